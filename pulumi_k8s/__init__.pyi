@@ -39,12 +39,77 @@ from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.errors import ValidationError as ValidationError
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
 from pulumi_k8s._runtime.unchecked import unchecked as unchecked
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
+_OptionalStringInput: _TypeAlias = _Input[str | None]
+
+class HelmReleaseSettingsArgs(_Args):
+    """How the provider runs Helm for `helm.v3.Release`."""
+    def __init__(self, *, driver: _OptionalStringInput = None, plugins_path: _OptionalStringInput = None, registry_config_path: _OptionalStringInput = None, repository_cache: _OptionalStringInput = None, repository_config_path: _OptionalStringInput = None) -> None:
+        """How the provider runs Helm for `helm.v3.Release`.
+
+        :param driver: Where Helm records releases: `secret`, `configmap`, `memory` or `sql`.
+        :param plugins_path: The folder of Helm's plugins.
+        :param registry_config_path: The file with Helm's OCI registry logins.
+        :param repository_cache: The folder where Helm keeps the repository indexes that it has fetched.
+        :param repository_config_path: The file that maps Helm's repository names to URLs."""
+    driver: _OptionalStringInput
+    """Where Helm records releases: `secret`, `configmap`, `memory` or `sql`."""
+    plugins_path: _OptionalStringInput
+    """The folder of Helm's plugins."""
+    registry_config_path: _OptionalStringInput
+    """The file with Helm's OCI registry logins."""
+    repository_cache: _OptionalStringInput
+    """The folder where Helm keeps the repository indexes that it has fetched."""
+    repository_config_path: _OptionalStringInput
+    """The file that maps Helm's repository names to URLs."""
+
+class HelmReleaseSettingsArgsDict(_TypedDict, total=False):
+    """How the provider runs Helm for `helm.v3.Release`."""
+    driver: _OptionalStringInput
+    """Where Helm records releases: `secret`, `configmap`, `memory` or `sql`."""
+    plugins_path: _OptionalStringInput
+    """The folder of Helm's plugins."""
+    registry_config_path: _OptionalStringInput
+    """The file with Helm's OCI registry logins."""
+    repository_cache: _OptionalStringInput
+    """The folder where Helm keeps the repository indexes that it has fetched."""
+    repository_config_path: _OptionalStringInput
+    """The file that maps Helm's repository names to URLs."""
+_OptionalIntegerInput: _TypeAlias = _Input[int | None]
+_OptionalNumberInput: _TypeAlias = _Input[float | None]
+
+class KubeClientSettingsArgs(_Args):
+    """Limits on the provider's requests to the API server."""
+    def __init__(self, *, burst: _OptionalIntegerInput = None, qps: _OptionalNumberInput = None, timeout: _OptionalIntegerInput = None) -> None:
+        """Limits on the provider's requests to the API server.
+
+        :param burst: How many requests may go at once, above `qps`.
+        :param qps: The sustained limit on requests per second.
+        :param timeout: Seconds after which a request is given up."""
+    burst: _OptionalIntegerInput
+    """How many requests may go at once, above `qps`."""
+    qps: _OptionalNumberInput
+    """The sustained limit on requests per second."""
+    timeout: _OptionalIntegerInput
+    """Seconds after which a request is given up."""
+
+class KubeClientSettingsArgsDict(_TypedDict, total=False):
+    """Limits on the provider's requests to the API server."""
+    burst: _OptionalIntegerInput
+    """How many requests may go at once, above `qps`."""
+    qps: _OptionalNumberInput
+    """The sustained limit on requests per second."""
+    timeout: _OptionalIntegerInput
+    """Seconds after which a request is given up."""
+_OptionalBooleanInput: _TypeAlias = _Input[bool | None]
+_OptionalHelmReleaseSettingsInput: _TypeAlias = _InputObject[HelmReleaseSettingsArgsDict, HelmReleaseSettingsArgs] | None
+_OptionalKubeClientSettingsInput: _TypeAlias = _InputObject[KubeClientSettingsArgsDict, KubeClientSettingsArgs] | None
 
 class ProviderArgs(_Args):
     """The arguments of Provider."""
-    def __init__(self, *, always_render: _Input[bool | None] = None, cluster: _Input[str | None] = None, cluster_identifier: _Input[str | None] = None, context: _Input[str | None] = None, delete_unreachable: _Input[bool | None] = None, enable_config_map_mutable: _Input[bool | None] = None, enable_patch_force: _Input[bool | None] = None, enable_secret_mutable: _Input[bool | None] = None, enable_server_side_apply: _Input[bool | None] = None, helm_release_settings: _InputObject[HelmReleaseSettingsArgsDict, HelmReleaseSettingsArgs] | None = None, kube_client_settings: _InputObject[KubeClientSettingsArgsDict, KubeClientSettingsArgs] | None = None, kubeconfig: _Input[str | None] = None, namespace: _Input[str | None] = None, render_yaml_to_directory: _Input[str | None] = None, skip_update_unreachable: _Input[bool | None] = None, suppress_deprecation_warnings: _Input[bool | None] = None, suppress_helm_hook_warnings: _Input[bool | None] = None, upsert_existing_objects: _Input[bool | None] = None) -> None:
+    def __init__(self, *, always_render: _OptionalBooleanInput = None, cluster: _OptionalStringInput = None, cluster_identifier: _OptionalStringInput = None, context: _OptionalStringInput = None, delete_unreachable: _OptionalBooleanInput = None, enable_config_map_mutable: _OptionalBooleanInput = None, enable_patch_force: _OptionalBooleanInput = None, enable_secret_mutable: _OptionalBooleanInput = None, enable_server_side_apply: _OptionalBooleanInput = None, helm_release_settings: _OptionalHelmReleaseSettingsInput = None, kube_client_settings: _OptionalKubeClientSettingsInput = None, kubeconfig: _OptionalStringInput = None, namespace: _OptionalStringInput = None, render_yaml_to_directory: _OptionalStringInput = None, skip_update_unreachable: _OptionalBooleanInput = None, suppress_deprecation_warnings: _OptionalBooleanInput = None, suppress_helm_hook_warnings: _OptionalBooleanInput = None, upsert_existing_objects: _OptionalBooleanInput = None) -> None:
         """The arguments of Provider.
 
         :param always_render: With `renderYamlToDirectory`: write every file on each run, changed or not.
@@ -65,47 +130,47 @@ class ProviderArgs(_Args):
         :param suppress_deprecation_warnings: Do not warn about deprecated API versions.
         :param suppress_helm_hook_warnings: Do not warn about Helm hooks, which Chart resources do not run.
         :param upsert_existing_objects: Take over an object that already exists, where creating it would fail. Deleting the resource deletes it."""
-    always_render: _Input[bool | None]
+    always_render: _OptionalBooleanInput
     """With `renderYamlToDirectory`: write every file on each run, changed or not."""
-    cluster: _Input[str | None]
+    cluster: _OptionalStringInput
     """The kubeconfig's cluster to use, in place of the context's."""
-    cluster_identifier: _Input[str | None]
+    cluster_identifier: _OptionalStringInput
     """Your own name for the cluster. While it stays the same, no other setting replaces the provider and its resources; when it changes, they are replaced."""
-    context: _Input[str | None]
+    context: _OptionalStringInput
     """The kubeconfig's context to use, in place of its current one."""
-    delete_unreachable: _Input[bool | None]
+    delete_unreachable: _OptionalBooleanInput
     """When the cluster cannot be reached, drop its resources from the state. The objects are not deleted."""
-    enable_config_map_mutable: _Input[bool | None]
+    enable_config_map_mutable: _OptionalBooleanInput
     """Update a ConfigMap in place when its data changes. By default it is replaced."""
-    enable_patch_force: _Input[bool | None]
+    enable_patch_force: _OptionalBooleanInput
     """Win every server-side apply conflict, as the annotation `pulumi.com/patchForce` does for one object."""
-    enable_secret_mutable: _Input[bool | None]
+    enable_secret_mutable: _OptionalBooleanInput
     """Update a Secret in place when its data changes. By default it is replaced."""
-    enable_server_side_apply: _Input[bool | None]
+    enable_server_side_apply: _OptionalBooleanInput
     """Use server-side apply, which Patch resources need. On by default."""
-    helm_release_settings: _InputObject[HelmReleaseSettingsArgsDict, HelmReleaseSettingsArgs] | None
+    helm_release_settings: _OptionalHelmReleaseSettingsInput
     """How the provider runs Helm for `helm.v3.Release`."""
-    kube_client_settings: _InputObject[KubeClientSettingsArgsDict, KubeClientSettingsArgs] | None
+    kube_client_settings: _OptionalKubeClientSettingsInput
     """Limits on the provider's requests to the API server."""
-    kubeconfig: _Input[str | None]
+    kubeconfig: _OptionalStringInput
     """A kubeconfig: its path, or its text."""
-    namespace: _Input[str | None]
+    namespace: _OptionalStringInput
     """The namespace of objects that name none. It wins over the context's."""
-    render_yaml_to_directory: _Input[str | None]
+    render_yaml_to_directory: _OptionalStringInput
     """Write manifests into this folder and contact no cluster. Secrets are written in clear text."""
-    skip_update_unreachable: _Input[bool | None]
+    skip_update_unreachable: _OptionalBooleanInput
     """When the cluster cannot be reached, leave its resources as they are and carry on."""
-    suppress_deprecation_warnings: _Input[bool | None]
+    suppress_deprecation_warnings: _OptionalBooleanInput
     """Do not warn about deprecated API versions."""
-    suppress_helm_hook_warnings: _Input[bool | None]
+    suppress_helm_hook_warnings: _OptionalBooleanInput
     """Do not warn about Helm hooks, which Chart resources do not run."""
-    upsert_existing_objects: _Input[bool | None]
+    upsert_existing_objects: _OptionalBooleanInput
     """Take over an object that already exists, where creating it would fail. Deleting the resource deletes it."""
 
 class Provider(_ProviderBase):
     """A connection to one cluster. A resource that is given no provider uses a default one, which reads the stack's `kubernetes:` configuration."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, always_render: _Input[bool | None] = None, cluster: _Input[str | None] = None, cluster_identifier: _Input[str | None] = None, context: _Input[str | None] = None, delete_unreachable: _Input[bool | None] = None, enable_config_map_mutable: _Input[bool | None] = None, enable_patch_force: _Input[bool | None] = None, enable_secret_mutable: _Input[bool | None] = None, enable_server_side_apply: _Input[bool | None] = None, helm_release_settings: _InputObject[HelmReleaseSettingsArgsDict, HelmReleaseSettingsArgs] | None = None, kube_client_settings: _InputObject[KubeClientSettingsArgsDict, KubeClientSettingsArgs] | None = None, kubeconfig: _Input[str | None] = None, namespace: _Input[str | None] = None, render_yaml_to_directory: _Input[str | None] = None, skip_update_unreachable: _Input[bool | None] = None, suppress_deprecation_warnings: _Input[bool | None] = None, suppress_helm_hook_warnings: _Input[bool | None] = None, upsert_existing_objects: _Input[bool | None] = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, always_render: _OptionalBooleanInput = None, cluster: _OptionalStringInput = None, cluster_identifier: _OptionalStringInput = None, context: _OptionalStringInput = None, delete_unreachable: _OptionalBooleanInput = None, enable_config_map_mutable: _OptionalBooleanInput = None, enable_patch_force: _OptionalBooleanInput = None, enable_secret_mutable: _OptionalBooleanInput = None, enable_server_side_apply: _OptionalBooleanInput = None, helm_release_settings: _OptionalHelmReleaseSettingsInput = None, kube_client_settings: _OptionalKubeClientSettingsInput = None, kubeconfig: _OptionalStringInput = None, namespace: _OptionalStringInput = None, render_yaml_to_directory: _OptionalStringInput = None, skip_update_unreachable: _OptionalBooleanInput = None, suppress_deprecation_warnings: _OptionalBooleanInput = None, suppress_helm_hook_warnings: _OptionalBooleanInput = None, upsert_existing_objects: _OptionalBooleanInput = None) -> None:
         """A connection to one cluster. A resource that is given no provider uses a default one, which reads the stack's `kubernetes:` configuration.
 
         :param resource_name: The name of the resource in the stack.
@@ -135,61 +200,3 @@ class Provider(_ProviderBase):
         :param resource_name: The name of the resource in the stack.
         :param args: Its fields.
         :param opts: Options that control how Pulumi treats the resource."""
-
-class HelmReleaseSettingsArgs(_Args):
-    """How the provider runs Helm for `helm.v3.Release`."""
-    def __init__(self, *, driver: _Input[str | None] = None, plugins_path: _Input[str | None] = None, registry_config_path: _Input[str | None] = None, repository_cache: _Input[str | None] = None, repository_config_path: _Input[str | None] = None) -> None:
-        """How the provider runs Helm for `helm.v3.Release`.
-
-        :param driver: Where Helm records releases: `secret`, `configmap`, `memory` or `sql`.
-        :param plugins_path: The folder of Helm's plugins.
-        :param registry_config_path: The file with Helm's OCI registry logins.
-        :param repository_cache: The folder where Helm keeps the repository indexes that it has fetched.
-        :param repository_config_path: The file that maps Helm's repository names to URLs."""
-    driver: _Input[str | None]
-    """Where Helm records releases: `secret`, `configmap`, `memory` or `sql`."""
-    plugins_path: _Input[str | None]
-    """The folder of Helm's plugins."""
-    registry_config_path: _Input[str | None]
-    """The file with Helm's OCI registry logins."""
-    repository_cache: _Input[str | None]
-    """The folder where Helm keeps the repository indexes that it has fetched."""
-    repository_config_path: _Input[str | None]
-    """The file that maps Helm's repository names to URLs."""
-
-class HelmReleaseSettingsArgsDict(_TypedDict, total=False):
-    """How the provider runs Helm for `helm.v3.Release`."""
-    driver: _Input[str | None]
-    """Where Helm records releases: `secret`, `configmap`, `memory` or `sql`."""
-    plugins_path: _Input[str | None]
-    """The folder of Helm's plugins."""
-    registry_config_path: _Input[str | None]
-    """The file with Helm's OCI registry logins."""
-    repository_cache: _Input[str | None]
-    """The folder where Helm keeps the repository indexes that it has fetched."""
-    repository_config_path: _Input[str | None]
-    """The file that maps Helm's repository names to URLs."""
-
-class KubeClientSettingsArgs(_Args):
-    """Limits on the provider's requests to the API server."""
-    def __init__(self, *, burst: _Input[int | None] = None, qps: _Input[float | None] = None, timeout: _Input[int | None] = None) -> None:
-        """Limits on the provider's requests to the API server.
-
-        :param burst: How many requests may go at once, above `qps`.
-        :param qps: The sustained limit on requests per second.
-        :param timeout: Seconds after which a request is given up."""
-    burst: _Input[int | None]
-    """How many requests may go at once, above `qps`."""
-    qps: _Input[float | None]
-    """The sustained limit on requests per second."""
-    timeout: _Input[int | None]
-    """Seconds after which a request is given up."""
-
-class KubeClientSettingsArgsDict(_TypedDict, total=False):
-    """Limits on the provider's requests to the API server."""
-    burst: _Input[int | None]
-    """How many requests may go at once, above `qps`."""
-    qps: _Input[float | None]
-    """The sustained limit on requests per second."""
-    timeout: _Input[int | None]
-    """Seconds after which a request is given up."""

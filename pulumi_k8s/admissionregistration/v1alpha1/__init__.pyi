@@ -17,691 +17,15 @@ from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
 from typing import Literal as _Literal
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
 from typing_extensions import Required as _Required
-
-class MutatingAdmissionPolicyInitArgs(_Args):
-    """The arguments of MutatingAdmissionPolicy."""
-    def __init__(self, *, api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['MutatingAdmissionPolicy', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[MutatingAdmissionPolicySpecArgsDict, MutatingAdmissionPolicySpecArgs] | None = None) -> None:
-        """The arguments of MutatingAdmissionPolicy.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
-        :param spec: spec defines the desired behavior of the MutatingAdmissionPolicy."""
-    api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['MutatingAdmissionPolicy', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    spec: _InputObject[MutatingAdmissionPolicySpecArgsDict, MutatingAdmissionPolicySpecArgs] | None
-    """spec defines the desired behavior of the MutatingAdmissionPolicy."""
-
-class MutatingAdmissionPolicy(_KindResource[_Admissionregistration_V1Alpha1_Outputs.MutatingAdmissionPolicy]):
-    """MutatingAdmissionPolicy describes the definition of an admission mutation policy that mutates the object coming into admission chain."""
-    @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['MutatingAdmissionPolicy', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[MutatingAdmissionPolicySpecArgsDict, MutatingAdmissionPolicySpecArgs] | None = None) -> None:
-        """MutatingAdmissionPolicy describes the definition of an admission mutation policy that mutates the object coming into admission chain.
-
-        :param resource_name: The name of the resource in the stack.
-        :param opts: Options that control how Pulumi treats the resource.
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
-        :param spec: spec defines the desired behavior of the MutatingAdmissionPolicy."""
-    @_Overload
-    def __init__(self, resource_name: str, args: MutatingAdmissionPolicyInitArgs | None = None, opts: _ResourceOptions | None = None) -> None:
-        """MutatingAdmissionPolicy describes the definition of an admission mutation policy that mutates the object coming into admission chain.
-
-        :param resource_name: The name of the resource in the stack.
-        :param args: Its fields.
-        :param opts: Options that control how Pulumi treats the resource."""
-    @property
-    def api_version(self) -> _Output[_Literal['admissionregistration.k8s.io/v1alpha1']]:
-        """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    @property
-    def kind(self) -> _Output[_Literal['MutatingAdmissionPolicy']]:
-        """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    @property
-    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMeta]:
-        """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    @property
-    def spec(self) -> _Output[_Admissionregistration_V1Alpha1_Outputs.MutatingAdmissionPolicySpec]:
-        """spec defines the desired behavior of the MutatingAdmissionPolicy."""
-
-class MutatingAdmissionPolicyBindingInitArgs(_Args):
-    """The arguments of MutatingAdmissionPolicyBinding."""
-    def __init__(self, *, api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['MutatingAdmissionPolicyBinding', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[MutatingAdmissionPolicyBindingSpecArgsDict, MutatingAdmissionPolicyBindingSpecArgs] | None = None) -> None:
-        """The arguments of MutatingAdmissionPolicyBinding.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
-        :param spec: spec defines the desired behavior of the MutatingAdmissionPolicyBinding."""
-    api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['MutatingAdmissionPolicyBinding', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    spec: _InputObject[MutatingAdmissionPolicyBindingSpecArgsDict, MutatingAdmissionPolicyBindingSpecArgs] | None
-    """spec defines the desired behavior of the MutatingAdmissionPolicyBinding."""
-
-class MutatingAdmissionPolicyBinding(_KindResource[_Admissionregistration_V1Alpha1_Outputs.MutatingAdmissionPolicyBinding]):
-    """MutatingAdmissionPolicyBinding binds the MutatingAdmissionPolicy with parametrized resources. MutatingAdmissionPolicyBinding and the optional parameter resource together define how cluster administrators configure policies for clusters.
-
-    For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding. Each evaluation is constrained by a [runtime cost budget](https://kubernetes.io/docs/reference/using-api/cel/#runtime-cost-budget).
-
-    Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget."""
-    @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['MutatingAdmissionPolicyBinding', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[MutatingAdmissionPolicyBindingSpecArgsDict, MutatingAdmissionPolicyBindingSpecArgs] | None = None) -> None:
-        """MutatingAdmissionPolicyBinding binds the MutatingAdmissionPolicy with parametrized resources. MutatingAdmissionPolicyBinding and the optional parameter resource together define how cluster administrators configure policies for clusters.
-
-        For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding. Each evaluation is constrained by a [runtime cost budget](https://kubernetes.io/docs/reference/using-api/cel/#runtime-cost-budget).
-
-        Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget.
-
-        :param resource_name: The name of the resource in the stack.
-        :param opts: Options that control how Pulumi treats the resource.
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
-        :param spec: spec defines the desired behavior of the MutatingAdmissionPolicyBinding."""
-    @_Overload
-    def __init__(self, resource_name: str, args: MutatingAdmissionPolicyBindingInitArgs | None = None, opts: _ResourceOptions | None = None) -> None:
-        """MutatingAdmissionPolicyBinding binds the MutatingAdmissionPolicy with parametrized resources. MutatingAdmissionPolicyBinding and the optional parameter resource together define how cluster administrators configure policies for clusters.
-
-        For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding. Each evaluation is constrained by a [runtime cost budget](https://kubernetes.io/docs/reference/using-api/cel/#runtime-cost-budget).
-
-        Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget.
-
-        :param resource_name: The name of the resource in the stack.
-        :param args: Its fields.
-        :param opts: Options that control how Pulumi treats the resource."""
-    @property
-    def api_version(self) -> _Output[_Literal['admissionregistration.k8s.io/v1alpha1']]:
-        """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    @property
-    def kind(self) -> _Output[_Literal['MutatingAdmissionPolicyBinding']]:
-        """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    @property
-    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMeta]:
-        """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    @property
-    def spec(self) -> _Output[_Admissionregistration_V1Alpha1_Outputs.MutatingAdmissionPolicyBindingSpec]:
-        """spec defines the desired behavior of the MutatingAdmissionPolicyBinding."""
-
-class MutatingAdmissionPolicyBindingListArgs(_Args):
-    """The arguments of MutatingAdmissionPolicyBindingList."""
-    def __init__(self, *, items: _InputList[_InputObject[MutatingAdmissionPolicyBindingArgsDict, MutatingAdmissionPolicyBindingArgs]], api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['MutatingAdmissionPolicyBindingList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
-        """The arguments of MutatingAdmissionPolicyBindingList.
-
-        :param api_version: The API version of the list.
-        :param items: The MutatingAdmissionPolicyBinding objects.
-        :param kind: The kind of the list.
-        :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[MutatingAdmissionPolicyBindingArgsDict, MutatingAdmissionPolicyBindingArgs]]
-    """The MutatingAdmissionPolicyBinding objects."""
-    api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]]
-    """The API version of the list."""
-    kind: _Input[_Literal['MutatingAdmissionPolicyBindingList', None]]
-    """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
-    """The metadata of the list."""
-
-class MutatingAdmissionPolicyBindingList(_ListResource[_InputObject[MutatingAdmissionPolicyBindingArgsDict, MutatingAdmissionPolicyBindingArgs] | MutatingAdmissionPolicyBindingInitArgs, MutatingAdmissionPolicyBinding]):
-    """A list of MutatingAdmissionPolicyBinding objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
-    @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]] = None, items: _InputList[_InputObject[MutatingAdmissionPolicyBindingArgsDict, MutatingAdmissionPolicyBindingArgs]] | None = None, kind: _Input[_Literal['MutatingAdmissionPolicyBindingList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
-        """A list of MutatingAdmissionPolicyBinding objects. The provider does not create lists: use `expand` to deploy each item as a resource.
-
-        :param resource_name: The name of the resource in the stack.
-        :param opts: Options that control how Pulumi treats the resource.
-        :param api_version: The API version of the list.
-        :param items: The MutatingAdmissionPolicyBinding objects.
-        :param kind: The kind of the list.
-        :param metadata: The metadata of the list."""
-    @_Overload
-    def __init__(self, resource_name: str, args: MutatingAdmissionPolicyBindingListArgs, opts: _ResourceOptions | None = None) -> None:
-        """A list of MutatingAdmissionPolicyBinding objects. The provider does not create lists: use `expand` to deploy each item as a resource.
-
-        :param resource_name: The name of the resource in the stack.
-        :param args: Its fields.
-        :param opts: Options that control how Pulumi treats the resource."""
-    @property
-    def api_version(self) -> _Output[_Literal['admissionregistration.k8s.io/v1alpha1']]:
-        """The API version of the list."""
-    @property
-    def items(self) -> _Output[_Sequence[_Admissionregistration_V1Alpha1_Outputs.MutatingAdmissionPolicyBinding]]:
-        """The MutatingAdmissionPolicyBinding objects."""
-    @property
-    def kind(self) -> _Output[_Literal['MutatingAdmissionPolicyBindingList']]:
-        """The kind of the list."""
-    @property
-    def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
-        """The metadata of the list."""
-
-class MutatingAdmissionPolicyBindingPatchArgs(_Args):
-    """The arguments of MutatingAdmissionPolicyBindingPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['MutatingAdmissionPolicyBinding', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[MutatingAdmissionPolicyBindingSpecPatchArgsDict, MutatingAdmissionPolicyBindingSpecPatchArgs | MutatingAdmissionPolicyBindingSpecArgs] | None = None) -> None:
-        """The arguments of MutatingAdmissionPolicyBindingPatch.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
-        :param spec: spec defines the desired behavior of the MutatingAdmissionPolicyBinding."""
-    api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['MutatingAdmissionPolicyBinding', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    spec: _InputObject[MutatingAdmissionPolicyBindingSpecPatchArgsDict, MutatingAdmissionPolicyBindingSpecPatchArgs | MutatingAdmissionPolicyBindingSpecArgs] | None
-    """spec defines the desired behavior of the MutatingAdmissionPolicyBinding."""
-
-class MutatingAdmissionPolicyBindingPatch(_ManagedResource):
-    """Sets some fields of an existing MutatingAdmissionPolicyBinding by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
-
-    MutatingAdmissionPolicyBinding binds the MutatingAdmissionPolicy with parametrized resources. MutatingAdmissionPolicyBinding and the optional parameter resource together define how cluster administrators configure policies for clusters.
-
-    For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding. Each evaluation is constrained by a [runtime cost budget](https://kubernetes.io/docs/reference/using-api/cel/#runtime-cost-budget).
-
-    Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget."""
-    @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['MutatingAdmissionPolicyBinding', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[MutatingAdmissionPolicyBindingSpecPatchArgsDict, MutatingAdmissionPolicyBindingSpecPatchArgs | MutatingAdmissionPolicyBindingSpecArgs] | None = None) -> None:
-        """Sets some fields of an existing MutatingAdmissionPolicyBinding by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
-
-        MutatingAdmissionPolicyBinding binds the MutatingAdmissionPolicy with parametrized resources. MutatingAdmissionPolicyBinding and the optional parameter resource together define how cluster administrators configure policies for clusters.
-
-        For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding. Each evaluation is constrained by a [runtime cost budget](https://kubernetes.io/docs/reference/using-api/cel/#runtime-cost-budget).
-
-        Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget.
-
-        :param resource_name: The name of the resource in the stack.
-        :param opts: Options that control how Pulumi treats the resource.
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
-        :param spec: spec defines the desired behavior of the MutatingAdmissionPolicyBinding."""
-    @_Overload
-    def __init__(self, resource_name: str, args: MutatingAdmissionPolicyBindingPatchArgs | None = None, opts: _ResourceOptions | None = None) -> None:
-        """Sets some fields of an existing MutatingAdmissionPolicyBinding by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
-
-        MutatingAdmissionPolicyBinding binds the MutatingAdmissionPolicy with parametrized resources. MutatingAdmissionPolicyBinding and the optional parameter resource together define how cluster administrators configure policies for clusters.
-
-        For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding. Each evaluation is constrained by a [runtime cost budget](https://kubernetes.io/docs/reference/using-api/cel/#runtime-cost-budget).
-
-        Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget.
-
-        :param resource_name: The name of the resource in the stack.
-        :param args: Its fields.
-        :param opts: Options that control how Pulumi treats the resource."""
-    @property
-    def api_version(self) -> _Output[_Literal['admissionregistration.k8s.io/v1alpha1'] | None]:
-        """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    @property
-    def kind(self) -> _Output[_Literal['MutatingAdmissionPolicyBinding'] | None]:
-        """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    @property
-    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMetaPatch | None]:
-        """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    @property
-    def spec(self) -> _Output[_Admissionregistration_V1Alpha1_Outputs.MutatingAdmissionPolicyBindingSpecPatch | None]:
-        """spec defines the desired behavior of the MutatingAdmissionPolicyBinding."""
-
-class MutatingAdmissionPolicyListArgs(_Args):
-    """The arguments of MutatingAdmissionPolicyList."""
-    def __init__(self, *, items: _InputList[_InputObject[MutatingAdmissionPolicyArgsDict, MutatingAdmissionPolicyArgs]], api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['MutatingAdmissionPolicyList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
-        """The arguments of MutatingAdmissionPolicyList.
-
-        :param api_version: The API version of the list.
-        :param items: The MutatingAdmissionPolicy objects.
-        :param kind: The kind of the list.
-        :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[MutatingAdmissionPolicyArgsDict, MutatingAdmissionPolicyArgs]]
-    """The MutatingAdmissionPolicy objects."""
-    api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]]
-    """The API version of the list."""
-    kind: _Input[_Literal['MutatingAdmissionPolicyList', None]]
-    """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
-    """The metadata of the list."""
-
-class MutatingAdmissionPolicyList(_ListResource[_InputObject[MutatingAdmissionPolicyArgsDict, MutatingAdmissionPolicyArgs] | MutatingAdmissionPolicyInitArgs, MutatingAdmissionPolicy]):
-    """A list of MutatingAdmissionPolicy objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
-    @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]] = None, items: _InputList[_InputObject[MutatingAdmissionPolicyArgsDict, MutatingAdmissionPolicyArgs]] | None = None, kind: _Input[_Literal['MutatingAdmissionPolicyList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
-        """A list of MutatingAdmissionPolicy objects. The provider does not create lists: use `expand` to deploy each item as a resource.
-
-        :param resource_name: The name of the resource in the stack.
-        :param opts: Options that control how Pulumi treats the resource.
-        :param api_version: The API version of the list.
-        :param items: The MutatingAdmissionPolicy objects.
-        :param kind: The kind of the list.
-        :param metadata: The metadata of the list."""
-    @_Overload
-    def __init__(self, resource_name: str, args: MutatingAdmissionPolicyListArgs, opts: _ResourceOptions | None = None) -> None:
-        """A list of MutatingAdmissionPolicy objects. The provider does not create lists: use `expand` to deploy each item as a resource.
-
-        :param resource_name: The name of the resource in the stack.
-        :param args: Its fields.
-        :param opts: Options that control how Pulumi treats the resource."""
-    @property
-    def api_version(self) -> _Output[_Literal['admissionregistration.k8s.io/v1alpha1']]:
-        """The API version of the list."""
-    @property
-    def items(self) -> _Output[_Sequence[_Admissionregistration_V1Alpha1_Outputs.MutatingAdmissionPolicy]]:
-        """The MutatingAdmissionPolicy objects."""
-    @property
-    def kind(self) -> _Output[_Literal['MutatingAdmissionPolicyList']]:
-        """The kind of the list."""
-    @property
-    def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
-        """The metadata of the list."""
-
-class MutatingAdmissionPolicyPatchArgs(_Args):
-    """The arguments of MutatingAdmissionPolicyPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['MutatingAdmissionPolicy', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[MutatingAdmissionPolicySpecPatchArgsDict, MutatingAdmissionPolicySpecPatchArgs | MutatingAdmissionPolicySpecArgs] | None = None) -> None:
-        """The arguments of MutatingAdmissionPolicyPatch.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
-        :param spec: spec defines the desired behavior of the MutatingAdmissionPolicy."""
-    api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['MutatingAdmissionPolicy', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    spec: _InputObject[MutatingAdmissionPolicySpecPatchArgsDict, MutatingAdmissionPolicySpecPatchArgs | MutatingAdmissionPolicySpecArgs] | None
-    """spec defines the desired behavior of the MutatingAdmissionPolicy."""
-
-class MutatingAdmissionPolicyPatch(_ManagedResource):
-    """Sets some fields of an existing MutatingAdmissionPolicy by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
-
-    MutatingAdmissionPolicy describes the definition of an admission mutation policy that mutates the object coming into admission chain."""
-    @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['MutatingAdmissionPolicy', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[MutatingAdmissionPolicySpecPatchArgsDict, MutatingAdmissionPolicySpecPatchArgs | MutatingAdmissionPolicySpecArgs] | None = None) -> None:
-        """Sets some fields of an existing MutatingAdmissionPolicy by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
-
-        MutatingAdmissionPolicy describes the definition of an admission mutation policy that mutates the object coming into admission chain.
-
-        :param resource_name: The name of the resource in the stack.
-        :param opts: Options that control how Pulumi treats the resource.
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
-        :param spec: spec defines the desired behavior of the MutatingAdmissionPolicy."""
-    @_Overload
-    def __init__(self, resource_name: str, args: MutatingAdmissionPolicyPatchArgs | None = None, opts: _ResourceOptions | None = None) -> None:
-        """Sets some fields of an existing MutatingAdmissionPolicy by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
-
-        MutatingAdmissionPolicy describes the definition of an admission mutation policy that mutates the object coming into admission chain.
-
-        :param resource_name: The name of the resource in the stack.
-        :param args: Its fields.
-        :param opts: Options that control how Pulumi treats the resource."""
-    @property
-    def api_version(self) -> _Output[_Literal['admissionregistration.k8s.io/v1alpha1'] | None]:
-        """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    @property
-    def kind(self) -> _Output[_Literal['MutatingAdmissionPolicy'] | None]:
-        """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    @property
-    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMetaPatch | None]:
-        """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    @property
-    def spec(self) -> _Output[_Admissionregistration_V1Alpha1_Outputs.MutatingAdmissionPolicySpecPatch | None]:
-        """spec defines the desired behavior of the MutatingAdmissionPolicy."""
-
-class ValidatingAdmissionPolicyInitArgs(_Args):
-    """The arguments of ValidatingAdmissionPolicy."""
-    def __init__(self, *, api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ValidatingAdmissionPolicy', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ValidatingAdmissionPolicySpecArgsDict, ValidatingAdmissionPolicySpecArgs] | None = None) -> None:
-        """The arguments of ValidatingAdmissionPolicy.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
-        :param spec: Specification of the desired behavior of the ValidatingAdmissionPolicy."""
-    api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ValidatingAdmissionPolicy', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    spec: _InputObject[ValidatingAdmissionPolicySpecArgsDict, ValidatingAdmissionPolicySpecArgs] | None
-    """Specification of the desired behavior of the ValidatingAdmissionPolicy."""
-
-class ValidatingAdmissionPolicy(_KindResource[_Admissionregistration_V1Alpha1_Outputs.ValidatingAdmissionPolicy]):
-    """ValidatingAdmissionPolicy describes the definition of an admission validation policy that accepts or rejects an object without changing it."""
-    @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ValidatingAdmissionPolicy', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ValidatingAdmissionPolicySpecArgsDict, ValidatingAdmissionPolicySpecArgs] | None = None) -> None:
-        """ValidatingAdmissionPolicy describes the definition of an admission validation policy that accepts or rejects an object without changing it.
-
-        :param resource_name: The name of the resource in the stack.
-        :param opts: Options that control how Pulumi treats the resource.
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
-        :param spec: Specification of the desired behavior of the ValidatingAdmissionPolicy."""
-    @_Overload
-    def __init__(self, resource_name: str, args: ValidatingAdmissionPolicyInitArgs | None = None, opts: _ResourceOptions | None = None) -> None:
-        """ValidatingAdmissionPolicy describes the definition of an admission validation policy that accepts or rejects an object without changing it.
-
-        :param resource_name: The name of the resource in the stack.
-        :param args: Its fields.
-        :param opts: Options that control how Pulumi treats the resource."""
-    @property
-    def api_version(self) -> _Output[_Literal['admissionregistration.k8s.io/v1alpha1']]:
-        """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    @property
-    def kind(self) -> _Output[_Literal['ValidatingAdmissionPolicy']]:
-        """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    @property
-    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMeta]:
-        """Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    @property
-    def spec(self) -> _Output[_Admissionregistration_V1Alpha1_Outputs.ValidatingAdmissionPolicySpec]:
-        """Specification of the desired behavior of the ValidatingAdmissionPolicy."""
-    @property
-    def status(self) -> _Output[_Admissionregistration_V1Alpha1_Outputs.ValidatingAdmissionPolicyStatus | None]:
-        """The status of the ValidatingAdmissionPolicy, including warnings that are useful to determine if the policy behaves in the expected way. Populated by the system. Read-only."""
-
-class ValidatingAdmissionPolicyBindingInitArgs(_Args):
-    """The arguments of ValidatingAdmissionPolicyBinding."""
-    def __init__(self, *, api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ValidatingAdmissionPolicyBinding', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ValidatingAdmissionPolicyBindingSpecArgsDict, ValidatingAdmissionPolicyBindingSpecArgs] | None = None) -> None:
-        """The arguments of ValidatingAdmissionPolicyBinding.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
-        :param spec: Specification of the desired behavior of the ValidatingAdmissionPolicyBinding."""
-    api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ValidatingAdmissionPolicyBinding', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    spec: _InputObject[ValidatingAdmissionPolicyBindingSpecArgsDict, ValidatingAdmissionPolicyBindingSpecArgs] | None
-    """Specification of the desired behavior of the ValidatingAdmissionPolicyBinding."""
-
-class ValidatingAdmissionPolicyBinding(_KindResource[_Admissionregistration_V1Alpha1_Outputs.ValidatingAdmissionPolicyBinding]):
-    """ValidatingAdmissionPolicyBinding binds the ValidatingAdmissionPolicy with paramerized resources. ValidatingAdmissionPolicyBinding and parameter CRDs together define how cluster administrators configure policies for clusters.
-
-    For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding.
-
-    The CEL expressions of a policy must have a computed CEL cost below the maximum CEL budget. Each evaluation of the policy is given an independent CEL cost budget. Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget."""
-    @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ValidatingAdmissionPolicyBinding', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ValidatingAdmissionPolicyBindingSpecArgsDict, ValidatingAdmissionPolicyBindingSpecArgs] | None = None) -> None:
-        """ValidatingAdmissionPolicyBinding binds the ValidatingAdmissionPolicy with paramerized resources. ValidatingAdmissionPolicyBinding and parameter CRDs together define how cluster administrators configure policies for clusters.
-
-        For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding.
-
-        The CEL expressions of a policy must have a computed CEL cost below the maximum CEL budget. Each evaluation of the policy is given an independent CEL cost budget. Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget.
-
-        :param resource_name: The name of the resource in the stack.
-        :param opts: Options that control how Pulumi treats the resource.
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
-        :param spec: Specification of the desired behavior of the ValidatingAdmissionPolicyBinding."""
-    @_Overload
-    def __init__(self, resource_name: str, args: ValidatingAdmissionPolicyBindingInitArgs | None = None, opts: _ResourceOptions | None = None) -> None:
-        """ValidatingAdmissionPolicyBinding binds the ValidatingAdmissionPolicy with paramerized resources. ValidatingAdmissionPolicyBinding and parameter CRDs together define how cluster administrators configure policies for clusters.
-
-        For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding.
-
-        The CEL expressions of a policy must have a computed CEL cost below the maximum CEL budget. Each evaluation of the policy is given an independent CEL cost budget. Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget.
-
-        :param resource_name: The name of the resource in the stack.
-        :param args: Its fields.
-        :param opts: Options that control how Pulumi treats the resource."""
-    @property
-    def api_version(self) -> _Output[_Literal['admissionregistration.k8s.io/v1alpha1']]:
-        """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    @property
-    def kind(self) -> _Output[_Literal['ValidatingAdmissionPolicyBinding']]:
-        """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    @property
-    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMeta]:
-        """Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    @property
-    def spec(self) -> _Output[_Admissionregistration_V1Alpha1_Outputs.ValidatingAdmissionPolicyBindingSpec]:
-        """Specification of the desired behavior of the ValidatingAdmissionPolicyBinding."""
-
-class ValidatingAdmissionPolicyBindingListArgs(_Args):
-    """The arguments of ValidatingAdmissionPolicyBindingList."""
-    def __init__(self, *, items: _InputList[_InputObject[ValidatingAdmissionPolicyBindingArgsDict, ValidatingAdmissionPolicyBindingArgs]], api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ValidatingAdmissionPolicyBindingList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
-        """The arguments of ValidatingAdmissionPolicyBindingList.
-
-        :param api_version: The API version of the list.
-        :param items: The ValidatingAdmissionPolicyBinding objects.
-        :param kind: The kind of the list.
-        :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[ValidatingAdmissionPolicyBindingArgsDict, ValidatingAdmissionPolicyBindingArgs]]
-    """The ValidatingAdmissionPolicyBinding objects."""
-    api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]]
-    """The API version of the list."""
-    kind: _Input[_Literal['ValidatingAdmissionPolicyBindingList', None]]
-    """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
-    """The metadata of the list."""
-
-class ValidatingAdmissionPolicyBindingList(_ListResource[_InputObject[ValidatingAdmissionPolicyBindingArgsDict, ValidatingAdmissionPolicyBindingArgs] | ValidatingAdmissionPolicyBindingInitArgs, ValidatingAdmissionPolicyBinding]):
-    """A list of ValidatingAdmissionPolicyBinding objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
-    @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]] = None, items: _InputList[_InputObject[ValidatingAdmissionPolicyBindingArgsDict, ValidatingAdmissionPolicyBindingArgs]] | None = None, kind: _Input[_Literal['ValidatingAdmissionPolicyBindingList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
-        """A list of ValidatingAdmissionPolicyBinding objects. The provider does not create lists: use `expand` to deploy each item as a resource.
-
-        :param resource_name: The name of the resource in the stack.
-        :param opts: Options that control how Pulumi treats the resource.
-        :param api_version: The API version of the list.
-        :param items: The ValidatingAdmissionPolicyBinding objects.
-        :param kind: The kind of the list.
-        :param metadata: The metadata of the list."""
-    @_Overload
-    def __init__(self, resource_name: str, args: ValidatingAdmissionPolicyBindingListArgs, opts: _ResourceOptions | None = None) -> None:
-        """A list of ValidatingAdmissionPolicyBinding objects. The provider does not create lists: use `expand` to deploy each item as a resource.
-
-        :param resource_name: The name of the resource in the stack.
-        :param args: Its fields.
-        :param opts: Options that control how Pulumi treats the resource."""
-    @property
-    def api_version(self) -> _Output[_Literal['admissionregistration.k8s.io/v1alpha1']]:
-        """The API version of the list."""
-    @property
-    def items(self) -> _Output[_Sequence[_Admissionregistration_V1Alpha1_Outputs.ValidatingAdmissionPolicyBinding]]:
-        """The ValidatingAdmissionPolicyBinding objects."""
-    @property
-    def kind(self) -> _Output[_Literal['ValidatingAdmissionPolicyBindingList']]:
-        """The kind of the list."""
-    @property
-    def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
-        """The metadata of the list."""
-
-class ValidatingAdmissionPolicyBindingPatchArgs(_Args):
-    """The arguments of ValidatingAdmissionPolicyBindingPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ValidatingAdmissionPolicyBinding', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ValidatingAdmissionPolicyBindingSpecPatchArgsDict, ValidatingAdmissionPolicyBindingSpecPatchArgs | ValidatingAdmissionPolicyBindingSpecArgs] | None = None) -> None:
-        """The arguments of ValidatingAdmissionPolicyBindingPatch.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
-        :param spec: Specification of the desired behavior of the ValidatingAdmissionPolicyBinding."""
-    api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ValidatingAdmissionPolicyBinding', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    spec: _InputObject[ValidatingAdmissionPolicyBindingSpecPatchArgsDict, ValidatingAdmissionPolicyBindingSpecPatchArgs | ValidatingAdmissionPolicyBindingSpecArgs] | None
-    """Specification of the desired behavior of the ValidatingAdmissionPolicyBinding."""
-
-class ValidatingAdmissionPolicyBindingPatch(_ManagedResource):
-    """Sets some fields of an existing ValidatingAdmissionPolicyBinding by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
-
-    ValidatingAdmissionPolicyBinding binds the ValidatingAdmissionPolicy with paramerized resources. ValidatingAdmissionPolicyBinding and parameter CRDs together define how cluster administrators configure policies for clusters.
-
-    For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding.
-
-    The CEL expressions of a policy must have a computed CEL cost below the maximum CEL budget. Each evaluation of the policy is given an independent CEL cost budget. Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget."""
-    @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ValidatingAdmissionPolicyBinding', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ValidatingAdmissionPolicyBindingSpecPatchArgsDict, ValidatingAdmissionPolicyBindingSpecPatchArgs | ValidatingAdmissionPolicyBindingSpecArgs] | None = None) -> None:
-        """Sets some fields of an existing ValidatingAdmissionPolicyBinding by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
-
-        ValidatingAdmissionPolicyBinding binds the ValidatingAdmissionPolicy with paramerized resources. ValidatingAdmissionPolicyBinding and parameter CRDs together define how cluster administrators configure policies for clusters.
-
-        For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding.
-
-        The CEL expressions of a policy must have a computed CEL cost below the maximum CEL budget. Each evaluation of the policy is given an independent CEL cost budget. Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget.
-
-        :param resource_name: The name of the resource in the stack.
-        :param opts: Options that control how Pulumi treats the resource.
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
-        :param spec: Specification of the desired behavior of the ValidatingAdmissionPolicyBinding."""
-    @_Overload
-    def __init__(self, resource_name: str, args: ValidatingAdmissionPolicyBindingPatchArgs | None = None, opts: _ResourceOptions | None = None) -> None:
-        """Sets some fields of an existing ValidatingAdmissionPolicyBinding by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
-
-        ValidatingAdmissionPolicyBinding binds the ValidatingAdmissionPolicy with paramerized resources. ValidatingAdmissionPolicyBinding and parameter CRDs together define how cluster administrators configure policies for clusters.
-
-        For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding.
-
-        The CEL expressions of a policy must have a computed CEL cost below the maximum CEL budget. Each evaluation of the policy is given an independent CEL cost budget. Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget.
-
-        :param resource_name: The name of the resource in the stack.
-        :param args: Its fields.
-        :param opts: Options that control how Pulumi treats the resource."""
-    @property
-    def api_version(self) -> _Output[_Literal['admissionregistration.k8s.io/v1alpha1'] | None]:
-        """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    @property
-    def kind(self) -> _Output[_Literal['ValidatingAdmissionPolicyBinding'] | None]:
-        """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    @property
-    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMetaPatch | None]:
-        """Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    @property
-    def spec(self) -> _Output[_Admissionregistration_V1Alpha1_Outputs.ValidatingAdmissionPolicyBindingSpecPatch | None]:
-        """Specification of the desired behavior of the ValidatingAdmissionPolicyBinding."""
-
-class ValidatingAdmissionPolicyListArgs(_Args):
-    """The arguments of ValidatingAdmissionPolicyList."""
-    def __init__(self, *, items: _InputList[_InputObject[ValidatingAdmissionPolicyArgsDict, ValidatingAdmissionPolicyArgs]], api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ValidatingAdmissionPolicyList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
-        """The arguments of ValidatingAdmissionPolicyList.
-
-        :param api_version: The API version of the list.
-        :param items: The ValidatingAdmissionPolicy objects.
-        :param kind: The kind of the list.
-        :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[ValidatingAdmissionPolicyArgsDict, ValidatingAdmissionPolicyArgs]]
-    """The ValidatingAdmissionPolicy objects."""
-    api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]]
-    """The API version of the list."""
-    kind: _Input[_Literal['ValidatingAdmissionPolicyList', None]]
-    """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
-    """The metadata of the list."""
-
-class ValidatingAdmissionPolicyList(_ListResource[_InputObject[ValidatingAdmissionPolicyArgsDict, ValidatingAdmissionPolicyArgs] | ValidatingAdmissionPolicyInitArgs, ValidatingAdmissionPolicy]):
-    """A list of ValidatingAdmissionPolicy objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
-    @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]] = None, items: _InputList[_InputObject[ValidatingAdmissionPolicyArgsDict, ValidatingAdmissionPolicyArgs]] | None = None, kind: _Input[_Literal['ValidatingAdmissionPolicyList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
-        """A list of ValidatingAdmissionPolicy objects. The provider does not create lists: use `expand` to deploy each item as a resource.
-
-        :param resource_name: The name of the resource in the stack.
-        :param opts: Options that control how Pulumi treats the resource.
-        :param api_version: The API version of the list.
-        :param items: The ValidatingAdmissionPolicy objects.
-        :param kind: The kind of the list.
-        :param metadata: The metadata of the list."""
-    @_Overload
-    def __init__(self, resource_name: str, args: ValidatingAdmissionPolicyListArgs, opts: _ResourceOptions | None = None) -> None:
-        """A list of ValidatingAdmissionPolicy objects. The provider does not create lists: use `expand` to deploy each item as a resource.
-
-        :param resource_name: The name of the resource in the stack.
-        :param args: Its fields.
-        :param opts: Options that control how Pulumi treats the resource."""
-    @property
-    def api_version(self) -> _Output[_Literal['admissionregistration.k8s.io/v1alpha1']]:
-        """The API version of the list."""
-    @property
-    def items(self) -> _Output[_Sequence[_Admissionregistration_V1Alpha1_Outputs.ValidatingAdmissionPolicy]]:
-        """The ValidatingAdmissionPolicy objects."""
-    @property
-    def kind(self) -> _Output[_Literal['ValidatingAdmissionPolicyList']]:
-        """The kind of the list."""
-    @property
-    def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
-        """The metadata of the list."""
-
-class ValidatingAdmissionPolicyPatchArgs(_Args):
-    """The arguments of ValidatingAdmissionPolicyPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ValidatingAdmissionPolicy', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ValidatingAdmissionPolicySpecPatchArgsDict, ValidatingAdmissionPolicySpecPatchArgs | ValidatingAdmissionPolicySpecArgs] | None = None) -> None:
-        """The arguments of ValidatingAdmissionPolicyPatch.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
-        :param spec: Specification of the desired behavior of the ValidatingAdmissionPolicy."""
-    api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ValidatingAdmissionPolicy', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    spec: _InputObject[ValidatingAdmissionPolicySpecPatchArgsDict, ValidatingAdmissionPolicySpecPatchArgs | ValidatingAdmissionPolicySpecArgs] | None
-    """Specification of the desired behavior of the ValidatingAdmissionPolicy."""
-
-class ValidatingAdmissionPolicyPatch(_ManagedResource):
-    """Sets some fields of an existing ValidatingAdmissionPolicy by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
-
-    ValidatingAdmissionPolicy describes the definition of an admission validation policy that accepts or rejects an object without changing it."""
-    @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ValidatingAdmissionPolicy', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ValidatingAdmissionPolicySpecPatchArgsDict, ValidatingAdmissionPolicySpecPatchArgs | ValidatingAdmissionPolicySpecArgs] | None = None) -> None:
-        """Sets some fields of an existing ValidatingAdmissionPolicy by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
-
-        ValidatingAdmissionPolicy describes the definition of an admission validation policy that accepts or rejects an object without changing it.
-
-        :param resource_name: The name of the resource in the stack.
-        :param opts: Options that control how Pulumi treats the resource.
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
-        :param spec: Specification of the desired behavior of the ValidatingAdmissionPolicy."""
-    @_Overload
-    def __init__(self, resource_name: str, args: ValidatingAdmissionPolicyPatchArgs | None = None, opts: _ResourceOptions | None = None) -> None:
-        """Sets some fields of an existing ValidatingAdmissionPolicy by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
-
-        ValidatingAdmissionPolicy describes the definition of an admission validation policy that accepts or rejects an object without changing it.
-
-        :param resource_name: The name of the resource in the stack.
-        :param args: Its fields.
-        :param opts: Options that control how Pulumi treats the resource."""
-    @property
-    def api_version(self) -> _Output[_Literal['admissionregistration.k8s.io/v1alpha1'] | None]:
-        """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    @property
-    def kind(self) -> _Output[_Literal['ValidatingAdmissionPolicy'] | None]:
-        """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    @property
-    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMetaPatch | None]:
-        """Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    @property
-    def spec(self) -> _Output[_Admissionregistration_V1Alpha1_Outputs.ValidatingAdmissionPolicySpecPatch | None]:
-        """Specification of the desired behavior of the ValidatingAdmissionPolicy."""
-    @property
-    def status(self) -> _Output[_Admissionregistration_V1Alpha1_Outputs.ValidatingAdmissionPolicyStatusPatch | None]:
-        """The status of the ValidatingAdmissionPolicy, including warnings that are useful to determine if the policy behaves in the expected way. Populated by the system. Read-only."""
+_OptionalStringInput: _TypeAlias = _Input[str | None]
 
 class ApplyConfigurationArgs(_Args):
     """ApplyConfiguration defines the desired configuration values of an object."""
-    def __init__(self, *, expression: _Input[str | None] = None) -> None:
+    def __init__(self, *, expression: _OptionalStringInput = None) -> None:
         """ApplyConfiguration defines the desired configuration values of an object.
 
         :param expression: expression will be evaluated by CEL to create an apply configuration. ref: https://github.com/google/cel-spec
@@ -732,7 +56,7 @@ class ApplyConfigurationArgs(_Args):
             The `apiVersion`, `kind`, `metadata.name` and `metadata.generateName` are always accessible from the root of the object. No other metadata properties are accessible.
             
             Only property names of the form `[a-zA-Z_.-/][a-zA-Z0-9_.-/]*` are accessible. Required."""
-    expression: _Input[str | None]
+    expression: _OptionalStringInput
     """expression will be evaluated by CEL to create an apply configuration. ref: https://github.com/google/cel-spec
 
     Apply configurations are declared in CEL using object initialization. For example, this CEL expression returns an apply configuration to set a single field:
@@ -764,7 +88,7 @@ class ApplyConfigurationArgs(_Args):
 
 class ApplyConfigurationArgsDict(_TypedDict, total=False):
     """ApplyConfiguration defines the desired configuration values of an object."""
-    expression: _Input[str | None]
+    expression: _OptionalStringInput
     """expression will be evaluated by CEL to create an apply configuration. ref: https://github.com/google/cel-spec
 
     Apply configurations are declared in CEL using object initialization. For example, this CEL expression returns an apply configuration to set a single field:
@@ -796,7 +120,7 @@ class ApplyConfigurationArgsDict(_TypedDict, total=False):
 
 class ApplyConfigurationPatchArgs(_Args):
     """ApplyConfiguration defines the desired configuration values of an object."""
-    def __init__(self, *, expression: _Input[str | None] = None) -> None:
+    def __init__(self, *, expression: _OptionalStringInput = None) -> None:
         """ApplyConfiguration defines the desired configuration values of an object.
 
         :param expression: expression will be evaluated by CEL to create an apply configuration. ref: https://github.com/google/cel-spec
@@ -827,7 +151,7 @@ class ApplyConfigurationPatchArgs(_Args):
             The `apiVersion`, `kind`, `metadata.name` and `metadata.generateName` are always accessible from the root of the object. No other metadata properties are accessible.
             
             Only property names of the form `[a-zA-Z_.-/][a-zA-Z0-9_.-/]*` are accessible. Required."""
-    expression: _Input[str | None]
+    expression: _OptionalStringInput
     """expression will be evaluated by CEL to create an apply configuration. ref: https://github.com/google/cel-spec
 
     Apply configurations are declared in CEL using object initialization. For example, this CEL expression returns an apply configuration to set a single field:
@@ -859,7 +183,7 @@ class ApplyConfigurationPatchArgs(_Args):
 
 class ApplyConfigurationPatchArgsDict(_TypedDict, total=False):
     """ApplyConfiguration defines the desired configuration values of an object."""
-    expression: _Input[str | None]
+    expression: _OptionalStringInput
     """expression will be evaluated by CEL to create an apply configuration. ref: https://github.com/google/cel-spec
 
     Apply configurations are declared in CEL using object initialization. For example, this CEL expression returns an apply configuration to set a single field:
@@ -888,10 +212,11 @@ class ApplyConfigurationPatchArgsDict(_TypedDict, total=False):
     The `apiVersion`, `kind`, `metadata.name` and `metadata.generateName` are always accessible from the root of the object. No other metadata properties are accessible.
 
     Only property names of the form `[a-zA-Z_.-/][a-zA-Z0-9_.-/]*` are accessible. Required."""
+_StringInput: _TypeAlias = _Input[str]
 
 class AuditAnnotationArgs(_Args):
     """AuditAnnotation describes how to produce an audit annotation for an API request."""
-    def __init__(self, *, key: _Input[str], value_expression: _Input[str]) -> None:
+    def __init__(self, *, key: _StringInput, value_expression: _StringInput) -> None:
         """AuditAnnotation describes how to produce an audit annotation for an API request.
 
         :param key: key specifies the audit annotation key. The audit annotation keys of a ValidatingAdmissionPolicy must be unique. The key must be a qualified name ([A-Za-z0-9][-A-Za-z0-9_.]*) no more than 63 bytes in length.
@@ -906,7 +231,7 @@ class AuditAnnotationArgs(_Args):
             If multiple ValidatingAdmissionPolicyBinding resources match an API request, then the valueExpression will be evaluated for each binding. All unique values produced by the valueExpressions will be joined together in a comma-separated list.
             
             Required."""
-    key: _Input[str]
+    key: _StringInput
     """key specifies the audit annotation key. The audit annotation keys of a ValidatingAdmissionPolicy must be unique. The key must be a qualified name ([A-Za-z0-9][-A-Za-z0-9_.]*) no more than 63 bytes in length.
 
     The key is combined with the resource name of the ValidatingAdmissionPolicy to construct an audit annotation key: "{ValidatingAdmissionPolicy name}/{key}".
@@ -914,7 +239,7 @@ class AuditAnnotationArgs(_Args):
     If an admission webhook uses the same resource name as this ValidatingAdmissionPolicy and the same audit annotation key, the annotation key will be identical. In this case, the first annotation written with the key will be included in the audit event and all subsequent annotations with the same key will be discarded.
 
     Required."""
-    value_expression: _Input[str]
+    value_expression: _StringInput
     """valueExpression represents the expression which is evaluated by CEL to produce an audit annotation value. The expression must evaluate to either a string or null value. If the expression evaluates to a string, the audit annotation is included with the string value. If the expression evaluates to null or empty string the audit annotation will be omitted. The valueExpression may be no longer than 5kb in length. If the result of the valueExpression is more than 10kb in length, it will be truncated to 10kb.
 
     If multiple ValidatingAdmissionPolicyBinding resources match an API request, then the valueExpression will be evaluated for each binding. All unique values produced by the valueExpressions will be joined together in a comma-separated list.
@@ -923,7 +248,7 @@ class AuditAnnotationArgs(_Args):
 
 class AuditAnnotationArgsDict(_TypedDict, total=False):
     """AuditAnnotation describes how to produce an audit annotation for an API request."""
-    key: _Required[_Input[str]]
+    key: _Required[_StringInput]
     """key specifies the audit annotation key. The audit annotation keys of a ValidatingAdmissionPolicy must be unique. The key must be a qualified name ([A-Za-z0-9][-A-Za-z0-9_.]*) no more than 63 bytes in length.
 
     The key is combined with the resource name of the ValidatingAdmissionPolicy to construct an audit annotation key: "{ValidatingAdmissionPolicy name}/{key}".
@@ -931,7 +256,7 @@ class AuditAnnotationArgsDict(_TypedDict, total=False):
     If an admission webhook uses the same resource name as this ValidatingAdmissionPolicy and the same audit annotation key, the annotation key will be identical. In this case, the first annotation written with the key will be included in the audit event and all subsequent annotations with the same key will be discarded.
 
     Required."""
-    value_expression: _Required[_Input[str]]
+    value_expression: _Required[_StringInput]
     """valueExpression represents the expression which is evaluated by CEL to produce an audit annotation value. The expression must evaluate to either a string or null value. If the expression evaluates to a string, the audit annotation is included with the string value. If the expression evaluates to null or empty string the audit annotation will be omitted. The valueExpression may be no longer than 5kb in length. If the result of the valueExpression is more than 10kb in length, it will be truncated to 10kb.
 
     If multiple ValidatingAdmissionPolicyBinding resources match an API request, then the valueExpression will be evaluated for each binding. All unique values produced by the valueExpressions will be joined together in a comma-separated list.
@@ -940,7 +265,7 @@ class AuditAnnotationArgsDict(_TypedDict, total=False):
 
 class AuditAnnotationPatchArgs(_Args):
     """AuditAnnotation describes how to produce an audit annotation for an API request."""
-    def __init__(self, *, key: _Input[str | None] = None, value_expression: _Input[str | None] = None) -> None:
+    def __init__(self, *, key: _OptionalStringInput = None, value_expression: _OptionalStringInput = None) -> None:
         """AuditAnnotation describes how to produce an audit annotation for an API request.
 
         :param key: key specifies the audit annotation key. The audit annotation keys of a ValidatingAdmissionPolicy must be unique. The key must be a qualified name ([A-Za-z0-9][-A-Za-z0-9_.]*) no more than 63 bytes in length.
@@ -955,7 +280,7 @@ class AuditAnnotationPatchArgs(_Args):
             If multiple ValidatingAdmissionPolicyBinding resources match an API request, then the valueExpression will be evaluated for each binding. All unique values produced by the valueExpressions will be joined together in a comma-separated list.
             
             Required."""
-    key: _Input[str | None]
+    key: _OptionalStringInput
     """key specifies the audit annotation key. The audit annotation keys of a ValidatingAdmissionPolicy must be unique. The key must be a qualified name ([A-Za-z0-9][-A-Za-z0-9_.]*) no more than 63 bytes in length.
 
     The key is combined with the resource name of the ValidatingAdmissionPolicy to construct an audit annotation key: "{ValidatingAdmissionPolicy name}/{key}".
@@ -963,7 +288,7 @@ class AuditAnnotationPatchArgs(_Args):
     If an admission webhook uses the same resource name as this ValidatingAdmissionPolicy and the same audit annotation key, the annotation key will be identical. In this case, the first annotation written with the key will be included in the audit event and all subsequent annotations with the same key will be discarded.
 
     Required."""
-    value_expression: _Input[str | None]
+    value_expression: _OptionalStringInput
     """valueExpression represents the expression which is evaluated by CEL to produce an audit annotation value. The expression must evaluate to either a string or null value. If the expression evaluates to a string, the audit annotation is included with the string value. If the expression evaluates to null or empty string the audit annotation will be omitted. The valueExpression may be no longer than 5kb in length. If the result of the valueExpression is more than 10kb in length, it will be truncated to 10kb.
 
     If multiple ValidatingAdmissionPolicyBinding resources match an API request, then the valueExpression will be evaluated for each binding. All unique values produced by the valueExpressions will be joined together in a comma-separated list.
@@ -972,7 +297,7 @@ class AuditAnnotationPatchArgs(_Args):
 
 class AuditAnnotationPatchArgsDict(_TypedDict, total=False):
     """AuditAnnotation describes how to produce an audit annotation for an API request."""
-    key: _Input[str | None]
+    key: _OptionalStringInput
     """key specifies the audit annotation key. The audit annotation keys of a ValidatingAdmissionPolicy must be unique. The key must be a qualified name ([A-Za-z0-9][-A-Za-z0-9_.]*) no more than 63 bytes in length.
 
     The key is combined with the resource name of the ValidatingAdmissionPolicy to construct an audit annotation key: "{ValidatingAdmissionPolicy name}/{key}".
@@ -980,7 +305,7 @@ class AuditAnnotationPatchArgsDict(_TypedDict, total=False):
     If an admission webhook uses the same resource name as this ValidatingAdmissionPolicy and the same audit annotation key, the annotation key will be identical. In this case, the first annotation written with the key will be included in the audit event and all subsequent annotations with the same key will be discarded.
 
     Required."""
-    value_expression: _Input[str | None]
+    value_expression: _OptionalStringInput
     """valueExpression represents the expression which is evaluated by CEL to produce an audit annotation value. The expression must evaluate to either a string or null value. If the expression evaluates to a string, the audit annotation is included with the string value. If the expression evaluates to null or empty string the audit annotation will be omitted. The valueExpression may be no longer than 5kb in length. If the result of the valueExpression is more than 10kb in length, it will be truncated to 10kb.
 
     If multiple ValidatingAdmissionPolicyBinding resources match an API request, then the valueExpression will be evaluated for each binding. All unique values produced by the valueExpressions will be joined together in a comma-separated list.
@@ -989,26 +314,26 @@ class AuditAnnotationPatchArgsDict(_TypedDict, total=False):
 
 class ExpressionWarningArgs(_Args):
     """ExpressionWarning is a warning information that targets a specific expression."""
-    def __init__(self, *, field_ref: _Input[str], warning: _Input[str]) -> None:
+    def __init__(self, *, field_ref: _StringInput, warning: _StringInput) -> None:
         """ExpressionWarning is a warning information that targets a specific expression.
 
         :param field_ref: The path to the field that refers the expression. For example, the reference to the expression of the first item of validations is "spec.validations[0].expression"
         :param warning: The content of type checking information in a human-readable form. Each line of the warning contains the type that the expression is checked against, followed by the type check error from the compiler."""
-    field_ref: _Input[str]
+    field_ref: _StringInput
     """The path to the field that refers the expression. For example, the reference to the expression of the first item of validations is "spec.validations[0].expression\""""
-    warning: _Input[str]
+    warning: _StringInput
     """The content of type checking information in a human-readable form. Each line of the warning contains the type that the expression is checked against, followed by the type check error from the compiler."""
 
 class ExpressionWarningArgsDict(_TypedDict, total=False):
     """ExpressionWarning is a warning information that targets a specific expression."""
-    field_ref: _Required[_Input[str]]
+    field_ref: _Required[_StringInput]
     """The path to the field that refers the expression. For example, the reference to the expression of the first item of validations is "spec.validations[0].expression\""""
-    warning: _Required[_Input[str]]
+    warning: _Required[_StringInput]
     """The content of type checking information in a human-readable form. Each line of the warning contains the type that the expression is checked against, followed by the type check error from the compiler."""
 
 class JSONPatchArgs(_Args):
     """JSONPatch defines a JSON Patch."""
-    def __init__(self, *, expression: _Input[str | None] = None) -> None:
+    def __init__(self, *, expression: _OptionalStringInput = None) -> None:
         """JSONPatch defines a JSON Patch.
 
         :param expression: expression will be evaluated by CEL to create a [JSON patch](https://jsonpatch.com/). ref: https://github.com/google/cel-spec
@@ -1065,7 +390,7 @@ class JSONPatchArgs(_Args):
             - 'jsonpatch.escapeKey' - Performs JSONPatch key escaping. '~' and  '/' are escaped as '~0' and `~1' respectively).
             
             Only property names of the form `[a-zA-Z_.-/][a-zA-Z0-9_.-/]*` are accessible. Required."""
-    expression: _Input[str | None]
+    expression: _OptionalStringInput
     """expression will be evaluated by CEL to create a [JSON patch](https://jsonpatch.com/). ref: https://github.com/google/cel-spec
 
     expression must return an array of JSONPatch values.
@@ -1123,7 +448,7 @@ class JSONPatchArgs(_Args):
 
 class JSONPatchArgsDict(_TypedDict, total=False):
     """JSONPatch defines a JSON Patch."""
-    expression: _Input[str | None]
+    expression: _OptionalStringInput
     """expression will be evaluated by CEL to create a [JSON patch](https://jsonpatch.com/). ref: https://github.com/google/cel-spec
 
     expression must return an array of JSONPatch values.
@@ -1181,7 +506,7 @@ class JSONPatchArgsDict(_TypedDict, total=False):
 
 class JSONPatchPatchArgs(_Args):
     """JSONPatch defines a JSON Patch."""
-    def __init__(self, *, expression: _Input[str | None] = None) -> None:
+    def __init__(self, *, expression: _OptionalStringInput = None) -> None:
         """JSONPatch defines a JSON Patch.
 
         :param expression: expression will be evaluated by CEL to create a [JSON patch](https://jsonpatch.com/). ref: https://github.com/google/cel-spec
@@ -1238,7 +563,7 @@ class JSONPatchPatchArgs(_Args):
             - 'jsonpatch.escapeKey' - Performs JSONPatch key escaping. '~' and  '/' are escaped as '~0' and `~1' respectively).
             
             Only property names of the form `[a-zA-Z_.-/][a-zA-Z0-9_.-/]*` are accessible. Required."""
-    expression: _Input[str | None]
+    expression: _OptionalStringInput
     """expression will be evaluated by CEL to create a [JSON patch](https://jsonpatch.com/). ref: https://github.com/google/cel-spec
 
     expression must return an array of JSONPatch values.
@@ -1296,7 +621,7 @@ class JSONPatchPatchArgs(_Args):
 
 class JSONPatchPatchArgsDict(_TypedDict, total=False):
     """JSONPatch defines a JSON Patch."""
-    expression: _Input[str | None]
+    expression: _OptionalStringInput
     """expression will be evaluated by CEL to create a [JSON patch](https://jsonpatch.com/). ref: https://github.com/google/cel-spec
 
     expression must return an array of JSONPatch values.
@@ -1353,7 +678,7 @@ class JSONPatchPatchArgsDict(_TypedDict, total=False):
     Only property names of the form `[a-zA-Z_.-/][a-zA-Z0-9_.-/]*` are accessible. Required."""
 
 class MatchConditionArgs(_Args):
-    def __init__(self, *, expression: _Input[str], name: _Input[str]) -> None:
+    def __init__(self, *, expression: _StringInput, name: _StringInput) -> None:
         """:param expression: expression represents the expression which will be evaluated by CEL. Must evaluate to bool. CEL expressions have access to the contents of the AdmissionRequest and Authorizer, organized into CEL variables:
             
             'object' - The object from the incoming request. The value is null for DELETE requests. 'oldObject' - The existing object. The value is null for CREATE requests. 'request' - Attributes of the admission request(/pkg/apis/admission/types.go#AdmissionRequest). 'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.
@@ -1366,7 +691,7 @@ class MatchConditionArgs(_Args):
         :param name: name is an identifier for this match condition, used for strategic merging of MatchConditions, as well as providing an identifier for logging purposes. A good name should be descriptive of the associated expression. Name must be a qualified name consisting of alphanumeric characters, '-', '_' or '.', and must start and end with an alphanumeric character (e.g. 'MyName',  or 'my.name',  or '123-abc', regex used for validation is '([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]') with an optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')
             
             Required."""
-    expression: _Input[str]
+    expression: _StringInput
     """expression represents the expression which will be evaluated by CEL. Must evaluate to bool. CEL expressions have access to the contents of the AdmissionRequest and Authorizer, organized into CEL variables:
 
     'object' - The object from the incoming request. The value is null for DELETE requests. 'oldObject' - The existing object. The value is null for CREATE requests. 'request' - Attributes of the admission request(/pkg/apis/admission/types.go#AdmissionRequest). 'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.
@@ -1376,13 +701,13 @@ class MatchConditionArgs(_Args):
     Documentation on CEL: https://kubernetes.io/docs/reference/using-api/cel/
 
     Required."""
-    name: _Input[str]
+    name: _StringInput
     """name is an identifier for this match condition, used for strategic merging of MatchConditions, as well as providing an identifier for logging purposes. A good name should be descriptive of the associated expression. Name must be a qualified name consisting of alphanumeric characters, '-', '_' or '.', and must start and end with an alphanumeric character (e.g. 'MyName',  or 'my.name',  or '123-abc', regex used for validation is '([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]') with an optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')
 
     Required."""
 
 class MatchConditionArgsDict(_TypedDict, total=False):
-    expression: _Required[_Input[str]]
+    expression: _Required[_StringInput]
     """expression represents the expression which will be evaluated by CEL. Must evaluate to bool. CEL expressions have access to the contents of the AdmissionRequest and Authorizer, organized into CEL variables:
 
     'object' - The object from the incoming request. The value is null for DELETE requests. 'oldObject' - The existing object. The value is null for CREATE requests. 'request' - Attributes of the admission request(/pkg/apis/admission/types.go#AdmissionRequest). 'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.
@@ -1392,13 +717,13 @@ class MatchConditionArgsDict(_TypedDict, total=False):
     Documentation on CEL: https://kubernetes.io/docs/reference/using-api/cel/
 
     Required."""
-    name: _Required[_Input[str]]
+    name: _Required[_StringInput]
     """name is an identifier for this match condition, used for strategic merging of MatchConditions, as well as providing an identifier for logging purposes. A good name should be descriptive of the associated expression. Name must be a qualified name consisting of alphanumeric characters, '-', '_' or '.', and must start and end with an alphanumeric character (e.g. 'MyName',  or 'my.name',  or '123-abc', regex used for validation is '([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]') with an optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')
 
     Required."""
 
 class MatchConditionPatchArgs(_Args):
-    def __init__(self, *, expression: _Input[str | None] = None, name: _Input[str | None] = None) -> None:
+    def __init__(self, *, expression: _OptionalStringInput = None, name: _OptionalStringInput = None) -> None:
         """:param expression: expression represents the expression which will be evaluated by CEL. Must evaluate to bool. CEL expressions have access to the contents of the AdmissionRequest and Authorizer, organized into CEL variables:
             
             'object' - The object from the incoming request. The value is null for DELETE requests. 'oldObject' - The existing object. The value is null for CREATE requests. 'request' - Attributes of the admission request(/pkg/apis/admission/types.go#AdmissionRequest). 'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.
@@ -1411,7 +736,7 @@ class MatchConditionPatchArgs(_Args):
         :param name: name is an identifier for this match condition, used for strategic merging of MatchConditions, as well as providing an identifier for logging purposes. A good name should be descriptive of the associated expression. Name must be a qualified name consisting of alphanumeric characters, '-', '_' or '.', and must start and end with an alphanumeric character (e.g. 'MyName',  or 'my.name',  or '123-abc', regex used for validation is '([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]') with an optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')
             
             Required."""
-    expression: _Input[str | None]
+    expression: _OptionalStringInput
     """expression represents the expression which will be evaluated by CEL. Must evaluate to bool. CEL expressions have access to the contents of the AdmissionRequest and Authorizer, organized into CEL variables:
 
     'object' - The object from the incoming request. The value is null for DELETE requests. 'oldObject' - The existing object. The value is null for CREATE requests. 'request' - Attributes of the admission request(/pkg/apis/admission/types.go#AdmissionRequest). 'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.
@@ -1421,13 +746,13 @@ class MatchConditionPatchArgs(_Args):
     Documentation on CEL: https://kubernetes.io/docs/reference/using-api/cel/
 
     Required."""
-    name: _Input[str | None]
+    name: _OptionalStringInput
     """name is an identifier for this match condition, used for strategic merging of MatchConditions, as well as providing an identifier for logging purposes. A good name should be descriptive of the associated expression. Name must be a qualified name consisting of alphanumeric characters, '-', '_' or '.', and must start and end with an alphanumeric character (e.g. 'MyName',  or 'my.name',  or '123-abc', regex used for validation is '([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]') with an optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')
 
     Required."""
 
 class MatchConditionPatchArgsDict(_TypedDict, total=False):
-    expression: _Input[str | None]
+    expression: _OptionalStringInput
     """expression represents the expression which will be evaluated by CEL. Must evaluate to bool. CEL expressions have access to the contents of the AdmissionRequest and Authorizer, organized into CEL variables:
 
     'object' - The object from the incoming request. The value is null for DELETE requests. 'oldObject' - The existing object. The value is null for CREATE requests. 'request' - Attributes of the admission request(/pkg/apis/admission/types.go#AdmissionRequest). 'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.
@@ -1437,14 +762,132 @@ class MatchConditionPatchArgsDict(_TypedDict, total=False):
     Documentation on CEL: https://kubernetes.io/docs/reference/using-api/cel/
 
     Required."""
-    name: _Input[str | None]
+    name: _OptionalStringInput
     """name is an identifier for this match condition, used for strategic merging of MatchConditions, as well as providing an identifier for logging purposes. A good name should be descriptive of the associated expression. Name must be a qualified name consisting of alphanumeric characters, '-', '_' or '.', and must start and end with an alphanumeric character (e.g. 'MyName',  or 'my.name',  or '123-abc', regex used for validation is '([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]') with an optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')
 
     Required."""
+_OptionalStringListInput: _TypeAlias = _Input[_Sequence[_Input[str]] | None]
+_OptionalStringListInput_: _TypeAlias = _Input[_Sequence[_Input[_Literal['*', 'CONNECT', 'CREATE', 'DELETE', 'UPDATE'] | str]] | None]
+
+class NamedRuleWithOperationsArgs(_Args):
+    """NamedRuleWithOperations is a tuple of Operations and Resources with ResourceNames."""
+    def __init__(self, *, api_groups: _OptionalStringListInput = None, api_versions: _OptionalStringListInput = None, operations: _OptionalStringListInput_ = None, resource_names: _OptionalStringListInput = None, resources: _OptionalStringListInput = None, scope: _OptionalStringInput = None) -> None:
+        """NamedRuleWithOperations is a tuple of Operations and Resources with ResourceNames.
+
+        :param api_groups: apiGroups is the API groups the resources belong to. '*' is all groups. If '*' is present, the length of the slice must be one. Required.
+        :param api_versions: apiVersions is the API versions the resources belong to. '*' is all versions. If '*' is present, the length of the slice must be one. Required.
+        :param operations: operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or * for all of those operations and any future admission operations that are added. If '*' is present, the length of the slice must be one. Required.
+        :param resource_names: resourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed.
+        :param resources: resources is a list of resources this rule applies to.
+            
+            For example: 'pods' means pods. 'pods/log' means the log subresource of pods. '*' means all resources, but not subresources. 'pods/*' means all subresources of pods. '*/scale' means all scale subresources. '*/*' means all resources and their subresources.
+            
+            If wildcard is present, the validation rule will ensure resources do not overlap with each other.
+            
+            Depending on the enclosing object, subresources might not be allowed. Required.
+        :param scope: scope specifies the scope of this rule. Valid values are "Cluster", "Namespaced", and "*" "Cluster" means that only cluster-scoped resources will match this rule. Namespace API objects are cluster-scoped. "Namespaced" means that only namespaced resources will match this rule. "*" means that there are no scope restrictions. Subresources match the scope of their parent resource. Default is "*"."""
+    api_groups: _OptionalStringListInput
+    """apiGroups is the API groups the resources belong to. '*' is all groups. If '*' is present, the length of the slice must be one. Required."""
+    api_versions: _OptionalStringListInput
+    """apiVersions is the API versions the resources belong to. '*' is all versions. If '*' is present, the length of the slice must be one. Required."""
+    operations: _OptionalStringListInput_
+    """operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or * for all of those operations and any future admission operations that are added. If '*' is present, the length of the slice must be one. Required."""
+    resource_names: _OptionalStringListInput
+    """resourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed."""
+    resources: _OptionalStringListInput
+    """resources is a list of resources this rule applies to.
+
+    For example: 'pods' means pods. 'pods/log' means the log subresource of pods. '*' means all resources, but not subresources. 'pods/*' means all subresources of pods. '*/scale' means all scale subresources. '*/*' means all resources and their subresources.
+
+    If wildcard is present, the validation rule will ensure resources do not overlap with each other.
+
+    Depending on the enclosing object, subresources might not be allowed. Required."""
+    scope: _OptionalStringInput
+    """scope specifies the scope of this rule. Valid values are "Cluster", "Namespaced", and "*" "Cluster" means that only cluster-scoped resources will match this rule. Namespace API objects are cluster-scoped. "Namespaced" means that only namespaced resources will match this rule. "*" means that there are no scope restrictions. Subresources match the scope of their parent resource. Default is "*"."""
+
+class NamedRuleWithOperationsArgsDict(_TypedDict, total=False):
+    """NamedRuleWithOperations is a tuple of Operations and Resources with ResourceNames."""
+    api_groups: _OptionalStringListInput
+    """apiGroups is the API groups the resources belong to. '*' is all groups. If '*' is present, the length of the slice must be one. Required."""
+    api_versions: _OptionalStringListInput
+    """apiVersions is the API versions the resources belong to. '*' is all versions. If '*' is present, the length of the slice must be one. Required."""
+    operations: _OptionalStringListInput_
+    """operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or * for all of those operations and any future admission operations that are added. If '*' is present, the length of the slice must be one. Required."""
+    resource_names: _OptionalStringListInput
+    """resourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed."""
+    resources: _OptionalStringListInput
+    """resources is a list of resources this rule applies to.
+
+    For example: 'pods' means pods. 'pods/log' means the log subresource of pods. '*' means all resources, but not subresources. 'pods/*' means all subresources of pods. '*/scale' means all scale subresources. '*/*' means all resources and their subresources.
+
+    If wildcard is present, the validation rule will ensure resources do not overlap with each other.
+
+    Depending on the enclosing object, subresources might not be allowed. Required."""
+    scope: _OptionalStringInput
+    """scope specifies the scope of this rule. Valid values are "Cluster", "Namespaced", and "*" "Cluster" means that only cluster-scoped resources will match this rule. Namespace API objects are cluster-scoped. "Namespaced" means that only namespaced resources will match this rule. "*" means that there are no scope restrictions. Subresources match the scope of their parent resource. Default is "*"."""
+
+class NamedRuleWithOperationsPatchArgs(_Args):
+    """NamedRuleWithOperations is a tuple of Operations and Resources with ResourceNames."""
+    def __init__(self, *, api_groups: _OptionalStringListInput = None, api_versions: _OptionalStringListInput = None, operations: _OptionalStringListInput_ = None, resource_names: _OptionalStringListInput = None, resources: _OptionalStringListInput = None, scope: _OptionalStringInput = None) -> None:
+        """NamedRuleWithOperations is a tuple of Operations and Resources with ResourceNames.
+
+        :param api_groups: apiGroups is the API groups the resources belong to. '*' is all groups. If '*' is present, the length of the slice must be one. Required.
+        :param api_versions: apiVersions is the API versions the resources belong to. '*' is all versions. If '*' is present, the length of the slice must be one. Required.
+        :param operations: operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or * for all of those operations and any future admission operations that are added. If '*' is present, the length of the slice must be one. Required.
+        :param resource_names: resourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed.
+        :param resources: resources is a list of resources this rule applies to.
+            
+            For example: 'pods' means pods. 'pods/log' means the log subresource of pods. '*' means all resources, but not subresources. 'pods/*' means all subresources of pods. '*/scale' means all scale subresources. '*/*' means all resources and their subresources.
+            
+            If wildcard is present, the validation rule will ensure resources do not overlap with each other.
+            
+            Depending on the enclosing object, subresources might not be allowed. Required.
+        :param scope: scope specifies the scope of this rule. Valid values are "Cluster", "Namespaced", and "*" "Cluster" means that only cluster-scoped resources will match this rule. Namespace API objects are cluster-scoped. "Namespaced" means that only namespaced resources will match this rule. "*" means that there are no scope restrictions. Subresources match the scope of their parent resource. Default is "*"."""
+    api_groups: _OptionalStringListInput
+    """apiGroups is the API groups the resources belong to. '*' is all groups. If '*' is present, the length of the slice must be one. Required."""
+    api_versions: _OptionalStringListInput
+    """apiVersions is the API versions the resources belong to. '*' is all versions. If '*' is present, the length of the slice must be one. Required."""
+    operations: _OptionalStringListInput_
+    """operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or * for all of those operations and any future admission operations that are added. If '*' is present, the length of the slice must be one. Required."""
+    resource_names: _OptionalStringListInput
+    """resourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed."""
+    resources: _OptionalStringListInput
+    """resources is a list of resources this rule applies to.
+
+    For example: 'pods' means pods. 'pods/log' means the log subresource of pods. '*' means all resources, but not subresources. 'pods/*' means all subresources of pods. '*/scale' means all scale subresources. '*/*' means all resources and their subresources.
+
+    If wildcard is present, the validation rule will ensure resources do not overlap with each other.
+
+    Depending on the enclosing object, subresources might not be allowed. Required."""
+    scope: _OptionalStringInput
+    """scope specifies the scope of this rule. Valid values are "Cluster", "Namespaced", and "*" "Cluster" means that only cluster-scoped resources will match this rule. Namespace API objects are cluster-scoped. "Namespaced" means that only namespaced resources will match this rule. "*" means that there are no scope restrictions. Subresources match the scope of their parent resource. Default is "*"."""
+
+class NamedRuleWithOperationsPatchArgsDict(_TypedDict, total=False):
+    """NamedRuleWithOperations is a tuple of Operations and Resources with ResourceNames."""
+    api_groups: _OptionalStringListInput
+    """apiGroups is the API groups the resources belong to. '*' is all groups. If '*' is present, the length of the slice must be one. Required."""
+    api_versions: _OptionalStringListInput
+    """apiVersions is the API versions the resources belong to. '*' is all versions. If '*' is present, the length of the slice must be one. Required."""
+    operations: _OptionalStringListInput_
+    """operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or * for all of those operations and any future admission operations that are added. If '*' is present, the length of the slice must be one. Required."""
+    resource_names: _OptionalStringListInput
+    """resourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed."""
+    resources: _OptionalStringListInput
+    """resources is a list of resources this rule applies to.
+
+    For example: 'pods' means pods. 'pods/log' means the log subresource of pods. '*' means all resources, but not subresources. 'pods/*' means all subresources of pods. '*/scale' means all scale subresources. '*/*' means all resources and their subresources.
+
+    If wildcard is present, the validation rule will ensure resources do not overlap with each other.
+
+    Depending on the enclosing object, subresources might not be allowed. Required."""
+    scope: _OptionalStringInput
+    """scope specifies the scope of this rule. Valid values are "Cluster", "Namespaced", and "*" "Cluster" means that only cluster-scoped resources will match this rule. Namespace API objects are cluster-scoped. "Namespaced" means that only namespaced resources will match this rule. "*" means that there are no scope restrictions. Subresources match the scope of their parent resource. Default is "*"."""
+_OptionalNamedRuleWithOperationsListInput: _TypeAlias = _InputList[_InputObject[NamedRuleWithOperationsArgsDict, NamedRuleWithOperationsArgs]] | None
+_OptionalLabelSelectorInput: _TypeAlias = _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
 
 class MatchResourcesArgs(_Args):
     """MatchResources decides whether to run the admission control policy on an object based on whether it meets the match criteria. The exclude rules take precedence over include rules (if a resource matches both, it is excluded)"""
-    def __init__(self, *, exclude_resource_rules: _InputList[_InputObject[NamedRuleWithOperationsArgsDict, NamedRuleWithOperationsArgs]] | None = None, match_policy: _Input[_Literal['Equivalent', 'Exact'] | str | None] = None, namespace_selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None = None, object_selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None = None, resource_rules: _InputList[_InputObject[NamedRuleWithOperationsArgsDict, NamedRuleWithOperationsArgs]] | None = None) -> None:
+    def __init__(self, *, exclude_resource_rules: _OptionalNamedRuleWithOperationsListInput = None, match_policy: _Input[_Literal['Equivalent', 'Exact'] | str | None] = None, namespace_selector: _OptionalLabelSelectorInput = None, object_selector: _OptionalLabelSelectorInput = None, resource_rules: _OptionalNamedRuleWithOperationsListInput = None) -> None:
         """MatchResources decides whether to run the admission control policy on an object based on whether it meets the match criteria. The exclude rules take precedence over include rules (if a resource matches both, it is excluded)
 
         :param exclude_resource_rules: excludeResourceRules describes what operations on what resources/subresources the policy should not care about. The exclude rules take precedence over include rules (if a resource matches both, it is excluded)
@@ -1488,7 +931,7 @@ class MatchResourcesArgs(_Args):
             Default to the empty LabelSelector, which matches everything.
         :param object_selector: objectSelector decides whether to run the policy based on if the object has matching labels. objectSelector is evaluated against both the oldObject and newObject that would be sent to the policy's expression (CEL), and is considered to match if either object matches the selector. A null object (oldObject in the case of create, or newObject in the case of delete) or an object that cannot have labels (like a DeploymentRollback or a PodProxyOptions object) is not considered to match. Use the object selector only if the webhook is opt-in, because end users may skip the admission webhook by setting the labels. Default to the empty LabelSelector, which matches everything.
         :param resource_rules: resourceRules describes what operations on what resources/subresources the admission policy matches. The policy cares about an operation if it matches _any_ Rule."""
-    exclude_resource_rules: _InputList[_InputObject[NamedRuleWithOperationsArgsDict, NamedRuleWithOperationsArgs]] | None
+    exclude_resource_rules: _OptionalNamedRuleWithOperationsListInput
     """excludeResourceRules describes what operations on what resources/subresources the policy should not care about. The exclude rules take precedence over include rules (if a resource matches both, it is excluded)"""
     match_policy: _Input[_Literal['Equivalent', 'Exact'] | str | None]
     """matchPolicy defines how the "MatchResources" list is used to match incoming requests. Allowed values are "Exact" or "Equivalent".
@@ -1498,7 +941,7 @@ class MatchResourcesArgs(_Args):
     - Equivalent: match a request if modifies a resource listed in rules, even via another API group or version. For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1, and "rules" only included `apiGroups:["apps"], apiVersions:["v1"], resources: ["deployments"]`, the admission policy **does** consider requests made to apps/v1beta1 or extensions/v1beta1 API groups. The API server translates the request to a matched resource API if necessary.
 
     Defaults to "Equivalent\""""
-    namespace_selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
+    namespace_selector: _OptionalLabelSelectorInput
     """namespaceSelector decides whether to run the admission control policy on an object based on whether the namespace for that object matches the selector. If the object itself is a namespace, the matching is performed on object.metadata.labels. If the object is another cluster scoped resource, it never skips the policy.
 
     For example, to run the webhook on any objects whose namespace is not associated with "runlevel" of "0" or "1";  you will set the selector as follows: "namespaceSelector": {
@@ -1530,14 +973,14 @@ class MatchResourcesArgs(_Args):
     See https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/ for more examples of label selectors.
 
     Default to the empty LabelSelector, which matches everything."""
-    object_selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
+    object_selector: _OptionalLabelSelectorInput
     """objectSelector decides whether to run the policy based on if the object has matching labels. objectSelector is evaluated against both the oldObject and newObject that would be sent to the policy's expression (CEL), and is considered to match if either object matches the selector. A null object (oldObject in the case of create, or newObject in the case of delete) or an object that cannot have labels (like a DeploymentRollback or a PodProxyOptions object) is not considered to match. Use the object selector only if the webhook is opt-in, because end users may skip the admission webhook by setting the labels. Default to the empty LabelSelector, which matches everything."""
-    resource_rules: _InputList[_InputObject[NamedRuleWithOperationsArgsDict, NamedRuleWithOperationsArgs]] | None
+    resource_rules: _OptionalNamedRuleWithOperationsListInput
     """resourceRules describes what operations on what resources/subresources the admission policy matches. The policy cares about an operation if it matches _any_ Rule."""
 
 class MatchResourcesArgsDict(_TypedDict, total=False):
     """MatchResources decides whether to run the admission control policy on an object based on whether it meets the match criteria. The exclude rules take precedence over include rules (if a resource matches both, it is excluded)"""
-    exclude_resource_rules: _InputList[_InputObject[NamedRuleWithOperationsArgsDict, NamedRuleWithOperationsArgs]] | None
+    exclude_resource_rules: _OptionalNamedRuleWithOperationsListInput
     """excludeResourceRules describes what operations on what resources/subresources the policy should not care about. The exclude rules take precedence over include rules (if a resource matches both, it is excluded)"""
     match_policy: _Input[_Literal['Equivalent', 'Exact'] | str | None]
     """matchPolicy defines how the "MatchResources" list is used to match incoming requests. Allowed values are "Exact" or "Equivalent".
@@ -1547,7 +990,7 @@ class MatchResourcesArgsDict(_TypedDict, total=False):
     - Equivalent: match a request if modifies a resource listed in rules, even via another API group or version. For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1, and "rules" only included `apiGroups:["apps"], apiVersions:["v1"], resources: ["deployments"]`, the admission policy **does** consider requests made to apps/v1beta1 or extensions/v1beta1 API groups. The API server translates the request to a matched resource API if necessary.
 
     Defaults to "Equivalent\""""
-    namespace_selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
+    namespace_selector: _OptionalLabelSelectorInput
     """namespaceSelector decides whether to run the admission control policy on an object based on whether the namespace for that object matches the selector. If the object itself is a namespace, the matching is performed on object.metadata.labels. If the object is another cluster scoped resource, it never skips the policy.
 
     For example, to run the webhook on any objects whose namespace is not associated with "runlevel" of "0" or "1";  you will set the selector as follows: "namespaceSelector": {
@@ -1579,14 +1022,16 @@ class MatchResourcesArgsDict(_TypedDict, total=False):
     See https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/ for more examples of label selectors.
 
     Default to the empty LabelSelector, which matches everything."""
-    object_selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
+    object_selector: _OptionalLabelSelectorInput
     """objectSelector decides whether to run the policy based on if the object has matching labels. objectSelector is evaluated against both the oldObject and newObject that would be sent to the policy's expression (CEL), and is considered to match if either object matches the selector. A null object (oldObject in the case of create, or newObject in the case of delete) or an object that cannot have labels (like a DeploymentRollback or a PodProxyOptions object) is not considered to match. Use the object selector only if the webhook is opt-in, because end users may skip the admission webhook by setting the labels. Default to the empty LabelSelector, which matches everything."""
-    resource_rules: _InputList[_InputObject[NamedRuleWithOperationsArgsDict, NamedRuleWithOperationsArgs]] | None
+    resource_rules: _OptionalNamedRuleWithOperationsListInput
     """resourceRules describes what operations on what resources/subresources the admission policy matches. The policy cares about an operation if it matches _any_ Rule."""
+_OptionalNamedRuleWithOperationsPatchListInput: _TypeAlias = _InputList[_InputObject[NamedRuleWithOperationsPatchArgsDict, NamedRuleWithOperationsPatchArgs | NamedRuleWithOperationsArgs]] | None
+_OptionalLabelSelectorPatchInput: _TypeAlias = _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
 
 class MatchResourcesPatchArgs(_Args):
     """MatchResources decides whether to run the admission control policy on an object based on whether it meets the match criteria. The exclude rules take precedence over include rules (if a resource matches both, it is excluded)"""
-    def __init__(self, *, exclude_resource_rules: _InputList[_InputObject[NamedRuleWithOperationsPatchArgsDict, NamedRuleWithOperationsPatchArgs | NamedRuleWithOperationsArgs]] | None = None, match_policy: _Input[_Literal['Equivalent', 'Exact'] | str | None] = None, namespace_selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None = None, object_selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None = None, resource_rules: _InputList[_InputObject[NamedRuleWithOperationsPatchArgsDict, NamedRuleWithOperationsPatchArgs | NamedRuleWithOperationsArgs]] | None = None) -> None:
+    def __init__(self, *, exclude_resource_rules: _OptionalNamedRuleWithOperationsPatchListInput = None, match_policy: _Input[_Literal['Equivalent', 'Exact'] | str | None] = None, namespace_selector: _OptionalLabelSelectorPatchInput = None, object_selector: _OptionalLabelSelectorPatchInput = None, resource_rules: _OptionalNamedRuleWithOperationsPatchListInput = None) -> None:
         """MatchResources decides whether to run the admission control policy on an object based on whether it meets the match criteria. The exclude rules take precedence over include rules (if a resource matches both, it is excluded)
 
         :param exclude_resource_rules: excludeResourceRules describes what operations on what resources/subresources the policy should not care about. The exclude rules take precedence over include rules (if a resource matches both, it is excluded)
@@ -1630,7 +1075,7 @@ class MatchResourcesPatchArgs(_Args):
             Default to the empty LabelSelector, which matches everything.
         :param object_selector: objectSelector decides whether to run the policy based on if the object has matching labels. objectSelector is evaluated against both the oldObject and newObject that would be sent to the policy's expression (CEL), and is considered to match if either object matches the selector. A null object (oldObject in the case of create, or newObject in the case of delete) or an object that cannot have labels (like a DeploymentRollback or a PodProxyOptions object) is not considered to match. Use the object selector only if the webhook is opt-in, because end users may skip the admission webhook by setting the labels. Default to the empty LabelSelector, which matches everything.
         :param resource_rules: resourceRules describes what operations on what resources/subresources the admission policy matches. The policy cares about an operation if it matches _any_ Rule."""
-    exclude_resource_rules: _InputList[_InputObject[NamedRuleWithOperationsPatchArgsDict, NamedRuleWithOperationsPatchArgs | NamedRuleWithOperationsArgs]] | None
+    exclude_resource_rules: _OptionalNamedRuleWithOperationsPatchListInput
     """excludeResourceRules describes what operations on what resources/subresources the policy should not care about. The exclude rules take precedence over include rules (if a resource matches both, it is excluded)"""
     match_policy: _Input[_Literal['Equivalent', 'Exact'] | str | None]
     """matchPolicy defines how the "MatchResources" list is used to match incoming requests. Allowed values are "Exact" or "Equivalent".
@@ -1640,7 +1085,7 @@ class MatchResourcesPatchArgs(_Args):
     - Equivalent: match a request if modifies a resource listed in rules, even via another API group or version. For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1, and "rules" only included `apiGroups:["apps"], apiVersions:["v1"], resources: ["deployments"]`, the admission policy **does** consider requests made to apps/v1beta1 or extensions/v1beta1 API groups. The API server translates the request to a matched resource API if necessary.
 
     Defaults to "Equivalent\""""
-    namespace_selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
+    namespace_selector: _OptionalLabelSelectorPatchInput
     """namespaceSelector decides whether to run the admission control policy on an object based on whether the namespace for that object matches the selector. If the object itself is a namespace, the matching is performed on object.metadata.labels. If the object is another cluster scoped resource, it never skips the policy.
 
     For example, to run the webhook on any objects whose namespace is not associated with "runlevel" of "0" or "1";  you will set the selector as follows: "namespaceSelector": {
@@ -1672,14 +1117,14 @@ class MatchResourcesPatchArgs(_Args):
     See https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/ for more examples of label selectors.
 
     Default to the empty LabelSelector, which matches everything."""
-    object_selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
+    object_selector: _OptionalLabelSelectorPatchInput
     """objectSelector decides whether to run the policy based on if the object has matching labels. objectSelector is evaluated against both the oldObject and newObject that would be sent to the policy's expression (CEL), and is considered to match if either object matches the selector. A null object (oldObject in the case of create, or newObject in the case of delete) or an object that cannot have labels (like a DeploymentRollback or a PodProxyOptions object) is not considered to match. Use the object selector only if the webhook is opt-in, because end users may skip the admission webhook by setting the labels. Default to the empty LabelSelector, which matches everything."""
-    resource_rules: _InputList[_InputObject[NamedRuleWithOperationsPatchArgsDict, NamedRuleWithOperationsPatchArgs | NamedRuleWithOperationsArgs]] | None
+    resource_rules: _OptionalNamedRuleWithOperationsPatchListInput
     """resourceRules describes what operations on what resources/subresources the admission policy matches. The policy cares about an operation if it matches _any_ Rule."""
 
 class MatchResourcesPatchArgsDict(_TypedDict, total=False):
     """MatchResources decides whether to run the admission control policy on an object based on whether it meets the match criteria. The exclude rules take precedence over include rules (if a resource matches both, it is excluded)"""
-    exclude_resource_rules: _InputList[_InputObject[NamedRuleWithOperationsPatchArgsDict, NamedRuleWithOperationsPatchArgs | NamedRuleWithOperationsArgs]] | None
+    exclude_resource_rules: _OptionalNamedRuleWithOperationsPatchListInput
     """excludeResourceRules describes what operations on what resources/subresources the policy should not care about. The exclude rules take precedence over include rules (if a resource matches both, it is excluded)"""
     match_policy: _Input[_Literal['Equivalent', 'Exact'] | str | None]
     """matchPolicy defines how the "MatchResources" list is used to match incoming requests. Allowed values are "Exact" or "Equivalent".
@@ -1689,7 +1134,7 @@ class MatchResourcesPatchArgsDict(_TypedDict, total=False):
     - Equivalent: match a request if modifies a resource listed in rules, even via another API group or version. For example, if deployments can be modified via apps/v1, apps/v1beta1, and extensions/v1beta1, and "rules" only included `apiGroups:["apps"], apiVersions:["v1"], resources: ["deployments"]`, the admission policy **does** consider requests made to apps/v1beta1 or extensions/v1beta1 API groups. The API server translates the request to a matched resource API if necessary.
 
     Defaults to "Equivalent\""""
-    namespace_selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
+    namespace_selector: _OptionalLabelSelectorPatchInput
     """namespaceSelector decides whether to run the admission control policy on an object based on whether the namespace for that object matches the selector. If the object itself is a namespace, the matching is performed on object.metadata.labels. If the object is another cluster scoped resource, it never skips the policy.
 
     For example, to run the webhook on any objects whose namespace is not associated with "runlevel" of "0" or "1";  you will set the selector as follows: "namespaceSelector": {
@@ -1721,132 +1166,147 @@ class MatchResourcesPatchArgsDict(_TypedDict, total=False):
     See https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/ for more examples of label selectors.
 
     Default to the empty LabelSelector, which matches everything."""
-    object_selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
+    object_selector: _OptionalLabelSelectorPatchInput
     """objectSelector decides whether to run the policy based on if the object has matching labels. objectSelector is evaluated against both the oldObject and newObject that would be sent to the policy's expression (CEL), and is considered to match if either object matches the selector. A null object (oldObject in the case of create, or newObject in the case of delete) or an object that cannot have labels (like a DeploymentRollback or a PodProxyOptions object) is not considered to match. Use the object selector only if the webhook is opt-in, because end users may skip the admission webhook by setting the labels. Default to the empty LabelSelector, which matches everything."""
-    resource_rules: _InputList[_InputObject[NamedRuleWithOperationsPatchArgsDict, NamedRuleWithOperationsPatchArgs | NamedRuleWithOperationsArgs]] | None
+    resource_rules: _OptionalNamedRuleWithOperationsPatchListInput
     """resourceRules describes what operations on what resources/subresources the admission policy matches. The policy cares about an operation if it matches _any_ Rule."""
 
-class MutatingAdmissionPolicyArgs(_Args):
-    """MutatingAdmissionPolicy describes the definition of an admission mutation policy that mutates the object coming into admission chain."""
-    def __init__(self, *, api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['MutatingAdmissionPolicy', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[MutatingAdmissionPolicySpecArgsDict, MutatingAdmissionPolicySpecArgs] | None = None) -> None:
-        """MutatingAdmissionPolicy describes the definition of an admission mutation policy that mutates the object coming into admission chain.
+class VariableArgs(_Args):
+    """Variable is the definition of a variable that is used for composition."""
+    def __init__(self, *, expression: _StringInput, name: _StringInput) -> None:
+        """Variable is the definition of a variable that is used for composition.
 
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
-        :param spec: spec defines the desired behavior of the MutatingAdmissionPolicy."""
-    api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['MutatingAdmissionPolicy', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    spec: _InputObject[MutatingAdmissionPolicySpecArgsDict, MutatingAdmissionPolicySpecArgs] | None
-    """spec defines the desired behavior of the MutatingAdmissionPolicy."""
+        :param expression: expression is the expression that will be evaluated as the value of the variable. The CEL expression has access to the same identifiers as the CEL expressions in Validation.
+        :param name: name is the name of the variable. The name must be a valid CEL identifier and unique among all variables. The variable can be accessed in other expressions through `variables` For example, if name is "foo", the variable will be available as `variables.foo`"""
+    expression: _StringInput
+    """expression is the expression that will be evaluated as the value of the variable. The CEL expression has access to the same identifiers as the CEL expressions in Validation."""
+    name: _StringInput
+    """name is the name of the variable. The name must be a valid CEL identifier and unique among all variables. The variable can be accessed in other expressions through `variables` For example, if name is "foo", the variable will be available as `variables.foo`"""
 
-class MutatingAdmissionPolicyArgsDict(_TypedDict, total=False):
-    """MutatingAdmissionPolicy describes the definition of an admission mutation policy that mutates the object coming into admission chain."""
-    api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['MutatingAdmissionPolicy', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    spec: _InputObject[MutatingAdmissionPolicySpecArgsDict, MutatingAdmissionPolicySpecArgs] | None
-    """spec defines the desired behavior of the MutatingAdmissionPolicy."""
+class VariableArgsDict(_TypedDict, total=False):
+    """Variable is the definition of a variable that is used for composition."""
+    expression: _Required[_StringInput]
+    """expression is the expression that will be evaluated as the value of the variable. The CEL expression has access to the same identifiers as the CEL expressions in Validation."""
+    name: _Required[_StringInput]
+    """name is the name of the variable. The name must be a valid CEL identifier and unique among all variables. The variable can be accessed in other expressions through `variables` For example, if name is "foo", the variable will be available as `variables.foo`"""
 
-class MutatingAdmissionPolicyBindingArgs(_Args):
-    """MutatingAdmissionPolicyBinding binds the MutatingAdmissionPolicy with parametrized resources. MutatingAdmissionPolicyBinding and the optional parameter resource together define how cluster administrators configure policies for clusters.
+class VariablePatchArgs(_Args):
+    """Variable is the definition of a variable that is used for composition."""
+    def __init__(self, *, expression: _OptionalStringInput = None, name: _OptionalStringInput = None) -> None:
+        """Variable is the definition of a variable that is used for composition.
 
-    For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding. Each evaluation is constrained by a [runtime cost budget](https://kubernetes.io/docs/reference/using-api/cel/#runtime-cost-budget).
+        :param expression: expression is the expression that will be evaluated as the value of the variable. The CEL expression has access to the same identifiers as the CEL expressions in Validation.
+        :param name: name is the name of the variable. The name must be a valid CEL identifier and unique among all variables. The variable can be accessed in other expressions through `variables` For example, if name is "foo", the variable will be available as `variables.foo`"""
+    expression: _OptionalStringInput
+    """expression is the expression that will be evaluated as the value of the variable. The CEL expression has access to the same identifiers as the CEL expressions in Validation."""
+    name: _OptionalStringInput
+    """name is the name of the variable. The name must be a valid CEL identifier and unique among all variables. The variable can be accessed in other expressions through `variables` For example, if name is "foo", the variable will be available as `variables.foo`"""
 
-    Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget."""
-    def __init__(self, *, api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['MutatingAdmissionPolicyBinding', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[MutatingAdmissionPolicyBindingSpecArgsDict, MutatingAdmissionPolicyBindingSpecArgs] | None = None) -> None:
-        """MutatingAdmissionPolicyBinding binds the MutatingAdmissionPolicy with parametrized resources. MutatingAdmissionPolicyBinding and the optional parameter resource together define how cluster administrators configure policies for clusters.
+class VariablePatchArgsDict(_TypedDict, total=False):
+    """Variable is the definition of a variable that is used for composition."""
+    expression: _OptionalStringInput
+    """expression is the expression that will be evaluated as the value of the variable. The CEL expression has access to the same identifiers as the CEL expressions in Validation."""
+    name: _OptionalStringInput
+    """name is the name of the variable. The name must be a valid CEL identifier and unique among all variables. The variable can be accessed in other expressions through `variables` For example, if name is "foo", the variable will be available as `variables.foo`"""
 
-        For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding. Each evaluation is constrained by a [runtime cost budget](https://kubernetes.io/docs/reference/using-api/cel/#runtime-cost-budget).
+class ParamKindArgs(_Args):
+    """ParamKind is a tuple of Group Kind and Version."""
+    def __init__(self, *, api_version: _OptionalStringInput = None, kind: _OptionalStringInput = None) -> None:
+        """ParamKind is a tuple of Group Kind and Version.
 
-        Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget.
+        :param api_version: apiVersion is the API group version the resources belong to. In format of "group/version". Required.
+        :param kind: kind is the API kind the resources belong to. Required."""
+    api_version: _OptionalStringInput
+    """apiVersion is the API group version the resources belong to. In format of "group/version". Required."""
+    kind: _OptionalStringInput
+    """kind is the API kind the resources belong to. Required."""
 
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
-        :param spec: spec defines the desired behavior of the MutatingAdmissionPolicyBinding."""
-    api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['MutatingAdmissionPolicyBinding', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    spec: _InputObject[MutatingAdmissionPolicyBindingSpecArgsDict, MutatingAdmissionPolicyBindingSpecArgs] | None
-    """spec defines the desired behavior of the MutatingAdmissionPolicyBinding."""
+class ParamKindArgsDict(_TypedDict, total=False):
+    """ParamKind is a tuple of Group Kind and Version."""
+    api_version: _OptionalStringInput
+    """apiVersion is the API group version the resources belong to. In format of "group/version". Required."""
+    kind: _OptionalStringInput
+    """kind is the API kind the resources belong to. Required."""
 
-class MutatingAdmissionPolicyBindingArgsDict(_TypedDict, total=False):
-    """MutatingAdmissionPolicyBinding binds the MutatingAdmissionPolicy with parametrized resources. MutatingAdmissionPolicyBinding and the optional parameter resource together define how cluster administrators configure policies for clusters.
+class ParamKindPatchArgs(_Args):
+    """ParamKind is a tuple of Group Kind and Version."""
+    def __init__(self, *, api_version: _OptionalStringInput = None, kind: _OptionalStringInput = None) -> None:
+        """ParamKind is a tuple of Group Kind and Version.
 
-    For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding. Each evaluation is constrained by a [runtime cost budget](https://kubernetes.io/docs/reference/using-api/cel/#runtime-cost-budget).
+        :param api_version: apiVersion is the API group version the resources belong to. In format of "group/version". Required.
+        :param kind: kind is the API kind the resources belong to. Required."""
+    api_version: _OptionalStringInput
+    """apiVersion is the API group version the resources belong to. In format of "group/version". Required."""
+    kind: _OptionalStringInput
+    """kind is the API kind the resources belong to. Required."""
 
-    Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget."""
-    api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['MutatingAdmissionPolicyBinding', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    spec: _InputObject[MutatingAdmissionPolicyBindingSpecArgsDict, MutatingAdmissionPolicyBindingSpecArgs] | None
-    """spec defines the desired behavior of the MutatingAdmissionPolicyBinding."""
+class ParamKindPatchArgsDict(_TypedDict, total=False):
+    """ParamKind is a tuple of Group Kind and Version."""
+    api_version: _OptionalStringInput
+    """apiVersion is the API group version the resources belong to. In format of "group/version". Required."""
+    kind: _OptionalStringInput
+    """kind is the API kind the resources belong to. Required."""
+_OptionalApplyConfigurationInput: _TypeAlias = _InputObject[ApplyConfigurationArgsDict, ApplyConfigurationArgs] | None
+_OptionalJSONPatchInput: _TypeAlias = _InputObject[JSONPatchArgsDict, JSONPatchArgs] | None
 
-class MutatingAdmissionPolicyBindingSpecArgs(_Args):
-    """MutatingAdmissionPolicyBindingSpec is the specification of the MutatingAdmissionPolicyBinding."""
-    def __init__(self, *, match_resources: _InputObject[MatchResourcesArgsDict, MatchResourcesArgs] | None = None, param_ref: _InputObject[ParamRefArgsDict, ParamRefArgs] | None = None, policy_name: _Input[str | None] = None) -> None:
-        """MutatingAdmissionPolicyBindingSpec is the specification of the MutatingAdmissionPolicyBinding.
+class MutationArgs(_Args):
+    """Mutation specifies the CEL expression which is used to apply the Mutation."""
+    def __init__(self, *, patch_type: _Input[_Literal['ApplyConfiguration', 'JSONPatch'] | str], apply_configuration: _OptionalApplyConfigurationInput = None, json_patch: _OptionalJSONPatchInput = None) -> None:
+        """Mutation specifies the CEL expression which is used to apply the Mutation.
 
-        :param match_resources: matchResources limits what resources match this binding and may be mutated by it. Note that if matchResources matches a resource, the resource must also match a policy's matchConstraints and matchConditions before the resource may be mutated. When matchResources is unset, it does not constrain resource matching, and only the policy's matchConstraints and matchConditions must match for the resource to be mutated. Additionally, matchResources.resourceRules are optional and do not constraint matching when unset. Note that this is differs from MutatingAdmissionPolicy matchConstraints, where resourceRules are required. The CREATE, UPDATE and CONNECT operations are allowed.  The DELETE operation may not be matched. '*' matches CREATE, UPDATE and CONNECT.
-        :param param_ref: paramRef specifies the parameter resource used to configure the admission control policy. It should point to a resource of the type specified in spec.ParamKind of the bound MutatingAdmissionPolicy. If the policy specifies a ParamKind and the resource referred to by ParamRef does not exist, this binding is considered mis-configured and the FailurePolicy of the MutatingAdmissionPolicy applied. If the policy does not specify a ParamKind then this field is ignored, and the rules are evaluated without a param.
-        :param policy_name: policyName references a MutatingAdmissionPolicy name which the MutatingAdmissionPolicyBinding binds to. If the referenced resource does not exist, this binding is considered invalid and will be ignored Required."""
-    match_resources: _InputObject[MatchResourcesArgsDict, MatchResourcesArgs] | None
-    """matchResources limits what resources match this binding and may be mutated by it. Note that if matchResources matches a resource, the resource must also match a policy's matchConstraints and matchConditions before the resource may be mutated. When matchResources is unset, it does not constrain resource matching, and only the policy's matchConstraints and matchConditions must match for the resource to be mutated. Additionally, matchResources.resourceRules are optional and do not constraint matching when unset. Note that this is differs from MutatingAdmissionPolicy matchConstraints, where resourceRules are required. The CREATE, UPDATE and CONNECT operations are allowed.  The DELETE operation may not be matched. '*' matches CREATE, UPDATE and CONNECT."""
-    param_ref: _InputObject[ParamRefArgsDict, ParamRefArgs] | None
-    """paramRef specifies the parameter resource used to configure the admission control policy. It should point to a resource of the type specified in spec.ParamKind of the bound MutatingAdmissionPolicy. If the policy specifies a ParamKind and the resource referred to by ParamRef does not exist, this binding is considered mis-configured and the FailurePolicy of the MutatingAdmissionPolicy applied. If the policy does not specify a ParamKind then this field is ignored, and the rules are evaluated without a param."""
-    policy_name: _Input[str | None]
-    """policyName references a MutatingAdmissionPolicy name which the MutatingAdmissionPolicyBinding binds to. If the referenced resource does not exist, this binding is considered invalid and will be ignored Required."""
+        :param apply_configuration: applyConfiguration defines the desired configuration values of an object. The configuration is applied to the admission object using [structured merge diff](https://github.com/kubernetes-sigs/structured-merge-diff). A CEL expression is used to create apply configuration.
+        :param json_patch: jsonPatch defines a [JSON patch](https://jsonpatch.com/) operation to perform a mutation to the object. A CEL expression is used to create the JSON patch.
+        :param patch_type: patchType indicates the patch strategy used. Allowed values are "ApplyConfiguration" and "JSONPatch". Required."""
+    patch_type: _Input[_Literal['ApplyConfiguration', 'JSONPatch'] | str]
+    """patchType indicates the patch strategy used. Allowed values are "ApplyConfiguration" and "JSONPatch". Required."""
+    apply_configuration: _OptionalApplyConfigurationInput
+    """applyConfiguration defines the desired configuration values of an object. The configuration is applied to the admission object using [structured merge diff](https://github.com/kubernetes-sigs/structured-merge-diff). A CEL expression is used to create apply configuration."""
+    json_patch: _OptionalJSONPatchInput
+    """jsonPatch defines a [JSON patch](https://jsonpatch.com/) operation to perform a mutation to the object. A CEL expression is used to create the JSON patch."""
 
-class MutatingAdmissionPolicyBindingSpecArgsDict(_TypedDict, total=False):
-    """MutatingAdmissionPolicyBindingSpec is the specification of the MutatingAdmissionPolicyBinding."""
-    match_resources: _InputObject[MatchResourcesArgsDict, MatchResourcesArgs] | None
-    """matchResources limits what resources match this binding and may be mutated by it. Note that if matchResources matches a resource, the resource must also match a policy's matchConstraints and matchConditions before the resource may be mutated. When matchResources is unset, it does not constrain resource matching, and only the policy's matchConstraints and matchConditions must match for the resource to be mutated. Additionally, matchResources.resourceRules are optional and do not constraint matching when unset. Note that this is differs from MutatingAdmissionPolicy matchConstraints, where resourceRules are required. The CREATE, UPDATE and CONNECT operations are allowed.  The DELETE operation may not be matched. '*' matches CREATE, UPDATE and CONNECT."""
-    param_ref: _InputObject[ParamRefArgsDict, ParamRefArgs] | None
-    """paramRef specifies the parameter resource used to configure the admission control policy. It should point to a resource of the type specified in spec.ParamKind of the bound MutatingAdmissionPolicy. If the policy specifies a ParamKind and the resource referred to by ParamRef does not exist, this binding is considered mis-configured and the FailurePolicy of the MutatingAdmissionPolicy applied. If the policy does not specify a ParamKind then this field is ignored, and the rules are evaluated without a param."""
-    policy_name: _Input[str | None]
-    """policyName references a MutatingAdmissionPolicy name which the MutatingAdmissionPolicyBinding binds to. If the referenced resource does not exist, this binding is considered invalid and will be ignored Required."""
+class MutationArgsDict(_TypedDict, total=False):
+    """Mutation specifies the CEL expression which is used to apply the Mutation."""
+    patch_type: _Required[_Input[_Literal['ApplyConfiguration', 'JSONPatch'] | str]]
+    """patchType indicates the patch strategy used. Allowed values are "ApplyConfiguration" and "JSONPatch". Required."""
+    apply_configuration: _OptionalApplyConfigurationInput
+    """applyConfiguration defines the desired configuration values of an object. The configuration is applied to the admission object using [structured merge diff](https://github.com/kubernetes-sigs/structured-merge-diff). A CEL expression is used to create apply configuration."""
+    json_patch: _OptionalJSONPatchInput
+    """jsonPatch defines a [JSON patch](https://jsonpatch.com/) operation to perform a mutation to the object. A CEL expression is used to create the JSON patch."""
+_OptionalApplyConfigurationPatchInput: _TypeAlias = _InputObject[ApplyConfigurationPatchArgsDict, ApplyConfigurationPatchArgs | ApplyConfigurationArgs] | None
+_OptionalJSONPatchPatchInput: _TypeAlias = _InputObject[JSONPatchPatchArgsDict, JSONPatchPatchArgs | JSONPatchArgs] | None
 
-class MutatingAdmissionPolicyBindingSpecPatchArgs(_Args):
-    """MutatingAdmissionPolicyBindingSpec is the specification of the MutatingAdmissionPolicyBinding."""
-    def __init__(self, *, match_resources: _InputObject[MatchResourcesPatchArgsDict, MatchResourcesPatchArgs | MatchResourcesArgs] | None = None, param_ref: _InputObject[ParamRefPatchArgsDict, ParamRefPatchArgs | ParamRefArgs] | None = None, policy_name: _Input[str | None] = None) -> None:
-        """MutatingAdmissionPolicyBindingSpec is the specification of the MutatingAdmissionPolicyBinding.
+class MutationPatchArgs(_Args):
+    """Mutation specifies the CEL expression which is used to apply the Mutation."""
+    def __init__(self, *, apply_configuration: _OptionalApplyConfigurationPatchInput = None, json_patch: _OptionalJSONPatchPatchInput = None, patch_type: _Input[_Literal['ApplyConfiguration', 'JSONPatch'] | str | None] = None) -> None:
+        """Mutation specifies the CEL expression which is used to apply the Mutation.
 
-        :param match_resources: matchResources limits what resources match this binding and may be mutated by it. Note that if matchResources matches a resource, the resource must also match a policy's matchConstraints and matchConditions before the resource may be mutated. When matchResources is unset, it does not constrain resource matching, and only the policy's matchConstraints and matchConditions must match for the resource to be mutated. Additionally, matchResources.resourceRules are optional and do not constraint matching when unset. Note that this is differs from MutatingAdmissionPolicy matchConstraints, where resourceRules are required. The CREATE, UPDATE and CONNECT operations are allowed.  The DELETE operation may not be matched. '*' matches CREATE, UPDATE and CONNECT.
-        :param param_ref: paramRef specifies the parameter resource used to configure the admission control policy. It should point to a resource of the type specified in spec.ParamKind of the bound MutatingAdmissionPolicy. If the policy specifies a ParamKind and the resource referred to by ParamRef does not exist, this binding is considered mis-configured and the FailurePolicy of the MutatingAdmissionPolicy applied. If the policy does not specify a ParamKind then this field is ignored, and the rules are evaluated without a param.
-        :param policy_name: policyName references a MutatingAdmissionPolicy name which the MutatingAdmissionPolicyBinding binds to. If the referenced resource does not exist, this binding is considered invalid and will be ignored Required."""
-    match_resources: _InputObject[MatchResourcesPatchArgsDict, MatchResourcesPatchArgs | MatchResourcesArgs] | None
-    """matchResources limits what resources match this binding and may be mutated by it. Note that if matchResources matches a resource, the resource must also match a policy's matchConstraints and matchConditions before the resource may be mutated. When matchResources is unset, it does not constrain resource matching, and only the policy's matchConstraints and matchConditions must match for the resource to be mutated. Additionally, matchResources.resourceRules are optional and do not constraint matching when unset. Note that this is differs from MutatingAdmissionPolicy matchConstraints, where resourceRules are required. The CREATE, UPDATE and CONNECT operations are allowed.  The DELETE operation may not be matched. '*' matches CREATE, UPDATE and CONNECT."""
-    param_ref: _InputObject[ParamRefPatchArgsDict, ParamRefPatchArgs | ParamRefArgs] | None
-    """paramRef specifies the parameter resource used to configure the admission control policy. It should point to a resource of the type specified in spec.ParamKind of the bound MutatingAdmissionPolicy. If the policy specifies a ParamKind and the resource referred to by ParamRef does not exist, this binding is considered mis-configured and the FailurePolicy of the MutatingAdmissionPolicy applied. If the policy does not specify a ParamKind then this field is ignored, and the rules are evaluated without a param."""
-    policy_name: _Input[str | None]
-    """policyName references a MutatingAdmissionPolicy name which the MutatingAdmissionPolicyBinding binds to. If the referenced resource does not exist, this binding is considered invalid and will be ignored Required."""
+        :param apply_configuration: applyConfiguration defines the desired configuration values of an object. The configuration is applied to the admission object using [structured merge diff](https://github.com/kubernetes-sigs/structured-merge-diff). A CEL expression is used to create apply configuration.
+        :param json_patch: jsonPatch defines a [JSON patch](https://jsonpatch.com/) operation to perform a mutation to the object. A CEL expression is used to create the JSON patch.
+        :param patch_type: patchType indicates the patch strategy used. Allowed values are "ApplyConfiguration" and "JSONPatch". Required."""
+    apply_configuration: _OptionalApplyConfigurationPatchInput
+    """applyConfiguration defines the desired configuration values of an object. The configuration is applied to the admission object using [structured merge diff](https://github.com/kubernetes-sigs/structured-merge-diff). A CEL expression is used to create apply configuration."""
+    json_patch: _OptionalJSONPatchPatchInput
+    """jsonPatch defines a [JSON patch](https://jsonpatch.com/) operation to perform a mutation to the object. A CEL expression is used to create the JSON patch."""
+    patch_type: _Input[_Literal['ApplyConfiguration', 'JSONPatch'] | str | None]
+    """patchType indicates the patch strategy used. Allowed values are "ApplyConfiguration" and "JSONPatch". Required."""
 
-class MutatingAdmissionPolicyBindingSpecPatchArgsDict(_TypedDict, total=False):
-    """MutatingAdmissionPolicyBindingSpec is the specification of the MutatingAdmissionPolicyBinding."""
-    match_resources: _InputObject[MatchResourcesPatchArgsDict, MatchResourcesPatchArgs | MatchResourcesArgs] | None
-    """matchResources limits what resources match this binding and may be mutated by it. Note that if matchResources matches a resource, the resource must also match a policy's matchConstraints and matchConditions before the resource may be mutated. When matchResources is unset, it does not constrain resource matching, and only the policy's matchConstraints and matchConditions must match for the resource to be mutated. Additionally, matchResources.resourceRules are optional and do not constraint matching when unset. Note that this is differs from MutatingAdmissionPolicy matchConstraints, where resourceRules are required. The CREATE, UPDATE and CONNECT operations are allowed.  The DELETE operation may not be matched. '*' matches CREATE, UPDATE and CONNECT."""
-    param_ref: _InputObject[ParamRefPatchArgsDict, ParamRefPatchArgs | ParamRefArgs] | None
-    """paramRef specifies the parameter resource used to configure the admission control policy. It should point to a resource of the type specified in spec.ParamKind of the bound MutatingAdmissionPolicy. If the policy specifies a ParamKind and the resource referred to by ParamRef does not exist, this binding is considered mis-configured and the FailurePolicy of the MutatingAdmissionPolicy applied. If the policy does not specify a ParamKind then this field is ignored, and the rules are evaluated without a param."""
-    policy_name: _Input[str | None]
-    """policyName references a MutatingAdmissionPolicy name which the MutatingAdmissionPolicyBinding binds to. If the referenced resource does not exist, this binding is considered invalid and will be ignored Required."""
+class MutationPatchArgsDict(_TypedDict, total=False):
+    """Mutation specifies the CEL expression which is used to apply the Mutation."""
+    apply_configuration: _OptionalApplyConfigurationPatchInput
+    """applyConfiguration defines the desired configuration values of an object. The configuration is applied to the admission object using [structured merge diff](https://github.com/kubernetes-sigs/structured-merge-diff). A CEL expression is used to create apply configuration."""
+    json_patch: _OptionalJSONPatchPatchInput
+    """jsonPatch defines a [JSON patch](https://jsonpatch.com/) operation to perform a mutation to the object. A CEL expression is used to create the JSON patch."""
+    patch_type: _Input[_Literal['ApplyConfiguration', 'JSONPatch'] | str | None]
+    """patchType indicates the patch strategy used. Allowed values are "ApplyConfiguration" and "JSONPatch". Required."""
+_OptionalMatchConditionListInput: _TypeAlias = _InputList[_InputObject[MatchConditionArgsDict, MatchConditionArgs]] | None
+_OptionalMatchResourcesInput: _TypeAlias = _InputObject[MatchResourcesArgsDict, MatchResourcesArgs] | None
+_OptionalMutationListInput: _TypeAlias = _InputList[_InputObject[MutationArgsDict, MutationArgs]] | None
+_OptionalParamKindInput: _TypeAlias = _InputObject[ParamKindArgsDict, ParamKindArgs] | None
+_OptionalVariableListInput: _TypeAlias = _InputList[_InputObject[VariableArgsDict, VariableArgs]] | None
 
 class MutatingAdmissionPolicySpecArgs(_Args):
     """MutatingAdmissionPolicySpec is the specification of the desired behavior of the admission policy."""
-    def __init__(self, *, failure_policy: _Input[_Literal['Fail', 'Ignore'] | str | None] = None, match_conditions: _InputList[_InputObject[MatchConditionArgsDict, MatchConditionArgs]] | None = None, match_constraints: _InputObject[MatchResourcesArgsDict, MatchResourcesArgs] | None = None, mutations: _InputList[_InputObject[MutationArgsDict, MutationArgs]] | None = None, param_kind: _InputObject[ParamKindArgsDict, ParamKindArgs] | None = None, reinvocation_policy: _Input[str | None] = None, variables: _InputList[_InputObject[VariableArgsDict, VariableArgs]] | None = None) -> None:
+    def __init__(self, *, failure_policy: _Input[_Literal['Fail', 'Ignore'] | str | None] = None, match_conditions: _OptionalMatchConditionListInput = None, match_constraints: _OptionalMatchResourcesInput = None, mutations: _OptionalMutationListInput = None, param_kind: _OptionalParamKindInput = None, reinvocation_policy: _OptionalStringInput = None, variables: _OptionalVariableListInput = None) -> None:
         """MutatingAdmissionPolicySpec is the specification of the desired behavior of the admission policy.
 
         :param failure_policy: failurePolicy defines how to handle failures for the admission policy. Failures can occur from CEL expression parse errors, type check errors, runtime errors and invalid or mis-configured policy definitions or bindings.
@@ -1885,7 +1345,7 @@ class MutatingAdmissionPolicySpecArgs(_Args):
     failurePolicy does not define how validations that evaluate to false are handled.
 
     Allowed values are Ignore or Fail. Defaults to Fail."""
-    match_conditions: _InputList[_InputObject[MatchConditionArgsDict, MatchConditionArgs]] | None
+    match_conditions: _OptionalMatchConditionListInput
     """matchConditions is a list of conditions that must be met for a request to be validated. Match conditions filter requests that have already been matched by the matchConstraints. An empty list of matchConditions matches all requests. There are a maximum of 64 match conditions allowed.
 
     If a parameter object is provided, it can be accessed via the `params` handle in the same manner as validation expressions.
@@ -1896,19 +1356,19 @@ class MutatingAdmissionPolicySpecArgs(_Args):
       3. If any matchCondition evaluates to an error (but none are FALSE):
          - If failurePolicy=Fail, reject the request
          - If failurePolicy=Ignore, the policy is skipped"""
-    match_constraints: _InputObject[MatchResourcesArgsDict, MatchResourcesArgs] | None
+    match_constraints: _OptionalMatchResourcesInput
     """matchConstraints specifies what resources this policy is designed to validate. The MutatingAdmissionPolicy cares about a request if it matches _all_ Constraints. However, in order to prevent clusters from being put into an unstable state that cannot be recovered from via the API MutatingAdmissionPolicy cannot match MutatingAdmissionPolicy and MutatingAdmissionPolicyBinding. The CREATE, UPDATE and CONNECT operations are allowed.  The DELETE operation may not be matched. '*' matches CREATE, UPDATE and CONNECT. Required."""
-    mutations: _InputList[_InputObject[MutationArgsDict, MutationArgs]] | None
+    mutations: _OptionalMutationListInput
     """mutations contain operations to perform on matching objects. mutations may not be empty; a minimum of one mutation is required. mutations are evaluated in order, and are reinvoked according to the reinvocationPolicy. The mutations of a policy are invoked for each binding of this policy and reinvocation of mutations occurs on a per binding basis."""
-    param_kind: _InputObject[ParamKindArgsDict, ParamKindArgs] | None
+    param_kind: _OptionalParamKindInput
     """paramKind specifies the kind of resources used to parameterize this policy. If absent, there are no parameters for this policy and the param CEL variable will not be provided to validation expressions. If paramKind refers to a non-existent kind, this policy definition is mis-configured and the FailurePolicy is applied. If paramKind is specified but paramRef is unset in MutatingAdmissionPolicyBinding, the params variable will be null."""
-    reinvocation_policy: _Input[str | None]
+    reinvocation_policy: _OptionalStringInput
     """reinvocationPolicy indicates whether mutations may be called multiple times per MutatingAdmissionPolicyBinding as part of a single admission evaluation. Allowed values are "Never" and "IfNeeded".
 
     Never: These mutations will not be called more than once per binding in a single admission evaluation.
 
     IfNeeded: These mutations may be invoked more than once per binding for a single admission request and there is no guarantee of order with respect to other admission plugins, admission webhooks, bindings of this policy and admission policies.  Mutations are only reinvoked when mutations change the object after this mutation is invoked. Required."""
-    variables: _InputList[_InputObject[VariableArgsDict, VariableArgs]] | None
+    variables: _OptionalVariableListInput
     """variables contain definitions of variables that can be used in composition of other expressions. Each variable is defined as a named CEL expression. The variables defined here will be available under `variables` in other expressions of the policy except matchConditions because matchConditions are evaluated before the rest of the policy.
 
     The expression of a variable can refer to other variables defined earlier in the list but not those after. Thus, variables must be sorted by the order of first appearance and acyclic."""
@@ -1923,7 +1383,7 @@ class MutatingAdmissionPolicySpecArgsDict(_TypedDict, total=False):
     failurePolicy does not define how validations that evaluate to false are handled.
 
     Allowed values are Ignore or Fail. Defaults to Fail."""
-    match_conditions: _InputList[_InputObject[MatchConditionArgsDict, MatchConditionArgs]] | None
+    match_conditions: _OptionalMatchConditionListInput
     """matchConditions is a list of conditions that must be met for a request to be validated. Match conditions filter requests that have already been matched by the matchConstraints. An empty list of matchConditions matches all requests. There are a maximum of 64 match conditions allowed.
 
     If a parameter object is provided, it can be accessed via the `params` handle in the same manner as validation expressions.
@@ -1934,26 +1394,31 @@ class MutatingAdmissionPolicySpecArgsDict(_TypedDict, total=False):
       3. If any matchCondition evaluates to an error (but none are FALSE):
          - If failurePolicy=Fail, reject the request
          - If failurePolicy=Ignore, the policy is skipped"""
-    match_constraints: _InputObject[MatchResourcesArgsDict, MatchResourcesArgs] | None
+    match_constraints: _OptionalMatchResourcesInput
     """matchConstraints specifies what resources this policy is designed to validate. The MutatingAdmissionPolicy cares about a request if it matches _all_ Constraints. However, in order to prevent clusters from being put into an unstable state that cannot be recovered from via the API MutatingAdmissionPolicy cannot match MutatingAdmissionPolicy and MutatingAdmissionPolicyBinding. The CREATE, UPDATE and CONNECT operations are allowed.  The DELETE operation may not be matched. '*' matches CREATE, UPDATE and CONNECT. Required."""
-    mutations: _InputList[_InputObject[MutationArgsDict, MutationArgs]] | None
+    mutations: _OptionalMutationListInput
     """mutations contain operations to perform on matching objects. mutations may not be empty; a minimum of one mutation is required. mutations are evaluated in order, and are reinvoked according to the reinvocationPolicy. The mutations of a policy are invoked for each binding of this policy and reinvocation of mutations occurs on a per binding basis."""
-    param_kind: _InputObject[ParamKindArgsDict, ParamKindArgs] | None
+    param_kind: _OptionalParamKindInput
     """paramKind specifies the kind of resources used to parameterize this policy. If absent, there are no parameters for this policy and the param CEL variable will not be provided to validation expressions. If paramKind refers to a non-existent kind, this policy definition is mis-configured and the FailurePolicy is applied. If paramKind is specified but paramRef is unset in MutatingAdmissionPolicyBinding, the params variable will be null."""
-    reinvocation_policy: _Input[str | None]
+    reinvocation_policy: _OptionalStringInput
     """reinvocationPolicy indicates whether mutations may be called multiple times per MutatingAdmissionPolicyBinding as part of a single admission evaluation. Allowed values are "Never" and "IfNeeded".
 
     Never: These mutations will not be called more than once per binding in a single admission evaluation.
 
     IfNeeded: These mutations may be invoked more than once per binding for a single admission request and there is no guarantee of order with respect to other admission plugins, admission webhooks, bindings of this policy and admission policies.  Mutations are only reinvoked when mutations change the object after this mutation is invoked. Required."""
-    variables: _InputList[_InputObject[VariableArgsDict, VariableArgs]] | None
+    variables: _OptionalVariableListInput
     """variables contain definitions of variables that can be used in composition of other expressions. Each variable is defined as a named CEL expression. The variables defined here will be available under `variables` in other expressions of the policy except matchConditions because matchConditions are evaluated before the rest of the policy.
 
     The expression of a variable can refer to other variables defined earlier in the list but not those after. Thus, variables must be sorted by the order of first appearance and acyclic."""
+_OptionalMatchConditionPatchListInput: _TypeAlias = _InputList[_InputObject[MatchConditionPatchArgsDict, MatchConditionPatchArgs | MatchConditionArgs]] | None
+_OptionalMatchResourcesPatchInput: _TypeAlias = _InputObject[MatchResourcesPatchArgsDict, MatchResourcesPatchArgs | MatchResourcesArgs] | None
+_OptionalMutationPatchListInput: _TypeAlias = _InputList[_InputObject[MutationPatchArgsDict, MutationPatchArgs | MutationArgs]] | None
+_OptionalParamKindPatchInput: _TypeAlias = _InputObject[ParamKindPatchArgsDict, ParamKindPatchArgs | ParamKindArgs] | None
+_OptionalVariablePatchListInput: _TypeAlias = _InputList[_InputObject[VariablePatchArgsDict, VariablePatchArgs | VariableArgs]] | None
 
 class MutatingAdmissionPolicySpecPatchArgs(_Args):
     """MutatingAdmissionPolicySpec is the specification of the desired behavior of the admission policy."""
-    def __init__(self, *, failure_policy: _Input[_Literal['Fail', 'Ignore'] | str | None] = None, match_conditions: _InputList[_InputObject[MatchConditionPatchArgsDict, MatchConditionPatchArgs | MatchConditionArgs]] | None = None, match_constraints: _InputObject[MatchResourcesPatchArgsDict, MatchResourcesPatchArgs | MatchResourcesArgs] | None = None, mutations: _InputList[_InputObject[MutationPatchArgsDict, MutationPatchArgs | MutationArgs]] | None = None, param_kind: _InputObject[ParamKindPatchArgsDict, ParamKindPatchArgs | ParamKindArgs] | None = None, reinvocation_policy: _Input[str | None] = None, variables: _InputList[_InputObject[VariablePatchArgsDict, VariablePatchArgs | VariableArgs]] | None = None) -> None:
+    def __init__(self, *, failure_policy: _Input[_Literal['Fail', 'Ignore'] | str | None] = None, match_conditions: _OptionalMatchConditionPatchListInput = None, match_constraints: _OptionalMatchResourcesPatchInput = None, mutations: _OptionalMutationPatchListInput = None, param_kind: _OptionalParamKindPatchInput = None, reinvocation_policy: _OptionalStringInput = None, variables: _OptionalVariablePatchListInput = None) -> None:
         """MutatingAdmissionPolicySpec is the specification of the desired behavior of the admission policy.
 
         :param failure_policy: failurePolicy defines how to handle failures for the admission policy. Failures can occur from CEL expression parse errors, type check errors, runtime errors and invalid or mis-configured policy definitions or bindings.
@@ -1992,7 +1457,7 @@ class MutatingAdmissionPolicySpecPatchArgs(_Args):
     failurePolicy does not define how validations that evaluate to false are handled.
 
     Allowed values are Ignore or Fail. Defaults to Fail."""
-    match_conditions: _InputList[_InputObject[MatchConditionPatchArgsDict, MatchConditionPatchArgs | MatchConditionArgs]] | None
+    match_conditions: _OptionalMatchConditionPatchListInput
     """matchConditions is a list of conditions that must be met for a request to be validated. Match conditions filter requests that have already been matched by the matchConstraints. An empty list of matchConditions matches all requests. There are a maximum of 64 match conditions allowed.
 
     If a parameter object is provided, it can be accessed via the `params` handle in the same manner as validation expressions.
@@ -2003,19 +1468,19 @@ class MutatingAdmissionPolicySpecPatchArgs(_Args):
       3. If any matchCondition evaluates to an error (but none are FALSE):
          - If failurePolicy=Fail, reject the request
          - If failurePolicy=Ignore, the policy is skipped"""
-    match_constraints: _InputObject[MatchResourcesPatchArgsDict, MatchResourcesPatchArgs | MatchResourcesArgs] | None
+    match_constraints: _OptionalMatchResourcesPatchInput
     """matchConstraints specifies what resources this policy is designed to validate. The MutatingAdmissionPolicy cares about a request if it matches _all_ Constraints. However, in order to prevent clusters from being put into an unstable state that cannot be recovered from via the API MutatingAdmissionPolicy cannot match MutatingAdmissionPolicy and MutatingAdmissionPolicyBinding. The CREATE, UPDATE and CONNECT operations are allowed.  The DELETE operation may not be matched. '*' matches CREATE, UPDATE and CONNECT. Required."""
-    mutations: _InputList[_InputObject[MutationPatchArgsDict, MutationPatchArgs | MutationArgs]] | None
+    mutations: _OptionalMutationPatchListInput
     """mutations contain operations to perform on matching objects. mutations may not be empty; a minimum of one mutation is required. mutations are evaluated in order, and are reinvoked according to the reinvocationPolicy. The mutations of a policy are invoked for each binding of this policy and reinvocation of mutations occurs on a per binding basis."""
-    param_kind: _InputObject[ParamKindPatchArgsDict, ParamKindPatchArgs | ParamKindArgs] | None
+    param_kind: _OptionalParamKindPatchInput
     """paramKind specifies the kind of resources used to parameterize this policy. If absent, there are no parameters for this policy and the param CEL variable will not be provided to validation expressions. If paramKind refers to a non-existent kind, this policy definition is mis-configured and the FailurePolicy is applied. If paramKind is specified but paramRef is unset in MutatingAdmissionPolicyBinding, the params variable will be null."""
-    reinvocation_policy: _Input[str | None]
+    reinvocation_policy: _OptionalStringInput
     """reinvocationPolicy indicates whether mutations may be called multiple times per MutatingAdmissionPolicyBinding as part of a single admission evaluation. Allowed values are "Never" and "IfNeeded".
 
     Never: These mutations will not be called more than once per binding in a single admission evaluation.
 
     IfNeeded: These mutations may be invoked more than once per binding for a single admission request and there is no guarantee of order with respect to other admission plugins, admission webhooks, bindings of this policy and admission policies.  Mutations are only reinvoked when mutations change the object after this mutation is invoked. Required."""
-    variables: _InputList[_InputObject[VariablePatchArgsDict, VariablePatchArgs | VariableArgs]] | None
+    variables: _OptionalVariablePatchListInput
     """variables contain definitions of variables that can be used in composition of other expressions. Each variable is defined as a named CEL expression. The variables defined here will be available under `variables` in other expressions of the policy except matchConditions because matchConditions are evaluated before the rest of the policy.
 
     The expression of a variable can refer to other variables defined earlier in the list but not those after. Thus, variables must be sorted by the order of first appearance and acyclic."""
@@ -2030,7 +1495,7 @@ class MutatingAdmissionPolicySpecPatchArgsDict(_TypedDict, total=False):
     failurePolicy does not define how validations that evaluate to false are handled.
 
     Allowed values are Ignore or Fail. Defaults to Fail."""
-    match_conditions: _InputList[_InputObject[MatchConditionPatchArgsDict, MatchConditionPatchArgs | MatchConditionArgs]] | None
+    match_conditions: _OptionalMatchConditionPatchListInput
     """matchConditions is a list of conditions that must be met for a request to be validated. Match conditions filter requests that have already been matched by the matchConstraints. An empty list of matchConditions matches all requests. There are a maximum of 64 match conditions allowed.
 
     If a parameter object is provided, it can be accessed via the `params` handle in the same manner as validation expressions.
@@ -2041,226 +1506,59 @@ class MutatingAdmissionPolicySpecPatchArgsDict(_TypedDict, total=False):
       3. If any matchCondition evaluates to an error (but none are FALSE):
          - If failurePolicy=Fail, reject the request
          - If failurePolicy=Ignore, the policy is skipped"""
-    match_constraints: _InputObject[MatchResourcesPatchArgsDict, MatchResourcesPatchArgs | MatchResourcesArgs] | None
+    match_constraints: _OptionalMatchResourcesPatchInput
     """matchConstraints specifies what resources this policy is designed to validate. The MutatingAdmissionPolicy cares about a request if it matches _all_ Constraints. However, in order to prevent clusters from being put into an unstable state that cannot be recovered from via the API MutatingAdmissionPolicy cannot match MutatingAdmissionPolicy and MutatingAdmissionPolicyBinding. The CREATE, UPDATE and CONNECT operations are allowed.  The DELETE operation may not be matched. '*' matches CREATE, UPDATE and CONNECT. Required."""
-    mutations: _InputList[_InputObject[MutationPatchArgsDict, MutationPatchArgs | MutationArgs]] | None
+    mutations: _OptionalMutationPatchListInput
     """mutations contain operations to perform on matching objects. mutations may not be empty; a minimum of one mutation is required. mutations are evaluated in order, and are reinvoked according to the reinvocationPolicy. The mutations of a policy are invoked for each binding of this policy and reinvocation of mutations occurs on a per binding basis."""
-    param_kind: _InputObject[ParamKindPatchArgsDict, ParamKindPatchArgs | ParamKindArgs] | None
+    param_kind: _OptionalParamKindPatchInput
     """paramKind specifies the kind of resources used to parameterize this policy. If absent, there are no parameters for this policy and the param CEL variable will not be provided to validation expressions. If paramKind refers to a non-existent kind, this policy definition is mis-configured and the FailurePolicy is applied. If paramKind is specified but paramRef is unset in MutatingAdmissionPolicyBinding, the params variable will be null."""
-    reinvocation_policy: _Input[str | None]
+    reinvocation_policy: _OptionalStringInput
     """reinvocationPolicy indicates whether mutations may be called multiple times per MutatingAdmissionPolicyBinding as part of a single admission evaluation. Allowed values are "Never" and "IfNeeded".
 
     Never: These mutations will not be called more than once per binding in a single admission evaluation.
 
     IfNeeded: These mutations may be invoked more than once per binding for a single admission request and there is no guarantee of order with respect to other admission plugins, admission webhooks, bindings of this policy and admission policies.  Mutations are only reinvoked when mutations change the object after this mutation is invoked. Required."""
-    variables: _InputList[_InputObject[VariablePatchArgsDict, VariablePatchArgs | VariableArgs]] | None
+    variables: _OptionalVariablePatchListInput
     """variables contain definitions of variables that can be used in composition of other expressions. Each variable is defined as a named CEL expression. The variables defined here will be available under `variables` in other expressions of the policy except matchConditions because matchConditions are evaluated before the rest of the policy.
 
     The expression of a variable can refer to other variables defined earlier in the list but not those after. Thus, variables must be sorted by the order of first appearance and acyclic."""
+_OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput: _TypeAlias = _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]]
+_OptionalMutatingAdmissionPolicyLiteralInput: _TypeAlias = _Input[_Literal['MutatingAdmissionPolicy', None]]
+_OptionalObjectMetaInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+_OptionalMutatingAdmissionPolicySpecInput: _TypeAlias = _InputObject[MutatingAdmissionPolicySpecArgsDict, MutatingAdmissionPolicySpecArgs] | None
 
-class MutationArgs(_Args):
-    """Mutation specifies the CEL expression which is used to apply the Mutation."""
-    def __init__(self, *, patch_type: _Input[_Literal['ApplyConfiguration', 'JSONPatch'] | str], apply_configuration: _InputObject[ApplyConfigurationArgsDict, ApplyConfigurationArgs] | None = None, json_patch: _InputObject[JSONPatchArgsDict, JSONPatchArgs] | None = None) -> None:
-        """Mutation specifies the CEL expression which is used to apply the Mutation.
+class MutatingAdmissionPolicyArgs(_Args):
+    """MutatingAdmissionPolicy describes the definition of an admission mutation policy that mutates the object coming into admission chain."""
+    def __init__(self, *, api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput = None, kind: _OptionalMutatingAdmissionPolicyLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalMutatingAdmissionPolicySpecInput = None) -> None:
+        """MutatingAdmissionPolicy describes the definition of an admission mutation policy that mutates the object coming into admission chain.
 
-        :param apply_configuration: applyConfiguration defines the desired configuration values of an object. The configuration is applied to the admission object using [structured merge diff](https://github.com/kubernetes-sigs/structured-merge-diff). A CEL expression is used to create apply configuration.
-        :param json_patch: jsonPatch defines a [JSON patch](https://jsonpatch.com/) operation to perform a mutation to the object. A CEL expression is used to create the JSON patch.
-        :param patch_type: patchType indicates the patch strategy used. Allowed values are "ApplyConfiguration" and "JSONPatch". Required."""
-    patch_type: _Input[_Literal['ApplyConfiguration', 'JSONPatch'] | str]
-    """patchType indicates the patch strategy used. Allowed values are "ApplyConfiguration" and "JSONPatch". Required."""
-    apply_configuration: _InputObject[ApplyConfigurationArgsDict, ApplyConfigurationArgs] | None
-    """applyConfiguration defines the desired configuration values of an object. The configuration is applied to the admission object using [structured merge diff](https://github.com/kubernetes-sigs/structured-merge-diff). A CEL expression is used to create apply configuration."""
-    json_patch: _InputObject[JSONPatchArgsDict, JSONPatchArgs] | None
-    """jsonPatch defines a [JSON patch](https://jsonpatch.com/) operation to perform a mutation to the object. A CEL expression is used to create the JSON patch."""
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
+        :param spec: spec defines the desired behavior of the MutatingAdmissionPolicy."""
+    api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalMutatingAdmissionPolicyLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
+    spec: _OptionalMutatingAdmissionPolicySpecInput
+    """spec defines the desired behavior of the MutatingAdmissionPolicy."""
 
-class MutationArgsDict(_TypedDict, total=False):
-    """Mutation specifies the CEL expression which is used to apply the Mutation."""
-    patch_type: _Required[_Input[_Literal['ApplyConfiguration', 'JSONPatch'] | str]]
-    """patchType indicates the patch strategy used. Allowed values are "ApplyConfiguration" and "JSONPatch". Required."""
-    apply_configuration: _InputObject[ApplyConfigurationArgsDict, ApplyConfigurationArgs] | None
-    """applyConfiguration defines the desired configuration values of an object. The configuration is applied to the admission object using [structured merge diff](https://github.com/kubernetes-sigs/structured-merge-diff). A CEL expression is used to create apply configuration."""
-    json_patch: _InputObject[JSONPatchArgsDict, JSONPatchArgs] | None
-    """jsonPatch defines a [JSON patch](https://jsonpatch.com/) operation to perform a mutation to the object. A CEL expression is used to create the JSON patch."""
-
-class MutationPatchArgs(_Args):
-    """Mutation specifies the CEL expression which is used to apply the Mutation."""
-    def __init__(self, *, apply_configuration: _InputObject[ApplyConfigurationPatchArgsDict, ApplyConfigurationPatchArgs | ApplyConfigurationArgs] | None = None, json_patch: _InputObject[JSONPatchPatchArgsDict, JSONPatchPatchArgs | JSONPatchArgs] | None = None, patch_type: _Input[_Literal['ApplyConfiguration', 'JSONPatch'] | str | None] = None) -> None:
-        """Mutation specifies the CEL expression which is used to apply the Mutation.
-
-        :param apply_configuration: applyConfiguration defines the desired configuration values of an object. The configuration is applied to the admission object using [structured merge diff](https://github.com/kubernetes-sigs/structured-merge-diff). A CEL expression is used to create apply configuration.
-        :param json_patch: jsonPatch defines a [JSON patch](https://jsonpatch.com/) operation to perform a mutation to the object. A CEL expression is used to create the JSON patch.
-        :param patch_type: patchType indicates the patch strategy used. Allowed values are "ApplyConfiguration" and "JSONPatch". Required."""
-    apply_configuration: _InputObject[ApplyConfigurationPatchArgsDict, ApplyConfigurationPatchArgs | ApplyConfigurationArgs] | None
-    """applyConfiguration defines the desired configuration values of an object. The configuration is applied to the admission object using [structured merge diff](https://github.com/kubernetes-sigs/structured-merge-diff). A CEL expression is used to create apply configuration."""
-    json_patch: _InputObject[JSONPatchPatchArgsDict, JSONPatchPatchArgs | JSONPatchArgs] | None
-    """jsonPatch defines a [JSON patch](https://jsonpatch.com/) operation to perform a mutation to the object. A CEL expression is used to create the JSON patch."""
-    patch_type: _Input[_Literal['ApplyConfiguration', 'JSONPatch'] | str | None]
-    """patchType indicates the patch strategy used. Allowed values are "ApplyConfiguration" and "JSONPatch". Required."""
-
-class MutationPatchArgsDict(_TypedDict, total=False):
-    """Mutation specifies the CEL expression which is used to apply the Mutation."""
-    apply_configuration: _InputObject[ApplyConfigurationPatchArgsDict, ApplyConfigurationPatchArgs | ApplyConfigurationArgs] | None
-    """applyConfiguration defines the desired configuration values of an object. The configuration is applied to the admission object using [structured merge diff](https://github.com/kubernetes-sigs/structured-merge-diff). A CEL expression is used to create apply configuration."""
-    json_patch: _InputObject[JSONPatchPatchArgsDict, JSONPatchPatchArgs | JSONPatchArgs] | None
-    """jsonPatch defines a [JSON patch](https://jsonpatch.com/) operation to perform a mutation to the object. A CEL expression is used to create the JSON patch."""
-    patch_type: _Input[_Literal['ApplyConfiguration', 'JSONPatch'] | str | None]
-    """patchType indicates the patch strategy used. Allowed values are "ApplyConfiguration" and "JSONPatch". Required."""
-
-class NamedRuleWithOperationsArgs(_Args):
-    """NamedRuleWithOperations is a tuple of Operations and Resources with ResourceNames."""
-    def __init__(self, *, api_groups: _Input[_Sequence[_Input[str]] | None] = None, api_versions: _Input[_Sequence[_Input[str]] | None] = None, operations: _Input[_Sequence[_Input[_Literal['*', 'CONNECT', 'CREATE', 'DELETE', 'UPDATE'] | str]] | None] = None, resource_names: _Input[_Sequence[_Input[str]] | None] = None, resources: _Input[_Sequence[_Input[str]] | None] = None, scope: _Input[str | None] = None) -> None:
-        """NamedRuleWithOperations is a tuple of Operations and Resources with ResourceNames.
-
-        :param api_groups: apiGroups is the API groups the resources belong to. '*' is all groups. If '*' is present, the length of the slice must be one. Required.
-        :param api_versions: apiVersions is the API versions the resources belong to. '*' is all versions. If '*' is present, the length of the slice must be one. Required.
-        :param operations: operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or * for all of those operations and any future admission operations that are added. If '*' is present, the length of the slice must be one. Required.
-        :param resource_names: resourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed.
-        :param resources: resources is a list of resources this rule applies to.
-            
-            For example: 'pods' means pods. 'pods/log' means the log subresource of pods. '*' means all resources, but not subresources. 'pods/*' means all subresources of pods. '*/scale' means all scale subresources. '*/*' means all resources and their subresources.
-            
-            If wildcard is present, the validation rule will ensure resources do not overlap with each other.
-            
-            Depending on the enclosing object, subresources might not be allowed. Required.
-        :param scope: scope specifies the scope of this rule. Valid values are "Cluster", "Namespaced", and "*" "Cluster" means that only cluster-scoped resources will match this rule. Namespace API objects are cluster-scoped. "Namespaced" means that only namespaced resources will match this rule. "*" means that there are no scope restrictions. Subresources match the scope of their parent resource. Default is "*"."""
-    api_groups: _Input[_Sequence[_Input[str]] | None]
-    """apiGroups is the API groups the resources belong to. '*' is all groups. If '*' is present, the length of the slice must be one. Required."""
-    api_versions: _Input[_Sequence[_Input[str]] | None]
-    """apiVersions is the API versions the resources belong to. '*' is all versions. If '*' is present, the length of the slice must be one. Required."""
-    operations: _Input[_Sequence[_Input[_Literal['*', 'CONNECT', 'CREATE', 'DELETE', 'UPDATE'] | str]] | None]
-    """operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or * for all of those operations and any future admission operations that are added. If '*' is present, the length of the slice must be one. Required."""
-    resource_names: _Input[_Sequence[_Input[str]] | None]
-    """resourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed."""
-    resources: _Input[_Sequence[_Input[str]] | None]
-    """resources is a list of resources this rule applies to.
-
-    For example: 'pods' means pods. 'pods/log' means the log subresource of pods. '*' means all resources, but not subresources. 'pods/*' means all subresources of pods. '*/scale' means all scale subresources. '*/*' means all resources and their subresources.
-
-    If wildcard is present, the validation rule will ensure resources do not overlap with each other.
-
-    Depending on the enclosing object, subresources might not be allowed. Required."""
-    scope: _Input[str | None]
-    """scope specifies the scope of this rule. Valid values are "Cluster", "Namespaced", and "*" "Cluster" means that only cluster-scoped resources will match this rule. Namespace API objects are cluster-scoped. "Namespaced" means that only namespaced resources will match this rule. "*" means that there are no scope restrictions. Subresources match the scope of their parent resource. Default is "*"."""
-
-class NamedRuleWithOperationsArgsDict(_TypedDict, total=False):
-    """NamedRuleWithOperations is a tuple of Operations and Resources with ResourceNames."""
-    api_groups: _Input[_Sequence[_Input[str]] | None]
-    """apiGroups is the API groups the resources belong to. '*' is all groups. If '*' is present, the length of the slice must be one. Required."""
-    api_versions: _Input[_Sequence[_Input[str]] | None]
-    """apiVersions is the API versions the resources belong to. '*' is all versions. If '*' is present, the length of the slice must be one. Required."""
-    operations: _Input[_Sequence[_Input[_Literal['*', 'CONNECT', 'CREATE', 'DELETE', 'UPDATE'] | str]] | None]
-    """operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or * for all of those operations and any future admission operations that are added. If '*' is present, the length of the slice must be one. Required."""
-    resource_names: _Input[_Sequence[_Input[str]] | None]
-    """resourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed."""
-    resources: _Input[_Sequence[_Input[str]] | None]
-    """resources is a list of resources this rule applies to.
-
-    For example: 'pods' means pods. 'pods/log' means the log subresource of pods. '*' means all resources, but not subresources. 'pods/*' means all subresources of pods. '*/scale' means all scale subresources. '*/*' means all resources and their subresources.
-
-    If wildcard is present, the validation rule will ensure resources do not overlap with each other.
-
-    Depending on the enclosing object, subresources might not be allowed. Required."""
-    scope: _Input[str | None]
-    """scope specifies the scope of this rule. Valid values are "Cluster", "Namespaced", and "*" "Cluster" means that only cluster-scoped resources will match this rule. Namespace API objects are cluster-scoped. "Namespaced" means that only namespaced resources will match this rule. "*" means that there are no scope restrictions. Subresources match the scope of their parent resource. Default is "*"."""
-
-class NamedRuleWithOperationsPatchArgs(_Args):
-    """NamedRuleWithOperations is a tuple of Operations and Resources with ResourceNames."""
-    def __init__(self, *, api_groups: _Input[_Sequence[_Input[str]] | None] = None, api_versions: _Input[_Sequence[_Input[str]] | None] = None, operations: _Input[_Sequence[_Input[_Literal['*', 'CONNECT', 'CREATE', 'DELETE', 'UPDATE'] | str]] | None] = None, resource_names: _Input[_Sequence[_Input[str]] | None] = None, resources: _Input[_Sequence[_Input[str]] | None] = None, scope: _Input[str | None] = None) -> None:
-        """NamedRuleWithOperations is a tuple of Operations and Resources with ResourceNames.
-
-        :param api_groups: apiGroups is the API groups the resources belong to. '*' is all groups. If '*' is present, the length of the slice must be one. Required.
-        :param api_versions: apiVersions is the API versions the resources belong to. '*' is all versions. If '*' is present, the length of the slice must be one. Required.
-        :param operations: operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or * for all of those operations and any future admission operations that are added. If '*' is present, the length of the slice must be one. Required.
-        :param resource_names: resourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed.
-        :param resources: resources is a list of resources this rule applies to.
-            
-            For example: 'pods' means pods. 'pods/log' means the log subresource of pods. '*' means all resources, but not subresources. 'pods/*' means all subresources of pods. '*/scale' means all scale subresources. '*/*' means all resources and their subresources.
-            
-            If wildcard is present, the validation rule will ensure resources do not overlap with each other.
-            
-            Depending on the enclosing object, subresources might not be allowed. Required.
-        :param scope: scope specifies the scope of this rule. Valid values are "Cluster", "Namespaced", and "*" "Cluster" means that only cluster-scoped resources will match this rule. Namespace API objects are cluster-scoped. "Namespaced" means that only namespaced resources will match this rule. "*" means that there are no scope restrictions. Subresources match the scope of their parent resource. Default is "*"."""
-    api_groups: _Input[_Sequence[_Input[str]] | None]
-    """apiGroups is the API groups the resources belong to. '*' is all groups. If '*' is present, the length of the slice must be one. Required."""
-    api_versions: _Input[_Sequence[_Input[str]] | None]
-    """apiVersions is the API versions the resources belong to. '*' is all versions. If '*' is present, the length of the slice must be one. Required."""
-    operations: _Input[_Sequence[_Input[_Literal['*', 'CONNECT', 'CREATE', 'DELETE', 'UPDATE'] | str]] | None]
-    """operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or * for all of those operations and any future admission operations that are added. If '*' is present, the length of the slice must be one. Required."""
-    resource_names: _Input[_Sequence[_Input[str]] | None]
-    """resourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed."""
-    resources: _Input[_Sequence[_Input[str]] | None]
-    """resources is a list of resources this rule applies to.
-
-    For example: 'pods' means pods. 'pods/log' means the log subresource of pods. '*' means all resources, but not subresources. 'pods/*' means all subresources of pods. '*/scale' means all scale subresources. '*/*' means all resources and their subresources.
-
-    If wildcard is present, the validation rule will ensure resources do not overlap with each other.
-
-    Depending on the enclosing object, subresources might not be allowed. Required."""
-    scope: _Input[str | None]
-    """scope specifies the scope of this rule. Valid values are "Cluster", "Namespaced", and "*" "Cluster" means that only cluster-scoped resources will match this rule. Namespace API objects are cluster-scoped. "Namespaced" means that only namespaced resources will match this rule. "*" means that there are no scope restrictions. Subresources match the scope of their parent resource. Default is "*"."""
-
-class NamedRuleWithOperationsPatchArgsDict(_TypedDict, total=False):
-    """NamedRuleWithOperations is a tuple of Operations and Resources with ResourceNames."""
-    api_groups: _Input[_Sequence[_Input[str]] | None]
-    """apiGroups is the API groups the resources belong to. '*' is all groups. If '*' is present, the length of the slice must be one. Required."""
-    api_versions: _Input[_Sequence[_Input[str]] | None]
-    """apiVersions is the API versions the resources belong to. '*' is all versions. If '*' is present, the length of the slice must be one. Required."""
-    operations: _Input[_Sequence[_Input[_Literal['*', 'CONNECT', 'CREATE', 'DELETE', 'UPDATE'] | str]] | None]
-    """operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or * for all of those operations and any future admission operations that are added. If '*' is present, the length of the slice must be one. Required."""
-    resource_names: _Input[_Sequence[_Input[str]] | None]
-    """resourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed."""
-    resources: _Input[_Sequence[_Input[str]] | None]
-    """resources is a list of resources this rule applies to.
-
-    For example: 'pods' means pods. 'pods/log' means the log subresource of pods. '*' means all resources, but not subresources. 'pods/*' means all subresources of pods. '*/scale' means all scale subresources. '*/*' means all resources and their subresources.
-
-    If wildcard is present, the validation rule will ensure resources do not overlap with each other.
-
-    Depending on the enclosing object, subresources might not be allowed. Required."""
-    scope: _Input[str | None]
-    """scope specifies the scope of this rule. Valid values are "Cluster", "Namespaced", and "*" "Cluster" means that only cluster-scoped resources will match this rule. Namespace API objects are cluster-scoped. "Namespaced" means that only namespaced resources will match this rule. "*" means that there are no scope restrictions. Subresources match the scope of their parent resource. Default is "*"."""
-
-class ParamKindArgs(_Args):
-    """ParamKind is a tuple of Group Kind and Version."""
-    def __init__(self, *, api_version: _Input[str | None] = None, kind: _Input[str | None] = None) -> None:
-        """ParamKind is a tuple of Group Kind and Version.
-
-        :param api_version: apiVersion is the API group version the resources belong to. In format of "group/version". Required.
-        :param kind: kind is the API kind the resources belong to. Required."""
-    api_version: _Input[str | None]
-    """apiVersion is the API group version the resources belong to. In format of "group/version". Required."""
-    kind: _Input[str | None]
-    """kind is the API kind the resources belong to. Required."""
-
-class ParamKindArgsDict(_TypedDict, total=False):
-    """ParamKind is a tuple of Group Kind and Version."""
-    api_version: _Input[str | None]
-    """apiVersion is the API group version the resources belong to. In format of "group/version". Required."""
-    kind: _Input[str | None]
-    """kind is the API kind the resources belong to. Required."""
-
-class ParamKindPatchArgs(_Args):
-    """ParamKind is a tuple of Group Kind and Version."""
-    def __init__(self, *, api_version: _Input[str | None] = None, kind: _Input[str | None] = None) -> None:
-        """ParamKind is a tuple of Group Kind and Version.
-
-        :param api_version: apiVersion is the API group version the resources belong to. In format of "group/version". Required.
-        :param kind: kind is the API kind the resources belong to. Required."""
-    api_version: _Input[str | None]
-    """apiVersion is the API group version the resources belong to. In format of "group/version". Required."""
-    kind: _Input[str | None]
-    """kind is the API kind the resources belong to. Required."""
-
-class ParamKindPatchArgsDict(_TypedDict, total=False):
-    """ParamKind is a tuple of Group Kind and Version."""
-    api_version: _Input[str | None]
-    """apiVersion is the API group version the resources belong to. In format of "group/version". Required."""
-    kind: _Input[str | None]
-    """kind is the API kind the resources belong to. Required."""
+class MutatingAdmissionPolicyArgsDict(_TypedDict, total=False):
+    """MutatingAdmissionPolicy describes the definition of an admission mutation policy that mutates the object coming into admission chain."""
+    api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalMutatingAdmissionPolicyLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
+    spec: _OptionalMutatingAdmissionPolicySpecInput
+    """spec defines the desired behavior of the MutatingAdmissionPolicy."""
 
 class ParamRefArgs(_Args):
     """ParamRef describes how to locate the params to be used as input to expressions of rules applied by a policy binding."""
-    def __init__(self, *, name: _Input[str | None] = None, namespace: _Input[str | None] = None, parameter_not_found_action: _Input[_Literal['Allow', 'Deny'] | str | None] = None, selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None = None) -> None:
+    def __init__(self, *, name: _OptionalStringInput = None, namespace: _OptionalStringInput = None, parameter_not_found_action: _Input[_Literal['Allow', 'Deny'] | str | None] = None, selector: _OptionalLabelSelectorInput = None) -> None:
         """ParamRef describes how to locate the params to be used as input to expressions of rules applied by a policy binding.
 
         :param name: name is the name of the resource being referenced.
@@ -2281,11 +1579,11 @@ class ParamRefArgs(_Args):
             If multiple params are found, they are all evaluated with the policy expressions and the results are ANDed together.
             
             One of `name` or `selector` must be set, but `name` and `selector` are mutually exclusive properties. If one is set, the other must be unset."""
-    name: _Input[str | None]
+    name: _OptionalStringInput
     """name is the name of the resource being referenced.
 
     `name` and `selector` are mutually exclusive properties. If one is set, the other must be unset."""
-    namespace: _Input[str | None]
+    namespace: _OptionalStringInput
     """namespace is the namespace of the referenced resource. Allows limiting the search for params to a specific namespace. Applies to both `name` and `selector` fields.
 
     A per-namespace parameter may be used by specifying a namespace-scoped `paramKind` in the policy and leaving this field empty.
@@ -2297,7 +1595,7 @@ class ParamRefArgs(_Args):
     """parameterNotFoundAction controls the behavior of the binding when the resource exists, and name or selector is valid, but there are no parameters matched by the binding. If the value is set to `Allow`, then no matched parameters will be treated as successful validation by the binding. If set to `Deny`, then no matched parameters will be subject to the `failurePolicy` of the policy.
 
     Allowed values are `Allow` or `Deny` Default to `Deny`"""
-    selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
+    selector: _OptionalLabelSelectorInput
     """selector can be used to match multiple param objects based on their labels. Supply selector: {} to match all resources of the ParamKind.
 
     If multiple params are found, they are all evaluated with the policy expressions and the results are ANDed together.
@@ -2306,11 +1604,11 @@ class ParamRefArgs(_Args):
 
 class ParamRefArgsDict(_TypedDict, total=False):
     """ParamRef describes how to locate the params to be used as input to expressions of rules applied by a policy binding."""
-    name: _Input[str | None]
+    name: _OptionalStringInput
     """name is the name of the resource being referenced.
 
     `name` and `selector` are mutually exclusive properties. If one is set, the other must be unset."""
-    namespace: _Input[str | None]
+    namespace: _OptionalStringInput
     """namespace is the namespace of the referenced resource. Allows limiting the search for params to a specific namespace. Applies to both `name` and `selector` fields.
 
     A per-namespace parameter may be used by specifying a namespace-scoped `paramKind` in the policy and leaving this field empty.
@@ -2322,7 +1620,7 @@ class ParamRefArgsDict(_TypedDict, total=False):
     """parameterNotFoundAction controls the behavior of the binding when the resource exists, and name or selector is valid, but there are no parameters matched by the binding. If the value is set to `Allow`, then no matched parameters will be treated as successful validation by the binding. If set to `Deny`, then no matched parameters will be subject to the `failurePolicy` of the policy.
 
     Allowed values are `Allow` or `Deny` Default to `Deny`"""
-    selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
+    selector: _OptionalLabelSelectorInput
     """selector can be used to match multiple param objects based on their labels. Supply selector: {} to match all resources of the ParamKind.
 
     If multiple params are found, they are all evaluated with the policy expressions and the results are ANDed together.
@@ -2331,7 +1629,7 @@ class ParamRefArgsDict(_TypedDict, total=False):
 
 class ParamRefPatchArgs(_Args):
     """ParamRef describes how to locate the params to be used as input to expressions of rules applied by a policy binding."""
-    def __init__(self, *, name: _Input[str | None] = None, namespace: _Input[str | None] = None, parameter_not_found_action: _Input[_Literal['Allow', 'Deny'] | str | None] = None, selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None = None) -> None:
+    def __init__(self, *, name: _OptionalStringInput = None, namespace: _OptionalStringInput = None, parameter_not_found_action: _Input[_Literal['Allow', 'Deny'] | str | None] = None, selector: _OptionalLabelSelectorPatchInput = None) -> None:
         """ParamRef describes how to locate the params to be used as input to expressions of rules applied by a policy binding.
 
         :param name: name is the name of the resource being referenced.
@@ -2352,11 +1650,11 @@ class ParamRefPatchArgs(_Args):
             If multiple params are found, they are all evaluated with the policy expressions and the results are ANDed together.
             
             One of `name` or `selector` must be set, but `name` and `selector` are mutually exclusive properties. If one is set, the other must be unset."""
-    name: _Input[str | None]
+    name: _OptionalStringInput
     """name is the name of the resource being referenced.
 
     `name` and `selector` are mutually exclusive properties. If one is set, the other must be unset."""
-    namespace: _Input[str | None]
+    namespace: _OptionalStringInput
     """namespace is the namespace of the referenced resource. Allows limiting the search for params to a specific namespace. Applies to both `name` and `selector` fields.
 
     A per-namespace parameter may be used by specifying a namespace-scoped `paramKind` in the policy and leaving this field empty.
@@ -2368,7 +1666,7 @@ class ParamRefPatchArgs(_Args):
     """parameterNotFoundAction controls the behavior of the binding when the resource exists, and name or selector is valid, but there are no parameters matched by the binding. If the value is set to `Allow`, then no matched parameters will be treated as successful validation by the binding. If set to `Deny`, then no matched parameters will be subject to the `failurePolicy` of the policy.
 
     Allowed values are `Allow` or `Deny` Default to `Deny`"""
-    selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
+    selector: _OptionalLabelSelectorPatchInput
     """selector can be used to match multiple param objects based on their labels. Supply selector: {} to match all resources of the ParamKind.
 
     If multiple params are found, they are all evaluated with the policy expressions and the results are ANDed together.
@@ -2377,11 +1675,11 @@ class ParamRefPatchArgs(_Args):
 
 class ParamRefPatchArgsDict(_TypedDict, total=False):
     """ParamRef describes how to locate the params to be used as input to expressions of rules applied by a policy binding."""
-    name: _Input[str | None]
+    name: _OptionalStringInput
     """name is the name of the resource being referenced.
 
     `name` and `selector` are mutually exclusive properties. If one is set, the other must be unset."""
-    namespace: _Input[str | None]
+    namespace: _OptionalStringInput
     """namespace is the namespace of the referenced resource. Allows limiting the search for params to a specific namespace. Applies to both `name` and `selector` fields.
 
     A per-namespace parameter may be used by specifying a namespace-scoped `paramKind` in the policy and leaving this field empty.
@@ -2393,30 +1691,568 @@ class ParamRefPatchArgsDict(_TypedDict, total=False):
     """parameterNotFoundAction controls the behavior of the binding when the resource exists, and name or selector is valid, but there are no parameters matched by the binding. If the value is set to `Allow`, then no matched parameters will be treated as successful validation by the binding. If set to `Deny`, then no matched parameters will be subject to the `failurePolicy` of the policy.
 
     Allowed values are `Allow` or `Deny` Default to `Deny`"""
-    selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
+    selector: _OptionalLabelSelectorPatchInput
     """selector can be used to match multiple param objects based on their labels. Supply selector: {} to match all resources of the ParamKind.
 
     If multiple params are found, they are all evaluated with the policy expressions and the results are ANDed together.
 
     One of `name` or `selector` must be set, but `name` and `selector` are mutually exclusive properties. If one is set, the other must be unset."""
+_OptionalParamRefInput: _TypeAlias = _InputObject[ParamRefArgsDict, ParamRefArgs] | None
+
+class MutatingAdmissionPolicyBindingSpecArgs(_Args):
+    """MutatingAdmissionPolicyBindingSpec is the specification of the MutatingAdmissionPolicyBinding."""
+    def __init__(self, *, match_resources: _OptionalMatchResourcesInput = None, param_ref: _OptionalParamRefInput = None, policy_name: _OptionalStringInput = None) -> None:
+        """MutatingAdmissionPolicyBindingSpec is the specification of the MutatingAdmissionPolicyBinding.
+
+        :param match_resources: matchResources limits what resources match this binding and may be mutated by it. Note that if matchResources matches a resource, the resource must also match a policy's matchConstraints and matchConditions before the resource may be mutated. When matchResources is unset, it does not constrain resource matching, and only the policy's matchConstraints and matchConditions must match for the resource to be mutated. Additionally, matchResources.resourceRules are optional and do not constraint matching when unset. Note that this is differs from MutatingAdmissionPolicy matchConstraints, where resourceRules are required. The CREATE, UPDATE and CONNECT operations are allowed.  The DELETE operation may not be matched. '*' matches CREATE, UPDATE and CONNECT.
+        :param param_ref: paramRef specifies the parameter resource used to configure the admission control policy. It should point to a resource of the type specified in spec.ParamKind of the bound MutatingAdmissionPolicy. If the policy specifies a ParamKind and the resource referred to by ParamRef does not exist, this binding is considered mis-configured and the FailurePolicy of the MutatingAdmissionPolicy applied. If the policy does not specify a ParamKind then this field is ignored, and the rules are evaluated without a param.
+        :param policy_name: policyName references a MutatingAdmissionPolicy name which the MutatingAdmissionPolicyBinding binds to. If the referenced resource does not exist, this binding is considered invalid and will be ignored Required."""
+    match_resources: _OptionalMatchResourcesInput
+    """matchResources limits what resources match this binding and may be mutated by it. Note that if matchResources matches a resource, the resource must also match a policy's matchConstraints and matchConditions before the resource may be mutated. When matchResources is unset, it does not constrain resource matching, and only the policy's matchConstraints and matchConditions must match for the resource to be mutated. Additionally, matchResources.resourceRules are optional and do not constraint matching when unset. Note that this is differs from MutatingAdmissionPolicy matchConstraints, where resourceRules are required. The CREATE, UPDATE and CONNECT operations are allowed.  The DELETE operation may not be matched. '*' matches CREATE, UPDATE and CONNECT."""
+    param_ref: _OptionalParamRefInput
+    """paramRef specifies the parameter resource used to configure the admission control policy. It should point to a resource of the type specified in spec.ParamKind of the bound MutatingAdmissionPolicy. If the policy specifies a ParamKind and the resource referred to by ParamRef does not exist, this binding is considered mis-configured and the FailurePolicy of the MutatingAdmissionPolicy applied. If the policy does not specify a ParamKind then this field is ignored, and the rules are evaluated without a param."""
+    policy_name: _OptionalStringInput
+    """policyName references a MutatingAdmissionPolicy name which the MutatingAdmissionPolicyBinding binds to. If the referenced resource does not exist, this binding is considered invalid and will be ignored Required."""
+
+class MutatingAdmissionPolicyBindingSpecArgsDict(_TypedDict, total=False):
+    """MutatingAdmissionPolicyBindingSpec is the specification of the MutatingAdmissionPolicyBinding."""
+    match_resources: _OptionalMatchResourcesInput
+    """matchResources limits what resources match this binding and may be mutated by it. Note that if matchResources matches a resource, the resource must also match a policy's matchConstraints and matchConditions before the resource may be mutated. When matchResources is unset, it does not constrain resource matching, and only the policy's matchConstraints and matchConditions must match for the resource to be mutated. Additionally, matchResources.resourceRules are optional and do not constraint matching when unset. Note that this is differs from MutatingAdmissionPolicy matchConstraints, where resourceRules are required. The CREATE, UPDATE and CONNECT operations are allowed.  The DELETE operation may not be matched. '*' matches CREATE, UPDATE and CONNECT."""
+    param_ref: _OptionalParamRefInput
+    """paramRef specifies the parameter resource used to configure the admission control policy. It should point to a resource of the type specified in spec.ParamKind of the bound MutatingAdmissionPolicy. If the policy specifies a ParamKind and the resource referred to by ParamRef does not exist, this binding is considered mis-configured and the FailurePolicy of the MutatingAdmissionPolicy applied. If the policy does not specify a ParamKind then this field is ignored, and the rules are evaluated without a param."""
+    policy_name: _OptionalStringInput
+    """policyName references a MutatingAdmissionPolicy name which the MutatingAdmissionPolicyBinding binds to. If the referenced resource does not exist, this binding is considered invalid and will be ignored Required."""
+_OptionalParamRefPatchInput: _TypeAlias = _InputObject[ParamRefPatchArgsDict, ParamRefPatchArgs | ParamRefArgs] | None
+
+class MutatingAdmissionPolicyBindingSpecPatchArgs(_Args):
+    """MutatingAdmissionPolicyBindingSpec is the specification of the MutatingAdmissionPolicyBinding."""
+    def __init__(self, *, match_resources: _OptionalMatchResourcesPatchInput = None, param_ref: _OptionalParamRefPatchInput = None, policy_name: _OptionalStringInput = None) -> None:
+        """MutatingAdmissionPolicyBindingSpec is the specification of the MutatingAdmissionPolicyBinding.
+
+        :param match_resources: matchResources limits what resources match this binding and may be mutated by it. Note that if matchResources matches a resource, the resource must also match a policy's matchConstraints and matchConditions before the resource may be mutated. When matchResources is unset, it does not constrain resource matching, and only the policy's matchConstraints and matchConditions must match for the resource to be mutated. Additionally, matchResources.resourceRules are optional and do not constraint matching when unset. Note that this is differs from MutatingAdmissionPolicy matchConstraints, where resourceRules are required. The CREATE, UPDATE and CONNECT operations are allowed.  The DELETE operation may not be matched. '*' matches CREATE, UPDATE and CONNECT.
+        :param param_ref: paramRef specifies the parameter resource used to configure the admission control policy. It should point to a resource of the type specified in spec.ParamKind of the bound MutatingAdmissionPolicy. If the policy specifies a ParamKind and the resource referred to by ParamRef does not exist, this binding is considered mis-configured and the FailurePolicy of the MutatingAdmissionPolicy applied. If the policy does not specify a ParamKind then this field is ignored, and the rules are evaluated without a param.
+        :param policy_name: policyName references a MutatingAdmissionPolicy name which the MutatingAdmissionPolicyBinding binds to. If the referenced resource does not exist, this binding is considered invalid and will be ignored Required."""
+    match_resources: _OptionalMatchResourcesPatchInput
+    """matchResources limits what resources match this binding and may be mutated by it. Note that if matchResources matches a resource, the resource must also match a policy's matchConstraints and matchConditions before the resource may be mutated. When matchResources is unset, it does not constrain resource matching, and only the policy's matchConstraints and matchConditions must match for the resource to be mutated. Additionally, matchResources.resourceRules are optional and do not constraint matching when unset. Note that this is differs from MutatingAdmissionPolicy matchConstraints, where resourceRules are required. The CREATE, UPDATE and CONNECT operations are allowed.  The DELETE operation may not be matched. '*' matches CREATE, UPDATE and CONNECT."""
+    param_ref: _OptionalParamRefPatchInput
+    """paramRef specifies the parameter resource used to configure the admission control policy. It should point to a resource of the type specified in spec.ParamKind of the bound MutatingAdmissionPolicy. If the policy specifies a ParamKind and the resource referred to by ParamRef does not exist, this binding is considered mis-configured and the FailurePolicy of the MutatingAdmissionPolicy applied. If the policy does not specify a ParamKind then this field is ignored, and the rules are evaluated without a param."""
+    policy_name: _OptionalStringInput
+    """policyName references a MutatingAdmissionPolicy name which the MutatingAdmissionPolicyBinding binds to. If the referenced resource does not exist, this binding is considered invalid and will be ignored Required."""
+
+class MutatingAdmissionPolicyBindingSpecPatchArgsDict(_TypedDict, total=False):
+    """MutatingAdmissionPolicyBindingSpec is the specification of the MutatingAdmissionPolicyBinding."""
+    match_resources: _OptionalMatchResourcesPatchInput
+    """matchResources limits what resources match this binding and may be mutated by it. Note that if matchResources matches a resource, the resource must also match a policy's matchConstraints and matchConditions before the resource may be mutated. When matchResources is unset, it does not constrain resource matching, and only the policy's matchConstraints and matchConditions must match for the resource to be mutated. Additionally, matchResources.resourceRules are optional and do not constraint matching when unset. Note that this is differs from MutatingAdmissionPolicy matchConstraints, where resourceRules are required. The CREATE, UPDATE and CONNECT operations are allowed.  The DELETE operation may not be matched. '*' matches CREATE, UPDATE and CONNECT."""
+    param_ref: _OptionalParamRefPatchInput
+    """paramRef specifies the parameter resource used to configure the admission control policy. It should point to a resource of the type specified in spec.ParamKind of the bound MutatingAdmissionPolicy. If the policy specifies a ParamKind and the resource referred to by ParamRef does not exist, this binding is considered mis-configured and the FailurePolicy of the MutatingAdmissionPolicy applied. If the policy does not specify a ParamKind then this field is ignored, and the rules are evaluated without a param."""
+    policy_name: _OptionalStringInput
+    """policyName references a MutatingAdmissionPolicy name which the MutatingAdmissionPolicyBinding binds to. If the referenced resource does not exist, this binding is considered invalid and will be ignored Required."""
+_OptionalMutatingAdmissionPolicyBindingLiteralInput: _TypeAlias = _Input[_Literal['MutatingAdmissionPolicyBinding', None]]
+_OptionalMutatingAdmissionPolicyBindingSpecInput: _TypeAlias = _InputObject[MutatingAdmissionPolicyBindingSpecArgsDict, MutatingAdmissionPolicyBindingSpecArgs] | None
+
+class MutatingAdmissionPolicyBindingArgs(_Args):
+    """MutatingAdmissionPolicyBinding binds the MutatingAdmissionPolicy with parametrized resources. MutatingAdmissionPolicyBinding and the optional parameter resource together define how cluster administrators configure policies for clusters.
+
+    For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding. Each evaluation is constrained by a [runtime cost budget](https://kubernetes.io/docs/reference/using-api/cel/#runtime-cost-budget).
+
+    Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget."""
+    def __init__(self, *, api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput = None, kind: _OptionalMutatingAdmissionPolicyBindingLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalMutatingAdmissionPolicyBindingSpecInput = None) -> None:
+        """MutatingAdmissionPolicyBinding binds the MutatingAdmissionPolicy with parametrized resources. MutatingAdmissionPolicyBinding and the optional parameter resource together define how cluster administrators configure policies for clusters.
+
+        For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding. Each evaluation is constrained by a [runtime cost budget](https://kubernetes.io/docs/reference/using-api/cel/#runtime-cost-budget).
+
+        Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
+        :param spec: spec defines the desired behavior of the MutatingAdmissionPolicyBinding."""
+    api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalMutatingAdmissionPolicyBindingLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
+    spec: _OptionalMutatingAdmissionPolicyBindingSpecInput
+    """spec defines the desired behavior of the MutatingAdmissionPolicyBinding."""
+
+class MutatingAdmissionPolicyBindingArgsDict(_TypedDict, total=False):
+    """MutatingAdmissionPolicyBinding binds the MutatingAdmissionPolicy with parametrized resources. MutatingAdmissionPolicyBinding and the optional parameter resource together define how cluster administrators configure policies for clusters.
+
+    For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding. Each evaluation is constrained by a [runtime cost budget](https://kubernetes.io/docs/reference/using-api/cel/#runtime-cost-budget).
+
+    Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget."""
+    api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalMutatingAdmissionPolicyBindingLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
+    spec: _OptionalMutatingAdmissionPolicyBindingSpecInput
+    """spec defines the desired behavior of the MutatingAdmissionPolicyBinding."""
+_OptionalExpressionWarningListInput: _TypeAlias = _InputList[_InputObject[ExpressionWarningArgsDict, ExpressionWarningArgs]] | None
 
 class TypeCheckingArgs(_Args):
     """TypeChecking contains results of type checking the expressions in the ValidatingAdmissionPolicy"""
-    def __init__(self, *, expression_warnings: _InputList[_InputObject[ExpressionWarningArgsDict, ExpressionWarningArgs]] | None = None) -> None:
+    def __init__(self, *, expression_warnings: _OptionalExpressionWarningListInput = None) -> None:
         """TypeChecking contains results of type checking the expressions in the ValidatingAdmissionPolicy
 
         :param expression_warnings: The type checking warnings for each expression."""
-    expression_warnings: _InputList[_InputObject[ExpressionWarningArgsDict, ExpressionWarningArgs]] | None
+    expression_warnings: _OptionalExpressionWarningListInput
     """The type checking warnings for each expression."""
 
 class TypeCheckingArgsDict(_TypedDict, total=False):
     """TypeChecking contains results of type checking the expressions in the ValidatingAdmissionPolicy"""
-    expression_warnings: _InputList[_InputObject[ExpressionWarningArgsDict, ExpressionWarningArgs]] | None
+    expression_warnings: _OptionalExpressionWarningListInput
     """The type checking warnings for each expression."""
+_OptionalConditionListInput: _TypeAlias = _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
+_OptionalIntegerInput: _TypeAlias = _Input[int | None]
+_OptionalTypeCheckingInput: _TypeAlias = _InputObject[TypeCheckingArgsDict, TypeCheckingArgs] | None
+
+class ValidatingAdmissionPolicyStatusArgs(_Args):
+    """ValidatingAdmissionPolicyStatus represents the status of a ValidatingAdmissionPolicy."""
+    def __init__(self, *, conditions: _OptionalConditionListInput = None, observed_generation: _OptionalIntegerInput = None, type_checking: _OptionalTypeCheckingInput = None) -> None:
+        """ValidatingAdmissionPolicyStatus represents the status of a ValidatingAdmissionPolicy.
+
+        :param conditions: The conditions represent the latest available observations of a policy's current state.
+        :param observed_generation: The generation observed by the controller.
+        :param type_checking: The results of type checking for each expression. Presence of this field indicates the completion of the type checking."""
+    conditions: _OptionalConditionListInput
+    """The conditions represent the latest available observations of a policy's current state."""
+    observed_generation: _OptionalIntegerInput
+    """The generation observed by the controller."""
+    type_checking: _OptionalTypeCheckingInput
+    """The results of type checking for each expression. Presence of this field indicates the completion of the type checking."""
+
+class ValidatingAdmissionPolicyStatusArgsDict(_TypedDict, total=False):
+    """ValidatingAdmissionPolicyStatus represents the status of a ValidatingAdmissionPolicy."""
+    conditions: _OptionalConditionListInput
+    """The conditions represent the latest available observations of a policy's current state."""
+    observed_generation: _OptionalIntegerInput
+    """The generation observed by the controller."""
+    type_checking: _OptionalTypeCheckingInput
+    """The results of type checking for each expression. Presence of this field indicates the completion of the type checking."""
+
+class ValidationArgs(_Args):
+    """Validation specifies the CEL expression which is used to apply the validation."""
+    def __init__(self, *, expression: _StringInput, message: _OptionalStringInput = None, message_expression: _OptionalStringInput = None, reason: _OptionalStringInput = None) -> None:
+        """Validation specifies the CEL expression which is used to apply the validation.
+
+        :param expression: Expression represents the expression which will be evaluated by CEL. ref: https://github.com/google/cel-spec CEL expressions have access to the contents of the API request/response, organized into CEL variables as well as some other useful variables:
+            
+            - 'object' - The object from the incoming request. The value is null for DELETE requests. - 'oldObject' - The existing object. The value is null for CREATE requests. - 'request' - Attributes of the API request([ref](/pkg/apis/admission/types.go#AdmissionRequest)). - 'params' - Parameter resource referred to by the policy binding being evaluated. Only populated if the policy has a ParamKind. - 'namespaceObject' - The namespace object that the incoming object belongs to. The value is null for cluster-scoped resources. - 'variables' - Map of composited variables, from its name to its lazily evaluated value.
+              For example, a variable named 'foo' can be accessed as 'variables.foo'.
+            - 'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.
+              See https://pkg.go.dev/k8s.io/apiserver/pkg/cel/library#Authz
+            - 'authorizer.requestResource' - A CEL ResourceCheck constructed from the 'authorizer' and configured with the
+              request resource.
+            
+            The `apiVersion`, `kind`, `metadata.name` and `metadata.generateName` are always accessible from the root of the object. No other metadata properties are accessible.
+            
+            Only property names of the form `[a-zA-Z_.-/][a-zA-Z0-9_.-/]*` are accessible. Accessible property names are escaped according to the following rules when accessed in the expression: - '__' escapes to '__underscores__' - '.' escapes to '__dot__' - '-' escapes to '__dash__' - '/' escapes to '__slash__' - Property names that exactly match a CEL RESERVED keyword escape to '__{keyword}__'. The keywords are:
+            \t  "true", "false", "null", "in", "as", "break", "const", "continue", "else", "for", "function", "if",
+            \t  "import", "let", "loop", "package", "namespace", "return".
+            Examples:
+              - Expression accessing a property named "namespace": {"Expression": "object.__namespace__ > 0"}
+              - Expression accessing a property named "x-prop": {"Expression": "object.x__dash__prop > 0"}
+              - Expression accessing a property named "redact__d": {"Expression": "object.redact__underscores__d > 0"}
+            
+            Equality on arrays with list type of 'set' or 'map' ignores element order, i.e. [1, 2] == [2, 1]. Concatenation on arrays with x-kubernetes-list-type use the semantics of the list type:
+              - 'set': `X + Y` performs a union where the array positions of all elements in `X` are preserved and
+                non-intersecting elements in `Y` are appended, retaining their partial order.
+              - 'map': `X + Y` performs a merge where the array positions of all keys in `X` are preserved but the values
+                are overwritten by values in `Y` when the key sets of `X` and `Y` intersect. Elements in `Y` with
+                non-intersecting keys are appended, retaining their partial order.
+            Required.
+        :param message: Message represents the message displayed when validation fails. The message is required if the Expression contains line breaks. The message must not contain line breaks. If unset, the message is "failed rule: {Rule}". e.g. "must be a URL with the host matching spec.host" If the Expression contains line breaks. Message is required. The message must not contain line breaks. If unset, the message is "failed Expression: {Expression}".
+        :param message_expression: messageExpression declares a CEL expression that evaluates to the validation failure message that is returned when this rule fails. Since messageExpression is used as a failure message, it must evaluate to a string. If both message and messageExpression are present on a validation, then messageExpression will be used if validation fails. If messageExpression results in a runtime error, the runtime error is logged, and the validation failure message is produced as if the messageExpression field were unset. If messageExpression evaluates to an empty string, a string with only spaces, or a string that contains line breaks, then the validation failure message will also be produced as if the messageExpression field were unset, and the fact that messageExpression produced an empty string/string with only spaces/string with line breaks will be logged. messageExpression has access to all the same variables as the `expression` except for 'authorizer' and 'authorizer.requestResource'. Example: "object.x must be less than max ("+string(params.max)+")"
+        :param reason: Reason represents a machine-readable description of why this validation failed. If this is the first validation in the list to fail, this reason, as well as the corresponding HTTP response code, are used in the HTTP response to the client. The currently supported reasons are: "Unauthorized", "Forbidden", "Invalid", "RequestEntityTooLarge". If not set, StatusReasonInvalid is used in the response to the client."""
+    expression: _StringInput
+    """Expression represents the expression which will be evaluated by CEL. ref: https://github.com/google/cel-spec CEL expressions have access to the contents of the API request/response, organized into CEL variables as well as some other useful variables:
+
+    - 'object' - The object from the incoming request. The value is null for DELETE requests. - 'oldObject' - The existing object. The value is null for CREATE requests. - 'request' - Attributes of the API request([ref](/pkg/apis/admission/types.go#AdmissionRequest)). - 'params' - Parameter resource referred to by the policy binding being evaluated. Only populated if the policy has a ParamKind. - 'namespaceObject' - The namespace object that the incoming object belongs to. The value is null for cluster-scoped resources. - 'variables' - Map of composited variables, from its name to its lazily evaluated value.
+      For example, a variable named 'foo' can be accessed as 'variables.foo'.
+    - 'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.
+      See https://pkg.go.dev/k8s.io/apiserver/pkg/cel/library#Authz
+    - 'authorizer.requestResource' - A CEL ResourceCheck constructed from the 'authorizer' and configured with the
+      request resource.
+
+    The `apiVersion`, `kind`, `metadata.name` and `metadata.generateName` are always accessible from the root of the object. No other metadata properties are accessible.
+
+    Only property names of the form `[a-zA-Z_.-/][a-zA-Z0-9_.-/]*` are accessible. Accessible property names are escaped according to the following rules when accessed in the expression: - '__' escapes to '__underscores__' - '.' escapes to '__dot__' - '-' escapes to '__dash__' - '/' escapes to '__slash__' - Property names that exactly match a CEL RESERVED keyword escape to '__{keyword}__'. The keywords are:
+    \t  "true", "false", "null", "in", "as", "break", "const", "continue", "else", "for", "function", "if",
+    \t  "import", "let", "loop", "package", "namespace", "return".
+    Examples:
+      - Expression accessing a property named "namespace": {"Expression": "object.__namespace__ > 0"}
+      - Expression accessing a property named "x-prop": {"Expression": "object.x__dash__prop > 0"}
+      - Expression accessing a property named "redact__d": {"Expression": "object.redact__underscores__d > 0"}
+
+    Equality on arrays with list type of 'set' or 'map' ignores element order, i.e. [1, 2] == [2, 1]. Concatenation on arrays with x-kubernetes-list-type use the semantics of the list type:
+      - 'set': `X + Y` performs a union where the array positions of all elements in `X` are preserved and
+        non-intersecting elements in `Y` are appended, retaining their partial order.
+      - 'map': `X + Y` performs a merge where the array positions of all keys in `X` are preserved but the values
+        are overwritten by values in `Y` when the key sets of `X` and `Y` intersect. Elements in `Y` with
+        non-intersecting keys are appended, retaining their partial order.
+    Required."""
+    message: _OptionalStringInput
+    """Message represents the message displayed when validation fails. The message is required if the Expression contains line breaks. The message must not contain line breaks. If unset, the message is "failed rule: {Rule}". e.g. "must be a URL with the host matching spec.host" If the Expression contains line breaks. Message is required. The message must not contain line breaks. If unset, the message is "failed Expression: {Expression}"."""
+    message_expression: _OptionalStringInput
+    """messageExpression declares a CEL expression that evaluates to the validation failure message that is returned when this rule fails. Since messageExpression is used as a failure message, it must evaluate to a string. If both message and messageExpression are present on a validation, then messageExpression will be used if validation fails. If messageExpression results in a runtime error, the runtime error is logged, and the validation failure message is produced as if the messageExpression field were unset. If messageExpression evaluates to an empty string, a string with only spaces, or a string that contains line breaks, then the validation failure message will also be produced as if the messageExpression field were unset, and the fact that messageExpression produced an empty string/string with only spaces/string with line breaks will be logged. messageExpression has access to all the same variables as the `expression` except for 'authorizer' and 'authorizer.requestResource'. Example: "object.x must be less than max ("+string(params.max)+")\""""
+    reason: _OptionalStringInput
+    """Reason represents a machine-readable description of why this validation failed. If this is the first validation in the list to fail, this reason, as well as the corresponding HTTP response code, are used in the HTTP response to the client. The currently supported reasons are: "Unauthorized", "Forbidden", "Invalid", "RequestEntityTooLarge". If not set, StatusReasonInvalid is used in the response to the client."""
+
+class ValidationArgsDict(_TypedDict, total=False):
+    """Validation specifies the CEL expression which is used to apply the validation."""
+    expression: _Required[_StringInput]
+    """Expression represents the expression which will be evaluated by CEL. ref: https://github.com/google/cel-spec CEL expressions have access to the contents of the API request/response, organized into CEL variables as well as some other useful variables:
+
+    - 'object' - The object from the incoming request. The value is null for DELETE requests. - 'oldObject' - The existing object. The value is null for CREATE requests. - 'request' - Attributes of the API request([ref](/pkg/apis/admission/types.go#AdmissionRequest)). - 'params' - Parameter resource referred to by the policy binding being evaluated. Only populated if the policy has a ParamKind. - 'namespaceObject' - The namespace object that the incoming object belongs to. The value is null for cluster-scoped resources. - 'variables' - Map of composited variables, from its name to its lazily evaluated value.
+      For example, a variable named 'foo' can be accessed as 'variables.foo'.
+    - 'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.
+      See https://pkg.go.dev/k8s.io/apiserver/pkg/cel/library#Authz
+    - 'authorizer.requestResource' - A CEL ResourceCheck constructed from the 'authorizer' and configured with the
+      request resource.
+
+    The `apiVersion`, `kind`, `metadata.name` and `metadata.generateName` are always accessible from the root of the object. No other metadata properties are accessible.
+
+    Only property names of the form `[a-zA-Z_.-/][a-zA-Z0-9_.-/]*` are accessible. Accessible property names are escaped according to the following rules when accessed in the expression: - '__' escapes to '__underscores__' - '.' escapes to '__dot__' - '-' escapes to '__dash__' - '/' escapes to '__slash__' - Property names that exactly match a CEL RESERVED keyword escape to '__{keyword}__'. The keywords are:
+    \t  "true", "false", "null", "in", "as", "break", "const", "continue", "else", "for", "function", "if",
+    \t  "import", "let", "loop", "package", "namespace", "return".
+    Examples:
+      - Expression accessing a property named "namespace": {"Expression": "object.__namespace__ > 0"}
+      - Expression accessing a property named "x-prop": {"Expression": "object.x__dash__prop > 0"}
+      - Expression accessing a property named "redact__d": {"Expression": "object.redact__underscores__d > 0"}
+
+    Equality on arrays with list type of 'set' or 'map' ignores element order, i.e. [1, 2] == [2, 1]. Concatenation on arrays with x-kubernetes-list-type use the semantics of the list type:
+      - 'set': `X + Y` performs a union where the array positions of all elements in `X` are preserved and
+        non-intersecting elements in `Y` are appended, retaining their partial order.
+      - 'map': `X + Y` performs a merge where the array positions of all keys in `X` are preserved but the values
+        are overwritten by values in `Y` when the key sets of `X` and `Y` intersect. Elements in `Y` with
+        non-intersecting keys are appended, retaining their partial order.
+    Required."""
+    message: _OptionalStringInput
+    """Message represents the message displayed when validation fails. The message is required if the Expression contains line breaks. The message must not contain line breaks. If unset, the message is "failed rule: {Rule}". e.g. "must be a URL with the host matching spec.host" If the Expression contains line breaks. Message is required. The message must not contain line breaks. If unset, the message is "failed Expression: {Expression}"."""
+    message_expression: _OptionalStringInput
+    """messageExpression declares a CEL expression that evaluates to the validation failure message that is returned when this rule fails. Since messageExpression is used as a failure message, it must evaluate to a string. If both message and messageExpression are present on a validation, then messageExpression will be used if validation fails. If messageExpression results in a runtime error, the runtime error is logged, and the validation failure message is produced as if the messageExpression field were unset. If messageExpression evaluates to an empty string, a string with only spaces, or a string that contains line breaks, then the validation failure message will also be produced as if the messageExpression field were unset, and the fact that messageExpression produced an empty string/string with only spaces/string with line breaks will be logged. messageExpression has access to all the same variables as the `expression` except for 'authorizer' and 'authorizer.requestResource'. Example: "object.x must be less than max ("+string(params.max)+")\""""
+    reason: _OptionalStringInput
+    """Reason represents a machine-readable description of why this validation failed. If this is the first validation in the list to fail, this reason, as well as the corresponding HTTP response code, are used in the HTTP response to the client. The currently supported reasons are: "Unauthorized", "Forbidden", "Invalid", "RequestEntityTooLarge". If not set, StatusReasonInvalid is used in the response to the client."""
+
+class ValidationPatchArgs(_Args):
+    """Validation specifies the CEL expression which is used to apply the validation."""
+    def __init__(self, *, expression: _OptionalStringInput = None, message: _OptionalStringInput = None, message_expression: _OptionalStringInput = None, reason: _OptionalStringInput = None) -> None:
+        """Validation specifies the CEL expression which is used to apply the validation.
+
+        :param expression: Expression represents the expression which will be evaluated by CEL. ref: https://github.com/google/cel-spec CEL expressions have access to the contents of the API request/response, organized into CEL variables as well as some other useful variables:
+            
+            - 'object' - The object from the incoming request. The value is null for DELETE requests. - 'oldObject' - The existing object. The value is null for CREATE requests. - 'request' - Attributes of the API request([ref](/pkg/apis/admission/types.go#AdmissionRequest)). - 'params' - Parameter resource referred to by the policy binding being evaluated. Only populated if the policy has a ParamKind. - 'namespaceObject' - The namespace object that the incoming object belongs to. The value is null for cluster-scoped resources. - 'variables' - Map of composited variables, from its name to its lazily evaluated value.
+              For example, a variable named 'foo' can be accessed as 'variables.foo'.
+            - 'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.
+              See https://pkg.go.dev/k8s.io/apiserver/pkg/cel/library#Authz
+            - 'authorizer.requestResource' - A CEL ResourceCheck constructed from the 'authorizer' and configured with the
+              request resource.
+            
+            The `apiVersion`, `kind`, `metadata.name` and `metadata.generateName` are always accessible from the root of the object. No other metadata properties are accessible.
+            
+            Only property names of the form `[a-zA-Z_.-/][a-zA-Z0-9_.-/]*` are accessible. Accessible property names are escaped according to the following rules when accessed in the expression: - '__' escapes to '__underscores__' - '.' escapes to '__dot__' - '-' escapes to '__dash__' - '/' escapes to '__slash__' - Property names that exactly match a CEL RESERVED keyword escape to '__{keyword}__'. The keywords are:
+            \t  "true", "false", "null", "in", "as", "break", "const", "continue", "else", "for", "function", "if",
+            \t  "import", "let", "loop", "package", "namespace", "return".
+            Examples:
+              - Expression accessing a property named "namespace": {"Expression": "object.__namespace__ > 0"}
+              - Expression accessing a property named "x-prop": {"Expression": "object.x__dash__prop > 0"}
+              - Expression accessing a property named "redact__d": {"Expression": "object.redact__underscores__d > 0"}
+            
+            Equality on arrays with list type of 'set' or 'map' ignores element order, i.e. [1, 2] == [2, 1]. Concatenation on arrays with x-kubernetes-list-type use the semantics of the list type:
+              - 'set': `X + Y` performs a union where the array positions of all elements in `X` are preserved and
+                non-intersecting elements in `Y` are appended, retaining their partial order.
+              - 'map': `X + Y` performs a merge where the array positions of all keys in `X` are preserved but the values
+                are overwritten by values in `Y` when the key sets of `X` and `Y` intersect. Elements in `Y` with
+                non-intersecting keys are appended, retaining their partial order.
+            Required.
+        :param message: Message represents the message displayed when validation fails. The message is required if the Expression contains line breaks. The message must not contain line breaks. If unset, the message is "failed rule: {Rule}". e.g. "must be a URL with the host matching spec.host" If the Expression contains line breaks. Message is required. The message must not contain line breaks. If unset, the message is "failed Expression: {Expression}".
+        :param message_expression: messageExpression declares a CEL expression that evaluates to the validation failure message that is returned when this rule fails. Since messageExpression is used as a failure message, it must evaluate to a string. If both message and messageExpression are present on a validation, then messageExpression will be used if validation fails. If messageExpression results in a runtime error, the runtime error is logged, and the validation failure message is produced as if the messageExpression field were unset. If messageExpression evaluates to an empty string, a string with only spaces, or a string that contains line breaks, then the validation failure message will also be produced as if the messageExpression field were unset, and the fact that messageExpression produced an empty string/string with only spaces/string with line breaks will be logged. messageExpression has access to all the same variables as the `expression` except for 'authorizer' and 'authorizer.requestResource'. Example: "object.x must be less than max ("+string(params.max)+")"
+        :param reason: Reason represents a machine-readable description of why this validation failed. If this is the first validation in the list to fail, this reason, as well as the corresponding HTTP response code, are used in the HTTP response to the client. The currently supported reasons are: "Unauthorized", "Forbidden", "Invalid", "RequestEntityTooLarge". If not set, StatusReasonInvalid is used in the response to the client."""
+    expression: _OptionalStringInput
+    """Expression represents the expression which will be evaluated by CEL. ref: https://github.com/google/cel-spec CEL expressions have access to the contents of the API request/response, organized into CEL variables as well as some other useful variables:
+
+    - 'object' - The object from the incoming request. The value is null for DELETE requests. - 'oldObject' - The existing object. The value is null for CREATE requests. - 'request' - Attributes of the API request([ref](/pkg/apis/admission/types.go#AdmissionRequest)). - 'params' - Parameter resource referred to by the policy binding being evaluated. Only populated if the policy has a ParamKind. - 'namespaceObject' - The namespace object that the incoming object belongs to. The value is null for cluster-scoped resources. - 'variables' - Map of composited variables, from its name to its lazily evaluated value.
+      For example, a variable named 'foo' can be accessed as 'variables.foo'.
+    - 'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.
+      See https://pkg.go.dev/k8s.io/apiserver/pkg/cel/library#Authz
+    - 'authorizer.requestResource' - A CEL ResourceCheck constructed from the 'authorizer' and configured with the
+      request resource.
+
+    The `apiVersion`, `kind`, `metadata.name` and `metadata.generateName` are always accessible from the root of the object. No other metadata properties are accessible.
+
+    Only property names of the form `[a-zA-Z_.-/][a-zA-Z0-9_.-/]*` are accessible. Accessible property names are escaped according to the following rules when accessed in the expression: - '__' escapes to '__underscores__' - '.' escapes to '__dot__' - '-' escapes to '__dash__' - '/' escapes to '__slash__' - Property names that exactly match a CEL RESERVED keyword escape to '__{keyword}__'. The keywords are:
+    \t  "true", "false", "null", "in", "as", "break", "const", "continue", "else", "for", "function", "if",
+    \t  "import", "let", "loop", "package", "namespace", "return".
+    Examples:
+      - Expression accessing a property named "namespace": {"Expression": "object.__namespace__ > 0"}
+      - Expression accessing a property named "x-prop": {"Expression": "object.x__dash__prop > 0"}
+      - Expression accessing a property named "redact__d": {"Expression": "object.redact__underscores__d > 0"}
+
+    Equality on arrays with list type of 'set' or 'map' ignores element order, i.e. [1, 2] == [2, 1]. Concatenation on arrays with x-kubernetes-list-type use the semantics of the list type:
+      - 'set': `X + Y` performs a union where the array positions of all elements in `X` are preserved and
+        non-intersecting elements in `Y` are appended, retaining their partial order.
+      - 'map': `X + Y` performs a merge where the array positions of all keys in `X` are preserved but the values
+        are overwritten by values in `Y` when the key sets of `X` and `Y` intersect. Elements in `Y` with
+        non-intersecting keys are appended, retaining their partial order.
+    Required."""
+    message: _OptionalStringInput
+    """Message represents the message displayed when validation fails. The message is required if the Expression contains line breaks. The message must not contain line breaks. If unset, the message is "failed rule: {Rule}". e.g. "must be a URL with the host matching spec.host" If the Expression contains line breaks. Message is required. The message must not contain line breaks. If unset, the message is "failed Expression: {Expression}"."""
+    message_expression: _OptionalStringInput
+    """messageExpression declares a CEL expression that evaluates to the validation failure message that is returned when this rule fails. Since messageExpression is used as a failure message, it must evaluate to a string. If both message and messageExpression are present on a validation, then messageExpression will be used if validation fails. If messageExpression results in a runtime error, the runtime error is logged, and the validation failure message is produced as if the messageExpression field were unset. If messageExpression evaluates to an empty string, a string with only spaces, or a string that contains line breaks, then the validation failure message will also be produced as if the messageExpression field were unset, and the fact that messageExpression produced an empty string/string with only spaces/string with line breaks will be logged. messageExpression has access to all the same variables as the `expression` except for 'authorizer' and 'authorizer.requestResource'. Example: "object.x must be less than max ("+string(params.max)+")\""""
+    reason: _OptionalStringInput
+    """Reason represents a machine-readable description of why this validation failed. If this is the first validation in the list to fail, this reason, as well as the corresponding HTTP response code, are used in the HTTP response to the client. The currently supported reasons are: "Unauthorized", "Forbidden", "Invalid", "RequestEntityTooLarge". If not set, StatusReasonInvalid is used in the response to the client."""
+
+class ValidationPatchArgsDict(_TypedDict, total=False):
+    """Validation specifies the CEL expression which is used to apply the validation."""
+    expression: _OptionalStringInput
+    """Expression represents the expression which will be evaluated by CEL. ref: https://github.com/google/cel-spec CEL expressions have access to the contents of the API request/response, organized into CEL variables as well as some other useful variables:
+
+    - 'object' - The object from the incoming request. The value is null for DELETE requests. - 'oldObject' - The existing object. The value is null for CREATE requests. - 'request' - Attributes of the API request([ref](/pkg/apis/admission/types.go#AdmissionRequest)). - 'params' - Parameter resource referred to by the policy binding being evaluated. Only populated if the policy has a ParamKind. - 'namespaceObject' - The namespace object that the incoming object belongs to. The value is null for cluster-scoped resources. - 'variables' - Map of composited variables, from its name to its lazily evaluated value.
+      For example, a variable named 'foo' can be accessed as 'variables.foo'.
+    - 'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.
+      See https://pkg.go.dev/k8s.io/apiserver/pkg/cel/library#Authz
+    - 'authorizer.requestResource' - A CEL ResourceCheck constructed from the 'authorizer' and configured with the
+      request resource.
+
+    The `apiVersion`, `kind`, `metadata.name` and `metadata.generateName` are always accessible from the root of the object. No other metadata properties are accessible.
+
+    Only property names of the form `[a-zA-Z_.-/][a-zA-Z0-9_.-/]*` are accessible. Accessible property names are escaped according to the following rules when accessed in the expression: - '__' escapes to '__underscores__' - '.' escapes to '__dot__' - '-' escapes to '__dash__' - '/' escapes to '__slash__' - Property names that exactly match a CEL RESERVED keyword escape to '__{keyword}__'. The keywords are:
+    \t  "true", "false", "null", "in", "as", "break", "const", "continue", "else", "for", "function", "if",
+    \t  "import", "let", "loop", "package", "namespace", "return".
+    Examples:
+      - Expression accessing a property named "namespace": {"Expression": "object.__namespace__ > 0"}
+      - Expression accessing a property named "x-prop": {"Expression": "object.x__dash__prop > 0"}
+      - Expression accessing a property named "redact__d": {"Expression": "object.redact__underscores__d > 0"}
+
+    Equality on arrays with list type of 'set' or 'map' ignores element order, i.e. [1, 2] == [2, 1]. Concatenation on arrays with x-kubernetes-list-type use the semantics of the list type:
+      - 'set': `X + Y` performs a union where the array positions of all elements in `X` are preserved and
+        non-intersecting elements in `Y` are appended, retaining their partial order.
+      - 'map': `X + Y` performs a merge where the array positions of all keys in `X` are preserved but the values
+        are overwritten by values in `Y` when the key sets of `X` and `Y` intersect. Elements in `Y` with
+        non-intersecting keys are appended, retaining their partial order.
+    Required."""
+    message: _OptionalStringInput
+    """Message represents the message displayed when validation fails. The message is required if the Expression contains line breaks. The message must not contain line breaks. If unset, the message is "failed rule: {Rule}". e.g. "must be a URL with the host matching spec.host" If the Expression contains line breaks. Message is required. The message must not contain line breaks. If unset, the message is "failed Expression: {Expression}"."""
+    message_expression: _OptionalStringInput
+    """messageExpression declares a CEL expression that evaluates to the validation failure message that is returned when this rule fails. Since messageExpression is used as a failure message, it must evaluate to a string. If both message and messageExpression are present on a validation, then messageExpression will be used if validation fails. If messageExpression results in a runtime error, the runtime error is logged, and the validation failure message is produced as if the messageExpression field were unset. If messageExpression evaluates to an empty string, a string with only spaces, or a string that contains line breaks, then the validation failure message will also be produced as if the messageExpression field were unset, and the fact that messageExpression produced an empty string/string with only spaces/string with line breaks will be logged. messageExpression has access to all the same variables as the `expression` except for 'authorizer' and 'authorizer.requestResource'. Example: "object.x must be less than max ("+string(params.max)+")\""""
+    reason: _OptionalStringInput
+    """Reason represents a machine-readable description of why this validation failed. If this is the first validation in the list to fail, this reason, as well as the corresponding HTTP response code, are used in the HTTP response to the client. The currently supported reasons are: "Unauthorized", "Forbidden", "Invalid", "RequestEntityTooLarge". If not set, StatusReasonInvalid is used in the response to the client."""
+_OptionalAuditAnnotationListInput: _TypeAlias = _InputList[_InputObject[AuditAnnotationArgsDict, AuditAnnotationArgs]] | None
+_OptionalValidationListInput: _TypeAlias = _InputList[_InputObject[ValidationArgsDict, ValidationArgs]] | None
+
+class ValidatingAdmissionPolicySpecArgs(_Args):
+    """ValidatingAdmissionPolicySpec is the specification of the desired behavior of the AdmissionPolicy."""
+    def __init__(self, *, audit_annotations: _OptionalAuditAnnotationListInput = None, failure_policy: _Input[_Literal['Fail', 'Ignore'] | str | None] = None, match_conditions: _OptionalMatchConditionListInput = None, match_constraints: _OptionalMatchResourcesInput = None, param_kind: _OptionalParamKindInput = None, validations: _OptionalValidationListInput = None, variables: _OptionalVariableListInput = None) -> None:
+        """ValidatingAdmissionPolicySpec is the specification of the desired behavior of the AdmissionPolicy.
+
+        :param audit_annotations: auditAnnotations contains CEL expressions which are used to produce audit annotations for the audit event of the API request. validations and auditAnnotations may not both be empty; a least one of validations or auditAnnotations is required.
+        :param failure_policy: failurePolicy defines how to handle failures for the admission policy. Failures can occur from CEL expression parse errors, type check errors, runtime errors and invalid or mis-configured policy definitions or bindings.
+            
+            A policy is invalid if spec.paramKind refers to a non-existent Kind. A binding is invalid if spec.paramRef.name refers to a non-existent resource.
+            
+            failurePolicy does not define how validations that evaluate to false are handled.
+            
+            When failurePolicy is set to Fail, ValidatingAdmissionPolicyBinding validationActions define how failures are enforced.
+            
+            Allowed values are Ignore or Fail. Defaults to Fail.
+        :param match_conditions: MatchConditions is a list of conditions that must be met for a request to be validated. Match conditions filter requests that have already been matched by the rules, namespaceSelector, and objectSelector. An empty list of matchConditions matches all requests. There are a maximum of 64 match conditions allowed.
+            
+            If a parameter object is provided, it can be accessed via the `params` handle in the same manner as validation expressions.
+            
+            The exact matching logic is (in order):
+              1. If ANY matchCondition evaluates to FALSE, the policy is skipped.
+              2. If ALL matchConditions evaluate to TRUE, the policy is evaluated.
+              3. If any matchCondition evaluates to an error (but none are FALSE):
+                 - If failurePolicy=Fail, reject the request
+                 - If failurePolicy=Ignore, the policy is skipped
+        :param match_constraints: MatchConstraints specifies what resources this policy is designed to validate. The AdmissionPolicy cares about a request if it matches _all_ Constraints. However, in order to prevent clusters from being put into an unstable state that cannot be recovered from via the API ValidatingAdmissionPolicy cannot match ValidatingAdmissionPolicy and ValidatingAdmissionPolicyBinding. Required.
+        :param param_kind: ParamKind specifies the kind of resources used to parameterize this policy. If absent, there are no parameters for this policy and the param CEL variable will not be provided to validation expressions. If ParamKind refers to a non-existent kind, this policy definition is mis-configured and the FailurePolicy is applied. If paramKind is specified but paramRef is unset in ValidatingAdmissionPolicyBinding, the params variable will be null.
+        :param validations: Validations contain CEL expressions which is used to apply the validation. Validations and AuditAnnotations may not both be empty; a minimum of one Validations or AuditAnnotations is required.
+        :param variables: Variables contain definitions of variables that can be used in composition of other expressions. Each variable is defined as a named CEL expression. The variables defined here will be available under `variables` in other expressions of the policy except MatchConditions because MatchConditions are evaluated before the rest of the policy.
+            
+            The expression of a variable can refer to other variables defined earlier in the list but not those after. Thus, Variables must be sorted by the order of first appearance and acyclic."""
+    audit_annotations: _OptionalAuditAnnotationListInput
+    """auditAnnotations contains CEL expressions which are used to produce audit annotations for the audit event of the API request. validations and auditAnnotations may not both be empty; a least one of validations or auditAnnotations is required."""
+    failure_policy: _Input[_Literal['Fail', 'Ignore'] | str | None]
+    """failurePolicy defines how to handle failures for the admission policy. Failures can occur from CEL expression parse errors, type check errors, runtime errors and invalid or mis-configured policy definitions or bindings.
+
+    A policy is invalid if spec.paramKind refers to a non-existent Kind. A binding is invalid if spec.paramRef.name refers to a non-existent resource.
+
+    failurePolicy does not define how validations that evaluate to false are handled.
+
+    When failurePolicy is set to Fail, ValidatingAdmissionPolicyBinding validationActions define how failures are enforced.
+
+    Allowed values are Ignore or Fail. Defaults to Fail."""
+    match_conditions: _OptionalMatchConditionListInput
+    """MatchConditions is a list of conditions that must be met for a request to be validated. Match conditions filter requests that have already been matched by the rules, namespaceSelector, and objectSelector. An empty list of matchConditions matches all requests. There are a maximum of 64 match conditions allowed.
+
+    If a parameter object is provided, it can be accessed via the `params` handle in the same manner as validation expressions.
+
+    The exact matching logic is (in order):
+      1. If ANY matchCondition evaluates to FALSE, the policy is skipped.
+      2. If ALL matchConditions evaluate to TRUE, the policy is evaluated.
+      3. If any matchCondition evaluates to an error (but none are FALSE):
+         - If failurePolicy=Fail, reject the request
+         - If failurePolicy=Ignore, the policy is skipped"""
+    match_constraints: _OptionalMatchResourcesInput
+    """MatchConstraints specifies what resources this policy is designed to validate. The AdmissionPolicy cares about a request if it matches _all_ Constraints. However, in order to prevent clusters from being put into an unstable state that cannot be recovered from via the API ValidatingAdmissionPolicy cannot match ValidatingAdmissionPolicy and ValidatingAdmissionPolicyBinding. Required."""
+    param_kind: _OptionalParamKindInput
+    """ParamKind specifies the kind of resources used to parameterize this policy. If absent, there are no parameters for this policy and the param CEL variable will not be provided to validation expressions. If ParamKind refers to a non-existent kind, this policy definition is mis-configured and the FailurePolicy is applied. If paramKind is specified but paramRef is unset in ValidatingAdmissionPolicyBinding, the params variable will be null."""
+    validations: _OptionalValidationListInput
+    """Validations contain CEL expressions which is used to apply the validation. Validations and AuditAnnotations may not both be empty; a minimum of one Validations or AuditAnnotations is required."""
+    variables: _OptionalVariableListInput
+    """Variables contain definitions of variables that can be used in composition of other expressions. Each variable is defined as a named CEL expression. The variables defined here will be available under `variables` in other expressions of the policy except MatchConditions because MatchConditions are evaluated before the rest of the policy.
+
+    The expression of a variable can refer to other variables defined earlier in the list but not those after. Thus, Variables must be sorted by the order of first appearance and acyclic."""
+
+class ValidatingAdmissionPolicySpecArgsDict(_TypedDict, total=False):
+    """ValidatingAdmissionPolicySpec is the specification of the desired behavior of the AdmissionPolicy."""
+    audit_annotations: _OptionalAuditAnnotationListInput
+    """auditAnnotations contains CEL expressions which are used to produce audit annotations for the audit event of the API request. validations and auditAnnotations may not both be empty; a least one of validations or auditAnnotations is required."""
+    failure_policy: _Input[_Literal['Fail', 'Ignore'] | str | None]
+    """failurePolicy defines how to handle failures for the admission policy. Failures can occur from CEL expression parse errors, type check errors, runtime errors and invalid or mis-configured policy definitions or bindings.
+
+    A policy is invalid if spec.paramKind refers to a non-existent Kind. A binding is invalid if spec.paramRef.name refers to a non-existent resource.
+
+    failurePolicy does not define how validations that evaluate to false are handled.
+
+    When failurePolicy is set to Fail, ValidatingAdmissionPolicyBinding validationActions define how failures are enforced.
+
+    Allowed values are Ignore or Fail. Defaults to Fail."""
+    match_conditions: _OptionalMatchConditionListInput
+    """MatchConditions is a list of conditions that must be met for a request to be validated. Match conditions filter requests that have already been matched by the rules, namespaceSelector, and objectSelector. An empty list of matchConditions matches all requests. There are a maximum of 64 match conditions allowed.
+
+    If a parameter object is provided, it can be accessed via the `params` handle in the same manner as validation expressions.
+
+    The exact matching logic is (in order):
+      1. If ANY matchCondition evaluates to FALSE, the policy is skipped.
+      2. If ALL matchConditions evaluate to TRUE, the policy is evaluated.
+      3. If any matchCondition evaluates to an error (but none are FALSE):
+         - If failurePolicy=Fail, reject the request
+         - If failurePolicy=Ignore, the policy is skipped"""
+    match_constraints: _OptionalMatchResourcesInput
+    """MatchConstraints specifies what resources this policy is designed to validate. The AdmissionPolicy cares about a request if it matches _all_ Constraints. However, in order to prevent clusters from being put into an unstable state that cannot be recovered from via the API ValidatingAdmissionPolicy cannot match ValidatingAdmissionPolicy and ValidatingAdmissionPolicyBinding. Required."""
+    param_kind: _OptionalParamKindInput
+    """ParamKind specifies the kind of resources used to parameterize this policy. If absent, there are no parameters for this policy and the param CEL variable will not be provided to validation expressions. If ParamKind refers to a non-existent kind, this policy definition is mis-configured and the FailurePolicy is applied. If paramKind is specified but paramRef is unset in ValidatingAdmissionPolicyBinding, the params variable will be null."""
+    validations: _OptionalValidationListInput
+    """Validations contain CEL expressions which is used to apply the validation. Validations and AuditAnnotations may not both be empty; a minimum of one Validations or AuditAnnotations is required."""
+    variables: _OptionalVariableListInput
+    """Variables contain definitions of variables that can be used in composition of other expressions. Each variable is defined as a named CEL expression. The variables defined here will be available under `variables` in other expressions of the policy except MatchConditions because MatchConditions are evaluated before the rest of the policy.
+
+    The expression of a variable can refer to other variables defined earlier in the list but not those after. Thus, Variables must be sorted by the order of first appearance and acyclic."""
+_OptionalAuditAnnotationPatchListInput: _TypeAlias = _InputList[_InputObject[AuditAnnotationPatchArgsDict, AuditAnnotationPatchArgs | AuditAnnotationArgs]] | None
+_OptionalValidationPatchListInput: _TypeAlias = _InputList[_InputObject[ValidationPatchArgsDict, ValidationPatchArgs | ValidationArgs]] | None
+
+class ValidatingAdmissionPolicySpecPatchArgs(_Args):
+    """ValidatingAdmissionPolicySpec is the specification of the desired behavior of the AdmissionPolicy."""
+    def __init__(self, *, audit_annotations: _OptionalAuditAnnotationPatchListInput = None, failure_policy: _Input[_Literal['Fail', 'Ignore'] | str | None] = None, match_conditions: _OptionalMatchConditionPatchListInput = None, match_constraints: _OptionalMatchResourcesPatchInput = None, param_kind: _OptionalParamKindPatchInput = None, validations: _OptionalValidationPatchListInput = None, variables: _OptionalVariablePatchListInput = None) -> None:
+        """ValidatingAdmissionPolicySpec is the specification of the desired behavior of the AdmissionPolicy.
+
+        :param audit_annotations: auditAnnotations contains CEL expressions which are used to produce audit annotations for the audit event of the API request. validations and auditAnnotations may not both be empty; a least one of validations or auditAnnotations is required.
+        :param failure_policy: failurePolicy defines how to handle failures for the admission policy. Failures can occur from CEL expression parse errors, type check errors, runtime errors and invalid or mis-configured policy definitions or bindings.
+            
+            A policy is invalid if spec.paramKind refers to a non-existent Kind. A binding is invalid if spec.paramRef.name refers to a non-existent resource.
+            
+            failurePolicy does not define how validations that evaluate to false are handled.
+            
+            When failurePolicy is set to Fail, ValidatingAdmissionPolicyBinding validationActions define how failures are enforced.
+            
+            Allowed values are Ignore or Fail. Defaults to Fail.
+        :param match_conditions: MatchConditions is a list of conditions that must be met for a request to be validated. Match conditions filter requests that have already been matched by the rules, namespaceSelector, and objectSelector. An empty list of matchConditions matches all requests. There are a maximum of 64 match conditions allowed.
+            
+            If a parameter object is provided, it can be accessed via the `params` handle in the same manner as validation expressions.
+            
+            The exact matching logic is (in order):
+              1. If ANY matchCondition evaluates to FALSE, the policy is skipped.
+              2. If ALL matchConditions evaluate to TRUE, the policy is evaluated.
+              3. If any matchCondition evaluates to an error (but none are FALSE):
+                 - If failurePolicy=Fail, reject the request
+                 - If failurePolicy=Ignore, the policy is skipped
+        :param match_constraints: MatchConstraints specifies what resources this policy is designed to validate. The AdmissionPolicy cares about a request if it matches _all_ Constraints. However, in order to prevent clusters from being put into an unstable state that cannot be recovered from via the API ValidatingAdmissionPolicy cannot match ValidatingAdmissionPolicy and ValidatingAdmissionPolicyBinding. Required.
+        :param param_kind: ParamKind specifies the kind of resources used to parameterize this policy. If absent, there are no parameters for this policy and the param CEL variable will not be provided to validation expressions. If ParamKind refers to a non-existent kind, this policy definition is mis-configured and the FailurePolicy is applied. If paramKind is specified but paramRef is unset in ValidatingAdmissionPolicyBinding, the params variable will be null.
+        :param validations: Validations contain CEL expressions which is used to apply the validation. Validations and AuditAnnotations may not both be empty; a minimum of one Validations or AuditAnnotations is required.
+        :param variables: Variables contain definitions of variables that can be used in composition of other expressions. Each variable is defined as a named CEL expression. The variables defined here will be available under `variables` in other expressions of the policy except MatchConditions because MatchConditions are evaluated before the rest of the policy.
+            
+            The expression of a variable can refer to other variables defined earlier in the list but not those after. Thus, Variables must be sorted by the order of first appearance and acyclic."""
+    audit_annotations: _OptionalAuditAnnotationPatchListInput
+    """auditAnnotations contains CEL expressions which are used to produce audit annotations for the audit event of the API request. validations and auditAnnotations may not both be empty; a least one of validations or auditAnnotations is required."""
+    failure_policy: _Input[_Literal['Fail', 'Ignore'] | str | None]
+    """failurePolicy defines how to handle failures for the admission policy. Failures can occur from CEL expression parse errors, type check errors, runtime errors and invalid or mis-configured policy definitions or bindings.
+
+    A policy is invalid if spec.paramKind refers to a non-existent Kind. A binding is invalid if spec.paramRef.name refers to a non-existent resource.
+
+    failurePolicy does not define how validations that evaluate to false are handled.
+
+    When failurePolicy is set to Fail, ValidatingAdmissionPolicyBinding validationActions define how failures are enforced.
+
+    Allowed values are Ignore or Fail. Defaults to Fail."""
+    match_conditions: _OptionalMatchConditionPatchListInput
+    """MatchConditions is a list of conditions that must be met for a request to be validated. Match conditions filter requests that have already been matched by the rules, namespaceSelector, and objectSelector. An empty list of matchConditions matches all requests. There are a maximum of 64 match conditions allowed.
+
+    If a parameter object is provided, it can be accessed via the `params` handle in the same manner as validation expressions.
+
+    The exact matching logic is (in order):
+      1. If ANY matchCondition evaluates to FALSE, the policy is skipped.
+      2. If ALL matchConditions evaluate to TRUE, the policy is evaluated.
+      3. If any matchCondition evaluates to an error (but none are FALSE):
+         - If failurePolicy=Fail, reject the request
+         - If failurePolicy=Ignore, the policy is skipped"""
+    match_constraints: _OptionalMatchResourcesPatchInput
+    """MatchConstraints specifies what resources this policy is designed to validate. The AdmissionPolicy cares about a request if it matches _all_ Constraints. However, in order to prevent clusters from being put into an unstable state that cannot be recovered from via the API ValidatingAdmissionPolicy cannot match ValidatingAdmissionPolicy and ValidatingAdmissionPolicyBinding. Required."""
+    param_kind: _OptionalParamKindPatchInput
+    """ParamKind specifies the kind of resources used to parameterize this policy. If absent, there are no parameters for this policy and the param CEL variable will not be provided to validation expressions. If ParamKind refers to a non-existent kind, this policy definition is mis-configured and the FailurePolicy is applied. If paramKind is specified but paramRef is unset in ValidatingAdmissionPolicyBinding, the params variable will be null."""
+    validations: _OptionalValidationPatchListInput
+    """Validations contain CEL expressions which is used to apply the validation. Validations and AuditAnnotations may not both be empty; a minimum of one Validations or AuditAnnotations is required."""
+    variables: _OptionalVariablePatchListInput
+    """Variables contain definitions of variables that can be used in composition of other expressions. Each variable is defined as a named CEL expression. The variables defined here will be available under `variables` in other expressions of the policy except MatchConditions because MatchConditions are evaluated before the rest of the policy.
+
+    The expression of a variable can refer to other variables defined earlier in the list but not those after. Thus, Variables must be sorted by the order of first appearance and acyclic."""
+
+class ValidatingAdmissionPolicySpecPatchArgsDict(_TypedDict, total=False):
+    """ValidatingAdmissionPolicySpec is the specification of the desired behavior of the AdmissionPolicy."""
+    audit_annotations: _OptionalAuditAnnotationPatchListInput
+    """auditAnnotations contains CEL expressions which are used to produce audit annotations for the audit event of the API request. validations and auditAnnotations may not both be empty; a least one of validations or auditAnnotations is required."""
+    failure_policy: _Input[_Literal['Fail', 'Ignore'] | str | None]
+    """failurePolicy defines how to handle failures for the admission policy. Failures can occur from CEL expression parse errors, type check errors, runtime errors and invalid or mis-configured policy definitions or bindings.
+
+    A policy is invalid if spec.paramKind refers to a non-existent Kind. A binding is invalid if spec.paramRef.name refers to a non-existent resource.
+
+    failurePolicy does not define how validations that evaluate to false are handled.
+
+    When failurePolicy is set to Fail, ValidatingAdmissionPolicyBinding validationActions define how failures are enforced.
+
+    Allowed values are Ignore or Fail. Defaults to Fail."""
+    match_conditions: _OptionalMatchConditionPatchListInput
+    """MatchConditions is a list of conditions that must be met for a request to be validated. Match conditions filter requests that have already been matched by the rules, namespaceSelector, and objectSelector. An empty list of matchConditions matches all requests. There are a maximum of 64 match conditions allowed.
+
+    If a parameter object is provided, it can be accessed via the `params` handle in the same manner as validation expressions.
+
+    The exact matching logic is (in order):
+      1. If ANY matchCondition evaluates to FALSE, the policy is skipped.
+      2. If ALL matchConditions evaluate to TRUE, the policy is evaluated.
+      3. If any matchCondition evaluates to an error (but none are FALSE):
+         - If failurePolicy=Fail, reject the request
+         - If failurePolicy=Ignore, the policy is skipped"""
+    match_constraints: _OptionalMatchResourcesPatchInput
+    """MatchConstraints specifies what resources this policy is designed to validate. The AdmissionPolicy cares about a request if it matches _all_ Constraints. However, in order to prevent clusters from being put into an unstable state that cannot be recovered from via the API ValidatingAdmissionPolicy cannot match ValidatingAdmissionPolicy and ValidatingAdmissionPolicyBinding. Required."""
+    param_kind: _OptionalParamKindPatchInput
+    """ParamKind specifies the kind of resources used to parameterize this policy. If absent, there are no parameters for this policy and the param CEL variable will not be provided to validation expressions. If ParamKind refers to a non-existent kind, this policy definition is mis-configured and the FailurePolicy is applied. If paramKind is specified but paramRef is unset in ValidatingAdmissionPolicyBinding, the params variable will be null."""
+    validations: _OptionalValidationPatchListInput
+    """Validations contain CEL expressions which is used to apply the validation. Validations and AuditAnnotations may not both be empty; a minimum of one Validations or AuditAnnotations is required."""
+    variables: _OptionalVariablePatchListInput
+    """Variables contain definitions of variables that can be used in composition of other expressions. Each variable is defined as a named CEL expression. The variables defined here will be available under `variables` in other expressions of the policy except MatchConditions because MatchConditions are evaluated before the rest of the policy.
+
+    The expression of a variable can refer to other variables defined earlier in the list but not those after. Thus, Variables must be sorted by the order of first appearance and acyclic."""
+_OptionalValidatingAdmissionPolicyLiteralInput: _TypeAlias = _Input[_Literal['ValidatingAdmissionPolicy', None]]
+_OptionalValidatingAdmissionPolicySpecInput: _TypeAlias = _InputObject[ValidatingAdmissionPolicySpecArgsDict, ValidatingAdmissionPolicySpecArgs] | None
+_OptionalValidatingAdmissionPolicyStatusInput: _TypeAlias = _InputObject[ValidatingAdmissionPolicyStatusArgsDict, ValidatingAdmissionPolicyStatusArgs] | None
 
 class ValidatingAdmissionPolicyArgs(_Args):
     """ValidatingAdmissionPolicy describes the definition of an admission validation policy that accepts or rejects an object without changing it."""
-    def __init__(self, *, api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ValidatingAdmissionPolicy', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ValidatingAdmissionPolicySpecArgsDict, ValidatingAdmissionPolicySpecArgs] | None = None, status: _InputObject[ValidatingAdmissionPolicyStatusArgsDict, ValidatingAdmissionPolicyStatusArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput = None, kind: _OptionalValidatingAdmissionPolicyLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalValidatingAdmissionPolicySpecInput = None, status: _OptionalValidatingAdmissionPolicyStatusInput = None) -> None:
         """ValidatingAdmissionPolicy describes the definition of an admission validation policy that accepts or rejects an object without changing it.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -2424,74 +2260,34 @@ class ValidatingAdmissionPolicyArgs(_Args):
         :param metadata: Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
         :param spec: Specification of the desired behavior of the ValidatingAdmissionPolicy.
         :param status: The status of the ValidatingAdmissionPolicy, including warnings that are useful to determine if the policy behaves in the expected way. Populated by the system. Read-only."""
-    api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]]
+    api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ValidatingAdmissionPolicy', None]]
+    kind: _OptionalValidatingAdmissionPolicyLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    spec: _InputObject[ValidatingAdmissionPolicySpecArgsDict, ValidatingAdmissionPolicySpecArgs] | None
+    spec: _OptionalValidatingAdmissionPolicySpecInput
     """Specification of the desired behavior of the ValidatingAdmissionPolicy."""
-    status: _InputObject[ValidatingAdmissionPolicyStatusArgsDict, ValidatingAdmissionPolicyStatusArgs] | None
+    status: _OptionalValidatingAdmissionPolicyStatusInput
     """The status of the ValidatingAdmissionPolicy, including warnings that are useful to determine if the policy behaves in the expected way. Populated by the system. Read-only."""
 
 class ValidatingAdmissionPolicyArgsDict(_TypedDict, total=False):
     """ValidatingAdmissionPolicy describes the definition of an admission validation policy that accepts or rejects an object without changing it."""
-    api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]]
+    api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ValidatingAdmissionPolicy', None]]
+    kind: _OptionalValidatingAdmissionPolicyLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    spec: _InputObject[ValidatingAdmissionPolicySpecArgsDict, ValidatingAdmissionPolicySpecArgs] | None
+    spec: _OptionalValidatingAdmissionPolicySpecInput
     """Specification of the desired behavior of the ValidatingAdmissionPolicy."""
-    status: _InputObject[ValidatingAdmissionPolicyStatusArgsDict, ValidatingAdmissionPolicyStatusArgs] | None
+    status: _OptionalValidatingAdmissionPolicyStatusInput
     """The status of the ValidatingAdmissionPolicy, including warnings that are useful to determine if the policy behaves in the expected way. Populated by the system. Read-only."""
-
-class ValidatingAdmissionPolicyBindingArgs(_Args):
-    """ValidatingAdmissionPolicyBinding binds the ValidatingAdmissionPolicy with paramerized resources. ValidatingAdmissionPolicyBinding and parameter CRDs together define how cluster administrators configure policies for clusters.
-
-    For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding.
-
-    The CEL expressions of a policy must have a computed CEL cost below the maximum CEL budget. Each evaluation of the policy is given an independent CEL cost budget. Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget."""
-    def __init__(self, *, api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ValidatingAdmissionPolicyBinding', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ValidatingAdmissionPolicyBindingSpecArgsDict, ValidatingAdmissionPolicyBindingSpecArgs] | None = None) -> None:
-        """ValidatingAdmissionPolicyBinding binds the ValidatingAdmissionPolicy with paramerized resources. ValidatingAdmissionPolicyBinding and parameter CRDs together define how cluster administrators configure policies for clusters.
-
-        For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding.
-
-        The CEL expressions of a policy must have a computed CEL cost below the maximum CEL budget. Each evaluation of the policy is given an independent CEL cost budget. Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
-        :param spec: Specification of the desired behavior of the ValidatingAdmissionPolicyBinding."""
-    api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ValidatingAdmissionPolicyBinding', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    spec: _InputObject[ValidatingAdmissionPolicyBindingSpecArgsDict, ValidatingAdmissionPolicyBindingSpecArgs] | None
-    """Specification of the desired behavior of the ValidatingAdmissionPolicyBinding."""
-
-class ValidatingAdmissionPolicyBindingArgsDict(_TypedDict, total=False):
-    """ValidatingAdmissionPolicyBinding binds the ValidatingAdmissionPolicy with paramerized resources. ValidatingAdmissionPolicyBinding and parameter CRDs together define how cluster administrators configure policies for clusters.
-
-    For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding.
-
-    The CEL expressions of a policy must have a computed CEL cost below the maximum CEL budget. Each evaluation of the policy is given an independent CEL cost budget. Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget."""
-    api_version: _Input[_Literal['admissionregistration.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ValidatingAdmissionPolicyBinding', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    spec: _InputObject[ValidatingAdmissionPolicyBindingSpecArgsDict, ValidatingAdmissionPolicyBindingSpecArgs] | None
-    """Specification of the desired behavior of the ValidatingAdmissionPolicyBinding."""
+_OptionalStringListInput__: _TypeAlias = _Input[_Sequence[_Input[_Literal['Audit', 'Deny', 'Warn'] | str]] | None]
 
 class ValidatingAdmissionPolicyBindingSpecArgs(_Args):
     """ValidatingAdmissionPolicyBindingSpec is the specification of the ValidatingAdmissionPolicyBinding."""
-    def __init__(self, *, match_resources: _InputObject[MatchResourcesArgsDict, MatchResourcesArgs] | None = None, param_ref: _InputObject[ParamRefArgsDict, ParamRefArgs] | None = None, policy_name: _Input[str | None] = None, validation_actions: _Input[_Sequence[_Input[_Literal['Audit', 'Deny', 'Warn'] | str]] | None] = None) -> None:
+    def __init__(self, *, match_resources: _OptionalMatchResourcesInput = None, param_ref: _OptionalParamRefInput = None, policy_name: _OptionalStringInput = None, validation_actions: _OptionalStringListInput__ = None) -> None:
         """ValidatingAdmissionPolicyBindingSpec is the specification of the ValidatingAdmissionPolicyBinding.
 
         :param match_resources: MatchResources declares what resources match this binding and will be validated by it. Note that this is intersected with the policy's matchConstraints, so only requests that are matched by the policy can be selected by this. If this is unset, all resources matched by the policy are validated by this binding When resourceRules is unset, it does not constrain resource matching. If a resource is matched by the other fields of this object, it will be validated. Note that this is differs from ValidatingAdmissionPolicy matchConstraints, where resourceRules are required.
@@ -2516,13 +2312,13 @@ class ValidatingAdmissionPolicyBindingSpecArgs(_Args):
             "Deny" and "Warn" may not be used together since this combination needlessly duplicates the validation failure both in the API response body and the HTTP warning headers.
             
             Required."""
-    match_resources: _InputObject[MatchResourcesArgsDict, MatchResourcesArgs] | None
+    match_resources: _OptionalMatchResourcesInput
     """MatchResources declares what resources match this binding and will be validated by it. Note that this is intersected with the policy's matchConstraints, so only requests that are matched by the policy can be selected by this. If this is unset, all resources matched by the policy are validated by this binding When resourceRules is unset, it does not constrain resource matching. If a resource is matched by the other fields of this object, it will be validated. Note that this is differs from ValidatingAdmissionPolicy matchConstraints, where resourceRules are required."""
-    param_ref: _InputObject[ParamRefArgsDict, ParamRefArgs] | None
+    param_ref: _OptionalParamRefInput
     """paramRef specifies the parameter resource used to configure the admission control policy. It should point to a resource of the type specified in ParamKind of the bound ValidatingAdmissionPolicy. If the policy specifies a ParamKind and the resource referred to by ParamRef does not exist, this binding is considered mis-configured and the FailurePolicy of the ValidatingAdmissionPolicy applied. If the policy does not specify a ParamKind then this field is ignored, and the rules are evaluated without a param."""
-    policy_name: _Input[str | None]
+    policy_name: _OptionalStringInput
     """PolicyName references a ValidatingAdmissionPolicy name which the ValidatingAdmissionPolicyBinding binds to. If the referenced resource does not exist, this binding is considered invalid and will be ignored Required."""
-    validation_actions: _Input[_Sequence[_Input[_Literal['Audit', 'Deny', 'Warn'] | str]] | None]
+    validation_actions: _OptionalStringListInput__
     """validationActions declares how Validations of the referenced ValidatingAdmissionPolicy are enforced. If a validation evaluates to false it is always enforced according to these actions.
 
     Failures defined by the ValidatingAdmissionPolicy's FailurePolicy are enforced according to these actions only if the FailurePolicy is set to Fail, otherwise the failures are ignored. This includes compilation errors, runtime errors and misconfigurations of the policy.
@@ -2545,13 +2341,13 @@ class ValidatingAdmissionPolicyBindingSpecArgs(_Args):
 
 class ValidatingAdmissionPolicyBindingSpecArgsDict(_TypedDict, total=False):
     """ValidatingAdmissionPolicyBindingSpec is the specification of the ValidatingAdmissionPolicyBinding."""
-    match_resources: _InputObject[MatchResourcesArgsDict, MatchResourcesArgs] | None
+    match_resources: _OptionalMatchResourcesInput
     """MatchResources declares what resources match this binding and will be validated by it. Note that this is intersected with the policy's matchConstraints, so only requests that are matched by the policy can be selected by this. If this is unset, all resources matched by the policy are validated by this binding When resourceRules is unset, it does not constrain resource matching. If a resource is matched by the other fields of this object, it will be validated. Note that this is differs from ValidatingAdmissionPolicy matchConstraints, where resourceRules are required."""
-    param_ref: _InputObject[ParamRefArgsDict, ParamRefArgs] | None
+    param_ref: _OptionalParamRefInput
     """paramRef specifies the parameter resource used to configure the admission control policy. It should point to a resource of the type specified in ParamKind of the bound ValidatingAdmissionPolicy. If the policy specifies a ParamKind and the resource referred to by ParamRef does not exist, this binding is considered mis-configured and the FailurePolicy of the ValidatingAdmissionPolicy applied. If the policy does not specify a ParamKind then this field is ignored, and the rules are evaluated without a param."""
-    policy_name: _Input[str | None]
+    policy_name: _OptionalStringInput
     """PolicyName references a ValidatingAdmissionPolicy name which the ValidatingAdmissionPolicyBinding binds to. If the referenced resource does not exist, this binding is considered invalid and will be ignored Required."""
-    validation_actions: _Input[_Sequence[_Input[_Literal['Audit', 'Deny', 'Warn'] | str]] | None]
+    validation_actions: _OptionalStringListInput__
     """validationActions declares how Validations of the referenced ValidatingAdmissionPolicy are enforced. If a validation evaluates to false it is always enforced according to these actions.
 
     Failures defined by the ValidatingAdmissionPolicy's FailurePolicy are enforced according to these actions only if the FailurePolicy is set to Fail, otherwise the failures are ignored. This includes compilation errors, runtime errors and misconfigurations of the policy.
@@ -2574,7 +2370,7 @@ class ValidatingAdmissionPolicyBindingSpecArgsDict(_TypedDict, total=False):
 
 class ValidatingAdmissionPolicyBindingSpecPatchArgs(_Args):
     """ValidatingAdmissionPolicyBindingSpec is the specification of the ValidatingAdmissionPolicyBinding."""
-    def __init__(self, *, match_resources: _InputObject[MatchResourcesPatchArgsDict, MatchResourcesPatchArgs | MatchResourcesArgs] | None = None, param_ref: _InputObject[ParamRefPatchArgsDict, ParamRefPatchArgs | ParamRefArgs] | None = None, policy_name: _Input[str | None] = None, validation_actions: _Input[_Sequence[_Input[_Literal['Audit', 'Deny', 'Warn'] | str]] | None] = None) -> None:
+    def __init__(self, *, match_resources: _OptionalMatchResourcesPatchInput = None, param_ref: _OptionalParamRefPatchInput = None, policy_name: _OptionalStringInput = None, validation_actions: _OptionalStringListInput__ = None) -> None:
         """ValidatingAdmissionPolicyBindingSpec is the specification of the ValidatingAdmissionPolicyBinding.
 
         :param match_resources: MatchResources declares what resources match this binding and will be validated by it. Note that this is intersected with the policy's matchConstraints, so only requests that are matched by the policy can be selected by this. If this is unset, all resources matched by the policy are validated by this binding When resourceRules is unset, it does not constrain resource matching. If a resource is matched by the other fields of this object, it will be validated. Note that this is differs from ValidatingAdmissionPolicy matchConstraints, where resourceRules are required.
@@ -2599,13 +2395,13 @@ class ValidatingAdmissionPolicyBindingSpecPatchArgs(_Args):
             "Deny" and "Warn" may not be used together since this combination needlessly duplicates the validation failure both in the API response body and the HTTP warning headers.
             
             Required."""
-    match_resources: _InputObject[MatchResourcesPatchArgsDict, MatchResourcesPatchArgs | MatchResourcesArgs] | None
+    match_resources: _OptionalMatchResourcesPatchInput
     """MatchResources declares what resources match this binding and will be validated by it. Note that this is intersected with the policy's matchConstraints, so only requests that are matched by the policy can be selected by this. If this is unset, all resources matched by the policy are validated by this binding When resourceRules is unset, it does not constrain resource matching. If a resource is matched by the other fields of this object, it will be validated. Note that this is differs from ValidatingAdmissionPolicy matchConstraints, where resourceRules are required."""
-    param_ref: _InputObject[ParamRefPatchArgsDict, ParamRefPatchArgs | ParamRefArgs] | None
+    param_ref: _OptionalParamRefPatchInput
     """paramRef specifies the parameter resource used to configure the admission control policy. It should point to a resource of the type specified in ParamKind of the bound ValidatingAdmissionPolicy. If the policy specifies a ParamKind and the resource referred to by ParamRef does not exist, this binding is considered mis-configured and the FailurePolicy of the ValidatingAdmissionPolicy applied. If the policy does not specify a ParamKind then this field is ignored, and the rules are evaluated without a param."""
-    policy_name: _Input[str | None]
+    policy_name: _OptionalStringInput
     """PolicyName references a ValidatingAdmissionPolicy name which the ValidatingAdmissionPolicyBinding binds to. If the referenced resource does not exist, this binding is considered invalid and will be ignored Required."""
-    validation_actions: _Input[_Sequence[_Input[_Literal['Audit', 'Deny', 'Warn'] | str]] | None]
+    validation_actions: _OptionalStringListInput__
     """validationActions declares how Validations of the referenced ValidatingAdmissionPolicy are enforced. If a validation evaluates to false it is always enforced according to these actions.
 
     Failures defined by the ValidatingAdmissionPolicy's FailurePolicy are enforced according to these actions only if the FailurePolicy is set to Fail, otherwise the failures are ignored. This includes compilation errors, runtime errors and misconfigurations of the policy.
@@ -2628,13 +2424,13 @@ class ValidatingAdmissionPolicyBindingSpecPatchArgs(_Args):
 
 class ValidatingAdmissionPolicyBindingSpecPatchArgsDict(_TypedDict, total=False):
     """ValidatingAdmissionPolicyBindingSpec is the specification of the ValidatingAdmissionPolicyBinding."""
-    match_resources: _InputObject[MatchResourcesPatchArgsDict, MatchResourcesPatchArgs | MatchResourcesArgs] | None
+    match_resources: _OptionalMatchResourcesPatchInput
     """MatchResources declares what resources match this binding and will be validated by it. Note that this is intersected with the policy's matchConstraints, so only requests that are matched by the policy can be selected by this. If this is unset, all resources matched by the policy are validated by this binding When resourceRules is unset, it does not constrain resource matching. If a resource is matched by the other fields of this object, it will be validated. Note that this is differs from ValidatingAdmissionPolicy matchConstraints, where resourceRules are required."""
-    param_ref: _InputObject[ParamRefPatchArgsDict, ParamRefPatchArgs | ParamRefArgs] | None
+    param_ref: _OptionalParamRefPatchInput
     """paramRef specifies the parameter resource used to configure the admission control policy. It should point to a resource of the type specified in ParamKind of the bound ValidatingAdmissionPolicy. If the policy specifies a ParamKind and the resource referred to by ParamRef does not exist, this binding is considered mis-configured and the FailurePolicy of the ValidatingAdmissionPolicy applied. If the policy does not specify a ParamKind then this field is ignored, and the rules are evaluated without a param."""
-    policy_name: _Input[str | None]
+    policy_name: _OptionalStringInput
     """PolicyName references a ValidatingAdmissionPolicy name which the ValidatingAdmissionPolicyBinding binds to. If the referenced resource does not exist, this binding is considered invalid and will be ignored Required."""
-    validation_actions: _Input[_Sequence[_Input[_Literal['Audit', 'Deny', 'Warn'] | str]] | None]
+    validation_actions: _OptionalStringListInput__
     """validationActions declares how Validations of the referenced ValidatingAdmissionPolicy are enforced. If a validation evaluates to false it is always enforced according to these actions.
 
     Failures defined by the ValidatingAdmissionPolicy's FailurePolicy are enforced according to these actions only if the FailurePolicy is set to Fail, otherwise the failures are ignored. This includes compilation errors, runtime errors and misconfigurations of the policy.
@@ -2654,475 +2450,742 @@ class ValidatingAdmissionPolicyBindingSpecPatchArgsDict(_TypedDict, total=False)
     "Deny" and "Warn" may not be used together since this combination needlessly duplicates the validation failure both in the API response body and the HTTP warning headers.
 
     Required."""
-
-class ValidatingAdmissionPolicySpecArgs(_Args):
-    """ValidatingAdmissionPolicySpec is the specification of the desired behavior of the AdmissionPolicy."""
-    def __init__(self, *, audit_annotations: _InputList[_InputObject[AuditAnnotationArgsDict, AuditAnnotationArgs]] | None = None, failure_policy: _Input[_Literal['Fail', 'Ignore'] | str | None] = None, match_conditions: _InputList[_InputObject[MatchConditionArgsDict, MatchConditionArgs]] | None = None, match_constraints: _InputObject[MatchResourcesArgsDict, MatchResourcesArgs] | None = None, param_kind: _InputObject[ParamKindArgsDict, ParamKindArgs] | None = None, validations: _InputList[_InputObject[ValidationArgsDict, ValidationArgs]] | None = None, variables: _InputList[_InputObject[VariableArgsDict, VariableArgs]] | None = None) -> None:
-        """ValidatingAdmissionPolicySpec is the specification of the desired behavior of the AdmissionPolicy.
-
-        :param audit_annotations: auditAnnotations contains CEL expressions which are used to produce audit annotations for the audit event of the API request. validations and auditAnnotations may not both be empty; a least one of validations or auditAnnotations is required.
-        :param failure_policy: failurePolicy defines how to handle failures for the admission policy. Failures can occur from CEL expression parse errors, type check errors, runtime errors and invalid or mis-configured policy definitions or bindings.
-            
-            A policy is invalid if spec.paramKind refers to a non-existent Kind. A binding is invalid if spec.paramRef.name refers to a non-existent resource.
-            
-            failurePolicy does not define how validations that evaluate to false are handled.
-            
-            When failurePolicy is set to Fail, ValidatingAdmissionPolicyBinding validationActions define how failures are enforced.
-            
-            Allowed values are Ignore or Fail. Defaults to Fail.
-        :param match_conditions: MatchConditions is a list of conditions that must be met for a request to be validated. Match conditions filter requests that have already been matched by the rules, namespaceSelector, and objectSelector. An empty list of matchConditions matches all requests. There are a maximum of 64 match conditions allowed.
-            
-            If a parameter object is provided, it can be accessed via the `params` handle in the same manner as validation expressions.
-            
-            The exact matching logic is (in order):
-              1. If ANY matchCondition evaluates to FALSE, the policy is skipped.
-              2. If ALL matchConditions evaluate to TRUE, the policy is evaluated.
-              3. If any matchCondition evaluates to an error (but none are FALSE):
-                 - If failurePolicy=Fail, reject the request
-                 - If failurePolicy=Ignore, the policy is skipped
-        :param match_constraints: MatchConstraints specifies what resources this policy is designed to validate. The AdmissionPolicy cares about a request if it matches _all_ Constraints. However, in order to prevent clusters from being put into an unstable state that cannot be recovered from via the API ValidatingAdmissionPolicy cannot match ValidatingAdmissionPolicy and ValidatingAdmissionPolicyBinding. Required.
-        :param param_kind: ParamKind specifies the kind of resources used to parameterize this policy. If absent, there are no parameters for this policy and the param CEL variable will not be provided to validation expressions. If ParamKind refers to a non-existent kind, this policy definition is mis-configured and the FailurePolicy is applied. If paramKind is specified but paramRef is unset in ValidatingAdmissionPolicyBinding, the params variable will be null.
-        :param validations: Validations contain CEL expressions which is used to apply the validation. Validations and AuditAnnotations may not both be empty; a minimum of one Validations or AuditAnnotations is required.
-        :param variables: Variables contain definitions of variables that can be used in composition of other expressions. Each variable is defined as a named CEL expression. The variables defined here will be available under `variables` in other expressions of the policy except MatchConditions because MatchConditions are evaluated before the rest of the policy.
-            
-            The expression of a variable can refer to other variables defined earlier in the list but not those after. Thus, Variables must be sorted by the order of first appearance and acyclic."""
-    audit_annotations: _InputList[_InputObject[AuditAnnotationArgsDict, AuditAnnotationArgs]] | None
-    """auditAnnotations contains CEL expressions which are used to produce audit annotations for the audit event of the API request. validations and auditAnnotations may not both be empty; a least one of validations or auditAnnotations is required."""
-    failure_policy: _Input[_Literal['Fail', 'Ignore'] | str | None]
-    """failurePolicy defines how to handle failures for the admission policy. Failures can occur from CEL expression parse errors, type check errors, runtime errors and invalid or mis-configured policy definitions or bindings.
-
-    A policy is invalid if spec.paramKind refers to a non-existent Kind. A binding is invalid if spec.paramRef.name refers to a non-existent resource.
-
-    failurePolicy does not define how validations that evaluate to false are handled.
-
-    When failurePolicy is set to Fail, ValidatingAdmissionPolicyBinding validationActions define how failures are enforced.
-
-    Allowed values are Ignore or Fail. Defaults to Fail."""
-    match_conditions: _InputList[_InputObject[MatchConditionArgsDict, MatchConditionArgs]] | None
-    """MatchConditions is a list of conditions that must be met for a request to be validated. Match conditions filter requests that have already been matched by the rules, namespaceSelector, and objectSelector. An empty list of matchConditions matches all requests. There are a maximum of 64 match conditions allowed.
-
-    If a parameter object is provided, it can be accessed via the `params` handle in the same manner as validation expressions.
-
-    The exact matching logic is (in order):
-      1. If ANY matchCondition evaluates to FALSE, the policy is skipped.
-      2. If ALL matchConditions evaluate to TRUE, the policy is evaluated.
-      3. If any matchCondition evaluates to an error (but none are FALSE):
-         - If failurePolicy=Fail, reject the request
-         - If failurePolicy=Ignore, the policy is skipped"""
-    match_constraints: _InputObject[MatchResourcesArgsDict, MatchResourcesArgs] | None
-    """MatchConstraints specifies what resources this policy is designed to validate. The AdmissionPolicy cares about a request if it matches _all_ Constraints. However, in order to prevent clusters from being put into an unstable state that cannot be recovered from via the API ValidatingAdmissionPolicy cannot match ValidatingAdmissionPolicy and ValidatingAdmissionPolicyBinding. Required."""
-    param_kind: _InputObject[ParamKindArgsDict, ParamKindArgs] | None
-    """ParamKind specifies the kind of resources used to parameterize this policy. If absent, there are no parameters for this policy and the param CEL variable will not be provided to validation expressions. If ParamKind refers to a non-existent kind, this policy definition is mis-configured and the FailurePolicy is applied. If paramKind is specified but paramRef is unset in ValidatingAdmissionPolicyBinding, the params variable will be null."""
-    validations: _InputList[_InputObject[ValidationArgsDict, ValidationArgs]] | None
-    """Validations contain CEL expressions which is used to apply the validation. Validations and AuditAnnotations may not both be empty; a minimum of one Validations or AuditAnnotations is required."""
-    variables: _InputList[_InputObject[VariableArgsDict, VariableArgs]] | None
-    """Variables contain definitions of variables that can be used in composition of other expressions. Each variable is defined as a named CEL expression. The variables defined here will be available under `variables` in other expressions of the policy except MatchConditions because MatchConditions are evaluated before the rest of the policy.
-
-    The expression of a variable can refer to other variables defined earlier in the list but not those after. Thus, Variables must be sorted by the order of first appearance and acyclic."""
-
-class ValidatingAdmissionPolicySpecArgsDict(_TypedDict, total=False):
-    """ValidatingAdmissionPolicySpec is the specification of the desired behavior of the AdmissionPolicy."""
-    audit_annotations: _InputList[_InputObject[AuditAnnotationArgsDict, AuditAnnotationArgs]] | None
-    """auditAnnotations contains CEL expressions which are used to produce audit annotations for the audit event of the API request. validations and auditAnnotations may not both be empty; a least one of validations or auditAnnotations is required."""
-    failure_policy: _Input[_Literal['Fail', 'Ignore'] | str | None]
-    """failurePolicy defines how to handle failures for the admission policy. Failures can occur from CEL expression parse errors, type check errors, runtime errors and invalid or mis-configured policy definitions or bindings.
-
-    A policy is invalid if spec.paramKind refers to a non-existent Kind. A binding is invalid if spec.paramRef.name refers to a non-existent resource.
-
-    failurePolicy does not define how validations that evaluate to false are handled.
-
-    When failurePolicy is set to Fail, ValidatingAdmissionPolicyBinding validationActions define how failures are enforced.
-
-    Allowed values are Ignore or Fail. Defaults to Fail."""
-    match_conditions: _InputList[_InputObject[MatchConditionArgsDict, MatchConditionArgs]] | None
-    """MatchConditions is a list of conditions that must be met for a request to be validated. Match conditions filter requests that have already been matched by the rules, namespaceSelector, and objectSelector. An empty list of matchConditions matches all requests. There are a maximum of 64 match conditions allowed.
-
-    If a parameter object is provided, it can be accessed via the `params` handle in the same manner as validation expressions.
-
-    The exact matching logic is (in order):
-      1. If ANY matchCondition evaluates to FALSE, the policy is skipped.
-      2. If ALL matchConditions evaluate to TRUE, the policy is evaluated.
-      3. If any matchCondition evaluates to an error (but none are FALSE):
-         - If failurePolicy=Fail, reject the request
-         - If failurePolicy=Ignore, the policy is skipped"""
-    match_constraints: _InputObject[MatchResourcesArgsDict, MatchResourcesArgs] | None
-    """MatchConstraints specifies what resources this policy is designed to validate. The AdmissionPolicy cares about a request if it matches _all_ Constraints. However, in order to prevent clusters from being put into an unstable state that cannot be recovered from via the API ValidatingAdmissionPolicy cannot match ValidatingAdmissionPolicy and ValidatingAdmissionPolicyBinding. Required."""
-    param_kind: _InputObject[ParamKindArgsDict, ParamKindArgs] | None
-    """ParamKind specifies the kind of resources used to parameterize this policy. If absent, there are no parameters for this policy and the param CEL variable will not be provided to validation expressions. If ParamKind refers to a non-existent kind, this policy definition is mis-configured and the FailurePolicy is applied. If paramKind is specified but paramRef is unset in ValidatingAdmissionPolicyBinding, the params variable will be null."""
-    validations: _InputList[_InputObject[ValidationArgsDict, ValidationArgs]] | None
-    """Validations contain CEL expressions which is used to apply the validation. Validations and AuditAnnotations may not both be empty; a minimum of one Validations or AuditAnnotations is required."""
-    variables: _InputList[_InputObject[VariableArgsDict, VariableArgs]] | None
-    """Variables contain definitions of variables that can be used in composition of other expressions. Each variable is defined as a named CEL expression. The variables defined here will be available under `variables` in other expressions of the policy except MatchConditions because MatchConditions are evaluated before the rest of the policy.
-
-    The expression of a variable can refer to other variables defined earlier in the list but not those after. Thus, Variables must be sorted by the order of first appearance and acyclic."""
-
-class ValidatingAdmissionPolicySpecPatchArgs(_Args):
-    """ValidatingAdmissionPolicySpec is the specification of the desired behavior of the AdmissionPolicy."""
-    def __init__(self, *, audit_annotations: _InputList[_InputObject[AuditAnnotationPatchArgsDict, AuditAnnotationPatchArgs | AuditAnnotationArgs]] | None = None, failure_policy: _Input[_Literal['Fail', 'Ignore'] | str | None] = None, match_conditions: _InputList[_InputObject[MatchConditionPatchArgsDict, MatchConditionPatchArgs | MatchConditionArgs]] | None = None, match_constraints: _InputObject[MatchResourcesPatchArgsDict, MatchResourcesPatchArgs | MatchResourcesArgs] | None = None, param_kind: _InputObject[ParamKindPatchArgsDict, ParamKindPatchArgs | ParamKindArgs] | None = None, validations: _InputList[_InputObject[ValidationPatchArgsDict, ValidationPatchArgs | ValidationArgs]] | None = None, variables: _InputList[_InputObject[VariablePatchArgsDict, VariablePatchArgs | VariableArgs]] | None = None) -> None:
-        """ValidatingAdmissionPolicySpec is the specification of the desired behavior of the AdmissionPolicy.
-
-        :param audit_annotations: auditAnnotations contains CEL expressions which are used to produce audit annotations for the audit event of the API request. validations and auditAnnotations may not both be empty; a least one of validations or auditAnnotations is required.
-        :param failure_policy: failurePolicy defines how to handle failures for the admission policy. Failures can occur from CEL expression parse errors, type check errors, runtime errors and invalid or mis-configured policy definitions or bindings.
-            
-            A policy is invalid if spec.paramKind refers to a non-existent Kind. A binding is invalid if spec.paramRef.name refers to a non-existent resource.
-            
-            failurePolicy does not define how validations that evaluate to false are handled.
-            
-            When failurePolicy is set to Fail, ValidatingAdmissionPolicyBinding validationActions define how failures are enforced.
-            
-            Allowed values are Ignore or Fail. Defaults to Fail.
-        :param match_conditions: MatchConditions is a list of conditions that must be met for a request to be validated. Match conditions filter requests that have already been matched by the rules, namespaceSelector, and objectSelector. An empty list of matchConditions matches all requests. There are a maximum of 64 match conditions allowed.
-            
-            If a parameter object is provided, it can be accessed via the `params` handle in the same manner as validation expressions.
-            
-            The exact matching logic is (in order):
-              1. If ANY matchCondition evaluates to FALSE, the policy is skipped.
-              2. If ALL matchConditions evaluate to TRUE, the policy is evaluated.
-              3. If any matchCondition evaluates to an error (but none are FALSE):
-                 - If failurePolicy=Fail, reject the request
-                 - If failurePolicy=Ignore, the policy is skipped
-        :param match_constraints: MatchConstraints specifies what resources this policy is designed to validate. The AdmissionPolicy cares about a request if it matches _all_ Constraints. However, in order to prevent clusters from being put into an unstable state that cannot be recovered from via the API ValidatingAdmissionPolicy cannot match ValidatingAdmissionPolicy and ValidatingAdmissionPolicyBinding. Required.
-        :param param_kind: ParamKind specifies the kind of resources used to parameterize this policy. If absent, there are no parameters for this policy and the param CEL variable will not be provided to validation expressions. If ParamKind refers to a non-existent kind, this policy definition is mis-configured and the FailurePolicy is applied. If paramKind is specified but paramRef is unset in ValidatingAdmissionPolicyBinding, the params variable will be null.
-        :param validations: Validations contain CEL expressions which is used to apply the validation. Validations and AuditAnnotations may not both be empty; a minimum of one Validations or AuditAnnotations is required.
-        :param variables: Variables contain definitions of variables that can be used in composition of other expressions. Each variable is defined as a named CEL expression. The variables defined here will be available under `variables` in other expressions of the policy except MatchConditions because MatchConditions are evaluated before the rest of the policy.
-            
-            The expression of a variable can refer to other variables defined earlier in the list but not those after. Thus, Variables must be sorted by the order of first appearance and acyclic."""
-    audit_annotations: _InputList[_InputObject[AuditAnnotationPatchArgsDict, AuditAnnotationPatchArgs | AuditAnnotationArgs]] | None
-    """auditAnnotations contains CEL expressions which are used to produce audit annotations for the audit event of the API request. validations and auditAnnotations may not both be empty; a least one of validations or auditAnnotations is required."""
-    failure_policy: _Input[_Literal['Fail', 'Ignore'] | str | None]
-    """failurePolicy defines how to handle failures for the admission policy. Failures can occur from CEL expression parse errors, type check errors, runtime errors and invalid or mis-configured policy definitions or bindings.
-
-    A policy is invalid if spec.paramKind refers to a non-existent Kind. A binding is invalid if spec.paramRef.name refers to a non-existent resource.
-
-    failurePolicy does not define how validations that evaluate to false are handled.
-
-    When failurePolicy is set to Fail, ValidatingAdmissionPolicyBinding validationActions define how failures are enforced.
-
-    Allowed values are Ignore or Fail. Defaults to Fail."""
-    match_conditions: _InputList[_InputObject[MatchConditionPatchArgsDict, MatchConditionPatchArgs | MatchConditionArgs]] | None
-    """MatchConditions is a list of conditions that must be met for a request to be validated. Match conditions filter requests that have already been matched by the rules, namespaceSelector, and objectSelector. An empty list of matchConditions matches all requests. There are a maximum of 64 match conditions allowed.
-
-    If a parameter object is provided, it can be accessed via the `params` handle in the same manner as validation expressions.
-
-    The exact matching logic is (in order):
-      1. If ANY matchCondition evaluates to FALSE, the policy is skipped.
-      2. If ALL matchConditions evaluate to TRUE, the policy is evaluated.
-      3. If any matchCondition evaluates to an error (but none are FALSE):
-         - If failurePolicy=Fail, reject the request
-         - If failurePolicy=Ignore, the policy is skipped"""
-    match_constraints: _InputObject[MatchResourcesPatchArgsDict, MatchResourcesPatchArgs | MatchResourcesArgs] | None
-    """MatchConstraints specifies what resources this policy is designed to validate. The AdmissionPolicy cares about a request if it matches _all_ Constraints. However, in order to prevent clusters from being put into an unstable state that cannot be recovered from via the API ValidatingAdmissionPolicy cannot match ValidatingAdmissionPolicy and ValidatingAdmissionPolicyBinding. Required."""
-    param_kind: _InputObject[ParamKindPatchArgsDict, ParamKindPatchArgs | ParamKindArgs] | None
-    """ParamKind specifies the kind of resources used to parameterize this policy. If absent, there are no parameters for this policy and the param CEL variable will not be provided to validation expressions. If ParamKind refers to a non-existent kind, this policy definition is mis-configured and the FailurePolicy is applied. If paramKind is specified but paramRef is unset in ValidatingAdmissionPolicyBinding, the params variable will be null."""
-    validations: _InputList[_InputObject[ValidationPatchArgsDict, ValidationPatchArgs | ValidationArgs]] | None
-    """Validations contain CEL expressions which is used to apply the validation. Validations and AuditAnnotations may not both be empty; a minimum of one Validations or AuditAnnotations is required."""
-    variables: _InputList[_InputObject[VariablePatchArgsDict, VariablePatchArgs | VariableArgs]] | None
-    """Variables contain definitions of variables that can be used in composition of other expressions. Each variable is defined as a named CEL expression. The variables defined here will be available under `variables` in other expressions of the policy except MatchConditions because MatchConditions are evaluated before the rest of the policy.
-
-    The expression of a variable can refer to other variables defined earlier in the list but not those after. Thus, Variables must be sorted by the order of first appearance and acyclic."""
-
-class ValidatingAdmissionPolicySpecPatchArgsDict(_TypedDict, total=False):
-    """ValidatingAdmissionPolicySpec is the specification of the desired behavior of the AdmissionPolicy."""
-    audit_annotations: _InputList[_InputObject[AuditAnnotationPatchArgsDict, AuditAnnotationPatchArgs | AuditAnnotationArgs]] | None
-    """auditAnnotations contains CEL expressions which are used to produce audit annotations for the audit event of the API request. validations and auditAnnotations may not both be empty; a least one of validations or auditAnnotations is required."""
-    failure_policy: _Input[_Literal['Fail', 'Ignore'] | str | None]
-    """failurePolicy defines how to handle failures for the admission policy. Failures can occur from CEL expression parse errors, type check errors, runtime errors and invalid or mis-configured policy definitions or bindings.
-
-    A policy is invalid if spec.paramKind refers to a non-existent Kind. A binding is invalid if spec.paramRef.name refers to a non-existent resource.
-
-    failurePolicy does not define how validations that evaluate to false are handled.
-
-    When failurePolicy is set to Fail, ValidatingAdmissionPolicyBinding validationActions define how failures are enforced.
-
-    Allowed values are Ignore or Fail. Defaults to Fail."""
-    match_conditions: _InputList[_InputObject[MatchConditionPatchArgsDict, MatchConditionPatchArgs | MatchConditionArgs]] | None
-    """MatchConditions is a list of conditions that must be met for a request to be validated. Match conditions filter requests that have already been matched by the rules, namespaceSelector, and objectSelector. An empty list of matchConditions matches all requests. There are a maximum of 64 match conditions allowed.
-
-    If a parameter object is provided, it can be accessed via the `params` handle in the same manner as validation expressions.
-
-    The exact matching logic is (in order):
-      1. If ANY matchCondition evaluates to FALSE, the policy is skipped.
-      2. If ALL matchConditions evaluate to TRUE, the policy is evaluated.
-      3. If any matchCondition evaluates to an error (but none are FALSE):
-         - If failurePolicy=Fail, reject the request
-         - If failurePolicy=Ignore, the policy is skipped"""
-    match_constraints: _InputObject[MatchResourcesPatchArgsDict, MatchResourcesPatchArgs | MatchResourcesArgs] | None
-    """MatchConstraints specifies what resources this policy is designed to validate. The AdmissionPolicy cares about a request if it matches _all_ Constraints. However, in order to prevent clusters from being put into an unstable state that cannot be recovered from via the API ValidatingAdmissionPolicy cannot match ValidatingAdmissionPolicy and ValidatingAdmissionPolicyBinding. Required."""
-    param_kind: _InputObject[ParamKindPatchArgsDict, ParamKindPatchArgs | ParamKindArgs] | None
-    """ParamKind specifies the kind of resources used to parameterize this policy. If absent, there are no parameters for this policy and the param CEL variable will not be provided to validation expressions. If ParamKind refers to a non-existent kind, this policy definition is mis-configured and the FailurePolicy is applied. If paramKind is specified but paramRef is unset in ValidatingAdmissionPolicyBinding, the params variable will be null."""
-    validations: _InputList[_InputObject[ValidationPatchArgsDict, ValidationPatchArgs | ValidationArgs]] | None
-    """Validations contain CEL expressions which is used to apply the validation. Validations and AuditAnnotations may not both be empty; a minimum of one Validations or AuditAnnotations is required."""
-    variables: _InputList[_InputObject[VariablePatchArgsDict, VariablePatchArgs | VariableArgs]] | None
-    """Variables contain definitions of variables that can be used in composition of other expressions. Each variable is defined as a named CEL expression. The variables defined here will be available under `variables` in other expressions of the policy except MatchConditions because MatchConditions are evaluated before the rest of the policy.
-
-    The expression of a variable can refer to other variables defined earlier in the list but not those after. Thus, Variables must be sorted by the order of first appearance and acyclic."""
-
-class ValidatingAdmissionPolicyStatusArgs(_Args):
-    """ValidatingAdmissionPolicyStatus represents the status of a ValidatingAdmissionPolicy."""
-    def __init__(self, *, conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None = None, observed_generation: _Input[int | None] = None, type_checking: _InputObject[TypeCheckingArgsDict, TypeCheckingArgs] | None = None) -> None:
-        """ValidatingAdmissionPolicyStatus represents the status of a ValidatingAdmissionPolicy.
-
-        :param conditions: The conditions represent the latest available observations of a policy's current state.
-        :param observed_generation: The generation observed by the controller.
-        :param type_checking: The results of type checking for each expression. Presence of this field indicates the completion of the type checking."""
-    conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
-    """The conditions represent the latest available observations of a policy's current state."""
-    observed_generation: _Input[int | None]
-    """The generation observed by the controller."""
-    type_checking: _InputObject[TypeCheckingArgsDict, TypeCheckingArgs] | None
-    """The results of type checking for each expression. Presence of this field indicates the completion of the type checking."""
-
-class ValidatingAdmissionPolicyStatusArgsDict(_TypedDict, total=False):
-    """ValidatingAdmissionPolicyStatus represents the status of a ValidatingAdmissionPolicy."""
-    conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
-    """The conditions represent the latest available observations of a policy's current state."""
-    observed_generation: _Input[int | None]
-    """The generation observed by the controller."""
-    type_checking: _InputObject[TypeCheckingArgsDict, TypeCheckingArgs] | None
-    """The results of type checking for each expression. Presence of this field indicates the completion of the type checking."""
-
-class ValidationArgs(_Args):
-    """Validation specifies the CEL expression which is used to apply the validation."""
-    def __init__(self, *, expression: _Input[str], message: _Input[str | None] = None, message_expression: _Input[str | None] = None, reason: _Input[str | None] = None) -> None:
-        """Validation specifies the CEL expression which is used to apply the validation.
-
-        :param expression: Expression represents the expression which will be evaluated by CEL. ref: https://github.com/google/cel-spec CEL expressions have access to the contents of the API request/response, organized into CEL variables as well as some other useful variables:
-            
-            - 'object' - The object from the incoming request. The value is null for DELETE requests. - 'oldObject' - The existing object. The value is null for CREATE requests. - 'request' - Attributes of the API request([ref](/pkg/apis/admission/types.go#AdmissionRequest)). - 'params' - Parameter resource referred to by the policy binding being evaluated. Only populated if the policy has a ParamKind. - 'namespaceObject' - The namespace object that the incoming object belongs to. The value is null for cluster-scoped resources. - 'variables' - Map of composited variables, from its name to its lazily evaluated value.
-              For example, a variable named 'foo' can be accessed as 'variables.foo'.
-            - 'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.
-              See https://pkg.go.dev/k8s.io/apiserver/pkg/cel/library#Authz
-            - 'authorizer.requestResource' - A CEL ResourceCheck constructed from the 'authorizer' and configured with the
-              request resource.
-            
-            The `apiVersion`, `kind`, `metadata.name` and `metadata.generateName` are always accessible from the root of the object. No other metadata properties are accessible.
-            
-            Only property names of the form `[a-zA-Z_.-/][a-zA-Z0-9_.-/]*` are accessible. Accessible property names are escaped according to the following rules when accessed in the expression: - '__' escapes to '__underscores__' - '.' escapes to '__dot__' - '-' escapes to '__dash__' - '/' escapes to '__slash__' - Property names that exactly match a CEL RESERVED keyword escape to '__{keyword}__'. The keywords are:
-            \t  "true", "false", "null", "in", "as", "break", "const", "continue", "else", "for", "function", "if",
-            \t  "import", "let", "loop", "package", "namespace", "return".
-            Examples:
-              - Expression accessing a property named "namespace": {"Expression": "object.__namespace__ > 0"}
-              - Expression accessing a property named "x-prop": {"Expression": "object.x__dash__prop > 0"}
-              - Expression accessing a property named "redact__d": {"Expression": "object.redact__underscores__d > 0"}
-            
-            Equality on arrays with list type of 'set' or 'map' ignores element order, i.e. [1, 2] == [2, 1]. Concatenation on arrays with x-kubernetes-list-type use the semantics of the list type:
-              - 'set': `X + Y` performs a union where the array positions of all elements in `X` are preserved and
-                non-intersecting elements in `Y` are appended, retaining their partial order.
-              - 'map': `X + Y` performs a merge where the array positions of all keys in `X` are preserved but the values
-                are overwritten by values in `Y` when the key sets of `X` and `Y` intersect. Elements in `Y` with
-                non-intersecting keys are appended, retaining their partial order.
-            Required.
-        :param message: Message represents the message displayed when validation fails. The message is required if the Expression contains line breaks. The message must not contain line breaks. If unset, the message is "failed rule: {Rule}". e.g. "must be a URL with the host matching spec.host" If the Expression contains line breaks. Message is required. The message must not contain line breaks. If unset, the message is "failed Expression: {Expression}".
-        :param message_expression: messageExpression declares a CEL expression that evaluates to the validation failure message that is returned when this rule fails. Since messageExpression is used as a failure message, it must evaluate to a string. If both message and messageExpression are present on a validation, then messageExpression will be used if validation fails. If messageExpression results in a runtime error, the runtime error is logged, and the validation failure message is produced as if the messageExpression field were unset. If messageExpression evaluates to an empty string, a string with only spaces, or a string that contains line breaks, then the validation failure message will also be produced as if the messageExpression field were unset, and the fact that messageExpression produced an empty string/string with only spaces/string with line breaks will be logged. messageExpression has access to all the same variables as the `expression` except for 'authorizer' and 'authorizer.requestResource'. Example: "object.x must be less than max ("+string(params.max)+")"
-        :param reason: Reason represents a machine-readable description of why this validation failed. If this is the first validation in the list to fail, this reason, as well as the corresponding HTTP response code, are used in the HTTP response to the client. The currently supported reasons are: "Unauthorized", "Forbidden", "Invalid", "RequestEntityTooLarge". If not set, StatusReasonInvalid is used in the response to the client."""
-    expression: _Input[str]
-    """Expression represents the expression which will be evaluated by CEL. ref: https://github.com/google/cel-spec CEL expressions have access to the contents of the API request/response, organized into CEL variables as well as some other useful variables:
-
-    - 'object' - The object from the incoming request. The value is null for DELETE requests. - 'oldObject' - The existing object. The value is null for CREATE requests. - 'request' - Attributes of the API request([ref](/pkg/apis/admission/types.go#AdmissionRequest)). - 'params' - Parameter resource referred to by the policy binding being evaluated. Only populated if the policy has a ParamKind. - 'namespaceObject' - The namespace object that the incoming object belongs to. The value is null for cluster-scoped resources. - 'variables' - Map of composited variables, from its name to its lazily evaluated value.
-      For example, a variable named 'foo' can be accessed as 'variables.foo'.
-    - 'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.
-      See https://pkg.go.dev/k8s.io/apiserver/pkg/cel/library#Authz
-    - 'authorizer.requestResource' - A CEL ResourceCheck constructed from the 'authorizer' and configured with the
-      request resource.
-
-    The `apiVersion`, `kind`, `metadata.name` and `metadata.generateName` are always accessible from the root of the object. No other metadata properties are accessible.
-
-    Only property names of the form `[a-zA-Z_.-/][a-zA-Z0-9_.-/]*` are accessible. Accessible property names are escaped according to the following rules when accessed in the expression: - '__' escapes to '__underscores__' - '.' escapes to '__dot__' - '-' escapes to '__dash__' - '/' escapes to '__slash__' - Property names that exactly match a CEL RESERVED keyword escape to '__{keyword}__'. The keywords are:
-    \t  "true", "false", "null", "in", "as", "break", "const", "continue", "else", "for", "function", "if",
-    \t  "import", "let", "loop", "package", "namespace", "return".
-    Examples:
-      - Expression accessing a property named "namespace": {"Expression": "object.__namespace__ > 0"}
-      - Expression accessing a property named "x-prop": {"Expression": "object.x__dash__prop > 0"}
-      - Expression accessing a property named "redact__d": {"Expression": "object.redact__underscores__d > 0"}
-
-    Equality on arrays with list type of 'set' or 'map' ignores element order, i.e. [1, 2] == [2, 1]. Concatenation on arrays with x-kubernetes-list-type use the semantics of the list type:
-      - 'set': `X + Y` performs a union where the array positions of all elements in `X` are preserved and
-        non-intersecting elements in `Y` are appended, retaining their partial order.
-      - 'map': `X + Y` performs a merge where the array positions of all keys in `X` are preserved but the values
-        are overwritten by values in `Y` when the key sets of `X` and `Y` intersect. Elements in `Y` with
-        non-intersecting keys are appended, retaining their partial order.
-    Required."""
-    message: _Input[str | None]
-    """Message represents the message displayed when validation fails. The message is required if the Expression contains line breaks. The message must not contain line breaks. If unset, the message is "failed rule: {Rule}". e.g. "must be a URL with the host matching spec.host" If the Expression contains line breaks. Message is required. The message must not contain line breaks. If unset, the message is "failed Expression: {Expression}"."""
-    message_expression: _Input[str | None]
-    """messageExpression declares a CEL expression that evaluates to the validation failure message that is returned when this rule fails. Since messageExpression is used as a failure message, it must evaluate to a string. If both message and messageExpression are present on a validation, then messageExpression will be used if validation fails. If messageExpression results in a runtime error, the runtime error is logged, and the validation failure message is produced as if the messageExpression field were unset. If messageExpression evaluates to an empty string, a string with only spaces, or a string that contains line breaks, then the validation failure message will also be produced as if the messageExpression field were unset, and the fact that messageExpression produced an empty string/string with only spaces/string with line breaks will be logged. messageExpression has access to all the same variables as the `expression` except for 'authorizer' and 'authorizer.requestResource'. Example: "object.x must be less than max ("+string(params.max)+")\""""
-    reason: _Input[str | None]
-    """Reason represents a machine-readable description of why this validation failed. If this is the first validation in the list to fail, this reason, as well as the corresponding HTTP response code, are used in the HTTP response to the client. The currently supported reasons are: "Unauthorized", "Forbidden", "Invalid", "RequestEntityTooLarge". If not set, StatusReasonInvalid is used in the response to the client."""
-
-class ValidationArgsDict(_TypedDict, total=False):
-    """Validation specifies the CEL expression which is used to apply the validation."""
-    expression: _Required[_Input[str]]
-    """Expression represents the expression which will be evaluated by CEL. ref: https://github.com/google/cel-spec CEL expressions have access to the contents of the API request/response, organized into CEL variables as well as some other useful variables:
-
-    - 'object' - The object from the incoming request. The value is null for DELETE requests. - 'oldObject' - The existing object. The value is null for CREATE requests. - 'request' - Attributes of the API request([ref](/pkg/apis/admission/types.go#AdmissionRequest)). - 'params' - Parameter resource referred to by the policy binding being evaluated. Only populated if the policy has a ParamKind. - 'namespaceObject' - The namespace object that the incoming object belongs to. The value is null for cluster-scoped resources. - 'variables' - Map of composited variables, from its name to its lazily evaluated value.
-      For example, a variable named 'foo' can be accessed as 'variables.foo'.
-    - 'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.
-      See https://pkg.go.dev/k8s.io/apiserver/pkg/cel/library#Authz
-    - 'authorizer.requestResource' - A CEL ResourceCheck constructed from the 'authorizer' and configured with the
-      request resource.
-
-    The `apiVersion`, `kind`, `metadata.name` and `metadata.generateName` are always accessible from the root of the object. No other metadata properties are accessible.
-
-    Only property names of the form `[a-zA-Z_.-/][a-zA-Z0-9_.-/]*` are accessible. Accessible property names are escaped according to the following rules when accessed in the expression: - '__' escapes to '__underscores__' - '.' escapes to '__dot__' - '-' escapes to '__dash__' - '/' escapes to '__slash__' - Property names that exactly match a CEL RESERVED keyword escape to '__{keyword}__'. The keywords are:
-    \t  "true", "false", "null", "in", "as", "break", "const", "continue", "else", "for", "function", "if",
-    \t  "import", "let", "loop", "package", "namespace", "return".
-    Examples:
-      - Expression accessing a property named "namespace": {"Expression": "object.__namespace__ > 0"}
-      - Expression accessing a property named "x-prop": {"Expression": "object.x__dash__prop > 0"}
-      - Expression accessing a property named "redact__d": {"Expression": "object.redact__underscores__d > 0"}
-
-    Equality on arrays with list type of 'set' or 'map' ignores element order, i.e. [1, 2] == [2, 1]. Concatenation on arrays with x-kubernetes-list-type use the semantics of the list type:
-      - 'set': `X + Y` performs a union where the array positions of all elements in `X` are preserved and
-        non-intersecting elements in `Y` are appended, retaining their partial order.
-      - 'map': `X + Y` performs a merge where the array positions of all keys in `X` are preserved but the values
-        are overwritten by values in `Y` when the key sets of `X` and `Y` intersect. Elements in `Y` with
-        non-intersecting keys are appended, retaining their partial order.
-    Required."""
-    message: _Input[str | None]
-    """Message represents the message displayed when validation fails. The message is required if the Expression contains line breaks. The message must not contain line breaks. If unset, the message is "failed rule: {Rule}". e.g. "must be a URL with the host matching spec.host" If the Expression contains line breaks. Message is required. The message must not contain line breaks. If unset, the message is "failed Expression: {Expression}"."""
-    message_expression: _Input[str | None]
-    """messageExpression declares a CEL expression that evaluates to the validation failure message that is returned when this rule fails. Since messageExpression is used as a failure message, it must evaluate to a string. If both message and messageExpression are present on a validation, then messageExpression will be used if validation fails. If messageExpression results in a runtime error, the runtime error is logged, and the validation failure message is produced as if the messageExpression field were unset. If messageExpression evaluates to an empty string, a string with only spaces, or a string that contains line breaks, then the validation failure message will also be produced as if the messageExpression field were unset, and the fact that messageExpression produced an empty string/string with only spaces/string with line breaks will be logged. messageExpression has access to all the same variables as the `expression` except for 'authorizer' and 'authorizer.requestResource'. Example: "object.x must be less than max ("+string(params.max)+")\""""
-    reason: _Input[str | None]
-    """Reason represents a machine-readable description of why this validation failed. If this is the first validation in the list to fail, this reason, as well as the corresponding HTTP response code, are used in the HTTP response to the client. The currently supported reasons are: "Unauthorized", "Forbidden", "Invalid", "RequestEntityTooLarge". If not set, StatusReasonInvalid is used in the response to the client."""
-
-class ValidationPatchArgs(_Args):
-    """Validation specifies the CEL expression which is used to apply the validation."""
-    def __init__(self, *, expression: _Input[str | None] = None, message: _Input[str | None] = None, message_expression: _Input[str | None] = None, reason: _Input[str | None] = None) -> None:
-        """Validation specifies the CEL expression which is used to apply the validation.
-
-        :param expression: Expression represents the expression which will be evaluated by CEL. ref: https://github.com/google/cel-spec CEL expressions have access to the contents of the API request/response, organized into CEL variables as well as some other useful variables:
-            
-            - 'object' - The object from the incoming request. The value is null for DELETE requests. - 'oldObject' - The existing object. The value is null for CREATE requests. - 'request' - Attributes of the API request([ref](/pkg/apis/admission/types.go#AdmissionRequest)). - 'params' - Parameter resource referred to by the policy binding being evaluated. Only populated if the policy has a ParamKind. - 'namespaceObject' - The namespace object that the incoming object belongs to. The value is null for cluster-scoped resources. - 'variables' - Map of composited variables, from its name to its lazily evaluated value.
-              For example, a variable named 'foo' can be accessed as 'variables.foo'.
-            - 'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.
-              See https://pkg.go.dev/k8s.io/apiserver/pkg/cel/library#Authz
-            - 'authorizer.requestResource' - A CEL ResourceCheck constructed from the 'authorizer' and configured with the
-              request resource.
-            
-            The `apiVersion`, `kind`, `metadata.name` and `metadata.generateName` are always accessible from the root of the object. No other metadata properties are accessible.
-            
-            Only property names of the form `[a-zA-Z_.-/][a-zA-Z0-9_.-/]*` are accessible. Accessible property names are escaped according to the following rules when accessed in the expression: - '__' escapes to '__underscores__' - '.' escapes to '__dot__' - '-' escapes to '__dash__' - '/' escapes to '__slash__' - Property names that exactly match a CEL RESERVED keyword escape to '__{keyword}__'. The keywords are:
-            \t  "true", "false", "null", "in", "as", "break", "const", "continue", "else", "for", "function", "if",
-            \t  "import", "let", "loop", "package", "namespace", "return".
-            Examples:
-              - Expression accessing a property named "namespace": {"Expression": "object.__namespace__ > 0"}
-              - Expression accessing a property named "x-prop": {"Expression": "object.x__dash__prop > 0"}
-              - Expression accessing a property named "redact__d": {"Expression": "object.redact__underscores__d > 0"}
-            
-            Equality on arrays with list type of 'set' or 'map' ignores element order, i.e. [1, 2] == [2, 1]. Concatenation on arrays with x-kubernetes-list-type use the semantics of the list type:
-              - 'set': `X + Y` performs a union where the array positions of all elements in `X` are preserved and
-                non-intersecting elements in `Y` are appended, retaining their partial order.
-              - 'map': `X + Y` performs a merge where the array positions of all keys in `X` are preserved but the values
-                are overwritten by values in `Y` when the key sets of `X` and `Y` intersect. Elements in `Y` with
-                non-intersecting keys are appended, retaining their partial order.
-            Required.
-        :param message: Message represents the message displayed when validation fails. The message is required if the Expression contains line breaks. The message must not contain line breaks. If unset, the message is "failed rule: {Rule}". e.g. "must be a URL with the host matching spec.host" If the Expression contains line breaks. Message is required. The message must not contain line breaks. If unset, the message is "failed Expression: {Expression}".
-        :param message_expression: messageExpression declares a CEL expression that evaluates to the validation failure message that is returned when this rule fails. Since messageExpression is used as a failure message, it must evaluate to a string. If both message and messageExpression are present on a validation, then messageExpression will be used if validation fails. If messageExpression results in a runtime error, the runtime error is logged, and the validation failure message is produced as if the messageExpression field were unset. If messageExpression evaluates to an empty string, a string with only spaces, or a string that contains line breaks, then the validation failure message will also be produced as if the messageExpression field were unset, and the fact that messageExpression produced an empty string/string with only spaces/string with line breaks will be logged. messageExpression has access to all the same variables as the `expression` except for 'authorizer' and 'authorizer.requestResource'. Example: "object.x must be less than max ("+string(params.max)+")"
-        :param reason: Reason represents a machine-readable description of why this validation failed. If this is the first validation in the list to fail, this reason, as well as the corresponding HTTP response code, are used in the HTTP response to the client. The currently supported reasons are: "Unauthorized", "Forbidden", "Invalid", "RequestEntityTooLarge". If not set, StatusReasonInvalid is used in the response to the client."""
-    expression: _Input[str | None]
-    """Expression represents the expression which will be evaluated by CEL. ref: https://github.com/google/cel-spec CEL expressions have access to the contents of the API request/response, organized into CEL variables as well as some other useful variables:
-
-    - 'object' - The object from the incoming request. The value is null for DELETE requests. - 'oldObject' - The existing object. The value is null for CREATE requests. - 'request' - Attributes of the API request([ref](/pkg/apis/admission/types.go#AdmissionRequest)). - 'params' - Parameter resource referred to by the policy binding being evaluated. Only populated if the policy has a ParamKind. - 'namespaceObject' - The namespace object that the incoming object belongs to. The value is null for cluster-scoped resources. - 'variables' - Map of composited variables, from its name to its lazily evaluated value.
-      For example, a variable named 'foo' can be accessed as 'variables.foo'.
-    - 'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.
-      See https://pkg.go.dev/k8s.io/apiserver/pkg/cel/library#Authz
-    - 'authorizer.requestResource' - A CEL ResourceCheck constructed from the 'authorizer' and configured with the
-      request resource.
-
-    The `apiVersion`, `kind`, `metadata.name` and `metadata.generateName` are always accessible from the root of the object. No other metadata properties are accessible.
-
-    Only property names of the form `[a-zA-Z_.-/][a-zA-Z0-9_.-/]*` are accessible. Accessible property names are escaped according to the following rules when accessed in the expression: - '__' escapes to '__underscores__' - '.' escapes to '__dot__' - '-' escapes to '__dash__' - '/' escapes to '__slash__' - Property names that exactly match a CEL RESERVED keyword escape to '__{keyword}__'. The keywords are:
-    \t  "true", "false", "null", "in", "as", "break", "const", "continue", "else", "for", "function", "if",
-    \t  "import", "let", "loop", "package", "namespace", "return".
-    Examples:
-      - Expression accessing a property named "namespace": {"Expression": "object.__namespace__ > 0"}
-      - Expression accessing a property named "x-prop": {"Expression": "object.x__dash__prop > 0"}
-      - Expression accessing a property named "redact__d": {"Expression": "object.redact__underscores__d > 0"}
-
-    Equality on arrays with list type of 'set' or 'map' ignores element order, i.e. [1, 2] == [2, 1]. Concatenation on arrays with x-kubernetes-list-type use the semantics of the list type:
-      - 'set': `X + Y` performs a union where the array positions of all elements in `X` are preserved and
-        non-intersecting elements in `Y` are appended, retaining their partial order.
-      - 'map': `X + Y` performs a merge where the array positions of all keys in `X` are preserved but the values
-        are overwritten by values in `Y` when the key sets of `X` and `Y` intersect. Elements in `Y` with
-        non-intersecting keys are appended, retaining their partial order.
-    Required."""
-    message: _Input[str | None]
-    """Message represents the message displayed when validation fails. The message is required if the Expression contains line breaks. The message must not contain line breaks. If unset, the message is "failed rule: {Rule}". e.g. "must be a URL with the host matching spec.host" If the Expression contains line breaks. Message is required. The message must not contain line breaks. If unset, the message is "failed Expression: {Expression}"."""
-    message_expression: _Input[str | None]
-    """messageExpression declares a CEL expression that evaluates to the validation failure message that is returned when this rule fails. Since messageExpression is used as a failure message, it must evaluate to a string. If both message and messageExpression are present on a validation, then messageExpression will be used if validation fails. If messageExpression results in a runtime error, the runtime error is logged, and the validation failure message is produced as if the messageExpression field were unset. If messageExpression evaluates to an empty string, a string with only spaces, or a string that contains line breaks, then the validation failure message will also be produced as if the messageExpression field were unset, and the fact that messageExpression produced an empty string/string with only spaces/string with line breaks will be logged. messageExpression has access to all the same variables as the `expression` except for 'authorizer' and 'authorizer.requestResource'. Example: "object.x must be less than max ("+string(params.max)+")\""""
-    reason: _Input[str | None]
-    """Reason represents a machine-readable description of why this validation failed. If this is the first validation in the list to fail, this reason, as well as the corresponding HTTP response code, are used in the HTTP response to the client. The currently supported reasons are: "Unauthorized", "Forbidden", "Invalid", "RequestEntityTooLarge". If not set, StatusReasonInvalid is used in the response to the client."""
-
-class ValidationPatchArgsDict(_TypedDict, total=False):
-    """Validation specifies the CEL expression which is used to apply the validation."""
-    expression: _Input[str | None]
-    """Expression represents the expression which will be evaluated by CEL. ref: https://github.com/google/cel-spec CEL expressions have access to the contents of the API request/response, organized into CEL variables as well as some other useful variables:
-
-    - 'object' - The object from the incoming request. The value is null for DELETE requests. - 'oldObject' - The existing object. The value is null for CREATE requests. - 'request' - Attributes of the API request([ref](/pkg/apis/admission/types.go#AdmissionRequest)). - 'params' - Parameter resource referred to by the policy binding being evaluated. Only populated if the policy has a ParamKind. - 'namespaceObject' - The namespace object that the incoming object belongs to. The value is null for cluster-scoped resources. - 'variables' - Map of composited variables, from its name to its lazily evaluated value.
-      For example, a variable named 'foo' can be accessed as 'variables.foo'.
-    - 'authorizer' - A CEL Authorizer. May be used to perform authorization checks for the principal (user or service account) of the request.
-      See https://pkg.go.dev/k8s.io/apiserver/pkg/cel/library#Authz
-    - 'authorizer.requestResource' - A CEL ResourceCheck constructed from the 'authorizer' and configured with the
-      request resource.
-
-    The `apiVersion`, `kind`, `metadata.name` and `metadata.generateName` are always accessible from the root of the object. No other metadata properties are accessible.
-
-    Only property names of the form `[a-zA-Z_.-/][a-zA-Z0-9_.-/]*` are accessible. Accessible property names are escaped according to the following rules when accessed in the expression: - '__' escapes to '__underscores__' - '.' escapes to '__dot__' - '-' escapes to '__dash__' - '/' escapes to '__slash__' - Property names that exactly match a CEL RESERVED keyword escape to '__{keyword}__'. The keywords are:
-    \t  "true", "false", "null", "in", "as", "break", "const", "continue", "else", "for", "function", "if",
-    \t  "import", "let", "loop", "package", "namespace", "return".
-    Examples:
-      - Expression accessing a property named "namespace": {"Expression": "object.__namespace__ > 0"}
-      - Expression accessing a property named "x-prop": {"Expression": "object.x__dash__prop > 0"}
-      - Expression accessing a property named "redact__d": {"Expression": "object.redact__underscores__d > 0"}
-
-    Equality on arrays with list type of 'set' or 'map' ignores element order, i.e. [1, 2] == [2, 1]. Concatenation on arrays with x-kubernetes-list-type use the semantics of the list type:
-      - 'set': `X + Y` performs a union where the array positions of all elements in `X` are preserved and
-        non-intersecting elements in `Y` are appended, retaining their partial order.
-      - 'map': `X + Y` performs a merge where the array positions of all keys in `X` are preserved but the values
-        are overwritten by values in `Y` when the key sets of `X` and `Y` intersect. Elements in `Y` with
-        non-intersecting keys are appended, retaining their partial order.
-    Required."""
-    message: _Input[str | None]
-    """Message represents the message displayed when validation fails. The message is required if the Expression contains line breaks. The message must not contain line breaks. If unset, the message is "failed rule: {Rule}". e.g. "must be a URL with the host matching spec.host" If the Expression contains line breaks. Message is required. The message must not contain line breaks. If unset, the message is "failed Expression: {Expression}"."""
-    message_expression: _Input[str | None]
-    """messageExpression declares a CEL expression that evaluates to the validation failure message that is returned when this rule fails. Since messageExpression is used as a failure message, it must evaluate to a string. If both message and messageExpression are present on a validation, then messageExpression will be used if validation fails. If messageExpression results in a runtime error, the runtime error is logged, and the validation failure message is produced as if the messageExpression field were unset. If messageExpression evaluates to an empty string, a string with only spaces, or a string that contains line breaks, then the validation failure message will also be produced as if the messageExpression field were unset, and the fact that messageExpression produced an empty string/string with only spaces/string with line breaks will be logged. messageExpression has access to all the same variables as the `expression` except for 'authorizer' and 'authorizer.requestResource'. Example: "object.x must be less than max ("+string(params.max)+")\""""
-    reason: _Input[str | None]
-    """Reason represents a machine-readable description of why this validation failed. If this is the first validation in the list to fail, this reason, as well as the corresponding HTTP response code, are used in the HTTP response to the client. The currently supported reasons are: "Unauthorized", "Forbidden", "Invalid", "RequestEntityTooLarge". If not set, StatusReasonInvalid is used in the response to the client."""
-
-class VariableArgs(_Args):
-    """Variable is the definition of a variable that is used for composition."""
-    def __init__(self, *, expression: _Input[str], name: _Input[str]) -> None:
-        """Variable is the definition of a variable that is used for composition.
-
-        :param expression: expression is the expression that will be evaluated as the value of the variable. The CEL expression has access to the same identifiers as the CEL expressions in Validation.
-        :param name: name is the name of the variable. The name must be a valid CEL identifier and unique among all variables. The variable can be accessed in other expressions through `variables` For example, if name is "foo", the variable will be available as `variables.foo`"""
-    expression: _Input[str]
-    """expression is the expression that will be evaluated as the value of the variable. The CEL expression has access to the same identifiers as the CEL expressions in Validation."""
-    name: _Input[str]
-    """name is the name of the variable. The name must be a valid CEL identifier and unique among all variables. The variable can be accessed in other expressions through `variables` For example, if name is "foo", the variable will be available as `variables.foo`"""
-
-class VariableArgsDict(_TypedDict, total=False):
-    """Variable is the definition of a variable that is used for composition."""
-    expression: _Required[_Input[str]]
-    """expression is the expression that will be evaluated as the value of the variable. The CEL expression has access to the same identifiers as the CEL expressions in Validation."""
-    name: _Required[_Input[str]]
-    """name is the name of the variable. The name must be a valid CEL identifier and unique among all variables. The variable can be accessed in other expressions through `variables` For example, if name is "foo", the variable will be available as `variables.foo`"""
-
-class VariablePatchArgs(_Args):
-    """Variable is the definition of a variable that is used for composition."""
-    def __init__(self, *, expression: _Input[str | None] = None, name: _Input[str | None] = None) -> None:
-        """Variable is the definition of a variable that is used for composition.
-
-        :param expression: expression is the expression that will be evaluated as the value of the variable. The CEL expression has access to the same identifiers as the CEL expressions in Validation.
-        :param name: name is the name of the variable. The name must be a valid CEL identifier and unique among all variables. The variable can be accessed in other expressions through `variables` For example, if name is "foo", the variable will be available as `variables.foo`"""
-    expression: _Input[str | None]
-    """expression is the expression that will be evaluated as the value of the variable. The CEL expression has access to the same identifiers as the CEL expressions in Validation."""
-    name: _Input[str | None]
-    """name is the name of the variable. The name must be a valid CEL identifier and unique among all variables. The variable can be accessed in other expressions through `variables` For example, if name is "foo", the variable will be available as `variables.foo`"""
-
-class VariablePatchArgsDict(_TypedDict, total=False):
-    """Variable is the definition of a variable that is used for composition."""
-    expression: _Input[str | None]
-    """expression is the expression that will be evaluated as the value of the variable. The CEL expression has access to the same identifiers as the CEL expressions in Validation."""
-    name: _Input[str | None]
-    """name is the name of the variable. The name must be a valid CEL identifier and unique among all variables. The variable can be accessed in other expressions through `variables` For example, if name is "foo", the variable will be available as `variables.foo`"""
+_OptionalValidatingAdmissionPolicyBindingLiteralInput: _TypeAlias = _Input[_Literal['ValidatingAdmissionPolicyBinding', None]]
+_OptionalValidatingAdmissionPolicyBindingSpecInput: _TypeAlias = _InputObject[ValidatingAdmissionPolicyBindingSpecArgsDict, ValidatingAdmissionPolicyBindingSpecArgs] | None
+
+class ValidatingAdmissionPolicyBindingArgs(_Args):
+    """ValidatingAdmissionPolicyBinding binds the ValidatingAdmissionPolicy with paramerized resources. ValidatingAdmissionPolicyBinding and parameter CRDs together define how cluster administrators configure policies for clusters.
+
+    For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding.
+
+    The CEL expressions of a policy must have a computed CEL cost below the maximum CEL budget. Each evaluation of the policy is given an independent CEL cost budget. Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget."""
+    def __init__(self, *, api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput = None, kind: _OptionalValidatingAdmissionPolicyBindingLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalValidatingAdmissionPolicyBindingSpecInput = None) -> None:
+        """ValidatingAdmissionPolicyBinding binds the ValidatingAdmissionPolicy with paramerized resources. ValidatingAdmissionPolicyBinding and parameter CRDs together define how cluster administrators configure policies for clusters.
+
+        For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding.
+
+        The CEL expressions of a policy must have a computed CEL cost below the maximum CEL budget. Each evaluation of the policy is given an independent CEL cost budget. Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
+        :param spec: Specification of the desired behavior of the ValidatingAdmissionPolicyBinding."""
+    api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalValidatingAdmissionPolicyBindingLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
+    spec: _OptionalValidatingAdmissionPolicyBindingSpecInput
+    """Specification of the desired behavior of the ValidatingAdmissionPolicyBinding."""
+
+class ValidatingAdmissionPolicyBindingArgsDict(_TypedDict, total=False):
+    """ValidatingAdmissionPolicyBinding binds the ValidatingAdmissionPolicy with paramerized resources. ValidatingAdmissionPolicyBinding and parameter CRDs together define how cluster administrators configure policies for clusters.
+
+    For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding.
+
+    The CEL expressions of a policy must have a computed CEL cost below the maximum CEL budget. Each evaluation of the policy is given an independent CEL cost budget. Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget."""
+    api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalValidatingAdmissionPolicyBindingLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
+    spec: _OptionalValidatingAdmissionPolicyBindingSpecInput
+    """Specification of the desired behavior of the ValidatingAdmissionPolicyBinding."""
+
+class MutatingAdmissionPolicyInitArgs(_Args):
+    """The arguments of MutatingAdmissionPolicy."""
+    def __init__(self, *, api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput = None, kind: _OptionalMutatingAdmissionPolicyLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalMutatingAdmissionPolicySpecInput = None) -> None:
+        """The arguments of MutatingAdmissionPolicy.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
+        :param spec: spec defines the desired behavior of the MutatingAdmissionPolicy."""
+    api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalMutatingAdmissionPolicyLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
+    spec: _OptionalMutatingAdmissionPolicySpecInput
+    """spec defines the desired behavior of the MutatingAdmissionPolicy."""
+
+class MutatingAdmissionPolicy(_KindResource[_Admissionregistration_V1Alpha1_Outputs.MutatingAdmissionPolicy]):
+    """MutatingAdmissionPolicy describes the definition of an admission mutation policy that mutates the object coming into admission chain."""
+    @_Overload
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput = None, kind: _OptionalMutatingAdmissionPolicyLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalMutatingAdmissionPolicySpecInput = None) -> None:
+        """MutatingAdmissionPolicy describes the definition of an admission mutation policy that mutates the object coming into admission chain.
+
+        :param resource_name: The name of the resource in the stack.
+        :param opts: Options that control how Pulumi treats the resource.
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
+        :param spec: spec defines the desired behavior of the MutatingAdmissionPolicy."""
+    @_Overload
+    def __init__(self, resource_name: str, args: MutatingAdmissionPolicyInitArgs | None = None, opts: _ResourceOptions | None = None) -> None:
+        """MutatingAdmissionPolicy describes the definition of an admission mutation policy that mutates the object coming into admission chain.
+
+        :param resource_name: The name of the resource in the stack.
+        :param args: Its fields.
+        :param opts: Options that control how Pulumi treats the resource."""
+    @property
+    def api_version(self) -> _Output[_Literal['admissionregistration.k8s.io/v1alpha1']]:
+        """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    @property
+    def kind(self) -> _Output[_Literal['MutatingAdmissionPolicy']]:
+        """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    @property
+    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMeta]:
+        """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
+    @property
+    def spec(self) -> _Output[_Admissionregistration_V1Alpha1_Outputs.MutatingAdmissionPolicySpec]:
+        """spec defines the desired behavior of the MutatingAdmissionPolicy."""
+
+class MutatingAdmissionPolicyBindingInitArgs(_Args):
+    """The arguments of MutatingAdmissionPolicyBinding."""
+    def __init__(self, *, api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput = None, kind: _OptionalMutatingAdmissionPolicyBindingLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalMutatingAdmissionPolicyBindingSpecInput = None) -> None:
+        """The arguments of MutatingAdmissionPolicyBinding.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
+        :param spec: spec defines the desired behavior of the MutatingAdmissionPolicyBinding."""
+    api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalMutatingAdmissionPolicyBindingLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
+    spec: _OptionalMutatingAdmissionPolicyBindingSpecInput
+    """spec defines the desired behavior of the MutatingAdmissionPolicyBinding."""
+
+class MutatingAdmissionPolicyBinding(_KindResource[_Admissionregistration_V1Alpha1_Outputs.MutatingAdmissionPolicyBinding]):
+    """MutatingAdmissionPolicyBinding binds the MutatingAdmissionPolicy with parametrized resources. MutatingAdmissionPolicyBinding and the optional parameter resource together define how cluster administrators configure policies for clusters.
+
+    For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding. Each evaluation is constrained by a [runtime cost budget](https://kubernetes.io/docs/reference/using-api/cel/#runtime-cost-budget).
+
+    Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget."""
+    @_Overload
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput = None, kind: _OptionalMutatingAdmissionPolicyBindingLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalMutatingAdmissionPolicyBindingSpecInput = None) -> None:
+        """MutatingAdmissionPolicyBinding binds the MutatingAdmissionPolicy with parametrized resources. MutatingAdmissionPolicyBinding and the optional parameter resource together define how cluster administrators configure policies for clusters.
+
+        For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding. Each evaluation is constrained by a [runtime cost budget](https://kubernetes.io/docs/reference/using-api/cel/#runtime-cost-budget).
+
+        Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget.
+
+        :param resource_name: The name of the resource in the stack.
+        :param opts: Options that control how Pulumi treats the resource.
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
+        :param spec: spec defines the desired behavior of the MutatingAdmissionPolicyBinding."""
+    @_Overload
+    def __init__(self, resource_name: str, args: MutatingAdmissionPolicyBindingInitArgs | None = None, opts: _ResourceOptions | None = None) -> None:
+        """MutatingAdmissionPolicyBinding binds the MutatingAdmissionPolicy with parametrized resources. MutatingAdmissionPolicyBinding and the optional parameter resource together define how cluster administrators configure policies for clusters.
+
+        For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding. Each evaluation is constrained by a [runtime cost budget](https://kubernetes.io/docs/reference/using-api/cel/#runtime-cost-budget).
+
+        Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget.
+
+        :param resource_name: The name of the resource in the stack.
+        :param args: Its fields.
+        :param opts: Options that control how Pulumi treats the resource."""
+    @property
+    def api_version(self) -> _Output[_Literal['admissionregistration.k8s.io/v1alpha1']]:
+        """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    @property
+    def kind(self) -> _Output[_Literal['MutatingAdmissionPolicyBinding']]:
+        """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    @property
+    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMeta]:
+        """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
+    @property
+    def spec(self) -> _Output[_Admissionregistration_V1Alpha1_Outputs.MutatingAdmissionPolicyBindingSpec]:
+        """spec defines the desired behavior of the MutatingAdmissionPolicyBinding."""
+_MutatingAdmissionPolicyBindingListInput: _TypeAlias = _InputList[_InputObject[MutatingAdmissionPolicyBindingArgsDict, MutatingAdmissionPolicyBindingArgs]]
+_OptionalMutatingAdmissionPolicyBindingListLiteralInput: _TypeAlias = _Input[_Literal['MutatingAdmissionPolicyBindingList', None]]
+_OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+
+class MutatingAdmissionPolicyBindingListArgs(_Args):
+    """The arguments of MutatingAdmissionPolicyBindingList."""
+    def __init__(self, *, items: _MutatingAdmissionPolicyBindingListInput, api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput = None, kind: _OptionalMutatingAdmissionPolicyBindingListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
+        """The arguments of MutatingAdmissionPolicyBindingList.
+
+        :param api_version: The API version of the list.
+        :param items: The MutatingAdmissionPolicyBinding objects.
+        :param kind: The kind of the list.
+        :param metadata: The metadata of the list."""
+    items: _MutatingAdmissionPolicyBindingListInput
+    """The MutatingAdmissionPolicyBinding objects."""
+    api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput
+    """The API version of the list."""
+    kind: _OptionalMutatingAdmissionPolicyBindingListLiteralInput
+    """The kind of the list."""
+    metadata: _OptionalListMetaInput
+    """The metadata of the list."""
+_OptionalMutatingAdmissionPolicyBindingListInput: _TypeAlias = _InputList[_InputObject[MutatingAdmissionPolicyBindingArgsDict, MutatingAdmissionPolicyBindingArgs]] | None
+
+class MutatingAdmissionPolicyBindingList(_ListResource[_InputObject[MutatingAdmissionPolicyBindingArgsDict, MutatingAdmissionPolicyBindingArgs] | MutatingAdmissionPolicyBindingInitArgs, MutatingAdmissionPolicyBinding]):
+    """A list of MutatingAdmissionPolicyBinding objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
+    @_Overload
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput = None, items: _OptionalMutatingAdmissionPolicyBindingListInput = None, kind: _OptionalMutatingAdmissionPolicyBindingListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
+        """A list of MutatingAdmissionPolicyBinding objects. The provider does not create lists: use `expand` to deploy each item as a resource.
+
+        :param resource_name: The name of the resource in the stack.
+        :param opts: Options that control how Pulumi treats the resource.
+        :param api_version: The API version of the list.
+        :param items: The MutatingAdmissionPolicyBinding objects.
+        :param kind: The kind of the list.
+        :param metadata: The metadata of the list."""
+    @_Overload
+    def __init__(self, resource_name: str, args: MutatingAdmissionPolicyBindingListArgs, opts: _ResourceOptions | None = None) -> None:
+        """A list of MutatingAdmissionPolicyBinding objects. The provider does not create lists: use `expand` to deploy each item as a resource.
+
+        :param resource_name: The name of the resource in the stack.
+        :param args: Its fields.
+        :param opts: Options that control how Pulumi treats the resource."""
+    @property
+    def api_version(self) -> _Output[_Literal['admissionregistration.k8s.io/v1alpha1']]:
+        """The API version of the list."""
+    @property
+    def items(self) -> _Output[_Sequence[_Admissionregistration_V1Alpha1_Outputs.MutatingAdmissionPolicyBinding]]:
+        """The MutatingAdmissionPolicyBinding objects."""
+    @property
+    def kind(self) -> _Output[_Literal['MutatingAdmissionPolicyBindingList']]:
+        """The kind of the list."""
+    @property
+    def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
+        """The metadata of the list."""
+_OptionalObjectMetaPatchInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+_OptionalMutatingAdmissionPolicyBindingSpecPatchInput: _TypeAlias = _InputObject[MutatingAdmissionPolicyBindingSpecPatchArgsDict, MutatingAdmissionPolicyBindingSpecPatchArgs | MutatingAdmissionPolicyBindingSpecArgs] | None
+
+class MutatingAdmissionPolicyBindingPatchArgs(_Args):
+    """The arguments of MutatingAdmissionPolicyBindingPatch."""
+    def __init__(self, *, api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput = None, kind: _OptionalMutatingAdmissionPolicyBindingLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalMutatingAdmissionPolicyBindingSpecPatchInput = None) -> None:
+        """The arguments of MutatingAdmissionPolicyBindingPatch.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
+        :param spec: spec defines the desired behavior of the MutatingAdmissionPolicyBinding."""
+    api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalMutatingAdmissionPolicyBindingLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaPatchInput
+    """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
+    spec: _OptionalMutatingAdmissionPolicyBindingSpecPatchInput
+    """spec defines the desired behavior of the MutatingAdmissionPolicyBinding."""
+
+class MutatingAdmissionPolicyBindingPatch(_ManagedResource):
+    """Sets some fields of an existing MutatingAdmissionPolicyBinding by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
+
+    MutatingAdmissionPolicyBinding binds the MutatingAdmissionPolicy with parametrized resources. MutatingAdmissionPolicyBinding and the optional parameter resource together define how cluster administrators configure policies for clusters.
+
+    For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding. Each evaluation is constrained by a [runtime cost budget](https://kubernetes.io/docs/reference/using-api/cel/#runtime-cost-budget).
+
+    Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget."""
+    @_Overload
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput = None, kind: _OptionalMutatingAdmissionPolicyBindingLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalMutatingAdmissionPolicyBindingSpecPatchInput = None) -> None:
+        """Sets some fields of an existing MutatingAdmissionPolicyBinding by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
+
+        MutatingAdmissionPolicyBinding binds the MutatingAdmissionPolicy with parametrized resources. MutatingAdmissionPolicyBinding and the optional parameter resource together define how cluster administrators configure policies for clusters.
+
+        For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding. Each evaluation is constrained by a [runtime cost budget](https://kubernetes.io/docs/reference/using-api/cel/#runtime-cost-budget).
+
+        Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget.
+
+        :param resource_name: The name of the resource in the stack.
+        :param opts: Options that control how Pulumi treats the resource.
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
+        :param spec: spec defines the desired behavior of the MutatingAdmissionPolicyBinding."""
+    @_Overload
+    def __init__(self, resource_name: str, args: MutatingAdmissionPolicyBindingPatchArgs | None = None, opts: _ResourceOptions | None = None) -> None:
+        """Sets some fields of an existing MutatingAdmissionPolicyBinding by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
+
+        MutatingAdmissionPolicyBinding binds the MutatingAdmissionPolicy with parametrized resources. MutatingAdmissionPolicyBinding and the optional parameter resource together define how cluster administrators configure policies for clusters.
+
+        For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding. Each evaluation is constrained by a [runtime cost budget](https://kubernetes.io/docs/reference/using-api/cel/#runtime-cost-budget).
+
+        Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget.
+
+        :param resource_name: The name of the resource in the stack.
+        :param args: Its fields.
+        :param opts: Options that control how Pulumi treats the resource."""
+    @property
+    def api_version(self) -> _Output[_Literal['admissionregistration.k8s.io/v1alpha1'] | None]:
+        """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    @property
+    def kind(self) -> _Output[_Literal['MutatingAdmissionPolicyBinding'] | None]:
+        """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    @property
+    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMetaPatch | None]:
+        """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
+    @property
+    def spec(self) -> _Output[_Admissionregistration_V1Alpha1_Outputs.MutatingAdmissionPolicyBindingSpecPatch | None]:
+        """spec defines the desired behavior of the MutatingAdmissionPolicyBinding."""
+_MutatingAdmissionPolicyListInput: _TypeAlias = _InputList[_InputObject[MutatingAdmissionPolicyArgsDict, MutatingAdmissionPolicyArgs]]
+_OptionalMutatingAdmissionPolicyListLiteralInput: _TypeAlias = _Input[_Literal['MutatingAdmissionPolicyList', None]]
+
+class MutatingAdmissionPolicyListArgs(_Args):
+    """The arguments of MutatingAdmissionPolicyList."""
+    def __init__(self, *, items: _MutatingAdmissionPolicyListInput, api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput = None, kind: _OptionalMutatingAdmissionPolicyListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
+        """The arguments of MutatingAdmissionPolicyList.
+
+        :param api_version: The API version of the list.
+        :param items: The MutatingAdmissionPolicy objects.
+        :param kind: The kind of the list.
+        :param metadata: The metadata of the list."""
+    items: _MutatingAdmissionPolicyListInput
+    """The MutatingAdmissionPolicy objects."""
+    api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput
+    """The API version of the list."""
+    kind: _OptionalMutatingAdmissionPolicyListLiteralInput
+    """The kind of the list."""
+    metadata: _OptionalListMetaInput
+    """The metadata of the list."""
+_OptionalMutatingAdmissionPolicyListInput: _TypeAlias = _InputList[_InputObject[MutatingAdmissionPolicyArgsDict, MutatingAdmissionPolicyArgs]] | None
+
+class MutatingAdmissionPolicyList(_ListResource[_InputObject[MutatingAdmissionPolicyArgsDict, MutatingAdmissionPolicyArgs] | MutatingAdmissionPolicyInitArgs, MutatingAdmissionPolicy]):
+    """A list of MutatingAdmissionPolicy objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
+    @_Overload
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput = None, items: _OptionalMutatingAdmissionPolicyListInput = None, kind: _OptionalMutatingAdmissionPolicyListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
+        """A list of MutatingAdmissionPolicy objects. The provider does not create lists: use `expand` to deploy each item as a resource.
+
+        :param resource_name: The name of the resource in the stack.
+        :param opts: Options that control how Pulumi treats the resource.
+        :param api_version: The API version of the list.
+        :param items: The MutatingAdmissionPolicy objects.
+        :param kind: The kind of the list.
+        :param metadata: The metadata of the list."""
+    @_Overload
+    def __init__(self, resource_name: str, args: MutatingAdmissionPolicyListArgs, opts: _ResourceOptions | None = None) -> None:
+        """A list of MutatingAdmissionPolicy objects. The provider does not create lists: use `expand` to deploy each item as a resource.
+
+        :param resource_name: The name of the resource in the stack.
+        :param args: Its fields.
+        :param opts: Options that control how Pulumi treats the resource."""
+    @property
+    def api_version(self) -> _Output[_Literal['admissionregistration.k8s.io/v1alpha1']]:
+        """The API version of the list."""
+    @property
+    def items(self) -> _Output[_Sequence[_Admissionregistration_V1Alpha1_Outputs.MutatingAdmissionPolicy]]:
+        """The MutatingAdmissionPolicy objects."""
+    @property
+    def kind(self) -> _Output[_Literal['MutatingAdmissionPolicyList']]:
+        """The kind of the list."""
+    @property
+    def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
+        """The metadata of the list."""
+_OptionalMutatingAdmissionPolicySpecPatchInput: _TypeAlias = _InputObject[MutatingAdmissionPolicySpecPatchArgsDict, MutatingAdmissionPolicySpecPatchArgs | MutatingAdmissionPolicySpecArgs] | None
+
+class MutatingAdmissionPolicyPatchArgs(_Args):
+    """The arguments of MutatingAdmissionPolicyPatch."""
+    def __init__(self, *, api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput = None, kind: _OptionalMutatingAdmissionPolicyLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalMutatingAdmissionPolicySpecPatchInput = None) -> None:
+        """The arguments of MutatingAdmissionPolicyPatch.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
+        :param spec: spec defines the desired behavior of the MutatingAdmissionPolicy."""
+    api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalMutatingAdmissionPolicyLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaPatchInput
+    """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
+    spec: _OptionalMutatingAdmissionPolicySpecPatchInput
+    """spec defines the desired behavior of the MutatingAdmissionPolicy."""
+
+class MutatingAdmissionPolicyPatch(_ManagedResource):
+    """Sets some fields of an existing MutatingAdmissionPolicy by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
+
+    MutatingAdmissionPolicy describes the definition of an admission mutation policy that mutates the object coming into admission chain."""
+    @_Overload
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput = None, kind: _OptionalMutatingAdmissionPolicyLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalMutatingAdmissionPolicySpecPatchInput = None) -> None:
+        """Sets some fields of an existing MutatingAdmissionPolicy by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
+
+        MutatingAdmissionPolicy describes the definition of an admission mutation policy that mutates the object coming into admission chain.
+
+        :param resource_name: The name of the resource in the stack.
+        :param opts: Options that control how Pulumi treats the resource.
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
+        :param spec: spec defines the desired behavior of the MutatingAdmissionPolicy."""
+    @_Overload
+    def __init__(self, resource_name: str, args: MutatingAdmissionPolicyPatchArgs | None = None, opts: _ResourceOptions | None = None) -> None:
+        """Sets some fields of an existing MutatingAdmissionPolicy by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
+
+        MutatingAdmissionPolicy describes the definition of an admission mutation policy that mutates the object coming into admission chain.
+
+        :param resource_name: The name of the resource in the stack.
+        :param args: Its fields.
+        :param opts: Options that control how Pulumi treats the resource."""
+    @property
+    def api_version(self) -> _Output[_Literal['admissionregistration.k8s.io/v1alpha1'] | None]:
+        """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    @property
+    def kind(self) -> _Output[_Literal['MutatingAdmissionPolicy'] | None]:
+        """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    @property
+    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMetaPatch | None]:
+        """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
+    @property
+    def spec(self) -> _Output[_Admissionregistration_V1Alpha1_Outputs.MutatingAdmissionPolicySpecPatch | None]:
+        """spec defines the desired behavior of the MutatingAdmissionPolicy."""
+
+class ValidatingAdmissionPolicyInitArgs(_Args):
+    """The arguments of ValidatingAdmissionPolicy."""
+    def __init__(self, *, api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput = None, kind: _OptionalValidatingAdmissionPolicyLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalValidatingAdmissionPolicySpecInput = None) -> None:
+        """The arguments of ValidatingAdmissionPolicy.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
+        :param spec: Specification of the desired behavior of the ValidatingAdmissionPolicy."""
+    api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalValidatingAdmissionPolicyLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
+    spec: _OptionalValidatingAdmissionPolicySpecInput
+    """Specification of the desired behavior of the ValidatingAdmissionPolicy."""
+
+class ValidatingAdmissionPolicy(_KindResource[_Admissionregistration_V1Alpha1_Outputs.ValidatingAdmissionPolicy]):
+    """ValidatingAdmissionPolicy describes the definition of an admission validation policy that accepts or rejects an object without changing it."""
+    @_Overload
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput = None, kind: _OptionalValidatingAdmissionPolicyLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalValidatingAdmissionPolicySpecInput = None) -> None:
+        """ValidatingAdmissionPolicy describes the definition of an admission validation policy that accepts or rejects an object without changing it.
+
+        :param resource_name: The name of the resource in the stack.
+        :param opts: Options that control how Pulumi treats the resource.
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
+        :param spec: Specification of the desired behavior of the ValidatingAdmissionPolicy."""
+    @_Overload
+    def __init__(self, resource_name: str, args: ValidatingAdmissionPolicyInitArgs | None = None, opts: _ResourceOptions | None = None) -> None:
+        """ValidatingAdmissionPolicy describes the definition of an admission validation policy that accepts or rejects an object without changing it.
+
+        :param resource_name: The name of the resource in the stack.
+        :param args: Its fields.
+        :param opts: Options that control how Pulumi treats the resource."""
+    @property
+    def api_version(self) -> _Output[_Literal['admissionregistration.k8s.io/v1alpha1']]:
+        """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    @property
+    def kind(self) -> _Output[_Literal['ValidatingAdmissionPolicy']]:
+        """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    @property
+    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMeta]:
+        """Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
+    @property
+    def spec(self) -> _Output[_Admissionregistration_V1Alpha1_Outputs.ValidatingAdmissionPolicySpec]:
+        """Specification of the desired behavior of the ValidatingAdmissionPolicy."""
+    @property
+    def status(self) -> _Output[_Admissionregistration_V1Alpha1_Outputs.ValidatingAdmissionPolicyStatus | None]:
+        """The status of the ValidatingAdmissionPolicy, including warnings that are useful to determine if the policy behaves in the expected way. Populated by the system. Read-only."""
+
+class ValidatingAdmissionPolicyBindingInitArgs(_Args):
+    """The arguments of ValidatingAdmissionPolicyBinding."""
+    def __init__(self, *, api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput = None, kind: _OptionalValidatingAdmissionPolicyBindingLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalValidatingAdmissionPolicyBindingSpecInput = None) -> None:
+        """The arguments of ValidatingAdmissionPolicyBinding.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
+        :param spec: Specification of the desired behavior of the ValidatingAdmissionPolicyBinding."""
+    api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalValidatingAdmissionPolicyBindingLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
+    spec: _OptionalValidatingAdmissionPolicyBindingSpecInput
+    """Specification of the desired behavior of the ValidatingAdmissionPolicyBinding."""
+
+class ValidatingAdmissionPolicyBinding(_KindResource[_Admissionregistration_V1Alpha1_Outputs.ValidatingAdmissionPolicyBinding]):
+    """ValidatingAdmissionPolicyBinding binds the ValidatingAdmissionPolicy with paramerized resources. ValidatingAdmissionPolicyBinding and parameter CRDs together define how cluster administrators configure policies for clusters.
+
+    For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding.
+
+    The CEL expressions of a policy must have a computed CEL cost below the maximum CEL budget. Each evaluation of the policy is given an independent CEL cost budget. Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget."""
+    @_Overload
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput = None, kind: _OptionalValidatingAdmissionPolicyBindingLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalValidatingAdmissionPolicyBindingSpecInput = None) -> None:
+        """ValidatingAdmissionPolicyBinding binds the ValidatingAdmissionPolicy with paramerized resources. ValidatingAdmissionPolicyBinding and parameter CRDs together define how cluster administrators configure policies for clusters.
+
+        For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding.
+
+        The CEL expressions of a policy must have a computed CEL cost below the maximum CEL budget. Each evaluation of the policy is given an independent CEL cost budget. Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget.
+
+        :param resource_name: The name of the resource in the stack.
+        :param opts: Options that control how Pulumi treats the resource.
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
+        :param spec: Specification of the desired behavior of the ValidatingAdmissionPolicyBinding."""
+    @_Overload
+    def __init__(self, resource_name: str, args: ValidatingAdmissionPolicyBindingInitArgs | None = None, opts: _ResourceOptions | None = None) -> None:
+        """ValidatingAdmissionPolicyBinding binds the ValidatingAdmissionPolicy with paramerized resources. ValidatingAdmissionPolicyBinding and parameter CRDs together define how cluster administrators configure policies for clusters.
+
+        For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding.
+
+        The CEL expressions of a policy must have a computed CEL cost below the maximum CEL budget. Each evaluation of the policy is given an independent CEL cost budget. Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget.
+
+        :param resource_name: The name of the resource in the stack.
+        :param args: Its fields.
+        :param opts: Options that control how Pulumi treats the resource."""
+    @property
+    def api_version(self) -> _Output[_Literal['admissionregistration.k8s.io/v1alpha1']]:
+        """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    @property
+    def kind(self) -> _Output[_Literal['ValidatingAdmissionPolicyBinding']]:
+        """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    @property
+    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMeta]:
+        """Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
+    @property
+    def spec(self) -> _Output[_Admissionregistration_V1Alpha1_Outputs.ValidatingAdmissionPolicyBindingSpec]:
+        """Specification of the desired behavior of the ValidatingAdmissionPolicyBinding."""
+_ValidatingAdmissionPolicyBindingListInput: _TypeAlias = _InputList[_InputObject[ValidatingAdmissionPolicyBindingArgsDict, ValidatingAdmissionPolicyBindingArgs]]
+_OptionalValidatingAdmissionPolicyBindingListLiteralInput: _TypeAlias = _Input[_Literal['ValidatingAdmissionPolicyBindingList', None]]
+
+class ValidatingAdmissionPolicyBindingListArgs(_Args):
+    """The arguments of ValidatingAdmissionPolicyBindingList."""
+    def __init__(self, *, items: _ValidatingAdmissionPolicyBindingListInput, api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput = None, kind: _OptionalValidatingAdmissionPolicyBindingListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
+        """The arguments of ValidatingAdmissionPolicyBindingList.
+
+        :param api_version: The API version of the list.
+        :param items: The ValidatingAdmissionPolicyBinding objects.
+        :param kind: The kind of the list.
+        :param metadata: The metadata of the list."""
+    items: _ValidatingAdmissionPolicyBindingListInput
+    """The ValidatingAdmissionPolicyBinding objects."""
+    api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput
+    """The API version of the list."""
+    kind: _OptionalValidatingAdmissionPolicyBindingListLiteralInput
+    """The kind of the list."""
+    metadata: _OptionalListMetaInput
+    """The metadata of the list."""
+_OptionalValidatingAdmissionPolicyBindingListInput: _TypeAlias = _InputList[_InputObject[ValidatingAdmissionPolicyBindingArgsDict, ValidatingAdmissionPolicyBindingArgs]] | None
+
+class ValidatingAdmissionPolicyBindingList(_ListResource[_InputObject[ValidatingAdmissionPolicyBindingArgsDict, ValidatingAdmissionPolicyBindingArgs] | ValidatingAdmissionPolicyBindingInitArgs, ValidatingAdmissionPolicyBinding]):
+    """A list of ValidatingAdmissionPolicyBinding objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
+    @_Overload
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput = None, items: _OptionalValidatingAdmissionPolicyBindingListInput = None, kind: _OptionalValidatingAdmissionPolicyBindingListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
+        """A list of ValidatingAdmissionPolicyBinding objects. The provider does not create lists: use `expand` to deploy each item as a resource.
+
+        :param resource_name: The name of the resource in the stack.
+        :param opts: Options that control how Pulumi treats the resource.
+        :param api_version: The API version of the list.
+        :param items: The ValidatingAdmissionPolicyBinding objects.
+        :param kind: The kind of the list.
+        :param metadata: The metadata of the list."""
+    @_Overload
+    def __init__(self, resource_name: str, args: ValidatingAdmissionPolicyBindingListArgs, opts: _ResourceOptions | None = None) -> None:
+        """A list of ValidatingAdmissionPolicyBinding objects. The provider does not create lists: use `expand` to deploy each item as a resource.
+
+        :param resource_name: The name of the resource in the stack.
+        :param args: Its fields.
+        :param opts: Options that control how Pulumi treats the resource."""
+    @property
+    def api_version(self) -> _Output[_Literal['admissionregistration.k8s.io/v1alpha1']]:
+        """The API version of the list."""
+    @property
+    def items(self) -> _Output[_Sequence[_Admissionregistration_V1Alpha1_Outputs.ValidatingAdmissionPolicyBinding]]:
+        """The ValidatingAdmissionPolicyBinding objects."""
+    @property
+    def kind(self) -> _Output[_Literal['ValidatingAdmissionPolicyBindingList']]:
+        """The kind of the list."""
+    @property
+    def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
+        """The metadata of the list."""
+_OptionalValidatingAdmissionPolicyBindingSpecPatchInput: _TypeAlias = _InputObject[ValidatingAdmissionPolicyBindingSpecPatchArgsDict, ValidatingAdmissionPolicyBindingSpecPatchArgs | ValidatingAdmissionPolicyBindingSpecArgs] | None
+
+class ValidatingAdmissionPolicyBindingPatchArgs(_Args):
+    """The arguments of ValidatingAdmissionPolicyBindingPatch."""
+    def __init__(self, *, api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput = None, kind: _OptionalValidatingAdmissionPolicyBindingLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalValidatingAdmissionPolicyBindingSpecPatchInput = None) -> None:
+        """The arguments of ValidatingAdmissionPolicyBindingPatch.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
+        :param spec: Specification of the desired behavior of the ValidatingAdmissionPolicyBinding."""
+    api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalValidatingAdmissionPolicyBindingLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaPatchInput
+    """Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
+    spec: _OptionalValidatingAdmissionPolicyBindingSpecPatchInput
+    """Specification of the desired behavior of the ValidatingAdmissionPolicyBinding."""
+
+class ValidatingAdmissionPolicyBindingPatch(_ManagedResource):
+    """Sets some fields of an existing ValidatingAdmissionPolicyBinding by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
+
+    ValidatingAdmissionPolicyBinding binds the ValidatingAdmissionPolicy with paramerized resources. ValidatingAdmissionPolicyBinding and parameter CRDs together define how cluster administrators configure policies for clusters.
+
+    For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding.
+
+    The CEL expressions of a policy must have a computed CEL cost below the maximum CEL budget. Each evaluation of the policy is given an independent CEL cost budget. Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget."""
+    @_Overload
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput = None, kind: _OptionalValidatingAdmissionPolicyBindingLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalValidatingAdmissionPolicyBindingSpecPatchInput = None) -> None:
+        """Sets some fields of an existing ValidatingAdmissionPolicyBinding by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
+
+        ValidatingAdmissionPolicyBinding binds the ValidatingAdmissionPolicy with paramerized resources. ValidatingAdmissionPolicyBinding and parameter CRDs together define how cluster administrators configure policies for clusters.
+
+        For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding.
+
+        The CEL expressions of a policy must have a computed CEL cost below the maximum CEL budget. Each evaluation of the policy is given an independent CEL cost budget. Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget.
+
+        :param resource_name: The name of the resource in the stack.
+        :param opts: Options that control how Pulumi treats the resource.
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
+        :param spec: Specification of the desired behavior of the ValidatingAdmissionPolicyBinding."""
+    @_Overload
+    def __init__(self, resource_name: str, args: ValidatingAdmissionPolicyBindingPatchArgs | None = None, opts: _ResourceOptions | None = None) -> None:
+        """Sets some fields of an existing ValidatingAdmissionPolicyBinding by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
+
+        ValidatingAdmissionPolicyBinding binds the ValidatingAdmissionPolicy with paramerized resources. ValidatingAdmissionPolicyBinding and parameter CRDs together define how cluster administrators configure policies for clusters.
+
+        For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding.
+
+        The CEL expressions of a policy must have a computed CEL cost below the maximum CEL budget. Each evaluation of the policy is given an independent CEL cost budget. Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget.
+
+        :param resource_name: The name of the resource in the stack.
+        :param args: Its fields.
+        :param opts: Options that control how Pulumi treats the resource."""
+    @property
+    def api_version(self) -> _Output[_Literal['admissionregistration.k8s.io/v1alpha1'] | None]:
+        """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    @property
+    def kind(self) -> _Output[_Literal['ValidatingAdmissionPolicyBinding'] | None]:
+        """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    @property
+    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMetaPatch | None]:
+        """Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
+    @property
+    def spec(self) -> _Output[_Admissionregistration_V1Alpha1_Outputs.ValidatingAdmissionPolicyBindingSpecPatch | None]:
+        """Specification of the desired behavior of the ValidatingAdmissionPolicyBinding."""
+_ValidatingAdmissionPolicyListInput: _TypeAlias = _InputList[_InputObject[ValidatingAdmissionPolicyArgsDict, ValidatingAdmissionPolicyArgs]]
+_OptionalValidatingAdmissionPolicyListLiteralInput: _TypeAlias = _Input[_Literal['ValidatingAdmissionPolicyList', None]]
+
+class ValidatingAdmissionPolicyListArgs(_Args):
+    """The arguments of ValidatingAdmissionPolicyList."""
+    def __init__(self, *, items: _ValidatingAdmissionPolicyListInput, api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput = None, kind: _OptionalValidatingAdmissionPolicyListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
+        """The arguments of ValidatingAdmissionPolicyList.
+
+        :param api_version: The API version of the list.
+        :param items: The ValidatingAdmissionPolicy objects.
+        :param kind: The kind of the list.
+        :param metadata: The metadata of the list."""
+    items: _ValidatingAdmissionPolicyListInput
+    """The ValidatingAdmissionPolicy objects."""
+    api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput
+    """The API version of the list."""
+    kind: _OptionalValidatingAdmissionPolicyListLiteralInput
+    """The kind of the list."""
+    metadata: _OptionalListMetaInput
+    """The metadata of the list."""
+_OptionalValidatingAdmissionPolicyListInput: _TypeAlias = _InputList[_InputObject[ValidatingAdmissionPolicyArgsDict, ValidatingAdmissionPolicyArgs]] | None
+
+class ValidatingAdmissionPolicyList(_ListResource[_InputObject[ValidatingAdmissionPolicyArgsDict, ValidatingAdmissionPolicyArgs] | ValidatingAdmissionPolicyInitArgs, ValidatingAdmissionPolicy]):
+    """A list of ValidatingAdmissionPolicy objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
+    @_Overload
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput = None, items: _OptionalValidatingAdmissionPolicyListInput = None, kind: _OptionalValidatingAdmissionPolicyListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
+        """A list of ValidatingAdmissionPolicy objects. The provider does not create lists: use `expand` to deploy each item as a resource.
+
+        :param resource_name: The name of the resource in the stack.
+        :param opts: Options that control how Pulumi treats the resource.
+        :param api_version: The API version of the list.
+        :param items: The ValidatingAdmissionPolicy objects.
+        :param kind: The kind of the list.
+        :param metadata: The metadata of the list."""
+    @_Overload
+    def __init__(self, resource_name: str, args: ValidatingAdmissionPolicyListArgs, opts: _ResourceOptions | None = None) -> None:
+        """A list of ValidatingAdmissionPolicy objects. The provider does not create lists: use `expand` to deploy each item as a resource.
+
+        :param resource_name: The name of the resource in the stack.
+        :param args: Its fields.
+        :param opts: Options that control how Pulumi treats the resource."""
+    @property
+    def api_version(self) -> _Output[_Literal['admissionregistration.k8s.io/v1alpha1']]:
+        """The API version of the list."""
+    @property
+    def items(self) -> _Output[_Sequence[_Admissionregistration_V1Alpha1_Outputs.ValidatingAdmissionPolicy]]:
+        """The ValidatingAdmissionPolicy objects."""
+    @property
+    def kind(self) -> _Output[_Literal['ValidatingAdmissionPolicyList']]:
+        """The kind of the list."""
+    @property
+    def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
+        """The metadata of the list."""
+_OptionalValidatingAdmissionPolicySpecPatchInput: _TypeAlias = _InputObject[ValidatingAdmissionPolicySpecPatchArgsDict, ValidatingAdmissionPolicySpecPatchArgs | ValidatingAdmissionPolicySpecArgs] | None
+
+class ValidatingAdmissionPolicyPatchArgs(_Args):
+    """The arguments of ValidatingAdmissionPolicyPatch."""
+    def __init__(self, *, api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput = None, kind: _OptionalValidatingAdmissionPolicyLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalValidatingAdmissionPolicySpecPatchInput = None) -> None:
+        """The arguments of ValidatingAdmissionPolicyPatch.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
+        :param spec: Specification of the desired behavior of the ValidatingAdmissionPolicy."""
+    api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalValidatingAdmissionPolicyLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaPatchInput
+    """Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
+    spec: _OptionalValidatingAdmissionPolicySpecPatchInput
+    """Specification of the desired behavior of the ValidatingAdmissionPolicy."""
+
+class ValidatingAdmissionPolicyPatch(_ManagedResource):
+    """Sets some fields of an existing ValidatingAdmissionPolicy by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
+
+    ValidatingAdmissionPolicy describes the definition of an admission validation policy that accepts or rejects an object without changing it."""
+    @_Overload
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAdmissionregistrationK8sIoV1alpha1LiteralInput = None, kind: _OptionalValidatingAdmissionPolicyLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalValidatingAdmissionPolicySpecPatchInput = None) -> None:
+        """Sets some fields of an existing ValidatingAdmissionPolicy by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
+
+        ValidatingAdmissionPolicy describes the definition of an admission validation policy that accepts or rejects an object without changing it.
+
+        :param resource_name: The name of the resource in the stack.
+        :param opts: Options that control how Pulumi treats the resource.
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
+        :param spec: Specification of the desired behavior of the ValidatingAdmissionPolicy."""
+    @_Overload
+    def __init__(self, resource_name: str, args: ValidatingAdmissionPolicyPatchArgs | None = None, opts: _ResourceOptions | None = None) -> None:
+        """Sets some fields of an existing ValidatingAdmissionPolicy by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
+
+        ValidatingAdmissionPolicy describes the definition of an admission validation policy that accepts or rejects an object without changing it.
+
+        :param resource_name: The name of the resource in the stack.
+        :param args: Its fields.
+        :param opts: Options that control how Pulumi treats the resource."""
+    @property
+    def api_version(self) -> _Output[_Literal['admissionregistration.k8s.io/v1alpha1'] | None]:
+        """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    @property
+    def kind(self) -> _Output[_Literal['ValidatingAdmissionPolicy'] | None]:
+        """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    @property
+    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMetaPatch | None]:
+        """Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
+    @property
+    def spec(self) -> _Output[_Admissionregistration_V1Alpha1_Outputs.ValidatingAdmissionPolicySpecPatch | None]:
+        """Specification of the desired behavior of the ValidatingAdmissionPolicy."""
+    @property
+    def status(self) -> _Output[_Admissionregistration_V1Alpha1_Outputs.ValidatingAdmissionPolicyStatusPatch | None]:
+        """The status of the ValidatingAdmissionPolicy, including warnings that are useful to determine if the policy behaves in the expected way. Populated by the system. Read-only."""

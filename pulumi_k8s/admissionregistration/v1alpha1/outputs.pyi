@@ -278,6 +278,50 @@ class MatchConditionPatch(_OutputObject):
 
     Required."""
 
+class NamedRuleWithOperations(_OutputObject):
+    """NamedRuleWithOperations is a tuple of Operations and Resources with ResourceNames."""
+    def __init__(self, *, api_groups: _Sequence[str] | None = None, api_versions: _Sequence[str] | None = None, operations: _Sequence[str] | None = None, resource_names: _Sequence[str] | None = None, resources: _Sequence[str] | None = None, scope: str | None = None) -> None: ...
+    api_groups: _Final[_Sequence[str] | None]
+    """apiGroups is the API groups the resources belong to. '*' is all groups. If '*' is present, the length of the slice must be one. Required."""
+    api_versions: _Final[_Sequence[str] | None]
+    """apiVersions is the API versions the resources belong to. '*' is all versions. If '*' is present, the length of the slice must be one. Required."""
+    operations: _Final[_Sequence[str] | None]
+    """operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or * for all of those operations and any future admission operations that are added. If '*' is present, the length of the slice must be one. Required."""
+    resource_names: _Final[_Sequence[str] | None]
+    """resourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed."""
+    resources: _Final[_Sequence[str] | None]
+    """resources is a list of resources this rule applies to.
+
+    For example: 'pods' means pods. 'pods/log' means the log subresource of pods. '*' means all resources, but not subresources. 'pods/*' means all subresources of pods. '*/scale' means all scale subresources. '*/*' means all resources and their subresources.
+
+    If wildcard is present, the validation rule will ensure resources do not overlap with each other.
+
+    Depending on the enclosing object, subresources might not be allowed. Required."""
+    scope: _Final[str | None]
+    """scope specifies the scope of this rule. Valid values are "Cluster", "Namespaced", and "*" "Cluster" means that only cluster-scoped resources will match this rule. Namespace API objects are cluster-scoped. "Namespaced" means that only namespaced resources will match this rule. "*" means that there are no scope restrictions. Subresources match the scope of their parent resource. Default is "*"."""
+
+class NamedRuleWithOperationsPatch(_OutputObject):
+    """NamedRuleWithOperations is a tuple of Operations and Resources with ResourceNames."""
+    def __init__(self, *, api_groups: _Sequence[str] | None = None, api_versions: _Sequence[str] | None = None, operations: _Sequence[str] | None = None, resource_names: _Sequence[str] | None = None, resources: _Sequence[str] | None = None, scope: str | None = None) -> None: ...
+    api_groups: _Final[_Sequence[str] | None]
+    """apiGroups is the API groups the resources belong to. '*' is all groups. If '*' is present, the length of the slice must be one. Required."""
+    api_versions: _Final[_Sequence[str] | None]
+    """apiVersions is the API versions the resources belong to. '*' is all versions. If '*' is present, the length of the slice must be one. Required."""
+    operations: _Final[_Sequence[str] | None]
+    """operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or * for all of those operations and any future admission operations that are added. If '*' is present, the length of the slice must be one. Required."""
+    resource_names: _Final[_Sequence[str] | None]
+    """resourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed."""
+    resources: _Final[_Sequence[str] | None]
+    """resources is a list of resources this rule applies to.
+
+    For example: 'pods' means pods. 'pods/log' means the log subresource of pods. '*' means all resources, but not subresources. 'pods/*' means all subresources of pods. '*/scale' means all scale subresources. '*/*' means all resources and their subresources.
+
+    If wildcard is present, the validation rule will ensure resources do not overlap with each other.
+
+    Depending on the enclosing object, subresources might not be allowed. Required."""
+    scope: _Final[str | None]
+    """scope specifies the scope of this rule. Valid values are "Cluster", "Namespaced", and "*" "Cluster" means that only cluster-scoped resources will match this rule. Namespace API objects are cluster-scoped. "Namespaced" means that only namespaced resources will match this rule. "*" means that there are no scope restrictions. Subresources match the scope of their parent resource. Default is "*"."""
+
 class MatchResources(_OutputObject):
     """MatchResources decides whether to run the admission control policy on an object based on whether it meets the match criteria. The exclude rules take precedence over include rules (if a resource matches both, it is excluded)"""
     def __init__(self, *, exclude_resource_rules: _Sequence[NamedRuleWithOperations] | None = None, match_policy: str | None = None, namespace_selector: _Meta_V1_Outputs.LabelSelector | None = None, object_selector: _Meta_V1_Outputs.LabelSelector | None = None, resource_rules: _Sequence[NamedRuleWithOperations] | None = None) -> None: ...
@@ -378,53 +422,57 @@ class MatchResourcesPatch(_OutputObject):
     resource_rules: _Final[_Sequence[NamedRuleWithOperationsPatch] | None]
     """resourceRules describes what operations on what resources/subresources the admission policy matches. The policy cares about an operation if it matches _any_ Rule."""
 
-class MutatingAdmissionPolicy(_OutputObject):
-    """MutatingAdmissionPolicy describes the definition of an admission mutation policy that mutates the object coming into admission chain."""
-    def __init__(self, *, api_version: _Literal['admissionregistration.k8s.io/v1alpha1'] | None = None, kind: _Literal['MutatingAdmissionPolicy'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: MutatingAdmissionPolicySpec | None = None) -> None: ...
-    api_version: _Final[_Literal['admissionregistration.k8s.io/v1alpha1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['MutatingAdmissionPolicy'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    spec: _Final[MutatingAdmissionPolicySpec | None]
-    """spec defines the desired behavior of the MutatingAdmissionPolicy."""
+class Variable(_OutputObject):
+    """Variable is the definition of a variable that is used for composition."""
+    def __init__(self, *, expression: str, name: str) -> None: ...
+    expression: _Final[str]
+    """expression is the expression that will be evaluated as the value of the variable. The CEL expression has access to the same identifiers as the CEL expressions in Validation."""
+    name: _Final[str]
+    """name is the name of the variable. The name must be a valid CEL identifier and unique among all variables. The variable can be accessed in other expressions through `variables` For example, if name is "foo", the variable will be available as `variables.foo`"""
 
-class MutatingAdmissionPolicyBinding(_OutputObject):
-    """MutatingAdmissionPolicyBinding binds the MutatingAdmissionPolicy with parametrized resources. MutatingAdmissionPolicyBinding and the optional parameter resource together define how cluster administrators configure policies for clusters.
+class VariablePatch(_OutputObject):
+    """Variable is the definition of a variable that is used for composition."""
+    def __init__(self, *, expression: str | None = None, name: str | None = None) -> None: ...
+    expression: _Final[str | None]
+    """expression is the expression that will be evaluated as the value of the variable. The CEL expression has access to the same identifiers as the CEL expressions in Validation."""
+    name: _Final[str | None]
+    """name is the name of the variable. The name must be a valid CEL identifier and unique among all variables. The variable can be accessed in other expressions through `variables` For example, if name is "foo", the variable will be available as `variables.foo`"""
 
-    For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding. Each evaluation is constrained by a [runtime cost budget](https://kubernetes.io/docs/reference/using-api/cel/#runtime-cost-budget).
+class ParamKind(_OutputObject):
+    """ParamKind is a tuple of Group Kind and Version."""
+    def __init__(self, *, api_version: str | None = None, kind: str | None = None) -> None: ...
+    api_version: _Final[str | None]
+    """apiVersion is the API group version the resources belong to. In format of "group/version". Required."""
+    kind: _Final[str | None]
+    """kind is the API kind the resources belong to. Required."""
 
-    Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget."""
-    def __init__(self, *, api_version: _Literal['admissionregistration.k8s.io/v1alpha1'] | None = None, kind: _Literal['MutatingAdmissionPolicyBinding'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: MutatingAdmissionPolicyBindingSpec | None = None) -> None: ...
-    api_version: _Final[_Literal['admissionregistration.k8s.io/v1alpha1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['MutatingAdmissionPolicyBinding'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    spec: _Final[MutatingAdmissionPolicyBindingSpec | None]
-    """spec defines the desired behavior of the MutatingAdmissionPolicyBinding."""
+class ParamKindPatch(_OutputObject):
+    """ParamKind is a tuple of Group Kind and Version."""
+    def __init__(self, *, api_version: str | None = None, kind: str | None = None) -> None: ...
+    api_version: _Final[str | None]
+    """apiVersion is the API group version the resources belong to. In format of "group/version". Required."""
+    kind: _Final[str | None]
+    """kind is the API kind the resources belong to. Required."""
 
-class MutatingAdmissionPolicyBindingSpec(_OutputObject):
-    """MutatingAdmissionPolicyBindingSpec is the specification of the MutatingAdmissionPolicyBinding."""
-    def __init__(self, *, match_resources: MatchResources | None = None, param_ref: ParamRef | None = None, policy_name: str | None = None) -> None: ...
-    match_resources: _Final[MatchResources | None]
-    """matchResources limits what resources match this binding and may be mutated by it. Note that if matchResources matches a resource, the resource must also match a policy's matchConstraints and matchConditions before the resource may be mutated. When matchResources is unset, it does not constrain resource matching, and only the policy's matchConstraints and matchConditions must match for the resource to be mutated. Additionally, matchResources.resourceRules are optional and do not constraint matching when unset. Note that this is differs from MutatingAdmissionPolicy matchConstraints, where resourceRules are required. The CREATE, UPDATE and CONNECT operations are allowed.  The DELETE operation may not be matched. '*' matches CREATE, UPDATE and CONNECT."""
-    param_ref: _Final[ParamRef | None]
-    """paramRef specifies the parameter resource used to configure the admission control policy. It should point to a resource of the type specified in spec.ParamKind of the bound MutatingAdmissionPolicy. If the policy specifies a ParamKind and the resource referred to by ParamRef does not exist, this binding is considered mis-configured and the FailurePolicy of the MutatingAdmissionPolicy applied. If the policy does not specify a ParamKind then this field is ignored, and the rules are evaluated without a param."""
-    policy_name: _Final[str | None]
-    """policyName references a MutatingAdmissionPolicy name which the MutatingAdmissionPolicyBinding binds to. If the referenced resource does not exist, this binding is considered invalid and will be ignored Required."""
+class Mutation(_OutputObject):
+    """Mutation specifies the CEL expression which is used to apply the Mutation."""
+    def __init__(self, *, patch_type: str, apply_configuration: ApplyConfiguration | None = None, json_patch: JSONPatch | None = None) -> None: ...
+    patch_type: _Final[str]
+    """patchType indicates the patch strategy used. Allowed values are "ApplyConfiguration" and "JSONPatch". Required."""
+    apply_configuration: _Final[ApplyConfiguration | None]
+    """applyConfiguration defines the desired configuration values of an object. The configuration is applied to the admission object using [structured merge diff](https://github.com/kubernetes-sigs/structured-merge-diff). A CEL expression is used to create apply configuration."""
+    json_patch: _Final[JSONPatch | None]
+    """jsonPatch defines a [JSON patch](https://jsonpatch.com/) operation to perform a mutation to the object. A CEL expression is used to create the JSON patch."""
 
-class MutatingAdmissionPolicyBindingSpecPatch(_OutputObject):
-    """MutatingAdmissionPolicyBindingSpec is the specification of the MutatingAdmissionPolicyBinding."""
-    def __init__(self, *, match_resources: MatchResourcesPatch | None = None, param_ref: ParamRefPatch | None = None, policy_name: str | None = None) -> None: ...
-    match_resources: _Final[MatchResourcesPatch | None]
-    """matchResources limits what resources match this binding and may be mutated by it. Note that if matchResources matches a resource, the resource must also match a policy's matchConstraints and matchConditions before the resource may be mutated. When matchResources is unset, it does not constrain resource matching, and only the policy's matchConstraints and matchConditions must match for the resource to be mutated. Additionally, matchResources.resourceRules are optional and do not constraint matching when unset. Note that this is differs from MutatingAdmissionPolicy matchConstraints, where resourceRules are required. The CREATE, UPDATE and CONNECT operations are allowed.  The DELETE operation may not be matched. '*' matches CREATE, UPDATE and CONNECT."""
-    param_ref: _Final[ParamRefPatch | None]
-    """paramRef specifies the parameter resource used to configure the admission control policy. It should point to a resource of the type specified in spec.ParamKind of the bound MutatingAdmissionPolicy. If the policy specifies a ParamKind and the resource referred to by ParamRef does not exist, this binding is considered mis-configured and the FailurePolicy of the MutatingAdmissionPolicy applied. If the policy does not specify a ParamKind then this field is ignored, and the rules are evaluated without a param."""
-    policy_name: _Final[str | None]
-    """policyName references a MutatingAdmissionPolicy name which the MutatingAdmissionPolicyBinding binds to. If the referenced resource does not exist, this binding is considered invalid and will be ignored Required."""
+class MutationPatch(_OutputObject):
+    """Mutation specifies the CEL expression which is used to apply the Mutation."""
+    def __init__(self, *, apply_configuration: ApplyConfigurationPatch | None = None, json_patch: JSONPatchPatch | None = None, patch_type: str | None = None) -> None: ...
+    apply_configuration: _Final[ApplyConfigurationPatch | None]
+    """applyConfiguration defines the desired configuration values of an object. The configuration is applied to the admission object using [structured merge diff](https://github.com/kubernetes-sigs/structured-merge-diff). A CEL expression is used to create apply configuration."""
+    json_patch: _Final[JSONPatchPatch | None]
+    """jsonPatch defines a [JSON patch](https://jsonpatch.com/) operation to perform a mutation to the object. A CEL expression is used to create the JSON patch."""
+    patch_type: _Final[str | None]
+    """patchType indicates the patch strategy used. Allowed values are "ApplyConfiguration" and "JSONPatch". Required."""
 
 class MutatingAdmissionPolicySpec(_OutputObject):
     """MutatingAdmissionPolicySpec is the specification of the desired behavior of the admission policy."""
@@ -504,85 +552,17 @@ class MutatingAdmissionPolicySpecPatch(_OutputObject):
 
     The expression of a variable can refer to other variables defined earlier in the list but not those after. Thus, variables must be sorted by the order of first appearance and acyclic."""
 
-class Mutation(_OutputObject):
-    """Mutation specifies the CEL expression which is used to apply the Mutation."""
-    def __init__(self, *, patch_type: str, apply_configuration: ApplyConfiguration | None = None, json_patch: JSONPatch | None = None) -> None: ...
-    patch_type: _Final[str]
-    """patchType indicates the patch strategy used. Allowed values are "ApplyConfiguration" and "JSONPatch". Required."""
-    apply_configuration: _Final[ApplyConfiguration | None]
-    """applyConfiguration defines the desired configuration values of an object. The configuration is applied to the admission object using [structured merge diff](https://github.com/kubernetes-sigs/structured-merge-diff). A CEL expression is used to create apply configuration."""
-    json_patch: _Final[JSONPatch | None]
-    """jsonPatch defines a [JSON patch](https://jsonpatch.com/) operation to perform a mutation to the object. A CEL expression is used to create the JSON patch."""
-
-class MutationPatch(_OutputObject):
-    """Mutation specifies the CEL expression which is used to apply the Mutation."""
-    def __init__(self, *, apply_configuration: ApplyConfigurationPatch | None = None, json_patch: JSONPatchPatch | None = None, patch_type: str | None = None) -> None: ...
-    apply_configuration: _Final[ApplyConfigurationPatch | None]
-    """applyConfiguration defines the desired configuration values of an object. The configuration is applied to the admission object using [structured merge diff](https://github.com/kubernetes-sigs/structured-merge-diff). A CEL expression is used to create apply configuration."""
-    json_patch: _Final[JSONPatchPatch | None]
-    """jsonPatch defines a [JSON patch](https://jsonpatch.com/) operation to perform a mutation to the object. A CEL expression is used to create the JSON patch."""
-    patch_type: _Final[str | None]
-    """patchType indicates the patch strategy used. Allowed values are "ApplyConfiguration" and "JSONPatch". Required."""
-
-class NamedRuleWithOperations(_OutputObject):
-    """NamedRuleWithOperations is a tuple of Operations and Resources with ResourceNames."""
-    def __init__(self, *, api_groups: _Sequence[str] | None = None, api_versions: _Sequence[str] | None = None, operations: _Sequence[str] | None = None, resource_names: _Sequence[str] | None = None, resources: _Sequence[str] | None = None, scope: str | None = None) -> None: ...
-    api_groups: _Final[_Sequence[str] | None]
-    """apiGroups is the API groups the resources belong to. '*' is all groups. If '*' is present, the length of the slice must be one. Required."""
-    api_versions: _Final[_Sequence[str] | None]
-    """apiVersions is the API versions the resources belong to. '*' is all versions. If '*' is present, the length of the slice must be one. Required."""
-    operations: _Final[_Sequence[str] | None]
-    """operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or * for all of those operations and any future admission operations that are added. If '*' is present, the length of the slice must be one. Required."""
-    resource_names: _Final[_Sequence[str] | None]
-    """resourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed."""
-    resources: _Final[_Sequence[str] | None]
-    """resources is a list of resources this rule applies to.
-
-    For example: 'pods' means pods. 'pods/log' means the log subresource of pods. '*' means all resources, but not subresources. 'pods/*' means all subresources of pods. '*/scale' means all scale subresources. '*/*' means all resources and their subresources.
-
-    If wildcard is present, the validation rule will ensure resources do not overlap with each other.
-
-    Depending on the enclosing object, subresources might not be allowed. Required."""
-    scope: _Final[str | None]
-    """scope specifies the scope of this rule. Valid values are "Cluster", "Namespaced", and "*" "Cluster" means that only cluster-scoped resources will match this rule. Namespace API objects are cluster-scoped. "Namespaced" means that only namespaced resources will match this rule. "*" means that there are no scope restrictions. Subresources match the scope of their parent resource. Default is "*"."""
-
-class NamedRuleWithOperationsPatch(_OutputObject):
-    """NamedRuleWithOperations is a tuple of Operations and Resources with ResourceNames."""
-    def __init__(self, *, api_groups: _Sequence[str] | None = None, api_versions: _Sequence[str] | None = None, operations: _Sequence[str] | None = None, resource_names: _Sequence[str] | None = None, resources: _Sequence[str] | None = None, scope: str | None = None) -> None: ...
-    api_groups: _Final[_Sequence[str] | None]
-    """apiGroups is the API groups the resources belong to. '*' is all groups. If '*' is present, the length of the slice must be one. Required."""
-    api_versions: _Final[_Sequence[str] | None]
-    """apiVersions is the API versions the resources belong to. '*' is all versions. If '*' is present, the length of the slice must be one. Required."""
-    operations: _Final[_Sequence[str] | None]
-    """operations is the operations the admission hook cares about - CREATE, UPDATE, DELETE, CONNECT or * for all of those operations and any future admission operations that are added. If '*' is present, the length of the slice must be one. Required."""
-    resource_names: _Final[_Sequence[str] | None]
-    """resourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed."""
-    resources: _Final[_Sequence[str] | None]
-    """resources is a list of resources this rule applies to.
-
-    For example: 'pods' means pods. 'pods/log' means the log subresource of pods. '*' means all resources, but not subresources. 'pods/*' means all subresources of pods. '*/scale' means all scale subresources. '*/*' means all resources and their subresources.
-
-    If wildcard is present, the validation rule will ensure resources do not overlap with each other.
-
-    Depending on the enclosing object, subresources might not be allowed. Required."""
-    scope: _Final[str | None]
-    """scope specifies the scope of this rule. Valid values are "Cluster", "Namespaced", and "*" "Cluster" means that only cluster-scoped resources will match this rule. Namespace API objects are cluster-scoped. "Namespaced" means that only namespaced resources will match this rule. "*" means that there are no scope restrictions. Subresources match the scope of their parent resource. Default is "*"."""
-
-class ParamKind(_OutputObject):
-    """ParamKind is a tuple of Group Kind and Version."""
-    def __init__(self, *, api_version: str | None = None, kind: str | None = None) -> None: ...
-    api_version: _Final[str | None]
-    """apiVersion is the API group version the resources belong to. In format of "group/version". Required."""
-    kind: _Final[str | None]
-    """kind is the API kind the resources belong to. Required."""
-
-class ParamKindPatch(_OutputObject):
-    """ParamKind is a tuple of Group Kind and Version."""
-    def __init__(self, *, api_version: str | None = None, kind: str | None = None) -> None: ...
-    api_version: _Final[str | None]
-    """apiVersion is the API group version the resources belong to. In format of "group/version". Required."""
-    kind: _Final[str | None]
-    """kind is the API kind the resources belong to. Required."""
+class MutatingAdmissionPolicy(_OutputObject):
+    """MutatingAdmissionPolicy describes the definition of an admission mutation policy that mutates the object coming into admission chain."""
+    def __init__(self, *, api_version: _Literal['admissionregistration.k8s.io/v1alpha1'] | None = None, kind: _Literal['MutatingAdmissionPolicy'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: MutatingAdmissionPolicySpec | None = None) -> None: ...
+    api_version: _Final[_Literal['admissionregistration.k8s.io/v1alpha1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['MutatingAdmissionPolicy'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
+    spec: _Final[MutatingAdmissionPolicySpec | None]
+    """spec defines the desired behavior of the MutatingAdmissionPolicy."""
 
 class ParamRef(_OutputObject):
     """ParamRef describes how to locate the params to be used as input to expressions of rules applied by a policy binding."""
@@ -636,6 +616,42 @@ class ParamRefPatch(_OutputObject):
 
     One of `name` or `selector` must be set, but `name` and `selector` are mutually exclusive properties. If one is set, the other must be unset."""
 
+class MutatingAdmissionPolicyBindingSpec(_OutputObject):
+    """MutatingAdmissionPolicyBindingSpec is the specification of the MutatingAdmissionPolicyBinding."""
+    def __init__(self, *, match_resources: MatchResources | None = None, param_ref: ParamRef | None = None, policy_name: str | None = None) -> None: ...
+    match_resources: _Final[MatchResources | None]
+    """matchResources limits what resources match this binding and may be mutated by it. Note that if matchResources matches a resource, the resource must also match a policy's matchConstraints and matchConditions before the resource may be mutated. When matchResources is unset, it does not constrain resource matching, and only the policy's matchConstraints and matchConditions must match for the resource to be mutated. Additionally, matchResources.resourceRules are optional and do not constraint matching when unset. Note that this is differs from MutatingAdmissionPolicy matchConstraints, where resourceRules are required. The CREATE, UPDATE and CONNECT operations are allowed.  The DELETE operation may not be matched. '*' matches CREATE, UPDATE and CONNECT."""
+    param_ref: _Final[ParamRef | None]
+    """paramRef specifies the parameter resource used to configure the admission control policy. It should point to a resource of the type specified in spec.ParamKind of the bound MutatingAdmissionPolicy. If the policy specifies a ParamKind and the resource referred to by ParamRef does not exist, this binding is considered mis-configured and the FailurePolicy of the MutatingAdmissionPolicy applied. If the policy does not specify a ParamKind then this field is ignored, and the rules are evaluated without a param."""
+    policy_name: _Final[str | None]
+    """policyName references a MutatingAdmissionPolicy name which the MutatingAdmissionPolicyBinding binds to. If the referenced resource does not exist, this binding is considered invalid and will be ignored Required."""
+
+class MutatingAdmissionPolicyBindingSpecPatch(_OutputObject):
+    """MutatingAdmissionPolicyBindingSpec is the specification of the MutatingAdmissionPolicyBinding."""
+    def __init__(self, *, match_resources: MatchResourcesPatch | None = None, param_ref: ParamRefPatch | None = None, policy_name: str | None = None) -> None: ...
+    match_resources: _Final[MatchResourcesPatch | None]
+    """matchResources limits what resources match this binding and may be mutated by it. Note that if matchResources matches a resource, the resource must also match a policy's matchConstraints and matchConditions before the resource may be mutated. When matchResources is unset, it does not constrain resource matching, and only the policy's matchConstraints and matchConditions must match for the resource to be mutated. Additionally, matchResources.resourceRules are optional and do not constraint matching when unset. Note that this is differs from MutatingAdmissionPolicy matchConstraints, where resourceRules are required. The CREATE, UPDATE and CONNECT operations are allowed.  The DELETE operation may not be matched. '*' matches CREATE, UPDATE and CONNECT."""
+    param_ref: _Final[ParamRefPatch | None]
+    """paramRef specifies the parameter resource used to configure the admission control policy. It should point to a resource of the type specified in spec.ParamKind of the bound MutatingAdmissionPolicy. If the policy specifies a ParamKind and the resource referred to by ParamRef does not exist, this binding is considered mis-configured and the FailurePolicy of the MutatingAdmissionPolicy applied. If the policy does not specify a ParamKind then this field is ignored, and the rules are evaluated without a param."""
+    policy_name: _Final[str | None]
+    """policyName references a MutatingAdmissionPolicy name which the MutatingAdmissionPolicyBinding binds to. If the referenced resource does not exist, this binding is considered invalid and will be ignored Required."""
+
+class MutatingAdmissionPolicyBinding(_OutputObject):
+    """MutatingAdmissionPolicyBinding binds the MutatingAdmissionPolicy with parametrized resources. MutatingAdmissionPolicyBinding and the optional parameter resource together define how cluster administrators configure policies for clusters.
+
+    For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding. Each evaluation is constrained by a [runtime cost budget](https://kubernetes.io/docs/reference/using-api/cel/#runtime-cost-budget).
+
+    Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget."""
+    def __init__(self, *, api_version: _Literal['admissionregistration.k8s.io/v1alpha1'] | None = None, kind: _Literal['MutatingAdmissionPolicyBinding'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: MutatingAdmissionPolicyBindingSpec | None = None) -> None: ...
+    api_version: _Final[_Literal['admissionregistration.k8s.io/v1alpha1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['MutatingAdmissionPolicyBinding'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
+    spec: _Final[MutatingAdmissionPolicyBindingSpec | None]
+    """spec defines the desired behavior of the MutatingAdmissionPolicyBinding."""
+
 class TypeChecking(_OutputObject):
     """TypeChecking contains results of type checking the expressions in the ValidatingAdmissionPolicy"""
     def __init__(self, *, expression_warnings: _Sequence[ExpressionWarning] | None = None) -> None: ...
@@ -647,170 +663,6 @@ class TypeCheckingPatch(_OutputObject):
     def __init__(self, *, expression_warnings: _Sequence[ExpressionWarningPatch] | None = None) -> None: ...
     expression_warnings: _Final[_Sequence[ExpressionWarningPatch] | None]
     """The type checking warnings for each expression."""
-
-class ValidatingAdmissionPolicy(_OutputObject):
-    """ValidatingAdmissionPolicy describes the definition of an admission validation policy that accepts or rejects an object without changing it."""
-    def __init__(self, *, api_version: _Literal['admissionregistration.k8s.io/v1alpha1'] | None = None, kind: _Literal['ValidatingAdmissionPolicy'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: ValidatingAdmissionPolicySpec | None = None, status: ValidatingAdmissionPolicyStatus | None = None) -> None: ...
-    api_version: _Final[_Literal['admissionregistration.k8s.io/v1alpha1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['ValidatingAdmissionPolicy'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    spec: _Final[ValidatingAdmissionPolicySpec | None]
-    """Specification of the desired behavior of the ValidatingAdmissionPolicy."""
-    status: _Final[ValidatingAdmissionPolicyStatus | None]
-    """The status of the ValidatingAdmissionPolicy, including warnings that are useful to determine if the policy behaves in the expected way. Populated by the system. Read-only."""
-
-class ValidatingAdmissionPolicyBinding(_OutputObject):
-    """ValidatingAdmissionPolicyBinding binds the ValidatingAdmissionPolicy with paramerized resources. ValidatingAdmissionPolicyBinding and parameter CRDs together define how cluster administrators configure policies for clusters.
-
-    For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding.
-
-    The CEL expressions of a policy must have a computed CEL cost below the maximum CEL budget. Each evaluation of the policy is given an independent CEL cost budget. Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget."""
-    def __init__(self, *, api_version: _Literal['admissionregistration.k8s.io/v1alpha1'] | None = None, kind: _Literal['ValidatingAdmissionPolicyBinding'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: ValidatingAdmissionPolicyBindingSpec | None = None) -> None: ...
-    api_version: _Final[_Literal['admissionregistration.k8s.io/v1alpha1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['ValidatingAdmissionPolicyBinding'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    spec: _Final[ValidatingAdmissionPolicyBindingSpec | None]
-    """Specification of the desired behavior of the ValidatingAdmissionPolicyBinding."""
-
-class ValidatingAdmissionPolicyBindingSpec(_OutputObject):
-    """ValidatingAdmissionPolicyBindingSpec is the specification of the ValidatingAdmissionPolicyBinding."""
-    def __init__(self, *, match_resources: MatchResources | None = None, param_ref: ParamRef | None = None, policy_name: str | None = None, validation_actions: _Sequence[str] | None = None) -> None: ...
-    match_resources: _Final[MatchResources | None]
-    """MatchResources declares what resources match this binding and will be validated by it. Note that this is intersected with the policy's matchConstraints, so only requests that are matched by the policy can be selected by this. If this is unset, all resources matched by the policy are validated by this binding When resourceRules is unset, it does not constrain resource matching. If a resource is matched by the other fields of this object, it will be validated. Note that this is differs from ValidatingAdmissionPolicy matchConstraints, where resourceRules are required."""
-    param_ref: _Final[ParamRef | None]
-    """paramRef specifies the parameter resource used to configure the admission control policy. It should point to a resource of the type specified in ParamKind of the bound ValidatingAdmissionPolicy. If the policy specifies a ParamKind and the resource referred to by ParamRef does not exist, this binding is considered mis-configured and the FailurePolicy of the ValidatingAdmissionPolicy applied. If the policy does not specify a ParamKind then this field is ignored, and the rules are evaluated without a param."""
-    policy_name: _Final[str | None]
-    """PolicyName references a ValidatingAdmissionPolicy name which the ValidatingAdmissionPolicyBinding binds to. If the referenced resource does not exist, this binding is considered invalid and will be ignored Required."""
-    validation_actions: _Final[_Sequence[str] | None]
-    """validationActions declares how Validations of the referenced ValidatingAdmissionPolicy are enforced. If a validation evaluates to false it is always enforced according to these actions.
-
-    Failures defined by the ValidatingAdmissionPolicy's FailurePolicy are enforced according to these actions only if the FailurePolicy is set to Fail, otherwise the failures are ignored. This includes compilation errors, runtime errors and misconfigurations of the policy.
-
-    validationActions is declared as a set of action values. Order does not matter. validationActions may not contain duplicates of the same action.
-
-    The supported actions values are:
-
-    "Deny" specifies that a validation failure results in a denied request.
-
-    "Warn" specifies that a validation failure is reported to the request client in HTTP Warning headers, with a warning code of 299. Warnings can be sent both for allowed or denied admission responses.
-
-    "Audit" specifies that a validation failure is included in the published audit event for the request. The audit event will contain a `validation.policy.admission.k8s.io/validation_failure` audit annotation with a value containing the details of the validation failures, formatted as a JSON list of objects, each with the following fields: - message: The validation failure message string - policy: The resource name of the ValidatingAdmissionPolicy - binding: The resource name of the ValidatingAdmissionPolicyBinding - expressionIndex: The index of the failed validations in the ValidatingAdmissionPolicy - validationActions: The enforcement actions enacted for the validation failure Example audit annotation: `"validation.policy.admission.k8s.io/validation_failure": "[{"message": "Invalid value", {"policy": "policy.example.com", {"binding": "policybinding.example.com", {"expressionIndex": "1", {"validationActions": ["Audit"]}]"`
-
-    Clients should expect to handle additional values by ignoring any values not recognized.
-
-    "Deny" and "Warn" may not be used together since this combination needlessly duplicates the validation failure both in the API response body and the HTTP warning headers.
-
-    Required."""
-
-class ValidatingAdmissionPolicyBindingSpecPatch(_OutputObject):
-    """ValidatingAdmissionPolicyBindingSpec is the specification of the ValidatingAdmissionPolicyBinding."""
-    def __init__(self, *, match_resources: MatchResourcesPatch | None = None, param_ref: ParamRefPatch | None = None, policy_name: str | None = None, validation_actions: _Sequence[str] | None = None) -> None: ...
-    match_resources: _Final[MatchResourcesPatch | None]
-    """MatchResources declares what resources match this binding and will be validated by it. Note that this is intersected with the policy's matchConstraints, so only requests that are matched by the policy can be selected by this. If this is unset, all resources matched by the policy are validated by this binding When resourceRules is unset, it does not constrain resource matching. If a resource is matched by the other fields of this object, it will be validated. Note that this is differs from ValidatingAdmissionPolicy matchConstraints, where resourceRules are required."""
-    param_ref: _Final[ParamRefPatch | None]
-    """paramRef specifies the parameter resource used to configure the admission control policy. It should point to a resource of the type specified in ParamKind of the bound ValidatingAdmissionPolicy. If the policy specifies a ParamKind and the resource referred to by ParamRef does not exist, this binding is considered mis-configured and the FailurePolicy of the ValidatingAdmissionPolicy applied. If the policy does not specify a ParamKind then this field is ignored, and the rules are evaluated without a param."""
-    policy_name: _Final[str | None]
-    """PolicyName references a ValidatingAdmissionPolicy name which the ValidatingAdmissionPolicyBinding binds to. If the referenced resource does not exist, this binding is considered invalid and will be ignored Required."""
-    validation_actions: _Final[_Sequence[str] | None]
-    """validationActions declares how Validations of the referenced ValidatingAdmissionPolicy are enforced. If a validation evaluates to false it is always enforced according to these actions.
-
-    Failures defined by the ValidatingAdmissionPolicy's FailurePolicy are enforced according to these actions only if the FailurePolicy is set to Fail, otherwise the failures are ignored. This includes compilation errors, runtime errors and misconfigurations of the policy.
-
-    validationActions is declared as a set of action values. Order does not matter. validationActions may not contain duplicates of the same action.
-
-    The supported actions values are:
-
-    "Deny" specifies that a validation failure results in a denied request.
-
-    "Warn" specifies that a validation failure is reported to the request client in HTTP Warning headers, with a warning code of 299. Warnings can be sent both for allowed or denied admission responses.
-
-    "Audit" specifies that a validation failure is included in the published audit event for the request. The audit event will contain a `validation.policy.admission.k8s.io/validation_failure` audit annotation with a value containing the details of the validation failures, formatted as a JSON list of objects, each with the following fields: - message: The validation failure message string - policy: The resource name of the ValidatingAdmissionPolicy - binding: The resource name of the ValidatingAdmissionPolicyBinding - expressionIndex: The index of the failed validations in the ValidatingAdmissionPolicy - validationActions: The enforcement actions enacted for the validation failure Example audit annotation: `"validation.policy.admission.k8s.io/validation_failure": "[{"message": "Invalid value", {"policy": "policy.example.com", {"binding": "policybinding.example.com", {"expressionIndex": "1", {"validationActions": ["Audit"]}]"`
-
-    Clients should expect to handle additional values by ignoring any values not recognized.
-
-    "Deny" and "Warn" may not be used together since this combination needlessly duplicates the validation failure both in the API response body and the HTTP warning headers.
-
-    Required."""
-
-class ValidatingAdmissionPolicySpec(_OutputObject):
-    """ValidatingAdmissionPolicySpec is the specification of the desired behavior of the AdmissionPolicy."""
-    def __init__(self, *, audit_annotations: _Sequence[AuditAnnotation] | None = None, failure_policy: str | None = None, match_conditions: _Sequence[MatchCondition] | None = None, match_constraints: MatchResources | None = None, param_kind: ParamKind | None = None, validations: _Sequence[Validation] | None = None, variables: _Sequence[Variable] | None = None) -> None: ...
-    audit_annotations: _Final[_Sequence[AuditAnnotation] | None]
-    """auditAnnotations contains CEL expressions which are used to produce audit annotations for the audit event of the API request. validations and auditAnnotations may not both be empty; a least one of validations or auditAnnotations is required."""
-    failure_policy: _Final[str | None]
-    """failurePolicy defines how to handle failures for the admission policy. Failures can occur from CEL expression parse errors, type check errors, runtime errors and invalid or mis-configured policy definitions or bindings.
-
-    A policy is invalid if spec.paramKind refers to a non-existent Kind. A binding is invalid if spec.paramRef.name refers to a non-existent resource.
-
-    failurePolicy does not define how validations that evaluate to false are handled.
-
-    When failurePolicy is set to Fail, ValidatingAdmissionPolicyBinding validationActions define how failures are enforced.
-
-    Allowed values are Ignore or Fail. Defaults to Fail."""
-    match_conditions: _Final[_Sequence[MatchCondition] | None]
-    """MatchConditions is a list of conditions that must be met for a request to be validated. Match conditions filter requests that have already been matched by the rules, namespaceSelector, and objectSelector. An empty list of matchConditions matches all requests. There are a maximum of 64 match conditions allowed.
-
-    If a parameter object is provided, it can be accessed via the `params` handle in the same manner as validation expressions.
-
-    The exact matching logic is (in order):
-      1. If ANY matchCondition evaluates to FALSE, the policy is skipped.
-      2. If ALL matchConditions evaluate to TRUE, the policy is evaluated.
-      3. If any matchCondition evaluates to an error (but none are FALSE):
-         - If failurePolicy=Fail, reject the request
-         - If failurePolicy=Ignore, the policy is skipped"""
-    match_constraints: _Final[MatchResources | None]
-    """MatchConstraints specifies what resources this policy is designed to validate. The AdmissionPolicy cares about a request if it matches _all_ Constraints. However, in order to prevent clusters from being put into an unstable state that cannot be recovered from via the API ValidatingAdmissionPolicy cannot match ValidatingAdmissionPolicy and ValidatingAdmissionPolicyBinding. Required."""
-    param_kind: _Final[ParamKind | None]
-    """ParamKind specifies the kind of resources used to parameterize this policy. If absent, there are no parameters for this policy and the param CEL variable will not be provided to validation expressions. If ParamKind refers to a non-existent kind, this policy definition is mis-configured and the FailurePolicy is applied. If paramKind is specified but paramRef is unset in ValidatingAdmissionPolicyBinding, the params variable will be null."""
-    validations: _Final[_Sequence[Validation] | None]
-    """Validations contain CEL expressions which is used to apply the validation. Validations and AuditAnnotations may not both be empty; a minimum of one Validations or AuditAnnotations is required."""
-    variables: _Final[_Sequence[Variable] | None]
-    """Variables contain definitions of variables that can be used in composition of other expressions. Each variable is defined as a named CEL expression. The variables defined here will be available under `variables` in other expressions of the policy except MatchConditions because MatchConditions are evaluated before the rest of the policy.
-
-    The expression of a variable can refer to other variables defined earlier in the list but not those after. Thus, Variables must be sorted by the order of first appearance and acyclic."""
-
-class ValidatingAdmissionPolicySpecPatch(_OutputObject):
-    """ValidatingAdmissionPolicySpec is the specification of the desired behavior of the AdmissionPolicy."""
-    def __init__(self, *, audit_annotations: _Sequence[AuditAnnotationPatch] | None = None, failure_policy: str | None = None, match_conditions: _Sequence[MatchConditionPatch] | None = None, match_constraints: MatchResourcesPatch | None = None, param_kind: ParamKindPatch | None = None, validations: _Sequence[ValidationPatch] | None = None, variables: _Sequence[VariablePatch] | None = None) -> None: ...
-    audit_annotations: _Final[_Sequence[AuditAnnotationPatch] | None]
-    """auditAnnotations contains CEL expressions which are used to produce audit annotations for the audit event of the API request. validations and auditAnnotations may not both be empty; a least one of validations or auditAnnotations is required."""
-    failure_policy: _Final[str | None]
-    """failurePolicy defines how to handle failures for the admission policy. Failures can occur from CEL expression parse errors, type check errors, runtime errors and invalid or mis-configured policy definitions or bindings.
-
-    A policy is invalid if spec.paramKind refers to a non-existent Kind. A binding is invalid if spec.paramRef.name refers to a non-existent resource.
-
-    failurePolicy does not define how validations that evaluate to false are handled.
-
-    When failurePolicy is set to Fail, ValidatingAdmissionPolicyBinding validationActions define how failures are enforced.
-
-    Allowed values are Ignore or Fail. Defaults to Fail."""
-    match_conditions: _Final[_Sequence[MatchConditionPatch] | None]
-    """MatchConditions is a list of conditions that must be met for a request to be validated. Match conditions filter requests that have already been matched by the rules, namespaceSelector, and objectSelector. An empty list of matchConditions matches all requests. There are a maximum of 64 match conditions allowed.
-
-    If a parameter object is provided, it can be accessed via the `params` handle in the same manner as validation expressions.
-
-    The exact matching logic is (in order):
-      1. If ANY matchCondition evaluates to FALSE, the policy is skipped.
-      2. If ALL matchConditions evaluate to TRUE, the policy is evaluated.
-      3. If any matchCondition evaluates to an error (but none are FALSE):
-         - If failurePolicy=Fail, reject the request
-         - If failurePolicy=Ignore, the policy is skipped"""
-    match_constraints: _Final[MatchResourcesPatch | None]
-    """MatchConstraints specifies what resources this policy is designed to validate. The AdmissionPolicy cares about a request if it matches _all_ Constraints. However, in order to prevent clusters from being put into an unstable state that cannot be recovered from via the API ValidatingAdmissionPolicy cannot match ValidatingAdmissionPolicy and ValidatingAdmissionPolicyBinding. Required."""
-    param_kind: _Final[ParamKindPatch | None]
-    """ParamKind specifies the kind of resources used to parameterize this policy. If absent, there are no parameters for this policy and the param CEL variable will not be provided to validation expressions. If ParamKind refers to a non-existent kind, this policy definition is mis-configured and the FailurePolicy is applied. If paramKind is specified but paramRef is unset in ValidatingAdmissionPolicyBinding, the params variable will be null."""
-    validations: _Final[_Sequence[ValidationPatch] | None]
-    """Validations contain CEL expressions which is used to apply the validation. Validations and AuditAnnotations may not both be empty; a minimum of one Validations or AuditAnnotations is required."""
-    variables: _Final[_Sequence[VariablePatch] | None]
-    """Variables contain definitions of variables that can be used in composition of other expressions. Each variable is defined as a named CEL expression. The variables defined here will be available under `variables` in other expressions of the policy except MatchConditions because MatchConditions are evaluated before the rest of the policy.
-
-    The expression of a variable can refer to other variables defined earlier in the list but not those after. Thus, Variables must be sorted by the order of first appearance and acyclic."""
 
 class ValidatingAdmissionPolicyStatus(_OutputObject):
     """ValidatingAdmissionPolicyStatus represents the status of a ValidatingAdmissionPolicy."""
@@ -906,18 +758,166 @@ class ValidationPatch(_OutputObject):
     reason: _Final[str | None]
     """Reason represents a machine-readable description of why this validation failed. If this is the first validation in the list to fail, this reason, as well as the corresponding HTTP response code, are used in the HTTP response to the client. The currently supported reasons are: "Unauthorized", "Forbidden", "Invalid", "RequestEntityTooLarge". If not set, StatusReasonInvalid is used in the response to the client."""
 
-class Variable(_OutputObject):
-    """Variable is the definition of a variable that is used for composition."""
-    def __init__(self, *, expression: str, name: str) -> None: ...
-    expression: _Final[str]
-    """expression is the expression that will be evaluated as the value of the variable. The CEL expression has access to the same identifiers as the CEL expressions in Validation."""
-    name: _Final[str]
-    """name is the name of the variable. The name must be a valid CEL identifier and unique among all variables. The variable can be accessed in other expressions through `variables` For example, if name is "foo", the variable will be available as `variables.foo`"""
+class ValidatingAdmissionPolicySpec(_OutputObject):
+    """ValidatingAdmissionPolicySpec is the specification of the desired behavior of the AdmissionPolicy."""
+    def __init__(self, *, audit_annotations: _Sequence[AuditAnnotation] | None = None, failure_policy: str | None = None, match_conditions: _Sequence[MatchCondition] | None = None, match_constraints: MatchResources | None = None, param_kind: ParamKind | None = None, validations: _Sequence[Validation] | None = None, variables: _Sequence[Variable] | None = None) -> None: ...
+    audit_annotations: _Final[_Sequence[AuditAnnotation] | None]
+    """auditAnnotations contains CEL expressions which are used to produce audit annotations for the audit event of the API request. validations and auditAnnotations may not both be empty; a least one of validations or auditAnnotations is required."""
+    failure_policy: _Final[str | None]
+    """failurePolicy defines how to handle failures for the admission policy. Failures can occur from CEL expression parse errors, type check errors, runtime errors and invalid or mis-configured policy definitions or bindings.
 
-class VariablePatch(_OutputObject):
-    """Variable is the definition of a variable that is used for composition."""
-    def __init__(self, *, expression: str | None = None, name: str | None = None) -> None: ...
-    expression: _Final[str | None]
-    """expression is the expression that will be evaluated as the value of the variable. The CEL expression has access to the same identifiers as the CEL expressions in Validation."""
-    name: _Final[str | None]
-    """name is the name of the variable. The name must be a valid CEL identifier and unique among all variables. The variable can be accessed in other expressions through `variables` For example, if name is "foo", the variable will be available as `variables.foo`"""
+    A policy is invalid if spec.paramKind refers to a non-existent Kind. A binding is invalid if spec.paramRef.name refers to a non-existent resource.
+
+    failurePolicy does not define how validations that evaluate to false are handled.
+
+    When failurePolicy is set to Fail, ValidatingAdmissionPolicyBinding validationActions define how failures are enforced.
+
+    Allowed values are Ignore or Fail. Defaults to Fail."""
+    match_conditions: _Final[_Sequence[MatchCondition] | None]
+    """MatchConditions is a list of conditions that must be met for a request to be validated. Match conditions filter requests that have already been matched by the rules, namespaceSelector, and objectSelector. An empty list of matchConditions matches all requests. There are a maximum of 64 match conditions allowed.
+
+    If a parameter object is provided, it can be accessed via the `params` handle in the same manner as validation expressions.
+
+    The exact matching logic is (in order):
+      1. If ANY matchCondition evaluates to FALSE, the policy is skipped.
+      2. If ALL matchConditions evaluate to TRUE, the policy is evaluated.
+      3. If any matchCondition evaluates to an error (but none are FALSE):
+         - If failurePolicy=Fail, reject the request
+         - If failurePolicy=Ignore, the policy is skipped"""
+    match_constraints: _Final[MatchResources | None]
+    """MatchConstraints specifies what resources this policy is designed to validate. The AdmissionPolicy cares about a request if it matches _all_ Constraints. However, in order to prevent clusters from being put into an unstable state that cannot be recovered from via the API ValidatingAdmissionPolicy cannot match ValidatingAdmissionPolicy and ValidatingAdmissionPolicyBinding. Required."""
+    param_kind: _Final[ParamKind | None]
+    """ParamKind specifies the kind of resources used to parameterize this policy. If absent, there are no parameters for this policy and the param CEL variable will not be provided to validation expressions. If ParamKind refers to a non-existent kind, this policy definition is mis-configured and the FailurePolicy is applied. If paramKind is specified but paramRef is unset in ValidatingAdmissionPolicyBinding, the params variable will be null."""
+    validations: _Final[_Sequence[Validation] | None]
+    """Validations contain CEL expressions which is used to apply the validation. Validations and AuditAnnotations may not both be empty; a minimum of one Validations or AuditAnnotations is required."""
+    variables: _Final[_Sequence[Variable] | None]
+    """Variables contain definitions of variables that can be used in composition of other expressions. Each variable is defined as a named CEL expression. The variables defined here will be available under `variables` in other expressions of the policy except MatchConditions because MatchConditions are evaluated before the rest of the policy.
+
+    The expression of a variable can refer to other variables defined earlier in the list but not those after. Thus, Variables must be sorted by the order of first appearance and acyclic."""
+
+class ValidatingAdmissionPolicySpecPatch(_OutputObject):
+    """ValidatingAdmissionPolicySpec is the specification of the desired behavior of the AdmissionPolicy."""
+    def __init__(self, *, audit_annotations: _Sequence[AuditAnnotationPatch] | None = None, failure_policy: str | None = None, match_conditions: _Sequence[MatchConditionPatch] | None = None, match_constraints: MatchResourcesPatch | None = None, param_kind: ParamKindPatch | None = None, validations: _Sequence[ValidationPatch] | None = None, variables: _Sequence[VariablePatch] | None = None) -> None: ...
+    audit_annotations: _Final[_Sequence[AuditAnnotationPatch] | None]
+    """auditAnnotations contains CEL expressions which are used to produce audit annotations for the audit event of the API request. validations and auditAnnotations may not both be empty; a least one of validations or auditAnnotations is required."""
+    failure_policy: _Final[str | None]
+    """failurePolicy defines how to handle failures for the admission policy. Failures can occur from CEL expression parse errors, type check errors, runtime errors and invalid or mis-configured policy definitions or bindings.
+
+    A policy is invalid if spec.paramKind refers to a non-existent Kind. A binding is invalid if spec.paramRef.name refers to a non-existent resource.
+
+    failurePolicy does not define how validations that evaluate to false are handled.
+
+    When failurePolicy is set to Fail, ValidatingAdmissionPolicyBinding validationActions define how failures are enforced.
+
+    Allowed values are Ignore or Fail. Defaults to Fail."""
+    match_conditions: _Final[_Sequence[MatchConditionPatch] | None]
+    """MatchConditions is a list of conditions that must be met for a request to be validated. Match conditions filter requests that have already been matched by the rules, namespaceSelector, and objectSelector. An empty list of matchConditions matches all requests. There are a maximum of 64 match conditions allowed.
+
+    If a parameter object is provided, it can be accessed via the `params` handle in the same manner as validation expressions.
+
+    The exact matching logic is (in order):
+      1. If ANY matchCondition evaluates to FALSE, the policy is skipped.
+      2. If ALL matchConditions evaluate to TRUE, the policy is evaluated.
+      3. If any matchCondition evaluates to an error (but none are FALSE):
+         - If failurePolicy=Fail, reject the request
+         - If failurePolicy=Ignore, the policy is skipped"""
+    match_constraints: _Final[MatchResourcesPatch | None]
+    """MatchConstraints specifies what resources this policy is designed to validate. The AdmissionPolicy cares about a request if it matches _all_ Constraints. However, in order to prevent clusters from being put into an unstable state that cannot be recovered from via the API ValidatingAdmissionPolicy cannot match ValidatingAdmissionPolicy and ValidatingAdmissionPolicyBinding. Required."""
+    param_kind: _Final[ParamKindPatch | None]
+    """ParamKind specifies the kind of resources used to parameterize this policy. If absent, there are no parameters for this policy and the param CEL variable will not be provided to validation expressions. If ParamKind refers to a non-existent kind, this policy definition is mis-configured and the FailurePolicy is applied. If paramKind is specified but paramRef is unset in ValidatingAdmissionPolicyBinding, the params variable will be null."""
+    validations: _Final[_Sequence[ValidationPatch] | None]
+    """Validations contain CEL expressions which is used to apply the validation. Validations and AuditAnnotations may not both be empty; a minimum of one Validations or AuditAnnotations is required."""
+    variables: _Final[_Sequence[VariablePatch] | None]
+    """Variables contain definitions of variables that can be used in composition of other expressions. Each variable is defined as a named CEL expression. The variables defined here will be available under `variables` in other expressions of the policy except MatchConditions because MatchConditions are evaluated before the rest of the policy.
+
+    The expression of a variable can refer to other variables defined earlier in the list but not those after. Thus, Variables must be sorted by the order of first appearance and acyclic."""
+
+class ValidatingAdmissionPolicy(_OutputObject):
+    """ValidatingAdmissionPolicy describes the definition of an admission validation policy that accepts or rejects an object without changing it."""
+    def __init__(self, *, api_version: _Literal['admissionregistration.k8s.io/v1alpha1'] | None = None, kind: _Literal['ValidatingAdmissionPolicy'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: ValidatingAdmissionPolicySpec | None = None, status: ValidatingAdmissionPolicyStatus | None = None) -> None: ...
+    api_version: _Final[_Literal['admissionregistration.k8s.io/v1alpha1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['ValidatingAdmissionPolicy'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
+    spec: _Final[ValidatingAdmissionPolicySpec | None]
+    """Specification of the desired behavior of the ValidatingAdmissionPolicy."""
+    status: _Final[ValidatingAdmissionPolicyStatus | None]
+    """The status of the ValidatingAdmissionPolicy, including warnings that are useful to determine if the policy behaves in the expected way. Populated by the system. Read-only."""
+
+class ValidatingAdmissionPolicyBindingSpec(_OutputObject):
+    """ValidatingAdmissionPolicyBindingSpec is the specification of the ValidatingAdmissionPolicyBinding."""
+    def __init__(self, *, match_resources: MatchResources | None = None, param_ref: ParamRef | None = None, policy_name: str | None = None, validation_actions: _Sequence[str] | None = None) -> None: ...
+    match_resources: _Final[MatchResources | None]
+    """MatchResources declares what resources match this binding and will be validated by it. Note that this is intersected with the policy's matchConstraints, so only requests that are matched by the policy can be selected by this. If this is unset, all resources matched by the policy are validated by this binding When resourceRules is unset, it does not constrain resource matching. If a resource is matched by the other fields of this object, it will be validated. Note that this is differs from ValidatingAdmissionPolicy matchConstraints, where resourceRules are required."""
+    param_ref: _Final[ParamRef | None]
+    """paramRef specifies the parameter resource used to configure the admission control policy. It should point to a resource of the type specified in ParamKind of the bound ValidatingAdmissionPolicy. If the policy specifies a ParamKind and the resource referred to by ParamRef does not exist, this binding is considered mis-configured and the FailurePolicy of the ValidatingAdmissionPolicy applied. If the policy does not specify a ParamKind then this field is ignored, and the rules are evaluated without a param."""
+    policy_name: _Final[str | None]
+    """PolicyName references a ValidatingAdmissionPolicy name which the ValidatingAdmissionPolicyBinding binds to. If the referenced resource does not exist, this binding is considered invalid and will be ignored Required."""
+    validation_actions: _Final[_Sequence[str] | None]
+    """validationActions declares how Validations of the referenced ValidatingAdmissionPolicy are enforced. If a validation evaluates to false it is always enforced according to these actions.
+
+    Failures defined by the ValidatingAdmissionPolicy's FailurePolicy are enforced according to these actions only if the FailurePolicy is set to Fail, otherwise the failures are ignored. This includes compilation errors, runtime errors and misconfigurations of the policy.
+
+    validationActions is declared as a set of action values. Order does not matter. validationActions may not contain duplicates of the same action.
+
+    The supported actions values are:
+
+    "Deny" specifies that a validation failure results in a denied request.
+
+    "Warn" specifies that a validation failure is reported to the request client in HTTP Warning headers, with a warning code of 299. Warnings can be sent both for allowed or denied admission responses.
+
+    "Audit" specifies that a validation failure is included in the published audit event for the request. The audit event will contain a `validation.policy.admission.k8s.io/validation_failure` audit annotation with a value containing the details of the validation failures, formatted as a JSON list of objects, each with the following fields: - message: The validation failure message string - policy: The resource name of the ValidatingAdmissionPolicy - binding: The resource name of the ValidatingAdmissionPolicyBinding - expressionIndex: The index of the failed validations in the ValidatingAdmissionPolicy - validationActions: The enforcement actions enacted for the validation failure Example audit annotation: `"validation.policy.admission.k8s.io/validation_failure": "[{"message": "Invalid value", {"policy": "policy.example.com", {"binding": "policybinding.example.com", {"expressionIndex": "1", {"validationActions": ["Audit"]}]"`
+
+    Clients should expect to handle additional values by ignoring any values not recognized.
+
+    "Deny" and "Warn" may not be used together since this combination needlessly duplicates the validation failure both in the API response body and the HTTP warning headers.
+
+    Required."""
+
+class ValidatingAdmissionPolicyBindingSpecPatch(_OutputObject):
+    """ValidatingAdmissionPolicyBindingSpec is the specification of the ValidatingAdmissionPolicyBinding."""
+    def __init__(self, *, match_resources: MatchResourcesPatch | None = None, param_ref: ParamRefPatch | None = None, policy_name: str | None = None, validation_actions: _Sequence[str] | None = None) -> None: ...
+    match_resources: _Final[MatchResourcesPatch | None]
+    """MatchResources declares what resources match this binding and will be validated by it. Note that this is intersected with the policy's matchConstraints, so only requests that are matched by the policy can be selected by this. If this is unset, all resources matched by the policy are validated by this binding When resourceRules is unset, it does not constrain resource matching. If a resource is matched by the other fields of this object, it will be validated. Note that this is differs from ValidatingAdmissionPolicy matchConstraints, where resourceRules are required."""
+    param_ref: _Final[ParamRefPatch | None]
+    """paramRef specifies the parameter resource used to configure the admission control policy. It should point to a resource of the type specified in ParamKind of the bound ValidatingAdmissionPolicy. If the policy specifies a ParamKind and the resource referred to by ParamRef does not exist, this binding is considered mis-configured and the FailurePolicy of the ValidatingAdmissionPolicy applied. If the policy does not specify a ParamKind then this field is ignored, and the rules are evaluated without a param."""
+    policy_name: _Final[str | None]
+    """PolicyName references a ValidatingAdmissionPolicy name which the ValidatingAdmissionPolicyBinding binds to. If the referenced resource does not exist, this binding is considered invalid and will be ignored Required."""
+    validation_actions: _Final[_Sequence[str] | None]
+    """validationActions declares how Validations of the referenced ValidatingAdmissionPolicy are enforced. If a validation evaluates to false it is always enforced according to these actions.
+
+    Failures defined by the ValidatingAdmissionPolicy's FailurePolicy are enforced according to these actions only if the FailurePolicy is set to Fail, otherwise the failures are ignored. This includes compilation errors, runtime errors and misconfigurations of the policy.
+
+    validationActions is declared as a set of action values. Order does not matter. validationActions may not contain duplicates of the same action.
+
+    The supported actions values are:
+
+    "Deny" specifies that a validation failure results in a denied request.
+
+    "Warn" specifies that a validation failure is reported to the request client in HTTP Warning headers, with a warning code of 299. Warnings can be sent both for allowed or denied admission responses.
+
+    "Audit" specifies that a validation failure is included in the published audit event for the request. The audit event will contain a `validation.policy.admission.k8s.io/validation_failure` audit annotation with a value containing the details of the validation failures, formatted as a JSON list of objects, each with the following fields: - message: The validation failure message string - policy: The resource name of the ValidatingAdmissionPolicy - binding: The resource name of the ValidatingAdmissionPolicyBinding - expressionIndex: The index of the failed validations in the ValidatingAdmissionPolicy - validationActions: The enforcement actions enacted for the validation failure Example audit annotation: `"validation.policy.admission.k8s.io/validation_failure": "[{"message": "Invalid value", {"policy": "policy.example.com", {"binding": "policybinding.example.com", {"expressionIndex": "1", {"validationActions": ["Audit"]}]"`
+
+    Clients should expect to handle additional values by ignoring any values not recognized.
+
+    "Deny" and "Warn" may not be used together since this combination needlessly duplicates the validation failure both in the API response body and the HTTP warning headers.
+
+    Required."""
+
+class ValidatingAdmissionPolicyBinding(_OutputObject):
+    """ValidatingAdmissionPolicyBinding binds the ValidatingAdmissionPolicy with paramerized resources. ValidatingAdmissionPolicyBinding and parameter CRDs together define how cluster administrators configure policies for clusters.
+
+    For a given admission request, each binding will cause its policy to be evaluated N times, where N is 1 for policies/bindings that don't use params, otherwise N is the number of parameters selected by the binding.
+
+    The CEL expressions of a policy must have a computed CEL cost below the maximum CEL budget. Each evaluation of the policy is given an independent CEL cost budget. Adding/removing policies, bindings, or params can not affect whether a given (policy, binding, param) combination is within its own CEL budget."""
+    def __init__(self, *, api_version: _Literal['admissionregistration.k8s.io/v1alpha1'] | None = None, kind: _Literal['ValidatingAdmissionPolicyBinding'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: ValidatingAdmissionPolicyBindingSpec | None = None) -> None: ...
+    api_version: _Final[_Literal['admissionregistration.k8s.io/v1alpha1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['ValidatingAdmissionPolicyBinding'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """Standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
+    spec: _Final[ValidatingAdmissionPolicyBindingSpec | None]
+    """Specification of the desired behavior of the ValidatingAdmissionPolicyBinding."""

@@ -18,175 +18,17 @@ from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
 from typing import Literal as _Literal
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
 from typing_extensions import Required as _Required
-
-class CustomResourceDefinitionInitArgs(_Args):
-    """The arguments of CustomResourceDefinition."""
-    def __init__(self, *, spec: _InputObject[CustomResourceDefinitionSpecArgsDict, CustomResourceDefinitionSpecArgs], api_version: _Input[_Literal['apiextensions.k8s.io/v1', None]] = None, kind: _Input[_Literal['CustomResourceDefinition', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
-        """The arguments of CustomResourceDefinition.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object's metadata More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: spec describes how the user wants the resources to appear"""
-    spec: _InputObject[CustomResourceDefinitionSpecArgsDict, CustomResourceDefinitionSpecArgs]
-    """spec describes how the user wants the resources to appear"""
-    api_version: _Input[_Literal['apiextensions.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['CustomResourceDefinition', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-
-class CustomResourceDefinition(_KindResource[_Apiextensions_V1_Outputs.CustomResourceDefinition]):
-    """CustomResourceDefinition represents a resource that should be exposed on the API server.  Its name MUST be in the format <.spec.name>.<.spec.group>."""
-    @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['apiextensions.k8s.io/v1', None]] = None, kind: _Input[_Literal['CustomResourceDefinition', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[CustomResourceDefinitionSpecArgsDict, CustomResourceDefinitionSpecArgs] | None = None) -> None:
-        """CustomResourceDefinition represents a resource that should be exposed on the API server.  Its name MUST be in the format <.spec.name>.<.spec.group>.
-
-        :param resource_name: The name of the resource in the stack.
-        :param opts: Options that control how Pulumi treats the resource.
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object's metadata More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: spec describes how the user wants the resources to appear"""
-    @_Overload
-    def __init__(self, resource_name: str, args: CustomResourceDefinitionInitArgs, opts: _ResourceOptions | None = None) -> None:
-        """CustomResourceDefinition represents a resource that should be exposed on the API server.  Its name MUST be in the format <.spec.name>.<.spec.group>.
-
-        :param resource_name: The name of the resource in the stack.
-        :param args: Its fields.
-        :param opts: Options that control how Pulumi treats the resource."""
-    @property
-    def api_version(self) -> _Output[_Literal['apiextensions.k8s.io/v1']]:
-        """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    @property
-    def kind(self) -> _Output[_Literal['CustomResourceDefinition']]:
-        """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    @property
-    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMeta]:
-        """Standard object's metadata More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    @property
-    def spec(self) -> _Output[_Apiextensions_V1_Outputs.CustomResourceDefinitionSpec]:
-        """spec describes how the user wants the resources to appear"""
-    @property
-    def status(self) -> _Output[_Apiextensions_V1_Outputs.CustomResourceDefinitionStatus | None]:
-        """status indicates the actual state of the CustomResourceDefinition"""
-
-class CustomResourceDefinitionListArgs(_Args):
-    """The arguments of CustomResourceDefinitionList."""
-    def __init__(self, *, items: _InputList[_InputObject[CustomResourceDefinitionArgsDict, CustomResourceDefinitionArgs]], api_version: _Input[_Literal['apiextensions.k8s.io/v1', None]] = None, kind: _Input[_Literal['CustomResourceDefinitionList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
-        """The arguments of CustomResourceDefinitionList.
-
-        :param api_version: The API version of the list.
-        :param items: The CustomResourceDefinition objects.
-        :param kind: The kind of the list.
-        :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[CustomResourceDefinitionArgsDict, CustomResourceDefinitionArgs]]
-    """The CustomResourceDefinition objects."""
-    api_version: _Input[_Literal['apiextensions.k8s.io/v1', None]]
-    """The API version of the list."""
-    kind: _Input[_Literal['CustomResourceDefinitionList', None]]
-    """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
-    """The metadata of the list."""
-
-class CustomResourceDefinitionList(_ListResource[_InputObject[CustomResourceDefinitionArgsDict, CustomResourceDefinitionArgs] | CustomResourceDefinitionInitArgs, CustomResourceDefinition]):
-    """A list of CustomResourceDefinition objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
-    @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['apiextensions.k8s.io/v1', None]] = None, items: _InputList[_InputObject[CustomResourceDefinitionArgsDict, CustomResourceDefinitionArgs]] | None = None, kind: _Input[_Literal['CustomResourceDefinitionList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
-        """A list of CustomResourceDefinition objects. The provider does not create lists: use `expand` to deploy each item as a resource.
-
-        :param resource_name: The name of the resource in the stack.
-        :param opts: Options that control how Pulumi treats the resource.
-        :param api_version: The API version of the list.
-        :param items: The CustomResourceDefinition objects.
-        :param kind: The kind of the list.
-        :param metadata: The metadata of the list."""
-    @_Overload
-    def __init__(self, resource_name: str, args: CustomResourceDefinitionListArgs, opts: _ResourceOptions | None = None) -> None:
-        """A list of CustomResourceDefinition objects. The provider does not create lists: use `expand` to deploy each item as a resource.
-
-        :param resource_name: The name of the resource in the stack.
-        :param args: Its fields.
-        :param opts: Options that control how Pulumi treats the resource."""
-    @property
-    def api_version(self) -> _Output[_Literal['apiextensions.k8s.io/v1']]:
-        """The API version of the list."""
-    @property
-    def items(self) -> _Output[_Sequence[_Apiextensions_V1_Outputs.CustomResourceDefinition]]:
-        """The CustomResourceDefinition objects."""
-    @property
-    def kind(self) -> _Output[_Literal['CustomResourceDefinitionList']]:
-        """The kind of the list."""
-    @property
-    def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
-        """The metadata of the list."""
-
-class CustomResourceDefinitionPatchArgs(_Args):
-    """The arguments of CustomResourceDefinitionPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['apiextensions.k8s.io/v1', None]] = None, kind: _Input[_Literal['CustomResourceDefinition', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[CustomResourceDefinitionSpecPatchArgsDict, CustomResourceDefinitionSpecPatchArgs | CustomResourceDefinitionSpecArgs] | None = None) -> None:
-        """The arguments of CustomResourceDefinitionPatch.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object's metadata More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: spec describes how the user wants the resources to appear"""
-    api_version: _Input[_Literal['apiextensions.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['CustomResourceDefinition', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[CustomResourceDefinitionSpecPatchArgsDict, CustomResourceDefinitionSpecPatchArgs | CustomResourceDefinitionSpecArgs] | None
-    """spec describes how the user wants the resources to appear"""
-
-class CustomResourceDefinitionPatch(_ManagedResource):
-    """Sets some fields of an existing CustomResourceDefinition by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
-
-    CustomResourceDefinition represents a resource that should be exposed on the API server.  Its name MUST be in the format <.spec.name>.<.spec.group>."""
-    @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['apiextensions.k8s.io/v1', None]] = None, kind: _Input[_Literal['CustomResourceDefinition', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[CustomResourceDefinitionSpecPatchArgsDict, CustomResourceDefinitionSpecPatchArgs | CustomResourceDefinitionSpecArgs] | None = None) -> None:
-        """Sets some fields of an existing CustomResourceDefinition by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
-
-        CustomResourceDefinition represents a resource that should be exposed on the API server.  Its name MUST be in the format <.spec.name>.<.spec.group>.
-
-        :param resource_name: The name of the resource in the stack.
-        :param opts: Options that control how Pulumi treats the resource.
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object's metadata More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: spec describes how the user wants the resources to appear"""
-    @_Overload
-    def __init__(self, resource_name: str, args: CustomResourceDefinitionPatchArgs | None = None, opts: _ResourceOptions | None = None) -> None:
-        """Sets some fields of an existing CustomResourceDefinition by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
-
-        CustomResourceDefinition represents a resource that should be exposed on the API server.  Its name MUST be in the format <.spec.name>.<.spec.group>.
-
-        :param resource_name: The name of the resource in the stack.
-        :param args: Its fields.
-        :param opts: Options that control how Pulumi treats the resource."""
-    @property
-    def api_version(self) -> _Output[_Literal['apiextensions.k8s.io/v1'] | None]:
-        """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    @property
-    def kind(self) -> _Output[_Literal['CustomResourceDefinition'] | None]:
-        """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    @property
-    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMetaPatch | None]:
-        """Standard object's metadata More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    @property
-    def spec(self) -> _Output[_Apiextensions_V1_Outputs.CustomResourceDefinitionSpecPatch | None]:
-        """spec describes how the user wants the resources to appear"""
-    @property
-    def status(self) -> _Output[_Apiextensions_V1_Outputs.CustomResourceDefinitionStatusPatch | None]:
-        """status indicates the actual state of the CustomResourceDefinition"""
+_StringInput: _TypeAlias = _Input[str]
+_OptionalStringInput: _TypeAlias = _Input[str | None]
+_OptionalIntegerInput: _TypeAlias = _Input[int | None]
 
 class CustomResourceColumnDefinitionArgs(_Args):
     """CustomResourceColumnDefinition specifies a column for server side printing."""
-    def __init__(self, *, json_path: _Input[str], name: _Input[str], type: _Input[str], description: _Input[str | None] = None, format: _Input[str | None] = None, priority: _Input[int | None] = None) -> None:
+    def __init__(self, *, json_path: _StringInput, name: _StringInput, type: _StringInput, description: _OptionalStringInput = None, format: _OptionalStringInput = None, priority: _OptionalIntegerInput = None) -> None:
         """CustomResourceColumnDefinition specifies a column for server side printing.
 
         :param description: description is a human readable description of this column.
@@ -195,37 +37,37 @@ class CustomResourceColumnDefinitionArgs(_Args):
         :param name: name is a human readable name for the column.
         :param priority: priority is an integer defining the relative importance of this column compared to others. Lower numbers are considered higher priority. Columns that may be omitted in limited space scenarios should be given a priority greater than 0.
         :param type: type is an OpenAPI type definition for this column. See https://github.com/OAI/OpenAPI-Specification/blob/master/versions/2.0.md#data-types for details."""
-    json_path: _Input[str]
+    json_path: _StringInput
     """jsonPath is a simple JSON path (i.e. with array notation) which is evaluated against each custom resource to produce the value for this column."""
-    name: _Input[str]
+    name: _StringInput
     """name is a human readable name for the column."""
-    type: _Input[str]
+    type: _StringInput
     """type is an OpenAPI type definition for this column. See https://github.com/OAI/OpenAPI-Specification/blob/master/versions/2.0.md#data-types for details."""
-    description: _Input[str | None]
+    description: _OptionalStringInput
     """description is a human readable description of this column."""
-    format: _Input[str | None]
+    format: _OptionalStringInput
     """format is an optional OpenAPI type definition for this column. The 'name' format is applied to the primary identifier column to assist in clients identifying column is the resource name. See https://github.com/OAI/OpenAPI-Specification/blob/master/versions/2.0.md#data-types for details."""
-    priority: _Input[int | None]
+    priority: _OptionalIntegerInput
     """priority is an integer defining the relative importance of this column compared to others. Lower numbers are considered higher priority. Columns that may be omitted in limited space scenarios should be given a priority greater than 0."""
 
 class CustomResourceColumnDefinitionArgsDict(_TypedDict, total=False):
     """CustomResourceColumnDefinition specifies a column for server side printing."""
-    json_path: _Required[_Input[str]]
+    json_path: _Required[_StringInput]
     """jsonPath is a simple JSON path (i.e. with array notation) which is evaluated against each custom resource to produce the value for this column."""
-    name: _Required[_Input[str]]
+    name: _Required[_StringInput]
     """name is a human readable name for the column."""
-    type: _Required[_Input[str]]
+    type: _Required[_StringInput]
     """type is an OpenAPI type definition for this column. See https://github.com/OAI/OpenAPI-Specification/blob/master/versions/2.0.md#data-types for details."""
-    description: _Input[str | None]
+    description: _OptionalStringInput
     """description is a human readable description of this column."""
-    format: _Input[str | None]
+    format: _OptionalStringInput
     """format is an optional OpenAPI type definition for this column. The 'name' format is applied to the primary identifier column to assist in clients identifying column is the resource name. See https://github.com/OAI/OpenAPI-Specification/blob/master/versions/2.0.md#data-types for details."""
-    priority: _Input[int | None]
+    priority: _OptionalIntegerInput
     """priority is an integer defining the relative importance of this column compared to others. Lower numbers are considered higher priority. Columns that may be omitted in limited space scenarios should be given a priority greater than 0."""
 
 class CustomResourceColumnDefinitionPatchArgs(_Args):
     """CustomResourceColumnDefinition specifies a column for server side printing."""
-    def __init__(self, *, description: _Input[str | None] = None, format: _Input[str | None] = None, json_path: _Input[str | None] = None, name: _Input[str | None] = None, priority: _Input[int | None] = None, type: _Input[str | None] = None) -> None:
+    def __init__(self, *, description: _OptionalStringInput = None, format: _OptionalStringInput = None, json_path: _OptionalStringInput = None, name: _OptionalStringInput = None, priority: _OptionalIntegerInput = None, type: _OptionalStringInput = None) -> None:
         """CustomResourceColumnDefinition specifies a column for server side printing.
 
         :param description: description is a human readable description of this column.
@@ -234,115 +76,305 @@ class CustomResourceColumnDefinitionPatchArgs(_Args):
         :param name: name is a human readable name for the column.
         :param priority: priority is an integer defining the relative importance of this column compared to others. Lower numbers are considered higher priority. Columns that may be omitted in limited space scenarios should be given a priority greater than 0.
         :param type: type is an OpenAPI type definition for this column. See https://github.com/OAI/OpenAPI-Specification/blob/master/versions/2.0.md#data-types for details."""
-    description: _Input[str | None]
+    description: _OptionalStringInput
     """description is a human readable description of this column."""
-    format: _Input[str | None]
+    format: _OptionalStringInput
     """format is an optional OpenAPI type definition for this column. The 'name' format is applied to the primary identifier column to assist in clients identifying column is the resource name. See https://github.com/OAI/OpenAPI-Specification/blob/master/versions/2.0.md#data-types for details."""
-    json_path: _Input[str | None]
+    json_path: _OptionalStringInput
     """jsonPath is a simple JSON path (i.e. with array notation) which is evaluated against each custom resource to produce the value for this column."""
-    name: _Input[str | None]
+    name: _OptionalStringInput
     """name is a human readable name for the column."""
-    priority: _Input[int | None]
+    priority: _OptionalIntegerInput
     """priority is an integer defining the relative importance of this column compared to others. Lower numbers are considered higher priority. Columns that may be omitted in limited space scenarios should be given a priority greater than 0."""
-    type: _Input[str | None]
+    type: _OptionalStringInput
     """type is an OpenAPI type definition for this column. See https://github.com/OAI/OpenAPI-Specification/blob/master/versions/2.0.md#data-types for details."""
 
 class CustomResourceColumnDefinitionPatchArgsDict(_TypedDict, total=False):
     """CustomResourceColumnDefinition specifies a column for server side printing."""
-    description: _Input[str | None]
+    description: _OptionalStringInput
     """description is a human readable description of this column."""
-    format: _Input[str | None]
+    format: _OptionalStringInput
     """format is an optional OpenAPI type definition for this column. The 'name' format is applied to the primary identifier column to assist in clients identifying column is the resource name. See https://github.com/OAI/OpenAPI-Specification/blob/master/versions/2.0.md#data-types for details."""
-    json_path: _Input[str | None]
+    json_path: _OptionalStringInput
     """jsonPath is a simple JSON path (i.e. with array notation) which is evaluated against each custom resource to produce the value for this column."""
-    name: _Input[str | None]
+    name: _OptionalStringInput
     """name is a human readable name for the column."""
-    priority: _Input[int | None]
+    priority: _OptionalIntegerInput
     """priority is an integer defining the relative importance of this column compared to others. Lower numbers are considered higher priority. Columns that may be omitted in limited space scenarios should be given a priority greater than 0."""
-    type: _Input[str | None]
+    type: _OptionalStringInput
     """type is an OpenAPI type definition for this column. See https://github.com/OAI/OpenAPI-Specification/blob/master/versions/2.0.md#data-types for details."""
+
+class ServiceReferenceArgs(_Args):
+    """ServiceReference holds a reference to Service.legacy.k8s.io"""
+    def __init__(self, *, name: _StringInput, namespace: _StringInput, path: _OptionalStringInput = None, port: _OptionalIntegerInput = None) -> None:
+        """ServiceReference holds a reference to Service.legacy.k8s.io
+
+        :param name: name is the name of the service. Required
+        :param namespace: namespace is the namespace of the service. Required
+        :param path: path is an optional URL path at which the webhook will be contacted.
+        :param port: port is an optional service port at which the webhook will be contacted. `port` should be a valid port number (1-65535, inclusive). Defaults to 443 for backward compatibility."""
+    name: _StringInput
+    """name is the name of the service. Required"""
+    namespace: _StringInput
+    """namespace is the namespace of the service. Required"""
+    path: _OptionalStringInput
+    """path is an optional URL path at which the webhook will be contacted."""
+    port: _OptionalIntegerInput
+    """port is an optional service port at which the webhook will be contacted. `port` should be a valid port number (1-65535, inclusive). Defaults to 443 for backward compatibility."""
+
+class ServiceReferenceArgsDict(_TypedDict, total=False):
+    """ServiceReference holds a reference to Service.legacy.k8s.io"""
+    name: _Required[_StringInput]
+    """name is the name of the service. Required"""
+    namespace: _Required[_StringInput]
+    """namespace is the namespace of the service. Required"""
+    path: _OptionalStringInput
+    """path is an optional URL path at which the webhook will be contacted."""
+    port: _OptionalIntegerInput
+    """port is an optional service port at which the webhook will be contacted. `port` should be a valid port number (1-65535, inclusive). Defaults to 443 for backward compatibility."""
+
+class ServiceReferencePatchArgs(_Args):
+    """ServiceReference holds a reference to Service.legacy.k8s.io"""
+    def __init__(self, *, name: _OptionalStringInput = None, namespace: _OptionalStringInput = None, path: _OptionalStringInput = None, port: _OptionalIntegerInput = None) -> None:
+        """ServiceReference holds a reference to Service.legacy.k8s.io
+
+        :param name: name is the name of the service. Required
+        :param namespace: namespace is the namespace of the service. Required
+        :param path: path is an optional URL path at which the webhook will be contacted.
+        :param port: port is an optional service port at which the webhook will be contacted. `port` should be a valid port number (1-65535, inclusive). Defaults to 443 for backward compatibility."""
+    name: _OptionalStringInput
+    """name is the name of the service. Required"""
+    namespace: _OptionalStringInput
+    """namespace is the namespace of the service. Required"""
+    path: _OptionalStringInput
+    """path is an optional URL path at which the webhook will be contacted."""
+    port: _OptionalIntegerInput
+    """port is an optional service port at which the webhook will be contacted. `port` should be a valid port number (1-65535, inclusive). Defaults to 443 for backward compatibility."""
+
+class ServiceReferencePatchArgsDict(_TypedDict, total=False):
+    """ServiceReference holds a reference to Service.legacy.k8s.io"""
+    name: _OptionalStringInput
+    """name is the name of the service. Required"""
+    namespace: _OptionalStringInput
+    """namespace is the namespace of the service. Required"""
+    path: _OptionalStringInput
+    """path is an optional URL path at which the webhook will be contacted."""
+    port: _OptionalIntegerInput
+    """port is an optional service port at which the webhook will be contacted. `port` should be a valid port number (1-65535, inclusive). Defaults to 443 for backward compatibility."""
+_OptionalServiceReferenceInput: _TypeAlias = _InputObject[ServiceReferenceArgsDict, ServiceReferenceArgs] | None
+
+class WebhookClientConfigArgs(_Args):
+    """WebhookClientConfig contains the information to make a TLS connection with the webhook."""
+    def __init__(self, *, ca_bundle: _OptionalStringInput = None, service: _OptionalServiceReferenceInput = None, url: _OptionalStringInput = None) -> None:
+        """WebhookClientConfig contains the information to make a TLS connection with the webhook.
+
+        :param ca_bundle: caBundle is a PEM encoded CA bundle which will be used to validate the webhook's server certificate. If unspecified, system trust roots on the apiserver are used.
+        :param service: service is a reference to the service for this webhook. Either service or url must be specified.
+            
+            If the webhook is running within the cluster, then you should use `service`.
+        :param url: url gives the location of the webhook, in standard URL form (`scheme://host:port/path`). Exactly one of `url` or `service` must be specified.
+            
+            The `host` should not refer to a service running in the cluster; use the `service` field instead. The host might be resolved via external DNS in some apiservers (e.g., `kube-apiserver` cannot resolve in-cluster DNS as that would be a layering violation). `host` may also be an IP address.
+            
+            Please note that using `localhost` or `127.0.0.1` as a `host` is risky unless you take great care to run this webhook on all hosts which run an apiserver which might need to make calls to this webhook. Such installs are likely to be non-portable, i.e., not easy to turn up in a new cluster.
+            
+            The scheme must be "https"; the URL must begin with "https://".
+            
+            A path is optional, and if present may be any string permissible in a URL. You may use the path to pass an arbitrary string to the webhook, for example, a cluster identifier.
+            
+            Attempting to use a user or basic auth e.g. "user:password@" is not allowed. Fragments ("#...") and query parameters ("?...") are not allowed, either."""
+    ca_bundle: _OptionalStringInput
+    """caBundle is a PEM encoded CA bundle which will be used to validate the webhook's server certificate. If unspecified, system trust roots on the apiserver are used."""
+    service: _OptionalServiceReferenceInput
+    """service is a reference to the service for this webhook. Either service or url must be specified.
+
+    If the webhook is running within the cluster, then you should use `service`."""
+    url: _OptionalStringInput
+    """url gives the location of the webhook, in standard URL form (`scheme://host:port/path`). Exactly one of `url` or `service` must be specified.
+
+    The `host` should not refer to a service running in the cluster; use the `service` field instead. The host might be resolved via external DNS in some apiservers (e.g., `kube-apiserver` cannot resolve in-cluster DNS as that would be a layering violation). `host` may also be an IP address.
+
+    Please note that using `localhost` or `127.0.0.1` as a `host` is risky unless you take great care to run this webhook on all hosts which run an apiserver which might need to make calls to this webhook. Such installs are likely to be non-portable, i.e., not easy to turn up in a new cluster.
+
+    The scheme must be "https"; the URL must begin with "https://".
+
+    A path is optional, and if present may be any string permissible in a URL. You may use the path to pass an arbitrary string to the webhook, for example, a cluster identifier.
+
+    Attempting to use a user or basic auth e.g. "user:password@" is not allowed. Fragments ("#...") and query parameters ("?...") are not allowed, either."""
+
+class WebhookClientConfigArgsDict(_TypedDict, total=False):
+    """WebhookClientConfig contains the information to make a TLS connection with the webhook."""
+    ca_bundle: _OptionalStringInput
+    """caBundle is a PEM encoded CA bundle which will be used to validate the webhook's server certificate. If unspecified, system trust roots on the apiserver are used."""
+    service: _OptionalServiceReferenceInput
+    """service is a reference to the service for this webhook. Either service or url must be specified.
+
+    If the webhook is running within the cluster, then you should use `service`."""
+    url: _OptionalStringInput
+    """url gives the location of the webhook, in standard URL form (`scheme://host:port/path`). Exactly one of `url` or `service` must be specified.
+
+    The `host` should not refer to a service running in the cluster; use the `service` field instead. The host might be resolved via external DNS in some apiservers (e.g., `kube-apiserver` cannot resolve in-cluster DNS as that would be a layering violation). `host` may also be an IP address.
+
+    Please note that using `localhost` or `127.0.0.1` as a `host` is risky unless you take great care to run this webhook on all hosts which run an apiserver which might need to make calls to this webhook. Such installs are likely to be non-portable, i.e., not easy to turn up in a new cluster.
+
+    The scheme must be "https"; the URL must begin with "https://".
+
+    A path is optional, and if present may be any string permissible in a URL. You may use the path to pass an arbitrary string to the webhook, for example, a cluster identifier.
+
+    Attempting to use a user or basic auth e.g. "user:password@" is not allowed. Fragments ("#...") and query parameters ("?...") are not allowed, either."""
+_OptionalServiceReferencePatchInput: _TypeAlias = _InputObject[ServiceReferencePatchArgsDict, ServiceReferencePatchArgs | ServiceReferenceArgs] | None
+
+class WebhookClientConfigPatchArgs(_Args):
+    """WebhookClientConfig contains the information to make a TLS connection with the webhook."""
+    def __init__(self, *, ca_bundle: _OptionalStringInput = None, service: _OptionalServiceReferencePatchInput = None, url: _OptionalStringInput = None) -> None:
+        """WebhookClientConfig contains the information to make a TLS connection with the webhook.
+
+        :param ca_bundle: caBundle is a PEM encoded CA bundle which will be used to validate the webhook's server certificate. If unspecified, system trust roots on the apiserver are used.
+        :param service: service is a reference to the service for this webhook. Either service or url must be specified.
+            
+            If the webhook is running within the cluster, then you should use `service`.
+        :param url: url gives the location of the webhook, in standard URL form (`scheme://host:port/path`). Exactly one of `url` or `service` must be specified.
+            
+            The `host` should not refer to a service running in the cluster; use the `service` field instead. The host might be resolved via external DNS in some apiservers (e.g., `kube-apiserver` cannot resolve in-cluster DNS as that would be a layering violation). `host` may also be an IP address.
+            
+            Please note that using `localhost` or `127.0.0.1` as a `host` is risky unless you take great care to run this webhook on all hosts which run an apiserver which might need to make calls to this webhook. Such installs are likely to be non-portable, i.e., not easy to turn up in a new cluster.
+            
+            The scheme must be "https"; the URL must begin with "https://".
+            
+            A path is optional, and if present may be any string permissible in a URL. You may use the path to pass an arbitrary string to the webhook, for example, a cluster identifier.
+            
+            Attempting to use a user or basic auth e.g. "user:password@" is not allowed. Fragments ("#...") and query parameters ("?...") are not allowed, either."""
+    ca_bundle: _OptionalStringInput
+    """caBundle is a PEM encoded CA bundle which will be used to validate the webhook's server certificate. If unspecified, system trust roots on the apiserver are used."""
+    service: _OptionalServiceReferencePatchInput
+    """service is a reference to the service for this webhook. Either service or url must be specified.
+
+    If the webhook is running within the cluster, then you should use `service`."""
+    url: _OptionalStringInput
+    """url gives the location of the webhook, in standard URL form (`scheme://host:port/path`). Exactly one of `url` or `service` must be specified.
+
+    The `host` should not refer to a service running in the cluster; use the `service` field instead. The host might be resolved via external DNS in some apiservers (e.g., `kube-apiserver` cannot resolve in-cluster DNS as that would be a layering violation). `host` may also be an IP address.
+
+    Please note that using `localhost` or `127.0.0.1` as a `host` is risky unless you take great care to run this webhook on all hosts which run an apiserver which might need to make calls to this webhook. Such installs are likely to be non-portable, i.e., not easy to turn up in a new cluster.
+
+    The scheme must be "https"; the URL must begin with "https://".
+
+    A path is optional, and if present may be any string permissible in a URL. You may use the path to pass an arbitrary string to the webhook, for example, a cluster identifier.
+
+    Attempting to use a user or basic auth e.g. "user:password@" is not allowed. Fragments ("#...") and query parameters ("?...") are not allowed, either."""
+
+class WebhookClientConfigPatchArgsDict(_TypedDict, total=False):
+    """WebhookClientConfig contains the information to make a TLS connection with the webhook."""
+    ca_bundle: _OptionalStringInput
+    """caBundle is a PEM encoded CA bundle which will be used to validate the webhook's server certificate. If unspecified, system trust roots on the apiserver are used."""
+    service: _OptionalServiceReferencePatchInput
+    """service is a reference to the service for this webhook. Either service or url must be specified.
+
+    If the webhook is running within the cluster, then you should use `service`."""
+    url: _OptionalStringInput
+    """url gives the location of the webhook, in standard URL form (`scheme://host:port/path`). Exactly one of `url` or `service` must be specified.
+
+    The `host` should not refer to a service running in the cluster; use the `service` field instead. The host might be resolved via external DNS in some apiservers (e.g., `kube-apiserver` cannot resolve in-cluster DNS as that would be a layering violation). `host` may also be an IP address.
+
+    Please note that using `localhost` or `127.0.0.1` as a `host` is risky unless you take great care to run this webhook on all hosts which run an apiserver which might need to make calls to this webhook. Such installs are likely to be non-portable, i.e., not easy to turn up in a new cluster.
+
+    The scheme must be "https"; the URL must begin with "https://".
+
+    A path is optional, and if present may be any string permissible in a URL. You may use the path to pass an arbitrary string to the webhook, for example, a cluster identifier.
+
+    Attempting to use a user or basic auth e.g. "user:password@" is not allowed. Fragments ("#...") and query parameters ("?...") are not allowed, either."""
+_StringListInput: _TypeAlias = _Input[_Sequence[_Input[str]]]
+_OptionalWebhookClientConfigInput: _TypeAlias = _InputObject[WebhookClientConfigArgsDict, WebhookClientConfigArgs] | None
+
+class WebhookConversionArgs(_Args):
+    """WebhookConversion describes how to call a conversion webhook"""
+    def __init__(self, *, conversion_review_versions: _StringListInput, client_config: _OptionalWebhookClientConfigInput = None) -> None:
+        """WebhookConversion describes how to call a conversion webhook
+
+        :param client_config: clientConfig is the instructions for how to call the webhook if strategy is `Webhook`.
+        :param conversion_review_versions: conversionReviewVersions is an ordered list of preferred `ConversionReview` versions the Webhook expects. The API server will use the first version in the list which it supports. If none of the versions specified in this list are supported by API server, conversion will fail for the custom resource. If a persisted Webhook configuration specifies allowed versions and does not include any versions known to the API Server, calls to the webhook will fail."""
+    conversion_review_versions: _StringListInput
+    """conversionReviewVersions is an ordered list of preferred `ConversionReview` versions the Webhook expects. The API server will use the first version in the list which it supports. If none of the versions specified in this list are supported by API server, conversion will fail for the custom resource. If a persisted Webhook configuration specifies allowed versions and does not include any versions known to the API Server, calls to the webhook will fail."""
+    client_config: _OptionalWebhookClientConfigInput
+    """clientConfig is the instructions for how to call the webhook if strategy is `Webhook`."""
+
+class WebhookConversionArgsDict(_TypedDict, total=False):
+    """WebhookConversion describes how to call a conversion webhook"""
+    conversion_review_versions: _Required[_StringListInput]
+    """conversionReviewVersions is an ordered list of preferred `ConversionReview` versions the Webhook expects. The API server will use the first version in the list which it supports. If none of the versions specified in this list are supported by API server, conversion will fail for the custom resource. If a persisted Webhook configuration specifies allowed versions and does not include any versions known to the API Server, calls to the webhook will fail."""
+    client_config: _OptionalWebhookClientConfigInput
+    """clientConfig is the instructions for how to call the webhook if strategy is `Webhook`."""
+_OptionalWebhookClientConfigPatchInput: _TypeAlias = _InputObject[WebhookClientConfigPatchArgsDict, WebhookClientConfigPatchArgs | WebhookClientConfigArgs] | None
+_OptionalStringListInput: _TypeAlias = _Input[_Sequence[_Input[str]] | None]
+
+class WebhookConversionPatchArgs(_Args):
+    """WebhookConversion describes how to call a conversion webhook"""
+    def __init__(self, *, client_config: _OptionalWebhookClientConfigPatchInput = None, conversion_review_versions: _OptionalStringListInput = None) -> None:
+        """WebhookConversion describes how to call a conversion webhook
+
+        :param client_config: clientConfig is the instructions for how to call the webhook if strategy is `Webhook`.
+        :param conversion_review_versions: conversionReviewVersions is an ordered list of preferred `ConversionReview` versions the Webhook expects. The API server will use the first version in the list which it supports. If none of the versions specified in this list are supported by API server, conversion will fail for the custom resource. If a persisted Webhook configuration specifies allowed versions and does not include any versions known to the API Server, calls to the webhook will fail."""
+    client_config: _OptionalWebhookClientConfigPatchInput
+    """clientConfig is the instructions for how to call the webhook if strategy is `Webhook`."""
+    conversion_review_versions: _OptionalStringListInput
+    """conversionReviewVersions is an ordered list of preferred `ConversionReview` versions the Webhook expects. The API server will use the first version in the list which it supports. If none of the versions specified in this list are supported by API server, conversion will fail for the custom resource. If a persisted Webhook configuration specifies allowed versions and does not include any versions known to the API Server, calls to the webhook will fail."""
+
+class WebhookConversionPatchArgsDict(_TypedDict, total=False):
+    """WebhookConversion describes how to call a conversion webhook"""
+    client_config: _OptionalWebhookClientConfigPatchInput
+    """clientConfig is the instructions for how to call the webhook if strategy is `Webhook`."""
+    conversion_review_versions: _OptionalStringListInput
+    """conversionReviewVersions is an ordered list of preferred `ConversionReview` versions the Webhook expects. The API server will use the first version in the list which it supports. If none of the versions specified in this list are supported by API server, conversion will fail for the custom resource. If a persisted Webhook configuration specifies allowed versions and does not include any versions known to the API Server, calls to the webhook will fail."""
+_OptionalWebhookConversionInput: _TypeAlias = _InputObject[WebhookConversionArgsDict, WebhookConversionArgs] | None
 
 class CustomResourceConversionArgs(_Args):
     """CustomResourceConversion describes how to convert different versions of a CR."""
-    def __init__(self, *, strategy: _Input[str], webhook: _InputObject[WebhookConversionArgsDict, WebhookConversionArgs] | None = None) -> None:
+    def __init__(self, *, strategy: _StringInput, webhook: _OptionalWebhookConversionInput = None) -> None:
         """CustomResourceConversion describes how to convert different versions of a CR.
 
         :param strategy: strategy specifies how custom resources are converted between versions. Allowed values are: - `"None"`: The converter only change the apiVersion and would not touch any other field in the custom resource. - `"Webhook"`: API Server will call to an external webhook to do the conversion. Additional information
               is needed for this option. This requires spec.preserveUnknownFields to be false, and spec.conversion.webhook to be set.
         :param webhook: webhook describes how to call the conversion webhook. Required when `strategy` is set to `"Webhook"`."""
-    strategy: _Input[str]
+    strategy: _StringInput
     """strategy specifies how custom resources are converted between versions. Allowed values are: - `"None"`: The converter only change the apiVersion and would not touch any other field in the custom resource. - `"Webhook"`: API Server will call to an external webhook to do the conversion. Additional information
       is needed for this option. This requires spec.preserveUnknownFields to be false, and spec.conversion.webhook to be set."""
-    webhook: _InputObject[WebhookConversionArgsDict, WebhookConversionArgs] | None
+    webhook: _OptionalWebhookConversionInput
     """webhook describes how to call the conversion webhook. Required when `strategy` is set to `"Webhook"`."""
 
 class CustomResourceConversionArgsDict(_TypedDict, total=False):
     """CustomResourceConversion describes how to convert different versions of a CR."""
-    strategy: _Required[_Input[str]]
+    strategy: _Required[_StringInput]
     """strategy specifies how custom resources are converted between versions. Allowed values are: - `"None"`: The converter only change the apiVersion and would not touch any other field in the custom resource. - `"Webhook"`: API Server will call to an external webhook to do the conversion. Additional information
       is needed for this option. This requires spec.preserveUnknownFields to be false, and spec.conversion.webhook to be set."""
-    webhook: _InputObject[WebhookConversionArgsDict, WebhookConversionArgs] | None
+    webhook: _OptionalWebhookConversionInput
     """webhook describes how to call the conversion webhook. Required when `strategy` is set to `"Webhook"`."""
+_OptionalWebhookConversionPatchInput: _TypeAlias = _InputObject[WebhookConversionPatchArgsDict, WebhookConversionPatchArgs | WebhookConversionArgs] | None
 
 class CustomResourceConversionPatchArgs(_Args):
     """CustomResourceConversion describes how to convert different versions of a CR."""
-    def __init__(self, *, strategy: _Input[str | None] = None, webhook: _InputObject[WebhookConversionPatchArgsDict, WebhookConversionPatchArgs | WebhookConversionArgs] | None = None) -> None:
+    def __init__(self, *, strategy: _OptionalStringInput = None, webhook: _OptionalWebhookConversionPatchInput = None) -> None:
         """CustomResourceConversion describes how to convert different versions of a CR.
 
         :param strategy: strategy specifies how custom resources are converted between versions. Allowed values are: - `"None"`: The converter only change the apiVersion and would not touch any other field in the custom resource. - `"Webhook"`: API Server will call to an external webhook to do the conversion. Additional information
               is needed for this option. This requires spec.preserveUnknownFields to be false, and spec.conversion.webhook to be set.
         :param webhook: webhook describes how to call the conversion webhook. Required when `strategy` is set to `"Webhook"`."""
-    strategy: _Input[str | None]
+    strategy: _OptionalStringInput
     """strategy specifies how custom resources are converted between versions. Allowed values are: - `"None"`: The converter only change the apiVersion and would not touch any other field in the custom resource. - `"Webhook"`: API Server will call to an external webhook to do the conversion. Additional information
       is needed for this option. This requires spec.preserveUnknownFields to be false, and spec.conversion.webhook to be set."""
-    webhook: _InputObject[WebhookConversionPatchArgsDict, WebhookConversionPatchArgs | WebhookConversionArgs] | None
+    webhook: _OptionalWebhookConversionPatchInput
     """webhook describes how to call the conversion webhook. Required when `strategy` is set to `"Webhook"`."""
 
 class CustomResourceConversionPatchArgsDict(_TypedDict, total=False):
     """CustomResourceConversion describes how to convert different versions of a CR."""
-    strategy: _Input[str | None]
+    strategy: _OptionalStringInput
     """strategy specifies how custom resources are converted between versions. Allowed values are: - `"None"`: The converter only change the apiVersion and would not touch any other field in the custom resource. - `"Webhook"`: API Server will call to an external webhook to do the conversion. Additional information
       is needed for this option. This requires spec.preserveUnknownFields to be false, and spec.conversion.webhook to be set."""
-    webhook: _InputObject[WebhookConversionPatchArgsDict, WebhookConversionPatchArgs | WebhookConversionArgs] | None
+    webhook: _OptionalWebhookConversionPatchInput
     """webhook describes how to call the conversion webhook. Required when `strategy` is set to `"Webhook"`."""
-
-class CustomResourceDefinitionArgs(_Args):
-    """CustomResourceDefinition represents a resource that should be exposed on the API server.  Its name MUST be in the format <.spec.name>.<.spec.group>."""
-    def __init__(self, *, spec: _InputObject[CustomResourceDefinitionSpecArgsDict, CustomResourceDefinitionSpecArgs], api_version: _Input[_Literal['apiextensions.k8s.io/v1', None]] = None, kind: _Input[_Literal['CustomResourceDefinition', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, status: _InputObject[CustomResourceDefinitionStatusArgsDict, CustomResourceDefinitionStatusArgs] | None = None) -> None:
-        """CustomResourceDefinition represents a resource that should be exposed on the API server.  Its name MUST be in the format <.spec.name>.<.spec.group>.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object's metadata More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: spec describes how the user wants the resources to appear
-        :param status: status indicates the actual state of the CustomResourceDefinition"""
-    spec: _InputObject[CustomResourceDefinitionSpecArgsDict, CustomResourceDefinitionSpecArgs]
-    """spec describes how the user wants the resources to appear"""
-    api_version: _Input[_Literal['apiextensions.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['CustomResourceDefinition', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _InputObject[CustomResourceDefinitionStatusArgsDict, CustomResourceDefinitionStatusArgs] | None
-    """status indicates the actual state of the CustomResourceDefinition"""
-
-class CustomResourceDefinitionArgsDict(_TypedDict, total=False):
-    """CustomResourceDefinition represents a resource that should be exposed on the API server.  Its name MUST be in the format <.spec.name>.<.spec.group>."""
-    spec: _Required[_InputObject[CustomResourceDefinitionSpecArgsDict, CustomResourceDefinitionSpecArgs]]
-    """spec describes how the user wants the resources to appear"""
-    api_version: _Input[_Literal['apiextensions.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['CustomResourceDefinition', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _InputObject[CustomResourceDefinitionStatusArgsDict, CustomResourceDefinitionStatusArgs] | None
-    """status indicates the actual state of the CustomResourceDefinition"""
 
 class CustomResourceDefinitionConditionArgs(_Args):
     """CustomResourceDefinitionCondition contains details for the current condition of this pod."""
-    def __init__(self, *, status: _Input[str], type: _Input[str], last_transition_time: _Input[str | None] = None, message: _Input[str | None] = None, observed_generation: _Input[int | None] = None, reason: _Input[str | None] = None) -> None:
+    def __init__(self, *, status: _StringInput, type: _StringInput, last_transition_time: _OptionalStringInput = None, message: _OptionalStringInput = None, observed_generation: _OptionalIntegerInput = None, reason: _OptionalStringInput = None) -> None:
         """CustomResourceDefinitionCondition contains details for the current condition of this pod.
 
         :param last_transition_time: lastTransitionTime last time the condition transitioned from one status to another.
@@ -351,37 +383,37 @@ class CustomResourceDefinitionConditionArgs(_Args):
         :param reason: reason is a unique, one-word, CamelCase reason for the condition's last transition.
         :param status: status is the status of the condition. Can be True, False, Unknown.
         :param type: type is the type of the condition. Types include Established, NamesAccepted and Terminating."""
-    status: _Input[str]
+    status: _StringInput
     """status is the status of the condition. Can be True, False, Unknown."""
-    type: _Input[str]
+    type: _StringInput
     """type is the type of the condition. Types include Established, NamesAccepted and Terminating."""
-    last_transition_time: _Input[str | None]
+    last_transition_time: _OptionalStringInput
     """lastTransitionTime last time the condition transitioned from one status to another."""
-    message: _Input[str | None]
+    message: _OptionalStringInput
     """message is a human-readable message indicating details about last transition."""
-    observed_generation: _Input[int | None]
+    observed_generation: _OptionalIntegerInput
     """observedGeneration represents the .metadata.generation that the condition was set based upon. For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date with respect to the current state of the instance."""
-    reason: _Input[str | None]
+    reason: _OptionalStringInput
     """reason is a unique, one-word, CamelCase reason for the condition's last transition."""
 
 class CustomResourceDefinitionConditionArgsDict(_TypedDict, total=False):
     """CustomResourceDefinitionCondition contains details for the current condition of this pod."""
-    status: _Required[_Input[str]]
+    status: _Required[_StringInput]
     """status is the status of the condition. Can be True, False, Unknown."""
-    type: _Required[_Input[str]]
+    type: _Required[_StringInput]
     """type is the type of the condition. Types include Established, NamesAccepted and Terminating."""
-    last_transition_time: _Input[str | None]
+    last_transition_time: _OptionalStringInput
     """lastTransitionTime last time the condition transitioned from one status to another."""
-    message: _Input[str | None]
+    message: _OptionalStringInput
     """message is a human-readable message indicating details about last transition."""
-    observed_generation: _Input[int | None]
+    observed_generation: _OptionalIntegerInput
     """observedGeneration represents the .metadata.generation that the condition was set based upon. For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date with respect to the current state of the instance."""
-    reason: _Input[str | None]
+    reason: _OptionalStringInput
     """reason is a unique, one-word, CamelCase reason for the condition's last transition."""
 
 class CustomResourceDefinitionNamesArgs(_Args):
     """CustomResourceDefinitionNames indicates the names to serve this CustomResourceDefinition"""
-    def __init__(self, *, kind: _Input[str], plural: _Input[str], categories: _Input[_Sequence[_Input[str]] | None] = None, list_kind: _Input[str | None] = None, short_names: _Input[_Sequence[_Input[str]] | None] = None, singular: _Input[str | None] = None) -> None:
+    def __init__(self, *, kind: _StringInput, plural: _StringInput, categories: _OptionalStringListInput = None, list_kind: _OptionalStringInput = None, short_names: _OptionalStringListInput = None, singular: _OptionalStringInput = None) -> None:
         """CustomResourceDefinitionNames indicates the names to serve this CustomResourceDefinition
 
         :param categories: categories is a list of grouped resources this custom resource belongs to (e.g. 'all'). This is published in API discovery documents, and used by clients to support invocations like `kubectl get all`.
@@ -390,37 +422,37 @@ class CustomResourceDefinitionNamesArgs(_Args):
         :param plural: plural is the plural name of the resource to serve. The custom resources are served under `/apis/<group>/<version>/.../<plural>`. Must match the name of the CustomResourceDefinition (in the form `<names.plural>.<group>`). Must be all lowercase.
         :param short_names: shortNames are short names for the resource, exposed in API discovery documents, and used by clients to support invocations like `kubectl get <shortname>`. It must be all lowercase.
         :param singular: singular is the singular name of the resource. It must be all lowercase. Defaults to lowercased `kind`."""
-    kind: _Input[str]
+    kind: _StringInput
     """kind is the serialized kind of the resource. It is normally CamelCase and singular. Custom resource instances will use this value as the `kind` attribute in API calls."""
-    plural: _Input[str]
+    plural: _StringInput
     """plural is the plural name of the resource to serve. The custom resources are served under `/apis/<group>/<version>/.../<plural>`. Must match the name of the CustomResourceDefinition (in the form `<names.plural>.<group>`). Must be all lowercase."""
-    categories: _Input[_Sequence[_Input[str]] | None]
+    categories: _OptionalStringListInput
     """categories is a list of grouped resources this custom resource belongs to (e.g. 'all'). This is published in API discovery documents, and used by clients to support invocations like `kubectl get all`."""
-    list_kind: _Input[str | None]
+    list_kind: _OptionalStringInput
     """listKind is the serialized kind of the list for this resource. Defaults to "`kind`List"."""
-    short_names: _Input[_Sequence[_Input[str]] | None]
+    short_names: _OptionalStringListInput
     """shortNames are short names for the resource, exposed in API discovery documents, and used by clients to support invocations like `kubectl get <shortname>`. It must be all lowercase."""
-    singular: _Input[str | None]
+    singular: _OptionalStringInput
     """singular is the singular name of the resource. It must be all lowercase. Defaults to lowercased `kind`."""
 
 class CustomResourceDefinitionNamesArgsDict(_TypedDict, total=False):
     """CustomResourceDefinitionNames indicates the names to serve this CustomResourceDefinition"""
-    kind: _Required[_Input[str]]
+    kind: _Required[_StringInput]
     """kind is the serialized kind of the resource. It is normally CamelCase and singular. Custom resource instances will use this value as the `kind` attribute in API calls."""
-    plural: _Required[_Input[str]]
+    plural: _Required[_StringInput]
     """plural is the plural name of the resource to serve. The custom resources are served under `/apis/<group>/<version>/.../<plural>`. Must match the name of the CustomResourceDefinition (in the form `<names.plural>.<group>`). Must be all lowercase."""
-    categories: _Input[_Sequence[_Input[str]] | None]
+    categories: _OptionalStringListInput
     """categories is a list of grouped resources this custom resource belongs to (e.g. 'all'). This is published in API discovery documents, and used by clients to support invocations like `kubectl get all`."""
-    list_kind: _Input[str | None]
+    list_kind: _OptionalStringInput
     """listKind is the serialized kind of the list for this resource. Defaults to "`kind`List"."""
-    short_names: _Input[_Sequence[_Input[str]] | None]
+    short_names: _OptionalStringListInput
     """shortNames are short names for the resource, exposed in API discovery documents, and used by clients to support invocations like `kubectl get <shortname>`. It must be all lowercase."""
-    singular: _Input[str | None]
+    singular: _OptionalStringInput
     """singular is the singular name of the resource. It must be all lowercase. Defaults to lowercased `kind`."""
 
 class CustomResourceDefinitionNamesPatchArgs(_Args):
     """CustomResourceDefinitionNames indicates the names to serve this CustomResourceDefinition"""
-    def __init__(self, *, categories: _Input[_Sequence[_Input[str]] | None] = None, kind: _Input[str | None] = None, list_kind: _Input[str | None] = None, plural: _Input[str | None] = None, short_names: _Input[_Sequence[_Input[str]] | None] = None, singular: _Input[str | None] = None) -> None:
+    def __init__(self, *, categories: _OptionalStringListInput = None, kind: _OptionalStringInput = None, list_kind: _OptionalStringInput = None, plural: _OptionalStringInput = None, short_names: _OptionalStringListInput = None, singular: _OptionalStringInput = None) -> None:
         """CustomResourceDefinitionNames indicates the names to serve this CustomResourceDefinition
 
         :param categories: categories is a list of grouped resources this custom resource belongs to (e.g. 'all'). This is published in API discovery documents, and used by clients to support invocations like `kubectl get all`.
@@ -429,934 +461,185 @@ class CustomResourceDefinitionNamesPatchArgs(_Args):
         :param plural: plural is the plural name of the resource to serve. The custom resources are served under `/apis/<group>/<version>/.../<plural>`. Must match the name of the CustomResourceDefinition (in the form `<names.plural>.<group>`). Must be all lowercase.
         :param short_names: shortNames are short names for the resource, exposed in API discovery documents, and used by clients to support invocations like `kubectl get <shortname>`. It must be all lowercase.
         :param singular: singular is the singular name of the resource. It must be all lowercase. Defaults to lowercased `kind`."""
-    categories: _Input[_Sequence[_Input[str]] | None]
+    categories: _OptionalStringListInput
     """categories is a list of grouped resources this custom resource belongs to (e.g. 'all'). This is published in API discovery documents, and used by clients to support invocations like `kubectl get all`."""
-    kind: _Input[str | None]
+    kind: _OptionalStringInput
     """kind is the serialized kind of the resource. It is normally CamelCase and singular. Custom resource instances will use this value as the `kind` attribute in API calls."""
-    list_kind: _Input[str | None]
+    list_kind: _OptionalStringInput
     """listKind is the serialized kind of the list for this resource. Defaults to "`kind`List"."""
-    plural: _Input[str | None]
+    plural: _OptionalStringInput
     """plural is the plural name of the resource to serve. The custom resources are served under `/apis/<group>/<version>/.../<plural>`. Must match the name of the CustomResourceDefinition (in the form `<names.plural>.<group>`). Must be all lowercase."""
-    short_names: _Input[_Sequence[_Input[str]] | None]
+    short_names: _OptionalStringListInput
     """shortNames are short names for the resource, exposed in API discovery documents, and used by clients to support invocations like `kubectl get <shortname>`. It must be all lowercase."""
-    singular: _Input[str | None]
+    singular: _OptionalStringInput
     """singular is the singular name of the resource. It must be all lowercase. Defaults to lowercased `kind`."""
 
 class CustomResourceDefinitionNamesPatchArgsDict(_TypedDict, total=False):
     """CustomResourceDefinitionNames indicates the names to serve this CustomResourceDefinition"""
-    categories: _Input[_Sequence[_Input[str]] | None]
+    categories: _OptionalStringListInput
     """categories is a list of grouped resources this custom resource belongs to (e.g. 'all'). This is published in API discovery documents, and used by clients to support invocations like `kubectl get all`."""
-    kind: _Input[str | None]
+    kind: _OptionalStringInput
     """kind is the serialized kind of the resource. It is normally CamelCase and singular. Custom resource instances will use this value as the `kind` attribute in API calls."""
-    list_kind: _Input[str | None]
+    list_kind: _OptionalStringInput
     """listKind is the serialized kind of the list for this resource. Defaults to "`kind`List"."""
-    plural: _Input[str | None]
+    plural: _OptionalStringInput
     """plural is the plural name of the resource to serve. The custom resources are served under `/apis/<group>/<version>/.../<plural>`. Must match the name of the CustomResourceDefinition (in the form `<names.plural>.<group>`). Must be all lowercase."""
-    short_names: _Input[_Sequence[_Input[str]] | None]
+    short_names: _OptionalStringListInput
     """shortNames are short names for the resource, exposed in API discovery documents, and used by clients to support invocations like `kubectl get <shortname>`. It must be all lowercase."""
-    singular: _Input[str | None]
+    singular: _OptionalStringInput
     """singular is the singular name of the resource. It must be all lowercase. Defaults to lowercased `kind`."""
-
-class CustomResourceDefinitionSpecArgs(_Args):
-    """CustomResourceDefinitionSpec describes how a user wants their resource to appear"""
-    def __init__(self, *, group: _Input[str], names: _InputObject[CustomResourceDefinitionNamesArgsDict, CustomResourceDefinitionNamesArgs], scope: _Input[str], versions: _InputList[_InputObject[CustomResourceDefinitionVersionArgsDict, CustomResourceDefinitionVersionArgs]], conversion: _InputObject[CustomResourceConversionArgsDict, CustomResourceConversionArgs] | None = None, preserve_unknown_fields: _Input[bool | None] = None) -> None:
-        """CustomResourceDefinitionSpec describes how a user wants their resource to appear
-
-        :param conversion: conversion defines conversion settings for the CRD.
-        :param group: group is the API group of the defined custom resource. The custom resources are served under `/apis/<group>/...`. Must match the name of the CustomResourceDefinition (in the form `<names.plural>.<group>`).
-        :param names: names specify the resource and kind names for the custom resource.
-        :param preserve_unknown_fields: preserveUnknownFields indicates that object fields which are not specified in the OpenAPI schema should be preserved when persisting to storage. apiVersion, kind, metadata and known fields inside metadata are always preserved. This field is deprecated in favor of setting `x-preserve-unknown-fields` to true in `spec.versions[*].schema.openAPIV3Schema`. See https://kubernetes.io/docs/tasks/extend-kubernetes/custom-resources/custom-resource-definitions/#field-pruning for details.
-        :param scope: scope indicates whether the defined custom resource is cluster- or namespace-scoped. Allowed values are `Cluster` and `Namespaced`.
-        :param versions: versions is the list of all API versions of the defined custom resource. Version names are used to compute the order in which served versions are listed in API discovery. If the version string is "kube-like", it will sort above non "kube-like" version strings, which are ordered lexicographically. "Kube-like" versions start with a "v", then are followed by a number (the major version), then optionally the string "alpha" or "beta" and another number (the minor version). These are sorted first by GA > beta > alpha (where GA is a version with no suffix such as beta or alpha), and then by comparing major version, then minor version. An example sorted list of versions: v10, v2, v1, v11beta2, v10beta3, v3beta1, v12alpha1, v11alpha2, foo1, foo10."""
-    group: _Input[str]
-    """group is the API group of the defined custom resource. The custom resources are served under `/apis/<group>/...`. Must match the name of the CustomResourceDefinition (in the form `<names.plural>.<group>`)."""
-    names: _InputObject[CustomResourceDefinitionNamesArgsDict, CustomResourceDefinitionNamesArgs]
-    """names specify the resource and kind names for the custom resource."""
-    scope: _Input[str]
-    """scope indicates whether the defined custom resource is cluster- or namespace-scoped. Allowed values are `Cluster` and `Namespaced`."""
-    versions: _InputList[_InputObject[CustomResourceDefinitionVersionArgsDict, CustomResourceDefinitionVersionArgs]]
-    """versions is the list of all API versions of the defined custom resource. Version names are used to compute the order in which served versions are listed in API discovery. If the version string is "kube-like", it will sort above non "kube-like" version strings, which are ordered lexicographically. "Kube-like" versions start with a "v", then are followed by a number (the major version), then optionally the string "alpha" or "beta" and another number (the minor version). These are sorted first by GA > beta > alpha (where GA is a version with no suffix such as beta or alpha), and then by comparing major version, then minor version. An example sorted list of versions: v10, v2, v1, v11beta2, v10beta3, v3beta1, v12alpha1, v11alpha2, foo1, foo10."""
-    conversion: _InputObject[CustomResourceConversionArgsDict, CustomResourceConversionArgs] | None
-    """conversion defines conversion settings for the CRD."""
-    preserve_unknown_fields: _Input[bool | None]
-    """preserveUnknownFields indicates that object fields which are not specified in the OpenAPI schema should be preserved when persisting to storage. apiVersion, kind, metadata and known fields inside metadata are always preserved. This field is deprecated in favor of setting `x-preserve-unknown-fields` to true in `spec.versions[*].schema.openAPIV3Schema`. See https://kubernetes.io/docs/tasks/extend-kubernetes/custom-resources/custom-resource-definitions/#field-pruning for details."""
-
-class CustomResourceDefinitionSpecArgsDict(_TypedDict, total=False):
-    """CustomResourceDefinitionSpec describes how a user wants their resource to appear"""
-    group: _Required[_Input[str]]
-    """group is the API group of the defined custom resource. The custom resources are served under `/apis/<group>/...`. Must match the name of the CustomResourceDefinition (in the form `<names.plural>.<group>`)."""
-    names: _Required[_InputObject[CustomResourceDefinitionNamesArgsDict, CustomResourceDefinitionNamesArgs]]
-    """names specify the resource and kind names for the custom resource."""
-    scope: _Required[_Input[str]]
-    """scope indicates whether the defined custom resource is cluster- or namespace-scoped. Allowed values are `Cluster` and `Namespaced`."""
-    versions: _Required[_InputList[_InputObject[CustomResourceDefinitionVersionArgsDict, CustomResourceDefinitionVersionArgs]]]
-    """versions is the list of all API versions of the defined custom resource. Version names are used to compute the order in which served versions are listed in API discovery. If the version string is "kube-like", it will sort above non "kube-like" version strings, which are ordered lexicographically. "Kube-like" versions start with a "v", then are followed by a number (the major version), then optionally the string "alpha" or "beta" and another number (the minor version). These are sorted first by GA > beta > alpha (where GA is a version with no suffix such as beta or alpha), and then by comparing major version, then minor version. An example sorted list of versions: v10, v2, v1, v11beta2, v10beta3, v3beta1, v12alpha1, v11alpha2, foo1, foo10."""
-    conversion: _InputObject[CustomResourceConversionArgsDict, CustomResourceConversionArgs] | None
-    """conversion defines conversion settings for the CRD."""
-    preserve_unknown_fields: _Input[bool | None]
-    """preserveUnknownFields indicates that object fields which are not specified in the OpenAPI schema should be preserved when persisting to storage. apiVersion, kind, metadata and known fields inside metadata are always preserved. This field is deprecated in favor of setting `x-preserve-unknown-fields` to true in `spec.versions[*].schema.openAPIV3Schema`. See https://kubernetes.io/docs/tasks/extend-kubernetes/custom-resources/custom-resource-definitions/#field-pruning for details."""
-
-class CustomResourceDefinitionSpecPatchArgs(_Args):
-    """CustomResourceDefinitionSpec describes how a user wants their resource to appear"""
-    def __init__(self, *, conversion: _InputObject[CustomResourceConversionPatchArgsDict, CustomResourceConversionPatchArgs | CustomResourceConversionArgs] | None = None, group: _Input[str | None] = None, names: _InputObject[CustomResourceDefinitionNamesPatchArgsDict, CustomResourceDefinitionNamesPatchArgs | CustomResourceDefinitionNamesArgs] | None = None, preserve_unknown_fields: _Input[bool | None] = None, scope: _Input[str | None] = None, versions: _InputList[_InputObject[CustomResourceDefinitionVersionPatchArgsDict, CustomResourceDefinitionVersionPatchArgs | CustomResourceDefinitionVersionArgs]] | None = None) -> None:
-        """CustomResourceDefinitionSpec describes how a user wants their resource to appear
-
-        :param conversion: conversion defines conversion settings for the CRD.
-        :param group: group is the API group of the defined custom resource. The custom resources are served under `/apis/<group>/...`. Must match the name of the CustomResourceDefinition (in the form `<names.plural>.<group>`).
-        :param names: names specify the resource and kind names for the custom resource.
-        :param preserve_unknown_fields: preserveUnknownFields indicates that object fields which are not specified in the OpenAPI schema should be preserved when persisting to storage. apiVersion, kind, metadata and known fields inside metadata are always preserved. This field is deprecated in favor of setting `x-preserve-unknown-fields` to true in `spec.versions[*].schema.openAPIV3Schema`. See https://kubernetes.io/docs/tasks/extend-kubernetes/custom-resources/custom-resource-definitions/#field-pruning for details.
-        :param scope: scope indicates whether the defined custom resource is cluster- or namespace-scoped. Allowed values are `Cluster` and `Namespaced`.
-        :param versions: versions is the list of all API versions of the defined custom resource. Version names are used to compute the order in which served versions are listed in API discovery. If the version string is "kube-like", it will sort above non "kube-like" version strings, which are ordered lexicographically. "Kube-like" versions start with a "v", then are followed by a number (the major version), then optionally the string "alpha" or "beta" and another number (the minor version). These are sorted first by GA > beta > alpha (where GA is a version with no suffix such as beta or alpha), and then by comparing major version, then minor version. An example sorted list of versions: v10, v2, v1, v11beta2, v10beta3, v3beta1, v12alpha1, v11alpha2, foo1, foo10."""
-    conversion: _InputObject[CustomResourceConversionPatchArgsDict, CustomResourceConversionPatchArgs | CustomResourceConversionArgs] | None
-    """conversion defines conversion settings for the CRD."""
-    group: _Input[str | None]
-    """group is the API group of the defined custom resource. The custom resources are served under `/apis/<group>/...`. Must match the name of the CustomResourceDefinition (in the form `<names.plural>.<group>`)."""
-    names: _InputObject[CustomResourceDefinitionNamesPatchArgsDict, CustomResourceDefinitionNamesPatchArgs | CustomResourceDefinitionNamesArgs] | None
-    """names specify the resource and kind names for the custom resource."""
-    preserve_unknown_fields: _Input[bool | None]
-    """preserveUnknownFields indicates that object fields which are not specified in the OpenAPI schema should be preserved when persisting to storage. apiVersion, kind, metadata and known fields inside metadata are always preserved. This field is deprecated in favor of setting `x-preserve-unknown-fields` to true in `spec.versions[*].schema.openAPIV3Schema`. See https://kubernetes.io/docs/tasks/extend-kubernetes/custom-resources/custom-resource-definitions/#field-pruning for details."""
-    scope: _Input[str | None]
-    """scope indicates whether the defined custom resource is cluster- or namespace-scoped. Allowed values are `Cluster` and `Namespaced`."""
-    versions: _InputList[_InputObject[CustomResourceDefinitionVersionPatchArgsDict, CustomResourceDefinitionVersionPatchArgs | CustomResourceDefinitionVersionArgs]] | None
-    """versions is the list of all API versions of the defined custom resource. Version names are used to compute the order in which served versions are listed in API discovery. If the version string is "kube-like", it will sort above non "kube-like" version strings, which are ordered lexicographically. "Kube-like" versions start with a "v", then are followed by a number (the major version), then optionally the string "alpha" or "beta" and another number (the minor version). These are sorted first by GA > beta > alpha (where GA is a version with no suffix such as beta or alpha), and then by comparing major version, then minor version. An example sorted list of versions: v10, v2, v1, v11beta2, v10beta3, v3beta1, v12alpha1, v11alpha2, foo1, foo10."""
-
-class CustomResourceDefinitionSpecPatchArgsDict(_TypedDict, total=False):
-    """CustomResourceDefinitionSpec describes how a user wants their resource to appear"""
-    conversion: _InputObject[CustomResourceConversionPatchArgsDict, CustomResourceConversionPatchArgs | CustomResourceConversionArgs] | None
-    """conversion defines conversion settings for the CRD."""
-    group: _Input[str | None]
-    """group is the API group of the defined custom resource. The custom resources are served under `/apis/<group>/...`. Must match the name of the CustomResourceDefinition (in the form `<names.plural>.<group>`)."""
-    names: _InputObject[CustomResourceDefinitionNamesPatchArgsDict, CustomResourceDefinitionNamesPatchArgs | CustomResourceDefinitionNamesArgs] | None
-    """names specify the resource and kind names for the custom resource."""
-    preserve_unknown_fields: _Input[bool | None]
-    """preserveUnknownFields indicates that object fields which are not specified in the OpenAPI schema should be preserved when persisting to storage. apiVersion, kind, metadata and known fields inside metadata are always preserved. This field is deprecated in favor of setting `x-preserve-unknown-fields` to true in `spec.versions[*].schema.openAPIV3Schema`. See https://kubernetes.io/docs/tasks/extend-kubernetes/custom-resources/custom-resource-definitions/#field-pruning for details."""
-    scope: _Input[str | None]
-    """scope indicates whether the defined custom resource is cluster- or namespace-scoped. Allowed values are `Cluster` and `Namespaced`."""
-    versions: _InputList[_InputObject[CustomResourceDefinitionVersionPatchArgsDict, CustomResourceDefinitionVersionPatchArgs | CustomResourceDefinitionVersionArgs]] | None
-    """versions is the list of all API versions of the defined custom resource. Version names are used to compute the order in which served versions are listed in API discovery. If the version string is "kube-like", it will sort above non "kube-like" version strings, which are ordered lexicographically. "Kube-like" versions start with a "v", then are followed by a number (the major version), then optionally the string "alpha" or "beta" and another number (the minor version). These are sorted first by GA > beta > alpha (where GA is a version with no suffix such as beta or alpha), and then by comparing major version, then minor version. An example sorted list of versions: v10, v2, v1, v11beta2, v10beta3, v3beta1, v12alpha1, v11alpha2, foo1, foo10."""
+_OptionalCustomResourceDefinitionNamesInput: _TypeAlias = _InputObject[CustomResourceDefinitionNamesArgsDict, CustomResourceDefinitionNamesArgs] | None
+_OptionalCustomResourceDefinitionConditionListInput: _TypeAlias = _InputList[_InputObject[CustomResourceDefinitionConditionArgsDict, CustomResourceDefinitionConditionArgs]] | None
 
 class CustomResourceDefinitionStatusArgs(_Args):
     """CustomResourceDefinitionStatus indicates the state of the CustomResourceDefinition"""
-    def __init__(self, *, accepted_names: _InputObject[CustomResourceDefinitionNamesArgsDict, CustomResourceDefinitionNamesArgs] | None = None, conditions: _InputList[_InputObject[CustomResourceDefinitionConditionArgsDict, CustomResourceDefinitionConditionArgs]] | None = None, observed_generation: _Input[int | None] = None, stored_versions: _Input[_Sequence[_Input[str]] | None] = None) -> None:
+    def __init__(self, *, accepted_names: _OptionalCustomResourceDefinitionNamesInput = None, conditions: _OptionalCustomResourceDefinitionConditionListInput = None, observed_generation: _OptionalIntegerInput = None, stored_versions: _OptionalStringListInput = None) -> None:
         """CustomResourceDefinitionStatus indicates the state of the CustomResourceDefinition
 
         :param accepted_names: acceptedNames are the names that are actually being used to serve discovery. They may be different than the names in spec.
         :param conditions: conditions indicate state for particular aspects of a CustomResourceDefinition
         :param observed_generation: The generation observed by the CRD controller.
         :param stored_versions: storedVersions lists all versions of CustomResources that were ever persisted. Tracking these versions allows a migration path for stored versions in etcd. The field is mutable so a migration controller can finish a migration to another version (ensuring no old objects are left in storage), and then remove the rest of the versions from this list. Versions may not be removed from `spec.versions` while they exist in this list."""
-    accepted_names: _InputObject[CustomResourceDefinitionNamesArgsDict, CustomResourceDefinitionNamesArgs] | None
+    accepted_names: _OptionalCustomResourceDefinitionNamesInput
     """acceptedNames are the names that are actually being used to serve discovery. They may be different than the names in spec."""
-    conditions: _InputList[_InputObject[CustomResourceDefinitionConditionArgsDict, CustomResourceDefinitionConditionArgs]] | None
+    conditions: _OptionalCustomResourceDefinitionConditionListInput
     """conditions indicate state for particular aspects of a CustomResourceDefinition"""
-    observed_generation: _Input[int | None]
+    observed_generation: _OptionalIntegerInput
     """The generation observed by the CRD controller."""
-    stored_versions: _Input[_Sequence[_Input[str]] | None]
+    stored_versions: _OptionalStringListInput
     """storedVersions lists all versions of CustomResources that were ever persisted. Tracking these versions allows a migration path for stored versions in etcd. The field is mutable so a migration controller can finish a migration to another version (ensuring no old objects are left in storage), and then remove the rest of the versions from this list. Versions may not be removed from `spec.versions` while they exist in this list."""
 
 class CustomResourceDefinitionStatusArgsDict(_TypedDict, total=False):
     """CustomResourceDefinitionStatus indicates the state of the CustomResourceDefinition"""
-    accepted_names: _InputObject[CustomResourceDefinitionNamesArgsDict, CustomResourceDefinitionNamesArgs] | None
+    accepted_names: _OptionalCustomResourceDefinitionNamesInput
     """acceptedNames are the names that are actually being used to serve discovery. They may be different than the names in spec."""
-    conditions: _InputList[_InputObject[CustomResourceDefinitionConditionArgsDict, CustomResourceDefinitionConditionArgs]] | None
+    conditions: _OptionalCustomResourceDefinitionConditionListInput
     """conditions indicate state for particular aspects of a CustomResourceDefinition"""
-    observed_generation: _Input[int | None]
+    observed_generation: _OptionalIntegerInput
     """The generation observed by the CRD controller."""
-    stored_versions: _Input[_Sequence[_Input[str]] | None]
+    stored_versions: _OptionalStringListInput
     """storedVersions lists all versions of CustomResources that were ever persisted. Tracking these versions allows a migration path for stored versions in etcd. The field is mutable so a migration controller can finish a migration to another version (ensuring no old objects are left in storage), and then remove the rest of the versions from this list. Versions may not be removed from `spec.versions` while they exist in this list."""
-
-class CustomResourceDefinitionVersionArgs(_Args):
-    """CustomResourceDefinitionVersion describes a version for CRD."""
-    def __init__(self, *, name: _Input[str], served: _Input[bool], storage: _Input[bool], additional_printer_columns: _InputList[_InputObject[CustomResourceColumnDefinitionArgsDict, CustomResourceColumnDefinitionArgs]] | None = None, deprecated: _Input[bool | None] = None, deprecation_warning: _Input[str | None] = None, schema: _InputObject[CustomResourceValidationArgsDict, CustomResourceValidationArgs] | None = None, selectable_fields: _InputList[_InputObject[SelectableFieldArgsDict, SelectableFieldArgs]] | None = None, subresources: _InputObject[CustomResourceSubresourcesArgsDict, CustomResourceSubresourcesArgs] | None = None) -> None:
-        """CustomResourceDefinitionVersion describes a version for CRD.
-
-        :param additional_printer_columns: additionalPrinterColumns specifies additional columns returned in Table output. See https://kubernetes.io/docs/reference/using-api/api-concepts/#receiving-resources-as-tables for details. If no columns are specified, a single column displaying the age of the custom resource is used.
-        :param deprecated: deprecated indicates this version of the custom resource API is deprecated. When set to true, API requests to this version receive a warning header in the server response. Defaults to false.
-        :param deprecation_warning: deprecationWarning overrides the default warning returned to API clients. May only be set when `deprecated` is true. The default warning indicates this version is deprecated and recommends use of the newest served version of equal or greater stability, if one exists.
-        :param name: name is the version name, e.g. “v1”, “v2beta1”, etc. The custom resources are served under this version at `/apis/<group>/<version>/...` if `served` is true.
-        :param schema: schema describes the schema used for validation, pruning, and defaulting of this version of the custom resource.
-        :param selectable_fields: selectableFields specifies paths to fields that may be used as field selectors. A maximum of 8 selectable fields are allowed. See https://kubernetes.io/docs/concepts/overview/working-with-objects/field-selectors
-        :param served: served is a flag enabling/disabling this version from being served via REST APIs
-        :param storage: storage indicates this version should be used when persisting custom resources to storage. There must be exactly one version with storage=true.
-        :param subresources: subresources specify what subresources this version of the defined custom resource have."""
-    name: _Input[str]
-    """name is the version name, e.g. “v1”, “v2beta1”, etc. The custom resources are served under this version at `/apis/<group>/<version>/...` if `served` is true."""
-    served: _Input[bool]
-    """served is a flag enabling/disabling this version from being served via REST APIs"""
-    storage: _Input[bool]
-    """storage indicates this version should be used when persisting custom resources to storage. There must be exactly one version with storage=true."""
-    additional_printer_columns: _InputList[_InputObject[CustomResourceColumnDefinitionArgsDict, CustomResourceColumnDefinitionArgs]] | None
-    """additionalPrinterColumns specifies additional columns returned in Table output. See https://kubernetes.io/docs/reference/using-api/api-concepts/#receiving-resources-as-tables for details. If no columns are specified, a single column displaying the age of the custom resource is used."""
-    deprecated: _Input[bool | None]
-    """deprecated indicates this version of the custom resource API is deprecated. When set to true, API requests to this version receive a warning header in the server response. Defaults to false."""
-    deprecation_warning: _Input[str | None]
-    """deprecationWarning overrides the default warning returned to API clients. May only be set when `deprecated` is true. The default warning indicates this version is deprecated and recommends use of the newest served version of equal or greater stability, if one exists."""
-    schema: _InputObject[CustomResourceValidationArgsDict, CustomResourceValidationArgs] | None
-    """schema describes the schema used for validation, pruning, and defaulting of this version of the custom resource."""
-    selectable_fields: _InputList[_InputObject[SelectableFieldArgsDict, SelectableFieldArgs]] | None
-    """selectableFields specifies paths to fields that may be used as field selectors. A maximum of 8 selectable fields are allowed. See https://kubernetes.io/docs/concepts/overview/working-with-objects/field-selectors"""
-    subresources: _InputObject[CustomResourceSubresourcesArgsDict, CustomResourceSubresourcesArgs] | None
-    """subresources specify what subresources this version of the defined custom resource have."""
-
-class CustomResourceDefinitionVersionArgsDict(_TypedDict, total=False):
-    """CustomResourceDefinitionVersion describes a version for CRD."""
-    name: _Required[_Input[str]]
-    """name is the version name, e.g. “v1”, “v2beta1”, etc. The custom resources are served under this version at `/apis/<group>/<version>/...` if `served` is true."""
-    served: _Required[_Input[bool]]
-    """served is a flag enabling/disabling this version from being served via REST APIs"""
-    storage: _Required[_Input[bool]]
-    """storage indicates this version should be used when persisting custom resources to storage. There must be exactly one version with storage=true."""
-    additional_printer_columns: _InputList[_InputObject[CustomResourceColumnDefinitionArgsDict, CustomResourceColumnDefinitionArgs]] | None
-    """additionalPrinterColumns specifies additional columns returned in Table output. See https://kubernetes.io/docs/reference/using-api/api-concepts/#receiving-resources-as-tables for details. If no columns are specified, a single column displaying the age of the custom resource is used."""
-    deprecated: _Input[bool | None]
-    """deprecated indicates this version of the custom resource API is deprecated. When set to true, API requests to this version receive a warning header in the server response. Defaults to false."""
-    deprecation_warning: _Input[str | None]
-    """deprecationWarning overrides the default warning returned to API clients. May only be set when `deprecated` is true. The default warning indicates this version is deprecated and recommends use of the newest served version of equal or greater stability, if one exists."""
-    schema: _InputObject[CustomResourceValidationArgsDict, CustomResourceValidationArgs] | None
-    """schema describes the schema used for validation, pruning, and defaulting of this version of the custom resource."""
-    selectable_fields: _InputList[_InputObject[SelectableFieldArgsDict, SelectableFieldArgs]] | None
-    """selectableFields specifies paths to fields that may be used as field selectors. A maximum of 8 selectable fields are allowed. See https://kubernetes.io/docs/concepts/overview/working-with-objects/field-selectors"""
-    subresources: _InputObject[CustomResourceSubresourcesArgsDict, CustomResourceSubresourcesArgs] | None
-    """subresources specify what subresources this version of the defined custom resource have."""
-
-class CustomResourceDefinitionVersionPatchArgs(_Args):
-    """CustomResourceDefinitionVersion describes a version for CRD."""
-    def __init__(self, *, additional_printer_columns: _InputList[_InputObject[CustomResourceColumnDefinitionPatchArgsDict, CustomResourceColumnDefinitionPatchArgs | CustomResourceColumnDefinitionArgs]] | None = None, deprecated: _Input[bool | None] = None, deprecation_warning: _Input[str | None] = None, name: _Input[str | None] = None, schema: _InputObject[CustomResourceValidationPatchArgsDict, CustomResourceValidationPatchArgs | CustomResourceValidationArgs] | None = None, selectable_fields: _InputList[_InputObject[SelectableFieldPatchArgsDict, SelectableFieldPatchArgs | SelectableFieldArgs]] | None = None, served: _Input[bool | None] = None, storage: _Input[bool | None] = None, subresources: _InputObject[CustomResourceSubresourcesPatchArgsDict, CustomResourceSubresourcesPatchArgs | CustomResourceSubresourcesArgs] | None = None) -> None:
-        """CustomResourceDefinitionVersion describes a version for CRD.
-
-        :param additional_printer_columns: additionalPrinterColumns specifies additional columns returned in Table output. See https://kubernetes.io/docs/reference/using-api/api-concepts/#receiving-resources-as-tables for details. If no columns are specified, a single column displaying the age of the custom resource is used.
-        :param deprecated: deprecated indicates this version of the custom resource API is deprecated. When set to true, API requests to this version receive a warning header in the server response. Defaults to false.
-        :param deprecation_warning: deprecationWarning overrides the default warning returned to API clients. May only be set when `deprecated` is true. The default warning indicates this version is deprecated and recommends use of the newest served version of equal or greater stability, if one exists.
-        :param name: name is the version name, e.g. “v1”, “v2beta1”, etc. The custom resources are served under this version at `/apis/<group>/<version>/...` if `served` is true.
-        :param schema: schema describes the schema used for validation, pruning, and defaulting of this version of the custom resource.
-        :param selectable_fields: selectableFields specifies paths to fields that may be used as field selectors. A maximum of 8 selectable fields are allowed. See https://kubernetes.io/docs/concepts/overview/working-with-objects/field-selectors
-        :param served: served is a flag enabling/disabling this version from being served via REST APIs
-        :param storage: storage indicates this version should be used when persisting custom resources to storage. There must be exactly one version with storage=true.
-        :param subresources: subresources specify what subresources this version of the defined custom resource have."""
-    additional_printer_columns: _InputList[_InputObject[CustomResourceColumnDefinitionPatchArgsDict, CustomResourceColumnDefinitionPatchArgs | CustomResourceColumnDefinitionArgs]] | None
-    """additionalPrinterColumns specifies additional columns returned in Table output. See https://kubernetes.io/docs/reference/using-api/api-concepts/#receiving-resources-as-tables for details. If no columns are specified, a single column displaying the age of the custom resource is used."""
-    deprecated: _Input[bool | None]
-    """deprecated indicates this version of the custom resource API is deprecated. When set to true, API requests to this version receive a warning header in the server response. Defaults to false."""
-    deprecation_warning: _Input[str | None]
-    """deprecationWarning overrides the default warning returned to API clients. May only be set when `deprecated` is true. The default warning indicates this version is deprecated and recommends use of the newest served version of equal or greater stability, if one exists."""
-    name: _Input[str | None]
-    """name is the version name, e.g. “v1”, “v2beta1”, etc. The custom resources are served under this version at `/apis/<group>/<version>/...` if `served` is true."""
-    schema: _InputObject[CustomResourceValidationPatchArgsDict, CustomResourceValidationPatchArgs | CustomResourceValidationArgs] | None
-    """schema describes the schema used for validation, pruning, and defaulting of this version of the custom resource."""
-    selectable_fields: _InputList[_InputObject[SelectableFieldPatchArgsDict, SelectableFieldPatchArgs | SelectableFieldArgs]] | None
-    """selectableFields specifies paths to fields that may be used as field selectors. A maximum of 8 selectable fields are allowed. See https://kubernetes.io/docs/concepts/overview/working-with-objects/field-selectors"""
-    served: _Input[bool | None]
-    """served is a flag enabling/disabling this version from being served via REST APIs"""
-    storage: _Input[bool | None]
-    """storage indicates this version should be used when persisting custom resources to storage. There must be exactly one version with storage=true."""
-    subresources: _InputObject[CustomResourceSubresourcesPatchArgsDict, CustomResourceSubresourcesPatchArgs | CustomResourceSubresourcesArgs] | None
-    """subresources specify what subresources this version of the defined custom resource have."""
-
-class CustomResourceDefinitionVersionPatchArgsDict(_TypedDict, total=False):
-    """CustomResourceDefinitionVersion describes a version for CRD."""
-    additional_printer_columns: _InputList[_InputObject[CustomResourceColumnDefinitionPatchArgsDict, CustomResourceColumnDefinitionPatchArgs | CustomResourceColumnDefinitionArgs]] | None
-    """additionalPrinterColumns specifies additional columns returned in Table output. See https://kubernetes.io/docs/reference/using-api/api-concepts/#receiving-resources-as-tables for details. If no columns are specified, a single column displaying the age of the custom resource is used."""
-    deprecated: _Input[bool | None]
-    """deprecated indicates this version of the custom resource API is deprecated. When set to true, API requests to this version receive a warning header in the server response. Defaults to false."""
-    deprecation_warning: _Input[str | None]
-    """deprecationWarning overrides the default warning returned to API clients. May only be set when `deprecated` is true. The default warning indicates this version is deprecated and recommends use of the newest served version of equal or greater stability, if one exists."""
-    name: _Input[str | None]
-    """name is the version name, e.g. “v1”, “v2beta1”, etc. The custom resources are served under this version at `/apis/<group>/<version>/...` if `served` is true."""
-    schema: _InputObject[CustomResourceValidationPatchArgsDict, CustomResourceValidationPatchArgs | CustomResourceValidationArgs] | None
-    """schema describes the schema used for validation, pruning, and defaulting of this version of the custom resource."""
-    selectable_fields: _InputList[_InputObject[SelectableFieldPatchArgsDict, SelectableFieldPatchArgs | SelectableFieldArgs]] | None
-    """selectableFields specifies paths to fields that may be used as field selectors. A maximum of 8 selectable fields are allowed. See https://kubernetes.io/docs/concepts/overview/working-with-objects/field-selectors"""
-    served: _Input[bool | None]
-    """served is a flag enabling/disabling this version from being served via REST APIs"""
-    storage: _Input[bool | None]
-    """storage indicates this version should be used when persisting custom resources to storage. There must be exactly one version with storage=true."""
-    subresources: _InputObject[CustomResourceSubresourcesPatchArgsDict, CustomResourceSubresourcesPatchArgs | CustomResourceSubresourcesArgs] | None
-    """subresources specify what subresources this version of the defined custom resource have."""
 
 class CustomResourceSubresourceScaleArgs(_Args):
     """CustomResourceSubresourceScale defines how to serve the scale subresource for CustomResources."""
-    def __init__(self, *, spec_replicas_path: _Input[str], status_replicas_path: _Input[str], label_selector_path: _Input[str | None] = None) -> None:
+    def __init__(self, *, spec_replicas_path: _StringInput, status_replicas_path: _StringInput, label_selector_path: _OptionalStringInput = None) -> None:
         """CustomResourceSubresourceScale defines how to serve the scale subresource for CustomResources.
 
         :param label_selector_path: labelSelectorPath defines the JSON path inside of a custom resource that corresponds to Scale `status.selector`. Only JSON paths without the array notation are allowed. Must be a JSON Path under `.status` or `.spec`. Must be set to work with HorizontalPodAutoscaler. The field pointed by this JSON path must be a string field (not a complex selector struct) which contains a serialized label selector in string form. More info: https://kubernetes.io/docs/tasks/access-kubernetes-api/custom-resources/custom-resource-definitions#scale-subresource If there is no value under the given path in the custom resource, the `status.selector` value in the `/scale` subresource will default to the empty string.
         :param spec_replicas_path: specReplicasPath defines the JSON path inside of a custom resource that corresponds to Scale `spec.replicas`. Only JSON paths without the array notation are allowed. Must be a JSON Path under `.spec`. If there is no value under the given path in the custom resource, the `/scale` subresource will return an error on GET.
         :param status_replicas_path: statusReplicasPath defines the JSON path inside of a custom resource that corresponds to Scale `status.replicas`. Only JSON paths without the array notation are allowed. Must be a JSON Path under `.status`. If there is no value under the given path in the custom resource, the `status.replicas` value in the `/scale` subresource will default to 0."""
-    spec_replicas_path: _Input[str]
+    spec_replicas_path: _StringInput
     """specReplicasPath defines the JSON path inside of a custom resource that corresponds to Scale `spec.replicas`. Only JSON paths without the array notation are allowed. Must be a JSON Path under `.spec`. If there is no value under the given path in the custom resource, the `/scale` subresource will return an error on GET."""
-    status_replicas_path: _Input[str]
+    status_replicas_path: _StringInput
     """statusReplicasPath defines the JSON path inside of a custom resource that corresponds to Scale `status.replicas`. Only JSON paths without the array notation are allowed. Must be a JSON Path under `.status`. If there is no value under the given path in the custom resource, the `status.replicas` value in the `/scale` subresource will default to 0."""
-    label_selector_path: _Input[str | None]
+    label_selector_path: _OptionalStringInput
     """labelSelectorPath defines the JSON path inside of a custom resource that corresponds to Scale `status.selector`. Only JSON paths without the array notation are allowed. Must be a JSON Path under `.status` or `.spec`. Must be set to work with HorizontalPodAutoscaler. The field pointed by this JSON path must be a string field (not a complex selector struct) which contains a serialized label selector in string form. More info: https://kubernetes.io/docs/tasks/access-kubernetes-api/custom-resources/custom-resource-definitions#scale-subresource If there is no value under the given path in the custom resource, the `status.selector` value in the `/scale` subresource will default to the empty string."""
 
 class CustomResourceSubresourceScaleArgsDict(_TypedDict, total=False):
     """CustomResourceSubresourceScale defines how to serve the scale subresource for CustomResources."""
-    spec_replicas_path: _Required[_Input[str]]
+    spec_replicas_path: _Required[_StringInput]
     """specReplicasPath defines the JSON path inside of a custom resource that corresponds to Scale `spec.replicas`. Only JSON paths without the array notation are allowed. Must be a JSON Path under `.spec`. If there is no value under the given path in the custom resource, the `/scale` subresource will return an error on GET."""
-    status_replicas_path: _Required[_Input[str]]
+    status_replicas_path: _Required[_StringInput]
     """statusReplicasPath defines the JSON path inside of a custom resource that corresponds to Scale `status.replicas`. Only JSON paths without the array notation are allowed. Must be a JSON Path under `.status`. If there is no value under the given path in the custom resource, the `status.replicas` value in the `/scale` subresource will default to 0."""
-    label_selector_path: _Input[str | None]
+    label_selector_path: _OptionalStringInput
     """labelSelectorPath defines the JSON path inside of a custom resource that corresponds to Scale `status.selector`. Only JSON paths without the array notation are allowed. Must be a JSON Path under `.status` or `.spec`. Must be set to work with HorizontalPodAutoscaler. The field pointed by this JSON path must be a string field (not a complex selector struct) which contains a serialized label selector in string form. More info: https://kubernetes.io/docs/tasks/access-kubernetes-api/custom-resources/custom-resource-definitions#scale-subresource If there is no value under the given path in the custom resource, the `status.selector` value in the `/scale` subresource will default to the empty string."""
 
 class CustomResourceSubresourceScalePatchArgs(_Args):
     """CustomResourceSubresourceScale defines how to serve the scale subresource for CustomResources."""
-    def __init__(self, *, label_selector_path: _Input[str | None] = None, spec_replicas_path: _Input[str | None] = None, status_replicas_path: _Input[str | None] = None) -> None:
+    def __init__(self, *, label_selector_path: _OptionalStringInput = None, spec_replicas_path: _OptionalStringInput = None, status_replicas_path: _OptionalStringInput = None) -> None:
         """CustomResourceSubresourceScale defines how to serve the scale subresource for CustomResources.
 
         :param label_selector_path: labelSelectorPath defines the JSON path inside of a custom resource that corresponds to Scale `status.selector`. Only JSON paths without the array notation are allowed. Must be a JSON Path under `.status` or `.spec`. Must be set to work with HorizontalPodAutoscaler. The field pointed by this JSON path must be a string field (not a complex selector struct) which contains a serialized label selector in string form. More info: https://kubernetes.io/docs/tasks/access-kubernetes-api/custom-resources/custom-resource-definitions#scale-subresource If there is no value under the given path in the custom resource, the `status.selector` value in the `/scale` subresource will default to the empty string.
         :param spec_replicas_path: specReplicasPath defines the JSON path inside of a custom resource that corresponds to Scale `spec.replicas`. Only JSON paths without the array notation are allowed. Must be a JSON Path under `.spec`. If there is no value under the given path in the custom resource, the `/scale` subresource will return an error on GET.
         :param status_replicas_path: statusReplicasPath defines the JSON path inside of a custom resource that corresponds to Scale `status.replicas`. Only JSON paths without the array notation are allowed. Must be a JSON Path under `.status`. If there is no value under the given path in the custom resource, the `status.replicas` value in the `/scale` subresource will default to 0."""
-    label_selector_path: _Input[str | None]
+    label_selector_path: _OptionalStringInput
     """labelSelectorPath defines the JSON path inside of a custom resource that corresponds to Scale `status.selector`. Only JSON paths without the array notation are allowed. Must be a JSON Path under `.status` or `.spec`. Must be set to work with HorizontalPodAutoscaler. The field pointed by this JSON path must be a string field (not a complex selector struct) which contains a serialized label selector in string form. More info: https://kubernetes.io/docs/tasks/access-kubernetes-api/custom-resources/custom-resource-definitions#scale-subresource If there is no value under the given path in the custom resource, the `status.selector` value in the `/scale` subresource will default to the empty string."""
-    spec_replicas_path: _Input[str | None]
+    spec_replicas_path: _OptionalStringInput
     """specReplicasPath defines the JSON path inside of a custom resource that corresponds to Scale `spec.replicas`. Only JSON paths without the array notation are allowed. Must be a JSON Path under `.spec`. If there is no value under the given path in the custom resource, the `/scale` subresource will return an error on GET."""
-    status_replicas_path: _Input[str | None]
+    status_replicas_path: _OptionalStringInput
     """statusReplicasPath defines the JSON path inside of a custom resource that corresponds to Scale `status.replicas`. Only JSON paths without the array notation are allowed. Must be a JSON Path under `.status`. If there is no value under the given path in the custom resource, the `status.replicas` value in the `/scale` subresource will default to 0."""
 
 class CustomResourceSubresourceScalePatchArgsDict(_TypedDict, total=False):
     """CustomResourceSubresourceScale defines how to serve the scale subresource for CustomResources."""
-    label_selector_path: _Input[str | None]
+    label_selector_path: _OptionalStringInput
     """labelSelectorPath defines the JSON path inside of a custom resource that corresponds to Scale `status.selector`. Only JSON paths without the array notation are allowed. Must be a JSON Path under `.status` or `.spec`. Must be set to work with HorizontalPodAutoscaler. The field pointed by this JSON path must be a string field (not a complex selector struct) which contains a serialized label selector in string form. More info: https://kubernetes.io/docs/tasks/access-kubernetes-api/custom-resources/custom-resource-definitions#scale-subresource If there is no value under the given path in the custom resource, the `status.selector` value in the `/scale` subresource will default to the empty string."""
-    spec_replicas_path: _Input[str | None]
+    spec_replicas_path: _OptionalStringInput
     """specReplicasPath defines the JSON path inside of a custom resource that corresponds to Scale `spec.replicas`. Only JSON paths without the array notation are allowed. Must be a JSON Path under `.spec`. If there is no value under the given path in the custom resource, the `/scale` subresource will return an error on GET."""
-    status_replicas_path: _Input[str | None]
+    status_replicas_path: _OptionalStringInput
     """statusReplicasPath defines the JSON path inside of a custom resource that corresponds to Scale `status.replicas`. Only JSON paths without the array notation are allowed. Must be a JSON Path under `.status`. If there is no value under the given path in the custom resource, the `status.replicas` value in the `/scale` subresource will default to 0."""
+_OptionalCustomResourceSubresourceScaleInput: _TypeAlias = _InputObject[CustomResourceSubresourceScaleArgsDict, CustomResourceSubresourceScaleArgs] | None
 
 class CustomResourceSubresourcesArgs(_Args):
     """CustomResourceSubresources defines the status and scale subresources for CustomResources."""
-    def __init__(self, *, scale: _InputObject[CustomResourceSubresourceScaleArgsDict, CustomResourceSubresourceScaleArgs] | None = None, status: _Any = None) -> None:
+    def __init__(self, *, scale: _OptionalCustomResourceSubresourceScaleInput = None, status: _Any = None) -> None:
         """CustomResourceSubresources defines the status and scale subresources for CustomResources.
 
         :param scale: scale indicates the custom resource should serve a `/scale` subresource that returns an `autoscaling/v1` Scale object.
         :param status: status indicates the custom resource should serve a `/status` subresource. When enabled: 1. requests to the custom resource primary endpoint ignore changes to the `status` stanza of the object. 2. requests to the custom resource `/status` subresource ignore changes to anything other than the `status` stanza of the object."""
-    scale: _InputObject[CustomResourceSubresourceScaleArgsDict, CustomResourceSubresourceScaleArgs] | None
+    scale: _OptionalCustomResourceSubresourceScaleInput
     """scale indicates the custom resource should serve a `/scale` subresource that returns an `autoscaling/v1` Scale object."""
     status: _Any
     """status indicates the custom resource should serve a `/status` subresource. When enabled: 1. requests to the custom resource primary endpoint ignore changes to the `status` stanza of the object. 2. requests to the custom resource `/status` subresource ignore changes to anything other than the `status` stanza of the object."""
 
 class CustomResourceSubresourcesArgsDict(_TypedDict, total=False):
     """CustomResourceSubresources defines the status and scale subresources for CustomResources."""
-    scale: _InputObject[CustomResourceSubresourceScaleArgsDict, CustomResourceSubresourceScaleArgs] | None
+    scale: _OptionalCustomResourceSubresourceScaleInput
     """scale indicates the custom resource should serve a `/scale` subresource that returns an `autoscaling/v1` Scale object."""
     status: _Any
     """status indicates the custom resource should serve a `/status` subresource. When enabled: 1. requests to the custom resource primary endpoint ignore changes to the `status` stanza of the object. 2. requests to the custom resource `/status` subresource ignore changes to anything other than the `status` stanza of the object."""
+_OptionalCustomResourceSubresourceScalePatchInput: _TypeAlias = _InputObject[CustomResourceSubresourceScalePatchArgsDict, CustomResourceSubresourceScalePatchArgs | CustomResourceSubresourceScaleArgs] | None
 
 class CustomResourceSubresourcesPatchArgs(_Args):
     """CustomResourceSubresources defines the status and scale subresources for CustomResources."""
-    def __init__(self, *, scale: _InputObject[CustomResourceSubresourceScalePatchArgsDict, CustomResourceSubresourceScalePatchArgs | CustomResourceSubresourceScaleArgs] | None = None, status: _Any = None) -> None:
+    def __init__(self, *, scale: _OptionalCustomResourceSubresourceScalePatchInput = None, status: _Any = None) -> None:
         """CustomResourceSubresources defines the status and scale subresources for CustomResources.
 
         :param scale: scale indicates the custom resource should serve a `/scale` subresource that returns an `autoscaling/v1` Scale object.
         :param status: status indicates the custom resource should serve a `/status` subresource. When enabled: 1. requests to the custom resource primary endpoint ignore changes to the `status` stanza of the object. 2. requests to the custom resource `/status` subresource ignore changes to anything other than the `status` stanza of the object."""
-    scale: _InputObject[CustomResourceSubresourceScalePatchArgsDict, CustomResourceSubresourceScalePatchArgs | CustomResourceSubresourceScaleArgs] | None
+    scale: _OptionalCustomResourceSubresourceScalePatchInput
     """scale indicates the custom resource should serve a `/scale` subresource that returns an `autoscaling/v1` Scale object."""
     status: _Any
     """status indicates the custom resource should serve a `/status` subresource. When enabled: 1. requests to the custom resource primary endpoint ignore changes to the `status` stanza of the object. 2. requests to the custom resource `/status` subresource ignore changes to anything other than the `status` stanza of the object."""
 
 class CustomResourceSubresourcesPatchArgsDict(_TypedDict, total=False):
     """CustomResourceSubresources defines the status and scale subresources for CustomResources."""
-    scale: _InputObject[CustomResourceSubresourceScalePatchArgsDict, CustomResourceSubresourceScalePatchArgs | CustomResourceSubresourceScaleArgs] | None
+    scale: _OptionalCustomResourceSubresourceScalePatchInput
     """scale indicates the custom resource should serve a `/scale` subresource that returns an `autoscaling/v1` Scale object."""
     status: _Any
     """status indicates the custom resource should serve a `/status` subresource. When enabled: 1. requests to the custom resource primary endpoint ignore changes to the `status` stanza of the object. 2. requests to the custom resource `/status` subresource ignore changes to anything other than the `status` stanza of the object."""
 
-class CustomResourceValidationArgs(_Args):
-    """CustomResourceValidation is a list of validation methods for CustomResources."""
-    def __init__(self, *, open_apiv3_schema: _InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs] | None = None) -> None:
-        """CustomResourceValidation is a list of validation methods for CustomResources.
-
-        :param open_apiv3_schema: openAPIV3Schema is the OpenAPI v3 schema to use for validation and pruning."""
-    open_apiv3_schema: _InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs] | None
-    """openAPIV3Schema is the OpenAPI v3 schema to use for validation and pruning."""
-
-class CustomResourceValidationArgsDict(_TypedDict, total=False):
-    """CustomResourceValidation is a list of validation methods for CustomResources."""
-    open_apiv3_schema: _InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs] | None
-    """openAPIV3Schema is the OpenAPI v3 schema to use for validation and pruning."""
-
-class CustomResourceValidationPatchArgs(_Args):
-    """CustomResourceValidation is a list of validation methods for CustomResources."""
-    def __init__(self, *, open_apiv3_schema: _InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs] | None = None) -> None:
-        """CustomResourceValidation is a list of validation methods for CustomResources.
-
-        :param open_apiv3_schema: openAPIV3Schema is the OpenAPI v3 schema to use for validation and pruning."""
-    open_apiv3_schema: _InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs] | None
-    """openAPIV3Schema is the OpenAPI v3 schema to use for validation and pruning."""
-
-class CustomResourceValidationPatchArgsDict(_TypedDict, total=False):
-    """CustomResourceValidation is a list of validation methods for CustomResources."""
-    open_apiv3_schema: _InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs] | None
-    """openAPIV3Schema is the OpenAPI v3 schema to use for validation and pruning."""
-
-class ExternalDocumentationArgs(_Args):
-    """ExternalDocumentation allows referencing an external resource for extended documentation."""
-    def __init__(self, *, description: _Input[str | None] = None, url: _Input[str | None] = None) -> None:
-        """ExternalDocumentation allows referencing an external resource for extended documentation."""
-    description: _Input[str | None]
-    url: _Input[str | None]
-
-class ExternalDocumentationArgsDict(_TypedDict, total=False):
-    """ExternalDocumentation allows referencing an external resource for extended documentation."""
-    description: _Input[str | None]
-    url: _Input[str | None]
-
-class ExternalDocumentationPatchArgs(_Args):
-    """ExternalDocumentation allows referencing an external resource for extended documentation."""
-    def __init__(self, *, description: _Input[str | None] = None, url: _Input[str | None] = None) -> None:
-        """ExternalDocumentation allows referencing an external resource for extended documentation."""
-    description: _Input[str | None]
-    url: _Input[str | None]
-
-class ExternalDocumentationPatchArgsDict(_TypedDict, total=False):
-    """ExternalDocumentation allows referencing an external resource for extended documentation."""
-    description: _Input[str | None]
-    url: _Input[str | None]
-
-class JSONSchemaPropsArgs(_Args):
-    """JSONSchemaProps is a JSON-Schema following Specification Draft 4 (http://json-schema.org/)."""
-    def __init__(self, *, _ref: _Input[str | None] = None, _schema: _Input[str | None] = None, additional_items: _InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs] | _Input[bool] | None = None, additional_properties: _InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs] | _Input[bool] | None = None, all_of: _InputList[_InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs]] | None = None, any_of: _InputList[_InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs]] | None = None, default: _Any = None, definitions: _InputMap[_InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs]] | None = None, dependencies: _InputMap[_InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs] | _Input[_Sequence[_Input[str]]]] | None = None, description: _Input[str | None] = None, enum: _Input[_Sequence[_Any] | None] = None, example: _Any = None, exclusive_maximum: _Input[bool | None] = None, exclusive_minimum: _Input[bool | None] = None, external_docs: _InputObject[ExternalDocumentationArgsDict, ExternalDocumentationArgs] | None = None, format: _Input[str | None] = None, id: _Input[str | None] = None, items: _InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs] | _InputList[_InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs]] | None = None, max_items: _Input[int | None] = None, max_length: _Input[int | None] = None, max_properties: _Input[int | None] = None, maximum: _Input[float | None] = None, min_items: _Input[int | None] = None, min_length: _Input[int | None] = None, min_properties: _Input[int | None] = None, minimum: _Input[float | None] = None, multiple_of: _Input[float | None] = None, not_: _InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs] | None = None, nullable: _Input[bool | None] = None, one_of: _InputList[_InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs]] | None = None, pattern: _Input[str | None] = None, pattern_properties: _InputMap[_InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs]] | None = None, properties: _InputMap[_InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs]] | None = None, required: _Input[_Sequence[_Input[str]] | None] = None, title: _Input[str | None] = None, type: _Input[str | None] = None, unique_items: _Input[bool | None] = None, x_kubernetes_embedded_resource: _Input[bool | None] = None, x_kubernetes_int_or_string: _Input[bool | None] = None, x_kubernetes_list_map_keys: _Input[_Sequence[_Input[str]] | None] = None, x_kubernetes_list_type: _Input[str | None] = None, x_kubernetes_map_type: _Input[str | None] = None, x_kubernetes_preserve_unknown_fields: _Input[bool | None] = None, x_kubernetes_validations: _InputList[_InputObject[ValidationRuleArgsDict, ValidationRuleArgs]] | None = None) -> None:
-        """JSONSchemaProps is a JSON-Schema following Specification Draft 4 (http://json-schema.org/).
-
-        :param default: default is a default value for undefined object fields. Defaulting is a beta feature under the CustomResourceDefaulting feature gate. Defaulting requires spec.preserveUnknownFields to be false.
-        :param format: format is an OpenAPI v3 format string. Unknown formats are ignored. The following formats are validated:
-            
-            - bsonobjectid: a bson object ID, i.e. a 24 characters hex string - uri: an URI as parsed by Golang net/url.ParseRequestURI - email: an email address as parsed by Golang net/mail.ParseAddress - hostname: a valid representation for an Internet host name, as defined by RFC 1034, section 3.1 [RFC1034]. - ipv4: an IPv4 IP as parsed by Golang net.ParseIP - ipv6: an IPv6 IP as parsed by Golang net.ParseIP - cidr: a CIDR as parsed by Golang net.ParseCIDR - mac: a MAC address as parsed by Golang net.ParseMAC - uuid: an UUID that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid3: an UUID3 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?3[0-9a-f]{3}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid4: an UUID4 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?4[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - uuid5: an UUID5 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?5[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - isbn: an ISBN10 or ISBN13 number string like "0321751043" or "978-0321751041" - isbn10: an ISBN10 number string like "0321751043" - isbn13: an ISBN13 number string like "978-0321751041" - creditcard: a credit card number defined by the regex ^(?:4[0-9]{12}(?:[0-9]{3})?|5[1-5][0-9]{14}|6(?:011|5[0-9][0-9])[0-9]{12}|3[47][0-9]{13}|3(?:0[0-5]|[68][0-9])[0-9]{11}|(?:2131|1800|35\\\\d{3})\\\\d{11})$ with any non digit characters mixed in - ssn: a U.S. social security number following the regex ^\\\\d{3}[- ]?\\\\d{2}[- ]?\\\\d{4}$ - hexcolor: an hexadecimal color code like "#FFFFFF: following the regex ^#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6})$ - rgbcolor: an RGB color code like rgb like "rgb(255,255,2559" - byte: base64 encoded binary data - password: any kind of string - date: a date string like "2006-01-02" as defined by full-date in RFC3339 - duration: a duration string like "22 ns" as parsed by Golang time.ParseDuration or compatible with Scala duration format - datetime: a date time string like "2014-12-15T19:30:20.000Z" as defined by date-time in RFC3339.
-        :param x_kubernetes_embedded_resource: x-kubernetes-embedded-resource defines that the value is an embedded Kubernetes runtime.Object, with TypeMeta and ObjectMeta. The type must be object. It is allowed to further restrict the embedded object. kind, apiVersion and metadata are validated automatically. x-kubernetes-preserve-unknown-fields is allowed to be true, but does not have to be if the object is fully specified (up to kind, apiVersion, metadata).
-        :param x_kubernetes_int_or_string: x-kubernetes-int-or-string specifies that this value is either an integer or a string. If this is true, an empty type is allowed and type as child of anyOf is permitted if following one of the following patterns:
-            
-            1) anyOf:
-               - type: integer
-               - type: string
-            2) allOf:
-               - anyOf:
-                 - type: integer
-                 - type: string
-               - ... zero or more
-        :param x_kubernetes_list_map_keys: x-kubernetes-list-map-keys annotates an array with the x-kubernetes-list-type `map` by specifying the keys used as the index of the map.
-            
-            This tag MUST only be used on lists that have the "x-kubernetes-list-type" extension set to "map". Also, the values specified for this attribute must be a scalar typed field of the child structure (no nesting is supported).
-            
-            The properties specified must either be required or have a default value, to ensure those properties are present for all list items.
-        :param x_kubernetes_list_type: x-kubernetes-list-type annotates an array to further describe its topology. This extension must only be used on lists and may have 3 possible values:
-            
-            1) `atomic`: the list is treated as a single entity, like a scalar.
-                 Atomic lists will be entirely replaced when updated. This extension
-                 may be used on any type of list (struct, scalar, ...).
-            2) `set`:
-                 Sets are lists that must not have multiple items with the same value. Each
-                 value must be a scalar, an object with x-kubernetes-map-type `atomic` or an
-                 array with x-kubernetes-list-type `atomic`.
-            3) `map`:
-                 These lists are like maps in that their elements have a non-index key
-                 used to identify them. Order is preserved upon merge. The map tag
-                 must only be used on a list with elements of type object.
-            Defaults to atomic for arrays.
-        :param x_kubernetes_map_type: x-kubernetes-map-type annotates an object to further describe its topology. This extension must only be used when type is object and may have 2 possible values:
-            
-            1) `granular`:
-                 These maps are actual maps (key-value pairs) and each fields are independent
-                 from each other (they can each be manipulated by separate actors). This is
-                 the default behaviour for all maps.
-            2) `atomic`: the list is treated as a single entity, like a scalar.
-                 Atomic maps will be entirely replaced when updated.
-        :param x_kubernetes_preserve_unknown_fields: x-kubernetes-preserve-unknown-fields stops the API server decoding step from pruning fields which are not specified in the validation schema. This affects fields recursively, but switches back to normal pruning behaviour if nested properties or additionalProperties are specified in the schema. This can either be true or undefined. False is forbidden.
-        :param x_kubernetes_validations: x-kubernetes-validations describes a list of validation rules written in the CEL expression language."""
-    _ref: _Input[str | None]
-    _schema: _Input[str | None]
-    additional_items: _InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs] | _Input[bool] | None
-    additional_properties: _InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs] | _Input[bool] | None
-    all_of: _InputList[_InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs]] | None
-    any_of: _InputList[_InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs]] | None
-    default: _Any
-    """default is a default value for undefined object fields. Defaulting is a beta feature under the CustomResourceDefaulting feature gate. Defaulting requires spec.preserveUnknownFields to be false."""
-    definitions: _InputMap[_InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs]] | None
-    dependencies: _InputMap[_InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs] | _Input[_Sequence[_Input[str]]]] | None
-    description: _Input[str | None]
-    enum: _Input[_Sequence[_Any] | None]
-    example: _Any
-    exclusive_maximum: _Input[bool | None]
-    exclusive_minimum: _Input[bool | None]
-    external_docs: _InputObject[ExternalDocumentationArgsDict, ExternalDocumentationArgs] | None
-    format: _Input[str | None]
-    """format is an OpenAPI v3 format string. Unknown formats are ignored. The following formats are validated:
-
-    - bsonobjectid: a bson object ID, i.e. a 24 characters hex string - uri: an URI as parsed by Golang net/url.ParseRequestURI - email: an email address as parsed by Golang net/mail.ParseAddress - hostname: a valid representation for an Internet host name, as defined by RFC 1034, section 3.1 [RFC1034]. - ipv4: an IPv4 IP as parsed by Golang net.ParseIP - ipv6: an IPv6 IP as parsed by Golang net.ParseIP - cidr: a CIDR as parsed by Golang net.ParseCIDR - mac: a MAC address as parsed by Golang net.ParseMAC - uuid: an UUID that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid3: an UUID3 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?3[0-9a-f]{3}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid4: an UUID4 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?4[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - uuid5: an UUID5 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?5[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - isbn: an ISBN10 or ISBN13 number string like "0321751043" or "978-0321751041" - isbn10: an ISBN10 number string like "0321751043" - isbn13: an ISBN13 number string like "978-0321751041" - creditcard: a credit card number defined by the regex ^(?:4[0-9]{12}(?:[0-9]{3})?|5[1-5][0-9]{14}|6(?:011|5[0-9][0-9])[0-9]{12}|3[47][0-9]{13}|3(?:0[0-5]|[68][0-9])[0-9]{11}|(?:2131|1800|35\\\\d{3})\\\\d{11})$ with any non digit characters mixed in - ssn: a U.S. social security number following the regex ^\\\\d{3}[- ]?\\\\d{2}[- ]?\\\\d{4}$ - hexcolor: an hexadecimal color code like "#FFFFFF: following the regex ^#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6})$ - rgbcolor: an RGB color code like rgb like "rgb(255,255,2559" - byte: base64 encoded binary data - password: any kind of string - date: a date string like "2006-01-02" as defined by full-date in RFC3339 - duration: a duration string like "22 ns" as parsed by Golang time.ParseDuration or compatible with Scala duration format - datetime: a date time string like "2014-12-15T19:30:20.000Z" as defined by date-time in RFC3339."""
-    id: _Input[str | None]
-    items: _InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs] | _InputList[_InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs]] | None
-    max_items: _Input[int | None]
-    max_length: _Input[int | None]
-    max_properties: _Input[int | None]
-    maximum: _Input[float | None]
-    min_items: _Input[int | None]
-    min_length: _Input[int | None]
-    min_properties: _Input[int | None]
-    minimum: _Input[float | None]
-    multiple_of: _Input[float | None]
-    not_: _InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs] | None
-    nullable: _Input[bool | None]
-    one_of: _InputList[_InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs]] | None
-    pattern: _Input[str | None]
-    pattern_properties: _InputMap[_InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs]] | None
-    properties: _InputMap[_InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs]] | None
-    required: _Input[_Sequence[_Input[str]] | None]
-    title: _Input[str | None]
-    type: _Input[str | None]
-    unique_items: _Input[bool | None]
-    x_kubernetes_embedded_resource: _Input[bool | None]
-    """x-kubernetes-embedded-resource defines that the value is an embedded Kubernetes runtime.Object, with TypeMeta and ObjectMeta. The type must be object. It is allowed to further restrict the embedded object. kind, apiVersion and metadata are validated automatically. x-kubernetes-preserve-unknown-fields is allowed to be true, but does not have to be if the object is fully specified (up to kind, apiVersion, metadata)."""
-    x_kubernetes_int_or_string: _Input[bool | None]
-    """x-kubernetes-int-or-string specifies that this value is either an integer or a string. If this is true, an empty type is allowed and type as child of anyOf is permitted if following one of the following patterns:
-
-    1) anyOf:
-       - type: integer
-       - type: string
-    2) allOf:
-       - anyOf:
-         - type: integer
-         - type: string
-       - ... zero or more"""
-    x_kubernetes_list_map_keys: _Input[_Sequence[_Input[str]] | None]
-    """x-kubernetes-list-map-keys annotates an array with the x-kubernetes-list-type `map` by specifying the keys used as the index of the map.
-
-    This tag MUST only be used on lists that have the "x-kubernetes-list-type" extension set to "map". Also, the values specified for this attribute must be a scalar typed field of the child structure (no nesting is supported).
-
-    The properties specified must either be required or have a default value, to ensure those properties are present for all list items."""
-    x_kubernetes_list_type: _Input[str | None]
-    """x-kubernetes-list-type annotates an array to further describe its topology. This extension must only be used on lists and may have 3 possible values:
-
-    1) `atomic`: the list is treated as a single entity, like a scalar.
-         Atomic lists will be entirely replaced when updated. This extension
-         may be used on any type of list (struct, scalar, ...).
-    2) `set`:
-         Sets are lists that must not have multiple items with the same value. Each
-         value must be a scalar, an object with x-kubernetes-map-type `atomic` or an
-         array with x-kubernetes-list-type `atomic`.
-    3) `map`:
-         These lists are like maps in that their elements have a non-index key
-         used to identify them. Order is preserved upon merge. The map tag
-         must only be used on a list with elements of type object.
-    Defaults to atomic for arrays."""
-    x_kubernetes_map_type: _Input[str | None]
-    """x-kubernetes-map-type annotates an object to further describe its topology. This extension must only be used when type is object and may have 2 possible values:
-
-    1) `granular`:
-         These maps are actual maps (key-value pairs) and each fields are independent
-         from each other (they can each be manipulated by separate actors). This is
-         the default behaviour for all maps.
-    2) `atomic`: the list is treated as a single entity, like a scalar.
-         Atomic maps will be entirely replaced when updated."""
-    x_kubernetes_preserve_unknown_fields: _Input[bool | None]
-    """x-kubernetes-preserve-unknown-fields stops the API server decoding step from pruning fields which are not specified in the validation schema. This affects fields recursively, but switches back to normal pruning behaviour if nested properties or additionalProperties are specified in the schema. This can either be true or undefined. False is forbidden."""
-    x_kubernetes_validations: _InputList[_InputObject[ValidationRuleArgsDict, ValidationRuleArgs]] | None
-    """x-kubernetes-validations describes a list of validation rules written in the CEL expression language."""
-
-class JSONSchemaPropsArgsDict(_TypedDict, total=False):
-    """JSONSchemaProps is a JSON-Schema following Specification Draft 4 (http://json-schema.org/)."""
-    _ref: _Input[str | None]
-    _schema: _Input[str | None]
-    additional_items: _InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs] | _Input[bool] | None
-    additional_properties: _InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs] | _Input[bool] | None
-    all_of: _InputList[_InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs]] | None
-    any_of: _InputList[_InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs]] | None
-    default: _Any
-    """default is a default value for undefined object fields. Defaulting is a beta feature under the CustomResourceDefaulting feature gate. Defaulting requires spec.preserveUnknownFields to be false."""
-    definitions: _InputMap[_InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs]] | None
-    dependencies: _InputMap[_InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs] | _Input[_Sequence[_Input[str]]]] | None
-    description: _Input[str | None]
-    enum: _Input[_Sequence[_Any] | None]
-    example: _Any
-    exclusive_maximum: _Input[bool | None]
-    exclusive_minimum: _Input[bool | None]
-    external_docs: _InputObject[ExternalDocumentationArgsDict, ExternalDocumentationArgs] | None
-    format: _Input[str | None]
-    """format is an OpenAPI v3 format string. Unknown formats are ignored. The following formats are validated:
-
-    - bsonobjectid: a bson object ID, i.e. a 24 characters hex string - uri: an URI as parsed by Golang net/url.ParseRequestURI - email: an email address as parsed by Golang net/mail.ParseAddress - hostname: a valid representation for an Internet host name, as defined by RFC 1034, section 3.1 [RFC1034]. - ipv4: an IPv4 IP as parsed by Golang net.ParseIP - ipv6: an IPv6 IP as parsed by Golang net.ParseIP - cidr: a CIDR as parsed by Golang net.ParseCIDR - mac: a MAC address as parsed by Golang net.ParseMAC - uuid: an UUID that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid3: an UUID3 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?3[0-9a-f]{3}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid4: an UUID4 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?4[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - uuid5: an UUID5 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?5[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - isbn: an ISBN10 or ISBN13 number string like "0321751043" or "978-0321751041" - isbn10: an ISBN10 number string like "0321751043" - isbn13: an ISBN13 number string like "978-0321751041" - creditcard: a credit card number defined by the regex ^(?:4[0-9]{12}(?:[0-9]{3})?|5[1-5][0-9]{14}|6(?:011|5[0-9][0-9])[0-9]{12}|3[47][0-9]{13}|3(?:0[0-5]|[68][0-9])[0-9]{11}|(?:2131|1800|35\\\\d{3})\\\\d{11})$ with any non digit characters mixed in - ssn: a U.S. social security number following the regex ^\\\\d{3}[- ]?\\\\d{2}[- ]?\\\\d{4}$ - hexcolor: an hexadecimal color code like "#FFFFFF: following the regex ^#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6})$ - rgbcolor: an RGB color code like rgb like "rgb(255,255,2559" - byte: base64 encoded binary data - password: any kind of string - date: a date string like "2006-01-02" as defined by full-date in RFC3339 - duration: a duration string like "22 ns" as parsed by Golang time.ParseDuration or compatible with Scala duration format - datetime: a date time string like "2014-12-15T19:30:20.000Z" as defined by date-time in RFC3339."""
-    id: _Input[str | None]
-    items: _InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs] | _InputList[_InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs]] | None
-    max_items: _Input[int | None]
-    max_length: _Input[int | None]
-    max_properties: _Input[int | None]
-    maximum: _Input[float | None]
-    min_items: _Input[int | None]
-    min_length: _Input[int | None]
-    min_properties: _Input[int | None]
-    minimum: _Input[float | None]
-    multiple_of: _Input[float | None]
-    not_: _InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs] | None
-    nullable: _Input[bool | None]
-    one_of: _InputList[_InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs]] | None
-    pattern: _Input[str | None]
-    pattern_properties: _InputMap[_InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs]] | None
-    properties: _InputMap[_InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs]] | None
-    required: _Input[_Sequence[_Input[str]] | None]
-    title: _Input[str | None]
-    type: _Input[str | None]
-    unique_items: _Input[bool | None]
-    x_kubernetes_embedded_resource: _Input[bool | None]
-    """x-kubernetes-embedded-resource defines that the value is an embedded Kubernetes runtime.Object, with TypeMeta and ObjectMeta. The type must be object. It is allowed to further restrict the embedded object. kind, apiVersion and metadata are validated automatically. x-kubernetes-preserve-unknown-fields is allowed to be true, but does not have to be if the object is fully specified (up to kind, apiVersion, metadata)."""
-    x_kubernetes_int_or_string: _Input[bool | None]
-    """x-kubernetes-int-or-string specifies that this value is either an integer or a string. If this is true, an empty type is allowed and type as child of anyOf is permitted if following one of the following patterns:
-
-    1) anyOf:
-       - type: integer
-       - type: string
-    2) allOf:
-       - anyOf:
-         - type: integer
-         - type: string
-       - ... zero or more"""
-    x_kubernetes_list_map_keys: _Input[_Sequence[_Input[str]] | None]
-    """x-kubernetes-list-map-keys annotates an array with the x-kubernetes-list-type `map` by specifying the keys used as the index of the map.
-
-    This tag MUST only be used on lists that have the "x-kubernetes-list-type" extension set to "map". Also, the values specified for this attribute must be a scalar typed field of the child structure (no nesting is supported).
-
-    The properties specified must either be required or have a default value, to ensure those properties are present for all list items."""
-    x_kubernetes_list_type: _Input[str | None]
-    """x-kubernetes-list-type annotates an array to further describe its topology. This extension must only be used on lists and may have 3 possible values:
-
-    1) `atomic`: the list is treated as a single entity, like a scalar.
-         Atomic lists will be entirely replaced when updated. This extension
-         may be used on any type of list (struct, scalar, ...).
-    2) `set`:
-         Sets are lists that must not have multiple items with the same value. Each
-         value must be a scalar, an object with x-kubernetes-map-type `atomic` or an
-         array with x-kubernetes-list-type `atomic`.
-    3) `map`:
-         These lists are like maps in that their elements have a non-index key
-         used to identify them. Order is preserved upon merge. The map tag
-         must only be used on a list with elements of type object.
-    Defaults to atomic for arrays."""
-    x_kubernetes_map_type: _Input[str | None]
-    """x-kubernetes-map-type annotates an object to further describe its topology. This extension must only be used when type is object and may have 2 possible values:
-
-    1) `granular`:
-         These maps are actual maps (key-value pairs) and each fields are independent
-         from each other (they can each be manipulated by separate actors). This is
-         the default behaviour for all maps.
-    2) `atomic`: the list is treated as a single entity, like a scalar.
-         Atomic maps will be entirely replaced when updated."""
-    x_kubernetes_preserve_unknown_fields: _Input[bool | None]
-    """x-kubernetes-preserve-unknown-fields stops the API server decoding step from pruning fields which are not specified in the validation schema. This affects fields recursively, but switches back to normal pruning behaviour if nested properties or additionalProperties are specified in the schema. This can either be true or undefined. False is forbidden."""
-    x_kubernetes_validations: _InputList[_InputObject[ValidationRuleArgsDict, ValidationRuleArgs]] | None
-    """x-kubernetes-validations describes a list of validation rules written in the CEL expression language."""
-
-class JSONSchemaPropsPatchArgs(_Args):
-    """JSONSchemaProps is a JSON-Schema following Specification Draft 4 (http://json-schema.org/)."""
-    def __init__(self, *, _ref: _Input[str | None] = None, _schema: _Input[str | None] = None, additional_items: _InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs] | _Input[bool] | None = None, additional_properties: _InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs] | _Input[bool] | None = None, all_of: _InputList[_InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs]] | None = None, any_of: _InputList[_InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs]] | None = None, default: _Any = None, definitions: _InputMap[_InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs]] | None = None, dependencies: _InputMap[_InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs] | _Input[_Sequence[_Input[str]]]] | None = None, description: _Input[str | None] = None, enum: _Input[_Sequence[_Any] | None] = None, example: _Any = None, exclusive_maximum: _Input[bool | None] = None, exclusive_minimum: _Input[bool | None] = None, external_docs: _InputObject[ExternalDocumentationPatchArgsDict, ExternalDocumentationPatchArgs | ExternalDocumentationArgs] | None = None, format: _Input[str | None] = None, id: _Input[str | None] = None, items: _InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs] | _InputList[_InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs]] | None = None, max_items: _Input[int | None] = None, max_length: _Input[int | None] = None, max_properties: _Input[int | None] = None, maximum: _Input[float | None] = None, min_items: _Input[int | None] = None, min_length: _Input[int | None] = None, min_properties: _Input[int | None] = None, minimum: _Input[float | None] = None, multiple_of: _Input[float | None] = None, not_: _InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs] | None = None, nullable: _Input[bool | None] = None, one_of: _InputList[_InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs]] | None = None, pattern: _Input[str | None] = None, pattern_properties: _InputMap[_InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs]] | None = None, properties: _InputMap[_InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs]] | None = None, required: _Input[_Sequence[_Input[str]] | None] = None, title: _Input[str | None] = None, type: _Input[str | None] = None, unique_items: _Input[bool | None] = None, x_kubernetes_embedded_resource: _Input[bool | None] = None, x_kubernetes_int_or_string: _Input[bool | None] = None, x_kubernetes_list_map_keys: _Input[_Sequence[_Input[str]] | None] = None, x_kubernetes_list_type: _Input[str | None] = None, x_kubernetes_map_type: _Input[str | None] = None, x_kubernetes_preserve_unknown_fields: _Input[bool | None] = None, x_kubernetes_validations: _InputList[_InputObject[ValidationRulePatchArgsDict, ValidationRulePatchArgs | ValidationRuleArgs]] | None = None) -> None:
-        """JSONSchemaProps is a JSON-Schema following Specification Draft 4 (http://json-schema.org/).
-
-        :param default: default is a default value for undefined object fields. Defaulting is a beta feature under the CustomResourceDefaulting feature gate. Defaulting requires spec.preserveUnknownFields to be false.
-        :param format: format is an OpenAPI v3 format string. Unknown formats are ignored. The following formats are validated:
-            
-            - bsonobjectid: a bson object ID, i.e. a 24 characters hex string - uri: an URI as parsed by Golang net/url.ParseRequestURI - email: an email address as parsed by Golang net/mail.ParseAddress - hostname: a valid representation for an Internet host name, as defined by RFC 1034, section 3.1 [RFC1034]. - ipv4: an IPv4 IP as parsed by Golang net.ParseIP - ipv6: an IPv6 IP as parsed by Golang net.ParseIP - cidr: a CIDR as parsed by Golang net.ParseCIDR - mac: a MAC address as parsed by Golang net.ParseMAC - uuid: an UUID that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid3: an UUID3 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?3[0-9a-f]{3}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid4: an UUID4 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?4[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - uuid5: an UUID5 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?5[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - isbn: an ISBN10 or ISBN13 number string like "0321751043" or "978-0321751041" - isbn10: an ISBN10 number string like "0321751043" - isbn13: an ISBN13 number string like "978-0321751041" - creditcard: a credit card number defined by the regex ^(?:4[0-9]{12}(?:[0-9]{3})?|5[1-5][0-9]{14}|6(?:011|5[0-9][0-9])[0-9]{12}|3[47][0-9]{13}|3(?:0[0-5]|[68][0-9])[0-9]{11}|(?:2131|1800|35\\\\d{3})\\\\d{11})$ with any non digit characters mixed in - ssn: a U.S. social security number following the regex ^\\\\d{3}[- ]?\\\\d{2}[- ]?\\\\d{4}$ - hexcolor: an hexadecimal color code like "#FFFFFF: following the regex ^#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6})$ - rgbcolor: an RGB color code like rgb like "rgb(255,255,2559" - byte: base64 encoded binary data - password: any kind of string - date: a date string like "2006-01-02" as defined by full-date in RFC3339 - duration: a duration string like "22 ns" as parsed by Golang time.ParseDuration or compatible with Scala duration format - datetime: a date time string like "2014-12-15T19:30:20.000Z" as defined by date-time in RFC3339.
-        :param x_kubernetes_embedded_resource: x-kubernetes-embedded-resource defines that the value is an embedded Kubernetes runtime.Object, with TypeMeta and ObjectMeta. The type must be object. It is allowed to further restrict the embedded object. kind, apiVersion and metadata are validated automatically. x-kubernetes-preserve-unknown-fields is allowed to be true, but does not have to be if the object is fully specified (up to kind, apiVersion, metadata).
-        :param x_kubernetes_int_or_string: x-kubernetes-int-or-string specifies that this value is either an integer or a string. If this is true, an empty type is allowed and type as child of anyOf is permitted if following one of the following patterns:
-            
-            1) anyOf:
-               - type: integer
-               - type: string
-            2) allOf:
-               - anyOf:
-                 - type: integer
-                 - type: string
-               - ... zero or more
-        :param x_kubernetes_list_map_keys: x-kubernetes-list-map-keys annotates an array with the x-kubernetes-list-type `map` by specifying the keys used as the index of the map.
-            
-            This tag MUST only be used on lists that have the "x-kubernetes-list-type" extension set to "map". Also, the values specified for this attribute must be a scalar typed field of the child structure (no nesting is supported).
-            
-            The properties specified must either be required or have a default value, to ensure those properties are present for all list items.
-        :param x_kubernetes_list_type: x-kubernetes-list-type annotates an array to further describe its topology. This extension must only be used on lists and may have 3 possible values:
-            
-            1) `atomic`: the list is treated as a single entity, like a scalar.
-                 Atomic lists will be entirely replaced when updated. This extension
-                 may be used on any type of list (struct, scalar, ...).
-            2) `set`:
-                 Sets are lists that must not have multiple items with the same value. Each
-                 value must be a scalar, an object with x-kubernetes-map-type `atomic` or an
-                 array with x-kubernetes-list-type `atomic`.
-            3) `map`:
-                 These lists are like maps in that their elements have a non-index key
-                 used to identify them. Order is preserved upon merge. The map tag
-                 must only be used on a list with elements of type object.
-            Defaults to atomic for arrays.
-        :param x_kubernetes_map_type: x-kubernetes-map-type annotates an object to further describe its topology. This extension must only be used when type is object and may have 2 possible values:
-            
-            1) `granular`:
-                 These maps are actual maps (key-value pairs) and each fields are independent
-                 from each other (they can each be manipulated by separate actors). This is
-                 the default behaviour for all maps.
-            2) `atomic`: the list is treated as a single entity, like a scalar.
-                 Atomic maps will be entirely replaced when updated.
-        :param x_kubernetes_preserve_unknown_fields: x-kubernetes-preserve-unknown-fields stops the API server decoding step from pruning fields which are not specified in the validation schema. This affects fields recursively, but switches back to normal pruning behaviour if nested properties or additionalProperties are specified in the schema. This can either be true or undefined. False is forbidden.
-        :param x_kubernetes_validations: x-kubernetes-validations describes a list of validation rules written in the CEL expression language."""
-    _ref: _Input[str | None]
-    _schema: _Input[str | None]
-    additional_items: _InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs] | _Input[bool] | None
-    additional_properties: _InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs] | _Input[bool] | None
-    all_of: _InputList[_InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs]] | None
-    any_of: _InputList[_InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs]] | None
-    default: _Any
-    """default is a default value for undefined object fields. Defaulting is a beta feature under the CustomResourceDefaulting feature gate. Defaulting requires spec.preserveUnknownFields to be false."""
-    definitions: _InputMap[_InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs]] | None
-    dependencies: _InputMap[_InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs] | _Input[_Sequence[_Input[str]]]] | None
-    description: _Input[str | None]
-    enum: _Input[_Sequence[_Any] | None]
-    example: _Any
-    exclusive_maximum: _Input[bool | None]
-    exclusive_minimum: _Input[bool | None]
-    external_docs: _InputObject[ExternalDocumentationPatchArgsDict, ExternalDocumentationPatchArgs | ExternalDocumentationArgs] | None
-    format: _Input[str | None]
-    """format is an OpenAPI v3 format string. Unknown formats are ignored. The following formats are validated:
-
-    - bsonobjectid: a bson object ID, i.e. a 24 characters hex string - uri: an URI as parsed by Golang net/url.ParseRequestURI - email: an email address as parsed by Golang net/mail.ParseAddress - hostname: a valid representation for an Internet host name, as defined by RFC 1034, section 3.1 [RFC1034]. - ipv4: an IPv4 IP as parsed by Golang net.ParseIP - ipv6: an IPv6 IP as parsed by Golang net.ParseIP - cidr: a CIDR as parsed by Golang net.ParseCIDR - mac: a MAC address as parsed by Golang net.ParseMAC - uuid: an UUID that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid3: an UUID3 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?3[0-9a-f]{3}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid4: an UUID4 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?4[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - uuid5: an UUID5 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?5[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - isbn: an ISBN10 or ISBN13 number string like "0321751043" or "978-0321751041" - isbn10: an ISBN10 number string like "0321751043" - isbn13: an ISBN13 number string like "978-0321751041" - creditcard: a credit card number defined by the regex ^(?:4[0-9]{12}(?:[0-9]{3})?|5[1-5][0-9]{14}|6(?:011|5[0-9][0-9])[0-9]{12}|3[47][0-9]{13}|3(?:0[0-5]|[68][0-9])[0-9]{11}|(?:2131|1800|35\\\\d{3})\\\\d{11})$ with any non digit characters mixed in - ssn: a U.S. social security number following the regex ^\\\\d{3}[- ]?\\\\d{2}[- ]?\\\\d{4}$ - hexcolor: an hexadecimal color code like "#FFFFFF: following the regex ^#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6})$ - rgbcolor: an RGB color code like rgb like "rgb(255,255,2559" - byte: base64 encoded binary data - password: any kind of string - date: a date string like "2006-01-02" as defined by full-date in RFC3339 - duration: a duration string like "22 ns" as parsed by Golang time.ParseDuration or compatible with Scala duration format - datetime: a date time string like "2014-12-15T19:30:20.000Z" as defined by date-time in RFC3339."""
-    id: _Input[str | None]
-    items: _InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs] | _InputList[_InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs]] | None
-    max_items: _Input[int | None]
-    max_length: _Input[int | None]
-    max_properties: _Input[int | None]
-    maximum: _Input[float | None]
-    min_items: _Input[int | None]
-    min_length: _Input[int | None]
-    min_properties: _Input[int | None]
-    minimum: _Input[float | None]
-    multiple_of: _Input[float | None]
-    not_: _InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs] | None
-    nullable: _Input[bool | None]
-    one_of: _InputList[_InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs]] | None
-    pattern: _Input[str | None]
-    pattern_properties: _InputMap[_InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs]] | None
-    properties: _InputMap[_InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs]] | None
-    required: _Input[_Sequence[_Input[str]] | None]
-    title: _Input[str | None]
-    type: _Input[str | None]
-    unique_items: _Input[bool | None]
-    x_kubernetes_embedded_resource: _Input[bool | None]
-    """x-kubernetes-embedded-resource defines that the value is an embedded Kubernetes runtime.Object, with TypeMeta and ObjectMeta. The type must be object. It is allowed to further restrict the embedded object. kind, apiVersion and metadata are validated automatically. x-kubernetes-preserve-unknown-fields is allowed to be true, but does not have to be if the object is fully specified (up to kind, apiVersion, metadata)."""
-    x_kubernetes_int_or_string: _Input[bool | None]
-    """x-kubernetes-int-or-string specifies that this value is either an integer or a string. If this is true, an empty type is allowed and type as child of anyOf is permitted if following one of the following patterns:
-
-    1) anyOf:
-       - type: integer
-       - type: string
-    2) allOf:
-       - anyOf:
-         - type: integer
-         - type: string
-       - ... zero or more"""
-    x_kubernetes_list_map_keys: _Input[_Sequence[_Input[str]] | None]
-    """x-kubernetes-list-map-keys annotates an array with the x-kubernetes-list-type `map` by specifying the keys used as the index of the map.
-
-    This tag MUST only be used on lists that have the "x-kubernetes-list-type" extension set to "map". Also, the values specified for this attribute must be a scalar typed field of the child structure (no nesting is supported).
-
-    The properties specified must either be required or have a default value, to ensure those properties are present for all list items."""
-    x_kubernetes_list_type: _Input[str | None]
-    """x-kubernetes-list-type annotates an array to further describe its topology. This extension must only be used on lists and may have 3 possible values:
-
-    1) `atomic`: the list is treated as a single entity, like a scalar.
-         Atomic lists will be entirely replaced when updated. This extension
-         may be used on any type of list (struct, scalar, ...).
-    2) `set`:
-         Sets are lists that must not have multiple items with the same value. Each
-         value must be a scalar, an object with x-kubernetes-map-type `atomic` or an
-         array with x-kubernetes-list-type `atomic`.
-    3) `map`:
-         These lists are like maps in that their elements have a non-index key
-         used to identify them. Order is preserved upon merge. The map tag
-         must only be used on a list with elements of type object.
-    Defaults to atomic for arrays."""
-    x_kubernetes_map_type: _Input[str | None]
-    """x-kubernetes-map-type annotates an object to further describe its topology. This extension must only be used when type is object and may have 2 possible values:
-
-    1) `granular`:
-         These maps are actual maps (key-value pairs) and each fields are independent
-         from each other (they can each be manipulated by separate actors). This is
-         the default behaviour for all maps.
-    2) `atomic`: the list is treated as a single entity, like a scalar.
-         Atomic maps will be entirely replaced when updated."""
-    x_kubernetes_preserve_unknown_fields: _Input[bool | None]
-    """x-kubernetes-preserve-unknown-fields stops the API server decoding step from pruning fields which are not specified in the validation schema. This affects fields recursively, but switches back to normal pruning behaviour if nested properties or additionalProperties are specified in the schema. This can either be true or undefined. False is forbidden."""
-    x_kubernetes_validations: _InputList[_InputObject[ValidationRulePatchArgsDict, ValidationRulePatchArgs | ValidationRuleArgs]] | None
-    """x-kubernetes-validations describes a list of validation rules written in the CEL expression language."""
-
-class JSONSchemaPropsPatchArgsDict(_TypedDict, total=False):
-    """JSONSchemaProps is a JSON-Schema following Specification Draft 4 (http://json-schema.org/)."""
-    _ref: _Input[str | None]
-    _schema: _Input[str | None]
-    additional_items: _InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs] | _Input[bool] | None
-    additional_properties: _InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs] | _Input[bool] | None
-    all_of: _InputList[_InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs]] | None
-    any_of: _InputList[_InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs]] | None
-    default: _Any
-    """default is a default value for undefined object fields. Defaulting is a beta feature under the CustomResourceDefaulting feature gate. Defaulting requires spec.preserveUnknownFields to be false."""
-    definitions: _InputMap[_InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs]] | None
-    dependencies: _InputMap[_InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs] | _Input[_Sequence[_Input[str]]]] | None
-    description: _Input[str | None]
-    enum: _Input[_Sequence[_Any] | None]
-    example: _Any
-    exclusive_maximum: _Input[bool | None]
-    exclusive_minimum: _Input[bool | None]
-    external_docs: _InputObject[ExternalDocumentationPatchArgsDict, ExternalDocumentationPatchArgs | ExternalDocumentationArgs] | None
-    format: _Input[str | None]
-    """format is an OpenAPI v3 format string. Unknown formats are ignored. The following formats are validated:
-
-    - bsonobjectid: a bson object ID, i.e. a 24 characters hex string - uri: an URI as parsed by Golang net/url.ParseRequestURI - email: an email address as parsed by Golang net/mail.ParseAddress - hostname: a valid representation for an Internet host name, as defined by RFC 1034, section 3.1 [RFC1034]. - ipv4: an IPv4 IP as parsed by Golang net.ParseIP - ipv6: an IPv6 IP as parsed by Golang net.ParseIP - cidr: a CIDR as parsed by Golang net.ParseCIDR - mac: a MAC address as parsed by Golang net.ParseMAC - uuid: an UUID that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid3: an UUID3 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?3[0-9a-f]{3}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid4: an UUID4 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?4[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - uuid5: an UUID5 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?5[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - isbn: an ISBN10 or ISBN13 number string like "0321751043" or "978-0321751041" - isbn10: an ISBN10 number string like "0321751043" - isbn13: an ISBN13 number string like "978-0321751041" - creditcard: a credit card number defined by the regex ^(?:4[0-9]{12}(?:[0-9]{3})?|5[1-5][0-9]{14}|6(?:011|5[0-9][0-9])[0-9]{12}|3[47][0-9]{13}|3(?:0[0-5]|[68][0-9])[0-9]{11}|(?:2131|1800|35\\\\d{3})\\\\d{11})$ with any non digit characters mixed in - ssn: a U.S. social security number following the regex ^\\\\d{3}[- ]?\\\\d{2}[- ]?\\\\d{4}$ - hexcolor: an hexadecimal color code like "#FFFFFF: following the regex ^#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6})$ - rgbcolor: an RGB color code like rgb like "rgb(255,255,2559" - byte: base64 encoded binary data - password: any kind of string - date: a date string like "2006-01-02" as defined by full-date in RFC3339 - duration: a duration string like "22 ns" as parsed by Golang time.ParseDuration or compatible with Scala duration format - datetime: a date time string like "2014-12-15T19:30:20.000Z" as defined by date-time in RFC3339."""
-    id: _Input[str | None]
-    items: _InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs] | _InputList[_InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs]] | None
-    max_items: _Input[int | None]
-    max_length: _Input[int | None]
-    max_properties: _Input[int | None]
-    maximum: _Input[float | None]
-    min_items: _Input[int | None]
-    min_length: _Input[int | None]
-    min_properties: _Input[int | None]
-    minimum: _Input[float | None]
-    multiple_of: _Input[float | None]
-    not_: _InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs] | None
-    nullable: _Input[bool | None]
-    one_of: _InputList[_InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs]] | None
-    pattern: _Input[str | None]
-    pattern_properties: _InputMap[_InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs]] | None
-    properties: _InputMap[_InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs]] | None
-    required: _Input[_Sequence[_Input[str]] | None]
-    title: _Input[str | None]
-    type: _Input[str | None]
-    unique_items: _Input[bool | None]
-    x_kubernetes_embedded_resource: _Input[bool | None]
-    """x-kubernetes-embedded-resource defines that the value is an embedded Kubernetes runtime.Object, with TypeMeta and ObjectMeta. The type must be object. It is allowed to further restrict the embedded object. kind, apiVersion and metadata are validated automatically. x-kubernetes-preserve-unknown-fields is allowed to be true, but does not have to be if the object is fully specified (up to kind, apiVersion, metadata)."""
-    x_kubernetes_int_or_string: _Input[bool | None]
-    """x-kubernetes-int-or-string specifies that this value is either an integer or a string. If this is true, an empty type is allowed and type as child of anyOf is permitted if following one of the following patterns:
-
-    1) anyOf:
-       - type: integer
-       - type: string
-    2) allOf:
-       - anyOf:
-         - type: integer
-         - type: string
-       - ... zero or more"""
-    x_kubernetes_list_map_keys: _Input[_Sequence[_Input[str]] | None]
-    """x-kubernetes-list-map-keys annotates an array with the x-kubernetes-list-type `map` by specifying the keys used as the index of the map.
-
-    This tag MUST only be used on lists that have the "x-kubernetes-list-type" extension set to "map". Also, the values specified for this attribute must be a scalar typed field of the child structure (no nesting is supported).
-
-    The properties specified must either be required or have a default value, to ensure those properties are present for all list items."""
-    x_kubernetes_list_type: _Input[str | None]
-    """x-kubernetes-list-type annotates an array to further describe its topology. This extension must only be used on lists and may have 3 possible values:
-
-    1) `atomic`: the list is treated as a single entity, like a scalar.
-         Atomic lists will be entirely replaced when updated. This extension
-         may be used on any type of list (struct, scalar, ...).
-    2) `set`:
-         Sets are lists that must not have multiple items with the same value. Each
-         value must be a scalar, an object with x-kubernetes-map-type `atomic` or an
-         array with x-kubernetes-list-type `atomic`.
-    3) `map`:
-         These lists are like maps in that their elements have a non-index key
-         used to identify them. Order is preserved upon merge. The map tag
-         must only be used on a list with elements of type object.
-    Defaults to atomic for arrays."""
-    x_kubernetes_map_type: _Input[str | None]
-    """x-kubernetes-map-type annotates an object to further describe its topology. This extension must only be used when type is object and may have 2 possible values:
-
-    1) `granular`:
-         These maps are actual maps (key-value pairs) and each fields are independent
-         from each other (they can each be manipulated by separate actors). This is
-         the default behaviour for all maps.
-    2) `atomic`: the list is treated as a single entity, like a scalar.
-         Atomic maps will be entirely replaced when updated."""
-    x_kubernetes_preserve_unknown_fields: _Input[bool | None]
-    """x-kubernetes-preserve-unknown-fields stops the API server decoding step from pruning fields which are not specified in the validation schema. This affects fields recursively, but switches back to normal pruning behaviour if nested properties or additionalProperties are specified in the schema. This can either be true or undefined. False is forbidden."""
-    x_kubernetes_validations: _InputList[_InputObject[ValidationRulePatchArgsDict, ValidationRulePatchArgs | ValidationRuleArgs]] | None
-    """x-kubernetes-validations describes a list of validation rules written in the CEL expression language."""
-
 class SelectableFieldArgs(_Args):
     """SelectableField specifies the JSON path of a field that may be used with field selectors."""
-    def __init__(self, *, json_path: _Input[str]) -> None:
+    def __init__(self, *, json_path: _StringInput) -> None:
         """SelectableField specifies the JSON path of a field that may be used with field selectors.
 
         :param json_path: jsonPath is a simple JSON path which is evaluated against each custom resource to produce a field selector value. Only JSON paths without the array notation are allowed. Must point to a field of type string, boolean or integer. Types with enum values and strings with formats are allowed. If jsonPath refers to absent field in a resource, the jsonPath evaluates to an empty string. Must not point to metdata fields. Required."""
-    json_path: _Input[str]
+    json_path: _StringInput
     """jsonPath is a simple JSON path which is evaluated against each custom resource to produce a field selector value. Only JSON paths without the array notation are allowed. Must point to a field of type string, boolean or integer. Types with enum values and strings with formats are allowed. If jsonPath refers to absent field in a resource, the jsonPath evaluates to an empty string. Must not point to metdata fields. Required."""
 
 class SelectableFieldArgsDict(_TypedDict, total=False):
     """SelectableField specifies the JSON path of a field that may be used with field selectors."""
-    json_path: _Required[_Input[str]]
+    json_path: _Required[_StringInput]
     """jsonPath is a simple JSON path which is evaluated against each custom resource to produce a field selector value. Only JSON paths without the array notation are allowed. Must point to a field of type string, boolean or integer. Types with enum values and strings with formats are allowed. If jsonPath refers to absent field in a resource, the jsonPath evaluates to an empty string. Must not point to metdata fields. Required."""
 
 class SelectableFieldPatchArgs(_Args):
     """SelectableField specifies the JSON path of a field that may be used with field selectors."""
-    def __init__(self, *, json_path: _Input[str | None] = None) -> None:
+    def __init__(self, *, json_path: _OptionalStringInput = None) -> None:
         """SelectableField specifies the JSON path of a field that may be used with field selectors.
 
         :param json_path: jsonPath is a simple JSON path which is evaluated against each custom resource to produce a field selector value. Only JSON paths without the array notation are allowed. Must point to a field of type string, boolean or integer. Types with enum values and strings with formats are allowed. If jsonPath refers to absent field in a resource, the jsonPath evaluates to an empty string. Must not point to metdata fields. Required."""
-    json_path: _Input[str | None]
+    json_path: _OptionalStringInput
     """jsonPath is a simple JSON path which is evaluated against each custom resource to produce a field selector value. Only JSON paths without the array notation are allowed. Must point to a field of type string, boolean or integer. Types with enum values and strings with formats are allowed. If jsonPath refers to absent field in a resource, the jsonPath evaluates to an empty string. Must not point to metdata fields. Required."""
 
 class SelectableFieldPatchArgsDict(_TypedDict, total=False):
     """SelectableField specifies the JSON path of a field that may be used with field selectors."""
-    json_path: _Input[str | None]
+    json_path: _OptionalStringInput
     """jsonPath is a simple JSON path which is evaluated against each custom resource to produce a field selector value. Only JSON paths without the array notation are allowed. Must point to a field of type string, boolean or integer. Types with enum values and strings with formats are allowed. If jsonPath refers to absent field in a resource, the jsonPath evaluates to an empty string. Must not point to metdata fields. Required."""
-
-class ServiceReferenceArgs(_Args):
-    """ServiceReference holds a reference to Service.legacy.k8s.io"""
-    def __init__(self, *, name: _Input[str], namespace: _Input[str], path: _Input[str | None] = None, port: _Input[int | None] = None) -> None:
-        """ServiceReference holds a reference to Service.legacy.k8s.io
-
-        :param name: name is the name of the service. Required
-        :param namespace: namespace is the namespace of the service. Required
-        :param path: path is an optional URL path at which the webhook will be contacted.
-        :param port: port is an optional service port at which the webhook will be contacted. `port` should be a valid port number (1-65535, inclusive). Defaults to 443 for backward compatibility."""
-    name: _Input[str]
-    """name is the name of the service. Required"""
-    namespace: _Input[str]
-    """namespace is the namespace of the service. Required"""
-    path: _Input[str | None]
-    """path is an optional URL path at which the webhook will be contacted."""
-    port: _Input[int | None]
-    """port is an optional service port at which the webhook will be contacted. `port` should be a valid port number (1-65535, inclusive). Defaults to 443 for backward compatibility."""
-
-class ServiceReferenceArgsDict(_TypedDict, total=False):
-    """ServiceReference holds a reference to Service.legacy.k8s.io"""
-    name: _Required[_Input[str]]
-    """name is the name of the service. Required"""
-    namespace: _Required[_Input[str]]
-    """namespace is the namespace of the service. Required"""
-    path: _Input[str | None]
-    """path is an optional URL path at which the webhook will be contacted."""
-    port: _Input[int | None]
-    """port is an optional service port at which the webhook will be contacted. `port` should be a valid port number (1-65535, inclusive). Defaults to 443 for backward compatibility."""
-
-class ServiceReferencePatchArgs(_Args):
-    """ServiceReference holds a reference to Service.legacy.k8s.io"""
-    def __init__(self, *, name: _Input[str | None] = None, namespace: _Input[str | None] = None, path: _Input[str | None] = None, port: _Input[int | None] = None) -> None:
-        """ServiceReference holds a reference to Service.legacy.k8s.io
-
-        :param name: name is the name of the service. Required
-        :param namespace: namespace is the namespace of the service. Required
-        :param path: path is an optional URL path at which the webhook will be contacted.
-        :param port: port is an optional service port at which the webhook will be contacted. `port` should be a valid port number (1-65535, inclusive). Defaults to 443 for backward compatibility."""
-    name: _Input[str | None]
-    """name is the name of the service. Required"""
-    namespace: _Input[str | None]
-    """namespace is the namespace of the service. Required"""
-    path: _Input[str | None]
-    """path is an optional URL path at which the webhook will be contacted."""
-    port: _Input[int | None]
-    """port is an optional service port at which the webhook will be contacted. `port` should be a valid port number (1-65535, inclusive). Defaults to 443 for backward compatibility."""
-
-class ServiceReferencePatchArgsDict(_TypedDict, total=False):
-    """ServiceReference holds a reference to Service.legacy.k8s.io"""
-    name: _Input[str | None]
-    """name is the name of the service. Required"""
-    namespace: _Input[str | None]
-    """namespace is the namespace of the service. Required"""
-    path: _Input[str | None]
-    """path is an optional URL path at which the webhook will be contacted."""
-    port: _Input[int | None]
-    """port is an optional service port at which the webhook will be contacted. `port` should be a valid port number (1-65535, inclusive). Defaults to 443 for backward compatibility."""
+_OptionalBooleanInput: _TypeAlias = _Input[bool | None]
 
 class ValidationRuleArgs(_Args):
     """ValidationRule describes a validation rule written in the CEL expression language."""
-    def __init__(self, *, rule: _Input[str], field_path: _Input[str | None] = None, message: _Input[str | None] = None, message_expression: _Input[str | None] = None, optional_old_self: _Input[bool | None] = None, reason: _Input[_Literal['FieldValueDuplicate', 'FieldValueForbidden', 'FieldValueInvalid', 'FieldValueRequired'] | str | None] = None) -> None:
+    def __init__(self, *, rule: _StringInput, field_path: _OptionalStringInput = None, message: _OptionalStringInput = None, message_expression: _OptionalStringInput = None, optional_old_self: _OptionalBooleanInput = None, reason: _Input[_Literal['FieldValueDuplicate', 'FieldValueForbidden', 'FieldValueInvalid', 'FieldValueRequired'] | str | None] = None) -> None:
         """ValidationRule describes a validation rule written in the CEL expression language.
 
         :param field_path: fieldPath represents the field path returned when the validation fails. It must be a relative JSON path (i.e. with array notation) scoped to the location of this x-kubernetes-validations extension in the schema and refer to an existing field. e.g. when validation checks if a specific attribute `foo` under a map `testMap`, the fieldPath could be set to `.testMap.foo` If the validation checks two lists must have unique attributes, the fieldPath could be set to either of the list: e.g. `.testList` It does not support list numeric index. It supports child operation to refer to an existing field currently. Refer to [JSONPath support in Kubernetes](https://kubernetes.io/docs/reference/kubectl/jsonpath/) for more info. Numeric index of array is not supported. For field name which contains special characters, use `['specialName']` to refer the field name. e.g. for attribute `foo.34$` appears in a list `testList`, the fieldPath could be set to `.testList['foo.34$']`
@@ -1403,7 +686,7 @@ class ValidationRuleArgs(_Args):
             See the documentation for the `optionalOldSelf` field for details.
             
             Transition rules by default are applied only on UPDATE requests and are skipped if an old value could not be found. You can opt a transition rule into unconditional evaluation by setting `optionalOldSelf` to true."""
-    rule: _Input[str]
+    rule: _StringInput
     """Rule represents the expression which will be evaluated by CEL. ref: https://github.com/google/cel-spec The Rule is scoped to the location of the x-kubernetes-validations extension in the schema. The `self` variable in the CEL expression is bound to the scoped value. Example: - Rule scoped to the root of a resource with a status subresource: {"rule": "self.status.actual <= self.spec.maxDesired"}
 
     If the Rule is scoped to an object with properties, the accessible properties of the object are field selectable via `self.field` and field presence can be checked via `has(self.field)`. Null valued fields are treated as absent fields in CEL expressions. If the Rule is scoped to an object with additionalProperties (i.e. a map) the value of the map are accessible via `self[mapKey]`, map containment can be checked via `mapKey in self` and all entries of the map are accessible via CEL macros and functions such as `self.all(...)`. If the Rule is scoped to an array, the elements of the array are accessible via `self[i]` and also by macros and functions. If the Rule is scoped to a scalar, `self` is bound to the scalar value. Examples: - Rule scoped to a map of objects: {"rule": "self.components['Widget'].priority < 10"} - Rule scoped to a list of integers: {"rule": "self.values.all(value, value >= 0 && value < 100)"} - Rule scoped to a string value: {"rule": "self.startsWith('kube')"}
@@ -1437,13 +720,13 @@ class ValidationRuleArgs(_Args):
     See the documentation for the `optionalOldSelf` field for details.
 
     Transition rules by default are applied only on UPDATE requests and are skipped if an old value could not be found. You can opt a transition rule into unconditional evaluation by setting `optionalOldSelf` to true."""
-    field_path: _Input[str | None]
+    field_path: _OptionalStringInput
     """fieldPath represents the field path returned when the validation fails. It must be a relative JSON path (i.e. with array notation) scoped to the location of this x-kubernetes-validations extension in the schema and refer to an existing field. e.g. when validation checks if a specific attribute `foo` under a map `testMap`, the fieldPath could be set to `.testMap.foo` If the validation checks two lists must have unique attributes, the fieldPath could be set to either of the list: e.g. `.testList` It does not support list numeric index. It supports child operation to refer to an existing field currently. Refer to [JSONPath support in Kubernetes](https://kubernetes.io/docs/reference/kubectl/jsonpath/) for more info. Numeric index of array is not supported. For field name which contains special characters, use `['specialName']` to refer the field name. e.g. for attribute `foo.34$` appears in a list `testList`, the fieldPath could be set to `.testList['foo.34$']`"""
-    message: _Input[str | None]
+    message: _OptionalStringInput
     """Message represents the message displayed when validation fails. The message is required if the Rule contains line breaks. The message must not contain line breaks. If unset, the message is "failed rule: {Rule}". e.g. "must be a URL with the host matching spec.host\""""
-    message_expression: _Input[str | None]
+    message_expression: _OptionalStringInput
     """MessageExpression declares a CEL expression that evaluates to the validation failure message that is returned when this rule fails. Since messageExpression is used as a failure message, it must evaluate to a string. If both message and messageExpression are present on a rule, then messageExpression will be used if validation fails. If messageExpression results in a runtime error, the runtime error is logged, and the validation failure message is produced as if the messageExpression field were unset. If messageExpression evaluates to an empty string, a string with only spaces, or a string that contains line breaks, then the validation failure message will also be produced as if the messageExpression field were unset, and the fact that messageExpression produced an empty string/string with only spaces/string with line breaks will be logged. messageExpression has access to all the same variables as the rule; the only difference is the return type. Example: "x must be less than max ("+string(self.max)+")\""""
-    optional_old_self: _Input[bool | None]
+    optional_old_self: _OptionalBooleanInput
     """optionalOldSelf is used to opt a transition rule into evaluation even when the object is first created, or if the old object is missing the value.
 
     When enabled `oldSelf` will be a CEL optional whose value will be `None` if there is no old value, or when the object is initially created.
@@ -1456,7 +739,7 @@ class ValidationRuleArgs(_Args):
 
 class ValidationRuleArgsDict(_TypedDict, total=False):
     """ValidationRule describes a validation rule written in the CEL expression language."""
-    rule: _Required[_Input[str]]
+    rule: _Required[_StringInput]
     """Rule represents the expression which will be evaluated by CEL. ref: https://github.com/google/cel-spec The Rule is scoped to the location of the x-kubernetes-validations extension in the schema. The `self` variable in the CEL expression is bound to the scoped value. Example: - Rule scoped to the root of a resource with a status subresource: {"rule": "self.status.actual <= self.spec.maxDesired"}
 
     If the Rule is scoped to an object with properties, the accessible properties of the object are field selectable via `self.field` and field presence can be checked via `has(self.field)`. Null valued fields are treated as absent fields in CEL expressions. If the Rule is scoped to an object with additionalProperties (i.e. a map) the value of the map are accessible via `self[mapKey]`, map containment can be checked via `mapKey in self` and all entries of the map are accessible via CEL macros and functions such as `self.all(...)`. If the Rule is scoped to an array, the elements of the array are accessible via `self[i]` and also by macros and functions. If the Rule is scoped to a scalar, `self` is bound to the scalar value. Examples: - Rule scoped to a map of objects: {"rule": "self.components['Widget'].priority < 10"} - Rule scoped to a list of integers: {"rule": "self.values.all(value, value >= 0 && value < 100)"} - Rule scoped to a string value: {"rule": "self.startsWith('kube')"}
@@ -1490,13 +773,13 @@ class ValidationRuleArgsDict(_TypedDict, total=False):
     See the documentation for the `optionalOldSelf` field for details.
 
     Transition rules by default are applied only on UPDATE requests and are skipped if an old value could not be found. You can opt a transition rule into unconditional evaluation by setting `optionalOldSelf` to true."""
-    field_path: _Input[str | None]
+    field_path: _OptionalStringInput
     """fieldPath represents the field path returned when the validation fails. It must be a relative JSON path (i.e. with array notation) scoped to the location of this x-kubernetes-validations extension in the schema and refer to an existing field. e.g. when validation checks if a specific attribute `foo` under a map `testMap`, the fieldPath could be set to `.testMap.foo` If the validation checks two lists must have unique attributes, the fieldPath could be set to either of the list: e.g. `.testList` It does not support list numeric index. It supports child operation to refer to an existing field currently. Refer to [JSONPath support in Kubernetes](https://kubernetes.io/docs/reference/kubectl/jsonpath/) for more info. Numeric index of array is not supported. For field name which contains special characters, use `['specialName']` to refer the field name. e.g. for attribute `foo.34$` appears in a list `testList`, the fieldPath could be set to `.testList['foo.34$']`"""
-    message: _Input[str | None]
+    message: _OptionalStringInput
     """Message represents the message displayed when validation fails. The message is required if the Rule contains line breaks. The message must not contain line breaks. If unset, the message is "failed rule: {Rule}". e.g. "must be a URL with the host matching spec.host\""""
-    message_expression: _Input[str | None]
+    message_expression: _OptionalStringInput
     """MessageExpression declares a CEL expression that evaluates to the validation failure message that is returned when this rule fails. Since messageExpression is used as a failure message, it must evaluate to a string. If both message and messageExpression are present on a rule, then messageExpression will be used if validation fails. If messageExpression results in a runtime error, the runtime error is logged, and the validation failure message is produced as if the messageExpression field were unset. If messageExpression evaluates to an empty string, a string with only spaces, or a string that contains line breaks, then the validation failure message will also be produced as if the messageExpression field were unset, and the fact that messageExpression produced an empty string/string with only spaces/string with line breaks will be logged. messageExpression has access to all the same variables as the rule; the only difference is the return type. Example: "x must be less than max ("+string(self.max)+")\""""
-    optional_old_self: _Input[bool | None]
+    optional_old_self: _OptionalBooleanInput
     """optionalOldSelf is used to opt a transition rule into evaluation even when the object is first created, or if the old object is missing the value.
 
     When enabled `oldSelf` will be a CEL optional whose value will be `None` if there is no old value, or when the object is initially created.
@@ -1509,7 +792,7 @@ class ValidationRuleArgsDict(_TypedDict, total=False):
 
 class ValidationRulePatchArgs(_Args):
     """ValidationRule describes a validation rule written in the CEL expression language."""
-    def __init__(self, *, field_path: _Input[str | None] = None, message: _Input[str | None] = None, message_expression: _Input[str | None] = None, optional_old_self: _Input[bool | None] = None, reason: _Input[_Literal['FieldValueDuplicate', 'FieldValueForbidden', 'FieldValueInvalid', 'FieldValueRequired'] | str | None] = None, rule: _Input[str | None] = None) -> None:
+    def __init__(self, *, field_path: _OptionalStringInput = None, message: _OptionalStringInput = None, message_expression: _OptionalStringInput = None, optional_old_self: _OptionalBooleanInput = None, reason: _Input[_Literal['FieldValueDuplicate', 'FieldValueForbidden', 'FieldValueInvalid', 'FieldValueRequired'] | str | None] = None, rule: _OptionalStringInput = None) -> None:
         """ValidationRule describes a validation rule written in the CEL expression language.
 
         :param field_path: fieldPath represents the field path returned when the validation fails. It must be a relative JSON path (i.e. with array notation) scoped to the location of this x-kubernetes-validations extension in the schema and refer to an existing field. e.g. when validation checks if a specific attribute `foo` under a map `testMap`, the fieldPath could be set to `.testMap.foo` If the validation checks two lists must have unique attributes, the fieldPath could be set to either of the list: e.g. `.testList` It does not support list numeric index. It supports child operation to refer to an existing field currently. Refer to [JSONPath support in Kubernetes](https://kubernetes.io/docs/reference/kubectl/jsonpath/) for more info. Numeric index of array is not supported. For field name which contains special characters, use `['specialName']` to refer the field name. e.g. for attribute `foo.34$` appears in a list `testList`, the fieldPath could be set to `.testList['foo.34$']`
@@ -1556,13 +839,13 @@ class ValidationRulePatchArgs(_Args):
             See the documentation for the `optionalOldSelf` field for details.
             
             Transition rules by default are applied only on UPDATE requests and are skipped if an old value could not be found. You can opt a transition rule into unconditional evaluation by setting `optionalOldSelf` to true."""
-    field_path: _Input[str | None]
+    field_path: _OptionalStringInput
     """fieldPath represents the field path returned when the validation fails. It must be a relative JSON path (i.e. with array notation) scoped to the location of this x-kubernetes-validations extension in the schema and refer to an existing field. e.g. when validation checks if a specific attribute `foo` under a map `testMap`, the fieldPath could be set to `.testMap.foo` If the validation checks two lists must have unique attributes, the fieldPath could be set to either of the list: e.g. `.testList` It does not support list numeric index. It supports child operation to refer to an existing field currently. Refer to [JSONPath support in Kubernetes](https://kubernetes.io/docs/reference/kubectl/jsonpath/) for more info. Numeric index of array is not supported. For field name which contains special characters, use `['specialName']` to refer the field name. e.g. for attribute `foo.34$` appears in a list `testList`, the fieldPath could be set to `.testList['foo.34$']`"""
-    message: _Input[str | None]
+    message: _OptionalStringInput
     """Message represents the message displayed when validation fails. The message is required if the Rule contains line breaks. The message must not contain line breaks. If unset, the message is "failed rule: {Rule}". e.g. "must be a URL with the host matching spec.host\""""
-    message_expression: _Input[str | None]
+    message_expression: _OptionalStringInput
     """MessageExpression declares a CEL expression that evaluates to the validation failure message that is returned when this rule fails. Since messageExpression is used as a failure message, it must evaluate to a string. If both message and messageExpression are present on a rule, then messageExpression will be used if validation fails. If messageExpression results in a runtime error, the runtime error is logged, and the validation failure message is produced as if the messageExpression field were unset. If messageExpression evaluates to an empty string, a string with only spaces, or a string that contains line breaks, then the validation failure message will also be produced as if the messageExpression field were unset, and the fact that messageExpression produced an empty string/string with only spaces/string with line breaks will be logged. messageExpression has access to all the same variables as the rule; the only difference is the return type. Example: "x must be less than max ("+string(self.max)+")\""""
-    optional_old_self: _Input[bool | None]
+    optional_old_self: _OptionalBooleanInput
     """optionalOldSelf is used to opt a transition rule into evaluation even when the object is first created, or if the old object is missing the value.
 
     When enabled `oldSelf` will be a CEL optional whose value will be `None` if there is no old value, or when the object is initially created.
@@ -1572,7 +855,7 @@ class ValidationRulePatchArgs(_Args):
     May not be set unless `oldSelf` is used in `rule`."""
     reason: _Input[_Literal['FieldValueDuplicate', 'FieldValueForbidden', 'FieldValueInvalid', 'FieldValueRequired'] | str | None]
     """reason provides a machine-readable validation failure reason that is returned to the caller when a request fails this validation rule. The HTTP status code returned to the caller will match the reason of the reason of the first failed validation rule. The currently supported reasons are: "FieldValueInvalid", "FieldValueForbidden", "FieldValueRequired", "FieldValueDuplicate". If not set, default to use "FieldValueInvalid". All future added reasons must be accepted by clients when reading this value and unknown reasons should be treated as FieldValueInvalid."""
-    rule: _Input[str | None]
+    rule: _OptionalStringInput
     """Rule represents the expression which will be evaluated by CEL. ref: https://github.com/google/cel-spec The Rule is scoped to the location of the x-kubernetes-validations extension in the schema. The `self` variable in the CEL expression is bound to the scoped value. Example: - Rule scoped to the root of a resource with a status subresource: {"rule": "self.status.actual <= self.spec.maxDesired"}
 
     If the Rule is scoped to an object with properties, the accessible properties of the object are field selectable via `self.field` and field presence can be checked via `has(self.field)`. Null valued fields are treated as absent fields in CEL expressions. If the Rule is scoped to an object with additionalProperties (i.e. a map) the value of the map are accessible via `self[mapKey]`, map containment can be checked via `mapKey in self` and all entries of the map are accessible via CEL macros and functions such as `self.all(...)`. If the Rule is scoped to an array, the elements of the array are accessible via `self[i]` and also by macros and functions. If the Rule is scoped to a scalar, `self` is bound to the scalar value. Examples: - Rule scoped to a map of objects: {"rule": "self.components['Widget'].priority < 10"} - Rule scoped to a list of integers: {"rule": "self.values.all(value, value >= 0 && value < 100)"} - Rule scoped to a string value: {"rule": "self.startsWith('kube')"}
@@ -1609,13 +892,13 @@ class ValidationRulePatchArgs(_Args):
 
 class ValidationRulePatchArgsDict(_TypedDict, total=False):
     """ValidationRule describes a validation rule written in the CEL expression language."""
-    field_path: _Input[str | None]
+    field_path: _OptionalStringInput
     """fieldPath represents the field path returned when the validation fails. It must be a relative JSON path (i.e. with array notation) scoped to the location of this x-kubernetes-validations extension in the schema and refer to an existing field. e.g. when validation checks if a specific attribute `foo` under a map `testMap`, the fieldPath could be set to `.testMap.foo` If the validation checks two lists must have unique attributes, the fieldPath could be set to either of the list: e.g. `.testList` It does not support list numeric index. It supports child operation to refer to an existing field currently. Refer to [JSONPath support in Kubernetes](https://kubernetes.io/docs/reference/kubectl/jsonpath/) for more info. Numeric index of array is not supported. For field name which contains special characters, use `['specialName']` to refer the field name. e.g. for attribute `foo.34$` appears in a list `testList`, the fieldPath could be set to `.testList['foo.34$']`"""
-    message: _Input[str | None]
+    message: _OptionalStringInput
     """Message represents the message displayed when validation fails. The message is required if the Rule contains line breaks. The message must not contain line breaks. If unset, the message is "failed rule: {Rule}". e.g. "must be a URL with the host matching spec.host\""""
-    message_expression: _Input[str | None]
+    message_expression: _OptionalStringInput
     """MessageExpression declares a CEL expression that evaluates to the validation failure message that is returned when this rule fails. Since messageExpression is used as a failure message, it must evaluate to a string. If both message and messageExpression are present on a rule, then messageExpression will be used if validation fails. If messageExpression results in a runtime error, the runtime error is logged, and the validation failure message is produced as if the messageExpression field were unset. If messageExpression evaluates to an empty string, a string with only spaces, or a string that contains line breaks, then the validation failure message will also be produced as if the messageExpression field were unset, and the fact that messageExpression produced an empty string/string with only spaces/string with line breaks will be logged. messageExpression has access to all the same variables as the rule; the only difference is the return type. Example: "x must be less than max ("+string(self.max)+")\""""
-    optional_old_self: _Input[bool | None]
+    optional_old_self: _OptionalBooleanInput
     """optionalOldSelf is used to opt a transition rule into evaluation even when the object is first created, or if the old object is missing the value.
 
     When enabled `oldSelf` will be a CEL optional whose value will be `None` if there is no old value, or when the object is initially created.
@@ -1625,7 +908,7 @@ class ValidationRulePatchArgsDict(_TypedDict, total=False):
     May not be set unless `oldSelf` is used in `rule`."""
     reason: _Input[_Literal['FieldValueDuplicate', 'FieldValueForbidden', 'FieldValueInvalid', 'FieldValueRequired'] | str | None]
     """reason provides a machine-readable validation failure reason that is returned to the caller when a request fails this validation rule. The HTTP status code returned to the caller will match the reason of the reason of the first failed validation rule. The currently supported reasons are: "FieldValueInvalid", "FieldValueForbidden", "FieldValueRequired", "FieldValueDuplicate". If not set, default to use "FieldValueInvalid". All future added reasons must be accepted by clients when reading this value and unknown reasons should be treated as FieldValueInvalid."""
-    rule: _Input[str | None]
+    rule: _OptionalStringInput
     """Rule represents the expression which will be evaluated by CEL. ref: https://github.com/google/cel-spec The Rule is scoped to the location of the x-kubernetes-validations extension in the schema. The `self` variable in the CEL expression is bound to the scoped value. Example: - Rule scoped to the root of a resource with a status subresource: {"rule": "self.status.actual <= self.spec.maxDesired"}
 
     If the Rule is scoped to an object with properties, the accessible properties of the object are field selectable via `self.field` and field presence can be checked via `has(self.field)`. Null valued fields are treated as absent fields in CEL expressions. If the Rule is scoped to an object with additionalProperties (i.e. a map) the value of the map are accessible via `self[mapKey]`, map containment can be checked via `mapKey in self` and all entries of the map are accessible via CEL macros and functions such as `self.all(...)`. If the Rule is scoped to an array, the elements of the array are accessible via `self[i]` and also by macros and functions. If the Rule is scoped to a scalar, `self` is bound to the scalar value. Examples: - Rule scoped to a map of objects: {"rule": "self.components['Widget'].priority < 10"} - Rule scoped to a list of integers: {"rule": "self.values.all(value, value >= 0 && value < 100)"} - Rule scoped to a string value: {"rule": "self.startsWith('kube')"}
@@ -1660,160 +943,939 @@ class ValidationRulePatchArgsDict(_TypedDict, total=False):
 
     Transition rules by default are applied only on UPDATE requests and are skipped if an old value could not be found. You can opt a transition rule into unconditional evaluation by setting `optionalOldSelf` to true."""
 
-class WebhookClientConfigArgs(_Args):
-    """WebhookClientConfig contains the information to make a TLS connection with the webhook."""
-    def __init__(self, *, ca_bundle: _Input[str | None] = None, service: _InputObject[ServiceReferenceArgsDict, ServiceReferenceArgs] | None = None, url: _Input[str | None] = None) -> None:
-        """WebhookClientConfig contains the information to make a TLS connection with the webhook.
+class ExternalDocumentationArgs(_Args):
+    """ExternalDocumentation allows referencing an external resource for extended documentation."""
+    def __init__(self, *, description: _OptionalStringInput = None, url: _OptionalStringInput = None) -> None:
+        """ExternalDocumentation allows referencing an external resource for extended documentation."""
+    description: _OptionalStringInput
+    url: _OptionalStringInput
 
-        :param ca_bundle: caBundle is a PEM encoded CA bundle which will be used to validate the webhook's server certificate. If unspecified, system trust roots on the apiserver are used.
-        :param service: service is a reference to the service for this webhook. Either service or url must be specified.
+class ExternalDocumentationArgsDict(_TypedDict, total=False):
+    """ExternalDocumentation allows referencing an external resource for extended documentation."""
+    description: _OptionalStringInput
+    url: _OptionalStringInput
+
+class ExternalDocumentationPatchArgs(_Args):
+    """ExternalDocumentation allows referencing an external resource for extended documentation."""
+    def __init__(self, *, description: _OptionalStringInput = None, url: _OptionalStringInput = None) -> None:
+        """ExternalDocumentation allows referencing an external resource for extended documentation."""
+    description: _OptionalStringInput
+    url: _OptionalStringInput
+
+class ExternalDocumentationPatchArgsDict(_TypedDict, total=False):
+    """ExternalDocumentation allows referencing an external resource for extended documentation."""
+    description: _OptionalStringInput
+    url: _OptionalStringInput
+_OptionalJSONSchemaPropsOrBooleanInput: _TypeAlias = _InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs] | _Input[bool] | None
+_OptionalJSONSchemaPropsListInput: _TypeAlias = _InputList[_InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs]] | None
+_OptionalJSONSchemaPropsMapInput: _TypeAlias = _InputMap[_InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs]] | None
+_OptionalJSONSchemaPropsOrStringListMapInput: _TypeAlias = _InputMap[_InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs] | _Input[_Sequence[_Input[str]]]] | None
+_OptionalAnyListInput: _TypeAlias = _Input[_Sequence[_Any] | None]
+_OptionalExternalDocumentationInput: _TypeAlias = _InputObject[ExternalDocumentationArgsDict, ExternalDocumentationArgs] | None
+_OptionalJSONSchemaPropsOrJSONSchemaPropsListInput: _TypeAlias = _InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs] | _InputList[_InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs]] | None
+_OptionalNumberInput: _TypeAlias = _Input[float | None]
+_OptionalJSONSchemaPropsInput: _TypeAlias = _InputObject[JSONSchemaPropsArgsDict, JSONSchemaPropsArgs] | None
+_OptionalValidationRuleListInput: _TypeAlias = _InputList[_InputObject[ValidationRuleArgsDict, ValidationRuleArgs]] | None
+
+class JSONSchemaPropsArgs(_Args):
+    """JSONSchemaProps is a JSON-Schema following Specification Draft 4 (http://json-schema.org/)."""
+    def __init__(self, *, _ref: _OptionalStringInput = None, _schema: _OptionalStringInput = None, additional_items: _OptionalJSONSchemaPropsOrBooleanInput = None, additional_properties: _OptionalJSONSchemaPropsOrBooleanInput = None, all_of: _OptionalJSONSchemaPropsListInput = None, any_of: _OptionalJSONSchemaPropsListInput = None, default: _Any = None, definitions: _OptionalJSONSchemaPropsMapInput = None, dependencies: _OptionalJSONSchemaPropsOrStringListMapInput = None, description: _OptionalStringInput = None, enum: _OptionalAnyListInput = None, example: _Any = None, exclusive_maximum: _OptionalBooleanInput = None, exclusive_minimum: _OptionalBooleanInput = None, external_docs: _OptionalExternalDocumentationInput = None, format: _OptionalStringInput = None, id: _OptionalStringInput = None, items: _OptionalJSONSchemaPropsOrJSONSchemaPropsListInput = None, max_items: _OptionalIntegerInput = None, max_length: _OptionalIntegerInput = None, max_properties: _OptionalIntegerInput = None, maximum: _OptionalNumberInput = None, min_items: _OptionalIntegerInput = None, min_length: _OptionalIntegerInput = None, min_properties: _OptionalIntegerInput = None, minimum: _OptionalNumberInput = None, multiple_of: _OptionalNumberInput = None, not_: _OptionalJSONSchemaPropsInput = None, nullable: _OptionalBooleanInput = None, one_of: _OptionalJSONSchemaPropsListInput = None, pattern: _OptionalStringInput = None, pattern_properties: _OptionalJSONSchemaPropsMapInput = None, properties: _OptionalJSONSchemaPropsMapInput = None, required: _OptionalStringListInput = None, title: _OptionalStringInput = None, type: _OptionalStringInput = None, unique_items: _OptionalBooleanInput = None, x_kubernetes_embedded_resource: _OptionalBooleanInput = None, x_kubernetes_int_or_string: _OptionalBooleanInput = None, x_kubernetes_list_map_keys: _OptionalStringListInput = None, x_kubernetes_list_type: _OptionalStringInput = None, x_kubernetes_map_type: _OptionalStringInput = None, x_kubernetes_preserve_unknown_fields: _OptionalBooleanInput = None, x_kubernetes_validations: _OptionalValidationRuleListInput = None) -> None:
+        """JSONSchemaProps is a JSON-Schema following Specification Draft 4 (http://json-schema.org/).
+
+        :param default: default is a default value for undefined object fields. Defaulting is a beta feature under the CustomResourceDefaulting feature gate. Defaulting requires spec.preserveUnknownFields to be false.
+        :param format: format is an OpenAPI v3 format string. Unknown formats are ignored. The following formats are validated:
             
-            If the webhook is running within the cluster, then you should use `service`.
-        :param url: url gives the location of the webhook, in standard URL form (`scheme://host:port/path`). Exactly one of `url` or `service` must be specified.
+            - bsonobjectid: a bson object ID, i.e. a 24 characters hex string - uri: an URI as parsed by Golang net/url.ParseRequestURI - email: an email address as parsed by Golang net/mail.ParseAddress - hostname: a valid representation for an Internet host name, as defined by RFC 1034, section 3.1 [RFC1034]. - ipv4: an IPv4 IP as parsed by Golang net.ParseIP - ipv6: an IPv6 IP as parsed by Golang net.ParseIP - cidr: a CIDR as parsed by Golang net.ParseCIDR - mac: a MAC address as parsed by Golang net.ParseMAC - uuid: an UUID that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid3: an UUID3 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?3[0-9a-f]{3}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid4: an UUID4 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?4[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - uuid5: an UUID5 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?5[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - isbn: an ISBN10 or ISBN13 number string like "0321751043" or "978-0321751041" - isbn10: an ISBN10 number string like "0321751043" - isbn13: an ISBN13 number string like "978-0321751041" - creditcard: a credit card number defined by the regex ^(?:4[0-9]{12}(?:[0-9]{3})?|5[1-5][0-9]{14}|6(?:011|5[0-9][0-9])[0-9]{12}|3[47][0-9]{13}|3(?:0[0-5]|[68][0-9])[0-9]{11}|(?:2131|1800|35\\\\d{3})\\\\d{11})$ with any non digit characters mixed in - ssn: a U.S. social security number following the regex ^\\\\d{3}[- ]?\\\\d{2}[- ]?\\\\d{4}$ - hexcolor: an hexadecimal color code like "#FFFFFF: following the regex ^#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6})$ - rgbcolor: an RGB color code like rgb like "rgb(255,255,2559" - byte: base64 encoded binary data - password: any kind of string - date: a date string like "2006-01-02" as defined by full-date in RFC3339 - duration: a duration string like "22 ns" as parsed by Golang time.ParseDuration or compatible with Scala duration format - datetime: a date time string like "2014-12-15T19:30:20.000Z" as defined by date-time in RFC3339.
+        :param x_kubernetes_embedded_resource: x-kubernetes-embedded-resource defines that the value is an embedded Kubernetes runtime.Object, with TypeMeta and ObjectMeta. The type must be object. It is allowed to further restrict the embedded object. kind, apiVersion and metadata are validated automatically. x-kubernetes-preserve-unknown-fields is allowed to be true, but does not have to be if the object is fully specified (up to kind, apiVersion, metadata).
+        :param x_kubernetes_int_or_string: x-kubernetes-int-or-string specifies that this value is either an integer or a string. If this is true, an empty type is allowed and type as child of anyOf is permitted if following one of the following patterns:
             
-            The `host` should not refer to a service running in the cluster; use the `service` field instead. The host might be resolved via external DNS in some apiservers (e.g., `kube-apiserver` cannot resolve in-cluster DNS as that would be a layering violation). `host` may also be an IP address.
+            1) anyOf:
+               - type: integer
+               - type: string
+            2) allOf:
+               - anyOf:
+                 - type: integer
+                 - type: string
+               - ... zero or more
+        :param x_kubernetes_list_map_keys: x-kubernetes-list-map-keys annotates an array with the x-kubernetes-list-type `map` by specifying the keys used as the index of the map.
             
-            Please note that using `localhost` or `127.0.0.1` as a `host` is risky unless you take great care to run this webhook on all hosts which run an apiserver which might need to make calls to this webhook. Such installs are likely to be non-portable, i.e., not easy to turn up in a new cluster.
+            This tag MUST only be used on lists that have the "x-kubernetes-list-type" extension set to "map". Also, the values specified for this attribute must be a scalar typed field of the child structure (no nesting is supported).
             
-            The scheme must be "https"; the URL must begin with "https://".
+            The properties specified must either be required or have a default value, to ensure those properties are present for all list items.
+        :param x_kubernetes_list_type: x-kubernetes-list-type annotates an array to further describe its topology. This extension must only be used on lists and may have 3 possible values:
             
-            A path is optional, and if present may be any string permissible in a URL. You may use the path to pass an arbitrary string to the webhook, for example, a cluster identifier.
+            1) `atomic`: the list is treated as a single entity, like a scalar.
+                 Atomic lists will be entirely replaced when updated. This extension
+                 may be used on any type of list (struct, scalar, ...).
+            2) `set`:
+                 Sets are lists that must not have multiple items with the same value. Each
+                 value must be a scalar, an object with x-kubernetes-map-type `atomic` or an
+                 array with x-kubernetes-list-type `atomic`.
+            3) `map`:
+                 These lists are like maps in that their elements have a non-index key
+                 used to identify them. Order is preserved upon merge. The map tag
+                 must only be used on a list with elements of type object.
+            Defaults to atomic for arrays.
+        :param x_kubernetes_map_type: x-kubernetes-map-type annotates an object to further describe its topology. This extension must only be used when type is object and may have 2 possible values:
             
-            Attempting to use a user or basic auth e.g. "user:password@" is not allowed. Fragments ("#...") and query parameters ("?...") are not allowed, either."""
-    ca_bundle: _Input[str | None]
-    """caBundle is a PEM encoded CA bundle which will be used to validate the webhook's server certificate. If unspecified, system trust roots on the apiserver are used."""
-    service: _InputObject[ServiceReferenceArgsDict, ServiceReferenceArgs] | None
-    """service is a reference to the service for this webhook. Either service or url must be specified.
+            1) `granular`:
+                 These maps are actual maps (key-value pairs) and each fields are independent
+                 from each other (they can each be manipulated by separate actors). This is
+                 the default behaviour for all maps.
+            2) `atomic`: the list is treated as a single entity, like a scalar.
+                 Atomic maps will be entirely replaced when updated.
+        :param x_kubernetes_preserve_unknown_fields: x-kubernetes-preserve-unknown-fields stops the API server decoding step from pruning fields which are not specified in the validation schema. This affects fields recursively, but switches back to normal pruning behaviour if nested properties or additionalProperties are specified in the schema. This can either be true or undefined. False is forbidden.
+        :param x_kubernetes_validations: x-kubernetes-validations describes a list of validation rules written in the CEL expression language."""
+    _ref: _OptionalStringInput
+    _schema: _OptionalStringInput
+    additional_items: _OptionalJSONSchemaPropsOrBooleanInput
+    additional_properties: _OptionalJSONSchemaPropsOrBooleanInput
+    all_of: _OptionalJSONSchemaPropsListInput
+    any_of: _OptionalJSONSchemaPropsListInput
+    default: _Any
+    """default is a default value for undefined object fields. Defaulting is a beta feature under the CustomResourceDefaulting feature gate. Defaulting requires spec.preserveUnknownFields to be false."""
+    definitions: _OptionalJSONSchemaPropsMapInput
+    dependencies: _OptionalJSONSchemaPropsOrStringListMapInput
+    description: _OptionalStringInput
+    enum: _OptionalAnyListInput
+    example: _Any
+    exclusive_maximum: _OptionalBooleanInput
+    exclusive_minimum: _OptionalBooleanInput
+    external_docs: _OptionalExternalDocumentationInput
+    format: _OptionalStringInput
+    """format is an OpenAPI v3 format string. Unknown formats are ignored. The following formats are validated:
 
-    If the webhook is running within the cluster, then you should use `service`."""
-    url: _Input[str | None]
-    """url gives the location of the webhook, in standard URL form (`scheme://host:port/path`). Exactly one of `url` or `service` must be specified.
+    - bsonobjectid: a bson object ID, i.e. a 24 characters hex string - uri: an URI as parsed by Golang net/url.ParseRequestURI - email: an email address as parsed by Golang net/mail.ParseAddress - hostname: a valid representation for an Internet host name, as defined by RFC 1034, section 3.1 [RFC1034]. - ipv4: an IPv4 IP as parsed by Golang net.ParseIP - ipv6: an IPv6 IP as parsed by Golang net.ParseIP - cidr: a CIDR as parsed by Golang net.ParseCIDR - mac: a MAC address as parsed by Golang net.ParseMAC - uuid: an UUID that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid3: an UUID3 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?3[0-9a-f]{3}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid4: an UUID4 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?4[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - uuid5: an UUID5 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?5[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - isbn: an ISBN10 or ISBN13 number string like "0321751043" or "978-0321751041" - isbn10: an ISBN10 number string like "0321751043" - isbn13: an ISBN13 number string like "978-0321751041" - creditcard: a credit card number defined by the regex ^(?:4[0-9]{12}(?:[0-9]{3})?|5[1-5][0-9]{14}|6(?:011|5[0-9][0-9])[0-9]{12}|3[47][0-9]{13}|3(?:0[0-5]|[68][0-9])[0-9]{11}|(?:2131|1800|35\\\\d{3})\\\\d{11})$ with any non digit characters mixed in - ssn: a U.S. social security number following the regex ^\\\\d{3}[- ]?\\\\d{2}[- ]?\\\\d{4}$ - hexcolor: an hexadecimal color code like "#FFFFFF: following the regex ^#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6})$ - rgbcolor: an RGB color code like rgb like "rgb(255,255,2559" - byte: base64 encoded binary data - password: any kind of string - date: a date string like "2006-01-02" as defined by full-date in RFC3339 - duration: a duration string like "22 ns" as parsed by Golang time.ParseDuration or compatible with Scala duration format - datetime: a date time string like "2014-12-15T19:30:20.000Z" as defined by date-time in RFC3339."""
+    id: _OptionalStringInput
+    items: _OptionalJSONSchemaPropsOrJSONSchemaPropsListInput
+    max_items: _OptionalIntegerInput
+    max_length: _OptionalIntegerInput
+    max_properties: _OptionalIntegerInput
+    maximum: _OptionalNumberInput
+    min_items: _OptionalIntegerInput
+    min_length: _OptionalIntegerInput
+    min_properties: _OptionalIntegerInput
+    minimum: _OptionalNumberInput
+    multiple_of: _OptionalNumberInput
+    not_: _OptionalJSONSchemaPropsInput
+    nullable: _OptionalBooleanInput
+    one_of: _OptionalJSONSchemaPropsListInput
+    pattern: _OptionalStringInput
+    pattern_properties: _OptionalJSONSchemaPropsMapInput
+    properties: _OptionalJSONSchemaPropsMapInput
+    required: _OptionalStringListInput
+    title: _OptionalStringInput
+    type: _OptionalStringInput
+    unique_items: _OptionalBooleanInput
+    x_kubernetes_embedded_resource: _OptionalBooleanInput
+    """x-kubernetes-embedded-resource defines that the value is an embedded Kubernetes runtime.Object, with TypeMeta and ObjectMeta. The type must be object. It is allowed to further restrict the embedded object. kind, apiVersion and metadata are validated automatically. x-kubernetes-preserve-unknown-fields is allowed to be true, but does not have to be if the object is fully specified (up to kind, apiVersion, metadata)."""
+    x_kubernetes_int_or_string: _OptionalBooleanInput
+    """x-kubernetes-int-or-string specifies that this value is either an integer or a string. If this is true, an empty type is allowed and type as child of anyOf is permitted if following one of the following patterns:
 
-    The `host` should not refer to a service running in the cluster; use the `service` field instead. The host might be resolved via external DNS in some apiservers (e.g., `kube-apiserver` cannot resolve in-cluster DNS as that would be a layering violation). `host` may also be an IP address.
+    1) anyOf:
+       - type: integer
+       - type: string
+    2) allOf:
+       - anyOf:
+         - type: integer
+         - type: string
+       - ... zero or more"""
+    x_kubernetes_list_map_keys: _OptionalStringListInput
+    """x-kubernetes-list-map-keys annotates an array with the x-kubernetes-list-type `map` by specifying the keys used as the index of the map.
 
-    Please note that using `localhost` or `127.0.0.1` as a `host` is risky unless you take great care to run this webhook on all hosts which run an apiserver which might need to make calls to this webhook. Such installs are likely to be non-portable, i.e., not easy to turn up in a new cluster.
+    This tag MUST only be used on lists that have the "x-kubernetes-list-type" extension set to "map". Also, the values specified for this attribute must be a scalar typed field of the child structure (no nesting is supported).
 
-    The scheme must be "https"; the URL must begin with "https://".
+    The properties specified must either be required or have a default value, to ensure those properties are present for all list items."""
+    x_kubernetes_list_type: _OptionalStringInput
+    """x-kubernetes-list-type annotates an array to further describe its topology. This extension must only be used on lists and may have 3 possible values:
 
-    A path is optional, and if present may be any string permissible in a URL. You may use the path to pass an arbitrary string to the webhook, for example, a cluster identifier.
+    1) `atomic`: the list is treated as a single entity, like a scalar.
+         Atomic lists will be entirely replaced when updated. This extension
+         may be used on any type of list (struct, scalar, ...).
+    2) `set`:
+         Sets are lists that must not have multiple items with the same value. Each
+         value must be a scalar, an object with x-kubernetes-map-type `atomic` or an
+         array with x-kubernetes-list-type `atomic`.
+    3) `map`:
+         These lists are like maps in that their elements have a non-index key
+         used to identify them. Order is preserved upon merge. The map tag
+         must only be used on a list with elements of type object.
+    Defaults to atomic for arrays."""
+    x_kubernetes_map_type: _OptionalStringInput
+    """x-kubernetes-map-type annotates an object to further describe its topology. This extension must only be used when type is object and may have 2 possible values:
 
-    Attempting to use a user or basic auth e.g. "user:password@" is not allowed. Fragments ("#...") and query parameters ("?...") are not allowed, either."""
+    1) `granular`:
+         These maps are actual maps (key-value pairs) and each fields are independent
+         from each other (they can each be manipulated by separate actors). This is
+         the default behaviour for all maps.
+    2) `atomic`: the list is treated as a single entity, like a scalar.
+         Atomic maps will be entirely replaced when updated."""
+    x_kubernetes_preserve_unknown_fields: _OptionalBooleanInput
+    """x-kubernetes-preserve-unknown-fields stops the API server decoding step from pruning fields which are not specified in the validation schema. This affects fields recursively, but switches back to normal pruning behaviour if nested properties or additionalProperties are specified in the schema. This can either be true or undefined. False is forbidden."""
+    x_kubernetes_validations: _OptionalValidationRuleListInput
+    """x-kubernetes-validations describes a list of validation rules written in the CEL expression language."""
 
-class WebhookClientConfigArgsDict(_TypedDict, total=False):
-    """WebhookClientConfig contains the information to make a TLS connection with the webhook."""
-    ca_bundle: _Input[str | None]
-    """caBundle is a PEM encoded CA bundle which will be used to validate the webhook's server certificate. If unspecified, system trust roots on the apiserver are used."""
-    service: _InputObject[ServiceReferenceArgsDict, ServiceReferenceArgs] | None
-    """service is a reference to the service for this webhook. Either service or url must be specified.
+class JSONSchemaPropsArgsDict(_TypedDict, total=False):
+    """JSONSchemaProps is a JSON-Schema following Specification Draft 4 (http://json-schema.org/)."""
+    _ref: _OptionalStringInput
+    _schema: _OptionalStringInput
+    additional_items: _OptionalJSONSchemaPropsOrBooleanInput
+    additional_properties: _OptionalJSONSchemaPropsOrBooleanInput
+    all_of: _OptionalJSONSchemaPropsListInput
+    any_of: _OptionalJSONSchemaPropsListInput
+    default: _Any
+    """default is a default value for undefined object fields. Defaulting is a beta feature under the CustomResourceDefaulting feature gate. Defaulting requires spec.preserveUnknownFields to be false."""
+    definitions: _OptionalJSONSchemaPropsMapInput
+    dependencies: _OptionalJSONSchemaPropsOrStringListMapInput
+    description: _OptionalStringInput
+    enum: _OptionalAnyListInput
+    example: _Any
+    exclusive_maximum: _OptionalBooleanInput
+    exclusive_minimum: _OptionalBooleanInput
+    external_docs: _OptionalExternalDocumentationInput
+    format: _OptionalStringInput
+    """format is an OpenAPI v3 format string. Unknown formats are ignored. The following formats are validated:
 
-    If the webhook is running within the cluster, then you should use `service`."""
-    url: _Input[str | None]
-    """url gives the location of the webhook, in standard URL form (`scheme://host:port/path`). Exactly one of `url` or `service` must be specified.
+    - bsonobjectid: a bson object ID, i.e. a 24 characters hex string - uri: an URI as parsed by Golang net/url.ParseRequestURI - email: an email address as parsed by Golang net/mail.ParseAddress - hostname: a valid representation for an Internet host name, as defined by RFC 1034, section 3.1 [RFC1034]. - ipv4: an IPv4 IP as parsed by Golang net.ParseIP - ipv6: an IPv6 IP as parsed by Golang net.ParseIP - cidr: a CIDR as parsed by Golang net.ParseCIDR - mac: a MAC address as parsed by Golang net.ParseMAC - uuid: an UUID that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid3: an UUID3 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?3[0-9a-f]{3}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid4: an UUID4 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?4[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - uuid5: an UUID5 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?5[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - isbn: an ISBN10 or ISBN13 number string like "0321751043" or "978-0321751041" - isbn10: an ISBN10 number string like "0321751043" - isbn13: an ISBN13 number string like "978-0321751041" - creditcard: a credit card number defined by the regex ^(?:4[0-9]{12}(?:[0-9]{3})?|5[1-5][0-9]{14}|6(?:011|5[0-9][0-9])[0-9]{12}|3[47][0-9]{13}|3(?:0[0-5]|[68][0-9])[0-9]{11}|(?:2131|1800|35\\\\d{3})\\\\d{11})$ with any non digit characters mixed in - ssn: a U.S. social security number following the regex ^\\\\d{3}[- ]?\\\\d{2}[- ]?\\\\d{4}$ - hexcolor: an hexadecimal color code like "#FFFFFF: following the regex ^#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6})$ - rgbcolor: an RGB color code like rgb like "rgb(255,255,2559" - byte: base64 encoded binary data - password: any kind of string - date: a date string like "2006-01-02" as defined by full-date in RFC3339 - duration: a duration string like "22 ns" as parsed by Golang time.ParseDuration or compatible with Scala duration format - datetime: a date time string like "2014-12-15T19:30:20.000Z" as defined by date-time in RFC3339."""
+    id: _OptionalStringInput
+    items: _OptionalJSONSchemaPropsOrJSONSchemaPropsListInput
+    max_items: _OptionalIntegerInput
+    max_length: _OptionalIntegerInput
+    max_properties: _OptionalIntegerInput
+    maximum: _OptionalNumberInput
+    min_items: _OptionalIntegerInput
+    min_length: _OptionalIntegerInput
+    min_properties: _OptionalIntegerInput
+    minimum: _OptionalNumberInput
+    multiple_of: _OptionalNumberInput
+    not_: _OptionalJSONSchemaPropsInput
+    nullable: _OptionalBooleanInput
+    one_of: _OptionalJSONSchemaPropsListInput
+    pattern: _OptionalStringInput
+    pattern_properties: _OptionalJSONSchemaPropsMapInput
+    properties: _OptionalJSONSchemaPropsMapInput
+    required: _OptionalStringListInput
+    title: _OptionalStringInput
+    type: _OptionalStringInput
+    unique_items: _OptionalBooleanInput
+    x_kubernetes_embedded_resource: _OptionalBooleanInput
+    """x-kubernetes-embedded-resource defines that the value is an embedded Kubernetes runtime.Object, with TypeMeta and ObjectMeta. The type must be object. It is allowed to further restrict the embedded object. kind, apiVersion and metadata are validated automatically. x-kubernetes-preserve-unknown-fields is allowed to be true, but does not have to be if the object is fully specified (up to kind, apiVersion, metadata)."""
+    x_kubernetes_int_or_string: _OptionalBooleanInput
+    """x-kubernetes-int-or-string specifies that this value is either an integer or a string. If this is true, an empty type is allowed and type as child of anyOf is permitted if following one of the following patterns:
 
-    The `host` should not refer to a service running in the cluster; use the `service` field instead. The host might be resolved via external DNS in some apiservers (e.g., `kube-apiserver` cannot resolve in-cluster DNS as that would be a layering violation). `host` may also be an IP address.
+    1) anyOf:
+       - type: integer
+       - type: string
+    2) allOf:
+       - anyOf:
+         - type: integer
+         - type: string
+       - ... zero or more"""
+    x_kubernetes_list_map_keys: _OptionalStringListInput
+    """x-kubernetes-list-map-keys annotates an array with the x-kubernetes-list-type `map` by specifying the keys used as the index of the map.
 
-    Please note that using `localhost` or `127.0.0.1` as a `host` is risky unless you take great care to run this webhook on all hosts which run an apiserver which might need to make calls to this webhook. Such installs are likely to be non-portable, i.e., not easy to turn up in a new cluster.
+    This tag MUST only be used on lists that have the "x-kubernetes-list-type" extension set to "map". Also, the values specified for this attribute must be a scalar typed field of the child structure (no nesting is supported).
 
-    The scheme must be "https"; the URL must begin with "https://".
+    The properties specified must either be required or have a default value, to ensure those properties are present for all list items."""
+    x_kubernetes_list_type: _OptionalStringInput
+    """x-kubernetes-list-type annotates an array to further describe its topology. This extension must only be used on lists and may have 3 possible values:
 
-    A path is optional, and if present may be any string permissible in a URL. You may use the path to pass an arbitrary string to the webhook, for example, a cluster identifier.
+    1) `atomic`: the list is treated as a single entity, like a scalar.
+         Atomic lists will be entirely replaced when updated. This extension
+         may be used on any type of list (struct, scalar, ...).
+    2) `set`:
+         Sets are lists that must not have multiple items with the same value. Each
+         value must be a scalar, an object with x-kubernetes-map-type `atomic` or an
+         array with x-kubernetes-list-type `atomic`.
+    3) `map`:
+         These lists are like maps in that their elements have a non-index key
+         used to identify them. Order is preserved upon merge. The map tag
+         must only be used on a list with elements of type object.
+    Defaults to atomic for arrays."""
+    x_kubernetes_map_type: _OptionalStringInput
+    """x-kubernetes-map-type annotates an object to further describe its topology. This extension must only be used when type is object and may have 2 possible values:
 
-    Attempting to use a user or basic auth e.g. "user:password@" is not allowed. Fragments ("#...") and query parameters ("?...") are not allowed, either."""
+    1) `granular`:
+         These maps are actual maps (key-value pairs) and each fields are independent
+         from each other (they can each be manipulated by separate actors). This is
+         the default behaviour for all maps.
+    2) `atomic`: the list is treated as a single entity, like a scalar.
+         Atomic maps will be entirely replaced when updated."""
+    x_kubernetes_preserve_unknown_fields: _OptionalBooleanInput
+    """x-kubernetes-preserve-unknown-fields stops the API server decoding step from pruning fields which are not specified in the validation schema. This affects fields recursively, but switches back to normal pruning behaviour if nested properties or additionalProperties are specified in the schema. This can either be true or undefined. False is forbidden."""
+    x_kubernetes_validations: _OptionalValidationRuleListInput
+    """x-kubernetes-validations describes a list of validation rules written in the CEL expression language."""
+_OptionalJSONSchemaPropsPatchOrBooleanInput: _TypeAlias = _InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs] | _Input[bool] | None
+_OptionalJSONSchemaPropsPatchListInput: _TypeAlias = _InputList[_InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs]] | None
+_OptionalJSONSchemaPropsPatchMapInput: _TypeAlias = _InputMap[_InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs]] | None
+_OptionalJSONSchemaPropsPatchOrStringListMapInput: _TypeAlias = _InputMap[_InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs] | _Input[_Sequence[_Input[str]]]] | None
+_OptionalExternalDocumentationPatchInput: _TypeAlias = _InputObject[ExternalDocumentationPatchArgsDict, ExternalDocumentationPatchArgs | ExternalDocumentationArgs] | None
+_OptionalJSONSchemaPropsPatchOrJSONSchemaPropsPatchListInput: _TypeAlias = _InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs] | _InputList[_InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs]] | None
+_OptionalJSONSchemaPropsPatchInput: _TypeAlias = _InputObject[JSONSchemaPropsPatchArgsDict, JSONSchemaPropsPatchArgs | JSONSchemaPropsArgs] | None
+_OptionalValidationRulePatchListInput: _TypeAlias = _InputList[_InputObject[ValidationRulePatchArgsDict, ValidationRulePatchArgs | ValidationRuleArgs]] | None
 
-class WebhookClientConfigPatchArgs(_Args):
-    """WebhookClientConfig contains the information to make a TLS connection with the webhook."""
-    def __init__(self, *, ca_bundle: _Input[str | None] = None, service: _InputObject[ServiceReferencePatchArgsDict, ServiceReferencePatchArgs | ServiceReferenceArgs] | None = None, url: _Input[str | None] = None) -> None:
-        """WebhookClientConfig contains the information to make a TLS connection with the webhook.
+class JSONSchemaPropsPatchArgs(_Args):
+    """JSONSchemaProps is a JSON-Schema following Specification Draft 4 (http://json-schema.org/)."""
+    def __init__(self, *, _ref: _OptionalStringInput = None, _schema: _OptionalStringInput = None, additional_items: _OptionalJSONSchemaPropsPatchOrBooleanInput = None, additional_properties: _OptionalJSONSchemaPropsPatchOrBooleanInput = None, all_of: _OptionalJSONSchemaPropsPatchListInput = None, any_of: _OptionalJSONSchemaPropsPatchListInput = None, default: _Any = None, definitions: _OptionalJSONSchemaPropsPatchMapInput = None, dependencies: _OptionalJSONSchemaPropsPatchOrStringListMapInput = None, description: _OptionalStringInput = None, enum: _OptionalAnyListInput = None, example: _Any = None, exclusive_maximum: _OptionalBooleanInput = None, exclusive_minimum: _OptionalBooleanInput = None, external_docs: _OptionalExternalDocumentationPatchInput = None, format: _OptionalStringInput = None, id: _OptionalStringInput = None, items: _OptionalJSONSchemaPropsPatchOrJSONSchemaPropsPatchListInput = None, max_items: _OptionalIntegerInput = None, max_length: _OptionalIntegerInput = None, max_properties: _OptionalIntegerInput = None, maximum: _OptionalNumberInput = None, min_items: _OptionalIntegerInput = None, min_length: _OptionalIntegerInput = None, min_properties: _OptionalIntegerInput = None, minimum: _OptionalNumberInput = None, multiple_of: _OptionalNumberInput = None, not_: _OptionalJSONSchemaPropsPatchInput = None, nullable: _OptionalBooleanInput = None, one_of: _OptionalJSONSchemaPropsPatchListInput = None, pattern: _OptionalStringInput = None, pattern_properties: _OptionalJSONSchemaPropsPatchMapInput = None, properties: _OptionalJSONSchemaPropsPatchMapInput = None, required: _OptionalStringListInput = None, title: _OptionalStringInput = None, type: _OptionalStringInput = None, unique_items: _OptionalBooleanInput = None, x_kubernetes_embedded_resource: _OptionalBooleanInput = None, x_kubernetes_int_or_string: _OptionalBooleanInput = None, x_kubernetes_list_map_keys: _OptionalStringListInput = None, x_kubernetes_list_type: _OptionalStringInput = None, x_kubernetes_map_type: _OptionalStringInput = None, x_kubernetes_preserve_unknown_fields: _OptionalBooleanInput = None, x_kubernetes_validations: _OptionalValidationRulePatchListInput = None) -> None:
+        """JSONSchemaProps is a JSON-Schema following Specification Draft 4 (http://json-schema.org/).
 
-        :param ca_bundle: caBundle is a PEM encoded CA bundle which will be used to validate the webhook's server certificate. If unspecified, system trust roots on the apiserver are used.
-        :param service: service is a reference to the service for this webhook. Either service or url must be specified.
+        :param default: default is a default value for undefined object fields. Defaulting is a beta feature under the CustomResourceDefaulting feature gate. Defaulting requires spec.preserveUnknownFields to be false.
+        :param format: format is an OpenAPI v3 format string. Unknown formats are ignored. The following formats are validated:
             
-            If the webhook is running within the cluster, then you should use `service`.
-        :param url: url gives the location of the webhook, in standard URL form (`scheme://host:port/path`). Exactly one of `url` or `service` must be specified.
+            - bsonobjectid: a bson object ID, i.e. a 24 characters hex string - uri: an URI as parsed by Golang net/url.ParseRequestURI - email: an email address as parsed by Golang net/mail.ParseAddress - hostname: a valid representation for an Internet host name, as defined by RFC 1034, section 3.1 [RFC1034]. - ipv4: an IPv4 IP as parsed by Golang net.ParseIP - ipv6: an IPv6 IP as parsed by Golang net.ParseIP - cidr: a CIDR as parsed by Golang net.ParseCIDR - mac: a MAC address as parsed by Golang net.ParseMAC - uuid: an UUID that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid3: an UUID3 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?3[0-9a-f]{3}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid4: an UUID4 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?4[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - uuid5: an UUID5 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?5[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - isbn: an ISBN10 or ISBN13 number string like "0321751043" or "978-0321751041" - isbn10: an ISBN10 number string like "0321751043" - isbn13: an ISBN13 number string like "978-0321751041" - creditcard: a credit card number defined by the regex ^(?:4[0-9]{12}(?:[0-9]{3})?|5[1-5][0-9]{14}|6(?:011|5[0-9][0-9])[0-9]{12}|3[47][0-9]{13}|3(?:0[0-5]|[68][0-9])[0-9]{11}|(?:2131|1800|35\\\\d{3})\\\\d{11})$ with any non digit characters mixed in - ssn: a U.S. social security number following the regex ^\\\\d{3}[- ]?\\\\d{2}[- ]?\\\\d{4}$ - hexcolor: an hexadecimal color code like "#FFFFFF: following the regex ^#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6})$ - rgbcolor: an RGB color code like rgb like "rgb(255,255,2559" - byte: base64 encoded binary data - password: any kind of string - date: a date string like "2006-01-02" as defined by full-date in RFC3339 - duration: a duration string like "22 ns" as parsed by Golang time.ParseDuration or compatible with Scala duration format - datetime: a date time string like "2014-12-15T19:30:20.000Z" as defined by date-time in RFC3339.
+        :param x_kubernetes_embedded_resource: x-kubernetes-embedded-resource defines that the value is an embedded Kubernetes runtime.Object, with TypeMeta and ObjectMeta. The type must be object. It is allowed to further restrict the embedded object. kind, apiVersion and metadata are validated automatically. x-kubernetes-preserve-unknown-fields is allowed to be true, but does not have to be if the object is fully specified (up to kind, apiVersion, metadata).
+        :param x_kubernetes_int_or_string: x-kubernetes-int-or-string specifies that this value is either an integer or a string. If this is true, an empty type is allowed and type as child of anyOf is permitted if following one of the following patterns:
             
-            The `host` should not refer to a service running in the cluster; use the `service` field instead. The host might be resolved via external DNS in some apiservers (e.g., `kube-apiserver` cannot resolve in-cluster DNS as that would be a layering violation). `host` may also be an IP address.
+            1) anyOf:
+               - type: integer
+               - type: string
+            2) allOf:
+               - anyOf:
+                 - type: integer
+                 - type: string
+               - ... zero or more
+        :param x_kubernetes_list_map_keys: x-kubernetes-list-map-keys annotates an array with the x-kubernetes-list-type `map` by specifying the keys used as the index of the map.
             
-            Please note that using `localhost` or `127.0.0.1` as a `host` is risky unless you take great care to run this webhook on all hosts which run an apiserver which might need to make calls to this webhook. Such installs are likely to be non-portable, i.e., not easy to turn up in a new cluster.
+            This tag MUST only be used on lists that have the "x-kubernetes-list-type" extension set to "map". Also, the values specified for this attribute must be a scalar typed field of the child structure (no nesting is supported).
             
-            The scheme must be "https"; the URL must begin with "https://".
+            The properties specified must either be required or have a default value, to ensure those properties are present for all list items.
+        :param x_kubernetes_list_type: x-kubernetes-list-type annotates an array to further describe its topology. This extension must only be used on lists and may have 3 possible values:
             
-            A path is optional, and if present may be any string permissible in a URL. You may use the path to pass an arbitrary string to the webhook, for example, a cluster identifier.
+            1) `atomic`: the list is treated as a single entity, like a scalar.
+                 Atomic lists will be entirely replaced when updated. This extension
+                 may be used on any type of list (struct, scalar, ...).
+            2) `set`:
+                 Sets are lists that must not have multiple items with the same value. Each
+                 value must be a scalar, an object with x-kubernetes-map-type `atomic` or an
+                 array with x-kubernetes-list-type `atomic`.
+            3) `map`:
+                 These lists are like maps in that their elements have a non-index key
+                 used to identify them. Order is preserved upon merge. The map tag
+                 must only be used on a list with elements of type object.
+            Defaults to atomic for arrays.
+        :param x_kubernetes_map_type: x-kubernetes-map-type annotates an object to further describe its topology. This extension must only be used when type is object and may have 2 possible values:
             
-            Attempting to use a user or basic auth e.g. "user:password@" is not allowed. Fragments ("#...") and query parameters ("?...") are not allowed, either."""
-    ca_bundle: _Input[str | None]
-    """caBundle is a PEM encoded CA bundle which will be used to validate the webhook's server certificate. If unspecified, system trust roots on the apiserver are used."""
-    service: _InputObject[ServiceReferencePatchArgsDict, ServiceReferencePatchArgs | ServiceReferenceArgs] | None
-    """service is a reference to the service for this webhook. Either service or url must be specified.
+            1) `granular`:
+                 These maps are actual maps (key-value pairs) and each fields are independent
+                 from each other (they can each be manipulated by separate actors). This is
+                 the default behaviour for all maps.
+            2) `atomic`: the list is treated as a single entity, like a scalar.
+                 Atomic maps will be entirely replaced when updated.
+        :param x_kubernetes_preserve_unknown_fields: x-kubernetes-preserve-unknown-fields stops the API server decoding step from pruning fields which are not specified in the validation schema. This affects fields recursively, but switches back to normal pruning behaviour if nested properties or additionalProperties are specified in the schema. This can either be true or undefined. False is forbidden.
+        :param x_kubernetes_validations: x-kubernetes-validations describes a list of validation rules written in the CEL expression language."""
+    _ref: _OptionalStringInput
+    _schema: _OptionalStringInput
+    additional_items: _OptionalJSONSchemaPropsPatchOrBooleanInput
+    additional_properties: _OptionalJSONSchemaPropsPatchOrBooleanInput
+    all_of: _OptionalJSONSchemaPropsPatchListInput
+    any_of: _OptionalJSONSchemaPropsPatchListInput
+    default: _Any
+    """default is a default value for undefined object fields. Defaulting is a beta feature under the CustomResourceDefaulting feature gate. Defaulting requires spec.preserveUnknownFields to be false."""
+    definitions: _OptionalJSONSchemaPropsPatchMapInput
+    dependencies: _OptionalJSONSchemaPropsPatchOrStringListMapInput
+    description: _OptionalStringInput
+    enum: _OptionalAnyListInput
+    example: _Any
+    exclusive_maximum: _OptionalBooleanInput
+    exclusive_minimum: _OptionalBooleanInput
+    external_docs: _OptionalExternalDocumentationPatchInput
+    format: _OptionalStringInput
+    """format is an OpenAPI v3 format string. Unknown formats are ignored. The following formats are validated:
 
-    If the webhook is running within the cluster, then you should use `service`."""
-    url: _Input[str | None]
-    """url gives the location of the webhook, in standard URL form (`scheme://host:port/path`). Exactly one of `url` or `service` must be specified.
+    - bsonobjectid: a bson object ID, i.e. a 24 characters hex string - uri: an URI as parsed by Golang net/url.ParseRequestURI - email: an email address as parsed by Golang net/mail.ParseAddress - hostname: a valid representation for an Internet host name, as defined by RFC 1034, section 3.1 [RFC1034]. - ipv4: an IPv4 IP as parsed by Golang net.ParseIP - ipv6: an IPv6 IP as parsed by Golang net.ParseIP - cidr: a CIDR as parsed by Golang net.ParseCIDR - mac: a MAC address as parsed by Golang net.ParseMAC - uuid: an UUID that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid3: an UUID3 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?3[0-9a-f]{3}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid4: an UUID4 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?4[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - uuid5: an UUID5 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?5[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - isbn: an ISBN10 or ISBN13 number string like "0321751043" or "978-0321751041" - isbn10: an ISBN10 number string like "0321751043" - isbn13: an ISBN13 number string like "978-0321751041" - creditcard: a credit card number defined by the regex ^(?:4[0-9]{12}(?:[0-9]{3})?|5[1-5][0-9]{14}|6(?:011|5[0-9][0-9])[0-9]{12}|3[47][0-9]{13}|3(?:0[0-5]|[68][0-9])[0-9]{11}|(?:2131|1800|35\\\\d{3})\\\\d{11})$ with any non digit characters mixed in - ssn: a U.S. social security number following the regex ^\\\\d{3}[- ]?\\\\d{2}[- ]?\\\\d{4}$ - hexcolor: an hexadecimal color code like "#FFFFFF: following the regex ^#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6})$ - rgbcolor: an RGB color code like rgb like "rgb(255,255,2559" - byte: base64 encoded binary data - password: any kind of string - date: a date string like "2006-01-02" as defined by full-date in RFC3339 - duration: a duration string like "22 ns" as parsed by Golang time.ParseDuration or compatible with Scala duration format - datetime: a date time string like "2014-12-15T19:30:20.000Z" as defined by date-time in RFC3339."""
+    id: _OptionalStringInput
+    items: _OptionalJSONSchemaPropsPatchOrJSONSchemaPropsPatchListInput
+    max_items: _OptionalIntegerInput
+    max_length: _OptionalIntegerInput
+    max_properties: _OptionalIntegerInput
+    maximum: _OptionalNumberInput
+    min_items: _OptionalIntegerInput
+    min_length: _OptionalIntegerInput
+    min_properties: _OptionalIntegerInput
+    minimum: _OptionalNumberInput
+    multiple_of: _OptionalNumberInput
+    not_: _OptionalJSONSchemaPropsPatchInput
+    nullable: _OptionalBooleanInput
+    one_of: _OptionalJSONSchemaPropsPatchListInput
+    pattern: _OptionalStringInput
+    pattern_properties: _OptionalJSONSchemaPropsPatchMapInput
+    properties: _OptionalJSONSchemaPropsPatchMapInput
+    required: _OptionalStringListInput
+    title: _OptionalStringInput
+    type: _OptionalStringInput
+    unique_items: _OptionalBooleanInput
+    x_kubernetes_embedded_resource: _OptionalBooleanInput
+    """x-kubernetes-embedded-resource defines that the value is an embedded Kubernetes runtime.Object, with TypeMeta and ObjectMeta. The type must be object. It is allowed to further restrict the embedded object. kind, apiVersion and metadata are validated automatically. x-kubernetes-preserve-unknown-fields is allowed to be true, but does not have to be if the object is fully specified (up to kind, apiVersion, metadata)."""
+    x_kubernetes_int_or_string: _OptionalBooleanInput
+    """x-kubernetes-int-or-string specifies that this value is either an integer or a string. If this is true, an empty type is allowed and type as child of anyOf is permitted if following one of the following patterns:
 
-    The `host` should not refer to a service running in the cluster; use the `service` field instead. The host might be resolved via external DNS in some apiservers (e.g., `kube-apiserver` cannot resolve in-cluster DNS as that would be a layering violation). `host` may also be an IP address.
+    1) anyOf:
+       - type: integer
+       - type: string
+    2) allOf:
+       - anyOf:
+         - type: integer
+         - type: string
+       - ... zero or more"""
+    x_kubernetes_list_map_keys: _OptionalStringListInput
+    """x-kubernetes-list-map-keys annotates an array with the x-kubernetes-list-type `map` by specifying the keys used as the index of the map.
 
-    Please note that using `localhost` or `127.0.0.1` as a `host` is risky unless you take great care to run this webhook on all hosts which run an apiserver which might need to make calls to this webhook. Such installs are likely to be non-portable, i.e., not easy to turn up in a new cluster.
+    This tag MUST only be used on lists that have the "x-kubernetes-list-type" extension set to "map". Also, the values specified for this attribute must be a scalar typed field of the child structure (no nesting is supported).
 
-    The scheme must be "https"; the URL must begin with "https://".
+    The properties specified must either be required or have a default value, to ensure those properties are present for all list items."""
+    x_kubernetes_list_type: _OptionalStringInput
+    """x-kubernetes-list-type annotates an array to further describe its topology. This extension must only be used on lists and may have 3 possible values:
 
-    A path is optional, and if present may be any string permissible in a URL. You may use the path to pass an arbitrary string to the webhook, for example, a cluster identifier.
+    1) `atomic`: the list is treated as a single entity, like a scalar.
+         Atomic lists will be entirely replaced when updated. This extension
+         may be used on any type of list (struct, scalar, ...).
+    2) `set`:
+         Sets are lists that must not have multiple items with the same value. Each
+         value must be a scalar, an object with x-kubernetes-map-type `atomic` or an
+         array with x-kubernetes-list-type `atomic`.
+    3) `map`:
+         These lists are like maps in that their elements have a non-index key
+         used to identify them. Order is preserved upon merge. The map tag
+         must only be used on a list with elements of type object.
+    Defaults to atomic for arrays."""
+    x_kubernetes_map_type: _OptionalStringInput
+    """x-kubernetes-map-type annotates an object to further describe its topology. This extension must only be used when type is object and may have 2 possible values:
 
-    Attempting to use a user or basic auth e.g. "user:password@" is not allowed. Fragments ("#...") and query parameters ("?...") are not allowed, either."""
+    1) `granular`:
+         These maps are actual maps (key-value pairs) and each fields are independent
+         from each other (they can each be manipulated by separate actors). This is
+         the default behaviour for all maps.
+    2) `atomic`: the list is treated as a single entity, like a scalar.
+         Atomic maps will be entirely replaced when updated."""
+    x_kubernetes_preserve_unknown_fields: _OptionalBooleanInput
+    """x-kubernetes-preserve-unknown-fields stops the API server decoding step from pruning fields which are not specified in the validation schema. This affects fields recursively, but switches back to normal pruning behaviour if nested properties or additionalProperties are specified in the schema. This can either be true or undefined. False is forbidden."""
+    x_kubernetes_validations: _OptionalValidationRulePatchListInput
+    """x-kubernetes-validations describes a list of validation rules written in the CEL expression language."""
 
-class WebhookClientConfigPatchArgsDict(_TypedDict, total=False):
-    """WebhookClientConfig contains the information to make a TLS connection with the webhook."""
-    ca_bundle: _Input[str | None]
-    """caBundle is a PEM encoded CA bundle which will be used to validate the webhook's server certificate. If unspecified, system trust roots on the apiserver are used."""
-    service: _InputObject[ServiceReferencePatchArgsDict, ServiceReferencePatchArgs | ServiceReferenceArgs] | None
-    """service is a reference to the service for this webhook. Either service or url must be specified.
+class JSONSchemaPropsPatchArgsDict(_TypedDict, total=False):
+    """JSONSchemaProps is a JSON-Schema following Specification Draft 4 (http://json-schema.org/)."""
+    _ref: _OptionalStringInput
+    _schema: _OptionalStringInput
+    additional_items: _OptionalJSONSchemaPropsPatchOrBooleanInput
+    additional_properties: _OptionalJSONSchemaPropsPatchOrBooleanInput
+    all_of: _OptionalJSONSchemaPropsPatchListInput
+    any_of: _OptionalJSONSchemaPropsPatchListInput
+    default: _Any
+    """default is a default value for undefined object fields. Defaulting is a beta feature under the CustomResourceDefaulting feature gate. Defaulting requires spec.preserveUnknownFields to be false."""
+    definitions: _OptionalJSONSchemaPropsPatchMapInput
+    dependencies: _OptionalJSONSchemaPropsPatchOrStringListMapInput
+    description: _OptionalStringInput
+    enum: _OptionalAnyListInput
+    example: _Any
+    exclusive_maximum: _OptionalBooleanInput
+    exclusive_minimum: _OptionalBooleanInput
+    external_docs: _OptionalExternalDocumentationPatchInput
+    format: _OptionalStringInput
+    """format is an OpenAPI v3 format string. Unknown formats are ignored. The following formats are validated:
 
-    If the webhook is running within the cluster, then you should use `service`."""
-    url: _Input[str | None]
-    """url gives the location of the webhook, in standard URL form (`scheme://host:port/path`). Exactly one of `url` or `service` must be specified.
+    - bsonobjectid: a bson object ID, i.e. a 24 characters hex string - uri: an URI as parsed by Golang net/url.ParseRequestURI - email: an email address as parsed by Golang net/mail.ParseAddress - hostname: a valid representation for an Internet host name, as defined by RFC 1034, section 3.1 [RFC1034]. - ipv4: an IPv4 IP as parsed by Golang net.ParseIP - ipv6: an IPv6 IP as parsed by Golang net.ParseIP - cidr: a CIDR as parsed by Golang net.ParseCIDR - mac: a MAC address as parsed by Golang net.ParseMAC - uuid: an UUID that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid3: an UUID3 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?3[0-9a-f]{3}-?[0-9a-f]{4}-?[0-9a-f]{12}$ - uuid4: an UUID4 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?4[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - uuid5: an UUID5 that allows uppercase defined by the regex (?i)^[0-9a-f]{8}-?[0-9a-f]{4}-?5[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}$ - isbn: an ISBN10 or ISBN13 number string like "0321751043" or "978-0321751041" - isbn10: an ISBN10 number string like "0321751043" - isbn13: an ISBN13 number string like "978-0321751041" - creditcard: a credit card number defined by the regex ^(?:4[0-9]{12}(?:[0-9]{3})?|5[1-5][0-9]{14}|6(?:011|5[0-9][0-9])[0-9]{12}|3[47][0-9]{13}|3(?:0[0-5]|[68][0-9])[0-9]{11}|(?:2131|1800|35\\\\d{3})\\\\d{11})$ with any non digit characters mixed in - ssn: a U.S. social security number following the regex ^\\\\d{3}[- ]?\\\\d{2}[- ]?\\\\d{4}$ - hexcolor: an hexadecimal color code like "#FFFFFF: following the regex ^#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6})$ - rgbcolor: an RGB color code like rgb like "rgb(255,255,2559" - byte: base64 encoded binary data - password: any kind of string - date: a date string like "2006-01-02" as defined by full-date in RFC3339 - duration: a duration string like "22 ns" as parsed by Golang time.ParseDuration or compatible with Scala duration format - datetime: a date time string like "2014-12-15T19:30:20.000Z" as defined by date-time in RFC3339."""
+    id: _OptionalStringInput
+    items: _OptionalJSONSchemaPropsPatchOrJSONSchemaPropsPatchListInput
+    max_items: _OptionalIntegerInput
+    max_length: _OptionalIntegerInput
+    max_properties: _OptionalIntegerInput
+    maximum: _OptionalNumberInput
+    min_items: _OptionalIntegerInput
+    min_length: _OptionalIntegerInput
+    min_properties: _OptionalIntegerInput
+    minimum: _OptionalNumberInput
+    multiple_of: _OptionalNumberInput
+    not_: _OptionalJSONSchemaPropsPatchInput
+    nullable: _OptionalBooleanInput
+    one_of: _OptionalJSONSchemaPropsPatchListInput
+    pattern: _OptionalStringInput
+    pattern_properties: _OptionalJSONSchemaPropsPatchMapInput
+    properties: _OptionalJSONSchemaPropsPatchMapInput
+    required: _OptionalStringListInput
+    title: _OptionalStringInput
+    type: _OptionalStringInput
+    unique_items: _OptionalBooleanInput
+    x_kubernetes_embedded_resource: _OptionalBooleanInput
+    """x-kubernetes-embedded-resource defines that the value is an embedded Kubernetes runtime.Object, with TypeMeta and ObjectMeta. The type must be object. It is allowed to further restrict the embedded object. kind, apiVersion and metadata are validated automatically. x-kubernetes-preserve-unknown-fields is allowed to be true, but does not have to be if the object is fully specified (up to kind, apiVersion, metadata)."""
+    x_kubernetes_int_or_string: _OptionalBooleanInput
+    """x-kubernetes-int-or-string specifies that this value is either an integer or a string. If this is true, an empty type is allowed and type as child of anyOf is permitted if following one of the following patterns:
 
-    The `host` should not refer to a service running in the cluster; use the `service` field instead. The host might be resolved via external DNS in some apiservers (e.g., `kube-apiserver` cannot resolve in-cluster DNS as that would be a layering violation). `host` may also be an IP address.
+    1) anyOf:
+       - type: integer
+       - type: string
+    2) allOf:
+       - anyOf:
+         - type: integer
+         - type: string
+       - ... zero or more"""
+    x_kubernetes_list_map_keys: _OptionalStringListInput
+    """x-kubernetes-list-map-keys annotates an array with the x-kubernetes-list-type `map` by specifying the keys used as the index of the map.
 
-    Please note that using `localhost` or `127.0.0.1` as a `host` is risky unless you take great care to run this webhook on all hosts which run an apiserver which might need to make calls to this webhook. Such installs are likely to be non-portable, i.e., not easy to turn up in a new cluster.
+    This tag MUST only be used on lists that have the "x-kubernetes-list-type" extension set to "map". Also, the values specified for this attribute must be a scalar typed field of the child structure (no nesting is supported).
 
-    The scheme must be "https"; the URL must begin with "https://".
+    The properties specified must either be required or have a default value, to ensure those properties are present for all list items."""
+    x_kubernetes_list_type: _OptionalStringInput
+    """x-kubernetes-list-type annotates an array to further describe its topology. This extension must only be used on lists and may have 3 possible values:
 
-    A path is optional, and if present may be any string permissible in a URL. You may use the path to pass an arbitrary string to the webhook, for example, a cluster identifier.
+    1) `atomic`: the list is treated as a single entity, like a scalar.
+         Atomic lists will be entirely replaced when updated. This extension
+         may be used on any type of list (struct, scalar, ...).
+    2) `set`:
+         Sets are lists that must not have multiple items with the same value. Each
+         value must be a scalar, an object with x-kubernetes-map-type `atomic` or an
+         array with x-kubernetes-list-type `atomic`.
+    3) `map`:
+         These lists are like maps in that their elements have a non-index key
+         used to identify them. Order is preserved upon merge. The map tag
+         must only be used on a list with elements of type object.
+    Defaults to atomic for arrays."""
+    x_kubernetes_map_type: _OptionalStringInput
+    """x-kubernetes-map-type annotates an object to further describe its topology. This extension must only be used when type is object and may have 2 possible values:
 
-    Attempting to use a user or basic auth e.g. "user:password@" is not allowed. Fragments ("#...") and query parameters ("?...") are not allowed, either."""
+    1) `granular`:
+         These maps are actual maps (key-value pairs) and each fields are independent
+         from each other (they can each be manipulated by separate actors). This is
+         the default behaviour for all maps.
+    2) `atomic`: the list is treated as a single entity, like a scalar.
+         Atomic maps will be entirely replaced when updated."""
+    x_kubernetes_preserve_unknown_fields: _OptionalBooleanInput
+    """x-kubernetes-preserve-unknown-fields stops the API server decoding step from pruning fields which are not specified in the validation schema. This affects fields recursively, but switches back to normal pruning behaviour if nested properties or additionalProperties are specified in the schema. This can either be true or undefined. False is forbidden."""
+    x_kubernetes_validations: _OptionalValidationRulePatchListInput
+    """x-kubernetes-validations describes a list of validation rules written in the CEL expression language."""
 
-class WebhookConversionArgs(_Args):
-    """WebhookConversion describes how to call a conversion webhook"""
-    def __init__(self, *, conversion_review_versions: _Input[_Sequence[_Input[str]]], client_config: _InputObject[WebhookClientConfigArgsDict, WebhookClientConfigArgs] | None = None) -> None:
-        """WebhookConversion describes how to call a conversion webhook
+class CustomResourceValidationArgs(_Args):
+    """CustomResourceValidation is a list of validation methods for CustomResources."""
+    def __init__(self, *, open_apiv3_schema: _OptionalJSONSchemaPropsInput = None) -> None:
+        """CustomResourceValidation is a list of validation methods for CustomResources.
 
-        :param client_config: clientConfig is the instructions for how to call the webhook if strategy is `Webhook`.
-        :param conversion_review_versions: conversionReviewVersions is an ordered list of preferred `ConversionReview` versions the Webhook expects. The API server will use the first version in the list which it supports. If none of the versions specified in this list are supported by API server, conversion will fail for the custom resource. If a persisted Webhook configuration specifies allowed versions and does not include any versions known to the API Server, calls to the webhook will fail."""
-    conversion_review_versions: _Input[_Sequence[_Input[str]]]
-    """conversionReviewVersions is an ordered list of preferred `ConversionReview` versions the Webhook expects. The API server will use the first version in the list which it supports. If none of the versions specified in this list are supported by API server, conversion will fail for the custom resource. If a persisted Webhook configuration specifies allowed versions and does not include any versions known to the API Server, calls to the webhook will fail."""
-    client_config: _InputObject[WebhookClientConfigArgsDict, WebhookClientConfigArgs] | None
-    """clientConfig is the instructions for how to call the webhook if strategy is `Webhook`."""
+        :param open_apiv3_schema: openAPIV3Schema is the OpenAPI v3 schema to use for validation and pruning."""
+    open_apiv3_schema: _OptionalJSONSchemaPropsInput
+    """openAPIV3Schema is the OpenAPI v3 schema to use for validation and pruning."""
 
-class WebhookConversionArgsDict(_TypedDict, total=False):
-    """WebhookConversion describes how to call a conversion webhook"""
-    conversion_review_versions: _Required[_Input[_Sequence[_Input[str]]]]
-    """conversionReviewVersions is an ordered list of preferred `ConversionReview` versions the Webhook expects. The API server will use the first version in the list which it supports. If none of the versions specified in this list are supported by API server, conversion will fail for the custom resource. If a persisted Webhook configuration specifies allowed versions and does not include any versions known to the API Server, calls to the webhook will fail."""
-    client_config: _InputObject[WebhookClientConfigArgsDict, WebhookClientConfigArgs] | None
-    """clientConfig is the instructions for how to call the webhook if strategy is `Webhook`."""
+class CustomResourceValidationArgsDict(_TypedDict, total=False):
+    """CustomResourceValidation is a list of validation methods for CustomResources."""
+    open_apiv3_schema: _OptionalJSONSchemaPropsInput
+    """openAPIV3Schema is the OpenAPI v3 schema to use for validation and pruning."""
 
-class WebhookConversionPatchArgs(_Args):
-    """WebhookConversion describes how to call a conversion webhook"""
-    def __init__(self, *, client_config: _InputObject[WebhookClientConfigPatchArgsDict, WebhookClientConfigPatchArgs | WebhookClientConfigArgs] | None = None, conversion_review_versions: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """WebhookConversion describes how to call a conversion webhook
+class CustomResourceValidationPatchArgs(_Args):
+    """CustomResourceValidation is a list of validation methods for CustomResources."""
+    def __init__(self, *, open_apiv3_schema: _OptionalJSONSchemaPropsPatchInput = None) -> None:
+        """CustomResourceValidation is a list of validation methods for CustomResources.
 
-        :param client_config: clientConfig is the instructions for how to call the webhook if strategy is `Webhook`.
-        :param conversion_review_versions: conversionReviewVersions is an ordered list of preferred `ConversionReview` versions the Webhook expects. The API server will use the first version in the list which it supports. If none of the versions specified in this list are supported by API server, conversion will fail for the custom resource. If a persisted Webhook configuration specifies allowed versions and does not include any versions known to the API Server, calls to the webhook will fail."""
-    client_config: _InputObject[WebhookClientConfigPatchArgsDict, WebhookClientConfigPatchArgs | WebhookClientConfigArgs] | None
-    """clientConfig is the instructions for how to call the webhook if strategy is `Webhook`."""
-    conversion_review_versions: _Input[_Sequence[_Input[str]] | None]
-    """conversionReviewVersions is an ordered list of preferred `ConversionReview` versions the Webhook expects. The API server will use the first version in the list which it supports. If none of the versions specified in this list are supported by API server, conversion will fail for the custom resource. If a persisted Webhook configuration specifies allowed versions and does not include any versions known to the API Server, calls to the webhook will fail."""
+        :param open_apiv3_schema: openAPIV3Schema is the OpenAPI v3 schema to use for validation and pruning."""
+    open_apiv3_schema: _OptionalJSONSchemaPropsPatchInput
+    """openAPIV3Schema is the OpenAPI v3 schema to use for validation and pruning."""
 
-class WebhookConversionPatchArgsDict(_TypedDict, total=False):
-    """WebhookConversion describes how to call a conversion webhook"""
-    client_config: _InputObject[WebhookClientConfigPatchArgsDict, WebhookClientConfigPatchArgs | WebhookClientConfigArgs] | None
-    """clientConfig is the instructions for how to call the webhook if strategy is `Webhook`."""
-    conversion_review_versions: _Input[_Sequence[_Input[str]] | None]
-    """conversionReviewVersions is an ordered list of preferred `ConversionReview` versions the Webhook expects. The API server will use the first version in the list which it supports. If none of the versions specified in this list are supported by API server, conversion will fail for the custom resource. If a persisted Webhook configuration specifies allowed versions and does not include any versions known to the API Server, calls to the webhook will fail."""
+class CustomResourceValidationPatchArgsDict(_TypedDict, total=False):
+    """CustomResourceValidation is a list of validation methods for CustomResources."""
+    open_apiv3_schema: _OptionalJSONSchemaPropsPatchInput
+    """openAPIV3Schema is the OpenAPI v3 schema to use for validation and pruning."""
+_BooleanInput: _TypeAlias = _Input[bool]
+_OptionalCustomResourceColumnDefinitionListInput: _TypeAlias = _InputList[_InputObject[CustomResourceColumnDefinitionArgsDict, CustomResourceColumnDefinitionArgs]] | None
+_OptionalCustomResourceValidationInput: _TypeAlias = _InputObject[CustomResourceValidationArgsDict, CustomResourceValidationArgs] | None
+_OptionalSelectableFieldListInput: _TypeAlias = _InputList[_InputObject[SelectableFieldArgsDict, SelectableFieldArgs]] | None
+_OptionalCustomResourceSubresourcesInput: _TypeAlias = _InputObject[CustomResourceSubresourcesArgsDict, CustomResourceSubresourcesArgs] | None
+
+class CustomResourceDefinitionVersionArgs(_Args):
+    """CustomResourceDefinitionVersion describes a version for CRD."""
+    def __init__(self, *, name: _StringInput, served: _BooleanInput, storage: _BooleanInput, additional_printer_columns: _OptionalCustomResourceColumnDefinitionListInput = None, deprecated: _OptionalBooleanInput = None, deprecation_warning: _OptionalStringInput = None, schema: _OptionalCustomResourceValidationInput = None, selectable_fields: _OptionalSelectableFieldListInput = None, subresources: _OptionalCustomResourceSubresourcesInput = None) -> None:
+        """CustomResourceDefinitionVersion describes a version for CRD.
+
+        :param additional_printer_columns: additionalPrinterColumns specifies additional columns returned in Table output. See https://kubernetes.io/docs/reference/using-api/api-concepts/#receiving-resources-as-tables for details. If no columns are specified, a single column displaying the age of the custom resource is used.
+        :param deprecated: deprecated indicates this version of the custom resource API is deprecated. When set to true, API requests to this version receive a warning header in the server response. Defaults to false.
+        :param deprecation_warning: deprecationWarning overrides the default warning returned to API clients. May only be set when `deprecated` is true. The default warning indicates this version is deprecated and recommends use of the newest served version of equal or greater stability, if one exists.
+        :param name: name is the version name, e.g. “v1”, “v2beta1”, etc. The custom resources are served under this version at `/apis/<group>/<version>/...` if `served` is true.
+        :param schema: schema describes the schema used for validation, pruning, and defaulting of this version of the custom resource.
+        :param selectable_fields: selectableFields specifies paths to fields that may be used as field selectors. A maximum of 8 selectable fields are allowed. See https://kubernetes.io/docs/concepts/overview/working-with-objects/field-selectors
+        :param served: served is a flag enabling/disabling this version from being served via REST APIs
+        :param storage: storage indicates this version should be used when persisting custom resources to storage. There must be exactly one version with storage=true.
+        :param subresources: subresources specify what subresources this version of the defined custom resource have."""
+    name: _StringInput
+    """name is the version name, e.g. “v1”, “v2beta1”, etc. The custom resources are served under this version at `/apis/<group>/<version>/...` if `served` is true."""
+    served: _BooleanInput
+    """served is a flag enabling/disabling this version from being served via REST APIs"""
+    storage: _BooleanInput
+    """storage indicates this version should be used when persisting custom resources to storage. There must be exactly one version with storage=true."""
+    additional_printer_columns: _OptionalCustomResourceColumnDefinitionListInput
+    """additionalPrinterColumns specifies additional columns returned in Table output. See https://kubernetes.io/docs/reference/using-api/api-concepts/#receiving-resources-as-tables for details. If no columns are specified, a single column displaying the age of the custom resource is used."""
+    deprecated: _OptionalBooleanInput
+    """deprecated indicates this version of the custom resource API is deprecated. When set to true, API requests to this version receive a warning header in the server response. Defaults to false."""
+    deprecation_warning: _OptionalStringInput
+    """deprecationWarning overrides the default warning returned to API clients. May only be set when `deprecated` is true. The default warning indicates this version is deprecated and recommends use of the newest served version of equal or greater stability, if one exists."""
+    schema: _OptionalCustomResourceValidationInput
+    """schema describes the schema used for validation, pruning, and defaulting of this version of the custom resource."""
+    selectable_fields: _OptionalSelectableFieldListInput
+    """selectableFields specifies paths to fields that may be used as field selectors. A maximum of 8 selectable fields are allowed. See https://kubernetes.io/docs/concepts/overview/working-with-objects/field-selectors"""
+    subresources: _OptionalCustomResourceSubresourcesInput
+    """subresources specify what subresources this version of the defined custom resource have."""
+
+class CustomResourceDefinitionVersionArgsDict(_TypedDict, total=False):
+    """CustomResourceDefinitionVersion describes a version for CRD."""
+    name: _Required[_StringInput]
+    """name is the version name, e.g. “v1”, “v2beta1”, etc. The custom resources are served under this version at `/apis/<group>/<version>/...` if `served` is true."""
+    served: _Required[_BooleanInput]
+    """served is a flag enabling/disabling this version from being served via REST APIs"""
+    storage: _Required[_BooleanInput]
+    """storage indicates this version should be used when persisting custom resources to storage. There must be exactly one version with storage=true."""
+    additional_printer_columns: _OptionalCustomResourceColumnDefinitionListInput
+    """additionalPrinterColumns specifies additional columns returned in Table output. See https://kubernetes.io/docs/reference/using-api/api-concepts/#receiving-resources-as-tables for details. If no columns are specified, a single column displaying the age of the custom resource is used."""
+    deprecated: _OptionalBooleanInput
+    """deprecated indicates this version of the custom resource API is deprecated. When set to true, API requests to this version receive a warning header in the server response. Defaults to false."""
+    deprecation_warning: _OptionalStringInput
+    """deprecationWarning overrides the default warning returned to API clients. May only be set when `deprecated` is true. The default warning indicates this version is deprecated and recommends use of the newest served version of equal or greater stability, if one exists."""
+    schema: _OptionalCustomResourceValidationInput
+    """schema describes the schema used for validation, pruning, and defaulting of this version of the custom resource."""
+    selectable_fields: _OptionalSelectableFieldListInput
+    """selectableFields specifies paths to fields that may be used as field selectors. A maximum of 8 selectable fields are allowed. See https://kubernetes.io/docs/concepts/overview/working-with-objects/field-selectors"""
+    subresources: _OptionalCustomResourceSubresourcesInput
+    """subresources specify what subresources this version of the defined custom resource have."""
+_OptionalCustomResourceColumnDefinitionPatchListInput: _TypeAlias = _InputList[_InputObject[CustomResourceColumnDefinitionPatchArgsDict, CustomResourceColumnDefinitionPatchArgs | CustomResourceColumnDefinitionArgs]] | None
+_OptionalCustomResourceValidationPatchInput: _TypeAlias = _InputObject[CustomResourceValidationPatchArgsDict, CustomResourceValidationPatchArgs | CustomResourceValidationArgs] | None
+_OptionalSelectableFieldPatchListInput: _TypeAlias = _InputList[_InputObject[SelectableFieldPatchArgsDict, SelectableFieldPatchArgs | SelectableFieldArgs]] | None
+_OptionalCustomResourceSubresourcesPatchInput: _TypeAlias = _InputObject[CustomResourceSubresourcesPatchArgsDict, CustomResourceSubresourcesPatchArgs | CustomResourceSubresourcesArgs] | None
+
+class CustomResourceDefinitionVersionPatchArgs(_Args):
+    """CustomResourceDefinitionVersion describes a version for CRD."""
+    def __init__(self, *, additional_printer_columns: _OptionalCustomResourceColumnDefinitionPatchListInput = None, deprecated: _OptionalBooleanInput = None, deprecation_warning: _OptionalStringInput = None, name: _OptionalStringInput = None, schema: _OptionalCustomResourceValidationPatchInput = None, selectable_fields: _OptionalSelectableFieldPatchListInput = None, served: _OptionalBooleanInput = None, storage: _OptionalBooleanInput = None, subresources: _OptionalCustomResourceSubresourcesPatchInput = None) -> None:
+        """CustomResourceDefinitionVersion describes a version for CRD.
+
+        :param additional_printer_columns: additionalPrinterColumns specifies additional columns returned in Table output. See https://kubernetes.io/docs/reference/using-api/api-concepts/#receiving-resources-as-tables for details. If no columns are specified, a single column displaying the age of the custom resource is used.
+        :param deprecated: deprecated indicates this version of the custom resource API is deprecated. When set to true, API requests to this version receive a warning header in the server response. Defaults to false.
+        :param deprecation_warning: deprecationWarning overrides the default warning returned to API clients. May only be set when `deprecated` is true. The default warning indicates this version is deprecated and recommends use of the newest served version of equal or greater stability, if one exists.
+        :param name: name is the version name, e.g. “v1”, “v2beta1”, etc. The custom resources are served under this version at `/apis/<group>/<version>/...` if `served` is true.
+        :param schema: schema describes the schema used for validation, pruning, and defaulting of this version of the custom resource.
+        :param selectable_fields: selectableFields specifies paths to fields that may be used as field selectors. A maximum of 8 selectable fields are allowed. See https://kubernetes.io/docs/concepts/overview/working-with-objects/field-selectors
+        :param served: served is a flag enabling/disabling this version from being served via REST APIs
+        :param storage: storage indicates this version should be used when persisting custom resources to storage. There must be exactly one version with storage=true.
+        :param subresources: subresources specify what subresources this version of the defined custom resource have."""
+    additional_printer_columns: _OptionalCustomResourceColumnDefinitionPatchListInput
+    """additionalPrinterColumns specifies additional columns returned in Table output. See https://kubernetes.io/docs/reference/using-api/api-concepts/#receiving-resources-as-tables for details. If no columns are specified, a single column displaying the age of the custom resource is used."""
+    deprecated: _OptionalBooleanInput
+    """deprecated indicates this version of the custom resource API is deprecated. When set to true, API requests to this version receive a warning header in the server response. Defaults to false."""
+    deprecation_warning: _OptionalStringInput
+    """deprecationWarning overrides the default warning returned to API clients. May only be set when `deprecated` is true. The default warning indicates this version is deprecated and recommends use of the newest served version of equal or greater stability, if one exists."""
+    name: _OptionalStringInput
+    """name is the version name, e.g. “v1”, “v2beta1”, etc. The custom resources are served under this version at `/apis/<group>/<version>/...` if `served` is true."""
+    schema: _OptionalCustomResourceValidationPatchInput
+    """schema describes the schema used for validation, pruning, and defaulting of this version of the custom resource."""
+    selectable_fields: _OptionalSelectableFieldPatchListInput
+    """selectableFields specifies paths to fields that may be used as field selectors. A maximum of 8 selectable fields are allowed. See https://kubernetes.io/docs/concepts/overview/working-with-objects/field-selectors"""
+    served: _OptionalBooleanInput
+    """served is a flag enabling/disabling this version from being served via REST APIs"""
+    storage: _OptionalBooleanInput
+    """storage indicates this version should be used when persisting custom resources to storage. There must be exactly one version with storage=true."""
+    subresources: _OptionalCustomResourceSubresourcesPatchInput
+    """subresources specify what subresources this version of the defined custom resource have."""
+
+class CustomResourceDefinitionVersionPatchArgsDict(_TypedDict, total=False):
+    """CustomResourceDefinitionVersion describes a version for CRD."""
+    additional_printer_columns: _OptionalCustomResourceColumnDefinitionPatchListInput
+    """additionalPrinterColumns specifies additional columns returned in Table output. See https://kubernetes.io/docs/reference/using-api/api-concepts/#receiving-resources-as-tables for details. If no columns are specified, a single column displaying the age of the custom resource is used."""
+    deprecated: _OptionalBooleanInput
+    """deprecated indicates this version of the custom resource API is deprecated. When set to true, API requests to this version receive a warning header in the server response. Defaults to false."""
+    deprecation_warning: _OptionalStringInput
+    """deprecationWarning overrides the default warning returned to API clients. May only be set when `deprecated` is true. The default warning indicates this version is deprecated and recommends use of the newest served version of equal or greater stability, if one exists."""
+    name: _OptionalStringInput
+    """name is the version name, e.g. “v1”, “v2beta1”, etc. The custom resources are served under this version at `/apis/<group>/<version>/...` if `served` is true."""
+    schema: _OptionalCustomResourceValidationPatchInput
+    """schema describes the schema used for validation, pruning, and defaulting of this version of the custom resource."""
+    selectable_fields: _OptionalSelectableFieldPatchListInput
+    """selectableFields specifies paths to fields that may be used as field selectors. A maximum of 8 selectable fields are allowed. See https://kubernetes.io/docs/concepts/overview/working-with-objects/field-selectors"""
+    served: _OptionalBooleanInput
+    """served is a flag enabling/disabling this version from being served via REST APIs"""
+    storage: _OptionalBooleanInput
+    """storage indicates this version should be used when persisting custom resources to storage. There must be exactly one version with storage=true."""
+    subresources: _OptionalCustomResourceSubresourcesPatchInput
+    """subresources specify what subresources this version of the defined custom resource have."""
+_CustomResourceDefinitionNamesInput: _TypeAlias = _InputObject[CustomResourceDefinitionNamesArgsDict, CustomResourceDefinitionNamesArgs]
+_CustomResourceDefinitionVersionListInput: _TypeAlias = _InputList[_InputObject[CustomResourceDefinitionVersionArgsDict, CustomResourceDefinitionVersionArgs]]
+_OptionalCustomResourceConversionInput: _TypeAlias = _InputObject[CustomResourceConversionArgsDict, CustomResourceConversionArgs] | None
+
+class CustomResourceDefinitionSpecArgs(_Args):
+    """CustomResourceDefinitionSpec describes how a user wants their resource to appear"""
+    def __init__(self, *, group: _StringInput, names: _CustomResourceDefinitionNamesInput, scope: _StringInput, versions: _CustomResourceDefinitionVersionListInput, conversion: _OptionalCustomResourceConversionInput = None, preserve_unknown_fields: _OptionalBooleanInput = None) -> None:
+        """CustomResourceDefinitionSpec describes how a user wants their resource to appear
+
+        :param conversion: conversion defines conversion settings for the CRD.
+        :param group: group is the API group of the defined custom resource. The custom resources are served under `/apis/<group>/...`. Must match the name of the CustomResourceDefinition (in the form `<names.plural>.<group>`).
+        :param names: names specify the resource and kind names for the custom resource.
+        :param preserve_unknown_fields: preserveUnknownFields indicates that object fields which are not specified in the OpenAPI schema should be preserved when persisting to storage. apiVersion, kind, metadata and known fields inside metadata are always preserved. This field is deprecated in favor of setting `x-preserve-unknown-fields` to true in `spec.versions[*].schema.openAPIV3Schema`. See https://kubernetes.io/docs/tasks/extend-kubernetes/custom-resources/custom-resource-definitions/#field-pruning for details.
+        :param scope: scope indicates whether the defined custom resource is cluster- or namespace-scoped. Allowed values are `Cluster` and `Namespaced`.
+        :param versions: versions is the list of all API versions of the defined custom resource. Version names are used to compute the order in which served versions are listed in API discovery. If the version string is "kube-like", it will sort above non "kube-like" version strings, which are ordered lexicographically. "Kube-like" versions start with a "v", then are followed by a number (the major version), then optionally the string "alpha" or "beta" and another number (the minor version). These are sorted first by GA > beta > alpha (where GA is a version with no suffix such as beta or alpha), and then by comparing major version, then minor version. An example sorted list of versions: v10, v2, v1, v11beta2, v10beta3, v3beta1, v12alpha1, v11alpha2, foo1, foo10."""
+    group: _StringInput
+    """group is the API group of the defined custom resource. The custom resources are served under `/apis/<group>/...`. Must match the name of the CustomResourceDefinition (in the form `<names.plural>.<group>`)."""
+    names: _CustomResourceDefinitionNamesInput
+    """names specify the resource and kind names for the custom resource."""
+    scope: _StringInput
+    """scope indicates whether the defined custom resource is cluster- or namespace-scoped. Allowed values are `Cluster` and `Namespaced`."""
+    versions: _CustomResourceDefinitionVersionListInput
+    """versions is the list of all API versions of the defined custom resource. Version names are used to compute the order in which served versions are listed in API discovery. If the version string is "kube-like", it will sort above non "kube-like" version strings, which are ordered lexicographically. "Kube-like" versions start with a "v", then are followed by a number (the major version), then optionally the string "alpha" or "beta" and another number (the minor version). These are sorted first by GA > beta > alpha (where GA is a version with no suffix such as beta or alpha), and then by comparing major version, then minor version. An example sorted list of versions: v10, v2, v1, v11beta2, v10beta3, v3beta1, v12alpha1, v11alpha2, foo1, foo10."""
+    conversion: _OptionalCustomResourceConversionInput
+    """conversion defines conversion settings for the CRD."""
+    preserve_unknown_fields: _OptionalBooleanInput
+    """preserveUnknownFields indicates that object fields which are not specified in the OpenAPI schema should be preserved when persisting to storage. apiVersion, kind, metadata and known fields inside metadata are always preserved. This field is deprecated in favor of setting `x-preserve-unknown-fields` to true in `spec.versions[*].schema.openAPIV3Schema`. See https://kubernetes.io/docs/tasks/extend-kubernetes/custom-resources/custom-resource-definitions/#field-pruning for details."""
+
+class CustomResourceDefinitionSpecArgsDict(_TypedDict, total=False):
+    """CustomResourceDefinitionSpec describes how a user wants their resource to appear"""
+    group: _Required[_StringInput]
+    """group is the API group of the defined custom resource. The custom resources are served under `/apis/<group>/...`. Must match the name of the CustomResourceDefinition (in the form `<names.plural>.<group>`)."""
+    names: _Required[_CustomResourceDefinitionNamesInput]
+    """names specify the resource and kind names for the custom resource."""
+    scope: _Required[_StringInput]
+    """scope indicates whether the defined custom resource is cluster- or namespace-scoped. Allowed values are `Cluster` and `Namespaced`."""
+    versions: _Required[_CustomResourceDefinitionVersionListInput]
+    """versions is the list of all API versions of the defined custom resource. Version names are used to compute the order in which served versions are listed in API discovery. If the version string is "kube-like", it will sort above non "kube-like" version strings, which are ordered lexicographically. "Kube-like" versions start with a "v", then are followed by a number (the major version), then optionally the string "alpha" or "beta" and another number (the minor version). These are sorted first by GA > beta > alpha (where GA is a version with no suffix such as beta or alpha), and then by comparing major version, then minor version. An example sorted list of versions: v10, v2, v1, v11beta2, v10beta3, v3beta1, v12alpha1, v11alpha2, foo1, foo10."""
+    conversion: _OptionalCustomResourceConversionInput
+    """conversion defines conversion settings for the CRD."""
+    preserve_unknown_fields: _OptionalBooleanInput
+    """preserveUnknownFields indicates that object fields which are not specified in the OpenAPI schema should be preserved when persisting to storage. apiVersion, kind, metadata and known fields inside metadata are always preserved. This field is deprecated in favor of setting `x-preserve-unknown-fields` to true in `spec.versions[*].schema.openAPIV3Schema`. See https://kubernetes.io/docs/tasks/extend-kubernetes/custom-resources/custom-resource-definitions/#field-pruning for details."""
+_OptionalCustomResourceConversionPatchInput: _TypeAlias = _InputObject[CustomResourceConversionPatchArgsDict, CustomResourceConversionPatchArgs | CustomResourceConversionArgs] | None
+_OptionalCustomResourceDefinitionNamesPatchInput: _TypeAlias = _InputObject[CustomResourceDefinitionNamesPatchArgsDict, CustomResourceDefinitionNamesPatchArgs | CustomResourceDefinitionNamesArgs] | None
+_OptionalCustomResourceDefinitionVersionPatchListInput: _TypeAlias = _InputList[_InputObject[CustomResourceDefinitionVersionPatchArgsDict, CustomResourceDefinitionVersionPatchArgs | CustomResourceDefinitionVersionArgs]] | None
+
+class CustomResourceDefinitionSpecPatchArgs(_Args):
+    """CustomResourceDefinitionSpec describes how a user wants their resource to appear"""
+    def __init__(self, *, conversion: _OptionalCustomResourceConversionPatchInput = None, group: _OptionalStringInput = None, names: _OptionalCustomResourceDefinitionNamesPatchInput = None, preserve_unknown_fields: _OptionalBooleanInput = None, scope: _OptionalStringInput = None, versions: _OptionalCustomResourceDefinitionVersionPatchListInput = None) -> None:
+        """CustomResourceDefinitionSpec describes how a user wants their resource to appear
+
+        :param conversion: conversion defines conversion settings for the CRD.
+        :param group: group is the API group of the defined custom resource. The custom resources are served under `/apis/<group>/...`. Must match the name of the CustomResourceDefinition (in the form `<names.plural>.<group>`).
+        :param names: names specify the resource and kind names for the custom resource.
+        :param preserve_unknown_fields: preserveUnknownFields indicates that object fields which are not specified in the OpenAPI schema should be preserved when persisting to storage. apiVersion, kind, metadata and known fields inside metadata are always preserved. This field is deprecated in favor of setting `x-preserve-unknown-fields` to true in `spec.versions[*].schema.openAPIV3Schema`. See https://kubernetes.io/docs/tasks/extend-kubernetes/custom-resources/custom-resource-definitions/#field-pruning for details.
+        :param scope: scope indicates whether the defined custom resource is cluster- or namespace-scoped. Allowed values are `Cluster` and `Namespaced`.
+        :param versions: versions is the list of all API versions of the defined custom resource. Version names are used to compute the order in which served versions are listed in API discovery. If the version string is "kube-like", it will sort above non "kube-like" version strings, which are ordered lexicographically. "Kube-like" versions start with a "v", then are followed by a number (the major version), then optionally the string "alpha" or "beta" and another number (the minor version). These are sorted first by GA > beta > alpha (where GA is a version with no suffix such as beta or alpha), and then by comparing major version, then minor version. An example sorted list of versions: v10, v2, v1, v11beta2, v10beta3, v3beta1, v12alpha1, v11alpha2, foo1, foo10."""
+    conversion: _OptionalCustomResourceConversionPatchInput
+    """conversion defines conversion settings for the CRD."""
+    group: _OptionalStringInput
+    """group is the API group of the defined custom resource. The custom resources are served under `/apis/<group>/...`. Must match the name of the CustomResourceDefinition (in the form `<names.plural>.<group>`)."""
+    names: _OptionalCustomResourceDefinitionNamesPatchInput
+    """names specify the resource and kind names for the custom resource."""
+    preserve_unknown_fields: _OptionalBooleanInput
+    """preserveUnknownFields indicates that object fields which are not specified in the OpenAPI schema should be preserved when persisting to storage. apiVersion, kind, metadata and known fields inside metadata are always preserved. This field is deprecated in favor of setting `x-preserve-unknown-fields` to true in `spec.versions[*].schema.openAPIV3Schema`. See https://kubernetes.io/docs/tasks/extend-kubernetes/custom-resources/custom-resource-definitions/#field-pruning for details."""
+    scope: _OptionalStringInput
+    """scope indicates whether the defined custom resource is cluster- or namespace-scoped. Allowed values are `Cluster` and `Namespaced`."""
+    versions: _OptionalCustomResourceDefinitionVersionPatchListInput
+    """versions is the list of all API versions of the defined custom resource. Version names are used to compute the order in which served versions are listed in API discovery. If the version string is "kube-like", it will sort above non "kube-like" version strings, which are ordered lexicographically. "Kube-like" versions start with a "v", then are followed by a number (the major version), then optionally the string "alpha" or "beta" and another number (the minor version). These are sorted first by GA > beta > alpha (where GA is a version with no suffix such as beta or alpha), and then by comparing major version, then minor version. An example sorted list of versions: v10, v2, v1, v11beta2, v10beta3, v3beta1, v12alpha1, v11alpha2, foo1, foo10."""
+
+class CustomResourceDefinitionSpecPatchArgsDict(_TypedDict, total=False):
+    """CustomResourceDefinitionSpec describes how a user wants their resource to appear"""
+    conversion: _OptionalCustomResourceConversionPatchInput
+    """conversion defines conversion settings for the CRD."""
+    group: _OptionalStringInput
+    """group is the API group of the defined custom resource. The custom resources are served under `/apis/<group>/...`. Must match the name of the CustomResourceDefinition (in the form `<names.plural>.<group>`)."""
+    names: _OptionalCustomResourceDefinitionNamesPatchInput
+    """names specify the resource and kind names for the custom resource."""
+    preserve_unknown_fields: _OptionalBooleanInput
+    """preserveUnknownFields indicates that object fields which are not specified in the OpenAPI schema should be preserved when persisting to storage. apiVersion, kind, metadata and known fields inside metadata are always preserved. This field is deprecated in favor of setting `x-preserve-unknown-fields` to true in `spec.versions[*].schema.openAPIV3Schema`. See https://kubernetes.io/docs/tasks/extend-kubernetes/custom-resources/custom-resource-definitions/#field-pruning for details."""
+    scope: _OptionalStringInput
+    """scope indicates whether the defined custom resource is cluster- or namespace-scoped. Allowed values are `Cluster` and `Namespaced`."""
+    versions: _OptionalCustomResourceDefinitionVersionPatchListInput
+    """versions is the list of all API versions of the defined custom resource. Version names are used to compute the order in which served versions are listed in API discovery. If the version string is "kube-like", it will sort above non "kube-like" version strings, which are ordered lexicographically. "Kube-like" versions start with a "v", then are followed by a number (the major version), then optionally the string "alpha" or "beta" and another number (the minor version). These are sorted first by GA > beta > alpha (where GA is a version with no suffix such as beta or alpha), and then by comparing major version, then minor version. An example sorted list of versions: v10, v2, v1, v11beta2, v10beta3, v3beta1, v12alpha1, v11alpha2, foo1, foo10."""
+_CustomResourceDefinitionSpecInput: _TypeAlias = _InputObject[CustomResourceDefinitionSpecArgsDict, CustomResourceDefinitionSpecArgs]
+_OptionalApiextensionsK8sIoV1LiteralInput: _TypeAlias = _Input[_Literal['apiextensions.k8s.io/v1', None]]
+_OptionalCustomResourceDefinitionLiteralInput: _TypeAlias = _Input[_Literal['CustomResourceDefinition', None]]
+_OptionalObjectMetaInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+_OptionalCustomResourceDefinitionStatusInput: _TypeAlias = _InputObject[CustomResourceDefinitionStatusArgsDict, CustomResourceDefinitionStatusArgs] | None
+
+class CustomResourceDefinitionArgs(_Args):
+    """CustomResourceDefinition represents a resource that should be exposed on the API server.  Its name MUST be in the format <.spec.name>.<.spec.group>."""
+    def __init__(self, *, spec: _CustomResourceDefinitionSpecInput, api_version: _OptionalApiextensionsK8sIoV1LiteralInput = None, kind: _OptionalCustomResourceDefinitionLiteralInput = None, metadata: _OptionalObjectMetaInput = None, status: _OptionalCustomResourceDefinitionStatusInput = None) -> None:
+        """CustomResourceDefinition represents a resource that should be exposed on the API server.  Its name MUST be in the format <.spec.name>.<.spec.group>.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object's metadata More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: spec describes how the user wants the resources to appear
+        :param status: status indicates the actual state of the CustomResourceDefinition"""
+    spec: _CustomResourceDefinitionSpecInput
+    """spec describes how the user wants the resources to appear"""
+    api_version: _OptionalApiextensionsK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalCustomResourceDefinitionLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    status: _OptionalCustomResourceDefinitionStatusInput
+    """status indicates the actual state of the CustomResourceDefinition"""
+
+class CustomResourceDefinitionArgsDict(_TypedDict, total=False):
+    """CustomResourceDefinition represents a resource that should be exposed on the API server.  Its name MUST be in the format <.spec.name>.<.spec.group>."""
+    spec: _Required[_CustomResourceDefinitionSpecInput]
+    """spec describes how the user wants the resources to appear"""
+    api_version: _OptionalApiextensionsK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalCustomResourceDefinitionLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    status: _OptionalCustomResourceDefinitionStatusInput
+    """status indicates the actual state of the CustomResourceDefinition"""
+
+class CustomResourceDefinitionInitArgs(_Args):
+    """The arguments of CustomResourceDefinition."""
+    def __init__(self, *, spec: _CustomResourceDefinitionSpecInput, api_version: _OptionalApiextensionsK8sIoV1LiteralInput = None, kind: _OptionalCustomResourceDefinitionLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
+        """The arguments of CustomResourceDefinition.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object's metadata More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: spec describes how the user wants the resources to appear"""
+    spec: _CustomResourceDefinitionSpecInput
+    """spec describes how the user wants the resources to appear"""
+    api_version: _OptionalApiextensionsK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalCustomResourceDefinitionLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+_OptionalCustomResourceDefinitionSpecInput: _TypeAlias = _InputObject[CustomResourceDefinitionSpecArgsDict, CustomResourceDefinitionSpecArgs] | None
+
+class CustomResourceDefinition(_KindResource[_Apiextensions_V1_Outputs.CustomResourceDefinition]):
+    """CustomResourceDefinition represents a resource that should be exposed on the API server.  Its name MUST be in the format <.spec.name>.<.spec.group>."""
+    @_Overload
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalApiextensionsK8sIoV1LiteralInput = None, kind: _OptionalCustomResourceDefinitionLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalCustomResourceDefinitionSpecInput = None) -> None:
+        """CustomResourceDefinition represents a resource that should be exposed on the API server.  Its name MUST be in the format <.spec.name>.<.spec.group>.
+
+        :param resource_name: The name of the resource in the stack.
+        :param opts: Options that control how Pulumi treats the resource.
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object's metadata More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: spec describes how the user wants the resources to appear"""
+    @_Overload
+    def __init__(self, resource_name: str, args: CustomResourceDefinitionInitArgs, opts: _ResourceOptions | None = None) -> None:
+        """CustomResourceDefinition represents a resource that should be exposed on the API server.  Its name MUST be in the format <.spec.name>.<.spec.group>.
+
+        :param resource_name: The name of the resource in the stack.
+        :param args: Its fields.
+        :param opts: Options that control how Pulumi treats the resource."""
+    @property
+    def api_version(self) -> _Output[_Literal['apiextensions.k8s.io/v1']]:
+        """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    @property
+    def kind(self) -> _Output[_Literal['CustomResourceDefinition']]:
+        """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    @property
+    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMeta]:
+        """Standard object's metadata More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    @property
+    def spec(self) -> _Output[_Apiextensions_V1_Outputs.CustomResourceDefinitionSpec]:
+        """spec describes how the user wants the resources to appear"""
+    @property
+    def status(self) -> _Output[_Apiextensions_V1_Outputs.CustomResourceDefinitionStatus | None]:
+        """status indicates the actual state of the CustomResourceDefinition"""
+_CustomResourceDefinitionListInput: _TypeAlias = _InputList[_InputObject[CustomResourceDefinitionArgsDict, CustomResourceDefinitionArgs]]
+_OptionalCustomResourceDefinitionListLiteralInput: _TypeAlias = _Input[_Literal['CustomResourceDefinitionList', None]]
+_OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+
+class CustomResourceDefinitionListArgs(_Args):
+    """The arguments of CustomResourceDefinitionList."""
+    def __init__(self, *, items: _CustomResourceDefinitionListInput, api_version: _OptionalApiextensionsK8sIoV1LiteralInput = None, kind: _OptionalCustomResourceDefinitionListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
+        """The arguments of CustomResourceDefinitionList.
+
+        :param api_version: The API version of the list.
+        :param items: The CustomResourceDefinition objects.
+        :param kind: The kind of the list.
+        :param metadata: The metadata of the list."""
+    items: _CustomResourceDefinitionListInput
+    """The CustomResourceDefinition objects."""
+    api_version: _OptionalApiextensionsK8sIoV1LiteralInput
+    """The API version of the list."""
+    kind: _OptionalCustomResourceDefinitionListLiteralInput
+    """The kind of the list."""
+    metadata: _OptionalListMetaInput
+    """The metadata of the list."""
+_OptionalCustomResourceDefinitionListInput: _TypeAlias = _InputList[_InputObject[CustomResourceDefinitionArgsDict, CustomResourceDefinitionArgs]] | None
+
+class CustomResourceDefinitionList(_ListResource[_InputObject[CustomResourceDefinitionArgsDict, CustomResourceDefinitionArgs] | CustomResourceDefinitionInitArgs, CustomResourceDefinition]):
+    """A list of CustomResourceDefinition objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
+    @_Overload
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalApiextensionsK8sIoV1LiteralInput = None, items: _OptionalCustomResourceDefinitionListInput = None, kind: _OptionalCustomResourceDefinitionListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
+        """A list of CustomResourceDefinition objects. The provider does not create lists: use `expand` to deploy each item as a resource.
+
+        :param resource_name: The name of the resource in the stack.
+        :param opts: Options that control how Pulumi treats the resource.
+        :param api_version: The API version of the list.
+        :param items: The CustomResourceDefinition objects.
+        :param kind: The kind of the list.
+        :param metadata: The metadata of the list."""
+    @_Overload
+    def __init__(self, resource_name: str, args: CustomResourceDefinitionListArgs, opts: _ResourceOptions | None = None) -> None:
+        """A list of CustomResourceDefinition objects. The provider does not create lists: use `expand` to deploy each item as a resource.
+
+        :param resource_name: The name of the resource in the stack.
+        :param args: Its fields.
+        :param opts: Options that control how Pulumi treats the resource."""
+    @property
+    def api_version(self) -> _Output[_Literal['apiextensions.k8s.io/v1']]:
+        """The API version of the list."""
+    @property
+    def items(self) -> _Output[_Sequence[_Apiextensions_V1_Outputs.CustomResourceDefinition]]:
+        """The CustomResourceDefinition objects."""
+    @property
+    def kind(self) -> _Output[_Literal['CustomResourceDefinitionList']]:
+        """The kind of the list."""
+    @property
+    def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
+        """The metadata of the list."""
+_OptionalObjectMetaPatchInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+_OptionalCustomResourceDefinitionSpecPatchInput: _TypeAlias = _InputObject[CustomResourceDefinitionSpecPatchArgsDict, CustomResourceDefinitionSpecPatchArgs | CustomResourceDefinitionSpecArgs] | None
+
+class CustomResourceDefinitionPatchArgs(_Args):
+    """The arguments of CustomResourceDefinitionPatch."""
+    def __init__(self, *, api_version: _OptionalApiextensionsK8sIoV1LiteralInput = None, kind: _OptionalCustomResourceDefinitionLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalCustomResourceDefinitionSpecPatchInput = None) -> None:
+        """The arguments of CustomResourceDefinitionPatch.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object's metadata More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: spec describes how the user wants the resources to appear"""
+    api_version: _OptionalApiextensionsK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalCustomResourceDefinitionLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaPatchInput
+    """Standard object's metadata More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalCustomResourceDefinitionSpecPatchInput
+    """spec describes how the user wants the resources to appear"""
+
+class CustomResourceDefinitionPatch(_ManagedResource):
+    """Sets some fields of an existing CustomResourceDefinition by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
+
+    CustomResourceDefinition represents a resource that should be exposed on the API server.  Its name MUST be in the format <.spec.name>.<.spec.group>."""
+    @_Overload
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalApiextensionsK8sIoV1LiteralInput = None, kind: _OptionalCustomResourceDefinitionLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalCustomResourceDefinitionSpecPatchInput = None) -> None:
+        """Sets some fields of an existing CustomResourceDefinition by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
+
+        CustomResourceDefinition represents a resource that should be exposed on the API server.  Its name MUST be in the format <.spec.name>.<.spec.group>.
+
+        :param resource_name: The name of the resource in the stack.
+        :param opts: Options that control how Pulumi treats the resource.
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object's metadata More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: spec describes how the user wants the resources to appear"""
+    @_Overload
+    def __init__(self, resource_name: str, args: CustomResourceDefinitionPatchArgs | None = None, opts: _ResourceOptions | None = None) -> None:
+        """Sets some fields of an existing CustomResourceDefinition by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
+
+        CustomResourceDefinition represents a resource that should be exposed on the API server.  Its name MUST be in the format <.spec.name>.<.spec.group>.
+
+        :param resource_name: The name of the resource in the stack.
+        :param args: Its fields.
+        :param opts: Options that control how Pulumi treats the resource."""
+    @property
+    def api_version(self) -> _Output[_Literal['apiextensions.k8s.io/v1'] | None]:
+        """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    @property
+    def kind(self) -> _Output[_Literal['CustomResourceDefinition'] | None]:
+        """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    @property
+    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMetaPatch | None]:
+        """Standard object's metadata More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    @property
+    def spec(self) -> _Output[_Apiextensions_V1_Outputs.CustomResourceDefinitionSpecPatch | None]:
+        """spec describes how the user wants the resources to appear"""
+    @property
+    def status(self) -> _Output[_Apiextensions_V1_Outputs.CustomResourceDefinitionStatusPatch | None]:
+        """status indicates the actual state of the CustomResourceDefinition"""

@@ -41,6 +41,90 @@ class CustomResourceColumnDefinitionPatch(_OutputObject):
     type: _Final[str | None]
     """type is an OpenAPI type definition for this column. See https://github.com/OAI/OpenAPI-Specification/blob/master/versions/2.0.md#data-types for details."""
 
+class ServiceReference(_OutputObject):
+    """ServiceReference holds a reference to Service.legacy.k8s.io"""
+    def __init__(self, *, name: str, namespace: str, path: str | None = None, port: int | None = None) -> None: ...
+    name: _Final[str]
+    """name is the name of the service. Required"""
+    namespace: _Final[str]
+    """namespace is the namespace of the service. Required"""
+    path: _Final[str | None]
+    """path is an optional URL path at which the webhook will be contacted."""
+    port: _Final[int | None]
+    """port is an optional service port at which the webhook will be contacted. `port` should be a valid port number (1-65535, inclusive). Defaults to 443 for backward compatibility."""
+
+class ServiceReferencePatch(_OutputObject):
+    """ServiceReference holds a reference to Service.legacy.k8s.io"""
+    def __init__(self, *, name: str | None = None, namespace: str | None = None, path: str | None = None, port: int | None = None) -> None: ...
+    name: _Final[str | None]
+    """name is the name of the service. Required"""
+    namespace: _Final[str | None]
+    """namespace is the namespace of the service. Required"""
+    path: _Final[str | None]
+    """path is an optional URL path at which the webhook will be contacted."""
+    port: _Final[int | None]
+    """port is an optional service port at which the webhook will be contacted. `port` should be a valid port number (1-65535, inclusive). Defaults to 443 for backward compatibility."""
+
+class WebhookClientConfig(_OutputObject):
+    """WebhookClientConfig contains the information to make a TLS connection with the webhook."""
+    def __init__(self, *, ca_bundle: str | None = None, service: ServiceReference | None = None, url: str | None = None) -> None: ...
+    ca_bundle: _Final[str | None]
+    """caBundle is a PEM encoded CA bundle which will be used to validate the webhook's server certificate. If unspecified, system trust roots on the apiserver are used."""
+    service: _Final[ServiceReference | None]
+    """service is a reference to the service for this webhook. Either service or url must be specified.
+
+    If the webhook is running within the cluster, then you should use `service`."""
+    url: _Final[str | None]
+    """url gives the location of the webhook, in standard URL form (`scheme://host:port/path`). Exactly one of `url` or `service` must be specified.
+
+    The `host` should not refer to a service running in the cluster; use the `service` field instead. The host might be resolved via external DNS in some apiservers (e.g., `kube-apiserver` cannot resolve in-cluster DNS as that would be a layering violation). `host` may also be an IP address.
+
+    Please note that using `localhost` or `127.0.0.1` as a `host` is risky unless you take great care to run this webhook on all hosts which run an apiserver which might need to make calls to this webhook. Such installs are likely to be non-portable, i.e., not easy to turn up in a new cluster.
+
+    The scheme must be "https"; the URL must begin with "https://".
+
+    A path is optional, and if present may be any string permissible in a URL. You may use the path to pass an arbitrary string to the webhook, for example, a cluster identifier.
+
+    Attempting to use a user or basic auth e.g. "user:password@" is not allowed. Fragments ("#...") and query parameters ("?...") are not allowed, either."""
+
+class WebhookClientConfigPatch(_OutputObject):
+    """WebhookClientConfig contains the information to make a TLS connection with the webhook."""
+    def __init__(self, *, ca_bundle: str | None = None, service: ServiceReferencePatch | None = None, url: str | None = None) -> None: ...
+    ca_bundle: _Final[str | None]
+    """caBundle is a PEM encoded CA bundle which will be used to validate the webhook's server certificate. If unspecified, system trust roots on the apiserver are used."""
+    service: _Final[ServiceReferencePatch | None]
+    """service is a reference to the service for this webhook. Either service or url must be specified.
+
+    If the webhook is running within the cluster, then you should use `service`."""
+    url: _Final[str | None]
+    """url gives the location of the webhook, in standard URL form (`scheme://host:port/path`). Exactly one of `url` or `service` must be specified.
+
+    The `host` should not refer to a service running in the cluster; use the `service` field instead. The host might be resolved via external DNS in some apiservers (e.g., `kube-apiserver` cannot resolve in-cluster DNS as that would be a layering violation). `host` may also be an IP address.
+
+    Please note that using `localhost` or `127.0.0.1` as a `host` is risky unless you take great care to run this webhook on all hosts which run an apiserver which might need to make calls to this webhook. Such installs are likely to be non-portable, i.e., not easy to turn up in a new cluster.
+
+    The scheme must be "https"; the URL must begin with "https://".
+
+    A path is optional, and if present may be any string permissible in a URL. You may use the path to pass an arbitrary string to the webhook, for example, a cluster identifier.
+
+    Attempting to use a user or basic auth e.g. "user:password@" is not allowed. Fragments ("#...") and query parameters ("?...") are not allowed, either."""
+
+class WebhookConversion(_OutputObject):
+    """WebhookConversion describes how to call a conversion webhook"""
+    def __init__(self, *, conversion_review_versions: _Sequence[str], client_config: WebhookClientConfig | None = None) -> None: ...
+    conversion_review_versions: _Final[_Sequence[str]]
+    """conversionReviewVersions is an ordered list of preferred `ConversionReview` versions the Webhook expects. The API server will use the first version in the list which it supports. If none of the versions specified in this list are supported by API server, conversion will fail for the custom resource. If a persisted Webhook configuration specifies allowed versions and does not include any versions known to the API Server, calls to the webhook will fail."""
+    client_config: _Final[WebhookClientConfig | None]
+    """clientConfig is the instructions for how to call the webhook if strategy is `Webhook`."""
+
+class WebhookConversionPatch(_OutputObject):
+    """WebhookConversion describes how to call a conversion webhook"""
+    def __init__(self, *, client_config: WebhookClientConfigPatch | None = None, conversion_review_versions: _Sequence[str] | None = None) -> None: ...
+    client_config: _Final[WebhookClientConfigPatch | None]
+    """clientConfig is the instructions for how to call the webhook if strategy is `Webhook`."""
+    conversion_review_versions: _Final[_Sequence[str] | None]
+    """conversionReviewVersions is an ordered list of preferred `ConversionReview` versions the Webhook expects. The API server will use the first version in the list which it supports. If none of the versions specified in this list are supported by API server, conversion will fail for the custom resource. If a persisted Webhook configuration specifies allowed versions and does not include any versions known to the API Server, calls to the webhook will fail."""
+
 class CustomResourceConversion(_OutputObject):
     """CustomResourceConversion describes how to convert different versions of a CR."""
     def __init__(self, *, strategy: str, webhook: WebhookConversion | None = None) -> None: ...
@@ -58,20 +142,6 @@ class CustomResourceConversionPatch(_OutputObject):
       is needed for this option. This requires spec.preserveUnknownFields to be false, and spec.conversion.webhook to be set."""
     webhook: _Final[WebhookConversionPatch | None]
     """webhook describes how to call the conversion webhook. Required when `strategy` is set to `"Webhook"`."""
-
-class CustomResourceDefinition(_OutputObject):
-    """CustomResourceDefinition represents a resource that should be exposed on the API server.  Its name MUST be in the format <.spec.name>.<.spec.group>."""
-    def __init__(self, *, spec: CustomResourceDefinitionSpec, api_version: _Literal['apiextensions.k8s.io/v1'] | None = None, kind: _Literal['CustomResourceDefinition'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: CustomResourceDefinitionStatus | None = None) -> None: ...
-    spec: _Final[CustomResourceDefinitionSpec]
-    """spec describes how the user wants the resources to appear"""
-    api_version: _Final[_Literal['apiextensions.k8s.io/v1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['CustomResourceDefinition'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object's metadata More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _Final[CustomResourceDefinitionStatus | None]
-    """status indicates the actual state of the CustomResourceDefinition"""
 
 class CustomResourceDefinitionCondition(_OutputObject):
     """CustomResourceDefinitionCondition contains details for the current condition of this pod."""
@@ -137,38 +207,6 @@ class CustomResourceDefinitionNamesPatch(_OutputObject):
     singular: _Final[str | None]
     """singular is the singular name of the resource. It must be all lowercase. Defaults to lowercased `kind`."""
 
-class CustomResourceDefinitionSpec(_OutputObject):
-    """CustomResourceDefinitionSpec describes how a user wants their resource to appear"""
-    def __init__(self, *, group: str, names: CustomResourceDefinitionNames, scope: str, versions: _Sequence[CustomResourceDefinitionVersion], conversion: CustomResourceConversion | None = None, preserve_unknown_fields: bool | None = None) -> None: ...
-    group: _Final[str]
-    """group is the API group of the defined custom resource. The custom resources are served under `/apis/<group>/...`. Must match the name of the CustomResourceDefinition (in the form `<names.plural>.<group>`)."""
-    names: _Final[CustomResourceDefinitionNames]
-    """names specify the resource and kind names for the custom resource."""
-    scope: _Final[str]
-    """scope indicates whether the defined custom resource is cluster- or namespace-scoped. Allowed values are `Cluster` and `Namespaced`."""
-    versions: _Final[_Sequence[CustomResourceDefinitionVersion]]
-    """versions is the list of all API versions of the defined custom resource. Version names are used to compute the order in which served versions are listed in API discovery. If the version string is "kube-like", it will sort above non "kube-like" version strings, which are ordered lexicographically. "Kube-like" versions start with a "v", then are followed by a number (the major version), then optionally the string "alpha" or "beta" and another number (the minor version). These are sorted first by GA > beta > alpha (where GA is a version with no suffix such as beta or alpha), and then by comparing major version, then minor version. An example sorted list of versions: v10, v2, v1, v11beta2, v10beta3, v3beta1, v12alpha1, v11alpha2, foo1, foo10."""
-    conversion: _Final[CustomResourceConversion | None]
-    """conversion defines conversion settings for the CRD."""
-    preserve_unknown_fields: _Final[bool | None]
-    """preserveUnknownFields indicates that object fields which are not specified in the OpenAPI schema should be preserved when persisting to storage. apiVersion, kind, metadata and known fields inside metadata are always preserved. This field is deprecated in favor of setting `x-preserve-unknown-fields` to true in `spec.versions[*].schema.openAPIV3Schema`. See https://kubernetes.io/docs/tasks/extend-kubernetes/custom-resources/custom-resource-definitions/#field-pruning for details."""
-
-class CustomResourceDefinitionSpecPatch(_OutputObject):
-    """CustomResourceDefinitionSpec describes how a user wants their resource to appear"""
-    def __init__(self, *, conversion: CustomResourceConversionPatch | None = None, group: str | None = None, names: CustomResourceDefinitionNamesPatch | None = None, preserve_unknown_fields: bool | None = None, scope: str | None = None, versions: _Sequence[CustomResourceDefinitionVersionPatch] | None = None) -> None: ...
-    conversion: _Final[CustomResourceConversionPatch | None]
-    """conversion defines conversion settings for the CRD."""
-    group: _Final[str | None]
-    """group is the API group of the defined custom resource. The custom resources are served under `/apis/<group>/...`. Must match the name of the CustomResourceDefinition (in the form `<names.plural>.<group>`)."""
-    names: _Final[CustomResourceDefinitionNamesPatch | None]
-    """names specify the resource and kind names for the custom resource."""
-    preserve_unknown_fields: _Final[bool | None]
-    """preserveUnknownFields indicates that object fields which are not specified in the OpenAPI schema should be preserved when persisting to storage. apiVersion, kind, metadata and known fields inside metadata are always preserved. This field is deprecated in favor of setting `x-preserve-unknown-fields` to true in `spec.versions[*].schema.openAPIV3Schema`. See https://kubernetes.io/docs/tasks/extend-kubernetes/custom-resources/custom-resource-definitions/#field-pruning for details."""
-    scope: _Final[str | None]
-    """scope indicates whether the defined custom resource is cluster- or namespace-scoped. Allowed values are `Cluster` and `Namespaced`."""
-    versions: _Final[_Sequence[CustomResourceDefinitionVersionPatch] | None]
-    """versions is the list of all API versions of the defined custom resource. Version names are used to compute the order in which served versions are listed in API discovery. If the version string is "kube-like", it will sort above non "kube-like" version strings, which are ordered lexicographically. "Kube-like" versions start with a "v", then are followed by a number (the major version), then optionally the string "alpha" or "beta" and another number (the minor version). These are sorted first by GA > beta > alpha (where GA is a version with no suffix such as beta or alpha), and then by comparing major version, then minor version. An example sorted list of versions: v10, v2, v1, v11beta2, v10beta3, v3beta1, v12alpha1, v11alpha2, foo1, foo10."""
-
 class CustomResourceDefinitionStatus(_OutputObject):
     """CustomResourceDefinitionStatus indicates the state of the CustomResourceDefinition"""
     def __init__(self, *, accepted_names: CustomResourceDefinitionNames | None = None, conditions: _Sequence[CustomResourceDefinitionCondition] | None = None, observed_generation: int | None = None, stored_versions: _Sequence[str] | None = None) -> None: ...
@@ -192,50 +230,6 @@ class CustomResourceDefinitionStatusPatch(_OutputObject):
     """The generation observed by the CRD controller."""
     stored_versions: _Final[_Sequence[str] | None]
     """storedVersions lists all versions of CustomResources that were ever persisted. Tracking these versions allows a migration path for stored versions in etcd. The field is mutable so a migration controller can finish a migration to another version (ensuring no old objects are left in storage), and then remove the rest of the versions from this list. Versions may not be removed from `spec.versions` while they exist in this list."""
-
-class CustomResourceDefinitionVersion(_OutputObject):
-    """CustomResourceDefinitionVersion describes a version for CRD."""
-    def __init__(self, *, name: str, served: bool, storage: bool, additional_printer_columns: _Sequence[CustomResourceColumnDefinition] | None = None, deprecated: bool | None = None, deprecation_warning: str | None = None, schema: CustomResourceValidation | None = None, selectable_fields: _Sequence[SelectableField] | None = None, subresources: CustomResourceSubresources | None = None) -> None: ...
-    name: _Final[str]
-    """name is the version name, e.g. “v1”, “v2beta1”, etc. The custom resources are served under this version at `/apis/<group>/<version>/...` if `served` is true."""
-    served: _Final[bool]
-    """served is a flag enabling/disabling this version from being served via REST APIs"""
-    storage: _Final[bool]
-    """storage indicates this version should be used when persisting custom resources to storage. There must be exactly one version with storage=true."""
-    additional_printer_columns: _Final[_Sequence[CustomResourceColumnDefinition] | None]
-    """additionalPrinterColumns specifies additional columns returned in Table output. See https://kubernetes.io/docs/reference/using-api/api-concepts/#receiving-resources-as-tables for details. If no columns are specified, a single column displaying the age of the custom resource is used."""
-    deprecated: _Final[bool | None]
-    """deprecated indicates this version of the custom resource API is deprecated. When set to true, API requests to this version receive a warning header in the server response. Defaults to false."""
-    deprecation_warning: _Final[str | None]
-    """deprecationWarning overrides the default warning returned to API clients. May only be set when `deprecated` is true. The default warning indicates this version is deprecated and recommends use of the newest served version of equal or greater stability, if one exists."""
-    schema: _Final[CustomResourceValidation | None]
-    """schema describes the schema used for validation, pruning, and defaulting of this version of the custom resource."""
-    selectable_fields: _Final[_Sequence[SelectableField] | None]
-    """selectableFields specifies paths to fields that may be used as field selectors. A maximum of 8 selectable fields are allowed. See https://kubernetes.io/docs/concepts/overview/working-with-objects/field-selectors"""
-    subresources: _Final[CustomResourceSubresources | None]
-    """subresources specify what subresources this version of the defined custom resource have."""
-
-class CustomResourceDefinitionVersionPatch(_OutputObject):
-    """CustomResourceDefinitionVersion describes a version for CRD."""
-    def __init__(self, *, additional_printer_columns: _Sequence[CustomResourceColumnDefinitionPatch] | None = None, deprecated: bool | None = None, deprecation_warning: str | None = None, name: str | None = None, schema: CustomResourceValidationPatch | None = None, selectable_fields: _Sequence[SelectableFieldPatch] | None = None, served: bool | None = None, storage: bool | None = None, subresources: CustomResourceSubresourcesPatch | None = None) -> None: ...
-    additional_printer_columns: _Final[_Sequence[CustomResourceColumnDefinitionPatch] | None]
-    """additionalPrinterColumns specifies additional columns returned in Table output. See https://kubernetes.io/docs/reference/using-api/api-concepts/#receiving-resources-as-tables for details. If no columns are specified, a single column displaying the age of the custom resource is used."""
-    deprecated: _Final[bool | None]
-    """deprecated indicates this version of the custom resource API is deprecated. When set to true, API requests to this version receive a warning header in the server response. Defaults to false."""
-    deprecation_warning: _Final[str | None]
-    """deprecationWarning overrides the default warning returned to API clients. May only be set when `deprecated` is true. The default warning indicates this version is deprecated and recommends use of the newest served version of equal or greater stability, if one exists."""
-    name: _Final[str | None]
-    """name is the version name, e.g. “v1”, “v2beta1”, etc. The custom resources are served under this version at `/apis/<group>/<version>/...` if `served` is true."""
-    schema: _Final[CustomResourceValidationPatch | None]
-    """schema describes the schema used for validation, pruning, and defaulting of this version of the custom resource."""
-    selectable_fields: _Final[_Sequence[SelectableFieldPatch] | None]
-    """selectableFields specifies paths to fields that may be used as field selectors. A maximum of 8 selectable fields are allowed. See https://kubernetes.io/docs/concepts/overview/working-with-objects/field-selectors"""
-    served: _Final[bool | None]
-    """served is a flag enabling/disabling this version from being served via REST APIs"""
-    storage: _Final[bool | None]
-    """storage indicates this version should be used when persisting custom resources to storage. There must be exactly one version with storage=true."""
-    subresources: _Final[CustomResourceSubresourcesPatch | None]
-    """subresources specify what subresources this version of the defined custom resource have."""
 
 class CustomResourceSubresourceScale(_OutputObject):
     """CustomResourceSubresourceScale defines how to serve the scale subresource for CustomResources."""
@@ -273,17 +267,125 @@ class CustomResourceSubresourcesPatch(_OutputObject):
     status: _Final[_Any]
     """status indicates the custom resource should serve a `/status` subresource. When enabled: 1. requests to the custom resource primary endpoint ignore changes to the `status` stanza of the object. 2. requests to the custom resource `/status` subresource ignore changes to anything other than the `status` stanza of the object."""
 
-class CustomResourceValidation(_OutputObject):
-    """CustomResourceValidation is a list of validation methods for CustomResources."""
-    def __init__(self, *, open_apiv3_schema: JSONSchemaProps | None = None) -> None: ...
-    open_apiv3_schema: _Final[JSONSchemaProps | None]
-    """openAPIV3Schema is the OpenAPI v3 schema to use for validation and pruning."""
+class SelectableField(_OutputObject):
+    """SelectableField specifies the JSON path of a field that may be used with field selectors."""
+    def __init__(self, *, json_path: str) -> None: ...
+    json_path: _Final[str]
+    """jsonPath is a simple JSON path which is evaluated against each custom resource to produce a field selector value. Only JSON paths without the array notation are allowed. Must point to a field of type string, boolean or integer. Types with enum values and strings with formats are allowed. If jsonPath refers to absent field in a resource, the jsonPath evaluates to an empty string. Must not point to metdata fields. Required."""
 
-class CustomResourceValidationPatch(_OutputObject):
-    """CustomResourceValidation is a list of validation methods for CustomResources."""
-    def __init__(self, *, open_apiv3_schema: JSONSchemaPropsPatch | None = None) -> None: ...
-    open_apiv3_schema: _Final[JSONSchemaPropsPatch | None]
-    """openAPIV3Schema is the OpenAPI v3 schema to use for validation and pruning."""
+class SelectableFieldPatch(_OutputObject):
+    """SelectableField specifies the JSON path of a field that may be used with field selectors."""
+    def __init__(self, *, json_path: str | None = None) -> None: ...
+    json_path: _Final[str | None]
+    """jsonPath is a simple JSON path which is evaluated against each custom resource to produce a field selector value. Only JSON paths without the array notation are allowed. Must point to a field of type string, boolean or integer. Types with enum values and strings with formats are allowed. If jsonPath refers to absent field in a resource, the jsonPath evaluates to an empty string. Must not point to metdata fields. Required."""
+
+class ValidationRule(_OutputObject):
+    """ValidationRule describes a validation rule written in the CEL expression language."""
+    def __init__(self, *, rule: str, field_path: str | None = None, message: str | None = None, message_expression: str | None = None, optional_old_self: bool | None = None, reason: str | None = None) -> None: ...
+    rule: _Final[str]
+    """Rule represents the expression which will be evaluated by CEL. ref: https://github.com/google/cel-spec The Rule is scoped to the location of the x-kubernetes-validations extension in the schema. The `self` variable in the CEL expression is bound to the scoped value. Example: - Rule scoped to the root of a resource with a status subresource: {"rule": "self.status.actual <= self.spec.maxDesired"}
+
+    If the Rule is scoped to an object with properties, the accessible properties of the object are field selectable via `self.field` and field presence can be checked via `has(self.field)`. Null valued fields are treated as absent fields in CEL expressions. If the Rule is scoped to an object with additionalProperties (i.e. a map) the value of the map are accessible via `self[mapKey]`, map containment can be checked via `mapKey in self` and all entries of the map are accessible via CEL macros and functions such as `self.all(...)`. If the Rule is scoped to an array, the elements of the array are accessible via `self[i]` and also by macros and functions. If the Rule is scoped to a scalar, `self` is bound to the scalar value. Examples: - Rule scoped to a map of objects: {"rule": "self.components['Widget'].priority < 10"} - Rule scoped to a list of integers: {"rule": "self.values.all(value, value >= 0 && value < 100)"} - Rule scoped to a string value: {"rule": "self.startsWith('kube')"}
+
+    The `apiVersion`, `kind`, `metadata.name` and `metadata.generateName` are always accessible from the root of the object and from any x-kubernetes-embedded-resource annotated objects. No other metadata properties are accessible.
+
+    Unknown data preserved in custom resources via x-kubernetes-preserve-unknown-fields is not accessible in CEL expressions. This includes: - Unknown field values that are preserved by object schemas with x-kubernetes-preserve-unknown-fields. - Object properties where the property schema is of an "unknown type". An "unknown type" is recursively defined as:
+      - A schema with no type and x-kubernetes-preserve-unknown-fields set to true
+      - An array where the items schema is of an "unknown type"
+      - An object where the additionalProperties schema is of an "unknown type"
+
+    Only property names of the form `[a-zA-Z_.-/][a-zA-Z0-9_.-/]*` are accessible. Accessible property names are escaped according to the following rules when accessed in the expression: - '__' escapes to '__underscores__' - '.' escapes to '__dot__' - '-' escapes to '__dash__' - '/' escapes to '__slash__' - Property names that exactly match a CEL RESERVED keyword escape to '__{keyword}__'. The keywords are:
+    \t  "true", "false", "null", "in", "as", "break", "const", "continue", "else", "for", "function", "if",
+    \t  "import", "let", "loop", "package", "namespace", "return".
+    Examples:
+      - Rule accessing a property named "namespace": {"rule": "self.__namespace__ > 0"}
+      - Rule accessing a property named "x-prop": {"rule": "self.x__dash__prop > 0"}
+      - Rule accessing a property named "redact__d": {"rule": "self.redact__underscores__d > 0"}
+
+    Equality on arrays with x-kubernetes-list-type of 'set' or 'map' ignores element order, i.e. [1, 2] == [2, 1]. Concatenation on arrays with x-kubernetes-list-type use the semantics of the list type:
+      - 'set': `X + Y` performs a union where the array positions of all elements in `X` are preserved and
+        non-intersecting elements in `Y` are appended, retaining their partial order.
+      - 'map': `X + Y` performs a merge where the array positions of all keys in `X` are preserved but the values
+        are overwritten by values in `Y` when the key sets of `X` and `Y` intersect. Elements in `Y` with
+        non-intersecting keys are appended, retaining their partial order.
+
+    If `rule` makes use of the `oldSelf` variable it is implicitly a `transition rule`.
+
+    By default, the `oldSelf` variable is the same type as `self`. When `optionalOldSelf` is true, the `oldSelf` variable is a CEL optional
+     variable whose value() is the same type as `self`.
+    See the documentation for the `optionalOldSelf` field for details.
+
+    Transition rules by default are applied only on UPDATE requests and are skipped if an old value could not be found. You can opt a transition rule into unconditional evaluation by setting `optionalOldSelf` to true."""
+    field_path: _Final[str | None]
+    """fieldPath represents the field path returned when the validation fails. It must be a relative JSON path (i.e. with array notation) scoped to the location of this x-kubernetes-validations extension in the schema and refer to an existing field. e.g. when validation checks if a specific attribute `foo` under a map `testMap`, the fieldPath could be set to `.testMap.foo` If the validation checks two lists must have unique attributes, the fieldPath could be set to either of the list: e.g. `.testList` It does not support list numeric index. It supports child operation to refer to an existing field currently. Refer to [JSONPath support in Kubernetes](https://kubernetes.io/docs/reference/kubectl/jsonpath/) for more info. Numeric index of array is not supported. For field name which contains special characters, use `['specialName']` to refer the field name. e.g. for attribute `foo.34$` appears in a list `testList`, the fieldPath could be set to `.testList['foo.34$']`"""
+    message: _Final[str | None]
+    """Message represents the message displayed when validation fails. The message is required if the Rule contains line breaks. The message must not contain line breaks. If unset, the message is "failed rule: {Rule}". e.g. "must be a URL with the host matching spec.host\""""
+    message_expression: _Final[str | None]
+    """MessageExpression declares a CEL expression that evaluates to the validation failure message that is returned when this rule fails. Since messageExpression is used as a failure message, it must evaluate to a string. If both message and messageExpression are present on a rule, then messageExpression will be used if validation fails. If messageExpression results in a runtime error, the runtime error is logged, and the validation failure message is produced as if the messageExpression field were unset. If messageExpression evaluates to an empty string, a string with only spaces, or a string that contains line breaks, then the validation failure message will also be produced as if the messageExpression field were unset, and the fact that messageExpression produced an empty string/string with only spaces/string with line breaks will be logged. messageExpression has access to all the same variables as the rule; the only difference is the return type. Example: "x must be less than max ("+string(self.max)+")\""""
+    optional_old_self: _Final[bool | None]
+    """optionalOldSelf is used to opt a transition rule into evaluation even when the object is first created, or if the old object is missing the value.
+
+    When enabled `oldSelf` will be a CEL optional whose value will be `None` if there is no old value, or when the object is initially created.
+
+    You may check for presence of oldSelf using `oldSelf.hasValue()` and unwrap it after checking using `oldSelf.value()`. Check the CEL documentation for Optional types for more information: https://pkg.go.dev/github.com/google/cel-go/cel#OptionalTypes
+
+    May not be set unless `oldSelf` is used in `rule`."""
+    reason: _Final[str | None]
+    """reason provides a machine-readable validation failure reason that is returned to the caller when a request fails this validation rule. The HTTP status code returned to the caller will match the reason of the reason of the first failed validation rule. The currently supported reasons are: "FieldValueInvalid", "FieldValueForbidden", "FieldValueRequired", "FieldValueDuplicate". If not set, default to use "FieldValueInvalid". All future added reasons must be accepted by clients when reading this value and unknown reasons should be treated as FieldValueInvalid."""
+
+class ValidationRulePatch(_OutputObject):
+    """ValidationRule describes a validation rule written in the CEL expression language."""
+    def __init__(self, *, field_path: str | None = None, message: str | None = None, message_expression: str | None = None, optional_old_self: bool | None = None, reason: str | None = None, rule: str | None = None) -> None: ...
+    field_path: _Final[str | None]
+    """fieldPath represents the field path returned when the validation fails. It must be a relative JSON path (i.e. with array notation) scoped to the location of this x-kubernetes-validations extension in the schema and refer to an existing field. e.g. when validation checks if a specific attribute `foo` under a map `testMap`, the fieldPath could be set to `.testMap.foo` If the validation checks two lists must have unique attributes, the fieldPath could be set to either of the list: e.g. `.testList` It does not support list numeric index. It supports child operation to refer to an existing field currently. Refer to [JSONPath support in Kubernetes](https://kubernetes.io/docs/reference/kubectl/jsonpath/) for more info. Numeric index of array is not supported. For field name which contains special characters, use `['specialName']` to refer the field name. e.g. for attribute `foo.34$` appears in a list `testList`, the fieldPath could be set to `.testList['foo.34$']`"""
+    message: _Final[str | None]
+    """Message represents the message displayed when validation fails. The message is required if the Rule contains line breaks. The message must not contain line breaks. If unset, the message is "failed rule: {Rule}". e.g. "must be a URL with the host matching spec.host\""""
+    message_expression: _Final[str | None]
+    """MessageExpression declares a CEL expression that evaluates to the validation failure message that is returned when this rule fails. Since messageExpression is used as a failure message, it must evaluate to a string. If both message and messageExpression are present on a rule, then messageExpression will be used if validation fails. If messageExpression results in a runtime error, the runtime error is logged, and the validation failure message is produced as if the messageExpression field were unset. If messageExpression evaluates to an empty string, a string with only spaces, or a string that contains line breaks, then the validation failure message will also be produced as if the messageExpression field were unset, and the fact that messageExpression produced an empty string/string with only spaces/string with line breaks will be logged. messageExpression has access to all the same variables as the rule; the only difference is the return type. Example: "x must be less than max ("+string(self.max)+")\""""
+    optional_old_self: _Final[bool | None]
+    """optionalOldSelf is used to opt a transition rule into evaluation even when the object is first created, or if the old object is missing the value.
+
+    When enabled `oldSelf` will be a CEL optional whose value will be `None` if there is no old value, or when the object is initially created.
+
+    You may check for presence of oldSelf using `oldSelf.hasValue()` and unwrap it after checking using `oldSelf.value()`. Check the CEL documentation for Optional types for more information: https://pkg.go.dev/github.com/google/cel-go/cel#OptionalTypes
+
+    May not be set unless `oldSelf` is used in `rule`."""
+    reason: _Final[str | None]
+    """reason provides a machine-readable validation failure reason that is returned to the caller when a request fails this validation rule. The HTTP status code returned to the caller will match the reason of the reason of the first failed validation rule. The currently supported reasons are: "FieldValueInvalid", "FieldValueForbidden", "FieldValueRequired", "FieldValueDuplicate". If not set, default to use "FieldValueInvalid". All future added reasons must be accepted by clients when reading this value and unknown reasons should be treated as FieldValueInvalid."""
+    rule: _Final[str | None]
+    """Rule represents the expression which will be evaluated by CEL. ref: https://github.com/google/cel-spec The Rule is scoped to the location of the x-kubernetes-validations extension in the schema. The `self` variable in the CEL expression is bound to the scoped value. Example: - Rule scoped to the root of a resource with a status subresource: {"rule": "self.status.actual <= self.spec.maxDesired"}
+
+    If the Rule is scoped to an object with properties, the accessible properties of the object are field selectable via `self.field` and field presence can be checked via `has(self.field)`. Null valued fields are treated as absent fields in CEL expressions. If the Rule is scoped to an object with additionalProperties (i.e. a map) the value of the map are accessible via `self[mapKey]`, map containment can be checked via `mapKey in self` and all entries of the map are accessible via CEL macros and functions such as `self.all(...)`. If the Rule is scoped to an array, the elements of the array are accessible via `self[i]` and also by macros and functions. If the Rule is scoped to a scalar, `self` is bound to the scalar value. Examples: - Rule scoped to a map of objects: {"rule": "self.components['Widget'].priority < 10"} - Rule scoped to a list of integers: {"rule": "self.values.all(value, value >= 0 && value < 100)"} - Rule scoped to a string value: {"rule": "self.startsWith('kube')"}
+
+    The `apiVersion`, `kind`, `metadata.name` and `metadata.generateName` are always accessible from the root of the object and from any x-kubernetes-embedded-resource annotated objects. No other metadata properties are accessible.
+
+    Unknown data preserved in custom resources via x-kubernetes-preserve-unknown-fields is not accessible in CEL expressions. This includes: - Unknown field values that are preserved by object schemas with x-kubernetes-preserve-unknown-fields. - Object properties where the property schema is of an "unknown type". An "unknown type" is recursively defined as:
+      - A schema with no type and x-kubernetes-preserve-unknown-fields set to true
+      - An array where the items schema is of an "unknown type"
+      - An object where the additionalProperties schema is of an "unknown type"
+
+    Only property names of the form `[a-zA-Z_.-/][a-zA-Z0-9_.-/]*` are accessible. Accessible property names are escaped according to the following rules when accessed in the expression: - '__' escapes to '__underscores__' - '.' escapes to '__dot__' - '-' escapes to '__dash__' - '/' escapes to '__slash__' - Property names that exactly match a CEL RESERVED keyword escape to '__{keyword}__'. The keywords are:
+    \t  "true", "false", "null", "in", "as", "break", "const", "continue", "else", "for", "function", "if",
+    \t  "import", "let", "loop", "package", "namespace", "return".
+    Examples:
+      - Rule accessing a property named "namespace": {"rule": "self.__namespace__ > 0"}
+      - Rule accessing a property named "x-prop": {"rule": "self.x__dash__prop > 0"}
+      - Rule accessing a property named "redact__d": {"rule": "self.redact__underscores__d > 0"}
+
+    Equality on arrays with x-kubernetes-list-type of 'set' or 'map' ignores element order, i.e. [1, 2] == [2, 1]. Concatenation on arrays with x-kubernetes-list-type use the semantics of the list type:
+      - 'set': `X + Y` performs a union where the array positions of all elements in `X` are preserved and
+        non-intersecting elements in `Y` are appended, retaining their partial order.
+      - 'map': `X + Y` performs a merge where the array positions of all keys in `X` are preserved but the values
+        are overwritten by values in `Y` when the key sets of `X` and `Y` intersect. Elements in `Y` with
+        non-intersecting keys are appended, retaining their partial order.
+
+    If `rule` makes use of the `oldSelf` variable it is implicitly a `transition rule`.
+
+    By default, the `oldSelf` variable is the same type as `self`. When `optionalOldSelf` is true, the `oldSelf` variable is a CEL optional
+     variable whose value() is the same type as `self`.
+    See the documentation for the `optionalOldSelf` field for details.
+
+    Transition rules by default are applied only on UPDATE requests and are skipped if an old value could not be found. You can opt a transition rule into unconditional evaluation by setting `optionalOldSelf` to true."""
 
 class ExternalDocumentation(_OutputObject):
     """ExternalDocumentation allows referencing an external resource for extended documentation."""
@@ -481,206 +583,104 @@ class JSONSchemaPropsPatch(_OutputObject):
     x_kubernetes_validations: _Final[_Sequence[ValidationRulePatch] | None]
     """x-kubernetes-validations describes a list of validation rules written in the CEL expression language."""
 
-class SelectableField(_OutputObject):
-    """SelectableField specifies the JSON path of a field that may be used with field selectors."""
-    def __init__(self, *, json_path: str) -> None: ...
-    json_path: _Final[str]
-    """jsonPath is a simple JSON path which is evaluated against each custom resource to produce a field selector value. Only JSON paths without the array notation are allowed. Must point to a field of type string, boolean or integer. Types with enum values and strings with formats are allowed. If jsonPath refers to absent field in a resource, the jsonPath evaluates to an empty string. Must not point to metdata fields. Required."""
+class CustomResourceValidation(_OutputObject):
+    """CustomResourceValidation is a list of validation methods for CustomResources."""
+    def __init__(self, *, open_apiv3_schema: JSONSchemaProps | None = None) -> None: ...
+    open_apiv3_schema: _Final[JSONSchemaProps | None]
+    """openAPIV3Schema is the OpenAPI v3 schema to use for validation and pruning."""
 
-class SelectableFieldPatch(_OutputObject):
-    """SelectableField specifies the JSON path of a field that may be used with field selectors."""
-    def __init__(self, *, json_path: str | None = None) -> None: ...
-    json_path: _Final[str | None]
-    """jsonPath is a simple JSON path which is evaluated against each custom resource to produce a field selector value. Only JSON paths without the array notation are allowed. Must point to a field of type string, boolean or integer. Types with enum values and strings with formats are allowed. If jsonPath refers to absent field in a resource, the jsonPath evaluates to an empty string. Must not point to metdata fields. Required."""
+class CustomResourceValidationPatch(_OutputObject):
+    """CustomResourceValidation is a list of validation methods for CustomResources."""
+    def __init__(self, *, open_apiv3_schema: JSONSchemaPropsPatch | None = None) -> None: ...
+    open_apiv3_schema: _Final[JSONSchemaPropsPatch | None]
+    """openAPIV3Schema is the OpenAPI v3 schema to use for validation and pruning."""
 
-class ServiceReference(_OutputObject):
-    """ServiceReference holds a reference to Service.legacy.k8s.io"""
-    def __init__(self, *, name: str, namespace: str, path: str | None = None, port: int | None = None) -> None: ...
+class CustomResourceDefinitionVersion(_OutputObject):
+    """CustomResourceDefinitionVersion describes a version for CRD."""
+    def __init__(self, *, name: str, served: bool, storage: bool, additional_printer_columns: _Sequence[CustomResourceColumnDefinition] | None = None, deprecated: bool | None = None, deprecation_warning: str | None = None, schema: CustomResourceValidation | None = None, selectable_fields: _Sequence[SelectableField] | None = None, subresources: CustomResourceSubresources | None = None) -> None: ...
     name: _Final[str]
-    """name is the name of the service. Required"""
-    namespace: _Final[str]
-    """namespace is the namespace of the service. Required"""
-    path: _Final[str | None]
-    """path is an optional URL path at which the webhook will be contacted."""
-    port: _Final[int | None]
-    """port is an optional service port at which the webhook will be contacted. `port` should be a valid port number (1-65535, inclusive). Defaults to 443 for backward compatibility."""
+    """name is the version name, e.g. “v1”, “v2beta1”, etc. The custom resources are served under this version at `/apis/<group>/<version>/...` if `served` is true."""
+    served: _Final[bool]
+    """served is a flag enabling/disabling this version from being served via REST APIs"""
+    storage: _Final[bool]
+    """storage indicates this version should be used when persisting custom resources to storage. There must be exactly one version with storage=true."""
+    additional_printer_columns: _Final[_Sequence[CustomResourceColumnDefinition] | None]
+    """additionalPrinterColumns specifies additional columns returned in Table output. See https://kubernetes.io/docs/reference/using-api/api-concepts/#receiving-resources-as-tables for details. If no columns are specified, a single column displaying the age of the custom resource is used."""
+    deprecated: _Final[bool | None]
+    """deprecated indicates this version of the custom resource API is deprecated. When set to true, API requests to this version receive a warning header in the server response. Defaults to false."""
+    deprecation_warning: _Final[str | None]
+    """deprecationWarning overrides the default warning returned to API clients. May only be set when `deprecated` is true. The default warning indicates this version is deprecated and recommends use of the newest served version of equal or greater stability, if one exists."""
+    schema: _Final[CustomResourceValidation | None]
+    """schema describes the schema used for validation, pruning, and defaulting of this version of the custom resource."""
+    selectable_fields: _Final[_Sequence[SelectableField] | None]
+    """selectableFields specifies paths to fields that may be used as field selectors. A maximum of 8 selectable fields are allowed. See https://kubernetes.io/docs/concepts/overview/working-with-objects/field-selectors"""
+    subresources: _Final[CustomResourceSubresources | None]
+    """subresources specify what subresources this version of the defined custom resource have."""
 
-class ServiceReferencePatch(_OutputObject):
-    """ServiceReference holds a reference to Service.legacy.k8s.io"""
-    def __init__(self, *, name: str | None = None, namespace: str | None = None, path: str | None = None, port: int | None = None) -> None: ...
+class CustomResourceDefinitionVersionPatch(_OutputObject):
+    """CustomResourceDefinitionVersion describes a version for CRD."""
+    def __init__(self, *, additional_printer_columns: _Sequence[CustomResourceColumnDefinitionPatch] | None = None, deprecated: bool | None = None, deprecation_warning: str | None = None, name: str | None = None, schema: CustomResourceValidationPatch | None = None, selectable_fields: _Sequence[SelectableFieldPatch] | None = None, served: bool | None = None, storage: bool | None = None, subresources: CustomResourceSubresourcesPatch | None = None) -> None: ...
+    additional_printer_columns: _Final[_Sequence[CustomResourceColumnDefinitionPatch] | None]
+    """additionalPrinterColumns specifies additional columns returned in Table output. See https://kubernetes.io/docs/reference/using-api/api-concepts/#receiving-resources-as-tables for details. If no columns are specified, a single column displaying the age of the custom resource is used."""
+    deprecated: _Final[bool | None]
+    """deprecated indicates this version of the custom resource API is deprecated. When set to true, API requests to this version receive a warning header in the server response. Defaults to false."""
+    deprecation_warning: _Final[str | None]
+    """deprecationWarning overrides the default warning returned to API clients. May only be set when `deprecated` is true. The default warning indicates this version is deprecated and recommends use of the newest served version of equal or greater stability, if one exists."""
     name: _Final[str | None]
-    """name is the name of the service. Required"""
-    namespace: _Final[str | None]
-    """namespace is the namespace of the service. Required"""
-    path: _Final[str | None]
-    """path is an optional URL path at which the webhook will be contacted."""
-    port: _Final[int | None]
-    """port is an optional service port at which the webhook will be contacted. `port` should be a valid port number (1-65535, inclusive). Defaults to 443 for backward compatibility."""
+    """name is the version name, e.g. “v1”, “v2beta1”, etc. The custom resources are served under this version at `/apis/<group>/<version>/...` if `served` is true."""
+    schema: _Final[CustomResourceValidationPatch | None]
+    """schema describes the schema used for validation, pruning, and defaulting of this version of the custom resource."""
+    selectable_fields: _Final[_Sequence[SelectableFieldPatch] | None]
+    """selectableFields specifies paths to fields that may be used as field selectors. A maximum of 8 selectable fields are allowed. See https://kubernetes.io/docs/concepts/overview/working-with-objects/field-selectors"""
+    served: _Final[bool | None]
+    """served is a flag enabling/disabling this version from being served via REST APIs"""
+    storage: _Final[bool | None]
+    """storage indicates this version should be used when persisting custom resources to storage. There must be exactly one version with storage=true."""
+    subresources: _Final[CustomResourceSubresourcesPatch | None]
+    """subresources specify what subresources this version of the defined custom resource have."""
 
-class ValidationRule(_OutputObject):
-    """ValidationRule describes a validation rule written in the CEL expression language."""
-    def __init__(self, *, rule: str, field_path: str | None = None, message: str | None = None, message_expression: str | None = None, optional_old_self: bool | None = None, reason: str | None = None) -> None: ...
-    rule: _Final[str]
-    """Rule represents the expression which will be evaluated by CEL. ref: https://github.com/google/cel-spec The Rule is scoped to the location of the x-kubernetes-validations extension in the schema. The `self` variable in the CEL expression is bound to the scoped value. Example: - Rule scoped to the root of a resource with a status subresource: {"rule": "self.status.actual <= self.spec.maxDesired"}
+class CustomResourceDefinitionSpec(_OutputObject):
+    """CustomResourceDefinitionSpec describes how a user wants their resource to appear"""
+    def __init__(self, *, group: str, names: CustomResourceDefinitionNames, scope: str, versions: _Sequence[CustomResourceDefinitionVersion], conversion: CustomResourceConversion | None = None, preserve_unknown_fields: bool | None = None) -> None: ...
+    group: _Final[str]
+    """group is the API group of the defined custom resource. The custom resources are served under `/apis/<group>/...`. Must match the name of the CustomResourceDefinition (in the form `<names.plural>.<group>`)."""
+    names: _Final[CustomResourceDefinitionNames]
+    """names specify the resource and kind names for the custom resource."""
+    scope: _Final[str]
+    """scope indicates whether the defined custom resource is cluster- or namespace-scoped. Allowed values are `Cluster` and `Namespaced`."""
+    versions: _Final[_Sequence[CustomResourceDefinitionVersion]]
+    """versions is the list of all API versions of the defined custom resource. Version names are used to compute the order in which served versions are listed in API discovery. If the version string is "kube-like", it will sort above non "kube-like" version strings, which are ordered lexicographically. "Kube-like" versions start with a "v", then are followed by a number (the major version), then optionally the string "alpha" or "beta" and another number (the minor version). These are sorted first by GA > beta > alpha (where GA is a version with no suffix such as beta or alpha), and then by comparing major version, then minor version. An example sorted list of versions: v10, v2, v1, v11beta2, v10beta3, v3beta1, v12alpha1, v11alpha2, foo1, foo10."""
+    conversion: _Final[CustomResourceConversion | None]
+    """conversion defines conversion settings for the CRD."""
+    preserve_unknown_fields: _Final[bool | None]
+    """preserveUnknownFields indicates that object fields which are not specified in the OpenAPI schema should be preserved when persisting to storage. apiVersion, kind, metadata and known fields inside metadata are always preserved. This field is deprecated in favor of setting `x-preserve-unknown-fields` to true in `spec.versions[*].schema.openAPIV3Schema`. See https://kubernetes.io/docs/tasks/extend-kubernetes/custom-resources/custom-resource-definitions/#field-pruning for details."""
 
-    If the Rule is scoped to an object with properties, the accessible properties of the object are field selectable via `self.field` and field presence can be checked via `has(self.field)`. Null valued fields are treated as absent fields in CEL expressions. If the Rule is scoped to an object with additionalProperties (i.e. a map) the value of the map are accessible via `self[mapKey]`, map containment can be checked via `mapKey in self` and all entries of the map are accessible via CEL macros and functions such as `self.all(...)`. If the Rule is scoped to an array, the elements of the array are accessible via `self[i]` and also by macros and functions. If the Rule is scoped to a scalar, `self` is bound to the scalar value. Examples: - Rule scoped to a map of objects: {"rule": "self.components['Widget'].priority < 10"} - Rule scoped to a list of integers: {"rule": "self.values.all(value, value >= 0 && value < 100)"} - Rule scoped to a string value: {"rule": "self.startsWith('kube')"}
+class CustomResourceDefinitionSpecPatch(_OutputObject):
+    """CustomResourceDefinitionSpec describes how a user wants their resource to appear"""
+    def __init__(self, *, conversion: CustomResourceConversionPatch | None = None, group: str | None = None, names: CustomResourceDefinitionNamesPatch | None = None, preserve_unknown_fields: bool | None = None, scope: str | None = None, versions: _Sequence[CustomResourceDefinitionVersionPatch] | None = None) -> None: ...
+    conversion: _Final[CustomResourceConversionPatch | None]
+    """conversion defines conversion settings for the CRD."""
+    group: _Final[str | None]
+    """group is the API group of the defined custom resource. The custom resources are served under `/apis/<group>/...`. Must match the name of the CustomResourceDefinition (in the form `<names.plural>.<group>`)."""
+    names: _Final[CustomResourceDefinitionNamesPatch | None]
+    """names specify the resource and kind names for the custom resource."""
+    preserve_unknown_fields: _Final[bool | None]
+    """preserveUnknownFields indicates that object fields which are not specified in the OpenAPI schema should be preserved when persisting to storage. apiVersion, kind, metadata and known fields inside metadata are always preserved. This field is deprecated in favor of setting `x-preserve-unknown-fields` to true in `spec.versions[*].schema.openAPIV3Schema`. See https://kubernetes.io/docs/tasks/extend-kubernetes/custom-resources/custom-resource-definitions/#field-pruning for details."""
+    scope: _Final[str | None]
+    """scope indicates whether the defined custom resource is cluster- or namespace-scoped. Allowed values are `Cluster` and `Namespaced`."""
+    versions: _Final[_Sequence[CustomResourceDefinitionVersionPatch] | None]
+    """versions is the list of all API versions of the defined custom resource. Version names are used to compute the order in which served versions are listed in API discovery. If the version string is "kube-like", it will sort above non "kube-like" version strings, which are ordered lexicographically. "Kube-like" versions start with a "v", then are followed by a number (the major version), then optionally the string "alpha" or "beta" and another number (the minor version). These are sorted first by GA > beta > alpha (where GA is a version with no suffix such as beta or alpha), and then by comparing major version, then minor version. An example sorted list of versions: v10, v2, v1, v11beta2, v10beta3, v3beta1, v12alpha1, v11alpha2, foo1, foo10."""
 
-    The `apiVersion`, `kind`, `metadata.name` and `metadata.generateName` are always accessible from the root of the object and from any x-kubernetes-embedded-resource annotated objects. No other metadata properties are accessible.
-
-    Unknown data preserved in custom resources via x-kubernetes-preserve-unknown-fields is not accessible in CEL expressions. This includes: - Unknown field values that are preserved by object schemas with x-kubernetes-preserve-unknown-fields. - Object properties where the property schema is of an "unknown type". An "unknown type" is recursively defined as:
-      - A schema with no type and x-kubernetes-preserve-unknown-fields set to true
-      - An array where the items schema is of an "unknown type"
-      - An object where the additionalProperties schema is of an "unknown type"
-
-    Only property names of the form `[a-zA-Z_.-/][a-zA-Z0-9_.-/]*` are accessible. Accessible property names are escaped according to the following rules when accessed in the expression: - '__' escapes to '__underscores__' - '.' escapes to '__dot__' - '-' escapes to '__dash__' - '/' escapes to '__slash__' - Property names that exactly match a CEL RESERVED keyword escape to '__{keyword}__'. The keywords are:
-    \t  "true", "false", "null", "in", "as", "break", "const", "continue", "else", "for", "function", "if",
-    \t  "import", "let", "loop", "package", "namespace", "return".
-    Examples:
-      - Rule accessing a property named "namespace": {"rule": "self.__namespace__ > 0"}
-      - Rule accessing a property named "x-prop": {"rule": "self.x__dash__prop > 0"}
-      - Rule accessing a property named "redact__d": {"rule": "self.redact__underscores__d > 0"}
-
-    Equality on arrays with x-kubernetes-list-type of 'set' or 'map' ignores element order, i.e. [1, 2] == [2, 1]. Concatenation on arrays with x-kubernetes-list-type use the semantics of the list type:
-      - 'set': `X + Y` performs a union where the array positions of all elements in `X` are preserved and
-        non-intersecting elements in `Y` are appended, retaining their partial order.
-      - 'map': `X + Y` performs a merge where the array positions of all keys in `X` are preserved but the values
-        are overwritten by values in `Y` when the key sets of `X` and `Y` intersect. Elements in `Y` with
-        non-intersecting keys are appended, retaining their partial order.
-
-    If `rule` makes use of the `oldSelf` variable it is implicitly a `transition rule`.
-
-    By default, the `oldSelf` variable is the same type as `self`. When `optionalOldSelf` is true, the `oldSelf` variable is a CEL optional
-     variable whose value() is the same type as `self`.
-    See the documentation for the `optionalOldSelf` field for details.
-
-    Transition rules by default are applied only on UPDATE requests and are skipped if an old value could not be found. You can opt a transition rule into unconditional evaluation by setting `optionalOldSelf` to true."""
-    field_path: _Final[str | None]
-    """fieldPath represents the field path returned when the validation fails. It must be a relative JSON path (i.e. with array notation) scoped to the location of this x-kubernetes-validations extension in the schema and refer to an existing field. e.g. when validation checks if a specific attribute `foo` under a map `testMap`, the fieldPath could be set to `.testMap.foo` If the validation checks two lists must have unique attributes, the fieldPath could be set to either of the list: e.g. `.testList` It does not support list numeric index. It supports child operation to refer to an existing field currently. Refer to [JSONPath support in Kubernetes](https://kubernetes.io/docs/reference/kubectl/jsonpath/) for more info. Numeric index of array is not supported. For field name which contains special characters, use `['specialName']` to refer the field name. e.g. for attribute `foo.34$` appears in a list `testList`, the fieldPath could be set to `.testList['foo.34$']`"""
-    message: _Final[str | None]
-    """Message represents the message displayed when validation fails. The message is required if the Rule contains line breaks. The message must not contain line breaks. If unset, the message is "failed rule: {Rule}". e.g. "must be a URL with the host matching spec.host\""""
-    message_expression: _Final[str | None]
-    """MessageExpression declares a CEL expression that evaluates to the validation failure message that is returned when this rule fails. Since messageExpression is used as a failure message, it must evaluate to a string. If both message and messageExpression are present on a rule, then messageExpression will be used if validation fails. If messageExpression results in a runtime error, the runtime error is logged, and the validation failure message is produced as if the messageExpression field were unset. If messageExpression evaluates to an empty string, a string with only spaces, or a string that contains line breaks, then the validation failure message will also be produced as if the messageExpression field were unset, and the fact that messageExpression produced an empty string/string with only spaces/string with line breaks will be logged. messageExpression has access to all the same variables as the rule; the only difference is the return type. Example: "x must be less than max ("+string(self.max)+")\""""
-    optional_old_self: _Final[bool | None]
-    """optionalOldSelf is used to opt a transition rule into evaluation even when the object is first created, or if the old object is missing the value.
-
-    When enabled `oldSelf` will be a CEL optional whose value will be `None` if there is no old value, or when the object is initially created.
-
-    You may check for presence of oldSelf using `oldSelf.hasValue()` and unwrap it after checking using `oldSelf.value()`. Check the CEL documentation for Optional types for more information: https://pkg.go.dev/github.com/google/cel-go/cel#OptionalTypes
-
-    May not be set unless `oldSelf` is used in `rule`."""
-    reason: _Final[str | None]
-    """reason provides a machine-readable validation failure reason that is returned to the caller when a request fails this validation rule. The HTTP status code returned to the caller will match the reason of the reason of the first failed validation rule. The currently supported reasons are: "FieldValueInvalid", "FieldValueForbidden", "FieldValueRequired", "FieldValueDuplicate". If not set, default to use "FieldValueInvalid". All future added reasons must be accepted by clients when reading this value and unknown reasons should be treated as FieldValueInvalid."""
-
-class ValidationRulePatch(_OutputObject):
-    """ValidationRule describes a validation rule written in the CEL expression language."""
-    def __init__(self, *, field_path: str | None = None, message: str | None = None, message_expression: str | None = None, optional_old_self: bool | None = None, reason: str | None = None, rule: str | None = None) -> None: ...
-    field_path: _Final[str | None]
-    """fieldPath represents the field path returned when the validation fails. It must be a relative JSON path (i.e. with array notation) scoped to the location of this x-kubernetes-validations extension in the schema and refer to an existing field. e.g. when validation checks if a specific attribute `foo` under a map `testMap`, the fieldPath could be set to `.testMap.foo` If the validation checks two lists must have unique attributes, the fieldPath could be set to either of the list: e.g. `.testList` It does not support list numeric index. It supports child operation to refer to an existing field currently. Refer to [JSONPath support in Kubernetes](https://kubernetes.io/docs/reference/kubectl/jsonpath/) for more info. Numeric index of array is not supported. For field name which contains special characters, use `['specialName']` to refer the field name. e.g. for attribute `foo.34$` appears in a list `testList`, the fieldPath could be set to `.testList['foo.34$']`"""
-    message: _Final[str | None]
-    """Message represents the message displayed when validation fails. The message is required if the Rule contains line breaks. The message must not contain line breaks. If unset, the message is "failed rule: {Rule}". e.g. "must be a URL with the host matching spec.host\""""
-    message_expression: _Final[str | None]
-    """MessageExpression declares a CEL expression that evaluates to the validation failure message that is returned when this rule fails. Since messageExpression is used as a failure message, it must evaluate to a string. If both message and messageExpression are present on a rule, then messageExpression will be used if validation fails. If messageExpression results in a runtime error, the runtime error is logged, and the validation failure message is produced as if the messageExpression field were unset. If messageExpression evaluates to an empty string, a string with only spaces, or a string that contains line breaks, then the validation failure message will also be produced as if the messageExpression field were unset, and the fact that messageExpression produced an empty string/string with only spaces/string with line breaks will be logged. messageExpression has access to all the same variables as the rule; the only difference is the return type. Example: "x must be less than max ("+string(self.max)+")\""""
-    optional_old_self: _Final[bool | None]
-    """optionalOldSelf is used to opt a transition rule into evaluation even when the object is first created, or if the old object is missing the value.
-
-    When enabled `oldSelf` will be a CEL optional whose value will be `None` if there is no old value, or when the object is initially created.
-
-    You may check for presence of oldSelf using `oldSelf.hasValue()` and unwrap it after checking using `oldSelf.value()`. Check the CEL documentation for Optional types for more information: https://pkg.go.dev/github.com/google/cel-go/cel#OptionalTypes
-
-    May not be set unless `oldSelf` is used in `rule`."""
-    reason: _Final[str | None]
-    """reason provides a machine-readable validation failure reason that is returned to the caller when a request fails this validation rule. The HTTP status code returned to the caller will match the reason of the reason of the first failed validation rule. The currently supported reasons are: "FieldValueInvalid", "FieldValueForbidden", "FieldValueRequired", "FieldValueDuplicate". If not set, default to use "FieldValueInvalid". All future added reasons must be accepted by clients when reading this value and unknown reasons should be treated as FieldValueInvalid."""
-    rule: _Final[str | None]
-    """Rule represents the expression which will be evaluated by CEL. ref: https://github.com/google/cel-spec The Rule is scoped to the location of the x-kubernetes-validations extension in the schema. The `self` variable in the CEL expression is bound to the scoped value. Example: - Rule scoped to the root of a resource with a status subresource: {"rule": "self.status.actual <= self.spec.maxDesired"}
-
-    If the Rule is scoped to an object with properties, the accessible properties of the object are field selectable via `self.field` and field presence can be checked via `has(self.field)`. Null valued fields are treated as absent fields in CEL expressions. If the Rule is scoped to an object with additionalProperties (i.e. a map) the value of the map are accessible via `self[mapKey]`, map containment can be checked via `mapKey in self` and all entries of the map are accessible via CEL macros and functions such as `self.all(...)`. If the Rule is scoped to an array, the elements of the array are accessible via `self[i]` and also by macros and functions. If the Rule is scoped to a scalar, `self` is bound to the scalar value. Examples: - Rule scoped to a map of objects: {"rule": "self.components['Widget'].priority < 10"} - Rule scoped to a list of integers: {"rule": "self.values.all(value, value >= 0 && value < 100)"} - Rule scoped to a string value: {"rule": "self.startsWith('kube')"}
-
-    The `apiVersion`, `kind`, `metadata.name` and `metadata.generateName` are always accessible from the root of the object and from any x-kubernetes-embedded-resource annotated objects. No other metadata properties are accessible.
-
-    Unknown data preserved in custom resources via x-kubernetes-preserve-unknown-fields is not accessible in CEL expressions. This includes: - Unknown field values that are preserved by object schemas with x-kubernetes-preserve-unknown-fields. - Object properties where the property schema is of an "unknown type". An "unknown type" is recursively defined as:
-      - A schema with no type and x-kubernetes-preserve-unknown-fields set to true
-      - An array where the items schema is of an "unknown type"
-      - An object where the additionalProperties schema is of an "unknown type"
-
-    Only property names of the form `[a-zA-Z_.-/][a-zA-Z0-9_.-/]*` are accessible. Accessible property names are escaped according to the following rules when accessed in the expression: - '__' escapes to '__underscores__' - '.' escapes to '__dot__' - '-' escapes to '__dash__' - '/' escapes to '__slash__' - Property names that exactly match a CEL RESERVED keyword escape to '__{keyword}__'. The keywords are:
-    \t  "true", "false", "null", "in", "as", "break", "const", "continue", "else", "for", "function", "if",
-    \t  "import", "let", "loop", "package", "namespace", "return".
-    Examples:
-      - Rule accessing a property named "namespace": {"rule": "self.__namespace__ > 0"}
-      - Rule accessing a property named "x-prop": {"rule": "self.x__dash__prop > 0"}
-      - Rule accessing a property named "redact__d": {"rule": "self.redact__underscores__d > 0"}
-
-    Equality on arrays with x-kubernetes-list-type of 'set' or 'map' ignores element order, i.e. [1, 2] == [2, 1]. Concatenation on arrays with x-kubernetes-list-type use the semantics of the list type:
-      - 'set': `X + Y` performs a union where the array positions of all elements in `X` are preserved and
-        non-intersecting elements in `Y` are appended, retaining their partial order.
-      - 'map': `X + Y` performs a merge where the array positions of all keys in `X` are preserved but the values
-        are overwritten by values in `Y` when the key sets of `X` and `Y` intersect. Elements in `Y` with
-        non-intersecting keys are appended, retaining their partial order.
-
-    If `rule` makes use of the `oldSelf` variable it is implicitly a `transition rule`.
-
-    By default, the `oldSelf` variable is the same type as `self`. When `optionalOldSelf` is true, the `oldSelf` variable is a CEL optional
-     variable whose value() is the same type as `self`.
-    See the documentation for the `optionalOldSelf` field for details.
-
-    Transition rules by default are applied only on UPDATE requests and are skipped if an old value could not be found. You can opt a transition rule into unconditional evaluation by setting `optionalOldSelf` to true."""
-
-class WebhookClientConfig(_OutputObject):
-    """WebhookClientConfig contains the information to make a TLS connection with the webhook."""
-    def __init__(self, *, ca_bundle: str | None = None, service: ServiceReference | None = None, url: str | None = None) -> None: ...
-    ca_bundle: _Final[str | None]
-    """caBundle is a PEM encoded CA bundle which will be used to validate the webhook's server certificate. If unspecified, system trust roots on the apiserver are used."""
-    service: _Final[ServiceReference | None]
-    """service is a reference to the service for this webhook. Either service or url must be specified.
-
-    If the webhook is running within the cluster, then you should use `service`."""
-    url: _Final[str | None]
-    """url gives the location of the webhook, in standard URL form (`scheme://host:port/path`). Exactly one of `url` or `service` must be specified.
-
-    The `host` should not refer to a service running in the cluster; use the `service` field instead. The host might be resolved via external DNS in some apiservers (e.g., `kube-apiserver` cannot resolve in-cluster DNS as that would be a layering violation). `host` may also be an IP address.
-
-    Please note that using `localhost` or `127.0.0.1` as a `host` is risky unless you take great care to run this webhook on all hosts which run an apiserver which might need to make calls to this webhook. Such installs are likely to be non-portable, i.e., not easy to turn up in a new cluster.
-
-    The scheme must be "https"; the URL must begin with "https://".
-
-    A path is optional, and if present may be any string permissible in a URL. You may use the path to pass an arbitrary string to the webhook, for example, a cluster identifier.
-
-    Attempting to use a user or basic auth e.g. "user:password@" is not allowed. Fragments ("#...") and query parameters ("?...") are not allowed, either."""
-
-class WebhookClientConfigPatch(_OutputObject):
-    """WebhookClientConfig contains the information to make a TLS connection with the webhook."""
-    def __init__(self, *, ca_bundle: str | None = None, service: ServiceReferencePatch | None = None, url: str | None = None) -> None: ...
-    ca_bundle: _Final[str | None]
-    """caBundle is a PEM encoded CA bundle which will be used to validate the webhook's server certificate. If unspecified, system trust roots on the apiserver are used."""
-    service: _Final[ServiceReferencePatch | None]
-    """service is a reference to the service for this webhook. Either service or url must be specified.
-
-    If the webhook is running within the cluster, then you should use `service`."""
-    url: _Final[str | None]
-    """url gives the location of the webhook, in standard URL form (`scheme://host:port/path`). Exactly one of `url` or `service` must be specified.
-
-    The `host` should not refer to a service running in the cluster; use the `service` field instead. The host might be resolved via external DNS in some apiservers (e.g., `kube-apiserver` cannot resolve in-cluster DNS as that would be a layering violation). `host` may also be an IP address.
-
-    Please note that using `localhost` or `127.0.0.1` as a `host` is risky unless you take great care to run this webhook on all hosts which run an apiserver which might need to make calls to this webhook. Such installs are likely to be non-portable, i.e., not easy to turn up in a new cluster.
-
-    The scheme must be "https"; the URL must begin with "https://".
-
-    A path is optional, and if present may be any string permissible in a URL. You may use the path to pass an arbitrary string to the webhook, for example, a cluster identifier.
-
-    Attempting to use a user or basic auth e.g. "user:password@" is not allowed. Fragments ("#...") and query parameters ("?...") are not allowed, either."""
-
-class WebhookConversion(_OutputObject):
-    """WebhookConversion describes how to call a conversion webhook"""
-    def __init__(self, *, conversion_review_versions: _Sequence[str], client_config: WebhookClientConfig | None = None) -> None: ...
-    conversion_review_versions: _Final[_Sequence[str]]
-    """conversionReviewVersions is an ordered list of preferred `ConversionReview` versions the Webhook expects. The API server will use the first version in the list which it supports. If none of the versions specified in this list are supported by API server, conversion will fail for the custom resource. If a persisted Webhook configuration specifies allowed versions and does not include any versions known to the API Server, calls to the webhook will fail."""
-    client_config: _Final[WebhookClientConfig | None]
-    """clientConfig is the instructions for how to call the webhook if strategy is `Webhook`."""
-
-class WebhookConversionPatch(_OutputObject):
-    """WebhookConversion describes how to call a conversion webhook"""
-    def __init__(self, *, client_config: WebhookClientConfigPatch | None = None, conversion_review_versions: _Sequence[str] | None = None) -> None: ...
-    client_config: _Final[WebhookClientConfigPatch | None]
-    """clientConfig is the instructions for how to call the webhook if strategy is `Webhook`."""
-    conversion_review_versions: _Final[_Sequence[str] | None]
-    """conversionReviewVersions is an ordered list of preferred `ConversionReview` versions the Webhook expects. The API server will use the first version in the list which it supports. If none of the versions specified in this list are supported by API server, conversion will fail for the custom resource. If a persisted Webhook configuration specifies allowed versions and does not include any versions known to the API Server, calls to the webhook will fail."""
+class CustomResourceDefinition(_OutputObject):
+    """CustomResourceDefinition represents a resource that should be exposed on the API server.  Its name MUST be in the format <.spec.name>.<.spec.group>."""
+    def __init__(self, *, spec: CustomResourceDefinitionSpec, api_version: _Literal['apiextensions.k8s.io/v1'] | None = None, kind: _Literal['CustomResourceDefinition'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: CustomResourceDefinitionStatus | None = None) -> None: ...
+    spec: _Final[CustomResourceDefinitionSpec]
+    """spec describes how the user wants the resources to appear"""
+    api_version: _Final[_Literal['apiextensions.k8s.io/v1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['CustomResourceDefinition'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """Standard object's metadata More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    status: _Final[CustomResourceDefinitionStatus | None]
+    """status indicates the actual state of the CustomResourceDefinition"""

@@ -41,6 +41,74 @@ class CustomResourceColumnDefinitionPatch(_OutputObject):
     type: _Final[str | None]
     """type is an OpenAPI type definition for this column. See https://github.com/OAI/OpenAPI-Specification/blob/master/versions/2.0.md#data-types for details."""
 
+class ServiceReference(_OutputObject):
+    """ServiceReference holds a reference to Service.legacy.k8s.io"""
+    def __init__(self, *, name: str, namespace: str, path: str | None = None, port: int | None = None) -> None: ...
+    name: _Final[str]
+    """name is the name of the service. Required"""
+    namespace: _Final[str]
+    """namespace is the namespace of the service. Required"""
+    path: _Final[str | None]
+    """path is an optional URL path at which the webhook will be contacted."""
+    port: _Final[int | None]
+    """port is an optional service port at which the webhook will be contacted. `port` should be a valid port number (1-65535, inclusive). Defaults to 443 for backward compatibility."""
+
+class ServiceReferencePatch(_OutputObject):
+    """ServiceReference holds a reference to Service.legacy.k8s.io"""
+    def __init__(self, *, name: str | None = None, namespace: str | None = None, path: str | None = None, port: int | None = None) -> None: ...
+    name: _Final[str | None]
+    """name is the name of the service. Required"""
+    namespace: _Final[str | None]
+    """namespace is the namespace of the service. Required"""
+    path: _Final[str | None]
+    """path is an optional URL path at which the webhook will be contacted."""
+    port: _Final[int | None]
+    """port is an optional service port at which the webhook will be contacted. `port` should be a valid port number (1-65535, inclusive). Defaults to 443 for backward compatibility."""
+
+class WebhookClientConfig(_OutputObject):
+    """WebhookClientConfig contains the information to make a TLS connection with the webhook."""
+    def __init__(self, *, ca_bundle: str | None = None, service: ServiceReference | None = None, url: str | None = None) -> None: ...
+    ca_bundle: _Final[str | None]
+    """caBundle is a PEM encoded CA bundle which will be used to validate the webhook's server certificate. If unspecified, system trust roots on the apiserver are used."""
+    service: _Final[ServiceReference | None]
+    """service is a reference to the service for this webhook. Either service or url must be specified.
+
+    If the webhook is running within the cluster, then you should use `service`."""
+    url: _Final[str | None]
+    """url gives the location of the webhook, in standard URL form (`scheme://host:port/path`). Exactly one of `url` or `service` must be specified.
+
+    The `host` should not refer to a service running in the cluster; use the `service` field instead. The host might be resolved via external DNS in some apiservers (e.g., `kube-apiserver` cannot resolve in-cluster DNS as that would be a layering violation). `host` may also be an IP address.
+
+    Please note that using `localhost` or `127.0.0.1` as a `host` is risky unless you take great care to run this webhook on all hosts which run an apiserver which might need to make calls to this webhook. Such installs are likely to be non-portable, i.e., not easy to turn up in a new cluster.
+
+    The scheme must be "https"; the URL must begin with "https://".
+
+    A path is optional, and if present may be any string permissible in a URL. You may use the path to pass an arbitrary string to the webhook, for example, a cluster identifier.
+
+    Attempting to use a user or basic auth e.g. "user:password@" is not allowed. Fragments ("#...") and query parameters ("?...") are not allowed, either."""
+
+class WebhookClientConfigPatch(_OutputObject):
+    """WebhookClientConfig contains the information to make a TLS connection with the webhook."""
+    def __init__(self, *, ca_bundle: str | None = None, service: ServiceReferencePatch | None = None, url: str | None = None) -> None: ...
+    ca_bundle: _Final[str | None]
+    """caBundle is a PEM encoded CA bundle which will be used to validate the webhook's server certificate. If unspecified, system trust roots on the apiserver are used."""
+    service: _Final[ServiceReferencePatch | None]
+    """service is a reference to the service for this webhook. Either service or url must be specified.
+
+    If the webhook is running within the cluster, then you should use `service`."""
+    url: _Final[str | None]
+    """url gives the location of the webhook, in standard URL form (`scheme://host:port/path`). Exactly one of `url` or `service` must be specified.
+
+    The `host` should not refer to a service running in the cluster; use the `service` field instead. The host might be resolved via external DNS in some apiservers (e.g., `kube-apiserver` cannot resolve in-cluster DNS as that would be a layering violation). `host` may also be an IP address.
+
+    Please note that using `localhost` or `127.0.0.1` as a `host` is risky unless you take great care to run this webhook on all hosts which run an apiserver which might need to make calls to this webhook. Such installs are likely to be non-portable, i.e., not easy to turn up in a new cluster.
+
+    The scheme must be "https"; the URL must begin with "https://".
+
+    A path is optional, and if present may be any string permissible in a URL. You may use the path to pass an arbitrary string to the webhook, for example, a cluster identifier.
+
+    Attempting to use a user or basic auth e.g. "user:password@" is not allowed. Fragments ("#...") and query parameters ("?...") are not allowed, either."""
+
 class CustomResourceConversion(_OutputObject):
     """CustomResourceConversion describes how to convert different versions of a CR."""
     def __init__(self, *, strategy: str, conversion_review_versions: _Sequence[str] | None = None, webhook_client_config: WebhookClientConfig | None = None) -> None: ...
@@ -62,19 +130,6 @@ class CustomResourceConversionPatch(_OutputObject):
       is needed for this option. This requires spec.preserveUnknownFields to be false, and spec.conversion.webhookClientConfig to be set."""
     webhook_client_config: _Final[WebhookClientConfigPatch | None]
     """webhookClientConfig is the instructions for how to call the webhook if strategy is `Webhook`. Required when `strategy` is set to `Webhook`."""
-
-class CustomResourceDefinition(_OutputObject):
-    """CustomResourceDefinition represents a resource that should be exposed on the API server.  Its name MUST be in the format <.spec.name>.<.spec.group>. Deprecated in v1.16, planned for removal in v1.22. Use apiextensions.k8s.io/v1 CustomResourceDefinition instead."""
-    def __init__(self, *, spec: CustomResourceDefinitionSpec, api_version: _Literal['apiextensions.k8s.io/v1beta1'] | None = None, kind: _Literal['CustomResourceDefinition'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: CustomResourceDefinitionStatus | None = None) -> None: ...
-    spec: _Final[CustomResourceDefinitionSpec]
-    """spec describes how the user wants the resources to appear"""
-    api_version: _Final[_Literal['apiextensions.k8s.io/v1beta1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['CustomResourceDefinition'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    status: _Final[CustomResourceDefinitionStatus | None]
-    """status indicates the actual state of the CustomResourceDefinition"""
 
 class CustomResourceDefinitionCondition(_OutputObject):
     """CustomResourceDefinitionCondition contains details for the current condition of this pod."""
@@ -136,54 +191,6 @@ class CustomResourceDefinitionNamesPatch(_OutputObject):
     singular: _Final[str | None]
     """singular is the singular name of the resource. It must be all lowercase. Defaults to lowercased `kind`."""
 
-class CustomResourceDefinitionSpec(_OutputObject):
-    """CustomResourceDefinitionSpec describes how a user wants their resource to appear"""
-    def __init__(self, *, group: str, names: CustomResourceDefinitionNames, scope: str, additional_printer_columns: _Sequence[CustomResourceColumnDefinition] | None = None, conversion: CustomResourceConversion | None = None, preserve_unknown_fields: bool | None = None, subresources: CustomResourceSubresources | None = None, validation: CustomResourceValidation | None = None, version: str | None = None, versions: _Sequence[CustomResourceDefinitionVersion] | None = None) -> None: ...
-    group: _Final[str]
-    """group is the API group of the defined custom resource. The custom resources are served under `/apis/<group>/...`. Must match the name of the CustomResourceDefinition (in the form `<names.plural>.<group>`)."""
-    names: _Final[CustomResourceDefinitionNames]
-    """names specify the resource and kind names for the custom resource."""
-    scope: _Final[str]
-    """scope indicates whether the defined custom resource is cluster- or namespace-scoped. Allowed values are `Cluster` and `Namespaced`. Default is `Namespaced`."""
-    additional_printer_columns: _Final[_Sequence[CustomResourceColumnDefinition] | None]
-    """additionalPrinterColumns specifies additional columns returned in Table output. See https://kubernetes.io/docs/reference/using-api/api-concepts/#receiving-resources-as-tables for details. If present, this field configures columns for all versions. Top-level and per-version columns are mutually exclusive. If no top-level or per-version columns are specified, a single column displaying the age of the custom resource is used."""
-    conversion: _Final[CustomResourceConversion | None]
-    """conversion defines conversion settings for the CRD."""
-    preserve_unknown_fields: _Final[bool | None]
-    """preserveUnknownFields indicates that object fields which are not specified in the OpenAPI schema should be preserved when persisting to storage. apiVersion, kind, metadata and known fields inside metadata are always preserved. If false, schemas must be defined for all versions. Defaults to true in v1beta for backwards compatibility. Deprecated: will be required to be false in v1. Preservation of unknown fields can be specified in the validation schema using the `x-kubernetes-preserve-unknown-fields: true` extension. See https://kubernetes.io/docs/tasks/access-kubernetes-api/custom-resources/custom-resource-definitions/#pruning-versus-preserving-unknown-fields for details."""
-    subresources: _Final[CustomResourceSubresources | None]
-    """subresources specify what subresources the defined custom resource has. If present, this field configures subresources for all versions. Top-level and per-version subresources are mutually exclusive."""
-    validation: _Final[CustomResourceValidation | None]
-    """validation describes the schema used for validation and pruning of the custom resource. If present, this validation schema is used to validate all versions. Top-level and per-version schemas are mutually exclusive."""
-    version: _Final[str | None]
-    """version is the API version of the defined custom resource. The custom resources are served under `/apis/<group>/<version>/...`. Must match the name of the first item in the `versions` list if `version` and `versions` are both specified. Optional if `versions` is specified. Deprecated: use `versions` instead."""
-    versions: _Final[_Sequence[CustomResourceDefinitionVersion] | None]
-    """versions is the list of all API versions of the defined custom resource. Optional if `version` is specified. The name of the first item in the `versions` list must match the `version` field if `version` and `versions` are both specified. Version names are used to compute the order in which served versions are listed in API discovery. If the version string is "kube-like", it will sort above non "kube-like" version strings, which are ordered lexicographically. "Kube-like" versions start with a "v", then are followed by a number (the major version), then optionally the string "alpha" or "beta" and another number (the minor version). These are sorted first by GA > beta > alpha (where GA is a version with no suffix such as beta or alpha), and then by comparing major version, then minor version. An example sorted list of versions: v10, v2, v1, v11beta2, v10beta3, v3beta1, v12alpha1, v11alpha2, foo1, foo10."""
-
-class CustomResourceDefinitionSpecPatch(_OutputObject):
-    """CustomResourceDefinitionSpec describes how a user wants their resource to appear"""
-    def __init__(self, *, additional_printer_columns: _Sequence[CustomResourceColumnDefinitionPatch] | None = None, conversion: CustomResourceConversionPatch | None = None, group: str | None = None, names: CustomResourceDefinitionNamesPatch | None = None, preserve_unknown_fields: bool | None = None, scope: str | None = None, subresources: CustomResourceSubresourcesPatch | None = None, validation: CustomResourceValidationPatch | None = None, version: str | None = None, versions: _Sequence[CustomResourceDefinitionVersionPatch] | None = None) -> None: ...
-    additional_printer_columns: _Final[_Sequence[CustomResourceColumnDefinitionPatch] | None]
-    """additionalPrinterColumns specifies additional columns returned in Table output. See https://kubernetes.io/docs/reference/using-api/api-concepts/#receiving-resources-as-tables for details. If present, this field configures columns for all versions. Top-level and per-version columns are mutually exclusive. If no top-level or per-version columns are specified, a single column displaying the age of the custom resource is used."""
-    conversion: _Final[CustomResourceConversionPatch | None]
-    """conversion defines conversion settings for the CRD."""
-    group: _Final[str | None]
-    """group is the API group of the defined custom resource. The custom resources are served under `/apis/<group>/...`. Must match the name of the CustomResourceDefinition (in the form `<names.plural>.<group>`)."""
-    names: _Final[CustomResourceDefinitionNamesPatch | None]
-    """names specify the resource and kind names for the custom resource."""
-    preserve_unknown_fields: _Final[bool | None]
-    """preserveUnknownFields indicates that object fields which are not specified in the OpenAPI schema should be preserved when persisting to storage. apiVersion, kind, metadata and known fields inside metadata are always preserved. If false, schemas must be defined for all versions. Defaults to true in v1beta for backwards compatibility. Deprecated: will be required to be false in v1. Preservation of unknown fields can be specified in the validation schema using the `x-kubernetes-preserve-unknown-fields: true` extension. See https://kubernetes.io/docs/tasks/access-kubernetes-api/custom-resources/custom-resource-definitions/#pruning-versus-preserving-unknown-fields for details."""
-    scope: _Final[str | None]
-    """scope indicates whether the defined custom resource is cluster- or namespace-scoped. Allowed values are `Cluster` and `Namespaced`. Default is `Namespaced`."""
-    subresources: _Final[CustomResourceSubresourcesPatch | None]
-    """subresources specify what subresources the defined custom resource has. If present, this field configures subresources for all versions. Top-level and per-version subresources are mutually exclusive."""
-    validation: _Final[CustomResourceValidationPatch | None]
-    """validation describes the schema used for validation and pruning of the custom resource. If present, this validation schema is used to validate all versions. Top-level and per-version schemas are mutually exclusive."""
-    version: _Final[str | None]
-    """version is the API version of the defined custom resource. The custom resources are served under `/apis/<group>/<version>/...`. Must match the name of the first item in the `versions` list if `version` and `versions` are both specified. Optional if `versions` is specified. Deprecated: use `versions` instead."""
-    versions: _Final[_Sequence[CustomResourceDefinitionVersionPatch] | None]
-    """versions is the list of all API versions of the defined custom resource. Optional if `version` is specified. The name of the first item in the `versions` list must match the `version` field if `version` and `versions` are both specified. Version names are used to compute the order in which served versions are listed in API discovery. If the version string is "kube-like", it will sort above non "kube-like" version strings, which are ordered lexicographically. "Kube-like" versions start with a "v", then are followed by a number (the major version), then optionally the string "alpha" or "beta" and another number (the minor version). These are sorted first by GA > beta > alpha (where GA is a version with no suffix such as beta or alpha), and then by comparing major version, then minor version. An example sorted list of versions: v10, v2, v1, v11beta2, v10beta3, v3beta1, v12alpha1, v11alpha2, foo1, foo10."""
-
 class CustomResourceDefinitionStatus(_OutputObject):
     """CustomResourceDefinitionStatus indicates the state of the CustomResourceDefinition"""
     def __init__(self, *, accepted_names: CustomResourceDefinitionNames | None = None, conditions: _Sequence[CustomResourceDefinitionCondition] | None = None, stored_versions: _Sequence[str] | None = None) -> None: ...
@@ -203,46 +210,6 @@ class CustomResourceDefinitionStatusPatch(_OutputObject):
     """conditions indicate state for particular aspects of a CustomResourceDefinition"""
     stored_versions: _Final[_Sequence[str] | None]
     """storedVersions lists all versions of CustomResources that were ever persisted. Tracking these versions allows a migration path for stored versions in etcd. The field is mutable so a migration controller can finish a migration to another version (ensuring no old objects are left in storage), and then remove the rest of the versions from this list. Versions may not be removed from `spec.versions` while they exist in this list."""
-
-class CustomResourceDefinitionVersion(_OutputObject):
-    """CustomResourceDefinitionVersion describes a version for CRD."""
-    def __init__(self, *, name: str, served: bool, storage: bool, additional_printer_columns: _Sequence[CustomResourceColumnDefinition] | None = None, deprecated: bool | None = None, deprecation_warning: str | None = None, schema: CustomResourceValidation | None = None, subresources: CustomResourceSubresources | None = None) -> None: ...
-    name: _Final[str]
-    """name is the version name, e.g. “v1”, “v2beta1”, etc. The custom resources are served under this version at `/apis/<group>/<version>/...` if `served` is true."""
-    served: _Final[bool]
-    """served is a flag enabling/disabling this version from being served via REST APIs"""
-    storage: _Final[bool]
-    """storage indicates this version should be used when persisting custom resources to storage. There must be exactly one version with storage=true."""
-    additional_printer_columns: _Final[_Sequence[CustomResourceColumnDefinition] | None]
-    """additionalPrinterColumns specifies additional columns returned in Table output. See https://kubernetes.io/docs/reference/using-api/api-concepts/#receiving-resources-as-tables for details. Top-level and per-version columns are mutually exclusive. Per-version columns must not all be set to identical values (top-level columns should be used instead). If no top-level or per-version columns are specified, a single column displaying the age of the custom resource is used."""
-    deprecated: _Final[bool | None]
-    """deprecated indicates this version of the custom resource API is deprecated. When set to true, API requests to this version receive a warning header in the server response. Defaults to false."""
-    deprecation_warning: _Final[str | None]
-    """deprecationWarning overrides the default warning returned to API clients. May only be set when `deprecated` is true. The default warning indicates this version is deprecated and recommends use of the newest served version of equal or greater stability, if one exists."""
-    schema: _Final[CustomResourceValidation | None]
-    """schema describes the schema used for validation and pruning of this version of the custom resource. Top-level and per-version schemas are mutually exclusive. Per-version schemas must not all be set to identical values (top-level validation schema should be used instead)."""
-    subresources: _Final[CustomResourceSubresources | None]
-    """subresources specify what subresources this version of the defined custom resource have. Top-level and per-version subresources are mutually exclusive. Per-version subresources must not all be set to identical values (top-level subresources should be used instead)."""
-
-class CustomResourceDefinitionVersionPatch(_OutputObject):
-    """CustomResourceDefinitionVersion describes a version for CRD."""
-    def __init__(self, *, additional_printer_columns: _Sequence[CustomResourceColumnDefinitionPatch] | None = None, deprecated: bool | None = None, deprecation_warning: str | None = None, name: str | None = None, schema: CustomResourceValidationPatch | None = None, served: bool | None = None, storage: bool | None = None, subresources: CustomResourceSubresourcesPatch | None = None) -> None: ...
-    additional_printer_columns: _Final[_Sequence[CustomResourceColumnDefinitionPatch] | None]
-    """additionalPrinterColumns specifies additional columns returned in Table output. See https://kubernetes.io/docs/reference/using-api/api-concepts/#receiving-resources-as-tables for details. Top-level and per-version columns are mutually exclusive. Per-version columns must not all be set to identical values (top-level columns should be used instead). If no top-level or per-version columns are specified, a single column displaying the age of the custom resource is used."""
-    deprecated: _Final[bool | None]
-    """deprecated indicates this version of the custom resource API is deprecated. When set to true, API requests to this version receive a warning header in the server response. Defaults to false."""
-    deprecation_warning: _Final[str | None]
-    """deprecationWarning overrides the default warning returned to API clients. May only be set when `deprecated` is true. The default warning indicates this version is deprecated and recommends use of the newest served version of equal or greater stability, if one exists."""
-    name: _Final[str | None]
-    """name is the version name, e.g. “v1”, “v2beta1”, etc. The custom resources are served under this version at `/apis/<group>/<version>/...` if `served` is true."""
-    schema: _Final[CustomResourceValidationPatch | None]
-    """schema describes the schema used for validation and pruning of this version of the custom resource. Top-level and per-version schemas are mutually exclusive. Per-version schemas must not all be set to identical values (top-level validation schema should be used instead)."""
-    served: _Final[bool | None]
-    """served is a flag enabling/disabling this version from being served via REST APIs"""
-    storage: _Final[bool | None]
-    """storage indicates this version should be used when persisting custom resources to storage. There must be exactly one version with storage=true."""
-    subresources: _Final[CustomResourceSubresourcesPatch | None]
-    """subresources specify what subresources this version of the defined custom resource have. Top-level and per-version subresources are mutually exclusive. Per-version subresources must not all be set to identical values (top-level subresources should be used instead)."""
 
 class CustomResourceSubresourceScale(_OutputObject):
     """CustomResourceSubresourceScale defines how to serve the scale subresource for CustomResources."""
@@ -279,18 +246,6 @@ class CustomResourceSubresourcesPatch(_OutputObject):
     """scale indicates the custom resource should serve a `/scale` subresource that returns an `autoscaling/v1` Scale object."""
     status: _Final[_Any]
     """status indicates the custom resource should serve a `/status` subresource. When enabled: 1. requests to the custom resource primary endpoint ignore changes to the `status` stanza of the object. 2. requests to the custom resource `/status` subresource ignore changes to anything other than the `status` stanza of the object."""
-
-class CustomResourceValidation(_OutputObject):
-    """CustomResourceValidation is a list of validation methods for CustomResources."""
-    def __init__(self, *, open_apiv3_schema: JSONSchemaProps | None = None) -> None: ...
-    open_apiv3_schema: _Final[JSONSchemaProps | None]
-    """openAPIV3Schema is the OpenAPI v3 schema to use for validation and pruning."""
-
-class CustomResourceValidationPatch(_OutputObject):
-    """CustomResourceValidation is a list of validation methods for CustomResources."""
-    def __init__(self, *, open_apiv3_schema: JSONSchemaPropsPatch | None = None) -> None: ...
-    open_apiv3_schema: _Final[JSONSchemaPropsPatch | None]
-    """openAPIV3Schema is the OpenAPI v3 schema to use for validation and pruning."""
 
 class ExternalDocumentation(_OutputObject):
     """ExternalDocumentation allows referencing an external resource for extended documentation."""
@@ -484,70 +439,115 @@ class JSONSchemaPropsPatch(_OutputObject):
     x_kubernetes_preserve_unknown_fields: _Final[bool | None]
     """x-kubernetes-preserve-unknown-fields stops the API server decoding step from pruning fields which are not specified in the validation schema. This affects fields recursively, but switches back to normal pruning behaviour if nested properties or additionalProperties are specified in the schema. This can either be true or undefined. False is forbidden."""
 
-class ServiceReference(_OutputObject):
-    """ServiceReference holds a reference to Service.legacy.k8s.io"""
-    def __init__(self, *, name: str, namespace: str, path: str | None = None, port: int | None = None) -> None: ...
+class CustomResourceValidation(_OutputObject):
+    """CustomResourceValidation is a list of validation methods for CustomResources."""
+    def __init__(self, *, open_apiv3_schema: JSONSchemaProps | None = None) -> None: ...
+    open_apiv3_schema: _Final[JSONSchemaProps | None]
+    """openAPIV3Schema is the OpenAPI v3 schema to use for validation and pruning."""
+
+class CustomResourceValidationPatch(_OutputObject):
+    """CustomResourceValidation is a list of validation methods for CustomResources."""
+    def __init__(self, *, open_apiv3_schema: JSONSchemaPropsPatch | None = None) -> None: ...
+    open_apiv3_schema: _Final[JSONSchemaPropsPatch | None]
+    """openAPIV3Schema is the OpenAPI v3 schema to use for validation and pruning."""
+
+class CustomResourceDefinitionVersion(_OutputObject):
+    """CustomResourceDefinitionVersion describes a version for CRD."""
+    def __init__(self, *, name: str, served: bool, storage: bool, additional_printer_columns: _Sequence[CustomResourceColumnDefinition] | None = None, deprecated: bool | None = None, deprecation_warning: str | None = None, schema: CustomResourceValidation | None = None, subresources: CustomResourceSubresources | None = None) -> None: ...
     name: _Final[str]
-    """name is the name of the service. Required"""
-    namespace: _Final[str]
-    """namespace is the namespace of the service. Required"""
-    path: _Final[str | None]
-    """path is an optional URL path at which the webhook will be contacted."""
-    port: _Final[int | None]
-    """port is an optional service port at which the webhook will be contacted. `port` should be a valid port number (1-65535, inclusive). Defaults to 443 for backward compatibility."""
+    """name is the version name, e.g. “v1”, “v2beta1”, etc. The custom resources are served under this version at `/apis/<group>/<version>/...` if `served` is true."""
+    served: _Final[bool]
+    """served is a flag enabling/disabling this version from being served via REST APIs"""
+    storage: _Final[bool]
+    """storage indicates this version should be used when persisting custom resources to storage. There must be exactly one version with storage=true."""
+    additional_printer_columns: _Final[_Sequence[CustomResourceColumnDefinition] | None]
+    """additionalPrinterColumns specifies additional columns returned in Table output. See https://kubernetes.io/docs/reference/using-api/api-concepts/#receiving-resources-as-tables for details. Top-level and per-version columns are mutually exclusive. Per-version columns must not all be set to identical values (top-level columns should be used instead). If no top-level or per-version columns are specified, a single column displaying the age of the custom resource is used."""
+    deprecated: _Final[bool | None]
+    """deprecated indicates this version of the custom resource API is deprecated. When set to true, API requests to this version receive a warning header in the server response. Defaults to false."""
+    deprecation_warning: _Final[str | None]
+    """deprecationWarning overrides the default warning returned to API clients. May only be set when `deprecated` is true. The default warning indicates this version is deprecated and recommends use of the newest served version of equal or greater stability, if one exists."""
+    schema: _Final[CustomResourceValidation | None]
+    """schema describes the schema used for validation and pruning of this version of the custom resource. Top-level and per-version schemas are mutually exclusive. Per-version schemas must not all be set to identical values (top-level validation schema should be used instead)."""
+    subresources: _Final[CustomResourceSubresources | None]
+    """subresources specify what subresources this version of the defined custom resource have. Top-level and per-version subresources are mutually exclusive. Per-version subresources must not all be set to identical values (top-level subresources should be used instead)."""
 
-class ServiceReferencePatch(_OutputObject):
-    """ServiceReference holds a reference to Service.legacy.k8s.io"""
-    def __init__(self, *, name: str | None = None, namespace: str | None = None, path: str | None = None, port: int | None = None) -> None: ...
+class CustomResourceDefinitionVersionPatch(_OutputObject):
+    """CustomResourceDefinitionVersion describes a version for CRD."""
+    def __init__(self, *, additional_printer_columns: _Sequence[CustomResourceColumnDefinitionPatch] | None = None, deprecated: bool | None = None, deprecation_warning: str | None = None, name: str | None = None, schema: CustomResourceValidationPatch | None = None, served: bool | None = None, storage: bool | None = None, subresources: CustomResourceSubresourcesPatch | None = None) -> None: ...
+    additional_printer_columns: _Final[_Sequence[CustomResourceColumnDefinitionPatch] | None]
+    """additionalPrinterColumns specifies additional columns returned in Table output. See https://kubernetes.io/docs/reference/using-api/api-concepts/#receiving-resources-as-tables for details. Top-level and per-version columns are mutually exclusive. Per-version columns must not all be set to identical values (top-level columns should be used instead). If no top-level or per-version columns are specified, a single column displaying the age of the custom resource is used."""
+    deprecated: _Final[bool | None]
+    """deprecated indicates this version of the custom resource API is deprecated. When set to true, API requests to this version receive a warning header in the server response. Defaults to false."""
+    deprecation_warning: _Final[str | None]
+    """deprecationWarning overrides the default warning returned to API clients. May only be set when `deprecated` is true. The default warning indicates this version is deprecated and recommends use of the newest served version of equal or greater stability, if one exists."""
     name: _Final[str | None]
-    """name is the name of the service. Required"""
-    namespace: _Final[str | None]
-    """namespace is the namespace of the service. Required"""
-    path: _Final[str | None]
-    """path is an optional URL path at which the webhook will be contacted."""
-    port: _Final[int | None]
-    """port is an optional service port at which the webhook will be contacted. `port` should be a valid port number (1-65535, inclusive). Defaults to 443 for backward compatibility."""
+    """name is the version name, e.g. “v1”, “v2beta1”, etc. The custom resources are served under this version at `/apis/<group>/<version>/...` if `served` is true."""
+    schema: _Final[CustomResourceValidationPatch | None]
+    """schema describes the schema used for validation and pruning of this version of the custom resource. Top-level and per-version schemas are mutually exclusive. Per-version schemas must not all be set to identical values (top-level validation schema should be used instead)."""
+    served: _Final[bool | None]
+    """served is a flag enabling/disabling this version from being served via REST APIs"""
+    storage: _Final[bool | None]
+    """storage indicates this version should be used when persisting custom resources to storage. There must be exactly one version with storage=true."""
+    subresources: _Final[CustomResourceSubresourcesPatch | None]
+    """subresources specify what subresources this version of the defined custom resource have. Top-level and per-version subresources are mutually exclusive. Per-version subresources must not all be set to identical values (top-level subresources should be used instead)."""
 
-class WebhookClientConfig(_OutputObject):
-    """WebhookClientConfig contains the information to make a TLS connection with the webhook."""
-    def __init__(self, *, ca_bundle: str | None = None, service: ServiceReference | None = None, url: str | None = None) -> None: ...
-    ca_bundle: _Final[str | None]
-    """caBundle is a PEM encoded CA bundle which will be used to validate the webhook's server certificate. If unspecified, system trust roots on the apiserver are used."""
-    service: _Final[ServiceReference | None]
-    """service is a reference to the service for this webhook. Either service or url must be specified.
+class CustomResourceDefinitionSpec(_OutputObject):
+    """CustomResourceDefinitionSpec describes how a user wants their resource to appear"""
+    def __init__(self, *, group: str, names: CustomResourceDefinitionNames, scope: str, additional_printer_columns: _Sequence[CustomResourceColumnDefinition] | None = None, conversion: CustomResourceConversion | None = None, preserve_unknown_fields: bool | None = None, subresources: CustomResourceSubresources | None = None, validation: CustomResourceValidation | None = None, version: str | None = None, versions: _Sequence[CustomResourceDefinitionVersion] | None = None) -> None: ...
+    group: _Final[str]
+    """group is the API group of the defined custom resource. The custom resources are served under `/apis/<group>/...`. Must match the name of the CustomResourceDefinition (in the form `<names.plural>.<group>`)."""
+    names: _Final[CustomResourceDefinitionNames]
+    """names specify the resource and kind names for the custom resource."""
+    scope: _Final[str]
+    """scope indicates whether the defined custom resource is cluster- or namespace-scoped. Allowed values are `Cluster` and `Namespaced`. Default is `Namespaced`."""
+    additional_printer_columns: _Final[_Sequence[CustomResourceColumnDefinition] | None]
+    """additionalPrinterColumns specifies additional columns returned in Table output. See https://kubernetes.io/docs/reference/using-api/api-concepts/#receiving-resources-as-tables for details. If present, this field configures columns for all versions. Top-level and per-version columns are mutually exclusive. If no top-level or per-version columns are specified, a single column displaying the age of the custom resource is used."""
+    conversion: _Final[CustomResourceConversion | None]
+    """conversion defines conversion settings for the CRD."""
+    preserve_unknown_fields: _Final[bool | None]
+    """preserveUnknownFields indicates that object fields which are not specified in the OpenAPI schema should be preserved when persisting to storage. apiVersion, kind, metadata and known fields inside metadata are always preserved. If false, schemas must be defined for all versions. Defaults to true in v1beta for backwards compatibility. Deprecated: will be required to be false in v1. Preservation of unknown fields can be specified in the validation schema using the `x-kubernetes-preserve-unknown-fields: true` extension. See https://kubernetes.io/docs/tasks/access-kubernetes-api/custom-resources/custom-resource-definitions/#pruning-versus-preserving-unknown-fields for details."""
+    subresources: _Final[CustomResourceSubresources | None]
+    """subresources specify what subresources the defined custom resource has. If present, this field configures subresources for all versions. Top-level and per-version subresources are mutually exclusive."""
+    validation: _Final[CustomResourceValidation | None]
+    """validation describes the schema used for validation and pruning of the custom resource. If present, this validation schema is used to validate all versions. Top-level and per-version schemas are mutually exclusive."""
+    version: _Final[str | None]
+    """version is the API version of the defined custom resource. The custom resources are served under `/apis/<group>/<version>/...`. Must match the name of the first item in the `versions` list if `version` and `versions` are both specified. Optional if `versions` is specified. Deprecated: use `versions` instead."""
+    versions: _Final[_Sequence[CustomResourceDefinitionVersion] | None]
+    """versions is the list of all API versions of the defined custom resource. Optional if `version` is specified. The name of the first item in the `versions` list must match the `version` field if `version` and `versions` are both specified. Version names are used to compute the order in which served versions are listed in API discovery. If the version string is "kube-like", it will sort above non "kube-like" version strings, which are ordered lexicographically. "Kube-like" versions start with a "v", then are followed by a number (the major version), then optionally the string "alpha" or "beta" and another number (the minor version). These are sorted first by GA > beta > alpha (where GA is a version with no suffix such as beta or alpha), and then by comparing major version, then minor version. An example sorted list of versions: v10, v2, v1, v11beta2, v10beta3, v3beta1, v12alpha1, v11alpha2, foo1, foo10."""
 
-    If the webhook is running within the cluster, then you should use `service`."""
-    url: _Final[str | None]
-    """url gives the location of the webhook, in standard URL form (`scheme://host:port/path`). Exactly one of `url` or `service` must be specified.
+class CustomResourceDefinitionSpecPatch(_OutputObject):
+    """CustomResourceDefinitionSpec describes how a user wants their resource to appear"""
+    def __init__(self, *, additional_printer_columns: _Sequence[CustomResourceColumnDefinitionPatch] | None = None, conversion: CustomResourceConversionPatch | None = None, group: str | None = None, names: CustomResourceDefinitionNamesPatch | None = None, preserve_unknown_fields: bool | None = None, scope: str | None = None, subresources: CustomResourceSubresourcesPatch | None = None, validation: CustomResourceValidationPatch | None = None, version: str | None = None, versions: _Sequence[CustomResourceDefinitionVersionPatch] | None = None) -> None: ...
+    additional_printer_columns: _Final[_Sequence[CustomResourceColumnDefinitionPatch] | None]
+    """additionalPrinterColumns specifies additional columns returned in Table output. See https://kubernetes.io/docs/reference/using-api/api-concepts/#receiving-resources-as-tables for details. If present, this field configures columns for all versions. Top-level and per-version columns are mutually exclusive. If no top-level or per-version columns are specified, a single column displaying the age of the custom resource is used."""
+    conversion: _Final[CustomResourceConversionPatch | None]
+    """conversion defines conversion settings for the CRD."""
+    group: _Final[str | None]
+    """group is the API group of the defined custom resource. The custom resources are served under `/apis/<group>/...`. Must match the name of the CustomResourceDefinition (in the form `<names.plural>.<group>`)."""
+    names: _Final[CustomResourceDefinitionNamesPatch | None]
+    """names specify the resource and kind names for the custom resource."""
+    preserve_unknown_fields: _Final[bool | None]
+    """preserveUnknownFields indicates that object fields which are not specified in the OpenAPI schema should be preserved when persisting to storage. apiVersion, kind, metadata and known fields inside metadata are always preserved. If false, schemas must be defined for all versions. Defaults to true in v1beta for backwards compatibility. Deprecated: will be required to be false in v1. Preservation of unknown fields can be specified in the validation schema using the `x-kubernetes-preserve-unknown-fields: true` extension. See https://kubernetes.io/docs/tasks/access-kubernetes-api/custom-resources/custom-resource-definitions/#pruning-versus-preserving-unknown-fields for details."""
+    scope: _Final[str | None]
+    """scope indicates whether the defined custom resource is cluster- or namespace-scoped. Allowed values are `Cluster` and `Namespaced`. Default is `Namespaced`."""
+    subresources: _Final[CustomResourceSubresourcesPatch | None]
+    """subresources specify what subresources the defined custom resource has. If present, this field configures subresources for all versions. Top-level and per-version subresources are mutually exclusive."""
+    validation: _Final[CustomResourceValidationPatch | None]
+    """validation describes the schema used for validation and pruning of the custom resource. If present, this validation schema is used to validate all versions. Top-level and per-version schemas are mutually exclusive."""
+    version: _Final[str | None]
+    """version is the API version of the defined custom resource. The custom resources are served under `/apis/<group>/<version>/...`. Must match the name of the first item in the `versions` list if `version` and `versions` are both specified. Optional if `versions` is specified. Deprecated: use `versions` instead."""
+    versions: _Final[_Sequence[CustomResourceDefinitionVersionPatch] | None]
+    """versions is the list of all API versions of the defined custom resource. Optional if `version` is specified. The name of the first item in the `versions` list must match the `version` field if `version` and `versions` are both specified. Version names are used to compute the order in which served versions are listed in API discovery. If the version string is "kube-like", it will sort above non "kube-like" version strings, which are ordered lexicographically. "Kube-like" versions start with a "v", then are followed by a number (the major version), then optionally the string "alpha" or "beta" and another number (the minor version). These are sorted first by GA > beta > alpha (where GA is a version with no suffix such as beta or alpha), and then by comparing major version, then minor version. An example sorted list of versions: v10, v2, v1, v11beta2, v10beta3, v3beta1, v12alpha1, v11alpha2, foo1, foo10."""
 
-    The `host` should not refer to a service running in the cluster; use the `service` field instead. The host might be resolved via external DNS in some apiservers (e.g., `kube-apiserver` cannot resolve in-cluster DNS as that would be a layering violation). `host` may also be an IP address.
-
-    Please note that using `localhost` or `127.0.0.1` as a `host` is risky unless you take great care to run this webhook on all hosts which run an apiserver which might need to make calls to this webhook. Such installs are likely to be non-portable, i.e., not easy to turn up in a new cluster.
-
-    The scheme must be "https"; the URL must begin with "https://".
-
-    A path is optional, and if present may be any string permissible in a URL. You may use the path to pass an arbitrary string to the webhook, for example, a cluster identifier.
-
-    Attempting to use a user or basic auth e.g. "user:password@" is not allowed. Fragments ("#...") and query parameters ("?...") are not allowed, either."""
-
-class WebhookClientConfigPatch(_OutputObject):
-    """WebhookClientConfig contains the information to make a TLS connection with the webhook."""
-    def __init__(self, *, ca_bundle: str | None = None, service: ServiceReferencePatch | None = None, url: str | None = None) -> None: ...
-    ca_bundle: _Final[str | None]
-    """caBundle is a PEM encoded CA bundle which will be used to validate the webhook's server certificate. If unspecified, system trust roots on the apiserver are used."""
-    service: _Final[ServiceReferencePatch | None]
-    """service is a reference to the service for this webhook. Either service or url must be specified.
-
-    If the webhook is running within the cluster, then you should use `service`."""
-    url: _Final[str | None]
-    """url gives the location of the webhook, in standard URL form (`scheme://host:port/path`). Exactly one of `url` or `service` must be specified.
-
-    The `host` should not refer to a service running in the cluster; use the `service` field instead. The host might be resolved via external DNS in some apiservers (e.g., `kube-apiserver` cannot resolve in-cluster DNS as that would be a layering violation). `host` may also be an IP address.
-
-    Please note that using `localhost` or `127.0.0.1` as a `host` is risky unless you take great care to run this webhook on all hosts which run an apiserver which might need to make calls to this webhook. Such installs are likely to be non-portable, i.e., not easy to turn up in a new cluster.
-
-    The scheme must be "https"; the URL must begin with "https://".
-
-    A path is optional, and if present may be any string permissible in a URL. You may use the path to pass an arbitrary string to the webhook, for example, a cluster identifier.
-
-    Attempting to use a user or basic auth e.g. "user:password@" is not allowed. Fragments ("#...") and query parameters ("?...") are not allowed, either."""
+class CustomResourceDefinition(_OutputObject):
+    """CustomResourceDefinition represents a resource that should be exposed on the API server.  Its name MUST be in the format <.spec.name>.<.spec.group>. Deprecated in v1.16, planned for removal in v1.22. Use apiextensions.k8s.io/v1 CustomResourceDefinition instead."""
+    def __init__(self, *, spec: CustomResourceDefinitionSpec, api_version: _Literal['apiextensions.k8s.io/v1beta1'] | None = None, kind: _Literal['CustomResourceDefinition'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: CustomResourceDefinitionStatus | None = None) -> None: ...
+    spec: _Final[CustomResourceDefinitionSpec]
+    """spec describes how the user wants the resources to appear"""
+    api_version: _Final[_Literal['apiextensions.k8s.io/v1beta1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['CustomResourceDefinition'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    status: _Final[CustomResourceDefinitionStatus | None]
+    """status indicates the actual state of the CustomResourceDefinition"""

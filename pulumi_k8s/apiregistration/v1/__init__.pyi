@@ -17,32 +17,264 @@ from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
 from typing import Literal as _Literal
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
 from typing_extensions import Required as _Required
+_StringInput: _TypeAlias = _Input[str]
+_OptionalStringInput: _TypeAlias = _Input[str | None]
+
+class APIServiceConditionArgs(_Args):
+    """APIServiceCondition describes the state of an APIService at a particular point"""
+    def __init__(self, *, status: _StringInput, type: _StringInput, last_transition_time: _OptionalStringInput = None, message: _OptionalStringInput = None, reason: _OptionalStringInput = None) -> None:
+        """APIServiceCondition describes the state of an APIService at a particular point
+
+        :param last_transition_time: Last time the condition transitioned from one status to another.
+        :param message: Human-readable message indicating details about last transition.
+        :param reason: Unique, one-word, CamelCase reason for the condition's last transition.
+        :param status: Status is the status of the condition. Can be True, False, Unknown.
+        :param type: Type is the type of the condition."""
+    status: _StringInput
+    """Status is the status of the condition. Can be True, False, Unknown."""
+    type: _StringInput
+    """Type is the type of the condition."""
+    last_transition_time: _OptionalStringInput
+    """Last time the condition transitioned from one status to another."""
+    message: _OptionalStringInput
+    """Human-readable message indicating details about last transition."""
+    reason: _OptionalStringInput
+    """Unique, one-word, CamelCase reason for the condition's last transition."""
+
+class APIServiceConditionArgsDict(_TypedDict, total=False):
+    """APIServiceCondition describes the state of an APIService at a particular point"""
+    status: _Required[_StringInput]
+    """Status is the status of the condition. Can be True, False, Unknown."""
+    type: _Required[_StringInput]
+    """Type is the type of the condition."""
+    last_transition_time: _OptionalStringInput
+    """Last time the condition transitioned from one status to another."""
+    message: _OptionalStringInput
+    """Human-readable message indicating details about last transition."""
+    reason: _OptionalStringInput
+    """Unique, one-word, CamelCase reason for the condition's last transition."""
+_OptionalAPIServiceConditionListInput: _TypeAlias = _InputList[_InputObject[APIServiceConditionArgsDict, APIServiceConditionArgs]] | None
+
+class APIServiceStatusArgs(_Args):
+    """APIServiceStatus contains derived information about an API server"""
+    def __init__(self, *, conditions: _OptionalAPIServiceConditionListInput = None) -> None:
+        """APIServiceStatus contains derived information about an API server
+
+        :param conditions: Current service state of apiService."""
+    conditions: _OptionalAPIServiceConditionListInput
+    """Current service state of apiService."""
+
+class APIServiceStatusArgsDict(_TypedDict, total=False):
+    """APIServiceStatus contains derived information about an API server"""
+    conditions: _OptionalAPIServiceConditionListInput
+    """Current service state of apiService."""
+_OptionalIntegerInput: _TypeAlias = _Input[int | None]
+
+class ServiceReferenceArgs(_Args):
+    """ServiceReference holds a reference to Service.legacy.k8s.io"""
+    def __init__(self, *, name: _OptionalStringInput = None, namespace: _OptionalStringInput = None, port: _OptionalIntegerInput = None) -> None:
+        """ServiceReference holds a reference to Service.legacy.k8s.io
+
+        :param name: Name is the name of the service
+        :param namespace: Namespace is the namespace of the service
+        :param port: If specified, the port on the service that hosting webhook. Default to 443 for backward compatibility. `port` should be a valid port number (1-65535, inclusive)."""
+    name: _OptionalStringInput
+    """Name is the name of the service"""
+    namespace: _OptionalStringInput
+    """Namespace is the namespace of the service"""
+    port: _OptionalIntegerInput
+    """If specified, the port on the service that hosting webhook. Default to 443 for backward compatibility. `port` should be a valid port number (1-65535, inclusive)."""
+
+class ServiceReferenceArgsDict(_TypedDict, total=False):
+    """ServiceReference holds a reference to Service.legacy.k8s.io"""
+    name: _OptionalStringInput
+    """Name is the name of the service"""
+    namespace: _OptionalStringInput
+    """Namespace is the namespace of the service"""
+    port: _OptionalIntegerInput
+    """If specified, the port on the service that hosting webhook. Default to 443 for backward compatibility. `port` should be a valid port number (1-65535, inclusive)."""
+
+class ServiceReferencePatchArgs(_Args):
+    """ServiceReference holds a reference to Service.legacy.k8s.io"""
+    def __init__(self, *, name: _OptionalStringInput = None, namespace: _OptionalStringInput = None, port: _OptionalIntegerInput = None) -> None:
+        """ServiceReference holds a reference to Service.legacy.k8s.io
+
+        :param name: Name is the name of the service
+        :param namespace: Namespace is the namespace of the service
+        :param port: If specified, the port on the service that hosting webhook. Default to 443 for backward compatibility. `port` should be a valid port number (1-65535, inclusive)."""
+    name: _OptionalStringInput
+    """Name is the name of the service"""
+    namespace: _OptionalStringInput
+    """Namespace is the namespace of the service"""
+    port: _OptionalIntegerInput
+    """If specified, the port on the service that hosting webhook. Default to 443 for backward compatibility. `port` should be a valid port number (1-65535, inclusive)."""
+
+class ServiceReferencePatchArgsDict(_TypedDict, total=False):
+    """ServiceReference holds a reference to Service.legacy.k8s.io"""
+    name: _OptionalStringInput
+    """Name is the name of the service"""
+    namespace: _OptionalStringInput
+    """Namespace is the namespace of the service"""
+    port: _OptionalIntegerInput
+    """If specified, the port on the service that hosting webhook. Default to 443 for backward compatibility. `port` should be a valid port number (1-65535, inclusive)."""
+_IntegerInput: _TypeAlias = _Input[int]
+_OptionalBooleanInput: _TypeAlias = _Input[bool | None]
+_OptionalServiceReferenceInput: _TypeAlias = _InputObject[ServiceReferenceArgsDict, ServiceReferenceArgs] | None
+
+class APIServiceSpecArgs(_Args):
+    """APIServiceSpec contains information for locating and communicating with a server. Only https is supported, though you are able to disable certificate verification."""
+    def __init__(self, *, group_priority_minimum: _IntegerInput, version_priority: _IntegerInput, ca_bundle: _OptionalStringInput = None, group: _OptionalStringInput = None, insecure_skip_tls_verify: _OptionalBooleanInput = None, service: _OptionalServiceReferenceInput = None, version: _OptionalStringInput = None) -> None:
+        """APIServiceSpec contains information for locating and communicating with a server. Only https is supported, though you are able to disable certificate verification.
+
+        :param ca_bundle: CABundle is a PEM encoded CA bundle which will be used to validate an API server's serving certificate. If unspecified, system trust roots on the apiserver are used.
+        :param group: Group is the API group name this server hosts
+        :param group_priority_minimum: GroupPriorityMinimum is the priority this group should have at least. Higher priority means that the group is preferred by clients over lower priority ones. Note that other versions of this group might specify even higher GroupPriorityMinimum values such that the whole group gets a higher priority. The primary sort is based on GroupPriorityMinimum, ordered highest number to lowest (20 before 10). The secondary sort is based on the alphabetical comparison of the name of the object.  (v1.bar before v1.foo) We'd recommend something like: *.k8s.io (except extensions) at 18000 and PaaSes (OpenShift, Deis) are recommended to be in the 2000s
+        :param insecure_skip_tls_verify: InsecureSkipTLSVerify disables TLS certificate verification when communicating with this server. This is strongly discouraged.  You should use the CABundle instead.
+        :param service: Service is a reference to the service for this API server.  It must communicate on port 443. If the Service is nil, that means the handling for the API groupversion is handled locally on this server. The call will simply delegate to the normal handler chain to be fulfilled.
+        :param version: Version is the API version this server hosts.  For example, "v1"
+        :param version_priority: VersionPriority controls the ordering of this API version inside of its group.  Must be greater than zero. The primary sort is based on VersionPriority, ordered highest to lowest (20 before 10). Since it's inside of a group, the number can be small, probably in the 10s. In case of equal version priorities, the version string will be used to compute the order inside a group. If the version string is "kube-like", it will sort above non "kube-like" version strings, which are ordered lexicographically. "Kube-like" versions start with a "v", then are followed by a number (the major version), then optionally the string "alpha" or "beta" and another number (the minor version). These are sorted first by GA > beta > alpha (where GA is a version with no suffix such as beta or alpha), and then by comparing major version, then minor version. An example sorted list of versions: v10, v2, v1, v11beta2, v10beta3, v3beta1, v12alpha1, v11alpha2, foo1, foo10."""
+    group_priority_minimum: _IntegerInput
+    """GroupPriorityMinimum is the priority this group should have at least. Higher priority means that the group is preferred by clients over lower priority ones. Note that other versions of this group might specify even higher GroupPriorityMinimum values such that the whole group gets a higher priority. The primary sort is based on GroupPriorityMinimum, ordered highest number to lowest (20 before 10). The secondary sort is based on the alphabetical comparison of the name of the object.  (v1.bar before v1.foo) We'd recommend something like: *.k8s.io (except extensions) at 18000 and PaaSes (OpenShift, Deis) are recommended to be in the 2000s"""
+    version_priority: _IntegerInput
+    """VersionPriority controls the ordering of this API version inside of its group.  Must be greater than zero. The primary sort is based on VersionPriority, ordered highest to lowest (20 before 10). Since it's inside of a group, the number can be small, probably in the 10s. In case of equal version priorities, the version string will be used to compute the order inside a group. If the version string is "kube-like", it will sort above non "kube-like" version strings, which are ordered lexicographically. "Kube-like" versions start with a "v", then are followed by a number (the major version), then optionally the string "alpha" or "beta" and another number (the minor version). These are sorted first by GA > beta > alpha (where GA is a version with no suffix such as beta or alpha), and then by comparing major version, then minor version. An example sorted list of versions: v10, v2, v1, v11beta2, v10beta3, v3beta1, v12alpha1, v11alpha2, foo1, foo10."""
+    ca_bundle: _OptionalStringInput
+    """CABundle is a PEM encoded CA bundle which will be used to validate an API server's serving certificate. If unspecified, system trust roots on the apiserver are used."""
+    group: _OptionalStringInput
+    """Group is the API group name this server hosts"""
+    insecure_skip_tls_verify: _OptionalBooleanInput
+    """InsecureSkipTLSVerify disables TLS certificate verification when communicating with this server. This is strongly discouraged.  You should use the CABundle instead."""
+    service: _OptionalServiceReferenceInput
+    """Service is a reference to the service for this API server.  It must communicate on port 443. If the Service is nil, that means the handling for the API groupversion is handled locally on this server. The call will simply delegate to the normal handler chain to be fulfilled."""
+    version: _OptionalStringInput
+    """Version is the API version this server hosts.  For example, "v1\""""
+
+class APIServiceSpecArgsDict(_TypedDict, total=False):
+    """APIServiceSpec contains information for locating and communicating with a server. Only https is supported, though you are able to disable certificate verification."""
+    group_priority_minimum: _Required[_IntegerInput]
+    """GroupPriorityMinimum is the priority this group should have at least. Higher priority means that the group is preferred by clients over lower priority ones. Note that other versions of this group might specify even higher GroupPriorityMinimum values such that the whole group gets a higher priority. The primary sort is based on GroupPriorityMinimum, ordered highest number to lowest (20 before 10). The secondary sort is based on the alphabetical comparison of the name of the object.  (v1.bar before v1.foo) We'd recommend something like: *.k8s.io (except extensions) at 18000 and PaaSes (OpenShift, Deis) are recommended to be in the 2000s"""
+    version_priority: _Required[_IntegerInput]
+    """VersionPriority controls the ordering of this API version inside of its group.  Must be greater than zero. The primary sort is based on VersionPriority, ordered highest to lowest (20 before 10). Since it's inside of a group, the number can be small, probably in the 10s. In case of equal version priorities, the version string will be used to compute the order inside a group. If the version string is "kube-like", it will sort above non "kube-like" version strings, which are ordered lexicographically. "Kube-like" versions start with a "v", then are followed by a number (the major version), then optionally the string "alpha" or "beta" and another number (the minor version). These are sorted first by GA > beta > alpha (where GA is a version with no suffix such as beta or alpha), and then by comparing major version, then minor version. An example sorted list of versions: v10, v2, v1, v11beta2, v10beta3, v3beta1, v12alpha1, v11alpha2, foo1, foo10."""
+    ca_bundle: _OptionalStringInput
+    """CABundle is a PEM encoded CA bundle which will be used to validate an API server's serving certificate. If unspecified, system trust roots on the apiserver are used."""
+    group: _OptionalStringInput
+    """Group is the API group name this server hosts"""
+    insecure_skip_tls_verify: _OptionalBooleanInput
+    """InsecureSkipTLSVerify disables TLS certificate verification when communicating with this server. This is strongly discouraged.  You should use the CABundle instead."""
+    service: _OptionalServiceReferenceInput
+    """Service is a reference to the service for this API server.  It must communicate on port 443. If the Service is nil, that means the handling for the API groupversion is handled locally on this server. The call will simply delegate to the normal handler chain to be fulfilled."""
+    version: _OptionalStringInput
+    """Version is the API version this server hosts.  For example, "v1\""""
+_OptionalServiceReferencePatchInput: _TypeAlias = _InputObject[ServiceReferencePatchArgsDict, ServiceReferencePatchArgs | ServiceReferenceArgs] | None
+
+class APIServiceSpecPatchArgs(_Args):
+    """APIServiceSpec contains information for locating and communicating with a server. Only https is supported, though you are able to disable certificate verification."""
+    def __init__(self, *, ca_bundle: _OptionalStringInput = None, group: _OptionalStringInput = None, group_priority_minimum: _OptionalIntegerInput = None, insecure_skip_tls_verify: _OptionalBooleanInput = None, service: _OptionalServiceReferencePatchInput = None, version: _OptionalStringInput = None, version_priority: _OptionalIntegerInput = None) -> None:
+        """APIServiceSpec contains information for locating and communicating with a server. Only https is supported, though you are able to disable certificate verification.
+
+        :param ca_bundle: CABundle is a PEM encoded CA bundle which will be used to validate an API server's serving certificate. If unspecified, system trust roots on the apiserver are used.
+        :param group: Group is the API group name this server hosts
+        :param group_priority_minimum: GroupPriorityMinimum is the priority this group should have at least. Higher priority means that the group is preferred by clients over lower priority ones. Note that other versions of this group might specify even higher GroupPriorityMinimum values such that the whole group gets a higher priority. The primary sort is based on GroupPriorityMinimum, ordered highest number to lowest (20 before 10). The secondary sort is based on the alphabetical comparison of the name of the object.  (v1.bar before v1.foo) We'd recommend something like: *.k8s.io (except extensions) at 18000 and PaaSes (OpenShift, Deis) are recommended to be in the 2000s
+        :param insecure_skip_tls_verify: InsecureSkipTLSVerify disables TLS certificate verification when communicating with this server. This is strongly discouraged.  You should use the CABundle instead.
+        :param service: Service is a reference to the service for this API server.  It must communicate on port 443. If the Service is nil, that means the handling for the API groupversion is handled locally on this server. The call will simply delegate to the normal handler chain to be fulfilled.
+        :param version: Version is the API version this server hosts.  For example, "v1"
+        :param version_priority: VersionPriority controls the ordering of this API version inside of its group.  Must be greater than zero. The primary sort is based on VersionPriority, ordered highest to lowest (20 before 10). Since it's inside of a group, the number can be small, probably in the 10s. In case of equal version priorities, the version string will be used to compute the order inside a group. If the version string is "kube-like", it will sort above non "kube-like" version strings, which are ordered lexicographically. "Kube-like" versions start with a "v", then are followed by a number (the major version), then optionally the string "alpha" or "beta" and another number (the minor version). These are sorted first by GA > beta > alpha (where GA is a version with no suffix such as beta or alpha), and then by comparing major version, then minor version. An example sorted list of versions: v10, v2, v1, v11beta2, v10beta3, v3beta1, v12alpha1, v11alpha2, foo1, foo10."""
+    ca_bundle: _OptionalStringInput
+    """CABundle is a PEM encoded CA bundle which will be used to validate an API server's serving certificate. If unspecified, system trust roots on the apiserver are used."""
+    group: _OptionalStringInput
+    """Group is the API group name this server hosts"""
+    group_priority_minimum: _OptionalIntegerInput
+    """GroupPriorityMinimum is the priority this group should have at least. Higher priority means that the group is preferred by clients over lower priority ones. Note that other versions of this group might specify even higher GroupPriorityMinimum values such that the whole group gets a higher priority. The primary sort is based on GroupPriorityMinimum, ordered highest number to lowest (20 before 10). The secondary sort is based on the alphabetical comparison of the name of the object.  (v1.bar before v1.foo) We'd recommend something like: *.k8s.io (except extensions) at 18000 and PaaSes (OpenShift, Deis) are recommended to be in the 2000s"""
+    insecure_skip_tls_verify: _OptionalBooleanInput
+    """InsecureSkipTLSVerify disables TLS certificate verification when communicating with this server. This is strongly discouraged.  You should use the CABundle instead."""
+    service: _OptionalServiceReferencePatchInput
+    """Service is a reference to the service for this API server.  It must communicate on port 443. If the Service is nil, that means the handling for the API groupversion is handled locally on this server. The call will simply delegate to the normal handler chain to be fulfilled."""
+    version: _OptionalStringInput
+    """Version is the API version this server hosts.  For example, "v1\""""
+    version_priority: _OptionalIntegerInput
+    """VersionPriority controls the ordering of this API version inside of its group.  Must be greater than zero. The primary sort is based on VersionPriority, ordered highest to lowest (20 before 10). Since it's inside of a group, the number can be small, probably in the 10s. In case of equal version priorities, the version string will be used to compute the order inside a group. If the version string is "kube-like", it will sort above non "kube-like" version strings, which are ordered lexicographically. "Kube-like" versions start with a "v", then are followed by a number (the major version), then optionally the string "alpha" or "beta" and another number (the minor version). These are sorted first by GA > beta > alpha (where GA is a version with no suffix such as beta or alpha), and then by comparing major version, then minor version. An example sorted list of versions: v10, v2, v1, v11beta2, v10beta3, v3beta1, v12alpha1, v11alpha2, foo1, foo10."""
+
+class APIServiceSpecPatchArgsDict(_TypedDict, total=False):
+    """APIServiceSpec contains information for locating and communicating with a server. Only https is supported, though you are able to disable certificate verification."""
+    ca_bundle: _OptionalStringInput
+    """CABundle is a PEM encoded CA bundle which will be used to validate an API server's serving certificate. If unspecified, system trust roots on the apiserver are used."""
+    group: _OptionalStringInput
+    """Group is the API group name this server hosts"""
+    group_priority_minimum: _OptionalIntegerInput
+    """GroupPriorityMinimum is the priority this group should have at least. Higher priority means that the group is preferred by clients over lower priority ones. Note that other versions of this group might specify even higher GroupPriorityMinimum values such that the whole group gets a higher priority. The primary sort is based on GroupPriorityMinimum, ordered highest number to lowest (20 before 10). The secondary sort is based on the alphabetical comparison of the name of the object.  (v1.bar before v1.foo) We'd recommend something like: *.k8s.io (except extensions) at 18000 and PaaSes (OpenShift, Deis) are recommended to be in the 2000s"""
+    insecure_skip_tls_verify: _OptionalBooleanInput
+    """InsecureSkipTLSVerify disables TLS certificate verification when communicating with this server. This is strongly discouraged.  You should use the CABundle instead."""
+    service: _OptionalServiceReferencePatchInput
+    """Service is a reference to the service for this API server.  It must communicate on port 443. If the Service is nil, that means the handling for the API groupversion is handled locally on this server. The call will simply delegate to the normal handler chain to be fulfilled."""
+    version: _OptionalStringInput
+    """Version is the API version this server hosts.  For example, "v1\""""
+    version_priority: _OptionalIntegerInput
+    """VersionPriority controls the ordering of this API version inside of its group.  Must be greater than zero. The primary sort is based on VersionPriority, ordered highest to lowest (20 before 10). Since it's inside of a group, the number can be small, probably in the 10s. In case of equal version priorities, the version string will be used to compute the order inside a group. If the version string is "kube-like", it will sort above non "kube-like" version strings, which are ordered lexicographically. "Kube-like" versions start with a "v", then are followed by a number (the major version), then optionally the string "alpha" or "beta" and another number (the minor version). These are sorted first by GA > beta > alpha (where GA is a version with no suffix such as beta or alpha), and then by comparing major version, then minor version. An example sorted list of versions: v10, v2, v1, v11beta2, v10beta3, v3beta1, v12alpha1, v11alpha2, foo1, foo10."""
+_OptionalApiregistrationK8sIoV1LiteralInput: _TypeAlias = _Input[_Literal['apiregistration.k8s.io/v1', None]]
+_OptionalAPIServiceLiteralInput: _TypeAlias = _Input[_Literal['APIService', None]]
+_OptionalObjectMetaInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+_OptionalAPIServiceSpecInput: _TypeAlias = _InputObject[APIServiceSpecArgsDict, APIServiceSpecArgs] | None
+_OptionalAPIServiceStatusInput: _TypeAlias = _InputObject[APIServiceStatusArgsDict, APIServiceStatusArgs] | None
+
+class APIServiceArgs(_Args):
+    """APIService represents a server for a particular GroupVersion. Name must be "version.group"."""
+    def __init__(self, *, api_version: _OptionalApiregistrationK8sIoV1LiteralInput = None, kind: _OptionalAPIServiceLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalAPIServiceSpecInput = None, status: _OptionalAPIServiceStatusInput = None) -> None:
+        """APIService represents a server for a particular GroupVersion. Name must be "version.group".
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: Spec contains information for locating and communicating with a server
+        :param status: Status contains derived information about an API server"""
+    api_version: _OptionalApiregistrationK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalAPIServiceLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalAPIServiceSpecInput
+    """Spec contains information for locating and communicating with a server"""
+    status: _OptionalAPIServiceStatusInput
+    """Status contains derived information about an API server"""
+
+class APIServiceArgsDict(_TypedDict, total=False):
+    """APIService represents a server for a particular GroupVersion. Name must be "version.group"."""
+    api_version: _OptionalApiregistrationK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalAPIServiceLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalAPIServiceSpecInput
+    """Spec contains information for locating and communicating with a server"""
+    status: _OptionalAPIServiceStatusInput
+    """Status contains derived information about an API server"""
 
 class APIServiceInitArgs(_Args):
     """The arguments of APIService."""
-    def __init__(self, *, api_version: _Input[_Literal['apiregistration.k8s.io/v1', None]] = None, kind: _Input[_Literal['APIService', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[APIServiceSpecArgsDict, APIServiceSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalApiregistrationK8sIoV1LiteralInput = None, kind: _OptionalAPIServiceLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalAPIServiceSpecInput = None) -> None:
         """The arguments of APIService.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: Spec contains information for locating and communicating with a server"""
-    api_version: _Input[_Literal['apiregistration.k8s.io/v1', None]]
+    api_version: _OptionalApiregistrationK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['APIService', None]]
+    kind: _OptionalAPIServiceLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[APIServiceSpecArgsDict, APIServiceSpecArgs] | None
+    spec: _OptionalAPIServiceSpecInput
     """Spec contains information for locating and communicating with a server"""
 
 class APIService(_KindResource[_Apiregistration_V1_Outputs.APIService]):
     """APIService represents a server for a particular GroupVersion. Name must be "version.group"."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['apiregistration.k8s.io/v1', None]] = None, kind: _Input[_Literal['APIService', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[APIServiceSpecArgsDict, APIServiceSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalApiregistrationK8sIoV1LiteralInput = None, kind: _OptionalAPIServiceLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalAPIServiceSpecInput = None) -> None:
         """APIService represents a server for a particular GroupVersion. Name must be "version.group".
 
         :param resource_name: The name of the resource in the stack.
@@ -73,29 +305,33 @@ class APIService(_KindResource[_Apiregistration_V1_Outputs.APIService]):
     @property
     def status(self) -> _Output[_Apiregistration_V1_Outputs.APIServiceStatus | None]:
         """Status contains derived information about an API server"""
+_APIServiceListInput: _TypeAlias = _InputList[_InputObject[APIServiceArgsDict, APIServiceArgs]]
+_OptionalAPIServiceListLiteralInput: _TypeAlias = _Input[_Literal['APIServiceList', None]]
+_OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
 class APIServiceListArgs(_Args):
     """The arguments of APIServiceList."""
-    def __init__(self, *, items: _InputList[_InputObject[APIServiceArgsDict, APIServiceArgs]], api_version: _Input[_Literal['apiregistration.k8s.io/v1', None]] = None, kind: _Input[_Literal['APIServiceList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _APIServiceListInput, api_version: _OptionalApiregistrationK8sIoV1LiteralInput = None, kind: _OptionalAPIServiceListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of APIServiceList.
 
         :param api_version: The API version of the list.
         :param items: The APIService objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[APIServiceArgsDict, APIServiceArgs]]
+    items: _APIServiceListInput
     """The APIService objects."""
-    api_version: _Input[_Literal['apiregistration.k8s.io/v1', None]]
+    api_version: _OptionalApiregistrationK8sIoV1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['APIServiceList', None]]
+    kind: _OptionalAPIServiceListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalAPIServiceListInput: _TypeAlias = _InputList[_InputObject[APIServiceArgsDict, APIServiceArgs]] | None
 
 class APIServiceList(_ListResource[_InputObject[APIServiceArgsDict, APIServiceArgs] | APIServiceInitArgs, APIService]):
     """A list of APIService objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['apiregistration.k8s.io/v1', None]] = None, items: _InputList[_InputObject[APIServiceArgsDict, APIServiceArgs]] | None = None, kind: _Input[_Literal['APIServiceList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalApiregistrationK8sIoV1LiteralInput = None, items: _OptionalAPIServiceListInput = None, kind: _OptionalAPIServiceListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of APIService objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -123,23 +359,25 @@ class APIServiceList(_ListResource[_InputObject[APIServiceArgsDict, APIServiceAr
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalObjectMetaPatchInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+_OptionalAPIServiceSpecPatchInput: _TypeAlias = _InputObject[APIServiceSpecPatchArgsDict, APIServiceSpecPatchArgs | APIServiceSpecArgs] | None
 
 class APIServicePatchArgs(_Args):
     """The arguments of APIServicePatch."""
-    def __init__(self, *, api_version: _Input[_Literal['apiregistration.k8s.io/v1', None]] = None, kind: _Input[_Literal['APIService', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[APIServiceSpecPatchArgsDict, APIServiceSpecPatchArgs | APIServiceSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalApiregistrationK8sIoV1LiteralInput = None, kind: _OptionalAPIServiceLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalAPIServiceSpecPatchInput = None) -> None:
         """The arguments of APIServicePatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: Spec contains information for locating and communicating with a server"""
-    api_version: _Input[_Literal['apiregistration.k8s.io/v1', None]]
+    api_version: _OptionalApiregistrationK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['APIService', None]]
+    kind: _OptionalAPIServiceLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[APIServiceSpecPatchArgsDict, APIServiceSpecPatchArgs | APIServiceSpecArgs] | None
+    spec: _OptionalAPIServiceSpecPatchInput
     """Spec contains information for locating and communicating with a server"""
 
 class APIServicePatch(_ManagedResource):
@@ -147,7 +385,7 @@ class APIServicePatch(_ManagedResource):
 
     APIService represents a server for a particular GroupVersion. Name must be "version.group"."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['apiregistration.k8s.io/v1', None]] = None, kind: _Input[_Literal['APIService', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[APIServiceSpecPatchArgsDict, APIServiceSpecPatchArgs | APIServiceSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalApiregistrationK8sIoV1LiteralInput = None, kind: _OptionalAPIServiceLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalAPIServiceSpecPatchInput = None) -> None:
         """Sets some fields of an existing APIService by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         APIService represents a server for a particular GroupVersion. Name must be "version.group".
@@ -182,221 +420,3 @@ class APIServicePatch(_ManagedResource):
     @property
     def status(self) -> _Output[_Apiregistration_V1_Outputs.APIServiceStatusPatch | None]:
         """Status contains derived information about an API server"""
-
-class APIServiceArgs(_Args):
-    """APIService represents a server for a particular GroupVersion. Name must be "version.group"."""
-    def __init__(self, *, api_version: _Input[_Literal['apiregistration.k8s.io/v1', None]] = None, kind: _Input[_Literal['APIService', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[APIServiceSpecArgsDict, APIServiceSpecArgs] | None = None, status: _InputObject[APIServiceStatusArgsDict, APIServiceStatusArgs] | None = None) -> None:
-        """APIService represents a server for a particular GroupVersion. Name must be "version.group".
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: Spec contains information for locating and communicating with a server
-        :param status: Status contains derived information about an API server"""
-    api_version: _Input[_Literal['apiregistration.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['APIService', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[APIServiceSpecArgsDict, APIServiceSpecArgs] | None
-    """Spec contains information for locating and communicating with a server"""
-    status: _InputObject[APIServiceStatusArgsDict, APIServiceStatusArgs] | None
-    """Status contains derived information about an API server"""
-
-class APIServiceArgsDict(_TypedDict, total=False):
-    """APIService represents a server for a particular GroupVersion. Name must be "version.group"."""
-    api_version: _Input[_Literal['apiregistration.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['APIService', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[APIServiceSpecArgsDict, APIServiceSpecArgs] | None
-    """Spec contains information for locating and communicating with a server"""
-    status: _InputObject[APIServiceStatusArgsDict, APIServiceStatusArgs] | None
-    """Status contains derived information about an API server"""
-
-class APIServiceConditionArgs(_Args):
-    """APIServiceCondition describes the state of an APIService at a particular point"""
-    def __init__(self, *, status: _Input[str], type: _Input[str], last_transition_time: _Input[str | None] = None, message: _Input[str | None] = None, reason: _Input[str | None] = None) -> None:
-        """APIServiceCondition describes the state of an APIService at a particular point
-
-        :param last_transition_time: Last time the condition transitioned from one status to another.
-        :param message: Human-readable message indicating details about last transition.
-        :param reason: Unique, one-word, CamelCase reason for the condition's last transition.
-        :param status: Status is the status of the condition. Can be True, False, Unknown.
-        :param type: Type is the type of the condition."""
-    status: _Input[str]
-    """Status is the status of the condition. Can be True, False, Unknown."""
-    type: _Input[str]
-    """Type is the type of the condition."""
-    last_transition_time: _Input[str | None]
-    """Last time the condition transitioned from one status to another."""
-    message: _Input[str | None]
-    """Human-readable message indicating details about last transition."""
-    reason: _Input[str | None]
-    """Unique, one-word, CamelCase reason for the condition's last transition."""
-
-class APIServiceConditionArgsDict(_TypedDict, total=False):
-    """APIServiceCondition describes the state of an APIService at a particular point"""
-    status: _Required[_Input[str]]
-    """Status is the status of the condition. Can be True, False, Unknown."""
-    type: _Required[_Input[str]]
-    """Type is the type of the condition."""
-    last_transition_time: _Input[str | None]
-    """Last time the condition transitioned from one status to another."""
-    message: _Input[str | None]
-    """Human-readable message indicating details about last transition."""
-    reason: _Input[str | None]
-    """Unique, one-word, CamelCase reason for the condition's last transition."""
-
-class APIServiceSpecArgs(_Args):
-    """APIServiceSpec contains information for locating and communicating with a server. Only https is supported, though you are able to disable certificate verification."""
-    def __init__(self, *, group_priority_minimum: _Input[int], version_priority: _Input[int], ca_bundle: _Input[str | None] = None, group: _Input[str | None] = None, insecure_skip_tls_verify: _Input[bool | None] = None, service: _InputObject[ServiceReferenceArgsDict, ServiceReferenceArgs] | None = None, version: _Input[str | None] = None) -> None:
-        """APIServiceSpec contains information for locating and communicating with a server. Only https is supported, though you are able to disable certificate verification.
-
-        :param ca_bundle: CABundle is a PEM encoded CA bundle which will be used to validate an API server's serving certificate. If unspecified, system trust roots on the apiserver are used.
-        :param group: Group is the API group name this server hosts
-        :param group_priority_minimum: GroupPriorityMinimum is the priority this group should have at least. Higher priority means that the group is preferred by clients over lower priority ones. Note that other versions of this group might specify even higher GroupPriorityMinimum values such that the whole group gets a higher priority. The primary sort is based on GroupPriorityMinimum, ordered highest number to lowest (20 before 10). The secondary sort is based on the alphabetical comparison of the name of the object.  (v1.bar before v1.foo) We'd recommend something like: *.k8s.io (except extensions) at 18000 and PaaSes (OpenShift, Deis) are recommended to be in the 2000s
-        :param insecure_skip_tls_verify: InsecureSkipTLSVerify disables TLS certificate verification when communicating with this server. This is strongly discouraged.  You should use the CABundle instead.
-        :param service: Service is a reference to the service for this API server.  It must communicate on port 443. If the Service is nil, that means the handling for the API groupversion is handled locally on this server. The call will simply delegate to the normal handler chain to be fulfilled.
-        :param version: Version is the API version this server hosts.  For example, "v1"
-        :param version_priority: VersionPriority controls the ordering of this API version inside of its group.  Must be greater than zero. The primary sort is based on VersionPriority, ordered highest to lowest (20 before 10). Since it's inside of a group, the number can be small, probably in the 10s. In case of equal version priorities, the version string will be used to compute the order inside a group. If the version string is "kube-like", it will sort above non "kube-like" version strings, which are ordered lexicographically. "Kube-like" versions start with a "v", then are followed by a number (the major version), then optionally the string "alpha" or "beta" and another number (the minor version). These are sorted first by GA > beta > alpha (where GA is a version with no suffix such as beta or alpha), and then by comparing major version, then minor version. An example sorted list of versions: v10, v2, v1, v11beta2, v10beta3, v3beta1, v12alpha1, v11alpha2, foo1, foo10."""
-    group_priority_minimum: _Input[int]
-    """GroupPriorityMinimum is the priority this group should have at least. Higher priority means that the group is preferred by clients over lower priority ones. Note that other versions of this group might specify even higher GroupPriorityMinimum values such that the whole group gets a higher priority. The primary sort is based on GroupPriorityMinimum, ordered highest number to lowest (20 before 10). The secondary sort is based on the alphabetical comparison of the name of the object.  (v1.bar before v1.foo) We'd recommend something like: *.k8s.io (except extensions) at 18000 and PaaSes (OpenShift, Deis) are recommended to be in the 2000s"""
-    version_priority: _Input[int]
-    """VersionPriority controls the ordering of this API version inside of its group.  Must be greater than zero. The primary sort is based on VersionPriority, ordered highest to lowest (20 before 10). Since it's inside of a group, the number can be small, probably in the 10s. In case of equal version priorities, the version string will be used to compute the order inside a group. If the version string is "kube-like", it will sort above non "kube-like" version strings, which are ordered lexicographically. "Kube-like" versions start with a "v", then are followed by a number (the major version), then optionally the string "alpha" or "beta" and another number (the minor version). These are sorted first by GA > beta > alpha (where GA is a version with no suffix such as beta or alpha), and then by comparing major version, then minor version. An example sorted list of versions: v10, v2, v1, v11beta2, v10beta3, v3beta1, v12alpha1, v11alpha2, foo1, foo10."""
-    ca_bundle: _Input[str | None]
-    """CABundle is a PEM encoded CA bundle which will be used to validate an API server's serving certificate. If unspecified, system trust roots on the apiserver are used."""
-    group: _Input[str | None]
-    """Group is the API group name this server hosts"""
-    insecure_skip_tls_verify: _Input[bool | None]
-    """InsecureSkipTLSVerify disables TLS certificate verification when communicating with this server. This is strongly discouraged.  You should use the CABundle instead."""
-    service: _InputObject[ServiceReferenceArgsDict, ServiceReferenceArgs] | None
-    """Service is a reference to the service for this API server.  It must communicate on port 443. If the Service is nil, that means the handling for the API groupversion is handled locally on this server. The call will simply delegate to the normal handler chain to be fulfilled."""
-    version: _Input[str | None]
-    """Version is the API version this server hosts.  For example, "v1\""""
-
-class APIServiceSpecArgsDict(_TypedDict, total=False):
-    """APIServiceSpec contains information for locating and communicating with a server. Only https is supported, though you are able to disable certificate verification."""
-    group_priority_minimum: _Required[_Input[int]]
-    """GroupPriorityMinimum is the priority this group should have at least. Higher priority means that the group is preferred by clients over lower priority ones. Note that other versions of this group might specify even higher GroupPriorityMinimum values such that the whole group gets a higher priority. The primary sort is based on GroupPriorityMinimum, ordered highest number to lowest (20 before 10). The secondary sort is based on the alphabetical comparison of the name of the object.  (v1.bar before v1.foo) We'd recommend something like: *.k8s.io (except extensions) at 18000 and PaaSes (OpenShift, Deis) are recommended to be in the 2000s"""
-    version_priority: _Required[_Input[int]]
-    """VersionPriority controls the ordering of this API version inside of its group.  Must be greater than zero. The primary sort is based on VersionPriority, ordered highest to lowest (20 before 10). Since it's inside of a group, the number can be small, probably in the 10s. In case of equal version priorities, the version string will be used to compute the order inside a group. If the version string is "kube-like", it will sort above non "kube-like" version strings, which are ordered lexicographically. "Kube-like" versions start with a "v", then are followed by a number (the major version), then optionally the string "alpha" or "beta" and another number (the minor version). These are sorted first by GA > beta > alpha (where GA is a version with no suffix such as beta or alpha), and then by comparing major version, then minor version. An example sorted list of versions: v10, v2, v1, v11beta2, v10beta3, v3beta1, v12alpha1, v11alpha2, foo1, foo10."""
-    ca_bundle: _Input[str | None]
-    """CABundle is a PEM encoded CA bundle which will be used to validate an API server's serving certificate. If unspecified, system trust roots on the apiserver are used."""
-    group: _Input[str | None]
-    """Group is the API group name this server hosts"""
-    insecure_skip_tls_verify: _Input[bool | None]
-    """InsecureSkipTLSVerify disables TLS certificate verification when communicating with this server. This is strongly discouraged.  You should use the CABundle instead."""
-    service: _InputObject[ServiceReferenceArgsDict, ServiceReferenceArgs] | None
-    """Service is a reference to the service for this API server.  It must communicate on port 443. If the Service is nil, that means the handling for the API groupversion is handled locally on this server. The call will simply delegate to the normal handler chain to be fulfilled."""
-    version: _Input[str | None]
-    """Version is the API version this server hosts.  For example, "v1\""""
-
-class APIServiceSpecPatchArgs(_Args):
-    """APIServiceSpec contains information for locating and communicating with a server. Only https is supported, though you are able to disable certificate verification."""
-    def __init__(self, *, ca_bundle: _Input[str | None] = None, group: _Input[str | None] = None, group_priority_minimum: _Input[int | None] = None, insecure_skip_tls_verify: _Input[bool | None] = None, service: _InputObject[ServiceReferencePatchArgsDict, ServiceReferencePatchArgs | ServiceReferenceArgs] | None = None, version: _Input[str | None] = None, version_priority: _Input[int | None] = None) -> None:
-        """APIServiceSpec contains information for locating and communicating with a server. Only https is supported, though you are able to disable certificate verification.
-
-        :param ca_bundle: CABundle is a PEM encoded CA bundle which will be used to validate an API server's serving certificate. If unspecified, system trust roots on the apiserver are used.
-        :param group: Group is the API group name this server hosts
-        :param group_priority_minimum: GroupPriorityMinimum is the priority this group should have at least. Higher priority means that the group is preferred by clients over lower priority ones. Note that other versions of this group might specify even higher GroupPriorityMinimum values such that the whole group gets a higher priority. The primary sort is based on GroupPriorityMinimum, ordered highest number to lowest (20 before 10). The secondary sort is based on the alphabetical comparison of the name of the object.  (v1.bar before v1.foo) We'd recommend something like: *.k8s.io (except extensions) at 18000 and PaaSes (OpenShift, Deis) are recommended to be in the 2000s
-        :param insecure_skip_tls_verify: InsecureSkipTLSVerify disables TLS certificate verification when communicating with this server. This is strongly discouraged.  You should use the CABundle instead.
-        :param service: Service is a reference to the service for this API server.  It must communicate on port 443. If the Service is nil, that means the handling for the API groupversion is handled locally on this server. The call will simply delegate to the normal handler chain to be fulfilled.
-        :param version: Version is the API version this server hosts.  For example, "v1"
-        :param version_priority: VersionPriority controls the ordering of this API version inside of its group.  Must be greater than zero. The primary sort is based on VersionPriority, ordered highest to lowest (20 before 10). Since it's inside of a group, the number can be small, probably in the 10s. In case of equal version priorities, the version string will be used to compute the order inside a group. If the version string is "kube-like", it will sort above non "kube-like" version strings, which are ordered lexicographically. "Kube-like" versions start with a "v", then are followed by a number (the major version), then optionally the string "alpha" or "beta" and another number (the minor version). These are sorted first by GA > beta > alpha (where GA is a version with no suffix such as beta or alpha), and then by comparing major version, then minor version. An example sorted list of versions: v10, v2, v1, v11beta2, v10beta3, v3beta1, v12alpha1, v11alpha2, foo1, foo10."""
-    ca_bundle: _Input[str | None]
-    """CABundle is a PEM encoded CA bundle which will be used to validate an API server's serving certificate. If unspecified, system trust roots on the apiserver are used."""
-    group: _Input[str | None]
-    """Group is the API group name this server hosts"""
-    group_priority_minimum: _Input[int | None]
-    """GroupPriorityMinimum is the priority this group should have at least. Higher priority means that the group is preferred by clients over lower priority ones. Note that other versions of this group might specify even higher GroupPriorityMinimum values such that the whole group gets a higher priority. The primary sort is based on GroupPriorityMinimum, ordered highest number to lowest (20 before 10). The secondary sort is based on the alphabetical comparison of the name of the object.  (v1.bar before v1.foo) We'd recommend something like: *.k8s.io (except extensions) at 18000 and PaaSes (OpenShift, Deis) are recommended to be in the 2000s"""
-    insecure_skip_tls_verify: _Input[bool | None]
-    """InsecureSkipTLSVerify disables TLS certificate verification when communicating with this server. This is strongly discouraged.  You should use the CABundle instead."""
-    service: _InputObject[ServiceReferencePatchArgsDict, ServiceReferencePatchArgs | ServiceReferenceArgs] | None
-    """Service is a reference to the service for this API server.  It must communicate on port 443. If the Service is nil, that means the handling for the API groupversion is handled locally on this server. The call will simply delegate to the normal handler chain to be fulfilled."""
-    version: _Input[str | None]
-    """Version is the API version this server hosts.  For example, "v1\""""
-    version_priority: _Input[int | None]
-    """VersionPriority controls the ordering of this API version inside of its group.  Must be greater than zero. The primary sort is based on VersionPriority, ordered highest to lowest (20 before 10). Since it's inside of a group, the number can be small, probably in the 10s. In case of equal version priorities, the version string will be used to compute the order inside a group. If the version string is "kube-like", it will sort above non "kube-like" version strings, which are ordered lexicographically. "Kube-like" versions start with a "v", then are followed by a number (the major version), then optionally the string "alpha" or "beta" and another number (the minor version). These are sorted first by GA > beta > alpha (where GA is a version with no suffix such as beta or alpha), and then by comparing major version, then minor version. An example sorted list of versions: v10, v2, v1, v11beta2, v10beta3, v3beta1, v12alpha1, v11alpha2, foo1, foo10."""
-
-class APIServiceSpecPatchArgsDict(_TypedDict, total=False):
-    """APIServiceSpec contains information for locating and communicating with a server. Only https is supported, though you are able to disable certificate verification."""
-    ca_bundle: _Input[str | None]
-    """CABundle is a PEM encoded CA bundle which will be used to validate an API server's serving certificate. If unspecified, system trust roots on the apiserver are used."""
-    group: _Input[str | None]
-    """Group is the API group name this server hosts"""
-    group_priority_minimum: _Input[int | None]
-    """GroupPriorityMinimum is the priority this group should have at least. Higher priority means that the group is preferred by clients over lower priority ones. Note that other versions of this group might specify even higher GroupPriorityMinimum values such that the whole group gets a higher priority. The primary sort is based on GroupPriorityMinimum, ordered highest number to lowest (20 before 10). The secondary sort is based on the alphabetical comparison of the name of the object.  (v1.bar before v1.foo) We'd recommend something like: *.k8s.io (except extensions) at 18000 and PaaSes (OpenShift, Deis) are recommended to be in the 2000s"""
-    insecure_skip_tls_verify: _Input[bool | None]
-    """InsecureSkipTLSVerify disables TLS certificate verification when communicating with this server. This is strongly discouraged.  You should use the CABundle instead."""
-    service: _InputObject[ServiceReferencePatchArgsDict, ServiceReferencePatchArgs | ServiceReferenceArgs] | None
-    """Service is a reference to the service for this API server.  It must communicate on port 443. If the Service is nil, that means the handling for the API groupversion is handled locally on this server. The call will simply delegate to the normal handler chain to be fulfilled."""
-    version: _Input[str | None]
-    """Version is the API version this server hosts.  For example, "v1\""""
-    version_priority: _Input[int | None]
-    """VersionPriority controls the ordering of this API version inside of its group.  Must be greater than zero. The primary sort is based on VersionPriority, ordered highest to lowest (20 before 10). Since it's inside of a group, the number can be small, probably in the 10s. In case of equal version priorities, the version string will be used to compute the order inside a group. If the version string is "kube-like", it will sort above non "kube-like" version strings, which are ordered lexicographically. "Kube-like" versions start with a "v", then are followed by a number (the major version), then optionally the string "alpha" or "beta" and another number (the minor version). These are sorted first by GA > beta > alpha (where GA is a version with no suffix such as beta or alpha), and then by comparing major version, then minor version. An example sorted list of versions: v10, v2, v1, v11beta2, v10beta3, v3beta1, v12alpha1, v11alpha2, foo1, foo10."""
-
-class APIServiceStatusArgs(_Args):
-    """APIServiceStatus contains derived information about an API server"""
-    def __init__(self, *, conditions: _InputList[_InputObject[APIServiceConditionArgsDict, APIServiceConditionArgs]] | None = None) -> None:
-        """APIServiceStatus contains derived information about an API server
-
-        :param conditions: Current service state of apiService."""
-    conditions: _InputList[_InputObject[APIServiceConditionArgsDict, APIServiceConditionArgs]] | None
-    """Current service state of apiService."""
-
-class APIServiceStatusArgsDict(_TypedDict, total=False):
-    """APIServiceStatus contains derived information about an API server"""
-    conditions: _InputList[_InputObject[APIServiceConditionArgsDict, APIServiceConditionArgs]] | None
-    """Current service state of apiService."""
-
-class ServiceReferenceArgs(_Args):
-    """ServiceReference holds a reference to Service.legacy.k8s.io"""
-    def __init__(self, *, name: _Input[str | None] = None, namespace: _Input[str | None] = None, port: _Input[int | None] = None) -> None:
-        """ServiceReference holds a reference to Service.legacy.k8s.io
-
-        :param name: Name is the name of the service
-        :param namespace: Namespace is the namespace of the service
-        :param port: If specified, the port on the service that hosting webhook. Default to 443 for backward compatibility. `port` should be a valid port number (1-65535, inclusive)."""
-    name: _Input[str | None]
-    """Name is the name of the service"""
-    namespace: _Input[str | None]
-    """Namespace is the namespace of the service"""
-    port: _Input[int | None]
-    """If specified, the port on the service that hosting webhook. Default to 443 for backward compatibility. `port` should be a valid port number (1-65535, inclusive)."""
-
-class ServiceReferenceArgsDict(_TypedDict, total=False):
-    """ServiceReference holds a reference to Service.legacy.k8s.io"""
-    name: _Input[str | None]
-    """Name is the name of the service"""
-    namespace: _Input[str | None]
-    """Namespace is the namespace of the service"""
-    port: _Input[int | None]
-    """If specified, the port on the service that hosting webhook. Default to 443 for backward compatibility. `port` should be a valid port number (1-65535, inclusive)."""
-
-class ServiceReferencePatchArgs(_Args):
-    """ServiceReference holds a reference to Service.legacy.k8s.io"""
-    def __init__(self, *, name: _Input[str | None] = None, namespace: _Input[str | None] = None, port: _Input[int | None] = None) -> None:
-        """ServiceReference holds a reference to Service.legacy.k8s.io
-
-        :param name: Name is the name of the service
-        :param namespace: Namespace is the namespace of the service
-        :param port: If specified, the port on the service that hosting webhook. Default to 443 for backward compatibility. `port` should be a valid port number (1-65535, inclusive)."""
-    name: _Input[str | None]
-    """Name is the name of the service"""
-    namespace: _Input[str | None]
-    """Namespace is the namespace of the service"""
-    port: _Input[int | None]
-    """If specified, the port on the service that hosting webhook. Default to 443 for backward compatibility. `port` should be a valid port number (1-65535, inclusive)."""
-
-class ServiceReferencePatchArgsDict(_TypedDict, total=False):
-    """ServiceReference holds a reference to Service.legacy.k8s.io"""
-    name: _Input[str | None]
-    """Name is the name of the service"""
-    namespace: _Input[str | None]
-    """Namespace is the namespace of the service"""
-    port: _Input[int | None]
-    """If specified, the port on the service that hosting webhook. Default to 443 for backward compatibility. `port` should be a valid port number (1-65535, inclusive)."""

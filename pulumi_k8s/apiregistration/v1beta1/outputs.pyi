@@ -8,19 +8,6 @@ from typing import Any as _Any
 from typing import Final as _Final
 from typing import Literal as _Literal
 
-class APIService(_OutputObject):
-    """APIService represents a server for a particular GroupVersion. Name must be "version.group"."""
-    def __init__(self, *, api_version: _Literal['apiregistration.k8s.io/v1beta1'] | None = None, kind: _Literal['APIService'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: APIServiceSpec | None = None, status: APIServiceStatus | None = None) -> None: ...
-    api_version: _Final[_Literal['apiregistration.k8s.io/v1beta1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['APIService'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    spec: _Final[APIServiceSpec | None]
-    """Spec contains information for locating and communicating with a server"""
-    status: _Final[APIServiceStatus | None]
-    """Status contains derived information about an API server"""
-
 class APIServiceCondition(_OutputObject):
     """APIServiceCondition describes the state of an APIService at a particular point"""
     def __init__(self, *, status: str, type: str, last_transition_time: str | None = None, message: str | None = None, reason: str | None = None) -> None: ...
@@ -48,6 +35,38 @@ class APIServiceConditionPatch(_OutputObject):
     """Status is the status of the condition. Can be True, False, Unknown."""
     type: _Final[str | None]
     """Type is the type of the condition."""
+
+class APIServiceStatus(_OutputObject):
+    """APIServiceStatus contains derived information about an API server"""
+    def __init__(self, *, conditions: _Sequence[APIServiceCondition] | None = None) -> None: ...
+    conditions: _Final[_Sequence[APIServiceCondition] | None]
+    """Current service state of apiService."""
+
+class APIServiceStatusPatch(_OutputObject):
+    """APIServiceStatus contains derived information about an API server"""
+    def __init__(self, *, conditions: _Sequence[APIServiceConditionPatch] | None = None) -> None: ...
+    conditions: _Final[_Sequence[APIServiceConditionPatch] | None]
+    """Current service state of apiService."""
+
+class ServiceReference(_OutputObject):
+    """ServiceReference holds a reference to Service.legacy.k8s.io"""
+    def __init__(self, *, name: str | None = None, namespace: str | None = None, port: int | None = None) -> None: ...
+    name: _Final[str | None]
+    """Name is the name of the service"""
+    namespace: _Final[str | None]
+    """Namespace is the namespace of the service"""
+    port: _Final[int | None]
+    """If specified, the port on the service that hosting webhook. Default to 443 for backward compatibility. `port` should be a valid port number (1-65535, inclusive)."""
+
+class ServiceReferencePatch(_OutputObject):
+    """ServiceReference holds a reference to Service.legacy.k8s.io"""
+    def __init__(self, *, name: str | None = None, namespace: str | None = None, port: int | None = None) -> None: ...
+    name: _Final[str | None]
+    """Name is the name of the service"""
+    namespace: _Final[str | None]
+    """Namespace is the namespace of the service"""
+    port: _Final[int | None]
+    """If specified, the port on the service that hosting webhook. Default to 443 for backward compatibility. `port` should be a valid port number (1-65535, inclusive)."""
 
 class APIServiceSpec(_OutputObject):
     """APIServiceSpec contains information for locating and communicating with a server. Only https is supported, though you are able to disable certificate verification."""
@@ -85,34 +104,15 @@ class APIServiceSpecPatch(_OutputObject):
     version_priority: _Final[int | None]
     """VersionPriority controls the ordering of this API version inside of its group.  Must be greater than zero. The primary sort is based on VersionPriority, ordered highest to lowest (20 before 10). Since it's inside of a group, the number can be small, probably in the 10s. In case of equal version priorities, the version string will be used to compute the order inside a group. If the version string is "kube-like", it will sort above non "kube-like" version strings, which are ordered lexicographically. "Kube-like" versions start with a "v", then are followed by a number (the major version), then optionally the string "alpha" or "beta" and another number (the minor version). These are sorted first by GA > beta > alpha (where GA is a version with no suffix such as beta or alpha), and then by comparing major version, then minor version. An example sorted list of versions: v10, v2, v1, v11beta2, v10beta3, v3beta1, v12alpha1, v11alpha2, foo1, foo10."""
 
-class APIServiceStatus(_OutputObject):
-    """APIServiceStatus contains derived information about an API server"""
-    def __init__(self, *, conditions: _Sequence[APIServiceCondition] | None = None) -> None: ...
-    conditions: _Final[_Sequence[APIServiceCondition] | None]
-    """Current service state of apiService."""
-
-class APIServiceStatusPatch(_OutputObject):
-    """APIServiceStatus contains derived information about an API server"""
-    def __init__(self, *, conditions: _Sequence[APIServiceConditionPatch] | None = None) -> None: ...
-    conditions: _Final[_Sequence[APIServiceConditionPatch] | None]
-    """Current service state of apiService."""
-
-class ServiceReference(_OutputObject):
-    """ServiceReference holds a reference to Service.legacy.k8s.io"""
-    def __init__(self, *, name: str | None = None, namespace: str | None = None, port: int | None = None) -> None: ...
-    name: _Final[str | None]
-    """Name is the name of the service"""
-    namespace: _Final[str | None]
-    """Namespace is the namespace of the service"""
-    port: _Final[int | None]
-    """If specified, the port on the service that hosting webhook. Default to 443 for backward compatibility. `port` should be a valid port number (1-65535, inclusive)."""
-
-class ServiceReferencePatch(_OutputObject):
-    """ServiceReference holds a reference to Service.legacy.k8s.io"""
-    def __init__(self, *, name: str | None = None, namespace: str | None = None, port: int | None = None) -> None: ...
-    name: _Final[str | None]
-    """Name is the name of the service"""
-    namespace: _Final[str | None]
-    """Namespace is the namespace of the service"""
-    port: _Final[int | None]
-    """If specified, the port on the service that hosting webhook. Default to 443 for backward compatibility. `port` should be a valid port number (1-65535, inclusive)."""
+class APIService(_OutputObject):
+    """APIService represents a server for a particular GroupVersion. Name must be "version.group"."""
+    def __init__(self, *, api_version: _Literal['apiregistration.k8s.io/v1beta1'] | None = None, kind: _Literal['APIService'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: APIServiceSpec | None = None, status: APIServiceStatus | None = None) -> None: ...
+    api_version: _Final[_Literal['apiregistration.k8s.io/v1beta1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['APIService'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    spec: _Final[APIServiceSpec | None]
+    """Spec contains information for locating and communicating with a server"""
+    status: _Final[APIServiceStatus | None]
+    """Status contains derived information about an API server"""

@@ -18,13 +18,1276 @@ from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
 from typing import Literal as _Literal
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
 from typing_extensions import Required as _Required
+_OptionalAppsV1LiteralInput: _TypeAlias = _Input[_Literal['apps/v1', None]]
+_OptionalControllerRevisionLiteralInput: _TypeAlias = _Input[_Literal['ControllerRevision', None]]
+_OptionalObjectMetaInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+_OptionalIntegerInput: _TypeAlias = _Input[int | None]
+
+class ControllerRevisionArgs(_Args):
+    """ControllerRevision implements an immutable snapshot of state data. Clients are responsible for serializing and deserializing the objects that contain their internal state. Once a ControllerRevision has been successfully created, it can not be updated. The API Server will fail validation of all requests that attempt to mutate the Data field. ControllerRevisions may, however, be deleted. Note that, due to its use by both the DaemonSet and StatefulSet controllers for update and rollback, this object is beta. However, it may be subject to name and representation changes in future releases, and clients should not depend on its stability. It is primarily for internal use by controllers."""
+    def __init__(self, *, data: _Any, api_version: _OptionalAppsV1LiteralInput = None, kind: _OptionalControllerRevisionLiteralInput = None, metadata: _OptionalObjectMetaInput = None, revision: _OptionalIntegerInput = None) -> None:
+        """ControllerRevision implements an immutable snapshot of state data. Clients are responsible for serializing and deserializing the objects that contain their internal state. Once a ControllerRevision has been successfully created, it can not be updated. The API Server will fail validation of all requests that attempt to mutate the Data field. ControllerRevisions may, however, be deleted. Note that, due to its use by both the DaemonSet and StatefulSet controllers for update and rollback, this object is beta. However, it may be subject to name and representation changes in future releases, and clients should not depend on its stability. It is primarily for internal use by controllers.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param data: Data is the serialized representation of the state.
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param revision: Revision indicates the revision of the state represented by Data."""
+    data: _Any
+    """Data is the serialized representation of the state."""
+    api_version: _OptionalAppsV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalControllerRevisionLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    revision: _OptionalIntegerInput
+    """Revision indicates the revision of the state represented by Data."""
+
+class ControllerRevisionArgsDict(_TypedDict, total=False):
+    """ControllerRevision implements an immutable snapshot of state data. Clients are responsible for serializing and deserializing the objects that contain their internal state. Once a ControllerRevision has been successfully created, it can not be updated. The API Server will fail validation of all requests that attempt to mutate the Data field. ControllerRevisions may, however, be deleted. Note that, due to its use by both the DaemonSet and StatefulSet controllers for update and rollback, this object is beta. However, it may be subject to name and representation changes in future releases, and clients should not depend on its stability. It is primarily for internal use by controllers."""
+    data: _Required[_Any]
+    """Data is the serialized representation of the state."""
+    api_version: _OptionalAppsV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalControllerRevisionLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    revision: _OptionalIntegerInput
+    """Revision indicates the revision of the state represented by Data."""
+_OptionalStringInput: _TypeAlias = _Input[str | None]
+
+class DaemonSetConditionArgs(_Args):
+    """DaemonSetCondition describes the state of a DaemonSet at a certain point."""
+    def __init__(self, *, last_transition_time: _OptionalStringInput = None, message: _OptionalStringInput = None, reason: _OptionalStringInput = None, status: _OptionalStringInput = None, type: _OptionalStringInput = None) -> None:
+        """DaemonSetCondition describes the state of a DaemonSet at a certain point.
+
+        :param last_transition_time: Last time the condition transitioned from one status to another.
+        :param message: A human readable message indicating details about the transition.
+        :param reason: The reason for the condition's last transition.
+        :param status: Status of the condition, one of True, False, Unknown.
+        :param type: Type of DaemonSet condition."""
+    last_transition_time: _OptionalStringInput
+    """Last time the condition transitioned from one status to another."""
+    message: _OptionalStringInput
+    """A human readable message indicating details about the transition."""
+    reason: _OptionalStringInput
+    """The reason for the condition's last transition."""
+    status: _OptionalStringInput
+    """Status of the condition, one of True, False, Unknown."""
+    type: _OptionalStringInput
+    """Type of DaemonSet condition."""
+
+class DaemonSetConditionArgsDict(_TypedDict, total=False):
+    """DaemonSetCondition describes the state of a DaemonSet at a certain point."""
+    last_transition_time: _OptionalStringInput
+    """Last time the condition transitioned from one status to another."""
+    message: _OptionalStringInput
+    """A human readable message indicating details about the transition."""
+    reason: _OptionalStringInput
+    """The reason for the condition's last transition."""
+    status: _OptionalStringInput
+    """Status of the condition, one of True, False, Unknown."""
+    type: _OptionalStringInput
+    """Type of DaemonSet condition."""
+_IntegerInput: _TypeAlias = _Input[int]
+_OptionalDaemonSetConditionListInput: _TypeAlias = _InputList[_InputObject[DaemonSetConditionArgsDict, DaemonSetConditionArgs]] | None
+
+class DaemonSetStatusArgs(_Args):
+    """DaemonSetStatus represents the current status of a daemon set."""
+    def __init__(self, *, current_number_scheduled: _IntegerInput, desired_number_scheduled: _IntegerInput, number_misscheduled: _IntegerInput, number_ready: _IntegerInput, collision_count: _OptionalIntegerInput = None, conditions: _OptionalDaemonSetConditionListInput = None, number_available: _OptionalIntegerInput = None, number_unavailable: _OptionalIntegerInput = None, observed_generation: _OptionalIntegerInput = None, updated_number_scheduled: _OptionalIntegerInput = None) -> None:
+        """DaemonSetStatus represents the current status of a daemon set.
+
+        :param collision_count: Count of hash collisions for the DaemonSet. The DaemonSet controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ControllerRevision.
+        :param conditions: Represents the latest available observations of a DaemonSet's current state.
+        :param current_number_scheduled: The number of nodes that are running at least 1 daemon pod and are supposed to run the daemon pod. More info: https://kubernetes.io/docs/concepts/workloads/controllers/daemonset/
+        :param desired_number_scheduled: The total number of nodes that should be running the daemon pod (including nodes correctly running the daemon pod). More info: https://kubernetes.io/docs/concepts/workloads/controllers/daemonset/
+        :param number_available: The number of nodes that should be running the daemon pod and have one or more of the daemon pod running and available (ready for at least spec.minReadySeconds)
+        :param number_misscheduled: The number of nodes that are running the daemon pod, but are not supposed to run the daemon pod. More info: https://kubernetes.io/docs/concepts/workloads/controllers/daemonset/
+        :param number_ready: numberReady is the number of nodes that should be running the daemon pod and have one or more of the daemon pod running with a Ready Condition.
+        :param number_unavailable: The number of nodes that should be running the daemon pod and have none of the daemon pod running and available (ready for at least spec.minReadySeconds)
+        :param observed_generation: The most recent generation observed by the daemon set controller.
+        :param updated_number_scheduled: The total number of nodes that are running updated daemon pod"""
+    current_number_scheduled: _IntegerInput
+    """The number of nodes that are running at least 1 daemon pod and are supposed to run the daemon pod. More info: https://kubernetes.io/docs/concepts/workloads/controllers/daemonset/"""
+    desired_number_scheduled: _IntegerInput
+    """The total number of nodes that should be running the daemon pod (including nodes correctly running the daemon pod). More info: https://kubernetes.io/docs/concepts/workloads/controllers/daemonset/"""
+    number_misscheduled: _IntegerInput
+    """The number of nodes that are running the daemon pod, but are not supposed to run the daemon pod. More info: https://kubernetes.io/docs/concepts/workloads/controllers/daemonset/"""
+    number_ready: _IntegerInput
+    """numberReady is the number of nodes that should be running the daemon pod and have one or more of the daemon pod running with a Ready Condition."""
+    collision_count: _OptionalIntegerInput
+    """Count of hash collisions for the DaemonSet. The DaemonSet controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ControllerRevision."""
+    conditions: _OptionalDaemonSetConditionListInput
+    """Represents the latest available observations of a DaemonSet's current state."""
+    number_available: _OptionalIntegerInput
+    """The number of nodes that should be running the daemon pod and have one or more of the daemon pod running and available (ready for at least spec.minReadySeconds)"""
+    number_unavailable: _OptionalIntegerInput
+    """The number of nodes that should be running the daemon pod and have none of the daemon pod running and available (ready for at least spec.minReadySeconds)"""
+    observed_generation: _OptionalIntegerInput
+    """The most recent generation observed by the daemon set controller."""
+    updated_number_scheduled: _OptionalIntegerInput
+    """The total number of nodes that are running updated daemon pod"""
+
+class DaemonSetStatusArgsDict(_TypedDict, total=False):
+    """DaemonSetStatus represents the current status of a daemon set."""
+    current_number_scheduled: _Required[_IntegerInput]
+    """The number of nodes that are running at least 1 daemon pod and are supposed to run the daemon pod. More info: https://kubernetes.io/docs/concepts/workloads/controllers/daemonset/"""
+    desired_number_scheduled: _Required[_IntegerInput]
+    """The total number of nodes that should be running the daemon pod (including nodes correctly running the daemon pod). More info: https://kubernetes.io/docs/concepts/workloads/controllers/daemonset/"""
+    number_misscheduled: _Required[_IntegerInput]
+    """The number of nodes that are running the daemon pod, but are not supposed to run the daemon pod. More info: https://kubernetes.io/docs/concepts/workloads/controllers/daemonset/"""
+    number_ready: _Required[_IntegerInput]
+    """numberReady is the number of nodes that should be running the daemon pod and have one or more of the daemon pod running with a Ready Condition."""
+    collision_count: _OptionalIntegerInput
+    """Count of hash collisions for the DaemonSet. The DaemonSet controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ControllerRevision."""
+    conditions: _OptionalDaemonSetConditionListInput
+    """Represents the latest available observations of a DaemonSet's current state."""
+    number_available: _OptionalIntegerInput
+    """The number of nodes that should be running the daemon pod and have one or more of the daemon pod running and available (ready for at least spec.minReadySeconds)"""
+    number_unavailable: _OptionalIntegerInput
+    """The number of nodes that should be running the daemon pod and have none of the daemon pod running and available (ready for at least spec.minReadySeconds)"""
+    observed_generation: _OptionalIntegerInput
+    """The most recent generation observed by the daemon set controller."""
+    updated_number_scheduled: _OptionalIntegerInput
+    """The total number of nodes that are running updated daemon pod"""
+_OptionalIntOrStringInput: _TypeAlias = _Input[int | str | None]
+
+class RollingUpdateDaemonSetArgs(_Args):
+    """Spec to control the desired behavior of daemon set rolling update."""
+    def __init__(self, *, max_surge: _OptionalIntOrStringInput = None, max_unavailable: _OptionalIntOrStringInput = None) -> None:
+        """Spec to control the desired behavior of daemon set rolling update.
+
+        :param max_surge: The maximum number of nodes with an existing available DaemonSet pod that can have an updated DaemonSet pod during during an update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up to a minimum of 1. Default value is 0. Example: when this is set to 30%, at most 30% of the total number of nodes that should be running the daemon pod (i.e. status.desiredNumberScheduled) can have their a new pod created before the old pod is marked as deleted. The update starts by launching new pods on 30% of nodes. Once an updated pod is available (Ready for at least minReadySeconds) the old DaemonSet pod on that node is marked deleted. If the old pod becomes unavailable for any reason (Ready transitions to false, is evicted, or is drained) an updated pod is immediately created on that node without considering surge limits. Allowing surge implies the possibility that the resources consumed by the daemonset on any given node can double if the readiness check fails, and so resource intensive daemonsets should take into account that they may cause evictions during disruption.
+        :param max_unavailable: The maximum number of DaemonSet pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of total number of DaemonSet pods at the start of the update (ex: 10%). Absolute number is calculated from percentage by rounding up. This cannot be 0 if MaxSurge is 0 Default value is 1. Example: when this is set to 30%, at most 30% of the total number of nodes that should be running the daemon pod (i.e. status.desiredNumberScheduled) can have their pods stopped for an update at any given time. The update starts by stopping at most 30% of those DaemonSet pods and then brings up new DaemonSet pods in their place. Once the new pods are available, it then proceeds onto other DaemonSet pods, thus ensuring that at least 70% of original number of DaemonSet pods are available at all times during the update."""
+    max_surge: _OptionalIntOrStringInput
+    """The maximum number of nodes with an existing available DaemonSet pod that can have an updated DaemonSet pod during during an update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up to a minimum of 1. Default value is 0. Example: when this is set to 30%, at most 30% of the total number of nodes that should be running the daemon pod (i.e. status.desiredNumberScheduled) can have their a new pod created before the old pod is marked as deleted. The update starts by launching new pods on 30% of nodes. Once an updated pod is available (Ready for at least minReadySeconds) the old DaemonSet pod on that node is marked deleted. If the old pod becomes unavailable for any reason (Ready transitions to false, is evicted, or is drained) an updated pod is immediately created on that node without considering surge limits. Allowing surge implies the possibility that the resources consumed by the daemonset on any given node can double if the readiness check fails, and so resource intensive daemonsets should take into account that they may cause evictions during disruption."""
+    max_unavailable: _OptionalIntOrStringInput
+    """The maximum number of DaemonSet pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of total number of DaemonSet pods at the start of the update (ex: 10%). Absolute number is calculated from percentage by rounding up. This cannot be 0 if MaxSurge is 0 Default value is 1. Example: when this is set to 30%, at most 30% of the total number of nodes that should be running the daemon pod (i.e. status.desiredNumberScheduled) can have their pods stopped for an update at any given time. The update starts by stopping at most 30% of those DaemonSet pods and then brings up new DaemonSet pods in their place. Once the new pods are available, it then proceeds onto other DaemonSet pods, thus ensuring that at least 70% of original number of DaemonSet pods are available at all times during the update."""
+
+class RollingUpdateDaemonSetArgsDict(_TypedDict, total=False):
+    """Spec to control the desired behavior of daemon set rolling update."""
+    max_surge: _OptionalIntOrStringInput
+    """The maximum number of nodes with an existing available DaemonSet pod that can have an updated DaemonSet pod during during an update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up to a minimum of 1. Default value is 0. Example: when this is set to 30%, at most 30% of the total number of nodes that should be running the daemon pod (i.e. status.desiredNumberScheduled) can have their a new pod created before the old pod is marked as deleted. The update starts by launching new pods on 30% of nodes. Once an updated pod is available (Ready for at least minReadySeconds) the old DaemonSet pod on that node is marked deleted. If the old pod becomes unavailable for any reason (Ready transitions to false, is evicted, or is drained) an updated pod is immediately created on that node without considering surge limits. Allowing surge implies the possibility that the resources consumed by the daemonset on any given node can double if the readiness check fails, and so resource intensive daemonsets should take into account that they may cause evictions during disruption."""
+    max_unavailable: _OptionalIntOrStringInput
+    """The maximum number of DaemonSet pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of total number of DaemonSet pods at the start of the update (ex: 10%). Absolute number is calculated from percentage by rounding up. This cannot be 0 if MaxSurge is 0 Default value is 1. Example: when this is set to 30%, at most 30% of the total number of nodes that should be running the daemon pod (i.e. status.desiredNumberScheduled) can have their pods stopped for an update at any given time. The update starts by stopping at most 30% of those DaemonSet pods and then brings up new DaemonSet pods in their place. Once the new pods are available, it then proceeds onto other DaemonSet pods, thus ensuring that at least 70% of original number of DaemonSet pods are available at all times during the update."""
+
+class RollingUpdateDaemonSetPatchArgs(_Args):
+    """Spec to control the desired behavior of daemon set rolling update."""
+    def __init__(self, *, max_surge: _OptionalIntOrStringInput = None, max_unavailable: _OptionalIntOrStringInput = None) -> None:
+        """Spec to control the desired behavior of daemon set rolling update.
+
+        :param max_surge: The maximum number of nodes with an existing available DaemonSet pod that can have an updated DaemonSet pod during during an update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up to a minimum of 1. Default value is 0. Example: when this is set to 30%, at most 30% of the total number of nodes that should be running the daemon pod (i.e. status.desiredNumberScheduled) can have their a new pod created before the old pod is marked as deleted. The update starts by launching new pods on 30% of nodes. Once an updated pod is available (Ready for at least minReadySeconds) the old DaemonSet pod on that node is marked deleted. If the old pod becomes unavailable for any reason (Ready transitions to false, is evicted, or is drained) an updated pod is immediately created on that node without considering surge limits. Allowing surge implies the possibility that the resources consumed by the daemonset on any given node can double if the readiness check fails, and so resource intensive daemonsets should take into account that they may cause evictions during disruption.
+        :param max_unavailable: The maximum number of DaemonSet pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of total number of DaemonSet pods at the start of the update (ex: 10%). Absolute number is calculated from percentage by rounding up. This cannot be 0 if MaxSurge is 0 Default value is 1. Example: when this is set to 30%, at most 30% of the total number of nodes that should be running the daemon pod (i.e. status.desiredNumberScheduled) can have their pods stopped for an update at any given time. The update starts by stopping at most 30% of those DaemonSet pods and then brings up new DaemonSet pods in their place. Once the new pods are available, it then proceeds onto other DaemonSet pods, thus ensuring that at least 70% of original number of DaemonSet pods are available at all times during the update."""
+    max_surge: _OptionalIntOrStringInput
+    """The maximum number of nodes with an existing available DaemonSet pod that can have an updated DaemonSet pod during during an update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up to a minimum of 1. Default value is 0. Example: when this is set to 30%, at most 30% of the total number of nodes that should be running the daemon pod (i.e. status.desiredNumberScheduled) can have their a new pod created before the old pod is marked as deleted. The update starts by launching new pods on 30% of nodes. Once an updated pod is available (Ready for at least minReadySeconds) the old DaemonSet pod on that node is marked deleted. If the old pod becomes unavailable for any reason (Ready transitions to false, is evicted, or is drained) an updated pod is immediately created on that node without considering surge limits. Allowing surge implies the possibility that the resources consumed by the daemonset on any given node can double if the readiness check fails, and so resource intensive daemonsets should take into account that they may cause evictions during disruption."""
+    max_unavailable: _OptionalIntOrStringInput
+    """The maximum number of DaemonSet pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of total number of DaemonSet pods at the start of the update (ex: 10%). Absolute number is calculated from percentage by rounding up. This cannot be 0 if MaxSurge is 0 Default value is 1. Example: when this is set to 30%, at most 30% of the total number of nodes that should be running the daemon pod (i.e. status.desiredNumberScheduled) can have their pods stopped for an update at any given time. The update starts by stopping at most 30% of those DaemonSet pods and then brings up new DaemonSet pods in their place. Once the new pods are available, it then proceeds onto other DaemonSet pods, thus ensuring that at least 70% of original number of DaemonSet pods are available at all times during the update."""
+
+class RollingUpdateDaemonSetPatchArgsDict(_TypedDict, total=False):
+    """Spec to control the desired behavior of daemon set rolling update."""
+    max_surge: _OptionalIntOrStringInput
+    """The maximum number of nodes with an existing available DaemonSet pod that can have an updated DaemonSet pod during during an update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up to a minimum of 1. Default value is 0. Example: when this is set to 30%, at most 30% of the total number of nodes that should be running the daemon pod (i.e. status.desiredNumberScheduled) can have their a new pod created before the old pod is marked as deleted. The update starts by launching new pods on 30% of nodes. Once an updated pod is available (Ready for at least minReadySeconds) the old DaemonSet pod on that node is marked deleted. If the old pod becomes unavailable for any reason (Ready transitions to false, is evicted, or is drained) an updated pod is immediately created on that node without considering surge limits. Allowing surge implies the possibility that the resources consumed by the daemonset on any given node can double if the readiness check fails, and so resource intensive daemonsets should take into account that they may cause evictions during disruption."""
+    max_unavailable: _OptionalIntOrStringInput
+    """The maximum number of DaemonSet pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of total number of DaemonSet pods at the start of the update (ex: 10%). Absolute number is calculated from percentage by rounding up. This cannot be 0 if MaxSurge is 0 Default value is 1. Example: when this is set to 30%, at most 30% of the total number of nodes that should be running the daemon pod (i.e. status.desiredNumberScheduled) can have their pods stopped for an update at any given time. The update starts by stopping at most 30% of those DaemonSet pods and then brings up new DaemonSet pods in their place. Once the new pods are available, it then proceeds onto other DaemonSet pods, thus ensuring that at least 70% of original number of DaemonSet pods are available at all times during the update."""
+_OptionalRollingUpdateDaemonSetInput: _TypeAlias = _InputObject[RollingUpdateDaemonSetArgsDict, RollingUpdateDaemonSetArgs] | None
+
+class DaemonSetUpdateStrategyArgs(_Args):
+    """DaemonSetUpdateStrategy is a struct used to control the update strategy for a DaemonSet."""
+    def __init__(self, *, rolling_update: _OptionalRollingUpdateDaemonSetInput = None, type: _Input[_Literal['OnDelete', 'RollingUpdate'] | str | None] = None) -> None:
+        """DaemonSetUpdateStrategy is a struct used to control the update strategy for a DaemonSet.
+
+        :param rolling_update: Rolling update config params. Present only if type = "RollingUpdate".
+        :param type: Type of daemon set update. Can be "RollingUpdate" or "OnDelete". Default is RollingUpdate."""
+    rolling_update: _OptionalRollingUpdateDaemonSetInput
+    """Rolling update config params. Present only if type = "RollingUpdate"."""
+    type: _Input[_Literal['OnDelete', 'RollingUpdate'] | str | None]
+    """Type of daemon set update. Can be "RollingUpdate" or "OnDelete". Default is RollingUpdate."""
+
+class DaemonSetUpdateStrategyArgsDict(_TypedDict, total=False):
+    """DaemonSetUpdateStrategy is a struct used to control the update strategy for a DaemonSet."""
+    rolling_update: _OptionalRollingUpdateDaemonSetInput
+    """Rolling update config params. Present only if type = "RollingUpdate"."""
+    type: _Input[_Literal['OnDelete', 'RollingUpdate'] | str | None]
+    """Type of daemon set update. Can be "RollingUpdate" or "OnDelete". Default is RollingUpdate."""
+_OptionalRollingUpdateDaemonSetPatchInput: _TypeAlias = _InputObject[RollingUpdateDaemonSetPatchArgsDict, RollingUpdateDaemonSetPatchArgs | RollingUpdateDaemonSetArgs] | None
+
+class DaemonSetUpdateStrategyPatchArgs(_Args):
+    """DaemonSetUpdateStrategy is a struct used to control the update strategy for a DaemonSet."""
+    def __init__(self, *, rolling_update: _OptionalRollingUpdateDaemonSetPatchInput = None, type: _Input[_Literal['OnDelete', 'RollingUpdate'] | str | None] = None) -> None:
+        """DaemonSetUpdateStrategy is a struct used to control the update strategy for a DaemonSet.
+
+        :param rolling_update: Rolling update config params. Present only if type = "RollingUpdate".
+        :param type: Type of daemon set update. Can be "RollingUpdate" or "OnDelete". Default is RollingUpdate."""
+    rolling_update: _OptionalRollingUpdateDaemonSetPatchInput
+    """Rolling update config params. Present only if type = "RollingUpdate"."""
+    type: _Input[_Literal['OnDelete', 'RollingUpdate'] | str | None]
+    """Type of daemon set update. Can be "RollingUpdate" or "OnDelete". Default is RollingUpdate."""
+
+class DaemonSetUpdateStrategyPatchArgsDict(_TypedDict, total=False):
+    """DaemonSetUpdateStrategy is a struct used to control the update strategy for a DaemonSet."""
+    rolling_update: _OptionalRollingUpdateDaemonSetPatchInput
+    """Rolling update config params. Present only if type = "RollingUpdate"."""
+    type: _Input[_Literal['OnDelete', 'RollingUpdate'] | str | None]
+    """Type of daemon set update. Can be "RollingUpdate" or "OnDelete". Default is RollingUpdate."""
+_LabelSelectorInput: _TypeAlias = _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs]
+_PodTemplateSpecInput: _TypeAlias = _InputObject[_Core_V1.PodTemplateSpecArgsDict, _Core_V1.PodTemplateSpecArgs]
+_OptionalDaemonSetUpdateStrategyInput: _TypeAlias = _InputObject[DaemonSetUpdateStrategyArgsDict, DaemonSetUpdateStrategyArgs] | None
+
+class DaemonSetSpecArgs(_Args):
+    """DaemonSetSpec is the specification of a daemon set."""
+    def __init__(self, *, selector: _LabelSelectorInput, template: _PodTemplateSpecInput, min_ready_seconds: _OptionalIntegerInput = None, revision_history_limit: _OptionalIntegerInput = None, update_strategy: _OptionalDaemonSetUpdateStrategyInput = None) -> None:
+        """DaemonSetSpec is the specification of a daemon set.
+
+        :param min_ready_seconds: The minimum number of seconds for which a newly created DaemonSet pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready).
+        :param revision_history_limit: The number of old history to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10.
+        :param selector: A label query over pods that are managed by the daemon set. Must match in order to be controlled. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors
+        :param template: An object that describes the pod that will be created. The DaemonSet will create exactly one copy of this pod on every node that matches the template's node selector (or on every node if no node selector is specified). The only allowed template.spec.restartPolicy value is "Always". More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#pod-template
+        :param update_strategy: An update strategy to replace existing DaemonSet pods with new pods."""
+    selector: _LabelSelectorInput
+    """A label query over pods that are managed by the daemon set. Must match in order to be controlled. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
+    template: _PodTemplateSpecInput
+    """An object that describes the pod that will be created. The DaemonSet will create exactly one copy of this pod on every node that matches the template's node selector (or on every node if no node selector is specified). The only allowed template.spec.restartPolicy value is "Always". More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#pod-template"""
+    min_ready_seconds: _OptionalIntegerInput
+    """The minimum number of seconds for which a newly created DaemonSet pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)."""
+    revision_history_limit: _OptionalIntegerInput
+    """The number of old history to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10."""
+    update_strategy: _OptionalDaemonSetUpdateStrategyInput
+    """An update strategy to replace existing DaemonSet pods with new pods."""
+
+class DaemonSetSpecArgsDict(_TypedDict, total=False):
+    """DaemonSetSpec is the specification of a daemon set."""
+    selector: _Required[_LabelSelectorInput]
+    """A label query over pods that are managed by the daemon set. Must match in order to be controlled. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
+    template: _Required[_PodTemplateSpecInput]
+    """An object that describes the pod that will be created. The DaemonSet will create exactly one copy of this pod on every node that matches the template's node selector (or on every node if no node selector is specified). The only allowed template.spec.restartPolicy value is "Always". More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#pod-template"""
+    min_ready_seconds: _OptionalIntegerInput
+    """The minimum number of seconds for which a newly created DaemonSet pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)."""
+    revision_history_limit: _OptionalIntegerInput
+    """The number of old history to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10."""
+    update_strategy: _OptionalDaemonSetUpdateStrategyInput
+    """An update strategy to replace existing DaemonSet pods with new pods."""
+_OptionalLabelSelectorPatchInput: _TypeAlias = _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
+_OptionalPodTemplateSpecPatchInput: _TypeAlias = _InputObject[_Core_V1.PodTemplateSpecPatchArgsDict, _Core_V1.PodTemplateSpecPatchArgs | _Core_V1.PodTemplateSpecArgs] | None
+_OptionalDaemonSetUpdateStrategyPatchInput: _TypeAlias = _InputObject[DaemonSetUpdateStrategyPatchArgsDict, DaemonSetUpdateStrategyPatchArgs | DaemonSetUpdateStrategyArgs] | None
+
+class DaemonSetSpecPatchArgs(_Args):
+    """DaemonSetSpec is the specification of a daemon set."""
+    def __init__(self, *, min_ready_seconds: _OptionalIntegerInput = None, revision_history_limit: _OptionalIntegerInput = None, selector: _OptionalLabelSelectorPatchInput = None, template: _OptionalPodTemplateSpecPatchInput = None, update_strategy: _OptionalDaemonSetUpdateStrategyPatchInput = None) -> None:
+        """DaemonSetSpec is the specification of a daemon set.
+
+        :param min_ready_seconds: The minimum number of seconds for which a newly created DaemonSet pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready).
+        :param revision_history_limit: The number of old history to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10.
+        :param selector: A label query over pods that are managed by the daemon set. Must match in order to be controlled. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors
+        :param template: An object that describes the pod that will be created. The DaemonSet will create exactly one copy of this pod on every node that matches the template's node selector (or on every node if no node selector is specified). The only allowed template.spec.restartPolicy value is "Always". More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#pod-template
+        :param update_strategy: An update strategy to replace existing DaemonSet pods with new pods."""
+    min_ready_seconds: _OptionalIntegerInput
+    """The minimum number of seconds for which a newly created DaemonSet pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)."""
+    revision_history_limit: _OptionalIntegerInput
+    """The number of old history to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10."""
+    selector: _OptionalLabelSelectorPatchInput
+    """A label query over pods that are managed by the daemon set. Must match in order to be controlled. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
+    template: _OptionalPodTemplateSpecPatchInput
+    """An object that describes the pod that will be created. The DaemonSet will create exactly one copy of this pod on every node that matches the template's node selector (or on every node if no node selector is specified). The only allowed template.spec.restartPolicy value is "Always". More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#pod-template"""
+    update_strategy: _OptionalDaemonSetUpdateStrategyPatchInput
+    """An update strategy to replace existing DaemonSet pods with new pods."""
+
+class DaemonSetSpecPatchArgsDict(_TypedDict, total=False):
+    """DaemonSetSpec is the specification of a daemon set."""
+    min_ready_seconds: _OptionalIntegerInput
+    """The minimum number of seconds for which a newly created DaemonSet pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)."""
+    revision_history_limit: _OptionalIntegerInput
+    """The number of old history to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10."""
+    selector: _OptionalLabelSelectorPatchInput
+    """A label query over pods that are managed by the daemon set. Must match in order to be controlled. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
+    template: _OptionalPodTemplateSpecPatchInput
+    """An object that describes the pod that will be created. The DaemonSet will create exactly one copy of this pod on every node that matches the template's node selector (or on every node if no node selector is specified). The only allowed template.spec.restartPolicy value is "Always". More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#pod-template"""
+    update_strategy: _OptionalDaemonSetUpdateStrategyPatchInput
+    """An update strategy to replace existing DaemonSet pods with new pods."""
+_DaemonSetSpecInput: _TypeAlias = _InputObject[DaemonSetSpecArgsDict, DaemonSetSpecArgs]
+_OptionalDaemonSetLiteralInput: _TypeAlias = _Input[_Literal['DaemonSet', None]]
+_OptionalDaemonSetStatusInput: _TypeAlias = _InputObject[DaemonSetStatusArgsDict, DaemonSetStatusArgs] | None
+
+class DaemonSetArgs(_Args):
+    """DaemonSet represents the configuration of a daemon set."""
+    def __init__(self, *, spec: _DaemonSetSpecInput, api_version: _OptionalAppsV1LiteralInput = None, kind: _OptionalDaemonSetLiteralInput = None, metadata: _OptionalObjectMetaInput = None, status: _OptionalDaemonSetStatusInput = None) -> None:
+        """DaemonSet represents the configuration of a daemon set.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: The desired behavior of this daemon set. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status
+        :param status: The current status of this daemon set. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    spec: _DaemonSetSpecInput
+    """The desired behavior of this daemon set. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    api_version: _OptionalAppsV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalDaemonSetLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    status: _OptionalDaemonSetStatusInput
+    """The current status of this daemon set. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+
+class DaemonSetArgsDict(_TypedDict, total=False):
+    """DaemonSet represents the configuration of a daemon set."""
+    spec: _Required[_DaemonSetSpecInput]
+    """The desired behavior of this daemon set. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    api_version: _OptionalAppsV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalDaemonSetLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    status: _OptionalDaemonSetStatusInput
+    """The current status of this daemon set. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+
+class DeploymentConditionArgs(_Args):
+    """DeploymentCondition describes the state of a deployment at a certain point."""
+    def __init__(self, *, last_transition_time: _OptionalStringInput = None, last_update_time: _OptionalStringInput = None, message: _OptionalStringInput = None, reason: _OptionalStringInput = None, status: _OptionalStringInput = None, type: _OptionalStringInput = None) -> None:
+        """DeploymentCondition describes the state of a deployment at a certain point.
+
+        :param last_transition_time: Last time the condition transitioned from one status to another.
+        :param last_update_time: The last time this condition was updated.
+        :param message: A human readable message indicating details about the transition.
+        :param reason: The reason for the condition's last transition.
+        :param status: Status of the condition, one of True, False, Unknown.
+        :param type: Type of deployment condition."""
+    last_transition_time: _OptionalStringInput
+    """Last time the condition transitioned from one status to another."""
+    last_update_time: _OptionalStringInput
+    """The last time this condition was updated."""
+    message: _OptionalStringInput
+    """A human readable message indicating details about the transition."""
+    reason: _OptionalStringInput
+    """The reason for the condition's last transition."""
+    status: _OptionalStringInput
+    """Status of the condition, one of True, False, Unknown."""
+    type: _OptionalStringInput
+    """Type of deployment condition."""
+
+class DeploymentConditionArgsDict(_TypedDict, total=False):
+    """DeploymentCondition describes the state of a deployment at a certain point."""
+    last_transition_time: _OptionalStringInput
+    """Last time the condition transitioned from one status to another."""
+    last_update_time: _OptionalStringInput
+    """The last time this condition was updated."""
+    message: _OptionalStringInput
+    """A human readable message indicating details about the transition."""
+    reason: _OptionalStringInput
+    """The reason for the condition's last transition."""
+    status: _OptionalStringInput
+    """Status of the condition, one of True, False, Unknown."""
+    type: _OptionalStringInput
+    """Type of deployment condition."""
+_OptionalDeploymentConditionListInput: _TypeAlias = _InputList[_InputObject[DeploymentConditionArgsDict, DeploymentConditionArgs]] | None
+
+class DeploymentStatusArgs(_Args):
+    """DeploymentStatus is the most recently observed status of the Deployment."""
+    def __init__(self, *, available_replicas: _OptionalIntegerInput = None, collision_count: _OptionalIntegerInput = None, conditions: _OptionalDeploymentConditionListInput = None, observed_generation: _OptionalIntegerInput = None, ready_replicas: _OptionalIntegerInput = None, replicas: _OptionalIntegerInput = None, terminating_replicas: _OptionalIntegerInput = None, unavailable_replicas: _OptionalIntegerInput = None, updated_replicas: _OptionalIntegerInput = None) -> None:
+        """DeploymentStatus is the most recently observed status of the Deployment.
+
+        :param available_replicas: Total number of available non-terminating pods (ready for at least minReadySeconds) targeted by this deployment.
+        :param collision_count: Count of hash collisions for the Deployment. The Deployment controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ReplicaSet.
+        :param conditions: Represents the latest available observations of a deployment's current state.
+        :param observed_generation: The generation observed by the deployment controller.
+        :param ready_replicas: Total number of non-terminating pods targeted by this Deployment with a Ready Condition.
+        :param replicas: Total number of non-terminating pods targeted by this deployment (their labels match the selector).
+        :param terminating_replicas: Total number of terminating pods targeted by this deployment. Terminating pods have a non-null .metadata.deletionTimestamp and have not yet reached the Failed or Succeeded .status.phase.
+            
+            This is a beta field and requires enabling DeploymentReplicaSetTerminatingReplicas feature (enabled by default).
+        :param unavailable_replicas: Total number of unavailable pods targeted by this deployment. This is the total number of pods that are still required for the deployment to have 100% available capacity. They may either be pods that are running but not yet available or pods that still have not been created.
+        :param updated_replicas: Total number of non-terminating pods targeted by this deployment that have the desired template spec."""
+    available_replicas: _OptionalIntegerInput
+    """Total number of available non-terminating pods (ready for at least minReadySeconds) targeted by this deployment."""
+    collision_count: _OptionalIntegerInput
+    """Count of hash collisions for the Deployment. The Deployment controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ReplicaSet."""
+    conditions: _OptionalDeploymentConditionListInput
+    """Represents the latest available observations of a deployment's current state."""
+    observed_generation: _OptionalIntegerInput
+    """The generation observed by the deployment controller."""
+    ready_replicas: _OptionalIntegerInput
+    """Total number of non-terminating pods targeted by this Deployment with a Ready Condition."""
+    replicas: _OptionalIntegerInput
+    """Total number of non-terminating pods targeted by this deployment (their labels match the selector)."""
+    terminating_replicas: _OptionalIntegerInput
+    """Total number of terminating pods targeted by this deployment. Terminating pods have a non-null .metadata.deletionTimestamp and have not yet reached the Failed or Succeeded .status.phase.
+
+    This is a beta field and requires enabling DeploymentReplicaSetTerminatingReplicas feature (enabled by default)."""
+    unavailable_replicas: _OptionalIntegerInput
+    """Total number of unavailable pods targeted by this deployment. This is the total number of pods that are still required for the deployment to have 100% available capacity. They may either be pods that are running but not yet available or pods that still have not been created."""
+    updated_replicas: _OptionalIntegerInput
+    """Total number of non-terminating pods targeted by this deployment that have the desired template spec."""
+
+class DeploymentStatusArgsDict(_TypedDict, total=False):
+    """DeploymentStatus is the most recently observed status of the Deployment."""
+    available_replicas: _OptionalIntegerInput
+    """Total number of available non-terminating pods (ready for at least minReadySeconds) targeted by this deployment."""
+    collision_count: _OptionalIntegerInput
+    """Count of hash collisions for the Deployment. The Deployment controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ReplicaSet."""
+    conditions: _OptionalDeploymentConditionListInput
+    """Represents the latest available observations of a deployment's current state."""
+    observed_generation: _OptionalIntegerInput
+    """The generation observed by the deployment controller."""
+    ready_replicas: _OptionalIntegerInput
+    """Total number of non-terminating pods targeted by this Deployment with a Ready Condition."""
+    replicas: _OptionalIntegerInput
+    """Total number of non-terminating pods targeted by this deployment (their labels match the selector)."""
+    terminating_replicas: _OptionalIntegerInput
+    """Total number of terminating pods targeted by this deployment. Terminating pods have a non-null .metadata.deletionTimestamp and have not yet reached the Failed or Succeeded .status.phase.
+
+    This is a beta field and requires enabling DeploymentReplicaSetTerminatingReplicas feature (enabled by default)."""
+    unavailable_replicas: _OptionalIntegerInput
+    """Total number of unavailable pods targeted by this deployment. This is the total number of pods that are still required for the deployment to have 100% available capacity. They may either be pods that are running but not yet available or pods that still have not been created."""
+    updated_replicas: _OptionalIntegerInput
+    """Total number of non-terminating pods targeted by this deployment that have the desired template spec."""
+
+class RollingUpdateDeploymentArgs(_Args):
+    """Spec to control the desired behavior of rolling update."""
+    def __init__(self, *, max_surge: _OptionalIntOrStringInput = None, max_unavailable: _OptionalIntOrStringInput = None) -> None:
+        """Spec to control the desired behavior of rolling update.
+
+        :param max_surge: The maximum number of pods that can be scheduled above the desired number of pods. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up. Defaults to 25%. Example: when this is set to 30%, the new ReplicaSet can be scaled up immediately when the rolling update starts, such that the total number of old and new pods do not exceed 130% of desired pods. Once old pods have been killed, new ReplicaSet can be scaled up further, ensuring that total number of pods running at any time during the update is at most 130% of desired pods.
+        :param max_unavailable: The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding down. This can not be 0 if MaxSurge is 0. Defaults to 25%. Example: when this is set to 30%, the old ReplicaSet can be scaled down to 70% of desired pods immediately when the rolling update starts. Once new pods are ready, old ReplicaSet can be scaled down further, followed by scaling up the new ReplicaSet, ensuring that the total number of pods available at all times during the update is at least 70% of desired pods."""
+    max_surge: _OptionalIntOrStringInput
+    """The maximum number of pods that can be scheduled above the desired number of pods. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up. Defaults to 25%. Example: when this is set to 30%, the new ReplicaSet can be scaled up immediately when the rolling update starts, such that the total number of old and new pods do not exceed 130% of desired pods. Once old pods have been killed, new ReplicaSet can be scaled up further, ensuring that total number of pods running at any time during the update is at most 130% of desired pods."""
+    max_unavailable: _OptionalIntOrStringInput
+    """The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding down. This can not be 0 if MaxSurge is 0. Defaults to 25%. Example: when this is set to 30%, the old ReplicaSet can be scaled down to 70% of desired pods immediately when the rolling update starts. Once new pods are ready, old ReplicaSet can be scaled down further, followed by scaling up the new ReplicaSet, ensuring that the total number of pods available at all times during the update is at least 70% of desired pods."""
+
+class RollingUpdateDeploymentArgsDict(_TypedDict, total=False):
+    """Spec to control the desired behavior of rolling update."""
+    max_surge: _OptionalIntOrStringInput
+    """The maximum number of pods that can be scheduled above the desired number of pods. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up. Defaults to 25%. Example: when this is set to 30%, the new ReplicaSet can be scaled up immediately when the rolling update starts, such that the total number of old and new pods do not exceed 130% of desired pods. Once old pods have been killed, new ReplicaSet can be scaled up further, ensuring that total number of pods running at any time during the update is at most 130% of desired pods."""
+    max_unavailable: _OptionalIntOrStringInput
+    """The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding down. This can not be 0 if MaxSurge is 0. Defaults to 25%. Example: when this is set to 30%, the old ReplicaSet can be scaled down to 70% of desired pods immediately when the rolling update starts. Once new pods are ready, old ReplicaSet can be scaled down further, followed by scaling up the new ReplicaSet, ensuring that the total number of pods available at all times during the update is at least 70% of desired pods."""
+
+class RollingUpdateDeploymentPatchArgs(_Args):
+    """Spec to control the desired behavior of rolling update."""
+    def __init__(self, *, max_surge: _OptionalIntOrStringInput = None, max_unavailable: _OptionalIntOrStringInput = None) -> None:
+        """Spec to control the desired behavior of rolling update.
+
+        :param max_surge: The maximum number of pods that can be scheduled above the desired number of pods. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up. Defaults to 25%. Example: when this is set to 30%, the new ReplicaSet can be scaled up immediately when the rolling update starts, such that the total number of old and new pods do not exceed 130% of desired pods. Once old pods have been killed, new ReplicaSet can be scaled up further, ensuring that total number of pods running at any time during the update is at most 130% of desired pods.
+        :param max_unavailable: The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding down. This can not be 0 if MaxSurge is 0. Defaults to 25%. Example: when this is set to 30%, the old ReplicaSet can be scaled down to 70% of desired pods immediately when the rolling update starts. Once new pods are ready, old ReplicaSet can be scaled down further, followed by scaling up the new ReplicaSet, ensuring that the total number of pods available at all times during the update is at least 70% of desired pods."""
+    max_surge: _OptionalIntOrStringInput
+    """The maximum number of pods that can be scheduled above the desired number of pods. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up. Defaults to 25%. Example: when this is set to 30%, the new ReplicaSet can be scaled up immediately when the rolling update starts, such that the total number of old and new pods do not exceed 130% of desired pods. Once old pods have been killed, new ReplicaSet can be scaled up further, ensuring that total number of pods running at any time during the update is at most 130% of desired pods."""
+    max_unavailable: _OptionalIntOrStringInput
+    """The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding down. This can not be 0 if MaxSurge is 0. Defaults to 25%. Example: when this is set to 30%, the old ReplicaSet can be scaled down to 70% of desired pods immediately when the rolling update starts. Once new pods are ready, old ReplicaSet can be scaled down further, followed by scaling up the new ReplicaSet, ensuring that the total number of pods available at all times during the update is at least 70% of desired pods."""
+
+class RollingUpdateDeploymentPatchArgsDict(_TypedDict, total=False):
+    """Spec to control the desired behavior of rolling update."""
+    max_surge: _OptionalIntOrStringInput
+    """The maximum number of pods that can be scheduled above the desired number of pods. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up. Defaults to 25%. Example: when this is set to 30%, the new ReplicaSet can be scaled up immediately when the rolling update starts, such that the total number of old and new pods do not exceed 130% of desired pods. Once old pods have been killed, new ReplicaSet can be scaled up further, ensuring that total number of pods running at any time during the update is at most 130% of desired pods."""
+    max_unavailable: _OptionalIntOrStringInput
+    """The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding down. This can not be 0 if MaxSurge is 0. Defaults to 25%. Example: when this is set to 30%, the old ReplicaSet can be scaled down to 70% of desired pods immediately when the rolling update starts. Once new pods are ready, old ReplicaSet can be scaled down further, followed by scaling up the new ReplicaSet, ensuring that the total number of pods available at all times during the update is at least 70% of desired pods."""
+_OptionalRollingUpdateDeploymentInput: _TypeAlias = _InputObject[RollingUpdateDeploymentArgsDict, RollingUpdateDeploymentArgs] | None
+
+class DeploymentStrategyArgs(_Args):
+    """DeploymentStrategy describes how to replace existing pods with new ones."""
+    def __init__(self, *, rolling_update: _OptionalRollingUpdateDeploymentInput = None, type: _Input[_Literal['Recreate', 'RollingUpdate'] | str | None] = None) -> None:
+        """DeploymentStrategy describes how to replace existing pods with new ones.
+
+        :param rolling_update: Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate.
+        :param type: Type of deployment. Can be "Recreate" or "RollingUpdate". Default is RollingUpdate."""
+    rolling_update: _OptionalRollingUpdateDeploymentInput
+    """Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate."""
+    type: _Input[_Literal['Recreate', 'RollingUpdate'] | str | None]
+    """Type of deployment. Can be "Recreate" or "RollingUpdate". Default is RollingUpdate."""
+
+class DeploymentStrategyArgsDict(_TypedDict, total=False):
+    """DeploymentStrategy describes how to replace existing pods with new ones."""
+    rolling_update: _OptionalRollingUpdateDeploymentInput
+    """Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate."""
+    type: _Input[_Literal['Recreate', 'RollingUpdate'] | str | None]
+    """Type of deployment. Can be "Recreate" or "RollingUpdate". Default is RollingUpdate."""
+_OptionalRollingUpdateDeploymentPatchInput: _TypeAlias = _InputObject[RollingUpdateDeploymentPatchArgsDict, RollingUpdateDeploymentPatchArgs | RollingUpdateDeploymentArgs] | None
+
+class DeploymentStrategyPatchArgs(_Args):
+    """DeploymentStrategy describes how to replace existing pods with new ones."""
+    def __init__(self, *, rolling_update: _OptionalRollingUpdateDeploymentPatchInput = None, type: _Input[_Literal['Recreate', 'RollingUpdate'] | str | None] = None) -> None:
+        """DeploymentStrategy describes how to replace existing pods with new ones.
+
+        :param rolling_update: Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate.
+        :param type: Type of deployment. Can be "Recreate" or "RollingUpdate". Default is RollingUpdate."""
+    rolling_update: _OptionalRollingUpdateDeploymentPatchInput
+    """Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate."""
+    type: _Input[_Literal['Recreate', 'RollingUpdate'] | str | None]
+    """Type of deployment. Can be "Recreate" or "RollingUpdate". Default is RollingUpdate."""
+
+class DeploymentStrategyPatchArgsDict(_TypedDict, total=False):
+    """DeploymentStrategy describes how to replace existing pods with new ones."""
+    rolling_update: _OptionalRollingUpdateDeploymentPatchInput
+    """Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate."""
+    type: _Input[_Literal['Recreate', 'RollingUpdate'] | str | None]
+    """Type of deployment. Can be "Recreate" or "RollingUpdate". Default is RollingUpdate."""
+_OptionalBooleanInput: _TypeAlias = _Input[bool | None]
+_OptionalDeploymentStrategyInput: _TypeAlias = _InputObject[DeploymentStrategyArgsDict, DeploymentStrategyArgs] | None
+
+class DeploymentSpecArgs(_Args):
+    """DeploymentSpec is the specification of the desired behavior of the Deployment."""
+    def __init__(self, *, selector: _LabelSelectorInput, template: _PodTemplateSpecInput, min_ready_seconds: _OptionalIntegerInput = None, paused: _OptionalBooleanInput = None, progress_deadline_seconds: _OptionalIntegerInput = None, replicas: _OptionalIntegerInput = None, revision_history_limit: _OptionalIntegerInput = None, strategy: _OptionalDeploymentStrategyInput = None) -> None:
+        """DeploymentSpec is the specification of the desired behavior of the Deployment.
+
+        :param min_ready_seconds: Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)
+        :param paused: Indicates that the deployment is paused.
+        :param progress_deadline_seconds: The maximum time in seconds for a deployment to make progress before it is considered to be failed. The deployment controller will continue to process failed deployments and a condition with a ProgressDeadlineExceeded reason will be surfaced in the deployment status. Note that progress will not be estimated during the time a deployment is paused. Defaults to 600s.
+        :param replicas: Number of desired pods. This is a pointer to distinguish between explicit zero and not specified. Defaults to 1.
+        :param revision_history_limit: The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10.
+        :param selector: Label selector for pods. Existing ReplicaSets whose pods are selected by this will be the ones affected by this deployment. It must match the pod template's labels.
+        :param strategy: The deployment strategy to use to replace existing pods with new ones.
+        :param template: Template describes the pods that will be created. The only allowed template.spec.restartPolicy value is "Always"."""
+    selector: _LabelSelectorInput
+    """Label selector for pods. Existing ReplicaSets whose pods are selected by this will be the ones affected by this deployment. It must match the pod template's labels."""
+    template: _PodTemplateSpecInput
+    """Template describes the pods that will be created. The only allowed template.spec.restartPolicy value is "Always"."""
+    min_ready_seconds: _OptionalIntegerInput
+    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
+    paused: _OptionalBooleanInput
+    """Indicates that the deployment is paused."""
+    progress_deadline_seconds: _OptionalIntegerInput
+    """The maximum time in seconds for a deployment to make progress before it is considered to be failed. The deployment controller will continue to process failed deployments and a condition with a ProgressDeadlineExceeded reason will be surfaced in the deployment status. Note that progress will not be estimated during the time a deployment is paused. Defaults to 600s."""
+    replicas: _OptionalIntegerInput
+    """Number of desired pods. This is a pointer to distinguish between explicit zero and not specified. Defaults to 1."""
+    revision_history_limit: _OptionalIntegerInput
+    """The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10."""
+    strategy: _OptionalDeploymentStrategyInput
+    """The deployment strategy to use to replace existing pods with new ones."""
+
+class DeploymentSpecArgsDict(_TypedDict, total=False):
+    """DeploymentSpec is the specification of the desired behavior of the Deployment."""
+    selector: _Required[_LabelSelectorInput]
+    """Label selector for pods. Existing ReplicaSets whose pods are selected by this will be the ones affected by this deployment. It must match the pod template's labels."""
+    template: _Required[_PodTemplateSpecInput]
+    """Template describes the pods that will be created. The only allowed template.spec.restartPolicy value is "Always"."""
+    min_ready_seconds: _OptionalIntegerInput
+    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
+    paused: _OptionalBooleanInput
+    """Indicates that the deployment is paused."""
+    progress_deadline_seconds: _OptionalIntegerInput
+    """The maximum time in seconds for a deployment to make progress before it is considered to be failed. The deployment controller will continue to process failed deployments and a condition with a ProgressDeadlineExceeded reason will be surfaced in the deployment status. Note that progress will not be estimated during the time a deployment is paused. Defaults to 600s."""
+    replicas: _OptionalIntegerInput
+    """Number of desired pods. This is a pointer to distinguish between explicit zero and not specified. Defaults to 1."""
+    revision_history_limit: _OptionalIntegerInput
+    """The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10."""
+    strategy: _OptionalDeploymentStrategyInput
+    """The deployment strategy to use to replace existing pods with new ones."""
+_OptionalDeploymentStrategyPatchInput: _TypeAlias = _InputObject[DeploymentStrategyPatchArgsDict, DeploymentStrategyPatchArgs | DeploymentStrategyArgs] | None
+
+class DeploymentSpecPatchArgs(_Args):
+    """DeploymentSpec is the specification of the desired behavior of the Deployment."""
+    def __init__(self, *, min_ready_seconds: _OptionalIntegerInput = None, paused: _OptionalBooleanInput = None, progress_deadline_seconds: _OptionalIntegerInput = None, replicas: _OptionalIntegerInput = None, revision_history_limit: _OptionalIntegerInput = None, selector: _OptionalLabelSelectorPatchInput = None, strategy: _OptionalDeploymentStrategyPatchInput = None, template: _OptionalPodTemplateSpecPatchInput = None) -> None:
+        """DeploymentSpec is the specification of the desired behavior of the Deployment.
+
+        :param min_ready_seconds: Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)
+        :param paused: Indicates that the deployment is paused.
+        :param progress_deadline_seconds: The maximum time in seconds for a deployment to make progress before it is considered to be failed. The deployment controller will continue to process failed deployments and a condition with a ProgressDeadlineExceeded reason will be surfaced in the deployment status. Note that progress will not be estimated during the time a deployment is paused. Defaults to 600s.
+        :param replicas: Number of desired pods. This is a pointer to distinguish between explicit zero and not specified. Defaults to 1.
+        :param revision_history_limit: The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10.
+        :param selector: Label selector for pods. Existing ReplicaSets whose pods are selected by this will be the ones affected by this deployment. It must match the pod template's labels.
+        :param strategy: The deployment strategy to use to replace existing pods with new ones.
+        :param template: Template describes the pods that will be created. The only allowed template.spec.restartPolicy value is "Always"."""
+    min_ready_seconds: _OptionalIntegerInput
+    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
+    paused: _OptionalBooleanInput
+    """Indicates that the deployment is paused."""
+    progress_deadline_seconds: _OptionalIntegerInput
+    """The maximum time in seconds for a deployment to make progress before it is considered to be failed. The deployment controller will continue to process failed deployments and a condition with a ProgressDeadlineExceeded reason will be surfaced in the deployment status. Note that progress will not be estimated during the time a deployment is paused. Defaults to 600s."""
+    replicas: _OptionalIntegerInput
+    """Number of desired pods. This is a pointer to distinguish between explicit zero and not specified. Defaults to 1."""
+    revision_history_limit: _OptionalIntegerInput
+    """The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10."""
+    selector: _OptionalLabelSelectorPatchInput
+    """Label selector for pods. Existing ReplicaSets whose pods are selected by this will be the ones affected by this deployment. It must match the pod template's labels."""
+    strategy: _OptionalDeploymentStrategyPatchInput
+    """The deployment strategy to use to replace existing pods with new ones."""
+    template: _OptionalPodTemplateSpecPatchInput
+    """Template describes the pods that will be created. The only allowed template.spec.restartPolicy value is "Always"."""
+
+class DeploymentSpecPatchArgsDict(_TypedDict, total=False):
+    """DeploymentSpec is the specification of the desired behavior of the Deployment."""
+    min_ready_seconds: _OptionalIntegerInput
+    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
+    paused: _OptionalBooleanInput
+    """Indicates that the deployment is paused."""
+    progress_deadline_seconds: _OptionalIntegerInput
+    """The maximum time in seconds for a deployment to make progress before it is considered to be failed. The deployment controller will continue to process failed deployments and a condition with a ProgressDeadlineExceeded reason will be surfaced in the deployment status. Note that progress will not be estimated during the time a deployment is paused. Defaults to 600s."""
+    replicas: _OptionalIntegerInput
+    """Number of desired pods. This is a pointer to distinguish between explicit zero and not specified. Defaults to 1."""
+    revision_history_limit: _OptionalIntegerInput
+    """The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10."""
+    selector: _OptionalLabelSelectorPatchInput
+    """Label selector for pods. Existing ReplicaSets whose pods are selected by this will be the ones affected by this deployment. It must match the pod template's labels."""
+    strategy: _OptionalDeploymentStrategyPatchInput
+    """The deployment strategy to use to replace existing pods with new ones."""
+    template: _OptionalPodTemplateSpecPatchInput
+    """Template describes the pods that will be created. The only allowed template.spec.restartPolicy value is "Always"."""
+_DeploymentSpecInput: _TypeAlias = _InputObject[DeploymentSpecArgsDict, DeploymentSpecArgs]
+_OptionalDeploymentLiteralInput: _TypeAlias = _Input[_Literal['Deployment', None]]
+_OptionalDeploymentStatusInput: _TypeAlias = _InputObject[DeploymentStatusArgsDict, DeploymentStatusArgs] | None
+
+class DeploymentArgs(_Args):
+    """Deployment enables declarative updates for Pods and ReplicaSets."""
+    def __init__(self, *, spec: _DeploymentSpecInput, api_version: _OptionalAppsV1LiteralInput = None, kind: _OptionalDeploymentLiteralInput = None, metadata: _OptionalObjectMetaInput = None, status: _OptionalDeploymentStatusInput = None) -> None:
+        """Deployment enables declarative updates for Pods and ReplicaSets.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: Specification of the desired behavior of the Deployment.
+        :param status: Most recently observed status of the Deployment."""
+    spec: _DeploymentSpecInput
+    """Specification of the desired behavior of the Deployment."""
+    api_version: _OptionalAppsV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalDeploymentLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    status: _OptionalDeploymentStatusInput
+    """Most recently observed status of the Deployment."""
+
+class DeploymentArgsDict(_TypedDict, total=False):
+    """Deployment enables declarative updates for Pods and ReplicaSets."""
+    spec: _Required[_DeploymentSpecInput]
+    """Specification of the desired behavior of the Deployment."""
+    api_version: _OptionalAppsV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalDeploymentLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    status: _OptionalDeploymentStatusInput
+    """Most recently observed status of the Deployment."""
+
+class ReplicaSetConditionArgs(_Args):
+    """ReplicaSetCondition describes the state of a replica set at a certain point."""
+    def __init__(self, *, last_transition_time: _OptionalStringInput = None, message: _OptionalStringInput = None, reason: _OptionalStringInput = None, status: _OptionalStringInput = None, type: _OptionalStringInput = None) -> None:
+        """ReplicaSetCondition describes the state of a replica set at a certain point.
+
+        :param last_transition_time: The last time the condition transitioned from one status to another.
+        :param message: A human readable message indicating details about the transition.
+        :param reason: The reason for the condition's last transition.
+        :param status: Status of the condition, one of True, False, Unknown.
+        :param type: Type of replica set condition."""
+    last_transition_time: _OptionalStringInput
+    """The last time the condition transitioned from one status to another."""
+    message: _OptionalStringInput
+    """A human readable message indicating details about the transition."""
+    reason: _OptionalStringInput
+    """The reason for the condition's last transition."""
+    status: _OptionalStringInput
+    """Status of the condition, one of True, False, Unknown."""
+    type: _OptionalStringInput
+    """Type of replica set condition."""
+
+class ReplicaSetConditionArgsDict(_TypedDict, total=False):
+    """ReplicaSetCondition describes the state of a replica set at a certain point."""
+    last_transition_time: _OptionalStringInput
+    """The last time the condition transitioned from one status to another."""
+    message: _OptionalStringInput
+    """A human readable message indicating details about the transition."""
+    reason: _OptionalStringInput
+    """The reason for the condition's last transition."""
+    status: _OptionalStringInput
+    """Status of the condition, one of True, False, Unknown."""
+    type: _OptionalStringInput
+    """Type of replica set condition."""
+_OptionalReplicaSetConditionListInput: _TypeAlias = _InputList[_InputObject[ReplicaSetConditionArgsDict, ReplicaSetConditionArgs]] | None
+
+class ReplicaSetStatusArgs(_Args):
+    """ReplicaSetStatus represents the current status of a ReplicaSet."""
+    def __init__(self, *, replicas: _IntegerInput, available_replicas: _OptionalIntegerInput = None, conditions: _OptionalReplicaSetConditionListInput = None, fully_labeled_replicas: _OptionalIntegerInput = None, observed_generation: _OptionalIntegerInput = None, ready_replicas: _OptionalIntegerInput = None, terminating_replicas: _OptionalIntegerInput = None) -> None:
+        """ReplicaSetStatus represents the current status of a ReplicaSet.
+
+        :param available_replicas: The number of available non-terminating pods (ready for at least minReadySeconds) for this replica set.
+        :param conditions: Represents the latest available observations of a replica set's current state.
+        :param fully_labeled_replicas: The number of non-terminating pods that have labels matching the labels of the pod template of the replicaset.
+        :param observed_generation: ObservedGeneration reflects the generation of the most recently observed ReplicaSet.
+        :param ready_replicas: The number of non-terminating pods targeted by this ReplicaSet with a Ready Condition.
+        :param replicas: Replicas is the most recently observed number of non-terminating pods. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicaset
+        :param terminating_replicas: The number of terminating pods for this replica set. Terminating pods have a non-null .metadata.deletionTimestamp and have not yet reached the Failed or Succeeded .status.phase.
+            
+            This is a beta field and requires enabling DeploymentReplicaSetTerminatingReplicas feature (enabled by default)."""
+    replicas: _IntegerInput
+    """Replicas is the most recently observed number of non-terminating pods. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicaset"""
+    available_replicas: _OptionalIntegerInput
+    """The number of available non-terminating pods (ready for at least minReadySeconds) for this replica set."""
+    conditions: _OptionalReplicaSetConditionListInput
+    """Represents the latest available observations of a replica set's current state."""
+    fully_labeled_replicas: _OptionalIntegerInput
+    """The number of non-terminating pods that have labels matching the labels of the pod template of the replicaset."""
+    observed_generation: _OptionalIntegerInput
+    """ObservedGeneration reflects the generation of the most recently observed ReplicaSet."""
+    ready_replicas: _OptionalIntegerInput
+    """The number of non-terminating pods targeted by this ReplicaSet with a Ready Condition."""
+    terminating_replicas: _OptionalIntegerInput
+    """The number of terminating pods for this replica set. Terminating pods have a non-null .metadata.deletionTimestamp and have not yet reached the Failed or Succeeded .status.phase.
+
+    This is a beta field and requires enabling DeploymentReplicaSetTerminatingReplicas feature (enabled by default)."""
+
+class ReplicaSetStatusArgsDict(_TypedDict, total=False):
+    """ReplicaSetStatus represents the current status of a ReplicaSet."""
+    replicas: _Required[_IntegerInput]
+    """Replicas is the most recently observed number of non-terminating pods. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicaset"""
+    available_replicas: _OptionalIntegerInput
+    """The number of available non-terminating pods (ready for at least minReadySeconds) for this replica set."""
+    conditions: _OptionalReplicaSetConditionListInput
+    """Represents the latest available observations of a replica set's current state."""
+    fully_labeled_replicas: _OptionalIntegerInput
+    """The number of non-terminating pods that have labels matching the labels of the pod template of the replicaset."""
+    observed_generation: _OptionalIntegerInput
+    """ObservedGeneration reflects the generation of the most recently observed ReplicaSet."""
+    ready_replicas: _OptionalIntegerInput
+    """The number of non-terminating pods targeted by this ReplicaSet with a Ready Condition."""
+    terminating_replicas: _OptionalIntegerInput
+    """The number of terminating pods for this replica set. Terminating pods have a non-null .metadata.deletionTimestamp and have not yet reached the Failed or Succeeded .status.phase.
+
+    This is a beta field and requires enabling DeploymentReplicaSetTerminatingReplicas feature (enabled by default)."""
+_OptionalPodTemplateSpecInput: _TypeAlias = _InputObject[_Core_V1.PodTemplateSpecArgsDict, _Core_V1.PodTemplateSpecArgs] | None
+
+class ReplicaSetSpecArgs(_Args):
+    """ReplicaSetSpec is the specification of a ReplicaSet."""
+    def __init__(self, *, selector: _LabelSelectorInput, min_ready_seconds: _OptionalIntegerInput = None, replicas: _OptionalIntegerInput = None, template: _OptionalPodTemplateSpecInput = None) -> None:
+        """ReplicaSetSpec is the specification of a ReplicaSet.
+
+        :param min_ready_seconds: Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)
+        :param replicas: Replicas is the number of desired pods. This is a pointer to distinguish between explicit zero and unspecified. Defaults to 1. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicaset
+        :param selector: Selector is a label query over pods that should match the replica count. Label keys and values that must match in order to be controlled by this replica set. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors
+        :param template: Template is the object that describes the pod that will be created if insufficient replicas are detected. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicaset/#pod-template"""
+    selector: _LabelSelectorInput
+    """Selector is a label query over pods that should match the replica count. Label keys and values that must match in order to be controlled by this replica set. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
+    min_ready_seconds: _OptionalIntegerInput
+    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
+    replicas: _OptionalIntegerInput
+    """Replicas is the number of desired pods. This is a pointer to distinguish between explicit zero and unspecified. Defaults to 1. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicaset"""
+    template: _OptionalPodTemplateSpecInput
+    """Template is the object that describes the pod that will be created if insufficient replicas are detected. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicaset/#pod-template"""
+
+class ReplicaSetSpecArgsDict(_TypedDict, total=False):
+    """ReplicaSetSpec is the specification of a ReplicaSet."""
+    selector: _Required[_LabelSelectorInput]
+    """Selector is a label query over pods that should match the replica count. Label keys and values that must match in order to be controlled by this replica set. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
+    min_ready_seconds: _OptionalIntegerInput
+    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
+    replicas: _OptionalIntegerInput
+    """Replicas is the number of desired pods. This is a pointer to distinguish between explicit zero and unspecified. Defaults to 1. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicaset"""
+    template: _OptionalPodTemplateSpecInput
+    """Template is the object that describes the pod that will be created if insufficient replicas are detected. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicaset/#pod-template"""
+
+class ReplicaSetSpecPatchArgs(_Args):
+    """ReplicaSetSpec is the specification of a ReplicaSet."""
+    def __init__(self, *, min_ready_seconds: _OptionalIntegerInput = None, replicas: _OptionalIntegerInput = None, selector: _OptionalLabelSelectorPatchInput = None, template: _OptionalPodTemplateSpecPatchInput = None) -> None:
+        """ReplicaSetSpec is the specification of a ReplicaSet.
+
+        :param min_ready_seconds: Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)
+        :param replicas: Replicas is the number of desired pods. This is a pointer to distinguish between explicit zero and unspecified. Defaults to 1. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicaset
+        :param selector: Selector is a label query over pods that should match the replica count. Label keys and values that must match in order to be controlled by this replica set. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors
+        :param template: Template is the object that describes the pod that will be created if insufficient replicas are detected. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicaset/#pod-template"""
+    min_ready_seconds: _OptionalIntegerInput
+    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
+    replicas: _OptionalIntegerInput
+    """Replicas is the number of desired pods. This is a pointer to distinguish between explicit zero and unspecified. Defaults to 1. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicaset"""
+    selector: _OptionalLabelSelectorPatchInput
+    """Selector is a label query over pods that should match the replica count. Label keys and values that must match in order to be controlled by this replica set. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
+    template: _OptionalPodTemplateSpecPatchInput
+    """Template is the object that describes the pod that will be created if insufficient replicas are detected. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicaset/#pod-template"""
+
+class ReplicaSetSpecPatchArgsDict(_TypedDict, total=False):
+    """ReplicaSetSpec is the specification of a ReplicaSet."""
+    min_ready_seconds: _OptionalIntegerInput
+    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
+    replicas: _OptionalIntegerInput
+    """Replicas is the number of desired pods. This is a pointer to distinguish between explicit zero and unspecified. Defaults to 1. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicaset"""
+    selector: _OptionalLabelSelectorPatchInput
+    """Selector is a label query over pods that should match the replica count. Label keys and values that must match in order to be controlled by this replica set. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
+    template: _OptionalPodTemplateSpecPatchInput
+    """Template is the object that describes the pod that will be created if insufficient replicas are detected. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicaset/#pod-template"""
+_ReplicaSetSpecInput: _TypeAlias = _InputObject[ReplicaSetSpecArgsDict, ReplicaSetSpecArgs]
+_OptionalReplicaSetLiteralInput: _TypeAlias = _Input[_Literal['ReplicaSet', None]]
+_OptionalReplicaSetStatusInput: _TypeAlias = _InputObject[ReplicaSetStatusArgsDict, ReplicaSetStatusArgs] | None
+
+class ReplicaSetArgs(_Args):
+    """ReplicaSet ensures that a specified number of pod replicas are running at any given time."""
+    def __init__(self, *, spec: _ReplicaSetSpecInput, api_version: _OptionalAppsV1LiteralInput = None, kind: _OptionalReplicaSetLiteralInput = None, metadata: _OptionalObjectMetaInput = None, status: _OptionalReplicaSetStatusInput = None) -> None:
+        """ReplicaSet ensures that a specified number of pod replicas are running at any given time.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: If the Labels of a ReplicaSet are empty, they are defaulted to be the same as the Pod(s) that the ReplicaSet manages. Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: Spec defines the specification of the desired behavior of the ReplicaSet. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status
+        :param status: Status is the most recently observed status of the ReplicaSet. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    spec: _ReplicaSetSpecInput
+    """Spec defines the specification of the desired behavior of the ReplicaSet. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    api_version: _OptionalAppsV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalReplicaSetLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """If the Labels of a ReplicaSet are empty, they are defaulted to be the same as the Pod(s) that the ReplicaSet manages. Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    status: _OptionalReplicaSetStatusInput
+    """Status is the most recently observed status of the ReplicaSet. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+
+class ReplicaSetArgsDict(_TypedDict, total=False):
+    """ReplicaSet ensures that a specified number of pod replicas are running at any given time."""
+    spec: _Required[_ReplicaSetSpecInput]
+    """Spec defines the specification of the desired behavior of the ReplicaSet. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    api_version: _OptionalAppsV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalReplicaSetLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """If the Labels of a ReplicaSet are empty, they are defaulted to be the same as the Pod(s) that the ReplicaSet manages. Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    status: _OptionalReplicaSetStatusInput
+    """Status is the most recently observed status of the ReplicaSet. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+
+class RollingUpdateStatefulSetStrategyArgs(_Args):
+    """RollingUpdateStatefulSetStrategy is used to communicate parameter for RollingUpdateStatefulSetStrategyType."""
+    def __init__(self, *, max_unavailable: _OptionalIntOrStringInput = None, partition: _OptionalIntegerInput = None) -> None:
+        """RollingUpdateStatefulSetStrategy is used to communicate parameter for RollingUpdateStatefulSetStrategyType.
+
+        :param max_unavailable: The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding up. This can not be 0. Defaults to 1. This field is beta-level and is enabled by default. The field applies to all pods in the range 0 to Replicas-1. That means if there is any unavailable pod in the range 0 to Replicas-1, it will be counted towards MaxUnavailable. This setting might not be effective for the OrderedReady podManagementPolicy. That policy ensures pods are created and become ready one at a time.
+        :param partition: Partition indicates the ordinal at which the StatefulSet should be partitioned for updates. During a rolling update, all pods from ordinal Replicas-1 to Partition are updated. All pods from ordinal Partition-1 to 0 remain untouched. This is helpful in being able to do a canary based deployment. The default value is 0."""
+    max_unavailable: _OptionalIntOrStringInput
+    """The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding up. This can not be 0. Defaults to 1. This field is beta-level and is enabled by default. The field applies to all pods in the range 0 to Replicas-1. That means if there is any unavailable pod in the range 0 to Replicas-1, it will be counted towards MaxUnavailable. This setting might not be effective for the OrderedReady podManagementPolicy. That policy ensures pods are created and become ready one at a time."""
+    partition: _OptionalIntegerInput
+    """Partition indicates the ordinal at which the StatefulSet should be partitioned for updates. During a rolling update, all pods from ordinal Replicas-1 to Partition are updated. All pods from ordinal Partition-1 to 0 remain untouched. This is helpful in being able to do a canary based deployment. The default value is 0."""
+
+class RollingUpdateStatefulSetStrategyArgsDict(_TypedDict, total=False):
+    """RollingUpdateStatefulSetStrategy is used to communicate parameter for RollingUpdateStatefulSetStrategyType."""
+    max_unavailable: _OptionalIntOrStringInput
+    """The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding up. This can not be 0. Defaults to 1. This field is beta-level and is enabled by default. The field applies to all pods in the range 0 to Replicas-1. That means if there is any unavailable pod in the range 0 to Replicas-1, it will be counted towards MaxUnavailable. This setting might not be effective for the OrderedReady podManagementPolicy. That policy ensures pods are created and become ready one at a time."""
+    partition: _OptionalIntegerInput
+    """Partition indicates the ordinal at which the StatefulSet should be partitioned for updates. During a rolling update, all pods from ordinal Replicas-1 to Partition are updated. All pods from ordinal Partition-1 to 0 remain untouched. This is helpful in being able to do a canary based deployment. The default value is 0."""
+
+class RollingUpdateStatefulSetStrategyPatchArgs(_Args):
+    """RollingUpdateStatefulSetStrategy is used to communicate parameter for RollingUpdateStatefulSetStrategyType."""
+    def __init__(self, *, max_unavailable: _OptionalIntOrStringInput = None, partition: _OptionalIntegerInput = None) -> None:
+        """RollingUpdateStatefulSetStrategy is used to communicate parameter for RollingUpdateStatefulSetStrategyType.
+
+        :param max_unavailable: The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding up. This can not be 0. Defaults to 1. This field is beta-level and is enabled by default. The field applies to all pods in the range 0 to Replicas-1. That means if there is any unavailable pod in the range 0 to Replicas-1, it will be counted towards MaxUnavailable. This setting might not be effective for the OrderedReady podManagementPolicy. That policy ensures pods are created and become ready one at a time.
+        :param partition: Partition indicates the ordinal at which the StatefulSet should be partitioned for updates. During a rolling update, all pods from ordinal Replicas-1 to Partition are updated. All pods from ordinal Partition-1 to 0 remain untouched. This is helpful in being able to do a canary based deployment. The default value is 0."""
+    max_unavailable: _OptionalIntOrStringInput
+    """The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding up. This can not be 0. Defaults to 1. This field is beta-level and is enabled by default. The field applies to all pods in the range 0 to Replicas-1. That means if there is any unavailable pod in the range 0 to Replicas-1, it will be counted towards MaxUnavailable. This setting might not be effective for the OrderedReady podManagementPolicy. That policy ensures pods are created and become ready one at a time."""
+    partition: _OptionalIntegerInput
+    """Partition indicates the ordinal at which the StatefulSet should be partitioned for updates. During a rolling update, all pods from ordinal Replicas-1 to Partition are updated. All pods from ordinal Partition-1 to 0 remain untouched. This is helpful in being able to do a canary based deployment. The default value is 0."""
+
+class RollingUpdateStatefulSetStrategyPatchArgsDict(_TypedDict, total=False):
+    """RollingUpdateStatefulSetStrategy is used to communicate parameter for RollingUpdateStatefulSetStrategyType."""
+    max_unavailable: _OptionalIntOrStringInput
+    """The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding up. This can not be 0. Defaults to 1. This field is beta-level and is enabled by default. The field applies to all pods in the range 0 to Replicas-1. That means if there is any unavailable pod in the range 0 to Replicas-1, it will be counted towards MaxUnavailable. This setting might not be effective for the OrderedReady podManagementPolicy. That policy ensures pods are created and become ready one at a time."""
+    partition: _OptionalIntegerInput
+    """Partition indicates the ordinal at which the StatefulSet should be partitioned for updates. During a rolling update, all pods from ordinal Replicas-1 to Partition are updated. All pods from ordinal Partition-1 to 0 remain untouched. This is helpful in being able to do a canary based deployment. The default value is 0."""
+
+class StatefulSetConditionArgs(_Args):
+    """StatefulSetCondition describes the state of a statefulset at a certain point."""
+    def __init__(self, *, last_transition_time: _OptionalStringInput = None, message: _OptionalStringInput = None, reason: _OptionalStringInput = None, status: _OptionalStringInput = None, type: _OptionalStringInput = None) -> None:
+        """StatefulSetCondition describes the state of a statefulset at a certain point.
+
+        :param last_transition_time: Last time the condition transitioned from one status to another.
+        :param message: A human readable message indicating details about the transition.
+        :param reason: The reason for the condition's last transition.
+        :param status: Status of the condition, one of True, False, Unknown.
+        :param type: Type of statefulset condition."""
+    last_transition_time: _OptionalStringInput
+    """Last time the condition transitioned from one status to another."""
+    message: _OptionalStringInput
+    """A human readable message indicating details about the transition."""
+    reason: _OptionalStringInput
+    """The reason for the condition's last transition."""
+    status: _OptionalStringInput
+    """Status of the condition, one of True, False, Unknown."""
+    type: _OptionalStringInput
+    """Type of statefulset condition."""
+
+class StatefulSetConditionArgsDict(_TypedDict, total=False):
+    """StatefulSetCondition describes the state of a statefulset at a certain point."""
+    last_transition_time: _OptionalStringInput
+    """Last time the condition transitioned from one status to another."""
+    message: _OptionalStringInput
+    """A human readable message indicating details about the transition."""
+    reason: _OptionalStringInput
+    """The reason for the condition's last transition."""
+    status: _OptionalStringInput
+    """Status of the condition, one of True, False, Unknown."""
+    type: _OptionalStringInput
+    """Type of statefulset condition."""
+_OptionalStatefulSetConditionListInput: _TypeAlias = _InputList[_InputObject[StatefulSetConditionArgsDict, StatefulSetConditionArgs]] | None
+
+class StatefulSetStatusArgs(_Args):
+    """StatefulSetStatus represents the current state of a StatefulSet."""
+    def __init__(self, *, replicas: _IntegerInput, available_replicas: _OptionalIntegerInput = None, collision_count: _OptionalIntegerInput = None, conditions: _OptionalStatefulSetConditionListInput = None, current_replicas: _OptionalIntegerInput = None, current_revision: _OptionalStringInput = None, observed_generation: _OptionalIntegerInput = None, ready_replicas: _OptionalIntegerInput = None, update_revision: _OptionalStringInput = None, updated_replicas: _OptionalIntegerInput = None) -> None:
+        """StatefulSetStatus represents the current state of a StatefulSet.
+
+        :param available_replicas: Total number of available pods (ready for at least minReadySeconds) targeted by this statefulset.
+        :param collision_count: collisionCount is the count of hash collisions for the StatefulSet. The StatefulSet controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ControllerRevision.
+        :param conditions: Represents the latest available observations of a statefulset's current state.
+        :param current_replicas: currentReplicas is the number of Pods created by the StatefulSet controller from the StatefulSet version indicated by currentRevision.
+        :param current_revision: currentRevision, if not empty, indicates the version of the StatefulSet used to generate Pods in the sequence [0,currentReplicas).
+        :param observed_generation: observedGeneration is the most recent generation observed for this StatefulSet. It corresponds to the StatefulSet's generation, which is updated on mutation by the API Server.
+        :param ready_replicas: readyReplicas is the number of pods created for this StatefulSet with a Ready Condition.
+        :param replicas: replicas is the number of Pods created by the StatefulSet controller.
+        :param update_revision: updateRevision, if not empty, indicates the version of the StatefulSet used to generate Pods in the sequence [replicas-updatedReplicas,replicas)
+        :param updated_replicas: updatedReplicas is the number of Pods created by the StatefulSet controller from the StatefulSet version indicated by updateRevision."""
+    replicas: _IntegerInput
+    """replicas is the number of Pods created by the StatefulSet controller."""
+    available_replicas: _OptionalIntegerInput
+    """Total number of available pods (ready for at least minReadySeconds) targeted by this statefulset."""
+    collision_count: _OptionalIntegerInput
+    """collisionCount is the count of hash collisions for the StatefulSet. The StatefulSet controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ControllerRevision."""
+    conditions: _OptionalStatefulSetConditionListInput
+    """Represents the latest available observations of a statefulset's current state."""
+    current_replicas: _OptionalIntegerInput
+    """currentReplicas is the number of Pods created by the StatefulSet controller from the StatefulSet version indicated by currentRevision."""
+    current_revision: _OptionalStringInput
+    """currentRevision, if not empty, indicates the version of the StatefulSet used to generate Pods in the sequence [0,currentReplicas)."""
+    observed_generation: _OptionalIntegerInput
+    """observedGeneration is the most recent generation observed for this StatefulSet. It corresponds to the StatefulSet's generation, which is updated on mutation by the API Server."""
+    ready_replicas: _OptionalIntegerInput
+    """readyReplicas is the number of pods created for this StatefulSet with a Ready Condition."""
+    update_revision: _OptionalStringInput
+    """updateRevision, if not empty, indicates the version of the StatefulSet used to generate Pods in the sequence [replicas-updatedReplicas,replicas)"""
+    updated_replicas: _OptionalIntegerInput
+    """updatedReplicas is the number of Pods created by the StatefulSet controller from the StatefulSet version indicated by updateRevision."""
+
+class StatefulSetStatusArgsDict(_TypedDict, total=False):
+    """StatefulSetStatus represents the current state of a StatefulSet."""
+    replicas: _Required[_IntegerInput]
+    """replicas is the number of Pods created by the StatefulSet controller."""
+    available_replicas: _OptionalIntegerInput
+    """Total number of available pods (ready for at least minReadySeconds) targeted by this statefulset."""
+    collision_count: _OptionalIntegerInput
+    """collisionCount is the count of hash collisions for the StatefulSet. The StatefulSet controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ControllerRevision."""
+    conditions: _OptionalStatefulSetConditionListInput
+    """Represents the latest available observations of a statefulset's current state."""
+    current_replicas: _OptionalIntegerInput
+    """currentReplicas is the number of Pods created by the StatefulSet controller from the StatefulSet version indicated by currentRevision."""
+    current_revision: _OptionalStringInput
+    """currentRevision, if not empty, indicates the version of the StatefulSet used to generate Pods in the sequence [0,currentReplicas)."""
+    observed_generation: _OptionalIntegerInput
+    """observedGeneration is the most recent generation observed for this StatefulSet. It corresponds to the StatefulSet's generation, which is updated on mutation by the API Server."""
+    ready_replicas: _OptionalIntegerInput
+    """readyReplicas is the number of pods created for this StatefulSet with a Ready Condition."""
+    update_revision: _OptionalStringInput
+    """updateRevision, if not empty, indicates the version of the StatefulSet used to generate Pods in the sequence [replicas-updatedReplicas,replicas)"""
+    updated_replicas: _OptionalIntegerInput
+    """updatedReplicas is the number of Pods created by the StatefulSet controller from the StatefulSet version indicated by updateRevision."""
+_OptionalRollingUpdateStatefulSetStrategyInput: _TypeAlias = _InputObject[RollingUpdateStatefulSetStrategyArgsDict, RollingUpdateStatefulSetStrategyArgs] | None
+
+class StatefulSetUpdateStrategyArgs(_Args):
+    """StatefulSetUpdateStrategy indicates the strategy that the StatefulSet controller will use to perform updates. It includes any additional parameters necessary to perform the update for the indicated strategy."""
+    def __init__(self, *, rolling_update: _OptionalRollingUpdateStatefulSetStrategyInput = None, type: _Input[_Literal['OnDelete', 'RollingUpdate'] | str | None] = None) -> None:
+        """StatefulSetUpdateStrategy indicates the strategy that the StatefulSet controller will use to perform updates. It includes any additional parameters necessary to perform the update for the indicated strategy.
+
+        :param rolling_update: RollingUpdate is used to communicate parameters when Type is RollingUpdateStatefulSetStrategyType.
+        :param type: Type indicates the type of the StatefulSetUpdateStrategy. Default is RollingUpdate."""
+    rolling_update: _OptionalRollingUpdateStatefulSetStrategyInput
+    """RollingUpdate is used to communicate parameters when Type is RollingUpdateStatefulSetStrategyType."""
+    type: _Input[_Literal['OnDelete', 'RollingUpdate'] | str | None]
+    """Type indicates the type of the StatefulSetUpdateStrategy. Default is RollingUpdate."""
+
+class StatefulSetUpdateStrategyArgsDict(_TypedDict, total=False):
+    """StatefulSetUpdateStrategy indicates the strategy that the StatefulSet controller will use to perform updates. It includes any additional parameters necessary to perform the update for the indicated strategy."""
+    rolling_update: _OptionalRollingUpdateStatefulSetStrategyInput
+    """RollingUpdate is used to communicate parameters when Type is RollingUpdateStatefulSetStrategyType."""
+    type: _Input[_Literal['OnDelete', 'RollingUpdate'] | str | None]
+    """Type indicates the type of the StatefulSetUpdateStrategy. Default is RollingUpdate."""
+_OptionalRollingUpdateStatefulSetStrategyPatchInput: _TypeAlias = _InputObject[RollingUpdateStatefulSetStrategyPatchArgsDict, RollingUpdateStatefulSetStrategyPatchArgs | RollingUpdateStatefulSetStrategyArgs] | None
+
+class StatefulSetUpdateStrategyPatchArgs(_Args):
+    """StatefulSetUpdateStrategy indicates the strategy that the StatefulSet controller will use to perform updates. It includes any additional parameters necessary to perform the update for the indicated strategy."""
+    def __init__(self, *, rolling_update: _OptionalRollingUpdateStatefulSetStrategyPatchInput = None, type: _Input[_Literal['OnDelete', 'RollingUpdate'] | str | None] = None) -> None:
+        """StatefulSetUpdateStrategy indicates the strategy that the StatefulSet controller will use to perform updates. It includes any additional parameters necessary to perform the update for the indicated strategy.
+
+        :param rolling_update: RollingUpdate is used to communicate parameters when Type is RollingUpdateStatefulSetStrategyType.
+        :param type: Type indicates the type of the StatefulSetUpdateStrategy. Default is RollingUpdate."""
+    rolling_update: _OptionalRollingUpdateStatefulSetStrategyPatchInput
+    """RollingUpdate is used to communicate parameters when Type is RollingUpdateStatefulSetStrategyType."""
+    type: _Input[_Literal['OnDelete', 'RollingUpdate'] | str | None]
+    """Type indicates the type of the StatefulSetUpdateStrategy. Default is RollingUpdate."""
+
+class StatefulSetUpdateStrategyPatchArgsDict(_TypedDict, total=False):
+    """StatefulSetUpdateStrategy indicates the strategy that the StatefulSet controller will use to perform updates. It includes any additional parameters necessary to perform the update for the indicated strategy."""
+    rolling_update: _OptionalRollingUpdateStatefulSetStrategyPatchInput
+    """RollingUpdate is used to communicate parameters when Type is RollingUpdateStatefulSetStrategyType."""
+    type: _Input[_Literal['OnDelete', 'RollingUpdate'] | str | None]
+    """Type indicates the type of the StatefulSetUpdateStrategy. Default is RollingUpdate."""
+
+class StatefulSetPersistentVolumeClaimRetentionPolicyArgs(_Args):
+    """StatefulSetPersistentVolumeClaimRetentionPolicy describes the policy used for PVCs created from the StatefulSet VolumeClaimTemplates."""
+    def __init__(self, *, when_deleted: _OptionalStringInput = None, when_scaled: _OptionalStringInput = None) -> None:
+        """StatefulSetPersistentVolumeClaimRetentionPolicy describes the policy used for PVCs created from the StatefulSet VolumeClaimTemplates.
+
+        :param when_deleted: WhenDeleted specifies what happens to PVCs created from StatefulSet VolumeClaimTemplates when the StatefulSet is deleted. The default policy of `Retain` causes PVCs to not be affected by StatefulSet deletion. The `Delete` policy causes those PVCs to be deleted.
+        :param when_scaled: WhenScaled specifies what happens to PVCs created from StatefulSet VolumeClaimTemplates when the StatefulSet is scaled down. The default policy of `Retain` causes PVCs to not be affected by a scaledown. The `Delete` policy causes the associated PVCs for any excess pods above the replica count to be deleted."""
+    when_deleted: _OptionalStringInput
+    """WhenDeleted specifies what happens to PVCs created from StatefulSet VolumeClaimTemplates when the StatefulSet is deleted. The default policy of `Retain` causes PVCs to not be affected by StatefulSet deletion. The `Delete` policy causes those PVCs to be deleted."""
+    when_scaled: _OptionalStringInput
+    """WhenScaled specifies what happens to PVCs created from StatefulSet VolumeClaimTemplates when the StatefulSet is scaled down. The default policy of `Retain` causes PVCs to not be affected by a scaledown. The `Delete` policy causes the associated PVCs for any excess pods above the replica count to be deleted."""
+
+class StatefulSetPersistentVolumeClaimRetentionPolicyArgsDict(_TypedDict, total=False):
+    """StatefulSetPersistentVolumeClaimRetentionPolicy describes the policy used for PVCs created from the StatefulSet VolumeClaimTemplates."""
+    when_deleted: _OptionalStringInput
+    """WhenDeleted specifies what happens to PVCs created from StatefulSet VolumeClaimTemplates when the StatefulSet is deleted. The default policy of `Retain` causes PVCs to not be affected by StatefulSet deletion. The `Delete` policy causes those PVCs to be deleted."""
+    when_scaled: _OptionalStringInput
+    """WhenScaled specifies what happens to PVCs created from StatefulSet VolumeClaimTemplates when the StatefulSet is scaled down. The default policy of `Retain` causes PVCs to not be affected by a scaledown. The `Delete` policy causes the associated PVCs for any excess pods above the replica count to be deleted."""
+
+class StatefulSetPersistentVolumeClaimRetentionPolicyPatchArgs(_Args):
+    """StatefulSetPersistentVolumeClaimRetentionPolicy describes the policy used for PVCs created from the StatefulSet VolumeClaimTemplates."""
+    def __init__(self, *, when_deleted: _OptionalStringInput = None, when_scaled: _OptionalStringInput = None) -> None:
+        """StatefulSetPersistentVolumeClaimRetentionPolicy describes the policy used for PVCs created from the StatefulSet VolumeClaimTemplates.
+
+        :param when_deleted: WhenDeleted specifies what happens to PVCs created from StatefulSet VolumeClaimTemplates when the StatefulSet is deleted. The default policy of `Retain` causes PVCs to not be affected by StatefulSet deletion. The `Delete` policy causes those PVCs to be deleted.
+        :param when_scaled: WhenScaled specifies what happens to PVCs created from StatefulSet VolumeClaimTemplates when the StatefulSet is scaled down. The default policy of `Retain` causes PVCs to not be affected by a scaledown. The `Delete` policy causes the associated PVCs for any excess pods above the replica count to be deleted."""
+    when_deleted: _OptionalStringInput
+    """WhenDeleted specifies what happens to PVCs created from StatefulSet VolumeClaimTemplates when the StatefulSet is deleted. The default policy of `Retain` causes PVCs to not be affected by StatefulSet deletion. The `Delete` policy causes those PVCs to be deleted."""
+    when_scaled: _OptionalStringInput
+    """WhenScaled specifies what happens to PVCs created from StatefulSet VolumeClaimTemplates when the StatefulSet is scaled down. The default policy of `Retain` causes PVCs to not be affected by a scaledown. The `Delete` policy causes the associated PVCs for any excess pods above the replica count to be deleted."""
+
+class StatefulSetPersistentVolumeClaimRetentionPolicyPatchArgsDict(_TypedDict, total=False):
+    """StatefulSetPersistentVolumeClaimRetentionPolicy describes the policy used for PVCs created from the StatefulSet VolumeClaimTemplates."""
+    when_deleted: _OptionalStringInput
+    """WhenDeleted specifies what happens to PVCs created from StatefulSet VolumeClaimTemplates when the StatefulSet is deleted. The default policy of `Retain` causes PVCs to not be affected by StatefulSet deletion. The `Delete` policy causes those PVCs to be deleted."""
+    when_scaled: _OptionalStringInput
+    """WhenScaled specifies what happens to PVCs created from StatefulSet VolumeClaimTemplates when the StatefulSet is scaled down. The default policy of `Retain` causes PVCs to not be affected by a scaledown. The `Delete` policy causes the associated PVCs for any excess pods above the replica count to be deleted."""
+
+class StatefulSetOrdinalsArgs(_Args):
+    """StatefulSetOrdinals describes the policy used for replica ordinal assignment in this StatefulSet."""
+    def __init__(self, *, start: _OptionalIntegerInput = None) -> None:
+        """StatefulSetOrdinals describes the policy used for replica ordinal assignment in this StatefulSet.
+
+        :param start: start is the number representing the first replica's index. It may be used to number replicas from an alternate index (eg: 1-indexed) over the default 0-indexed names, or to orchestrate progressive movement of replicas from one StatefulSet to another. If set, replica indices will be in the range:
+              [.spec.ordinals.start, .spec.ordinals.start + .spec.replicas).
+            If unset, defaults to 0. Replica indices will be in the range:
+              [0, .spec.replicas)."""
+    start: _OptionalIntegerInput
+    """start is the number representing the first replica's index. It may be used to number replicas from an alternate index (eg: 1-indexed) over the default 0-indexed names, or to orchestrate progressive movement of replicas from one StatefulSet to another. If set, replica indices will be in the range:
+      [.spec.ordinals.start, .spec.ordinals.start + .spec.replicas).
+    If unset, defaults to 0. Replica indices will be in the range:
+      [0, .spec.replicas)."""
+
+class StatefulSetOrdinalsArgsDict(_TypedDict, total=False):
+    """StatefulSetOrdinals describes the policy used for replica ordinal assignment in this StatefulSet."""
+    start: _OptionalIntegerInput
+    """start is the number representing the first replica's index. It may be used to number replicas from an alternate index (eg: 1-indexed) over the default 0-indexed names, or to orchestrate progressive movement of replicas from one StatefulSet to another. If set, replica indices will be in the range:
+      [.spec.ordinals.start, .spec.ordinals.start + .spec.replicas).
+    If unset, defaults to 0. Replica indices will be in the range:
+      [0, .spec.replicas)."""
+
+class StatefulSetOrdinalsPatchArgs(_Args):
+    """StatefulSetOrdinals describes the policy used for replica ordinal assignment in this StatefulSet."""
+    def __init__(self, *, start: _OptionalIntegerInput = None) -> None:
+        """StatefulSetOrdinals describes the policy used for replica ordinal assignment in this StatefulSet.
+
+        :param start: start is the number representing the first replica's index. It may be used to number replicas from an alternate index (eg: 1-indexed) over the default 0-indexed names, or to orchestrate progressive movement of replicas from one StatefulSet to another. If set, replica indices will be in the range:
+              [.spec.ordinals.start, .spec.ordinals.start + .spec.replicas).
+            If unset, defaults to 0. Replica indices will be in the range:
+              [0, .spec.replicas)."""
+    start: _OptionalIntegerInput
+    """start is the number representing the first replica's index. It may be used to number replicas from an alternate index (eg: 1-indexed) over the default 0-indexed names, or to orchestrate progressive movement of replicas from one StatefulSet to another. If set, replica indices will be in the range:
+      [.spec.ordinals.start, .spec.ordinals.start + .spec.replicas).
+    If unset, defaults to 0. Replica indices will be in the range:
+      [0, .spec.replicas)."""
+
+class StatefulSetOrdinalsPatchArgsDict(_TypedDict, total=False):
+    """StatefulSetOrdinals describes the policy used for replica ordinal assignment in this StatefulSet."""
+    start: _OptionalIntegerInput
+    """start is the number representing the first replica's index. It may be used to number replicas from an alternate index (eg: 1-indexed) over the default 0-indexed names, or to orchestrate progressive movement of replicas from one StatefulSet to another. If set, replica indices will be in the range:
+      [.spec.ordinals.start, .spec.ordinals.start + .spec.replicas).
+    If unset, defaults to 0. Replica indices will be in the range:
+      [0, .spec.replicas)."""
+_OptionalStatefulSetOrdinalsInput: _TypeAlias = _InputObject[StatefulSetOrdinalsArgsDict, StatefulSetOrdinalsArgs] | None
+_OptionalStatefulSetPersistentVolumeClaimRetentionPolicyInput: _TypeAlias = _InputObject[StatefulSetPersistentVolumeClaimRetentionPolicyArgsDict, StatefulSetPersistentVolumeClaimRetentionPolicyArgs] | None
+_OptionalStatefulSetUpdateStrategyInput: _TypeAlias = _InputObject[StatefulSetUpdateStrategyArgsDict, StatefulSetUpdateStrategyArgs] | None
+_OptionalPersistentVolumeClaimListInput: _TypeAlias = _InputList[_InputObject[_Core_V1.PersistentVolumeClaimArgsDict, _Core_V1.PersistentVolumeClaimArgs]] | None
+
+class StatefulSetSpecArgs(_Args):
+    """A StatefulSetSpec is the specification of a StatefulSet."""
+    def __init__(self, *, selector: _LabelSelectorInput, template: _PodTemplateSpecInput, min_ready_seconds: _OptionalIntegerInput = None, ordinals: _OptionalStatefulSetOrdinalsInput = None, persistent_volume_claim_retention_policy: _OptionalStatefulSetPersistentVolumeClaimRetentionPolicyInput = None, pod_management_policy: _Input[_Literal['OrderedReady', 'Parallel'] | str | None] = None, replicas: _OptionalIntegerInput = None, revision_history_limit: _OptionalIntegerInput = None, service_name: _OptionalStringInput = None, update_strategy: _OptionalStatefulSetUpdateStrategyInput = None, volume_claim_templates: _OptionalPersistentVolumeClaimListInput = None) -> None:
+        """A StatefulSetSpec is the specification of a StatefulSet.
+
+        :param min_ready_seconds: Minimum number of seconds for which a newly created pod should be ready without any of its container crashing for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)
+        :param ordinals: ordinals controls the numbering of replica indices in a StatefulSet. The default ordinals behavior assigns a "0" index to the first replica and increments the index by one for each additional replica requested.
+        :param persistent_volume_claim_retention_policy: persistentVolumeClaimRetentionPolicy describes the lifecycle of persistent volume claims created from volumeClaimTemplates. By default, all persistent volume claims are created as needed and retained until manually deleted. This policy allows the lifecycle to be altered, for example by deleting persistent volume claims when their stateful set is deleted, or when their pod is scaled down.
+        :param pod_management_policy: podManagementPolicy controls how pods are created during initial scale up, when replacing pods on nodes, or when scaling down. The default policy is `OrderedReady`, where pods are created in increasing order (pod-0, then pod-1, etc) and the controller will wait until each pod is ready before continuing. When scaling down, the pods are removed in the opposite order. The alternative policy is `Parallel` which will create pods in parallel to match the desired scale without waiting, and on scale down will delete all pods at once.
+        :param replicas: replicas is the desired number of replicas of the given Template. These are replicas in the sense that they are instantiations of the same Template, but individual replicas also have a consistent identity. If unspecified, defaults to 1.
+        :param revision_history_limit: revisionHistoryLimit is the maximum number of revisions that will be maintained in the StatefulSet's revision history. The revision history consists of all revisions not represented by a currently applied StatefulSetSpec version. The default value is 10.
+        :param selector: selector is a label query over pods that should match the replica count. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors
+        :param service_name: serviceName is the name of the service that governs this StatefulSet. This service must exist before the StatefulSet, and is responsible for the network identity of the set. Pods get DNS/hostnames that follow the pattern: pod-specific-string.serviceName.default.svc.cluster.local where "pod-specific-string" is managed by the StatefulSet controller.
+        :param template: template is the object that describes the pod that will be created if insufficient replicas are detected. Each pod stamped out by the StatefulSet will fulfill this Template, but have a unique identity from the rest of the StatefulSet. Each pod will be named with the format <statefulsetname>-<podindex>. For example, a pod in a StatefulSet named "web" with index number "3" would be named "web-3". The only allowed template.spec.restartPolicy value is "Always".
+        :param update_strategy: updateStrategy indicates the StatefulSetUpdateStrategy that will be employed to update Pods in the StatefulSet when a revision is made to Template.
+        :param volume_claim_templates: volumeClaimTemplates is a list of claims that pods are allowed to reference. The StatefulSet controller is responsible for mapping network identities to claims in a way that maintains the identity of a pod. Every claim in this list must have at least one matching (by name) volumeMount in one container in the template. A claim in this list takes precedence over any volumes in the template, with the same name."""
+    selector: _LabelSelectorInput
+    """selector is a label query over pods that should match the replica count. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
+    template: _PodTemplateSpecInput
+    """template is the object that describes the pod that will be created if insufficient replicas are detected. Each pod stamped out by the StatefulSet will fulfill this Template, but have a unique identity from the rest of the StatefulSet. Each pod will be named with the format <statefulsetname>-<podindex>. For example, a pod in a StatefulSet named "web" with index number "3" would be named "web-3". The only allowed template.spec.restartPolicy value is "Always"."""
+    min_ready_seconds: _OptionalIntegerInput
+    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
+    ordinals: _OptionalStatefulSetOrdinalsInput
+    """ordinals controls the numbering of replica indices in a StatefulSet. The default ordinals behavior assigns a "0" index to the first replica and increments the index by one for each additional replica requested."""
+    persistent_volume_claim_retention_policy: _OptionalStatefulSetPersistentVolumeClaimRetentionPolicyInput
+    """persistentVolumeClaimRetentionPolicy describes the lifecycle of persistent volume claims created from volumeClaimTemplates. By default, all persistent volume claims are created as needed and retained until manually deleted. This policy allows the lifecycle to be altered, for example by deleting persistent volume claims when their stateful set is deleted, or when their pod is scaled down."""
+    pod_management_policy: _Input[_Literal['OrderedReady', 'Parallel'] | str | None]
+    """podManagementPolicy controls how pods are created during initial scale up, when replacing pods on nodes, or when scaling down. The default policy is `OrderedReady`, where pods are created in increasing order (pod-0, then pod-1, etc) and the controller will wait until each pod is ready before continuing. When scaling down, the pods are removed in the opposite order. The alternative policy is `Parallel` which will create pods in parallel to match the desired scale without waiting, and on scale down will delete all pods at once."""
+    replicas: _OptionalIntegerInput
+    """replicas is the desired number of replicas of the given Template. These are replicas in the sense that they are instantiations of the same Template, but individual replicas also have a consistent identity. If unspecified, defaults to 1."""
+    revision_history_limit: _OptionalIntegerInput
+    """revisionHistoryLimit is the maximum number of revisions that will be maintained in the StatefulSet's revision history. The revision history consists of all revisions not represented by a currently applied StatefulSetSpec version. The default value is 10."""
+    service_name: _OptionalStringInput
+    """serviceName is the name of the service that governs this StatefulSet. This service must exist before the StatefulSet, and is responsible for the network identity of the set. Pods get DNS/hostnames that follow the pattern: pod-specific-string.serviceName.default.svc.cluster.local where "pod-specific-string" is managed by the StatefulSet controller."""
+    update_strategy: _OptionalStatefulSetUpdateStrategyInput
+    """updateStrategy indicates the StatefulSetUpdateStrategy that will be employed to update Pods in the StatefulSet when a revision is made to Template."""
+    volume_claim_templates: _OptionalPersistentVolumeClaimListInput
+    """volumeClaimTemplates is a list of claims that pods are allowed to reference. The StatefulSet controller is responsible for mapping network identities to claims in a way that maintains the identity of a pod. Every claim in this list must have at least one matching (by name) volumeMount in one container in the template. A claim in this list takes precedence over any volumes in the template, with the same name."""
+
+class StatefulSetSpecArgsDict(_TypedDict, total=False):
+    """A StatefulSetSpec is the specification of a StatefulSet."""
+    selector: _Required[_LabelSelectorInput]
+    """selector is a label query over pods that should match the replica count. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
+    template: _Required[_PodTemplateSpecInput]
+    """template is the object that describes the pod that will be created if insufficient replicas are detected. Each pod stamped out by the StatefulSet will fulfill this Template, but have a unique identity from the rest of the StatefulSet. Each pod will be named with the format <statefulsetname>-<podindex>. For example, a pod in a StatefulSet named "web" with index number "3" would be named "web-3". The only allowed template.spec.restartPolicy value is "Always"."""
+    min_ready_seconds: _OptionalIntegerInput
+    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
+    ordinals: _OptionalStatefulSetOrdinalsInput
+    """ordinals controls the numbering of replica indices in a StatefulSet. The default ordinals behavior assigns a "0" index to the first replica and increments the index by one for each additional replica requested."""
+    persistent_volume_claim_retention_policy: _OptionalStatefulSetPersistentVolumeClaimRetentionPolicyInput
+    """persistentVolumeClaimRetentionPolicy describes the lifecycle of persistent volume claims created from volumeClaimTemplates. By default, all persistent volume claims are created as needed and retained until manually deleted. This policy allows the lifecycle to be altered, for example by deleting persistent volume claims when their stateful set is deleted, or when their pod is scaled down."""
+    pod_management_policy: _Input[_Literal['OrderedReady', 'Parallel'] | str | None]
+    """podManagementPolicy controls how pods are created during initial scale up, when replacing pods on nodes, or when scaling down. The default policy is `OrderedReady`, where pods are created in increasing order (pod-0, then pod-1, etc) and the controller will wait until each pod is ready before continuing. When scaling down, the pods are removed in the opposite order. The alternative policy is `Parallel` which will create pods in parallel to match the desired scale without waiting, and on scale down will delete all pods at once."""
+    replicas: _OptionalIntegerInput
+    """replicas is the desired number of replicas of the given Template. These are replicas in the sense that they are instantiations of the same Template, but individual replicas also have a consistent identity. If unspecified, defaults to 1."""
+    revision_history_limit: _OptionalIntegerInput
+    """revisionHistoryLimit is the maximum number of revisions that will be maintained in the StatefulSet's revision history. The revision history consists of all revisions not represented by a currently applied StatefulSetSpec version. The default value is 10."""
+    service_name: _OptionalStringInput
+    """serviceName is the name of the service that governs this StatefulSet. This service must exist before the StatefulSet, and is responsible for the network identity of the set. Pods get DNS/hostnames that follow the pattern: pod-specific-string.serviceName.default.svc.cluster.local where "pod-specific-string" is managed by the StatefulSet controller."""
+    update_strategy: _OptionalStatefulSetUpdateStrategyInput
+    """updateStrategy indicates the StatefulSetUpdateStrategy that will be employed to update Pods in the StatefulSet when a revision is made to Template."""
+    volume_claim_templates: _OptionalPersistentVolumeClaimListInput
+    """volumeClaimTemplates is a list of claims that pods are allowed to reference. The StatefulSet controller is responsible for mapping network identities to claims in a way that maintains the identity of a pod. Every claim in this list must have at least one matching (by name) volumeMount in one container in the template. A claim in this list takes precedence over any volumes in the template, with the same name."""
+_OptionalStatefulSetOrdinalsPatchInput: _TypeAlias = _InputObject[StatefulSetOrdinalsPatchArgsDict, StatefulSetOrdinalsPatchArgs | StatefulSetOrdinalsArgs] | None
+_OptionalStatefulSetPersistentVolumeClaimRetentionPolicyPatchInput: _TypeAlias = _InputObject[StatefulSetPersistentVolumeClaimRetentionPolicyPatchArgsDict, StatefulSetPersistentVolumeClaimRetentionPolicyPatchArgs | StatefulSetPersistentVolumeClaimRetentionPolicyArgs] | None
+_OptionalStatefulSetUpdateStrategyPatchInput: _TypeAlias = _InputObject[StatefulSetUpdateStrategyPatchArgsDict, StatefulSetUpdateStrategyPatchArgs | StatefulSetUpdateStrategyArgs] | None
+_OptionalPersistentVolumeClaimPatchListInput: _TypeAlias = _InputList[_InputObject[_Core_V1.PersistentVolumeClaimPatchArgsDict, _Core_V1.PersistentVolumeClaimPatchArgs | _Core_V1.PersistentVolumeClaimArgs]] | None
+
+class StatefulSetSpecPatchArgs(_Args):
+    """A StatefulSetSpec is the specification of a StatefulSet."""
+    def __init__(self, *, min_ready_seconds: _OptionalIntegerInput = None, ordinals: _OptionalStatefulSetOrdinalsPatchInput = None, persistent_volume_claim_retention_policy: _OptionalStatefulSetPersistentVolumeClaimRetentionPolicyPatchInput = None, pod_management_policy: _Input[_Literal['OrderedReady', 'Parallel'] | str | None] = None, replicas: _OptionalIntegerInput = None, revision_history_limit: _OptionalIntegerInput = None, selector: _OptionalLabelSelectorPatchInput = None, service_name: _OptionalStringInput = None, template: _OptionalPodTemplateSpecPatchInput = None, update_strategy: _OptionalStatefulSetUpdateStrategyPatchInput = None, volume_claim_templates: _OptionalPersistentVolumeClaimPatchListInput = None) -> None:
+        """A StatefulSetSpec is the specification of a StatefulSet.
+
+        :param min_ready_seconds: Minimum number of seconds for which a newly created pod should be ready without any of its container crashing for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)
+        :param ordinals: ordinals controls the numbering of replica indices in a StatefulSet. The default ordinals behavior assigns a "0" index to the first replica and increments the index by one for each additional replica requested.
+        :param persistent_volume_claim_retention_policy: persistentVolumeClaimRetentionPolicy describes the lifecycle of persistent volume claims created from volumeClaimTemplates. By default, all persistent volume claims are created as needed and retained until manually deleted. This policy allows the lifecycle to be altered, for example by deleting persistent volume claims when their stateful set is deleted, or when their pod is scaled down.
+        :param pod_management_policy: podManagementPolicy controls how pods are created during initial scale up, when replacing pods on nodes, or when scaling down. The default policy is `OrderedReady`, where pods are created in increasing order (pod-0, then pod-1, etc) and the controller will wait until each pod is ready before continuing. When scaling down, the pods are removed in the opposite order. The alternative policy is `Parallel` which will create pods in parallel to match the desired scale without waiting, and on scale down will delete all pods at once.
+        :param replicas: replicas is the desired number of replicas of the given Template. These are replicas in the sense that they are instantiations of the same Template, but individual replicas also have a consistent identity. If unspecified, defaults to 1.
+        :param revision_history_limit: revisionHistoryLimit is the maximum number of revisions that will be maintained in the StatefulSet's revision history. The revision history consists of all revisions not represented by a currently applied StatefulSetSpec version. The default value is 10.
+        :param selector: selector is a label query over pods that should match the replica count. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors
+        :param service_name: serviceName is the name of the service that governs this StatefulSet. This service must exist before the StatefulSet, and is responsible for the network identity of the set. Pods get DNS/hostnames that follow the pattern: pod-specific-string.serviceName.default.svc.cluster.local where "pod-specific-string" is managed by the StatefulSet controller.
+        :param template: template is the object that describes the pod that will be created if insufficient replicas are detected. Each pod stamped out by the StatefulSet will fulfill this Template, but have a unique identity from the rest of the StatefulSet. Each pod will be named with the format <statefulsetname>-<podindex>. For example, a pod in a StatefulSet named "web" with index number "3" would be named "web-3". The only allowed template.spec.restartPolicy value is "Always".
+        :param update_strategy: updateStrategy indicates the StatefulSetUpdateStrategy that will be employed to update Pods in the StatefulSet when a revision is made to Template.
+        :param volume_claim_templates: volumeClaimTemplates is a list of claims that pods are allowed to reference. The StatefulSet controller is responsible for mapping network identities to claims in a way that maintains the identity of a pod. Every claim in this list must have at least one matching (by name) volumeMount in one container in the template. A claim in this list takes precedence over any volumes in the template, with the same name."""
+    min_ready_seconds: _OptionalIntegerInput
+    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
+    ordinals: _OptionalStatefulSetOrdinalsPatchInput
+    """ordinals controls the numbering of replica indices in a StatefulSet. The default ordinals behavior assigns a "0" index to the first replica and increments the index by one for each additional replica requested."""
+    persistent_volume_claim_retention_policy: _OptionalStatefulSetPersistentVolumeClaimRetentionPolicyPatchInput
+    """persistentVolumeClaimRetentionPolicy describes the lifecycle of persistent volume claims created from volumeClaimTemplates. By default, all persistent volume claims are created as needed and retained until manually deleted. This policy allows the lifecycle to be altered, for example by deleting persistent volume claims when their stateful set is deleted, or when their pod is scaled down."""
+    pod_management_policy: _Input[_Literal['OrderedReady', 'Parallel'] | str | None]
+    """podManagementPolicy controls how pods are created during initial scale up, when replacing pods on nodes, or when scaling down. The default policy is `OrderedReady`, where pods are created in increasing order (pod-0, then pod-1, etc) and the controller will wait until each pod is ready before continuing. When scaling down, the pods are removed in the opposite order. The alternative policy is `Parallel` which will create pods in parallel to match the desired scale without waiting, and on scale down will delete all pods at once."""
+    replicas: _OptionalIntegerInput
+    """replicas is the desired number of replicas of the given Template. These are replicas in the sense that they are instantiations of the same Template, but individual replicas also have a consistent identity. If unspecified, defaults to 1."""
+    revision_history_limit: _OptionalIntegerInput
+    """revisionHistoryLimit is the maximum number of revisions that will be maintained in the StatefulSet's revision history. The revision history consists of all revisions not represented by a currently applied StatefulSetSpec version. The default value is 10."""
+    selector: _OptionalLabelSelectorPatchInput
+    """selector is a label query over pods that should match the replica count. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
+    service_name: _OptionalStringInput
+    """serviceName is the name of the service that governs this StatefulSet. This service must exist before the StatefulSet, and is responsible for the network identity of the set. Pods get DNS/hostnames that follow the pattern: pod-specific-string.serviceName.default.svc.cluster.local where "pod-specific-string" is managed by the StatefulSet controller."""
+    template: _OptionalPodTemplateSpecPatchInput
+    """template is the object that describes the pod that will be created if insufficient replicas are detected. Each pod stamped out by the StatefulSet will fulfill this Template, but have a unique identity from the rest of the StatefulSet. Each pod will be named with the format <statefulsetname>-<podindex>. For example, a pod in a StatefulSet named "web" with index number "3" would be named "web-3". The only allowed template.spec.restartPolicy value is "Always"."""
+    update_strategy: _OptionalStatefulSetUpdateStrategyPatchInput
+    """updateStrategy indicates the StatefulSetUpdateStrategy that will be employed to update Pods in the StatefulSet when a revision is made to Template."""
+    volume_claim_templates: _OptionalPersistentVolumeClaimPatchListInput
+    """volumeClaimTemplates is a list of claims that pods are allowed to reference. The StatefulSet controller is responsible for mapping network identities to claims in a way that maintains the identity of a pod. Every claim in this list must have at least one matching (by name) volumeMount in one container in the template. A claim in this list takes precedence over any volumes in the template, with the same name."""
+
+class StatefulSetSpecPatchArgsDict(_TypedDict, total=False):
+    """A StatefulSetSpec is the specification of a StatefulSet."""
+    min_ready_seconds: _OptionalIntegerInput
+    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
+    ordinals: _OptionalStatefulSetOrdinalsPatchInput
+    """ordinals controls the numbering of replica indices in a StatefulSet. The default ordinals behavior assigns a "0" index to the first replica and increments the index by one for each additional replica requested."""
+    persistent_volume_claim_retention_policy: _OptionalStatefulSetPersistentVolumeClaimRetentionPolicyPatchInput
+    """persistentVolumeClaimRetentionPolicy describes the lifecycle of persistent volume claims created from volumeClaimTemplates. By default, all persistent volume claims are created as needed and retained until manually deleted. This policy allows the lifecycle to be altered, for example by deleting persistent volume claims when their stateful set is deleted, or when their pod is scaled down."""
+    pod_management_policy: _Input[_Literal['OrderedReady', 'Parallel'] | str | None]
+    """podManagementPolicy controls how pods are created during initial scale up, when replacing pods on nodes, or when scaling down. The default policy is `OrderedReady`, where pods are created in increasing order (pod-0, then pod-1, etc) and the controller will wait until each pod is ready before continuing. When scaling down, the pods are removed in the opposite order. The alternative policy is `Parallel` which will create pods in parallel to match the desired scale without waiting, and on scale down will delete all pods at once."""
+    replicas: _OptionalIntegerInput
+    """replicas is the desired number of replicas of the given Template. These are replicas in the sense that they are instantiations of the same Template, but individual replicas also have a consistent identity. If unspecified, defaults to 1."""
+    revision_history_limit: _OptionalIntegerInput
+    """revisionHistoryLimit is the maximum number of revisions that will be maintained in the StatefulSet's revision history. The revision history consists of all revisions not represented by a currently applied StatefulSetSpec version. The default value is 10."""
+    selector: _OptionalLabelSelectorPatchInput
+    """selector is a label query over pods that should match the replica count. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
+    service_name: _OptionalStringInput
+    """serviceName is the name of the service that governs this StatefulSet. This service must exist before the StatefulSet, and is responsible for the network identity of the set. Pods get DNS/hostnames that follow the pattern: pod-specific-string.serviceName.default.svc.cluster.local where "pod-specific-string" is managed by the StatefulSet controller."""
+    template: _OptionalPodTemplateSpecPatchInput
+    """template is the object that describes the pod that will be created if insufficient replicas are detected. Each pod stamped out by the StatefulSet will fulfill this Template, but have a unique identity from the rest of the StatefulSet. Each pod will be named with the format <statefulsetname>-<podindex>. For example, a pod in a StatefulSet named "web" with index number "3" would be named "web-3". The only allowed template.spec.restartPolicy value is "Always"."""
+    update_strategy: _OptionalStatefulSetUpdateStrategyPatchInput
+    """updateStrategy indicates the StatefulSetUpdateStrategy that will be employed to update Pods in the StatefulSet when a revision is made to Template."""
+    volume_claim_templates: _OptionalPersistentVolumeClaimPatchListInput
+    """volumeClaimTemplates is a list of claims that pods are allowed to reference. The StatefulSet controller is responsible for mapping network identities to claims in a way that maintains the identity of a pod. Every claim in this list must have at least one matching (by name) volumeMount in one container in the template. A claim in this list takes precedence over any volumes in the template, with the same name."""
+_StatefulSetSpecInput: _TypeAlias = _InputObject[StatefulSetSpecArgsDict, StatefulSetSpecArgs]
+_OptionalStatefulSetLiteralInput: _TypeAlias = _Input[_Literal['StatefulSet', None]]
+_OptionalStatefulSetStatusInput: _TypeAlias = _InputObject[StatefulSetStatusArgsDict, StatefulSetStatusArgs] | None
+
+class StatefulSetArgs(_Args):
+    """StatefulSet represents a set of pods with consistent identities. Identities are defined as:
+      - Network: A single stable DNS and hostname.
+      - Storage: As many VolumeClaims as requested.
+
+    The StatefulSet guarantees that a given network identity will always map to the same storage identity."""
+    def __init__(self, *, spec: _StatefulSetSpecInput, api_version: _OptionalAppsV1LiteralInput = None, kind: _OptionalStatefulSetLiteralInput = None, metadata: _OptionalObjectMetaInput = None, status: _OptionalStatefulSetStatusInput = None) -> None:
+        """StatefulSet represents a set of pods with consistent identities. Identities are defined as:
+          - Network: A single stable DNS and hostname.
+          - Storage: As many VolumeClaims as requested.
+
+        The StatefulSet guarantees that a given network identity will always map to the same storage identity.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: Spec defines the desired identities of pods in this set.
+        :param status: Status is the current status of Pods in this StatefulSet. This data may be out of date by some window of time."""
+    spec: _StatefulSetSpecInput
+    """Spec defines the desired identities of pods in this set."""
+    api_version: _OptionalAppsV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalStatefulSetLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    status: _OptionalStatefulSetStatusInput
+    """Status is the current status of Pods in this StatefulSet. This data may be out of date by some window of time."""
+
+class StatefulSetArgsDict(_TypedDict, total=False):
+    """StatefulSet represents a set of pods with consistent identities. Identities are defined as:
+      - Network: A single stable DNS and hostname.
+      - Storage: As many VolumeClaims as requested.
+
+    The StatefulSet guarantees that a given network identity will always map to the same storage identity."""
+    spec: _Required[_StatefulSetSpecInput]
+    """Spec defines the desired identities of pods in this set."""
+    api_version: _OptionalAppsV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalStatefulSetLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    status: _OptionalStatefulSetStatusInput
+    """Status is the current status of Pods in this StatefulSet. This data may be out of date by some window of time."""
 
 class ControllerRevisionInitArgs(_Args):
     """The arguments of ControllerRevision."""
-    def __init__(self, *, data: _Any, api_version: _Input[_Literal['apps/v1', None]] = None, kind: _Input[_Literal['ControllerRevision', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, revision: _Input[int | None] = None) -> None:
+    def __init__(self, *, data: _Any, api_version: _OptionalAppsV1LiteralInput = None, kind: _OptionalControllerRevisionLiteralInput = None, metadata: _OptionalObjectMetaInput = None, revision: _OptionalIntegerInput = None) -> None:
         """The arguments of ControllerRevision.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -34,19 +1297,19 @@ class ControllerRevisionInitArgs(_Args):
         :param revision: Revision indicates the revision of the state represented by Data."""
     data: _Any
     """Data is the serialized representation of the state."""
-    api_version: _Input[_Literal['apps/v1', None]]
+    api_version: _OptionalAppsV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ControllerRevision', None]]
+    kind: _OptionalControllerRevisionLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    revision: _Input[int | None]
+    revision: _OptionalIntegerInput
     """Revision indicates the revision of the state represented by Data."""
 
 class ControllerRevision(_KindResource[_Apps_V1_Outputs.ControllerRevision]):
     """ControllerRevision implements an immutable snapshot of state data. Clients are responsible for serializing and deserializing the objects that contain their internal state. Once a ControllerRevision has been successfully created, it can not be updated. The API Server will fail validation of all requests that attempt to mutate the Data field. ControllerRevisions may, however, be deleted. Note that, due to its use by both the DaemonSet and StatefulSet controllers for update and rollback, this object is beta. However, it may be subject to name and representation changes in future releases, and clients should not depend on its stability. It is primarily for internal use by controllers."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['apps/v1', None]] = None, data: _Any = None, kind: _Input[_Literal['ControllerRevision', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, revision: _Input[int | None] = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAppsV1LiteralInput = None, data: _Any = None, kind: _OptionalControllerRevisionLiteralInput = None, metadata: _OptionalObjectMetaInput = None, revision: _OptionalIntegerInput = None) -> None:
         """ControllerRevision implements an immutable snapshot of state data. Clients are responsible for serializing and deserializing the objects that contain their internal state. Once a ControllerRevision has been successfully created, it can not be updated. The API Server will fail validation of all requests that attempt to mutate the Data field. ControllerRevisions may, however, be deleted. Note that, due to its use by both the DaemonSet and StatefulSet controllers for update and rollback, this object is beta. However, it may be subject to name and representation changes in future releases, and clients should not depend on its stability. It is primarily for internal use by controllers.
 
         :param resource_name: The name of the resource in the stack.
@@ -78,29 +1341,33 @@ class ControllerRevision(_KindResource[_Apps_V1_Outputs.ControllerRevision]):
     @property
     def revision(self) -> _Output[int]:
         """Revision indicates the revision of the state represented by Data."""
+_ControllerRevisionListInput: _TypeAlias = _InputList[_InputObject[ControllerRevisionArgsDict, ControllerRevisionArgs]]
+_OptionalControllerRevisionListLiteralInput: _TypeAlias = _Input[_Literal['ControllerRevisionList', None]]
+_OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
 class ControllerRevisionListArgs(_Args):
     """The arguments of ControllerRevisionList."""
-    def __init__(self, *, items: _InputList[_InputObject[ControllerRevisionArgsDict, ControllerRevisionArgs]], api_version: _Input[_Literal['apps/v1', None]] = None, kind: _Input[_Literal['ControllerRevisionList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _ControllerRevisionListInput, api_version: _OptionalAppsV1LiteralInput = None, kind: _OptionalControllerRevisionListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of ControllerRevisionList.
 
         :param api_version: The API version of the list.
         :param items: The ControllerRevision objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[ControllerRevisionArgsDict, ControllerRevisionArgs]]
+    items: _ControllerRevisionListInput
     """The ControllerRevision objects."""
-    api_version: _Input[_Literal['apps/v1', None]]
+    api_version: _OptionalAppsV1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['ControllerRevisionList', None]]
+    kind: _OptionalControllerRevisionListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalControllerRevisionListInput: _TypeAlias = _InputList[_InputObject[ControllerRevisionArgsDict, ControllerRevisionArgs]] | None
 
 class ControllerRevisionList(_ListResource[_InputObject[ControllerRevisionArgsDict, ControllerRevisionArgs] | ControllerRevisionInitArgs, ControllerRevision]):
     """A list of ControllerRevision objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['apps/v1', None]] = None, items: _InputList[_InputObject[ControllerRevisionArgsDict, ControllerRevisionArgs]] | None = None, kind: _Input[_Literal['ControllerRevisionList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAppsV1LiteralInput = None, items: _OptionalControllerRevisionListInput = None, kind: _OptionalControllerRevisionListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of ControllerRevision objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -128,10 +1395,11 @@ class ControllerRevisionList(_ListResource[_InputObject[ControllerRevisionArgsDi
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalObjectMetaPatchInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
 
 class ControllerRevisionPatchArgs(_Args):
     """The arguments of ControllerRevisionPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['apps/v1', None]] = None, data: _Any = None, kind: _Input[_Literal['ControllerRevision', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, revision: _Input[int | None] = None) -> None:
+    def __init__(self, *, api_version: _OptionalAppsV1LiteralInput = None, data: _Any = None, kind: _OptionalControllerRevisionLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, revision: _OptionalIntegerInput = None) -> None:
         """The arguments of ControllerRevisionPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -139,15 +1407,15 @@ class ControllerRevisionPatchArgs(_Args):
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param revision: Revision indicates the revision of the state represented by Data."""
-    api_version: _Input[_Literal['apps/v1', None]]
+    api_version: _OptionalAppsV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     data: _Any
     """Data is the serialized representation of the state."""
-    kind: _Input[_Literal['ControllerRevision', None]]
+    kind: _OptionalControllerRevisionLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    revision: _Input[int | None]
+    revision: _OptionalIntegerInput
     """Revision indicates the revision of the state represented by Data."""
 
 class ControllerRevisionPatch(_ManagedResource):
@@ -155,7 +1423,7 @@ class ControllerRevisionPatch(_ManagedResource):
 
     ControllerRevision implements an immutable snapshot of state data. Clients are responsible for serializing and deserializing the objects that contain their internal state. Once a ControllerRevision has been successfully created, it can not be updated. The API Server will fail validation of all requests that attempt to mutate the Data field. ControllerRevisions may, however, be deleted. Note that, due to its use by both the DaemonSet and StatefulSet controllers for update and rollback, this object is beta. However, it may be subject to name and representation changes in future releases, and clients should not depend on its stability. It is primarily for internal use by controllers."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['apps/v1', None]] = None, data: _Any = None, kind: _Input[_Literal['ControllerRevision', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, revision: _Input[int | None] = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAppsV1LiteralInput = None, data: _Any = None, kind: _OptionalControllerRevisionLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, revision: _OptionalIntegerInput = None) -> None:
         """Sets some fields of an existing ControllerRevision by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         ControllerRevision implements an immutable snapshot of state data. Clients are responsible for serializing and deserializing the objects that contain their internal state. Once a ControllerRevision has been successfully created, it can not be updated. The API Server will fail validation of all requests that attempt to mutate the Data field. ControllerRevisions may, however, be deleted. Note that, due to its use by both the DaemonSet and StatefulSet controllers for update and rollback, this object is beta. However, it may be subject to name and representation changes in future releases, and clients should not depend on its stability. It is primarily for internal use by controllers.
@@ -194,26 +1462,27 @@ class ControllerRevisionPatch(_ManagedResource):
 
 class DaemonSetInitArgs(_Args):
     """The arguments of DaemonSet."""
-    def __init__(self, *, spec: _InputObject[DaemonSetSpecArgsDict, DaemonSetSpecArgs], api_version: _Input[_Literal['apps/v1', None]] = None, kind: _Input[_Literal['DaemonSet', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _DaemonSetSpecInput, api_version: _OptionalAppsV1LiteralInput = None, kind: _OptionalDaemonSetLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of DaemonSet.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: The desired behavior of this daemon set. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    spec: _InputObject[DaemonSetSpecArgsDict, DaemonSetSpecArgs]
+    spec: _DaemonSetSpecInput
     """The desired behavior of this daemon set. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['apps/v1', None]]
+    api_version: _OptionalAppsV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['DaemonSet', None]]
+    kind: _OptionalDaemonSetLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+_OptionalDaemonSetSpecInput: _TypeAlias = _InputObject[DaemonSetSpecArgsDict, DaemonSetSpecArgs] | None
 
 class DaemonSet(_KindResource[_Apps_V1_Outputs.DaemonSet]):
     """DaemonSet represents the configuration of a daemon set."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['apps/v1', None]] = None, kind: _Input[_Literal['DaemonSet', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[DaemonSetSpecArgsDict, DaemonSetSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAppsV1LiteralInput = None, kind: _OptionalDaemonSetLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalDaemonSetSpecInput = None) -> None:
         """DaemonSet represents the configuration of a daemon set.
 
         :param resource_name: The name of the resource in the stack.
@@ -244,29 +1513,32 @@ class DaemonSet(_KindResource[_Apps_V1_Outputs.DaemonSet]):
     @property
     def status(self) -> _Output[_Apps_V1_Outputs.DaemonSetStatus | None]:
         """The current status of this daemon set. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+_DaemonSetListInput: _TypeAlias = _InputList[_InputObject[DaemonSetArgsDict, DaemonSetArgs]]
+_OptionalDaemonSetListLiteralInput: _TypeAlias = _Input[_Literal['DaemonSetList', None]]
 
 class DaemonSetListArgs(_Args):
     """The arguments of DaemonSetList."""
-    def __init__(self, *, items: _InputList[_InputObject[DaemonSetArgsDict, DaemonSetArgs]], api_version: _Input[_Literal['apps/v1', None]] = None, kind: _Input[_Literal['DaemonSetList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _DaemonSetListInput, api_version: _OptionalAppsV1LiteralInput = None, kind: _OptionalDaemonSetListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of DaemonSetList.
 
         :param api_version: The API version of the list.
         :param items: The DaemonSet objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[DaemonSetArgsDict, DaemonSetArgs]]
+    items: _DaemonSetListInput
     """The DaemonSet objects."""
-    api_version: _Input[_Literal['apps/v1', None]]
+    api_version: _OptionalAppsV1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['DaemonSetList', None]]
+    kind: _OptionalDaemonSetListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalDaemonSetListInput: _TypeAlias = _InputList[_InputObject[DaemonSetArgsDict, DaemonSetArgs]] | None
 
 class DaemonSetList(_ListResource[_InputObject[DaemonSetArgsDict, DaemonSetArgs] | DaemonSetInitArgs, DaemonSet]):
     """A list of DaemonSet objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['apps/v1', None]] = None, items: _InputList[_InputObject[DaemonSetArgsDict, DaemonSetArgs]] | None = None, kind: _Input[_Literal['DaemonSetList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAppsV1LiteralInput = None, items: _OptionalDaemonSetListInput = None, kind: _OptionalDaemonSetListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of DaemonSet objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -294,23 +1566,24 @@ class DaemonSetList(_ListResource[_InputObject[DaemonSetArgsDict, DaemonSetArgs]
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalDaemonSetSpecPatchInput: _TypeAlias = _InputObject[DaemonSetSpecPatchArgsDict, DaemonSetSpecPatchArgs | DaemonSetSpecArgs] | None
 
 class DaemonSetPatchArgs(_Args):
     """The arguments of DaemonSetPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['apps/v1', None]] = None, kind: _Input[_Literal['DaemonSet', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[DaemonSetSpecPatchArgsDict, DaemonSetSpecPatchArgs | DaemonSetSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalAppsV1LiteralInput = None, kind: _OptionalDaemonSetLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalDaemonSetSpecPatchInput = None) -> None:
         """The arguments of DaemonSetPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: The desired behavior of this daemon set. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['apps/v1', None]]
+    api_version: _OptionalAppsV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['DaemonSet', None]]
+    kind: _OptionalDaemonSetLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[DaemonSetSpecPatchArgsDict, DaemonSetSpecPatchArgs | DaemonSetSpecArgs] | None
+    spec: _OptionalDaemonSetSpecPatchInput
     """The desired behavior of this daemon set. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class DaemonSetPatch(_ManagedResource):
@@ -318,7 +1591,7 @@ class DaemonSetPatch(_ManagedResource):
 
     DaemonSet represents the configuration of a daemon set."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['apps/v1', None]] = None, kind: _Input[_Literal['DaemonSet', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[DaemonSetSpecPatchArgsDict, DaemonSetSpecPatchArgs | DaemonSetSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAppsV1LiteralInput = None, kind: _OptionalDaemonSetLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalDaemonSetSpecPatchInput = None) -> None:
         """Sets some fields of an existing DaemonSet by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         DaemonSet represents the configuration of a daemon set.
@@ -356,26 +1629,27 @@ class DaemonSetPatch(_ManagedResource):
 
 class DeploymentInitArgs(_Args):
     """The arguments of Deployment."""
-    def __init__(self, *, spec: _InputObject[DeploymentSpecArgsDict, DeploymentSpecArgs], api_version: _Input[_Literal['apps/v1', None]] = None, kind: _Input[_Literal['Deployment', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _DeploymentSpecInput, api_version: _OptionalAppsV1LiteralInput = None, kind: _OptionalDeploymentLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of Deployment.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: Specification of the desired behavior of the Deployment."""
-    spec: _InputObject[DeploymentSpecArgsDict, DeploymentSpecArgs]
+    spec: _DeploymentSpecInput
     """Specification of the desired behavior of the Deployment."""
-    api_version: _Input[_Literal['apps/v1', None]]
+    api_version: _OptionalAppsV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Deployment', None]]
+    kind: _OptionalDeploymentLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+_OptionalDeploymentSpecInput: _TypeAlias = _InputObject[DeploymentSpecArgsDict, DeploymentSpecArgs] | None
 
 class Deployment(_KindResource[_Apps_V1_Outputs.Deployment]):
     """Deployment enables declarative updates for Pods and ReplicaSets."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['apps/v1', None]] = None, kind: _Input[_Literal['Deployment', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[DeploymentSpecArgsDict, DeploymentSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAppsV1LiteralInput = None, kind: _OptionalDeploymentLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalDeploymentSpecInput = None) -> None:
         """Deployment enables declarative updates for Pods and ReplicaSets.
 
         :param resource_name: The name of the resource in the stack.
@@ -406,29 +1680,32 @@ class Deployment(_KindResource[_Apps_V1_Outputs.Deployment]):
     @property
     def status(self) -> _Output[_Apps_V1_Outputs.DeploymentStatus | None]:
         """Most recently observed status of the Deployment."""
+_DeploymentListInput: _TypeAlias = _InputList[_InputObject[DeploymentArgsDict, DeploymentArgs]]
+_OptionalDeploymentListLiteralInput: _TypeAlias = _Input[_Literal['DeploymentList', None]]
 
 class DeploymentListArgs(_Args):
     """The arguments of DeploymentList."""
-    def __init__(self, *, items: _InputList[_InputObject[DeploymentArgsDict, DeploymentArgs]], api_version: _Input[_Literal['apps/v1', None]] = None, kind: _Input[_Literal['DeploymentList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _DeploymentListInput, api_version: _OptionalAppsV1LiteralInput = None, kind: _OptionalDeploymentListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of DeploymentList.
 
         :param api_version: The API version of the list.
         :param items: The Deployment objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[DeploymentArgsDict, DeploymentArgs]]
+    items: _DeploymentListInput
     """The Deployment objects."""
-    api_version: _Input[_Literal['apps/v1', None]]
+    api_version: _OptionalAppsV1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['DeploymentList', None]]
+    kind: _OptionalDeploymentListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalDeploymentListInput: _TypeAlias = _InputList[_InputObject[DeploymentArgsDict, DeploymentArgs]] | None
 
 class DeploymentList(_ListResource[_InputObject[DeploymentArgsDict, DeploymentArgs] | DeploymentInitArgs, Deployment]):
     """A list of Deployment objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['apps/v1', None]] = None, items: _InputList[_InputObject[DeploymentArgsDict, DeploymentArgs]] | None = None, kind: _Input[_Literal['DeploymentList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAppsV1LiteralInput = None, items: _OptionalDeploymentListInput = None, kind: _OptionalDeploymentListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of Deployment objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -456,23 +1733,24 @@ class DeploymentList(_ListResource[_InputObject[DeploymentArgsDict, DeploymentAr
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalDeploymentSpecPatchInput: _TypeAlias = _InputObject[DeploymentSpecPatchArgsDict, DeploymentSpecPatchArgs | DeploymentSpecArgs] | None
 
 class DeploymentPatchArgs(_Args):
     """The arguments of DeploymentPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['apps/v1', None]] = None, kind: _Input[_Literal['Deployment', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[DeploymentSpecPatchArgsDict, DeploymentSpecPatchArgs | DeploymentSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalAppsV1LiteralInput = None, kind: _OptionalDeploymentLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalDeploymentSpecPatchInput = None) -> None:
         """The arguments of DeploymentPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: Specification of the desired behavior of the Deployment."""
-    api_version: _Input[_Literal['apps/v1', None]]
+    api_version: _OptionalAppsV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Deployment', None]]
+    kind: _OptionalDeploymentLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[DeploymentSpecPatchArgsDict, DeploymentSpecPatchArgs | DeploymentSpecArgs] | None
+    spec: _OptionalDeploymentSpecPatchInput
     """Specification of the desired behavior of the Deployment."""
 
 class DeploymentPatch(_ManagedResource):
@@ -480,7 +1758,7 @@ class DeploymentPatch(_ManagedResource):
 
     Deployment enables declarative updates for Pods and ReplicaSets."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['apps/v1', None]] = None, kind: _Input[_Literal['Deployment', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[DeploymentSpecPatchArgsDict, DeploymentSpecPatchArgs | DeploymentSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAppsV1LiteralInput = None, kind: _OptionalDeploymentLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalDeploymentSpecPatchInput = None) -> None:
         """Sets some fields of an existing Deployment by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         Deployment enables declarative updates for Pods and ReplicaSets.
@@ -518,26 +1796,27 @@ class DeploymentPatch(_ManagedResource):
 
 class ReplicaSetInitArgs(_Args):
     """The arguments of ReplicaSet."""
-    def __init__(self, *, spec: _InputObject[ReplicaSetSpecArgsDict, ReplicaSetSpecArgs], api_version: _Input[_Literal['apps/v1', None]] = None, kind: _Input[_Literal['ReplicaSet', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _ReplicaSetSpecInput, api_version: _OptionalAppsV1LiteralInput = None, kind: _OptionalReplicaSetLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of ReplicaSet.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: If the Labels of a ReplicaSet are empty, they are defaulted to be the same as the Pod(s) that the ReplicaSet manages. Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: Spec defines the specification of the desired behavior of the ReplicaSet. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    spec: _InputObject[ReplicaSetSpecArgsDict, ReplicaSetSpecArgs]
+    spec: _ReplicaSetSpecInput
     """Spec defines the specification of the desired behavior of the ReplicaSet. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['apps/v1', None]]
+    api_version: _OptionalAppsV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ReplicaSet', None]]
+    kind: _OptionalReplicaSetLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """If the Labels of a ReplicaSet are empty, they are defaulted to be the same as the Pod(s) that the ReplicaSet manages. Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+_OptionalReplicaSetSpecInput: _TypeAlias = _InputObject[ReplicaSetSpecArgsDict, ReplicaSetSpecArgs] | None
 
 class ReplicaSet(_KindResource[_Apps_V1_Outputs.ReplicaSet]):
     """ReplicaSet ensures that a specified number of pod replicas are running at any given time."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['apps/v1', None]] = None, kind: _Input[_Literal['ReplicaSet', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ReplicaSetSpecArgsDict, ReplicaSetSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAppsV1LiteralInput = None, kind: _OptionalReplicaSetLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalReplicaSetSpecInput = None) -> None:
         """ReplicaSet ensures that a specified number of pod replicas are running at any given time.
 
         :param resource_name: The name of the resource in the stack.
@@ -568,29 +1847,32 @@ class ReplicaSet(_KindResource[_Apps_V1_Outputs.ReplicaSet]):
     @property
     def status(self) -> _Output[_Apps_V1_Outputs.ReplicaSetStatus | None]:
         """Status is the most recently observed status of the ReplicaSet. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+_ReplicaSetListInput: _TypeAlias = _InputList[_InputObject[ReplicaSetArgsDict, ReplicaSetArgs]]
+_OptionalReplicaSetListLiteralInput: _TypeAlias = _Input[_Literal['ReplicaSetList', None]]
 
 class ReplicaSetListArgs(_Args):
     """The arguments of ReplicaSetList."""
-    def __init__(self, *, items: _InputList[_InputObject[ReplicaSetArgsDict, ReplicaSetArgs]], api_version: _Input[_Literal['apps/v1', None]] = None, kind: _Input[_Literal['ReplicaSetList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _ReplicaSetListInput, api_version: _OptionalAppsV1LiteralInput = None, kind: _OptionalReplicaSetListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of ReplicaSetList.
 
         :param api_version: The API version of the list.
         :param items: The ReplicaSet objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[ReplicaSetArgsDict, ReplicaSetArgs]]
+    items: _ReplicaSetListInput
     """The ReplicaSet objects."""
-    api_version: _Input[_Literal['apps/v1', None]]
+    api_version: _OptionalAppsV1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['ReplicaSetList', None]]
+    kind: _OptionalReplicaSetListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalReplicaSetListInput: _TypeAlias = _InputList[_InputObject[ReplicaSetArgsDict, ReplicaSetArgs]] | None
 
 class ReplicaSetList(_ListResource[_InputObject[ReplicaSetArgsDict, ReplicaSetArgs] | ReplicaSetInitArgs, ReplicaSet]):
     """A list of ReplicaSet objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['apps/v1', None]] = None, items: _InputList[_InputObject[ReplicaSetArgsDict, ReplicaSetArgs]] | None = None, kind: _Input[_Literal['ReplicaSetList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAppsV1LiteralInput = None, items: _OptionalReplicaSetListInput = None, kind: _OptionalReplicaSetListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of ReplicaSet objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -618,23 +1900,24 @@ class ReplicaSetList(_ListResource[_InputObject[ReplicaSetArgsDict, ReplicaSetAr
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalReplicaSetSpecPatchInput: _TypeAlias = _InputObject[ReplicaSetSpecPatchArgsDict, ReplicaSetSpecPatchArgs | ReplicaSetSpecArgs] | None
 
 class ReplicaSetPatchArgs(_Args):
     """The arguments of ReplicaSetPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['apps/v1', None]] = None, kind: _Input[_Literal['ReplicaSet', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ReplicaSetSpecPatchArgsDict, ReplicaSetSpecPatchArgs | ReplicaSetSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalAppsV1LiteralInput = None, kind: _OptionalReplicaSetLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalReplicaSetSpecPatchInput = None) -> None:
         """The arguments of ReplicaSetPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: If the Labels of a ReplicaSet are empty, they are defaulted to be the same as the Pod(s) that the ReplicaSet manages. Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: Spec defines the specification of the desired behavior of the ReplicaSet. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['apps/v1', None]]
+    api_version: _OptionalAppsV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ReplicaSet', None]]
+    kind: _OptionalReplicaSetLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """If the Labels of a ReplicaSet are empty, they are defaulted to be the same as the Pod(s) that the ReplicaSet manages. Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[ReplicaSetSpecPatchArgsDict, ReplicaSetSpecPatchArgs | ReplicaSetSpecArgs] | None
+    spec: _OptionalReplicaSetSpecPatchInput
     """Spec defines the specification of the desired behavior of the ReplicaSet. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class ReplicaSetPatch(_ManagedResource):
@@ -642,7 +1925,7 @@ class ReplicaSetPatch(_ManagedResource):
 
     ReplicaSet ensures that a specified number of pod replicas are running at any given time."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['apps/v1', None]] = None, kind: _Input[_Literal['ReplicaSet', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ReplicaSetSpecPatchArgsDict, ReplicaSetSpecPatchArgs | ReplicaSetSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAppsV1LiteralInput = None, kind: _OptionalReplicaSetLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalReplicaSetSpecPatchInput = None) -> None:
         """Sets some fields of an existing ReplicaSet by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         ReplicaSet ensures that a specified number of pod replicas are running at any given time.
@@ -680,21 +1963,22 @@ class ReplicaSetPatch(_ManagedResource):
 
 class StatefulSetInitArgs(_Args):
     """The arguments of StatefulSet."""
-    def __init__(self, *, spec: _InputObject[StatefulSetSpecArgsDict, StatefulSetSpecArgs], api_version: _Input[_Literal['apps/v1', None]] = None, kind: _Input[_Literal['StatefulSet', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _StatefulSetSpecInput, api_version: _OptionalAppsV1LiteralInput = None, kind: _OptionalStatefulSetLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of StatefulSet.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: Spec defines the desired identities of pods in this set."""
-    spec: _InputObject[StatefulSetSpecArgsDict, StatefulSetSpecArgs]
+    spec: _StatefulSetSpecInput
     """Spec defines the desired identities of pods in this set."""
-    api_version: _Input[_Literal['apps/v1', None]]
+    api_version: _OptionalAppsV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['StatefulSet', None]]
+    kind: _OptionalStatefulSetLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+_OptionalStatefulSetSpecInput: _TypeAlias = _InputObject[StatefulSetSpecArgsDict, StatefulSetSpecArgs] | None
 
 class StatefulSet(_KindResource[_Apps_V1_Outputs.StatefulSet]):
     """StatefulSet represents a set of pods with consistent identities. Identities are defined as:
@@ -703,7 +1987,7 @@ class StatefulSet(_KindResource[_Apps_V1_Outputs.StatefulSet]):
 
     The StatefulSet guarantees that a given network identity will always map to the same storage identity."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['apps/v1', None]] = None, kind: _Input[_Literal['StatefulSet', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[StatefulSetSpecArgsDict, StatefulSetSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAppsV1LiteralInput = None, kind: _OptionalStatefulSetLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalStatefulSetSpecInput = None) -> None:
         """StatefulSet represents a set of pods with consistent identities. Identities are defined as:
           - Network: A single stable DNS and hostname.
           - Storage: As many VolumeClaims as requested.
@@ -742,29 +2026,32 @@ class StatefulSet(_KindResource[_Apps_V1_Outputs.StatefulSet]):
     @property
     def status(self) -> _Output[_Apps_V1_Outputs.StatefulSetStatus | None]:
         """Status is the current status of Pods in this StatefulSet. This data may be out of date by some window of time."""
+_StatefulSetListInput: _TypeAlias = _InputList[_InputObject[StatefulSetArgsDict, StatefulSetArgs]]
+_OptionalStatefulSetListLiteralInput: _TypeAlias = _Input[_Literal['StatefulSetList', None]]
 
 class StatefulSetListArgs(_Args):
     """The arguments of StatefulSetList."""
-    def __init__(self, *, items: _InputList[_InputObject[StatefulSetArgsDict, StatefulSetArgs]], api_version: _Input[_Literal['apps/v1', None]] = None, kind: _Input[_Literal['StatefulSetList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _StatefulSetListInput, api_version: _OptionalAppsV1LiteralInput = None, kind: _OptionalStatefulSetListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of StatefulSetList.
 
         :param api_version: The API version of the list.
         :param items: The StatefulSet objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[StatefulSetArgsDict, StatefulSetArgs]]
+    items: _StatefulSetListInput
     """The StatefulSet objects."""
-    api_version: _Input[_Literal['apps/v1', None]]
+    api_version: _OptionalAppsV1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['StatefulSetList', None]]
+    kind: _OptionalStatefulSetListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalStatefulSetListInput: _TypeAlias = _InputList[_InputObject[StatefulSetArgsDict, StatefulSetArgs]] | None
 
 class StatefulSetList(_ListResource[_InputObject[StatefulSetArgsDict, StatefulSetArgs] | StatefulSetInitArgs, StatefulSet]):
     """A list of StatefulSet objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['apps/v1', None]] = None, items: _InputList[_InputObject[StatefulSetArgsDict, StatefulSetArgs]] | None = None, kind: _Input[_Literal['StatefulSetList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAppsV1LiteralInput = None, items: _OptionalStatefulSetListInput = None, kind: _OptionalStatefulSetListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of StatefulSet objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -792,23 +2079,24 @@ class StatefulSetList(_ListResource[_InputObject[StatefulSetArgsDict, StatefulSe
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalStatefulSetSpecPatchInput: _TypeAlias = _InputObject[StatefulSetSpecPatchArgsDict, StatefulSetSpecPatchArgs | StatefulSetSpecArgs] | None
 
 class StatefulSetPatchArgs(_Args):
     """The arguments of StatefulSetPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['apps/v1', None]] = None, kind: _Input[_Literal['StatefulSet', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[StatefulSetSpecPatchArgsDict, StatefulSetSpecPatchArgs | StatefulSetSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalAppsV1LiteralInput = None, kind: _OptionalStatefulSetLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalStatefulSetSpecPatchInput = None) -> None:
         """The arguments of StatefulSetPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: Spec defines the desired identities of pods in this set."""
-    api_version: _Input[_Literal['apps/v1', None]]
+    api_version: _OptionalAppsV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['StatefulSet', None]]
+    kind: _OptionalStatefulSetLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[StatefulSetSpecPatchArgsDict, StatefulSetSpecPatchArgs | StatefulSetSpecArgs] | None
+    spec: _OptionalStatefulSetSpecPatchInput
     """Spec defines the desired identities of pods in this set."""
 
 class StatefulSetPatch(_ManagedResource):
@@ -820,7 +2108,7 @@ class StatefulSetPatch(_ManagedResource):
 
     The StatefulSet guarantees that a given network identity will always map to the same storage identity."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['apps/v1', None]] = None, kind: _Input[_Literal['StatefulSet', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[StatefulSetSpecPatchArgsDict, StatefulSetSpecPatchArgs | StatefulSetSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAppsV1LiteralInput = None, kind: _OptionalStatefulSetLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalStatefulSetSpecPatchInput = None) -> None:
         """Sets some fields of an existing StatefulSet by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         StatefulSet represents a set of pods with consistent identities. Identities are defined as:
@@ -863,1218 +2151,3 @@ class StatefulSetPatch(_ManagedResource):
     @property
     def status(self) -> _Output[_Apps_V1_Outputs.StatefulSetStatusPatch | None]:
         """Status is the current status of Pods in this StatefulSet. This data may be out of date by some window of time."""
-
-class ControllerRevisionArgs(_Args):
-    """ControllerRevision implements an immutable snapshot of state data. Clients are responsible for serializing and deserializing the objects that contain their internal state. Once a ControllerRevision has been successfully created, it can not be updated. The API Server will fail validation of all requests that attempt to mutate the Data field. ControllerRevisions may, however, be deleted. Note that, due to its use by both the DaemonSet and StatefulSet controllers for update and rollback, this object is beta. However, it may be subject to name and representation changes in future releases, and clients should not depend on its stability. It is primarily for internal use by controllers."""
-    def __init__(self, *, data: _Any, api_version: _Input[_Literal['apps/v1', None]] = None, kind: _Input[_Literal['ControllerRevision', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, revision: _Input[int | None] = None) -> None:
-        """ControllerRevision implements an immutable snapshot of state data. Clients are responsible for serializing and deserializing the objects that contain their internal state. Once a ControllerRevision has been successfully created, it can not be updated. The API Server will fail validation of all requests that attempt to mutate the Data field. ControllerRevisions may, however, be deleted. Note that, due to its use by both the DaemonSet and StatefulSet controllers for update and rollback, this object is beta. However, it may be subject to name and representation changes in future releases, and clients should not depend on its stability. It is primarily for internal use by controllers.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param data: Data is the serialized representation of the state.
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param revision: Revision indicates the revision of the state represented by Data."""
-    data: _Any
-    """Data is the serialized representation of the state."""
-    api_version: _Input[_Literal['apps/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ControllerRevision', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    revision: _Input[int | None]
-    """Revision indicates the revision of the state represented by Data."""
-
-class ControllerRevisionArgsDict(_TypedDict, total=False):
-    """ControllerRevision implements an immutable snapshot of state data. Clients are responsible for serializing and deserializing the objects that contain their internal state. Once a ControllerRevision has been successfully created, it can not be updated. The API Server will fail validation of all requests that attempt to mutate the Data field. ControllerRevisions may, however, be deleted. Note that, due to its use by both the DaemonSet and StatefulSet controllers for update and rollback, this object is beta. However, it may be subject to name and representation changes in future releases, and clients should not depend on its stability. It is primarily for internal use by controllers."""
-    data: _Required[_Any]
-    """Data is the serialized representation of the state."""
-    api_version: _Input[_Literal['apps/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ControllerRevision', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    revision: _Input[int | None]
-    """Revision indicates the revision of the state represented by Data."""
-
-class DaemonSetArgs(_Args):
-    """DaemonSet represents the configuration of a daemon set."""
-    def __init__(self, *, spec: _InputObject[DaemonSetSpecArgsDict, DaemonSetSpecArgs], api_version: _Input[_Literal['apps/v1', None]] = None, kind: _Input[_Literal['DaemonSet', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, status: _InputObject[DaemonSetStatusArgsDict, DaemonSetStatusArgs] | None = None) -> None:
-        """DaemonSet represents the configuration of a daemon set.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: The desired behavior of this daemon set. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status
-        :param status: The current status of this daemon set. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    spec: _InputObject[DaemonSetSpecArgsDict, DaemonSetSpecArgs]
-    """The desired behavior of this daemon set. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['apps/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['DaemonSet', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _InputObject[DaemonSetStatusArgsDict, DaemonSetStatusArgs] | None
-    """The current status of this daemon set. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class DaemonSetArgsDict(_TypedDict, total=False):
-    """DaemonSet represents the configuration of a daemon set."""
-    spec: _Required[_InputObject[DaemonSetSpecArgsDict, DaemonSetSpecArgs]]
-    """The desired behavior of this daemon set. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['apps/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['DaemonSet', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _InputObject[DaemonSetStatusArgsDict, DaemonSetStatusArgs] | None
-    """The current status of this daemon set. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class DaemonSetConditionArgs(_Args):
-    """DaemonSetCondition describes the state of a DaemonSet at a certain point."""
-    def __init__(self, *, last_transition_time: _Input[str | None] = None, message: _Input[str | None] = None, reason: _Input[str | None] = None, status: _Input[str | None] = None, type: _Input[str | None] = None) -> None:
-        """DaemonSetCondition describes the state of a DaemonSet at a certain point.
-
-        :param last_transition_time: Last time the condition transitioned from one status to another.
-        :param message: A human readable message indicating details about the transition.
-        :param reason: The reason for the condition's last transition.
-        :param status: Status of the condition, one of True, False, Unknown.
-        :param type: Type of DaemonSet condition."""
-    last_transition_time: _Input[str | None]
-    """Last time the condition transitioned from one status to another."""
-    message: _Input[str | None]
-    """A human readable message indicating details about the transition."""
-    reason: _Input[str | None]
-    """The reason for the condition's last transition."""
-    status: _Input[str | None]
-    """Status of the condition, one of True, False, Unknown."""
-    type: _Input[str | None]
-    """Type of DaemonSet condition."""
-
-class DaemonSetConditionArgsDict(_TypedDict, total=False):
-    """DaemonSetCondition describes the state of a DaemonSet at a certain point."""
-    last_transition_time: _Input[str | None]
-    """Last time the condition transitioned from one status to another."""
-    message: _Input[str | None]
-    """A human readable message indicating details about the transition."""
-    reason: _Input[str | None]
-    """The reason for the condition's last transition."""
-    status: _Input[str | None]
-    """Status of the condition, one of True, False, Unknown."""
-    type: _Input[str | None]
-    """Type of DaemonSet condition."""
-
-class DaemonSetSpecArgs(_Args):
-    """DaemonSetSpec is the specification of a daemon set."""
-    def __init__(self, *, selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs], template: _InputObject[_Core_V1.PodTemplateSpecArgsDict, _Core_V1.PodTemplateSpecArgs], min_ready_seconds: _Input[int | None] = None, revision_history_limit: _Input[int | None] = None, update_strategy: _InputObject[DaemonSetUpdateStrategyArgsDict, DaemonSetUpdateStrategyArgs] | None = None) -> None:
-        """DaemonSetSpec is the specification of a daemon set.
-
-        :param min_ready_seconds: The minimum number of seconds for which a newly created DaemonSet pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready).
-        :param revision_history_limit: The number of old history to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10.
-        :param selector: A label query over pods that are managed by the daemon set. Must match in order to be controlled. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors
-        :param template: An object that describes the pod that will be created. The DaemonSet will create exactly one copy of this pod on every node that matches the template's node selector (or on every node if no node selector is specified). The only allowed template.spec.restartPolicy value is "Always". More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#pod-template
-        :param update_strategy: An update strategy to replace existing DaemonSet pods with new pods."""
-    selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs]
-    """A label query over pods that are managed by the daemon set. Must match in order to be controlled. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
-    template: _InputObject[_Core_V1.PodTemplateSpecArgsDict, _Core_V1.PodTemplateSpecArgs]
-    """An object that describes the pod that will be created. The DaemonSet will create exactly one copy of this pod on every node that matches the template's node selector (or on every node if no node selector is specified). The only allowed template.spec.restartPolicy value is "Always". More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#pod-template"""
-    min_ready_seconds: _Input[int | None]
-    """The minimum number of seconds for which a newly created DaemonSet pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)."""
-    revision_history_limit: _Input[int | None]
-    """The number of old history to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10."""
-    update_strategy: _InputObject[DaemonSetUpdateStrategyArgsDict, DaemonSetUpdateStrategyArgs] | None
-    """An update strategy to replace existing DaemonSet pods with new pods."""
-
-class DaemonSetSpecArgsDict(_TypedDict, total=False):
-    """DaemonSetSpec is the specification of a daemon set."""
-    selector: _Required[_InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs]]
-    """A label query over pods that are managed by the daemon set. Must match in order to be controlled. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
-    template: _Required[_InputObject[_Core_V1.PodTemplateSpecArgsDict, _Core_V1.PodTemplateSpecArgs]]
-    """An object that describes the pod that will be created. The DaemonSet will create exactly one copy of this pod on every node that matches the template's node selector (or on every node if no node selector is specified). The only allowed template.spec.restartPolicy value is "Always". More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#pod-template"""
-    min_ready_seconds: _Input[int | None]
-    """The minimum number of seconds for which a newly created DaemonSet pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)."""
-    revision_history_limit: _Input[int | None]
-    """The number of old history to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10."""
-    update_strategy: _InputObject[DaemonSetUpdateStrategyArgsDict, DaemonSetUpdateStrategyArgs] | None
-    """An update strategy to replace existing DaemonSet pods with new pods."""
-
-class DaemonSetSpecPatchArgs(_Args):
-    """DaemonSetSpec is the specification of a daemon set."""
-    def __init__(self, *, min_ready_seconds: _Input[int | None] = None, revision_history_limit: _Input[int | None] = None, selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None = None, template: _InputObject[_Core_V1.PodTemplateSpecPatchArgsDict, _Core_V1.PodTemplateSpecPatchArgs | _Core_V1.PodTemplateSpecArgs] | None = None, update_strategy: _InputObject[DaemonSetUpdateStrategyPatchArgsDict, DaemonSetUpdateStrategyPatchArgs | DaemonSetUpdateStrategyArgs] | None = None) -> None:
-        """DaemonSetSpec is the specification of a daemon set.
-
-        :param min_ready_seconds: The minimum number of seconds for which a newly created DaemonSet pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready).
-        :param revision_history_limit: The number of old history to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10.
-        :param selector: A label query over pods that are managed by the daemon set. Must match in order to be controlled. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors
-        :param template: An object that describes the pod that will be created. The DaemonSet will create exactly one copy of this pod on every node that matches the template's node selector (or on every node if no node selector is specified). The only allowed template.spec.restartPolicy value is "Always". More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#pod-template
-        :param update_strategy: An update strategy to replace existing DaemonSet pods with new pods."""
-    min_ready_seconds: _Input[int | None]
-    """The minimum number of seconds for which a newly created DaemonSet pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)."""
-    revision_history_limit: _Input[int | None]
-    """The number of old history to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10."""
-    selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
-    """A label query over pods that are managed by the daemon set. Must match in order to be controlled. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
-    template: _InputObject[_Core_V1.PodTemplateSpecPatchArgsDict, _Core_V1.PodTemplateSpecPatchArgs | _Core_V1.PodTemplateSpecArgs] | None
-    """An object that describes the pod that will be created. The DaemonSet will create exactly one copy of this pod on every node that matches the template's node selector (or on every node if no node selector is specified). The only allowed template.spec.restartPolicy value is "Always". More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#pod-template"""
-    update_strategy: _InputObject[DaemonSetUpdateStrategyPatchArgsDict, DaemonSetUpdateStrategyPatchArgs | DaemonSetUpdateStrategyArgs] | None
-    """An update strategy to replace existing DaemonSet pods with new pods."""
-
-class DaemonSetSpecPatchArgsDict(_TypedDict, total=False):
-    """DaemonSetSpec is the specification of a daemon set."""
-    min_ready_seconds: _Input[int | None]
-    """The minimum number of seconds for which a newly created DaemonSet pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)."""
-    revision_history_limit: _Input[int | None]
-    """The number of old history to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10."""
-    selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
-    """A label query over pods that are managed by the daemon set. Must match in order to be controlled. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
-    template: _InputObject[_Core_V1.PodTemplateSpecPatchArgsDict, _Core_V1.PodTemplateSpecPatchArgs | _Core_V1.PodTemplateSpecArgs] | None
-    """An object that describes the pod that will be created. The DaemonSet will create exactly one copy of this pod on every node that matches the template's node selector (or on every node if no node selector is specified). The only allowed template.spec.restartPolicy value is "Always". More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#pod-template"""
-    update_strategy: _InputObject[DaemonSetUpdateStrategyPatchArgsDict, DaemonSetUpdateStrategyPatchArgs | DaemonSetUpdateStrategyArgs] | None
-    """An update strategy to replace existing DaemonSet pods with new pods."""
-
-class DaemonSetStatusArgs(_Args):
-    """DaemonSetStatus represents the current status of a daemon set."""
-    def __init__(self, *, current_number_scheduled: _Input[int], desired_number_scheduled: _Input[int], number_misscheduled: _Input[int], number_ready: _Input[int], collision_count: _Input[int | None] = None, conditions: _InputList[_InputObject[DaemonSetConditionArgsDict, DaemonSetConditionArgs]] | None = None, number_available: _Input[int | None] = None, number_unavailable: _Input[int | None] = None, observed_generation: _Input[int | None] = None, updated_number_scheduled: _Input[int | None] = None) -> None:
-        """DaemonSetStatus represents the current status of a daemon set.
-
-        :param collision_count: Count of hash collisions for the DaemonSet. The DaemonSet controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ControllerRevision.
-        :param conditions: Represents the latest available observations of a DaemonSet's current state.
-        :param current_number_scheduled: The number of nodes that are running at least 1 daemon pod and are supposed to run the daemon pod. More info: https://kubernetes.io/docs/concepts/workloads/controllers/daemonset/
-        :param desired_number_scheduled: The total number of nodes that should be running the daemon pod (including nodes correctly running the daemon pod). More info: https://kubernetes.io/docs/concepts/workloads/controllers/daemonset/
-        :param number_available: The number of nodes that should be running the daemon pod and have one or more of the daemon pod running and available (ready for at least spec.minReadySeconds)
-        :param number_misscheduled: The number of nodes that are running the daemon pod, but are not supposed to run the daemon pod. More info: https://kubernetes.io/docs/concepts/workloads/controllers/daemonset/
-        :param number_ready: numberReady is the number of nodes that should be running the daemon pod and have one or more of the daemon pod running with a Ready Condition.
-        :param number_unavailable: The number of nodes that should be running the daemon pod and have none of the daemon pod running and available (ready for at least spec.minReadySeconds)
-        :param observed_generation: The most recent generation observed by the daemon set controller.
-        :param updated_number_scheduled: The total number of nodes that are running updated daemon pod"""
-    current_number_scheduled: _Input[int]
-    """The number of nodes that are running at least 1 daemon pod and are supposed to run the daemon pod. More info: https://kubernetes.io/docs/concepts/workloads/controllers/daemonset/"""
-    desired_number_scheduled: _Input[int]
-    """The total number of nodes that should be running the daemon pod (including nodes correctly running the daemon pod). More info: https://kubernetes.io/docs/concepts/workloads/controllers/daemonset/"""
-    number_misscheduled: _Input[int]
-    """The number of nodes that are running the daemon pod, but are not supposed to run the daemon pod. More info: https://kubernetes.io/docs/concepts/workloads/controllers/daemonset/"""
-    number_ready: _Input[int]
-    """numberReady is the number of nodes that should be running the daemon pod and have one or more of the daemon pod running with a Ready Condition."""
-    collision_count: _Input[int | None]
-    """Count of hash collisions for the DaemonSet. The DaemonSet controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ControllerRevision."""
-    conditions: _InputList[_InputObject[DaemonSetConditionArgsDict, DaemonSetConditionArgs]] | None
-    """Represents the latest available observations of a DaemonSet's current state."""
-    number_available: _Input[int | None]
-    """The number of nodes that should be running the daemon pod and have one or more of the daemon pod running and available (ready for at least spec.minReadySeconds)"""
-    number_unavailable: _Input[int | None]
-    """The number of nodes that should be running the daemon pod and have none of the daemon pod running and available (ready for at least spec.minReadySeconds)"""
-    observed_generation: _Input[int | None]
-    """The most recent generation observed by the daemon set controller."""
-    updated_number_scheduled: _Input[int | None]
-    """The total number of nodes that are running updated daemon pod"""
-
-class DaemonSetStatusArgsDict(_TypedDict, total=False):
-    """DaemonSetStatus represents the current status of a daemon set."""
-    current_number_scheduled: _Required[_Input[int]]
-    """The number of nodes that are running at least 1 daemon pod and are supposed to run the daemon pod. More info: https://kubernetes.io/docs/concepts/workloads/controllers/daemonset/"""
-    desired_number_scheduled: _Required[_Input[int]]
-    """The total number of nodes that should be running the daemon pod (including nodes correctly running the daemon pod). More info: https://kubernetes.io/docs/concepts/workloads/controllers/daemonset/"""
-    number_misscheduled: _Required[_Input[int]]
-    """The number of nodes that are running the daemon pod, but are not supposed to run the daemon pod. More info: https://kubernetes.io/docs/concepts/workloads/controllers/daemonset/"""
-    number_ready: _Required[_Input[int]]
-    """numberReady is the number of nodes that should be running the daemon pod and have one or more of the daemon pod running with a Ready Condition."""
-    collision_count: _Input[int | None]
-    """Count of hash collisions for the DaemonSet. The DaemonSet controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ControllerRevision."""
-    conditions: _InputList[_InputObject[DaemonSetConditionArgsDict, DaemonSetConditionArgs]] | None
-    """Represents the latest available observations of a DaemonSet's current state."""
-    number_available: _Input[int | None]
-    """The number of nodes that should be running the daemon pod and have one or more of the daemon pod running and available (ready for at least spec.minReadySeconds)"""
-    number_unavailable: _Input[int | None]
-    """The number of nodes that should be running the daemon pod and have none of the daemon pod running and available (ready for at least spec.minReadySeconds)"""
-    observed_generation: _Input[int | None]
-    """The most recent generation observed by the daemon set controller."""
-    updated_number_scheduled: _Input[int | None]
-    """The total number of nodes that are running updated daemon pod"""
-
-class DaemonSetUpdateStrategyArgs(_Args):
-    """DaemonSetUpdateStrategy is a struct used to control the update strategy for a DaemonSet."""
-    def __init__(self, *, rolling_update: _InputObject[RollingUpdateDaemonSetArgsDict, RollingUpdateDaemonSetArgs] | None = None, type: _Input[_Literal['OnDelete', 'RollingUpdate'] | str | None] = None) -> None:
-        """DaemonSetUpdateStrategy is a struct used to control the update strategy for a DaemonSet.
-
-        :param rolling_update: Rolling update config params. Present only if type = "RollingUpdate".
-        :param type: Type of daemon set update. Can be "RollingUpdate" or "OnDelete". Default is RollingUpdate."""
-    rolling_update: _InputObject[RollingUpdateDaemonSetArgsDict, RollingUpdateDaemonSetArgs] | None
-    """Rolling update config params. Present only if type = "RollingUpdate"."""
-    type: _Input[_Literal['OnDelete', 'RollingUpdate'] | str | None]
-    """Type of daemon set update. Can be "RollingUpdate" or "OnDelete". Default is RollingUpdate."""
-
-class DaemonSetUpdateStrategyArgsDict(_TypedDict, total=False):
-    """DaemonSetUpdateStrategy is a struct used to control the update strategy for a DaemonSet."""
-    rolling_update: _InputObject[RollingUpdateDaemonSetArgsDict, RollingUpdateDaemonSetArgs] | None
-    """Rolling update config params. Present only if type = "RollingUpdate"."""
-    type: _Input[_Literal['OnDelete', 'RollingUpdate'] | str | None]
-    """Type of daemon set update. Can be "RollingUpdate" or "OnDelete". Default is RollingUpdate."""
-
-class DaemonSetUpdateStrategyPatchArgs(_Args):
-    """DaemonSetUpdateStrategy is a struct used to control the update strategy for a DaemonSet."""
-    def __init__(self, *, rolling_update: _InputObject[RollingUpdateDaemonSetPatchArgsDict, RollingUpdateDaemonSetPatchArgs | RollingUpdateDaemonSetArgs] | None = None, type: _Input[_Literal['OnDelete', 'RollingUpdate'] | str | None] = None) -> None:
-        """DaemonSetUpdateStrategy is a struct used to control the update strategy for a DaemonSet.
-
-        :param rolling_update: Rolling update config params. Present only if type = "RollingUpdate".
-        :param type: Type of daemon set update. Can be "RollingUpdate" or "OnDelete". Default is RollingUpdate."""
-    rolling_update: _InputObject[RollingUpdateDaemonSetPatchArgsDict, RollingUpdateDaemonSetPatchArgs | RollingUpdateDaemonSetArgs] | None
-    """Rolling update config params. Present only if type = "RollingUpdate"."""
-    type: _Input[_Literal['OnDelete', 'RollingUpdate'] | str | None]
-    """Type of daemon set update. Can be "RollingUpdate" or "OnDelete". Default is RollingUpdate."""
-
-class DaemonSetUpdateStrategyPatchArgsDict(_TypedDict, total=False):
-    """DaemonSetUpdateStrategy is a struct used to control the update strategy for a DaemonSet."""
-    rolling_update: _InputObject[RollingUpdateDaemonSetPatchArgsDict, RollingUpdateDaemonSetPatchArgs | RollingUpdateDaemonSetArgs] | None
-    """Rolling update config params. Present only if type = "RollingUpdate"."""
-    type: _Input[_Literal['OnDelete', 'RollingUpdate'] | str | None]
-    """Type of daemon set update. Can be "RollingUpdate" or "OnDelete". Default is RollingUpdate."""
-
-class DeploymentArgs(_Args):
-    """Deployment enables declarative updates for Pods and ReplicaSets."""
-    def __init__(self, *, spec: _InputObject[DeploymentSpecArgsDict, DeploymentSpecArgs], api_version: _Input[_Literal['apps/v1', None]] = None, kind: _Input[_Literal['Deployment', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, status: _InputObject[DeploymentStatusArgsDict, DeploymentStatusArgs] | None = None) -> None:
-        """Deployment enables declarative updates for Pods and ReplicaSets.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: Specification of the desired behavior of the Deployment.
-        :param status: Most recently observed status of the Deployment."""
-    spec: _InputObject[DeploymentSpecArgsDict, DeploymentSpecArgs]
-    """Specification of the desired behavior of the Deployment."""
-    api_version: _Input[_Literal['apps/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Deployment', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _InputObject[DeploymentStatusArgsDict, DeploymentStatusArgs] | None
-    """Most recently observed status of the Deployment."""
-
-class DeploymentArgsDict(_TypedDict, total=False):
-    """Deployment enables declarative updates for Pods and ReplicaSets."""
-    spec: _Required[_InputObject[DeploymentSpecArgsDict, DeploymentSpecArgs]]
-    """Specification of the desired behavior of the Deployment."""
-    api_version: _Input[_Literal['apps/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Deployment', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _InputObject[DeploymentStatusArgsDict, DeploymentStatusArgs] | None
-    """Most recently observed status of the Deployment."""
-
-class DeploymentConditionArgs(_Args):
-    """DeploymentCondition describes the state of a deployment at a certain point."""
-    def __init__(self, *, last_transition_time: _Input[str | None] = None, last_update_time: _Input[str | None] = None, message: _Input[str | None] = None, reason: _Input[str | None] = None, status: _Input[str | None] = None, type: _Input[str | None] = None) -> None:
-        """DeploymentCondition describes the state of a deployment at a certain point.
-
-        :param last_transition_time: Last time the condition transitioned from one status to another.
-        :param last_update_time: The last time this condition was updated.
-        :param message: A human readable message indicating details about the transition.
-        :param reason: The reason for the condition's last transition.
-        :param status: Status of the condition, one of True, False, Unknown.
-        :param type: Type of deployment condition."""
-    last_transition_time: _Input[str | None]
-    """Last time the condition transitioned from one status to another."""
-    last_update_time: _Input[str | None]
-    """The last time this condition was updated."""
-    message: _Input[str | None]
-    """A human readable message indicating details about the transition."""
-    reason: _Input[str | None]
-    """The reason for the condition's last transition."""
-    status: _Input[str | None]
-    """Status of the condition, one of True, False, Unknown."""
-    type: _Input[str | None]
-    """Type of deployment condition."""
-
-class DeploymentConditionArgsDict(_TypedDict, total=False):
-    """DeploymentCondition describes the state of a deployment at a certain point."""
-    last_transition_time: _Input[str | None]
-    """Last time the condition transitioned from one status to another."""
-    last_update_time: _Input[str | None]
-    """The last time this condition was updated."""
-    message: _Input[str | None]
-    """A human readable message indicating details about the transition."""
-    reason: _Input[str | None]
-    """The reason for the condition's last transition."""
-    status: _Input[str | None]
-    """Status of the condition, one of True, False, Unknown."""
-    type: _Input[str | None]
-    """Type of deployment condition."""
-
-class DeploymentSpecArgs(_Args):
-    """DeploymentSpec is the specification of the desired behavior of the Deployment."""
-    def __init__(self, *, selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs], template: _InputObject[_Core_V1.PodTemplateSpecArgsDict, _Core_V1.PodTemplateSpecArgs], min_ready_seconds: _Input[int | None] = None, paused: _Input[bool | None] = None, progress_deadline_seconds: _Input[int | None] = None, replicas: _Input[int | None] = None, revision_history_limit: _Input[int | None] = None, strategy: _InputObject[DeploymentStrategyArgsDict, DeploymentStrategyArgs] | None = None) -> None:
-        """DeploymentSpec is the specification of the desired behavior of the Deployment.
-
-        :param min_ready_seconds: Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)
-        :param paused: Indicates that the deployment is paused.
-        :param progress_deadline_seconds: The maximum time in seconds for a deployment to make progress before it is considered to be failed. The deployment controller will continue to process failed deployments and a condition with a ProgressDeadlineExceeded reason will be surfaced in the deployment status. Note that progress will not be estimated during the time a deployment is paused. Defaults to 600s.
-        :param replicas: Number of desired pods. This is a pointer to distinguish between explicit zero and not specified. Defaults to 1.
-        :param revision_history_limit: The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10.
-        :param selector: Label selector for pods. Existing ReplicaSets whose pods are selected by this will be the ones affected by this deployment. It must match the pod template's labels.
-        :param strategy: The deployment strategy to use to replace existing pods with new ones.
-        :param template: Template describes the pods that will be created. The only allowed template.spec.restartPolicy value is "Always"."""
-    selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs]
-    """Label selector for pods. Existing ReplicaSets whose pods are selected by this will be the ones affected by this deployment. It must match the pod template's labels."""
-    template: _InputObject[_Core_V1.PodTemplateSpecArgsDict, _Core_V1.PodTemplateSpecArgs]
-    """Template describes the pods that will be created. The only allowed template.spec.restartPolicy value is "Always"."""
-    min_ready_seconds: _Input[int | None]
-    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
-    paused: _Input[bool | None]
-    """Indicates that the deployment is paused."""
-    progress_deadline_seconds: _Input[int | None]
-    """The maximum time in seconds for a deployment to make progress before it is considered to be failed. The deployment controller will continue to process failed deployments and a condition with a ProgressDeadlineExceeded reason will be surfaced in the deployment status. Note that progress will not be estimated during the time a deployment is paused. Defaults to 600s."""
-    replicas: _Input[int | None]
-    """Number of desired pods. This is a pointer to distinguish between explicit zero and not specified. Defaults to 1."""
-    revision_history_limit: _Input[int | None]
-    """The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10."""
-    strategy: _InputObject[DeploymentStrategyArgsDict, DeploymentStrategyArgs] | None
-    """The deployment strategy to use to replace existing pods with new ones."""
-
-class DeploymentSpecArgsDict(_TypedDict, total=False):
-    """DeploymentSpec is the specification of the desired behavior of the Deployment."""
-    selector: _Required[_InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs]]
-    """Label selector for pods. Existing ReplicaSets whose pods are selected by this will be the ones affected by this deployment. It must match the pod template's labels."""
-    template: _Required[_InputObject[_Core_V1.PodTemplateSpecArgsDict, _Core_V1.PodTemplateSpecArgs]]
-    """Template describes the pods that will be created. The only allowed template.spec.restartPolicy value is "Always"."""
-    min_ready_seconds: _Input[int | None]
-    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
-    paused: _Input[bool | None]
-    """Indicates that the deployment is paused."""
-    progress_deadline_seconds: _Input[int | None]
-    """The maximum time in seconds for a deployment to make progress before it is considered to be failed. The deployment controller will continue to process failed deployments and a condition with a ProgressDeadlineExceeded reason will be surfaced in the deployment status. Note that progress will not be estimated during the time a deployment is paused. Defaults to 600s."""
-    replicas: _Input[int | None]
-    """Number of desired pods. This is a pointer to distinguish between explicit zero and not specified. Defaults to 1."""
-    revision_history_limit: _Input[int | None]
-    """The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10."""
-    strategy: _InputObject[DeploymentStrategyArgsDict, DeploymentStrategyArgs] | None
-    """The deployment strategy to use to replace existing pods with new ones."""
-
-class DeploymentSpecPatchArgs(_Args):
-    """DeploymentSpec is the specification of the desired behavior of the Deployment."""
-    def __init__(self, *, min_ready_seconds: _Input[int | None] = None, paused: _Input[bool | None] = None, progress_deadline_seconds: _Input[int | None] = None, replicas: _Input[int | None] = None, revision_history_limit: _Input[int | None] = None, selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None = None, strategy: _InputObject[DeploymentStrategyPatchArgsDict, DeploymentStrategyPatchArgs | DeploymentStrategyArgs] | None = None, template: _InputObject[_Core_V1.PodTemplateSpecPatchArgsDict, _Core_V1.PodTemplateSpecPatchArgs | _Core_V1.PodTemplateSpecArgs] | None = None) -> None:
-        """DeploymentSpec is the specification of the desired behavior of the Deployment.
-
-        :param min_ready_seconds: Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)
-        :param paused: Indicates that the deployment is paused.
-        :param progress_deadline_seconds: The maximum time in seconds for a deployment to make progress before it is considered to be failed. The deployment controller will continue to process failed deployments and a condition with a ProgressDeadlineExceeded reason will be surfaced in the deployment status. Note that progress will not be estimated during the time a deployment is paused. Defaults to 600s.
-        :param replicas: Number of desired pods. This is a pointer to distinguish between explicit zero and not specified. Defaults to 1.
-        :param revision_history_limit: The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10.
-        :param selector: Label selector for pods. Existing ReplicaSets whose pods are selected by this will be the ones affected by this deployment. It must match the pod template's labels.
-        :param strategy: The deployment strategy to use to replace existing pods with new ones.
-        :param template: Template describes the pods that will be created. The only allowed template.spec.restartPolicy value is "Always"."""
-    min_ready_seconds: _Input[int | None]
-    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
-    paused: _Input[bool | None]
-    """Indicates that the deployment is paused."""
-    progress_deadline_seconds: _Input[int | None]
-    """The maximum time in seconds for a deployment to make progress before it is considered to be failed. The deployment controller will continue to process failed deployments and a condition with a ProgressDeadlineExceeded reason will be surfaced in the deployment status. Note that progress will not be estimated during the time a deployment is paused. Defaults to 600s."""
-    replicas: _Input[int | None]
-    """Number of desired pods. This is a pointer to distinguish between explicit zero and not specified. Defaults to 1."""
-    revision_history_limit: _Input[int | None]
-    """The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10."""
-    selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
-    """Label selector for pods. Existing ReplicaSets whose pods are selected by this will be the ones affected by this deployment. It must match the pod template's labels."""
-    strategy: _InputObject[DeploymentStrategyPatchArgsDict, DeploymentStrategyPatchArgs | DeploymentStrategyArgs] | None
-    """The deployment strategy to use to replace existing pods with new ones."""
-    template: _InputObject[_Core_V1.PodTemplateSpecPatchArgsDict, _Core_V1.PodTemplateSpecPatchArgs | _Core_V1.PodTemplateSpecArgs] | None
-    """Template describes the pods that will be created. The only allowed template.spec.restartPolicy value is "Always"."""
-
-class DeploymentSpecPatchArgsDict(_TypedDict, total=False):
-    """DeploymentSpec is the specification of the desired behavior of the Deployment."""
-    min_ready_seconds: _Input[int | None]
-    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
-    paused: _Input[bool | None]
-    """Indicates that the deployment is paused."""
-    progress_deadline_seconds: _Input[int | None]
-    """The maximum time in seconds for a deployment to make progress before it is considered to be failed. The deployment controller will continue to process failed deployments and a condition with a ProgressDeadlineExceeded reason will be surfaced in the deployment status. Note that progress will not be estimated during the time a deployment is paused. Defaults to 600s."""
-    replicas: _Input[int | None]
-    """Number of desired pods. This is a pointer to distinguish between explicit zero and not specified. Defaults to 1."""
-    revision_history_limit: _Input[int | None]
-    """The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10."""
-    selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
-    """Label selector for pods. Existing ReplicaSets whose pods are selected by this will be the ones affected by this deployment. It must match the pod template's labels."""
-    strategy: _InputObject[DeploymentStrategyPatchArgsDict, DeploymentStrategyPatchArgs | DeploymentStrategyArgs] | None
-    """The deployment strategy to use to replace existing pods with new ones."""
-    template: _InputObject[_Core_V1.PodTemplateSpecPatchArgsDict, _Core_V1.PodTemplateSpecPatchArgs | _Core_V1.PodTemplateSpecArgs] | None
-    """Template describes the pods that will be created. The only allowed template.spec.restartPolicy value is "Always"."""
-
-class DeploymentStatusArgs(_Args):
-    """DeploymentStatus is the most recently observed status of the Deployment."""
-    def __init__(self, *, available_replicas: _Input[int | None] = None, collision_count: _Input[int | None] = None, conditions: _InputList[_InputObject[DeploymentConditionArgsDict, DeploymentConditionArgs]] | None = None, observed_generation: _Input[int | None] = None, ready_replicas: _Input[int | None] = None, replicas: _Input[int | None] = None, terminating_replicas: _Input[int | None] = None, unavailable_replicas: _Input[int | None] = None, updated_replicas: _Input[int | None] = None) -> None:
-        """DeploymentStatus is the most recently observed status of the Deployment.
-
-        :param available_replicas: Total number of available non-terminating pods (ready for at least minReadySeconds) targeted by this deployment.
-        :param collision_count: Count of hash collisions for the Deployment. The Deployment controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ReplicaSet.
-        :param conditions: Represents the latest available observations of a deployment's current state.
-        :param observed_generation: The generation observed by the deployment controller.
-        :param ready_replicas: Total number of non-terminating pods targeted by this Deployment with a Ready Condition.
-        :param replicas: Total number of non-terminating pods targeted by this deployment (their labels match the selector).
-        :param terminating_replicas: Total number of terminating pods targeted by this deployment. Terminating pods have a non-null .metadata.deletionTimestamp and have not yet reached the Failed or Succeeded .status.phase.
-            
-            This is a beta field and requires enabling DeploymentReplicaSetTerminatingReplicas feature (enabled by default).
-        :param unavailable_replicas: Total number of unavailable pods targeted by this deployment. This is the total number of pods that are still required for the deployment to have 100% available capacity. They may either be pods that are running but not yet available or pods that still have not been created.
-        :param updated_replicas: Total number of non-terminating pods targeted by this deployment that have the desired template spec."""
-    available_replicas: _Input[int | None]
-    """Total number of available non-terminating pods (ready for at least minReadySeconds) targeted by this deployment."""
-    collision_count: _Input[int | None]
-    """Count of hash collisions for the Deployment. The Deployment controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ReplicaSet."""
-    conditions: _InputList[_InputObject[DeploymentConditionArgsDict, DeploymentConditionArgs]] | None
-    """Represents the latest available observations of a deployment's current state."""
-    observed_generation: _Input[int | None]
-    """The generation observed by the deployment controller."""
-    ready_replicas: _Input[int | None]
-    """Total number of non-terminating pods targeted by this Deployment with a Ready Condition."""
-    replicas: _Input[int | None]
-    """Total number of non-terminating pods targeted by this deployment (their labels match the selector)."""
-    terminating_replicas: _Input[int | None]
-    """Total number of terminating pods targeted by this deployment. Terminating pods have a non-null .metadata.deletionTimestamp and have not yet reached the Failed or Succeeded .status.phase.
-
-    This is a beta field and requires enabling DeploymentReplicaSetTerminatingReplicas feature (enabled by default)."""
-    unavailable_replicas: _Input[int | None]
-    """Total number of unavailable pods targeted by this deployment. This is the total number of pods that are still required for the deployment to have 100% available capacity. They may either be pods that are running but not yet available or pods that still have not been created."""
-    updated_replicas: _Input[int | None]
-    """Total number of non-terminating pods targeted by this deployment that have the desired template spec."""
-
-class DeploymentStatusArgsDict(_TypedDict, total=False):
-    """DeploymentStatus is the most recently observed status of the Deployment."""
-    available_replicas: _Input[int | None]
-    """Total number of available non-terminating pods (ready for at least minReadySeconds) targeted by this deployment."""
-    collision_count: _Input[int | None]
-    """Count of hash collisions for the Deployment. The Deployment controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ReplicaSet."""
-    conditions: _InputList[_InputObject[DeploymentConditionArgsDict, DeploymentConditionArgs]] | None
-    """Represents the latest available observations of a deployment's current state."""
-    observed_generation: _Input[int | None]
-    """The generation observed by the deployment controller."""
-    ready_replicas: _Input[int | None]
-    """Total number of non-terminating pods targeted by this Deployment with a Ready Condition."""
-    replicas: _Input[int | None]
-    """Total number of non-terminating pods targeted by this deployment (their labels match the selector)."""
-    terminating_replicas: _Input[int | None]
-    """Total number of terminating pods targeted by this deployment. Terminating pods have a non-null .metadata.deletionTimestamp and have not yet reached the Failed or Succeeded .status.phase.
-
-    This is a beta field and requires enabling DeploymentReplicaSetTerminatingReplicas feature (enabled by default)."""
-    unavailable_replicas: _Input[int | None]
-    """Total number of unavailable pods targeted by this deployment. This is the total number of pods that are still required for the deployment to have 100% available capacity. They may either be pods that are running but not yet available or pods that still have not been created."""
-    updated_replicas: _Input[int | None]
-    """Total number of non-terminating pods targeted by this deployment that have the desired template spec."""
-
-class DeploymentStrategyArgs(_Args):
-    """DeploymentStrategy describes how to replace existing pods with new ones."""
-    def __init__(self, *, rolling_update: _InputObject[RollingUpdateDeploymentArgsDict, RollingUpdateDeploymentArgs] | None = None, type: _Input[_Literal['Recreate', 'RollingUpdate'] | str | None] = None) -> None:
-        """DeploymentStrategy describes how to replace existing pods with new ones.
-
-        :param rolling_update: Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate.
-        :param type: Type of deployment. Can be "Recreate" or "RollingUpdate". Default is RollingUpdate."""
-    rolling_update: _InputObject[RollingUpdateDeploymentArgsDict, RollingUpdateDeploymentArgs] | None
-    """Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate."""
-    type: _Input[_Literal['Recreate', 'RollingUpdate'] | str | None]
-    """Type of deployment. Can be "Recreate" or "RollingUpdate". Default is RollingUpdate."""
-
-class DeploymentStrategyArgsDict(_TypedDict, total=False):
-    """DeploymentStrategy describes how to replace existing pods with new ones."""
-    rolling_update: _InputObject[RollingUpdateDeploymentArgsDict, RollingUpdateDeploymentArgs] | None
-    """Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate."""
-    type: _Input[_Literal['Recreate', 'RollingUpdate'] | str | None]
-    """Type of deployment. Can be "Recreate" or "RollingUpdate". Default is RollingUpdate."""
-
-class DeploymentStrategyPatchArgs(_Args):
-    """DeploymentStrategy describes how to replace existing pods with new ones."""
-    def __init__(self, *, rolling_update: _InputObject[RollingUpdateDeploymentPatchArgsDict, RollingUpdateDeploymentPatchArgs | RollingUpdateDeploymentArgs] | None = None, type: _Input[_Literal['Recreate', 'RollingUpdate'] | str | None] = None) -> None:
-        """DeploymentStrategy describes how to replace existing pods with new ones.
-
-        :param rolling_update: Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate.
-        :param type: Type of deployment. Can be "Recreate" or "RollingUpdate". Default is RollingUpdate."""
-    rolling_update: _InputObject[RollingUpdateDeploymentPatchArgsDict, RollingUpdateDeploymentPatchArgs | RollingUpdateDeploymentArgs] | None
-    """Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate."""
-    type: _Input[_Literal['Recreate', 'RollingUpdate'] | str | None]
-    """Type of deployment. Can be "Recreate" or "RollingUpdate". Default is RollingUpdate."""
-
-class DeploymentStrategyPatchArgsDict(_TypedDict, total=False):
-    """DeploymentStrategy describes how to replace existing pods with new ones."""
-    rolling_update: _InputObject[RollingUpdateDeploymentPatchArgsDict, RollingUpdateDeploymentPatchArgs | RollingUpdateDeploymentArgs] | None
-    """Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate."""
-    type: _Input[_Literal['Recreate', 'RollingUpdate'] | str | None]
-    """Type of deployment. Can be "Recreate" or "RollingUpdate". Default is RollingUpdate."""
-
-class ReplicaSetArgs(_Args):
-    """ReplicaSet ensures that a specified number of pod replicas are running at any given time."""
-    def __init__(self, *, spec: _InputObject[ReplicaSetSpecArgsDict, ReplicaSetSpecArgs], api_version: _Input[_Literal['apps/v1', None]] = None, kind: _Input[_Literal['ReplicaSet', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, status: _InputObject[ReplicaSetStatusArgsDict, ReplicaSetStatusArgs] | None = None) -> None:
-        """ReplicaSet ensures that a specified number of pod replicas are running at any given time.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: If the Labels of a ReplicaSet are empty, they are defaulted to be the same as the Pod(s) that the ReplicaSet manages. Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: Spec defines the specification of the desired behavior of the ReplicaSet. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status
-        :param status: Status is the most recently observed status of the ReplicaSet. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    spec: _InputObject[ReplicaSetSpecArgsDict, ReplicaSetSpecArgs]
-    """Spec defines the specification of the desired behavior of the ReplicaSet. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['apps/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ReplicaSet', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """If the Labels of a ReplicaSet are empty, they are defaulted to be the same as the Pod(s) that the ReplicaSet manages. Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _InputObject[ReplicaSetStatusArgsDict, ReplicaSetStatusArgs] | None
-    """Status is the most recently observed status of the ReplicaSet. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class ReplicaSetArgsDict(_TypedDict, total=False):
-    """ReplicaSet ensures that a specified number of pod replicas are running at any given time."""
-    spec: _Required[_InputObject[ReplicaSetSpecArgsDict, ReplicaSetSpecArgs]]
-    """Spec defines the specification of the desired behavior of the ReplicaSet. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['apps/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ReplicaSet', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """If the Labels of a ReplicaSet are empty, they are defaulted to be the same as the Pod(s) that the ReplicaSet manages. Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _InputObject[ReplicaSetStatusArgsDict, ReplicaSetStatusArgs] | None
-    """Status is the most recently observed status of the ReplicaSet. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class ReplicaSetConditionArgs(_Args):
-    """ReplicaSetCondition describes the state of a replica set at a certain point."""
-    def __init__(self, *, last_transition_time: _Input[str | None] = None, message: _Input[str | None] = None, reason: _Input[str | None] = None, status: _Input[str | None] = None, type: _Input[str | None] = None) -> None:
-        """ReplicaSetCondition describes the state of a replica set at a certain point.
-
-        :param last_transition_time: The last time the condition transitioned from one status to another.
-        :param message: A human readable message indicating details about the transition.
-        :param reason: The reason for the condition's last transition.
-        :param status: Status of the condition, one of True, False, Unknown.
-        :param type: Type of replica set condition."""
-    last_transition_time: _Input[str | None]
-    """The last time the condition transitioned from one status to another."""
-    message: _Input[str | None]
-    """A human readable message indicating details about the transition."""
-    reason: _Input[str | None]
-    """The reason for the condition's last transition."""
-    status: _Input[str | None]
-    """Status of the condition, one of True, False, Unknown."""
-    type: _Input[str | None]
-    """Type of replica set condition."""
-
-class ReplicaSetConditionArgsDict(_TypedDict, total=False):
-    """ReplicaSetCondition describes the state of a replica set at a certain point."""
-    last_transition_time: _Input[str | None]
-    """The last time the condition transitioned from one status to another."""
-    message: _Input[str | None]
-    """A human readable message indicating details about the transition."""
-    reason: _Input[str | None]
-    """The reason for the condition's last transition."""
-    status: _Input[str | None]
-    """Status of the condition, one of True, False, Unknown."""
-    type: _Input[str | None]
-    """Type of replica set condition."""
-
-class ReplicaSetSpecArgs(_Args):
-    """ReplicaSetSpec is the specification of a ReplicaSet."""
-    def __init__(self, *, selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs], min_ready_seconds: _Input[int | None] = None, replicas: _Input[int | None] = None, template: _InputObject[_Core_V1.PodTemplateSpecArgsDict, _Core_V1.PodTemplateSpecArgs] | None = None) -> None:
-        """ReplicaSetSpec is the specification of a ReplicaSet.
-
-        :param min_ready_seconds: Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)
-        :param replicas: Replicas is the number of desired pods. This is a pointer to distinguish between explicit zero and unspecified. Defaults to 1. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicaset
-        :param selector: Selector is a label query over pods that should match the replica count. Label keys and values that must match in order to be controlled by this replica set. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors
-        :param template: Template is the object that describes the pod that will be created if insufficient replicas are detected. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicaset/#pod-template"""
-    selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs]
-    """Selector is a label query over pods that should match the replica count. Label keys and values that must match in order to be controlled by this replica set. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
-    min_ready_seconds: _Input[int | None]
-    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
-    replicas: _Input[int | None]
-    """Replicas is the number of desired pods. This is a pointer to distinguish between explicit zero and unspecified. Defaults to 1. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicaset"""
-    template: _InputObject[_Core_V1.PodTemplateSpecArgsDict, _Core_V1.PodTemplateSpecArgs] | None
-    """Template is the object that describes the pod that will be created if insufficient replicas are detected. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicaset/#pod-template"""
-
-class ReplicaSetSpecArgsDict(_TypedDict, total=False):
-    """ReplicaSetSpec is the specification of a ReplicaSet."""
-    selector: _Required[_InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs]]
-    """Selector is a label query over pods that should match the replica count. Label keys and values that must match in order to be controlled by this replica set. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
-    min_ready_seconds: _Input[int | None]
-    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
-    replicas: _Input[int | None]
-    """Replicas is the number of desired pods. This is a pointer to distinguish between explicit zero and unspecified. Defaults to 1. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicaset"""
-    template: _InputObject[_Core_V1.PodTemplateSpecArgsDict, _Core_V1.PodTemplateSpecArgs] | None
-    """Template is the object that describes the pod that will be created if insufficient replicas are detected. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicaset/#pod-template"""
-
-class ReplicaSetSpecPatchArgs(_Args):
-    """ReplicaSetSpec is the specification of a ReplicaSet."""
-    def __init__(self, *, min_ready_seconds: _Input[int | None] = None, replicas: _Input[int | None] = None, selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None = None, template: _InputObject[_Core_V1.PodTemplateSpecPatchArgsDict, _Core_V1.PodTemplateSpecPatchArgs | _Core_V1.PodTemplateSpecArgs] | None = None) -> None:
-        """ReplicaSetSpec is the specification of a ReplicaSet.
-
-        :param min_ready_seconds: Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)
-        :param replicas: Replicas is the number of desired pods. This is a pointer to distinguish between explicit zero and unspecified. Defaults to 1. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicaset
-        :param selector: Selector is a label query over pods that should match the replica count. Label keys and values that must match in order to be controlled by this replica set. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors
-        :param template: Template is the object that describes the pod that will be created if insufficient replicas are detected. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicaset/#pod-template"""
-    min_ready_seconds: _Input[int | None]
-    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
-    replicas: _Input[int | None]
-    """Replicas is the number of desired pods. This is a pointer to distinguish between explicit zero and unspecified. Defaults to 1. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicaset"""
-    selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
-    """Selector is a label query over pods that should match the replica count. Label keys and values that must match in order to be controlled by this replica set. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
-    template: _InputObject[_Core_V1.PodTemplateSpecPatchArgsDict, _Core_V1.PodTemplateSpecPatchArgs | _Core_V1.PodTemplateSpecArgs] | None
-    """Template is the object that describes the pod that will be created if insufficient replicas are detected. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicaset/#pod-template"""
-
-class ReplicaSetSpecPatchArgsDict(_TypedDict, total=False):
-    """ReplicaSetSpec is the specification of a ReplicaSet."""
-    min_ready_seconds: _Input[int | None]
-    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
-    replicas: _Input[int | None]
-    """Replicas is the number of desired pods. This is a pointer to distinguish between explicit zero and unspecified. Defaults to 1. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicaset"""
-    selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
-    """Selector is a label query over pods that should match the replica count. Label keys and values that must match in order to be controlled by this replica set. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
-    template: _InputObject[_Core_V1.PodTemplateSpecPatchArgsDict, _Core_V1.PodTemplateSpecPatchArgs | _Core_V1.PodTemplateSpecArgs] | None
-    """Template is the object that describes the pod that will be created if insufficient replicas are detected. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicaset/#pod-template"""
-
-class ReplicaSetStatusArgs(_Args):
-    """ReplicaSetStatus represents the current status of a ReplicaSet."""
-    def __init__(self, *, replicas: _Input[int], available_replicas: _Input[int | None] = None, conditions: _InputList[_InputObject[ReplicaSetConditionArgsDict, ReplicaSetConditionArgs]] | None = None, fully_labeled_replicas: _Input[int | None] = None, observed_generation: _Input[int | None] = None, ready_replicas: _Input[int | None] = None, terminating_replicas: _Input[int | None] = None) -> None:
-        """ReplicaSetStatus represents the current status of a ReplicaSet.
-
-        :param available_replicas: The number of available non-terminating pods (ready for at least minReadySeconds) for this replica set.
-        :param conditions: Represents the latest available observations of a replica set's current state.
-        :param fully_labeled_replicas: The number of non-terminating pods that have labels matching the labels of the pod template of the replicaset.
-        :param observed_generation: ObservedGeneration reflects the generation of the most recently observed ReplicaSet.
-        :param ready_replicas: The number of non-terminating pods targeted by this ReplicaSet with a Ready Condition.
-        :param replicas: Replicas is the most recently observed number of non-terminating pods. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicaset
-        :param terminating_replicas: The number of terminating pods for this replica set. Terminating pods have a non-null .metadata.deletionTimestamp and have not yet reached the Failed or Succeeded .status.phase.
-            
-            This is a beta field and requires enabling DeploymentReplicaSetTerminatingReplicas feature (enabled by default)."""
-    replicas: _Input[int]
-    """Replicas is the most recently observed number of non-terminating pods. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicaset"""
-    available_replicas: _Input[int | None]
-    """The number of available non-terminating pods (ready for at least minReadySeconds) for this replica set."""
-    conditions: _InputList[_InputObject[ReplicaSetConditionArgsDict, ReplicaSetConditionArgs]] | None
-    """Represents the latest available observations of a replica set's current state."""
-    fully_labeled_replicas: _Input[int | None]
-    """The number of non-terminating pods that have labels matching the labels of the pod template of the replicaset."""
-    observed_generation: _Input[int | None]
-    """ObservedGeneration reflects the generation of the most recently observed ReplicaSet."""
-    ready_replicas: _Input[int | None]
-    """The number of non-terminating pods targeted by this ReplicaSet with a Ready Condition."""
-    terminating_replicas: _Input[int | None]
-    """The number of terminating pods for this replica set. Terminating pods have a non-null .metadata.deletionTimestamp and have not yet reached the Failed or Succeeded .status.phase.
-
-    This is a beta field and requires enabling DeploymentReplicaSetTerminatingReplicas feature (enabled by default)."""
-
-class ReplicaSetStatusArgsDict(_TypedDict, total=False):
-    """ReplicaSetStatus represents the current status of a ReplicaSet."""
-    replicas: _Required[_Input[int]]
-    """Replicas is the most recently observed number of non-terminating pods. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicaset"""
-    available_replicas: _Input[int | None]
-    """The number of available non-terminating pods (ready for at least minReadySeconds) for this replica set."""
-    conditions: _InputList[_InputObject[ReplicaSetConditionArgsDict, ReplicaSetConditionArgs]] | None
-    """Represents the latest available observations of a replica set's current state."""
-    fully_labeled_replicas: _Input[int | None]
-    """The number of non-terminating pods that have labels matching the labels of the pod template of the replicaset."""
-    observed_generation: _Input[int | None]
-    """ObservedGeneration reflects the generation of the most recently observed ReplicaSet."""
-    ready_replicas: _Input[int | None]
-    """The number of non-terminating pods targeted by this ReplicaSet with a Ready Condition."""
-    terminating_replicas: _Input[int | None]
-    """The number of terminating pods for this replica set. Terminating pods have a non-null .metadata.deletionTimestamp and have not yet reached the Failed or Succeeded .status.phase.
-
-    This is a beta field and requires enabling DeploymentReplicaSetTerminatingReplicas feature (enabled by default)."""
-
-class RollingUpdateDaemonSetArgs(_Args):
-    """Spec to control the desired behavior of daemon set rolling update."""
-    def __init__(self, *, max_surge: _Input[int | str | None] = None, max_unavailable: _Input[int | str | None] = None) -> None:
-        """Spec to control the desired behavior of daemon set rolling update.
-
-        :param max_surge: The maximum number of nodes with an existing available DaemonSet pod that can have an updated DaemonSet pod during during an update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up to a minimum of 1. Default value is 0. Example: when this is set to 30%, at most 30% of the total number of nodes that should be running the daemon pod (i.e. status.desiredNumberScheduled) can have their a new pod created before the old pod is marked as deleted. The update starts by launching new pods on 30% of nodes. Once an updated pod is available (Ready for at least minReadySeconds) the old DaemonSet pod on that node is marked deleted. If the old pod becomes unavailable for any reason (Ready transitions to false, is evicted, or is drained) an updated pod is immediately created on that node without considering surge limits. Allowing surge implies the possibility that the resources consumed by the daemonset on any given node can double if the readiness check fails, and so resource intensive daemonsets should take into account that they may cause evictions during disruption.
-        :param max_unavailable: The maximum number of DaemonSet pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of total number of DaemonSet pods at the start of the update (ex: 10%). Absolute number is calculated from percentage by rounding up. This cannot be 0 if MaxSurge is 0 Default value is 1. Example: when this is set to 30%, at most 30% of the total number of nodes that should be running the daemon pod (i.e. status.desiredNumberScheduled) can have their pods stopped for an update at any given time. The update starts by stopping at most 30% of those DaemonSet pods and then brings up new DaemonSet pods in their place. Once the new pods are available, it then proceeds onto other DaemonSet pods, thus ensuring that at least 70% of original number of DaemonSet pods are available at all times during the update."""
-    max_surge: _Input[int | str | None]
-    """The maximum number of nodes with an existing available DaemonSet pod that can have an updated DaemonSet pod during during an update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up to a minimum of 1. Default value is 0. Example: when this is set to 30%, at most 30% of the total number of nodes that should be running the daemon pod (i.e. status.desiredNumberScheduled) can have their a new pod created before the old pod is marked as deleted. The update starts by launching new pods on 30% of nodes. Once an updated pod is available (Ready for at least minReadySeconds) the old DaemonSet pod on that node is marked deleted. If the old pod becomes unavailable for any reason (Ready transitions to false, is evicted, or is drained) an updated pod is immediately created on that node without considering surge limits. Allowing surge implies the possibility that the resources consumed by the daemonset on any given node can double if the readiness check fails, and so resource intensive daemonsets should take into account that they may cause evictions during disruption."""
-    max_unavailable: _Input[int | str | None]
-    """The maximum number of DaemonSet pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of total number of DaemonSet pods at the start of the update (ex: 10%). Absolute number is calculated from percentage by rounding up. This cannot be 0 if MaxSurge is 0 Default value is 1. Example: when this is set to 30%, at most 30% of the total number of nodes that should be running the daemon pod (i.e. status.desiredNumberScheduled) can have their pods stopped for an update at any given time. The update starts by stopping at most 30% of those DaemonSet pods and then brings up new DaemonSet pods in their place. Once the new pods are available, it then proceeds onto other DaemonSet pods, thus ensuring that at least 70% of original number of DaemonSet pods are available at all times during the update."""
-
-class RollingUpdateDaemonSetArgsDict(_TypedDict, total=False):
-    """Spec to control the desired behavior of daemon set rolling update."""
-    max_surge: _Input[int | str | None]
-    """The maximum number of nodes with an existing available DaemonSet pod that can have an updated DaemonSet pod during during an update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up to a minimum of 1. Default value is 0. Example: when this is set to 30%, at most 30% of the total number of nodes that should be running the daemon pod (i.e. status.desiredNumberScheduled) can have their a new pod created before the old pod is marked as deleted. The update starts by launching new pods on 30% of nodes. Once an updated pod is available (Ready for at least minReadySeconds) the old DaemonSet pod on that node is marked deleted. If the old pod becomes unavailable for any reason (Ready transitions to false, is evicted, or is drained) an updated pod is immediately created on that node without considering surge limits. Allowing surge implies the possibility that the resources consumed by the daemonset on any given node can double if the readiness check fails, and so resource intensive daemonsets should take into account that they may cause evictions during disruption."""
-    max_unavailable: _Input[int | str | None]
-    """The maximum number of DaemonSet pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of total number of DaemonSet pods at the start of the update (ex: 10%). Absolute number is calculated from percentage by rounding up. This cannot be 0 if MaxSurge is 0 Default value is 1. Example: when this is set to 30%, at most 30% of the total number of nodes that should be running the daemon pod (i.e. status.desiredNumberScheduled) can have their pods stopped for an update at any given time. The update starts by stopping at most 30% of those DaemonSet pods and then brings up new DaemonSet pods in their place. Once the new pods are available, it then proceeds onto other DaemonSet pods, thus ensuring that at least 70% of original number of DaemonSet pods are available at all times during the update."""
-
-class RollingUpdateDaemonSetPatchArgs(_Args):
-    """Spec to control the desired behavior of daemon set rolling update."""
-    def __init__(self, *, max_surge: _Input[int | str | None] = None, max_unavailable: _Input[int | str | None] = None) -> None:
-        """Spec to control the desired behavior of daemon set rolling update.
-
-        :param max_surge: The maximum number of nodes with an existing available DaemonSet pod that can have an updated DaemonSet pod during during an update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up to a minimum of 1. Default value is 0. Example: when this is set to 30%, at most 30% of the total number of nodes that should be running the daemon pod (i.e. status.desiredNumberScheduled) can have their a new pod created before the old pod is marked as deleted. The update starts by launching new pods on 30% of nodes. Once an updated pod is available (Ready for at least minReadySeconds) the old DaemonSet pod on that node is marked deleted. If the old pod becomes unavailable for any reason (Ready transitions to false, is evicted, or is drained) an updated pod is immediately created on that node without considering surge limits. Allowing surge implies the possibility that the resources consumed by the daemonset on any given node can double if the readiness check fails, and so resource intensive daemonsets should take into account that they may cause evictions during disruption.
-        :param max_unavailable: The maximum number of DaemonSet pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of total number of DaemonSet pods at the start of the update (ex: 10%). Absolute number is calculated from percentage by rounding up. This cannot be 0 if MaxSurge is 0 Default value is 1. Example: when this is set to 30%, at most 30% of the total number of nodes that should be running the daemon pod (i.e. status.desiredNumberScheduled) can have their pods stopped for an update at any given time. The update starts by stopping at most 30% of those DaemonSet pods and then brings up new DaemonSet pods in their place. Once the new pods are available, it then proceeds onto other DaemonSet pods, thus ensuring that at least 70% of original number of DaemonSet pods are available at all times during the update."""
-    max_surge: _Input[int | str | None]
-    """The maximum number of nodes with an existing available DaemonSet pod that can have an updated DaemonSet pod during during an update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up to a minimum of 1. Default value is 0. Example: when this is set to 30%, at most 30% of the total number of nodes that should be running the daemon pod (i.e. status.desiredNumberScheduled) can have their a new pod created before the old pod is marked as deleted. The update starts by launching new pods on 30% of nodes. Once an updated pod is available (Ready for at least minReadySeconds) the old DaemonSet pod on that node is marked deleted. If the old pod becomes unavailable for any reason (Ready transitions to false, is evicted, or is drained) an updated pod is immediately created on that node without considering surge limits. Allowing surge implies the possibility that the resources consumed by the daemonset on any given node can double if the readiness check fails, and so resource intensive daemonsets should take into account that they may cause evictions during disruption."""
-    max_unavailable: _Input[int | str | None]
-    """The maximum number of DaemonSet pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of total number of DaemonSet pods at the start of the update (ex: 10%). Absolute number is calculated from percentage by rounding up. This cannot be 0 if MaxSurge is 0 Default value is 1. Example: when this is set to 30%, at most 30% of the total number of nodes that should be running the daemon pod (i.e. status.desiredNumberScheduled) can have their pods stopped for an update at any given time. The update starts by stopping at most 30% of those DaemonSet pods and then brings up new DaemonSet pods in their place. Once the new pods are available, it then proceeds onto other DaemonSet pods, thus ensuring that at least 70% of original number of DaemonSet pods are available at all times during the update."""
-
-class RollingUpdateDaemonSetPatchArgsDict(_TypedDict, total=False):
-    """Spec to control the desired behavior of daemon set rolling update."""
-    max_surge: _Input[int | str | None]
-    """The maximum number of nodes with an existing available DaemonSet pod that can have an updated DaemonSet pod during during an update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up to a minimum of 1. Default value is 0. Example: when this is set to 30%, at most 30% of the total number of nodes that should be running the daemon pod (i.e. status.desiredNumberScheduled) can have their a new pod created before the old pod is marked as deleted. The update starts by launching new pods on 30% of nodes. Once an updated pod is available (Ready for at least minReadySeconds) the old DaemonSet pod on that node is marked deleted. If the old pod becomes unavailable for any reason (Ready transitions to false, is evicted, or is drained) an updated pod is immediately created on that node without considering surge limits. Allowing surge implies the possibility that the resources consumed by the daemonset on any given node can double if the readiness check fails, and so resource intensive daemonsets should take into account that they may cause evictions during disruption."""
-    max_unavailable: _Input[int | str | None]
-    """The maximum number of DaemonSet pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of total number of DaemonSet pods at the start of the update (ex: 10%). Absolute number is calculated from percentage by rounding up. This cannot be 0 if MaxSurge is 0 Default value is 1. Example: when this is set to 30%, at most 30% of the total number of nodes that should be running the daemon pod (i.e. status.desiredNumberScheduled) can have their pods stopped for an update at any given time. The update starts by stopping at most 30% of those DaemonSet pods and then brings up new DaemonSet pods in their place. Once the new pods are available, it then proceeds onto other DaemonSet pods, thus ensuring that at least 70% of original number of DaemonSet pods are available at all times during the update."""
-
-class RollingUpdateDeploymentArgs(_Args):
-    """Spec to control the desired behavior of rolling update."""
-    def __init__(self, *, max_surge: _Input[int | str | None] = None, max_unavailable: _Input[int | str | None] = None) -> None:
-        """Spec to control the desired behavior of rolling update.
-
-        :param max_surge: The maximum number of pods that can be scheduled above the desired number of pods. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up. Defaults to 25%. Example: when this is set to 30%, the new ReplicaSet can be scaled up immediately when the rolling update starts, such that the total number of old and new pods do not exceed 130% of desired pods. Once old pods have been killed, new ReplicaSet can be scaled up further, ensuring that total number of pods running at any time during the update is at most 130% of desired pods.
-        :param max_unavailable: The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding down. This can not be 0 if MaxSurge is 0. Defaults to 25%. Example: when this is set to 30%, the old ReplicaSet can be scaled down to 70% of desired pods immediately when the rolling update starts. Once new pods are ready, old ReplicaSet can be scaled down further, followed by scaling up the new ReplicaSet, ensuring that the total number of pods available at all times during the update is at least 70% of desired pods."""
-    max_surge: _Input[int | str | None]
-    """The maximum number of pods that can be scheduled above the desired number of pods. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up. Defaults to 25%. Example: when this is set to 30%, the new ReplicaSet can be scaled up immediately when the rolling update starts, such that the total number of old and new pods do not exceed 130% of desired pods. Once old pods have been killed, new ReplicaSet can be scaled up further, ensuring that total number of pods running at any time during the update is at most 130% of desired pods."""
-    max_unavailable: _Input[int | str | None]
-    """The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding down. This can not be 0 if MaxSurge is 0. Defaults to 25%. Example: when this is set to 30%, the old ReplicaSet can be scaled down to 70% of desired pods immediately when the rolling update starts. Once new pods are ready, old ReplicaSet can be scaled down further, followed by scaling up the new ReplicaSet, ensuring that the total number of pods available at all times during the update is at least 70% of desired pods."""
-
-class RollingUpdateDeploymentArgsDict(_TypedDict, total=False):
-    """Spec to control the desired behavior of rolling update."""
-    max_surge: _Input[int | str | None]
-    """The maximum number of pods that can be scheduled above the desired number of pods. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up. Defaults to 25%. Example: when this is set to 30%, the new ReplicaSet can be scaled up immediately when the rolling update starts, such that the total number of old and new pods do not exceed 130% of desired pods. Once old pods have been killed, new ReplicaSet can be scaled up further, ensuring that total number of pods running at any time during the update is at most 130% of desired pods."""
-    max_unavailable: _Input[int | str | None]
-    """The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding down. This can not be 0 if MaxSurge is 0. Defaults to 25%. Example: when this is set to 30%, the old ReplicaSet can be scaled down to 70% of desired pods immediately when the rolling update starts. Once new pods are ready, old ReplicaSet can be scaled down further, followed by scaling up the new ReplicaSet, ensuring that the total number of pods available at all times during the update is at least 70% of desired pods."""
-
-class RollingUpdateDeploymentPatchArgs(_Args):
-    """Spec to control the desired behavior of rolling update."""
-    def __init__(self, *, max_surge: _Input[int | str | None] = None, max_unavailable: _Input[int | str | None] = None) -> None:
-        """Spec to control the desired behavior of rolling update.
-
-        :param max_surge: The maximum number of pods that can be scheduled above the desired number of pods. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up. Defaults to 25%. Example: when this is set to 30%, the new ReplicaSet can be scaled up immediately when the rolling update starts, such that the total number of old and new pods do not exceed 130% of desired pods. Once old pods have been killed, new ReplicaSet can be scaled up further, ensuring that total number of pods running at any time during the update is at most 130% of desired pods.
-        :param max_unavailable: The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding down. This can not be 0 if MaxSurge is 0. Defaults to 25%. Example: when this is set to 30%, the old ReplicaSet can be scaled down to 70% of desired pods immediately when the rolling update starts. Once new pods are ready, old ReplicaSet can be scaled down further, followed by scaling up the new ReplicaSet, ensuring that the total number of pods available at all times during the update is at least 70% of desired pods."""
-    max_surge: _Input[int | str | None]
-    """The maximum number of pods that can be scheduled above the desired number of pods. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up. Defaults to 25%. Example: when this is set to 30%, the new ReplicaSet can be scaled up immediately when the rolling update starts, such that the total number of old and new pods do not exceed 130% of desired pods. Once old pods have been killed, new ReplicaSet can be scaled up further, ensuring that total number of pods running at any time during the update is at most 130% of desired pods."""
-    max_unavailable: _Input[int | str | None]
-    """The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding down. This can not be 0 if MaxSurge is 0. Defaults to 25%. Example: when this is set to 30%, the old ReplicaSet can be scaled down to 70% of desired pods immediately when the rolling update starts. Once new pods are ready, old ReplicaSet can be scaled down further, followed by scaling up the new ReplicaSet, ensuring that the total number of pods available at all times during the update is at least 70% of desired pods."""
-
-class RollingUpdateDeploymentPatchArgsDict(_TypedDict, total=False):
-    """Spec to control the desired behavior of rolling update."""
-    max_surge: _Input[int | str | None]
-    """The maximum number of pods that can be scheduled above the desired number of pods. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up. Defaults to 25%. Example: when this is set to 30%, the new ReplicaSet can be scaled up immediately when the rolling update starts, such that the total number of old and new pods do not exceed 130% of desired pods. Once old pods have been killed, new ReplicaSet can be scaled up further, ensuring that total number of pods running at any time during the update is at most 130% of desired pods."""
-    max_unavailable: _Input[int | str | None]
-    """The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding down. This can not be 0 if MaxSurge is 0. Defaults to 25%. Example: when this is set to 30%, the old ReplicaSet can be scaled down to 70% of desired pods immediately when the rolling update starts. Once new pods are ready, old ReplicaSet can be scaled down further, followed by scaling up the new ReplicaSet, ensuring that the total number of pods available at all times during the update is at least 70% of desired pods."""
-
-class RollingUpdateStatefulSetStrategyArgs(_Args):
-    """RollingUpdateStatefulSetStrategy is used to communicate parameter for RollingUpdateStatefulSetStrategyType."""
-    def __init__(self, *, max_unavailable: _Input[int | str | None] = None, partition: _Input[int | None] = None) -> None:
-        """RollingUpdateStatefulSetStrategy is used to communicate parameter for RollingUpdateStatefulSetStrategyType.
-
-        :param max_unavailable: The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding up. This can not be 0. Defaults to 1. This field is beta-level and is enabled by default. The field applies to all pods in the range 0 to Replicas-1. That means if there is any unavailable pod in the range 0 to Replicas-1, it will be counted towards MaxUnavailable. This setting might not be effective for the OrderedReady podManagementPolicy. That policy ensures pods are created and become ready one at a time.
-        :param partition: Partition indicates the ordinal at which the StatefulSet should be partitioned for updates. During a rolling update, all pods from ordinal Replicas-1 to Partition are updated. All pods from ordinal Partition-1 to 0 remain untouched. This is helpful in being able to do a canary based deployment. The default value is 0."""
-    max_unavailable: _Input[int | str | None]
-    """The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding up. This can not be 0. Defaults to 1. This field is beta-level and is enabled by default. The field applies to all pods in the range 0 to Replicas-1. That means if there is any unavailable pod in the range 0 to Replicas-1, it will be counted towards MaxUnavailable. This setting might not be effective for the OrderedReady podManagementPolicy. That policy ensures pods are created and become ready one at a time."""
-    partition: _Input[int | None]
-    """Partition indicates the ordinal at which the StatefulSet should be partitioned for updates. During a rolling update, all pods from ordinal Replicas-1 to Partition are updated. All pods from ordinal Partition-1 to 0 remain untouched. This is helpful in being able to do a canary based deployment. The default value is 0."""
-
-class RollingUpdateStatefulSetStrategyArgsDict(_TypedDict, total=False):
-    """RollingUpdateStatefulSetStrategy is used to communicate parameter for RollingUpdateStatefulSetStrategyType."""
-    max_unavailable: _Input[int | str | None]
-    """The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding up. This can not be 0. Defaults to 1. This field is beta-level and is enabled by default. The field applies to all pods in the range 0 to Replicas-1. That means if there is any unavailable pod in the range 0 to Replicas-1, it will be counted towards MaxUnavailable. This setting might not be effective for the OrderedReady podManagementPolicy. That policy ensures pods are created and become ready one at a time."""
-    partition: _Input[int | None]
-    """Partition indicates the ordinal at which the StatefulSet should be partitioned for updates. During a rolling update, all pods from ordinal Replicas-1 to Partition are updated. All pods from ordinal Partition-1 to 0 remain untouched. This is helpful in being able to do a canary based deployment. The default value is 0."""
-
-class RollingUpdateStatefulSetStrategyPatchArgs(_Args):
-    """RollingUpdateStatefulSetStrategy is used to communicate parameter for RollingUpdateStatefulSetStrategyType."""
-    def __init__(self, *, max_unavailable: _Input[int | str | None] = None, partition: _Input[int | None] = None) -> None:
-        """RollingUpdateStatefulSetStrategy is used to communicate parameter for RollingUpdateStatefulSetStrategyType.
-
-        :param max_unavailable: The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding up. This can not be 0. Defaults to 1. This field is beta-level and is enabled by default. The field applies to all pods in the range 0 to Replicas-1. That means if there is any unavailable pod in the range 0 to Replicas-1, it will be counted towards MaxUnavailable. This setting might not be effective for the OrderedReady podManagementPolicy. That policy ensures pods are created and become ready one at a time.
-        :param partition: Partition indicates the ordinal at which the StatefulSet should be partitioned for updates. During a rolling update, all pods from ordinal Replicas-1 to Partition are updated. All pods from ordinal Partition-1 to 0 remain untouched. This is helpful in being able to do a canary based deployment. The default value is 0."""
-    max_unavailable: _Input[int | str | None]
-    """The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding up. This can not be 0. Defaults to 1. This field is beta-level and is enabled by default. The field applies to all pods in the range 0 to Replicas-1. That means if there is any unavailable pod in the range 0 to Replicas-1, it will be counted towards MaxUnavailable. This setting might not be effective for the OrderedReady podManagementPolicy. That policy ensures pods are created and become ready one at a time."""
-    partition: _Input[int | None]
-    """Partition indicates the ordinal at which the StatefulSet should be partitioned for updates. During a rolling update, all pods from ordinal Replicas-1 to Partition are updated. All pods from ordinal Partition-1 to 0 remain untouched. This is helpful in being able to do a canary based deployment. The default value is 0."""
-
-class RollingUpdateStatefulSetStrategyPatchArgsDict(_TypedDict, total=False):
-    """RollingUpdateStatefulSetStrategy is used to communicate parameter for RollingUpdateStatefulSetStrategyType."""
-    max_unavailable: _Input[int | str | None]
-    """The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding up. This can not be 0. Defaults to 1. This field is beta-level and is enabled by default. The field applies to all pods in the range 0 to Replicas-1. That means if there is any unavailable pod in the range 0 to Replicas-1, it will be counted towards MaxUnavailable. This setting might not be effective for the OrderedReady podManagementPolicy. That policy ensures pods are created and become ready one at a time."""
-    partition: _Input[int | None]
-    """Partition indicates the ordinal at which the StatefulSet should be partitioned for updates. During a rolling update, all pods from ordinal Replicas-1 to Partition are updated. All pods from ordinal Partition-1 to 0 remain untouched. This is helpful in being able to do a canary based deployment. The default value is 0."""
-
-class StatefulSetArgs(_Args):
-    """StatefulSet represents a set of pods with consistent identities. Identities are defined as:
-      - Network: A single stable DNS and hostname.
-      - Storage: As many VolumeClaims as requested.
-
-    The StatefulSet guarantees that a given network identity will always map to the same storage identity."""
-    def __init__(self, *, spec: _InputObject[StatefulSetSpecArgsDict, StatefulSetSpecArgs], api_version: _Input[_Literal['apps/v1', None]] = None, kind: _Input[_Literal['StatefulSet', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, status: _InputObject[StatefulSetStatusArgsDict, StatefulSetStatusArgs] | None = None) -> None:
-        """StatefulSet represents a set of pods with consistent identities. Identities are defined as:
-          - Network: A single stable DNS and hostname.
-          - Storage: As many VolumeClaims as requested.
-
-        The StatefulSet guarantees that a given network identity will always map to the same storage identity.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: Spec defines the desired identities of pods in this set.
-        :param status: Status is the current status of Pods in this StatefulSet. This data may be out of date by some window of time."""
-    spec: _InputObject[StatefulSetSpecArgsDict, StatefulSetSpecArgs]
-    """Spec defines the desired identities of pods in this set."""
-    api_version: _Input[_Literal['apps/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['StatefulSet', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _InputObject[StatefulSetStatusArgsDict, StatefulSetStatusArgs] | None
-    """Status is the current status of Pods in this StatefulSet. This data may be out of date by some window of time."""
-
-class StatefulSetArgsDict(_TypedDict, total=False):
-    """StatefulSet represents a set of pods with consistent identities. Identities are defined as:
-      - Network: A single stable DNS and hostname.
-      - Storage: As many VolumeClaims as requested.
-
-    The StatefulSet guarantees that a given network identity will always map to the same storage identity."""
-    spec: _Required[_InputObject[StatefulSetSpecArgsDict, StatefulSetSpecArgs]]
-    """Spec defines the desired identities of pods in this set."""
-    api_version: _Input[_Literal['apps/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['StatefulSet', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _InputObject[StatefulSetStatusArgsDict, StatefulSetStatusArgs] | None
-    """Status is the current status of Pods in this StatefulSet. This data may be out of date by some window of time."""
-
-class StatefulSetConditionArgs(_Args):
-    """StatefulSetCondition describes the state of a statefulset at a certain point."""
-    def __init__(self, *, last_transition_time: _Input[str | None] = None, message: _Input[str | None] = None, reason: _Input[str | None] = None, status: _Input[str | None] = None, type: _Input[str | None] = None) -> None:
-        """StatefulSetCondition describes the state of a statefulset at a certain point.
-
-        :param last_transition_time: Last time the condition transitioned from one status to another.
-        :param message: A human readable message indicating details about the transition.
-        :param reason: The reason for the condition's last transition.
-        :param status: Status of the condition, one of True, False, Unknown.
-        :param type: Type of statefulset condition."""
-    last_transition_time: _Input[str | None]
-    """Last time the condition transitioned from one status to another."""
-    message: _Input[str | None]
-    """A human readable message indicating details about the transition."""
-    reason: _Input[str | None]
-    """The reason for the condition's last transition."""
-    status: _Input[str | None]
-    """Status of the condition, one of True, False, Unknown."""
-    type: _Input[str | None]
-    """Type of statefulset condition."""
-
-class StatefulSetConditionArgsDict(_TypedDict, total=False):
-    """StatefulSetCondition describes the state of a statefulset at a certain point."""
-    last_transition_time: _Input[str | None]
-    """Last time the condition transitioned from one status to another."""
-    message: _Input[str | None]
-    """A human readable message indicating details about the transition."""
-    reason: _Input[str | None]
-    """The reason for the condition's last transition."""
-    status: _Input[str | None]
-    """Status of the condition, one of True, False, Unknown."""
-    type: _Input[str | None]
-    """Type of statefulset condition."""
-
-class StatefulSetOrdinalsArgs(_Args):
-    """StatefulSetOrdinals describes the policy used for replica ordinal assignment in this StatefulSet."""
-    def __init__(self, *, start: _Input[int | None] = None) -> None:
-        """StatefulSetOrdinals describes the policy used for replica ordinal assignment in this StatefulSet.
-
-        :param start: start is the number representing the first replica's index. It may be used to number replicas from an alternate index (eg: 1-indexed) over the default 0-indexed names, or to orchestrate progressive movement of replicas from one StatefulSet to another. If set, replica indices will be in the range:
-              [.spec.ordinals.start, .spec.ordinals.start + .spec.replicas).
-            If unset, defaults to 0. Replica indices will be in the range:
-              [0, .spec.replicas)."""
-    start: _Input[int | None]
-    """start is the number representing the first replica's index. It may be used to number replicas from an alternate index (eg: 1-indexed) over the default 0-indexed names, or to orchestrate progressive movement of replicas from one StatefulSet to another. If set, replica indices will be in the range:
-      [.spec.ordinals.start, .spec.ordinals.start + .spec.replicas).
-    If unset, defaults to 0. Replica indices will be in the range:
-      [0, .spec.replicas)."""
-
-class StatefulSetOrdinalsArgsDict(_TypedDict, total=False):
-    """StatefulSetOrdinals describes the policy used for replica ordinal assignment in this StatefulSet."""
-    start: _Input[int | None]
-    """start is the number representing the first replica's index. It may be used to number replicas from an alternate index (eg: 1-indexed) over the default 0-indexed names, or to orchestrate progressive movement of replicas from one StatefulSet to another. If set, replica indices will be in the range:
-      [.spec.ordinals.start, .spec.ordinals.start + .spec.replicas).
-    If unset, defaults to 0. Replica indices will be in the range:
-      [0, .spec.replicas)."""
-
-class StatefulSetOrdinalsPatchArgs(_Args):
-    """StatefulSetOrdinals describes the policy used for replica ordinal assignment in this StatefulSet."""
-    def __init__(self, *, start: _Input[int | None] = None) -> None:
-        """StatefulSetOrdinals describes the policy used for replica ordinal assignment in this StatefulSet.
-
-        :param start: start is the number representing the first replica's index. It may be used to number replicas from an alternate index (eg: 1-indexed) over the default 0-indexed names, or to orchestrate progressive movement of replicas from one StatefulSet to another. If set, replica indices will be in the range:
-              [.spec.ordinals.start, .spec.ordinals.start + .spec.replicas).
-            If unset, defaults to 0. Replica indices will be in the range:
-              [0, .spec.replicas)."""
-    start: _Input[int | None]
-    """start is the number representing the first replica's index. It may be used to number replicas from an alternate index (eg: 1-indexed) over the default 0-indexed names, or to orchestrate progressive movement of replicas from one StatefulSet to another. If set, replica indices will be in the range:
-      [.spec.ordinals.start, .spec.ordinals.start + .spec.replicas).
-    If unset, defaults to 0. Replica indices will be in the range:
-      [0, .spec.replicas)."""
-
-class StatefulSetOrdinalsPatchArgsDict(_TypedDict, total=False):
-    """StatefulSetOrdinals describes the policy used for replica ordinal assignment in this StatefulSet."""
-    start: _Input[int | None]
-    """start is the number representing the first replica's index. It may be used to number replicas from an alternate index (eg: 1-indexed) over the default 0-indexed names, or to orchestrate progressive movement of replicas from one StatefulSet to another. If set, replica indices will be in the range:
-      [.spec.ordinals.start, .spec.ordinals.start + .spec.replicas).
-    If unset, defaults to 0. Replica indices will be in the range:
-      [0, .spec.replicas)."""
-
-class StatefulSetPersistentVolumeClaimRetentionPolicyArgs(_Args):
-    """StatefulSetPersistentVolumeClaimRetentionPolicy describes the policy used for PVCs created from the StatefulSet VolumeClaimTemplates."""
-    def __init__(self, *, when_deleted: _Input[str | None] = None, when_scaled: _Input[str | None] = None) -> None:
-        """StatefulSetPersistentVolumeClaimRetentionPolicy describes the policy used for PVCs created from the StatefulSet VolumeClaimTemplates.
-
-        :param when_deleted: WhenDeleted specifies what happens to PVCs created from StatefulSet VolumeClaimTemplates when the StatefulSet is deleted. The default policy of `Retain` causes PVCs to not be affected by StatefulSet deletion. The `Delete` policy causes those PVCs to be deleted.
-        :param when_scaled: WhenScaled specifies what happens to PVCs created from StatefulSet VolumeClaimTemplates when the StatefulSet is scaled down. The default policy of `Retain` causes PVCs to not be affected by a scaledown. The `Delete` policy causes the associated PVCs for any excess pods above the replica count to be deleted."""
-    when_deleted: _Input[str | None]
-    """WhenDeleted specifies what happens to PVCs created from StatefulSet VolumeClaimTemplates when the StatefulSet is deleted. The default policy of `Retain` causes PVCs to not be affected by StatefulSet deletion. The `Delete` policy causes those PVCs to be deleted."""
-    when_scaled: _Input[str | None]
-    """WhenScaled specifies what happens to PVCs created from StatefulSet VolumeClaimTemplates when the StatefulSet is scaled down. The default policy of `Retain` causes PVCs to not be affected by a scaledown. The `Delete` policy causes the associated PVCs for any excess pods above the replica count to be deleted."""
-
-class StatefulSetPersistentVolumeClaimRetentionPolicyArgsDict(_TypedDict, total=False):
-    """StatefulSetPersistentVolumeClaimRetentionPolicy describes the policy used for PVCs created from the StatefulSet VolumeClaimTemplates."""
-    when_deleted: _Input[str | None]
-    """WhenDeleted specifies what happens to PVCs created from StatefulSet VolumeClaimTemplates when the StatefulSet is deleted. The default policy of `Retain` causes PVCs to not be affected by StatefulSet deletion. The `Delete` policy causes those PVCs to be deleted."""
-    when_scaled: _Input[str | None]
-    """WhenScaled specifies what happens to PVCs created from StatefulSet VolumeClaimTemplates when the StatefulSet is scaled down. The default policy of `Retain` causes PVCs to not be affected by a scaledown. The `Delete` policy causes the associated PVCs for any excess pods above the replica count to be deleted."""
-
-class StatefulSetPersistentVolumeClaimRetentionPolicyPatchArgs(_Args):
-    """StatefulSetPersistentVolumeClaimRetentionPolicy describes the policy used for PVCs created from the StatefulSet VolumeClaimTemplates."""
-    def __init__(self, *, when_deleted: _Input[str | None] = None, when_scaled: _Input[str | None] = None) -> None:
-        """StatefulSetPersistentVolumeClaimRetentionPolicy describes the policy used for PVCs created from the StatefulSet VolumeClaimTemplates.
-
-        :param when_deleted: WhenDeleted specifies what happens to PVCs created from StatefulSet VolumeClaimTemplates when the StatefulSet is deleted. The default policy of `Retain` causes PVCs to not be affected by StatefulSet deletion. The `Delete` policy causes those PVCs to be deleted.
-        :param when_scaled: WhenScaled specifies what happens to PVCs created from StatefulSet VolumeClaimTemplates when the StatefulSet is scaled down. The default policy of `Retain` causes PVCs to not be affected by a scaledown. The `Delete` policy causes the associated PVCs for any excess pods above the replica count to be deleted."""
-    when_deleted: _Input[str | None]
-    """WhenDeleted specifies what happens to PVCs created from StatefulSet VolumeClaimTemplates when the StatefulSet is deleted. The default policy of `Retain` causes PVCs to not be affected by StatefulSet deletion. The `Delete` policy causes those PVCs to be deleted."""
-    when_scaled: _Input[str | None]
-    """WhenScaled specifies what happens to PVCs created from StatefulSet VolumeClaimTemplates when the StatefulSet is scaled down. The default policy of `Retain` causes PVCs to not be affected by a scaledown. The `Delete` policy causes the associated PVCs for any excess pods above the replica count to be deleted."""
-
-class StatefulSetPersistentVolumeClaimRetentionPolicyPatchArgsDict(_TypedDict, total=False):
-    """StatefulSetPersistentVolumeClaimRetentionPolicy describes the policy used for PVCs created from the StatefulSet VolumeClaimTemplates."""
-    when_deleted: _Input[str | None]
-    """WhenDeleted specifies what happens to PVCs created from StatefulSet VolumeClaimTemplates when the StatefulSet is deleted. The default policy of `Retain` causes PVCs to not be affected by StatefulSet deletion. The `Delete` policy causes those PVCs to be deleted."""
-    when_scaled: _Input[str | None]
-    """WhenScaled specifies what happens to PVCs created from StatefulSet VolumeClaimTemplates when the StatefulSet is scaled down. The default policy of `Retain` causes PVCs to not be affected by a scaledown. The `Delete` policy causes the associated PVCs for any excess pods above the replica count to be deleted."""
-
-class StatefulSetSpecArgs(_Args):
-    """A StatefulSetSpec is the specification of a StatefulSet."""
-    def __init__(self, *, selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs], template: _InputObject[_Core_V1.PodTemplateSpecArgsDict, _Core_V1.PodTemplateSpecArgs], min_ready_seconds: _Input[int | None] = None, ordinals: _InputObject[StatefulSetOrdinalsArgsDict, StatefulSetOrdinalsArgs] | None = None, persistent_volume_claim_retention_policy: _InputObject[StatefulSetPersistentVolumeClaimRetentionPolicyArgsDict, StatefulSetPersistentVolumeClaimRetentionPolicyArgs] | None = None, pod_management_policy: _Input[_Literal['OrderedReady', 'Parallel'] | str | None] = None, replicas: _Input[int | None] = None, revision_history_limit: _Input[int | None] = None, service_name: _Input[str | None] = None, update_strategy: _InputObject[StatefulSetUpdateStrategyArgsDict, StatefulSetUpdateStrategyArgs] | None = None, volume_claim_templates: _InputList[_InputObject[_Core_V1.PersistentVolumeClaimArgsDict, _Core_V1.PersistentVolumeClaimArgs]] | None = None) -> None:
-        """A StatefulSetSpec is the specification of a StatefulSet.
-
-        :param min_ready_seconds: Minimum number of seconds for which a newly created pod should be ready without any of its container crashing for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)
-        :param ordinals: ordinals controls the numbering of replica indices in a StatefulSet. The default ordinals behavior assigns a "0" index to the first replica and increments the index by one for each additional replica requested.
-        :param persistent_volume_claim_retention_policy: persistentVolumeClaimRetentionPolicy describes the lifecycle of persistent volume claims created from volumeClaimTemplates. By default, all persistent volume claims are created as needed and retained until manually deleted. This policy allows the lifecycle to be altered, for example by deleting persistent volume claims when their stateful set is deleted, or when their pod is scaled down.
-        :param pod_management_policy: podManagementPolicy controls how pods are created during initial scale up, when replacing pods on nodes, or when scaling down. The default policy is `OrderedReady`, where pods are created in increasing order (pod-0, then pod-1, etc) and the controller will wait until each pod is ready before continuing. When scaling down, the pods are removed in the opposite order. The alternative policy is `Parallel` which will create pods in parallel to match the desired scale without waiting, and on scale down will delete all pods at once.
-        :param replicas: replicas is the desired number of replicas of the given Template. These are replicas in the sense that they are instantiations of the same Template, but individual replicas also have a consistent identity. If unspecified, defaults to 1.
-        :param revision_history_limit: revisionHistoryLimit is the maximum number of revisions that will be maintained in the StatefulSet's revision history. The revision history consists of all revisions not represented by a currently applied StatefulSetSpec version. The default value is 10.
-        :param selector: selector is a label query over pods that should match the replica count. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors
-        :param service_name: serviceName is the name of the service that governs this StatefulSet. This service must exist before the StatefulSet, and is responsible for the network identity of the set. Pods get DNS/hostnames that follow the pattern: pod-specific-string.serviceName.default.svc.cluster.local where "pod-specific-string" is managed by the StatefulSet controller.
-        :param template: template is the object that describes the pod that will be created if insufficient replicas are detected. Each pod stamped out by the StatefulSet will fulfill this Template, but have a unique identity from the rest of the StatefulSet. Each pod will be named with the format <statefulsetname>-<podindex>. For example, a pod in a StatefulSet named "web" with index number "3" would be named "web-3". The only allowed template.spec.restartPolicy value is "Always".
-        :param update_strategy: updateStrategy indicates the StatefulSetUpdateStrategy that will be employed to update Pods in the StatefulSet when a revision is made to Template.
-        :param volume_claim_templates: volumeClaimTemplates is a list of claims that pods are allowed to reference. The StatefulSet controller is responsible for mapping network identities to claims in a way that maintains the identity of a pod. Every claim in this list must have at least one matching (by name) volumeMount in one container in the template. A claim in this list takes precedence over any volumes in the template, with the same name."""
-    selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs]
-    """selector is a label query over pods that should match the replica count. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
-    template: _InputObject[_Core_V1.PodTemplateSpecArgsDict, _Core_V1.PodTemplateSpecArgs]
-    """template is the object that describes the pod that will be created if insufficient replicas are detected. Each pod stamped out by the StatefulSet will fulfill this Template, but have a unique identity from the rest of the StatefulSet. Each pod will be named with the format <statefulsetname>-<podindex>. For example, a pod in a StatefulSet named "web" with index number "3" would be named "web-3". The only allowed template.spec.restartPolicy value is "Always"."""
-    min_ready_seconds: _Input[int | None]
-    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
-    ordinals: _InputObject[StatefulSetOrdinalsArgsDict, StatefulSetOrdinalsArgs] | None
-    """ordinals controls the numbering of replica indices in a StatefulSet. The default ordinals behavior assigns a "0" index to the first replica and increments the index by one for each additional replica requested."""
-    persistent_volume_claim_retention_policy: _InputObject[StatefulSetPersistentVolumeClaimRetentionPolicyArgsDict, StatefulSetPersistentVolumeClaimRetentionPolicyArgs] | None
-    """persistentVolumeClaimRetentionPolicy describes the lifecycle of persistent volume claims created from volumeClaimTemplates. By default, all persistent volume claims are created as needed and retained until manually deleted. This policy allows the lifecycle to be altered, for example by deleting persistent volume claims when their stateful set is deleted, or when their pod is scaled down."""
-    pod_management_policy: _Input[_Literal['OrderedReady', 'Parallel'] | str | None]
-    """podManagementPolicy controls how pods are created during initial scale up, when replacing pods on nodes, or when scaling down. The default policy is `OrderedReady`, where pods are created in increasing order (pod-0, then pod-1, etc) and the controller will wait until each pod is ready before continuing. When scaling down, the pods are removed in the opposite order. The alternative policy is `Parallel` which will create pods in parallel to match the desired scale without waiting, and on scale down will delete all pods at once."""
-    replicas: _Input[int | None]
-    """replicas is the desired number of replicas of the given Template. These are replicas in the sense that they are instantiations of the same Template, but individual replicas also have a consistent identity. If unspecified, defaults to 1."""
-    revision_history_limit: _Input[int | None]
-    """revisionHistoryLimit is the maximum number of revisions that will be maintained in the StatefulSet's revision history. The revision history consists of all revisions not represented by a currently applied StatefulSetSpec version. The default value is 10."""
-    service_name: _Input[str | None]
-    """serviceName is the name of the service that governs this StatefulSet. This service must exist before the StatefulSet, and is responsible for the network identity of the set. Pods get DNS/hostnames that follow the pattern: pod-specific-string.serviceName.default.svc.cluster.local where "pod-specific-string" is managed by the StatefulSet controller."""
-    update_strategy: _InputObject[StatefulSetUpdateStrategyArgsDict, StatefulSetUpdateStrategyArgs] | None
-    """updateStrategy indicates the StatefulSetUpdateStrategy that will be employed to update Pods in the StatefulSet when a revision is made to Template."""
-    volume_claim_templates: _InputList[_InputObject[_Core_V1.PersistentVolumeClaimArgsDict, _Core_V1.PersistentVolumeClaimArgs]] | None
-    """volumeClaimTemplates is a list of claims that pods are allowed to reference. The StatefulSet controller is responsible for mapping network identities to claims in a way that maintains the identity of a pod. Every claim in this list must have at least one matching (by name) volumeMount in one container in the template. A claim in this list takes precedence over any volumes in the template, with the same name."""
-
-class StatefulSetSpecArgsDict(_TypedDict, total=False):
-    """A StatefulSetSpec is the specification of a StatefulSet."""
-    selector: _Required[_InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs]]
-    """selector is a label query over pods that should match the replica count. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
-    template: _Required[_InputObject[_Core_V1.PodTemplateSpecArgsDict, _Core_V1.PodTemplateSpecArgs]]
-    """template is the object that describes the pod that will be created if insufficient replicas are detected. Each pod stamped out by the StatefulSet will fulfill this Template, but have a unique identity from the rest of the StatefulSet. Each pod will be named with the format <statefulsetname>-<podindex>. For example, a pod in a StatefulSet named "web" with index number "3" would be named "web-3". The only allowed template.spec.restartPolicy value is "Always"."""
-    min_ready_seconds: _Input[int | None]
-    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
-    ordinals: _InputObject[StatefulSetOrdinalsArgsDict, StatefulSetOrdinalsArgs] | None
-    """ordinals controls the numbering of replica indices in a StatefulSet. The default ordinals behavior assigns a "0" index to the first replica and increments the index by one for each additional replica requested."""
-    persistent_volume_claim_retention_policy: _InputObject[StatefulSetPersistentVolumeClaimRetentionPolicyArgsDict, StatefulSetPersistentVolumeClaimRetentionPolicyArgs] | None
-    """persistentVolumeClaimRetentionPolicy describes the lifecycle of persistent volume claims created from volumeClaimTemplates. By default, all persistent volume claims are created as needed and retained until manually deleted. This policy allows the lifecycle to be altered, for example by deleting persistent volume claims when their stateful set is deleted, or when their pod is scaled down."""
-    pod_management_policy: _Input[_Literal['OrderedReady', 'Parallel'] | str | None]
-    """podManagementPolicy controls how pods are created during initial scale up, when replacing pods on nodes, or when scaling down. The default policy is `OrderedReady`, where pods are created in increasing order (pod-0, then pod-1, etc) and the controller will wait until each pod is ready before continuing. When scaling down, the pods are removed in the opposite order. The alternative policy is `Parallel` which will create pods in parallel to match the desired scale without waiting, and on scale down will delete all pods at once."""
-    replicas: _Input[int | None]
-    """replicas is the desired number of replicas of the given Template. These are replicas in the sense that they are instantiations of the same Template, but individual replicas also have a consistent identity. If unspecified, defaults to 1."""
-    revision_history_limit: _Input[int | None]
-    """revisionHistoryLimit is the maximum number of revisions that will be maintained in the StatefulSet's revision history. The revision history consists of all revisions not represented by a currently applied StatefulSetSpec version. The default value is 10."""
-    service_name: _Input[str | None]
-    """serviceName is the name of the service that governs this StatefulSet. This service must exist before the StatefulSet, and is responsible for the network identity of the set. Pods get DNS/hostnames that follow the pattern: pod-specific-string.serviceName.default.svc.cluster.local where "pod-specific-string" is managed by the StatefulSet controller."""
-    update_strategy: _InputObject[StatefulSetUpdateStrategyArgsDict, StatefulSetUpdateStrategyArgs] | None
-    """updateStrategy indicates the StatefulSetUpdateStrategy that will be employed to update Pods in the StatefulSet when a revision is made to Template."""
-    volume_claim_templates: _InputList[_InputObject[_Core_V1.PersistentVolumeClaimArgsDict, _Core_V1.PersistentVolumeClaimArgs]] | None
-    """volumeClaimTemplates is a list of claims that pods are allowed to reference. The StatefulSet controller is responsible for mapping network identities to claims in a way that maintains the identity of a pod. Every claim in this list must have at least one matching (by name) volumeMount in one container in the template. A claim in this list takes precedence over any volumes in the template, with the same name."""
-
-class StatefulSetSpecPatchArgs(_Args):
-    """A StatefulSetSpec is the specification of a StatefulSet."""
-    def __init__(self, *, min_ready_seconds: _Input[int | None] = None, ordinals: _InputObject[StatefulSetOrdinalsPatchArgsDict, StatefulSetOrdinalsPatchArgs | StatefulSetOrdinalsArgs] | None = None, persistent_volume_claim_retention_policy: _InputObject[StatefulSetPersistentVolumeClaimRetentionPolicyPatchArgsDict, StatefulSetPersistentVolumeClaimRetentionPolicyPatchArgs | StatefulSetPersistentVolumeClaimRetentionPolicyArgs] | None = None, pod_management_policy: _Input[_Literal['OrderedReady', 'Parallel'] | str | None] = None, replicas: _Input[int | None] = None, revision_history_limit: _Input[int | None] = None, selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None = None, service_name: _Input[str | None] = None, template: _InputObject[_Core_V1.PodTemplateSpecPatchArgsDict, _Core_V1.PodTemplateSpecPatchArgs | _Core_V1.PodTemplateSpecArgs] | None = None, update_strategy: _InputObject[StatefulSetUpdateStrategyPatchArgsDict, StatefulSetUpdateStrategyPatchArgs | StatefulSetUpdateStrategyArgs] | None = None, volume_claim_templates: _InputList[_InputObject[_Core_V1.PersistentVolumeClaimPatchArgsDict, _Core_V1.PersistentVolumeClaimPatchArgs | _Core_V1.PersistentVolumeClaimArgs]] | None = None) -> None:
-        """A StatefulSetSpec is the specification of a StatefulSet.
-
-        :param min_ready_seconds: Minimum number of seconds for which a newly created pod should be ready without any of its container crashing for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)
-        :param ordinals: ordinals controls the numbering of replica indices in a StatefulSet. The default ordinals behavior assigns a "0" index to the first replica and increments the index by one for each additional replica requested.
-        :param persistent_volume_claim_retention_policy: persistentVolumeClaimRetentionPolicy describes the lifecycle of persistent volume claims created from volumeClaimTemplates. By default, all persistent volume claims are created as needed and retained until manually deleted. This policy allows the lifecycle to be altered, for example by deleting persistent volume claims when their stateful set is deleted, or when their pod is scaled down.
-        :param pod_management_policy: podManagementPolicy controls how pods are created during initial scale up, when replacing pods on nodes, or when scaling down. The default policy is `OrderedReady`, where pods are created in increasing order (pod-0, then pod-1, etc) and the controller will wait until each pod is ready before continuing. When scaling down, the pods are removed in the opposite order. The alternative policy is `Parallel` which will create pods in parallel to match the desired scale without waiting, and on scale down will delete all pods at once.
-        :param replicas: replicas is the desired number of replicas of the given Template. These are replicas in the sense that they are instantiations of the same Template, but individual replicas also have a consistent identity. If unspecified, defaults to 1.
-        :param revision_history_limit: revisionHistoryLimit is the maximum number of revisions that will be maintained in the StatefulSet's revision history. The revision history consists of all revisions not represented by a currently applied StatefulSetSpec version. The default value is 10.
-        :param selector: selector is a label query over pods that should match the replica count. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors
-        :param service_name: serviceName is the name of the service that governs this StatefulSet. This service must exist before the StatefulSet, and is responsible for the network identity of the set. Pods get DNS/hostnames that follow the pattern: pod-specific-string.serviceName.default.svc.cluster.local where "pod-specific-string" is managed by the StatefulSet controller.
-        :param template: template is the object that describes the pod that will be created if insufficient replicas are detected. Each pod stamped out by the StatefulSet will fulfill this Template, but have a unique identity from the rest of the StatefulSet. Each pod will be named with the format <statefulsetname>-<podindex>. For example, a pod in a StatefulSet named "web" with index number "3" would be named "web-3". The only allowed template.spec.restartPolicy value is "Always".
-        :param update_strategy: updateStrategy indicates the StatefulSetUpdateStrategy that will be employed to update Pods in the StatefulSet when a revision is made to Template.
-        :param volume_claim_templates: volumeClaimTemplates is a list of claims that pods are allowed to reference. The StatefulSet controller is responsible for mapping network identities to claims in a way that maintains the identity of a pod. Every claim in this list must have at least one matching (by name) volumeMount in one container in the template. A claim in this list takes precedence over any volumes in the template, with the same name."""
-    min_ready_seconds: _Input[int | None]
-    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
-    ordinals: _InputObject[StatefulSetOrdinalsPatchArgsDict, StatefulSetOrdinalsPatchArgs | StatefulSetOrdinalsArgs] | None
-    """ordinals controls the numbering of replica indices in a StatefulSet. The default ordinals behavior assigns a "0" index to the first replica and increments the index by one for each additional replica requested."""
-    persistent_volume_claim_retention_policy: _InputObject[StatefulSetPersistentVolumeClaimRetentionPolicyPatchArgsDict, StatefulSetPersistentVolumeClaimRetentionPolicyPatchArgs | StatefulSetPersistentVolumeClaimRetentionPolicyArgs] | None
-    """persistentVolumeClaimRetentionPolicy describes the lifecycle of persistent volume claims created from volumeClaimTemplates. By default, all persistent volume claims are created as needed and retained until manually deleted. This policy allows the lifecycle to be altered, for example by deleting persistent volume claims when their stateful set is deleted, or when their pod is scaled down."""
-    pod_management_policy: _Input[_Literal['OrderedReady', 'Parallel'] | str | None]
-    """podManagementPolicy controls how pods are created during initial scale up, when replacing pods on nodes, or when scaling down. The default policy is `OrderedReady`, where pods are created in increasing order (pod-0, then pod-1, etc) and the controller will wait until each pod is ready before continuing. When scaling down, the pods are removed in the opposite order. The alternative policy is `Parallel` which will create pods in parallel to match the desired scale without waiting, and on scale down will delete all pods at once."""
-    replicas: _Input[int | None]
-    """replicas is the desired number of replicas of the given Template. These are replicas in the sense that they are instantiations of the same Template, but individual replicas also have a consistent identity. If unspecified, defaults to 1."""
-    revision_history_limit: _Input[int | None]
-    """revisionHistoryLimit is the maximum number of revisions that will be maintained in the StatefulSet's revision history. The revision history consists of all revisions not represented by a currently applied StatefulSetSpec version. The default value is 10."""
-    selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
-    """selector is a label query over pods that should match the replica count. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
-    service_name: _Input[str | None]
-    """serviceName is the name of the service that governs this StatefulSet. This service must exist before the StatefulSet, and is responsible for the network identity of the set. Pods get DNS/hostnames that follow the pattern: pod-specific-string.serviceName.default.svc.cluster.local where "pod-specific-string" is managed by the StatefulSet controller."""
-    template: _InputObject[_Core_V1.PodTemplateSpecPatchArgsDict, _Core_V1.PodTemplateSpecPatchArgs | _Core_V1.PodTemplateSpecArgs] | None
-    """template is the object that describes the pod that will be created if insufficient replicas are detected. Each pod stamped out by the StatefulSet will fulfill this Template, but have a unique identity from the rest of the StatefulSet. Each pod will be named with the format <statefulsetname>-<podindex>. For example, a pod in a StatefulSet named "web" with index number "3" would be named "web-3". The only allowed template.spec.restartPolicy value is "Always"."""
-    update_strategy: _InputObject[StatefulSetUpdateStrategyPatchArgsDict, StatefulSetUpdateStrategyPatchArgs | StatefulSetUpdateStrategyArgs] | None
-    """updateStrategy indicates the StatefulSetUpdateStrategy that will be employed to update Pods in the StatefulSet when a revision is made to Template."""
-    volume_claim_templates: _InputList[_InputObject[_Core_V1.PersistentVolumeClaimPatchArgsDict, _Core_V1.PersistentVolumeClaimPatchArgs | _Core_V1.PersistentVolumeClaimArgs]] | None
-    """volumeClaimTemplates is a list of claims that pods are allowed to reference. The StatefulSet controller is responsible for mapping network identities to claims in a way that maintains the identity of a pod. Every claim in this list must have at least one matching (by name) volumeMount in one container in the template. A claim in this list takes precedence over any volumes in the template, with the same name."""
-
-class StatefulSetSpecPatchArgsDict(_TypedDict, total=False):
-    """A StatefulSetSpec is the specification of a StatefulSet."""
-    min_ready_seconds: _Input[int | None]
-    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
-    ordinals: _InputObject[StatefulSetOrdinalsPatchArgsDict, StatefulSetOrdinalsPatchArgs | StatefulSetOrdinalsArgs] | None
-    """ordinals controls the numbering of replica indices in a StatefulSet. The default ordinals behavior assigns a "0" index to the first replica and increments the index by one for each additional replica requested."""
-    persistent_volume_claim_retention_policy: _InputObject[StatefulSetPersistentVolumeClaimRetentionPolicyPatchArgsDict, StatefulSetPersistentVolumeClaimRetentionPolicyPatchArgs | StatefulSetPersistentVolumeClaimRetentionPolicyArgs] | None
-    """persistentVolumeClaimRetentionPolicy describes the lifecycle of persistent volume claims created from volumeClaimTemplates. By default, all persistent volume claims are created as needed and retained until manually deleted. This policy allows the lifecycle to be altered, for example by deleting persistent volume claims when their stateful set is deleted, or when their pod is scaled down."""
-    pod_management_policy: _Input[_Literal['OrderedReady', 'Parallel'] | str | None]
-    """podManagementPolicy controls how pods are created during initial scale up, when replacing pods on nodes, or when scaling down. The default policy is `OrderedReady`, where pods are created in increasing order (pod-0, then pod-1, etc) and the controller will wait until each pod is ready before continuing. When scaling down, the pods are removed in the opposite order. The alternative policy is `Parallel` which will create pods in parallel to match the desired scale without waiting, and on scale down will delete all pods at once."""
-    replicas: _Input[int | None]
-    """replicas is the desired number of replicas of the given Template. These are replicas in the sense that they are instantiations of the same Template, but individual replicas also have a consistent identity. If unspecified, defaults to 1."""
-    revision_history_limit: _Input[int | None]
-    """revisionHistoryLimit is the maximum number of revisions that will be maintained in the StatefulSet's revision history. The revision history consists of all revisions not represented by a currently applied StatefulSetSpec version. The default value is 10."""
-    selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
-    """selector is a label query over pods that should match the replica count. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
-    service_name: _Input[str | None]
-    """serviceName is the name of the service that governs this StatefulSet. This service must exist before the StatefulSet, and is responsible for the network identity of the set. Pods get DNS/hostnames that follow the pattern: pod-specific-string.serviceName.default.svc.cluster.local where "pod-specific-string" is managed by the StatefulSet controller."""
-    template: _InputObject[_Core_V1.PodTemplateSpecPatchArgsDict, _Core_V1.PodTemplateSpecPatchArgs | _Core_V1.PodTemplateSpecArgs] | None
-    """template is the object that describes the pod that will be created if insufficient replicas are detected. Each pod stamped out by the StatefulSet will fulfill this Template, but have a unique identity from the rest of the StatefulSet. Each pod will be named with the format <statefulsetname>-<podindex>. For example, a pod in a StatefulSet named "web" with index number "3" would be named "web-3". The only allowed template.spec.restartPolicy value is "Always"."""
-    update_strategy: _InputObject[StatefulSetUpdateStrategyPatchArgsDict, StatefulSetUpdateStrategyPatchArgs | StatefulSetUpdateStrategyArgs] | None
-    """updateStrategy indicates the StatefulSetUpdateStrategy that will be employed to update Pods in the StatefulSet when a revision is made to Template."""
-    volume_claim_templates: _InputList[_InputObject[_Core_V1.PersistentVolumeClaimPatchArgsDict, _Core_V1.PersistentVolumeClaimPatchArgs | _Core_V1.PersistentVolumeClaimArgs]] | None
-    """volumeClaimTemplates is a list of claims that pods are allowed to reference. The StatefulSet controller is responsible for mapping network identities to claims in a way that maintains the identity of a pod. Every claim in this list must have at least one matching (by name) volumeMount in one container in the template. A claim in this list takes precedence over any volumes in the template, with the same name."""
-
-class StatefulSetStatusArgs(_Args):
-    """StatefulSetStatus represents the current state of a StatefulSet."""
-    def __init__(self, *, replicas: _Input[int], available_replicas: _Input[int | None] = None, collision_count: _Input[int | None] = None, conditions: _InputList[_InputObject[StatefulSetConditionArgsDict, StatefulSetConditionArgs]] | None = None, current_replicas: _Input[int | None] = None, current_revision: _Input[str | None] = None, observed_generation: _Input[int | None] = None, ready_replicas: _Input[int | None] = None, update_revision: _Input[str | None] = None, updated_replicas: _Input[int | None] = None) -> None:
-        """StatefulSetStatus represents the current state of a StatefulSet.
-
-        :param available_replicas: Total number of available pods (ready for at least minReadySeconds) targeted by this statefulset.
-        :param collision_count: collisionCount is the count of hash collisions for the StatefulSet. The StatefulSet controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ControllerRevision.
-        :param conditions: Represents the latest available observations of a statefulset's current state.
-        :param current_replicas: currentReplicas is the number of Pods created by the StatefulSet controller from the StatefulSet version indicated by currentRevision.
-        :param current_revision: currentRevision, if not empty, indicates the version of the StatefulSet used to generate Pods in the sequence [0,currentReplicas).
-        :param observed_generation: observedGeneration is the most recent generation observed for this StatefulSet. It corresponds to the StatefulSet's generation, which is updated on mutation by the API Server.
-        :param ready_replicas: readyReplicas is the number of pods created for this StatefulSet with a Ready Condition.
-        :param replicas: replicas is the number of Pods created by the StatefulSet controller.
-        :param update_revision: updateRevision, if not empty, indicates the version of the StatefulSet used to generate Pods in the sequence [replicas-updatedReplicas,replicas)
-        :param updated_replicas: updatedReplicas is the number of Pods created by the StatefulSet controller from the StatefulSet version indicated by updateRevision."""
-    replicas: _Input[int]
-    """replicas is the number of Pods created by the StatefulSet controller."""
-    available_replicas: _Input[int | None]
-    """Total number of available pods (ready for at least minReadySeconds) targeted by this statefulset."""
-    collision_count: _Input[int | None]
-    """collisionCount is the count of hash collisions for the StatefulSet. The StatefulSet controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ControllerRevision."""
-    conditions: _InputList[_InputObject[StatefulSetConditionArgsDict, StatefulSetConditionArgs]] | None
-    """Represents the latest available observations of a statefulset's current state."""
-    current_replicas: _Input[int | None]
-    """currentReplicas is the number of Pods created by the StatefulSet controller from the StatefulSet version indicated by currentRevision."""
-    current_revision: _Input[str | None]
-    """currentRevision, if not empty, indicates the version of the StatefulSet used to generate Pods in the sequence [0,currentReplicas)."""
-    observed_generation: _Input[int | None]
-    """observedGeneration is the most recent generation observed for this StatefulSet. It corresponds to the StatefulSet's generation, which is updated on mutation by the API Server."""
-    ready_replicas: _Input[int | None]
-    """readyReplicas is the number of pods created for this StatefulSet with a Ready Condition."""
-    update_revision: _Input[str | None]
-    """updateRevision, if not empty, indicates the version of the StatefulSet used to generate Pods in the sequence [replicas-updatedReplicas,replicas)"""
-    updated_replicas: _Input[int | None]
-    """updatedReplicas is the number of Pods created by the StatefulSet controller from the StatefulSet version indicated by updateRevision."""
-
-class StatefulSetStatusArgsDict(_TypedDict, total=False):
-    """StatefulSetStatus represents the current state of a StatefulSet."""
-    replicas: _Required[_Input[int]]
-    """replicas is the number of Pods created by the StatefulSet controller."""
-    available_replicas: _Input[int | None]
-    """Total number of available pods (ready for at least minReadySeconds) targeted by this statefulset."""
-    collision_count: _Input[int | None]
-    """collisionCount is the count of hash collisions for the StatefulSet. The StatefulSet controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ControllerRevision."""
-    conditions: _InputList[_InputObject[StatefulSetConditionArgsDict, StatefulSetConditionArgs]] | None
-    """Represents the latest available observations of a statefulset's current state."""
-    current_replicas: _Input[int | None]
-    """currentReplicas is the number of Pods created by the StatefulSet controller from the StatefulSet version indicated by currentRevision."""
-    current_revision: _Input[str | None]
-    """currentRevision, if not empty, indicates the version of the StatefulSet used to generate Pods in the sequence [0,currentReplicas)."""
-    observed_generation: _Input[int | None]
-    """observedGeneration is the most recent generation observed for this StatefulSet. It corresponds to the StatefulSet's generation, which is updated on mutation by the API Server."""
-    ready_replicas: _Input[int | None]
-    """readyReplicas is the number of pods created for this StatefulSet with a Ready Condition."""
-    update_revision: _Input[str | None]
-    """updateRevision, if not empty, indicates the version of the StatefulSet used to generate Pods in the sequence [replicas-updatedReplicas,replicas)"""
-    updated_replicas: _Input[int | None]
-    """updatedReplicas is the number of Pods created by the StatefulSet controller from the StatefulSet version indicated by updateRevision."""
-
-class StatefulSetUpdateStrategyArgs(_Args):
-    """StatefulSetUpdateStrategy indicates the strategy that the StatefulSet controller will use to perform updates. It includes any additional parameters necessary to perform the update for the indicated strategy."""
-    def __init__(self, *, rolling_update: _InputObject[RollingUpdateStatefulSetStrategyArgsDict, RollingUpdateStatefulSetStrategyArgs] | None = None, type: _Input[_Literal['OnDelete', 'RollingUpdate'] | str | None] = None) -> None:
-        """StatefulSetUpdateStrategy indicates the strategy that the StatefulSet controller will use to perform updates. It includes any additional parameters necessary to perform the update for the indicated strategy.
-
-        :param rolling_update: RollingUpdate is used to communicate parameters when Type is RollingUpdateStatefulSetStrategyType.
-        :param type: Type indicates the type of the StatefulSetUpdateStrategy. Default is RollingUpdate."""
-    rolling_update: _InputObject[RollingUpdateStatefulSetStrategyArgsDict, RollingUpdateStatefulSetStrategyArgs] | None
-    """RollingUpdate is used to communicate parameters when Type is RollingUpdateStatefulSetStrategyType."""
-    type: _Input[_Literal['OnDelete', 'RollingUpdate'] | str | None]
-    """Type indicates the type of the StatefulSetUpdateStrategy. Default is RollingUpdate."""
-
-class StatefulSetUpdateStrategyArgsDict(_TypedDict, total=False):
-    """StatefulSetUpdateStrategy indicates the strategy that the StatefulSet controller will use to perform updates. It includes any additional parameters necessary to perform the update for the indicated strategy."""
-    rolling_update: _InputObject[RollingUpdateStatefulSetStrategyArgsDict, RollingUpdateStatefulSetStrategyArgs] | None
-    """RollingUpdate is used to communicate parameters when Type is RollingUpdateStatefulSetStrategyType."""
-    type: _Input[_Literal['OnDelete', 'RollingUpdate'] | str | None]
-    """Type indicates the type of the StatefulSetUpdateStrategy. Default is RollingUpdate."""
-
-class StatefulSetUpdateStrategyPatchArgs(_Args):
-    """StatefulSetUpdateStrategy indicates the strategy that the StatefulSet controller will use to perform updates. It includes any additional parameters necessary to perform the update for the indicated strategy."""
-    def __init__(self, *, rolling_update: _InputObject[RollingUpdateStatefulSetStrategyPatchArgsDict, RollingUpdateStatefulSetStrategyPatchArgs | RollingUpdateStatefulSetStrategyArgs] | None = None, type: _Input[_Literal['OnDelete', 'RollingUpdate'] | str | None] = None) -> None:
-        """StatefulSetUpdateStrategy indicates the strategy that the StatefulSet controller will use to perform updates. It includes any additional parameters necessary to perform the update for the indicated strategy.
-
-        :param rolling_update: RollingUpdate is used to communicate parameters when Type is RollingUpdateStatefulSetStrategyType.
-        :param type: Type indicates the type of the StatefulSetUpdateStrategy. Default is RollingUpdate."""
-    rolling_update: _InputObject[RollingUpdateStatefulSetStrategyPatchArgsDict, RollingUpdateStatefulSetStrategyPatchArgs | RollingUpdateStatefulSetStrategyArgs] | None
-    """RollingUpdate is used to communicate parameters when Type is RollingUpdateStatefulSetStrategyType."""
-    type: _Input[_Literal['OnDelete', 'RollingUpdate'] | str | None]
-    """Type indicates the type of the StatefulSetUpdateStrategy. Default is RollingUpdate."""
-
-class StatefulSetUpdateStrategyPatchArgsDict(_TypedDict, total=False):
-    """StatefulSetUpdateStrategy indicates the strategy that the StatefulSet controller will use to perform updates. It includes any additional parameters necessary to perform the update for the indicated strategy."""
-    rolling_update: _InputObject[RollingUpdateStatefulSetStrategyPatchArgsDict, RollingUpdateStatefulSetStrategyPatchArgs | RollingUpdateStatefulSetStrategyArgs] | None
-    """RollingUpdate is used to communicate parameters when Type is RollingUpdateStatefulSetStrategyType."""
-    type: _Input[_Literal['OnDelete', 'RollingUpdate'] | str | None]
-    """Type indicates the type of the StatefulSetUpdateStrategy. Default is RollingUpdate."""

@@ -18,13 +18,707 @@ from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
 from typing import Literal as _Literal
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
 from typing_extensions import Required as _Required
+_IntegerInput: _TypeAlias = _Input[int]
+_OptionalAppsV1beta1LiteralInput: _TypeAlias = _Input[_Literal['apps/v1beta1', None]]
+_OptionalControllerRevisionLiteralInput: _TypeAlias = _Input[_Literal['ControllerRevision', None]]
+_OptionalObjectMetaInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+
+class ControllerRevisionArgs(_Args):
+    """DEPRECATED - This group version of ControllerRevision is deprecated by apps/v1beta2/ControllerRevision. See the release notes for more information. ControllerRevision implements an immutable snapshot of state data. Clients are responsible for serializing and deserializing the objects that contain their internal state. Once a ControllerRevision has been successfully created, it can not be updated. The API Server will fail validation of all requests that attempt to mutate the Data field. ControllerRevisions may, however, be deleted. Note that, due to its use by both the DaemonSet and StatefulSet controllers for update and rollback, this object is beta. However, it may be subject to name and representation changes in future releases, and clients should not depend on its stability. It is primarily for internal use by controllers."""
+    def __init__(self, *, revision: _IntegerInput, api_version: _OptionalAppsV1beta1LiteralInput = None, data: _Any = None, kind: _OptionalControllerRevisionLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
+        """DEPRECATED - This group version of ControllerRevision is deprecated by apps/v1beta2/ControllerRevision. See the release notes for more information. ControllerRevision implements an immutable snapshot of state data. Clients are responsible for serializing and deserializing the objects that contain their internal state. Once a ControllerRevision has been successfully created, it can not be updated. The API Server will fail validation of all requests that attempt to mutate the Data field. ControllerRevisions may, however, be deleted. Note that, due to its use by both the DaemonSet and StatefulSet controllers for update and rollback, this object is beta. However, it may be subject to name and representation changes in future releases, and clients should not depend on its stability. It is primarily for internal use by controllers.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param data: Data is the serialized representation of the state.
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param revision: Revision indicates the revision of the state represented by Data."""
+    revision: _IntegerInput
+    """Revision indicates the revision of the state represented by Data."""
+    api_version: _OptionalAppsV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    data: _Any
+    """Data is the serialized representation of the state."""
+    kind: _OptionalControllerRevisionLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+
+class ControllerRevisionArgsDict(_TypedDict, total=False):
+    """DEPRECATED - This group version of ControllerRevision is deprecated by apps/v1beta2/ControllerRevision. See the release notes for more information. ControllerRevision implements an immutable snapshot of state data. Clients are responsible for serializing and deserializing the objects that contain their internal state. Once a ControllerRevision has been successfully created, it can not be updated. The API Server will fail validation of all requests that attempt to mutate the Data field. ControllerRevisions may, however, be deleted. Note that, due to its use by both the DaemonSet and StatefulSet controllers for update and rollback, this object is beta. However, it may be subject to name and representation changes in future releases, and clients should not depend on its stability. It is primarily for internal use by controllers."""
+    revision: _Required[_IntegerInput]
+    """Revision indicates the revision of the state represented by Data."""
+    api_version: _OptionalAppsV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    data: _Any
+    """Data is the serialized representation of the state."""
+    kind: _OptionalControllerRevisionLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+_StringInput: _TypeAlias = _Input[str]
+_OptionalStringInput: _TypeAlias = _Input[str | None]
+
+class DeploymentConditionArgs(_Args):
+    """DeploymentCondition describes the state of a deployment at a certain point."""
+    def __init__(self, *, status: _StringInput, type: _StringInput, last_transition_time: _OptionalStringInput = None, last_update_time: _OptionalStringInput = None, message: _OptionalStringInput = None, reason: _OptionalStringInput = None) -> None:
+        """DeploymentCondition describes the state of a deployment at a certain point.
+
+        :param last_transition_time: Last time the condition transitioned from one status to another.
+        :param last_update_time: The last time this condition was updated.
+        :param message: A human readable message indicating details about the transition.
+        :param reason: The reason for the condition's last transition.
+        :param status: Status of the condition, one of True, False, Unknown.
+        :param type: Type of deployment condition."""
+    status: _StringInput
+    """Status of the condition, one of True, False, Unknown."""
+    type: _StringInput
+    """Type of deployment condition."""
+    last_transition_time: _OptionalStringInput
+    """Last time the condition transitioned from one status to another."""
+    last_update_time: _OptionalStringInput
+    """The last time this condition was updated."""
+    message: _OptionalStringInput
+    """A human readable message indicating details about the transition."""
+    reason: _OptionalStringInput
+    """The reason for the condition's last transition."""
+
+class DeploymentConditionArgsDict(_TypedDict, total=False):
+    """DeploymentCondition describes the state of a deployment at a certain point."""
+    status: _Required[_StringInput]
+    """Status of the condition, one of True, False, Unknown."""
+    type: _Required[_StringInput]
+    """Type of deployment condition."""
+    last_transition_time: _OptionalStringInput
+    """Last time the condition transitioned from one status to another."""
+    last_update_time: _OptionalStringInput
+    """The last time this condition was updated."""
+    message: _OptionalStringInput
+    """A human readable message indicating details about the transition."""
+    reason: _OptionalStringInput
+    """The reason for the condition's last transition."""
+_OptionalIntegerInput: _TypeAlias = _Input[int | None]
+_OptionalDeploymentConditionListInput: _TypeAlias = _InputList[_InputObject[DeploymentConditionArgsDict, DeploymentConditionArgs]] | None
+
+class DeploymentStatusArgs(_Args):
+    """DeploymentStatus is the most recently observed status of the Deployment."""
+    def __init__(self, *, available_replicas: _OptionalIntegerInput = None, collision_count: _OptionalIntegerInput = None, conditions: _OptionalDeploymentConditionListInput = None, observed_generation: _OptionalIntegerInput = None, ready_replicas: _OptionalIntegerInput = None, replicas: _OptionalIntegerInput = None, unavailable_replicas: _OptionalIntegerInput = None, updated_replicas: _OptionalIntegerInput = None) -> None:
+        """DeploymentStatus is the most recently observed status of the Deployment.
+
+        :param available_replicas: Total number of available pods (ready for at least minReadySeconds) targeted by this deployment.
+        :param collision_count: Count of hash collisions for the Deployment. The Deployment controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ReplicaSet.
+        :param conditions: Represents the latest available observations of a deployment's current state.
+        :param observed_generation: The generation observed by the deployment controller.
+        :param ready_replicas: Total number of ready pods targeted by this deployment.
+        :param replicas: Total number of non-terminated pods targeted by this deployment (their labels match the selector).
+        :param unavailable_replicas: Total number of unavailable pods targeted by this deployment. This is the total number of pods that are still required for the deployment to have 100% available capacity. They may either be pods that are running but not yet available or pods that still have not been created.
+        :param updated_replicas: Total number of non-terminated pods targeted by this deployment that have the desired template spec."""
+    available_replicas: _OptionalIntegerInput
+    """Total number of available pods (ready for at least minReadySeconds) targeted by this deployment."""
+    collision_count: _OptionalIntegerInput
+    """Count of hash collisions for the Deployment. The Deployment controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ReplicaSet."""
+    conditions: _OptionalDeploymentConditionListInput
+    """Represents the latest available observations of a deployment's current state."""
+    observed_generation: _OptionalIntegerInput
+    """The generation observed by the deployment controller."""
+    ready_replicas: _OptionalIntegerInput
+    """Total number of ready pods targeted by this deployment."""
+    replicas: _OptionalIntegerInput
+    """Total number of non-terminated pods targeted by this deployment (their labels match the selector)."""
+    unavailable_replicas: _OptionalIntegerInput
+    """Total number of unavailable pods targeted by this deployment. This is the total number of pods that are still required for the deployment to have 100% available capacity. They may either be pods that are running but not yet available or pods that still have not been created."""
+    updated_replicas: _OptionalIntegerInput
+    """Total number of non-terminated pods targeted by this deployment that have the desired template spec."""
+
+class DeploymentStatusArgsDict(_TypedDict, total=False):
+    """DeploymentStatus is the most recently observed status of the Deployment."""
+    available_replicas: _OptionalIntegerInput
+    """Total number of available pods (ready for at least minReadySeconds) targeted by this deployment."""
+    collision_count: _OptionalIntegerInput
+    """Count of hash collisions for the Deployment. The Deployment controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ReplicaSet."""
+    conditions: _OptionalDeploymentConditionListInput
+    """Represents the latest available observations of a deployment's current state."""
+    observed_generation: _OptionalIntegerInput
+    """The generation observed by the deployment controller."""
+    ready_replicas: _OptionalIntegerInput
+    """Total number of ready pods targeted by this deployment."""
+    replicas: _OptionalIntegerInput
+    """Total number of non-terminated pods targeted by this deployment (their labels match the selector)."""
+    unavailable_replicas: _OptionalIntegerInput
+    """Total number of unavailable pods targeted by this deployment. This is the total number of pods that are still required for the deployment to have 100% available capacity. They may either be pods that are running but not yet available or pods that still have not been created."""
+    updated_replicas: _OptionalIntegerInput
+    """Total number of non-terminated pods targeted by this deployment that have the desired template spec."""
+_OptionalIntOrStringInput: _TypeAlias = _Input[int | str | None]
+
+class RollingUpdateDeploymentArgs(_Args):
+    """Spec to control the desired behavior of rolling update."""
+    def __init__(self, *, max_surge: _OptionalIntOrStringInput = None, max_unavailable: _OptionalIntOrStringInput = None) -> None:
+        """Spec to control the desired behavior of rolling update.
+
+        :param max_surge: The maximum number of pods that can be scheduled above the desired number of pods. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up. Defaults to 25%. Example: when this is set to 30%, the new ReplicaSet can be scaled up immediately when the rolling update starts, such that the total number of old and new pods do not exceed 130% of desired pods. Once old pods have been killed, new ReplicaSet can be scaled up further, ensuring that total number of pods running at any time during the update is at most 130% of desired pods.
+        :param max_unavailable: The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding down. This can not be 0 if MaxSurge is 0. Defaults to 25%. Example: when this is set to 30%, the old ReplicaSet can be scaled down to 70% of desired pods immediately when the rolling update starts. Once new pods are ready, old ReplicaSet can be scaled down further, followed by scaling up the new ReplicaSet, ensuring that the total number of pods available at all times during the update is at least 70% of desired pods."""
+    max_surge: _OptionalIntOrStringInput
+    """The maximum number of pods that can be scheduled above the desired number of pods. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up. Defaults to 25%. Example: when this is set to 30%, the new ReplicaSet can be scaled up immediately when the rolling update starts, such that the total number of old and new pods do not exceed 130% of desired pods. Once old pods have been killed, new ReplicaSet can be scaled up further, ensuring that total number of pods running at any time during the update is at most 130% of desired pods."""
+    max_unavailable: _OptionalIntOrStringInput
+    """The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding down. This can not be 0 if MaxSurge is 0. Defaults to 25%. Example: when this is set to 30%, the old ReplicaSet can be scaled down to 70% of desired pods immediately when the rolling update starts. Once new pods are ready, old ReplicaSet can be scaled down further, followed by scaling up the new ReplicaSet, ensuring that the total number of pods available at all times during the update is at least 70% of desired pods."""
+
+class RollingUpdateDeploymentArgsDict(_TypedDict, total=False):
+    """Spec to control the desired behavior of rolling update."""
+    max_surge: _OptionalIntOrStringInput
+    """The maximum number of pods that can be scheduled above the desired number of pods. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up. Defaults to 25%. Example: when this is set to 30%, the new ReplicaSet can be scaled up immediately when the rolling update starts, such that the total number of old and new pods do not exceed 130% of desired pods. Once old pods have been killed, new ReplicaSet can be scaled up further, ensuring that total number of pods running at any time during the update is at most 130% of desired pods."""
+    max_unavailable: _OptionalIntOrStringInput
+    """The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding down. This can not be 0 if MaxSurge is 0. Defaults to 25%. Example: when this is set to 30%, the old ReplicaSet can be scaled down to 70% of desired pods immediately when the rolling update starts. Once new pods are ready, old ReplicaSet can be scaled down further, followed by scaling up the new ReplicaSet, ensuring that the total number of pods available at all times during the update is at least 70% of desired pods."""
+
+class RollingUpdateDeploymentPatchArgs(_Args):
+    """Spec to control the desired behavior of rolling update."""
+    def __init__(self, *, max_surge: _OptionalIntOrStringInput = None, max_unavailable: _OptionalIntOrStringInput = None) -> None:
+        """Spec to control the desired behavior of rolling update.
+
+        :param max_surge: The maximum number of pods that can be scheduled above the desired number of pods. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up. Defaults to 25%. Example: when this is set to 30%, the new ReplicaSet can be scaled up immediately when the rolling update starts, such that the total number of old and new pods do not exceed 130% of desired pods. Once old pods have been killed, new ReplicaSet can be scaled up further, ensuring that total number of pods running at any time during the update is at most 130% of desired pods.
+        :param max_unavailable: The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding down. This can not be 0 if MaxSurge is 0. Defaults to 25%. Example: when this is set to 30%, the old ReplicaSet can be scaled down to 70% of desired pods immediately when the rolling update starts. Once new pods are ready, old ReplicaSet can be scaled down further, followed by scaling up the new ReplicaSet, ensuring that the total number of pods available at all times during the update is at least 70% of desired pods."""
+    max_surge: _OptionalIntOrStringInput
+    """The maximum number of pods that can be scheduled above the desired number of pods. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up. Defaults to 25%. Example: when this is set to 30%, the new ReplicaSet can be scaled up immediately when the rolling update starts, such that the total number of old and new pods do not exceed 130% of desired pods. Once old pods have been killed, new ReplicaSet can be scaled up further, ensuring that total number of pods running at any time during the update is at most 130% of desired pods."""
+    max_unavailable: _OptionalIntOrStringInput
+    """The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding down. This can not be 0 if MaxSurge is 0. Defaults to 25%. Example: when this is set to 30%, the old ReplicaSet can be scaled down to 70% of desired pods immediately when the rolling update starts. Once new pods are ready, old ReplicaSet can be scaled down further, followed by scaling up the new ReplicaSet, ensuring that the total number of pods available at all times during the update is at least 70% of desired pods."""
+
+class RollingUpdateDeploymentPatchArgsDict(_TypedDict, total=False):
+    """Spec to control the desired behavior of rolling update."""
+    max_surge: _OptionalIntOrStringInput
+    """The maximum number of pods that can be scheduled above the desired number of pods. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up. Defaults to 25%. Example: when this is set to 30%, the new ReplicaSet can be scaled up immediately when the rolling update starts, such that the total number of old and new pods do not exceed 130% of desired pods. Once old pods have been killed, new ReplicaSet can be scaled up further, ensuring that total number of pods running at any time during the update is at most 130% of desired pods."""
+    max_unavailable: _OptionalIntOrStringInput
+    """The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding down. This can not be 0 if MaxSurge is 0. Defaults to 25%. Example: when this is set to 30%, the old ReplicaSet can be scaled down to 70% of desired pods immediately when the rolling update starts. Once new pods are ready, old ReplicaSet can be scaled down further, followed by scaling up the new ReplicaSet, ensuring that the total number of pods available at all times during the update is at least 70% of desired pods."""
+_OptionalRollingUpdateDeploymentInput: _TypeAlias = _InputObject[RollingUpdateDeploymentArgsDict, RollingUpdateDeploymentArgs] | None
+
+class DeploymentStrategyArgs(_Args):
+    """DeploymentStrategy describes how to replace existing pods with new ones."""
+    def __init__(self, *, rolling_update: _OptionalRollingUpdateDeploymentInput = None, type: _Input[_Literal['Recreate', 'RollingUpdate'] | str | None] = None) -> None:
+        """DeploymentStrategy describes how to replace existing pods with new ones.
+
+        :param rolling_update: Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate.
+        :param type: Type of deployment. Can be "Recreate" or "RollingUpdate". Default is RollingUpdate."""
+    rolling_update: _OptionalRollingUpdateDeploymentInput
+    """Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate."""
+    type: _Input[_Literal['Recreate', 'RollingUpdate'] | str | None]
+    """Type of deployment. Can be "Recreate" or "RollingUpdate". Default is RollingUpdate."""
+
+class DeploymentStrategyArgsDict(_TypedDict, total=False):
+    """DeploymentStrategy describes how to replace existing pods with new ones."""
+    rolling_update: _OptionalRollingUpdateDeploymentInput
+    """Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate."""
+    type: _Input[_Literal['Recreate', 'RollingUpdate'] | str | None]
+    """Type of deployment. Can be "Recreate" or "RollingUpdate". Default is RollingUpdate."""
+_OptionalRollingUpdateDeploymentPatchInput: _TypeAlias = _InputObject[RollingUpdateDeploymentPatchArgsDict, RollingUpdateDeploymentPatchArgs | RollingUpdateDeploymentArgs] | None
+
+class DeploymentStrategyPatchArgs(_Args):
+    """DeploymentStrategy describes how to replace existing pods with new ones."""
+    def __init__(self, *, rolling_update: _OptionalRollingUpdateDeploymentPatchInput = None, type: _Input[_Literal['Recreate', 'RollingUpdate'] | str | None] = None) -> None:
+        """DeploymentStrategy describes how to replace existing pods with new ones.
+
+        :param rolling_update: Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate.
+        :param type: Type of deployment. Can be "Recreate" or "RollingUpdate". Default is RollingUpdate."""
+    rolling_update: _OptionalRollingUpdateDeploymentPatchInput
+    """Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate."""
+    type: _Input[_Literal['Recreate', 'RollingUpdate'] | str | None]
+    """Type of deployment. Can be "Recreate" or "RollingUpdate". Default is RollingUpdate."""
+
+class DeploymentStrategyPatchArgsDict(_TypedDict, total=False):
+    """DeploymentStrategy describes how to replace existing pods with new ones."""
+    rolling_update: _OptionalRollingUpdateDeploymentPatchInput
+    """Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate."""
+    type: _Input[_Literal['Recreate', 'RollingUpdate'] | str | None]
+    """Type of deployment. Can be "Recreate" or "RollingUpdate". Default is RollingUpdate."""
+
+class RollbackConfigArgs(_Args):
+    """DEPRECATED."""
+    def __init__(self, *, revision: _OptionalIntegerInput = None) -> None:
+        """DEPRECATED.
+
+        :param revision: The revision to rollback to. If set to 0, rollback to the last revision."""
+    revision: _OptionalIntegerInput
+    """The revision to rollback to. If set to 0, rollback to the last revision."""
+
+class RollbackConfigArgsDict(_TypedDict, total=False):
+    """DEPRECATED."""
+    revision: _OptionalIntegerInput
+    """The revision to rollback to. If set to 0, rollback to the last revision."""
+
+class RollbackConfigPatchArgs(_Args):
+    """DEPRECATED."""
+    def __init__(self, *, revision: _OptionalIntegerInput = None) -> None:
+        """DEPRECATED.
+
+        :param revision: The revision to rollback to. If set to 0, rollback to the last revision."""
+    revision: _OptionalIntegerInput
+    """The revision to rollback to. If set to 0, rollback to the last revision."""
+
+class RollbackConfigPatchArgsDict(_TypedDict, total=False):
+    """DEPRECATED."""
+    revision: _OptionalIntegerInput
+    """The revision to rollback to. If set to 0, rollback to the last revision."""
+_PodTemplateSpecInput: _TypeAlias = _InputObject[_Core_V1.PodTemplateSpecArgsDict, _Core_V1.PodTemplateSpecArgs]
+_OptionalBooleanInput: _TypeAlias = _Input[bool | None]
+_OptionalRollbackConfigInput: _TypeAlias = _InputObject[RollbackConfigArgsDict, RollbackConfigArgs] | None
+_OptionalLabelSelectorInput: _TypeAlias = _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
+_OptionalDeploymentStrategyInput: _TypeAlias = _InputObject[DeploymentStrategyArgsDict, DeploymentStrategyArgs] | None
+
+class DeploymentSpecArgs(_Args):
+    """DeploymentSpec is the specification of the desired behavior of the Deployment."""
+    def __init__(self, *, template: _PodTemplateSpecInput, min_ready_seconds: _OptionalIntegerInput = None, paused: _OptionalBooleanInput = None, progress_deadline_seconds: _OptionalIntegerInput = None, replicas: _OptionalIntegerInput = None, revision_history_limit: _OptionalIntegerInput = None, rollback_to: _OptionalRollbackConfigInput = None, selector: _OptionalLabelSelectorInput = None, strategy: _OptionalDeploymentStrategyInput = None) -> None:
+        """DeploymentSpec is the specification of the desired behavior of the Deployment.
+
+        :param min_ready_seconds: Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)
+        :param paused: Indicates that the deployment is paused.
+        :param progress_deadline_seconds: The maximum time in seconds for a deployment to make progress before it is considered to be failed. The deployment controller will continue to process failed deployments and a condition with a ProgressDeadlineExceeded reason will be surfaced in the deployment status. Note that progress will not be estimated during the time a deployment is paused. Defaults to 600s.
+        :param replicas: Number of desired pods. This is a pointer to distinguish between explicit zero and not specified. Defaults to 1.
+        :param revision_history_limit: The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 2.
+        :param rollback_to: DEPRECATED. The config this deployment is rolling back to. Will be cleared after rollback is done.
+        :param selector: Label selector for pods. Existing ReplicaSets whose pods are selected by this will be the ones affected by this deployment.
+        :param strategy: The deployment strategy to use to replace existing pods with new ones.
+        :param template: Template describes the pods that will be created."""
+    template: _PodTemplateSpecInput
+    """Template describes the pods that will be created."""
+    min_ready_seconds: _OptionalIntegerInput
+    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
+    paused: _OptionalBooleanInput
+    """Indicates that the deployment is paused."""
+    progress_deadline_seconds: _OptionalIntegerInput
+    """The maximum time in seconds for a deployment to make progress before it is considered to be failed. The deployment controller will continue to process failed deployments and a condition with a ProgressDeadlineExceeded reason will be surfaced in the deployment status. Note that progress will not be estimated during the time a deployment is paused. Defaults to 600s."""
+    replicas: _OptionalIntegerInput
+    """Number of desired pods. This is a pointer to distinguish between explicit zero and not specified. Defaults to 1."""
+    revision_history_limit: _OptionalIntegerInput
+    """The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 2."""
+    rollback_to: _OptionalRollbackConfigInput
+    """DEPRECATED. The config this deployment is rolling back to. Will be cleared after rollback is done."""
+    selector: _OptionalLabelSelectorInput
+    """Label selector for pods. Existing ReplicaSets whose pods are selected by this will be the ones affected by this deployment."""
+    strategy: _OptionalDeploymentStrategyInput
+    """The deployment strategy to use to replace existing pods with new ones."""
+
+class DeploymentSpecArgsDict(_TypedDict, total=False):
+    """DeploymentSpec is the specification of the desired behavior of the Deployment."""
+    template: _Required[_PodTemplateSpecInput]
+    """Template describes the pods that will be created."""
+    min_ready_seconds: _OptionalIntegerInput
+    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
+    paused: _OptionalBooleanInput
+    """Indicates that the deployment is paused."""
+    progress_deadline_seconds: _OptionalIntegerInput
+    """The maximum time in seconds for a deployment to make progress before it is considered to be failed. The deployment controller will continue to process failed deployments and a condition with a ProgressDeadlineExceeded reason will be surfaced in the deployment status. Note that progress will not be estimated during the time a deployment is paused. Defaults to 600s."""
+    replicas: _OptionalIntegerInput
+    """Number of desired pods. This is a pointer to distinguish between explicit zero and not specified. Defaults to 1."""
+    revision_history_limit: _OptionalIntegerInput
+    """The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 2."""
+    rollback_to: _OptionalRollbackConfigInput
+    """DEPRECATED. The config this deployment is rolling back to. Will be cleared after rollback is done."""
+    selector: _OptionalLabelSelectorInput
+    """Label selector for pods. Existing ReplicaSets whose pods are selected by this will be the ones affected by this deployment."""
+    strategy: _OptionalDeploymentStrategyInput
+    """The deployment strategy to use to replace existing pods with new ones."""
+_OptionalRollbackConfigPatchInput: _TypeAlias = _InputObject[RollbackConfigPatchArgsDict, RollbackConfigPatchArgs | RollbackConfigArgs] | None
+_OptionalLabelSelectorPatchInput: _TypeAlias = _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
+_OptionalDeploymentStrategyPatchInput: _TypeAlias = _InputObject[DeploymentStrategyPatchArgsDict, DeploymentStrategyPatchArgs | DeploymentStrategyArgs] | None
+_OptionalPodTemplateSpecPatchInput: _TypeAlias = _InputObject[_Core_V1.PodTemplateSpecPatchArgsDict, _Core_V1.PodTemplateSpecPatchArgs | _Core_V1.PodTemplateSpecArgs] | None
+
+class DeploymentSpecPatchArgs(_Args):
+    """DeploymentSpec is the specification of the desired behavior of the Deployment."""
+    def __init__(self, *, min_ready_seconds: _OptionalIntegerInput = None, paused: _OptionalBooleanInput = None, progress_deadline_seconds: _OptionalIntegerInput = None, replicas: _OptionalIntegerInput = None, revision_history_limit: _OptionalIntegerInput = None, rollback_to: _OptionalRollbackConfigPatchInput = None, selector: _OptionalLabelSelectorPatchInput = None, strategy: _OptionalDeploymentStrategyPatchInput = None, template: _OptionalPodTemplateSpecPatchInput = None) -> None:
+        """DeploymentSpec is the specification of the desired behavior of the Deployment.
+
+        :param min_ready_seconds: Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)
+        :param paused: Indicates that the deployment is paused.
+        :param progress_deadline_seconds: The maximum time in seconds for a deployment to make progress before it is considered to be failed. The deployment controller will continue to process failed deployments and a condition with a ProgressDeadlineExceeded reason will be surfaced in the deployment status. Note that progress will not be estimated during the time a deployment is paused. Defaults to 600s.
+        :param replicas: Number of desired pods. This is a pointer to distinguish between explicit zero and not specified. Defaults to 1.
+        :param revision_history_limit: The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 2.
+        :param rollback_to: DEPRECATED. The config this deployment is rolling back to. Will be cleared after rollback is done.
+        :param selector: Label selector for pods. Existing ReplicaSets whose pods are selected by this will be the ones affected by this deployment.
+        :param strategy: The deployment strategy to use to replace existing pods with new ones.
+        :param template: Template describes the pods that will be created."""
+    min_ready_seconds: _OptionalIntegerInput
+    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
+    paused: _OptionalBooleanInput
+    """Indicates that the deployment is paused."""
+    progress_deadline_seconds: _OptionalIntegerInput
+    """The maximum time in seconds for a deployment to make progress before it is considered to be failed. The deployment controller will continue to process failed deployments and a condition with a ProgressDeadlineExceeded reason will be surfaced in the deployment status. Note that progress will not be estimated during the time a deployment is paused. Defaults to 600s."""
+    replicas: _OptionalIntegerInput
+    """Number of desired pods. This is a pointer to distinguish between explicit zero and not specified. Defaults to 1."""
+    revision_history_limit: _OptionalIntegerInput
+    """The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 2."""
+    rollback_to: _OptionalRollbackConfigPatchInput
+    """DEPRECATED. The config this deployment is rolling back to. Will be cleared after rollback is done."""
+    selector: _OptionalLabelSelectorPatchInput
+    """Label selector for pods. Existing ReplicaSets whose pods are selected by this will be the ones affected by this deployment."""
+    strategy: _OptionalDeploymentStrategyPatchInput
+    """The deployment strategy to use to replace existing pods with new ones."""
+    template: _OptionalPodTemplateSpecPatchInput
+    """Template describes the pods that will be created."""
+
+class DeploymentSpecPatchArgsDict(_TypedDict, total=False):
+    """DeploymentSpec is the specification of the desired behavior of the Deployment."""
+    min_ready_seconds: _OptionalIntegerInput
+    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
+    paused: _OptionalBooleanInput
+    """Indicates that the deployment is paused."""
+    progress_deadline_seconds: _OptionalIntegerInput
+    """The maximum time in seconds for a deployment to make progress before it is considered to be failed. The deployment controller will continue to process failed deployments and a condition with a ProgressDeadlineExceeded reason will be surfaced in the deployment status. Note that progress will not be estimated during the time a deployment is paused. Defaults to 600s."""
+    replicas: _OptionalIntegerInput
+    """Number of desired pods. This is a pointer to distinguish between explicit zero and not specified. Defaults to 1."""
+    revision_history_limit: _OptionalIntegerInput
+    """The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 2."""
+    rollback_to: _OptionalRollbackConfigPatchInput
+    """DEPRECATED. The config this deployment is rolling back to. Will be cleared after rollback is done."""
+    selector: _OptionalLabelSelectorPatchInput
+    """Label selector for pods. Existing ReplicaSets whose pods are selected by this will be the ones affected by this deployment."""
+    strategy: _OptionalDeploymentStrategyPatchInput
+    """The deployment strategy to use to replace existing pods with new ones."""
+    template: _OptionalPodTemplateSpecPatchInput
+    """Template describes the pods that will be created."""
+_OptionalDeploymentLiteralInput: _TypeAlias = _Input[_Literal['Deployment', None]]
+_OptionalDeploymentSpecInput: _TypeAlias = _InputObject[DeploymentSpecArgsDict, DeploymentSpecArgs] | None
+_OptionalDeploymentStatusInput: _TypeAlias = _InputObject[DeploymentStatusArgsDict, DeploymentStatusArgs] | None
+
+class DeploymentArgs(_Args):
+    """DEPRECATED - This group version of Deployment is deprecated by apps/v1beta2/Deployment. See the release notes for more information. Deployment enables declarative updates for Pods and ReplicaSets."""
+    def __init__(self, *, api_version: _OptionalAppsV1beta1LiteralInput = None, kind: _OptionalDeploymentLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalDeploymentSpecInput = None, status: _OptionalDeploymentStatusInput = None) -> None:
+        """DEPRECATED - This group version of Deployment is deprecated by apps/v1beta2/Deployment. See the release notes for more information. Deployment enables declarative updates for Pods and ReplicaSets.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object metadata.
+        :param spec: Specification of the desired behavior of the Deployment.
+        :param status: Most recently observed status of the Deployment."""
+    api_version: _OptionalAppsV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalDeploymentLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata."""
+    spec: _OptionalDeploymentSpecInput
+    """Specification of the desired behavior of the Deployment."""
+    status: _OptionalDeploymentStatusInput
+    """Most recently observed status of the Deployment."""
+
+class DeploymentArgsDict(_TypedDict, total=False):
+    """DEPRECATED - This group version of Deployment is deprecated by apps/v1beta2/Deployment. See the release notes for more information. Deployment enables declarative updates for Pods and ReplicaSets."""
+    api_version: _OptionalAppsV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalDeploymentLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata."""
+    spec: _OptionalDeploymentSpecInput
+    """Specification of the desired behavior of the Deployment."""
+    status: _OptionalDeploymentStatusInput
+    """Most recently observed status of the Deployment."""
+
+class RollingUpdateStatefulSetStrategyArgs(_Args):
+    """RollingUpdateStatefulSetStrategy is used to communicate parameter for RollingUpdateStatefulSetStrategyType."""
+    def __init__(self, *, partition: _OptionalIntegerInput = None) -> None:
+        """RollingUpdateStatefulSetStrategy is used to communicate parameter for RollingUpdateStatefulSetStrategyType.
+
+        :param partition: Partition indicates the ordinal at which the StatefulSet should be partitioned."""
+    partition: _OptionalIntegerInput
+    """Partition indicates the ordinal at which the StatefulSet should be partitioned."""
+
+class RollingUpdateStatefulSetStrategyArgsDict(_TypedDict, total=False):
+    """RollingUpdateStatefulSetStrategy is used to communicate parameter for RollingUpdateStatefulSetStrategyType."""
+    partition: _OptionalIntegerInput
+    """Partition indicates the ordinal at which the StatefulSet should be partitioned."""
+
+class RollingUpdateStatefulSetStrategyPatchArgs(_Args):
+    """RollingUpdateStatefulSetStrategy is used to communicate parameter for RollingUpdateStatefulSetStrategyType."""
+    def __init__(self, *, partition: _OptionalIntegerInput = None) -> None:
+        """RollingUpdateStatefulSetStrategy is used to communicate parameter for RollingUpdateStatefulSetStrategyType.
+
+        :param partition: Partition indicates the ordinal at which the StatefulSet should be partitioned."""
+    partition: _OptionalIntegerInput
+    """Partition indicates the ordinal at which the StatefulSet should be partitioned."""
+
+class RollingUpdateStatefulSetStrategyPatchArgsDict(_TypedDict, total=False):
+    """RollingUpdateStatefulSetStrategy is used to communicate parameter for RollingUpdateStatefulSetStrategyType."""
+    partition: _OptionalIntegerInput
+    """Partition indicates the ordinal at which the StatefulSet should be partitioned."""
+
+class StatefulSetConditionArgs(_Args):
+    """StatefulSetCondition describes the state of a statefulset at a certain point."""
+    def __init__(self, *, status: _StringInput, type: _StringInput, last_transition_time: _OptionalStringInput = None, message: _OptionalStringInput = None, reason: _OptionalStringInput = None) -> None:
+        """StatefulSetCondition describes the state of a statefulset at a certain point.
+
+        :param last_transition_time: Last time the condition transitioned from one status to another.
+        :param message: A human readable message indicating details about the transition.
+        :param reason: The reason for the condition's last transition.
+        :param status: Status of the condition, one of True, False, Unknown.
+        :param type: Type of statefulset condition."""
+    status: _StringInput
+    """Status of the condition, one of True, False, Unknown."""
+    type: _StringInput
+    """Type of statefulset condition."""
+    last_transition_time: _OptionalStringInput
+    """Last time the condition transitioned from one status to another."""
+    message: _OptionalStringInput
+    """A human readable message indicating details about the transition."""
+    reason: _OptionalStringInput
+    """The reason for the condition's last transition."""
+
+class StatefulSetConditionArgsDict(_TypedDict, total=False):
+    """StatefulSetCondition describes the state of a statefulset at a certain point."""
+    status: _Required[_StringInput]
+    """Status of the condition, one of True, False, Unknown."""
+    type: _Required[_StringInput]
+    """Type of statefulset condition."""
+    last_transition_time: _OptionalStringInput
+    """Last time the condition transitioned from one status to another."""
+    message: _OptionalStringInput
+    """A human readable message indicating details about the transition."""
+    reason: _OptionalStringInput
+    """The reason for the condition's last transition."""
+_OptionalStatefulSetConditionListInput: _TypeAlias = _InputList[_InputObject[StatefulSetConditionArgsDict, StatefulSetConditionArgs]] | None
+
+class StatefulSetStatusArgs(_Args):
+    """StatefulSetStatus represents the current state of a StatefulSet."""
+    def __init__(self, *, replicas: _IntegerInput, collision_count: _OptionalIntegerInput = None, conditions: _OptionalStatefulSetConditionListInput = None, current_replicas: _OptionalIntegerInput = None, current_revision: _OptionalStringInput = None, observed_generation: _OptionalIntegerInput = None, ready_replicas: _OptionalIntegerInput = None, update_revision: _OptionalStringInput = None, updated_replicas: _OptionalIntegerInput = None) -> None:
+        """StatefulSetStatus represents the current state of a StatefulSet.
+
+        :param collision_count: collisionCount is the count of hash collisions for the StatefulSet. The StatefulSet controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ControllerRevision.
+        :param conditions: Represents the latest available observations of a statefulset's current state.
+        :param current_replicas: currentReplicas is the number of Pods created by the StatefulSet controller from the StatefulSet version indicated by currentRevision.
+        :param current_revision: currentRevision, if not empty, indicates the version of the StatefulSet used to generate Pods in the sequence [0,currentReplicas).
+        :param observed_generation: observedGeneration is the most recent generation observed for this StatefulSet. It corresponds to the StatefulSet's generation, which is updated on mutation by the API Server.
+        :param ready_replicas: readyReplicas is the number of Pods created by the StatefulSet controller that have a Ready Condition.
+        :param replicas: replicas is the number of Pods created by the StatefulSet controller.
+        :param update_revision: updateRevision, if not empty, indicates the version of the StatefulSet used to generate Pods in the sequence [replicas-updatedReplicas,replicas)
+        :param updated_replicas: updatedReplicas is the number of Pods created by the StatefulSet controller from the StatefulSet version indicated by updateRevision."""
+    replicas: _IntegerInput
+    """replicas is the number of Pods created by the StatefulSet controller."""
+    collision_count: _OptionalIntegerInput
+    """collisionCount is the count of hash collisions for the StatefulSet. The StatefulSet controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ControllerRevision."""
+    conditions: _OptionalStatefulSetConditionListInput
+    """Represents the latest available observations of a statefulset's current state."""
+    current_replicas: _OptionalIntegerInput
+    """currentReplicas is the number of Pods created by the StatefulSet controller from the StatefulSet version indicated by currentRevision."""
+    current_revision: _OptionalStringInput
+    """currentRevision, if not empty, indicates the version of the StatefulSet used to generate Pods in the sequence [0,currentReplicas)."""
+    observed_generation: _OptionalIntegerInput
+    """observedGeneration is the most recent generation observed for this StatefulSet. It corresponds to the StatefulSet's generation, which is updated on mutation by the API Server."""
+    ready_replicas: _OptionalIntegerInput
+    """readyReplicas is the number of Pods created by the StatefulSet controller that have a Ready Condition."""
+    update_revision: _OptionalStringInput
+    """updateRevision, if not empty, indicates the version of the StatefulSet used to generate Pods in the sequence [replicas-updatedReplicas,replicas)"""
+    updated_replicas: _OptionalIntegerInput
+    """updatedReplicas is the number of Pods created by the StatefulSet controller from the StatefulSet version indicated by updateRevision."""
+
+class StatefulSetStatusArgsDict(_TypedDict, total=False):
+    """StatefulSetStatus represents the current state of a StatefulSet."""
+    replicas: _Required[_IntegerInput]
+    """replicas is the number of Pods created by the StatefulSet controller."""
+    collision_count: _OptionalIntegerInput
+    """collisionCount is the count of hash collisions for the StatefulSet. The StatefulSet controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ControllerRevision."""
+    conditions: _OptionalStatefulSetConditionListInput
+    """Represents the latest available observations of a statefulset's current state."""
+    current_replicas: _OptionalIntegerInput
+    """currentReplicas is the number of Pods created by the StatefulSet controller from the StatefulSet version indicated by currentRevision."""
+    current_revision: _OptionalStringInput
+    """currentRevision, if not empty, indicates the version of the StatefulSet used to generate Pods in the sequence [0,currentReplicas)."""
+    observed_generation: _OptionalIntegerInput
+    """observedGeneration is the most recent generation observed for this StatefulSet. It corresponds to the StatefulSet's generation, which is updated on mutation by the API Server."""
+    ready_replicas: _OptionalIntegerInput
+    """readyReplicas is the number of Pods created by the StatefulSet controller that have a Ready Condition."""
+    update_revision: _OptionalStringInput
+    """updateRevision, if not empty, indicates the version of the StatefulSet used to generate Pods in the sequence [replicas-updatedReplicas,replicas)"""
+    updated_replicas: _OptionalIntegerInput
+    """updatedReplicas is the number of Pods created by the StatefulSet controller from the StatefulSet version indicated by updateRevision."""
+_OptionalRollingUpdateStatefulSetStrategyInput: _TypeAlias = _InputObject[RollingUpdateStatefulSetStrategyArgsDict, RollingUpdateStatefulSetStrategyArgs] | None
+
+class StatefulSetUpdateStrategyArgs(_Args):
+    """StatefulSetUpdateStrategy indicates the strategy that the StatefulSet controller will use to perform updates. It includes any additional parameters necessary to perform the update for the indicated strategy."""
+    def __init__(self, *, rolling_update: _OptionalRollingUpdateStatefulSetStrategyInput = None, type: _OptionalStringInput = None) -> None:
+        """StatefulSetUpdateStrategy indicates the strategy that the StatefulSet controller will use to perform updates. It includes any additional parameters necessary to perform the update for the indicated strategy.
+
+        :param rolling_update: RollingUpdate is used to communicate parameters when Type is RollingUpdateStatefulSetStrategyType.
+        :param type: Type indicates the type of the StatefulSetUpdateStrategy."""
+    rolling_update: _OptionalRollingUpdateStatefulSetStrategyInput
+    """RollingUpdate is used to communicate parameters when Type is RollingUpdateStatefulSetStrategyType."""
+    type: _OptionalStringInput
+    """Type indicates the type of the StatefulSetUpdateStrategy."""
+
+class StatefulSetUpdateStrategyArgsDict(_TypedDict, total=False):
+    """StatefulSetUpdateStrategy indicates the strategy that the StatefulSet controller will use to perform updates. It includes any additional parameters necessary to perform the update for the indicated strategy."""
+    rolling_update: _OptionalRollingUpdateStatefulSetStrategyInput
+    """RollingUpdate is used to communicate parameters when Type is RollingUpdateStatefulSetStrategyType."""
+    type: _OptionalStringInput
+    """Type indicates the type of the StatefulSetUpdateStrategy."""
+_OptionalRollingUpdateStatefulSetStrategyPatchInput: _TypeAlias = _InputObject[RollingUpdateStatefulSetStrategyPatchArgsDict, RollingUpdateStatefulSetStrategyPatchArgs | RollingUpdateStatefulSetStrategyArgs] | None
+
+class StatefulSetUpdateStrategyPatchArgs(_Args):
+    """StatefulSetUpdateStrategy indicates the strategy that the StatefulSet controller will use to perform updates. It includes any additional parameters necessary to perform the update for the indicated strategy."""
+    def __init__(self, *, rolling_update: _OptionalRollingUpdateStatefulSetStrategyPatchInput = None, type: _OptionalStringInput = None) -> None:
+        """StatefulSetUpdateStrategy indicates the strategy that the StatefulSet controller will use to perform updates. It includes any additional parameters necessary to perform the update for the indicated strategy.
+
+        :param rolling_update: RollingUpdate is used to communicate parameters when Type is RollingUpdateStatefulSetStrategyType.
+        :param type: Type indicates the type of the StatefulSetUpdateStrategy."""
+    rolling_update: _OptionalRollingUpdateStatefulSetStrategyPatchInput
+    """RollingUpdate is used to communicate parameters when Type is RollingUpdateStatefulSetStrategyType."""
+    type: _OptionalStringInput
+    """Type indicates the type of the StatefulSetUpdateStrategy."""
+
+class StatefulSetUpdateStrategyPatchArgsDict(_TypedDict, total=False):
+    """StatefulSetUpdateStrategy indicates the strategy that the StatefulSet controller will use to perform updates. It includes any additional parameters necessary to perform the update for the indicated strategy."""
+    rolling_update: _OptionalRollingUpdateStatefulSetStrategyPatchInput
+    """RollingUpdate is used to communicate parameters when Type is RollingUpdateStatefulSetStrategyType."""
+    type: _OptionalStringInput
+    """Type indicates the type of the StatefulSetUpdateStrategy."""
+_OptionalStatefulSetUpdateStrategyInput: _TypeAlias = _InputObject[StatefulSetUpdateStrategyArgsDict, StatefulSetUpdateStrategyArgs] | None
+_OptionalPersistentVolumeClaimListInput: _TypeAlias = _InputList[_InputObject[_Core_V1.PersistentVolumeClaimArgsDict, _Core_V1.PersistentVolumeClaimArgs]] | None
+
+class StatefulSetSpecArgs(_Args):
+    """A StatefulSetSpec is the specification of a StatefulSet."""
+    def __init__(self, *, service_name: _StringInput, template: _PodTemplateSpecInput, pod_management_policy: _Input[_Literal['OrderedReady', 'Parallel'] | str | None] = None, replicas: _OptionalIntegerInput = None, revision_history_limit: _OptionalIntegerInput = None, selector: _OptionalLabelSelectorInput = None, update_strategy: _OptionalStatefulSetUpdateStrategyInput = None, volume_claim_templates: _OptionalPersistentVolumeClaimListInput = None) -> None:
+        """A StatefulSetSpec is the specification of a StatefulSet.
+
+        :param pod_management_policy: podManagementPolicy controls how pods are created during initial scale up, when replacing pods on nodes, or when scaling down. The default policy is `OrderedReady`, where pods are created in increasing order (pod-0, then pod-1, etc) and the controller will wait until each pod is ready before continuing. When scaling down, the pods are removed in the opposite order. The alternative policy is `Parallel` which will create pods in parallel to match the desired scale without waiting, and on scale down will delete all pods at once.
+        :param replicas: replicas is the desired number of replicas of the given Template. These are replicas in the sense that they are instantiations of the same Template, but individual replicas also have a consistent identity. If unspecified, defaults to 1.
+        :param revision_history_limit: revisionHistoryLimit is the maximum number of revisions that will be maintained in the StatefulSet's revision history. The revision history consists of all revisions not represented by a currently applied StatefulSetSpec version. The default value is 10.
+        :param selector: selector is a label query over pods that should match the replica count. If empty, defaulted to labels on the pod template. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors
+        :param service_name: serviceName is the name of the service that governs this StatefulSet. This service must exist before the StatefulSet, and is responsible for the network identity of the set. Pods get DNS/hostnames that follow the pattern: pod-specific-string.serviceName.default.svc.cluster.local where "pod-specific-string" is managed by the StatefulSet controller.
+        :param template: template is the object that describes the pod that will be created if insufficient replicas are detected. Each pod stamped out by the StatefulSet will fulfill this Template, but have a unique identity from the rest of the StatefulSet.
+        :param update_strategy: updateStrategy indicates the StatefulSetUpdateStrategy that will be employed to update Pods in the StatefulSet when a revision is made to Template.
+        :param volume_claim_templates: volumeClaimTemplates is a list of claims that pods are allowed to reference. The StatefulSet controller is responsible for mapping network identities to claims in a way that maintains the identity of a pod. Every claim in this list must have at least one matching (by name) volumeMount in one container in the template. A claim in this list takes precedence over any volumes in the template, with the same name."""
+    service_name: _StringInput
+    """serviceName is the name of the service that governs this StatefulSet. This service must exist before the StatefulSet, and is responsible for the network identity of the set. Pods get DNS/hostnames that follow the pattern: pod-specific-string.serviceName.default.svc.cluster.local where "pod-specific-string" is managed by the StatefulSet controller."""
+    template: _PodTemplateSpecInput
+    """template is the object that describes the pod that will be created if insufficient replicas are detected. Each pod stamped out by the StatefulSet will fulfill this Template, but have a unique identity from the rest of the StatefulSet."""
+    pod_management_policy: _Input[_Literal['OrderedReady', 'Parallel'] | str | None]
+    """podManagementPolicy controls how pods are created during initial scale up, when replacing pods on nodes, or when scaling down. The default policy is `OrderedReady`, where pods are created in increasing order (pod-0, then pod-1, etc) and the controller will wait until each pod is ready before continuing. When scaling down, the pods are removed in the opposite order. The alternative policy is `Parallel` which will create pods in parallel to match the desired scale without waiting, and on scale down will delete all pods at once."""
+    replicas: _OptionalIntegerInput
+    """replicas is the desired number of replicas of the given Template. These are replicas in the sense that they are instantiations of the same Template, but individual replicas also have a consistent identity. If unspecified, defaults to 1."""
+    revision_history_limit: _OptionalIntegerInput
+    """revisionHistoryLimit is the maximum number of revisions that will be maintained in the StatefulSet's revision history. The revision history consists of all revisions not represented by a currently applied StatefulSetSpec version. The default value is 10."""
+    selector: _OptionalLabelSelectorInput
+    """selector is a label query over pods that should match the replica count. If empty, defaulted to labels on the pod template. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
+    update_strategy: _OptionalStatefulSetUpdateStrategyInput
+    """updateStrategy indicates the StatefulSetUpdateStrategy that will be employed to update Pods in the StatefulSet when a revision is made to Template."""
+    volume_claim_templates: _OptionalPersistentVolumeClaimListInput
+    """volumeClaimTemplates is a list of claims that pods are allowed to reference. The StatefulSet controller is responsible for mapping network identities to claims in a way that maintains the identity of a pod. Every claim in this list must have at least one matching (by name) volumeMount in one container in the template. A claim in this list takes precedence over any volumes in the template, with the same name."""
+
+class StatefulSetSpecArgsDict(_TypedDict, total=False):
+    """A StatefulSetSpec is the specification of a StatefulSet."""
+    service_name: _Required[_StringInput]
+    """serviceName is the name of the service that governs this StatefulSet. This service must exist before the StatefulSet, and is responsible for the network identity of the set. Pods get DNS/hostnames that follow the pattern: pod-specific-string.serviceName.default.svc.cluster.local where "pod-specific-string" is managed by the StatefulSet controller."""
+    template: _Required[_PodTemplateSpecInput]
+    """template is the object that describes the pod that will be created if insufficient replicas are detected. Each pod stamped out by the StatefulSet will fulfill this Template, but have a unique identity from the rest of the StatefulSet."""
+    pod_management_policy: _Input[_Literal['OrderedReady', 'Parallel'] | str | None]
+    """podManagementPolicy controls how pods are created during initial scale up, when replacing pods on nodes, or when scaling down. The default policy is `OrderedReady`, where pods are created in increasing order (pod-0, then pod-1, etc) and the controller will wait until each pod is ready before continuing. When scaling down, the pods are removed in the opposite order. The alternative policy is `Parallel` which will create pods in parallel to match the desired scale without waiting, and on scale down will delete all pods at once."""
+    replicas: _OptionalIntegerInput
+    """replicas is the desired number of replicas of the given Template. These are replicas in the sense that they are instantiations of the same Template, but individual replicas also have a consistent identity. If unspecified, defaults to 1."""
+    revision_history_limit: _OptionalIntegerInput
+    """revisionHistoryLimit is the maximum number of revisions that will be maintained in the StatefulSet's revision history. The revision history consists of all revisions not represented by a currently applied StatefulSetSpec version. The default value is 10."""
+    selector: _OptionalLabelSelectorInput
+    """selector is a label query over pods that should match the replica count. If empty, defaulted to labels on the pod template. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
+    update_strategy: _OptionalStatefulSetUpdateStrategyInput
+    """updateStrategy indicates the StatefulSetUpdateStrategy that will be employed to update Pods in the StatefulSet when a revision is made to Template."""
+    volume_claim_templates: _OptionalPersistentVolumeClaimListInput
+    """volumeClaimTemplates is a list of claims that pods are allowed to reference. The StatefulSet controller is responsible for mapping network identities to claims in a way that maintains the identity of a pod. Every claim in this list must have at least one matching (by name) volumeMount in one container in the template. A claim in this list takes precedence over any volumes in the template, with the same name."""
+_OptionalStatefulSetUpdateStrategyPatchInput: _TypeAlias = _InputObject[StatefulSetUpdateStrategyPatchArgsDict, StatefulSetUpdateStrategyPatchArgs | StatefulSetUpdateStrategyArgs] | None
+_OptionalPersistentVolumeClaimPatchListInput: _TypeAlias = _InputList[_InputObject[_Core_V1.PersistentVolumeClaimPatchArgsDict, _Core_V1.PersistentVolumeClaimPatchArgs | _Core_V1.PersistentVolumeClaimArgs]] | None
+
+class StatefulSetSpecPatchArgs(_Args):
+    """A StatefulSetSpec is the specification of a StatefulSet."""
+    def __init__(self, *, pod_management_policy: _Input[_Literal['OrderedReady', 'Parallel'] | str | None] = None, replicas: _OptionalIntegerInput = None, revision_history_limit: _OptionalIntegerInput = None, selector: _OptionalLabelSelectorPatchInput = None, service_name: _OptionalStringInput = None, template: _OptionalPodTemplateSpecPatchInput = None, update_strategy: _OptionalStatefulSetUpdateStrategyPatchInput = None, volume_claim_templates: _OptionalPersistentVolumeClaimPatchListInput = None) -> None:
+        """A StatefulSetSpec is the specification of a StatefulSet.
+
+        :param pod_management_policy: podManagementPolicy controls how pods are created during initial scale up, when replacing pods on nodes, or when scaling down. The default policy is `OrderedReady`, where pods are created in increasing order (pod-0, then pod-1, etc) and the controller will wait until each pod is ready before continuing. When scaling down, the pods are removed in the opposite order. The alternative policy is `Parallel` which will create pods in parallel to match the desired scale without waiting, and on scale down will delete all pods at once.
+        :param replicas: replicas is the desired number of replicas of the given Template. These are replicas in the sense that they are instantiations of the same Template, but individual replicas also have a consistent identity. If unspecified, defaults to 1.
+        :param revision_history_limit: revisionHistoryLimit is the maximum number of revisions that will be maintained in the StatefulSet's revision history. The revision history consists of all revisions not represented by a currently applied StatefulSetSpec version. The default value is 10.
+        :param selector: selector is a label query over pods that should match the replica count. If empty, defaulted to labels on the pod template. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors
+        :param service_name: serviceName is the name of the service that governs this StatefulSet. This service must exist before the StatefulSet, and is responsible for the network identity of the set. Pods get DNS/hostnames that follow the pattern: pod-specific-string.serviceName.default.svc.cluster.local where "pod-specific-string" is managed by the StatefulSet controller.
+        :param template: template is the object that describes the pod that will be created if insufficient replicas are detected. Each pod stamped out by the StatefulSet will fulfill this Template, but have a unique identity from the rest of the StatefulSet.
+        :param update_strategy: updateStrategy indicates the StatefulSetUpdateStrategy that will be employed to update Pods in the StatefulSet when a revision is made to Template.
+        :param volume_claim_templates: volumeClaimTemplates is a list of claims that pods are allowed to reference. The StatefulSet controller is responsible for mapping network identities to claims in a way that maintains the identity of a pod. Every claim in this list must have at least one matching (by name) volumeMount in one container in the template. A claim in this list takes precedence over any volumes in the template, with the same name."""
+    pod_management_policy: _Input[_Literal['OrderedReady', 'Parallel'] | str | None]
+    """podManagementPolicy controls how pods are created during initial scale up, when replacing pods on nodes, or when scaling down. The default policy is `OrderedReady`, where pods are created in increasing order (pod-0, then pod-1, etc) and the controller will wait until each pod is ready before continuing. When scaling down, the pods are removed in the opposite order. The alternative policy is `Parallel` which will create pods in parallel to match the desired scale without waiting, and on scale down will delete all pods at once."""
+    replicas: _OptionalIntegerInput
+    """replicas is the desired number of replicas of the given Template. These are replicas in the sense that they are instantiations of the same Template, but individual replicas also have a consistent identity. If unspecified, defaults to 1."""
+    revision_history_limit: _OptionalIntegerInput
+    """revisionHistoryLimit is the maximum number of revisions that will be maintained in the StatefulSet's revision history. The revision history consists of all revisions not represented by a currently applied StatefulSetSpec version. The default value is 10."""
+    selector: _OptionalLabelSelectorPatchInput
+    """selector is a label query over pods that should match the replica count. If empty, defaulted to labels on the pod template. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
+    service_name: _OptionalStringInput
+    """serviceName is the name of the service that governs this StatefulSet. This service must exist before the StatefulSet, and is responsible for the network identity of the set. Pods get DNS/hostnames that follow the pattern: pod-specific-string.serviceName.default.svc.cluster.local where "pod-specific-string" is managed by the StatefulSet controller."""
+    template: _OptionalPodTemplateSpecPatchInput
+    """template is the object that describes the pod that will be created if insufficient replicas are detected. Each pod stamped out by the StatefulSet will fulfill this Template, but have a unique identity from the rest of the StatefulSet."""
+    update_strategy: _OptionalStatefulSetUpdateStrategyPatchInput
+    """updateStrategy indicates the StatefulSetUpdateStrategy that will be employed to update Pods in the StatefulSet when a revision is made to Template."""
+    volume_claim_templates: _OptionalPersistentVolumeClaimPatchListInput
+    """volumeClaimTemplates is a list of claims that pods are allowed to reference. The StatefulSet controller is responsible for mapping network identities to claims in a way that maintains the identity of a pod. Every claim in this list must have at least one matching (by name) volumeMount in one container in the template. A claim in this list takes precedence over any volumes in the template, with the same name."""
+
+class StatefulSetSpecPatchArgsDict(_TypedDict, total=False):
+    """A StatefulSetSpec is the specification of a StatefulSet."""
+    pod_management_policy: _Input[_Literal['OrderedReady', 'Parallel'] | str | None]
+    """podManagementPolicy controls how pods are created during initial scale up, when replacing pods on nodes, or when scaling down. The default policy is `OrderedReady`, where pods are created in increasing order (pod-0, then pod-1, etc) and the controller will wait until each pod is ready before continuing. When scaling down, the pods are removed in the opposite order. The alternative policy is `Parallel` which will create pods in parallel to match the desired scale without waiting, and on scale down will delete all pods at once."""
+    replicas: _OptionalIntegerInput
+    """replicas is the desired number of replicas of the given Template. These are replicas in the sense that they are instantiations of the same Template, but individual replicas also have a consistent identity. If unspecified, defaults to 1."""
+    revision_history_limit: _OptionalIntegerInput
+    """revisionHistoryLimit is the maximum number of revisions that will be maintained in the StatefulSet's revision history. The revision history consists of all revisions not represented by a currently applied StatefulSetSpec version. The default value is 10."""
+    selector: _OptionalLabelSelectorPatchInput
+    """selector is a label query over pods that should match the replica count. If empty, defaulted to labels on the pod template. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
+    service_name: _OptionalStringInput
+    """serviceName is the name of the service that governs this StatefulSet. This service must exist before the StatefulSet, and is responsible for the network identity of the set. Pods get DNS/hostnames that follow the pattern: pod-specific-string.serviceName.default.svc.cluster.local where "pod-specific-string" is managed by the StatefulSet controller."""
+    template: _OptionalPodTemplateSpecPatchInput
+    """template is the object that describes the pod that will be created if insufficient replicas are detected. Each pod stamped out by the StatefulSet will fulfill this Template, but have a unique identity from the rest of the StatefulSet."""
+    update_strategy: _OptionalStatefulSetUpdateStrategyPatchInput
+    """updateStrategy indicates the StatefulSetUpdateStrategy that will be employed to update Pods in the StatefulSet when a revision is made to Template."""
+    volume_claim_templates: _OptionalPersistentVolumeClaimPatchListInput
+    """volumeClaimTemplates is a list of claims that pods are allowed to reference. The StatefulSet controller is responsible for mapping network identities to claims in a way that maintains the identity of a pod. Every claim in this list must have at least one matching (by name) volumeMount in one container in the template. A claim in this list takes precedence over any volumes in the template, with the same name."""
+_OptionalStatefulSetLiteralInput: _TypeAlias = _Input[_Literal['StatefulSet', None]]
+_OptionalStatefulSetSpecInput: _TypeAlias = _InputObject[StatefulSetSpecArgsDict, StatefulSetSpecArgs] | None
+_OptionalStatefulSetStatusInput: _TypeAlias = _InputObject[StatefulSetStatusArgsDict, StatefulSetStatusArgs] | None
+
+class StatefulSetArgs(_Args):
+    """DEPRECATED - This group version of StatefulSet is deprecated by apps/v1beta2/StatefulSet. See the release notes for more information. StatefulSet represents a set of pods with consistent identities. Identities are defined as:
+     - Network: A single stable DNS and hostname.
+     - Storage: As many VolumeClaims as requested.
+    The StatefulSet guarantees that a given network identity will always map to the same storage identity."""
+    def __init__(self, *, api_version: _OptionalAppsV1beta1LiteralInput = None, kind: _OptionalStatefulSetLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalStatefulSetSpecInput = None, status: _OptionalStatefulSetStatusInput = None) -> None:
+        """DEPRECATED - This group version of StatefulSet is deprecated by apps/v1beta2/StatefulSet. See the release notes for more information. StatefulSet represents a set of pods with consistent identities. Identities are defined as:
+         - Network: A single stable DNS and hostname.
+         - Storage: As many VolumeClaims as requested.
+        The StatefulSet guarantees that a given network identity will always map to the same storage identity.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param spec: Spec defines the desired identities of pods in this set.
+        :param status: Status is the current status of Pods in this StatefulSet. This data may be out of date by some window of time."""
+    api_version: _OptionalAppsV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalStatefulSetLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    spec: _OptionalStatefulSetSpecInput
+    """Spec defines the desired identities of pods in this set."""
+    status: _OptionalStatefulSetStatusInput
+    """Status is the current status of Pods in this StatefulSet. This data may be out of date by some window of time."""
+
+class StatefulSetArgsDict(_TypedDict, total=False):
+    """DEPRECATED - This group version of StatefulSet is deprecated by apps/v1beta2/StatefulSet. See the release notes for more information. StatefulSet represents a set of pods with consistent identities. Identities are defined as:
+     - Network: A single stable DNS and hostname.
+     - Storage: As many VolumeClaims as requested.
+    The StatefulSet guarantees that a given network identity will always map to the same storage identity."""
+    api_version: _OptionalAppsV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalStatefulSetLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    spec: _OptionalStatefulSetSpecInput
+    """Spec defines the desired identities of pods in this set."""
+    status: _OptionalStatefulSetStatusInput
+    """Status is the current status of Pods in this StatefulSet. This data may be out of date by some window of time."""
 
 class ControllerRevisionInitArgs(_Args):
     """The arguments of ControllerRevision."""
-    def __init__(self, *, revision: _Input[int], api_version: _Input[_Literal['apps/v1beta1', None]] = None, data: _Any = None, kind: _Input[_Literal['ControllerRevision', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, revision: _IntegerInput, api_version: _OptionalAppsV1beta1LiteralInput = None, data: _Any = None, kind: _OptionalControllerRevisionLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of ControllerRevision.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -32,21 +726,21 @@ class ControllerRevisionInitArgs(_Args):
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param revision: Revision indicates the revision of the state represented by Data."""
-    revision: _Input[int]
+    revision: _IntegerInput
     """Revision indicates the revision of the state represented by Data."""
-    api_version: _Input[_Literal['apps/v1beta1', None]]
+    api_version: _OptionalAppsV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     data: _Any
     """Data is the serialized representation of the state."""
-    kind: _Input[_Literal['ControllerRevision', None]]
+    kind: _OptionalControllerRevisionLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
 
 class ControllerRevision(_KindResource[_Apps_V1Beta1_Outputs.ControllerRevision]):
     """DEPRECATED - This group version of ControllerRevision is deprecated by apps/v1beta2/ControllerRevision. See the release notes for more information. ControllerRevision implements an immutable snapshot of state data. Clients are responsible for serializing and deserializing the objects that contain their internal state. Once a ControllerRevision has been successfully created, it can not be updated. The API Server will fail validation of all requests that attempt to mutate the Data field. ControllerRevisions may, however, be deleted. Note that, due to its use by both the DaemonSet and StatefulSet controllers for update and rollback, this object is beta. However, it may be subject to name and representation changes in future releases, and clients should not depend on its stability. It is primarily for internal use by controllers."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['apps/v1beta1', None]] = None, data: _Any = None, kind: _Input[_Literal['ControllerRevision', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, revision: _Input[int | None] = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAppsV1beta1LiteralInput = None, data: _Any = None, kind: _OptionalControllerRevisionLiteralInput = None, metadata: _OptionalObjectMetaInput = None, revision: _OptionalIntegerInput = None) -> None:
         """DEPRECATED - This group version of ControllerRevision is deprecated by apps/v1beta2/ControllerRevision. See the release notes for more information. ControllerRevision implements an immutable snapshot of state data. Clients are responsible for serializing and deserializing the objects that contain their internal state. Once a ControllerRevision has been successfully created, it can not be updated. The API Server will fail validation of all requests that attempt to mutate the Data field. ControllerRevisions may, however, be deleted. Note that, due to its use by both the DaemonSet and StatefulSet controllers for update and rollback, this object is beta. However, it may be subject to name and representation changes in future releases, and clients should not depend on its stability. It is primarily for internal use by controllers.
 
         :param resource_name: The name of the resource in the stack.
@@ -78,29 +772,33 @@ class ControllerRevision(_KindResource[_Apps_V1Beta1_Outputs.ControllerRevision]
     @property
     def revision(self) -> _Output[int]:
         """Revision indicates the revision of the state represented by Data."""
+_ControllerRevisionListInput: _TypeAlias = _InputList[_InputObject[ControllerRevisionArgsDict, ControllerRevisionArgs]]
+_OptionalControllerRevisionListLiteralInput: _TypeAlias = _Input[_Literal['ControllerRevisionList', None]]
+_OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
 class ControllerRevisionListArgs(_Args):
     """The arguments of ControllerRevisionList."""
-    def __init__(self, *, items: _InputList[_InputObject[ControllerRevisionArgsDict, ControllerRevisionArgs]], api_version: _Input[_Literal['apps/v1beta1', None]] = None, kind: _Input[_Literal['ControllerRevisionList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _ControllerRevisionListInput, api_version: _OptionalAppsV1beta1LiteralInput = None, kind: _OptionalControllerRevisionListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of ControllerRevisionList.
 
         :param api_version: The API version of the list.
         :param items: The ControllerRevision objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[ControllerRevisionArgsDict, ControllerRevisionArgs]]
+    items: _ControllerRevisionListInput
     """The ControllerRevision objects."""
-    api_version: _Input[_Literal['apps/v1beta1', None]]
+    api_version: _OptionalAppsV1beta1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['ControllerRevisionList', None]]
+    kind: _OptionalControllerRevisionListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalControllerRevisionListInput: _TypeAlias = _InputList[_InputObject[ControllerRevisionArgsDict, ControllerRevisionArgs]] | None
 
 class ControllerRevisionList(_ListResource[_InputObject[ControllerRevisionArgsDict, ControllerRevisionArgs] | ControllerRevisionInitArgs, ControllerRevision]):
     """A list of ControllerRevision objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['apps/v1beta1', None]] = None, items: _InputList[_InputObject[ControllerRevisionArgsDict, ControllerRevisionArgs]] | None = None, kind: _Input[_Literal['ControllerRevisionList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAppsV1beta1LiteralInput = None, items: _OptionalControllerRevisionListInput = None, kind: _OptionalControllerRevisionListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of ControllerRevision objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -128,10 +826,11 @@ class ControllerRevisionList(_ListResource[_InputObject[ControllerRevisionArgsDi
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalObjectMetaPatchInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
 
 class ControllerRevisionPatchArgs(_Args):
     """The arguments of ControllerRevisionPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['apps/v1beta1', None]] = None, data: _Any = None, kind: _Input[_Literal['ControllerRevision', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, revision: _Input[int | None] = None) -> None:
+    def __init__(self, *, api_version: _OptionalAppsV1beta1LiteralInput = None, data: _Any = None, kind: _OptionalControllerRevisionLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, revision: _OptionalIntegerInput = None) -> None:
         """The arguments of ControllerRevisionPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -139,15 +838,15 @@ class ControllerRevisionPatchArgs(_Args):
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param revision: Revision indicates the revision of the state represented by Data."""
-    api_version: _Input[_Literal['apps/v1beta1', None]]
+    api_version: _OptionalAppsV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
     data: _Any
     """Data is the serialized representation of the state."""
-    kind: _Input[_Literal['ControllerRevision', None]]
+    kind: _OptionalControllerRevisionLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    revision: _Input[int | None]
+    revision: _OptionalIntegerInput
     """Revision indicates the revision of the state represented by Data."""
 
 class ControllerRevisionPatch(_ManagedResource):
@@ -155,7 +854,7 @@ class ControllerRevisionPatch(_ManagedResource):
 
     DEPRECATED - This group version of ControllerRevision is deprecated by apps/v1beta2/ControllerRevision. See the release notes for more information. ControllerRevision implements an immutable snapshot of state data. Clients are responsible for serializing and deserializing the objects that contain their internal state. Once a ControllerRevision has been successfully created, it can not be updated. The API Server will fail validation of all requests that attempt to mutate the Data field. ControllerRevisions may, however, be deleted. Note that, due to its use by both the DaemonSet and StatefulSet controllers for update and rollback, this object is beta. However, it may be subject to name and representation changes in future releases, and clients should not depend on its stability. It is primarily for internal use by controllers."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['apps/v1beta1', None]] = None, data: _Any = None, kind: _Input[_Literal['ControllerRevision', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, revision: _Input[int | None] = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAppsV1beta1LiteralInput = None, data: _Any = None, kind: _OptionalControllerRevisionLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, revision: _OptionalIntegerInput = None) -> None:
         """Sets some fields of an existing ControllerRevision by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         DEPRECATED - This group version of ControllerRevision is deprecated by apps/v1beta2/ControllerRevision. See the release notes for more information. ControllerRevision implements an immutable snapshot of state data. Clients are responsible for serializing and deserializing the objects that contain their internal state. Once a ControllerRevision has been successfully created, it can not be updated. The API Server will fail validation of all requests that attempt to mutate the Data field. ControllerRevisions may, however, be deleted. Note that, due to its use by both the DaemonSet and StatefulSet controllers for update and rollback, this object is beta. However, it may be subject to name and representation changes in future releases, and clients should not depend on its stability. It is primarily for internal use by controllers.
@@ -194,26 +893,26 @@ class ControllerRevisionPatch(_ManagedResource):
 
 class DeploymentInitArgs(_Args):
     """The arguments of Deployment."""
-    def __init__(self, *, api_version: _Input[_Literal['apps/v1beta1', None]] = None, kind: _Input[_Literal['Deployment', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[DeploymentSpecArgsDict, DeploymentSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalAppsV1beta1LiteralInput = None, kind: _OptionalDeploymentLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalDeploymentSpecInput = None) -> None:
         """The arguments of Deployment.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object metadata.
         :param spec: Specification of the desired behavior of the Deployment."""
-    api_version: _Input[_Literal['apps/v1beta1', None]]
+    api_version: _OptionalAppsV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Deployment', None]]
+    kind: _OptionalDeploymentLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object metadata."""
-    spec: _InputObject[DeploymentSpecArgsDict, DeploymentSpecArgs] | None
+    spec: _OptionalDeploymentSpecInput
     """Specification of the desired behavior of the Deployment."""
 
 class Deployment(_KindResource[_Apps_V1Beta1_Outputs.Deployment]):
     """DEPRECATED - This group version of Deployment is deprecated by apps/v1beta2/Deployment. See the release notes for more information. Deployment enables declarative updates for Pods and ReplicaSets."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['apps/v1beta1', None]] = None, kind: _Input[_Literal['Deployment', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[DeploymentSpecArgsDict, DeploymentSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAppsV1beta1LiteralInput = None, kind: _OptionalDeploymentLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalDeploymentSpecInput = None) -> None:
         """DEPRECATED - This group version of Deployment is deprecated by apps/v1beta2/Deployment. See the release notes for more information. Deployment enables declarative updates for Pods and ReplicaSets.
 
         :param resource_name: The name of the resource in the stack.
@@ -244,29 +943,32 @@ class Deployment(_KindResource[_Apps_V1Beta1_Outputs.Deployment]):
     @property
     def status(self) -> _Output[_Apps_V1Beta1_Outputs.DeploymentStatus | None]:
         """Most recently observed status of the Deployment."""
+_DeploymentListInput: _TypeAlias = _InputList[_InputObject[DeploymentArgsDict, DeploymentArgs]]
+_OptionalDeploymentListLiteralInput: _TypeAlias = _Input[_Literal['DeploymentList', None]]
 
 class DeploymentListArgs(_Args):
     """The arguments of DeploymentList."""
-    def __init__(self, *, items: _InputList[_InputObject[DeploymentArgsDict, DeploymentArgs]], api_version: _Input[_Literal['apps/v1beta1', None]] = None, kind: _Input[_Literal['DeploymentList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _DeploymentListInput, api_version: _OptionalAppsV1beta1LiteralInput = None, kind: _OptionalDeploymentListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of DeploymentList.
 
         :param api_version: The API version of the list.
         :param items: The Deployment objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[DeploymentArgsDict, DeploymentArgs]]
+    items: _DeploymentListInput
     """The Deployment objects."""
-    api_version: _Input[_Literal['apps/v1beta1', None]]
+    api_version: _OptionalAppsV1beta1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['DeploymentList', None]]
+    kind: _OptionalDeploymentListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalDeploymentListInput: _TypeAlias = _InputList[_InputObject[DeploymentArgsDict, DeploymentArgs]] | None
 
 class DeploymentList(_ListResource[_InputObject[DeploymentArgsDict, DeploymentArgs] | DeploymentInitArgs, Deployment]):
     """A list of Deployment objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['apps/v1beta1', None]] = None, items: _InputList[_InputObject[DeploymentArgsDict, DeploymentArgs]] | None = None, kind: _Input[_Literal['DeploymentList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAppsV1beta1LiteralInput = None, items: _OptionalDeploymentListInput = None, kind: _OptionalDeploymentListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of Deployment objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -294,23 +996,24 @@ class DeploymentList(_ListResource[_InputObject[DeploymentArgsDict, DeploymentAr
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalDeploymentSpecPatchInput: _TypeAlias = _InputObject[DeploymentSpecPatchArgsDict, DeploymentSpecPatchArgs | DeploymentSpecArgs] | None
 
 class DeploymentPatchArgs(_Args):
     """The arguments of DeploymentPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['apps/v1beta1', None]] = None, kind: _Input[_Literal['Deployment', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[DeploymentSpecPatchArgsDict, DeploymentSpecPatchArgs | DeploymentSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalAppsV1beta1LiteralInput = None, kind: _OptionalDeploymentLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalDeploymentSpecPatchInput = None) -> None:
         """The arguments of DeploymentPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object metadata.
         :param spec: Specification of the desired behavior of the Deployment."""
-    api_version: _Input[_Literal['apps/v1beta1', None]]
+    api_version: _OptionalAppsV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Deployment', None]]
+    kind: _OptionalDeploymentLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object metadata."""
-    spec: _InputObject[DeploymentSpecPatchArgsDict, DeploymentSpecPatchArgs | DeploymentSpecArgs] | None
+    spec: _OptionalDeploymentSpecPatchInput
     """Specification of the desired behavior of the Deployment."""
 
 class DeploymentPatch(_ManagedResource):
@@ -318,7 +1021,7 @@ class DeploymentPatch(_ManagedResource):
 
     DEPRECATED - This group version of Deployment is deprecated by apps/v1beta2/Deployment. See the release notes for more information. Deployment enables declarative updates for Pods and ReplicaSets."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['apps/v1beta1', None]] = None, kind: _Input[_Literal['Deployment', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[DeploymentSpecPatchArgsDict, DeploymentSpecPatchArgs | DeploymentSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAppsV1beta1LiteralInput = None, kind: _OptionalDeploymentLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalDeploymentSpecPatchInput = None) -> None:
         """Sets some fields of an existing Deployment by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         DEPRECATED - This group version of Deployment is deprecated by apps/v1beta2/Deployment. See the release notes for more information. Deployment enables declarative updates for Pods and ReplicaSets.
@@ -356,18 +1059,18 @@ class DeploymentPatch(_ManagedResource):
 
 class StatefulSetInitArgs(_Args):
     """The arguments of StatefulSet."""
-    def __init__(self, *, api_version: _Input[_Literal['apps/v1beta1', None]] = None, kind: _Input[_Literal['StatefulSet', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[StatefulSetSpecArgsDict, StatefulSetSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalAppsV1beta1LiteralInput = None, kind: _OptionalStatefulSetLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalStatefulSetSpecInput = None) -> None:
         """The arguments of StatefulSet.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param spec: Spec defines the desired identities of pods in this set."""
-    api_version: _Input[_Literal['apps/v1beta1', None]]
+    api_version: _OptionalAppsV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['StatefulSet', None]]
+    kind: _OptionalStatefulSetLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    spec: _InputObject[StatefulSetSpecArgsDict, StatefulSetSpecArgs] | None
+    metadata: _OptionalObjectMetaInput
+    spec: _OptionalStatefulSetSpecInput
     """Spec defines the desired identities of pods in this set."""
 
 class StatefulSet(_KindResource[_Apps_V1Beta1_Outputs.StatefulSet]):
@@ -376,7 +1079,7 @@ class StatefulSet(_KindResource[_Apps_V1Beta1_Outputs.StatefulSet]):
      - Storage: As many VolumeClaims as requested.
     The StatefulSet guarantees that a given network identity will always map to the same storage identity."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['apps/v1beta1', None]] = None, kind: _Input[_Literal['StatefulSet', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[StatefulSetSpecArgsDict, StatefulSetSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAppsV1beta1LiteralInput = None, kind: _OptionalStatefulSetLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalStatefulSetSpecInput = None) -> None:
         """DEPRECATED - This group version of StatefulSet is deprecated by apps/v1beta2/StatefulSet. See the release notes for more information. StatefulSet represents a set of pods with consistent identities. Identities are defined as:
          - Network: A single stable DNS and hostname.
          - Storage: As many VolumeClaims as requested.
@@ -411,29 +1114,32 @@ class StatefulSet(_KindResource[_Apps_V1Beta1_Outputs.StatefulSet]):
     @property
     def status(self) -> _Output[_Apps_V1Beta1_Outputs.StatefulSetStatus | None]:
         """Status is the current status of Pods in this StatefulSet. This data may be out of date by some window of time."""
+_StatefulSetListInput: _TypeAlias = _InputList[_InputObject[StatefulSetArgsDict, StatefulSetArgs]]
+_OptionalStatefulSetListLiteralInput: _TypeAlias = _Input[_Literal['StatefulSetList', None]]
 
 class StatefulSetListArgs(_Args):
     """The arguments of StatefulSetList."""
-    def __init__(self, *, items: _InputList[_InputObject[StatefulSetArgsDict, StatefulSetArgs]], api_version: _Input[_Literal['apps/v1beta1', None]] = None, kind: _Input[_Literal['StatefulSetList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _StatefulSetListInput, api_version: _OptionalAppsV1beta1LiteralInput = None, kind: _OptionalStatefulSetListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of StatefulSetList.
 
         :param api_version: The API version of the list.
         :param items: The StatefulSet objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[StatefulSetArgsDict, StatefulSetArgs]]
+    items: _StatefulSetListInput
     """The StatefulSet objects."""
-    api_version: _Input[_Literal['apps/v1beta1', None]]
+    api_version: _OptionalAppsV1beta1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['StatefulSetList', None]]
+    kind: _OptionalStatefulSetListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalStatefulSetListInput: _TypeAlias = _InputList[_InputObject[StatefulSetArgsDict, StatefulSetArgs]] | None
 
 class StatefulSetList(_ListResource[_InputObject[StatefulSetArgsDict, StatefulSetArgs] | StatefulSetInitArgs, StatefulSet]):
     """A list of StatefulSet objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['apps/v1beta1', None]] = None, items: _InputList[_InputObject[StatefulSetArgsDict, StatefulSetArgs]] | None = None, kind: _Input[_Literal['StatefulSetList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAppsV1beta1LiteralInput = None, items: _OptionalStatefulSetListInput = None, kind: _OptionalStatefulSetListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of StatefulSet objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -461,21 +1167,22 @@ class StatefulSetList(_ListResource[_InputObject[StatefulSetArgsDict, StatefulSe
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalStatefulSetSpecPatchInput: _TypeAlias = _InputObject[StatefulSetSpecPatchArgsDict, StatefulSetSpecPatchArgs | StatefulSetSpecArgs] | None
 
 class StatefulSetPatchArgs(_Args):
     """The arguments of StatefulSetPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['apps/v1beta1', None]] = None, kind: _Input[_Literal['StatefulSet', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[StatefulSetSpecPatchArgsDict, StatefulSetSpecPatchArgs | StatefulSetSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalAppsV1beta1LiteralInput = None, kind: _OptionalStatefulSetLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalStatefulSetSpecPatchInput = None) -> None:
         """The arguments of StatefulSetPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param spec: Spec defines the desired identities of pods in this set."""
-    api_version: _Input[_Literal['apps/v1beta1', None]]
+    api_version: _OptionalAppsV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['StatefulSet', None]]
+    kind: _OptionalStatefulSetLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
-    spec: _InputObject[StatefulSetSpecPatchArgsDict, StatefulSetSpecPatchArgs | StatefulSetSpecArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
+    spec: _OptionalStatefulSetSpecPatchInput
     """Spec defines the desired identities of pods in this set."""
 
 class StatefulSetPatch(_ManagedResource):
@@ -486,7 +1193,7 @@ class StatefulSetPatch(_ManagedResource):
      - Storage: As many VolumeClaims as requested.
     The StatefulSet guarantees that a given network identity will always map to the same storage identity."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['apps/v1beta1', None]] = None, kind: _Input[_Literal['StatefulSet', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[StatefulSetSpecPatchArgsDict, StatefulSetSpecPatchArgs | StatefulSetSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAppsV1beta1LiteralInput = None, kind: _OptionalStatefulSetLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalStatefulSetSpecPatchInput = None) -> None:
         """Sets some fields of an existing StatefulSet by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         DEPRECATED - This group version of StatefulSet is deprecated by apps/v1beta2/StatefulSet. See the release notes for more information. StatefulSet represents a set of pods with consistent identities. Identities are defined as:
@@ -525,663 +1232,3 @@ class StatefulSetPatch(_ManagedResource):
     @property
     def status(self) -> _Output[_Apps_V1Beta1_Outputs.StatefulSetStatusPatch | None]:
         """Status is the current status of Pods in this StatefulSet. This data may be out of date by some window of time."""
-
-class ControllerRevisionArgs(_Args):
-    """DEPRECATED - This group version of ControllerRevision is deprecated by apps/v1beta2/ControllerRevision. See the release notes for more information. ControllerRevision implements an immutable snapshot of state data. Clients are responsible for serializing and deserializing the objects that contain their internal state. Once a ControllerRevision has been successfully created, it can not be updated. The API Server will fail validation of all requests that attempt to mutate the Data field. ControllerRevisions may, however, be deleted. Note that, due to its use by both the DaemonSet and StatefulSet controllers for update and rollback, this object is beta. However, it may be subject to name and representation changes in future releases, and clients should not depend on its stability. It is primarily for internal use by controllers."""
-    def __init__(self, *, revision: _Input[int], api_version: _Input[_Literal['apps/v1beta1', None]] = None, data: _Any = None, kind: _Input[_Literal['ControllerRevision', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
-        """DEPRECATED - This group version of ControllerRevision is deprecated by apps/v1beta2/ControllerRevision. See the release notes for more information. ControllerRevision implements an immutable snapshot of state data. Clients are responsible for serializing and deserializing the objects that contain their internal state. Once a ControllerRevision has been successfully created, it can not be updated. The API Server will fail validation of all requests that attempt to mutate the Data field. ControllerRevisions may, however, be deleted. Note that, due to its use by both the DaemonSet and StatefulSet controllers for update and rollback, this object is beta. However, it may be subject to name and representation changes in future releases, and clients should not depend on its stability. It is primarily for internal use by controllers.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param data: Data is the serialized representation of the state.
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param revision: Revision indicates the revision of the state represented by Data."""
-    revision: _Input[int]
-    """Revision indicates the revision of the state represented by Data."""
-    api_version: _Input[_Literal['apps/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    data: _Any
-    """Data is the serialized representation of the state."""
-    kind: _Input[_Literal['ControllerRevision', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-
-class ControllerRevisionArgsDict(_TypedDict, total=False):
-    """DEPRECATED - This group version of ControllerRevision is deprecated by apps/v1beta2/ControllerRevision. See the release notes for more information. ControllerRevision implements an immutable snapshot of state data. Clients are responsible for serializing and deserializing the objects that contain their internal state. Once a ControllerRevision has been successfully created, it can not be updated. The API Server will fail validation of all requests that attempt to mutate the Data field. ControllerRevisions may, however, be deleted. Note that, due to its use by both the DaemonSet and StatefulSet controllers for update and rollback, this object is beta. However, it may be subject to name and representation changes in future releases, and clients should not depend on its stability. It is primarily for internal use by controllers."""
-    revision: _Required[_Input[int]]
-    """Revision indicates the revision of the state represented by Data."""
-    api_version: _Input[_Literal['apps/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    data: _Any
-    """Data is the serialized representation of the state."""
-    kind: _Input[_Literal['ControllerRevision', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-
-class DeploymentArgs(_Args):
-    """DEPRECATED - This group version of Deployment is deprecated by apps/v1beta2/Deployment. See the release notes for more information. Deployment enables declarative updates for Pods and ReplicaSets."""
-    def __init__(self, *, api_version: _Input[_Literal['apps/v1beta1', None]] = None, kind: _Input[_Literal['Deployment', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[DeploymentSpecArgsDict, DeploymentSpecArgs] | None = None, status: _InputObject[DeploymentStatusArgsDict, DeploymentStatusArgs] | None = None) -> None:
-        """DEPRECATED - This group version of Deployment is deprecated by apps/v1beta2/Deployment. See the release notes for more information. Deployment enables declarative updates for Pods and ReplicaSets.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object metadata.
-        :param spec: Specification of the desired behavior of the Deployment.
-        :param status: Most recently observed status of the Deployment."""
-    api_version: _Input[_Literal['apps/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Deployment', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata."""
-    spec: _InputObject[DeploymentSpecArgsDict, DeploymentSpecArgs] | None
-    """Specification of the desired behavior of the Deployment."""
-    status: _InputObject[DeploymentStatusArgsDict, DeploymentStatusArgs] | None
-    """Most recently observed status of the Deployment."""
-
-class DeploymentArgsDict(_TypedDict, total=False):
-    """DEPRECATED - This group version of Deployment is deprecated by apps/v1beta2/Deployment. See the release notes for more information. Deployment enables declarative updates for Pods and ReplicaSets."""
-    api_version: _Input[_Literal['apps/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Deployment', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata."""
-    spec: _InputObject[DeploymentSpecArgsDict, DeploymentSpecArgs] | None
-    """Specification of the desired behavior of the Deployment."""
-    status: _InputObject[DeploymentStatusArgsDict, DeploymentStatusArgs] | None
-    """Most recently observed status of the Deployment."""
-
-class DeploymentConditionArgs(_Args):
-    """DeploymentCondition describes the state of a deployment at a certain point."""
-    def __init__(self, *, status: _Input[str], type: _Input[str], last_transition_time: _Input[str | None] = None, last_update_time: _Input[str | None] = None, message: _Input[str | None] = None, reason: _Input[str | None] = None) -> None:
-        """DeploymentCondition describes the state of a deployment at a certain point.
-
-        :param last_transition_time: Last time the condition transitioned from one status to another.
-        :param last_update_time: The last time this condition was updated.
-        :param message: A human readable message indicating details about the transition.
-        :param reason: The reason for the condition's last transition.
-        :param status: Status of the condition, one of True, False, Unknown.
-        :param type: Type of deployment condition."""
-    status: _Input[str]
-    """Status of the condition, one of True, False, Unknown."""
-    type: _Input[str]
-    """Type of deployment condition."""
-    last_transition_time: _Input[str | None]
-    """Last time the condition transitioned from one status to another."""
-    last_update_time: _Input[str | None]
-    """The last time this condition was updated."""
-    message: _Input[str | None]
-    """A human readable message indicating details about the transition."""
-    reason: _Input[str | None]
-    """The reason for the condition's last transition."""
-
-class DeploymentConditionArgsDict(_TypedDict, total=False):
-    """DeploymentCondition describes the state of a deployment at a certain point."""
-    status: _Required[_Input[str]]
-    """Status of the condition, one of True, False, Unknown."""
-    type: _Required[_Input[str]]
-    """Type of deployment condition."""
-    last_transition_time: _Input[str | None]
-    """Last time the condition transitioned from one status to another."""
-    last_update_time: _Input[str | None]
-    """The last time this condition was updated."""
-    message: _Input[str | None]
-    """A human readable message indicating details about the transition."""
-    reason: _Input[str | None]
-    """The reason for the condition's last transition."""
-
-class DeploymentSpecArgs(_Args):
-    """DeploymentSpec is the specification of the desired behavior of the Deployment."""
-    def __init__(self, *, template: _InputObject[_Core_V1.PodTemplateSpecArgsDict, _Core_V1.PodTemplateSpecArgs], min_ready_seconds: _Input[int | None] = None, paused: _Input[bool | None] = None, progress_deadline_seconds: _Input[int | None] = None, replicas: _Input[int | None] = None, revision_history_limit: _Input[int | None] = None, rollback_to: _InputObject[RollbackConfigArgsDict, RollbackConfigArgs] | None = None, selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None = None, strategy: _InputObject[DeploymentStrategyArgsDict, DeploymentStrategyArgs] | None = None) -> None:
-        """DeploymentSpec is the specification of the desired behavior of the Deployment.
-
-        :param min_ready_seconds: Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)
-        :param paused: Indicates that the deployment is paused.
-        :param progress_deadline_seconds: The maximum time in seconds for a deployment to make progress before it is considered to be failed. The deployment controller will continue to process failed deployments and a condition with a ProgressDeadlineExceeded reason will be surfaced in the deployment status. Note that progress will not be estimated during the time a deployment is paused. Defaults to 600s.
-        :param replicas: Number of desired pods. This is a pointer to distinguish between explicit zero and not specified. Defaults to 1.
-        :param revision_history_limit: The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 2.
-        :param rollback_to: DEPRECATED. The config this deployment is rolling back to. Will be cleared after rollback is done.
-        :param selector: Label selector for pods. Existing ReplicaSets whose pods are selected by this will be the ones affected by this deployment.
-        :param strategy: The deployment strategy to use to replace existing pods with new ones.
-        :param template: Template describes the pods that will be created."""
-    template: _InputObject[_Core_V1.PodTemplateSpecArgsDict, _Core_V1.PodTemplateSpecArgs]
-    """Template describes the pods that will be created."""
-    min_ready_seconds: _Input[int | None]
-    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
-    paused: _Input[bool | None]
-    """Indicates that the deployment is paused."""
-    progress_deadline_seconds: _Input[int | None]
-    """The maximum time in seconds for a deployment to make progress before it is considered to be failed. The deployment controller will continue to process failed deployments and a condition with a ProgressDeadlineExceeded reason will be surfaced in the deployment status. Note that progress will not be estimated during the time a deployment is paused. Defaults to 600s."""
-    replicas: _Input[int | None]
-    """Number of desired pods. This is a pointer to distinguish between explicit zero and not specified. Defaults to 1."""
-    revision_history_limit: _Input[int | None]
-    """The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 2."""
-    rollback_to: _InputObject[RollbackConfigArgsDict, RollbackConfigArgs] | None
-    """DEPRECATED. The config this deployment is rolling back to. Will be cleared after rollback is done."""
-    selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
-    """Label selector for pods. Existing ReplicaSets whose pods are selected by this will be the ones affected by this deployment."""
-    strategy: _InputObject[DeploymentStrategyArgsDict, DeploymentStrategyArgs] | None
-    """The deployment strategy to use to replace existing pods with new ones."""
-
-class DeploymentSpecArgsDict(_TypedDict, total=False):
-    """DeploymentSpec is the specification of the desired behavior of the Deployment."""
-    template: _Required[_InputObject[_Core_V1.PodTemplateSpecArgsDict, _Core_V1.PodTemplateSpecArgs]]
-    """Template describes the pods that will be created."""
-    min_ready_seconds: _Input[int | None]
-    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
-    paused: _Input[bool | None]
-    """Indicates that the deployment is paused."""
-    progress_deadline_seconds: _Input[int | None]
-    """The maximum time in seconds for a deployment to make progress before it is considered to be failed. The deployment controller will continue to process failed deployments and a condition with a ProgressDeadlineExceeded reason will be surfaced in the deployment status. Note that progress will not be estimated during the time a deployment is paused. Defaults to 600s."""
-    replicas: _Input[int | None]
-    """Number of desired pods. This is a pointer to distinguish between explicit zero and not specified. Defaults to 1."""
-    revision_history_limit: _Input[int | None]
-    """The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 2."""
-    rollback_to: _InputObject[RollbackConfigArgsDict, RollbackConfigArgs] | None
-    """DEPRECATED. The config this deployment is rolling back to. Will be cleared after rollback is done."""
-    selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
-    """Label selector for pods. Existing ReplicaSets whose pods are selected by this will be the ones affected by this deployment."""
-    strategy: _InputObject[DeploymentStrategyArgsDict, DeploymentStrategyArgs] | None
-    """The deployment strategy to use to replace existing pods with new ones."""
-
-class DeploymentSpecPatchArgs(_Args):
-    """DeploymentSpec is the specification of the desired behavior of the Deployment."""
-    def __init__(self, *, min_ready_seconds: _Input[int | None] = None, paused: _Input[bool | None] = None, progress_deadline_seconds: _Input[int | None] = None, replicas: _Input[int | None] = None, revision_history_limit: _Input[int | None] = None, rollback_to: _InputObject[RollbackConfigPatchArgsDict, RollbackConfigPatchArgs | RollbackConfigArgs] | None = None, selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None = None, strategy: _InputObject[DeploymentStrategyPatchArgsDict, DeploymentStrategyPatchArgs | DeploymentStrategyArgs] | None = None, template: _InputObject[_Core_V1.PodTemplateSpecPatchArgsDict, _Core_V1.PodTemplateSpecPatchArgs | _Core_V1.PodTemplateSpecArgs] | None = None) -> None:
-        """DeploymentSpec is the specification of the desired behavior of the Deployment.
-
-        :param min_ready_seconds: Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)
-        :param paused: Indicates that the deployment is paused.
-        :param progress_deadline_seconds: The maximum time in seconds for a deployment to make progress before it is considered to be failed. The deployment controller will continue to process failed deployments and a condition with a ProgressDeadlineExceeded reason will be surfaced in the deployment status. Note that progress will not be estimated during the time a deployment is paused. Defaults to 600s.
-        :param replicas: Number of desired pods. This is a pointer to distinguish between explicit zero and not specified. Defaults to 1.
-        :param revision_history_limit: The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 2.
-        :param rollback_to: DEPRECATED. The config this deployment is rolling back to. Will be cleared after rollback is done.
-        :param selector: Label selector for pods. Existing ReplicaSets whose pods are selected by this will be the ones affected by this deployment.
-        :param strategy: The deployment strategy to use to replace existing pods with new ones.
-        :param template: Template describes the pods that will be created."""
-    min_ready_seconds: _Input[int | None]
-    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
-    paused: _Input[bool | None]
-    """Indicates that the deployment is paused."""
-    progress_deadline_seconds: _Input[int | None]
-    """The maximum time in seconds for a deployment to make progress before it is considered to be failed. The deployment controller will continue to process failed deployments and a condition with a ProgressDeadlineExceeded reason will be surfaced in the deployment status. Note that progress will not be estimated during the time a deployment is paused. Defaults to 600s."""
-    replicas: _Input[int | None]
-    """Number of desired pods. This is a pointer to distinguish between explicit zero and not specified. Defaults to 1."""
-    revision_history_limit: _Input[int | None]
-    """The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 2."""
-    rollback_to: _InputObject[RollbackConfigPatchArgsDict, RollbackConfigPatchArgs | RollbackConfigArgs] | None
-    """DEPRECATED. The config this deployment is rolling back to. Will be cleared after rollback is done."""
-    selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
-    """Label selector for pods. Existing ReplicaSets whose pods are selected by this will be the ones affected by this deployment."""
-    strategy: _InputObject[DeploymentStrategyPatchArgsDict, DeploymentStrategyPatchArgs | DeploymentStrategyArgs] | None
-    """The deployment strategy to use to replace existing pods with new ones."""
-    template: _InputObject[_Core_V1.PodTemplateSpecPatchArgsDict, _Core_V1.PodTemplateSpecPatchArgs | _Core_V1.PodTemplateSpecArgs] | None
-    """Template describes the pods that will be created."""
-
-class DeploymentSpecPatchArgsDict(_TypedDict, total=False):
-    """DeploymentSpec is the specification of the desired behavior of the Deployment."""
-    min_ready_seconds: _Input[int | None]
-    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
-    paused: _Input[bool | None]
-    """Indicates that the deployment is paused."""
-    progress_deadline_seconds: _Input[int | None]
-    """The maximum time in seconds for a deployment to make progress before it is considered to be failed. The deployment controller will continue to process failed deployments and a condition with a ProgressDeadlineExceeded reason will be surfaced in the deployment status. Note that progress will not be estimated during the time a deployment is paused. Defaults to 600s."""
-    replicas: _Input[int | None]
-    """Number of desired pods. This is a pointer to distinguish between explicit zero and not specified. Defaults to 1."""
-    revision_history_limit: _Input[int | None]
-    """The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 2."""
-    rollback_to: _InputObject[RollbackConfigPatchArgsDict, RollbackConfigPatchArgs | RollbackConfigArgs] | None
-    """DEPRECATED. The config this deployment is rolling back to. Will be cleared after rollback is done."""
-    selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
-    """Label selector for pods. Existing ReplicaSets whose pods are selected by this will be the ones affected by this deployment."""
-    strategy: _InputObject[DeploymentStrategyPatchArgsDict, DeploymentStrategyPatchArgs | DeploymentStrategyArgs] | None
-    """The deployment strategy to use to replace existing pods with new ones."""
-    template: _InputObject[_Core_V1.PodTemplateSpecPatchArgsDict, _Core_V1.PodTemplateSpecPatchArgs | _Core_V1.PodTemplateSpecArgs] | None
-    """Template describes the pods that will be created."""
-
-class DeploymentStatusArgs(_Args):
-    """DeploymentStatus is the most recently observed status of the Deployment."""
-    def __init__(self, *, available_replicas: _Input[int | None] = None, collision_count: _Input[int | None] = None, conditions: _InputList[_InputObject[DeploymentConditionArgsDict, DeploymentConditionArgs]] | None = None, observed_generation: _Input[int | None] = None, ready_replicas: _Input[int | None] = None, replicas: _Input[int | None] = None, unavailable_replicas: _Input[int | None] = None, updated_replicas: _Input[int | None] = None) -> None:
-        """DeploymentStatus is the most recently observed status of the Deployment.
-
-        :param available_replicas: Total number of available pods (ready for at least minReadySeconds) targeted by this deployment.
-        :param collision_count: Count of hash collisions for the Deployment. The Deployment controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ReplicaSet.
-        :param conditions: Represents the latest available observations of a deployment's current state.
-        :param observed_generation: The generation observed by the deployment controller.
-        :param ready_replicas: Total number of ready pods targeted by this deployment.
-        :param replicas: Total number of non-terminated pods targeted by this deployment (their labels match the selector).
-        :param unavailable_replicas: Total number of unavailable pods targeted by this deployment. This is the total number of pods that are still required for the deployment to have 100% available capacity. They may either be pods that are running but not yet available or pods that still have not been created.
-        :param updated_replicas: Total number of non-terminated pods targeted by this deployment that have the desired template spec."""
-    available_replicas: _Input[int | None]
-    """Total number of available pods (ready for at least minReadySeconds) targeted by this deployment."""
-    collision_count: _Input[int | None]
-    """Count of hash collisions for the Deployment. The Deployment controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ReplicaSet."""
-    conditions: _InputList[_InputObject[DeploymentConditionArgsDict, DeploymentConditionArgs]] | None
-    """Represents the latest available observations of a deployment's current state."""
-    observed_generation: _Input[int | None]
-    """The generation observed by the deployment controller."""
-    ready_replicas: _Input[int | None]
-    """Total number of ready pods targeted by this deployment."""
-    replicas: _Input[int | None]
-    """Total number of non-terminated pods targeted by this deployment (their labels match the selector)."""
-    unavailable_replicas: _Input[int | None]
-    """Total number of unavailable pods targeted by this deployment. This is the total number of pods that are still required for the deployment to have 100% available capacity. They may either be pods that are running but not yet available or pods that still have not been created."""
-    updated_replicas: _Input[int | None]
-    """Total number of non-terminated pods targeted by this deployment that have the desired template spec."""
-
-class DeploymentStatusArgsDict(_TypedDict, total=False):
-    """DeploymentStatus is the most recently observed status of the Deployment."""
-    available_replicas: _Input[int | None]
-    """Total number of available pods (ready for at least minReadySeconds) targeted by this deployment."""
-    collision_count: _Input[int | None]
-    """Count of hash collisions for the Deployment. The Deployment controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ReplicaSet."""
-    conditions: _InputList[_InputObject[DeploymentConditionArgsDict, DeploymentConditionArgs]] | None
-    """Represents the latest available observations of a deployment's current state."""
-    observed_generation: _Input[int | None]
-    """The generation observed by the deployment controller."""
-    ready_replicas: _Input[int | None]
-    """Total number of ready pods targeted by this deployment."""
-    replicas: _Input[int | None]
-    """Total number of non-terminated pods targeted by this deployment (their labels match the selector)."""
-    unavailable_replicas: _Input[int | None]
-    """Total number of unavailable pods targeted by this deployment. This is the total number of pods that are still required for the deployment to have 100% available capacity. They may either be pods that are running but not yet available or pods that still have not been created."""
-    updated_replicas: _Input[int | None]
-    """Total number of non-terminated pods targeted by this deployment that have the desired template spec."""
-
-class DeploymentStrategyArgs(_Args):
-    """DeploymentStrategy describes how to replace existing pods with new ones."""
-    def __init__(self, *, rolling_update: _InputObject[RollingUpdateDeploymentArgsDict, RollingUpdateDeploymentArgs] | None = None, type: _Input[_Literal['Recreate', 'RollingUpdate'] | str | None] = None) -> None:
-        """DeploymentStrategy describes how to replace existing pods with new ones.
-
-        :param rolling_update: Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate.
-        :param type: Type of deployment. Can be "Recreate" or "RollingUpdate". Default is RollingUpdate."""
-    rolling_update: _InputObject[RollingUpdateDeploymentArgsDict, RollingUpdateDeploymentArgs] | None
-    """Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate."""
-    type: _Input[_Literal['Recreate', 'RollingUpdate'] | str | None]
-    """Type of deployment. Can be "Recreate" or "RollingUpdate". Default is RollingUpdate."""
-
-class DeploymentStrategyArgsDict(_TypedDict, total=False):
-    """DeploymentStrategy describes how to replace existing pods with new ones."""
-    rolling_update: _InputObject[RollingUpdateDeploymentArgsDict, RollingUpdateDeploymentArgs] | None
-    """Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate."""
-    type: _Input[_Literal['Recreate', 'RollingUpdate'] | str | None]
-    """Type of deployment. Can be "Recreate" or "RollingUpdate". Default is RollingUpdate."""
-
-class DeploymentStrategyPatchArgs(_Args):
-    """DeploymentStrategy describes how to replace existing pods with new ones."""
-    def __init__(self, *, rolling_update: _InputObject[RollingUpdateDeploymentPatchArgsDict, RollingUpdateDeploymentPatchArgs | RollingUpdateDeploymentArgs] | None = None, type: _Input[_Literal['Recreate', 'RollingUpdate'] | str | None] = None) -> None:
-        """DeploymentStrategy describes how to replace existing pods with new ones.
-
-        :param rolling_update: Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate.
-        :param type: Type of deployment. Can be "Recreate" or "RollingUpdate". Default is RollingUpdate."""
-    rolling_update: _InputObject[RollingUpdateDeploymentPatchArgsDict, RollingUpdateDeploymentPatchArgs | RollingUpdateDeploymentArgs] | None
-    """Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate."""
-    type: _Input[_Literal['Recreate', 'RollingUpdate'] | str | None]
-    """Type of deployment. Can be "Recreate" or "RollingUpdate". Default is RollingUpdate."""
-
-class DeploymentStrategyPatchArgsDict(_TypedDict, total=False):
-    """DeploymentStrategy describes how to replace existing pods with new ones."""
-    rolling_update: _InputObject[RollingUpdateDeploymentPatchArgsDict, RollingUpdateDeploymentPatchArgs | RollingUpdateDeploymentArgs] | None
-    """Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate."""
-    type: _Input[_Literal['Recreate', 'RollingUpdate'] | str | None]
-    """Type of deployment. Can be "Recreate" or "RollingUpdate". Default is RollingUpdate."""
-
-class RollbackConfigArgs(_Args):
-    """DEPRECATED."""
-    def __init__(self, *, revision: _Input[int | None] = None) -> None:
-        """DEPRECATED.
-
-        :param revision: The revision to rollback to. If set to 0, rollback to the last revision."""
-    revision: _Input[int | None]
-    """The revision to rollback to. If set to 0, rollback to the last revision."""
-
-class RollbackConfigArgsDict(_TypedDict, total=False):
-    """DEPRECATED."""
-    revision: _Input[int | None]
-    """The revision to rollback to. If set to 0, rollback to the last revision."""
-
-class RollbackConfigPatchArgs(_Args):
-    """DEPRECATED."""
-    def __init__(self, *, revision: _Input[int | None] = None) -> None:
-        """DEPRECATED.
-
-        :param revision: The revision to rollback to. If set to 0, rollback to the last revision."""
-    revision: _Input[int | None]
-    """The revision to rollback to. If set to 0, rollback to the last revision."""
-
-class RollbackConfigPatchArgsDict(_TypedDict, total=False):
-    """DEPRECATED."""
-    revision: _Input[int | None]
-    """The revision to rollback to. If set to 0, rollback to the last revision."""
-
-class RollingUpdateDeploymentArgs(_Args):
-    """Spec to control the desired behavior of rolling update."""
-    def __init__(self, *, max_surge: _Input[int | str | None] = None, max_unavailable: _Input[int | str | None] = None) -> None:
-        """Spec to control the desired behavior of rolling update.
-
-        :param max_surge: The maximum number of pods that can be scheduled above the desired number of pods. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up. Defaults to 25%. Example: when this is set to 30%, the new ReplicaSet can be scaled up immediately when the rolling update starts, such that the total number of old and new pods do not exceed 130% of desired pods. Once old pods have been killed, new ReplicaSet can be scaled up further, ensuring that total number of pods running at any time during the update is at most 130% of desired pods.
-        :param max_unavailable: The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding down. This can not be 0 if MaxSurge is 0. Defaults to 25%. Example: when this is set to 30%, the old ReplicaSet can be scaled down to 70% of desired pods immediately when the rolling update starts. Once new pods are ready, old ReplicaSet can be scaled down further, followed by scaling up the new ReplicaSet, ensuring that the total number of pods available at all times during the update is at least 70% of desired pods."""
-    max_surge: _Input[int | str | None]
-    """The maximum number of pods that can be scheduled above the desired number of pods. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up. Defaults to 25%. Example: when this is set to 30%, the new ReplicaSet can be scaled up immediately when the rolling update starts, such that the total number of old and new pods do not exceed 130% of desired pods. Once old pods have been killed, new ReplicaSet can be scaled up further, ensuring that total number of pods running at any time during the update is at most 130% of desired pods."""
-    max_unavailable: _Input[int | str | None]
-    """The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding down. This can not be 0 if MaxSurge is 0. Defaults to 25%. Example: when this is set to 30%, the old ReplicaSet can be scaled down to 70% of desired pods immediately when the rolling update starts. Once new pods are ready, old ReplicaSet can be scaled down further, followed by scaling up the new ReplicaSet, ensuring that the total number of pods available at all times during the update is at least 70% of desired pods."""
-
-class RollingUpdateDeploymentArgsDict(_TypedDict, total=False):
-    """Spec to control the desired behavior of rolling update."""
-    max_surge: _Input[int | str | None]
-    """The maximum number of pods that can be scheduled above the desired number of pods. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up. Defaults to 25%. Example: when this is set to 30%, the new ReplicaSet can be scaled up immediately when the rolling update starts, such that the total number of old and new pods do not exceed 130% of desired pods. Once old pods have been killed, new ReplicaSet can be scaled up further, ensuring that total number of pods running at any time during the update is at most 130% of desired pods."""
-    max_unavailable: _Input[int | str | None]
-    """The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding down. This can not be 0 if MaxSurge is 0. Defaults to 25%. Example: when this is set to 30%, the old ReplicaSet can be scaled down to 70% of desired pods immediately when the rolling update starts. Once new pods are ready, old ReplicaSet can be scaled down further, followed by scaling up the new ReplicaSet, ensuring that the total number of pods available at all times during the update is at least 70% of desired pods."""
-
-class RollingUpdateDeploymentPatchArgs(_Args):
-    """Spec to control the desired behavior of rolling update."""
-    def __init__(self, *, max_surge: _Input[int | str | None] = None, max_unavailable: _Input[int | str | None] = None) -> None:
-        """Spec to control the desired behavior of rolling update.
-
-        :param max_surge: The maximum number of pods that can be scheduled above the desired number of pods. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up. Defaults to 25%. Example: when this is set to 30%, the new ReplicaSet can be scaled up immediately when the rolling update starts, such that the total number of old and new pods do not exceed 130% of desired pods. Once old pods have been killed, new ReplicaSet can be scaled up further, ensuring that total number of pods running at any time during the update is at most 130% of desired pods.
-        :param max_unavailable: The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding down. This can not be 0 if MaxSurge is 0. Defaults to 25%. Example: when this is set to 30%, the old ReplicaSet can be scaled down to 70% of desired pods immediately when the rolling update starts. Once new pods are ready, old ReplicaSet can be scaled down further, followed by scaling up the new ReplicaSet, ensuring that the total number of pods available at all times during the update is at least 70% of desired pods."""
-    max_surge: _Input[int | str | None]
-    """The maximum number of pods that can be scheduled above the desired number of pods. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up. Defaults to 25%. Example: when this is set to 30%, the new ReplicaSet can be scaled up immediately when the rolling update starts, such that the total number of old and new pods do not exceed 130% of desired pods. Once old pods have been killed, new ReplicaSet can be scaled up further, ensuring that total number of pods running at any time during the update is at most 130% of desired pods."""
-    max_unavailable: _Input[int | str | None]
-    """The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding down. This can not be 0 if MaxSurge is 0. Defaults to 25%. Example: when this is set to 30%, the old ReplicaSet can be scaled down to 70% of desired pods immediately when the rolling update starts. Once new pods are ready, old ReplicaSet can be scaled down further, followed by scaling up the new ReplicaSet, ensuring that the total number of pods available at all times during the update is at least 70% of desired pods."""
-
-class RollingUpdateDeploymentPatchArgsDict(_TypedDict, total=False):
-    """Spec to control the desired behavior of rolling update."""
-    max_surge: _Input[int | str | None]
-    """The maximum number of pods that can be scheduled above the desired number of pods. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up. Defaults to 25%. Example: when this is set to 30%, the new ReplicaSet can be scaled up immediately when the rolling update starts, such that the total number of old and new pods do not exceed 130% of desired pods. Once old pods have been killed, new ReplicaSet can be scaled up further, ensuring that total number of pods running at any time during the update is at most 130% of desired pods."""
-    max_unavailable: _Input[int | str | None]
-    """The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding down. This can not be 0 if MaxSurge is 0. Defaults to 25%. Example: when this is set to 30%, the old ReplicaSet can be scaled down to 70% of desired pods immediately when the rolling update starts. Once new pods are ready, old ReplicaSet can be scaled down further, followed by scaling up the new ReplicaSet, ensuring that the total number of pods available at all times during the update is at least 70% of desired pods."""
-
-class RollingUpdateStatefulSetStrategyArgs(_Args):
-    """RollingUpdateStatefulSetStrategy is used to communicate parameter for RollingUpdateStatefulSetStrategyType."""
-    def __init__(self, *, partition: _Input[int | None] = None) -> None:
-        """RollingUpdateStatefulSetStrategy is used to communicate parameter for RollingUpdateStatefulSetStrategyType.
-
-        :param partition: Partition indicates the ordinal at which the StatefulSet should be partitioned."""
-    partition: _Input[int | None]
-    """Partition indicates the ordinal at which the StatefulSet should be partitioned."""
-
-class RollingUpdateStatefulSetStrategyArgsDict(_TypedDict, total=False):
-    """RollingUpdateStatefulSetStrategy is used to communicate parameter for RollingUpdateStatefulSetStrategyType."""
-    partition: _Input[int | None]
-    """Partition indicates the ordinal at which the StatefulSet should be partitioned."""
-
-class RollingUpdateStatefulSetStrategyPatchArgs(_Args):
-    """RollingUpdateStatefulSetStrategy is used to communicate parameter for RollingUpdateStatefulSetStrategyType."""
-    def __init__(self, *, partition: _Input[int | None] = None) -> None:
-        """RollingUpdateStatefulSetStrategy is used to communicate parameter for RollingUpdateStatefulSetStrategyType.
-
-        :param partition: Partition indicates the ordinal at which the StatefulSet should be partitioned."""
-    partition: _Input[int | None]
-    """Partition indicates the ordinal at which the StatefulSet should be partitioned."""
-
-class RollingUpdateStatefulSetStrategyPatchArgsDict(_TypedDict, total=False):
-    """RollingUpdateStatefulSetStrategy is used to communicate parameter for RollingUpdateStatefulSetStrategyType."""
-    partition: _Input[int | None]
-    """Partition indicates the ordinal at which the StatefulSet should be partitioned."""
-
-class StatefulSetArgs(_Args):
-    """DEPRECATED - This group version of StatefulSet is deprecated by apps/v1beta2/StatefulSet. See the release notes for more information. StatefulSet represents a set of pods with consistent identities. Identities are defined as:
-     - Network: A single stable DNS and hostname.
-     - Storage: As many VolumeClaims as requested.
-    The StatefulSet guarantees that a given network identity will always map to the same storage identity."""
-    def __init__(self, *, api_version: _Input[_Literal['apps/v1beta1', None]] = None, kind: _Input[_Literal['StatefulSet', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[StatefulSetSpecArgsDict, StatefulSetSpecArgs] | None = None, status: _InputObject[StatefulSetStatusArgsDict, StatefulSetStatusArgs] | None = None) -> None:
-        """DEPRECATED - This group version of StatefulSet is deprecated by apps/v1beta2/StatefulSet. See the release notes for more information. StatefulSet represents a set of pods with consistent identities. Identities are defined as:
-         - Network: A single stable DNS and hostname.
-         - Storage: As many VolumeClaims as requested.
-        The StatefulSet guarantees that a given network identity will always map to the same storage identity.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param spec: Spec defines the desired identities of pods in this set.
-        :param status: Status is the current status of Pods in this StatefulSet. This data may be out of date by some window of time."""
-    api_version: _Input[_Literal['apps/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['StatefulSet', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    spec: _InputObject[StatefulSetSpecArgsDict, StatefulSetSpecArgs] | None
-    """Spec defines the desired identities of pods in this set."""
-    status: _InputObject[StatefulSetStatusArgsDict, StatefulSetStatusArgs] | None
-    """Status is the current status of Pods in this StatefulSet. This data may be out of date by some window of time."""
-
-class StatefulSetArgsDict(_TypedDict, total=False):
-    """DEPRECATED - This group version of StatefulSet is deprecated by apps/v1beta2/StatefulSet. See the release notes for more information. StatefulSet represents a set of pods with consistent identities. Identities are defined as:
-     - Network: A single stable DNS and hostname.
-     - Storage: As many VolumeClaims as requested.
-    The StatefulSet guarantees that a given network identity will always map to the same storage identity."""
-    api_version: _Input[_Literal['apps/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['StatefulSet', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    spec: _InputObject[StatefulSetSpecArgsDict, StatefulSetSpecArgs] | None
-    """Spec defines the desired identities of pods in this set."""
-    status: _InputObject[StatefulSetStatusArgsDict, StatefulSetStatusArgs] | None
-    """Status is the current status of Pods in this StatefulSet. This data may be out of date by some window of time."""
-
-class StatefulSetConditionArgs(_Args):
-    """StatefulSetCondition describes the state of a statefulset at a certain point."""
-    def __init__(self, *, status: _Input[str], type: _Input[str], last_transition_time: _Input[str | None] = None, message: _Input[str | None] = None, reason: _Input[str | None] = None) -> None:
-        """StatefulSetCondition describes the state of a statefulset at a certain point.
-
-        :param last_transition_time: Last time the condition transitioned from one status to another.
-        :param message: A human readable message indicating details about the transition.
-        :param reason: The reason for the condition's last transition.
-        :param status: Status of the condition, one of True, False, Unknown.
-        :param type: Type of statefulset condition."""
-    status: _Input[str]
-    """Status of the condition, one of True, False, Unknown."""
-    type: _Input[str]
-    """Type of statefulset condition."""
-    last_transition_time: _Input[str | None]
-    """Last time the condition transitioned from one status to another."""
-    message: _Input[str | None]
-    """A human readable message indicating details about the transition."""
-    reason: _Input[str | None]
-    """The reason for the condition's last transition."""
-
-class StatefulSetConditionArgsDict(_TypedDict, total=False):
-    """StatefulSetCondition describes the state of a statefulset at a certain point."""
-    status: _Required[_Input[str]]
-    """Status of the condition, one of True, False, Unknown."""
-    type: _Required[_Input[str]]
-    """Type of statefulset condition."""
-    last_transition_time: _Input[str | None]
-    """Last time the condition transitioned from one status to another."""
-    message: _Input[str | None]
-    """A human readable message indicating details about the transition."""
-    reason: _Input[str | None]
-    """The reason for the condition's last transition."""
-
-class StatefulSetSpecArgs(_Args):
-    """A StatefulSetSpec is the specification of a StatefulSet."""
-    def __init__(self, *, service_name: _Input[str], template: _InputObject[_Core_V1.PodTemplateSpecArgsDict, _Core_V1.PodTemplateSpecArgs], pod_management_policy: _Input[_Literal['OrderedReady', 'Parallel'] | str | None] = None, replicas: _Input[int | None] = None, revision_history_limit: _Input[int | None] = None, selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None = None, update_strategy: _InputObject[StatefulSetUpdateStrategyArgsDict, StatefulSetUpdateStrategyArgs] | None = None, volume_claim_templates: _InputList[_InputObject[_Core_V1.PersistentVolumeClaimArgsDict, _Core_V1.PersistentVolumeClaimArgs]] | None = None) -> None:
-        """A StatefulSetSpec is the specification of a StatefulSet.
-
-        :param pod_management_policy: podManagementPolicy controls how pods are created during initial scale up, when replacing pods on nodes, or when scaling down. The default policy is `OrderedReady`, where pods are created in increasing order (pod-0, then pod-1, etc) and the controller will wait until each pod is ready before continuing. When scaling down, the pods are removed in the opposite order. The alternative policy is `Parallel` which will create pods in parallel to match the desired scale without waiting, and on scale down will delete all pods at once.
-        :param replicas: replicas is the desired number of replicas of the given Template. These are replicas in the sense that they are instantiations of the same Template, but individual replicas also have a consistent identity. If unspecified, defaults to 1.
-        :param revision_history_limit: revisionHistoryLimit is the maximum number of revisions that will be maintained in the StatefulSet's revision history. The revision history consists of all revisions not represented by a currently applied StatefulSetSpec version. The default value is 10.
-        :param selector: selector is a label query over pods that should match the replica count. If empty, defaulted to labels on the pod template. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors
-        :param service_name: serviceName is the name of the service that governs this StatefulSet. This service must exist before the StatefulSet, and is responsible for the network identity of the set. Pods get DNS/hostnames that follow the pattern: pod-specific-string.serviceName.default.svc.cluster.local where "pod-specific-string" is managed by the StatefulSet controller.
-        :param template: template is the object that describes the pod that will be created if insufficient replicas are detected. Each pod stamped out by the StatefulSet will fulfill this Template, but have a unique identity from the rest of the StatefulSet.
-        :param update_strategy: updateStrategy indicates the StatefulSetUpdateStrategy that will be employed to update Pods in the StatefulSet when a revision is made to Template.
-        :param volume_claim_templates: volumeClaimTemplates is a list of claims that pods are allowed to reference. The StatefulSet controller is responsible for mapping network identities to claims in a way that maintains the identity of a pod. Every claim in this list must have at least one matching (by name) volumeMount in one container in the template. A claim in this list takes precedence over any volumes in the template, with the same name."""
-    service_name: _Input[str]
-    """serviceName is the name of the service that governs this StatefulSet. This service must exist before the StatefulSet, and is responsible for the network identity of the set. Pods get DNS/hostnames that follow the pattern: pod-specific-string.serviceName.default.svc.cluster.local where "pod-specific-string" is managed by the StatefulSet controller."""
-    template: _InputObject[_Core_V1.PodTemplateSpecArgsDict, _Core_V1.PodTemplateSpecArgs]
-    """template is the object that describes the pod that will be created if insufficient replicas are detected. Each pod stamped out by the StatefulSet will fulfill this Template, but have a unique identity from the rest of the StatefulSet."""
-    pod_management_policy: _Input[_Literal['OrderedReady', 'Parallel'] | str | None]
-    """podManagementPolicy controls how pods are created during initial scale up, when replacing pods on nodes, or when scaling down. The default policy is `OrderedReady`, where pods are created in increasing order (pod-0, then pod-1, etc) and the controller will wait until each pod is ready before continuing. When scaling down, the pods are removed in the opposite order. The alternative policy is `Parallel` which will create pods in parallel to match the desired scale without waiting, and on scale down will delete all pods at once."""
-    replicas: _Input[int | None]
-    """replicas is the desired number of replicas of the given Template. These are replicas in the sense that they are instantiations of the same Template, but individual replicas also have a consistent identity. If unspecified, defaults to 1."""
-    revision_history_limit: _Input[int | None]
-    """revisionHistoryLimit is the maximum number of revisions that will be maintained in the StatefulSet's revision history. The revision history consists of all revisions not represented by a currently applied StatefulSetSpec version. The default value is 10."""
-    selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
-    """selector is a label query over pods that should match the replica count. If empty, defaulted to labels on the pod template. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
-    update_strategy: _InputObject[StatefulSetUpdateStrategyArgsDict, StatefulSetUpdateStrategyArgs] | None
-    """updateStrategy indicates the StatefulSetUpdateStrategy that will be employed to update Pods in the StatefulSet when a revision is made to Template."""
-    volume_claim_templates: _InputList[_InputObject[_Core_V1.PersistentVolumeClaimArgsDict, _Core_V1.PersistentVolumeClaimArgs]] | None
-    """volumeClaimTemplates is a list of claims that pods are allowed to reference. The StatefulSet controller is responsible for mapping network identities to claims in a way that maintains the identity of a pod. Every claim in this list must have at least one matching (by name) volumeMount in one container in the template. A claim in this list takes precedence over any volumes in the template, with the same name."""
-
-class StatefulSetSpecArgsDict(_TypedDict, total=False):
-    """A StatefulSetSpec is the specification of a StatefulSet."""
-    service_name: _Required[_Input[str]]
-    """serviceName is the name of the service that governs this StatefulSet. This service must exist before the StatefulSet, and is responsible for the network identity of the set. Pods get DNS/hostnames that follow the pattern: pod-specific-string.serviceName.default.svc.cluster.local where "pod-specific-string" is managed by the StatefulSet controller."""
-    template: _Required[_InputObject[_Core_V1.PodTemplateSpecArgsDict, _Core_V1.PodTemplateSpecArgs]]
-    """template is the object that describes the pod that will be created if insufficient replicas are detected. Each pod stamped out by the StatefulSet will fulfill this Template, but have a unique identity from the rest of the StatefulSet."""
-    pod_management_policy: _Input[_Literal['OrderedReady', 'Parallel'] | str | None]
-    """podManagementPolicy controls how pods are created during initial scale up, when replacing pods on nodes, or when scaling down. The default policy is `OrderedReady`, where pods are created in increasing order (pod-0, then pod-1, etc) and the controller will wait until each pod is ready before continuing. When scaling down, the pods are removed in the opposite order. The alternative policy is `Parallel` which will create pods in parallel to match the desired scale without waiting, and on scale down will delete all pods at once."""
-    replicas: _Input[int | None]
-    """replicas is the desired number of replicas of the given Template. These are replicas in the sense that they are instantiations of the same Template, but individual replicas also have a consistent identity. If unspecified, defaults to 1."""
-    revision_history_limit: _Input[int | None]
-    """revisionHistoryLimit is the maximum number of revisions that will be maintained in the StatefulSet's revision history. The revision history consists of all revisions not represented by a currently applied StatefulSetSpec version. The default value is 10."""
-    selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
-    """selector is a label query over pods that should match the replica count. If empty, defaulted to labels on the pod template. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
-    update_strategy: _InputObject[StatefulSetUpdateStrategyArgsDict, StatefulSetUpdateStrategyArgs] | None
-    """updateStrategy indicates the StatefulSetUpdateStrategy that will be employed to update Pods in the StatefulSet when a revision is made to Template."""
-    volume_claim_templates: _InputList[_InputObject[_Core_V1.PersistentVolumeClaimArgsDict, _Core_V1.PersistentVolumeClaimArgs]] | None
-    """volumeClaimTemplates is a list of claims that pods are allowed to reference. The StatefulSet controller is responsible for mapping network identities to claims in a way that maintains the identity of a pod. Every claim in this list must have at least one matching (by name) volumeMount in one container in the template. A claim in this list takes precedence over any volumes in the template, with the same name."""
-
-class StatefulSetSpecPatchArgs(_Args):
-    """A StatefulSetSpec is the specification of a StatefulSet."""
-    def __init__(self, *, pod_management_policy: _Input[_Literal['OrderedReady', 'Parallel'] | str | None] = None, replicas: _Input[int | None] = None, revision_history_limit: _Input[int | None] = None, selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None = None, service_name: _Input[str | None] = None, template: _InputObject[_Core_V1.PodTemplateSpecPatchArgsDict, _Core_V1.PodTemplateSpecPatchArgs | _Core_V1.PodTemplateSpecArgs] | None = None, update_strategy: _InputObject[StatefulSetUpdateStrategyPatchArgsDict, StatefulSetUpdateStrategyPatchArgs | StatefulSetUpdateStrategyArgs] | None = None, volume_claim_templates: _InputList[_InputObject[_Core_V1.PersistentVolumeClaimPatchArgsDict, _Core_V1.PersistentVolumeClaimPatchArgs | _Core_V1.PersistentVolumeClaimArgs]] | None = None) -> None:
-        """A StatefulSetSpec is the specification of a StatefulSet.
-
-        :param pod_management_policy: podManagementPolicy controls how pods are created during initial scale up, when replacing pods on nodes, or when scaling down. The default policy is `OrderedReady`, where pods are created in increasing order (pod-0, then pod-1, etc) and the controller will wait until each pod is ready before continuing. When scaling down, the pods are removed in the opposite order. The alternative policy is `Parallel` which will create pods in parallel to match the desired scale without waiting, and on scale down will delete all pods at once.
-        :param replicas: replicas is the desired number of replicas of the given Template. These are replicas in the sense that they are instantiations of the same Template, but individual replicas also have a consistent identity. If unspecified, defaults to 1.
-        :param revision_history_limit: revisionHistoryLimit is the maximum number of revisions that will be maintained in the StatefulSet's revision history. The revision history consists of all revisions not represented by a currently applied StatefulSetSpec version. The default value is 10.
-        :param selector: selector is a label query over pods that should match the replica count. If empty, defaulted to labels on the pod template. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors
-        :param service_name: serviceName is the name of the service that governs this StatefulSet. This service must exist before the StatefulSet, and is responsible for the network identity of the set. Pods get DNS/hostnames that follow the pattern: pod-specific-string.serviceName.default.svc.cluster.local where "pod-specific-string" is managed by the StatefulSet controller.
-        :param template: template is the object that describes the pod that will be created if insufficient replicas are detected. Each pod stamped out by the StatefulSet will fulfill this Template, but have a unique identity from the rest of the StatefulSet.
-        :param update_strategy: updateStrategy indicates the StatefulSetUpdateStrategy that will be employed to update Pods in the StatefulSet when a revision is made to Template.
-        :param volume_claim_templates: volumeClaimTemplates is a list of claims that pods are allowed to reference. The StatefulSet controller is responsible for mapping network identities to claims in a way that maintains the identity of a pod. Every claim in this list must have at least one matching (by name) volumeMount in one container in the template. A claim in this list takes precedence over any volumes in the template, with the same name."""
-    pod_management_policy: _Input[_Literal['OrderedReady', 'Parallel'] | str | None]
-    """podManagementPolicy controls how pods are created during initial scale up, when replacing pods on nodes, or when scaling down. The default policy is `OrderedReady`, where pods are created in increasing order (pod-0, then pod-1, etc) and the controller will wait until each pod is ready before continuing. When scaling down, the pods are removed in the opposite order. The alternative policy is `Parallel` which will create pods in parallel to match the desired scale without waiting, and on scale down will delete all pods at once."""
-    replicas: _Input[int | None]
-    """replicas is the desired number of replicas of the given Template. These are replicas in the sense that they are instantiations of the same Template, but individual replicas also have a consistent identity. If unspecified, defaults to 1."""
-    revision_history_limit: _Input[int | None]
-    """revisionHistoryLimit is the maximum number of revisions that will be maintained in the StatefulSet's revision history. The revision history consists of all revisions not represented by a currently applied StatefulSetSpec version. The default value is 10."""
-    selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
-    """selector is a label query over pods that should match the replica count. If empty, defaulted to labels on the pod template. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
-    service_name: _Input[str | None]
-    """serviceName is the name of the service that governs this StatefulSet. This service must exist before the StatefulSet, and is responsible for the network identity of the set. Pods get DNS/hostnames that follow the pattern: pod-specific-string.serviceName.default.svc.cluster.local where "pod-specific-string" is managed by the StatefulSet controller."""
-    template: _InputObject[_Core_V1.PodTemplateSpecPatchArgsDict, _Core_V1.PodTemplateSpecPatchArgs | _Core_V1.PodTemplateSpecArgs] | None
-    """template is the object that describes the pod that will be created if insufficient replicas are detected. Each pod stamped out by the StatefulSet will fulfill this Template, but have a unique identity from the rest of the StatefulSet."""
-    update_strategy: _InputObject[StatefulSetUpdateStrategyPatchArgsDict, StatefulSetUpdateStrategyPatchArgs | StatefulSetUpdateStrategyArgs] | None
-    """updateStrategy indicates the StatefulSetUpdateStrategy that will be employed to update Pods in the StatefulSet when a revision is made to Template."""
-    volume_claim_templates: _InputList[_InputObject[_Core_V1.PersistentVolumeClaimPatchArgsDict, _Core_V1.PersistentVolumeClaimPatchArgs | _Core_V1.PersistentVolumeClaimArgs]] | None
-    """volumeClaimTemplates is a list of claims that pods are allowed to reference. The StatefulSet controller is responsible for mapping network identities to claims in a way that maintains the identity of a pod. Every claim in this list must have at least one matching (by name) volumeMount in one container in the template. A claim in this list takes precedence over any volumes in the template, with the same name."""
-
-class StatefulSetSpecPatchArgsDict(_TypedDict, total=False):
-    """A StatefulSetSpec is the specification of a StatefulSet."""
-    pod_management_policy: _Input[_Literal['OrderedReady', 'Parallel'] | str | None]
-    """podManagementPolicy controls how pods are created during initial scale up, when replacing pods on nodes, or when scaling down. The default policy is `OrderedReady`, where pods are created in increasing order (pod-0, then pod-1, etc) and the controller will wait until each pod is ready before continuing. When scaling down, the pods are removed in the opposite order. The alternative policy is `Parallel` which will create pods in parallel to match the desired scale without waiting, and on scale down will delete all pods at once."""
-    replicas: _Input[int | None]
-    """replicas is the desired number of replicas of the given Template. These are replicas in the sense that they are instantiations of the same Template, but individual replicas also have a consistent identity. If unspecified, defaults to 1."""
-    revision_history_limit: _Input[int | None]
-    """revisionHistoryLimit is the maximum number of revisions that will be maintained in the StatefulSet's revision history. The revision history consists of all revisions not represented by a currently applied StatefulSetSpec version. The default value is 10."""
-    selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
-    """selector is a label query over pods that should match the replica count. If empty, defaulted to labels on the pod template. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
-    service_name: _Input[str | None]
-    """serviceName is the name of the service that governs this StatefulSet. This service must exist before the StatefulSet, and is responsible for the network identity of the set. Pods get DNS/hostnames that follow the pattern: pod-specific-string.serviceName.default.svc.cluster.local where "pod-specific-string" is managed by the StatefulSet controller."""
-    template: _InputObject[_Core_V1.PodTemplateSpecPatchArgsDict, _Core_V1.PodTemplateSpecPatchArgs | _Core_V1.PodTemplateSpecArgs] | None
-    """template is the object that describes the pod that will be created if insufficient replicas are detected. Each pod stamped out by the StatefulSet will fulfill this Template, but have a unique identity from the rest of the StatefulSet."""
-    update_strategy: _InputObject[StatefulSetUpdateStrategyPatchArgsDict, StatefulSetUpdateStrategyPatchArgs | StatefulSetUpdateStrategyArgs] | None
-    """updateStrategy indicates the StatefulSetUpdateStrategy that will be employed to update Pods in the StatefulSet when a revision is made to Template."""
-    volume_claim_templates: _InputList[_InputObject[_Core_V1.PersistentVolumeClaimPatchArgsDict, _Core_V1.PersistentVolumeClaimPatchArgs | _Core_V1.PersistentVolumeClaimArgs]] | None
-    """volumeClaimTemplates is a list of claims that pods are allowed to reference. The StatefulSet controller is responsible for mapping network identities to claims in a way that maintains the identity of a pod. Every claim in this list must have at least one matching (by name) volumeMount in one container in the template. A claim in this list takes precedence over any volumes in the template, with the same name."""
-
-class StatefulSetStatusArgs(_Args):
-    """StatefulSetStatus represents the current state of a StatefulSet."""
-    def __init__(self, *, replicas: _Input[int], collision_count: _Input[int | None] = None, conditions: _InputList[_InputObject[StatefulSetConditionArgsDict, StatefulSetConditionArgs]] | None = None, current_replicas: _Input[int | None] = None, current_revision: _Input[str | None] = None, observed_generation: _Input[int | None] = None, ready_replicas: _Input[int | None] = None, update_revision: _Input[str | None] = None, updated_replicas: _Input[int | None] = None) -> None:
-        """StatefulSetStatus represents the current state of a StatefulSet.
-
-        :param collision_count: collisionCount is the count of hash collisions for the StatefulSet. The StatefulSet controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ControllerRevision.
-        :param conditions: Represents the latest available observations of a statefulset's current state.
-        :param current_replicas: currentReplicas is the number of Pods created by the StatefulSet controller from the StatefulSet version indicated by currentRevision.
-        :param current_revision: currentRevision, if not empty, indicates the version of the StatefulSet used to generate Pods in the sequence [0,currentReplicas).
-        :param observed_generation: observedGeneration is the most recent generation observed for this StatefulSet. It corresponds to the StatefulSet's generation, which is updated on mutation by the API Server.
-        :param ready_replicas: readyReplicas is the number of Pods created by the StatefulSet controller that have a Ready Condition.
-        :param replicas: replicas is the number of Pods created by the StatefulSet controller.
-        :param update_revision: updateRevision, if not empty, indicates the version of the StatefulSet used to generate Pods in the sequence [replicas-updatedReplicas,replicas)
-        :param updated_replicas: updatedReplicas is the number of Pods created by the StatefulSet controller from the StatefulSet version indicated by updateRevision."""
-    replicas: _Input[int]
-    """replicas is the number of Pods created by the StatefulSet controller."""
-    collision_count: _Input[int | None]
-    """collisionCount is the count of hash collisions for the StatefulSet. The StatefulSet controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ControllerRevision."""
-    conditions: _InputList[_InputObject[StatefulSetConditionArgsDict, StatefulSetConditionArgs]] | None
-    """Represents the latest available observations of a statefulset's current state."""
-    current_replicas: _Input[int | None]
-    """currentReplicas is the number of Pods created by the StatefulSet controller from the StatefulSet version indicated by currentRevision."""
-    current_revision: _Input[str | None]
-    """currentRevision, if not empty, indicates the version of the StatefulSet used to generate Pods in the sequence [0,currentReplicas)."""
-    observed_generation: _Input[int | None]
-    """observedGeneration is the most recent generation observed for this StatefulSet. It corresponds to the StatefulSet's generation, which is updated on mutation by the API Server."""
-    ready_replicas: _Input[int | None]
-    """readyReplicas is the number of Pods created by the StatefulSet controller that have a Ready Condition."""
-    update_revision: _Input[str | None]
-    """updateRevision, if not empty, indicates the version of the StatefulSet used to generate Pods in the sequence [replicas-updatedReplicas,replicas)"""
-    updated_replicas: _Input[int | None]
-    """updatedReplicas is the number of Pods created by the StatefulSet controller from the StatefulSet version indicated by updateRevision."""
-
-class StatefulSetStatusArgsDict(_TypedDict, total=False):
-    """StatefulSetStatus represents the current state of a StatefulSet."""
-    replicas: _Required[_Input[int]]
-    """replicas is the number of Pods created by the StatefulSet controller."""
-    collision_count: _Input[int | None]
-    """collisionCount is the count of hash collisions for the StatefulSet. The StatefulSet controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ControllerRevision."""
-    conditions: _InputList[_InputObject[StatefulSetConditionArgsDict, StatefulSetConditionArgs]] | None
-    """Represents the latest available observations of a statefulset's current state."""
-    current_replicas: _Input[int | None]
-    """currentReplicas is the number of Pods created by the StatefulSet controller from the StatefulSet version indicated by currentRevision."""
-    current_revision: _Input[str | None]
-    """currentRevision, if not empty, indicates the version of the StatefulSet used to generate Pods in the sequence [0,currentReplicas)."""
-    observed_generation: _Input[int | None]
-    """observedGeneration is the most recent generation observed for this StatefulSet. It corresponds to the StatefulSet's generation, which is updated on mutation by the API Server."""
-    ready_replicas: _Input[int | None]
-    """readyReplicas is the number of Pods created by the StatefulSet controller that have a Ready Condition."""
-    update_revision: _Input[str | None]
-    """updateRevision, if not empty, indicates the version of the StatefulSet used to generate Pods in the sequence [replicas-updatedReplicas,replicas)"""
-    updated_replicas: _Input[int | None]
-    """updatedReplicas is the number of Pods created by the StatefulSet controller from the StatefulSet version indicated by updateRevision."""
-
-class StatefulSetUpdateStrategyArgs(_Args):
-    """StatefulSetUpdateStrategy indicates the strategy that the StatefulSet controller will use to perform updates. It includes any additional parameters necessary to perform the update for the indicated strategy."""
-    def __init__(self, *, rolling_update: _InputObject[RollingUpdateStatefulSetStrategyArgsDict, RollingUpdateStatefulSetStrategyArgs] | None = None, type: _Input[str | None] = None) -> None:
-        """StatefulSetUpdateStrategy indicates the strategy that the StatefulSet controller will use to perform updates. It includes any additional parameters necessary to perform the update for the indicated strategy.
-
-        :param rolling_update: RollingUpdate is used to communicate parameters when Type is RollingUpdateStatefulSetStrategyType.
-        :param type: Type indicates the type of the StatefulSetUpdateStrategy."""
-    rolling_update: _InputObject[RollingUpdateStatefulSetStrategyArgsDict, RollingUpdateStatefulSetStrategyArgs] | None
-    """RollingUpdate is used to communicate parameters when Type is RollingUpdateStatefulSetStrategyType."""
-    type: _Input[str | None]
-    """Type indicates the type of the StatefulSetUpdateStrategy."""
-
-class StatefulSetUpdateStrategyArgsDict(_TypedDict, total=False):
-    """StatefulSetUpdateStrategy indicates the strategy that the StatefulSet controller will use to perform updates. It includes any additional parameters necessary to perform the update for the indicated strategy."""
-    rolling_update: _InputObject[RollingUpdateStatefulSetStrategyArgsDict, RollingUpdateStatefulSetStrategyArgs] | None
-    """RollingUpdate is used to communicate parameters when Type is RollingUpdateStatefulSetStrategyType."""
-    type: _Input[str | None]
-    """Type indicates the type of the StatefulSetUpdateStrategy."""
-
-class StatefulSetUpdateStrategyPatchArgs(_Args):
-    """StatefulSetUpdateStrategy indicates the strategy that the StatefulSet controller will use to perform updates. It includes any additional parameters necessary to perform the update for the indicated strategy."""
-    def __init__(self, *, rolling_update: _InputObject[RollingUpdateStatefulSetStrategyPatchArgsDict, RollingUpdateStatefulSetStrategyPatchArgs | RollingUpdateStatefulSetStrategyArgs] | None = None, type: _Input[str | None] = None) -> None:
-        """StatefulSetUpdateStrategy indicates the strategy that the StatefulSet controller will use to perform updates. It includes any additional parameters necessary to perform the update for the indicated strategy.
-
-        :param rolling_update: RollingUpdate is used to communicate parameters when Type is RollingUpdateStatefulSetStrategyType.
-        :param type: Type indicates the type of the StatefulSetUpdateStrategy."""
-    rolling_update: _InputObject[RollingUpdateStatefulSetStrategyPatchArgsDict, RollingUpdateStatefulSetStrategyPatchArgs | RollingUpdateStatefulSetStrategyArgs] | None
-    """RollingUpdate is used to communicate parameters when Type is RollingUpdateStatefulSetStrategyType."""
-    type: _Input[str | None]
-    """Type indicates the type of the StatefulSetUpdateStrategy."""
-
-class StatefulSetUpdateStrategyPatchArgsDict(_TypedDict, total=False):
-    """StatefulSetUpdateStrategy indicates the strategy that the StatefulSet controller will use to perform updates. It includes any additional parameters necessary to perform the update for the indicated strategy."""
-    rolling_update: _InputObject[RollingUpdateStatefulSetStrategyPatchArgsDict, RollingUpdateStatefulSetStrategyPatchArgs | RollingUpdateStatefulSetStrategyArgs] | None
-    """RollingUpdate is used to communicate parameters when Type is RollingUpdateStatefulSetStrategyType."""
-    type: _Input[str | None]
-    """Type indicates the type of the StatefulSetUpdateStrategy."""

@@ -23,20 +23,6 @@ class ControllerRevision(_OutputObject):
     metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
 
-class Deployment(_OutputObject):
-    """DEPRECATED - This group version of Deployment is deprecated by apps/v1beta2/Deployment. See the release notes for more information. Deployment enables declarative updates for Pods and ReplicaSets."""
-    def __init__(self, *, api_version: _Literal['apps/v1beta1'] | None = None, kind: _Literal['Deployment'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: DeploymentSpec | None = None, status: DeploymentStatus | None = None) -> None: ...
-    api_version: _Final[_Literal['apps/v1beta1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['Deployment'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object metadata."""
-    spec: _Final[DeploymentSpec | None]
-    """Specification of the desired behavior of the Deployment."""
-    status: _Final[DeploymentStatus | None]
-    """Most recently observed status of the Deployment."""
-
 class DeploymentCondition(_OutputObject):
     """DeploymentCondition describes the state of a deployment at a certain point."""
     def __init__(self, *, status: str, type: str, last_transition_time: str | None = None, last_update_time: str | None = None, message: str | None = None, reason: str | None = None) -> None: ...
@@ -68,6 +54,90 @@ class DeploymentConditionPatch(_OutputObject):
     """Status of the condition, one of True, False, Unknown."""
     type: _Final[str | None]
     """Type of deployment condition."""
+
+class DeploymentStatus(_OutputObject):
+    """DeploymentStatus is the most recently observed status of the Deployment."""
+    def __init__(self, *, available_replicas: int | None = None, collision_count: int | None = None, conditions: _Sequence[DeploymentCondition] | None = None, observed_generation: int | None = None, ready_replicas: int | None = None, replicas: int | None = None, unavailable_replicas: int | None = None, updated_replicas: int | None = None) -> None: ...
+    available_replicas: _Final[int | None]
+    """Total number of available pods (ready for at least minReadySeconds) targeted by this deployment."""
+    collision_count: _Final[int | None]
+    """Count of hash collisions for the Deployment. The Deployment controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ReplicaSet."""
+    conditions: _Final[_Sequence[DeploymentCondition] | None]
+    """Represents the latest available observations of a deployment's current state."""
+    observed_generation: _Final[int | None]
+    """The generation observed by the deployment controller."""
+    ready_replicas: _Final[int | None]
+    """Total number of ready pods targeted by this deployment."""
+    replicas: _Final[int | None]
+    """Total number of non-terminated pods targeted by this deployment (their labels match the selector)."""
+    unavailable_replicas: _Final[int | None]
+    """Total number of unavailable pods targeted by this deployment. This is the total number of pods that are still required for the deployment to have 100% available capacity. They may either be pods that are running but not yet available or pods that still have not been created."""
+    updated_replicas: _Final[int | None]
+    """Total number of non-terminated pods targeted by this deployment that have the desired template spec."""
+
+class DeploymentStatusPatch(_OutputObject):
+    """DeploymentStatus is the most recently observed status of the Deployment."""
+    def __init__(self, *, available_replicas: int | None = None, collision_count: int | None = None, conditions: _Sequence[DeploymentConditionPatch] | None = None, observed_generation: int | None = None, ready_replicas: int | None = None, replicas: int | None = None, unavailable_replicas: int | None = None, updated_replicas: int | None = None) -> None: ...
+    available_replicas: _Final[int | None]
+    """Total number of available pods (ready for at least minReadySeconds) targeted by this deployment."""
+    collision_count: _Final[int | None]
+    """Count of hash collisions for the Deployment. The Deployment controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ReplicaSet."""
+    conditions: _Final[_Sequence[DeploymentConditionPatch] | None]
+    """Represents the latest available observations of a deployment's current state."""
+    observed_generation: _Final[int | None]
+    """The generation observed by the deployment controller."""
+    ready_replicas: _Final[int | None]
+    """Total number of ready pods targeted by this deployment."""
+    replicas: _Final[int | None]
+    """Total number of non-terminated pods targeted by this deployment (their labels match the selector)."""
+    unavailable_replicas: _Final[int | None]
+    """Total number of unavailable pods targeted by this deployment. This is the total number of pods that are still required for the deployment to have 100% available capacity. They may either be pods that are running but not yet available or pods that still have not been created."""
+    updated_replicas: _Final[int | None]
+    """Total number of non-terminated pods targeted by this deployment that have the desired template spec."""
+
+class RollingUpdateDeployment(_OutputObject):
+    """Spec to control the desired behavior of rolling update."""
+    def __init__(self, *, max_surge: _Any = None, max_unavailable: _Any = None) -> None: ...
+    max_surge: _Final[_Any]
+    """The maximum number of pods that can be scheduled above the desired number of pods. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up. Defaults to 25%. Example: when this is set to 30%, the new ReplicaSet can be scaled up immediately when the rolling update starts, such that the total number of old and new pods do not exceed 130% of desired pods. Once old pods have been killed, new ReplicaSet can be scaled up further, ensuring that total number of pods running at any time during the update is at most 130% of desired pods."""
+    max_unavailable: _Final[_Any]
+    """The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding down. This can not be 0 if MaxSurge is 0. Defaults to 25%. Example: when this is set to 30%, the old ReplicaSet can be scaled down to 70% of desired pods immediately when the rolling update starts. Once new pods are ready, old ReplicaSet can be scaled down further, followed by scaling up the new ReplicaSet, ensuring that the total number of pods available at all times during the update is at least 70% of desired pods."""
+
+class RollingUpdateDeploymentPatch(_OutputObject):
+    """Spec to control the desired behavior of rolling update."""
+    def __init__(self, *, max_surge: _Any = None, max_unavailable: _Any = None) -> None: ...
+    max_surge: _Final[_Any]
+    """The maximum number of pods that can be scheduled above the desired number of pods. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up. Defaults to 25%. Example: when this is set to 30%, the new ReplicaSet can be scaled up immediately when the rolling update starts, such that the total number of old and new pods do not exceed 130% of desired pods. Once old pods have been killed, new ReplicaSet can be scaled up further, ensuring that total number of pods running at any time during the update is at most 130% of desired pods."""
+    max_unavailable: _Final[_Any]
+    """The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding down. This can not be 0 if MaxSurge is 0. Defaults to 25%. Example: when this is set to 30%, the old ReplicaSet can be scaled down to 70% of desired pods immediately when the rolling update starts. Once new pods are ready, old ReplicaSet can be scaled down further, followed by scaling up the new ReplicaSet, ensuring that the total number of pods available at all times during the update is at least 70% of desired pods."""
+
+class DeploymentStrategy(_OutputObject):
+    """DeploymentStrategy describes how to replace existing pods with new ones."""
+    def __init__(self, *, rolling_update: RollingUpdateDeployment | None = None, type: str | None = None) -> None: ...
+    rolling_update: _Final[RollingUpdateDeployment | None]
+    """Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate."""
+    type: _Final[str | None]
+    """Type of deployment. Can be "Recreate" or "RollingUpdate". Default is RollingUpdate."""
+
+class DeploymentStrategyPatch(_OutputObject):
+    """DeploymentStrategy describes how to replace existing pods with new ones."""
+    def __init__(self, *, rolling_update: RollingUpdateDeploymentPatch | None = None, type: str | None = None) -> None: ...
+    rolling_update: _Final[RollingUpdateDeploymentPatch | None]
+    """Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate."""
+    type: _Final[str | None]
+    """Type of deployment. Can be "Recreate" or "RollingUpdate". Default is RollingUpdate."""
+
+class RollbackConfig(_OutputObject):
+    """DEPRECATED."""
+    def __init__(self, *, revision: int | None = None) -> None: ...
+    revision: _Final[int | None]
+    """The revision to rollback to. If set to 0, rollback to the last revision."""
+
+class RollbackConfigPatch(_OutputObject):
+    """DEPRECATED."""
+    def __init__(self, *, revision: int | None = None) -> None: ...
+    revision: _Final[int | None]
+    """The revision to rollback to. If set to 0, rollback to the last revision."""
 
 class DeploymentSpec(_OutputObject):
     """DeploymentSpec is the specification of the desired behavior of the Deployment."""
@@ -113,89 +183,19 @@ class DeploymentSpecPatch(_OutputObject):
     template: _Final[_Core_V1_Outputs.PodTemplateSpecPatch | None]
     """Template describes the pods that will be created."""
 
-class DeploymentStatus(_OutputObject):
-    """DeploymentStatus is the most recently observed status of the Deployment."""
-    def __init__(self, *, available_replicas: int | None = None, collision_count: int | None = None, conditions: _Sequence[DeploymentCondition] | None = None, observed_generation: int | None = None, ready_replicas: int | None = None, replicas: int | None = None, unavailable_replicas: int | None = None, updated_replicas: int | None = None) -> None: ...
-    available_replicas: _Final[int | None]
-    """Total number of available pods (ready for at least minReadySeconds) targeted by this deployment."""
-    collision_count: _Final[int | None]
-    """Count of hash collisions for the Deployment. The Deployment controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ReplicaSet."""
-    conditions: _Final[_Sequence[DeploymentCondition] | None]
-    """Represents the latest available observations of a deployment's current state."""
-    observed_generation: _Final[int | None]
-    """The generation observed by the deployment controller."""
-    ready_replicas: _Final[int | None]
-    """Total number of ready pods targeted by this deployment."""
-    replicas: _Final[int | None]
-    """Total number of non-terminated pods targeted by this deployment (their labels match the selector)."""
-    unavailable_replicas: _Final[int | None]
-    """Total number of unavailable pods targeted by this deployment. This is the total number of pods that are still required for the deployment to have 100% available capacity. They may either be pods that are running but not yet available or pods that still have not been created."""
-    updated_replicas: _Final[int | None]
-    """Total number of non-terminated pods targeted by this deployment that have the desired template spec."""
-
-class DeploymentStatusPatch(_OutputObject):
-    """DeploymentStatus is the most recently observed status of the Deployment."""
-    def __init__(self, *, available_replicas: int | None = None, collision_count: int | None = None, conditions: _Sequence[DeploymentConditionPatch] | None = None, observed_generation: int | None = None, ready_replicas: int | None = None, replicas: int | None = None, unavailable_replicas: int | None = None, updated_replicas: int | None = None) -> None: ...
-    available_replicas: _Final[int | None]
-    """Total number of available pods (ready for at least minReadySeconds) targeted by this deployment."""
-    collision_count: _Final[int | None]
-    """Count of hash collisions for the Deployment. The Deployment controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ReplicaSet."""
-    conditions: _Final[_Sequence[DeploymentConditionPatch] | None]
-    """Represents the latest available observations of a deployment's current state."""
-    observed_generation: _Final[int | None]
-    """The generation observed by the deployment controller."""
-    ready_replicas: _Final[int | None]
-    """Total number of ready pods targeted by this deployment."""
-    replicas: _Final[int | None]
-    """Total number of non-terminated pods targeted by this deployment (their labels match the selector)."""
-    unavailable_replicas: _Final[int | None]
-    """Total number of unavailable pods targeted by this deployment. This is the total number of pods that are still required for the deployment to have 100% available capacity. They may either be pods that are running but not yet available or pods that still have not been created."""
-    updated_replicas: _Final[int | None]
-    """Total number of non-terminated pods targeted by this deployment that have the desired template spec."""
-
-class DeploymentStrategy(_OutputObject):
-    """DeploymentStrategy describes how to replace existing pods with new ones."""
-    def __init__(self, *, rolling_update: RollingUpdateDeployment | None = None, type: str | None = None) -> None: ...
-    rolling_update: _Final[RollingUpdateDeployment | None]
-    """Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate."""
-    type: _Final[str | None]
-    """Type of deployment. Can be "Recreate" or "RollingUpdate". Default is RollingUpdate."""
-
-class DeploymentStrategyPatch(_OutputObject):
-    """DeploymentStrategy describes how to replace existing pods with new ones."""
-    def __init__(self, *, rolling_update: RollingUpdateDeploymentPatch | None = None, type: str | None = None) -> None: ...
-    rolling_update: _Final[RollingUpdateDeploymentPatch | None]
-    """Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate."""
-    type: _Final[str | None]
-    """Type of deployment. Can be "Recreate" or "RollingUpdate". Default is RollingUpdate."""
-
-class RollbackConfig(_OutputObject):
-    """DEPRECATED."""
-    def __init__(self, *, revision: int | None = None) -> None: ...
-    revision: _Final[int | None]
-    """The revision to rollback to. If set to 0, rollback to the last revision."""
-
-class RollbackConfigPatch(_OutputObject):
-    """DEPRECATED."""
-    def __init__(self, *, revision: int | None = None) -> None: ...
-    revision: _Final[int | None]
-    """The revision to rollback to. If set to 0, rollback to the last revision."""
-
-class RollingUpdateDeployment(_OutputObject):
-    """Spec to control the desired behavior of rolling update."""
-    def __init__(self, *, max_surge: _Any = None, max_unavailable: _Any = None) -> None: ...
-    max_surge: _Final[_Any]
-    """The maximum number of pods that can be scheduled above the desired number of pods. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up. Defaults to 25%. Example: when this is set to 30%, the new ReplicaSet can be scaled up immediately when the rolling update starts, such that the total number of old and new pods do not exceed 130% of desired pods. Once old pods have been killed, new ReplicaSet can be scaled up further, ensuring that total number of pods running at any time during the update is at most 130% of desired pods."""
-    max_unavailable: _Final[_Any]
-    """The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding down. This can not be 0 if MaxSurge is 0. Defaults to 25%. Example: when this is set to 30%, the old ReplicaSet can be scaled down to 70% of desired pods immediately when the rolling update starts. Once new pods are ready, old ReplicaSet can be scaled down further, followed by scaling up the new ReplicaSet, ensuring that the total number of pods available at all times during the update is at least 70% of desired pods."""
-
-class RollingUpdateDeploymentPatch(_OutputObject):
-    """Spec to control the desired behavior of rolling update."""
-    def __init__(self, *, max_surge: _Any = None, max_unavailable: _Any = None) -> None: ...
-    max_surge: _Final[_Any]
-    """The maximum number of pods that can be scheduled above the desired number of pods. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up. Defaults to 25%. Example: when this is set to 30%, the new ReplicaSet can be scaled up immediately when the rolling update starts, such that the total number of old and new pods do not exceed 130% of desired pods. Once old pods have been killed, new ReplicaSet can be scaled up further, ensuring that total number of pods running at any time during the update is at most 130% of desired pods."""
-    max_unavailable: _Final[_Any]
-    """The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding down. This can not be 0 if MaxSurge is 0. Defaults to 25%. Example: when this is set to 30%, the old ReplicaSet can be scaled down to 70% of desired pods immediately when the rolling update starts. Once new pods are ready, old ReplicaSet can be scaled down further, followed by scaling up the new ReplicaSet, ensuring that the total number of pods available at all times during the update is at least 70% of desired pods."""
+class Deployment(_OutputObject):
+    """DEPRECATED - This group version of Deployment is deprecated by apps/v1beta2/Deployment. See the release notes for more information. Deployment enables declarative updates for Pods and ReplicaSets."""
+    def __init__(self, *, api_version: _Literal['apps/v1beta1'] | None = None, kind: _Literal['Deployment'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: DeploymentSpec | None = None, status: DeploymentStatus | None = None) -> None: ...
+    api_version: _Final[_Literal['apps/v1beta1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['Deployment'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """Standard object metadata."""
+    spec: _Final[DeploymentSpec | None]
+    """Specification of the desired behavior of the Deployment."""
+    status: _Final[DeploymentStatus | None]
+    """Most recently observed status of the Deployment."""
 
 class RollingUpdateStatefulSetStrategy(_OutputObject):
     """RollingUpdateStatefulSetStrategy is used to communicate parameter for RollingUpdateStatefulSetStrategyType."""
@@ -208,22 +208,6 @@ class RollingUpdateStatefulSetStrategyPatch(_OutputObject):
     def __init__(self, *, partition: int | None = None) -> None: ...
     partition: _Final[int | None]
     """Partition indicates the ordinal at which the StatefulSet should be partitioned."""
-
-class StatefulSet(_OutputObject):
-    """DEPRECATED - This group version of StatefulSet is deprecated by apps/v1beta2/StatefulSet. See the release notes for more information. StatefulSet represents a set of pods with consistent identities. Identities are defined as:
-     - Network: A single stable DNS and hostname.
-     - Storage: As many VolumeClaims as requested.
-    The StatefulSet guarantees that a given network identity will always map to the same storage identity."""
-    def __init__(self, *, api_version: _Literal['apps/v1beta1'] | None = None, kind: _Literal['StatefulSet'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: StatefulSetSpec | None = None, status: StatefulSetStatus | None = None) -> None: ...
-    api_version: _Final[_Literal['apps/v1beta1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['StatefulSet'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    spec: _Final[StatefulSetSpec | None]
-    """Spec defines the desired identities of pods in this set."""
-    status: _Final[StatefulSetStatus | None]
-    """Status is the current status of Pods in this StatefulSet. This data may be out of date by some window of time."""
 
 class StatefulSetCondition(_OutputObject):
     """StatefulSetCondition describes the state of a statefulset at a certain point."""
@@ -252,46 +236,6 @@ class StatefulSetConditionPatch(_OutputObject):
     """Status of the condition, one of True, False, Unknown."""
     type: _Final[str | None]
     """Type of statefulset condition."""
-
-class StatefulSetSpec(_OutputObject):
-    """A StatefulSetSpec is the specification of a StatefulSet."""
-    def __init__(self, *, service_name: str, template: _Core_V1_Outputs.PodTemplateSpec, pod_management_policy: str | None = None, replicas: int | None = None, revision_history_limit: int | None = None, selector: _Meta_V1_Outputs.LabelSelector | None = None, update_strategy: StatefulSetUpdateStrategy | None = None, volume_claim_templates: _Sequence[_Core_V1_Outputs.PersistentVolumeClaim] | None = None) -> None: ...
-    service_name: _Final[str]
-    """serviceName is the name of the service that governs this StatefulSet. This service must exist before the StatefulSet, and is responsible for the network identity of the set. Pods get DNS/hostnames that follow the pattern: pod-specific-string.serviceName.default.svc.cluster.local where "pod-specific-string" is managed by the StatefulSet controller."""
-    template: _Final[_Core_V1_Outputs.PodTemplateSpec]
-    """template is the object that describes the pod that will be created if insufficient replicas are detected. Each pod stamped out by the StatefulSet will fulfill this Template, but have a unique identity from the rest of the StatefulSet."""
-    pod_management_policy: _Final[str | None]
-    """podManagementPolicy controls how pods are created during initial scale up, when replacing pods on nodes, or when scaling down. The default policy is `OrderedReady`, where pods are created in increasing order (pod-0, then pod-1, etc) and the controller will wait until each pod is ready before continuing. When scaling down, the pods are removed in the opposite order. The alternative policy is `Parallel` which will create pods in parallel to match the desired scale without waiting, and on scale down will delete all pods at once."""
-    replicas: _Final[int | None]
-    """replicas is the desired number of replicas of the given Template. These are replicas in the sense that they are instantiations of the same Template, but individual replicas also have a consistent identity. If unspecified, defaults to 1."""
-    revision_history_limit: _Final[int | None]
-    """revisionHistoryLimit is the maximum number of revisions that will be maintained in the StatefulSet's revision history. The revision history consists of all revisions not represented by a currently applied StatefulSetSpec version. The default value is 10."""
-    selector: _Final[_Meta_V1_Outputs.LabelSelector | None]
-    """selector is a label query over pods that should match the replica count. If empty, defaulted to labels on the pod template. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
-    update_strategy: _Final[StatefulSetUpdateStrategy | None]
-    """updateStrategy indicates the StatefulSetUpdateStrategy that will be employed to update Pods in the StatefulSet when a revision is made to Template."""
-    volume_claim_templates: _Final[_Sequence[_Core_V1_Outputs.PersistentVolumeClaim] | None]
-    """volumeClaimTemplates is a list of claims that pods are allowed to reference. The StatefulSet controller is responsible for mapping network identities to claims in a way that maintains the identity of a pod. Every claim in this list must have at least one matching (by name) volumeMount in one container in the template. A claim in this list takes precedence over any volumes in the template, with the same name."""
-
-class StatefulSetSpecPatch(_OutputObject):
-    """A StatefulSetSpec is the specification of a StatefulSet."""
-    def __init__(self, *, pod_management_policy: str | None = None, replicas: int | None = None, revision_history_limit: int | None = None, selector: _Meta_V1_Outputs.LabelSelectorPatch | None = None, service_name: str | None = None, template: _Core_V1_Outputs.PodTemplateSpecPatch | None = None, update_strategy: StatefulSetUpdateStrategyPatch | None = None, volume_claim_templates: _Sequence[_Core_V1_Outputs.PersistentVolumeClaimPatch] | None = None) -> None: ...
-    pod_management_policy: _Final[str | None]
-    """podManagementPolicy controls how pods are created during initial scale up, when replacing pods on nodes, or when scaling down. The default policy is `OrderedReady`, where pods are created in increasing order (pod-0, then pod-1, etc) and the controller will wait until each pod is ready before continuing. When scaling down, the pods are removed in the opposite order. The alternative policy is `Parallel` which will create pods in parallel to match the desired scale without waiting, and on scale down will delete all pods at once."""
-    replicas: _Final[int | None]
-    """replicas is the desired number of replicas of the given Template. These are replicas in the sense that they are instantiations of the same Template, but individual replicas also have a consistent identity. If unspecified, defaults to 1."""
-    revision_history_limit: _Final[int | None]
-    """revisionHistoryLimit is the maximum number of revisions that will be maintained in the StatefulSet's revision history. The revision history consists of all revisions not represented by a currently applied StatefulSetSpec version. The default value is 10."""
-    selector: _Final[_Meta_V1_Outputs.LabelSelectorPatch | None]
-    """selector is a label query over pods that should match the replica count. If empty, defaulted to labels on the pod template. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
-    service_name: _Final[str | None]
-    """serviceName is the name of the service that governs this StatefulSet. This service must exist before the StatefulSet, and is responsible for the network identity of the set. Pods get DNS/hostnames that follow the pattern: pod-specific-string.serviceName.default.svc.cluster.local where "pod-specific-string" is managed by the StatefulSet controller."""
-    template: _Final[_Core_V1_Outputs.PodTemplateSpecPatch | None]
-    """template is the object that describes the pod that will be created if insufficient replicas are detected. Each pod stamped out by the StatefulSet will fulfill this Template, but have a unique identity from the rest of the StatefulSet."""
-    update_strategy: _Final[StatefulSetUpdateStrategyPatch | None]
-    """updateStrategy indicates the StatefulSetUpdateStrategy that will be employed to update Pods in the StatefulSet when a revision is made to Template."""
-    volume_claim_templates: _Final[_Sequence[_Core_V1_Outputs.PersistentVolumeClaimPatch] | None]
-    """volumeClaimTemplates is a list of claims that pods are allowed to reference. The StatefulSet controller is responsible for mapping network identities to claims in a way that maintains the identity of a pod. Every claim in this list must have at least one matching (by name) volumeMount in one container in the template. A claim in this list takes precedence over any volumes in the template, with the same name."""
 
 class StatefulSetStatus(_OutputObject):
     """StatefulSetStatus represents the current state of a StatefulSet."""
@@ -352,3 +296,59 @@ class StatefulSetUpdateStrategyPatch(_OutputObject):
     """RollingUpdate is used to communicate parameters when Type is RollingUpdateStatefulSetStrategyType."""
     type: _Final[str | None]
     """Type indicates the type of the StatefulSetUpdateStrategy."""
+
+class StatefulSetSpec(_OutputObject):
+    """A StatefulSetSpec is the specification of a StatefulSet."""
+    def __init__(self, *, service_name: str, template: _Core_V1_Outputs.PodTemplateSpec, pod_management_policy: str | None = None, replicas: int | None = None, revision_history_limit: int | None = None, selector: _Meta_V1_Outputs.LabelSelector | None = None, update_strategy: StatefulSetUpdateStrategy | None = None, volume_claim_templates: _Sequence[_Core_V1_Outputs.PersistentVolumeClaim] | None = None) -> None: ...
+    service_name: _Final[str]
+    """serviceName is the name of the service that governs this StatefulSet. This service must exist before the StatefulSet, and is responsible for the network identity of the set. Pods get DNS/hostnames that follow the pattern: pod-specific-string.serviceName.default.svc.cluster.local where "pod-specific-string" is managed by the StatefulSet controller."""
+    template: _Final[_Core_V1_Outputs.PodTemplateSpec]
+    """template is the object that describes the pod that will be created if insufficient replicas are detected. Each pod stamped out by the StatefulSet will fulfill this Template, but have a unique identity from the rest of the StatefulSet."""
+    pod_management_policy: _Final[str | None]
+    """podManagementPolicy controls how pods are created during initial scale up, when replacing pods on nodes, or when scaling down. The default policy is `OrderedReady`, where pods are created in increasing order (pod-0, then pod-1, etc) and the controller will wait until each pod is ready before continuing. When scaling down, the pods are removed in the opposite order. The alternative policy is `Parallel` which will create pods in parallel to match the desired scale without waiting, and on scale down will delete all pods at once."""
+    replicas: _Final[int | None]
+    """replicas is the desired number of replicas of the given Template. These are replicas in the sense that they are instantiations of the same Template, but individual replicas also have a consistent identity. If unspecified, defaults to 1."""
+    revision_history_limit: _Final[int | None]
+    """revisionHistoryLimit is the maximum number of revisions that will be maintained in the StatefulSet's revision history. The revision history consists of all revisions not represented by a currently applied StatefulSetSpec version. The default value is 10."""
+    selector: _Final[_Meta_V1_Outputs.LabelSelector | None]
+    """selector is a label query over pods that should match the replica count. If empty, defaulted to labels on the pod template. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
+    update_strategy: _Final[StatefulSetUpdateStrategy | None]
+    """updateStrategy indicates the StatefulSetUpdateStrategy that will be employed to update Pods in the StatefulSet when a revision is made to Template."""
+    volume_claim_templates: _Final[_Sequence[_Core_V1_Outputs.PersistentVolumeClaim] | None]
+    """volumeClaimTemplates is a list of claims that pods are allowed to reference. The StatefulSet controller is responsible for mapping network identities to claims in a way that maintains the identity of a pod. Every claim in this list must have at least one matching (by name) volumeMount in one container in the template. A claim in this list takes precedence over any volumes in the template, with the same name."""
+
+class StatefulSetSpecPatch(_OutputObject):
+    """A StatefulSetSpec is the specification of a StatefulSet."""
+    def __init__(self, *, pod_management_policy: str | None = None, replicas: int | None = None, revision_history_limit: int | None = None, selector: _Meta_V1_Outputs.LabelSelectorPatch | None = None, service_name: str | None = None, template: _Core_V1_Outputs.PodTemplateSpecPatch | None = None, update_strategy: StatefulSetUpdateStrategyPatch | None = None, volume_claim_templates: _Sequence[_Core_V1_Outputs.PersistentVolumeClaimPatch] | None = None) -> None: ...
+    pod_management_policy: _Final[str | None]
+    """podManagementPolicy controls how pods are created during initial scale up, when replacing pods on nodes, or when scaling down. The default policy is `OrderedReady`, where pods are created in increasing order (pod-0, then pod-1, etc) and the controller will wait until each pod is ready before continuing. When scaling down, the pods are removed in the opposite order. The alternative policy is `Parallel` which will create pods in parallel to match the desired scale without waiting, and on scale down will delete all pods at once."""
+    replicas: _Final[int | None]
+    """replicas is the desired number of replicas of the given Template. These are replicas in the sense that they are instantiations of the same Template, but individual replicas also have a consistent identity. If unspecified, defaults to 1."""
+    revision_history_limit: _Final[int | None]
+    """revisionHistoryLimit is the maximum number of revisions that will be maintained in the StatefulSet's revision history. The revision history consists of all revisions not represented by a currently applied StatefulSetSpec version. The default value is 10."""
+    selector: _Final[_Meta_V1_Outputs.LabelSelectorPatch | None]
+    """selector is a label query over pods that should match the replica count. If empty, defaulted to labels on the pod template. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
+    service_name: _Final[str | None]
+    """serviceName is the name of the service that governs this StatefulSet. This service must exist before the StatefulSet, and is responsible for the network identity of the set. Pods get DNS/hostnames that follow the pattern: pod-specific-string.serviceName.default.svc.cluster.local where "pod-specific-string" is managed by the StatefulSet controller."""
+    template: _Final[_Core_V1_Outputs.PodTemplateSpecPatch | None]
+    """template is the object that describes the pod that will be created if insufficient replicas are detected. Each pod stamped out by the StatefulSet will fulfill this Template, but have a unique identity from the rest of the StatefulSet."""
+    update_strategy: _Final[StatefulSetUpdateStrategyPatch | None]
+    """updateStrategy indicates the StatefulSetUpdateStrategy that will be employed to update Pods in the StatefulSet when a revision is made to Template."""
+    volume_claim_templates: _Final[_Sequence[_Core_V1_Outputs.PersistentVolumeClaimPatch] | None]
+    """volumeClaimTemplates is a list of claims that pods are allowed to reference. The StatefulSet controller is responsible for mapping network identities to claims in a way that maintains the identity of a pod. Every claim in this list must have at least one matching (by name) volumeMount in one container in the template. A claim in this list takes precedence over any volumes in the template, with the same name."""
+
+class StatefulSet(_OutputObject):
+    """DEPRECATED - This group version of StatefulSet is deprecated by apps/v1beta2/StatefulSet. See the release notes for more information. StatefulSet represents a set of pods with consistent identities. Identities are defined as:
+     - Network: A single stable DNS and hostname.
+     - Storage: As many VolumeClaims as requested.
+    The StatefulSet guarantees that a given network identity will always map to the same storage identity."""
+    def __init__(self, *, api_version: _Literal['apps/v1beta1'] | None = None, kind: _Literal['StatefulSet'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: StatefulSetSpec | None = None, status: StatefulSetStatus | None = None) -> None: ...
+    api_version: _Final[_Literal['apps/v1beta1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['StatefulSet'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    spec: _Final[StatefulSetSpec | None]
+    """Spec defines the desired identities of pods in this set."""
+    status: _Final[StatefulSetStatus | None]
+    """Status is the current status of Pods in this StatefulSet. This data may be out of date by some window of time."""

@@ -23,20 +23,6 @@ class ControllerRevision(_OutputObject):
     metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
 
-class DaemonSet(_OutputObject):
-    """DEPRECATED - This group version of DaemonSet is deprecated by apps/v1/DaemonSet. See the release notes for more information. DaemonSet represents the configuration of a daemon set."""
-    def __init__(self, *, api_version: _Literal['apps/v1beta2'] | None = None, kind: _Literal['DaemonSet'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: DaemonSetSpec | None = None, status: DaemonSetStatus | None = None) -> None: ...
-    api_version: _Final[_Literal['apps/v1beta2'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['DaemonSet'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[DaemonSetSpec | None]
-    """The desired behavior of this daemon set. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _Final[DaemonSetStatus | None]
-    """The current status of this daemon set. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
 class DaemonSetCondition(_OutputObject):
     """DaemonSetCondition describes the state of a DaemonSet at a certain point."""
     def __init__(self, *, status: str, type: str, last_transition_time: str | None = None, message: str | None = None, reason: str | None = None) -> None: ...
@@ -64,34 +50,6 @@ class DaemonSetConditionPatch(_OutputObject):
     """Status of the condition, one of True, False, Unknown."""
     type: _Final[str | None]
     """Type of DaemonSet condition."""
-
-class DaemonSetSpec(_OutputObject):
-    """DaemonSetSpec is the specification of a daemon set."""
-    def __init__(self, *, selector: _Meta_V1_Outputs.LabelSelector, template: _Core_V1_Outputs.PodTemplateSpec, min_ready_seconds: int | None = None, revision_history_limit: int | None = None, update_strategy: DaemonSetUpdateStrategy | None = None) -> None: ...
-    selector: _Final[_Meta_V1_Outputs.LabelSelector]
-    """A label query over pods that are managed by the daemon set. Must match in order to be controlled. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
-    template: _Final[_Core_V1_Outputs.PodTemplateSpec]
-    """An object that describes the pod that will be created. The DaemonSet will create exactly one copy of this pod on every node that matches the template's node selector (or on every node if no node selector is specified). More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#pod-template"""
-    min_ready_seconds: _Final[int | None]
-    """The minimum number of seconds for which a newly created DaemonSet pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)."""
-    revision_history_limit: _Final[int | None]
-    """The number of old history to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10."""
-    update_strategy: _Final[DaemonSetUpdateStrategy | None]
-    """An update strategy to replace existing DaemonSet pods with new pods."""
-
-class DaemonSetSpecPatch(_OutputObject):
-    """DaemonSetSpec is the specification of a daemon set."""
-    def __init__(self, *, min_ready_seconds: int | None = None, revision_history_limit: int | None = None, selector: _Meta_V1_Outputs.LabelSelectorPatch | None = None, template: _Core_V1_Outputs.PodTemplateSpecPatch | None = None, update_strategy: DaemonSetUpdateStrategyPatch | None = None) -> None: ...
-    min_ready_seconds: _Final[int | None]
-    """The minimum number of seconds for which a newly created DaemonSet pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)."""
-    revision_history_limit: _Final[int | None]
-    """The number of old history to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10."""
-    selector: _Final[_Meta_V1_Outputs.LabelSelectorPatch | None]
-    """A label query over pods that are managed by the daemon set. Must match in order to be controlled. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
-    template: _Final[_Core_V1_Outputs.PodTemplateSpecPatch | None]
-    """An object that describes the pod that will be created. The DaemonSet will create exactly one copy of this pod on every node that matches the template's node selector (or on every node if no node selector is specified). More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#pod-template"""
-    update_strategy: _Final[DaemonSetUpdateStrategyPatch | None]
-    """An update strategy to replace existing DaemonSet pods with new pods."""
 
 class DaemonSetStatus(_OutputObject):
     """DaemonSetStatus represents the current status of a daemon set."""
@@ -141,6 +99,18 @@ class DaemonSetStatusPatch(_OutputObject):
     updated_number_scheduled: _Final[int | None]
     """The total number of nodes that are running updated daemon pod"""
 
+class RollingUpdateDaemonSet(_OutputObject):
+    """Spec to control the desired behavior of daemon set rolling update."""
+    def __init__(self, *, max_unavailable: _Any = None) -> None: ...
+    max_unavailable: _Final[_Any]
+    """The maximum number of DaemonSet pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of total number of DaemonSet pods at the start of the update (ex: 10%). Absolute number is calculated from percentage by rounding up. This cannot be 0. Default value is 1. Example: when this is set to 30%, at most 30% of the total number of nodes that should be running the daemon pod (i.e. status.desiredNumberScheduled) can have their pods stopped for an update at any given time. The update starts by stopping at most 30% of those DaemonSet pods and then brings up new DaemonSet pods in their place. Once the new pods are available, it then proceeds onto other DaemonSet pods, thus ensuring that at least 70% of original number of DaemonSet pods are available at all times during the update."""
+
+class RollingUpdateDaemonSetPatch(_OutputObject):
+    """Spec to control the desired behavior of daemon set rolling update."""
+    def __init__(self, *, max_unavailable: _Any = None) -> None: ...
+    max_unavailable: _Final[_Any]
+    """The maximum number of DaemonSet pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of total number of DaemonSet pods at the start of the update (ex: 10%). Absolute number is calculated from percentage by rounding up. This cannot be 0. Default value is 1. Example: when this is set to 30%, at most 30% of the total number of nodes that should be running the daemon pod (i.e. status.desiredNumberScheduled) can have their pods stopped for an update at any given time. The update starts by stopping at most 30% of those DaemonSet pods and then brings up new DaemonSet pods in their place. Once the new pods are available, it then proceeds onto other DaemonSet pods, thus ensuring that at least 70% of original number of DaemonSet pods are available at all times during the update."""
+
 class DaemonSetUpdateStrategy(_OutputObject):
     """DaemonSetUpdateStrategy is a struct used to control the update strategy for a DaemonSet."""
     def __init__(self, *, rolling_update: RollingUpdateDaemonSet | None = None, type: str | None = None) -> None: ...
@@ -157,19 +127,47 @@ class DaemonSetUpdateStrategyPatch(_OutputObject):
     type: _Final[str | None]
     """Type of daemon set update. Can be "RollingUpdate" or "OnDelete". Default is RollingUpdate."""
 
-class Deployment(_OutputObject):
-    """DEPRECATED - This group version of Deployment is deprecated by apps/v1/Deployment. See the release notes for more information. Deployment enables declarative updates for Pods and ReplicaSets."""
-    def __init__(self, *, api_version: _Literal['apps/v1beta2'] | None = None, kind: _Literal['Deployment'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: DeploymentSpec | None = None, status: DeploymentStatus | None = None) -> None: ...
+class DaemonSetSpec(_OutputObject):
+    """DaemonSetSpec is the specification of a daemon set."""
+    def __init__(self, *, selector: _Meta_V1_Outputs.LabelSelector, template: _Core_V1_Outputs.PodTemplateSpec, min_ready_seconds: int | None = None, revision_history_limit: int | None = None, update_strategy: DaemonSetUpdateStrategy | None = None) -> None: ...
+    selector: _Final[_Meta_V1_Outputs.LabelSelector]
+    """A label query over pods that are managed by the daemon set. Must match in order to be controlled. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
+    template: _Final[_Core_V1_Outputs.PodTemplateSpec]
+    """An object that describes the pod that will be created. The DaemonSet will create exactly one copy of this pod on every node that matches the template's node selector (or on every node if no node selector is specified). More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#pod-template"""
+    min_ready_seconds: _Final[int | None]
+    """The minimum number of seconds for which a newly created DaemonSet pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)."""
+    revision_history_limit: _Final[int | None]
+    """The number of old history to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10."""
+    update_strategy: _Final[DaemonSetUpdateStrategy | None]
+    """An update strategy to replace existing DaemonSet pods with new pods."""
+
+class DaemonSetSpecPatch(_OutputObject):
+    """DaemonSetSpec is the specification of a daemon set."""
+    def __init__(self, *, min_ready_seconds: int | None = None, revision_history_limit: int | None = None, selector: _Meta_V1_Outputs.LabelSelectorPatch | None = None, template: _Core_V1_Outputs.PodTemplateSpecPatch | None = None, update_strategy: DaemonSetUpdateStrategyPatch | None = None) -> None: ...
+    min_ready_seconds: _Final[int | None]
+    """The minimum number of seconds for which a newly created DaemonSet pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)."""
+    revision_history_limit: _Final[int | None]
+    """The number of old history to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10."""
+    selector: _Final[_Meta_V1_Outputs.LabelSelectorPatch | None]
+    """A label query over pods that are managed by the daemon set. Must match in order to be controlled. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
+    template: _Final[_Core_V1_Outputs.PodTemplateSpecPatch | None]
+    """An object that describes the pod that will be created. The DaemonSet will create exactly one copy of this pod on every node that matches the template's node selector (or on every node if no node selector is specified). More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#pod-template"""
+    update_strategy: _Final[DaemonSetUpdateStrategyPatch | None]
+    """An update strategy to replace existing DaemonSet pods with new pods."""
+
+class DaemonSet(_OutputObject):
+    """DEPRECATED - This group version of DaemonSet is deprecated by apps/v1/DaemonSet. See the release notes for more information. DaemonSet represents the configuration of a daemon set."""
+    def __init__(self, *, api_version: _Literal['apps/v1beta2'] | None = None, kind: _Literal['DaemonSet'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: DaemonSetSpec | None = None, status: DaemonSetStatus | None = None) -> None: ...
     api_version: _Final[_Literal['apps/v1beta2'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['Deployment'] | None]
+    kind: _Final[_Literal['DaemonSet'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object metadata."""
-    spec: _Final[DeploymentSpec | None]
-    """Specification of the desired behavior of the Deployment."""
-    status: _Final[DeploymentStatus | None]
-    """Most recently observed status of the Deployment."""
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _Final[DaemonSetSpec | None]
+    """The desired behavior of this daemon set. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    status: _Final[DaemonSetStatus | None]
+    """The current status of this daemon set. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class DeploymentCondition(_OutputObject):
     """DeploymentCondition describes the state of a deployment at a certain point."""
@@ -202,46 +200,6 @@ class DeploymentConditionPatch(_OutputObject):
     """Status of the condition, one of True, False, Unknown."""
     type: _Final[str | None]
     """Type of deployment condition."""
-
-class DeploymentSpec(_OutputObject):
-    """DeploymentSpec is the specification of the desired behavior of the Deployment."""
-    def __init__(self, *, selector: _Meta_V1_Outputs.LabelSelector, template: _Core_V1_Outputs.PodTemplateSpec, min_ready_seconds: int | None = None, paused: bool | None = None, progress_deadline_seconds: int | None = None, replicas: int | None = None, revision_history_limit: int | None = None, strategy: DeploymentStrategy | None = None) -> None: ...
-    selector: _Final[_Meta_V1_Outputs.LabelSelector]
-    """Label selector for pods. Existing ReplicaSets whose pods are selected by this will be the ones affected by this deployment. It must match the pod template's labels."""
-    template: _Final[_Core_V1_Outputs.PodTemplateSpec]
-    """Template describes the pods that will be created."""
-    min_ready_seconds: _Final[int | None]
-    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
-    paused: _Final[bool | None]
-    """Indicates that the deployment is paused."""
-    progress_deadline_seconds: _Final[int | None]
-    """The maximum time in seconds for a deployment to make progress before it is considered to be failed. The deployment controller will continue to process failed deployments and a condition with a ProgressDeadlineExceeded reason will be surfaced in the deployment status. Note that progress will not be estimated during the time a deployment is paused. Defaults to 600s."""
-    replicas: _Final[int | None]
-    """Number of desired pods. This is a pointer to distinguish between explicit zero and not specified. Defaults to 1."""
-    revision_history_limit: _Final[int | None]
-    """The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10."""
-    strategy: _Final[DeploymentStrategy | None]
-    """The deployment strategy to use to replace existing pods with new ones."""
-
-class DeploymentSpecPatch(_OutputObject):
-    """DeploymentSpec is the specification of the desired behavior of the Deployment."""
-    def __init__(self, *, min_ready_seconds: int | None = None, paused: bool | None = None, progress_deadline_seconds: int | None = None, replicas: int | None = None, revision_history_limit: int | None = None, selector: _Meta_V1_Outputs.LabelSelectorPatch | None = None, strategy: DeploymentStrategyPatch | None = None, template: _Core_V1_Outputs.PodTemplateSpecPatch | None = None) -> None: ...
-    min_ready_seconds: _Final[int | None]
-    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
-    paused: _Final[bool | None]
-    """Indicates that the deployment is paused."""
-    progress_deadline_seconds: _Final[int | None]
-    """The maximum time in seconds for a deployment to make progress before it is considered to be failed. The deployment controller will continue to process failed deployments and a condition with a ProgressDeadlineExceeded reason will be surfaced in the deployment status. Note that progress will not be estimated during the time a deployment is paused. Defaults to 600s."""
-    replicas: _Final[int | None]
-    """Number of desired pods. This is a pointer to distinguish between explicit zero and not specified. Defaults to 1."""
-    revision_history_limit: _Final[int | None]
-    """The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10."""
-    selector: _Final[_Meta_V1_Outputs.LabelSelectorPatch | None]
-    """Label selector for pods. Existing ReplicaSets whose pods are selected by this will be the ones affected by this deployment. It must match the pod template's labels."""
-    strategy: _Final[DeploymentStrategyPatch | None]
-    """The deployment strategy to use to replace existing pods with new ones."""
-    template: _Final[_Core_V1_Outputs.PodTemplateSpecPatch | None]
-    """Template describes the pods that will be created."""
 
 class DeploymentStatus(_OutputObject):
     """DeploymentStatus is the most recently observed status of the Deployment."""
@@ -283,6 +241,22 @@ class DeploymentStatusPatch(_OutputObject):
     updated_replicas: _Final[int | None]
     """Total number of non-terminated pods targeted by this deployment that have the desired template spec."""
 
+class RollingUpdateDeployment(_OutputObject):
+    """Spec to control the desired behavior of rolling update."""
+    def __init__(self, *, max_surge: _Any = None, max_unavailable: _Any = None) -> None: ...
+    max_surge: _Final[_Any]
+    """The maximum number of pods that can be scheduled above the desired number of pods. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up. Defaults to 25%. Example: when this is set to 30%, the new ReplicaSet can be scaled up immediately when the rolling update starts, such that the total number of old and new pods do not exceed 130% of desired pods. Once old pods have been killed, new ReplicaSet can be scaled up further, ensuring that total number of pods running at any time during the update is at most 130% of desired pods."""
+    max_unavailable: _Final[_Any]
+    """The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding down. This can not be 0 if MaxSurge is 0. Defaults to 25%. Example: when this is set to 30%, the old ReplicaSet can be scaled down to 70% of desired pods immediately when the rolling update starts. Once new pods are ready, old ReplicaSet can be scaled down further, followed by scaling up the new ReplicaSet, ensuring that the total number of pods available at all times during the update is at least 70% of desired pods."""
+
+class RollingUpdateDeploymentPatch(_OutputObject):
+    """Spec to control the desired behavior of rolling update."""
+    def __init__(self, *, max_surge: _Any = None, max_unavailable: _Any = None) -> None: ...
+    max_surge: _Final[_Any]
+    """The maximum number of pods that can be scheduled above the desired number of pods. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up. Defaults to 25%. Example: when this is set to 30%, the new ReplicaSet can be scaled up immediately when the rolling update starts, such that the total number of old and new pods do not exceed 130% of desired pods. Once old pods have been killed, new ReplicaSet can be scaled up further, ensuring that total number of pods running at any time during the update is at most 130% of desired pods."""
+    max_unavailable: _Final[_Any]
+    """The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding down. This can not be 0 if MaxSurge is 0. Defaults to 25%. Example: when this is set to 30%, the old ReplicaSet can be scaled down to 70% of desired pods immediately when the rolling update starts. Once new pods are ready, old ReplicaSet can be scaled down further, followed by scaling up the new ReplicaSet, ensuring that the total number of pods available at all times during the update is at least 70% of desired pods."""
+
 class DeploymentStrategy(_OutputObject):
     """DeploymentStrategy describes how to replace existing pods with new ones."""
     def __init__(self, *, rolling_update: RollingUpdateDeployment | None = None, type: str | None = None) -> None: ...
@@ -299,19 +273,59 @@ class DeploymentStrategyPatch(_OutputObject):
     type: _Final[str | None]
     """Type of deployment. Can be "Recreate" or "RollingUpdate". Default is RollingUpdate."""
 
-class ReplicaSet(_OutputObject):
-    """DEPRECATED - This group version of ReplicaSet is deprecated by apps/v1/ReplicaSet. See the release notes for more information. ReplicaSet ensures that a specified number of pod replicas are running at any given time."""
-    def __init__(self, *, api_version: _Literal['apps/v1beta2'] | None = None, kind: _Literal['ReplicaSet'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: ReplicaSetSpec | None = None, status: ReplicaSetStatus | None = None) -> None: ...
+class DeploymentSpec(_OutputObject):
+    """DeploymentSpec is the specification of the desired behavior of the Deployment."""
+    def __init__(self, *, selector: _Meta_V1_Outputs.LabelSelector, template: _Core_V1_Outputs.PodTemplateSpec, min_ready_seconds: int | None = None, paused: bool | None = None, progress_deadline_seconds: int | None = None, replicas: int | None = None, revision_history_limit: int | None = None, strategy: DeploymentStrategy | None = None) -> None: ...
+    selector: _Final[_Meta_V1_Outputs.LabelSelector]
+    """Label selector for pods. Existing ReplicaSets whose pods are selected by this will be the ones affected by this deployment. It must match the pod template's labels."""
+    template: _Final[_Core_V1_Outputs.PodTemplateSpec]
+    """Template describes the pods that will be created."""
+    min_ready_seconds: _Final[int | None]
+    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
+    paused: _Final[bool | None]
+    """Indicates that the deployment is paused."""
+    progress_deadline_seconds: _Final[int | None]
+    """The maximum time in seconds for a deployment to make progress before it is considered to be failed. The deployment controller will continue to process failed deployments and a condition with a ProgressDeadlineExceeded reason will be surfaced in the deployment status. Note that progress will not be estimated during the time a deployment is paused. Defaults to 600s."""
+    replicas: _Final[int | None]
+    """Number of desired pods. This is a pointer to distinguish between explicit zero and not specified. Defaults to 1."""
+    revision_history_limit: _Final[int | None]
+    """The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10."""
+    strategy: _Final[DeploymentStrategy | None]
+    """The deployment strategy to use to replace existing pods with new ones."""
+
+class DeploymentSpecPatch(_OutputObject):
+    """DeploymentSpec is the specification of the desired behavior of the Deployment."""
+    def __init__(self, *, min_ready_seconds: int | None = None, paused: bool | None = None, progress_deadline_seconds: int | None = None, replicas: int | None = None, revision_history_limit: int | None = None, selector: _Meta_V1_Outputs.LabelSelectorPatch | None = None, strategy: DeploymentStrategyPatch | None = None, template: _Core_V1_Outputs.PodTemplateSpecPatch | None = None) -> None: ...
+    min_ready_seconds: _Final[int | None]
+    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
+    paused: _Final[bool | None]
+    """Indicates that the deployment is paused."""
+    progress_deadline_seconds: _Final[int | None]
+    """The maximum time in seconds for a deployment to make progress before it is considered to be failed. The deployment controller will continue to process failed deployments and a condition with a ProgressDeadlineExceeded reason will be surfaced in the deployment status. Note that progress will not be estimated during the time a deployment is paused. Defaults to 600s."""
+    replicas: _Final[int | None]
+    """Number of desired pods. This is a pointer to distinguish between explicit zero and not specified. Defaults to 1."""
+    revision_history_limit: _Final[int | None]
+    """The number of old ReplicaSets to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10."""
+    selector: _Final[_Meta_V1_Outputs.LabelSelectorPatch | None]
+    """Label selector for pods. Existing ReplicaSets whose pods are selected by this will be the ones affected by this deployment. It must match the pod template's labels."""
+    strategy: _Final[DeploymentStrategyPatch | None]
+    """The deployment strategy to use to replace existing pods with new ones."""
+    template: _Final[_Core_V1_Outputs.PodTemplateSpecPatch | None]
+    """Template describes the pods that will be created."""
+
+class Deployment(_OutputObject):
+    """DEPRECATED - This group version of Deployment is deprecated by apps/v1/Deployment. See the release notes for more information. Deployment enables declarative updates for Pods and ReplicaSets."""
+    def __init__(self, *, api_version: _Literal['apps/v1beta2'] | None = None, kind: _Literal['Deployment'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: DeploymentSpec | None = None, status: DeploymentStatus | None = None) -> None: ...
     api_version: _Final[_Literal['apps/v1beta2'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['ReplicaSet'] | None]
+    kind: _Final[_Literal['Deployment'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """If the Labels of a ReplicaSet are empty, they are defaulted to be the same as the Pod(s) that the ReplicaSet manages. Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[ReplicaSetSpec | None]
-    """Spec defines the specification of the desired behavior of the ReplicaSet. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _Final[ReplicaSetStatus | None]
-    """Status is the most recently observed status of the ReplicaSet. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    """Standard object metadata."""
+    spec: _Final[DeploymentSpec | None]
+    """Specification of the desired behavior of the Deployment."""
+    status: _Final[DeploymentStatus | None]
+    """Most recently observed status of the Deployment."""
 
 class ReplicaSetCondition(_OutputObject):
     """ReplicaSetCondition describes the state of a replica set at a certain point."""
@@ -340,30 +354,6 @@ class ReplicaSetConditionPatch(_OutputObject):
     """Status of the condition, one of True, False, Unknown."""
     type: _Final[str | None]
     """Type of replica set condition."""
-
-class ReplicaSetSpec(_OutputObject):
-    """ReplicaSetSpec is the specification of a ReplicaSet."""
-    def __init__(self, *, selector: _Meta_V1_Outputs.LabelSelector, min_ready_seconds: int | None = None, replicas: int | None = None, template: _Core_V1_Outputs.PodTemplateSpec | None = None) -> None: ...
-    selector: _Final[_Meta_V1_Outputs.LabelSelector]
-    """Selector is a label query over pods that should match the replica count. Label keys and values that must match in order to be controlled by this replica set. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
-    min_ready_seconds: _Final[int | None]
-    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
-    replicas: _Final[int | None]
-    """Replicas is the number of desired replicas. This is a pointer to distinguish between explicit zero and unspecified. Defaults to 1. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller/#what-is-a-replicationcontroller"""
-    template: _Final[_Core_V1_Outputs.PodTemplateSpec | None]
-    """Template is the object that describes the pod that will be created if insufficient replicas are detected. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#pod-template"""
-
-class ReplicaSetSpecPatch(_OutputObject):
-    """ReplicaSetSpec is the specification of a ReplicaSet."""
-    def __init__(self, *, min_ready_seconds: int | None = None, replicas: int | None = None, selector: _Meta_V1_Outputs.LabelSelectorPatch | None = None, template: _Core_V1_Outputs.PodTemplateSpecPatch | None = None) -> None: ...
-    min_ready_seconds: _Final[int | None]
-    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
-    replicas: _Final[int | None]
-    """Replicas is the number of desired replicas. This is a pointer to distinguish between explicit zero and unspecified. Defaults to 1. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller/#what-is-a-replicationcontroller"""
-    selector: _Final[_Meta_V1_Outputs.LabelSelectorPatch | None]
-    """Selector is a label query over pods that should match the replica count. Label keys and values that must match in order to be controlled by this replica set. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
-    template: _Final[_Core_V1_Outputs.PodTemplateSpecPatch | None]
-    """Template is the object that describes the pod that will be created if insufficient replicas are detected. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#pod-template"""
 
 class ReplicaSetStatus(_OutputObject):
     """ReplicaSetStatus represents the current status of a ReplicaSet."""
@@ -397,33 +387,43 @@ class ReplicaSetStatusPatch(_OutputObject):
     replicas: _Final[int | None]
     """Replicas is the most recently oberved number of replicas. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller/#what-is-a-replicationcontroller"""
 
-class RollingUpdateDaemonSet(_OutputObject):
-    """Spec to control the desired behavior of daemon set rolling update."""
-    def __init__(self, *, max_unavailable: _Any = None) -> None: ...
-    max_unavailable: _Final[_Any]
-    """The maximum number of DaemonSet pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of total number of DaemonSet pods at the start of the update (ex: 10%). Absolute number is calculated from percentage by rounding up. This cannot be 0. Default value is 1. Example: when this is set to 30%, at most 30% of the total number of nodes that should be running the daemon pod (i.e. status.desiredNumberScheduled) can have their pods stopped for an update at any given time. The update starts by stopping at most 30% of those DaemonSet pods and then brings up new DaemonSet pods in their place. Once the new pods are available, it then proceeds onto other DaemonSet pods, thus ensuring that at least 70% of original number of DaemonSet pods are available at all times during the update."""
+class ReplicaSetSpec(_OutputObject):
+    """ReplicaSetSpec is the specification of a ReplicaSet."""
+    def __init__(self, *, selector: _Meta_V1_Outputs.LabelSelector, min_ready_seconds: int | None = None, replicas: int | None = None, template: _Core_V1_Outputs.PodTemplateSpec | None = None) -> None: ...
+    selector: _Final[_Meta_V1_Outputs.LabelSelector]
+    """Selector is a label query over pods that should match the replica count. Label keys and values that must match in order to be controlled by this replica set. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
+    min_ready_seconds: _Final[int | None]
+    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
+    replicas: _Final[int | None]
+    """Replicas is the number of desired replicas. This is a pointer to distinguish between explicit zero and unspecified. Defaults to 1. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller/#what-is-a-replicationcontroller"""
+    template: _Final[_Core_V1_Outputs.PodTemplateSpec | None]
+    """Template is the object that describes the pod that will be created if insufficient replicas are detected. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#pod-template"""
 
-class RollingUpdateDaemonSetPatch(_OutputObject):
-    """Spec to control the desired behavior of daemon set rolling update."""
-    def __init__(self, *, max_unavailable: _Any = None) -> None: ...
-    max_unavailable: _Final[_Any]
-    """The maximum number of DaemonSet pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of total number of DaemonSet pods at the start of the update (ex: 10%). Absolute number is calculated from percentage by rounding up. This cannot be 0. Default value is 1. Example: when this is set to 30%, at most 30% of the total number of nodes that should be running the daemon pod (i.e. status.desiredNumberScheduled) can have their pods stopped for an update at any given time. The update starts by stopping at most 30% of those DaemonSet pods and then brings up new DaemonSet pods in their place. Once the new pods are available, it then proceeds onto other DaemonSet pods, thus ensuring that at least 70% of original number of DaemonSet pods are available at all times during the update."""
+class ReplicaSetSpecPatch(_OutputObject):
+    """ReplicaSetSpec is the specification of a ReplicaSet."""
+    def __init__(self, *, min_ready_seconds: int | None = None, replicas: int | None = None, selector: _Meta_V1_Outputs.LabelSelectorPatch | None = None, template: _Core_V1_Outputs.PodTemplateSpecPatch | None = None) -> None: ...
+    min_ready_seconds: _Final[int | None]
+    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
+    replicas: _Final[int | None]
+    """Replicas is the number of desired replicas. This is a pointer to distinguish between explicit zero and unspecified. Defaults to 1. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller/#what-is-a-replicationcontroller"""
+    selector: _Final[_Meta_V1_Outputs.LabelSelectorPatch | None]
+    """Selector is a label query over pods that should match the replica count. Label keys and values that must match in order to be controlled by this replica set. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
+    template: _Final[_Core_V1_Outputs.PodTemplateSpecPatch | None]
+    """Template is the object that describes the pod that will be created if insufficient replicas are detected. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#pod-template"""
 
-class RollingUpdateDeployment(_OutputObject):
-    """Spec to control the desired behavior of rolling update."""
-    def __init__(self, *, max_surge: _Any = None, max_unavailable: _Any = None) -> None: ...
-    max_surge: _Final[_Any]
-    """The maximum number of pods that can be scheduled above the desired number of pods. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up. Defaults to 25%. Example: when this is set to 30%, the new ReplicaSet can be scaled up immediately when the rolling update starts, such that the total number of old and new pods do not exceed 130% of desired pods. Once old pods have been killed, new ReplicaSet can be scaled up further, ensuring that total number of pods running at any time during the update is at most 130% of desired pods."""
-    max_unavailable: _Final[_Any]
-    """The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding down. This can not be 0 if MaxSurge is 0. Defaults to 25%. Example: when this is set to 30%, the old ReplicaSet can be scaled down to 70% of desired pods immediately when the rolling update starts. Once new pods are ready, old ReplicaSet can be scaled down further, followed by scaling up the new ReplicaSet, ensuring that the total number of pods available at all times during the update is at least 70% of desired pods."""
-
-class RollingUpdateDeploymentPatch(_OutputObject):
-    """Spec to control the desired behavior of rolling update."""
-    def __init__(self, *, max_surge: _Any = None, max_unavailable: _Any = None) -> None: ...
-    max_surge: _Final[_Any]
-    """The maximum number of pods that can be scheduled above the desired number of pods. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up. Defaults to 25%. Example: when this is set to 30%, the new ReplicaSet can be scaled up immediately when the rolling update starts, such that the total number of old and new pods do not exceed 130% of desired pods. Once old pods have been killed, new ReplicaSet can be scaled up further, ensuring that total number of pods running at any time during the update is at most 130% of desired pods."""
-    max_unavailable: _Final[_Any]
-    """The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding down. This can not be 0 if MaxSurge is 0. Defaults to 25%. Example: when this is set to 30%, the old ReplicaSet can be scaled down to 70% of desired pods immediately when the rolling update starts. Once new pods are ready, old ReplicaSet can be scaled down further, followed by scaling up the new ReplicaSet, ensuring that the total number of pods available at all times during the update is at least 70% of desired pods."""
+class ReplicaSet(_OutputObject):
+    """DEPRECATED - This group version of ReplicaSet is deprecated by apps/v1/ReplicaSet. See the release notes for more information. ReplicaSet ensures that a specified number of pod replicas are running at any given time."""
+    def __init__(self, *, api_version: _Literal['apps/v1beta2'] | None = None, kind: _Literal['ReplicaSet'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: ReplicaSetSpec | None = None, status: ReplicaSetStatus | None = None) -> None: ...
+    api_version: _Final[_Literal['apps/v1beta2'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['ReplicaSet'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """If the Labels of a ReplicaSet are empty, they are defaulted to be the same as the Pod(s) that the ReplicaSet manages. Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _Final[ReplicaSetSpec | None]
+    """Spec defines the specification of the desired behavior of the ReplicaSet. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    status: _Final[ReplicaSetStatus | None]
+    """Status is the most recently observed status of the ReplicaSet. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class RollingUpdateStatefulSetStrategy(_OutputObject):
     """RollingUpdateStatefulSetStrategy is used to communicate parameter for RollingUpdateStatefulSetStrategyType."""
@@ -436,22 +436,6 @@ class RollingUpdateStatefulSetStrategyPatch(_OutputObject):
     def __init__(self, *, partition: int | None = None) -> None: ...
     partition: _Final[int | None]
     """Partition indicates the ordinal at which the StatefulSet should be partitioned. Default value is 0."""
-
-class StatefulSet(_OutputObject):
-    """DEPRECATED - This group version of StatefulSet is deprecated by apps/v1/StatefulSet. See the release notes for more information. StatefulSet represents a set of pods with consistent identities. Identities are defined as:
-     - Network: A single stable DNS and hostname.
-     - Storage: As many VolumeClaims as requested.
-    The StatefulSet guarantees that a given network identity will always map to the same storage identity."""
-    def __init__(self, *, api_version: _Literal['apps/v1beta2'] | None = None, kind: _Literal['StatefulSet'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: StatefulSetSpec | None = None, status: StatefulSetStatus | None = None) -> None: ...
-    api_version: _Final[_Literal['apps/v1beta2'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['StatefulSet'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    spec: _Final[StatefulSetSpec | None]
-    """Spec defines the desired identities of pods in this set."""
-    status: _Final[StatefulSetStatus | None]
-    """Status is the current status of Pods in this StatefulSet. This data may be out of date by some window of time."""
 
 class StatefulSetCondition(_OutputObject):
     """StatefulSetCondition describes the state of a statefulset at a certain point."""
@@ -480,46 +464,6 @@ class StatefulSetConditionPatch(_OutputObject):
     """Status of the condition, one of True, False, Unknown."""
     type: _Final[str | None]
     """Type of statefulset condition."""
-
-class StatefulSetSpec(_OutputObject):
-    """A StatefulSetSpec is the specification of a StatefulSet."""
-    def __init__(self, *, selector: _Meta_V1_Outputs.LabelSelector, service_name: str, template: _Core_V1_Outputs.PodTemplateSpec, pod_management_policy: str | None = None, replicas: int | None = None, revision_history_limit: int | None = None, update_strategy: StatefulSetUpdateStrategy | None = None, volume_claim_templates: _Sequence[_Core_V1_Outputs.PersistentVolumeClaim] | None = None) -> None: ...
-    selector: _Final[_Meta_V1_Outputs.LabelSelector]
-    """selector is a label query over pods that should match the replica count. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
-    service_name: _Final[str]
-    """serviceName is the name of the service that governs this StatefulSet. This service must exist before the StatefulSet, and is responsible for the network identity of the set. Pods get DNS/hostnames that follow the pattern: pod-specific-string.serviceName.default.svc.cluster.local where "pod-specific-string" is managed by the StatefulSet controller."""
-    template: _Final[_Core_V1_Outputs.PodTemplateSpec]
-    """template is the object that describes the pod that will be created if insufficient replicas are detected. Each pod stamped out by the StatefulSet will fulfill this Template, but have a unique identity from the rest of the StatefulSet."""
-    pod_management_policy: _Final[str | None]
-    """podManagementPolicy controls how pods are created during initial scale up, when replacing pods on nodes, or when scaling down. The default policy is `OrderedReady`, where pods are created in increasing order (pod-0, then pod-1, etc) and the controller will wait until each pod is ready before continuing. When scaling down, the pods are removed in the opposite order. The alternative policy is `Parallel` which will create pods in parallel to match the desired scale without waiting, and on scale down will delete all pods at once."""
-    replicas: _Final[int | None]
-    """replicas is the desired number of replicas of the given Template. These are replicas in the sense that they are instantiations of the same Template, but individual replicas also have a consistent identity. If unspecified, defaults to 1."""
-    revision_history_limit: _Final[int | None]
-    """revisionHistoryLimit is the maximum number of revisions that will be maintained in the StatefulSet's revision history. The revision history consists of all revisions not represented by a currently applied StatefulSetSpec version. The default value is 10."""
-    update_strategy: _Final[StatefulSetUpdateStrategy | None]
-    """updateStrategy indicates the StatefulSetUpdateStrategy that will be employed to update Pods in the StatefulSet when a revision is made to Template."""
-    volume_claim_templates: _Final[_Sequence[_Core_V1_Outputs.PersistentVolumeClaim] | None]
-    """volumeClaimTemplates is a list of claims that pods are allowed to reference. The StatefulSet controller is responsible for mapping network identities to claims in a way that maintains the identity of a pod. Every claim in this list must have at least one matching (by name) volumeMount in one container in the template. A claim in this list takes precedence over any volumes in the template, with the same name."""
-
-class StatefulSetSpecPatch(_OutputObject):
-    """A StatefulSetSpec is the specification of a StatefulSet."""
-    def __init__(self, *, pod_management_policy: str | None = None, replicas: int | None = None, revision_history_limit: int | None = None, selector: _Meta_V1_Outputs.LabelSelectorPatch | None = None, service_name: str | None = None, template: _Core_V1_Outputs.PodTemplateSpecPatch | None = None, update_strategy: StatefulSetUpdateStrategyPatch | None = None, volume_claim_templates: _Sequence[_Core_V1_Outputs.PersistentVolumeClaimPatch] | None = None) -> None: ...
-    pod_management_policy: _Final[str | None]
-    """podManagementPolicy controls how pods are created during initial scale up, when replacing pods on nodes, or when scaling down. The default policy is `OrderedReady`, where pods are created in increasing order (pod-0, then pod-1, etc) and the controller will wait until each pod is ready before continuing. When scaling down, the pods are removed in the opposite order. The alternative policy is `Parallel` which will create pods in parallel to match the desired scale without waiting, and on scale down will delete all pods at once."""
-    replicas: _Final[int | None]
-    """replicas is the desired number of replicas of the given Template. These are replicas in the sense that they are instantiations of the same Template, but individual replicas also have a consistent identity. If unspecified, defaults to 1."""
-    revision_history_limit: _Final[int | None]
-    """revisionHistoryLimit is the maximum number of revisions that will be maintained in the StatefulSet's revision history. The revision history consists of all revisions not represented by a currently applied StatefulSetSpec version. The default value is 10."""
-    selector: _Final[_Meta_V1_Outputs.LabelSelectorPatch | None]
-    """selector is a label query over pods that should match the replica count. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
-    service_name: _Final[str | None]
-    """serviceName is the name of the service that governs this StatefulSet. This service must exist before the StatefulSet, and is responsible for the network identity of the set. Pods get DNS/hostnames that follow the pattern: pod-specific-string.serviceName.default.svc.cluster.local where "pod-specific-string" is managed by the StatefulSet controller."""
-    template: _Final[_Core_V1_Outputs.PodTemplateSpecPatch | None]
-    """template is the object that describes the pod that will be created if insufficient replicas are detected. Each pod stamped out by the StatefulSet will fulfill this Template, but have a unique identity from the rest of the StatefulSet."""
-    update_strategy: _Final[StatefulSetUpdateStrategyPatch | None]
-    """updateStrategy indicates the StatefulSetUpdateStrategy that will be employed to update Pods in the StatefulSet when a revision is made to Template."""
-    volume_claim_templates: _Final[_Sequence[_Core_V1_Outputs.PersistentVolumeClaimPatch] | None]
-    """volumeClaimTemplates is a list of claims that pods are allowed to reference. The StatefulSet controller is responsible for mapping network identities to claims in a way that maintains the identity of a pod. Every claim in this list must have at least one matching (by name) volumeMount in one container in the template. A claim in this list takes precedence over any volumes in the template, with the same name."""
 
 class StatefulSetStatus(_OutputObject):
     """StatefulSetStatus represents the current state of a StatefulSet."""
@@ -580,3 +524,59 @@ class StatefulSetUpdateStrategyPatch(_OutputObject):
     """RollingUpdate is used to communicate parameters when Type is RollingUpdateStatefulSetStrategyType."""
     type: _Final[str | None]
     """Type indicates the type of the StatefulSetUpdateStrategy. Default is RollingUpdate."""
+
+class StatefulSetSpec(_OutputObject):
+    """A StatefulSetSpec is the specification of a StatefulSet."""
+    def __init__(self, *, selector: _Meta_V1_Outputs.LabelSelector, service_name: str, template: _Core_V1_Outputs.PodTemplateSpec, pod_management_policy: str | None = None, replicas: int | None = None, revision_history_limit: int | None = None, update_strategy: StatefulSetUpdateStrategy | None = None, volume_claim_templates: _Sequence[_Core_V1_Outputs.PersistentVolumeClaim] | None = None) -> None: ...
+    selector: _Final[_Meta_V1_Outputs.LabelSelector]
+    """selector is a label query over pods that should match the replica count. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
+    service_name: _Final[str]
+    """serviceName is the name of the service that governs this StatefulSet. This service must exist before the StatefulSet, and is responsible for the network identity of the set. Pods get DNS/hostnames that follow the pattern: pod-specific-string.serviceName.default.svc.cluster.local where "pod-specific-string" is managed by the StatefulSet controller."""
+    template: _Final[_Core_V1_Outputs.PodTemplateSpec]
+    """template is the object that describes the pod that will be created if insufficient replicas are detected. Each pod stamped out by the StatefulSet will fulfill this Template, but have a unique identity from the rest of the StatefulSet."""
+    pod_management_policy: _Final[str | None]
+    """podManagementPolicy controls how pods are created during initial scale up, when replacing pods on nodes, or when scaling down. The default policy is `OrderedReady`, where pods are created in increasing order (pod-0, then pod-1, etc) and the controller will wait until each pod is ready before continuing. When scaling down, the pods are removed in the opposite order. The alternative policy is `Parallel` which will create pods in parallel to match the desired scale without waiting, and on scale down will delete all pods at once."""
+    replicas: _Final[int | None]
+    """replicas is the desired number of replicas of the given Template. These are replicas in the sense that they are instantiations of the same Template, but individual replicas also have a consistent identity. If unspecified, defaults to 1."""
+    revision_history_limit: _Final[int | None]
+    """revisionHistoryLimit is the maximum number of revisions that will be maintained in the StatefulSet's revision history. The revision history consists of all revisions not represented by a currently applied StatefulSetSpec version. The default value is 10."""
+    update_strategy: _Final[StatefulSetUpdateStrategy | None]
+    """updateStrategy indicates the StatefulSetUpdateStrategy that will be employed to update Pods in the StatefulSet when a revision is made to Template."""
+    volume_claim_templates: _Final[_Sequence[_Core_V1_Outputs.PersistentVolumeClaim] | None]
+    """volumeClaimTemplates is a list of claims that pods are allowed to reference. The StatefulSet controller is responsible for mapping network identities to claims in a way that maintains the identity of a pod. Every claim in this list must have at least one matching (by name) volumeMount in one container in the template. A claim in this list takes precedence over any volumes in the template, with the same name."""
+
+class StatefulSetSpecPatch(_OutputObject):
+    """A StatefulSetSpec is the specification of a StatefulSet."""
+    def __init__(self, *, pod_management_policy: str | None = None, replicas: int | None = None, revision_history_limit: int | None = None, selector: _Meta_V1_Outputs.LabelSelectorPatch | None = None, service_name: str | None = None, template: _Core_V1_Outputs.PodTemplateSpecPatch | None = None, update_strategy: StatefulSetUpdateStrategyPatch | None = None, volume_claim_templates: _Sequence[_Core_V1_Outputs.PersistentVolumeClaimPatch] | None = None) -> None: ...
+    pod_management_policy: _Final[str | None]
+    """podManagementPolicy controls how pods are created during initial scale up, when replacing pods on nodes, or when scaling down. The default policy is `OrderedReady`, where pods are created in increasing order (pod-0, then pod-1, etc) and the controller will wait until each pod is ready before continuing. When scaling down, the pods are removed in the opposite order. The alternative policy is `Parallel` which will create pods in parallel to match the desired scale without waiting, and on scale down will delete all pods at once."""
+    replicas: _Final[int | None]
+    """replicas is the desired number of replicas of the given Template. These are replicas in the sense that they are instantiations of the same Template, but individual replicas also have a consistent identity. If unspecified, defaults to 1."""
+    revision_history_limit: _Final[int | None]
+    """revisionHistoryLimit is the maximum number of revisions that will be maintained in the StatefulSet's revision history. The revision history consists of all revisions not represented by a currently applied StatefulSetSpec version. The default value is 10."""
+    selector: _Final[_Meta_V1_Outputs.LabelSelectorPatch | None]
+    """selector is a label query over pods that should match the replica count. It must match the pod template's labels. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
+    service_name: _Final[str | None]
+    """serviceName is the name of the service that governs this StatefulSet. This service must exist before the StatefulSet, and is responsible for the network identity of the set. Pods get DNS/hostnames that follow the pattern: pod-specific-string.serviceName.default.svc.cluster.local where "pod-specific-string" is managed by the StatefulSet controller."""
+    template: _Final[_Core_V1_Outputs.PodTemplateSpecPatch | None]
+    """template is the object that describes the pod that will be created if insufficient replicas are detected. Each pod stamped out by the StatefulSet will fulfill this Template, but have a unique identity from the rest of the StatefulSet."""
+    update_strategy: _Final[StatefulSetUpdateStrategyPatch | None]
+    """updateStrategy indicates the StatefulSetUpdateStrategy that will be employed to update Pods in the StatefulSet when a revision is made to Template."""
+    volume_claim_templates: _Final[_Sequence[_Core_V1_Outputs.PersistentVolumeClaimPatch] | None]
+    """volumeClaimTemplates is a list of claims that pods are allowed to reference. The StatefulSet controller is responsible for mapping network identities to claims in a way that maintains the identity of a pod. Every claim in this list must have at least one matching (by name) volumeMount in one container in the template. A claim in this list takes precedence over any volumes in the template, with the same name."""
+
+class StatefulSet(_OutputObject):
+    """DEPRECATED - This group version of StatefulSet is deprecated by apps/v1/StatefulSet. See the release notes for more information. StatefulSet represents a set of pods with consistent identities. Identities are defined as:
+     - Network: A single stable DNS and hostname.
+     - Storage: As many VolumeClaims as requested.
+    The StatefulSet guarantees that a given network identity will always map to the same storage identity."""
+    def __init__(self, *, api_version: _Literal['apps/v1beta2'] | None = None, kind: _Literal['StatefulSet'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: StatefulSetSpec | None = None, status: StatefulSetStatus | None = None) -> None: ...
+    api_version: _Final[_Literal['apps/v1beta2'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['StatefulSet'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    spec: _Final[StatefulSetSpec | None]
+    """Spec defines the desired identities of pods in this set."""
+    status: _Final[StatefulSetStatus | None]
+    """Status is the current status of Pods in this StatefulSet. This data may be out of date by some window of time."""

@@ -17,30 +17,405 @@ from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
 from typing import Literal as _Literal
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
 from typing_extensions import Required as _Required
+_OptionalIntegerInput: _TypeAlias = _Input[int | None]
+
+class WebhookThrottleConfigArgs(_Args):
+    """WebhookThrottleConfig holds the configuration for throttling events"""
+    def __init__(self, *, burst: _OptionalIntegerInput = None, qps: _OptionalIntegerInput = None) -> None:
+        """WebhookThrottleConfig holds the configuration for throttling events
+
+        :param burst: ThrottleBurst is the maximum number of events sent at the same moment default 15 QPS
+        :param qps: ThrottleQPS maximum number of batches per second default 10 QPS"""
+    burst: _OptionalIntegerInput
+    """ThrottleBurst is the maximum number of events sent at the same moment default 15 QPS"""
+    qps: _OptionalIntegerInput
+    """ThrottleQPS maximum number of batches per second default 10 QPS"""
+
+class WebhookThrottleConfigArgsDict(_TypedDict, total=False):
+    """WebhookThrottleConfig holds the configuration for throttling events"""
+    burst: _OptionalIntegerInput
+    """ThrottleBurst is the maximum number of events sent at the same moment default 15 QPS"""
+    qps: _OptionalIntegerInput
+    """ThrottleQPS maximum number of batches per second default 10 QPS"""
+
+class WebhookThrottleConfigPatchArgs(_Args):
+    """WebhookThrottleConfig holds the configuration for throttling events"""
+    def __init__(self, *, burst: _OptionalIntegerInput = None, qps: _OptionalIntegerInput = None) -> None:
+        """WebhookThrottleConfig holds the configuration for throttling events
+
+        :param burst: ThrottleBurst is the maximum number of events sent at the same moment default 15 QPS
+        :param qps: ThrottleQPS maximum number of batches per second default 10 QPS"""
+    burst: _OptionalIntegerInput
+    """ThrottleBurst is the maximum number of events sent at the same moment default 15 QPS"""
+    qps: _OptionalIntegerInput
+    """ThrottleQPS maximum number of batches per second default 10 QPS"""
+
+class WebhookThrottleConfigPatchArgsDict(_TypedDict, total=False):
+    """WebhookThrottleConfig holds the configuration for throttling events"""
+    burst: _OptionalIntegerInput
+    """ThrottleBurst is the maximum number of events sent at the same moment default 15 QPS"""
+    qps: _OptionalIntegerInput
+    """ThrottleQPS maximum number of batches per second default 10 QPS"""
+_StringInput: _TypeAlias = _Input[str]
+_OptionalStringInput: _TypeAlias = _Input[str | None]
+
+class ServiceReferenceArgs(_Args):
+    """ServiceReference holds a reference to Service.legacy.k8s.io"""
+    def __init__(self, *, name: _StringInput, namespace: _StringInput, path: _OptionalStringInput = None, port: _OptionalIntegerInput = None) -> None:
+        """ServiceReference holds a reference to Service.legacy.k8s.io
+
+        :param name: `name` is the name of the service. Required
+        :param namespace: `namespace` is the namespace of the service. Required
+        :param path: `path` is an optional URL path which will be sent in any request to this service.
+        :param port: If specified, the port on the service that hosting webhook. Default to 443 for backward compatibility. `port` should be a valid port number (1-65535, inclusive)."""
+    name: _StringInput
+    """`name` is the name of the service. Required"""
+    namespace: _StringInput
+    """`namespace` is the namespace of the service. Required"""
+    path: _OptionalStringInput
+    """`path` is an optional URL path which will be sent in any request to this service."""
+    port: _OptionalIntegerInput
+    """If specified, the port on the service that hosting webhook. Default to 443 for backward compatibility. `port` should be a valid port number (1-65535, inclusive)."""
+
+class ServiceReferenceArgsDict(_TypedDict, total=False):
+    """ServiceReference holds a reference to Service.legacy.k8s.io"""
+    name: _Required[_StringInput]
+    """`name` is the name of the service. Required"""
+    namespace: _Required[_StringInput]
+    """`namespace` is the namespace of the service. Required"""
+    path: _OptionalStringInput
+    """`path` is an optional URL path which will be sent in any request to this service."""
+    port: _OptionalIntegerInput
+    """If specified, the port on the service that hosting webhook. Default to 443 for backward compatibility. `port` should be a valid port number (1-65535, inclusive)."""
+
+class ServiceReferencePatchArgs(_Args):
+    """ServiceReference holds a reference to Service.legacy.k8s.io"""
+    def __init__(self, *, name: _OptionalStringInput = None, namespace: _OptionalStringInput = None, path: _OptionalStringInput = None, port: _OptionalIntegerInput = None) -> None:
+        """ServiceReference holds a reference to Service.legacy.k8s.io
+
+        :param name: `name` is the name of the service. Required
+        :param namespace: `namespace` is the namespace of the service. Required
+        :param path: `path` is an optional URL path which will be sent in any request to this service.
+        :param port: If specified, the port on the service that hosting webhook. Default to 443 for backward compatibility. `port` should be a valid port number (1-65535, inclusive)."""
+    name: _OptionalStringInput
+    """`name` is the name of the service. Required"""
+    namespace: _OptionalStringInput
+    """`namespace` is the namespace of the service. Required"""
+    path: _OptionalStringInput
+    """`path` is an optional URL path which will be sent in any request to this service."""
+    port: _OptionalIntegerInput
+    """If specified, the port on the service that hosting webhook. Default to 443 for backward compatibility. `port` should be a valid port number (1-65535, inclusive)."""
+
+class ServiceReferencePatchArgsDict(_TypedDict, total=False):
+    """ServiceReference holds a reference to Service.legacy.k8s.io"""
+    name: _OptionalStringInput
+    """`name` is the name of the service. Required"""
+    namespace: _OptionalStringInput
+    """`namespace` is the namespace of the service. Required"""
+    path: _OptionalStringInput
+    """`path` is an optional URL path which will be sent in any request to this service."""
+    port: _OptionalIntegerInput
+    """If specified, the port on the service that hosting webhook. Default to 443 for backward compatibility. `port` should be a valid port number (1-65535, inclusive)."""
+_OptionalServiceReferenceInput: _TypeAlias = _InputObject[ServiceReferenceArgsDict, ServiceReferenceArgs] | None
+
+class WebhookClientConfigArgs(_Args):
+    """WebhookClientConfig contains the information to make a connection with the webhook"""
+    def __init__(self, *, ca_bundle: _OptionalStringInput = None, service: _OptionalServiceReferenceInput = None, url: _OptionalStringInput = None) -> None:
+        """WebhookClientConfig contains the information to make a connection with the webhook
+
+        :param ca_bundle: `caBundle` is a PEM encoded CA bundle which will be used to validate the webhook's server certificate. If unspecified, system trust roots on the apiserver are used.
+        :param service: `service` is a reference to the service for this webhook. Either `service` or `url` must be specified.
+            
+            If the webhook is running within the cluster, then you should use `service`.
+        :param url: `url` gives the location of the webhook, in standard URL form (`scheme://host:port/path`). Exactly one of `url` or `service` must be specified.
+            
+            The `host` should not refer to a service running in the cluster; use the `service` field instead. The host might be resolved via external DNS in some apiservers (e.g., `kube-apiserver` cannot resolve in-cluster DNS as that would be a layering violation). `host` may also be an IP address.
+            
+            Please note that using `localhost` or `127.0.0.1` as a `host` is risky unless you take great care to run this webhook on all hosts which run an apiserver which might need to make calls to this webhook. Such installs are likely to be non-portable, i.e., not easy to turn up in a new cluster.
+            
+            The scheme must be "https"; the URL must begin with "https://".
+            
+            A path is optional, and if present may be any string permissible in a URL. You may use the path to pass an arbitrary string to the webhook, for example, a cluster identifier.
+            
+            Attempting to use a user or basic auth e.g. "user:password@" is not allowed. Fragments ("#...") and query parameters ("?...") are not allowed, either."""
+    ca_bundle: _OptionalStringInput
+    """`caBundle` is a PEM encoded CA bundle which will be used to validate the webhook's server certificate. If unspecified, system trust roots on the apiserver are used."""
+    service: _OptionalServiceReferenceInput
+    """`service` is a reference to the service for this webhook. Either `service` or `url` must be specified.
+
+    If the webhook is running within the cluster, then you should use `service`."""
+    url: _OptionalStringInput
+    """`url` gives the location of the webhook, in standard URL form (`scheme://host:port/path`). Exactly one of `url` or `service` must be specified.
+
+    The `host` should not refer to a service running in the cluster; use the `service` field instead. The host might be resolved via external DNS in some apiservers (e.g., `kube-apiserver` cannot resolve in-cluster DNS as that would be a layering violation). `host` may also be an IP address.
+
+    Please note that using `localhost` or `127.0.0.1` as a `host` is risky unless you take great care to run this webhook on all hosts which run an apiserver which might need to make calls to this webhook. Such installs are likely to be non-portable, i.e., not easy to turn up in a new cluster.
+
+    The scheme must be "https"; the URL must begin with "https://".
+
+    A path is optional, and if present may be any string permissible in a URL. You may use the path to pass an arbitrary string to the webhook, for example, a cluster identifier.
+
+    Attempting to use a user or basic auth e.g. "user:password@" is not allowed. Fragments ("#...") and query parameters ("?...") are not allowed, either."""
+
+class WebhookClientConfigArgsDict(_TypedDict, total=False):
+    """WebhookClientConfig contains the information to make a connection with the webhook"""
+    ca_bundle: _OptionalStringInput
+    """`caBundle` is a PEM encoded CA bundle which will be used to validate the webhook's server certificate. If unspecified, system trust roots on the apiserver are used."""
+    service: _OptionalServiceReferenceInput
+    """`service` is a reference to the service for this webhook. Either `service` or `url` must be specified.
+
+    If the webhook is running within the cluster, then you should use `service`."""
+    url: _OptionalStringInput
+    """`url` gives the location of the webhook, in standard URL form (`scheme://host:port/path`). Exactly one of `url` or `service` must be specified.
+
+    The `host` should not refer to a service running in the cluster; use the `service` field instead. The host might be resolved via external DNS in some apiservers (e.g., `kube-apiserver` cannot resolve in-cluster DNS as that would be a layering violation). `host` may also be an IP address.
+
+    Please note that using `localhost` or `127.0.0.1` as a `host` is risky unless you take great care to run this webhook on all hosts which run an apiserver which might need to make calls to this webhook. Such installs are likely to be non-portable, i.e., not easy to turn up in a new cluster.
+
+    The scheme must be "https"; the URL must begin with "https://".
+
+    A path is optional, and if present may be any string permissible in a URL. You may use the path to pass an arbitrary string to the webhook, for example, a cluster identifier.
+
+    Attempting to use a user or basic auth e.g. "user:password@" is not allowed. Fragments ("#...") and query parameters ("?...") are not allowed, either."""
+_OptionalServiceReferencePatchInput: _TypeAlias = _InputObject[ServiceReferencePatchArgsDict, ServiceReferencePatchArgs | ServiceReferenceArgs] | None
+
+class WebhookClientConfigPatchArgs(_Args):
+    """WebhookClientConfig contains the information to make a connection with the webhook"""
+    def __init__(self, *, ca_bundle: _OptionalStringInput = None, service: _OptionalServiceReferencePatchInput = None, url: _OptionalStringInput = None) -> None:
+        """WebhookClientConfig contains the information to make a connection with the webhook
+
+        :param ca_bundle: `caBundle` is a PEM encoded CA bundle which will be used to validate the webhook's server certificate. If unspecified, system trust roots on the apiserver are used.
+        :param service: `service` is a reference to the service for this webhook. Either `service` or `url` must be specified.
+            
+            If the webhook is running within the cluster, then you should use `service`.
+        :param url: `url` gives the location of the webhook, in standard URL form (`scheme://host:port/path`). Exactly one of `url` or `service` must be specified.
+            
+            The `host` should not refer to a service running in the cluster; use the `service` field instead. The host might be resolved via external DNS in some apiservers (e.g., `kube-apiserver` cannot resolve in-cluster DNS as that would be a layering violation). `host` may also be an IP address.
+            
+            Please note that using `localhost` or `127.0.0.1` as a `host` is risky unless you take great care to run this webhook on all hosts which run an apiserver which might need to make calls to this webhook. Such installs are likely to be non-portable, i.e., not easy to turn up in a new cluster.
+            
+            The scheme must be "https"; the URL must begin with "https://".
+            
+            A path is optional, and if present may be any string permissible in a URL. You may use the path to pass an arbitrary string to the webhook, for example, a cluster identifier.
+            
+            Attempting to use a user or basic auth e.g. "user:password@" is not allowed. Fragments ("#...") and query parameters ("?...") are not allowed, either."""
+    ca_bundle: _OptionalStringInput
+    """`caBundle` is a PEM encoded CA bundle which will be used to validate the webhook's server certificate. If unspecified, system trust roots on the apiserver are used."""
+    service: _OptionalServiceReferencePatchInput
+    """`service` is a reference to the service for this webhook. Either `service` or `url` must be specified.
+
+    If the webhook is running within the cluster, then you should use `service`."""
+    url: _OptionalStringInput
+    """`url` gives the location of the webhook, in standard URL form (`scheme://host:port/path`). Exactly one of `url` or `service` must be specified.
+
+    The `host` should not refer to a service running in the cluster; use the `service` field instead. The host might be resolved via external DNS in some apiservers (e.g., `kube-apiserver` cannot resolve in-cluster DNS as that would be a layering violation). `host` may also be an IP address.
+
+    Please note that using `localhost` or `127.0.0.1` as a `host` is risky unless you take great care to run this webhook on all hosts which run an apiserver which might need to make calls to this webhook. Such installs are likely to be non-portable, i.e., not easy to turn up in a new cluster.
+
+    The scheme must be "https"; the URL must begin with "https://".
+
+    A path is optional, and if present may be any string permissible in a URL. You may use the path to pass an arbitrary string to the webhook, for example, a cluster identifier.
+
+    Attempting to use a user or basic auth e.g. "user:password@" is not allowed. Fragments ("#...") and query parameters ("?...") are not allowed, either."""
+
+class WebhookClientConfigPatchArgsDict(_TypedDict, total=False):
+    """WebhookClientConfig contains the information to make a connection with the webhook"""
+    ca_bundle: _OptionalStringInput
+    """`caBundle` is a PEM encoded CA bundle which will be used to validate the webhook's server certificate. If unspecified, system trust roots on the apiserver are used."""
+    service: _OptionalServiceReferencePatchInput
+    """`service` is a reference to the service for this webhook. Either `service` or `url` must be specified.
+
+    If the webhook is running within the cluster, then you should use `service`."""
+    url: _OptionalStringInput
+    """`url` gives the location of the webhook, in standard URL form (`scheme://host:port/path`). Exactly one of `url` or `service` must be specified.
+
+    The `host` should not refer to a service running in the cluster; use the `service` field instead. The host might be resolved via external DNS in some apiservers (e.g., `kube-apiserver` cannot resolve in-cluster DNS as that would be a layering violation). `host` may also be an IP address.
+
+    Please note that using `localhost` or `127.0.0.1` as a `host` is risky unless you take great care to run this webhook on all hosts which run an apiserver which might need to make calls to this webhook. Such installs are likely to be non-portable, i.e., not easy to turn up in a new cluster.
+
+    The scheme must be "https"; the URL must begin with "https://".
+
+    A path is optional, and if present may be any string permissible in a URL. You may use the path to pass an arbitrary string to the webhook, for example, a cluster identifier.
+
+    Attempting to use a user or basic auth e.g. "user:password@" is not allowed. Fragments ("#...") and query parameters ("?...") are not allowed, either."""
+_WebhookClientConfigInput: _TypeAlias = _InputObject[WebhookClientConfigArgsDict, WebhookClientConfigArgs]
+_OptionalWebhookThrottleConfigInput: _TypeAlias = _InputObject[WebhookThrottleConfigArgsDict, WebhookThrottleConfigArgs] | None
+
+class WebhookArgs(_Args):
+    """Webhook holds the configuration of the webhook"""
+    def __init__(self, *, client_config: _WebhookClientConfigInput, throttle: _OptionalWebhookThrottleConfigInput = None) -> None:
+        """Webhook holds the configuration of the webhook
+
+        :param client_config: ClientConfig holds the connection parameters for the webhook required
+        :param throttle: Throttle holds the options for throttling the webhook"""
+    client_config: _WebhookClientConfigInput
+    """ClientConfig holds the connection parameters for the webhook required"""
+    throttle: _OptionalWebhookThrottleConfigInput
+    """Throttle holds the options for throttling the webhook"""
+
+class WebhookArgsDict(_TypedDict, total=False):
+    """Webhook holds the configuration of the webhook"""
+    client_config: _Required[_WebhookClientConfigInput]
+    """ClientConfig holds the connection parameters for the webhook required"""
+    throttle: _OptionalWebhookThrottleConfigInput
+    """Throttle holds the options for throttling the webhook"""
+_OptionalWebhookClientConfigPatchInput: _TypeAlias = _InputObject[WebhookClientConfigPatchArgsDict, WebhookClientConfigPatchArgs | WebhookClientConfigArgs] | None
+_OptionalWebhookThrottleConfigPatchInput: _TypeAlias = _InputObject[WebhookThrottleConfigPatchArgsDict, WebhookThrottleConfigPatchArgs | WebhookThrottleConfigArgs] | None
+
+class WebhookPatchArgs(_Args):
+    """Webhook holds the configuration of the webhook"""
+    def __init__(self, *, client_config: _OptionalWebhookClientConfigPatchInput = None, throttle: _OptionalWebhookThrottleConfigPatchInput = None) -> None:
+        """Webhook holds the configuration of the webhook
+
+        :param client_config: ClientConfig holds the connection parameters for the webhook required
+        :param throttle: Throttle holds the options for throttling the webhook"""
+    client_config: _OptionalWebhookClientConfigPatchInput
+    """ClientConfig holds the connection parameters for the webhook required"""
+    throttle: _OptionalWebhookThrottleConfigPatchInput
+    """Throttle holds the options for throttling the webhook"""
+
+class WebhookPatchArgsDict(_TypedDict, total=False):
+    """Webhook holds the configuration of the webhook"""
+    client_config: _OptionalWebhookClientConfigPatchInput
+    """ClientConfig holds the connection parameters for the webhook required"""
+    throttle: _OptionalWebhookThrottleConfigPatchInput
+    """Throttle holds the options for throttling the webhook"""
+_OptionalStringListInput: _TypeAlias = _Input[_Sequence[_Input[str]] | None]
+
+class PolicyArgs(_Args):
+    """Policy defines the configuration of how audit events are logged"""
+    def __init__(self, *, level: _StringInput, stages: _OptionalStringListInput = None) -> None:
+        """Policy defines the configuration of how audit events are logged
+
+        :param level: The Level that all requests are recorded at. available options: None, Metadata, Request, RequestResponse required
+        :param stages: Stages is a list of stages for which events are created."""
+    level: _StringInput
+    """The Level that all requests are recorded at. available options: None, Metadata, Request, RequestResponse required"""
+    stages: _OptionalStringListInput
+    """Stages is a list of stages for which events are created."""
+
+class PolicyArgsDict(_TypedDict, total=False):
+    """Policy defines the configuration of how audit events are logged"""
+    level: _Required[_StringInput]
+    """The Level that all requests are recorded at. available options: None, Metadata, Request, RequestResponse required"""
+    stages: _OptionalStringListInput
+    """Stages is a list of stages for which events are created."""
+
+class PolicyPatchArgs(_Args):
+    """Policy defines the configuration of how audit events are logged"""
+    def __init__(self, *, level: _OptionalStringInput = None, stages: _OptionalStringListInput = None) -> None:
+        """Policy defines the configuration of how audit events are logged
+
+        :param level: The Level that all requests are recorded at. available options: None, Metadata, Request, RequestResponse required
+        :param stages: Stages is a list of stages for which events are created."""
+    level: _OptionalStringInput
+    """The Level that all requests are recorded at. available options: None, Metadata, Request, RequestResponse required"""
+    stages: _OptionalStringListInput
+    """Stages is a list of stages for which events are created."""
+
+class PolicyPatchArgsDict(_TypedDict, total=False):
+    """Policy defines the configuration of how audit events are logged"""
+    level: _OptionalStringInput
+    """The Level that all requests are recorded at. available options: None, Metadata, Request, RequestResponse required"""
+    stages: _OptionalStringListInput
+    """Stages is a list of stages for which events are created."""
+_PolicyInput: _TypeAlias = _InputObject[PolicyArgsDict, PolicyArgs]
+_WebhookInput: _TypeAlias = _InputObject[WebhookArgsDict, WebhookArgs]
+
+class AuditSinkSpecArgs(_Args):
+    """AuditSinkSpec holds the spec for the audit sink"""
+    def __init__(self, *, policy: _PolicyInput, webhook: _WebhookInput) -> None:
+        """AuditSinkSpec holds the spec for the audit sink
+
+        :param policy: Policy defines the policy for selecting which events should be sent to the webhook required
+        :param webhook: Webhook to send events required"""
+    policy: _PolicyInput
+    """Policy defines the policy for selecting which events should be sent to the webhook required"""
+    webhook: _WebhookInput
+    """Webhook to send events required"""
+
+class AuditSinkSpecArgsDict(_TypedDict, total=False):
+    """AuditSinkSpec holds the spec for the audit sink"""
+    policy: _Required[_PolicyInput]
+    """Policy defines the policy for selecting which events should be sent to the webhook required"""
+    webhook: _Required[_WebhookInput]
+    """Webhook to send events required"""
+_OptionalPolicyPatchInput: _TypeAlias = _InputObject[PolicyPatchArgsDict, PolicyPatchArgs | PolicyArgs] | None
+_OptionalWebhookPatchInput: _TypeAlias = _InputObject[WebhookPatchArgsDict, WebhookPatchArgs | WebhookArgs] | None
+
+class AuditSinkSpecPatchArgs(_Args):
+    """AuditSinkSpec holds the spec for the audit sink"""
+    def __init__(self, *, policy: _OptionalPolicyPatchInput = None, webhook: _OptionalWebhookPatchInput = None) -> None:
+        """AuditSinkSpec holds the spec for the audit sink
+
+        :param policy: Policy defines the policy for selecting which events should be sent to the webhook required
+        :param webhook: Webhook to send events required"""
+    policy: _OptionalPolicyPatchInput
+    """Policy defines the policy for selecting which events should be sent to the webhook required"""
+    webhook: _OptionalWebhookPatchInput
+    """Webhook to send events required"""
+
+class AuditSinkSpecPatchArgsDict(_TypedDict, total=False):
+    """AuditSinkSpec holds the spec for the audit sink"""
+    policy: _OptionalPolicyPatchInput
+    """Policy defines the policy for selecting which events should be sent to the webhook required"""
+    webhook: _OptionalWebhookPatchInput
+    """Webhook to send events required"""
+_OptionalAuditregistrationK8sIoV1alpha1LiteralInput: _TypeAlias = _Input[_Literal['auditregistration.k8s.io/v1alpha1', None]]
+_OptionalAuditSinkLiteralInput: _TypeAlias = _Input[_Literal['AuditSink', None]]
+_OptionalObjectMetaInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+_OptionalAuditSinkSpecInput: _TypeAlias = _InputObject[AuditSinkSpecArgsDict, AuditSinkSpecArgs] | None
+
+class AuditSinkArgs(_Args):
+    """AuditSink represents a cluster level audit sink"""
+    def __init__(self, *, api_version: _OptionalAuditregistrationK8sIoV1alpha1LiteralInput = None, kind: _OptionalAuditSinkLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalAuditSinkSpecInput = None) -> None:
+        """AuditSink represents a cluster level audit sink
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param spec: Spec defines the audit configuration spec"""
+    api_version: _OptionalAuditregistrationK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalAuditSinkLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    spec: _OptionalAuditSinkSpecInput
+    """Spec defines the audit configuration spec"""
+
+class AuditSinkArgsDict(_TypedDict, total=False):
+    """AuditSink represents a cluster level audit sink"""
+    api_version: _OptionalAuditregistrationK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalAuditSinkLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    spec: _OptionalAuditSinkSpecInput
+    """Spec defines the audit configuration spec"""
 
 class AuditSinkInitArgs(_Args):
     """The arguments of AuditSink."""
-    def __init__(self, *, api_version: _Input[_Literal['auditregistration.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['AuditSink', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[AuditSinkSpecArgsDict, AuditSinkSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalAuditregistrationK8sIoV1alpha1LiteralInput = None, kind: _OptionalAuditSinkLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalAuditSinkSpecInput = None) -> None:
         """The arguments of AuditSink.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param spec: Spec defines the audit configuration spec"""
-    api_version: _Input[_Literal['auditregistration.k8s.io/v1alpha1', None]]
+    api_version: _OptionalAuditregistrationK8sIoV1alpha1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['AuditSink', None]]
+    kind: _OptionalAuditSinkLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    spec: _InputObject[AuditSinkSpecArgsDict, AuditSinkSpecArgs] | None
+    metadata: _OptionalObjectMetaInput
+    spec: _OptionalAuditSinkSpecInput
     """Spec defines the audit configuration spec"""
 
 class AuditSink(_KindResource[_Auditregistration_V1Alpha1_Outputs.AuditSink]):
     """AuditSink represents a cluster level audit sink"""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['auditregistration.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['AuditSink', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[AuditSinkSpecArgsDict, AuditSinkSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAuditregistrationK8sIoV1alpha1LiteralInput = None, kind: _OptionalAuditSinkLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalAuditSinkSpecInput = None) -> None:
         """AuditSink represents a cluster level audit sink
 
         :param resource_name: The name of the resource in the stack.
@@ -66,29 +441,33 @@ class AuditSink(_KindResource[_Auditregistration_V1Alpha1_Outputs.AuditSink]):
     @property
     def spec(self) -> _Output[_Auditregistration_V1Alpha1_Outputs.AuditSinkSpec]:
         """Spec defines the audit configuration spec"""
+_AuditSinkListInput: _TypeAlias = _InputList[_InputObject[AuditSinkArgsDict, AuditSinkArgs]]
+_OptionalAuditSinkListLiteralInput: _TypeAlias = _Input[_Literal['AuditSinkList', None]]
+_OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
 class AuditSinkListArgs(_Args):
     """The arguments of AuditSinkList."""
-    def __init__(self, *, items: _InputList[_InputObject[AuditSinkArgsDict, AuditSinkArgs]], api_version: _Input[_Literal['auditregistration.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['AuditSinkList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _AuditSinkListInput, api_version: _OptionalAuditregistrationK8sIoV1alpha1LiteralInput = None, kind: _OptionalAuditSinkListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of AuditSinkList.
 
         :param api_version: The API version of the list.
         :param items: The AuditSink objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[AuditSinkArgsDict, AuditSinkArgs]]
+    items: _AuditSinkListInput
     """The AuditSink objects."""
-    api_version: _Input[_Literal['auditregistration.k8s.io/v1alpha1', None]]
+    api_version: _OptionalAuditregistrationK8sIoV1alpha1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['AuditSinkList', None]]
+    kind: _OptionalAuditSinkListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalAuditSinkListInput: _TypeAlias = _InputList[_InputObject[AuditSinkArgsDict, AuditSinkArgs]] | None
 
 class AuditSinkList(_ListResource[_InputObject[AuditSinkArgsDict, AuditSinkArgs] | AuditSinkInitArgs, AuditSink]):
     """A list of AuditSink objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['auditregistration.k8s.io/v1alpha1', None]] = None, items: _InputList[_InputObject[AuditSinkArgsDict, AuditSinkArgs]] | None = None, kind: _Input[_Literal['AuditSinkList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAuditregistrationK8sIoV1alpha1LiteralInput = None, items: _OptionalAuditSinkListInput = None, kind: _OptionalAuditSinkListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of AuditSink objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -116,21 +495,23 @@ class AuditSinkList(_ListResource[_InputObject[AuditSinkArgsDict, AuditSinkArgs]
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalObjectMetaPatchInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+_OptionalAuditSinkSpecPatchInput: _TypeAlias = _InputObject[AuditSinkSpecPatchArgsDict, AuditSinkSpecPatchArgs | AuditSinkSpecArgs] | None
 
 class AuditSinkPatchArgs(_Args):
     """The arguments of AuditSinkPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['auditregistration.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['AuditSink', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[AuditSinkSpecPatchArgsDict, AuditSinkSpecPatchArgs | AuditSinkSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalAuditregistrationK8sIoV1alpha1LiteralInput = None, kind: _OptionalAuditSinkLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalAuditSinkSpecPatchInput = None) -> None:
         """The arguments of AuditSinkPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param spec: Spec defines the audit configuration spec"""
-    api_version: _Input[_Literal['auditregistration.k8s.io/v1alpha1', None]]
+    api_version: _OptionalAuditregistrationK8sIoV1alpha1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['AuditSink', None]]
+    kind: _OptionalAuditSinkLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
-    spec: _InputObject[AuditSinkSpecPatchArgsDict, AuditSinkSpecPatchArgs | AuditSinkSpecArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
+    spec: _OptionalAuditSinkSpecPatchInput
     """Spec defines the audit configuration spec"""
 
 class AuditSinkPatch(_ManagedResource):
@@ -138,7 +519,7 @@ class AuditSinkPatch(_ManagedResource):
 
     AuditSink represents a cluster level audit sink"""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['auditregistration.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['AuditSink', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[AuditSinkSpecPatchArgsDict, AuditSinkSpecPatchArgs | AuditSinkSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAuditregistrationK8sIoV1alpha1LiteralInput = None, kind: _OptionalAuditSinkLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalAuditSinkSpecPatchInput = None) -> None:
         """Sets some fields of an existing AuditSink by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         AuditSink represents a cluster level audit sink
@@ -168,359 +549,3 @@ class AuditSinkPatch(_ManagedResource):
     @property
     def spec(self) -> _Output[_Auditregistration_V1Alpha1_Outputs.AuditSinkSpecPatch | None]:
         """Spec defines the audit configuration spec"""
-
-class AuditSinkArgs(_Args):
-    """AuditSink represents a cluster level audit sink"""
-    def __init__(self, *, api_version: _Input[_Literal['auditregistration.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['AuditSink', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[AuditSinkSpecArgsDict, AuditSinkSpecArgs] | None = None) -> None:
-        """AuditSink represents a cluster level audit sink
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param spec: Spec defines the audit configuration spec"""
-    api_version: _Input[_Literal['auditregistration.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['AuditSink', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    spec: _InputObject[AuditSinkSpecArgsDict, AuditSinkSpecArgs] | None
-    """Spec defines the audit configuration spec"""
-
-class AuditSinkArgsDict(_TypedDict, total=False):
-    """AuditSink represents a cluster level audit sink"""
-    api_version: _Input[_Literal['auditregistration.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['AuditSink', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    spec: _InputObject[AuditSinkSpecArgsDict, AuditSinkSpecArgs] | None
-    """Spec defines the audit configuration spec"""
-
-class AuditSinkSpecArgs(_Args):
-    """AuditSinkSpec holds the spec for the audit sink"""
-    def __init__(self, *, policy: _InputObject[PolicyArgsDict, PolicyArgs], webhook: _InputObject[WebhookArgsDict, WebhookArgs]) -> None:
-        """AuditSinkSpec holds the spec for the audit sink
-
-        :param policy: Policy defines the policy for selecting which events should be sent to the webhook required
-        :param webhook: Webhook to send events required"""
-    policy: _InputObject[PolicyArgsDict, PolicyArgs]
-    """Policy defines the policy for selecting which events should be sent to the webhook required"""
-    webhook: _InputObject[WebhookArgsDict, WebhookArgs]
-    """Webhook to send events required"""
-
-class AuditSinkSpecArgsDict(_TypedDict, total=False):
-    """AuditSinkSpec holds the spec for the audit sink"""
-    policy: _Required[_InputObject[PolicyArgsDict, PolicyArgs]]
-    """Policy defines the policy for selecting which events should be sent to the webhook required"""
-    webhook: _Required[_InputObject[WebhookArgsDict, WebhookArgs]]
-    """Webhook to send events required"""
-
-class AuditSinkSpecPatchArgs(_Args):
-    """AuditSinkSpec holds the spec for the audit sink"""
-    def __init__(self, *, policy: _InputObject[PolicyPatchArgsDict, PolicyPatchArgs | PolicyArgs] | None = None, webhook: _InputObject[WebhookPatchArgsDict, WebhookPatchArgs | WebhookArgs] | None = None) -> None:
-        """AuditSinkSpec holds the spec for the audit sink
-
-        :param policy: Policy defines the policy for selecting which events should be sent to the webhook required
-        :param webhook: Webhook to send events required"""
-    policy: _InputObject[PolicyPatchArgsDict, PolicyPatchArgs | PolicyArgs] | None
-    """Policy defines the policy for selecting which events should be sent to the webhook required"""
-    webhook: _InputObject[WebhookPatchArgsDict, WebhookPatchArgs | WebhookArgs] | None
-    """Webhook to send events required"""
-
-class AuditSinkSpecPatchArgsDict(_TypedDict, total=False):
-    """AuditSinkSpec holds the spec for the audit sink"""
-    policy: _InputObject[PolicyPatchArgsDict, PolicyPatchArgs | PolicyArgs] | None
-    """Policy defines the policy for selecting which events should be sent to the webhook required"""
-    webhook: _InputObject[WebhookPatchArgsDict, WebhookPatchArgs | WebhookArgs] | None
-    """Webhook to send events required"""
-
-class PolicyArgs(_Args):
-    """Policy defines the configuration of how audit events are logged"""
-    def __init__(self, *, level: _Input[str], stages: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """Policy defines the configuration of how audit events are logged
-
-        :param level: The Level that all requests are recorded at. available options: None, Metadata, Request, RequestResponse required
-        :param stages: Stages is a list of stages for which events are created."""
-    level: _Input[str]
-    """The Level that all requests are recorded at. available options: None, Metadata, Request, RequestResponse required"""
-    stages: _Input[_Sequence[_Input[str]] | None]
-    """Stages is a list of stages for which events are created."""
-
-class PolicyArgsDict(_TypedDict, total=False):
-    """Policy defines the configuration of how audit events are logged"""
-    level: _Required[_Input[str]]
-    """The Level that all requests are recorded at. available options: None, Metadata, Request, RequestResponse required"""
-    stages: _Input[_Sequence[_Input[str]] | None]
-    """Stages is a list of stages for which events are created."""
-
-class PolicyPatchArgs(_Args):
-    """Policy defines the configuration of how audit events are logged"""
-    def __init__(self, *, level: _Input[str | None] = None, stages: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """Policy defines the configuration of how audit events are logged
-
-        :param level: The Level that all requests are recorded at. available options: None, Metadata, Request, RequestResponse required
-        :param stages: Stages is a list of stages for which events are created."""
-    level: _Input[str | None]
-    """The Level that all requests are recorded at. available options: None, Metadata, Request, RequestResponse required"""
-    stages: _Input[_Sequence[_Input[str]] | None]
-    """Stages is a list of stages for which events are created."""
-
-class PolicyPatchArgsDict(_TypedDict, total=False):
-    """Policy defines the configuration of how audit events are logged"""
-    level: _Input[str | None]
-    """The Level that all requests are recorded at. available options: None, Metadata, Request, RequestResponse required"""
-    stages: _Input[_Sequence[_Input[str]] | None]
-    """Stages is a list of stages for which events are created."""
-
-class ServiceReferenceArgs(_Args):
-    """ServiceReference holds a reference to Service.legacy.k8s.io"""
-    def __init__(self, *, name: _Input[str], namespace: _Input[str], path: _Input[str | None] = None, port: _Input[int | None] = None) -> None:
-        """ServiceReference holds a reference to Service.legacy.k8s.io
-
-        :param name: `name` is the name of the service. Required
-        :param namespace: `namespace` is the namespace of the service. Required
-        :param path: `path` is an optional URL path which will be sent in any request to this service.
-        :param port: If specified, the port on the service that hosting webhook. Default to 443 for backward compatibility. `port` should be a valid port number (1-65535, inclusive)."""
-    name: _Input[str]
-    """`name` is the name of the service. Required"""
-    namespace: _Input[str]
-    """`namespace` is the namespace of the service. Required"""
-    path: _Input[str | None]
-    """`path` is an optional URL path which will be sent in any request to this service."""
-    port: _Input[int | None]
-    """If specified, the port on the service that hosting webhook. Default to 443 for backward compatibility. `port` should be a valid port number (1-65535, inclusive)."""
-
-class ServiceReferenceArgsDict(_TypedDict, total=False):
-    """ServiceReference holds a reference to Service.legacy.k8s.io"""
-    name: _Required[_Input[str]]
-    """`name` is the name of the service. Required"""
-    namespace: _Required[_Input[str]]
-    """`namespace` is the namespace of the service. Required"""
-    path: _Input[str | None]
-    """`path` is an optional URL path which will be sent in any request to this service."""
-    port: _Input[int | None]
-    """If specified, the port on the service that hosting webhook. Default to 443 for backward compatibility. `port` should be a valid port number (1-65535, inclusive)."""
-
-class ServiceReferencePatchArgs(_Args):
-    """ServiceReference holds a reference to Service.legacy.k8s.io"""
-    def __init__(self, *, name: _Input[str | None] = None, namespace: _Input[str | None] = None, path: _Input[str | None] = None, port: _Input[int | None] = None) -> None:
-        """ServiceReference holds a reference to Service.legacy.k8s.io
-
-        :param name: `name` is the name of the service. Required
-        :param namespace: `namespace` is the namespace of the service. Required
-        :param path: `path` is an optional URL path which will be sent in any request to this service.
-        :param port: If specified, the port on the service that hosting webhook. Default to 443 for backward compatibility. `port` should be a valid port number (1-65535, inclusive)."""
-    name: _Input[str | None]
-    """`name` is the name of the service. Required"""
-    namespace: _Input[str | None]
-    """`namespace` is the namespace of the service. Required"""
-    path: _Input[str | None]
-    """`path` is an optional URL path which will be sent in any request to this service."""
-    port: _Input[int | None]
-    """If specified, the port on the service that hosting webhook. Default to 443 for backward compatibility. `port` should be a valid port number (1-65535, inclusive)."""
-
-class ServiceReferencePatchArgsDict(_TypedDict, total=False):
-    """ServiceReference holds a reference to Service.legacy.k8s.io"""
-    name: _Input[str | None]
-    """`name` is the name of the service. Required"""
-    namespace: _Input[str | None]
-    """`namespace` is the namespace of the service. Required"""
-    path: _Input[str | None]
-    """`path` is an optional URL path which will be sent in any request to this service."""
-    port: _Input[int | None]
-    """If specified, the port on the service that hosting webhook. Default to 443 for backward compatibility. `port` should be a valid port number (1-65535, inclusive)."""
-
-class WebhookArgs(_Args):
-    """Webhook holds the configuration of the webhook"""
-    def __init__(self, *, client_config: _InputObject[WebhookClientConfigArgsDict, WebhookClientConfigArgs], throttle: _InputObject[WebhookThrottleConfigArgsDict, WebhookThrottleConfigArgs] | None = None) -> None:
-        """Webhook holds the configuration of the webhook
-
-        :param client_config: ClientConfig holds the connection parameters for the webhook required
-        :param throttle: Throttle holds the options for throttling the webhook"""
-    client_config: _InputObject[WebhookClientConfigArgsDict, WebhookClientConfigArgs]
-    """ClientConfig holds the connection parameters for the webhook required"""
-    throttle: _InputObject[WebhookThrottleConfigArgsDict, WebhookThrottleConfigArgs] | None
-    """Throttle holds the options for throttling the webhook"""
-
-class WebhookArgsDict(_TypedDict, total=False):
-    """Webhook holds the configuration of the webhook"""
-    client_config: _Required[_InputObject[WebhookClientConfigArgsDict, WebhookClientConfigArgs]]
-    """ClientConfig holds the connection parameters for the webhook required"""
-    throttle: _InputObject[WebhookThrottleConfigArgsDict, WebhookThrottleConfigArgs] | None
-    """Throttle holds the options for throttling the webhook"""
-
-class WebhookPatchArgs(_Args):
-    """Webhook holds the configuration of the webhook"""
-    def __init__(self, *, client_config: _InputObject[WebhookClientConfigPatchArgsDict, WebhookClientConfigPatchArgs | WebhookClientConfigArgs] | None = None, throttle: _InputObject[WebhookThrottleConfigPatchArgsDict, WebhookThrottleConfigPatchArgs | WebhookThrottleConfigArgs] | None = None) -> None:
-        """Webhook holds the configuration of the webhook
-
-        :param client_config: ClientConfig holds the connection parameters for the webhook required
-        :param throttle: Throttle holds the options for throttling the webhook"""
-    client_config: _InputObject[WebhookClientConfigPatchArgsDict, WebhookClientConfigPatchArgs | WebhookClientConfigArgs] | None
-    """ClientConfig holds the connection parameters for the webhook required"""
-    throttle: _InputObject[WebhookThrottleConfigPatchArgsDict, WebhookThrottleConfigPatchArgs | WebhookThrottleConfigArgs] | None
-    """Throttle holds the options for throttling the webhook"""
-
-class WebhookPatchArgsDict(_TypedDict, total=False):
-    """Webhook holds the configuration of the webhook"""
-    client_config: _InputObject[WebhookClientConfigPatchArgsDict, WebhookClientConfigPatchArgs | WebhookClientConfigArgs] | None
-    """ClientConfig holds the connection parameters for the webhook required"""
-    throttle: _InputObject[WebhookThrottleConfigPatchArgsDict, WebhookThrottleConfigPatchArgs | WebhookThrottleConfigArgs] | None
-    """Throttle holds the options for throttling the webhook"""
-
-class WebhookClientConfigArgs(_Args):
-    """WebhookClientConfig contains the information to make a connection with the webhook"""
-    def __init__(self, *, ca_bundle: _Input[str | None] = None, service: _InputObject[ServiceReferenceArgsDict, ServiceReferenceArgs] | None = None, url: _Input[str | None] = None) -> None:
-        """WebhookClientConfig contains the information to make a connection with the webhook
-
-        :param ca_bundle: `caBundle` is a PEM encoded CA bundle which will be used to validate the webhook's server certificate. If unspecified, system trust roots on the apiserver are used.
-        :param service: `service` is a reference to the service for this webhook. Either `service` or `url` must be specified.
-            
-            If the webhook is running within the cluster, then you should use `service`.
-        :param url: `url` gives the location of the webhook, in standard URL form (`scheme://host:port/path`). Exactly one of `url` or `service` must be specified.
-            
-            The `host` should not refer to a service running in the cluster; use the `service` field instead. The host might be resolved via external DNS in some apiservers (e.g., `kube-apiserver` cannot resolve in-cluster DNS as that would be a layering violation). `host` may also be an IP address.
-            
-            Please note that using `localhost` or `127.0.0.1` as a `host` is risky unless you take great care to run this webhook on all hosts which run an apiserver which might need to make calls to this webhook. Such installs are likely to be non-portable, i.e., not easy to turn up in a new cluster.
-            
-            The scheme must be "https"; the URL must begin with "https://".
-            
-            A path is optional, and if present may be any string permissible in a URL. You may use the path to pass an arbitrary string to the webhook, for example, a cluster identifier.
-            
-            Attempting to use a user or basic auth e.g. "user:password@" is not allowed. Fragments ("#...") and query parameters ("?...") are not allowed, either."""
-    ca_bundle: _Input[str | None]
-    """`caBundle` is a PEM encoded CA bundle which will be used to validate the webhook's server certificate. If unspecified, system trust roots on the apiserver are used."""
-    service: _InputObject[ServiceReferenceArgsDict, ServiceReferenceArgs] | None
-    """`service` is a reference to the service for this webhook. Either `service` or `url` must be specified.
-
-    If the webhook is running within the cluster, then you should use `service`."""
-    url: _Input[str | None]
-    """`url` gives the location of the webhook, in standard URL form (`scheme://host:port/path`). Exactly one of `url` or `service` must be specified.
-
-    The `host` should not refer to a service running in the cluster; use the `service` field instead. The host might be resolved via external DNS in some apiservers (e.g., `kube-apiserver` cannot resolve in-cluster DNS as that would be a layering violation). `host` may also be an IP address.
-
-    Please note that using `localhost` or `127.0.0.1` as a `host` is risky unless you take great care to run this webhook on all hosts which run an apiserver which might need to make calls to this webhook. Such installs are likely to be non-portable, i.e., not easy to turn up in a new cluster.
-
-    The scheme must be "https"; the URL must begin with "https://".
-
-    A path is optional, and if present may be any string permissible in a URL. You may use the path to pass an arbitrary string to the webhook, for example, a cluster identifier.
-
-    Attempting to use a user or basic auth e.g. "user:password@" is not allowed. Fragments ("#...") and query parameters ("?...") are not allowed, either."""
-
-class WebhookClientConfigArgsDict(_TypedDict, total=False):
-    """WebhookClientConfig contains the information to make a connection with the webhook"""
-    ca_bundle: _Input[str | None]
-    """`caBundle` is a PEM encoded CA bundle which will be used to validate the webhook's server certificate. If unspecified, system trust roots on the apiserver are used."""
-    service: _InputObject[ServiceReferenceArgsDict, ServiceReferenceArgs] | None
-    """`service` is a reference to the service for this webhook. Either `service` or `url` must be specified.
-
-    If the webhook is running within the cluster, then you should use `service`."""
-    url: _Input[str | None]
-    """`url` gives the location of the webhook, in standard URL form (`scheme://host:port/path`). Exactly one of `url` or `service` must be specified.
-
-    The `host` should not refer to a service running in the cluster; use the `service` field instead. The host might be resolved via external DNS in some apiservers (e.g., `kube-apiserver` cannot resolve in-cluster DNS as that would be a layering violation). `host` may also be an IP address.
-
-    Please note that using `localhost` or `127.0.0.1` as a `host` is risky unless you take great care to run this webhook on all hosts which run an apiserver which might need to make calls to this webhook. Such installs are likely to be non-portable, i.e., not easy to turn up in a new cluster.
-
-    The scheme must be "https"; the URL must begin with "https://".
-
-    A path is optional, and if present may be any string permissible in a URL. You may use the path to pass an arbitrary string to the webhook, for example, a cluster identifier.
-
-    Attempting to use a user or basic auth e.g. "user:password@" is not allowed. Fragments ("#...") and query parameters ("?...") are not allowed, either."""
-
-class WebhookClientConfigPatchArgs(_Args):
-    """WebhookClientConfig contains the information to make a connection with the webhook"""
-    def __init__(self, *, ca_bundle: _Input[str | None] = None, service: _InputObject[ServiceReferencePatchArgsDict, ServiceReferencePatchArgs | ServiceReferenceArgs] | None = None, url: _Input[str | None] = None) -> None:
-        """WebhookClientConfig contains the information to make a connection with the webhook
-
-        :param ca_bundle: `caBundle` is a PEM encoded CA bundle which will be used to validate the webhook's server certificate. If unspecified, system trust roots on the apiserver are used.
-        :param service: `service` is a reference to the service for this webhook. Either `service` or `url` must be specified.
-            
-            If the webhook is running within the cluster, then you should use `service`.
-        :param url: `url` gives the location of the webhook, in standard URL form (`scheme://host:port/path`). Exactly one of `url` or `service` must be specified.
-            
-            The `host` should not refer to a service running in the cluster; use the `service` field instead. The host might be resolved via external DNS in some apiservers (e.g., `kube-apiserver` cannot resolve in-cluster DNS as that would be a layering violation). `host` may also be an IP address.
-            
-            Please note that using `localhost` or `127.0.0.1` as a `host` is risky unless you take great care to run this webhook on all hosts which run an apiserver which might need to make calls to this webhook. Such installs are likely to be non-portable, i.e., not easy to turn up in a new cluster.
-            
-            The scheme must be "https"; the URL must begin with "https://".
-            
-            A path is optional, and if present may be any string permissible in a URL. You may use the path to pass an arbitrary string to the webhook, for example, a cluster identifier.
-            
-            Attempting to use a user or basic auth e.g. "user:password@" is not allowed. Fragments ("#...") and query parameters ("?...") are not allowed, either."""
-    ca_bundle: _Input[str | None]
-    """`caBundle` is a PEM encoded CA bundle which will be used to validate the webhook's server certificate. If unspecified, system trust roots on the apiserver are used."""
-    service: _InputObject[ServiceReferencePatchArgsDict, ServiceReferencePatchArgs | ServiceReferenceArgs] | None
-    """`service` is a reference to the service for this webhook. Either `service` or `url` must be specified.
-
-    If the webhook is running within the cluster, then you should use `service`."""
-    url: _Input[str | None]
-    """`url` gives the location of the webhook, in standard URL form (`scheme://host:port/path`). Exactly one of `url` or `service` must be specified.
-
-    The `host` should not refer to a service running in the cluster; use the `service` field instead. The host might be resolved via external DNS in some apiservers (e.g., `kube-apiserver` cannot resolve in-cluster DNS as that would be a layering violation). `host` may also be an IP address.
-
-    Please note that using `localhost` or `127.0.0.1` as a `host` is risky unless you take great care to run this webhook on all hosts which run an apiserver which might need to make calls to this webhook. Such installs are likely to be non-portable, i.e., not easy to turn up in a new cluster.
-
-    The scheme must be "https"; the URL must begin with "https://".
-
-    A path is optional, and if present may be any string permissible in a URL. You may use the path to pass an arbitrary string to the webhook, for example, a cluster identifier.
-
-    Attempting to use a user or basic auth e.g. "user:password@" is not allowed. Fragments ("#...") and query parameters ("?...") are not allowed, either."""
-
-class WebhookClientConfigPatchArgsDict(_TypedDict, total=False):
-    """WebhookClientConfig contains the information to make a connection with the webhook"""
-    ca_bundle: _Input[str | None]
-    """`caBundle` is a PEM encoded CA bundle which will be used to validate the webhook's server certificate. If unspecified, system trust roots on the apiserver are used."""
-    service: _InputObject[ServiceReferencePatchArgsDict, ServiceReferencePatchArgs | ServiceReferenceArgs] | None
-    """`service` is a reference to the service for this webhook. Either `service` or `url` must be specified.
-
-    If the webhook is running within the cluster, then you should use `service`."""
-    url: _Input[str | None]
-    """`url` gives the location of the webhook, in standard URL form (`scheme://host:port/path`). Exactly one of `url` or `service` must be specified.
-
-    The `host` should not refer to a service running in the cluster; use the `service` field instead. The host might be resolved via external DNS in some apiservers (e.g., `kube-apiserver` cannot resolve in-cluster DNS as that would be a layering violation). `host` may also be an IP address.
-
-    Please note that using `localhost` or `127.0.0.1` as a `host` is risky unless you take great care to run this webhook on all hosts which run an apiserver which might need to make calls to this webhook. Such installs are likely to be non-portable, i.e., not easy to turn up in a new cluster.
-
-    The scheme must be "https"; the URL must begin with "https://".
-
-    A path is optional, and if present may be any string permissible in a URL. You may use the path to pass an arbitrary string to the webhook, for example, a cluster identifier.
-
-    Attempting to use a user or basic auth e.g. "user:password@" is not allowed. Fragments ("#...") and query parameters ("?...") are not allowed, either."""
-
-class WebhookThrottleConfigArgs(_Args):
-    """WebhookThrottleConfig holds the configuration for throttling events"""
-    def __init__(self, *, burst: _Input[int | None] = None, qps: _Input[int | None] = None) -> None:
-        """WebhookThrottleConfig holds the configuration for throttling events
-
-        :param burst: ThrottleBurst is the maximum number of events sent at the same moment default 15 QPS
-        :param qps: ThrottleQPS maximum number of batches per second default 10 QPS"""
-    burst: _Input[int | None]
-    """ThrottleBurst is the maximum number of events sent at the same moment default 15 QPS"""
-    qps: _Input[int | None]
-    """ThrottleQPS maximum number of batches per second default 10 QPS"""
-
-class WebhookThrottleConfigArgsDict(_TypedDict, total=False):
-    """WebhookThrottleConfig holds the configuration for throttling events"""
-    burst: _Input[int | None]
-    """ThrottleBurst is the maximum number of events sent at the same moment default 15 QPS"""
-    qps: _Input[int | None]
-    """ThrottleQPS maximum number of batches per second default 10 QPS"""
-
-class WebhookThrottleConfigPatchArgs(_Args):
-    """WebhookThrottleConfig holds the configuration for throttling events"""
-    def __init__(self, *, burst: _Input[int | None] = None, qps: _Input[int | None] = None) -> None:
-        """WebhookThrottleConfig holds the configuration for throttling events
-
-        :param burst: ThrottleBurst is the maximum number of events sent at the same moment default 15 QPS
-        :param qps: ThrottleQPS maximum number of batches per second default 10 QPS"""
-    burst: _Input[int | None]
-    """ThrottleBurst is the maximum number of events sent at the same moment default 15 QPS"""
-    qps: _Input[int | None]
-    """ThrottleQPS maximum number of batches per second default 10 QPS"""
-
-class WebhookThrottleConfigPatchArgsDict(_TypedDict, total=False):
-    """WebhookThrottleConfig holds the configuration for throttling events"""
-    burst: _Input[int | None]
-    """ThrottleBurst is the maximum number of events sent at the same moment default 15 QPS"""
-    qps: _Input[int | None]
-    """ThrottleQPS maximum number of batches per second default 10 QPS"""

@@ -8,48 +8,21 @@ from typing import Any as _Any
 from typing import Final as _Final
 from typing import Literal as _Literal
 
-class AuditSink(_OutputObject):
-    """AuditSink represents a cluster level audit sink"""
-    def __init__(self, *, api_version: _Literal['auditregistration.k8s.io/v1alpha1'] | None = None, kind: _Literal['AuditSink'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: AuditSinkSpec | None = None) -> None: ...
-    api_version: _Final[_Literal['auditregistration.k8s.io/v1alpha1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['AuditSink'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    spec: _Final[AuditSinkSpec | None]
-    """Spec defines the audit configuration spec"""
+class WebhookThrottleConfig(_OutputObject):
+    """WebhookThrottleConfig holds the configuration for throttling events"""
+    def __init__(self, *, burst: int | None = None, qps: int | None = None) -> None: ...
+    burst: _Final[int | None]
+    """ThrottleBurst is the maximum number of events sent at the same moment default 15 QPS"""
+    qps: _Final[int | None]
+    """ThrottleQPS maximum number of batches per second default 10 QPS"""
 
-class AuditSinkSpec(_OutputObject):
-    """AuditSinkSpec holds the spec for the audit sink"""
-    def __init__(self, *, policy: Policy, webhook: Webhook) -> None: ...
-    policy: _Final[Policy]
-    """Policy defines the policy for selecting which events should be sent to the webhook required"""
-    webhook: _Final[Webhook]
-    """Webhook to send events required"""
-
-class AuditSinkSpecPatch(_OutputObject):
-    """AuditSinkSpec holds the spec for the audit sink"""
-    def __init__(self, *, policy: PolicyPatch | None = None, webhook: WebhookPatch | None = None) -> None: ...
-    policy: _Final[PolicyPatch | None]
-    """Policy defines the policy for selecting which events should be sent to the webhook required"""
-    webhook: _Final[WebhookPatch | None]
-    """Webhook to send events required"""
-
-class Policy(_OutputObject):
-    """Policy defines the configuration of how audit events are logged"""
-    def __init__(self, *, level: str, stages: _Sequence[str] | None = None) -> None: ...
-    level: _Final[str]
-    """The Level that all requests are recorded at. available options: None, Metadata, Request, RequestResponse required"""
-    stages: _Final[_Sequence[str] | None]
-    """Stages is a list of stages for which events are created."""
-
-class PolicyPatch(_OutputObject):
-    """Policy defines the configuration of how audit events are logged"""
-    def __init__(self, *, level: str | None = None, stages: _Sequence[str] | None = None) -> None: ...
-    level: _Final[str | None]
-    """The Level that all requests are recorded at. available options: None, Metadata, Request, RequestResponse required"""
-    stages: _Final[_Sequence[str] | None]
-    """Stages is a list of stages for which events are created."""
+class WebhookThrottleConfigPatch(_OutputObject):
+    """WebhookThrottleConfig holds the configuration for throttling events"""
+    def __init__(self, *, burst: int | None = None, qps: int | None = None) -> None: ...
+    burst: _Final[int | None]
+    """ThrottleBurst is the maximum number of events sent at the same moment default 15 QPS"""
+    qps: _Final[int | None]
+    """ThrottleQPS maximum number of batches per second default 10 QPS"""
 
 class ServiceReference(_OutputObject):
     """ServiceReference holds a reference to Service.legacy.k8s.io"""
@@ -74,22 +47,6 @@ class ServiceReferencePatch(_OutputObject):
     """`path` is an optional URL path which will be sent in any request to this service."""
     port: _Final[int | None]
     """If specified, the port on the service that hosting webhook. Default to 443 for backward compatibility. `port` should be a valid port number (1-65535, inclusive)."""
-
-class Webhook(_OutputObject):
-    """Webhook holds the configuration of the webhook"""
-    def __init__(self, *, client_config: WebhookClientConfig, throttle: WebhookThrottleConfig | None = None) -> None: ...
-    client_config: _Final[WebhookClientConfig]
-    """ClientConfig holds the connection parameters for the webhook required"""
-    throttle: _Final[WebhookThrottleConfig | None]
-    """Throttle holds the options for throttling the webhook"""
-
-class WebhookPatch(_OutputObject):
-    """Webhook holds the configuration of the webhook"""
-    def __init__(self, *, client_config: WebhookClientConfigPatch | None = None, throttle: WebhookThrottleConfigPatch | None = None) -> None: ...
-    client_config: _Final[WebhookClientConfigPatch | None]
-    """ClientConfig holds the connection parameters for the webhook required"""
-    throttle: _Final[WebhookThrottleConfigPatch | None]
-    """Throttle holds the options for throttling the webhook"""
 
 class WebhookClientConfig(_OutputObject):
     """WebhookClientConfig contains the information to make a connection with the webhook"""
@@ -135,18 +92,61 @@ class WebhookClientConfigPatch(_OutputObject):
 
     Attempting to use a user or basic auth e.g. "user:password@" is not allowed. Fragments ("#...") and query parameters ("?...") are not allowed, either."""
 
-class WebhookThrottleConfig(_OutputObject):
-    """WebhookThrottleConfig holds the configuration for throttling events"""
-    def __init__(self, *, burst: int | None = None, qps: int | None = None) -> None: ...
-    burst: _Final[int | None]
-    """ThrottleBurst is the maximum number of events sent at the same moment default 15 QPS"""
-    qps: _Final[int | None]
-    """ThrottleQPS maximum number of batches per second default 10 QPS"""
+class Webhook(_OutputObject):
+    """Webhook holds the configuration of the webhook"""
+    def __init__(self, *, client_config: WebhookClientConfig, throttle: WebhookThrottleConfig | None = None) -> None: ...
+    client_config: _Final[WebhookClientConfig]
+    """ClientConfig holds the connection parameters for the webhook required"""
+    throttle: _Final[WebhookThrottleConfig | None]
+    """Throttle holds the options for throttling the webhook"""
 
-class WebhookThrottleConfigPatch(_OutputObject):
-    """WebhookThrottleConfig holds the configuration for throttling events"""
-    def __init__(self, *, burst: int | None = None, qps: int | None = None) -> None: ...
-    burst: _Final[int | None]
-    """ThrottleBurst is the maximum number of events sent at the same moment default 15 QPS"""
-    qps: _Final[int | None]
-    """ThrottleQPS maximum number of batches per second default 10 QPS"""
+class WebhookPatch(_OutputObject):
+    """Webhook holds the configuration of the webhook"""
+    def __init__(self, *, client_config: WebhookClientConfigPatch | None = None, throttle: WebhookThrottleConfigPatch | None = None) -> None: ...
+    client_config: _Final[WebhookClientConfigPatch | None]
+    """ClientConfig holds the connection parameters for the webhook required"""
+    throttle: _Final[WebhookThrottleConfigPatch | None]
+    """Throttle holds the options for throttling the webhook"""
+
+class Policy(_OutputObject):
+    """Policy defines the configuration of how audit events are logged"""
+    def __init__(self, *, level: str, stages: _Sequence[str] | None = None) -> None: ...
+    level: _Final[str]
+    """The Level that all requests are recorded at. available options: None, Metadata, Request, RequestResponse required"""
+    stages: _Final[_Sequence[str] | None]
+    """Stages is a list of stages for which events are created."""
+
+class PolicyPatch(_OutputObject):
+    """Policy defines the configuration of how audit events are logged"""
+    def __init__(self, *, level: str | None = None, stages: _Sequence[str] | None = None) -> None: ...
+    level: _Final[str | None]
+    """The Level that all requests are recorded at. available options: None, Metadata, Request, RequestResponse required"""
+    stages: _Final[_Sequence[str] | None]
+    """Stages is a list of stages for which events are created."""
+
+class AuditSinkSpec(_OutputObject):
+    """AuditSinkSpec holds the spec for the audit sink"""
+    def __init__(self, *, policy: Policy, webhook: Webhook) -> None: ...
+    policy: _Final[Policy]
+    """Policy defines the policy for selecting which events should be sent to the webhook required"""
+    webhook: _Final[Webhook]
+    """Webhook to send events required"""
+
+class AuditSinkSpecPatch(_OutputObject):
+    """AuditSinkSpec holds the spec for the audit sink"""
+    def __init__(self, *, policy: PolicyPatch | None = None, webhook: WebhookPatch | None = None) -> None: ...
+    policy: _Final[PolicyPatch | None]
+    """Policy defines the policy for selecting which events should be sent to the webhook required"""
+    webhook: _Final[WebhookPatch | None]
+    """Webhook to send events required"""
+
+class AuditSink(_OutputObject):
+    """AuditSink represents a cluster level audit sink"""
+    def __init__(self, *, api_version: _Literal['auditregistration.k8s.io/v1alpha1'] | None = None, kind: _Literal['AuditSink'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: AuditSinkSpec | None = None) -> None: ...
+    api_version: _Final[_Literal['auditregistration.k8s.io/v1alpha1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['AuditSink'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    spec: _Final[AuditSinkSpec | None]
+    """Spec defines the audit configuration spec"""

@@ -17,32 +17,219 @@ from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
 from typing import Literal as _Literal
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
 from typing_extensions import Required as _Required
+_StringInput: _TypeAlias = _Input[str]
+_OptionalStringInput: _TypeAlias = _Input[str | None]
+
+class CrossVersionObjectReferenceArgs(_Args):
+    """CrossVersionObjectReference contains enough information to let you identify the referred resource."""
+    def __init__(self, *, kind: _StringInput, name: _StringInput, api_version: _OptionalStringInput = None) -> None:
+        """CrossVersionObjectReference contains enough information to let you identify the referred resource.
+
+        :param api_version: apiVersion is the API version of the referent
+        :param kind: kind is the kind of the referent; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param name: name is the name of the referent; More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names"""
+    kind: _StringInput
+    """kind is the kind of the referent; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    name: _StringInput
+    """name is the name of the referent; More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names"""
+    api_version: _OptionalStringInput
+    """apiVersion is the API version of the referent"""
+
+class CrossVersionObjectReferenceArgsDict(_TypedDict, total=False):
+    """CrossVersionObjectReference contains enough information to let you identify the referred resource."""
+    kind: _Required[_StringInput]
+    """kind is the kind of the referent; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    name: _Required[_StringInput]
+    """name is the name of the referent; More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names"""
+    api_version: _OptionalStringInput
+    """apiVersion is the API version of the referent"""
+
+class CrossVersionObjectReferencePatchArgs(_Args):
+    """CrossVersionObjectReference contains enough information to let you identify the referred resource."""
+    def __init__(self, *, api_version: _OptionalStringInput = None, kind: _OptionalStringInput = None, name: _OptionalStringInput = None) -> None:
+        """CrossVersionObjectReference contains enough information to let you identify the referred resource.
+
+        :param api_version: apiVersion is the API version of the referent
+        :param kind: kind is the kind of the referent; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param name: name is the name of the referent; More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names"""
+    api_version: _OptionalStringInput
+    """apiVersion is the API version of the referent"""
+    kind: _OptionalStringInput
+    """kind is the kind of the referent; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    name: _OptionalStringInput
+    """name is the name of the referent; More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names"""
+
+class CrossVersionObjectReferencePatchArgsDict(_TypedDict, total=False):
+    """CrossVersionObjectReference contains enough information to let you identify the referred resource."""
+    api_version: _OptionalStringInput
+    """apiVersion is the API version of the referent"""
+    kind: _OptionalStringInput
+    """kind is the kind of the referent; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    name: _OptionalStringInput
+    """name is the name of the referent; More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names"""
+_IntegerInput: _TypeAlias = _Input[int]
+_OptionalIntegerInput: _TypeAlias = _Input[int | None]
+
+class HorizontalPodAutoscalerStatusArgs(_Args):
+    """current status of a horizontal pod autoscaler"""
+    def __init__(self, *, current_replicas: _IntegerInput, desired_replicas: _IntegerInput, current_cpu_utilization_percentage: _OptionalIntegerInput = None, last_scale_time: _OptionalStringInput = None, observed_generation: _OptionalIntegerInput = None) -> None:
+        """current status of a horizontal pod autoscaler
+
+        :param current_cpu_utilization_percentage: currentCPUUtilizationPercentage is the current average CPU utilization over all pods, represented as a percentage of requested CPU, e.g. 70 means that an average pod is using now 70% of its requested CPU.
+        :param current_replicas: currentReplicas is the current number of replicas of pods managed by this autoscaler.
+        :param desired_replicas: desiredReplicas is the  desired number of replicas of pods managed by this autoscaler.
+        :param last_scale_time: lastScaleTime is the last time the HorizontalPodAutoscaler scaled the number of pods; used by the autoscaler to control how often the number of pods is changed.
+        :param observed_generation: observedGeneration is the most recent generation observed by this autoscaler."""
+    current_replicas: _IntegerInput
+    """currentReplicas is the current number of replicas of pods managed by this autoscaler."""
+    desired_replicas: _IntegerInput
+    """desiredReplicas is the  desired number of replicas of pods managed by this autoscaler."""
+    current_cpu_utilization_percentage: _OptionalIntegerInput
+    """currentCPUUtilizationPercentage is the current average CPU utilization over all pods, represented as a percentage of requested CPU, e.g. 70 means that an average pod is using now 70% of its requested CPU."""
+    last_scale_time: _OptionalStringInput
+    """lastScaleTime is the last time the HorizontalPodAutoscaler scaled the number of pods; used by the autoscaler to control how often the number of pods is changed."""
+    observed_generation: _OptionalIntegerInput
+    """observedGeneration is the most recent generation observed by this autoscaler."""
+
+class HorizontalPodAutoscalerStatusArgsDict(_TypedDict, total=False):
+    """current status of a horizontal pod autoscaler"""
+    current_replicas: _Required[_IntegerInput]
+    """currentReplicas is the current number of replicas of pods managed by this autoscaler."""
+    desired_replicas: _Required[_IntegerInput]
+    """desiredReplicas is the  desired number of replicas of pods managed by this autoscaler."""
+    current_cpu_utilization_percentage: _OptionalIntegerInput
+    """currentCPUUtilizationPercentage is the current average CPU utilization over all pods, represented as a percentage of requested CPU, e.g. 70 means that an average pod is using now 70% of its requested CPU."""
+    last_scale_time: _OptionalStringInput
+    """lastScaleTime is the last time the HorizontalPodAutoscaler scaled the number of pods; used by the autoscaler to control how often the number of pods is changed."""
+    observed_generation: _OptionalIntegerInput
+    """observedGeneration is the most recent generation observed by this autoscaler."""
+_CrossVersionObjectReferenceInput: _TypeAlias = _InputObject[CrossVersionObjectReferenceArgsDict, CrossVersionObjectReferenceArgs]
+
+class HorizontalPodAutoscalerSpecArgs(_Args):
+    """specification of a horizontal pod autoscaler."""
+    def __init__(self, *, max_replicas: _IntegerInput, scale_target_ref: _CrossVersionObjectReferenceInput, min_replicas: _OptionalIntegerInput = None, target_cpu_utilization_percentage: _OptionalIntegerInput = None) -> None:
+        """specification of a horizontal pod autoscaler.
+
+        :param max_replicas: maxReplicas is the upper limit for the number of pods that can be set by the autoscaler; cannot be smaller than MinReplicas.
+        :param min_replicas: minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available.
+        :param scale_target_ref: scaleTargetRef is the reference to scaled resource; horizontal pod autoscaler will learn the current resource consumption and will set the desired number of pods by using its Scale subresource.
+        :param target_cpu_utilization_percentage: targetCPUUtilizationPercentage is the target average CPU utilization (represented as a percentage of requested CPU) over all the pods; if not specified the default autoscaling policy will be used."""
+    max_replicas: _IntegerInput
+    """maxReplicas is the upper limit for the number of pods that can be set by the autoscaler; cannot be smaller than MinReplicas."""
+    scale_target_ref: _CrossVersionObjectReferenceInput
+    """scaleTargetRef is the reference to scaled resource; horizontal pod autoscaler will learn the current resource consumption and will set the desired number of pods by using its Scale subresource."""
+    min_replicas: _OptionalIntegerInput
+    """minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available."""
+    target_cpu_utilization_percentage: _OptionalIntegerInput
+    """targetCPUUtilizationPercentage is the target average CPU utilization (represented as a percentage of requested CPU) over all the pods; if not specified the default autoscaling policy will be used."""
+
+class HorizontalPodAutoscalerSpecArgsDict(_TypedDict, total=False):
+    """specification of a horizontal pod autoscaler."""
+    max_replicas: _Required[_IntegerInput]
+    """maxReplicas is the upper limit for the number of pods that can be set by the autoscaler; cannot be smaller than MinReplicas."""
+    scale_target_ref: _Required[_CrossVersionObjectReferenceInput]
+    """scaleTargetRef is the reference to scaled resource; horizontal pod autoscaler will learn the current resource consumption and will set the desired number of pods by using its Scale subresource."""
+    min_replicas: _OptionalIntegerInput
+    """minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available."""
+    target_cpu_utilization_percentage: _OptionalIntegerInput
+    """targetCPUUtilizationPercentage is the target average CPU utilization (represented as a percentage of requested CPU) over all the pods; if not specified the default autoscaling policy will be used."""
+_OptionalCrossVersionObjectReferencePatchInput: _TypeAlias = _InputObject[CrossVersionObjectReferencePatchArgsDict, CrossVersionObjectReferencePatchArgs | CrossVersionObjectReferenceArgs] | None
+
+class HorizontalPodAutoscalerSpecPatchArgs(_Args):
+    """specification of a horizontal pod autoscaler."""
+    def __init__(self, *, max_replicas: _OptionalIntegerInput = None, min_replicas: _OptionalIntegerInput = None, scale_target_ref: _OptionalCrossVersionObjectReferencePatchInput = None, target_cpu_utilization_percentage: _OptionalIntegerInput = None) -> None:
+        """specification of a horizontal pod autoscaler.
+
+        :param max_replicas: maxReplicas is the upper limit for the number of pods that can be set by the autoscaler; cannot be smaller than MinReplicas.
+        :param min_replicas: minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available.
+        :param scale_target_ref: scaleTargetRef is the reference to scaled resource; horizontal pod autoscaler will learn the current resource consumption and will set the desired number of pods by using its Scale subresource.
+        :param target_cpu_utilization_percentage: targetCPUUtilizationPercentage is the target average CPU utilization (represented as a percentage of requested CPU) over all the pods; if not specified the default autoscaling policy will be used."""
+    max_replicas: _OptionalIntegerInput
+    """maxReplicas is the upper limit for the number of pods that can be set by the autoscaler; cannot be smaller than MinReplicas."""
+    min_replicas: _OptionalIntegerInput
+    """minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available."""
+    scale_target_ref: _OptionalCrossVersionObjectReferencePatchInput
+    """scaleTargetRef is the reference to scaled resource; horizontal pod autoscaler will learn the current resource consumption and will set the desired number of pods by using its Scale subresource."""
+    target_cpu_utilization_percentage: _OptionalIntegerInput
+    """targetCPUUtilizationPercentage is the target average CPU utilization (represented as a percentage of requested CPU) over all the pods; if not specified the default autoscaling policy will be used."""
+
+class HorizontalPodAutoscalerSpecPatchArgsDict(_TypedDict, total=False):
+    """specification of a horizontal pod autoscaler."""
+    max_replicas: _OptionalIntegerInput
+    """maxReplicas is the upper limit for the number of pods that can be set by the autoscaler; cannot be smaller than MinReplicas."""
+    min_replicas: _OptionalIntegerInput
+    """minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available."""
+    scale_target_ref: _OptionalCrossVersionObjectReferencePatchInput
+    """scaleTargetRef is the reference to scaled resource; horizontal pod autoscaler will learn the current resource consumption and will set the desired number of pods by using its Scale subresource."""
+    target_cpu_utilization_percentage: _OptionalIntegerInput
+    """targetCPUUtilizationPercentage is the target average CPU utilization (represented as a percentage of requested CPU) over all the pods; if not specified the default autoscaling policy will be used."""
+_HorizontalPodAutoscalerSpecInput: _TypeAlias = _InputObject[HorizontalPodAutoscalerSpecArgsDict, HorizontalPodAutoscalerSpecArgs]
+_OptionalAutoscalingV1LiteralInput: _TypeAlias = _Input[_Literal['autoscaling/v1', None]]
+_OptionalHorizontalPodAutoscalerLiteralInput: _TypeAlias = _Input[_Literal['HorizontalPodAutoscaler', None]]
+_OptionalObjectMetaInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+_OptionalHorizontalPodAutoscalerStatusInput: _TypeAlias = _InputObject[HorizontalPodAutoscalerStatusArgsDict, HorizontalPodAutoscalerStatusArgs] | None
+
+class HorizontalPodAutoscalerArgs(_Args):
+    """configuration of a horizontal pod autoscaler."""
+    def __init__(self, *, spec: _HorizontalPodAutoscalerSpecInput, api_version: _OptionalAutoscalingV1LiteralInput = None, kind: _OptionalHorizontalPodAutoscalerLiteralInput = None, metadata: _OptionalObjectMetaInput = None, status: _OptionalHorizontalPodAutoscalerStatusInput = None) -> None:
+        """configuration of a horizontal pod autoscaler.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: spec defines the behaviour of autoscaler. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status.
+        :param status: status is the current information about the autoscaler."""
+    spec: _HorizontalPodAutoscalerSpecInput
+    """spec defines the behaviour of autoscaler. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status."""
+    api_version: _OptionalAutoscalingV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalHorizontalPodAutoscalerLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    status: _OptionalHorizontalPodAutoscalerStatusInput
+    """status is the current information about the autoscaler."""
+
+class HorizontalPodAutoscalerArgsDict(_TypedDict, total=False):
+    """configuration of a horizontal pod autoscaler."""
+    spec: _Required[_HorizontalPodAutoscalerSpecInput]
+    """spec defines the behaviour of autoscaler. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status."""
+    api_version: _OptionalAutoscalingV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalHorizontalPodAutoscalerLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    status: _OptionalHorizontalPodAutoscalerStatusInput
+    """status is the current information about the autoscaler."""
 
 class HorizontalPodAutoscalerInitArgs(_Args):
     """The arguments of HorizontalPodAutoscaler."""
-    def __init__(self, *, spec: _InputObject[HorizontalPodAutoscalerSpecArgsDict, HorizontalPodAutoscalerSpecArgs], api_version: _Input[_Literal['autoscaling/v1', None]] = None, kind: _Input[_Literal['HorizontalPodAutoscaler', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _HorizontalPodAutoscalerSpecInput, api_version: _OptionalAutoscalingV1LiteralInput = None, kind: _OptionalHorizontalPodAutoscalerLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of HorizontalPodAutoscaler.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: spec defines the behaviour of autoscaler. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status."""
-    spec: _InputObject[HorizontalPodAutoscalerSpecArgsDict, HorizontalPodAutoscalerSpecArgs]
+    spec: _HorizontalPodAutoscalerSpecInput
     """spec defines the behaviour of autoscaler. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status."""
-    api_version: _Input[_Literal['autoscaling/v1', None]]
+    api_version: _OptionalAutoscalingV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['HorizontalPodAutoscaler', None]]
+    kind: _OptionalHorizontalPodAutoscalerLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+_OptionalHorizontalPodAutoscalerSpecInput: _TypeAlias = _InputObject[HorizontalPodAutoscalerSpecArgsDict, HorizontalPodAutoscalerSpecArgs] | None
 
 class HorizontalPodAutoscaler(_KindResource[_Autoscaling_V1_Outputs.HorizontalPodAutoscaler]):
     """configuration of a horizontal pod autoscaler."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['autoscaling/v1', None]] = None, kind: _Input[_Literal['HorizontalPodAutoscaler', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[HorizontalPodAutoscalerSpecArgsDict, HorizontalPodAutoscalerSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAutoscalingV1LiteralInput = None, kind: _OptionalHorizontalPodAutoscalerLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalHorizontalPodAutoscalerSpecInput = None) -> None:
         """configuration of a horizontal pod autoscaler.
 
         :param resource_name: The name of the resource in the stack.
@@ -73,29 +260,33 @@ class HorizontalPodAutoscaler(_KindResource[_Autoscaling_V1_Outputs.HorizontalPo
     @property
     def status(self) -> _Output[_Autoscaling_V1_Outputs.HorizontalPodAutoscalerStatus | None]:
         """status is the current information about the autoscaler."""
+_HorizontalPodAutoscalerListInput: _TypeAlias = _InputList[_InputObject[HorizontalPodAutoscalerArgsDict, HorizontalPodAutoscalerArgs]]
+_OptionalHorizontalPodAutoscalerListLiteralInput: _TypeAlias = _Input[_Literal['HorizontalPodAutoscalerList', None]]
+_OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
 class HorizontalPodAutoscalerListArgs(_Args):
     """The arguments of HorizontalPodAutoscalerList."""
-    def __init__(self, *, items: _InputList[_InputObject[HorizontalPodAutoscalerArgsDict, HorizontalPodAutoscalerArgs]], api_version: _Input[_Literal['autoscaling/v1', None]] = None, kind: _Input[_Literal['HorizontalPodAutoscalerList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _HorizontalPodAutoscalerListInput, api_version: _OptionalAutoscalingV1LiteralInput = None, kind: _OptionalHorizontalPodAutoscalerListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of HorizontalPodAutoscalerList.
 
         :param api_version: The API version of the list.
         :param items: The HorizontalPodAutoscaler objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[HorizontalPodAutoscalerArgsDict, HorizontalPodAutoscalerArgs]]
+    items: _HorizontalPodAutoscalerListInput
     """The HorizontalPodAutoscaler objects."""
-    api_version: _Input[_Literal['autoscaling/v1', None]]
+    api_version: _OptionalAutoscalingV1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['HorizontalPodAutoscalerList', None]]
+    kind: _OptionalHorizontalPodAutoscalerListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalHorizontalPodAutoscalerListInput: _TypeAlias = _InputList[_InputObject[HorizontalPodAutoscalerArgsDict, HorizontalPodAutoscalerArgs]] | None
 
 class HorizontalPodAutoscalerList(_ListResource[_InputObject[HorizontalPodAutoscalerArgsDict, HorizontalPodAutoscalerArgs] | HorizontalPodAutoscalerInitArgs, HorizontalPodAutoscaler]):
     """A list of HorizontalPodAutoscaler objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['autoscaling/v1', None]] = None, items: _InputList[_InputObject[HorizontalPodAutoscalerArgsDict, HorizontalPodAutoscalerArgs]] | None = None, kind: _Input[_Literal['HorizontalPodAutoscalerList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAutoscalingV1LiteralInput = None, items: _OptionalHorizontalPodAutoscalerListInput = None, kind: _OptionalHorizontalPodAutoscalerListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of HorizontalPodAutoscaler objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -123,23 +314,25 @@ class HorizontalPodAutoscalerList(_ListResource[_InputObject[HorizontalPodAutosc
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalObjectMetaPatchInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+_OptionalHorizontalPodAutoscalerSpecPatchInput: _TypeAlias = _InputObject[HorizontalPodAutoscalerSpecPatchArgsDict, HorizontalPodAutoscalerSpecPatchArgs | HorizontalPodAutoscalerSpecArgs] | None
 
 class HorizontalPodAutoscalerPatchArgs(_Args):
     """The arguments of HorizontalPodAutoscalerPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['autoscaling/v1', None]] = None, kind: _Input[_Literal['HorizontalPodAutoscaler', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[HorizontalPodAutoscalerSpecPatchArgsDict, HorizontalPodAutoscalerSpecPatchArgs | HorizontalPodAutoscalerSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalAutoscalingV1LiteralInput = None, kind: _OptionalHorizontalPodAutoscalerLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalHorizontalPodAutoscalerSpecPatchInput = None) -> None:
         """The arguments of HorizontalPodAutoscalerPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: spec defines the behaviour of autoscaler. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status."""
-    api_version: _Input[_Literal['autoscaling/v1', None]]
+    api_version: _OptionalAutoscalingV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['HorizontalPodAutoscaler', None]]
+    kind: _OptionalHorizontalPodAutoscalerLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[HorizontalPodAutoscalerSpecPatchArgsDict, HorizontalPodAutoscalerSpecPatchArgs | HorizontalPodAutoscalerSpecArgs] | None
+    spec: _OptionalHorizontalPodAutoscalerSpecPatchInput
     """spec defines the behaviour of autoscaler. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status."""
 
 class HorizontalPodAutoscalerPatch(_ManagedResource):
@@ -147,7 +340,7 @@ class HorizontalPodAutoscalerPatch(_ManagedResource):
 
     configuration of a horizontal pod autoscaler."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['autoscaling/v1', None]] = None, kind: _Input[_Literal['HorizontalPodAutoscaler', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[HorizontalPodAutoscalerSpecPatchArgsDict, HorizontalPodAutoscalerSpecPatchArgs | HorizontalPodAutoscalerSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAutoscalingV1LiteralInput = None, kind: _OptionalHorizontalPodAutoscalerLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalHorizontalPodAutoscalerSpecPatchInput = None) -> None:
         """Sets some fields of an existing HorizontalPodAutoscaler by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         configuration of a horizontal pod autoscaler.
@@ -182,177 +375,3 @@ class HorizontalPodAutoscalerPatch(_ManagedResource):
     @property
     def status(self) -> _Output[_Autoscaling_V1_Outputs.HorizontalPodAutoscalerStatusPatch | None]:
         """status is the current information about the autoscaler."""
-
-class CrossVersionObjectReferenceArgs(_Args):
-    """CrossVersionObjectReference contains enough information to let you identify the referred resource."""
-    def __init__(self, *, kind: _Input[str], name: _Input[str], api_version: _Input[str | None] = None) -> None:
-        """CrossVersionObjectReference contains enough information to let you identify the referred resource.
-
-        :param api_version: apiVersion is the API version of the referent
-        :param kind: kind is the kind of the referent; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param name: name is the name of the referent; More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names"""
-    kind: _Input[str]
-    """kind is the kind of the referent; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    name: _Input[str]
-    """name is the name of the referent; More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names"""
-    api_version: _Input[str | None]
-    """apiVersion is the API version of the referent"""
-
-class CrossVersionObjectReferenceArgsDict(_TypedDict, total=False):
-    """CrossVersionObjectReference contains enough information to let you identify the referred resource."""
-    kind: _Required[_Input[str]]
-    """kind is the kind of the referent; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    name: _Required[_Input[str]]
-    """name is the name of the referent; More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names"""
-    api_version: _Input[str | None]
-    """apiVersion is the API version of the referent"""
-
-class CrossVersionObjectReferencePatchArgs(_Args):
-    """CrossVersionObjectReference contains enough information to let you identify the referred resource."""
-    def __init__(self, *, api_version: _Input[str | None] = None, kind: _Input[str | None] = None, name: _Input[str | None] = None) -> None:
-        """CrossVersionObjectReference contains enough information to let you identify the referred resource.
-
-        :param api_version: apiVersion is the API version of the referent
-        :param kind: kind is the kind of the referent; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param name: name is the name of the referent; More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names"""
-    api_version: _Input[str | None]
-    """apiVersion is the API version of the referent"""
-    kind: _Input[str | None]
-    """kind is the kind of the referent; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    name: _Input[str | None]
-    """name is the name of the referent; More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names"""
-
-class CrossVersionObjectReferencePatchArgsDict(_TypedDict, total=False):
-    """CrossVersionObjectReference contains enough information to let you identify the referred resource."""
-    api_version: _Input[str | None]
-    """apiVersion is the API version of the referent"""
-    kind: _Input[str | None]
-    """kind is the kind of the referent; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    name: _Input[str | None]
-    """name is the name of the referent; More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names"""
-
-class HorizontalPodAutoscalerArgs(_Args):
-    """configuration of a horizontal pod autoscaler."""
-    def __init__(self, *, spec: _InputObject[HorizontalPodAutoscalerSpecArgsDict, HorizontalPodAutoscalerSpecArgs], api_version: _Input[_Literal['autoscaling/v1', None]] = None, kind: _Input[_Literal['HorizontalPodAutoscaler', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, status: _InputObject[HorizontalPodAutoscalerStatusArgsDict, HorizontalPodAutoscalerStatusArgs] | None = None) -> None:
-        """configuration of a horizontal pod autoscaler.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: spec defines the behaviour of autoscaler. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status.
-        :param status: status is the current information about the autoscaler."""
-    spec: _InputObject[HorizontalPodAutoscalerSpecArgsDict, HorizontalPodAutoscalerSpecArgs]
-    """spec defines the behaviour of autoscaler. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status."""
-    api_version: _Input[_Literal['autoscaling/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['HorizontalPodAutoscaler', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _InputObject[HorizontalPodAutoscalerStatusArgsDict, HorizontalPodAutoscalerStatusArgs] | None
-    """status is the current information about the autoscaler."""
-
-class HorizontalPodAutoscalerArgsDict(_TypedDict, total=False):
-    """configuration of a horizontal pod autoscaler."""
-    spec: _Required[_InputObject[HorizontalPodAutoscalerSpecArgsDict, HorizontalPodAutoscalerSpecArgs]]
-    """spec defines the behaviour of autoscaler. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status."""
-    api_version: _Input[_Literal['autoscaling/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['HorizontalPodAutoscaler', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _InputObject[HorizontalPodAutoscalerStatusArgsDict, HorizontalPodAutoscalerStatusArgs] | None
-    """status is the current information about the autoscaler."""
-
-class HorizontalPodAutoscalerSpecArgs(_Args):
-    """specification of a horizontal pod autoscaler."""
-    def __init__(self, *, max_replicas: _Input[int], scale_target_ref: _InputObject[CrossVersionObjectReferenceArgsDict, CrossVersionObjectReferenceArgs], min_replicas: _Input[int | None] = None, target_cpu_utilization_percentage: _Input[int | None] = None) -> None:
-        """specification of a horizontal pod autoscaler.
-
-        :param max_replicas: maxReplicas is the upper limit for the number of pods that can be set by the autoscaler; cannot be smaller than MinReplicas.
-        :param min_replicas: minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available.
-        :param scale_target_ref: scaleTargetRef is the reference to scaled resource; horizontal pod autoscaler will learn the current resource consumption and will set the desired number of pods by using its Scale subresource.
-        :param target_cpu_utilization_percentage: targetCPUUtilizationPercentage is the target average CPU utilization (represented as a percentage of requested CPU) over all the pods; if not specified the default autoscaling policy will be used."""
-    max_replicas: _Input[int]
-    """maxReplicas is the upper limit for the number of pods that can be set by the autoscaler; cannot be smaller than MinReplicas."""
-    scale_target_ref: _InputObject[CrossVersionObjectReferenceArgsDict, CrossVersionObjectReferenceArgs]
-    """scaleTargetRef is the reference to scaled resource; horizontal pod autoscaler will learn the current resource consumption and will set the desired number of pods by using its Scale subresource."""
-    min_replicas: _Input[int | None]
-    """minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available."""
-    target_cpu_utilization_percentage: _Input[int | None]
-    """targetCPUUtilizationPercentage is the target average CPU utilization (represented as a percentage of requested CPU) over all the pods; if not specified the default autoscaling policy will be used."""
-
-class HorizontalPodAutoscalerSpecArgsDict(_TypedDict, total=False):
-    """specification of a horizontal pod autoscaler."""
-    max_replicas: _Required[_Input[int]]
-    """maxReplicas is the upper limit for the number of pods that can be set by the autoscaler; cannot be smaller than MinReplicas."""
-    scale_target_ref: _Required[_InputObject[CrossVersionObjectReferenceArgsDict, CrossVersionObjectReferenceArgs]]
-    """scaleTargetRef is the reference to scaled resource; horizontal pod autoscaler will learn the current resource consumption and will set the desired number of pods by using its Scale subresource."""
-    min_replicas: _Input[int | None]
-    """minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available."""
-    target_cpu_utilization_percentage: _Input[int | None]
-    """targetCPUUtilizationPercentage is the target average CPU utilization (represented as a percentage of requested CPU) over all the pods; if not specified the default autoscaling policy will be used."""
-
-class HorizontalPodAutoscalerSpecPatchArgs(_Args):
-    """specification of a horizontal pod autoscaler."""
-    def __init__(self, *, max_replicas: _Input[int | None] = None, min_replicas: _Input[int | None] = None, scale_target_ref: _InputObject[CrossVersionObjectReferencePatchArgsDict, CrossVersionObjectReferencePatchArgs | CrossVersionObjectReferenceArgs] | None = None, target_cpu_utilization_percentage: _Input[int | None] = None) -> None:
-        """specification of a horizontal pod autoscaler.
-
-        :param max_replicas: maxReplicas is the upper limit for the number of pods that can be set by the autoscaler; cannot be smaller than MinReplicas.
-        :param min_replicas: minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available.
-        :param scale_target_ref: scaleTargetRef is the reference to scaled resource; horizontal pod autoscaler will learn the current resource consumption and will set the desired number of pods by using its Scale subresource.
-        :param target_cpu_utilization_percentage: targetCPUUtilizationPercentage is the target average CPU utilization (represented as a percentage of requested CPU) over all the pods; if not specified the default autoscaling policy will be used."""
-    max_replicas: _Input[int | None]
-    """maxReplicas is the upper limit for the number of pods that can be set by the autoscaler; cannot be smaller than MinReplicas."""
-    min_replicas: _Input[int | None]
-    """minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available."""
-    scale_target_ref: _InputObject[CrossVersionObjectReferencePatchArgsDict, CrossVersionObjectReferencePatchArgs | CrossVersionObjectReferenceArgs] | None
-    """scaleTargetRef is the reference to scaled resource; horizontal pod autoscaler will learn the current resource consumption and will set the desired number of pods by using its Scale subresource."""
-    target_cpu_utilization_percentage: _Input[int | None]
-    """targetCPUUtilizationPercentage is the target average CPU utilization (represented as a percentage of requested CPU) over all the pods; if not specified the default autoscaling policy will be used."""
-
-class HorizontalPodAutoscalerSpecPatchArgsDict(_TypedDict, total=False):
-    """specification of a horizontal pod autoscaler."""
-    max_replicas: _Input[int | None]
-    """maxReplicas is the upper limit for the number of pods that can be set by the autoscaler; cannot be smaller than MinReplicas."""
-    min_replicas: _Input[int | None]
-    """minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available."""
-    scale_target_ref: _InputObject[CrossVersionObjectReferencePatchArgsDict, CrossVersionObjectReferencePatchArgs | CrossVersionObjectReferenceArgs] | None
-    """scaleTargetRef is the reference to scaled resource; horizontal pod autoscaler will learn the current resource consumption and will set the desired number of pods by using its Scale subresource."""
-    target_cpu_utilization_percentage: _Input[int | None]
-    """targetCPUUtilizationPercentage is the target average CPU utilization (represented as a percentage of requested CPU) over all the pods; if not specified the default autoscaling policy will be used."""
-
-class HorizontalPodAutoscalerStatusArgs(_Args):
-    """current status of a horizontal pod autoscaler"""
-    def __init__(self, *, current_replicas: _Input[int], desired_replicas: _Input[int], current_cpu_utilization_percentage: _Input[int | None] = None, last_scale_time: _Input[str | None] = None, observed_generation: _Input[int | None] = None) -> None:
-        """current status of a horizontal pod autoscaler
-
-        :param current_cpu_utilization_percentage: currentCPUUtilizationPercentage is the current average CPU utilization over all pods, represented as a percentage of requested CPU, e.g. 70 means that an average pod is using now 70% of its requested CPU.
-        :param current_replicas: currentReplicas is the current number of replicas of pods managed by this autoscaler.
-        :param desired_replicas: desiredReplicas is the  desired number of replicas of pods managed by this autoscaler.
-        :param last_scale_time: lastScaleTime is the last time the HorizontalPodAutoscaler scaled the number of pods; used by the autoscaler to control how often the number of pods is changed.
-        :param observed_generation: observedGeneration is the most recent generation observed by this autoscaler."""
-    current_replicas: _Input[int]
-    """currentReplicas is the current number of replicas of pods managed by this autoscaler."""
-    desired_replicas: _Input[int]
-    """desiredReplicas is the  desired number of replicas of pods managed by this autoscaler."""
-    current_cpu_utilization_percentage: _Input[int | None]
-    """currentCPUUtilizationPercentage is the current average CPU utilization over all pods, represented as a percentage of requested CPU, e.g. 70 means that an average pod is using now 70% of its requested CPU."""
-    last_scale_time: _Input[str | None]
-    """lastScaleTime is the last time the HorizontalPodAutoscaler scaled the number of pods; used by the autoscaler to control how often the number of pods is changed."""
-    observed_generation: _Input[int | None]
-    """observedGeneration is the most recent generation observed by this autoscaler."""
-
-class HorizontalPodAutoscalerStatusArgsDict(_TypedDict, total=False):
-    """current status of a horizontal pod autoscaler"""
-    current_replicas: _Required[_Input[int]]
-    """currentReplicas is the current number of replicas of pods managed by this autoscaler."""
-    desired_replicas: _Required[_Input[int]]
-    """desiredReplicas is the  desired number of replicas of pods managed by this autoscaler."""
-    current_cpu_utilization_percentage: _Input[int | None]
-    """currentCPUUtilizationPercentage is the current average CPU utilization over all pods, represented as a percentage of requested CPU, e.g. 70 means that an average pod is using now 70% of its requested CPU."""
-    last_scale_time: _Input[str | None]
-    """lastScaleTime is the last time the HorizontalPodAutoscaler scaled the number of pods; used by the autoscaler to control how often the number of pods is changed."""
-    observed_generation: _Input[int | None]
-    """observedGeneration is the most recent generation observed by this autoscaler."""

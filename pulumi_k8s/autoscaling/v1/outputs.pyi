@@ -27,44 +27,6 @@ class CrossVersionObjectReferencePatch(_OutputObject):
     name: _Final[str | None]
     """name is the name of the referent; More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names"""
 
-class HorizontalPodAutoscaler(_OutputObject):
-    """configuration of a horizontal pod autoscaler."""
-    def __init__(self, *, spec: HorizontalPodAutoscalerSpec, api_version: _Literal['autoscaling/v1'] | None = None, kind: _Literal['HorizontalPodAutoscaler'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: HorizontalPodAutoscalerStatus | None = None) -> None: ...
-    spec: _Final[HorizontalPodAutoscalerSpec]
-    """spec defines the behaviour of autoscaler. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status."""
-    api_version: _Final[_Literal['autoscaling/v1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['HorizontalPodAutoscaler'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _Final[HorizontalPodAutoscalerStatus | None]
-    """status is the current information about the autoscaler."""
-
-class HorizontalPodAutoscalerSpec(_OutputObject):
-    """specification of a horizontal pod autoscaler."""
-    def __init__(self, *, max_replicas: int, scale_target_ref: CrossVersionObjectReference, min_replicas: int | None = None, target_cpu_utilization_percentage: int | None = None) -> None: ...
-    max_replicas: _Final[int]
-    """maxReplicas is the upper limit for the number of pods that can be set by the autoscaler; cannot be smaller than MinReplicas."""
-    scale_target_ref: _Final[CrossVersionObjectReference]
-    """scaleTargetRef is the reference to scaled resource; horizontal pod autoscaler will learn the current resource consumption and will set the desired number of pods by using its Scale subresource."""
-    min_replicas: _Final[int | None]
-    """minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available."""
-    target_cpu_utilization_percentage: _Final[int | None]
-    """targetCPUUtilizationPercentage is the target average CPU utilization (represented as a percentage of requested CPU) over all the pods; if not specified the default autoscaling policy will be used."""
-
-class HorizontalPodAutoscalerSpecPatch(_OutputObject):
-    """specification of a horizontal pod autoscaler."""
-    def __init__(self, *, max_replicas: int | None = None, min_replicas: int | None = None, scale_target_ref: CrossVersionObjectReferencePatch | None = None, target_cpu_utilization_percentage: int | None = None) -> None: ...
-    max_replicas: _Final[int | None]
-    """maxReplicas is the upper limit for the number of pods that can be set by the autoscaler; cannot be smaller than MinReplicas."""
-    min_replicas: _Final[int | None]
-    """minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available."""
-    scale_target_ref: _Final[CrossVersionObjectReferencePatch | None]
-    """scaleTargetRef is the reference to scaled resource; horizontal pod autoscaler will learn the current resource consumption and will set the desired number of pods by using its Scale subresource."""
-    target_cpu_utilization_percentage: _Final[int | None]
-    """targetCPUUtilizationPercentage is the target average CPU utilization (represented as a percentage of requested CPU) over all the pods; if not specified the default autoscaling policy will be used."""
-
 class HorizontalPodAutoscalerStatus(_OutputObject):
     """current status of a horizontal pod autoscaler"""
     def __init__(self, *, current_replicas: int, desired_replicas: int, current_cpu_utilization_percentage: int | None = None, last_scale_time: str | None = None, observed_generation: int | None = None) -> None: ...
@@ -92,3 +54,41 @@ class HorizontalPodAutoscalerStatusPatch(_OutputObject):
     """lastScaleTime is the last time the HorizontalPodAutoscaler scaled the number of pods; used by the autoscaler to control how often the number of pods is changed."""
     observed_generation: _Final[int | None]
     """observedGeneration is the most recent generation observed by this autoscaler."""
+
+class HorizontalPodAutoscalerSpec(_OutputObject):
+    """specification of a horizontal pod autoscaler."""
+    def __init__(self, *, max_replicas: int, scale_target_ref: CrossVersionObjectReference, min_replicas: int | None = None, target_cpu_utilization_percentage: int | None = None) -> None: ...
+    max_replicas: _Final[int]
+    """maxReplicas is the upper limit for the number of pods that can be set by the autoscaler; cannot be smaller than MinReplicas."""
+    scale_target_ref: _Final[CrossVersionObjectReference]
+    """scaleTargetRef is the reference to scaled resource; horizontal pod autoscaler will learn the current resource consumption and will set the desired number of pods by using its Scale subresource."""
+    min_replicas: _Final[int | None]
+    """minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available."""
+    target_cpu_utilization_percentage: _Final[int | None]
+    """targetCPUUtilizationPercentage is the target average CPU utilization (represented as a percentage of requested CPU) over all the pods; if not specified the default autoscaling policy will be used."""
+
+class HorizontalPodAutoscalerSpecPatch(_OutputObject):
+    """specification of a horizontal pod autoscaler."""
+    def __init__(self, *, max_replicas: int | None = None, min_replicas: int | None = None, scale_target_ref: CrossVersionObjectReferencePatch | None = None, target_cpu_utilization_percentage: int | None = None) -> None: ...
+    max_replicas: _Final[int | None]
+    """maxReplicas is the upper limit for the number of pods that can be set by the autoscaler; cannot be smaller than MinReplicas."""
+    min_replicas: _Final[int | None]
+    """minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available."""
+    scale_target_ref: _Final[CrossVersionObjectReferencePatch | None]
+    """scaleTargetRef is the reference to scaled resource; horizontal pod autoscaler will learn the current resource consumption and will set the desired number of pods by using its Scale subresource."""
+    target_cpu_utilization_percentage: _Final[int | None]
+    """targetCPUUtilizationPercentage is the target average CPU utilization (represented as a percentage of requested CPU) over all the pods; if not specified the default autoscaling policy will be used."""
+
+class HorizontalPodAutoscaler(_OutputObject):
+    """configuration of a horizontal pod autoscaler."""
+    def __init__(self, *, spec: HorizontalPodAutoscalerSpec, api_version: _Literal['autoscaling/v1'] | None = None, kind: _Literal['HorizontalPodAutoscaler'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: HorizontalPodAutoscalerStatus | None = None) -> None: ...
+    spec: _Final[HorizontalPodAutoscalerSpec]
+    """spec defines the behaviour of autoscaler. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status."""
+    api_version: _Final[_Literal['autoscaling/v1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['HorizontalPodAutoscaler'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    status: _Final[HorizontalPodAutoscalerStatus | None]
+    """status is the current information about the autoscaler."""

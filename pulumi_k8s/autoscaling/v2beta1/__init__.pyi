@@ -17,32 +17,817 @@ from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
 from typing import Literal as _Literal
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
 from typing_extensions import Required as _Required
+_StringInput: _TypeAlias = _Input[str]
+_OptionalIntegerInput: _TypeAlias = _Input[int | None]
+_OptionalQuantityInput: _TypeAlias = _Input[str | float | None]
+
+class ContainerResourceMetricSourceArgs(_Args):
+    """ContainerResourceMetricSource indicates how to scale on a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  The values will be averaged together before being compared to the target.  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.  Only one "target" type should be set."""
+    def __init__(self, *, container: _StringInput, name: _StringInput, target_average_utilization: _OptionalIntegerInput = None, target_average_value: _OptionalQuantityInput = None) -> None:
+        """ContainerResourceMetricSource indicates how to scale on a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  The values will be averaged together before being compared to the target.  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.  Only one "target" type should be set.
+
+        :param container: container is the name of the container in the pods of the scaling target
+        :param name: name is the name of the resource in question.
+        :param target_average_utilization: targetAverageUtilization is the target value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods.
+        :param target_average_value: targetAverageValue is the target value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type."""
+    container: _StringInput
+    """container is the name of the container in the pods of the scaling target"""
+    name: _StringInput
+    """name is the name of the resource in question."""
+    target_average_utilization: _OptionalIntegerInput
+    """targetAverageUtilization is the target value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods."""
+    target_average_value: _OptionalQuantityInput
+    """targetAverageValue is the target value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type."""
+
+class ContainerResourceMetricSourceArgsDict(_TypedDict, total=False):
+    """ContainerResourceMetricSource indicates how to scale on a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  The values will be averaged together before being compared to the target.  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.  Only one "target" type should be set."""
+    container: _Required[_StringInput]
+    """container is the name of the container in the pods of the scaling target"""
+    name: _Required[_StringInput]
+    """name is the name of the resource in question."""
+    target_average_utilization: _OptionalIntegerInput
+    """targetAverageUtilization is the target value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods."""
+    target_average_value: _OptionalQuantityInput
+    """targetAverageValue is the target value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type."""
+_OptionalStringInput: _TypeAlias = _Input[str | None]
+
+class ContainerResourceMetricSourcePatchArgs(_Args):
+    """ContainerResourceMetricSource indicates how to scale on a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  The values will be averaged together before being compared to the target.  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.  Only one "target" type should be set."""
+    def __init__(self, *, container: _OptionalStringInput = None, name: _OptionalStringInput = None, target_average_utilization: _OptionalIntegerInput = None, target_average_value: _OptionalQuantityInput = None) -> None:
+        """ContainerResourceMetricSource indicates how to scale on a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  The values will be averaged together before being compared to the target.  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.  Only one "target" type should be set.
+
+        :param container: container is the name of the container in the pods of the scaling target
+        :param name: name is the name of the resource in question.
+        :param target_average_utilization: targetAverageUtilization is the target value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods.
+        :param target_average_value: targetAverageValue is the target value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type."""
+    container: _OptionalStringInput
+    """container is the name of the container in the pods of the scaling target"""
+    name: _OptionalStringInput
+    """name is the name of the resource in question."""
+    target_average_utilization: _OptionalIntegerInput
+    """targetAverageUtilization is the target value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods."""
+    target_average_value: _OptionalQuantityInput
+    """targetAverageValue is the target value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type."""
+
+class ContainerResourceMetricSourcePatchArgsDict(_TypedDict, total=False):
+    """ContainerResourceMetricSource indicates how to scale on a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  The values will be averaged together before being compared to the target.  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.  Only one "target" type should be set."""
+    container: _OptionalStringInput
+    """container is the name of the container in the pods of the scaling target"""
+    name: _OptionalStringInput
+    """name is the name of the resource in question."""
+    target_average_utilization: _OptionalIntegerInput
+    """targetAverageUtilization is the target value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods."""
+    target_average_value: _OptionalQuantityInput
+    """targetAverageValue is the target value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type."""
+_QuantityInput: _TypeAlias = _Input[str | float]
+
+class ContainerResourceMetricStatusArgs(_Args):
+    """ContainerResourceMetricStatus indicates the current value of a resource metric known to Kubernetes, as specified in requests and limits, describing a single container in each pod in the current scale target (e.g. CPU or memory).  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
+    def __init__(self, *, container: _StringInput, current_average_value: _QuantityInput, name: _StringInput, current_average_utilization: _OptionalIntegerInput = None) -> None:
+        """ContainerResourceMetricStatus indicates the current value of a resource metric known to Kubernetes, as specified in requests and limits, describing a single container in each pod in the current scale target (e.g. CPU or memory).  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.
+
+        :param container: container is the name of the container in the pods of the scaling target
+        :param current_average_utilization: currentAverageUtilization is the current value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods.  It will only be present if `targetAverageValue` was set in the corresponding metric specification.
+        :param current_average_value: currentAverageValue is the current value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type. It will always be set, regardless of the corresponding metric specification.
+        :param name: name is the name of the resource in question."""
+    container: _StringInput
+    """container is the name of the container in the pods of the scaling target"""
+    current_average_value: _QuantityInput
+    """currentAverageValue is the current value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type. It will always be set, regardless of the corresponding metric specification."""
+    name: _StringInput
+    """name is the name of the resource in question."""
+    current_average_utilization: _OptionalIntegerInput
+    """currentAverageUtilization is the current value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods.  It will only be present if `targetAverageValue` was set in the corresponding metric specification."""
+
+class ContainerResourceMetricStatusArgsDict(_TypedDict, total=False):
+    """ContainerResourceMetricStatus indicates the current value of a resource metric known to Kubernetes, as specified in requests and limits, describing a single container in each pod in the current scale target (e.g. CPU or memory).  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
+    container: _Required[_StringInput]
+    """container is the name of the container in the pods of the scaling target"""
+    current_average_value: _Required[_QuantityInput]
+    """currentAverageValue is the current value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type. It will always be set, regardless of the corresponding metric specification."""
+    name: _Required[_StringInput]
+    """name is the name of the resource in question."""
+    current_average_utilization: _OptionalIntegerInput
+    """currentAverageUtilization is the current value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods.  It will only be present if `targetAverageValue` was set in the corresponding metric specification."""
+
+class CrossVersionObjectReferenceArgs(_Args):
+    """CrossVersionObjectReference contains enough information to let you identify the referred resource."""
+    def __init__(self, *, kind: _StringInput, name: _StringInput, api_version: _OptionalStringInput = None) -> None:
+        """CrossVersionObjectReference contains enough information to let you identify the referred resource.
+
+        :param api_version: API version of the referent
+        :param kind: Kind of the referent; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"
+        :param name: Name of the referent; More info: http://kubernetes.io/docs/user-guide/identifiers#names"""
+    kind: _StringInput
+    """Kind of the referent; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds\""""
+    name: _StringInput
+    """Name of the referent; More info: http://kubernetes.io/docs/user-guide/identifiers#names"""
+    api_version: _OptionalStringInput
+    """API version of the referent"""
+
+class CrossVersionObjectReferenceArgsDict(_TypedDict, total=False):
+    """CrossVersionObjectReference contains enough information to let you identify the referred resource."""
+    kind: _Required[_StringInput]
+    """Kind of the referent; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds\""""
+    name: _Required[_StringInput]
+    """Name of the referent; More info: http://kubernetes.io/docs/user-guide/identifiers#names"""
+    api_version: _OptionalStringInput
+    """API version of the referent"""
+
+class CrossVersionObjectReferencePatchArgs(_Args):
+    """CrossVersionObjectReference contains enough information to let you identify the referred resource."""
+    def __init__(self, *, api_version: _OptionalStringInput = None, kind: _OptionalStringInput = None, name: _OptionalStringInput = None) -> None:
+        """CrossVersionObjectReference contains enough information to let you identify the referred resource.
+
+        :param api_version: API version of the referent
+        :param kind: Kind of the referent; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"
+        :param name: Name of the referent; More info: http://kubernetes.io/docs/user-guide/identifiers#names"""
+    api_version: _OptionalStringInput
+    """API version of the referent"""
+    kind: _OptionalStringInput
+    """Kind of the referent; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds\""""
+    name: _OptionalStringInput
+    """Name of the referent; More info: http://kubernetes.io/docs/user-guide/identifiers#names"""
+
+class CrossVersionObjectReferencePatchArgsDict(_TypedDict, total=False):
+    """CrossVersionObjectReference contains enough information to let you identify the referred resource."""
+    api_version: _OptionalStringInput
+    """API version of the referent"""
+    kind: _OptionalStringInput
+    """Kind of the referent; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds\""""
+    name: _OptionalStringInput
+    """Name of the referent; More info: http://kubernetes.io/docs/user-guide/identifiers#names"""
+_OptionalLabelSelectorInput: _TypeAlias = _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
+
+class ExternalMetricSourceArgs(_Args):
+    """ExternalMetricSource indicates how to scale on a metric not associated with any Kubernetes object (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster). Exactly one "target" type should be set."""
+    def __init__(self, *, metric_name: _StringInput, metric_selector: _OptionalLabelSelectorInput = None, target_average_value: _OptionalQuantityInput = None, target_value: _OptionalQuantityInput = None) -> None:
+        """ExternalMetricSource indicates how to scale on a metric not associated with any Kubernetes object (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster). Exactly one "target" type should be set.
+
+        :param metric_name: metricName is the name of the metric in question.
+        :param metric_selector: metricSelector is used to identify a specific time series within a given metric.
+        :param target_average_value: targetAverageValue is the target per-pod value of global metric (as a quantity). Mutually exclusive with TargetValue.
+        :param target_value: targetValue is the target value of the metric (as a quantity). Mutually exclusive with TargetAverageValue."""
+    metric_name: _StringInput
+    """metricName is the name of the metric in question."""
+    metric_selector: _OptionalLabelSelectorInput
+    """metricSelector is used to identify a specific time series within a given metric."""
+    target_average_value: _OptionalQuantityInput
+    """targetAverageValue is the target per-pod value of global metric (as a quantity). Mutually exclusive with TargetValue."""
+    target_value: _OptionalQuantityInput
+    """targetValue is the target value of the metric (as a quantity). Mutually exclusive with TargetAverageValue."""
+
+class ExternalMetricSourceArgsDict(_TypedDict, total=False):
+    """ExternalMetricSource indicates how to scale on a metric not associated with any Kubernetes object (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster). Exactly one "target" type should be set."""
+    metric_name: _Required[_StringInput]
+    """metricName is the name of the metric in question."""
+    metric_selector: _OptionalLabelSelectorInput
+    """metricSelector is used to identify a specific time series within a given metric."""
+    target_average_value: _OptionalQuantityInput
+    """targetAverageValue is the target per-pod value of global metric (as a quantity). Mutually exclusive with TargetValue."""
+    target_value: _OptionalQuantityInput
+    """targetValue is the target value of the metric (as a quantity). Mutually exclusive with TargetAverageValue."""
+_OptionalLabelSelectorPatchInput: _TypeAlias = _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
+
+class ExternalMetricSourcePatchArgs(_Args):
+    """ExternalMetricSource indicates how to scale on a metric not associated with any Kubernetes object (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster). Exactly one "target" type should be set."""
+    def __init__(self, *, metric_name: _OptionalStringInput = None, metric_selector: _OptionalLabelSelectorPatchInput = None, target_average_value: _OptionalQuantityInput = None, target_value: _OptionalQuantityInput = None) -> None:
+        """ExternalMetricSource indicates how to scale on a metric not associated with any Kubernetes object (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster). Exactly one "target" type should be set.
+
+        :param metric_name: metricName is the name of the metric in question.
+        :param metric_selector: metricSelector is used to identify a specific time series within a given metric.
+        :param target_average_value: targetAverageValue is the target per-pod value of global metric (as a quantity). Mutually exclusive with TargetValue.
+        :param target_value: targetValue is the target value of the metric (as a quantity). Mutually exclusive with TargetAverageValue."""
+    metric_name: _OptionalStringInput
+    """metricName is the name of the metric in question."""
+    metric_selector: _OptionalLabelSelectorPatchInput
+    """metricSelector is used to identify a specific time series within a given metric."""
+    target_average_value: _OptionalQuantityInput
+    """targetAverageValue is the target per-pod value of global metric (as a quantity). Mutually exclusive with TargetValue."""
+    target_value: _OptionalQuantityInput
+    """targetValue is the target value of the metric (as a quantity). Mutually exclusive with TargetAverageValue."""
+
+class ExternalMetricSourcePatchArgsDict(_TypedDict, total=False):
+    """ExternalMetricSource indicates how to scale on a metric not associated with any Kubernetes object (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster). Exactly one "target" type should be set."""
+    metric_name: _OptionalStringInput
+    """metricName is the name of the metric in question."""
+    metric_selector: _OptionalLabelSelectorPatchInput
+    """metricSelector is used to identify a specific time series within a given metric."""
+    target_average_value: _OptionalQuantityInput
+    """targetAverageValue is the target per-pod value of global metric (as a quantity). Mutually exclusive with TargetValue."""
+    target_value: _OptionalQuantityInput
+    """targetValue is the target value of the metric (as a quantity). Mutually exclusive with TargetAverageValue."""
+
+class ExternalMetricStatusArgs(_Args):
+    """ExternalMetricStatus indicates the current value of a global metric not associated with any Kubernetes object."""
+    def __init__(self, *, current_value: _QuantityInput, metric_name: _StringInput, current_average_value: _OptionalQuantityInput = None, metric_selector: _OptionalLabelSelectorInput = None) -> None:
+        """ExternalMetricStatus indicates the current value of a global metric not associated with any Kubernetes object.
+
+        :param current_average_value: currentAverageValue is the current value of metric averaged over autoscaled pods.
+        :param current_value: currentValue is the current value of the metric (as a quantity)
+        :param metric_name: metricName is the name of a metric used for autoscaling in metric system.
+        :param metric_selector: metricSelector is used to identify a specific time series within a given metric."""
+    current_value: _QuantityInput
+    """currentValue is the current value of the metric (as a quantity)"""
+    metric_name: _StringInput
+    """metricName is the name of a metric used for autoscaling in metric system."""
+    current_average_value: _OptionalQuantityInput
+    """currentAverageValue is the current value of metric averaged over autoscaled pods."""
+    metric_selector: _OptionalLabelSelectorInput
+    """metricSelector is used to identify a specific time series within a given metric."""
+
+class ExternalMetricStatusArgsDict(_TypedDict, total=False):
+    """ExternalMetricStatus indicates the current value of a global metric not associated with any Kubernetes object."""
+    current_value: _Required[_QuantityInput]
+    """currentValue is the current value of the metric (as a quantity)"""
+    metric_name: _Required[_StringInput]
+    """metricName is the name of a metric used for autoscaling in metric system."""
+    current_average_value: _OptionalQuantityInput
+    """currentAverageValue is the current value of metric averaged over autoscaled pods."""
+    metric_selector: _OptionalLabelSelectorInput
+    """metricSelector is used to identify a specific time series within a given metric."""
+
+class ResourceMetricStatusArgs(_Args):
+    """ResourceMetricStatus indicates the current value of a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
+    def __init__(self, *, current_average_value: _QuantityInput, name: _StringInput, current_average_utilization: _OptionalIntegerInput = None) -> None:
+        """ResourceMetricStatus indicates the current value of a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.
+
+        :param current_average_utilization: currentAverageUtilization is the current value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods.  It will only be present if `targetAverageValue` was set in the corresponding metric specification.
+        :param current_average_value: currentAverageValue is the current value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type. It will always be set, regardless of the corresponding metric specification.
+        :param name: name is the name of the resource in question."""
+    current_average_value: _QuantityInput
+    """currentAverageValue is the current value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type. It will always be set, regardless of the corresponding metric specification."""
+    name: _StringInput
+    """name is the name of the resource in question."""
+    current_average_utilization: _OptionalIntegerInput
+    """currentAverageUtilization is the current value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods.  It will only be present if `targetAverageValue` was set in the corresponding metric specification."""
+
+class ResourceMetricStatusArgsDict(_TypedDict, total=False):
+    """ResourceMetricStatus indicates the current value of a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
+    current_average_value: _Required[_QuantityInput]
+    """currentAverageValue is the current value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type. It will always be set, regardless of the corresponding metric specification."""
+    name: _Required[_StringInput]
+    """name is the name of the resource in question."""
+    current_average_utilization: _OptionalIntegerInput
+    """currentAverageUtilization is the current value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods.  It will only be present if `targetAverageValue` was set in the corresponding metric specification."""
+
+class PodsMetricStatusArgs(_Args):
+    """PodsMetricStatus indicates the current value of a metric describing each pod in the current scale target (for example, transactions-processed-per-second)."""
+    def __init__(self, *, current_average_value: _QuantityInput, metric_name: _StringInput, selector: _OptionalLabelSelectorInput = None) -> None:
+        """PodsMetricStatus indicates the current value of a metric describing each pod in the current scale target (for example, transactions-processed-per-second).
+
+        :param current_average_value: currentAverageValue is the current value of the average of the metric across all relevant pods (as a quantity)
+        :param metric_name: metricName is the name of the metric in question
+        :param selector: selector is the string-encoded form of a standard kubernetes label selector for the given metric When set in the PodsMetricSource, it is passed as an additional parameter to the metrics server for more specific metrics scoping. When unset, just the metricName will be used to gather metrics."""
+    current_average_value: _QuantityInput
+    """currentAverageValue is the current value of the average of the metric across all relevant pods (as a quantity)"""
+    metric_name: _StringInput
+    """metricName is the name of the metric in question"""
+    selector: _OptionalLabelSelectorInput
+    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set in the PodsMetricSource, it is passed as an additional parameter to the metrics server for more specific metrics scoping. When unset, just the metricName will be used to gather metrics."""
+
+class PodsMetricStatusArgsDict(_TypedDict, total=False):
+    """PodsMetricStatus indicates the current value of a metric describing each pod in the current scale target (for example, transactions-processed-per-second)."""
+    current_average_value: _Required[_QuantityInput]
+    """currentAverageValue is the current value of the average of the metric across all relevant pods (as a quantity)"""
+    metric_name: _Required[_StringInput]
+    """metricName is the name of the metric in question"""
+    selector: _OptionalLabelSelectorInput
+    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set in the PodsMetricSource, it is passed as an additional parameter to the metrics server for more specific metrics scoping. When unset, just the metricName will be used to gather metrics."""
+_CrossVersionObjectReferenceInput: _TypeAlias = _InputObject[CrossVersionObjectReferenceArgsDict, CrossVersionObjectReferenceArgs]
+
+class ObjectMetricStatusArgs(_Args):
+    """ObjectMetricStatus indicates the current value of a metric describing a kubernetes object (for example, hits-per-second on an Ingress object)."""
+    def __init__(self, *, current_value: _QuantityInput, metric_name: _StringInput, target: _CrossVersionObjectReferenceInput, average_value: _OptionalQuantityInput = None, selector: _OptionalLabelSelectorInput = None) -> None:
+        """ObjectMetricStatus indicates the current value of a metric describing a kubernetes object (for example, hits-per-second on an Ingress object).
+
+        :param average_value: averageValue is the current value of the average of the metric across all relevant pods (as a quantity)
+        :param current_value: currentValue is the current value of the metric (as a quantity).
+        :param metric_name: metricName is the name of the metric in question.
+        :param selector: selector is the string-encoded form of a standard kubernetes label selector for the given metric When set in the ObjectMetricSource, it is passed as an additional parameter to the metrics server for more specific metrics scoping. When unset, just the metricName will be used to gather metrics.
+        :param target: target is the described Kubernetes object."""
+    current_value: _QuantityInput
+    """currentValue is the current value of the metric (as a quantity)."""
+    metric_name: _StringInput
+    """metricName is the name of the metric in question."""
+    target: _CrossVersionObjectReferenceInput
+    """target is the described Kubernetes object."""
+    average_value: _OptionalQuantityInput
+    """averageValue is the current value of the average of the metric across all relevant pods (as a quantity)"""
+    selector: _OptionalLabelSelectorInput
+    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set in the ObjectMetricSource, it is passed as an additional parameter to the metrics server for more specific metrics scoping. When unset, just the metricName will be used to gather metrics."""
+
+class ObjectMetricStatusArgsDict(_TypedDict, total=False):
+    """ObjectMetricStatus indicates the current value of a metric describing a kubernetes object (for example, hits-per-second on an Ingress object)."""
+    current_value: _Required[_QuantityInput]
+    """currentValue is the current value of the metric (as a quantity)."""
+    metric_name: _Required[_StringInput]
+    """metricName is the name of the metric in question."""
+    target: _Required[_CrossVersionObjectReferenceInput]
+    """target is the described Kubernetes object."""
+    average_value: _OptionalQuantityInput
+    """averageValue is the current value of the average of the metric across all relevant pods (as a quantity)"""
+    selector: _OptionalLabelSelectorInput
+    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set in the ObjectMetricSource, it is passed as an additional parameter to the metrics server for more specific metrics scoping. When unset, just the metricName will be used to gather metrics."""
+_OptionalContainerResourceMetricStatusInput: _TypeAlias = _InputObject[ContainerResourceMetricStatusArgsDict, ContainerResourceMetricStatusArgs] | None
+_OptionalExternalMetricStatusInput: _TypeAlias = _InputObject[ExternalMetricStatusArgsDict, ExternalMetricStatusArgs] | None
+_OptionalObjectMetricStatusInput: _TypeAlias = _InputObject[ObjectMetricStatusArgsDict, ObjectMetricStatusArgs] | None
+_OptionalPodsMetricStatusInput: _TypeAlias = _InputObject[PodsMetricStatusArgsDict, PodsMetricStatusArgs] | None
+_OptionalResourceMetricStatusInput: _TypeAlias = _InputObject[ResourceMetricStatusArgsDict, ResourceMetricStatusArgs] | None
+
+class MetricStatusArgs(_Args):
+    """MetricStatus describes the last-read state of a single metric."""
+    def __init__(self, *, type: _StringInput, container_resource: _OptionalContainerResourceMetricStatusInput = None, external: _OptionalExternalMetricStatusInput = None, object: _OptionalObjectMetricStatusInput = None, pods: _OptionalPodsMetricStatusInput = None, resource: _OptionalResourceMetricStatusInput = None) -> None:
+        """MetricStatus describes the last-read state of a single metric.
+
+        :param container_resource: container resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing a single container in each pod in the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.
+        :param external: external refers to a global metric that is not associated with any Kubernetes object. It allows autoscaling based on information coming from components running outside of cluster (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster).
+        :param object: object refers to a metric describing a single kubernetes object (for example, hits-per-second on an Ingress object).
+        :param pods: pods refers to a metric describing each pod in the current scale target (for example, transactions-processed-per-second).  The values will be averaged together before being compared to the target value.
+        :param resource: resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing each pod in the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.
+        :param type: type is the type of metric source.  It will be one of "ContainerResource", "External", "Object", "Pods" or "Resource", each corresponds to a matching field in the object. Note: "ContainerResource" type is available on when the feature-gate HPAContainerMetrics is enabled"""
+    type: _StringInput
+    """type is the type of metric source.  It will be one of "ContainerResource", "External", "Object", "Pods" or "Resource", each corresponds to a matching field in the object. Note: "ContainerResource" type is available on when the feature-gate HPAContainerMetrics is enabled"""
+    container_resource: _OptionalContainerResourceMetricStatusInput
+    """container resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing a single container in each pod in the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
+    external: _OptionalExternalMetricStatusInput
+    """external refers to a global metric that is not associated with any Kubernetes object. It allows autoscaling based on information coming from components running outside of cluster (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster)."""
+    object: _OptionalObjectMetricStatusInput
+    """object refers to a metric describing a single kubernetes object (for example, hits-per-second on an Ingress object)."""
+    pods: _OptionalPodsMetricStatusInput
+    """pods refers to a metric describing each pod in the current scale target (for example, transactions-processed-per-second).  The values will be averaged together before being compared to the target value."""
+    resource: _OptionalResourceMetricStatusInput
+    """resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing each pod in the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
+
+class MetricStatusArgsDict(_TypedDict, total=False):
+    """MetricStatus describes the last-read state of a single metric."""
+    type: _Required[_StringInput]
+    """type is the type of metric source.  It will be one of "ContainerResource", "External", "Object", "Pods" or "Resource", each corresponds to a matching field in the object. Note: "ContainerResource" type is available on when the feature-gate HPAContainerMetrics is enabled"""
+    container_resource: _OptionalContainerResourceMetricStatusInput
+    """container resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing a single container in each pod in the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
+    external: _OptionalExternalMetricStatusInput
+    """external refers to a global metric that is not associated with any Kubernetes object. It allows autoscaling based on information coming from components running outside of cluster (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster)."""
+    object: _OptionalObjectMetricStatusInput
+    """object refers to a metric describing a single kubernetes object (for example, hits-per-second on an Ingress object)."""
+    pods: _OptionalPodsMetricStatusInput
+    """pods refers to a metric describing each pod in the current scale target (for example, transactions-processed-per-second).  The values will be averaged together before being compared to the target value."""
+    resource: _OptionalResourceMetricStatusInput
+    """resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing each pod in the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
+
+class HorizontalPodAutoscalerConditionArgs(_Args):
+    """HorizontalPodAutoscalerCondition describes the state of a HorizontalPodAutoscaler at a certain point."""
+    def __init__(self, *, status: _StringInput, type: _StringInput, last_transition_time: _OptionalStringInput = None, message: _OptionalStringInput = None, reason: _OptionalStringInput = None) -> None:
+        """HorizontalPodAutoscalerCondition describes the state of a HorizontalPodAutoscaler at a certain point.
+
+        :param last_transition_time: lastTransitionTime is the last time the condition transitioned from one status to another
+        :param message: message is a human-readable explanation containing details about the transition
+        :param reason: reason is the reason for the condition's last transition.
+        :param status: status is the status of the condition (True, False, Unknown)
+        :param type: type describes the current condition"""
+    status: _StringInput
+    """status is the status of the condition (True, False, Unknown)"""
+    type: _StringInput
+    """type describes the current condition"""
+    last_transition_time: _OptionalStringInput
+    """lastTransitionTime is the last time the condition transitioned from one status to another"""
+    message: _OptionalStringInput
+    """message is a human-readable explanation containing details about the transition"""
+    reason: _OptionalStringInput
+    """reason is the reason for the condition's last transition."""
+
+class HorizontalPodAutoscalerConditionArgsDict(_TypedDict, total=False):
+    """HorizontalPodAutoscalerCondition describes the state of a HorizontalPodAutoscaler at a certain point."""
+    status: _Required[_StringInput]
+    """status is the status of the condition (True, False, Unknown)"""
+    type: _Required[_StringInput]
+    """type describes the current condition"""
+    last_transition_time: _OptionalStringInput
+    """lastTransitionTime is the last time the condition transitioned from one status to another"""
+    message: _OptionalStringInput
+    """message is a human-readable explanation containing details about the transition"""
+    reason: _OptionalStringInput
+    """reason is the reason for the condition's last transition."""
+_IntegerInput: _TypeAlias = _Input[int]
+_OptionalHorizontalPodAutoscalerConditionListInput: _TypeAlias = _InputList[_InputObject[HorizontalPodAutoscalerConditionArgsDict, HorizontalPodAutoscalerConditionArgs]] | None
+_OptionalMetricStatusListInput: _TypeAlias = _InputList[_InputObject[MetricStatusArgsDict, MetricStatusArgs]] | None
+
+class HorizontalPodAutoscalerStatusArgs(_Args):
+    """HorizontalPodAutoscalerStatus describes the current status of a horizontal pod autoscaler."""
+    def __init__(self, *, current_replicas: _IntegerInput, desired_replicas: _IntegerInput, conditions: _OptionalHorizontalPodAutoscalerConditionListInput = None, current_metrics: _OptionalMetricStatusListInput = None, last_scale_time: _OptionalStringInput = None, observed_generation: _OptionalIntegerInput = None) -> None:
+        """HorizontalPodAutoscalerStatus describes the current status of a horizontal pod autoscaler.
+
+        :param conditions: conditions is the set of conditions required for this autoscaler to scale its target, and indicates whether or not those conditions are met.
+        :param current_metrics: currentMetrics is the last read state of the metrics used by this autoscaler.
+        :param current_replicas: currentReplicas is current number of replicas of pods managed by this autoscaler, as last seen by the autoscaler.
+        :param desired_replicas: desiredReplicas is the desired number of replicas of pods managed by this autoscaler, as last calculated by the autoscaler.
+        :param last_scale_time: lastScaleTime is the last time the HorizontalPodAutoscaler scaled the number of pods, used by the autoscaler to control how often the number of pods is changed.
+        :param observed_generation: observedGeneration is the most recent generation observed by this autoscaler."""
+    current_replicas: _IntegerInput
+    """currentReplicas is current number of replicas of pods managed by this autoscaler, as last seen by the autoscaler."""
+    desired_replicas: _IntegerInput
+    """desiredReplicas is the desired number of replicas of pods managed by this autoscaler, as last calculated by the autoscaler."""
+    conditions: _OptionalHorizontalPodAutoscalerConditionListInput
+    """conditions is the set of conditions required for this autoscaler to scale its target, and indicates whether or not those conditions are met."""
+    current_metrics: _OptionalMetricStatusListInput
+    """currentMetrics is the last read state of the metrics used by this autoscaler."""
+    last_scale_time: _OptionalStringInput
+    """lastScaleTime is the last time the HorizontalPodAutoscaler scaled the number of pods, used by the autoscaler to control how often the number of pods is changed."""
+    observed_generation: _OptionalIntegerInput
+    """observedGeneration is the most recent generation observed by this autoscaler."""
+
+class HorizontalPodAutoscalerStatusArgsDict(_TypedDict, total=False):
+    """HorizontalPodAutoscalerStatus describes the current status of a horizontal pod autoscaler."""
+    current_replicas: _Required[_IntegerInput]
+    """currentReplicas is current number of replicas of pods managed by this autoscaler, as last seen by the autoscaler."""
+    desired_replicas: _Required[_IntegerInput]
+    """desiredReplicas is the desired number of replicas of pods managed by this autoscaler, as last calculated by the autoscaler."""
+    conditions: _OptionalHorizontalPodAutoscalerConditionListInput
+    """conditions is the set of conditions required for this autoscaler to scale its target, and indicates whether or not those conditions are met."""
+    current_metrics: _OptionalMetricStatusListInput
+    """currentMetrics is the last read state of the metrics used by this autoscaler."""
+    last_scale_time: _OptionalStringInput
+    """lastScaleTime is the last time the HorizontalPodAutoscaler scaled the number of pods, used by the autoscaler to control how often the number of pods is changed."""
+    observed_generation: _OptionalIntegerInput
+    """observedGeneration is the most recent generation observed by this autoscaler."""
+
+class ResourceMetricSourceArgs(_Args):
+    """ResourceMetricSource indicates how to scale on a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  The values will be averaged together before being compared to the target.  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.  Only one "target" type should be set."""
+    def __init__(self, *, name: _StringInput, target_average_utilization: _OptionalIntegerInput = None, target_average_value: _OptionalQuantityInput = None) -> None:
+        """ResourceMetricSource indicates how to scale on a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  The values will be averaged together before being compared to the target.  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.  Only one "target" type should be set.
+
+        :param name: name is the name of the resource in question.
+        :param target_average_utilization: targetAverageUtilization is the target value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods.
+        :param target_average_value: targetAverageValue is the target value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type."""
+    name: _StringInput
+    """name is the name of the resource in question."""
+    target_average_utilization: _OptionalIntegerInput
+    """targetAverageUtilization is the target value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods."""
+    target_average_value: _OptionalQuantityInput
+    """targetAverageValue is the target value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type."""
+
+class ResourceMetricSourceArgsDict(_TypedDict, total=False):
+    """ResourceMetricSource indicates how to scale on a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  The values will be averaged together before being compared to the target.  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.  Only one "target" type should be set."""
+    name: _Required[_StringInput]
+    """name is the name of the resource in question."""
+    target_average_utilization: _OptionalIntegerInput
+    """targetAverageUtilization is the target value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods."""
+    target_average_value: _OptionalQuantityInput
+    """targetAverageValue is the target value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type."""
+
+class ResourceMetricSourcePatchArgs(_Args):
+    """ResourceMetricSource indicates how to scale on a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  The values will be averaged together before being compared to the target.  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.  Only one "target" type should be set."""
+    def __init__(self, *, name: _OptionalStringInput = None, target_average_utilization: _OptionalIntegerInput = None, target_average_value: _OptionalQuantityInput = None) -> None:
+        """ResourceMetricSource indicates how to scale on a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  The values will be averaged together before being compared to the target.  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.  Only one "target" type should be set.
+
+        :param name: name is the name of the resource in question.
+        :param target_average_utilization: targetAverageUtilization is the target value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods.
+        :param target_average_value: targetAverageValue is the target value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type."""
+    name: _OptionalStringInput
+    """name is the name of the resource in question."""
+    target_average_utilization: _OptionalIntegerInput
+    """targetAverageUtilization is the target value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods."""
+    target_average_value: _OptionalQuantityInput
+    """targetAverageValue is the target value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type."""
+
+class ResourceMetricSourcePatchArgsDict(_TypedDict, total=False):
+    """ResourceMetricSource indicates how to scale on a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  The values will be averaged together before being compared to the target.  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.  Only one "target" type should be set."""
+    name: _OptionalStringInput
+    """name is the name of the resource in question."""
+    target_average_utilization: _OptionalIntegerInput
+    """targetAverageUtilization is the target value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods."""
+    target_average_value: _OptionalQuantityInput
+    """targetAverageValue is the target value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type."""
+
+class PodsMetricSourceArgs(_Args):
+    """PodsMetricSource indicates how to scale on a metric describing each pod in the current scale target (for example, transactions-processed-per-second). The values will be averaged together before being compared to the target value."""
+    def __init__(self, *, metric_name: _StringInput, target_average_value: _QuantityInput, selector: _OptionalLabelSelectorInput = None) -> None:
+        """PodsMetricSource indicates how to scale on a metric describing each pod in the current scale target (for example, transactions-processed-per-second). The values will be averaged together before being compared to the target value.
+
+        :param metric_name: metricName is the name of the metric in question
+        :param selector: selector is the string-encoded form of a standard kubernetes label selector for the given metric When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping When unset, just the metricName will be used to gather metrics.
+        :param target_average_value: targetAverageValue is the target value of the average of the metric across all relevant pods (as a quantity)"""
+    metric_name: _StringInput
+    """metricName is the name of the metric in question"""
+    target_average_value: _QuantityInput
+    """targetAverageValue is the target value of the average of the metric across all relevant pods (as a quantity)"""
+    selector: _OptionalLabelSelectorInput
+    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping When unset, just the metricName will be used to gather metrics."""
+
+class PodsMetricSourceArgsDict(_TypedDict, total=False):
+    """PodsMetricSource indicates how to scale on a metric describing each pod in the current scale target (for example, transactions-processed-per-second). The values will be averaged together before being compared to the target value."""
+    metric_name: _Required[_StringInput]
+    """metricName is the name of the metric in question"""
+    target_average_value: _Required[_QuantityInput]
+    """targetAverageValue is the target value of the average of the metric across all relevant pods (as a quantity)"""
+    selector: _OptionalLabelSelectorInput
+    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping When unset, just the metricName will be used to gather metrics."""
+
+class PodsMetricSourcePatchArgs(_Args):
+    """PodsMetricSource indicates how to scale on a metric describing each pod in the current scale target (for example, transactions-processed-per-second). The values will be averaged together before being compared to the target value."""
+    def __init__(self, *, metric_name: _OptionalStringInput = None, selector: _OptionalLabelSelectorPatchInput = None, target_average_value: _OptionalQuantityInput = None) -> None:
+        """PodsMetricSource indicates how to scale on a metric describing each pod in the current scale target (for example, transactions-processed-per-second). The values will be averaged together before being compared to the target value.
+
+        :param metric_name: metricName is the name of the metric in question
+        :param selector: selector is the string-encoded form of a standard kubernetes label selector for the given metric When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping When unset, just the metricName will be used to gather metrics.
+        :param target_average_value: targetAverageValue is the target value of the average of the metric across all relevant pods (as a quantity)"""
+    metric_name: _OptionalStringInput
+    """metricName is the name of the metric in question"""
+    selector: _OptionalLabelSelectorPatchInput
+    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping When unset, just the metricName will be used to gather metrics."""
+    target_average_value: _OptionalQuantityInput
+    """targetAverageValue is the target value of the average of the metric across all relevant pods (as a quantity)"""
+
+class PodsMetricSourcePatchArgsDict(_TypedDict, total=False):
+    """PodsMetricSource indicates how to scale on a metric describing each pod in the current scale target (for example, transactions-processed-per-second). The values will be averaged together before being compared to the target value."""
+    metric_name: _OptionalStringInput
+    """metricName is the name of the metric in question"""
+    selector: _OptionalLabelSelectorPatchInput
+    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping When unset, just the metricName will be used to gather metrics."""
+    target_average_value: _OptionalQuantityInput
+    """targetAverageValue is the target value of the average of the metric across all relevant pods (as a quantity)"""
+
+class ObjectMetricSourceArgs(_Args):
+    """ObjectMetricSource indicates how to scale on a metric describing a kubernetes object (for example, hits-per-second on an Ingress object)."""
+    def __init__(self, *, metric_name: _StringInput, target: _CrossVersionObjectReferenceInput, target_value: _QuantityInput, average_value: _OptionalQuantityInput = None, selector: _OptionalLabelSelectorInput = None) -> None:
+        """ObjectMetricSource indicates how to scale on a metric describing a kubernetes object (for example, hits-per-second on an Ingress object).
+
+        :param average_value: averageValue is the target value of the average of the metric across all relevant pods (as a quantity)
+        :param metric_name: metricName is the name of the metric in question.
+        :param selector: selector is the string-encoded form of a standard kubernetes label selector for the given metric When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping When unset, just the metricName will be used to gather metrics.
+        :param target: target is the described Kubernetes object.
+        :param target_value: targetValue is the target value of the metric (as a quantity)."""
+    metric_name: _StringInput
+    """metricName is the name of the metric in question."""
+    target: _CrossVersionObjectReferenceInput
+    """target is the described Kubernetes object."""
+    target_value: _QuantityInput
+    """targetValue is the target value of the metric (as a quantity)."""
+    average_value: _OptionalQuantityInput
+    """averageValue is the target value of the average of the metric across all relevant pods (as a quantity)"""
+    selector: _OptionalLabelSelectorInput
+    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping When unset, just the metricName will be used to gather metrics."""
+
+class ObjectMetricSourceArgsDict(_TypedDict, total=False):
+    """ObjectMetricSource indicates how to scale on a metric describing a kubernetes object (for example, hits-per-second on an Ingress object)."""
+    metric_name: _Required[_StringInput]
+    """metricName is the name of the metric in question."""
+    target: _Required[_CrossVersionObjectReferenceInput]
+    """target is the described Kubernetes object."""
+    target_value: _Required[_QuantityInput]
+    """targetValue is the target value of the metric (as a quantity)."""
+    average_value: _OptionalQuantityInput
+    """averageValue is the target value of the average of the metric across all relevant pods (as a quantity)"""
+    selector: _OptionalLabelSelectorInput
+    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping When unset, just the metricName will be used to gather metrics."""
+_OptionalCrossVersionObjectReferencePatchInput: _TypeAlias = _InputObject[CrossVersionObjectReferencePatchArgsDict, CrossVersionObjectReferencePatchArgs | CrossVersionObjectReferenceArgs] | None
+
+class ObjectMetricSourcePatchArgs(_Args):
+    """ObjectMetricSource indicates how to scale on a metric describing a kubernetes object (for example, hits-per-second on an Ingress object)."""
+    def __init__(self, *, average_value: _OptionalQuantityInput = None, metric_name: _OptionalStringInput = None, selector: _OptionalLabelSelectorPatchInput = None, target: _OptionalCrossVersionObjectReferencePatchInput = None, target_value: _OptionalQuantityInput = None) -> None:
+        """ObjectMetricSource indicates how to scale on a metric describing a kubernetes object (for example, hits-per-second on an Ingress object).
+
+        :param average_value: averageValue is the target value of the average of the metric across all relevant pods (as a quantity)
+        :param metric_name: metricName is the name of the metric in question.
+        :param selector: selector is the string-encoded form of a standard kubernetes label selector for the given metric When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping When unset, just the metricName will be used to gather metrics.
+        :param target: target is the described Kubernetes object.
+        :param target_value: targetValue is the target value of the metric (as a quantity)."""
+    average_value: _OptionalQuantityInput
+    """averageValue is the target value of the average of the metric across all relevant pods (as a quantity)"""
+    metric_name: _OptionalStringInput
+    """metricName is the name of the metric in question."""
+    selector: _OptionalLabelSelectorPatchInput
+    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping When unset, just the metricName will be used to gather metrics."""
+    target: _OptionalCrossVersionObjectReferencePatchInput
+    """target is the described Kubernetes object."""
+    target_value: _OptionalQuantityInput
+    """targetValue is the target value of the metric (as a quantity)."""
+
+class ObjectMetricSourcePatchArgsDict(_TypedDict, total=False):
+    """ObjectMetricSource indicates how to scale on a metric describing a kubernetes object (for example, hits-per-second on an Ingress object)."""
+    average_value: _OptionalQuantityInput
+    """averageValue is the target value of the average of the metric across all relevant pods (as a quantity)"""
+    metric_name: _OptionalStringInput
+    """metricName is the name of the metric in question."""
+    selector: _OptionalLabelSelectorPatchInput
+    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping When unset, just the metricName will be used to gather metrics."""
+    target: _OptionalCrossVersionObjectReferencePatchInput
+    """target is the described Kubernetes object."""
+    target_value: _OptionalQuantityInput
+    """targetValue is the target value of the metric (as a quantity)."""
+_OptionalContainerResourceMetricSourceInput: _TypeAlias = _InputObject[ContainerResourceMetricSourceArgsDict, ContainerResourceMetricSourceArgs] | None
+_OptionalExternalMetricSourceInput: _TypeAlias = _InputObject[ExternalMetricSourceArgsDict, ExternalMetricSourceArgs] | None
+_OptionalObjectMetricSourceInput: _TypeAlias = _InputObject[ObjectMetricSourceArgsDict, ObjectMetricSourceArgs] | None
+_OptionalPodsMetricSourceInput: _TypeAlias = _InputObject[PodsMetricSourceArgsDict, PodsMetricSourceArgs] | None
+_OptionalResourceMetricSourceInput: _TypeAlias = _InputObject[ResourceMetricSourceArgsDict, ResourceMetricSourceArgs] | None
+
+class MetricSpecArgs(_Args):
+    """MetricSpec specifies how to scale based on a single metric (only `type` and one other matching field should be set at once)."""
+    def __init__(self, *, type: _StringInput, container_resource: _OptionalContainerResourceMetricSourceInput = None, external: _OptionalExternalMetricSourceInput = None, object: _OptionalObjectMetricSourceInput = None, pods: _OptionalPodsMetricSourceInput = None, resource: _OptionalResourceMetricSourceInput = None) -> None:
+        """MetricSpec specifies how to scale based on a single metric (only `type` and one other matching field should be set at once).
+
+        :param container_resource: container resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing a single container in each pod of the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source. This is an alpha feature and can be enabled by the HPAContainerMetrics feature flag.
+        :param external: external refers to a global metric that is not associated with any Kubernetes object. It allows autoscaling based on information coming from components running outside of cluster (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster).
+        :param object: object refers to a metric describing a single kubernetes object (for example, hits-per-second on an Ingress object).
+        :param pods: pods refers to a metric describing each pod in the current scale target (for example, transactions-processed-per-second).  The values will be averaged together before being compared to the target value.
+        :param resource: resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing each pod in the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.
+        :param type: type is the type of metric source.  It should be one of "ContainerResource", "External", "Object", "Pods" or "Resource", each mapping to a matching field in the object. Note: "ContainerResource" type is available on when the feature-gate HPAContainerMetrics is enabled"""
+    type: _StringInput
+    """type is the type of metric source.  It should be one of "ContainerResource", "External", "Object", "Pods" or "Resource", each mapping to a matching field in the object. Note: "ContainerResource" type is available on when the feature-gate HPAContainerMetrics is enabled"""
+    container_resource: _OptionalContainerResourceMetricSourceInput
+    """container resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing a single container in each pod of the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source. This is an alpha feature and can be enabled by the HPAContainerMetrics feature flag."""
+    external: _OptionalExternalMetricSourceInput
+    """external refers to a global metric that is not associated with any Kubernetes object. It allows autoscaling based on information coming from components running outside of cluster (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster)."""
+    object: _OptionalObjectMetricSourceInput
+    """object refers to a metric describing a single kubernetes object (for example, hits-per-second on an Ingress object)."""
+    pods: _OptionalPodsMetricSourceInput
+    """pods refers to a metric describing each pod in the current scale target (for example, transactions-processed-per-second).  The values will be averaged together before being compared to the target value."""
+    resource: _OptionalResourceMetricSourceInput
+    """resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing each pod in the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
+
+class MetricSpecArgsDict(_TypedDict, total=False):
+    """MetricSpec specifies how to scale based on a single metric (only `type` and one other matching field should be set at once)."""
+    type: _Required[_StringInput]
+    """type is the type of metric source.  It should be one of "ContainerResource", "External", "Object", "Pods" or "Resource", each mapping to a matching field in the object. Note: "ContainerResource" type is available on when the feature-gate HPAContainerMetrics is enabled"""
+    container_resource: _OptionalContainerResourceMetricSourceInput
+    """container resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing a single container in each pod of the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source. This is an alpha feature and can be enabled by the HPAContainerMetrics feature flag."""
+    external: _OptionalExternalMetricSourceInput
+    """external refers to a global metric that is not associated with any Kubernetes object. It allows autoscaling based on information coming from components running outside of cluster (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster)."""
+    object: _OptionalObjectMetricSourceInput
+    """object refers to a metric describing a single kubernetes object (for example, hits-per-second on an Ingress object)."""
+    pods: _OptionalPodsMetricSourceInput
+    """pods refers to a metric describing each pod in the current scale target (for example, transactions-processed-per-second).  The values will be averaged together before being compared to the target value."""
+    resource: _OptionalResourceMetricSourceInput
+    """resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing each pod in the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
+_OptionalContainerResourceMetricSourcePatchInput: _TypeAlias = _InputObject[ContainerResourceMetricSourcePatchArgsDict, ContainerResourceMetricSourcePatchArgs | ContainerResourceMetricSourceArgs] | None
+_OptionalExternalMetricSourcePatchInput: _TypeAlias = _InputObject[ExternalMetricSourcePatchArgsDict, ExternalMetricSourcePatchArgs | ExternalMetricSourceArgs] | None
+_OptionalObjectMetricSourcePatchInput: _TypeAlias = _InputObject[ObjectMetricSourcePatchArgsDict, ObjectMetricSourcePatchArgs | ObjectMetricSourceArgs] | None
+_OptionalPodsMetricSourcePatchInput: _TypeAlias = _InputObject[PodsMetricSourcePatchArgsDict, PodsMetricSourcePatchArgs | PodsMetricSourceArgs] | None
+_OptionalResourceMetricSourcePatchInput: _TypeAlias = _InputObject[ResourceMetricSourcePatchArgsDict, ResourceMetricSourcePatchArgs | ResourceMetricSourceArgs] | None
+
+class MetricSpecPatchArgs(_Args):
+    """MetricSpec specifies how to scale based on a single metric (only `type` and one other matching field should be set at once)."""
+    def __init__(self, *, container_resource: _OptionalContainerResourceMetricSourcePatchInput = None, external: _OptionalExternalMetricSourcePatchInput = None, object: _OptionalObjectMetricSourcePatchInput = None, pods: _OptionalPodsMetricSourcePatchInput = None, resource: _OptionalResourceMetricSourcePatchInput = None, type: _OptionalStringInput = None) -> None:
+        """MetricSpec specifies how to scale based on a single metric (only `type` and one other matching field should be set at once).
+
+        :param container_resource: container resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing a single container in each pod of the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source. This is an alpha feature and can be enabled by the HPAContainerMetrics feature flag.
+        :param external: external refers to a global metric that is not associated with any Kubernetes object. It allows autoscaling based on information coming from components running outside of cluster (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster).
+        :param object: object refers to a metric describing a single kubernetes object (for example, hits-per-second on an Ingress object).
+        :param pods: pods refers to a metric describing each pod in the current scale target (for example, transactions-processed-per-second).  The values will be averaged together before being compared to the target value.
+        :param resource: resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing each pod in the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.
+        :param type: type is the type of metric source.  It should be one of "ContainerResource", "External", "Object", "Pods" or "Resource", each mapping to a matching field in the object. Note: "ContainerResource" type is available on when the feature-gate HPAContainerMetrics is enabled"""
+    container_resource: _OptionalContainerResourceMetricSourcePatchInput
+    """container resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing a single container in each pod of the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source. This is an alpha feature and can be enabled by the HPAContainerMetrics feature flag."""
+    external: _OptionalExternalMetricSourcePatchInput
+    """external refers to a global metric that is not associated with any Kubernetes object. It allows autoscaling based on information coming from components running outside of cluster (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster)."""
+    object: _OptionalObjectMetricSourcePatchInput
+    """object refers to a metric describing a single kubernetes object (for example, hits-per-second on an Ingress object)."""
+    pods: _OptionalPodsMetricSourcePatchInput
+    """pods refers to a metric describing each pod in the current scale target (for example, transactions-processed-per-second).  The values will be averaged together before being compared to the target value."""
+    resource: _OptionalResourceMetricSourcePatchInput
+    """resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing each pod in the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
+    type: _OptionalStringInput
+    """type is the type of metric source.  It should be one of "ContainerResource", "External", "Object", "Pods" or "Resource", each mapping to a matching field in the object. Note: "ContainerResource" type is available on when the feature-gate HPAContainerMetrics is enabled"""
+
+class MetricSpecPatchArgsDict(_TypedDict, total=False):
+    """MetricSpec specifies how to scale based on a single metric (only `type` and one other matching field should be set at once)."""
+    container_resource: _OptionalContainerResourceMetricSourcePatchInput
+    """container resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing a single container in each pod of the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source. This is an alpha feature and can be enabled by the HPAContainerMetrics feature flag."""
+    external: _OptionalExternalMetricSourcePatchInput
+    """external refers to a global metric that is not associated with any Kubernetes object. It allows autoscaling based on information coming from components running outside of cluster (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster)."""
+    object: _OptionalObjectMetricSourcePatchInput
+    """object refers to a metric describing a single kubernetes object (for example, hits-per-second on an Ingress object)."""
+    pods: _OptionalPodsMetricSourcePatchInput
+    """pods refers to a metric describing each pod in the current scale target (for example, transactions-processed-per-second).  The values will be averaged together before being compared to the target value."""
+    resource: _OptionalResourceMetricSourcePatchInput
+    """resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing each pod in the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
+    type: _OptionalStringInput
+    """type is the type of metric source.  It should be one of "ContainerResource", "External", "Object", "Pods" or "Resource", each mapping to a matching field in the object. Note: "ContainerResource" type is available on when the feature-gate HPAContainerMetrics is enabled"""
+_OptionalMetricSpecListInput: _TypeAlias = _InputList[_InputObject[MetricSpecArgsDict, MetricSpecArgs]] | None
+
+class HorizontalPodAutoscalerSpecArgs(_Args):
+    """HorizontalPodAutoscalerSpec describes the desired functionality of the HorizontalPodAutoscaler."""
+    def __init__(self, *, max_replicas: _IntegerInput, scale_target_ref: _CrossVersionObjectReferenceInput, metrics: _OptionalMetricSpecListInput = None, min_replicas: _OptionalIntegerInput = None) -> None:
+        """HorizontalPodAutoscalerSpec describes the desired functionality of the HorizontalPodAutoscaler.
+
+        :param max_replicas: maxReplicas is the upper limit for the number of replicas to which the autoscaler can scale up. It cannot be less that minReplicas.
+        :param metrics: metrics contains the specifications for which to use to calculate the desired replica count (the maximum replica count across all metrics will be used).  The desired replica count is calculated multiplying the ratio between the target value and the current value by the current number of pods.  Ergo, metrics used must decrease as the pod count is increased, and vice-versa.  See the individual metric source types for more information about how each type of metric must respond.
+        :param min_replicas: minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available.
+        :param scale_target_ref: scaleTargetRef points to the target resource to scale, and is used to the pods for which metrics should be collected, as well as to actually change the replica count."""
+    max_replicas: _IntegerInput
+    """maxReplicas is the upper limit for the number of replicas to which the autoscaler can scale up. It cannot be less that minReplicas."""
+    scale_target_ref: _CrossVersionObjectReferenceInput
+    """scaleTargetRef points to the target resource to scale, and is used to the pods for which metrics should be collected, as well as to actually change the replica count."""
+    metrics: _OptionalMetricSpecListInput
+    """metrics contains the specifications for which to use to calculate the desired replica count (the maximum replica count across all metrics will be used).  The desired replica count is calculated multiplying the ratio between the target value and the current value by the current number of pods.  Ergo, metrics used must decrease as the pod count is increased, and vice-versa.  See the individual metric source types for more information about how each type of metric must respond."""
+    min_replicas: _OptionalIntegerInput
+    """minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available."""
+
+class HorizontalPodAutoscalerSpecArgsDict(_TypedDict, total=False):
+    """HorizontalPodAutoscalerSpec describes the desired functionality of the HorizontalPodAutoscaler."""
+    max_replicas: _Required[_IntegerInput]
+    """maxReplicas is the upper limit for the number of replicas to which the autoscaler can scale up. It cannot be less that minReplicas."""
+    scale_target_ref: _Required[_CrossVersionObjectReferenceInput]
+    """scaleTargetRef points to the target resource to scale, and is used to the pods for which metrics should be collected, as well as to actually change the replica count."""
+    metrics: _OptionalMetricSpecListInput
+    """metrics contains the specifications for which to use to calculate the desired replica count (the maximum replica count across all metrics will be used).  The desired replica count is calculated multiplying the ratio between the target value and the current value by the current number of pods.  Ergo, metrics used must decrease as the pod count is increased, and vice-versa.  See the individual metric source types for more information about how each type of metric must respond."""
+    min_replicas: _OptionalIntegerInput
+    """minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available."""
+_OptionalMetricSpecPatchListInput: _TypeAlias = _InputList[_InputObject[MetricSpecPatchArgsDict, MetricSpecPatchArgs | MetricSpecArgs]] | None
+
+class HorizontalPodAutoscalerSpecPatchArgs(_Args):
+    """HorizontalPodAutoscalerSpec describes the desired functionality of the HorizontalPodAutoscaler."""
+    def __init__(self, *, max_replicas: _OptionalIntegerInput = None, metrics: _OptionalMetricSpecPatchListInput = None, min_replicas: _OptionalIntegerInput = None, scale_target_ref: _OptionalCrossVersionObjectReferencePatchInput = None) -> None:
+        """HorizontalPodAutoscalerSpec describes the desired functionality of the HorizontalPodAutoscaler.
+
+        :param max_replicas: maxReplicas is the upper limit for the number of replicas to which the autoscaler can scale up. It cannot be less that minReplicas.
+        :param metrics: metrics contains the specifications for which to use to calculate the desired replica count (the maximum replica count across all metrics will be used).  The desired replica count is calculated multiplying the ratio between the target value and the current value by the current number of pods.  Ergo, metrics used must decrease as the pod count is increased, and vice-versa.  See the individual metric source types for more information about how each type of metric must respond.
+        :param min_replicas: minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available.
+        :param scale_target_ref: scaleTargetRef points to the target resource to scale, and is used to the pods for which metrics should be collected, as well as to actually change the replica count."""
+    max_replicas: _OptionalIntegerInput
+    """maxReplicas is the upper limit for the number of replicas to which the autoscaler can scale up. It cannot be less that minReplicas."""
+    metrics: _OptionalMetricSpecPatchListInput
+    """metrics contains the specifications for which to use to calculate the desired replica count (the maximum replica count across all metrics will be used).  The desired replica count is calculated multiplying the ratio between the target value and the current value by the current number of pods.  Ergo, metrics used must decrease as the pod count is increased, and vice-versa.  See the individual metric source types for more information about how each type of metric must respond."""
+    min_replicas: _OptionalIntegerInput
+    """minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available."""
+    scale_target_ref: _OptionalCrossVersionObjectReferencePatchInput
+    """scaleTargetRef points to the target resource to scale, and is used to the pods for which metrics should be collected, as well as to actually change the replica count."""
+
+class HorizontalPodAutoscalerSpecPatchArgsDict(_TypedDict, total=False):
+    """HorizontalPodAutoscalerSpec describes the desired functionality of the HorizontalPodAutoscaler."""
+    max_replicas: _OptionalIntegerInput
+    """maxReplicas is the upper limit for the number of replicas to which the autoscaler can scale up. It cannot be less that minReplicas."""
+    metrics: _OptionalMetricSpecPatchListInput
+    """metrics contains the specifications for which to use to calculate the desired replica count (the maximum replica count across all metrics will be used).  The desired replica count is calculated multiplying the ratio between the target value and the current value by the current number of pods.  Ergo, metrics used must decrease as the pod count is increased, and vice-versa.  See the individual metric source types for more information about how each type of metric must respond."""
+    min_replicas: _OptionalIntegerInput
+    """minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available."""
+    scale_target_ref: _OptionalCrossVersionObjectReferencePatchInput
+    """scaleTargetRef points to the target resource to scale, and is used to the pods for which metrics should be collected, as well as to actually change the replica count."""
+_OptionalAutoscalingV2beta1LiteralInput: _TypeAlias = _Input[_Literal['autoscaling/v2beta1', None]]
+_OptionalHorizontalPodAutoscalerLiteralInput: _TypeAlias = _Input[_Literal['HorizontalPodAutoscaler', None]]
+_OptionalObjectMetaInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+_OptionalHorizontalPodAutoscalerSpecInput: _TypeAlias = _InputObject[HorizontalPodAutoscalerSpecArgsDict, HorizontalPodAutoscalerSpecArgs] | None
+_OptionalHorizontalPodAutoscalerStatusInput: _TypeAlias = _InputObject[HorizontalPodAutoscalerStatusArgsDict, HorizontalPodAutoscalerStatusArgs] | None
+
+class HorizontalPodAutoscalerArgs(_Args):
+    """HorizontalPodAutoscaler is the configuration for a horizontal pod autoscaler, which automatically manages the replica count of any resource implementing the scale subresource based on the metrics specified."""
+    def __init__(self, *, api_version: _OptionalAutoscalingV2beta1LiteralInput = None, kind: _OptionalHorizontalPodAutoscalerLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalHorizontalPodAutoscalerSpecInput = None, status: _OptionalHorizontalPodAutoscalerStatusInput = None) -> None:
+        """HorizontalPodAutoscaler is the configuration for a horizontal pod autoscaler, which automatically manages the replica count of any resource implementing the scale subresource based on the metrics specified.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: spec is the specification for the behaviour of the autoscaler. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status.
+        :param status: status is the current information about the autoscaler."""
+    api_version: _OptionalAutoscalingV2beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalHorizontalPodAutoscalerLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalHorizontalPodAutoscalerSpecInput
+    """spec is the specification for the behaviour of the autoscaler. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status."""
+    status: _OptionalHorizontalPodAutoscalerStatusInput
+    """status is the current information about the autoscaler."""
+
+class HorizontalPodAutoscalerArgsDict(_TypedDict, total=False):
+    """HorizontalPodAutoscaler is the configuration for a horizontal pod autoscaler, which automatically manages the replica count of any resource implementing the scale subresource based on the metrics specified."""
+    api_version: _OptionalAutoscalingV2beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalHorizontalPodAutoscalerLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalHorizontalPodAutoscalerSpecInput
+    """spec is the specification for the behaviour of the autoscaler. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status."""
+    status: _OptionalHorizontalPodAutoscalerStatusInput
+    """status is the current information about the autoscaler."""
 
 class HorizontalPodAutoscalerInitArgs(_Args):
     """The arguments of HorizontalPodAutoscaler."""
-    def __init__(self, *, api_version: _Input[_Literal['autoscaling/v2beta1', None]] = None, kind: _Input[_Literal['HorizontalPodAutoscaler', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[HorizontalPodAutoscalerSpecArgsDict, HorizontalPodAutoscalerSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalAutoscalingV2beta1LiteralInput = None, kind: _OptionalHorizontalPodAutoscalerLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalHorizontalPodAutoscalerSpecInput = None) -> None:
         """The arguments of HorizontalPodAutoscaler.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: spec is the specification for the behaviour of the autoscaler. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status."""
-    api_version: _Input[_Literal['autoscaling/v2beta1', None]]
+    api_version: _OptionalAutoscalingV2beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['HorizontalPodAutoscaler', None]]
+    kind: _OptionalHorizontalPodAutoscalerLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[HorizontalPodAutoscalerSpecArgsDict, HorizontalPodAutoscalerSpecArgs] | None
+    spec: _OptionalHorizontalPodAutoscalerSpecInput
     """spec is the specification for the behaviour of the autoscaler. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status."""
 
 class HorizontalPodAutoscaler(_KindResource[_Autoscaling_V2Beta1_Outputs.HorizontalPodAutoscaler]):
     """HorizontalPodAutoscaler is the configuration for a horizontal pod autoscaler, which automatically manages the replica count of any resource implementing the scale subresource based on the metrics specified."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['autoscaling/v2beta1', None]] = None, kind: _Input[_Literal['HorizontalPodAutoscaler', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[HorizontalPodAutoscalerSpecArgsDict, HorizontalPodAutoscalerSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAutoscalingV2beta1LiteralInput = None, kind: _OptionalHorizontalPodAutoscalerLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalHorizontalPodAutoscalerSpecInput = None) -> None:
         """HorizontalPodAutoscaler is the configuration for a horizontal pod autoscaler, which automatically manages the replica count of any resource implementing the scale subresource based on the metrics specified.
 
         :param resource_name: The name of the resource in the stack.
@@ -73,29 +858,33 @@ class HorizontalPodAutoscaler(_KindResource[_Autoscaling_V2Beta1_Outputs.Horizon
     @property
     def status(self) -> _Output[_Autoscaling_V2Beta1_Outputs.HorizontalPodAutoscalerStatus | None]:
         """status is the current information about the autoscaler."""
+_HorizontalPodAutoscalerListInput: _TypeAlias = _InputList[_InputObject[HorizontalPodAutoscalerArgsDict, HorizontalPodAutoscalerArgs]]
+_OptionalHorizontalPodAutoscalerListLiteralInput: _TypeAlias = _Input[_Literal['HorizontalPodAutoscalerList', None]]
+_OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
 class HorizontalPodAutoscalerListArgs(_Args):
     """The arguments of HorizontalPodAutoscalerList."""
-    def __init__(self, *, items: _InputList[_InputObject[HorizontalPodAutoscalerArgsDict, HorizontalPodAutoscalerArgs]], api_version: _Input[_Literal['autoscaling/v2beta1', None]] = None, kind: _Input[_Literal['HorizontalPodAutoscalerList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _HorizontalPodAutoscalerListInput, api_version: _OptionalAutoscalingV2beta1LiteralInput = None, kind: _OptionalHorizontalPodAutoscalerListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of HorizontalPodAutoscalerList.
 
         :param api_version: The API version of the list.
         :param items: The HorizontalPodAutoscaler objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[HorizontalPodAutoscalerArgsDict, HorizontalPodAutoscalerArgs]]
+    items: _HorizontalPodAutoscalerListInput
     """The HorizontalPodAutoscaler objects."""
-    api_version: _Input[_Literal['autoscaling/v2beta1', None]]
+    api_version: _OptionalAutoscalingV2beta1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['HorizontalPodAutoscalerList', None]]
+    kind: _OptionalHorizontalPodAutoscalerListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalHorizontalPodAutoscalerListInput: _TypeAlias = _InputList[_InputObject[HorizontalPodAutoscalerArgsDict, HorizontalPodAutoscalerArgs]] | None
 
 class HorizontalPodAutoscalerList(_ListResource[_InputObject[HorizontalPodAutoscalerArgsDict, HorizontalPodAutoscalerArgs] | HorizontalPodAutoscalerInitArgs, HorizontalPodAutoscaler]):
     """A list of HorizontalPodAutoscaler objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['autoscaling/v2beta1', None]] = None, items: _InputList[_InputObject[HorizontalPodAutoscalerArgsDict, HorizontalPodAutoscalerArgs]] | None = None, kind: _Input[_Literal['HorizontalPodAutoscalerList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAutoscalingV2beta1LiteralInput = None, items: _OptionalHorizontalPodAutoscalerListInput = None, kind: _OptionalHorizontalPodAutoscalerListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of HorizontalPodAutoscaler objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -123,23 +912,25 @@ class HorizontalPodAutoscalerList(_ListResource[_InputObject[HorizontalPodAutosc
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalObjectMetaPatchInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+_OptionalHorizontalPodAutoscalerSpecPatchInput: _TypeAlias = _InputObject[HorizontalPodAutoscalerSpecPatchArgsDict, HorizontalPodAutoscalerSpecPatchArgs | HorizontalPodAutoscalerSpecArgs] | None
 
 class HorizontalPodAutoscalerPatchArgs(_Args):
     """The arguments of HorizontalPodAutoscalerPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['autoscaling/v2beta1', None]] = None, kind: _Input[_Literal['HorizontalPodAutoscaler', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[HorizontalPodAutoscalerSpecPatchArgsDict, HorizontalPodAutoscalerSpecPatchArgs | HorizontalPodAutoscalerSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalAutoscalingV2beta1LiteralInput = None, kind: _OptionalHorizontalPodAutoscalerLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalHorizontalPodAutoscalerSpecPatchInput = None) -> None:
         """The arguments of HorizontalPodAutoscalerPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: spec is the specification for the behaviour of the autoscaler. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status."""
-    api_version: _Input[_Literal['autoscaling/v2beta1', None]]
+    api_version: _OptionalAutoscalingV2beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['HorizontalPodAutoscaler', None]]
+    kind: _OptionalHorizontalPodAutoscalerLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[HorizontalPodAutoscalerSpecPatchArgsDict, HorizontalPodAutoscalerSpecPatchArgs | HorizontalPodAutoscalerSpecArgs] | None
+    spec: _OptionalHorizontalPodAutoscalerSpecPatchInput
     """spec is the specification for the behaviour of the autoscaler. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status."""
 
 class HorizontalPodAutoscalerPatch(_ManagedResource):
@@ -147,7 +938,7 @@ class HorizontalPodAutoscalerPatch(_ManagedResource):
 
     HorizontalPodAutoscaler is the configuration for a horizontal pod autoscaler, which automatically manages the replica count of any resource implementing the scale subresource based on the metrics specified."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['autoscaling/v2beta1', None]] = None, kind: _Input[_Literal['HorizontalPodAutoscaler', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[HorizontalPodAutoscalerSpecPatchArgsDict, HorizontalPodAutoscalerSpecPatchArgs | HorizontalPodAutoscalerSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalAutoscalingV2beta1LiteralInput = None, kind: _OptionalHorizontalPodAutoscalerLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalHorizontalPodAutoscalerSpecPatchInput = None) -> None:
         """Sets some fields of an existing HorizontalPodAutoscaler by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         HorizontalPodAutoscaler is the configuration for a horizontal pod autoscaler, which automatically manages the replica count of any resource implementing the scale subresource based on the metrics specified.
@@ -182,753 +973,3 @@ class HorizontalPodAutoscalerPatch(_ManagedResource):
     @property
     def status(self) -> _Output[_Autoscaling_V2Beta1_Outputs.HorizontalPodAutoscalerStatusPatch | None]:
         """status is the current information about the autoscaler."""
-
-class ContainerResourceMetricSourceArgs(_Args):
-    """ContainerResourceMetricSource indicates how to scale on a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  The values will be averaged together before being compared to the target.  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.  Only one "target" type should be set."""
-    def __init__(self, *, container: _Input[str], name: _Input[str], target_average_utilization: _Input[int | None] = None, target_average_value: _Input[str | float | None] = None) -> None:
-        """ContainerResourceMetricSource indicates how to scale on a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  The values will be averaged together before being compared to the target.  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.  Only one "target" type should be set.
-
-        :param container: container is the name of the container in the pods of the scaling target
-        :param name: name is the name of the resource in question.
-        :param target_average_utilization: targetAverageUtilization is the target value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods.
-        :param target_average_value: targetAverageValue is the target value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type."""
-    container: _Input[str]
-    """container is the name of the container in the pods of the scaling target"""
-    name: _Input[str]
-    """name is the name of the resource in question."""
-    target_average_utilization: _Input[int | None]
-    """targetAverageUtilization is the target value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods."""
-    target_average_value: _Input[str | float | None]
-    """targetAverageValue is the target value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type."""
-
-class ContainerResourceMetricSourceArgsDict(_TypedDict, total=False):
-    """ContainerResourceMetricSource indicates how to scale on a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  The values will be averaged together before being compared to the target.  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.  Only one "target" type should be set."""
-    container: _Required[_Input[str]]
-    """container is the name of the container in the pods of the scaling target"""
-    name: _Required[_Input[str]]
-    """name is the name of the resource in question."""
-    target_average_utilization: _Input[int | None]
-    """targetAverageUtilization is the target value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods."""
-    target_average_value: _Input[str | float | None]
-    """targetAverageValue is the target value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type."""
-
-class ContainerResourceMetricSourcePatchArgs(_Args):
-    """ContainerResourceMetricSource indicates how to scale on a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  The values will be averaged together before being compared to the target.  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.  Only one "target" type should be set."""
-    def __init__(self, *, container: _Input[str | None] = None, name: _Input[str | None] = None, target_average_utilization: _Input[int | None] = None, target_average_value: _Input[str | float | None] = None) -> None:
-        """ContainerResourceMetricSource indicates how to scale on a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  The values will be averaged together before being compared to the target.  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.  Only one "target" type should be set.
-
-        :param container: container is the name of the container in the pods of the scaling target
-        :param name: name is the name of the resource in question.
-        :param target_average_utilization: targetAverageUtilization is the target value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods.
-        :param target_average_value: targetAverageValue is the target value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type."""
-    container: _Input[str | None]
-    """container is the name of the container in the pods of the scaling target"""
-    name: _Input[str | None]
-    """name is the name of the resource in question."""
-    target_average_utilization: _Input[int | None]
-    """targetAverageUtilization is the target value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods."""
-    target_average_value: _Input[str | float | None]
-    """targetAverageValue is the target value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type."""
-
-class ContainerResourceMetricSourcePatchArgsDict(_TypedDict, total=False):
-    """ContainerResourceMetricSource indicates how to scale on a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  The values will be averaged together before being compared to the target.  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.  Only one "target" type should be set."""
-    container: _Input[str | None]
-    """container is the name of the container in the pods of the scaling target"""
-    name: _Input[str | None]
-    """name is the name of the resource in question."""
-    target_average_utilization: _Input[int | None]
-    """targetAverageUtilization is the target value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods."""
-    target_average_value: _Input[str | float | None]
-    """targetAverageValue is the target value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type."""
-
-class ContainerResourceMetricStatusArgs(_Args):
-    """ContainerResourceMetricStatus indicates the current value of a resource metric known to Kubernetes, as specified in requests and limits, describing a single container in each pod in the current scale target (e.g. CPU or memory).  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
-    def __init__(self, *, container: _Input[str], current_average_value: _Input[str | float], name: _Input[str], current_average_utilization: _Input[int | None] = None) -> None:
-        """ContainerResourceMetricStatus indicates the current value of a resource metric known to Kubernetes, as specified in requests and limits, describing a single container in each pod in the current scale target (e.g. CPU or memory).  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.
-
-        :param container: container is the name of the container in the pods of the scaling target
-        :param current_average_utilization: currentAverageUtilization is the current value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods.  It will only be present if `targetAverageValue` was set in the corresponding metric specification.
-        :param current_average_value: currentAverageValue is the current value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type. It will always be set, regardless of the corresponding metric specification.
-        :param name: name is the name of the resource in question."""
-    container: _Input[str]
-    """container is the name of the container in the pods of the scaling target"""
-    current_average_value: _Input[str | float]
-    """currentAverageValue is the current value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type. It will always be set, regardless of the corresponding metric specification."""
-    name: _Input[str]
-    """name is the name of the resource in question."""
-    current_average_utilization: _Input[int | None]
-    """currentAverageUtilization is the current value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods.  It will only be present if `targetAverageValue` was set in the corresponding metric specification."""
-
-class ContainerResourceMetricStatusArgsDict(_TypedDict, total=False):
-    """ContainerResourceMetricStatus indicates the current value of a resource metric known to Kubernetes, as specified in requests and limits, describing a single container in each pod in the current scale target (e.g. CPU or memory).  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
-    container: _Required[_Input[str]]
-    """container is the name of the container in the pods of the scaling target"""
-    current_average_value: _Required[_Input[str | float]]
-    """currentAverageValue is the current value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type. It will always be set, regardless of the corresponding metric specification."""
-    name: _Required[_Input[str]]
-    """name is the name of the resource in question."""
-    current_average_utilization: _Input[int | None]
-    """currentAverageUtilization is the current value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods.  It will only be present if `targetAverageValue` was set in the corresponding metric specification."""
-
-class CrossVersionObjectReferenceArgs(_Args):
-    """CrossVersionObjectReference contains enough information to let you identify the referred resource."""
-    def __init__(self, *, kind: _Input[str], name: _Input[str], api_version: _Input[str | None] = None) -> None:
-        """CrossVersionObjectReference contains enough information to let you identify the referred resource.
-
-        :param api_version: API version of the referent
-        :param kind: Kind of the referent; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"
-        :param name: Name of the referent; More info: http://kubernetes.io/docs/user-guide/identifiers#names"""
-    kind: _Input[str]
-    """Kind of the referent; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds\""""
-    name: _Input[str]
-    """Name of the referent; More info: http://kubernetes.io/docs/user-guide/identifiers#names"""
-    api_version: _Input[str | None]
-    """API version of the referent"""
-
-class CrossVersionObjectReferenceArgsDict(_TypedDict, total=False):
-    """CrossVersionObjectReference contains enough information to let you identify the referred resource."""
-    kind: _Required[_Input[str]]
-    """Kind of the referent; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds\""""
-    name: _Required[_Input[str]]
-    """Name of the referent; More info: http://kubernetes.io/docs/user-guide/identifiers#names"""
-    api_version: _Input[str | None]
-    """API version of the referent"""
-
-class CrossVersionObjectReferencePatchArgs(_Args):
-    """CrossVersionObjectReference contains enough information to let you identify the referred resource."""
-    def __init__(self, *, api_version: _Input[str | None] = None, kind: _Input[str | None] = None, name: _Input[str | None] = None) -> None:
-        """CrossVersionObjectReference contains enough information to let you identify the referred resource.
-
-        :param api_version: API version of the referent
-        :param kind: Kind of the referent; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"
-        :param name: Name of the referent; More info: http://kubernetes.io/docs/user-guide/identifiers#names"""
-    api_version: _Input[str | None]
-    """API version of the referent"""
-    kind: _Input[str | None]
-    """Kind of the referent; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds\""""
-    name: _Input[str | None]
-    """Name of the referent; More info: http://kubernetes.io/docs/user-guide/identifiers#names"""
-
-class CrossVersionObjectReferencePatchArgsDict(_TypedDict, total=False):
-    """CrossVersionObjectReference contains enough information to let you identify the referred resource."""
-    api_version: _Input[str | None]
-    """API version of the referent"""
-    kind: _Input[str | None]
-    """Kind of the referent; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds\""""
-    name: _Input[str | None]
-    """Name of the referent; More info: http://kubernetes.io/docs/user-guide/identifiers#names"""
-
-class ExternalMetricSourceArgs(_Args):
-    """ExternalMetricSource indicates how to scale on a metric not associated with any Kubernetes object (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster). Exactly one "target" type should be set."""
-    def __init__(self, *, metric_name: _Input[str], metric_selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None = None, target_average_value: _Input[str | float | None] = None, target_value: _Input[str | float | None] = None) -> None:
-        """ExternalMetricSource indicates how to scale on a metric not associated with any Kubernetes object (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster). Exactly one "target" type should be set.
-
-        :param metric_name: metricName is the name of the metric in question.
-        :param metric_selector: metricSelector is used to identify a specific time series within a given metric.
-        :param target_average_value: targetAverageValue is the target per-pod value of global metric (as a quantity). Mutually exclusive with TargetValue.
-        :param target_value: targetValue is the target value of the metric (as a quantity). Mutually exclusive with TargetAverageValue."""
-    metric_name: _Input[str]
-    """metricName is the name of the metric in question."""
-    metric_selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
-    """metricSelector is used to identify a specific time series within a given metric."""
-    target_average_value: _Input[str | float | None]
-    """targetAverageValue is the target per-pod value of global metric (as a quantity). Mutually exclusive with TargetValue."""
-    target_value: _Input[str | float | None]
-    """targetValue is the target value of the metric (as a quantity). Mutually exclusive with TargetAverageValue."""
-
-class ExternalMetricSourceArgsDict(_TypedDict, total=False):
-    """ExternalMetricSource indicates how to scale on a metric not associated with any Kubernetes object (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster). Exactly one "target" type should be set."""
-    metric_name: _Required[_Input[str]]
-    """metricName is the name of the metric in question."""
-    metric_selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
-    """metricSelector is used to identify a specific time series within a given metric."""
-    target_average_value: _Input[str | float | None]
-    """targetAverageValue is the target per-pod value of global metric (as a quantity). Mutually exclusive with TargetValue."""
-    target_value: _Input[str | float | None]
-    """targetValue is the target value of the metric (as a quantity). Mutually exclusive with TargetAverageValue."""
-
-class ExternalMetricSourcePatchArgs(_Args):
-    """ExternalMetricSource indicates how to scale on a metric not associated with any Kubernetes object (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster). Exactly one "target" type should be set."""
-    def __init__(self, *, metric_name: _Input[str | None] = None, metric_selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None = None, target_average_value: _Input[str | float | None] = None, target_value: _Input[str | float | None] = None) -> None:
-        """ExternalMetricSource indicates how to scale on a metric not associated with any Kubernetes object (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster). Exactly one "target" type should be set.
-
-        :param metric_name: metricName is the name of the metric in question.
-        :param metric_selector: metricSelector is used to identify a specific time series within a given metric.
-        :param target_average_value: targetAverageValue is the target per-pod value of global metric (as a quantity). Mutually exclusive with TargetValue.
-        :param target_value: targetValue is the target value of the metric (as a quantity). Mutually exclusive with TargetAverageValue."""
-    metric_name: _Input[str | None]
-    """metricName is the name of the metric in question."""
-    metric_selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
-    """metricSelector is used to identify a specific time series within a given metric."""
-    target_average_value: _Input[str | float | None]
-    """targetAverageValue is the target per-pod value of global metric (as a quantity). Mutually exclusive with TargetValue."""
-    target_value: _Input[str | float | None]
-    """targetValue is the target value of the metric (as a quantity). Mutually exclusive with TargetAverageValue."""
-
-class ExternalMetricSourcePatchArgsDict(_TypedDict, total=False):
-    """ExternalMetricSource indicates how to scale on a metric not associated with any Kubernetes object (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster). Exactly one "target" type should be set."""
-    metric_name: _Input[str | None]
-    """metricName is the name of the metric in question."""
-    metric_selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
-    """metricSelector is used to identify a specific time series within a given metric."""
-    target_average_value: _Input[str | float | None]
-    """targetAverageValue is the target per-pod value of global metric (as a quantity). Mutually exclusive with TargetValue."""
-    target_value: _Input[str | float | None]
-    """targetValue is the target value of the metric (as a quantity). Mutually exclusive with TargetAverageValue."""
-
-class ExternalMetricStatusArgs(_Args):
-    """ExternalMetricStatus indicates the current value of a global metric not associated with any Kubernetes object."""
-    def __init__(self, *, current_value: _Input[str | float], metric_name: _Input[str], current_average_value: _Input[str | float | None] = None, metric_selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None = None) -> None:
-        """ExternalMetricStatus indicates the current value of a global metric not associated with any Kubernetes object.
-
-        :param current_average_value: currentAverageValue is the current value of metric averaged over autoscaled pods.
-        :param current_value: currentValue is the current value of the metric (as a quantity)
-        :param metric_name: metricName is the name of a metric used for autoscaling in metric system.
-        :param metric_selector: metricSelector is used to identify a specific time series within a given metric."""
-    current_value: _Input[str | float]
-    """currentValue is the current value of the metric (as a quantity)"""
-    metric_name: _Input[str]
-    """metricName is the name of a metric used for autoscaling in metric system."""
-    current_average_value: _Input[str | float | None]
-    """currentAverageValue is the current value of metric averaged over autoscaled pods."""
-    metric_selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
-    """metricSelector is used to identify a specific time series within a given metric."""
-
-class ExternalMetricStatusArgsDict(_TypedDict, total=False):
-    """ExternalMetricStatus indicates the current value of a global metric not associated with any Kubernetes object."""
-    current_value: _Required[_Input[str | float]]
-    """currentValue is the current value of the metric (as a quantity)"""
-    metric_name: _Required[_Input[str]]
-    """metricName is the name of a metric used for autoscaling in metric system."""
-    current_average_value: _Input[str | float | None]
-    """currentAverageValue is the current value of metric averaged over autoscaled pods."""
-    metric_selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
-    """metricSelector is used to identify a specific time series within a given metric."""
-
-class HorizontalPodAutoscalerArgs(_Args):
-    """HorizontalPodAutoscaler is the configuration for a horizontal pod autoscaler, which automatically manages the replica count of any resource implementing the scale subresource based on the metrics specified."""
-    def __init__(self, *, api_version: _Input[_Literal['autoscaling/v2beta1', None]] = None, kind: _Input[_Literal['HorizontalPodAutoscaler', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[HorizontalPodAutoscalerSpecArgsDict, HorizontalPodAutoscalerSpecArgs] | None = None, status: _InputObject[HorizontalPodAutoscalerStatusArgsDict, HorizontalPodAutoscalerStatusArgs] | None = None) -> None:
-        """HorizontalPodAutoscaler is the configuration for a horizontal pod autoscaler, which automatically manages the replica count of any resource implementing the scale subresource based on the metrics specified.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: spec is the specification for the behaviour of the autoscaler. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status.
-        :param status: status is the current information about the autoscaler."""
-    api_version: _Input[_Literal['autoscaling/v2beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['HorizontalPodAutoscaler', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[HorizontalPodAutoscalerSpecArgsDict, HorizontalPodAutoscalerSpecArgs] | None
-    """spec is the specification for the behaviour of the autoscaler. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status."""
-    status: _InputObject[HorizontalPodAutoscalerStatusArgsDict, HorizontalPodAutoscalerStatusArgs] | None
-    """status is the current information about the autoscaler."""
-
-class HorizontalPodAutoscalerArgsDict(_TypedDict, total=False):
-    """HorizontalPodAutoscaler is the configuration for a horizontal pod autoscaler, which automatically manages the replica count of any resource implementing the scale subresource based on the metrics specified."""
-    api_version: _Input[_Literal['autoscaling/v2beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['HorizontalPodAutoscaler', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[HorizontalPodAutoscalerSpecArgsDict, HorizontalPodAutoscalerSpecArgs] | None
-    """spec is the specification for the behaviour of the autoscaler. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status."""
-    status: _InputObject[HorizontalPodAutoscalerStatusArgsDict, HorizontalPodAutoscalerStatusArgs] | None
-    """status is the current information about the autoscaler."""
-
-class HorizontalPodAutoscalerConditionArgs(_Args):
-    """HorizontalPodAutoscalerCondition describes the state of a HorizontalPodAutoscaler at a certain point."""
-    def __init__(self, *, status: _Input[str], type: _Input[str], last_transition_time: _Input[str | None] = None, message: _Input[str | None] = None, reason: _Input[str | None] = None) -> None:
-        """HorizontalPodAutoscalerCondition describes the state of a HorizontalPodAutoscaler at a certain point.
-
-        :param last_transition_time: lastTransitionTime is the last time the condition transitioned from one status to another
-        :param message: message is a human-readable explanation containing details about the transition
-        :param reason: reason is the reason for the condition's last transition.
-        :param status: status is the status of the condition (True, False, Unknown)
-        :param type: type describes the current condition"""
-    status: _Input[str]
-    """status is the status of the condition (True, False, Unknown)"""
-    type: _Input[str]
-    """type describes the current condition"""
-    last_transition_time: _Input[str | None]
-    """lastTransitionTime is the last time the condition transitioned from one status to another"""
-    message: _Input[str | None]
-    """message is a human-readable explanation containing details about the transition"""
-    reason: _Input[str | None]
-    """reason is the reason for the condition's last transition."""
-
-class HorizontalPodAutoscalerConditionArgsDict(_TypedDict, total=False):
-    """HorizontalPodAutoscalerCondition describes the state of a HorizontalPodAutoscaler at a certain point."""
-    status: _Required[_Input[str]]
-    """status is the status of the condition (True, False, Unknown)"""
-    type: _Required[_Input[str]]
-    """type describes the current condition"""
-    last_transition_time: _Input[str | None]
-    """lastTransitionTime is the last time the condition transitioned from one status to another"""
-    message: _Input[str | None]
-    """message is a human-readable explanation containing details about the transition"""
-    reason: _Input[str | None]
-    """reason is the reason for the condition's last transition."""
-
-class HorizontalPodAutoscalerSpecArgs(_Args):
-    """HorizontalPodAutoscalerSpec describes the desired functionality of the HorizontalPodAutoscaler."""
-    def __init__(self, *, max_replicas: _Input[int], scale_target_ref: _InputObject[CrossVersionObjectReferenceArgsDict, CrossVersionObjectReferenceArgs], metrics: _InputList[_InputObject[MetricSpecArgsDict, MetricSpecArgs]] | None = None, min_replicas: _Input[int | None] = None) -> None:
-        """HorizontalPodAutoscalerSpec describes the desired functionality of the HorizontalPodAutoscaler.
-
-        :param max_replicas: maxReplicas is the upper limit for the number of replicas to which the autoscaler can scale up. It cannot be less that minReplicas.
-        :param metrics: metrics contains the specifications for which to use to calculate the desired replica count (the maximum replica count across all metrics will be used).  The desired replica count is calculated multiplying the ratio between the target value and the current value by the current number of pods.  Ergo, metrics used must decrease as the pod count is increased, and vice-versa.  See the individual metric source types for more information about how each type of metric must respond.
-        :param min_replicas: minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available.
-        :param scale_target_ref: scaleTargetRef points to the target resource to scale, and is used to the pods for which metrics should be collected, as well as to actually change the replica count."""
-    max_replicas: _Input[int]
-    """maxReplicas is the upper limit for the number of replicas to which the autoscaler can scale up. It cannot be less that minReplicas."""
-    scale_target_ref: _InputObject[CrossVersionObjectReferenceArgsDict, CrossVersionObjectReferenceArgs]
-    """scaleTargetRef points to the target resource to scale, and is used to the pods for which metrics should be collected, as well as to actually change the replica count."""
-    metrics: _InputList[_InputObject[MetricSpecArgsDict, MetricSpecArgs]] | None
-    """metrics contains the specifications for which to use to calculate the desired replica count (the maximum replica count across all metrics will be used).  The desired replica count is calculated multiplying the ratio between the target value and the current value by the current number of pods.  Ergo, metrics used must decrease as the pod count is increased, and vice-versa.  See the individual metric source types for more information about how each type of metric must respond."""
-    min_replicas: _Input[int | None]
-    """minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available."""
-
-class HorizontalPodAutoscalerSpecArgsDict(_TypedDict, total=False):
-    """HorizontalPodAutoscalerSpec describes the desired functionality of the HorizontalPodAutoscaler."""
-    max_replicas: _Required[_Input[int]]
-    """maxReplicas is the upper limit for the number of replicas to which the autoscaler can scale up. It cannot be less that minReplicas."""
-    scale_target_ref: _Required[_InputObject[CrossVersionObjectReferenceArgsDict, CrossVersionObjectReferenceArgs]]
-    """scaleTargetRef points to the target resource to scale, and is used to the pods for which metrics should be collected, as well as to actually change the replica count."""
-    metrics: _InputList[_InputObject[MetricSpecArgsDict, MetricSpecArgs]] | None
-    """metrics contains the specifications for which to use to calculate the desired replica count (the maximum replica count across all metrics will be used).  The desired replica count is calculated multiplying the ratio between the target value and the current value by the current number of pods.  Ergo, metrics used must decrease as the pod count is increased, and vice-versa.  See the individual metric source types for more information about how each type of metric must respond."""
-    min_replicas: _Input[int | None]
-    """minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available."""
-
-class HorizontalPodAutoscalerSpecPatchArgs(_Args):
-    """HorizontalPodAutoscalerSpec describes the desired functionality of the HorizontalPodAutoscaler."""
-    def __init__(self, *, max_replicas: _Input[int | None] = None, metrics: _InputList[_InputObject[MetricSpecPatchArgsDict, MetricSpecPatchArgs | MetricSpecArgs]] | None = None, min_replicas: _Input[int | None] = None, scale_target_ref: _InputObject[CrossVersionObjectReferencePatchArgsDict, CrossVersionObjectReferencePatchArgs | CrossVersionObjectReferenceArgs] | None = None) -> None:
-        """HorizontalPodAutoscalerSpec describes the desired functionality of the HorizontalPodAutoscaler.
-
-        :param max_replicas: maxReplicas is the upper limit for the number of replicas to which the autoscaler can scale up. It cannot be less that minReplicas.
-        :param metrics: metrics contains the specifications for which to use to calculate the desired replica count (the maximum replica count across all metrics will be used).  The desired replica count is calculated multiplying the ratio between the target value and the current value by the current number of pods.  Ergo, metrics used must decrease as the pod count is increased, and vice-versa.  See the individual metric source types for more information about how each type of metric must respond.
-        :param min_replicas: minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available.
-        :param scale_target_ref: scaleTargetRef points to the target resource to scale, and is used to the pods for which metrics should be collected, as well as to actually change the replica count."""
-    max_replicas: _Input[int | None]
-    """maxReplicas is the upper limit for the number of replicas to which the autoscaler can scale up. It cannot be less that minReplicas."""
-    metrics: _InputList[_InputObject[MetricSpecPatchArgsDict, MetricSpecPatchArgs | MetricSpecArgs]] | None
-    """metrics contains the specifications for which to use to calculate the desired replica count (the maximum replica count across all metrics will be used).  The desired replica count is calculated multiplying the ratio between the target value and the current value by the current number of pods.  Ergo, metrics used must decrease as the pod count is increased, and vice-versa.  See the individual metric source types for more information about how each type of metric must respond."""
-    min_replicas: _Input[int | None]
-    """minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available."""
-    scale_target_ref: _InputObject[CrossVersionObjectReferencePatchArgsDict, CrossVersionObjectReferencePatchArgs | CrossVersionObjectReferenceArgs] | None
-    """scaleTargetRef points to the target resource to scale, and is used to the pods for which metrics should be collected, as well as to actually change the replica count."""
-
-class HorizontalPodAutoscalerSpecPatchArgsDict(_TypedDict, total=False):
-    """HorizontalPodAutoscalerSpec describes the desired functionality of the HorizontalPodAutoscaler."""
-    max_replicas: _Input[int | None]
-    """maxReplicas is the upper limit for the number of replicas to which the autoscaler can scale up. It cannot be less that minReplicas."""
-    metrics: _InputList[_InputObject[MetricSpecPatchArgsDict, MetricSpecPatchArgs | MetricSpecArgs]] | None
-    """metrics contains the specifications for which to use to calculate the desired replica count (the maximum replica count across all metrics will be used).  The desired replica count is calculated multiplying the ratio between the target value and the current value by the current number of pods.  Ergo, metrics used must decrease as the pod count is increased, and vice-versa.  See the individual metric source types for more information about how each type of metric must respond."""
-    min_replicas: _Input[int | None]
-    """minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available."""
-    scale_target_ref: _InputObject[CrossVersionObjectReferencePatchArgsDict, CrossVersionObjectReferencePatchArgs | CrossVersionObjectReferenceArgs] | None
-    """scaleTargetRef points to the target resource to scale, and is used to the pods for which metrics should be collected, as well as to actually change the replica count."""
-
-class HorizontalPodAutoscalerStatusArgs(_Args):
-    """HorizontalPodAutoscalerStatus describes the current status of a horizontal pod autoscaler."""
-    def __init__(self, *, current_replicas: _Input[int], desired_replicas: _Input[int], conditions: _InputList[_InputObject[HorizontalPodAutoscalerConditionArgsDict, HorizontalPodAutoscalerConditionArgs]] | None = None, current_metrics: _InputList[_InputObject[MetricStatusArgsDict, MetricStatusArgs]] | None = None, last_scale_time: _Input[str | None] = None, observed_generation: _Input[int | None] = None) -> None:
-        """HorizontalPodAutoscalerStatus describes the current status of a horizontal pod autoscaler.
-
-        :param conditions: conditions is the set of conditions required for this autoscaler to scale its target, and indicates whether or not those conditions are met.
-        :param current_metrics: currentMetrics is the last read state of the metrics used by this autoscaler.
-        :param current_replicas: currentReplicas is current number of replicas of pods managed by this autoscaler, as last seen by the autoscaler.
-        :param desired_replicas: desiredReplicas is the desired number of replicas of pods managed by this autoscaler, as last calculated by the autoscaler.
-        :param last_scale_time: lastScaleTime is the last time the HorizontalPodAutoscaler scaled the number of pods, used by the autoscaler to control how often the number of pods is changed.
-        :param observed_generation: observedGeneration is the most recent generation observed by this autoscaler."""
-    current_replicas: _Input[int]
-    """currentReplicas is current number of replicas of pods managed by this autoscaler, as last seen by the autoscaler."""
-    desired_replicas: _Input[int]
-    """desiredReplicas is the desired number of replicas of pods managed by this autoscaler, as last calculated by the autoscaler."""
-    conditions: _InputList[_InputObject[HorizontalPodAutoscalerConditionArgsDict, HorizontalPodAutoscalerConditionArgs]] | None
-    """conditions is the set of conditions required for this autoscaler to scale its target, and indicates whether or not those conditions are met."""
-    current_metrics: _InputList[_InputObject[MetricStatusArgsDict, MetricStatusArgs]] | None
-    """currentMetrics is the last read state of the metrics used by this autoscaler."""
-    last_scale_time: _Input[str | None]
-    """lastScaleTime is the last time the HorizontalPodAutoscaler scaled the number of pods, used by the autoscaler to control how often the number of pods is changed."""
-    observed_generation: _Input[int | None]
-    """observedGeneration is the most recent generation observed by this autoscaler."""
-
-class HorizontalPodAutoscalerStatusArgsDict(_TypedDict, total=False):
-    """HorizontalPodAutoscalerStatus describes the current status of a horizontal pod autoscaler."""
-    current_replicas: _Required[_Input[int]]
-    """currentReplicas is current number of replicas of pods managed by this autoscaler, as last seen by the autoscaler."""
-    desired_replicas: _Required[_Input[int]]
-    """desiredReplicas is the desired number of replicas of pods managed by this autoscaler, as last calculated by the autoscaler."""
-    conditions: _InputList[_InputObject[HorizontalPodAutoscalerConditionArgsDict, HorizontalPodAutoscalerConditionArgs]] | None
-    """conditions is the set of conditions required for this autoscaler to scale its target, and indicates whether or not those conditions are met."""
-    current_metrics: _InputList[_InputObject[MetricStatusArgsDict, MetricStatusArgs]] | None
-    """currentMetrics is the last read state of the metrics used by this autoscaler."""
-    last_scale_time: _Input[str | None]
-    """lastScaleTime is the last time the HorizontalPodAutoscaler scaled the number of pods, used by the autoscaler to control how often the number of pods is changed."""
-    observed_generation: _Input[int | None]
-    """observedGeneration is the most recent generation observed by this autoscaler."""
-
-class MetricSpecArgs(_Args):
-    """MetricSpec specifies how to scale based on a single metric (only `type` and one other matching field should be set at once)."""
-    def __init__(self, *, type: _Input[str], container_resource: _InputObject[ContainerResourceMetricSourceArgsDict, ContainerResourceMetricSourceArgs] | None = None, external: _InputObject[ExternalMetricSourceArgsDict, ExternalMetricSourceArgs] | None = None, object: _InputObject[ObjectMetricSourceArgsDict, ObjectMetricSourceArgs] | None = None, pods: _InputObject[PodsMetricSourceArgsDict, PodsMetricSourceArgs] | None = None, resource: _InputObject[ResourceMetricSourceArgsDict, ResourceMetricSourceArgs] | None = None) -> None:
-        """MetricSpec specifies how to scale based on a single metric (only `type` and one other matching field should be set at once).
-
-        :param container_resource: container resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing a single container in each pod of the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source. This is an alpha feature and can be enabled by the HPAContainerMetrics feature flag.
-        :param external: external refers to a global metric that is not associated with any Kubernetes object. It allows autoscaling based on information coming from components running outside of cluster (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster).
-        :param object: object refers to a metric describing a single kubernetes object (for example, hits-per-second on an Ingress object).
-        :param pods: pods refers to a metric describing each pod in the current scale target (for example, transactions-processed-per-second).  The values will be averaged together before being compared to the target value.
-        :param resource: resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing each pod in the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.
-        :param type: type is the type of metric source.  It should be one of "ContainerResource", "External", "Object", "Pods" or "Resource", each mapping to a matching field in the object. Note: "ContainerResource" type is available on when the feature-gate HPAContainerMetrics is enabled"""
-    type: _Input[str]
-    """type is the type of metric source.  It should be one of "ContainerResource", "External", "Object", "Pods" or "Resource", each mapping to a matching field in the object. Note: "ContainerResource" type is available on when the feature-gate HPAContainerMetrics is enabled"""
-    container_resource: _InputObject[ContainerResourceMetricSourceArgsDict, ContainerResourceMetricSourceArgs] | None
-    """container resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing a single container in each pod of the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source. This is an alpha feature and can be enabled by the HPAContainerMetrics feature flag."""
-    external: _InputObject[ExternalMetricSourceArgsDict, ExternalMetricSourceArgs] | None
-    """external refers to a global metric that is not associated with any Kubernetes object. It allows autoscaling based on information coming from components running outside of cluster (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster)."""
-    object: _InputObject[ObjectMetricSourceArgsDict, ObjectMetricSourceArgs] | None
-    """object refers to a metric describing a single kubernetes object (for example, hits-per-second on an Ingress object)."""
-    pods: _InputObject[PodsMetricSourceArgsDict, PodsMetricSourceArgs] | None
-    """pods refers to a metric describing each pod in the current scale target (for example, transactions-processed-per-second).  The values will be averaged together before being compared to the target value."""
-    resource: _InputObject[ResourceMetricSourceArgsDict, ResourceMetricSourceArgs] | None
-    """resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing each pod in the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
-
-class MetricSpecArgsDict(_TypedDict, total=False):
-    """MetricSpec specifies how to scale based on a single metric (only `type` and one other matching field should be set at once)."""
-    type: _Required[_Input[str]]
-    """type is the type of metric source.  It should be one of "ContainerResource", "External", "Object", "Pods" or "Resource", each mapping to a matching field in the object. Note: "ContainerResource" type is available on when the feature-gate HPAContainerMetrics is enabled"""
-    container_resource: _InputObject[ContainerResourceMetricSourceArgsDict, ContainerResourceMetricSourceArgs] | None
-    """container resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing a single container in each pod of the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source. This is an alpha feature and can be enabled by the HPAContainerMetrics feature flag."""
-    external: _InputObject[ExternalMetricSourceArgsDict, ExternalMetricSourceArgs] | None
-    """external refers to a global metric that is not associated with any Kubernetes object. It allows autoscaling based on information coming from components running outside of cluster (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster)."""
-    object: _InputObject[ObjectMetricSourceArgsDict, ObjectMetricSourceArgs] | None
-    """object refers to a metric describing a single kubernetes object (for example, hits-per-second on an Ingress object)."""
-    pods: _InputObject[PodsMetricSourceArgsDict, PodsMetricSourceArgs] | None
-    """pods refers to a metric describing each pod in the current scale target (for example, transactions-processed-per-second).  The values will be averaged together before being compared to the target value."""
-    resource: _InputObject[ResourceMetricSourceArgsDict, ResourceMetricSourceArgs] | None
-    """resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing each pod in the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
-
-class MetricSpecPatchArgs(_Args):
-    """MetricSpec specifies how to scale based on a single metric (only `type` and one other matching field should be set at once)."""
-    def __init__(self, *, container_resource: _InputObject[ContainerResourceMetricSourcePatchArgsDict, ContainerResourceMetricSourcePatchArgs | ContainerResourceMetricSourceArgs] | None = None, external: _InputObject[ExternalMetricSourcePatchArgsDict, ExternalMetricSourcePatchArgs | ExternalMetricSourceArgs] | None = None, object: _InputObject[ObjectMetricSourcePatchArgsDict, ObjectMetricSourcePatchArgs | ObjectMetricSourceArgs] | None = None, pods: _InputObject[PodsMetricSourcePatchArgsDict, PodsMetricSourcePatchArgs | PodsMetricSourceArgs] | None = None, resource: _InputObject[ResourceMetricSourcePatchArgsDict, ResourceMetricSourcePatchArgs | ResourceMetricSourceArgs] | None = None, type: _Input[str | None] = None) -> None:
-        """MetricSpec specifies how to scale based on a single metric (only `type` and one other matching field should be set at once).
-
-        :param container_resource: container resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing a single container in each pod of the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source. This is an alpha feature and can be enabled by the HPAContainerMetrics feature flag.
-        :param external: external refers to a global metric that is not associated with any Kubernetes object. It allows autoscaling based on information coming from components running outside of cluster (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster).
-        :param object: object refers to a metric describing a single kubernetes object (for example, hits-per-second on an Ingress object).
-        :param pods: pods refers to a metric describing each pod in the current scale target (for example, transactions-processed-per-second).  The values will be averaged together before being compared to the target value.
-        :param resource: resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing each pod in the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.
-        :param type: type is the type of metric source.  It should be one of "ContainerResource", "External", "Object", "Pods" or "Resource", each mapping to a matching field in the object. Note: "ContainerResource" type is available on when the feature-gate HPAContainerMetrics is enabled"""
-    container_resource: _InputObject[ContainerResourceMetricSourcePatchArgsDict, ContainerResourceMetricSourcePatchArgs | ContainerResourceMetricSourceArgs] | None
-    """container resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing a single container in each pod of the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source. This is an alpha feature and can be enabled by the HPAContainerMetrics feature flag."""
-    external: _InputObject[ExternalMetricSourcePatchArgsDict, ExternalMetricSourcePatchArgs | ExternalMetricSourceArgs] | None
-    """external refers to a global metric that is not associated with any Kubernetes object. It allows autoscaling based on information coming from components running outside of cluster (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster)."""
-    object: _InputObject[ObjectMetricSourcePatchArgsDict, ObjectMetricSourcePatchArgs | ObjectMetricSourceArgs] | None
-    """object refers to a metric describing a single kubernetes object (for example, hits-per-second on an Ingress object)."""
-    pods: _InputObject[PodsMetricSourcePatchArgsDict, PodsMetricSourcePatchArgs | PodsMetricSourceArgs] | None
-    """pods refers to a metric describing each pod in the current scale target (for example, transactions-processed-per-second).  The values will be averaged together before being compared to the target value."""
-    resource: _InputObject[ResourceMetricSourcePatchArgsDict, ResourceMetricSourcePatchArgs | ResourceMetricSourceArgs] | None
-    """resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing each pod in the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
-    type: _Input[str | None]
-    """type is the type of metric source.  It should be one of "ContainerResource", "External", "Object", "Pods" or "Resource", each mapping to a matching field in the object. Note: "ContainerResource" type is available on when the feature-gate HPAContainerMetrics is enabled"""
-
-class MetricSpecPatchArgsDict(_TypedDict, total=False):
-    """MetricSpec specifies how to scale based on a single metric (only `type` and one other matching field should be set at once)."""
-    container_resource: _InputObject[ContainerResourceMetricSourcePatchArgsDict, ContainerResourceMetricSourcePatchArgs | ContainerResourceMetricSourceArgs] | None
-    """container resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing a single container in each pod of the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source. This is an alpha feature and can be enabled by the HPAContainerMetrics feature flag."""
-    external: _InputObject[ExternalMetricSourcePatchArgsDict, ExternalMetricSourcePatchArgs | ExternalMetricSourceArgs] | None
-    """external refers to a global metric that is not associated with any Kubernetes object. It allows autoscaling based on information coming from components running outside of cluster (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster)."""
-    object: _InputObject[ObjectMetricSourcePatchArgsDict, ObjectMetricSourcePatchArgs | ObjectMetricSourceArgs] | None
-    """object refers to a metric describing a single kubernetes object (for example, hits-per-second on an Ingress object)."""
-    pods: _InputObject[PodsMetricSourcePatchArgsDict, PodsMetricSourcePatchArgs | PodsMetricSourceArgs] | None
-    """pods refers to a metric describing each pod in the current scale target (for example, transactions-processed-per-second).  The values will be averaged together before being compared to the target value."""
-    resource: _InputObject[ResourceMetricSourcePatchArgsDict, ResourceMetricSourcePatchArgs | ResourceMetricSourceArgs] | None
-    """resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing each pod in the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
-    type: _Input[str | None]
-    """type is the type of metric source.  It should be one of "ContainerResource", "External", "Object", "Pods" or "Resource", each mapping to a matching field in the object. Note: "ContainerResource" type is available on when the feature-gate HPAContainerMetrics is enabled"""
-
-class MetricStatusArgs(_Args):
-    """MetricStatus describes the last-read state of a single metric."""
-    def __init__(self, *, type: _Input[str], container_resource: _InputObject[ContainerResourceMetricStatusArgsDict, ContainerResourceMetricStatusArgs] | None = None, external: _InputObject[ExternalMetricStatusArgsDict, ExternalMetricStatusArgs] | None = None, object: _InputObject[ObjectMetricStatusArgsDict, ObjectMetricStatusArgs] | None = None, pods: _InputObject[PodsMetricStatusArgsDict, PodsMetricStatusArgs] | None = None, resource: _InputObject[ResourceMetricStatusArgsDict, ResourceMetricStatusArgs] | None = None) -> None:
-        """MetricStatus describes the last-read state of a single metric.
-
-        :param container_resource: container resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing a single container in each pod in the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.
-        :param external: external refers to a global metric that is not associated with any Kubernetes object. It allows autoscaling based on information coming from components running outside of cluster (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster).
-        :param object: object refers to a metric describing a single kubernetes object (for example, hits-per-second on an Ingress object).
-        :param pods: pods refers to a metric describing each pod in the current scale target (for example, transactions-processed-per-second).  The values will be averaged together before being compared to the target value.
-        :param resource: resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing each pod in the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.
-        :param type: type is the type of metric source.  It will be one of "ContainerResource", "External", "Object", "Pods" or "Resource", each corresponds to a matching field in the object. Note: "ContainerResource" type is available on when the feature-gate HPAContainerMetrics is enabled"""
-    type: _Input[str]
-    """type is the type of metric source.  It will be one of "ContainerResource", "External", "Object", "Pods" or "Resource", each corresponds to a matching field in the object. Note: "ContainerResource" type is available on when the feature-gate HPAContainerMetrics is enabled"""
-    container_resource: _InputObject[ContainerResourceMetricStatusArgsDict, ContainerResourceMetricStatusArgs] | None
-    """container resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing a single container in each pod in the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
-    external: _InputObject[ExternalMetricStatusArgsDict, ExternalMetricStatusArgs] | None
-    """external refers to a global metric that is not associated with any Kubernetes object. It allows autoscaling based on information coming from components running outside of cluster (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster)."""
-    object: _InputObject[ObjectMetricStatusArgsDict, ObjectMetricStatusArgs] | None
-    """object refers to a metric describing a single kubernetes object (for example, hits-per-second on an Ingress object)."""
-    pods: _InputObject[PodsMetricStatusArgsDict, PodsMetricStatusArgs] | None
-    """pods refers to a metric describing each pod in the current scale target (for example, transactions-processed-per-second).  The values will be averaged together before being compared to the target value."""
-    resource: _InputObject[ResourceMetricStatusArgsDict, ResourceMetricStatusArgs] | None
-    """resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing each pod in the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
-
-class MetricStatusArgsDict(_TypedDict, total=False):
-    """MetricStatus describes the last-read state of a single metric."""
-    type: _Required[_Input[str]]
-    """type is the type of metric source.  It will be one of "ContainerResource", "External", "Object", "Pods" or "Resource", each corresponds to a matching field in the object. Note: "ContainerResource" type is available on when the feature-gate HPAContainerMetrics is enabled"""
-    container_resource: _InputObject[ContainerResourceMetricStatusArgsDict, ContainerResourceMetricStatusArgs] | None
-    """container resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing a single container in each pod in the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
-    external: _InputObject[ExternalMetricStatusArgsDict, ExternalMetricStatusArgs] | None
-    """external refers to a global metric that is not associated with any Kubernetes object. It allows autoscaling based on information coming from components running outside of cluster (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster)."""
-    object: _InputObject[ObjectMetricStatusArgsDict, ObjectMetricStatusArgs] | None
-    """object refers to a metric describing a single kubernetes object (for example, hits-per-second on an Ingress object)."""
-    pods: _InputObject[PodsMetricStatusArgsDict, PodsMetricStatusArgs] | None
-    """pods refers to a metric describing each pod in the current scale target (for example, transactions-processed-per-second).  The values will be averaged together before being compared to the target value."""
-    resource: _InputObject[ResourceMetricStatusArgsDict, ResourceMetricStatusArgs] | None
-    """resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing each pod in the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
-
-class ObjectMetricSourceArgs(_Args):
-    """ObjectMetricSource indicates how to scale on a metric describing a kubernetes object (for example, hits-per-second on an Ingress object)."""
-    def __init__(self, *, metric_name: _Input[str], target: _InputObject[CrossVersionObjectReferenceArgsDict, CrossVersionObjectReferenceArgs], target_value: _Input[str | float], average_value: _Input[str | float | None] = None, selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None = None) -> None:
-        """ObjectMetricSource indicates how to scale on a metric describing a kubernetes object (for example, hits-per-second on an Ingress object).
-
-        :param average_value: averageValue is the target value of the average of the metric across all relevant pods (as a quantity)
-        :param metric_name: metricName is the name of the metric in question.
-        :param selector: selector is the string-encoded form of a standard kubernetes label selector for the given metric When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping When unset, just the metricName will be used to gather metrics.
-        :param target: target is the described Kubernetes object.
-        :param target_value: targetValue is the target value of the metric (as a quantity)."""
-    metric_name: _Input[str]
-    """metricName is the name of the metric in question."""
-    target: _InputObject[CrossVersionObjectReferenceArgsDict, CrossVersionObjectReferenceArgs]
-    """target is the described Kubernetes object."""
-    target_value: _Input[str | float]
-    """targetValue is the target value of the metric (as a quantity)."""
-    average_value: _Input[str | float | None]
-    """averageValue is the target value of the average of the metric across all relevant pods (as a quantity)"""
-    selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
-    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping When unset, just the metricName will be used to gather metrics."""
-
-class ObjectMetricSourceArgsDict(_TypedDict, total=False):
-    """ObjectMetricSource indicates how to scale on a metric describing a kubernetes object (for example, hits-per-second on an Ingress object)."""
-    metric_name: _Required[_Input[str]]
-    """metricName is the name of the metric in question."""
-    target: _Required[_InputObject[CrossVersionObjectReferenceArgsDict, CrossVersionObjectReferenceArgs]]
-    """target is the described Kubernetes object."""
-    target_value: _Required[_Input[str | float]]
-    """targetValue is the target value of the metric (as a quantity)."""
-    average_value: _Input[str | float | None]
-    """averageValue is the target value of the average of the metric across all relevant pods (as a quantity)"""
-    selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
-    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping When unset, just the metricName will be used to gather metrics."""
-
-class ObjectMetricSourcePatchArgs(_Args):
-    """ObjectMetricSource indicates how to scale on a metric describing a kubernetes object (for example, hits-per-second on an Ingress object)."""
-    def __init__(self, *, average_value: _Input[str | float | None] = None, metric_name: _Input[str | None] = None, selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None = None, target: _InputObject[CrossVersionObjectReferencePatchArgsDict, CrossVersionObjectReferencePatchArgs | CrossVersionObjectReferenceArgs] | None = None, target_value: _Input[str | float | None] = None) -> None:
-        """ObjectMetricSource indicates how to scale on a metric describing a kubernetes object (for example, hits-per-second on an Ingress object).
-
-        :param average_value: averageValue is the target value of the average of the metric across all relevant pods (as a quantity)
-        :param metric_name: metricName is the name of the metric in question.
-        :param selector: selector is the string-encoded form of a standard kubernetes label selector for the given metric When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping When unset, just the metricName will be used to gather metrics.
-        :param target: target is the described Kubernetes object.
-        :param target_value: targetValue is the target value of the metric (as a quantity)."""
-    average_value: _Input[str | float | None]
-    """averageValue is the target value of the average of the metric across all relevant pods (as a quantity)"""
-    metric_name: _Input[str | None]
-    """metricName is the name of the metric in question."""
-    selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
-    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping When unset, just the metricName will be used to gather metrics."""
-    target: _InputObject[CrossVersionObjectReferencePatchArgsDict, CrossVersionObjectReferencePatchArgs | CrossVersionObjectReferenceArgs] | None
-    """target is the described Kubernetes object."""
-    target_value: _Input[str | float | None]
-    """targetValue is the target value of the metric (as a quantity)."""
-
-class ObjectMetricSourcePatchArgsDict(_TypedDict, total=False):
-    """ObjectMetricSource indicates how to scale on a metric describing a kubernetes object (for example, hits-per-second on an Ingress object)."""
-    average_value: _Input[str | float | None]
-    """averageValue is the target value of the average of the metric across all relevant pods (as a quantity)"""
-    metric_name: _Input[str | None]
-    """metricName is the name of the metric in question."""
-    selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
-    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping When unset, just the metricName will be used to gather metrics."""
-    target: _InputObject[CrossVersionObjectReferencePatchArgsDict, CrossVersionObjectReferencePatchArgs | CrossVersionObjectReferenceArgs] | None
-    """target is the described Kubernetes object."""
-    target_value: _Input[str | float | None]
-    """targetValue is the target value of the metric (as a quantity)."""
-
-class ObjectMetricStatusArgs(_Args):
-    """ObjectMetricStatus indicates the current value of a metric describing a kubernetes object (for example, hits-per-second on an Ingress object)."""
-    def __init__(self, *, current_value: _Input[str | float], metric_name: _Input[str], target: _InputObject[CrossVersionObjectReferenceArgsDict, CrossVersionObjectReferenceArgs], average_value: _Input[str | float | None] = None, selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None = None) -> None:
-        """ObjectMetricStatus indicates the current value of a metric describing a kubernetes object (for example, hits-per-second on an Ingress object).
-
-        :param average_value: averageValue is the current value of the average of the metric across all relevant pods (as a quantity)
-        :param current_value: currentValue is the current value of the metric (as a quantity).
-        :param metric_name: metricName is the name of the metric in question.
-        :param selector: selector is the string-encoded form of a standard kubernetes label selector for the given metric When set in the ObjectMetricSource, it is passed as an additional parameter to the metrics server for more specific metrics scoping. When unset, just the metricName will be used to gather metrics.
-        :param target: target is the described Kubernetes object."""
-    current_value: _Input[str | float]
-    """currentValue is the current value of the metric (as a quantity)."""
-    metric_name: _Input[str]
-    """metricName is the name of the metric in question."""
-    target: _InputObject[CrossVersionObjectReferenceArgsDict, CrossVersionObjectReferenceArgs]
-    """target is the described Kubernetes object."""
-    average_value: _Input[str | float | None]
-    """averageValue is the current value of the average of the metric across all relevant pods (as a quantity)"""
-    selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
-    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set in the ObjectMetricSource, it is passed as an additional parameter to the metrics server for more specific metrics scoping. When unset, just the metricName will be used to gather metrics."""
-
-class ObjectMetricStatusArgsDict(_TypedDict, total=False):
-    """ObjectMetricStatus indicates the current value of a metric describing a kubernetes object (for example, hits-per-second on an Ingress object)."""
-    current_value: _Required[_Input[str | float]]
-    """currentValue is the current value of the metric (as a quantity)."""
-    metric_name: _Required[_Input[str]]
-    """metricName is the name of the metric in question."""
-    target: _Required[_InputObject[CrossVersionObjectReferenceArgsDict, CrossVersionObjectReferenceArgs]]
-    """target is the described Kubernetes object."""
-    average_value: _Input[str | float | None]
-    """averageValue is the current value of the average of the metric across all relevant pods (as a quantity)"""
-    selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
-    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set in the ObjectMetricSource, it is passed as an additional parameter to the metrics server for more specific metrics scoping. When unset, just the metricName will be used to gather metrics."""
-
-class PodsMetricSourceArgs(_Args):
-    """PodsMetricSource indicates how to scale on a metric describing each pod in the current scale target (for example, transactions-processed-per-second). The values will be averaged together before being compared to the target value."""
-    def __init__(self, *, metric_name: _Input[str], target_average_value: _Input[str | float], selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None = None) -> None:
-        """PodsMetricSource indicates how to scale on a metric describing each pod in the current scale target (for example, transactions-processed-per-second). The values will be averaged together before being compared to the target value.
-
-        :param metric_name: metricName is the name of the metric in question
-        :param selector: selector is the string-encoded form of a standard kubernetes label selector for the given metric When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping When unset, just the metricName will be used to gather metrics.
-        :param target_average_value: targetAverageValue is the target value of the average of the metric across all relevant pods (as a quantity)"""
-    metric_name: _Input[str]
-    """metricName is the name of the metric in question"""
-    target_average_value: _Input[str | float]
-    """targetAverageValue is the target value of the average of the metric across all relevant pods (as a quantity)"""
-    selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
-    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping When unset, just the metricName will be used to gather metrics."""
-
-class PodsMetricSourceArgsDict(_TypedDict, total=False):
-    """PodsMetricSource indicates how to scale on a metric describing each pod in the current scale target (for example, transactions-processed-per-second). The values will be averaged together before being compared to the target value."""
-    metric_name: _Required[_Input[str]]
-    """metricName is the name of the metric in question"""
-    target_average_value: _Required[_Input[str | float]]
-    """targetAverageValue is the target value of the average of the metric across all relevant pods (as a quantity)"""
-    selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
-    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping When unset, just the metricName will be used to gather metrics."""
-
-class PodsMetricSourcePatchArgs(_Args):
-    """PodsMetricSource indicates how to scale on a metric describing each pod in the current scale target (for example, transactions-processed-per-second). The values will be averaged together before being compared to the target value."""
-    def __init__(self, *, metric_name: _Input[str | None] = None, selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None = None, target_average_value: _Input[str | float | None] = None) -> None:
-        """PodsMetricSource indicates how to scale on a metric describing each pod in the current scale target (for example, transactions-processed-per-second). The values will be averaged together before being compared to the target value.
-
-        :param metric_name: metricName is the name of the metric in question
-        :param selector: selector is the string-encoded form of a standard kubernetes label selector for the given metric When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping When unset, just the metricName will be used to gather metrics.
-        :param target_average_value: targetAverageValue is the target value of the average of the metric across all relevant pods (as a quantity)"""
-    metric_name: _Input[str | None]
-    """metricName is the name of the metric in question"""
-    selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
-    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping When unset, just the metricName will be used to gather metrics."""
-    target_average_value: _Input[str | float | None]
-    """targetAverageValue is the target value of the average of the metric across all relevant pods (as a quantity)"""
-
-class PodsMetricSourcePatchArgsDict(_TypedDict, total=False):
-    """PodsMetricSource indicates how to scale on a metric describing each pod in the current scale target (for example, transactions-processed-per-second). The values will be averaged together before being compared to the target value."""
-    metric_name: _Input[str | None]
-    """metricName is the name of the metric in question"""
-    selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
-    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping When unset, just the metricName will be used to gather metrics."""
-    target_average_value: _Input[str | float | None]
-    """targetAverageValue is the target value of the average of the metric across all relevant pods (as a quantity)"""
-
-class PodsMetricStatusArgs(_Args):
-    """PodsMetricStatus indicates the current value of a metric describing each pod in the current scale target (for example, transactions-processed-per-second)."""
-    def __init__(self, *, current_average_value: _Input[str | float], metric_name: _Input[str], selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None = None) -> None:
-        """PodsMetricStatus indicates the current value of a metric describing each pod in the current scale target (for example, transactions-processed-per-second).
-
-        :param current_average_value: currentAverageValue is the current value of the average of the metric across all relevant pods (as a quantity)
-        :param metric_name: metricName is the name of the metric in question
-        :param selector: selector is the string-encoded form of a standard kubernetes label selector for the given metric When set in the PodsMetricSource, it is passed as an additional parameter to the metrics server for more specific metrics scoping. When unset, just the metricName will be used to gather metrics."""
-    current_average_value: _Input[str | float]
-    """currentAverageValue is the current value of the average of the metric across all relevant pods (as a quantity)"""
-    metric_name: _Input[str]
-    """metricName is the name of the metric in question"""
-    selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
-    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set in the PodsMetricSource, it is passed as an additional parameter to the metrics server for more specific metrics scoping. When unset, just the metricName will be used to gather metrics."""
-
-class PodsMetricStatusArgsDict(_TypedDict, total=False):
-    """PodsMetricStatus indicates the current value of a metric describing each pod in the current scale target (for example, transactions-processed-per-second)."""
-    current_average_value: _Required[_Input[str | float]]
-    """currentAverageValue is the current value of the average of the metric across all relevant pods (as a quantity)"""
-    metric_name: _Required[_Input[str]]
-    """metricName is the name of the metric in question"""
-    selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
-    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set in the PodsMetricSource, it is passed as an additional parameter to the metrics server for more specific metrics scoping. When unset, just the metricName will be used to gather metrics."""
-
-class ResourceMetricSourceArgs(_Args):
-    """ResourceMetricSource indicates how to scale on a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  The values will be averaged together before being compared to the target.  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.  Only one "target" type should be set."""
-    def __init__(self, *, name: _Input[str], target_average_utilization: _Input[int | None] = None, target_average_value: _Input[str | float | None] = None) -> None:
-        """ResourceMetricSource indicates how to scale on a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  The values will be averaged together before being compared to the target.  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.  Only one "target" type should be set.
-
-        :param name: name is the name of the resource in question.
-        :param target_average_utilization: targetAverageUtilization is the target value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods.
-        :param target_average_value: targetAverageValue is the target value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type."""
-    name: _Input[str]
-    """name is the name of the resource in question."""
-    target_average_utilization: _Input[int | None]
-    """targetAverageUtilization is the target value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods."""
-    target_average_value: _Input[str | float | None]
-    """targetAverageValue is the target value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type."""
-
-class ResourceMetricSourceArgsDict(_TypedDict, total=False):
-    """ResourceMetricSource indicates how to scale on a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  The values will be averaged together before being compared to the target.  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.  Only one "target" type should be set."""
-    name: _Required[_Input[str]]
-    """name is the name of the resource in question."""
-    target_average_utilization: _Input[int | None]
-    """targetAverageUtilization is the target value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods."""
-    target_average_value: _Input[str | float | None]
-    """targetAverageValue is the target value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type."""
-
-class ResourceMetricSourcePatchArgs(_Args):
-    """ResourceMetricSource indicates how to scale on a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  The values will be averaged together before being compared to the target.  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.  Only one "target" type should be set."""
-    def __init__(self, *, name: _Input[str | None] = None, target_average_utilization: _Input[int | None] = None, target_average_value: _Input[str | float | None] = None) -> None:
-        """ResourceMetricSource indicates how to scale on a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  The values will be averaged together before being compared to the target.  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.  Only one "target" type should be set.
-
-        :param name: name is the name of the resource in question.
-        :param target_average_utilization: targetAverageUtilization is the target value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods.
-        :param target_average_value: targetAverageValue is the target value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type."""
-    name: _Input[str | None]
-    """name is the name of the resource in question."""
-    target_average_utilization: _Input[int | None]
-    """targetAverageUtilization is the target value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods."""
-    target_average_value: _Input[str | float | None]
-    """targetAverageValue is the target value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type."""
-
-class ResourceMetricSourcePatchArgsDict(_TypedDict, total=False):
-    """ResourceMetricSource indicates how to scale on a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  The values will be averaged together before being compared to the target.  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.  Only one "target" type should be set."""
-    name: _Input[str | None]
-    """name is the name of the resource in question."""
-    target_average_utilization: _Input[int | None]
-    """targetAverageUtilization is the target value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods."""
-    target_average_value: _Input[str | float | None]
-    """targetAverageValue is the target value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type."""
-
-class ResourceMetricStatusArgs(_Args):
-    """ResourceMetricStatus indicates the current value of a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
-    def __init__(self, *, current_average_value: _Input[str | float], name: _Input[str], current_average_utilization: _Input[int | None] = None) -> None:
-        """ResourceMetricStatus indicates the current value of a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.
-
-        :param current_average_utilization: currentAverageUtilization is the current value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods.  It will only be present if `targetAverageValue` was set in the corresponding metric specification.
-        :param current_average_value: currentAverageValue is the current value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type. It will always be set, regardless of the corresponding metric specification.
-        :param name: name is the name of the resource in question."""
-    current_average_value: _Input[str | float]
-    """currentAverageValue is the current value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type. It will always be set, regardless of the corresponding metric specification."""
-    name: _Input[str]
-    """name is the name of the resource in question."""
-    current_average_utilization: _Input[int | None]
-    """currentAverageUtilization is the current value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods.  It will only be present if `targetAverageValue` was set in the corresponding metric specification."""
-
-class ResourceMetricStatusArgsDict(_TypedDict, total=False):
-    """ResourceMetricStatus indicates the current value of a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
-    current_average_value: _Required[_Input[str | float]]
-    """currentAverageValue is the current value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type. It will always be set, regardless of the corresponding metric specification."""
-    name: _Required[_Input[str]]
-    """name is the name of the resource in question."""
-    current_average_utilization: _Input[int | None]
-    """currentAverageUtilization is the current value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods.  It will only be present if `targetAverageValue` was set in the corresponding metric specification."""

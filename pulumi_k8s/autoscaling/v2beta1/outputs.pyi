@@ -124,135 +124,73 @@ class ExternalMetricStatusPatch(_OutputObject):
     metric_selector: _Final[_Meta_V1_Outputs.LabelSelectorPatch | None]
     """metricSelector is used to identify a specific time series within a given metric."""
 
-class HorizontalPodAutoscaler(_OutputObject):
-    """HorizontalPodAutoscaler is the configuration for a horizontal pod autoscaler, which automatically manages the replica count of any resource implementing the scale subresource based on the metrics specified."""
-    def __init__(self, *, api_version: _Literal['autoscaling/v2beta1'] | None = None, kind: _Literal['HorizontalPodAutoscaler'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: HorizontalPodAutoscalerSpec | None = None, status: HorizontalPodAutoscalerStatus | None = None) -> None: ...
-    api_version: _Final[_Literal['autoscaling/v2beta1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['HorizontalPodAutoscaler'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[HorizontalPodAutoscalerSpec | None]
-    """spec is the specification for the behaviour of the autoscaler. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status."""
-    status: _Final[HorizontalPodAutoscalerStatus | None]
-    """status is the current information about the autoscaler."""
+class ResourceMetricStatus(_OutputObject):
+    """ResourceMetricStatus indicates the current value of a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
+    def __init__(self, *, current_average_value: str, name: str, current_average_utilization: int | None = None) -> None: ...
+    current_average_value: _Final[str]
+    """currentAverageValue is the current value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type. It will always be set, regardless of the corresponding metric specification."""
+    name: _Final[str]
+    """name is the name of the resource in question."""
+    current_average_utilization: _Final[int | None]
+    """currentAverageUtilization is the current value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods.  It will only be present if `targetAverageValue` was set in the corresponding metric specification."""
 
-class HorizontalPodAutoscalerCondition(_OutputObject):
-    """HorizontalPodAutoscalerCondition describes the state of a HorizontalPodAutoscaler at a certain point."""
-    def __init__(self, *, status: str, type: str, last_transition_time: str | None = None, message: str | None = None, reason: str | None = None) -> None: ...
-    status: _Final[str]
-    """status is the status of the condition (True, False, Unknown)"""
-    type: _Final[str]
-    """type describes the current condition"""
-    last_transition_time: _Final[str | None]
-    """lastTransitionTime is the last time the condition transitioned from one status to another"""
-    message: _Final[str | None]
-    """message is a human-readable explanation containing details about the transition"""
-    reason: _Final[str | None]
-    """reason is the reason for the condition's last transition."""
+class ResourceMetricStatusPatch(_OutputObject):
+    """ResourceMetricStatus indicates the current value of a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
+    def __init__(self, *, current_average_utilization: int | None = None, current_average_value: str | None = None, name: str | None = None) -> None: ...
+    current_average_utilization: _Final[int | None]
+    """currentAverageUtilization is the current value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods.  It will only be present if `targetAverageValue` was set in the corresponding metric specification."""
+    current_average_value: _Final[str | None]
+    """currentAverageValue is the current value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type. It will always be set, regardless of the corresponding metric specification."""
+    name: _Final[str | None]
+    """name is the name of the resource in question."""
 
-class HorizontalPodAutoscalerConditionPatch(_OutputObject):
-    """HorizontalPodAutoscalerCondition describes the state of a HorizontalPodAutoscaler at a certain point."""
-    def __init__(self, *, last_transition_time: str | None = None, message: str | None = None, reason: str | None = None, status: str | None = None, type: str | None = None) -> None: ...
-    last_transition_time: _Final[str | None]
-    """lastTransitionTime is the last time the condition transitioned from one status to another"""
-    message: _Final[str | None]
-    """message is a human-readable explanation containing details about the transition"""
-    reason: _Final[str | None]
-    """reason is the reason for the condition's last transition."""
-    status: _Final[str | None]
-    """status is the status of the condition (True, False, Unknown)"""
-    type: _Final[str | None]
-    """type describes the current condition"""
+class PodsMetricStatus(_OutputObject):
+    """PodsMetricStatus indicates the current value of a metric describing each pod in the current scale target (for example, transactions-processed-per-second)."""
+    def __init__(self, *, current_average_value: str, metric_name: str, selector: _Meta_V1_Outputs.LabelSelector | None = None) -> None: ...
+    current_average_value: _Final[str]
+    """currentAverageValue is the current value of the average of the metric across all relevant pods (as a quantity)"""
+    metric_name: _Final[str]
+    """metricName is the name of the metric in question"""
+    selector: _Final[_Meta_V1_Outputs.LabelSelector | None]
+    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set in the PodsMetricSource, it is passed as an additional parameter to the metrics server for more specific metrics scoping. When unset, just the metricName will be used to gather metrics."""
 
-class HorizontalPodAutoscalerSpec(_OutputObject):
-    """HorizontalPodAutoscalerSpec describes the desired functionality of the HorizontalPodAutoscaler."""
-    def __init__(self, *, max_replicas: int, scale_target_ref: CrossVersionObjectReference, metrics: _Sequence[MetricSpec] | None = None, min_replicas: int | None = None) -> None: ...
-    max_replicas: _Final[int]
-    """maxReplicas is the upper limit for the number of replicas to which the autoscaler can scale up. It cannot be less that minReplicas."""
-    scale_target_ref: _Final[CrossVersionObjectReference]
-    """scaleTargetRef points to the target resource to scale, and is used to the pods for which metrics should be collected, as well as to actually change the replica count."""
-    metrics: _Final[_Sequence[MetricSpec] | None]
-    """metrics contains the specifications for which to use to calculate the desired replica count (the maximum replica count across all metrics will be used).  The desired replica count is calculated multiplying the ratio between the target value and the current value by the current number of pods.  Ergo, metrics used must decrease as the pod count is increased, and vice-versa.  See the individual metric source types for more information about how each type of metric must respond."""
-    min_replicas: _Final[int | None]
-    """minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available."""
+class PodsMetricStatusPatch(_OutputObject):
+    """PodsMetricStatus indicates the current value of a metric describing each pod in the current scale target (for example, transactions-processed-per-second)."""
+    def __init__(self, *, current_average_value: str | None = None, metric_name: str | None = None, selector: _Meta_V1_Outputs.LabelSelectorPatch | None = None) -> None: ...
+    current_average_value: _Final[str | None]
+    """currentAverageValue is the current value of the average of the metric across all relevant pods (as a quantity)"""
+    metric_name: _Final[str | None]
+    """metricName is the name of the metric in question"""
+    selector: _Final[_Meta_V1_Outputs.LabelSelectorPatch | None]
+    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set in the PodsMetricSource, it is passed as an additional parameter to the metrics server for more specific metrics scoping. When unset, just the metricName will be used to gather metrics."""
 
-class HorizontalPodAutoscalerSpecPatch(_OutputObject):
-    """HorizontalPodAutoscalerSpec describes the desired functionality of the HorizontalPodAutoscaler."""
-    def __init__(self, *, max_replicas: int | None = None, metrics: _Sequence[MetricSpecPatch] | None = None, min_replicas: int | None = None, scale_target_ref: CrossVersionObjectReferencePatch | None = None) -> None: ...
-    max_replicas: _Final[int | None]
-    """maxReplicas is the upper limit for the number of replicas to which the autoscaler can scale up. It cannot be less that minReplicas."""
-    metrics: _Final[_Sequence[MetricSpecPatch] | None]
-    """metrics contains the specifications for which to use to calculate the desired replica count (the maximum replica count across all metrics will be used).  The desired replica count is calculated multiplying the ratio between the target value and the current value by the current number of pods.  Ergo, metrics used must decrease as the pod count is increased, and vice-versa.  See the individual metric source types for more information about how each type of metric must respond."""
-    min_replicas: _Final[int | None]
-    """minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available."""
-    scale_target_ref: _Final[CrossVersionObjectReferencePatch | None]
-    """scaleTargetRef points to the target resource to scale, and is used to the pods for which metrics should be collected, as well as to actually change the replica count."""
+class ObjectMetricStatus(_OutputObject):
+    """ObjectMetricStatus indicates the current value of a metric describing a kubernetes object (for example, hits-per-second on an Ingress object)."""
+    def __init__(self, *, current_value: str, metric_name: str, target: CrossVersionObjectReference, average_value: str | None = None, selector: _Meta_V1_Outputs.LabelSelector | None = None) -> None: ...
+    current_value: _Final[str]
+    """currentValue is the current value of the metric (as a quantity)."""
+    metric_name: _Final[str]
+    """metricName is the name of the metric in question."""
+    target: _Final[CrossVersionObjectReference]
+    """target is the described Kubernetes object."""
+    average_value: _Final[str | None]
+    """averageValue is the current value of the average of the metric across all relevant pods (as a quantity)"""
+    selector: _Final[_Meta_V1_Outputs.LabelSelector | None]
+    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set in the ObjectMetricSource, it is passed as an additional parameter to the metrics server for more specific metrics scoping. When unset, just the metricName will be used to gather metrics."""
 
-class HorizontalPodAutoscalerStatus(_OutputObject):
-    """HorizontalPodAutoscalerStatus describes the current status of a horizontal pod autoscaler."""
-    def __init__(self, *, current_replicas: int, desired_replicas: int, conditions: _Sequence[HorizontalPodAutoscalerCondition] | None = None, current_metrics: _Sequence[MetricStatus] | None = None, last_scale_time: str | None = None, observed_generation: int | None = None) -> None: ...
-    current_replicas: _Final[int]
-    """currentReplicas is current number of replicas of pods managed by this autoscaler, as last seen by the autoscaler."""
-    desired_replicas: _Final[int]
-    """desiredReplicas is the desired number of replicas of pods managed by this autoscaler, as last calculated by the autoscaler."""
-    conditions: _Final[_Sequence[HorizontalPodAutoscalerCondition] | None]
-    """conditions is the set of conditions required for this autoscaler to scale its target, and indicates whether or not those conditions are met."""
-    current_metrics: _Final[_Sequence[MetricStatus] | None]
-    """currentMetrics is the last read state of the metrics used by this autoscaler."""
-    last_scale_time: _Final[str | None]
-    """lastScaleTime is the last time the HorizontalPodAutoscaler scaled the number of pods, used by the autoscaler to control how often the number of pods is changed."""
-    observed_generation: _Final[int | None]
-    """observedGeneration is the most recent generation observed by this autoscaler."""
-
-class HorizontalPodAutoscalerStatusPatch(_OutputObject):
-    """HorizontalPodAutoscalerStatus describes the current status of a horizontal pod autoscaler."""
-    def __init__(self, *, conditions: _Sequence[HorizontalPodAutoscalerConditionPatch] | None = None, current_metrics: _Sequence[MetricStatusPatch] | None = None, current_replicas: int | None = None, desired_replicas: int | None = None, last_scale_time: str | None = None, observed_generation: int | None = None) -> None: ...
-    conditions: _Final[_Sequence[HorizontalPodAutoscalerConditionPatch] | None]
-    """conditions is the set of conditions required for this autoscaler to scale its target, and indicates whether or not those conditions are met."""
-    current_metrics: _Final[_Sequence[MetricStatusPatch] | None]
-    """currentMetrics is the last read state of the metrics used by this autoscaler."""
-    current_replicas: _Final[int | None]
-    """currentReplicas is current number of replicas of pods managed by this autoscaler, as last seen by the autoscaler."""
-    desired_replicas: _Final[int | None]
-    """desiredReplicas is the desired number of replicas of pods managed by this autoscaler, as last calculated by the autoscaler."""
-    last_scale_time: _Final[str | None]
-    """lastScaleTime is the last time the HorizontalPodAutoscaler scaled the number of pods, used by the autoscaler to control how often the number of pods is changed."""
-    observed_generation: _Final[int | None]
-    """observedGeneration is the most recent generation observed by this autoscaler."""
-
-class MetricSpec(_OutputObject):
-    """MetricSpec specifies how to scale based on a single metric (only `type` and one other matching field should be set at once)."""
-    def __init__(self, *, type: str, container_resource: ContainerResourceMetricSource | None = None, external: ExternalMetricSource | None = None, object: ObjectMetricSource | None = None, pods: PodsMetricSource | None = None, resource: ResourceMetricSource | None = None) -> None: ...
-    type: _Final[str]
-    """type is the type of metric source.  It should be one of "ContainerResource", "External", "Object", "Pods" or "Resource", each mapping to a matching field in the object. Note: "ContainerResource" type is available on when the feature-gate HPAContainerMetrics is enabled"""
-    container_resource: _Final[ContainerResourceMetricSource | None]
-    """container resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing a single container in each pod of the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source. This is an alpha feature and can be enabled by the HPAContainerMetrics feature flag."""
-    external: _Final[ExternalMetricSource | None]
-    """external refers to a global metric that is not associated with any Kubernetes object. It allows autoscaling based on information coming from components running outside of cluster (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster)."""
-    object: _Final[ObjectMetricSource | None]
-    """object refers to a metric describing a single kubernetes object (for example, hits-per-second on an Ingress object)."""
-    pods: _Final[PodsMetricSource | None]
-    """pods refers to a metric describing each pod in the current scale target (for example, transactions-processed-per-second).  The values will be averaged together before being compared to the target value."""
-    resource: _Final[ResourceMetricSource | None]
-    """resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing each pod in the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
-
-class MetricSpecPatch(_OutputObject):
-    """MetricSpec specifies how to scale based on a single metric (only `type` and one other matching field should be set at once)."""
-    def __init__(self, *, container_resource: ContainerResourceMetricSourcePatch | None = None, external: ExternalMetricSourcePatch | None = None, object: ObjectMetricSourcePatch | None = None, pods: PodsMetricSourcePatch | None = None, resource: ResourceMetricSourcePatch | None = None, type: str | None = None) -> None: ...
-    container_resource: _Final[ContainerResourceMetricSourcePatch | None]
-    """container resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing a single container in each pod of the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source. This is an alpha feature and can be enabled by the HPAContainerMetrics feature flag."""
-    external: _Final[ExternalMetricSourcePatch | None]
-    """external refers to a global metric that is not associated with any Kubernetes object. It allows autoscaling based on information coming from components running outside of cluster (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster)."""
-    object: _Final[ObjectMetricSourcePatch | None]
-    """object refers to a metric describing a single kubernetes object (for example, hits-per-second on an Ingress object)."""
-    pods: _Final[PodsMetricSourcePatch | None]
-    """pods refers to a metric describing each pod in the current scale target (for example, transactions-processed-per-second).  The values will be averaged together before being compared to the target value."""
-    resource: _Final[ResourceMetricSourcePatch | None]
-    """resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing each pod in the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
-    type: _Final[str | None]
-    """type is the type of metric source.  It should be one of "ContainerResource", "External", "Object", "Pods" or "Resource", each mapping to a matching field in the object. Note: "ContainerResource" type is available on when the feature-gate HPAContainerMetrics is enabled"""
+class ObjectMetricStatusPatch(_OutputObject):
+    """ObjectMetricStatus indicates the current value of a metric describing a kubernetes object (for example, hits-per-second on an Ingress object)."""
+    def __init__(self, *, average_value: str | None = None, current_value: str | None = None, metric_name: str | None = None, selector: _Meta_V1_Outputs.LabelSelectorPatch | None = None, target: CrossVersionObjectReferencePatch | None = None) -> None: ...
+    average_value: _Final[str | None]
+    """averageValue is the current value of the average of the metric across all relevant pods (as a quantity)"""
+    current_value: _Final[str | None]
+    """currentValue is the current value of the metric (as a quantity)."""
+    metric_name: _Final[str | None]
+    """metricName is the name of the metric in question."""
+    selector: _Final[_Meta_V1_Outputs.LabelSelectorPatch | None]
+    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set in the ObjectMetricSource, it is passed as an additional parameter to the metrics server for more specific metrics scoping. When unset, just the metricName will be used to gather metrics."""
+    target: _Final[CrossVersionObjectReferencePatch | None]
+    """target is the described Kubernetes object."""
 
 class MetricStatus(_OutputObject):
     """MetricStatus describes the last-read state of a single metric."""
@@ -286,6 +224,106 @@ class MetricStatusPatch(_OutputObject):
     type: _Final[str | None]
     """type is the type of metric source.  It will be one of "ContainerResource", "External", "Object", "Pods" or "Resource", each corresponds to a matching field in the object. Note: "ContainerResource" type is available on when the feature-gate HPAContainerMetrics is enabled"""
 
+class HorizontalPodAutoscalerCondition(_OutputObject):
+    """HorizontalPodAutoscalerCondition describes the state of a HorizontalPodAutoscaler at a certain point."""
+    def __init__(self, *, status: str, type: str, last_transition_time: str | None = None, message: str | None = None, reason: str | None = None) -> None: ...
+    status: _Final[str]
+    """status is the status of the condition (True, False, Unknown)"""
+    type: _Final[str]
+    """type describes the current condition"""
+    last_transition_time: _Final[str | None]
+    """lastTransitionTime is the last time the condition transitioned from one status to another"""
+    message: _Final[str | None]
+    """message is a human-readable explanation containing details about the transition"""
+    reason: _Final[str | None]
+    """reason is the reason for the condition's last transition."""
+
+class HorizontalPodAutoscalerConditionPatch(_OutputObject):
+    """HorizontalPodAutoscalerCondition describes the state of a HorizontalPodAutoscaler at a certain point."""
+    def __init__(self, *, last_transition_time: str | None = None, message: str | None = None, reason: str | None = None, status: str | None = None, type: str | None = None) -> None: ...
+    last_transition_time: _Final[str | None]
+    """lastTransitionTime is the last time the condition transitioned from one status to another"""
+    message: _Final[str | None]
+    """message is a human-readable explanation containing details about the transition"""
+    reason: _Final[str | None]
+    """reason is the reason for the condition's last transition."""
+    status: _Final[str | None]
+    """status is the status of the condition (True, False, Unknown)"""
+    type: _Final[str | None]
+    """type describes the current condition"""
+
+class HorizontalPodAutoscalerStatus(_OutputObject):
+    """HorizontalPodAutoscalerStatus describes the current status of a horizontal pod autoscaler."""
+    def __init__(self, *, current_replicas: int, desired_replicas: int, conditions: _Sequence[HorizontalPodAutoscalerCondition] | None = None, current_metrics: _Sequence[MetricStatus] | None = None, last_scale_time: str | None = None, observed_generation: int | None = None) -> None: ...
+    current_replicas: _Final[int]
+    """currentReplicas is current number of replicas of pods managed by this autoscaler, as last seen by the autoscaler."""
+    desired_replicas: _Final[int]
+    """desiredReplicas is the desired number of replicas of pods managed by this autoscaler, as last calculated by the autoscaler."""
+    conditions: _Final[_Sequence[HorizontalPodAutoscalerCondition] | None]
+    """conditions is the set of conditions required for this autoscaler to scale its target, and indicates whether or not those conditions are met."""
+    current_metrics: _Final[_Sequence[MetricStatus] | None]
+    """currentMetrics is the last read state of the metrics used by this autoscaler."""
+    last_scale_time: _Final[str | None]
+    """lastScaleTime is the last time the HorizontalPodAutoscaler scaled the number of pods, used by the autoscaler to control how often the number of pods is changed."""
+    observed_generation: _Final[int | None]
+    """observedGeneration is the most recent generation observed by this autoscaler."""
+
+class HorizontalPodAutoscalerStatusPatch(_OutputObject):
+    """HorizontalPodAutoscalerStatus describes the current status of a horizontal pod autoscaler."""
+    def __init__(self, *, conditions: _Sequence[HorizontalPodAutoscalerConditionPatch] | None = None, current_metrics: _Sequence[MetricStatusPatch] | None = None, current_replicas: int | None = None, desired_replicas: int | None = None, last_scale_time: str | None = None, observed_generation: int | None = None) -> None: ...
+    conditions: _Final[_Sequence[HorizontalPodAutoscalerConditionPatch] | None]
+    """conditions is the set of conditions required for this autoscaler to scale its target, and indicates whether or not those conditions are met."""
+    current_metrics: _Final[_Sequence[MetricStatusPatch] | None]
+    """currentMetrics is the last read state of the metrics used by this autoscaler."""
+    current_replicas: _Final[int | None]
+    """currentReplicas is current number of replicas of pods managed by this autoscaler, as last seen by the autoscaler."""
+    desired_replicas: _Final[int | None]
+    """desiredReplicas is the desired number of replicas of pods managed by this autoscaler, as last calculated by the autoscaler."""
+    last_scale_time: _Final[str | None]
+    """lastScaleTime is the last time the HorizontalPodAutoscaler scaled the number of pods, used by the autoscaler to control how often the number of pods is changed."""
+    observed_generation: _Final[int | None]
+    """observedGeneration is the most recent generation observed by this autoscaler."""
+
+class ResourceMetricSource(_OutputObject):
+    """ResourceMetricSource indicates how to scale on a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  The values will be averaged together before being compared to the target.  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.  Only one "target" type should be set."""
+    def __init__(self, *, name: str, target_average_utilization: int | None = None, target_average_value: str | None = None) -> None: ...
+    name: _Final[str]
+    """name is the name of the resource in question."""
+    target_average_utilization: _Final[int | None]
+    """targetAverageUtilization is the target value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods."""
+    target_average_value: _Final[str | None]
+    """targetAverageValue is the target value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type."""
+
+class ResourceMetricSourcePatch(_OutputObject):
+    """ResourceMetricSource indicates how to scale on a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  The values will be averaged together before being compared to the target.  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.  Only one "target" type should be set."""
+    def __init__(self, *, name: str | None = None, target_average_utilization: int | None = None, target_average_value: str | None = None) -> None: ...
+    name: _Final[str | None]
+    """name is the name of the resource in question."""
+    target_average_utilization: _Final[int | None]
+    """targetAverageUtilization is the target value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods."""
+    target_average_value: _Final[str | None]
+    """targetAverageValue is the target value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type."""
+
+class PodsMetricSource(_OutputObject):
+    """PodsMetricSource indicates how to scale on a metric describing each pod in the current scale target (for example, transactions-processed-per-second). The values will be averaged together before being compared to the target value."""
+    def __init__(self, *, metric_name: str, target_average_value: str, selector: _Meta_V1_Outputs.LabelSelector | None = None) -> None: ...
+    metric_name: _Final[str]
+    """metricName is the name of the metric in question"""
+    target_average_value: _Final[str]
+    """targetAverageValue is the target value of the average of the metric across all relevant pods (as a quantity)"""
+    selector: _Final[_Meta_V1_Outputs.LabelSelector | None]
+    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping When unset, just the metricName will be used to gather metrics."""
+
+class PodsMetricSourcePatch(_OutputObject):
+    """PodsMetricSource indicates how to scale on a metric describing each pod in the current scale target (for example, transactions-processed-per-second). The values will be averaged together before being compared to the target value."""
+    def __init__(self, *, metric_name: str | None = None, selector: _Meta_V1_Outputs.LabelSelectorPatch | None = None, target_average_value: str | None = None) -> None: ...
+    metric_name: _Final[str | None]
+    """metricName is the name of the metric in question"""
+    selector: _Final[_Meta_V1_Outputs.LabelSelectorPatch | None]
+    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping When unset, just the metricName will be used to gather metrics."""
+    target_average_value: _Final[str | None]
+    """targetAverageValue is the target value of the average of the metric across all relevant pods (as a quantity)"""
+
 class ObjectMetricSource(_OutputObject):
     """ObjectMetricSource indicates how to scale on a metric describing a kubernetes object (for example, hits-per-second on an Ingress object)."""
     def __init__(self, *, metric_name: str, target: CrossVersionObjectReference, target_value: str, average_value: str | None = None, selector: _Meta_V1_Outputs.LabelSelector | None = None) -> None: ...
@@ -314,110 +352,72 @@ class ObjectMetricSourcePatch(_OutputObject):
     target_value: _Final[str | None]
     """targetValue is the target value of the metric (as a quantity)."""
 
-class ObjectMetricStatus(_OutputObject):
-    """ObjectMetricStatus indicates the current value of a metric describing a kubernetes object (for example, hits-per-second on an Ingress object)."""
-    def __init__(self, *, current_value: str, metric_name: str, target: CrossVersionObjectReference, average_value: str | None = None, selector: _Meta_V1_Outputs.LabelSelector | None = None) -> None: ...
-    current_value: _Final[str]
-    """currentValue is the current value of the metric (as a quantity)."""
-    metric_name: _Final[str]
-    """metricName is the name of the metric in question."""
-    target: _Final[CrossVersionObjectReference]
-    """target is the described Kubernetes object."""
-    average_value: _Final[str | None]
-    """averageValue is the current value of the average of the metric across all relevant pods (as a quantity)"""
-    selector: _Final[_Meta_V1_Outputs.LabelSelector | None]
-    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set in the ObjectMetricSource, it is passed as an additional parameter to the metrics server for more specific metrics scoping. When unset, just the metricName will be used to gather metrics."""
+class MetricSpec(_OutputObject):
+    """MetricSpec specifies how to scale based on a single metric (only `type` and one other matching field should be set at once)."""
+    def __init__(self, *, type: str, container_resource: ContainerResourceMetricSource | None = None, external: ExternalMetricSource | None = None, object: ObjectMetricSource | None = None, pods: PodsMetricSource | None = None, resource: ResourceMetricSource | None = None) -> None: ...
+    type: _Final[str]
+    """type is the type of metric source.  It should be one of "ContainerResource", "External", "Object", "Pods" or "Resource", each mapping to a matching field in the object. Note: "ContainerResource" type is available on when the feature-gate HPAContainerMetrics is enabled"""
+    container_resource: _Final[ContainerResourceMetricSource | None]
+    """container resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing a single container in each pod of the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source. This is an alpha feature and can be enabled by the HPAContainerMetrics feature flag."""
+    external: _Final[ExternalMetricSource | None]
+    """external refers to a global metric that is not associated with any Kubernetes object. It allows autoscaling based on information coming from components running outside of cluster (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster)."""
+    object: _Final[ObjectMetricSource | None]
+    """object refers to a metric describing a single kubernetes object (for example, hits-per-second on an Ingress object)."""
+    pods: _Final[PodsMetricSource | None]
+    """pods refers to a metric describing each pod in the current scale target (for example, transactions-processed-per-second).  The values will be averaged together before being compared to the target value."""
+    resource: _Final[ResourceMetricSource | None]
+    """resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing each pod in the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
 
-class ObjectMetricStatusPatch(_OutputObject):
-    """ObjectMetricStatus indicates the current value of a metric describing a kubernetes object (for example, hits-per-second on an Ingress object)."""
-    def __init__(self, *, average_value: str | None = None, current_value: str | None = None, metric_name: str | None = None, selector: _Meta_V1_Outputs.LabelSelectorPatch | None = None, target: CrossVersionObjectReferencePatch | None = None) -> None: ...
-    average_value: _Final[str | None]
-    """averageValue is the current value of the average of the metric across all relevant pods (as a quantity)"""
-    current_value: _Final[str | None]
-    """currentValue is the current value of the metric (as a quantity)."""
-    metric_name: _Final[str | None]
-    """metricName is the name of the metric in question."""
-    selector: _Final[_Meta_V1_Outputs.LabelSelectorPatch | None]
-    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set in the ObjectMetricSource, it is passed as an additional parameter to the metrics server for more specific metrics scoping. When unset, just the metricName will be used to gather metrics."""
-    target: _Final[CrossVersionObjectReferencePatch | None]
-    """target is the described Kubernetes object."""
+class MetricSpecPatch(_OutputObject):
+    """MetricSpec specifies how to scale based on a single metric (only `type` and one other matching field should be set at once)."""
+    def __init__(self, *, container_resource: ContainerResourceMetricSourcePatch | None = None, external: ExternalMetricSourcePatch | None = None, object: ObjectMetricSourcePatch | None = None, pods: PodsMetricSourcePatch | None = None, resource: ResourceMetricSourcePatch | None = None, type: str | None = None) -> None: ...
+    container_resource: _Final[ContainerResourceMetricSourcePatch | None]
+    """container resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing a single container in each pod of the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source. This is an alpha feature and can be enabled by the HPAContainerMetrics feature flag."""
+    external: _Final[ExternalMetricSourcePatch | None]
+    """external refers to a global metric that is not associated with any Kubernetes object. It allows autoscaling based on information coming from components running outside of cluster (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster)."""
+    object: _Final[ObjectMetricSourcePatch | None]
+    """object refers to a metric describing a single kubernetes object (for example, hits-per-second on an Ingress object)."""
+    pods: _Final[PodsMetricSourcePatch | None]
+    """pods refers to a metric describing each pod in the current scale target (for example, transactions-processed-per-second).  The values will be averaged together before being compared to the target value."""
+    resource: _Final[ResourceMetricSourcePatch | None]
+    """resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing each pod in the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
+    type: _Final[str | None]
+    """type is the type of metric source.  It should be one of "ContainerResource", "External", "Object", "Pods" or "Resource", each mapping to a matching field in the object. Note: "ContainerResource" type is available on when the feature-gate HPAContainerMetrics is enabled"""
 
-class PodsMetricSource(_OutputObject):
-    """PodsMetricSource indicates how to scale on a metric describing each pod in the current scale target (for example, transactions-processed-per-second). The values will be averaged together before being compared to the target value."""
-    def __init__(self, *, metric_name: str, target_average_value: str, selector: _Meta_V1_Outputs.LabelSelector | None = None) -> None: ...
-    metric_name: _Final[str]
-    """metricName is the name of the metric in question"""
-    target_average_value: _Final[str]
-    """targetAverageValue is the target value of the average of the metric across all relevant pods (as a quantity)"""
-    selector: _Final[_Meta_V1_Outputs.LabelSelector | None]
-    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping When unset, just the metricName will be used to gather metrics."""
+class HorizontalPodAutoscalerSpec(_OutputObject):
+    """HorizontalPodAutoscalerSpec describes the desired functionality of the HorizontalPodAutoscaler."""
+    def __init__(self, *, max_replicas: int, scale_target_ref: CrossVersionObjectReference, metrics: _Sequence[MetricSpec] | None = None, min_replicas: int | None = None) -> None: ...
+    max_replicas: _Final[int]
+    """maxReplicas is the upper limit for the number of replicas to which the autoscaler can scale up. It cannot be less that minReplicas."""
+    scale_target_ref: _Final[CrossVersionObjectReference]
+    """scaleTargetRef points to the target resource to scale, and is used to the pods for which metrics should be collected, as well as to actually change the replica count."""
+    metrics: _Final[_Sequence[MetricSpec] | None]
+    """metrics contains the specifications for which to use to calculate the desired replica count (the maximum replica count across all metrics will be used).  The desired replica count is calculated multiplying the ratio between the target value and the current value by the current number of pods.  Ergo, metrics used must decrease as the pod count is increased, and vice-versa.  See the individual metric source types for more information about how each type of metric must respond."""
+    min_replicas: _Final[int | None]
+    """minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available."""
 
-class PodsMetricSourcePatch(_OutputObject):
-    """PodsMetricSource indicates how to scale on a metric describing each pod in the current scale target (for example, transactions-processed-per-second). The values will be averaged together before being compared to the target value."""
-    def __init__(self, *, metric_name: str | None = None, selector: _Meta_V1_Outputs.LabelSelectorPatch | None = None, target_average_value: str | None = None) -> None: ...
-    metric_name: _Final[str | None]
-    """metricName is the name of the metric in question"""
-    selector: _Final[_Meta_V1_Outputs.LabelSelectorPatch | None]
-    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping When unset, just the metricName will be used to gather metrics."""
-    target_average_value: _Final[str | None]
-    """targetAverageValue is the target value of the average of the metric across all relevant pods (as a quantity)"""
+class HorizontalPodAutoscalerSpecPatch(_OutputObject):
+    """HorizontalPodAutoscalerSpec describes the desired functionality of the HorizontalPodAutoscaler."""
+    def __init__(self, *, max_replicas: int | None = None, metrics: _Sequence[MetricSpecPatch] | None = None, min_replicas: int | None = None, scale_target_ref: CrossVersionObjectReferencePatch | None = None) -> None: ...
+    max_replicas: _Final[int | None]
+    """maxReplicas is the upper limit for the number of replicas to which the autoscaler can scale up. It cannot be less that minReplicas."""
+    metrics: _Final[_Sequence[MetricSpecPatch] | None]
+    """metrics contains the specifications for which to use to calculate the desired replica count (the maximum replica count across all metrics will be used).  The desired replica count is calculated multiplying the ratio between the target value and the current value by the current number of pods.  Ergo, metrics used must decrease as the pod count is increased, and vice-versa.  See the individual metric source types for more information about how each type of metric must respond."""
+    min_replicas: _Final[int | None]
+    """minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available."""
+    scale_target_ref: _Final[CrossVersionObjectReferencePatch | None]
+    """scaleTargetRef points to the target resource to scale, and is used to the pods for which metrics should be collected, as well as to actually change the replica count."""
 
-class PodsMetricStatus(_OutputObject):
-    """PodsMetricStatus indicates the current value of a metric describing each pod in the current scale target (for example, transactions-processed-per-second)."""
-    def __init__(self, *, current_average_value: str, metric_name: str, selector: _Meta_V1_Outputs.LabelSelector | None = None) -> None: ...
-    current_average_value: _Final[str]
-    """currentAverageValue is the current value of the average of the metric across all relevant pods (as a quantity)"""
-    metric_name: _Final[str]
-    """metricName is the name of the metric in question"""
-    selector: _Final[_Meta_V1_Outputs.LabelSelector | None]
-    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set in the PodsMetricSource, it is passed as an additional parameter to the metrics server for more specific metrics scoping. When unset, just the metricName will be used to gather metrics."""
-
-class PodsMetricStatusPatch(_OutputObject):
-    """PodsMetricStatus indicates the current value of a metric describing each pod in the current scale target (for example, transactions-processed-per-second)."""
-    def __init__(self, *, current_average_value: str | None = None, metric_name: str | None = None, selector: _Meta_V1_Outputs.LabelSelectorPatch | None = None) -> None: ...
-    current_average_value: _Final[str | None]
-    """currentAverageValue is the current value of the average of the metric across all relevant pods (as a quantity)"""
-    metric_name: _Final[str | None]
-    """metricName is the name of the metric in question"""
-    selector: _Final[_Meta_V1_Outputs.LabelSelectorPatch | None]
-    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set in the PodsMetricSource, it is passed as an additional parameter to the metrics server for more specific metrics scoping. When unset, just the metricName will be used to gather metrics."""
-
-class ResourceMetricSource(_OutputObject):
-    """ResourceMetricSource indicates how to scale on a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  The values will be averaged together before being compared to the target.  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.  Only one "target" type should be set."""
-    def __init__(self, *, name: str, target_average_utilization: int | None = None, target_average_value: str | None = None) -> None: ...
-    name: _Final[str]
-    """name is the name of the resource in question."""
-    target_average_utilization: _Final[int | None]
-    """targetAverageUtilization is the target value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods."""
-    target_average_value: _Final[str | None]
-    """targetAverageValue is the target value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type."""
-
-class ResourceMetricSourcePatch(_OutputObject):
-    """ResourceMetricSource indicates how to scale on a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  The values will be averaged together before being compared to the target.  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.  Only one "target" type should be set."""
-    def __init__(self, *, name: str | None = None, target_average_utilization: int | None = None, target_average_value: str | None = None) -> None: ...
-    name: _Final[str | None]
-    """name is the name of the resource in question."""
-    target_average_utilization: _Final[int | None]
-    """targetAverageUtilization is the target value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods."""
-    target_average_value: _Final[str | None]
-    """targetAverageValue is the target value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type."""
-
-class ResourceMetricStatus(_OutputObject):
-    """ResourceMetricStatus indicates the current value of a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
-    def __init__(self, *, current_average_value: str, name: str, current_average_utilization: int | None = None) -> None: ...
-    current_average_value: _Final[str]
-    """currentAverageValue is the current value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type. It will always be set, regardless of the corresponding metric specification."""
-    name: _Final[str]
-    """name is the name of the resource in question."""
-    current_average_utilization: _Final[int | None]
-    """currentAverageUtilization is the current value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods.  It will only be present if `targetAverageValue` was set in the corresponding metric specification."""
-
-class ResourceMetricStatusPatch(_OutputObject):
-    """ResourceMetricStatus indicates the current value of a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
-    def __init__(self, *, current_average_utilization: int | None = None, current_average_value: str | None = None, name: str | None = None) -> None: ...
-    current_average_utilization: _Final[int | None]
-    """currentAverageUtilization is the current value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods.  It will only be present if `targetAverageValue` was set in the corresponding metric specification."""
-    current_average_value: _Final[str | None]
-    """currentAverageValue is the current value of the average of the resource metric across all relevant pods, as a raw value (instead of as a percentage of the request), similar to the "pods" metric source type. It will always be set, regardless of the corresponding metric specification."""
-    name: _Final[str | None]
-    """name is the name of the resource in question."""
+class HorizontalPodAutoscaler(_OutputObject):
+    """HorizontalPodAutoscaler is the configuration for a horizontal pod autoscaler, which automatically manages the replica count of any resource implementing the scale subresource based on the metrics specified."""
+    def __init__(self, *, api_version: _Literal['autoscaling/v2beta1'] | None = None, kind: _Literal['HorizontalPodAutoscaler'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: HorizontalPodAutoscalerSpec | None = None, status: HorizontalPodAutoscalerStatus | None = None) -> None: ...
+    api_version: _Final[_Literal['autoscaling/v2beta1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['HorizontalPodAutoscaler'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _Final[HorizontalPodAutoscalerSpec | None]
+    """spec is the specification for the behaviour of the autoscaler. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status."""
+    status: _Final[HorizontalPodAutoscalerStatus | None]
+    """status is the current information about the autoscaler."""

@@ -8,6 +8,30 @@ from typing import Any as _Any
 from typing import Final as _Final
 from typing import Literal as _Literal
 
+class MetricTarget(_OutputObject):
+    """MetricTarget defines the target value, average value, or average utilization of a specific metric"""
+    def __init__(self, *, type: str, average_utilization: int | None = None, average_value: str | None = None, value: str | None = None) -> None: ...
+    type: _Final[str]
+    """type represents whether the metric type is Utilization, Value, or AverageValue"""
+    average_utilization: _Final[int | None]
+    """averageUtilization is the target value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods. Currently only valid for Resource metric source type"""
+    average_value: _Final[str | None]
+    """averageValue is the target value of the average of the metric across all relevant pods (as a quantity)"""
+    value: _Final[str | None]
+    """value is the target value of the metric (as a quantity)."""
+
+class MetricTargetPatch(_OutputObject):
+    """MetricTarget defines the target value, average value, or average utilization of a specific metric"""
+    def __init__(self, *, average_utilization: int | None = None, average_value: str | None = None, type: str | None = None, value: str | None = None) -> None: ...
+    average_utilization: _Final[int | None]
+    """averageUtilization is the target value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods. Currently only valid for Resource metric source type"""
+    average_value: _Final[str | None]
+    """averageValue is the target value of the average of the metric across all relevant pods (as a quantity)"""
+    type: _Final[str | None]
+    """type represents whether the metric type is Utilization, Value, or AverageValue"""
+    value: _Final[str | None]
+    """value is the target value of the metric (as a quantity)."""
+
 class ContainerResourceMetricSource(_OutputObject):
     """ContainerResourceMetricSource indicates how to scale on a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  The values will be averaged together before being compared to the target.  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.  Only one "target" type should be set."""
     def __init__(self, *, container: str, name: str, target: MetricTarget) -> None: ...
@@ -27,6 +51,26 @@ class ContainerResourceMetricSourcePatch(_OutputObject):
     """name is the name of the resource in question."""
     target: _Final[MetricTargetPatch | None]
     """target specifies the target value for the given metric"""
+
+class MetricValueStatus(_OutputObject):
+    """MetricValueStatus holds the current value for a metric"""
+    def __init__(self, *, average_utilization: int | None = None, average_value: str | None = None, value: str | None = None) -> None: ...
+    average_utilization: _Final[int | None]
+    """currentAverageUtilization is the current value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods."""
+    average_value: _Final[str | None]
+    """averageValue is the current value of the average of the metric across all relevant pods (as a quantity)"""
+    value: _Final[str | None]
+    """value is the current value of the metric (as a quantity)."""
+
+class MetricValueStatusPatch(_OutputObject):
+    """MetricValueStatus holds the current value for a metric"""
+    def __init__(self, *, average_utilization: int | None = None, average_value: str | None = None, value: str | None = None) -> None: ...
+    average_utilization: _Final[int | None]
+    """currentAverageUtilization is the current value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods."""
+    average_value: _Final[str | None]
+    """averageValue is the current value of the average of the metric across all relevant pods (as a quantity)"""
+    value: _Final[str | None]
+    """value is the current value of the metric (as a quantity)."""
 
 class ContainerResourceMetricStatus(_OutputObject):
     """ContainerResourceMetricStatus indicates the current value of a resource metric known to Kubernetes, as specified in requests and limits, describing a single container in each pod in the current scale target (e.g. CPU or memory).  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
@@ -67,6 +111,22 @@ class CrossVersionObjectReferencePatch(_OutputObject):
     """Kind of the referent; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds\""""
     name: _Final[str | None]
     """Name of the referent; More info: http://kubernetes.io/docs/user-guide/identifiers#names"""
+
+class MetricIdentifier(_OutputObject):
+    """MetricIdentifier defines the name and optionally selector for a metric"""
+    def __init__(self, *, name: str, selector: _Meta_V1_Outputs.LabelSelector | None = None) -> None: ...
+    name: _Final[str]
+    """name is the name of the given metric"""
+    selector: _Final[_Meta_V1_Outputs.LabelSelector | None]
+    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping. When unset, just the metricName will be used to gather metrics."""
+
+class MetricIdentifierPatch(_OutputObject):
+    """MetricIdentifier defines the name and optionally selector for a metric"""
+    def __init__(self, *, name: str | None = None, selector: _Meta_V1_Outputs.LabelSelectorPatch | None = None) -> None: ...
+    name: _Final[str | None]
+    """name is the name of the given metric"""
+    selector: _Final[_Meta_V1_Outputs.LabelSelectorPatch | None]
+    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping. When unset, just the metricName will be used to gather metrics."""
 
 class ExternalMetricSource(_OutputObject):
     """ExternalMetricSource indicates how to scale on a metric not associated with any Kubernetes object (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster)."""
@@ -140,177 +200,55 @@ class HPAScalingRulesPatch(_OutputObject):
     stabilization_window_seconds: _Final[int | None]
     """StabilizationWindowSeconds is the number of seconds for which past recommendations should be considered while scaling up or scaling down. StabilizationWindowSeconds must be greater than or equal to zero and less than or equal to 3600 (one hour). If not set, use the default values: - For scale up: 0 (i.e. no stabilization is done). - For scale down: 300 (i.e. the stabilization window is 300 seconds long)."""
 
-class HorizontalPodAutoscaler(_OutputObject):
-    """HorizontalPodAutoscaler is the configuration for a horizontal pod autoscaler, which automatically manages the replica count of any resource implementing the scale subresource based on the metrics specified."""
-    def __init__(self, *, api_version: _Literal['autoscaling/v2beta2'] | None = None, kind: _Literal['HorizontalPodAutoscaler'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: HorizontalPodAutoscalerSpec | None = None, status: HorizontalPodAutoscalerStatus | None = None) -> None: ...
-    api_version: _Final[_Literal['autoscaling/v2beta2'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['HorizontalPodAutoscaler'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[HorizontalPodAutoscalerSpec | None]
-    """spec is the specification for the behaviour of the autoscaler. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status."""
-    status: _Final[HorizontalPodAutoscalerStatus | None]
-    """status is the current information about the autoscaler."""
-
-class HorizontalPodAutoscalerBehavior(_OutputObject):
-    """HorizontalPodAutoscalerBehavior configures the scaling behavior of the target in both Up and Down directions (scaleUp and scaleDown fields respectively)."""
-    def __init__(self, *, scale_down: HPAScalingRules | None = None, scale_up: HPAScalingRules | None = None) -> None: ...
-    scale_down: _Final[HPAScalingRules | None]
-    """scaleDown is scaling policy for scaling Down. If not set, the default value is to allow to scale down to minReplicas pods, with a 300 second stabilization window (i.e., the highest recommendation for the last 300sec is used)."""
-    scale_up: _Final[HPAScalingRules | None]
-    """scaleUp is scaling policy for scaling Up. If not set, the default value is the higher of:
-      * increase no more than 4 pods per 60 seconds
-      * double the number of pods per 60 seconds
-    No stabilization is used."""
-
-class HorizontalPodAutoscalerBehaviorPatch(_OutputObject):
-    """HorizontalPodAutoscalerBehavior configures the scaling behavior of the target in both Up and Down directions (scaleUp and scaleDown fields respectively)."""
-    def __init__(self, *, scale_down: HPAScalingRulesPatch | None = None, scale_up: HPAScalingRulesPatch | None = None) -> None: ...
-    scale_down: _Final[HPAScalingRulesPatch | None]
-    """scaleDown is scaling policy for scaling Down. If not set, the default value is to allow to scale down to minReplicas pods, with a 300 second stabilization window (i.e., the highest recommendation for the last 300sec is used)."""
-    scale_up: _Final[HPAScalingRulesPatch | None]
-    """scaleUp is scaling policy for scaling Up. If not set, the default value is the higher of:
-      * increase no more than 4 pods per 60 seconds
-      * double the number of pods per 60 seconds
-    No stabilization is used."""
-
-class HorizontalPodAutoscalerCondition(_OutputObject):
-    """HorizontalPodAutoscalerCondition describes the state of a HorizontalPodAutoscaler at a certain point."""
-    def __init__(self, *, status: str, type: str, last_transition_time: str | None = None, message: str | None = None, reason: str | None = None) -> None: ...
-    status: _Final[str]
-    """status is the status of the condition (True, False, Unknown)"""
-    type: _Final[str]
-    """type describes the current condition"""
-    last_transition_time: _Final[str | None]
-    """lastTransitionTime is the last time the condition transitioned from one status to another"""
-    message: _Final[str | None]
-    """message is a human-readable explanation containing details about the transition"""
-    reason: _Final[str | None]
-    """reason is the reason for the condition's last transition."""
-
-class HorizontalPodAutoscalerConditionPatch(_OutputObject):
-    """HorizontalPodAutoscalerCondition describes the state of a HorizontalPodAutoscaler at a certain point."""
-    def __init__(self, *, last_transition_time: str | None = None, message: str | None = None, reason: str | None = None, status: str | None = None, type: str | None = None) -> None: ...
-    last_transition_time: _Final[str | None]
-    """lastTransitionTime is the last time the condition transitioned from one status to another"""
-    message: _Final[str | None]
-    """message is a human-readable explanation containing details about the transition"""
-    reason: _Final[str | None]
-    """reason is the reason for the condition's last transition."""
-    status: _Final[str | None]
-    """status is the status of the condition (True, False, Unknown)"""
-    type: _Final[str | None]
-    """type describes the current condition"""
-
-class HorizontalPodAutoscalerSpec(_OutputObject):
-    """HorizontalPodAutoscalerSpec describes the desired functionality of the HorizontalPodAutoscaler."""
-    def __init__(self, *, max_replicas: int, scale_target_ref: CrossVersionObjectReference, behavior: HorizontalPodAutoscalerBehavior | None = None, metrics: _Sequence[MetricSpec] | None = None, min_replicas: int | None = None) -> None: ...
-    max_replicas: _Final[int]
-    """maxReplicas is the upper limit for the number of replicas to which the autoscaler can scale up. It cannot be less that minReplicas."""
-    scale_target_ref: _Final[CrossVersionObjectReference]
-    """scaleTargetRef points to the target resource to scale, and is used to the pods for which metrics should be collected, as well as to actually change the replica count."""
-    behavior: _Final[HorizontalPodAutoscalerBehavior | None]
-    """behavior configures the scaling behavior of the target in both Up and Down directions (scaleUp and scaleDown fields respectively). If not set, the default HPAScalingRules for scale up and scale down are used."""
-    metrics: _Final[_Sequence[MetricSpec] | None]
-    """metrics contains the specifications for which to use to calculate the desired replica count (the maximum replica count across all metrics will be used).  The desired replica count is calculated multiplying the ratio between the target value and the current value by the current number of pods.  Ergo, metrics used must decrease as the pod count is increased, and vice-versa.  See the individual metric source types for more information about how each type of metric must respond. If not set, the default metric will be set to 80% average CPU utilization."""
-    min_replicas: _Final[int | None]
-    """minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available."""
-
-class HorizontalPodAutoscalerSpecPatch(_OutputObject):
-    """HorizontalPodAutoscalerSpec describes the desired functionality of the HorizontalPodAutoscaler."""
-    def __init__(self, *, behavior: HorizontalPodAutoscalerBehaviorPatch | None = None, max_replicas: int | None = None, metrics: _Sequence[MetricSpecPatch] | None = None, min_replicas: int | None = None, scale_target_ref: CrossVersionObjectReferencePatch | None = None) -> None: ...
-    behavior: _Final[HorizontalPodAutoscalerBehaviorPatch | None]
-    """behavior configures the scaling behavior of the target in both Up and Down directions (scaleUp and scaleDown fields respectively). If not set, the default HPAScalingRules for scale up and scale down are used."""
-    max_replicas: _Final[int | None]
-    """maxReplicas is the upper limit for the number of replicas to which the autoscaler can scale up. It cannot be less that minReplicas."""
-    metrics: _Final[_Sequence[MetricSpecPatch] | None]
-    """metrics contains the specifications for which to use to calculate the desired replica count (the maximum replica count across all metrics will be used).  The desired replica count is calculated multiplying the ratio between the target value and the current value by the current number of pods.  Ergo, metrics used must decrease as the pod count is increased, and vice-versa.  See the individual metric source types for more information about how each type of metric must respond. If not set, the default metric will be set to 80% average CPU utilization."""
-    min_replicas: _Final[int | None]
-    """minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available."""
-    scale_target_ref: _Final[CrossVersionObjectReferencePatch | None]
-    """scaleTargetRef points to the target resource to scale, and is used to the pods for which metrics should be collected, as well as to actually change the replica count."""
-
-class HorizontalPodAutoscalerStatus(_OutputObject):
-    """HorizontalPodAutoscalerStatus describes the current status of a horizontal pod autoscaler."""
-    def __init__(self, *, current_replicas: int, desired_replicas: int, conditions: _Sequence[HorizontalPodAutoscalerCondition] | None = None, current_metrics: _Sequence[MetricStatus] | None = None, last_scale_time: str | None = None, observed_generation: int | None = None) -> None: ...
-    current_replicas: _Final[int]
-    """currentReplicas is current number of replicas of pods managed by this autoscaler, as last seen by the autoscaler."""
-    desired_replicas: _Final[int]
-    """desiredReplicas is the desired number of replicas of pods managed by this autoscaler, as last calculated by the autoscaler."""
-    conditions: _Final[_Sequence[HorizontalPodAutoscalerCondition] | None]
-    """conditions is the set of conditions required for this autoscaler to scale its target, and indicates whether or not those conditions are met."""
-    current_metrics: _Final[_Sequence[MetricStatus] | None]
-    """currentMetrics is the last read state of the metrics used by this autoscaler."""
-    last_scale_time: _Final[str | None]
-    """lastScaleTime is the last time the HorizontalPodAutoscaler scaled the number of pods, used by the autoscaler to control how often the number of pods is changed."""
-    observed_generation: _Final[int | None]
-    """observedGeneration is the most recent generation observed by this autoscaler."""
-
-class HorizontalPodAutoscalerStatusPatch(_OutputObject):
-    """HorizontalPodAutoscalerStatus describes the current status of a horizontal pod autoscaler."""
-    def __init__(self, *, conditions: _Sequence[HorizontalPodAutoscalerConditionPatch] | None = None, current_metrics: _Sequence[MetricStatusPatch] | None = None, current_replicas: int | None = None, desired_replicas: int | None = None, last_scale_time: str | None = None, observed_generation: int | None = None) -> None: ...
-    conditions: _Final[_Sequence[HorizontalPodAutoscalerConditionPatch] | None]
-    """conditions is the set of conditions required for this autoscaler to scale its target, and indicates whether or not those conditions are met."""
-    current_metrics: _Final[_Sequence[MetricStatusPatch] | None]
-    """currentMetrics is the last read state of the metrics used by this autoscaler."""
-    current_replicas: _Final[int | None]
-    """currentReplicas is current number of replicas of pods managed by this autoscaler, as last seen by the autoscaler."""
-    desired_replicas: _Final[int | None]
-    """desiredReplicas is the desired number of replicas of pods managed by this autoscaler, as last calculated by the autoscaler."""
-    last_scale_time: _Final[str | None]
-    """lastScaleTime is the last time the HorizontalPodAutoscaler scaled the number of pods, used by the autoscaler to control how often the number of pods is changed."""
-    observed_generation: _Final[int | None]
-    """observedGeneration is the most recent generation observed by this autoscaler."""
-
-class MetricIdentifier(_OutputObject):
-    """MetricIdentifier defines the name and optionally selector for a metric"""
-    def __init__(self, *, name: str, selector: _Meta_V1_Outputs.LabelSelector | None = None) -> None: ...
+class ResourceMetricStatus(_OutputObject):
+    """ResourceMetricStatus indicates the current value of a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
+    def __init__(self, *, current: MetricValueStatus, name: str) -> None: ...
+    current: _Final[MetricValueStatus]
+    """current contains the current value for the given metric"""
     name: _Final[str]
-    """name is the name of the given metric"""
-    selector: _Final[_Meta_V1_Outputs.LabelSelector | None]
-    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping. When unset, just the metricName will be used to gather metrics."""
+    """Name is the name of the resource in question."""
 
-class MetricIdentifierPatch(_OutputObject):
-    """MetricIdentifier defines the name and optionally selector for a metric"""
-    def __init__(self, *, name: str | None = None, selector: _Meta_V1_Outputs.LabelSelectorPatch | None = None) -> None: ...
+class ResourceMetricStatusPatch(_OutputObject):
+    """ResourceMetricStatus indicates the current value of a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
+    def __init__(self, *, current: MetricValueStatusPatch | None = None, name: str | None = None) -> None: ...
+    current: _Final[MetricValueStatusPatch | None]
+    """current contains the current value for the given metric"""
     name: _Final[str | None]
-    """name is the name of the given metric"""
-    selector: _Final[_Meta_V1_Outputs.LabelSelectorPatch | None]
-    """selector is the string-encoded form of a standard kubernetes label selector for the given metric When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping. When unset, just the metricName will be used to gather metrics."""
+    """Name is the name of the resource in question."""
 
-class MetricSpec(_OutputObject):
-    """MetricSpec specifies how to scale based on a single metric (only `type` and one other matching field should be set at once)."""
-    def __init__(self, *, type: str, container_resource: ContainerResourceMetricSource | None = None, external: ExternalMetricSource | None = None, object: ObjectMetricSource | None = None, pods: PodsMetricSource | None = None, resource: ResourceMetricSource | None = None) -> None: ...
-    type: _Final[str]
-    """type is the type of metric source.  It should be one of "ContainerResource", "External", "Object", "Pods" or "Resource", each mapping to a matching field in the object. Note: "ContainerResource" type is available on when the feature-gate HPAContainerMetrics is enabled"""
-    container_resource: _Final[ContainerResourceMetricSource | None]
-    """container resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing a single container in each pod of the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source. This is an alpha feature and can be enabled by the HPAContainerMetrics feature flag."""
-    external: _Final[ExternalMetricSource | None]
-    """external refers to a global metric that is not associated with any Kubernetes object. It allows autoscaling based on information coming from components running outside of cluster (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster)."""
-    object: _Final[ObjectMetricSource | None]
-    """object refers to a metric describing a single kubernetes object (for example, hits-per-second on an Ingress object)."""
-    pods: _Final[PodsMetricSource | None]
-    """pods refers to a metric describing each pod in the current scale target (for example, transactions-processed-per-second).  The values will be averaged together before being compared to the target value."""
-    resource: _Final[ResourceMetricSource | None]
-    """resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing each pod in the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
+class PodsMetricStatus(_OutputObject):
+    """PodsMetricStatus indicates the current value of a metric describing each pod in the current scale target (for example, transactions-processed-per-second)."""
+    def __init__(self, *, current: MetricValueStatus, metric: MetricIdentifier) -> None: ...
+    current: _Final[MetricValueStatus]
+    """current contains the current value for the given metric"""
+    metric: _Final[MetricIdentifier]
+    """metric identifies the target metric by name and selector"""
 
-class MetricSpecPatch(_OutputObject):
-    """MetricSpec specifies how to scale based on a single metric (only `type` and one other matching field should be set at once)."""
-    def __init__(self, *, container_resource: ContainerResourceMetricSourcePatch | None = None, external: ExternalMetricSourcePatch | None = None, object: ObjectMetricSourcePatch | None = None, pods: PodsMetricSourcePatch | None = None, resource: ResourceMetricSourcePatch | None = None, type: str | None = None) -> None: ...
-    container_resource: _Final[ContainerResourceMetricSourcePatch | None]
-    """container resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing a single container in each pod of the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source. This is an alpha feature and can be enabled by the HPAContainerMetrics feature flag."""
-    external: _Final[ExternalMetricSourcePatch | None]
-    """external refers to a global metric that is not associated with any Kubernetes object. It allows autoscaling based on information coming from components running outside of cluster (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster)."""
-    object: _Final[ObjectMetricSourcePatch | None]
-    """object refers to a metric describing a single kubernetes object (for example, hits-per-second on an Ingress object)."""
-    pods: _Final[PodsMetricSourcePatch | None]
-    """pods refers to a metric describing each pod in the current scale target (for example, transactions-processed-per-second).  The values will be averaged together before being compared to the target value."""
-    resource: _Final[ResourceMetricSourcePatch | None]
-    """resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing each pod in the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
-    type: _Final[str | None]
-    """type is the type of metric source.  It should be one of "ContainerResource", "External", "Object", "Pods" or "Resource", each mapping to a matching field in the object. Note: "ContainerResource" type is available on when the feature-gate HPAContainerMetrics is enabled"""
+class PodsMetricStatusPatch(_OutputObject):
+    """PodsMetricStatus indicates the current value of a metric describing each pod in the current scale target (for example, transactions-processed-per-second)."""
+    def __init__(self, *, current: MetricValueStatusPatch | None = None, metric: MetricIdentifierPatch | None = None) -> None: ...
+    current: _Final[MetricValueStatusPatch | None]
+    """current contains the current value for the given metric"""
+    metric: _Final[MetricIdentifierPatch | None]
+    """metric identifies the target metric by name and selector"""
+
+class ObjectMetricStatus(_OutputObject):
+    """ObjectMetricStatus indicates the current value of a metric describing a kubernetes object (for example, hits-per-second on an Ingress object)."""
+    def __init__(self, *, current: MetricValueStatus, described_object: CrossVersionObjectReference, metric: MetricIdentifier) -> None: ...
+    current: _Final[MetricValueStatus]
+    """current contains the current value for the given metric"""
+    described_object: _Final[CrossVersionObjectReference]
+    metric: _Final[MetricIdentifier]
+    """metric identifies the target metric by name and selector"""
+
+class ObjectMetricStatusPatch(_OutputObject):
+    """ObjectMetricStatus indicates the current value of a metric describing a kubernetes object (for example, hits-per-second on an Ingress object)."""
+    def __init__(self, *, current: MetricValueStatusPatch | None = None, described_object: CrossVersionObjectReferencePatch | None = None, metric: MetricIdentifierPatch | None = None) -> None: ...
+    current: _Final[MetricValueStatusPatch | None]
+    """current contains the current value for the given metric"""
+    described_object: _Final[CrossVersionObjectReferencePatch | None]
+    metric: _Final[MetricIdentifierPatch | None]
+    """metric identifies the target metric by name and selector"""
 
 class MetricStatus(_OutputObject):
     """MetricStatus describes the last-read state of a single metric."""
@@ -344,49 +282,97 @@ class MetricStatusPatch(_OutputObject):
     type: _Final[str | None]
     """type is the type of metric source.  It will be one of "ContainerResource", "External", "Object", "Pods" or "Resource", each corresponds to a matching field in the object. Note: "ContainerResource" type is available on when the feature-gate HPAContainerMetrics is enabled"""
 
-class MetricTarget(_OutputObject):
-    """MetricTarget defines the target value, average value, or average utilization of a specific metric"""
-    def __init__(self, *, type: str, average_utilization: int | None = None, average_value: str | None = None, value: str | None = None) -> None: ...
+class HorizontalPodAutoscalerCondition(_OutputObject):
+    """HorizontalPodAutoscalerCondition describes the state of a HorizontalPodAutoscaler at a certain point."""
+    def __init__(self, *, status: str, type: str, last_transition_time: str | None = None, message: str | None = None, reason: str | None = None) -> None: ...
+    status: _Final[str]
+    """status is the status of the condition (True, False, Unknown)"""
     type: _Final[str]
-    """type represents whether the metric type is Utilization, Value, or AverageValue"""
-    average_utilization: _Final[int | None]
-    """averageUtilization is the target value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods. Currently only valid for Resource metric source type"""
-    average_value: _Final[str | None]
-    """averageValue is the target value of the average of the metric across all relevant pods (as a quantity)"""
-    value: _Final[str | None]
-    """value is the target value of the metric (as a quantity)."""
+    """type describes the current condition"""
+    last_transition_time: _Final[str | None]
+    """lastTransitionTime is the last time the condition transitioned from one status to another"""
+    message: _Final[str | None]
+    """message is a human-readable explanation containing details about the transition"""
+    reason: _Final[str | None]
+    """reason is the reason for the condition's last transition."""
 
-class MetricTargetPatch(_OutputObject):
-    """MetricTarget defines the target value, average value, or average utilization of a specific metric"""
-    def __init__(self, *, average_utilization: int | None = None, average_value: str | None = None, type: str | None = None, value: str | None = None) -> None: ...
-    average_utilization: _Final[int | None]
-    """averageUtilization is the target value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods. Currently only valid for Resource metric source type"""
-    average_value: _Final[str | None]
-    """averageValue is the target value of the average of the metric across all relevant pods (as a quantity)"""
+class HorizontalPodAutoscalerConditionPatch(_OutputObject):
+    """HorizontalPodAutoscalerCondition describes the state of a HorizontalPodAutoscaler at a certain point."""
+    def __init__(self, *, last_transition_time: str | None = None, message: str | None = None, reason: str | None = None, status: str | None = None, type: str | None = None) -> None: ...
+    last_transition_time: _Final[str | None]
+    """lastTransitionTime is the last time the condition transitioned from one status to another"""
+    message: _Final[str | None]
+    """message is a human-readable explanation containing details about the transition"""
+    reason: _Final[str | None]
+    """reason is the reason for the condition's last transition."""
+    status: _Final[str | None]
+    """status is the status of the condition (True, False, Unknown)"""
     type: _Final[str | None]
-    """type represents whether the metric type is Utilization, Value, or AverageValue"""
-    value: _Final[str | None]
-    """value is the target value of the metric (as a quantity)."""
+    """type describes the current condition"""
 
-class MetricValueStatus(_OutputObject):
-    """MetricValueStatus holds the current value for a metric"""
-    def __init__(self, *, average_utilization: int | None = None, average_value: str | None = None, value: str | None = None) -> None: ...
-    average_utilization: _Final[int | None]
-    """currentAverageUtilization is the current value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods."""
-    average_value: _Final[str | None]
-    """averageValue is the current value of the average of the metric across all relevant pods (as a quantity)"""
-    value: _Final[str | None]
-    """value is the current value of the metric (as a quantity)."""
+class HorizontalPodAutoscalerStatus(_OutputObject):
+    """HorizontalPodAutoscalerStatus describes the current status of a horizontal pod autoscaler."""
+    def __init__(self, *, current_replicas: int, desired_replicas: int, conditions: _Sequence[HorizontalPodAutoscalerCondition] | None = None, current_metrics: _Sequence[MetricStatus] | None = None, last_scale_time: str | None = None, observed_generation: int | None = None) -> None: ...
+    current_replicas: _Final[int]
+    """currentReplicas is current number of replicas of pods managed by this autoscaler, as last seen by the autoscaler."""
+    desired_replicas: _Final[int]
+    """desiredReplicas is the desired number of replicas of pods managed by this autoscaler, as last calculated by the autoscaler."""
+    conditions: _Final[_Sequence[HorizontalPodAutoscalerCondition] | None]
+    """conditions is the set of conditions required for this autoscaler to scale its target, and indicates whether or not those conditions are met."""
+    current_metrics: _Final[_Sequence[MetricStatus] | None]
+    """currentMetrics is the last read state of the metrics used by this autoscaler."""
+    last_scale_time: _Final[str | None]
+    """lastScaleTime is the last time the HorizontalPodAutoscaler scaled the number of pods, used by the autoscaler to control how often the number of pods is changed."""
+    observed_generation: _Final[int | None]
+    """observedGeneration is the most recent generation observed by this autoscaler."""
 
-class MetricValueStatusPatch(_OutputObject):
-    """MetricValueStatus holds the current value for a metric"""
-    def __init__(self, *, average_utilization: int | None = None, average_value: str | None = None, value: str | None = None) -> None: ...
-    average_utilization: _Final[int | None]
-    """currentAverageUtilization is the current value of the average of the resource metric across all relevant pods, represented as a percentage of the requested value of the resource for the pods."""
-    average_value: _Final[str | None]
-    """averageValue is the current value of the average of the metric across all relevant pods (as a quantity)"""
-    value: _Final[str | None]
-    """value is the current value of the metric (as a quantity)."""
+class HorizontalPodAutoscalerStatusPatch(_OutputObject):
+    """HorizontalPodAutoscalerStatus describes the current status of a horizontal pod autoscaler."""
+    def __init__(self, *, conditions: _Sequence[HorizontalPodAutoscalerConditionPatch] | None = None, current_metrics: _Sequence[MetricStatusPatch] | None = None, current_replicas: int | None = None, desired_replicas: int | None = None, last_scale_time: str | None = None, observed_generation: int | None = None) -> None: ...
+    conditions: _Final[_Sequence[HorizontalPodAutoscalerConditionPatch] | None]
+    """conditions is the set of conditions required for this autoscaler to scale its target, and indicates whether or not those conditions are met."""
+    current_metrics: _Final[_Sequence[MetricStatusPatch] | None]
+    """currentMetrics is the last read state of the metrics used by this autoscaler."""
+    current_replicas: _Final[int | None]
+    """currentReplicas is current number of replicas of pods managed by this autoscaler, as last seen by the autoscaler."""
+    desired_replicas: _Final[int | None]
+    """desiredReplicas is the desired number of replicas of pods managed by this autoscaler, as last calculated by the autoscaler."""
+    last_scale_time: _Final[str | None]
+    """lastScaleTime is the last time the HorizontalPodAutoscaler scaled the number of pods, used by the autoscaler to control how often the number of pods is changed."""
+    observed_generation: _Final[int | None]
+    """observedGeneration is the most recent generation observed by this autoscaler."""
+
+class ResourceMetricSource(_OutputObject):
+    """ResourceMetricSource indicates how to scale on a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  The values will be averaged together before being compared to the target.  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.  Only one "target" type should be set."""
+    def __init__(self, *, name: str, target: MetricTarget) -> None: ...
+    name: _Final[str]
+    """name is the name of the resource in question."""
+    target: _Final[MetricTarget]
+    """target specifies the target value for the given metric"""
+
+class ResourceMetricSourcePatch(_OutputObject):
+    """ResourceMetricSource indicates how to scale on a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  The values will be averaged together before being compared to the target.  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.  Only one "target" type should be set."""
+    def __init__(self, *, name: str | None = None, target: MetricTargetPatch | None = None) -> None: ...
+    name: _Final[str | None]
+    """name is the name of the resource in question."""
+    target: _Final[MetricTargetPatch | None]
+    """target specifies the target value for the given metric"""
+
+class PodsMetricSource(_OutputObject):
+    """PodsMetricSource indicates how to scale on a metric describing each pod in the current scale target (for example, transactions-processed-per-second). The values will be averaged together before being compared to the target value."""
+    def __init__(self, *, metric: MetricIdentifier, target: MetricTarget) -> None: ...
+    metric: _Final[MetricIdentifier]
+    """metric identifies the target metric by name and selector"""
+    target: _Final[MetricTarget]
+    """target specifies the target value for the given metric"""
+
+class PodsMetricSourcePatch(_OutputObject):
+    """PodsMetricSource indicates how to scale on a metric describing each pod in the current scale target (for example, transactions-processed-per-second). The values will be averaged together before being compared to the target value."""
+    def __init__(self, *, metric: MetricIdentifierPatch | None = None, target: MetricTargetPatch | None = None) -> None: ...
+    metric: _Final[MetricIdentifierPatch | None]
+    """metric identifies the target metric by name and selector"""
+    target: _Final[MetricTargetPatch | None]
+    """target specifies the target value for the given metric"""
 
 class ObjectMetricSource(_OutputObject):
     """ObjectMetricSource indicates how to scale on a metric describing a kubernetes object (for example, hits-per-second on an Ingress object)."""
@@ -406,84 +392,98 @@ class ObjectMetricSourcePatch(_OutputObject):
     target: _Final[MetricTargetPatch | None]
     """target specifies the target value for the given metric"""
 
-class ObjectMetricStatus(_OutputObject):
-    """ObjectMetricStatus indicates the current value of a metric describing a kubernetes object (for example, hits-per-second on an Ingress object)."""
-    def __init__(self, *, current: MetricValueStatus, described_object: CrossVersionObjectReference, metric: MetricIdentifier) -> None: ...
-    current: _Final[MetricValueStatus]
-    """current contains the current value for the given metric"""
-    described_object: _Final[CrossVersionObjectReference]
-    metric: _Final[MetricIdentifier]
-    """metric identifies the target metric by name and selector"""
+class MetricSpec(_OutputObject):
+    """MetricSpec specifies how to scale based on a single metric (only `type` and one other matching field should be set at once)."""
+    def __init__(self, *, type: str, container_resource: ContainerResourceMetricSource | None = None, external: ExternalMetricSource | None = None, object: ObjectMetricSource | None = None, pods: PodsMetricSource | None = None, resource: ResourceMetricSource | None = None) -> None: ...
+    type: _Final[str]
+    """type is the type of metric source.  It should be one of "ContainerResource", "External", "Object", "Pods" or "Resource", each mapping to a matching field in the object. Note: "ContainerResource" type is available on when the feature-gate HPAContainerMetrics is enabled"""
+    container_resource: _Final[ContainerResourceMetricSource | None]
+    """container resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing a single container in each pod of the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source. This is an alpha feature and can be enabled by the HPAContainerMetrics feature flag."""
+    external: _Final[ExternalMetricSource | None]
+    """external refers to a global metric that is not associated with any Kubernetes object. It allows autoscaling based on information coming from components running outside of cluster (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster)."""
+    object: _Final[ObjectMetricSource | None]
+    """object refers to a metric describing a single kubernetes object (for example, hits-per-second on an Ingress object)."""
+    pods: _Final[PodsMetricSource | None]
+    """pods refers to a metric describing each pod in the current scale target (for example, transactions-processed-per-second).  The values will be averaged together before being compared to the target value."""
+    resource: _Final[ResourceMetricSource | None]
+    """resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing each pod in the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
 
-class ObjectMetricStatusPatch(_OutputObject):
-    """ObjectMetricStatus indicates the current value of a metric describing a kubernetes object (for example, hits-per-second on an Ingress object)."""
-    def __init__(self, *, current: MetricValueStatusPatch | None = None, described_object: CrossVersionObjectReferencePatch | None = None, metric: MetricIdentifierPatch | None = None) -> None: ...
-    current: _Final[MetricValueStatusPatch | None]
-    """current contains the current value for the given metric"""
-    described_object: _Final[CrossVersionObjectReferencePatch | None]
-    metric: _Final[MetricIdentifierPatch | None]
-    """metric identifies the target metric by name and selector"""
+class MetricSpecPatch(_OutputObject):
+    """MetricSpec specifies how to scale based on a single metric (only `type` and one other matching field should be set at once)."""
+    def __init__(self, *, container_resource: ContainerResourceMetricSourcePatch | None = None, external: ExternalMetricSourcePatch | None = None, object: ObjectMetricSourcePatch | None = None, pods: PodsMetricSourcePatch | None = None, resource: ResourceMetricSourcePatch | None = None, type: str | None = None) -> None: ...
+    container_resource: _Final[ContainerResourceMetricSourcePatch | None]
+    """container resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing a single container in each pod of the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source. This is an alpha feature and can be enabled by the HPAContainerMetrics feature flag."""
+    external: _Final[ExternalMetricSourcePatch | None]
+    """external refers to a global metric that is not associated with any Kubernetes object. It allows autoscaling based on information coming from components running outside of cluster (for example length of queue in cloud messaging service, or QPS from loadbalancer running outside of cluster)."""
+    object: _Final[ObjectMetricSourcePatch | None]
+    """object refers to a metric describing a single kubernetes object (for example, hits-per-second on an Ingress object)."""
+    pods: _Final[PodsMetricSourcePatch | None]
+    """pods refers to a metric describing each pod in the current scale target (for example, transactions-processed-per-second).  The values will be averaged together before being compared to the target value."""
+    resource: _Final[ResourceMetricSourcePatch | None]
+    """resource refers to a resource metric (such as those specified in requests and limits) known to Kubernetes describing each pod in the current scale target (e.g. CPU or memory). Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
+    type: _Final[str | None]
+    """type is the type of metric source.  It should be one of "ContainerResource", "External", "Object", "Pods" or "Resource", each mapping to a matching field in the object. Note: "ContainerResource" type is available on when the feature-gate HPAContainerMetrics is enabled"""
 
-class PodsMetricSource(_OutputObject):
-    """PodsMetricSource indicates how to scale on a metric describing each pod in the current scale target (for example, transactions-processed-per-second). The values will be averaged together before being compared to the target value."""
-    def __init__(self, *, metric: MetricIdentifier, target: MetricTarget) -> None: ...
-    metric: _Final[MetricIdentifier]
-    """metric identifies the target metric by name and selector"""
-    target: _Final[MetricTarget]
-    """target specifies the target value for the given metric"""
+class HorizontalPodAutoscalerBehavior(_OutputObject):
+    """HorizontalPodAutoscalerBehavior configures the scaling behavior of the target in both Up and Down directions (scaleUp and scaleDown fields respectively)."""
+    def __init__(self, *, scale_down: HPAScalingRules | None = None, scale_up: HPAScalingRules | None = None) -> None: ...
+    scale_down: _Final[HPAScalingRules | None]
+    """scaleDown is scaling policy for scaling Down. If not set, the default value is to allow to scale down to minReplicas pods, with a 300 second stabilization window (i.e., the highest recommendation for the last 300sec is used)."""
+    scale_up: _Final[HPAScalingRules | None]
+    """scaleUp is scaling policy for scaling Up. If not set, the default value is the higher of:
+      * increase no more than 4 pods per 60 seconds
+      * double the number of pods per 60 seconds
+    No stabilization is used."""
 
-class PodsMetricSourcePatch(_OutputObject):
-    """PodsMetricSource indicates how to scale on a metric describing each pod in the current scale target (for example, transactions-processed-per-second). The values will be averaged together before being compared to the target value."""
-    def __init__(self, *, metric: MetricIdentifierPatch | None = None, target: MetricTargetPatch | None = None) -> None: ...
-    metric: _Final[MetricIdentifierPatch | None]
-    """metric identifies the target metric by name and selector"""
-    target: _Final[MetricTargetPatch | None]
-    """target specifies the target value for the given metric"""
+class HorizontalPodAutoscalerBehaviorPatch(_OutputObject):
+    """HorizontalPodAutoscalerBehavior configures the scaling behavior of the target in both Up and Down directions (scaleUp and scaleDown fields respectively)."""
+    def __init__(self, *, scale_down: HPAScalingRulesPatch | None = None, scale_up: HPAScalingRulesPatch | None = None) -> None: ...
+    scale_down: _Final[HPAScalingRulesPatch | None]
+    """scaleDown is scaling policy for scaling Down. If not set, the default value is to allow to scale down to minReplicas pods, with a 300 second stabilization window (i.e., the highest recommendation for the last 300sec is used)."""
+    scale_up: _Final[HPAScalingRulesPatch | None]
+    """scaleUp is scaling policy for scaling Up. If not set, the default value is the higher of:
+      * increase no more than 4 pods per 60 seconds
+      * double the number of pods per 60 seconds
+    No stabilization is used."""
 
-class PodsMetricStatus(_OutputObject):
-    """PodsMetricStatus indicates the current value of a metric describing each pod in the current scale target (for example, transactions-processed-per-second)."""
-    def __init__(self, *, current: MetricValueStatus, metric: MetricIdentifier) -> None: ...
-    current: _Final[MetricValueStatus]
-    """current contains the current value for the given metric"""
-    metric: _Final[MetricIdentifier]
-    """metric identifies the target metric by name and selector"""
+class HorizontalPodAutoscalerSpec(_OutputObject):
+    """HorizontalPodAutoscalerSpec describes the desired functionality of the HorizontalPodAutoscaler."""
+    def __init__(self, *, max_replicas: int, scale_target_ref: CrossVersionObjectReference, behavior: HorizontalPodAutoscalerBehavior | None = None, metrics: _Sequence[MetricSpec] | None = None, min_replicas: int | None = None) -> None: ...
+    max_replicas: _Final[int]
+    """maxReplicas is the upper limit for the number of replicas to which the autoscaler can scale up. It cannot be less that minReplicas."""
+    scale_target_ref: _Final[CrossVersionObjectReference]
+    """scaleTargetRef points to the target resource to scale, and is used to the pods for which metrics should be collected, as well as to actually change the replica count."""
+    behavior: _Final[HorizontalPodAutoscalerBehavior | None]
+    """behavior configures the scaling behavior of the target in both Up and Down directions (scaleUp and scaleDown fields respectively). If not set, the default HPAScalingRules for scale up and scale down are used."""
+    metrics: _Final[_Sequence[MetricSpec] | None]
+    """metrics contains the specifications for which to use to calculate the desired replica count (the maximum replica count across all metrics will be used).  The desired replica count is calculated multiplying the ratio between the target value and the current value by the current number of pods.  Ergo, metrics used must decrease as the pod count is increased, and vice-versa.  See the individual metric source types for more information about how each type of metric must respond. If not set, the default metric will be set to 80% average CPU utilization."""
+    min_replicas: _Final[int | None]
+    """minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available."""
 
-class PodsMetricStatusPatch(_OutputObject):
-    """PodsMetricStatus indicates the current value of a metric describing each pod in the current scale target (for example, transactions-processed-per-second)."""
-    def __init__(self, *, current: MetricValueStatusPatch | None = None, metric: MetricIdentifierPatch | None = None) -> None: ...
-    current: _Final[MetricValueStatusPatch | None]
-    """current contains the current value for the given metric"""
-    metric: _Final[MetricIdentifierPatch | None]
-    """metric identifies the target metric by name and selector"""
+class HorizontalPodAutoscalerSpecPatch(_OutputObject):
+    """HorizontalPodAutoscalerSpec describes the desired functionality of the HorizontalPodAutoscaler."""
+    def __init__(self, *, behavior: HorizontalPodAutoscalerBehaviorPatch | None = None, max_replicas: int | None = None, metrics: _Sequence[MetricSpecPatch] | None = None, min_replicas: int | None = None, scale_target_ref: CrossVersionObjectReferencePatch | None = None) -> None: ...
+    behavior: _Final[HorizontalPodAutoscalerBehaviorPatch | None]
+    """behavior configures the scaling behavior of the target in both Up and Down directions (scaleUp and scaleDown fields respectively). If not set, the default HPAScalingRules for scale up and scale down are used."""
+    max_replicas: _Final[int | None]
+    """maxReplicas is the upper limit for the number of replicas to which the autoscaler can scale up. It cannot be less that minReplicas."""
+    metrics: _Final[_Sequence[MetricSpecPatch] | None]
+    """metrics contains the specifications for which to use to calculate the desired replica count (the maximum replica count across all metrics will be used).  The desired replica count is calculated multiplying the ratio between the target value and the current value by the current number of pods.  Ergo, metrics used must decrease as the pod count is increased, and vice-versa.  See the individual metric source types for more information about how each type of metric must respond. If not set, the default metric will be set to 80% average CPU utilization."""
+    min_replicas: _Final[int | None]
+    """minReplicas is the lower limit for the number of replicas to which the autoscaler can scale down.  It defaults to 1 pod.  minReplicas is allowed to be 0 if the alpha feature gate HPAScaleToZero is enabled and at least one Object or External metric is configured.  Scaling is active as long as at least one metric value is available."""
+    scale_target_ref: _Final[CrossVersionObjectReferencePatch | None]
+    """scaleTargetRef points to the target resource to scale, and is used to the pods for which metrics should be collected, as well as to actually change the replica count."""
 
-class ResourceMetricSource(_OutputObject):
-    """ResourceMetricSource indicates how to scale on a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  The values will be averaged together before being compared to the target.  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.  Only one "target" type should be set."""
-    def __init__(self, *, name: str, target: MetricTarget) -> None: ...
-    name: _Final[str]
-    """name is the name of the resource in question."""
-    target: _Final[MetricTarget]
-    """target specifies the target value for the given metric"""
-
-class ResourceMetricSourcePatch(_OutputObject):
-    """ResourceMetricSource indicates how to scale on a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  The values will be averaged together before being compared to the target.  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source.  Only one "target" type should be set."""
-    def __init__(self, *, name: str | None = None, target: MetricTargetPatch | None = None) -> None: ...
-    name: _Final[str | None]
-    """name is the name of the resource in question."""
-    target: _Final[MetricTargetPatch | None]
-    """target specifies the target value for the given metric"""
-
-class ResourceMetricStatus(_OutputObject):
-    """ResourceMetricStatus indicates the current value of a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
-    def __init__(self, *, current: MetricValueStatus, name: str) -> None: ...
-    current: _Final[MetricValueStatus]
-    """current contains the current value for the given metric"""
-    name: _Final[str]
-    """Name is the name of the resource in question."""
-
-class ResourceMetricStatusPatch(_OutputObject):
-    """ResourceMetricStatus indicates the current value of a resource metric known to Kubernetes, as specified in requests and limits, describing each pod in the current scale target (e.g. CPU or memory).  Such metrics are built in to Kubernetes, and have special scaling options on top of those available to normal per-pod metrics using the "pods" source."""
-    def __init__(self, *, current: MetricValueStatusPatch | None = None, name: str | None = None) -> None: ...
-    current: _Final[MetricValueStatusPatch | None]
-    """current contains the current value for the given metric"""
-    name: _Final[str | None]
-    """Name is the name of the resource in question."""
+class HorizontalPodAutoscaler(_OutputObject):
+    """HorizontalPodAutoscaler is the configuration for a horizontal pod autoscaler, which automatically manages the replica count of any resource implementing the scale subresource based on the metrics specified."""
+    def __init__(self, *, api_version: _Literal['autoscaling/v2beta2'] | None = None, kind: _Literal['HorizontalPodAutoscaler'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: HorizontalPodAutoscalerSpec | None = None, status: HorizontalPodAutoscalerStatus | None = None) -> None: ...
+    api_version: _Final[_Literal['autoscaling/v2beta2'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['HorizontalPodAutoscaler'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _Final[HorizontalPodAutoscalerSpec | None]
+    """spec is the specification for the behaviour of the autoscaler. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status."""
+    status: _Final[HorizontalPodAutoscalerStatus | None]
+    """status is the current information about the autoscaler."""

@@ -19,32 +19,1131 @@ from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
 from typing import Literal as _Literal
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
 from typing_extensions import Required as _Required
+_OptionalObjectReferenceListInput: _TypeAlias = _InputList[_InputObject[_Core_V1.ObjectReferenceArgsDict, _Core_V1.ObjectReferenceArgs]] | None
+_OptionalStringInput: _TypeAlias = _Input[str | None]
+
+class CronJobStatusArgs(_Args):
+    """CronJobStatus represents the current state of a cron job."""
+    def __init__(self, *, active: _OptionalObjectReferenceListInput = None, last_schedule_time: _OptionalStringInput = None, last_successful_time: _OptionalStringInput = None) -> None:
+        """CronJobStatus represents the current state of a cron job.
+
+        :param active: A list of pointers to currently running jobs.
+        :param last_schedule_time: Information when was the last time the job was successfully scheduled.
+        :param last_successful_time: Information when was the last time the job successfully completed."""
+    active: _OptionalObjectReferenceListInput
+    """A list of pointers to currently running jobs."""
+    last_schedule_time: _OptionalStringInput
+    """Information when was the last time the job was successfully scheduled."""
+    last_successful_time: _OptionalStringInput
+    """Information when was the last time the job successfully completed."""
+
+class CronJobStatusArgsDict(_TypedDict, total=False):
+    """CronJobStatus represents the current state of a cron job."""
+    active: _OptionalObjectReferenceListInput
+    """A list of pointers to currently running jobs."""
+    last_schedule_time: _OptionalStringInput
+    """Information when was the last time the job was successfully scheduled."""
+    last_successful_time: _OptionalStringInput
+    """Information when was the last time the job successfully completed."""
+_OptionalIntegerInput: _TypeAlias = _Input[int | None]
+
+class SuccessPolicyRuleArgs(_Args):
+    """SuccessPolicyRule describes rule for declaring a Job as succeeded. Each rule must have at least one of the "succeededIndexes" or "succeededCount" specified."""
+    def __init__(self, *, succeeded_count: _OptionalIntegerInput = None, succeeded_indexes: _OptionalStringInput = None) -> None:
+        """SuccessPolicyRule describes rule for declaring a Job as succeeded. Each rule must have at least one of the "succeededIndexes" or "succeededCount" specified.
+
+        :param succeeded_count: succeededCount specifies the minimal required size of the actual set of the succeeded indexes for the Job. When succeededCount is used along with succeededIndexes, the check is constrained only to the set of indexes specified by succeededIndexes. For example, given that succeededIndexes is "1-4", succeededCount is "3", and completed indexes are "1", "3", and "5", the Job isn't declared as succeeded because only "1" and "3" indexes are considered in that rules. When this field is null, this doesn't default to any value and is never evaluated at any time. When specified it needs to be a positive integer.
+        :param succeeded_indexes: succeededIndexes specifies the set of indexes which need to be contained in the actual set of the succeeded indexes for the Job. The list of indexes must be within 0 to ".spec.completions-1" and must not contain duplicates. At least one element is required. The indexes are represented as intervals separated by commas. The intervals can be a decimal integer or a pair of decimal integers separated by a hyphen. The number are listed in represented by the first and last element of the series, separated by a hyphen. For example, if the completed indexes are 1, 3, 4, 5 and 7, they are represented as "1,3-5,7". When this field is null, this field doesn't default to any value and is never evaluated at any time."""
+    succeeded_count: _OptionalIntegerInput
+    """succeededCount specifies the minimal required size of the actual set of the succeeded indexes for the Job. When succeededCount is used along with succeededIndexes, the check is constrained only to the set of indexes specified by succeededIndexes. For example, given that succeededIndexes is "1-4", succeededCount is "3", and completed indexes are "1", "3", and "5", the Job isn't declared as succeeded because only "1" and "3" indexes are considered in that rules. When this field is null, this doesn't default to any value and is never evaluated at any time. When specified it needs to be a positive integer."""
+    succeeded_indexes: _OptionalStringInput
+    """succeededIndexes specifies the set of indexes which need to be contained in the actual set of the succeeded indexes for the Job. The list of indexes must be within 0 to ".spec.completions-1" and must not contain duplicates. At least one element is required. The indexes are represented as intervals separated by commas. The intervals can be a decimal integer or a pair of decimal integers separated by a hyphen. The number are listed in represented by the first and last element of the series, separated by a hyphen. For example, if the completed indexes are 1, 3, 4, 5 and 7, they are represented as "1,3-5,7". When this field is null, this field doesn't default to any value and is never evaluated at any time."""
+
+class SuccessPolicyRuleArgsDict(_TypedDict, total=False):
+    """SuccessPolicyRule describes rule for declaring a Job as succeeded. Each rule must have at least one of the "succeededIndexes" or "succeededCount" specified."""
+    succeeded_count: _OptionalIntegerInput
+    """succeededCount specifies the minimal required size of the actual set of the succeeded indexes for the Job. When succeededCount is used along with succeededIndexes, the check is constrained only to the set of indexes specified by succeededIndexes. For example, given that succeededIndexes is "1-4", succeededCount is "3", and completed indexes are "1", "3", and "5", the Job isn't declared as succeeded because only "1" and "3" indexes are considered in that rules. When this field is null, this doesn't default to any value and is never evaluated at any time. When specified it needs to be a positive integer."""
+    succeeded_indexes: _OptionalStringInput
+    """succeededIndexes specifies the set of indexes which need to be contained in the actual set of the succeeded indexes for the Job. The list of indexes must be within 0 to ".spec.completions-1" and must not contain duplicates. At least one element is required. The indexes are represented as intervals separated by commas. The intervals can be a decimal integer or a pair of decimal integers separated by a hyphen. The number are listed in represented by the first and last element of the series, separated by a hyphen. For example, if the completed indexes are 1, 3, 4, 5 and 7, they are represented as "1,3-5,7". When this field is null, this field doesn't default to any value and is never evaluated at any time."""
+
+class SuccessPolicyRulePatchArgs(_Args):
+    """SuccessPolicyRule describes rule for declaring a Job as succeeded. Each rule must have at least one of the "succeededIndexes" or "succeededCount" specified."""
+    def __init__(self, *, succeeded_count: _OptionalIntegerInput = None, succeeded_indexes: _OptionalStringInput = None) -> None:
+        """SuccessPolicyRule describes rule for declaring a Job as succeeded. Each rule must have at least one of the "succeededIndexes" or "succeededCount" specified.
+
+        :param succeeded_count: succeededCount specifies the minimal required size of the actual set of the succeeded indexes for the Job. When succeededCount is used along with succeededIndexes, the check is constrained only to the set of indexes specified by succeededIndexes. For example, given that succeededIndexes is "1-4", succeededCount is "3", and completed indexes are "1", "3", and "5", the Job isn't declared as succeeded because only "1" and "3" indexes are considered in that rules. When this field is null, this doesn't default to any value and is never evaluated at any time. When specified it needs to be a positive integer.
+        :param succeeded_indexes: succeededIndexes specifies the set of indexes which need to be contained in the actual set of the succeeded indexes for the Job. The list of indexes must be within 0 to ".spec.completions-1" and must not contain duplicates. At least one element is required. The indexes are represented as intervals separated by commas. The intervals can be a decimal integer or a pair of decimal integers separated by a hyphen. The number are listed in represented by the first and last element of the series, separated by a hyphen. For example, if the completed indexes are 1, 3, 4, 5 and 7, they are represented as "1,3-5,7". When this field is null, this field doesn't default to any value and is never evaluated at any time."""
+    succeeded_count: _OptionalIntegerInput
+    """succeededCount specifies the minimal required size of the actual set of the succeeded indexes for the Job. When succeededCount is used along with succeededIndexes, the check is constrained only to the set of indexes specified by succeededIndexes. For example, given that succeededIndexes is "1-4", succeededCount is "3", and completed indexes are "1", "3", and "5", the Job isn't declared as succeeded because only "1" and "3" indexes are considered in that rules. When this field is null, this doesn't default to any value and is never evaluated at any time. When specified it needs to be a positive integer."""
+    succeeded_indexes: _OptionalStringInput
+    """succeededIndexes specifies the set of indexes which need to be contained in the actual set of the succeeded indexes for the Job. The list of indexes must be within 0 to ".spec.completions-1" and must not contain duplicates. At least one element is required. The indexes are represented as intervals separated by commas. The intervals can be a decimal integer or a pair of decimal integers separated by a hyphen. The number are listed in represented by the first and last element of the series, separated by a hyphen. For example, if the completed indexes are 1, 3, 4, 5 and 7, they are represented as "1,3-5,7". When this field is null, this field doesn't default to any value and is never evaluated at any time."""
+
+class SuccessPolicyRulePatchArgsDict(_TypedDict, total=False):
+    """SuccessPolicyRule describes rule for declaring a Job as succeeded. Each rule must have at least one of the "succeededIndexes" or "succeededCount" specified."""
+    succeeded_count: _OptionalIntegerInput
+    """succeededCount specifies the minimal required size of the actual set of the succeeded indexes for the Job. When succeededCount is used along with succeededIndexes, the check is constrained only to the set of indexes specified by succeededIndexes. For example, given that succeededIndexes is "1-4", succeededCount is "3", and completed indexes are "1", "3", and "5", the Job isn't declared as succeeded because only "1" and "3" indexes are considered in that rules. When this field is null, this doesn't default to any value and is never evaluated at any time. When specified it needs to be a positive integer."""
+    succeeded_indexes: _OptionalStringInput
+    """succeededIndexes specifies the set of indexes which need to be contained in the actual set of the succeeded indexes for the Job. The list of indexes must be within 0 to ".spec.completions-1" and must not contain duplicates. At least one element is required. The indexes are represented as intervals separated by commas. The intervals can be a decimal integer or a pair of decimal integers separated by a hyphen. The number are listed in represented by the first and last element of the series, separated by a hyphen. For example, if the completed indexes are 1, 3, 4, 5 and 7, they are represented as "1,3-5,7". When this field is null, this field doesn't default to any value and is never evaluated at any time."""
+_SuccessPolicyRuleListInput: _TypeAlias = _InputList[_InputObject[SuccessPolicyRuleArgsDict, SuccessPolicyRuleArgs]]
+
+class SuccessPolicyArgs(_Args):
+    """SuccessPolicy describes when a Job can be declared as succeeded based on the success of some indexes."""
+    def __init__(self, *, rules: _SuccessPolicyRuleListInput) -> None:
+        """SuccessPolicy describes when a Job can be declared as succeeded based on the success of some indexes.
+
+        :param rules: rules represents the list of alternative rules for the declaring the Jobs as successful before `.status.succeeded >= .spec.completions`. Once any of the rules are met, the "SuccessCriteriaMet" condition is added, and the lingering pods are removed. The terminal state for such a Job has the "Complete" condition. Additionally, these rules are evaluated in order; Once the Job meets one of the rules, other rules are ignored. At most 20 elements are allowed."""
+    rules: _SuccessPolicyRuleListInput
+    """rules represents the list of alternative rules for the declaring the Jobs as successful before `.status.succeeded >= .spec.completions`. Once any of the rules are met, the "SuccessCriteriaMet" condition is added, and the lingering pods are removed. The terminal state for such a Job has the "Complete" condition. Additionally, these rules are evaluated in order; Once the Job meets one of the rules, other rules are ignored. At most 20 elements are allowed."""
+
+class SuccessPolicyArgsDict(_TypedDict, total=False):
+    """SuccessPolicy describes when a Job can be declared as succeeded based on the success of some indexes."""
+    rules: _Required[_SuccessPolicyRuleListInput]
+    """rules represents the list of alternative rules for the declaring the Jobs as successful before `.status.succeeded >= .spec.completions`. Once any of the rules are met, the "SuccessCriteriaMet" condition is added, and the lingering pods are removed. The terminal state for such a Job has the "Complete" condition. Additionally, these rules are evaluated in order; Once the Job meets one of the rules, other rules are ignored. At most 20 elements are allowed."""
+_OptionalSuccessPolicyRulePatchListInput: _TypeAlias = _InputList[_InputObject[SuccessPolicyRulePatchArgsDict, SuccessPolicyRulePatchArgs | SuccessPolicyRuleArgs]] | None
+
+class SuccessPolicyPatchArgs(_Args):
+    """SuccessPolicy describes when a Job can be declared as succeeded based on the success of some indexes."""
+    def __init__(self, *, rules: _OptionalSuccessPolicyRulePatchListInput = None) -> None:
+        """SuccessPolicy describes when a Job can be declared as succeeded based on the success of some indexes.
+
+        :param rules: rules represents the list of alternative rules for the declaring the Jobs as successful before `.status.succeeded >= .spec.completions`. Once any of the rules are met, the "SuccessCriteriaMet" condition is added, and the lingering pods are removed. The terminal state for such a Job has the "Complete" condition. Additionally, these rules are evaluated in order; Once the Job meets one of the rules, other rules are ignored. At most 20 elements are allowed."""
+    rules: _OptionalSuccessPolicyRulePatchListInput
+    """rules represents the list of alternative rules for the declaring the Jobs as successful before `.status.succeeded >= .spec.completions`. Once any of the rules are met, the "SuccessCriteriaMet" condition is added, and the lingering pods are removed. The terminal state for such a Job has the "Complete" condition. Additionally, these rules are evaluated in order; Once the Job meets one of the rules, other rules are ignored. At most 20 elements are allowed."""
+
+class SuccessPolicyPatchArgsDict(_TypedDict, total=False):
+    """SuccessPolicy describes when a Job can be declared as succeeded based on the success of some indexes."""
+    rules: _OptionalSuccessPolicyRulePatchListInput
+    """rules represents the list of alternative rules for the declaring the Jobs as successful before `.status.succeeded >= .spec.completions`. Once any of the rules are met, the "SuccessCriteriaMet" condition is added, and the lingering pods are removed. The terminal state for such a Job has the "Complete" condition. Additionally, these rules are evaluated in order; Once the Job meets one of the rules, other rules are ignored. At most 20 elements are allowed."""
+_OptionalWorkloadPodGroupDisruptionModeInput: _TypeAlias = _InputObject[_Scheduling_V1Alpha3.WorkloadPodGroupDisruptionModeArgsDict, _Scheduling_V1Alpha3.WorkloadPodGroupDisruptionModeArgs] | None
+_OptionalWorkloadPodGroupResourceClaimListInput: _TypeAlias = _InputList[_InputObject[_Scheduling_V1Alpha3.WorkloadPodGroupResourceClaimArgsDict, _Scheduling_V1Alpha3.WorkloadPodGroupResourceClaimArgs]] | None
+_OptionalWorkloadPodGroupSchedulingConstraintsInput: _TypeAlias = _InputObject[_Scheduling_V1Alpha3.WorkloadPodGroupSchedulingConstraintsArgsDict, _Scheduling_V1Alpha3.WorkloadPodGroupSchedulingConstraintsArgs] | None
+_OptionalWorkloadPodGroupSchedulingPolicyInput: _TypeAlias = _InputObject[_Scheduling_V1Alpha3.WorkloadPodGroupSchedulingPolicyArgsDict, _Scheduling_V1Alpha3.WorkloadPodGroupSchedulingPolicyArgs] | None
+
+class JobSchedulingConfigurationArgs(_Args):
+    """JobSchedulingConfiguration composes the reusable workload-aware scheduling building blocks."""
+    def __init__(self, *, disruption_mode: _OptionalWorkloadPodGroupDisruptionModeInput = None, resource_claims: _OptionalWorkloadPodGroupResourceClaimListInput = None, scheduling_constraints: _OptionalWorkloadPodGroupSchedulingConstraintsInput = None, scheduling_policy: _OptionalWorkloadPodGroupSchedulingPolicyInput = None) -> None:
+        """JobSchedulingConfiguration composes the reusable workload-aware scheduling building blocks.
+
+        :param disruption_mode: DisruptionMode defines the mode in which the Job's pods can be disrupted. One of Single, All. This field is immutable after creation: it may not be added or removed, and the selected mode may not be changed.
+        :param resource_claims: ResourceClaims defines which ResourceClaims may be shared among Pods in the Job. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate. At most 4 claims may be set, matching the limit on the resulting PodGroup. This list is immutable after creation: entries may neither be added, removed, nor modified.
+        :param scheduling_constraints: SchedulingConstraints defines scheduling constraints (e.g. topology) for the Job's pods. This field is immutable after creation.
+        :param scheduling_policy: SchedulingPolicy defines the scheduling policy for this Job. Exactly one of Basic or Gang must be set. This field is immutable after creation: the policy may not be added or removed. The policy variant (basic/gang) is frozen by hand-written validation; only schedulingPolicy.gang.minCount may be changed."""
+    disruption_mode: _OptionalWorkloadPodGroupDisruptionModeInput
+    """DisruptionMode defines the mode in which the Job's pods can be disrupted. One of Single, All. This field is immutable after creation: it may not be added or removed, and the selected mode may not be changed."""
+    resource_claims: _OptionalWorkloadPodGroupResourceClaimListInput
+    """ResourceClaims defines which ResourceClaims may be shared among Pods in the Job. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate. At most 4 claims may be set, matching the limit on the resulting PodGroup. This list is immutable after creation: entries may neither be added, removed, nor modified."""
+    scheduling_constraints: _OptionalWorkloadPodGroupSchedulingConstraintsInput
+    """SchedulingConstraints defines scheduling constraints (e.g. topology) for the Job's pods. This field is immutable after creation."""
+    scheduling_policy: _OptionalWorkloadPodGroupSchedulingPolicyInput
+    """SchedulingPolicy defines the scheduling policy for this Job. Exactly one of Basic or Gang must be set. This field is immutable after creation: the policy may not be added or removed. The policy variant (basic/gang) is frozen by hand-written validation; only schedulingPolicy.gang.minCount may be changed."""
+
+class JobSchedulingConfigurationArgsDict(_TypedDict, total=False):
+    """JobSchedulingConfiguration composes the reusable workload-aware scheduling building blocks."""
+    disruption_mode: _OptionalWorkloadPodGroupDisruptionModeInput
+    """DisruptionMode defines the mode in which the Job's pods can be disrupted. One of Single, All. This field is immutable after creation: it may not be added or removed, and the selected mode may not be changed."""
+    resource_claims: _OptionalWorkloadPodGroupResourceClaimListInput
+    """ResourceClaims defines which ResourceClaims may be shared among Pods in the Job. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate. At most 4 claims may be set, matching the limit on the resulting PodGroup. This list is immutable after creation: entries may neither be added, removed, nor modified."""
+    scheduling_constraints: _OptionalWorkloadPodGroupSchedulingConstraintsInput
+    """SchedulingConstraints defines scheduling constraints (e.g. topology) for the Job's pods. This field is immutable after creation."""
+    scheduling_policy: _OptionalWorkloadPodGroupSchedulingPolicyInput
+    """SchedulingPolicy defines the scheduling policy for this Job. Exactly one of Basic or Gang must be set. This field is immutable after creation: the policy may not be added or removed. The policy variant (basic/gang) is frozen by hand-written validation; only schedulingPolicy.gang.minCount may be changed."""
+_OptionalWorkloadPodGroupDisruptionModePatchInput: _TypeAlias = _InputObject[_Scheduling_V1Alpha3.WorkloadPodGroupDisruptionModePatchArgsDict, _Scheduling_V1Alpha3.WorkloadPodGroupDisruptionModePatchArgs | _Scheduling_V1Alpha3.WorkloadPodGroupDisruptionModeArgs] | None
+_OptionalWorkloadPodGroupResourceClaimPatchListInput: _TypeAlias = _InputList[_InputObject[_Scheduling_V1Alpha3.WorkloadPodGroupResourceClaimPatchArgsDict, _Scheduling_V1Alpha3.WorkloadPodGroupResourceClaimPatchArgs | _Scheduling_V1Alpha3.WorkloadPodGroupResourceClaimArgs]] | None
+_OptionalWorkloadPodGroupSchedulingConstraintsPatchInput: _TypeAlias = _InputObject[_Scheduling_V1Alpha3.WorkloadPodGroupSchedulingConstraintsPatchArgsDict, _Scheduling_V1Alpha3.WorkloadPodGroupSchedulingConstraintsPatchArgs | _Scheduling_V1Alpha3.WorkloadPodGroupSchedulingConstraintsArgs] | None
+_OptionalWorkloadPodGroupSchedulingPolicyPatchInput: _TypeAlias = _InputObject[_Scheduling_V1Alpha3.WorkloadPodGroupSchedulingPolicyPatchArgsDict, _Scheduling_V1Alpha3.WorkloadPodGroupSchedulingPolicyPatchArgs | _Scheduling_V1Alpha3.WorkloadPodGroupSchedulingPolicyArgs] | None
+
+class JobSchedulingConfigurationPatchArgs(_Args):
+    """JobSchedulingConfiguration composes the reusable workload-aware scheduling building blocks."""
+    def __init__(self, *, disruption_mode: _OptionalWorkloadPodGroupDisruptionModePatchInput = None, resource_claims: _OptionalWorkloadPodGroupResourceClaimPatchListInput = None, scheduling_constraints: _OptionalWorkloadPodGroupSchedulingConstraintsPatchInput = None, scheduling_policy: _OptionalWorkloadPodGroupSchedulingPolicyPatchInput = None) -> None:
+        """JobSchedulingConfiguration composes the reusable workload-aware scheduling building blocks.
+
+        :param disruption_mode: DisruptionMode defines the mode in which the Job's pods can be disrupted. One of Single, All. This field is immutable after creation: it may not be added or removed, and the selected mode may not be changed.
+        :param resource_claims: ResourceClaims defines which ResourceClaims may be shared among Pods in the Job. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate. At most 4 claims may be set, matching the limit on the resulting PodGroup. This list is immutable after creation: entries may neither be added, removed, nor modified.
+        :param scheduling_constraints: SchedulingConstraints defines scheduling constraints (e.g. topology) for the Job's pods. This field is immutable after creation.
+        :param scheduling_policy: SchedulingPolicy defines the scheduling policy for this Job. Exactly one of Basic or Gang must be set. This field is immutable after creation: the policy may not be added or removed. The policy variant (basic/gang) is frozen by hand-written validation; only schedulingPolicy.gang.minCount may be changed."""
+    disruption_mode: _OptionalWorkloadPodGroupDisruptionModePatchInput
+    """DisruptionMode defines the mode in which the Job's pods can be disrupted. One of Single, All. This field is immutable after creation: it may not be added or removed, and the selected mode may not be changed."""
+    resource_claims: _OptionalWorkloadPodGroupResourceClaimPatchListInput
+    """ResourceClaims defines which ResourceClaims may be shared among Pods in the Job. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate. At most 4 claims may be set, matching the limit on the resulting PodGroup. This list is immutable after creation: entries may neither be added, removed, nor modified."""
+    scheduling_constraints: _OptionalWorkloadPodGroupSchedulingConstraintsPatchInput
+    """SchedulingConstraints defines scheduling constraints (e.g. topology) for the Job's pods. This field is immutable after creation."""
+    scheduling_policy: _OptionalWorkloadPodGroupSchedulingPolicyPatchInput
+    """SchedulingPolicy defines the scheduling policy for this Job. Exactly one of Basic or Gang must be set. This field is immutable after creation: the policy may not be added or removed. The policy variant (basic/gang) is frozen by hand-written validation; only schedulingPolicy.gang.minCount may be changed."""
+
+class JobSchedulingConfigurationPatchArgsDict(_TypedDict, total=False):
+    """JobSchedulingConfiguration composes the reusable workload-aware scheduling building blocks."""
+    disruption_mode: _OptionalWorkloadPodGroupDisruptionModePatchInput
+    """DisruptionMode defines the mode in which the Job's pods can be disrupted. One of Single, All. This field is immutable after creation: it may not be added or removed, and the selected mode may not be changed."""
+    resource_claims: _OptionalWorkloadPodGroupResourceClaimPatchListInput
+    """ResourceClaims defines which ResourceClaims may be shared among Pods in the Job. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate. At most 4 claims may be set, matching the limit on the resulting PodGroup. This list is immutable after creation: entries may neither be added, removed, nor modified."""
+    scheduling_constraints: _OptionalWorkloadPodGroupSchedulingConstraintsPatchInput
+    """SchedulingConstraints defines scheduling constraints (e.g. topology) for the Job's pods. This field is immutable after creation."""
+    scheduling_policy: _OptionalWorkloadPodGroupSchedulingPolicyPatchInput
+    """SchedulingPolicy defines the scheduling policy for this Job. Exactly one of Basic or Gang must be set. This field is immutable after creation: the policy may not be added or removed. The policy variant (basic/gang) is frozen by hand-written validation; only schedulingPolicy.gang.minCount may be changed."""
+_StringInput: _TypeAlias = _Input[str]
+
+class PodFailurePolicyOnPodConditionsPatternArgs(_Args):
+    """PodFailurePolicyOnPodConditionsPattern describes a pattern for matching an actual pod condition type."""
+    def __init__(self, *, type: _StringInput, status: _OptionalStringInput = None) -> None:
+        """PodFailurePolicyOnPodConditionsPattern describes a pattern for matching an actual pod condition type.
+
+        :param status: Specifies the required Pod condition status. To match a pod condition it is required that the specified status equals the pod condition status. Defaults to True.
+        :param type: Specifies the required Pod condition type. To match a pod condition it is required that specified type equals the pod condition type."""
+    type: _StringInput
+    """Specifies the required Pod condition type. To match a pod condition it is required that specified type equals the pod condition type."""
+    status: _OptionalStringInput
+    """Specifies the required Pod condition status. To match a pod condition it is required that the specified status equals the pod condition status. Defaults to True."""
+
+class PodFailurePolicyOnPodConditionsPatternArgsDict(_TypedDict, total=False):
+    """PodFailurePolicyOnPodConditionsPattern describes a pattern for matching an actual pod condition type."""
+    type: _Required[_StringInput]
+    """Specifies the required Pod condition type. To match a pod condition it is required that specified type equals the pod condition type."""
+    status: _OptionalStringInput
+    """Specifies the required Pod condition status. To match a pod condition it is required that the specified status equals the pod condition status. Defaults to True."""
+
+class PodFailurePolicyOnPodConditionsPatternPatchArgs(_Args):
+    """PodFailurePolicyOnPodConditionsPattern describes a pattern for matching an actual pod condition type."""
+    def __init__(self, *, status: _OptionalStringInput = None, type: _OptionalStringInput = None) -> None:
+        """PodFailurePolicyOnPodConditionsPattern describes a pattern for matching an actual pod condition type.
+
+        :param status: Specifies the required Pod condition status. To match a pod condition it is required that the specified status equals the pod condition status. Defaults to True.
+        :param type: Specifies the required Pod condition type. To match a pod condition it is required that specified type equals the pod condition type."""
+    status: _OptionalStringInput
+    """Specifies the required Pod condition status. To match a pod condition it is required that the specified status equals the pod condition status. Defaults to True."""
+    type: _OptionalStringInput
+    """Specifies the required Pod condition type. To match a pod condition it is required that specified type equals the pod condition type."""
+
+class PodFailurePolicyOnPodConditionsPatternPatchArgsDict(_TypedDict, total=False):
+    """PodFailurePolicyOnPodConditionsPattern describes a pattern for matching an actual pod condition type."""
+    status: _OptionalStringInput
+    """Specifies the required Pod condition status. To match a pod condition it is required that the specified status equals the pod condition status. Defaults to True."""
+    type: _OptionalStringInput
+    """Specifies the required Pod condition type. To match a pod condition it is required that specified type equals the pod condition type."""
+_IntegerListInput: _TypeAlias = _Input[_Sequence[_Input[int]]]
+
+class PodFailurePolicyOnExitCodesRequirementArgs(_Args):
+    """PodFailurePolicyOnExitCodesRequirement describes the requirement for handling a failed pod based on its container exit codes. In particular, it lookups the .state.terminated.exitCode for each app container and init container status, represented by the .status.containerStatuses and .status.initContainerStatuses fields in the Pod status, respectively. Containers completed with success (exit code 0) are excluded from the requirement check."""
+    def __init__(self, *, operator: _Input[_Literal['In', 'NotIn'] | str], values: _IntegerListInput, container_name: _OptionalStringInput = None) -> None:
+        """PodFailurePolicyOnExitCodesRequirement describes the requirement for handling a failed pod based on its container exit codes. In particular, it lookups the .state.terminated.exitCode for each app container and init container status, represented by the .status.containerStatuses and .status.initContainerStatuses fields in the Pod status, respectively. Containers completed with success (exit code 0) are excluded from the requirement check.
+
+        :param container_name: Restricts the check for exit codes to the container with the specified name. When null, the rule applies to all containers. When specified, it should match one the container or initContainer names in the pod template.
+        :param operator: Represents the relationship between the container exit code(s) and the specified values. Containers completed with success (exit code 0) are excluded from the requirement check. Possible values are:
+            
+            - In: the requirement is satisfied if at least one container exit code
+              (might be multiple if there are multiple containers not restricted
+              by the 'containerName' field) is in the set of specified values.
+            - NotIn: the requirement is satisfied if at least one container exit code
+              (might be multiple if there are multiple containers not restricted
+              by the 'containerName' field) is not in the set of specified values.
+            Additional values are considered to be added in the future. Clients should react to an unknown operator by assuming the requirement is not satisfied.
+        :param values: Specifies the set of values. Each returned container exit code (might be multiple in case of multiple containers) is checked against this set of values with respect to the operator. The list of values must be ordered and must not contain duplicates. Value '0' cannot be used for the In operator. At least one element is required. At most 255 elements are allowed."""
+    operator: _Input[_Literal['In', 'NotIn'] | str]
+    """Represents the relationship between the container exit code(s) and the specified values. Containers completed with success (exit code 0) are excluded from the requirement check. Possible values are:
+
+    - In: the requirement is satisfied if at least one container exit code
+      (might be multiple if there are multiple containers not restricted
+      by the 'containerName' field) is in the set of specified values.
+    - NotIn: the requirement is satisfied if at least one container exit code
+      (might be multiple if there are multiple containers not restricted
+      by the 'containerName' field) is not in the set of specified values.
+    Additional values are considered to be added in the future. Clients should react to an unknown operator by assuming the requirement is not satisfied."""
+    values: _IntegerListInput
+    """Specifies the set of values. Each returned container exit code (might be multiple in case of multiple containers) is checked against this set of values with respect to the operator. The list of values must be ordered and must not contain duplicates. Value '0' cannot be used for the In operator. At least one element is required. At most 255 elements are allowed."""
+    container_name: _OptionalStringInput
+    """Restricts the check for exit codes to the container with the specified name. When null, the rule applies to all containers. When specified, it should match one the container or initContainer names in the pod template."""
+
+class PodFailurePolicyOnExitCodesRequirementArgsDict(_TypedDict, total=False):
+    """PodFailurePolicyOnExitCodesRequirement describes the requirement for handling a failed pod based on its container exit codes. In particular, it lookups the .state.terminated.exitCode for each app container and init container status, represented by the .status.containerStatuses and .status.initContainerStatuses fields in the Pod status, respectively. Containers completed with success (exit code 0) are excluded from the requirement check."""
+    operator: _Required[_Input[_Literal['In', 'NotIn'] | str]]
+    """Represents the relationship between the container exit code(s) and the specified values. Containers completed with success (exit code 0) are excluded from the requirement check. Possible values are:
+
+    - In: the requirement is satisfied if at least one container exit code
+      (might be multiple if there are multiple containers not restricted
+      by the 'containerName' field) is in the set of specified values.
+    - NotIn: the requirement is satisfied if at least one container exit code
+      (might be multiple if there are multiple containers not restricted
+      by the 'containerName' field) is not in the set of specified values.
+    Additional values are considered to be added in the future. Clients should react to an unknown operator by assuming the requirement is not satisfied."""
+    values: _Required[_IntegerListInput]
+    """Specifies the set of values. Each returned container exit code (might be multiple in case of multiple containers) is checked against this set of values with respect to the operator. The list of values must be ordered and must not contain duplicates. Value '0' cannot be used for the In operator. At least one element is required. At most 255 elements are allowed."""
+    container_name: _OptionalStringInput
+    """Restricts the check for exit codes to the container with the specified name. When null, the rule applies to all containers. When specified, it should match one the container or initContainer names in the pod template."""
+_OptionalIntegerListInput: _TypeAlias = _Input[_Sequence[_Input[int]] | None]
+
+class PodFailurePolicyOnExitCodesRequirementPatchArgs(_Args):
+    """PodFailurePolicyOnExitCodesRequirement describes the requirement for handling a failed pod based on its container exit codes. In particular, it lookups the .state.terminated.exitCode for each app container and init container status, represented by the .status.containerStatuses and .status.initContainerStatuses fields in the Pod status, respectively. Containers completed with success (exit code 0) are excluded from the requirement check."""
+    def __init__(self, *, container_name: _OptionalStringInput = None, operator: _Input[_Literal['In', 'NotIn'] | str | None] = None, values: _OptionalIntegerListInput = None) -> None:
+        """PodFailurePolicyOnExitCodesRequirement describes the requirement for handling a failed pod based on its container exit codes. In particular, it lookups the .state.terminated.exitCode for each app container and init container status, represented by the .status.containerStatuses and .status.initContainerStatuses fields in the Pod status, respectively. Containers completed with success (exit code 0) are excluded from the requirement check.
+
+        :param container_name: Restricts the check for exit codes to the container with the specified name. When null, the rule applies to all containers. When specified, it should match one the container or initContainer names in the pod template.
+        :param operator: Represents the relationship between the container exit code(s) and the specified values. Containers completed with success (exit code 0) are excluded from the requirement check. Possible values are:
+            
+            - In: the requirement is satisfied if at least one container exit code
+              (might be multiple if there are multiple containers not restricted
+              by the 'containerName' field) is in the set of specified values.
+            - NotIn: the requirement is satisfied if at least one container exit code
+              (might be multiple if there are multiple containers not restricted
+              by the 'containerName' field) is not in the set of specified values.
+            Additional values are considered to be added in the future. Clients should react to an unknown operator by assuming the requirement is not satisfied.
+        :param values: Specifies the set of values. Each returned container exit code (might be multiple in case of multiple containers) is checked against this set of values with respect to the operator. The list of values must be ordered and must not contain duplicates. Value '0' cannot be used for the In operator. At least one element is required. At most 255 elements are allowed."""
+    container_name: _OptionalStringInput
+    """Restricts the check for exit codes to the container with the specified name. When null, the rule applies to all containers. When specified, it should match one the container or initContainer names in the pod template."""
+    operator: _Input[_Literal['In', 'NotIn'] | str | None]
+    """Represents the relationship between the container exit code(s) and the specified values. Containers completed with success (exit code 0) are excluded from the requirement check. Possible values are:
+
+    - In: the requirement is satisfied if at least one container exit code
+      (might be multiple if there are multiple containers not restricted
+      by the 'containerName' field) is in the set of specified values.
+    - NotIn: the requirement is satisfied if at least one container exit code
+      (might be multiple if there are multiple containers not restricted
+      by the 'containerName' field) is not in the set of specified values.
+    Additional values are considered to be added in the future. Clients should react to an unknown operator by assuming the requirement is not satisfied."""
+    values: _OptionalIntegerListInput
+    """Specifies the set of values. Each returned container exit code (might be multiple in case of multiple containers) is checked against this set of values with respect to the operator. The list of values must be ordered and must not contain duplicates. Value '0' cannot be used for the In operator. At least one element is required. At most 255 elements are allowed."""
+
+class PodFailurePolicyOnExitCodesRequirementPatchArgsDict(_TypedDict, total=False):
+    """PodFailurePolicyOnExitCodesRequirement describes the requirement for handling a failed pod based on its container exit codes. In particular, it lookups the .state.terminated.exitCode for each app container and init container status, represented by the .status.containerStatuses and .status.initContainerStatuses fields in the Pod status, respectively. Containers completed with success (exit code 0) are excluded from the requirement check."""
+    container_name: _OptionalStringInput
+    """Restricts the check for exit codes to the container with the specified name. When null, the rule applies to all containers. When specified, it should match one the container or initContainer names in the pod template."""
+    operator: _Input[_Literal['In', 'NotIn'] | str | None]
+    """Represents the relationship between the container exit code(s) and the specified values. Containers completed with success (exit code 0) are excluded from the requirement check. Possible values are:
+
+    - In: the requirement is satisfied if at least one container exit code
+      (might be multiple if there are multiple containers not restricted
+      by the 'containerName' field) is in the set of specified values.
+    - NotIn: the requirement is satisfied if at least one container exit code
+      (might be multiple if there are multiple containers not restricted
+      by the 'containerName' field) is not in the set of specified values.
+    Additional values are considered to be added in the future. Clients should react to an unknown operator by assuming the requirement is not satisfied."""
+    values: _OptionalIntegerListInput
+    """Specifies the set of values. Each returned container exit code (might be multiple in case of multiple containers) is checked against this set of values with respect to the operator. The list of values must be ordered and must not contain duplicates. Value '0' cannot be used for the In operator. At least one element is required. At most 255 elements are allowed."""
+_OptionalPodFailurePolicyOnExitCodesRequirementInput: _TypeAlias = _InputObject[PodFailurePolicyOnExitCodesRequirementArgsDict, PodFailurePolicyOnExitCodesRequirementArgs] | None
+_OptionalPodFailurePolicyOnPodConditionsPatternListInput: _TypeAlias = _InputList[_InputObject[PodFailurePolicyOnPodConditionsPatternArgsDict, PodFailurePolicyOnPodConditionsPatternArgs]] | None
+
+class PodFailurePolicyRuleArgs(_Args):
+    """PodFailurePolicyRule describes how a pod failure is handled when the requirements are met. One of onExitCodes and onPodConditions, but not both, can be used in each rule."""
+    def __init__(self, *, action: _Input[_Literal['Count', 'FailIndex', 'FailJob', 'Ignore'] | str], on_exit_codes: _OptionalPodFailurePolicyOnExitCodesRequirementInput = None, on_pod_conditions: _OptionalPodFailurePolicyOnPodConditionsPatternListInput = None) -> None:
+        """PodFailurePolicyRule describes how a pod failure is handled when the requirements are met. One of onExitCodes and onPodConditions, but not both, can be used in each rule.
+
+        :param action: Specifies the action taken on a pod failure when the requirements are satisfied. Possible values are:
+            
+            - FailJob: indicates that the pod's job is marked as Failed and all
+              running pods are terminated.
+            - FailIndex: indicates that the pod's index is marked as Failed and will
+              not be restarted.
+            - Ignore: indicates that the counter towards the .backoffLimit is not
+              incremented and a replacement pod is created.
+            - Count: indicates that the pod is handled in the default way - the
+              counter towards the .backoffLimit is incremented.
+            Additional values are considered to be added in the future. Clients should react to an unknown action by skipping the rule.
+        :param on_exit_codes: Represents the requirement on the container exit codes.
+        :param on_pod_conditions: Represents the requirement on the pod conditions. The requirement is represented as a list of pod condition patterns. The requirement is satisfied if at least one pattern matches an actual pod condition. At most 20 elements are allowed."""
+    action: _Input[_Literal['Count', 'FailIndex', 'FailJob', 'Ignore'] | str]
+    """Specifies the action taken on a pod failure when the requirements are satisfied. Possible values are:
+
+    - FailJob: indicates that the pod's job is marked as Failed and all
+      running pods are terminated.
+    - FailIndex: indicates that the pod's index is marked as Failed and will
+      not be restarted.
+    - Ignore: indicates that the counter towards the .backoffLimit is not
+      incremented and a replacement pod is created.
+    - Count: indicates that the pod is handled in the default way - the
+      counter towards the .backoffLimit is incremented.
+    Additional values are considered to be added in the future. Clients should react to an unknown action by skipping the rule."""
+    on_exit_codes: _OptionalPodFailurePolicyOnExitCodesRequirementInput
+    """Represents the requirement on the container exit codes."""
+    on_pod_conditions: _OptionalPodFailurePolicyOnPodConditionsPatternListInput
+    """Represents the requirement on the pod conditions. The requirement is represented as a list of pod condition patterns. The requirement is satisfied if at least one pattern matches an actual pod condition. At most 20 elements are allowed."""
+
+class PodFailurePolicyRuleArgsDict(_TypedDict, total=False):
+    """PodFailurePolicyRule describes how a pod failure is handled when the requirements are met. One of onExitCodes and onPodConditions, but not both, can be used in each rule."""
+    action: _Required[_Input[_Literal['Count', 'FailIndex', 'FailJob', 'Ignore'] | str]]
+    """Specifies the action taken on a pod failure when the requirements are satisfied. Possible values are:
+
+    - FailJob: indicates that the pod's job is marked as Failed and all
+      running pods are terminated.
+    - FailIndex: indicates that the pod's index is marked as Failed and will
+      not be restarted.
+    - Ignore: indicates that the counter towards the .backoffLimit is not
+      incremented and a replacement pod is created.
+    - Count: indicates that the pod is handled in the default way - the
+      counter towards the .backoffLimit is incremented.
+    Additional values are considered to be added in the future. Clients should react to an unknown action by skipping the rule."""
+    on_exit_codes: _OptionalPodFailurePolicyOnExitCodesRequirementInput
+    """Represents the requirement on the container exit codes."""
+    on_pod_conditions: _OptionalPodFailurePolicyOnPodConditionsPatternListInput
+    """Represents the requirement on the pod conditions. The requirement is represented as a list of pod condition patterns. The requirement is satisfied if at least one pattern matches an actual pod condition. At most 20 elements are allowed."""
+_OptionalPodFailurePolicyOnExitCodesRequirementPatchInput: _TypeAlias = _InputObject[PodFailurePolicyOnExitCodesRequirementPatchArgsDict, PodFailurePolicyOnExitCodesRequirementPatchArgs | PodFailurePolicyOnExitCodesRequirementArgs] | None
+_OptionalPodFailurePolicyOnPodConditionsPatternPatchListInput: _TypeAlias = _InputList[_InputObject[PodFailurePolicyOnPodConditionsPatternPatchArgsDict, PodFailurePolicyOnPodConditionsPatternPatchArgs | PodFailurePolicyOnPodConditionsPatternArgs]] | None
+
+class PodFailurePolicyRulePatchArgs(_Args):
+    """PodFailurePolicyRule describes how a pod failure is handled when the requirements are met. One of onExitCodes and onPodConditions, but not both, can be used in each rule."""
+    def __init__(self, *, action: _Input[_Literal['Count', 'FailIndex', 'FailJob', 'Ignore'] | str | None] = None, on_exit_codes: _OptionalPodFailurePolicyOnExitCodesRequirementPatchInput = None, on_pod_conditions: _OptionalPodFailurePolicyOnPodConditionsPatternPatchListInput = None) -> None:
+        """PodFailurePolicyRule describes how a pod failure is handled when the requirements are met. One of onExitCodes and onPodConditions, but not both, can be used in each rule.
+
+        :param action: Specifies the action taken on a pod failure when the requirements are satisfied. Possible values are:
+            
+            - FailJob: indicates that the pod's job is marked as Failed and all
+              running pods are terminated.
+            - FailIndex: indicates that the pod's index is marked as Failed and will
+              not be restarted.
+            - Ignore: indicates that the counter towards the .backoffLimit is not
+              incremented and a replacement pod is created.
+            - Count: indicates that the pod is handled in the default way - the
+              counter towards the .backoffLimit is incremented.
+            Additional values are considered to be added in the future. Clients should react to an unknown action by skipping the rule.
+        :param on_exit_codes: Represents the requirement on the container exit codes.
+        :param on_pod_conditions: Represents the requirement on the pod conditions. The requirement is represented as a list of pod condition patterns. The requirement is satisfied if at least one pattern matches an actual pod condition. At most 20 elements are allowed."""
+    action: _Input[_Literal['Count', 'FailIndex', 'FailJob', 'Ignore'] | str | None]
+    """Specifies the action taken on a pod failure when the requirements are satisfied. Possible values are:
+
+    - FailJob: indicates that the pod's job is marked as Failed and all
+      running pods are terminated.
+    - FailIndex: indicates that the pod's index is marked as Failed and will
+      not be restarted.
+    - Ignore: indicates that the counter towards the .backoffLimit is not
+      incremented and a replacement pod is created.
+    - Count: indicates that the pod is handled in the default way - the
+      counter towards the .backoffLimit is incremented.
+    Additional values are considered to be added in the future. Clients should react to an unknown action by skipping the rule."""
+    on_exit_codes: _OptionalPodFailurePolicyOnExitCodesRequirementPatchInput
+    """Represents the requirement on the container exit codes."""
+    on_pod_conditions: _OptionalPodFailurePolicyOnPodConditionsPatternPatchListInput
+    """Represents the requirement on the pod conditions. The requirement is represented as a list of pod condition patterns. The requirement is satisfied if at least one pattern matches an actual pod condition. At most 20 elements are allowed."""
+
+class PodFailurePolicyRulePatchArgsDict(_TypedDict, total=False):
+    """PodFailurePolicyRule describes how a pod failure is handled when the requirements are met. One of onExitCodes and onPodConditions, but not both, can be used in each rule."""
+    action: _Input[_Literal['Count', 'FailIndex', 'FailJob', 'Ignore'] | str | None]
+    """Specifies the action taken on a pod failure when the requirements are satisfied. Possible values are:
+
+    - FailJob: indicates that the pod's job is marked as Failed and all
+      running pods are terminated.
+    - FailIndex: indicates that the pod's index is marked as Failed and will
+      not be restarted.
+    - Ignore: indicates that the counter towards the .backoffLimit is not
+      incremented and a replacement pod is created.
+    - Count: indicates that the pod is handled in the default way - the
+      counter towards the .backoffLimit is incremented.
+    Additional values are considered to be added in the future. Clients should react to an unknown action by skipping the rule."""
+    on_exit_codes: _OptionalPodFailurePolicyOnExitCodesRequirementPatchInput
+    """Represents the requirement on the container exit codes."""
+    on_pod_conditions: _OptionalPodFailurePolicyOnPodConditionsPatternPatchListInput
+    """Represents the requirement on the pod conditions. The requirement is represented as a list of pod condition patterns. The requirement is satisfied if at least one pattern matches an actual pod condition. At most 20 elements are allowed."""
+_PodFailurePolicyRuleListInput: _TypeAlias = _InputList[_InputObject[PodFailurePolicyRuleArgsDict, PodFailurePolicyRuleArgs]]
+
+class PodFailurePolicyArgs(_Args):
+    """PodFailurePolicy describes how failed pods influence the backoffLimit."""
+    def __init__(self, *, rules: _PodFailurePolicyRuleListInput) -> None:
+        """PodFailurePolicy describes how failed pods influence the backoffLimit.
+
+        :param rules: A list of pod failure policy rules. The rules are evaluated in order. Once a rule matches a Pod failure, the remaining of the rules are ignored. When no rule matches the Pod failure, the default handling applies - the counter of pod failures is incremented and it is checked against the backoffLimit. At most 20 elements are allowed."""
+    rules: _PodFailurePolicyRuleListInput
+    """A list of pod failure policy rules. The rules are evaluated in order. Once a rule matches a Pod failure, the remaining of the rules are ignored. When no rule matches the Pod failure, the default handling applies - the counter of pod failures is incremented and it is checked against the backoffLimit. At most 20 elements are allowed."""
+
+class PodFailurePolicyArgsDict(_TypedDict, total=False):
+    """PodFailurePolicy describes how failed pods influence the backoffLimit."""
+    rules: _Required[_PodFailurePolicyRuleListInput]
+    """A list of pod failure policy rules. The rules are evaluated in order. Once a rule matches a Pod failure, the remaining of the rules are ignored. When no rule matches the Pod failure, the default handling applies - the counter of pod failures is incremented and it is checked against the backoffLimit. At most 20 elements are allowed."""
+_OptionalPodFailurePolicyRulePatchListInput: _TypeAlias = _InputList[_InputObject[PodFailurePolicyRulePatchArgsDict, PodFailurePolicyRulePatchArgs | PodFailurePolicyRuleArgs]] | None
+
+class PodFailurePolicyPatchArgs(_Args):
+    """PodFailurePolicy describes how failed pods influence the backoffLimit."""
+    def __init__(self, *, rules: _OptionalPodFailurePolicyRulePatchListInput = None) -> None:
+        """PodFailurePolicy describes how failed pods influence the backoffLimit.
+
+        :param rules: A list of pod failure policy rules. The rules are evaluated in order. Once a rule matches a Pod failure, the remaining of the rules are ignored. When no rule matches the Pod failure, the default handling applies - the counter of pod failures is incremented and it is checked against the backoffLimit. At most 20 elements are allowed."""
+    rules: _OptionalPodFailurePolicyRulePatchListInput
+    """A list of pod failure policy rules. The rules are evaluated in order. Once a rule matches a Pod failure, the remaining of the rules are ignored. When no rule matches the Pod failure, the default handling applies - the counter of pod failures is incremented and it is checked against the backoffLimit. At most 20 elements are allowed."""
+
+class PodFailurePolicyPatchArgsDict(_TypedDict, total=False):
+    """PodFailurePolicy describes how failed pods influence the backoffLimit."""
+    rules: _OptionalPodFailurePolicyRulePatchListInput
+    """A list of pod failure policy rules. The rules are evaluated in order. Once a rule matches a Pod failure, the remaining of the rules are ignored. When no rule matches the Pod failure, the default handling applies - the counter of pod failures is incremented and it is checked against the backoffLimit. At most 20 elements are allowed."""
+_PodTemplateSpecInput: _TypeAlias = _InputObject[_Core_V1.PodTemplateSpecArgsDict, _Core_V1.PodTemplateSpecArgs]
+_OptionalBooleanInput: _TypeAlias = _Input[bool | None]
+_OptionalPodFailurePolicyInput: _TypeAlias = _InputObject[PodFailurePolicyArgsDict, PodFailurePolicyArgs] | None
+_OptionalJobSchedulingConfigurationInput: _TypeAlias = _InputObject[JobSchedulingConfigurationArgsDict, JobSchedulingConfigurationArgs] | None
+_OptionalLabelSelectorInput: _TypeAlias = _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
+_OptionalSuccessPolicyInput: _TypeAlias = _InputObject[SuccessPolicyArgsDict, SuccessPolicyArgs] | None
+
+class JobSpecArgs(_Args):
+    """JobSpec describes how the job execution will look like."""
+    def __init__(self, *, template: _PodTemplateSpecInput, active_deadline_seconds: _OptionalIntegerInput = None, backoff_limit: _OptionalIntegerInput = None, backoff_limit_per_index: _OptionalIntegerInput = None, completion_mode: _Input[_Literal['Indexed', 'NonIndexed'] | str | None] = None, completions: _OptionalIntegerInput = None, managed_by: _OptionalStringInput = None, manual_selector: _OptionalBooleanInput = None, max_failed_indexes: _OptionalIntegerInput = None, parallelism: _OptionalIntegerInput = None, pod_failure_policy: _OptionalPodFailurePolicyInput = None, pod_replacement_policy: _Input[_Literal['Failed', 'TerminatingOrFailed'] | str | None] = None, scheduling: _OptionalJobSchedulingConfigurationInput = None, selector: _OptionalLabelSelectorInput = None, success_policy: _OptionalSuccessPolicyInput = None, suspend: _OptionalBooleanInput = None, ttl_seconds_after_finished: _OptionalIntegerInput = None) -> None:
+        """JobSpec describes how the job execution will look like.
+
+        :param active_deadline_seconds: Specifies the duration in seconds relative to the startTime that the job may be continuously active before the system tries to terminate it; value must be positive integer. If a Job is suspended (at creation or through an update), this timer will effectively be stopped and reset when the Job is resumed again.
+        :param backoff_limit: Specifies the number of retries before marking this job failed. Defaults to 6, unless backoffLimitPerIndex (only Indexed Job) is specified. When backoffLimitPerIndex is specified, backoffLimit defaults to 2147483647.
+        :param backoff_limit_per_index: Specifies the limit for the number of retries within an index before marking this index as failed. When enabled the number of failures per index is kept in the pod's batch.kubernetes.io/job-index-failure-count annotation. It can only be set when Job's completionMode=Indexed, and the Pod's restart policy is Never. The field is immutable.
+        :param completion_mode: completionMode specifies how Pod completions are tracked. It can be `NonIndexed` (default) or `Indexed`.
+            
+            `NonIndexed` means that the Job is considered complete when there have been .spec.completions successfully completed Pods. Each Pod completion is homologous to each other.
+            
+            `Indexed` means that the Pods of a Job get an associated completion index from 0 to (.spec.completions - 1), available in the annotation batch.kubernetes.io/job-completion-index. The Job is considered complete when there is one successfully completed Pod for each index. When value is `Indexed`, .spec.completions must be specified and `.spec.parallelism` must be less than or equal to 10^5. In addition, The Pod name takes the form `$(job-name)-$(index)-$(random-string)`, the Pod hostname takes the form `$(job-name)-$(index)`.
+            
+            More completion modes can be added in the future. If the Job controller observes a mode that it doesn't recognize, which is possible during upgrades due to version skew, the controller skips updates for the Job.
+        :param completions: Specifies the desired number of successfully finished pods the job should be run with.  Setting to null means that the success of any pod signals the success of all pods, and allows parallelism to have any positive value.  Setting to 1 means that parallelism is limited to 1 and the success of that pod signals the success of the job. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/
+        :param managed_by: ManagedBy field indicates the controller that manages a Job. The k8s Job controller reconciles jobs which don't have this field at all or the field value is the reserved string `kubernetes.io/job-controller`, but skips reconciling Jobs with a custom value for this field. The value must be a valid domain-prefixed path (e.g. acme.io/foo) - all characters before the first "/" must be a valid subdomain as defined by RFC 1123. All characters trailing the first "/" must be valid HTTP Path characters as defined by RFC 3986. The value cannot exceed 63 characters. This field is immutable.
+        :param manual_selector: manualSelector controls generation of pod labels and pod selectors. Leave `manualSelector` unset unless you are certain what you are doing. When false or unset, the system pick labels unique to this job and appends those labels to the pod template.  When true, the user is responsible for picking unique labels and specifying the selector.  Failure to pick a unique label may cause this and other jobs to not function correctly.  However, You may see `manualSelector=true` in jobs that were created with the old `extensions/v1beta1` API. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/#specifying-your-own-pod-selector
+        :param max_failed_indexes: Specifies the maximal number of failed indexes before marking the Job as failed, when backoffLimitPerIndex is set. Once the number of failed indexes exceeds this number the entire Job is marked as Failed and its execution is terminated. When left as null the job continues execution of all of its indexes and is marked with the `Complete` Job condition. It can only be specified when backoffLimitPerIndex is set. It can be null or up to completions. It is required and must be less than or equal to 10^4 when is completions greater than 10^5.
+        :param parallelism: Specifies the maximum desired number of pods the job should run at any given time. The actual number of pods running in steady state will be less than this number when ((.spec.completions - .status.successful) < .spec.parallelism), i.e. when the work left to do is less than max parallelism. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/
+        :param pod_failure_policy: Specifies the policy of handling failed pods. In particular, it allows to specify the set of actions and conditions which need to be satisfied to take the associated action. If empty, the default behaviour applies - the counter of failed pods, represented by the jobs's .status.failed field, is incremented and it is checked against the backoffLimit. This field cannot be used in combination with restartPolicy=OnFailure.
+        :param pod_replacement_policy: podReplacementPolicy specifies when to create replacement Pods. Possible values are: - TerminatingOrFailed means that we recreate pods
+              when they are terminating (has a metadata.deletionTimestamp) or failed.
+            - Failed means to wait until a previously created Pod is fully terminated (has phase
+              Failed or Succeeded) before creating a replacement Pod.
+            
+            When using podFailurePolicy, Failed is the the only allowed value. TerminatingOrFailed and Failed are allowed values when podFailurePolicy is not in use.
+        :param scheduling: scheduling defines the Workload-aware Scheduling configuration for this Job. When set, it specifies the scheduling policy (basic or gang), topology constraints, disruption mode, and shared resource claims. When omitted, the Job defaults to the basic scheduling policy, which behaves as standard pod-by-pod scheduling. This field is alpha-level and requires the WorkloadWithJob feature gate. This field is immutable, including whether it is set at all, only policy.gang.minCount may be changed after creation.
+        :param selector: A label query over pods that should match the pod count. Normally, the system sets this field for you. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors
+        :param success_policy: successPolicy specifies the policy when the Job can be declared as succeeded. If empty, the default behavior applies - the Job is declared as succeeded only when the number of succeeded pods equals to the completions. When the field is specified, it must be immutable and works only for the Indexed Jobs. Once the Job meets the SuccessPolicy, the lingering pods are terminated.
+        :param suspend: suspend specifies whether the Job controller should create Pods or not. If a Job is created with suspend set to true, no Pods are created by the Job controller. If a Job is suspended after creation (i.e. the flag goes from false to true), the Job controller will delete all active Pods associated with this Job. Users must design their workload to gracefully handle this. Suspending a Job will reset the StartTime field of the Job, effectively resetting the ActiveDeadlineSeconds timer too. Defaults to false.
+        :param template: Describes the pod that will be created when executing a job. The only allowed template.spec.restartPolicy values are "Never" or "OnFailure". More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/
+        :param ttl_seconds_after_finished: ttlSecondsAfterFinished limits the lifetime of a Job that has finished execution (either Complete or Failed). If this field is set, ttlSecondsAfterFinished after the Job finishes, it is eligible to be automatically deleted. When the Job is being deleted, its lifecycle guarantees (e.g. finalizers) will be honored. If this field is unset, the Job won't be automatically deleted. If this field is set to zero, the Job becomes eligible to be deleted immediately after it finishes."""
+    template: _PodTemplateSpecInput
+    """Describes the pod that will be created when executing a job. The only allowed template.spec.restartPolicy values are "Never" or "OnFailure". More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/"""
+    active_deadline_seconds: _OptionalIntegerInput
+    """Specifies the duration in seconds relative to the startTime that the job may be continuously active before the system tries to terminate it; value must be positive integer. If a Job is suspended (at creation or through an update), this timer will effectively be stopped and reset when the Job is resumed again."""
+    backoff_limit: _OptionalIntegerInput
+    """Specifies the number of retries before marking this job failed. Defaults to 6, unless backoffLimitPerIndex (only Indexed Job) is specified. When backoffLimitPerIndex is specified, backoffLimit defaults to 2147483647."""
+    backoff_limit_per_index: _OptionalIntegerInput
+    """Specifies the limit for the number of retries within an index before marking this index as failed. When enabled the number of failures per index is kept in the pod's batch.kubernetes.io/job-index-failure-count annotation. It can only be set when Job's completionMode=Indexed, and the Pod's restart policy is Never. The field is immutable."""
+    completion_mode: _Input[_Literal['Indexed', 'NonIndexed'] | str | None]
+    """completionMode specifies how Pod completions are tracked. It can be `NonIndexed` (default) or `Indexed`.
+
+    `NonIndexed` means that the Job is considered complete when there have been .spec.completions successfully completed Pods. Each Pod completion is homologous to each other.
+
+    `Indexed` means that the Pods of a Job get an associated completion index from 0 to (.spec.completions - 1), available in the annotation batch.kubernetes.io/job-completion-index. The Job is considered complete when there is one successfully completed Pod for each index. When value is `Indexed`, .spec.completions must be specified and `.spec.parallelism` must be less than or equal to 10^5. In addition, The Pod name takes the form `$(job-name)-$(index)-$(random-string)`, the Pod hostname takes the form `$(job-name)-$(index)`.
+
+    More completion modes can be added in the future. If the Job controller observes a mode that it doesn't recognize, which is possible during upgrades due to version skew, the controller skips updates for the Job."""
+    completions: _OptionalIntegerInput
+    """Specifies the desired number of successfully finished pods the job should be run with.  Setting to null means that the success of any pod signals the success of all pods, and allows parallelism to have any positive value.  Setting to 1 means that parallelism is limited to 1 and the success of that pod signals the success of the job. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/"""
+    managed_by: _OptionalStringInput
+    """ManagedBy field indicates the controller that manages a Job. The k8s Job controller reconciles jobs which don't have this field at all or the field value is the reserved string `kubernetes.io/job-controller`, but skips reconciling Jobs with a custom value for this field. The value must be a valid domain-prefixed path (e.g. acme.io/foo) - all characters before the first "/" must be a valid subdomain as defined by RFC 1123. All characters trailing the first "/" must be valid HTTP Path characters as defined by RFC 3986. The value cannot exceed 63 characters. This field is immutable."""
+    manual_selector: _OptionalBooleanInput
+    """manualSelector controls generation of pod labels and pod selectors. Leave `manualSelector` unset unless you are certain what you are doing. When false or unset, the system pick labels unique to this job and appends those labels to the pod template.  When true, the user is responsible for picking unique labels and specifying the selector.  Failure to pick a unique label may cause this and other jobs to not function correctly.  However, You may see `manualSelector=true` in jobs that were created with the old `extensions/v1beta1` API. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/#specifying-your-own-pod-selector"""
+    max_failed_indexes: _OptionalIntegerInput
+    """Specifies the maximal number of failed indexes before marking the Job as failed, when backoffLimitPerIndex is set. Once the number of failed indexes exceeds this number the entire Job is marked as Failed and its execution is terminated. When left as null the job continues execution of all of its indexes and is marked with the `Complete` Job condition. It can only be specified when backoffLimitPerIndex is set. It can be null or up to completions. It is required and must be less than or equal to 10^4 when is completions greater than 10^5."""
+    parallelism: _OptionalIntegerInput
+    """Specifies the maximum desired number of pods the job should run at any given time. The actual number of pods running in steady state will be less than this number when ((.spec.completions - .status.successful) < .spec.parallelism), i.e. when the work left to do is less than max parallelism. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/"""
+    pod_failure_policy: _OptionalPodFailurePolicyInput
+    """Specifies the policy of handling failed pods. In particular, it allows to specify the set of actions and conditions which need to be satisfied to take the associated action. If empty, the default behaviour applies - the counter of failed pods, represented by the jobs's .status.failed field, is incremented and it is checked against the backoffLimit. This field cannot be used in combination with restartPolicy=OnFailure."""
+    pod_replacement_policy: _Input[_Literal['Failed', 'TerminatingOrFailed'] | str | None]
+    """podReplacementPolicy specifies when to create replacement Pods. Possible values are: - TerminatingOrFailed means that we recreate pods
+      when they are terminating (has a metadata.deletionTimestamp) or failed.
+    - Failed means to wait until a previously created Pod is fully terminated (has phase
+      Failed or Succeeded) before creating a replacement Pod.
+
+    When using podFailurePolicy, Failed is the the only allowed value. TerminatingOrFailed and Failed are allowed values when podFailurePolicy is not in use."""
+    scheduling: _OptionalJobSchedulingConfigurationInput
+    """scheduling defines the Workload-aware Scheduling configuration for this Job. When set, it specifies the scheduling policy (basic or gang), topology constraints, disruption mode, and shared resource claims. When omitted, the Job defaults to the basic scheduling policy, which behaves as standard pod-by-pod scheduling. This field is alpha-level and requires the WorkloadWithJob feature gate. This field is immutable, including whether it is set at all, only policy.gang.minCount may be changed after creation."""
+    selector: _OptionalLabelSelectorInput
+    """A label query over pods that should match the pod count. Normally, the system sets this field for you. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
+    success_policy: _OptionalSuccessPolicyInput
+    """successPolicy specifies the policy when the Job can be declared as succeeded. If empty, the default behavior applies - the Job is declared as succeeded only when the number of succeeded pods equals to the completions. When the field is specified, it must be immutable and works only for the Indexed Jobs. Once the Job meets the SuccessPolicy, the lingering pods are terminated."""
+    suspend: _OptionalBooleanInput
+    """suspend specifies whether the Job controller should create Pods or not. If a Job is created with suspend set to true, no Pods are created by the Job controller. If a Job is suspended after creation (i.e. the flag goes from false to true), the Job controller will delete all active Pods associated with this Job. Users must design their workload to gracefully handle this. Suspending a Job will reset the StartTime field of the Job, effectively resetting the ActiveDeadlineSeconds timer too. Defaults to false."""
+    ttl_seconds_after_finished: _OptionalIntegerInput
+    """ttlSecondsAfterFinished limits the lifetime of a Job that has finished execution (either Complete or Failed). If this field is set, ttlSecondsAfterFinished after the Job finishes, it is eligible to be automatically deleted. When the Job is being deleted, its lifecycle guarantees (e.g. finalizers) will be honored. If this field is unset, the Job won't be automatically deleted. If this field is set to zero, the Job becomes eligible to be deleted immediately after it finishes."""
+
+class JobSpecArgsDict(_TypedDict, total=False):
+    """JobSpec describes how the job execution will look like."""
+    template: _Required[_PodTemplateSpecInput]
+    """Describes the pod that will be created when executing a job. The only allowed template.spec.restartPolicy values are "Never" or "OnFailure". More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/"""
+    active_deadline_seconds: _OptionalIntegerInput
+    """Specifies the duration in seconds relative to the startTime that the job may be continuously active before the system tries to terminate it; value must be positive integer. If a Job is suspended (at creation or through an update), this timer will effectively be stopped and reset when the Job is resumed again."""
+    backoff_limit: _OptionalIntegerInput
+    """Specifies the number of retries before marking this job failed. Defaults to 6, unless backoffLimitPerIndex (only Indexed Job) is specified. When backoffLimitPerIndex is specified, backoffLimit defaults to 2147483647."""
+    backoff_limit_per_index: _OptionalIntegerInput
+    """Specifies the limit for the number of retries within an index before marking this index as failed. When enabled the number of failures per index is kept in the pod's batch.kubernetes.io/job-index-failure-count annotation. It can only be set when Job's completionMode=Indexed, and the Pod's restart policy is Never. The field is immutable."""
+    completion_mode: _Input[_Literal['Indexed', 'NonIndexed'] | str | None]
+    """completionMode specifies how Pod completions are tracked. It can be `NonIndexed` (default) or `Indexed`.
+
+    `NonIndexed` means that the Job is considered complete when there have been .spec.completions successfully completed Pods. Each Pod completion is homologous to each other.
+
+    `Indexed` means that the Pods of a Job get an associated completion index from 0 to (.spec.completions - 1), available in the annotation batch.kubernetes.io/job-completion-index. The Job is considered complete when there is one successfully completed Pod for each index. When value is `Indexed`, .spec.completions must be specified and `.spec.parallelism` must be less than or equal to 10^5. In addition, The Pod name takes the form `$(job-name)-$(index)-$(random-string)`, the Pod hostname takes the form `$(job-name)-$(index)`.
+
+    More completion modes can be added in the future. If the Job controller observes a mode that it doesn't recognize, which is possible during upgrades due to version skew, the controller skips updates for the Job."""
+    completions: _OptionalIntegerInput
+    """Specifies the desired number of successfully finished pods the job should be run with.  Setting to null means that the success of any pod signals the success of all pods, and allows parallelism to have any positive value.  Setting to 1 means that parallelism is limited to 1 and the success of that pod signals the success of the job. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/"""
+    managed_by: _OptionalStringInput
+    """ManagedBy field indicates the controller that manages a Job. The k8s Job controller reconciles jobs which don't have this field at all or the field value is the reserved string `kubernetes.io/job-controller`, but skips reconciling Jobs with a custom value for this field. The value must be a valid domain-prefixed path (e.g. acme.io/foo) - all characters before the first "/" must be a valid subdomain as defined by RFC 1123. All characters trailing the first "/" must be valid HTTP Path characters as defined by RFC 3986. The value cannot exceed 63 characters. This field is immutable."""
+    manual_selector: _OptionalBooleanInput
+    """manualSelector controls generation of pod labels and pod selectors. Leave `manualSelector` unset unless you are certain what you are doing. When false or unset, the system pick labels unique to this job and appends those labels to the pod template.  When true, the user is responsible for picking unique labels and specifying the selector.  Failure to pick a unique label may cause this and other jobs to not function correctly.  However, You may see `manualSelector=true` in jobs that were created with the old `extensions/v1beta1` API. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/#specifying-your-own-pod-selector"""
+    max_failed_indexes: _OptionalIntegerInput
+    """Specifies the maximal number of failed indexes before marking the Job as failed, when backoffLimitPerIndex is set. Once the number of failed indexes exceeds this number the entire Job is marked as Failed and its execution is terminated. When left as null the job continues execution of all of its indexes and is marked with the `Complete` Job condition. It can only be specified when backoffLimitPerIndex is set. It can be null or up to completions. It is required and must be less than or equal to 10^4 when is completions greater than 10^5."""
+    parallelism: _OptionalIntegerInput
+    """Specifies the maximum desired number of pods the job should run at any given time. The actual number of pods running in steady state will be less than this number when ((.spec.completions - .status.successful) < .spec.parallelism), i.e. when the work left to do is less than max parallelism. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/"""
+    pod_failure_policy: _OptionalPodFailurePolicyInput
+    """Specifies the policy of handling failed pods. In particular, it allows to specify the set of actions and conditions which need to be satisfied to take the associated action. If empty, the default behaviour applies - the counter of failed pods, represented by the jobs's .status.failed field, is incremented and it is checked against the backoffLimit. This field cannot be used in combination with restartPolicy=OnFailure."""
+    pod_replacement_policy: _Input[_Literal['Failed', 'TerminatingOrFailed'] | str | None]
+    """podReplacementPolicy specifies when to create replacement Pods. Possible values are: - TerminatingOrFailed means that we recreate pods
+      when they are terminating (has a metadata.deletionTimestamp) or failed.
+    - Failed means to wait until a previously created Pod is fully terminated (has phase
+      Failed or Succeeded) before creating a replacement Pod.
+
+    When using podFailurePolicy, Failed is the the only allowed value. TerminatingOrFailed and Failed are allowed values when podFailurePolicy is not in use."""
+    scheduling: _OptionalJobSchedulingConfigurationInput
+    """scheduling defines the Workload-aware Scheduling configuration for this Job. When set, it specifies the scheduling policy (basic or gang), topology constraints, disruption mode, and shared resource claims. When omitted, the Job defaults to the basic scheduling policy, which behaves as standard pod-by-pod scheduling. This field is alpha-level and requires the WorkloadWithJob feature gate. This field is immutable, including whether it is set at all, only policy.gang.minCount may be changed after creation."""
+    selector: _OptionalLabelSelectorInput
+    """A label query over pods that should match the pod count. Normally, the system sets this field for you. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
+    success_policy: _OptionalSuccessPolicyInput
+    """successPolicy specifies the policy when the Job can be declared as succeeded. If empty, the default behavior applies - the Job is declared as succeeded only when the number of succeeded pods equals to the completions. When the field is specified, it must be immutable and works only for the Indexed Jobs. Once the Job meets the SuccessPolicy, the lingering pods are terminated."""
+    suspend: _OptionalBooleanInput
+    """suspend specifies whether the Job controller should create Pods or not. If a Job is created with suspend set to true, no Pods are created by the Job controller. If a Job is suspended after creation (i.e. the flag goes from false to true), the Job controller will delete all active Pods associated with this Job. Users must design their workload to gracefully handle this. Suspending a Job will reset the StartTime field of the Job, effectively resetting the ActiveDeadlineSeconds timer too. Defaults to false."""
+    ttl_seconds_after_finished: _OptionalIntegerInput
+    """ttlSecondsAfterFinished limits the lifetime of a Job that has finished execution (either Complete or Failed). If this field is set, ttlSecondsAfterFinished after the Job finishes, it is eligible to be automatically deleted. When the Job is being deleted, its lifecycle guarantees (e.g. finalizers) will be honored. If this field is unset, the Job won't be automatically deleted. If this field is set to zero, the Job becomes eligible to be deleted immediately after it finishes."""
+_OptionalPodFailurePolicyPatchInput: _TypeAlias = _InputObject[PodFailurePolicyPatchArgsDict, PodFailurePolicyPatchArgs | PodFailurePolicyArgs] | None
+_OptionalJobSchedulingConfigurationPatchInput: _TypeAlias = _InputObject[JobSchedulingConfigurationPatchArgsDict, JobSchedulingConfigurationPatchArgs | JobSchedulingConfigurationArgs] | None
+_OptionalLabelSelectorPatchInput: _TypeAlias = _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
+_OptionalSuccessPolicyPatchInput: _TypeAlias = _InputObject[SuccessPolicyPatchArgsDict, SuccessPolicyPatchArgs | SuccessPolicyArgs] | None
+_OptionalPodTemplateSpecPatchInput: _TypeAlias = _InputObject[_Core_V1.PodTemplateSpecPatchArgsDict, _Core_V1.PodTemplateSpecPatchArgs | _Core_V1.PodTemplateSpecArgs] | None
+
+class JobSpecPatchArgs(_Args):
+    """JobSpec describes how the job execution will look like."""
+    def __init__(self, *, active_deadline_seconds: _OptionalIntegerInput = None, backoff_limit: _OptionalIntegerInput = None, backoff_limit_per_index: _OptionalIntegerInput = None, completion_mode: _Input[_Literal['Indexed', 'NonIndexed'] | str | None] = None, completions: _OptionalIntegerInput = None, managed_by: _OptionalStringInput = None, manual_selector: _OptionalBooleanInput = None, max_failed_indexes: _OptionalIntegerInput = None, parallelism: _OptionalIntegerInput = None, pod_failure_policy: _OptionalPodFailurePolicyPatchInput = None, pod_replacement_policy: _Input[_Literal['Failed', 'TerminatingOrFailed'] | str | None] = None, scheduling: _OptionalJobSchedulingConfigurationPatchInput = None, selector: _OptionalLabelSelectorPatchInput = None, success_policy: _OptionalSuccessPolicyPatchInput = None, suspend: _OptionalBooleanInput = None, template: _OptionalPodTemplateSpecPatchInput = None, ttl_seconds_after_finished: _OptionalIntegerInput = None) -> None:
+        """JobSpec describes how the job execution will look like.
+
+        :param active_deadline_seconds: Specifies the duration in seconds relative to the startTime that the job may be continuously active before the system tries to terminate it; value must be positive integer. If a Job is suspended (at creation or through an update), this timer will effectively be stopped and reset when the Job is resumed again.
+        :param backoff_limit: Specifies the number of retries before marking this job failed. Defaults to 6, unless backoffLimitPerIndex (only Indexed Job) is specified. When backoffLimitPerIndex is specified, backoffLimit defaults to 2147483647.
+        :param backoff_limit_per_index: Specifies the limit for the number of retries within an index before marking this index as failed. When enabled the number of failures per index is kept in the pod's batch.kubernetes.io/job-index-failure-count annotation. It can only be set when Job's completionMode=Indexed, and the Pod's restart policy is Never. The field is immutable.
+        :param completion_mode: completionMode specifies how Pod completions are tracked. It can be `NonIndexed` (default) or `Indexed`.
+            
+            `NonIndexed` means that the Job is considered complete when there have been .spec.completions successfully completed Pods. Each Pod completion is homologous to each other.
+            
+            `Indexed` means that the Pods of a Job get an associated completion index from 0 to (.spec.completions - 1), available in the annotation batch.kubernetes.io/job-completion-index. The Job is considered complete when there is one successfully completed Pod for each index. When value is `Indexed`, .spec.completions must be specified and `.spec.parallelism` must be less than or equal to 10^5. In addition, The Pod name takes the form `$(job-name)-$(index)-$(random-string)`, the Pod hostname takes the form `$(job-name)-$(index)`.
+            
+            More completion modes can be added in the future. If the Job controller observes a mode that it doesn't recognize, which is possible during upgrades due to version skew, the controller skips updates for the Job.
+        :param completions: Specifies the desired number of successfully finished pods the job should be run with.  Setting to null means that the success of any pod signals the success of all pods, and allows parallelism to have any positive value.  Setting to 1 means that parallelism is limited to 1 and the success of that pod signals the success of the job. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/
+        :param managed_by: ManagedBy field indicates the controller that manages a Job. The k8s Job controller reconciles jobs which don't have this field at all or the field value is the reserved string `kubernetes.io/job-controller`, but skips reconciling Jobs with a custom value for this field. The value must be a valid domain-prefixed path (e.g. acme.io/foo) - all characters before the first "/" must be a valid subdomain as defined by RFC 1123. All characters trailing the first "/" must be valid HTTP Path characters as defined by RFC 3986. The value cannot exceed 63 characters. This field is immutable.
+        :param manual_selector: manualSelector controls generation of pod labels and pod selectors. Leave `manualSelector` unset unless you are certain what you are doing. When false or unset, the system pick labels unique to this job and appends those labels to the pod template.  When true, the user is responsible for picking unique labels and specifying the selector.  Failure to pick a unique label may cause this and other jobs to not function correctly.  However, You may see `manualSelector=true` in jobs that were created with the old `extensions/v1beta1` API. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/#specifying-your-own-pod-selector
+        :param max_failed_indexes: Specifies the maximal number of failed indexes before marking the Job as failed, when backoffLimitPerIndex is set. Once the number of failed indexes exceeds this number the entire Job is marked as Failed and its execution is terminated. When left as null the job continues execution of all of its indexes and is marked with the `Complete` Job condition. It can only be specified when backoffLimitPerIndex is set. It can be null or up to completions. It is required and must be less than or equal to 10^4 when is completions greater than 10^5.
+        :param parallelism: Specifies the maximum desired number of pods the job should run at any given time. The actual number of pods running in steady state will be less than this number when ((.spec.completions - .status.successful) < .spec.parallelism), i.e. when the work left to do is less than max parallelism. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/
+        :param pod_failure_policy: Specifies the policy of handling failed pods. In particular, it allows to specify the set of actions and conditions which need to be satisfied to take the associated action. If empty, the default behaviour applies - the counter of failed pods, represented by the jobs's .status.failed field, is incremented and it is checked against the backoffLimit. This field cannot be used in combination with restartPolicy=OnFailure.
+        :param pod_replacement_policy: podReplacementPolicy specifies when to create replacement Pods. Possible values are: - TerminatingOrFailed means that we recreate pods
+              when they are terminating (has a metadata.deletionTimestamp) or failed.
+            - Failed means to wait until a previously created Pod is fully terminated (has phase
+              Failed or Succeeded) before creating a replacement Pod.
+            
+            When using podFailurePolicy, Failed is the the only allowed value. TerminatingOrFailed and Failed are allowed values when podFailurePolicy is not in use.
+        :param scheduling: scheduling defines the Workload-aware Scheduling configuration for this Job. When set, it specifies the scheduling policy (basic or gang), topology constraints, disruption mode, and shared resource claims. When omitted, the Job defaults to the basic scheduling policy, which behaves as standard pod-by-pod scheduling. This field is alpha-level and requires the WorkloadWithJob feature gate. This field is immutable, including whether it is set at all, only policy.gang.minCount may be changed after creation.
+        :param selector: A label query over pods that should match the pod count. Normally, the system sets this field for you. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors
+        :param success_policy: successPolicy specifies the policy when the Job can be declared as succeeded. If empty, the default behavior applies - the Job is declared as succeeded only when the number of succeeded pods equals to the completions. When the field is specified, it must be immutable and works only for the Indexed Jobs. Once the Job meets the SuccessPolicy, the lingering pods are terminated.
+        :param suspend: suspend specifies whether the Job controller should create Pods or not. If a Job is created with suspend set to true, no Pods are created by the Job controller. If a Job is suspended after creation (i.e. the flag goes from false to true), the Job controller will delete all active Pods associated with this Job. Users must design their workload to gracefully handle this. Suspending a Job will reset the StartTime field of the Job, effectively resetting the ActiveDeadlineSeconds timer too. Defaults to false.
+        :param template: Describes the pod that will be created when executing a job. The only allowed template.spec.restartPolicy values are "Never" or "OnFailure". More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/
+        :param ttl_seconds_after_finished: ttlSecondsAfterFinished limits the lifetime of a Job that has finished execution (either Complete or Failed). If this field is set, ttlSecondsAfterFinished after the Job finishes, it is eligible to be automatically deleted. When the Job is being deleted, its lifecycle guarantees (e.g. finalizers) will be honored. If this field is unset, the Job won't be automatically deleted. If this field is set to zero, the Job becomes eligible to be deleted immediately after it finishes."""
+    active_deadline_seconds: _OptionalIntegerInput
+    """Specifies the duration in seconds relative to the startTime that the job may be continuously active before the system tries to terminate it; value must be positive integer. If a Job is suspended (at creation or through an update), this timer will effectively be stopped and reset when the Job is resumed again."""
+    backoff_limit: _OptionalIntegerInput
+    """Specifies the number of retries before marking this job failed. Defaults to 6, unless backoffLimitPerIndex (only Indexed Job) is specified. When backoffLimitPerIndex is specified, backoffLimit defaults to 2147483647."""
+    backoff_limit_per_index: _OptionalIntegerInput
+    """Specifies the limit for the number of retries within an index before marking this index as failed. When enabled the number of failures per index is kept in the pod's batch.kubernetes.io/job-index-failure-count annotation. It can only be set when Job's completionMode=Indexed, and the Pod's restart policy is Never. The field is immutable."""
+    completion_mode: _Input[_Literal['Indexed', 'NonIndexed'] | str | None]
+    """completionMode specifies how Pod completions are tracked. It can be `NonIndexed` (default) or `Indexed`.
+
+    `NonIndexed` means that the Job is considered complete when there have been .spec.completions successfully completed Pods. Each Pod completion is homologous to each other.
+
+    `Indexed` means that the Pods of a Job get an associated completion index from 0 to (.spec.completions - 1), available in the annotation batch.kubernetes.io/job-completion-index. The Job is considered complete when there is one successfully completed Pod for each index. When value is `Indexed`, .spec.completions must be specified and `.spec.parallelism` must be less than or equal to 10^5. In addition, The Pod name takes the form `$(job-name)-$(index)-$(random-string)`, the Pod hostname takes the form `$(job-name)-$(index)`.
+
+    More completion modes can be added in the future. If the Job controller observes a mode that it doesn't recognize, which is possible during upgrades due to version skew, the controller skips updates for the Job."""
+    completions: _OptionalIntegerInput
+    """Specifies the desired number of successfully finished pods the job should be run with.  Setting to null means that the success of any pod signals the success of all pods, and allows parallelism to have any positive value.  Setting to 1 means that parallelism is limited to 1 and the success of that pod signals the success of the job. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/"""
+    managed_by: _OptionalStringInput
+    """ManagedBy field indicates the controller that manages a Job. The k8s Job controller reconciles jobs which don't have this field at all or the field value is the reserved string `kubernetes.io/job-controller`, but skips reconciling Jobs with a custom value for this field. The value must be a valid domain-prefixed path (e.g. acme.io/foo) - all characters before the first "/" must be a valid subdomain as defined by RFC 1123. All characters trailing the first "/" must be valid HTTP Path characters as defined by RFC 3986. The value cannot exceed 63 characters. This field is immutable."""
+    manual_selector: _OptionalBooleanInput
+    """manualSelector controls generation of pod labels and pod selectors. Leave `manualSelector` unset unless you are certain what you are doing. When false or unset, the system pick labels unique to this job and appends those labels to the pod template.  When true, the user is responsible for picking unique labels and specifying the selector.  Failure to pick a unique label may cause this and other jobs to not function correctly.  However, You may see `manualSelector=true` in jobs that were created with the old `extensions/v1beta1` API. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/#specifying-your-own-pod-selector"""
+    max_failed_indexes: _OptionalIntegerInput
+    """Specifies the maximal number of failed indexes before marking the Job as failed, when backoffLimitPerIndex is set. Once the number of failed indexes exceeds this number the entire Job is marked as Failed and its execution is terminated. When left as null the job continues execution of all of its indexes and is marked with the `Complete` Job condition. It can only be specified when backoffLimitPerIndex is set. It can be null or up to completions. It is required and must be less than or equal to 10^4 when is completions greater than 10^5."""
+    parallelism: _OptionalIntegerInput
+    """Specifies the maximum desired number of pods the job should run at any given time. The actual number of pods running in steady state will be less than this number when ((.spec.completions - .status.successful) < .spec.parallelism), i.e. when the work left to do is less than max parallelism. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/"""
+    pod_failure_policy: _OptionalPodFailurePolicyPatchInput
+    """Specifies the policy of handling failed pods. In particular, it allows to specify the set of actions and conditions which need to be satisfied to take the associated action. If empty, the default behaviour applies - the counter of failed pods, represented by the jobs's .status.failed field, is incremented and it is checked against the backoffLimit. This field cannot be used in combination with restartPolicy=OnFailure."""
+    pod_replacement_policy: _Input[_Literal['Failed', 'TerminatingOrFailed'] | str | None]
+    """podReplacementPolicy specifies when to create replacement Pods. Possible values are: - TerminatingOrFailed means that we recreate pods
+      when they are terminating (has a metadata.deletionTimestamp) or failed.
+    - Failed means to wait until a previously created Pod is fully terminated (has phase
+      Failed or Succeeded) before creating a replacement Pod.
+
+    When using podFailurePolicy, Failed is the the only allowed value. TerminatingOrFailed and Failed are allowed values when podFailurePolicy is not in use."""
+    scheduling: _OptionalJobSchedulingConfigurationPatchInput
+    """scheduling defines the Workload-aware Scheduling configuration for this Job. When set, it specifies the scheduling policy (basic or gang), topology constraints, disruption mode, and shared resource claims. When omitted, the Job defaults to the basic scheduling policy, which behaves as standard pod-by-pod scheduling. This field is alpha-level and requires the WorkloadWithJob feature gate. This field is immutable, including whether it is set at all, only policy.gang.minCount may be changed after creation."""
+    selector: _OptionalLabelSelectorPatchInput
+    """A label query over pods that should match the pod count. Normally, the system sets this field for you. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
+    success_policy: _OptionalSuccessPolicyPatchInput
+    """successPolicy specifies the policy when the Job can be declared as succeeded. If empty, the default behavior applies - the Job is declared as succeeded only when the number of succeeded pods equals to the completions. When the field is specified, it must be immutable and works only for the Indexed Jobs. Once the Job meets the SuccessPolicy, the lingering pods are terminated."""
+    suspend: _OptionalBooleanInput
+    """suspend specifies whether the Job controller should create Pods or not. If a Job is created with suspend set to true, no Pods are created by the Job controller. If a Job is suspended after creation (i.e. the flag goes from false to true), the Job controller will delete all active Pods associated with this Job. Users must design their workload to gracefully handle this. Suspending a Job will reset the StartTime field of the Job, effectively resetting the ActiveDeadlineSeconds timer too. Defaults to false."""
+    template: _OptionalPodTemplateSpecPatchInput
+    """Describes the pod that will be created when executing a job. The only allowed template.spec.restartPolicy values are "Never" or "OnFailure". More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/"""
+    ttl_seconds_after_finished: _OptionalIntegerInput
+    """ttlSecondsAfterFinished limits the lifetime of a Job that has finished execution (either Complete or Failed). If this field is set, ttlSecondsAfterFinished after the Job finishes, it is eligible to be automatically deleted. When the Job is being deleted, its lifecycle guarantees (e.g. finalizers) will be honored. If this field is unset, the Job won't be automatically deleted. If this field is set to zero, the Job becomes eligible to be deleted immediately after it finishes."""
+
+class JobSpecPatchArgsDict(_TypedDict, total=False):
+    """JobSpec describes how the job execution will look like."""
+    active_deadline_seconds: _OptionalIntegerInput
+    """Specifies the duration in seconds relative to the startTime that the job may be continuously active before the system tries to terminate it; value must be positive integer. If a Job is suspended (at creation or through an update), this timer will effectively be stopped and reset when the Job is resumed again."""
+    backoff_limit: _OptionalIntegerInput
+    """Specifies the number of retries before marking this job failed. Defaults to 6, unless backoffLimitPerIndex (only Indexed Job) is specified. When backoffLimitPerIndex is specified, backoffLimit defaults to 2147483647."""
+    backoff_limit_per_index: _OptionalIntegerInput
+    """Specifies the limit for the number of retries within an index before marking this index as failed. When enabled the number of failures per index is kept in the pod's batch.kubernetes.io/job-index-failure-count annotation. It can only be set when Job's completionMode=Indexed, and the Pod's restart policy is Never. The field is immutable."""
+    completion_mode: _Input[_Literal['Indexed', 'NonIndexed'] | str | None]
+    """completionMode specifies how Pod completions are tracked. It can be `NonIndexed` (default) or `Indexed`.
+
+    `NonIndexed` means that the Job is considered complete when there have been .spec.completions successfully completed Pods. Each Pod completion is homologous to each other.
+
+    `Indexed` means that the Pods of a Job get an associated completion index from 0 to (.spec.completions - 1), available in the annotation batch.kubernetes.io/job-completion-index. The Job is considered complete when there is one successfully completed Pod for each index. When value is `Indexed`, .spec.completions must be specified and `.spec.parallelism` must be less than or equal to 10^5. In addition, The Pod name takes the form `$(job-name)-$(index)-$(random-string)`, the Pod hostname takes the form `$(job-name)-$(index)`.
+
+    More completion modes can be added in the future. If the Job controller observes a mode that it doesn't recognize, which is possible during upgrades due to version skew, the controller skips updates for the Job."""
+    completions: _OptionalIntegerInput
+    """Specifies the desired number of successfully finished pods the job should be run with.  Setting to null means that the success of any pod signals the success of all pods, and allows parallelism to have any positive value.  Setting to 1 means that parallelism is limited to 1 and the success of that pod signals the success of the job. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/"""
+    managed_by: _OptionalStringInput
+    """ManagedBy field indicates the controller that manages a Job. The k8s Job controller reconciles jobs which don't have this field at all or the field value is the reserved string `kubernetes.io/job-controller`, but skips reconciling Jobs with a custom value for this field. The value must be a valid domain-prefixed path (e.g. acme.io/foo) - all characters before the first "/" must be a valid subdomain as defined by RFC 1123. All characters trailing the first "/" must be valid HTTP Path characters as defined by RFC 3986. The value cannot exceed 63 characters. This field is immutable."""
+    manual_selector: _OptionalBooleanInput
+    """manualSelector controls generation of pod labels and pod selectors. Leave `manualSelector` unset unless you are certain what you are doing. When false or unset, the system pick labels unique to this job and appends those labels to the pod template.  When true, the user is responsible for picking unique labels and specifying the selector.  Failure to pick a unique label may cause this and other jobs to not function correctly.  However, You may see `manualSelector=true` in jobs that were created with the old `extensions/v1beta1` API. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/#specifying-your-own-pod-selector"""
+    max_failed_indexes: _OptionalIntegerInput
+    """Specifies the maximal number of failed indexes before marking the Job as failed, when backoffLimitPerIndex is set. Once the number of failed indexes exceeds this number the entire Job is marked as Failed and its execution is terminated. When left as null the job continues execution of all of its indexes and is marked with the `Complete` Job condition. It can only be specified when backoffLimitPerIndex is set. It can be null or up to completions. It is required and must be less than or equal to 10^4 when is completions greater than 10^5."""
+    parallelism: _OptionalIntegerInput
+    """Specifies the maximum desired number of pods the job should run at any given time. The actual number of pods running in steady state will be less than this number when ((.spec.completions - .status.successful) < .spec.parallelism), i.e. when the work left to do is less than max parallelism. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/"""
+    pod_failure_policy: _OptionalPodFailurePolicyPatchInput
+    """Specifies the policy of handling failed pods. In particular, it allows to specify the set of actions and conditions which need to be satisfied to take the associated action. If empty, the default behaviour applies - the counter of failed pods, represented by the jobs's .status.failed field, is incremented and it is checked against the backoffLimit. This field cannot be used in combination with restartPolicy=OnFailure."""
+    pod_replacement_policy: _Input[_Literal['Failed', 'TerminatingOrFailed'] | str | None]
+    """podReplacementPolicy specifies when to create replacement Pods. Possible values are: - TerminatingOrFailed means that we recreate pods
+      when they are terminating (has a metadata.deletionTimestamp) or failed.
+    - Failed means to wait until a previously created Pod is fully terminated (has phase
+      Failed or Succeeded) before creating a replacement Pod.
+
+    When using podFailurePolicy, Failed is the the only allowed value. TerminatingOrFailed and Failed are allowed values when podFailurePolicy is not in use."""
+    scheduling: _OptionalJobSchedulingConfigurationPatchInput
+    """scheduling defines the Workload-aware Scheduling configuration for this Job. When set, it specifies the scheduling policy (basic or gang), topology constraints, disruption mode, and shared resource claims. When omitted, the Job defaults to the basic scheduling policy, which behaves as standard pod-by-pod scheduling. This field is alpha-level and requires the WorkloadWithJob feature gate. This field is immutable, including whether it is set at all, only policy.gang.minCount may be changed after creation."""
+    selector: _OptionalLabelSelectorPatchInput
+    """A label query over pods that should match the pod count. Normally, the system sets this field for you. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
+    success_policy: _OptionalSuccessPolicyPatchInput
+    """successPolicy specifies the policy when the Job can be declared as succeeded. If empty, the default behavior applies - the Job is declared as succeeded only when the number of succeeded pods equals to the completions. When the field is specified, it must be immutable and works only for the Indexed Jobs. Once the Job meets the SuccessPolicy, the lingering pods are terminated."""
+    suspend: _OptionalBooleanInput
+    """suspend specifies whether the Job controller should create Pods or not. If a Job is created with suspend set to true, no Pods are created by the Job controller. If a Job is suspended after creation (i.e. the flag goes from false to true), the Job controller will delete all active Pods associated with this Job. Users must design their workload to gracefully handle this. Suspending a Job will reset the StartTime field of the Job, effectively resetting the ActiveDeadlineSeconds timer too. Defaults to false."""
+    template: _OptionalPodTemplateSpecPatchInput
+    """Describes the pod that will be created when executing a job. The only allowed template.spec.restartPolicy values are "Never" or "OnFailure". More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/"""
+    ttl_seconds_after_finished: _OptionalIntegerInput
+    """ttlSecondsAfterFinished limits the lifetime of a Job that has finished execution (either Complete or Failed). If this field is set, ttlSecondsAfterFinished after the Job finishes, it is eligible to be automatically deleted. When the Job is being deleted, its lifecycle guarantees (e.g. finalizers) will be honored. If this field is unset, the Job won't be automatically deleted. If this field is set to zero, the Job becomes eligible to be deleted immediately after it finishes."""
+_OptionalObjectMetaInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+_OptionalJobSpecInput: _TypeAlias = _InputObject[JobSpecArgsDict, JobSpecArgs] | None
+
+class JobTemplateSpecArgs(_Args):
+    """JobTemplateSpec describes the data a Job should have when created from a template"""
+    def __init__(self, *, metadata: _OptionalObjectMetaInput = None, spec: _OptionalJobSpecInput = None) -> None:
+        """JobTemplateSpec describes the data a Job should have when created from a template
+
+        :param metadata: Standard object's metadata of the jobs created from this template. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: Specification of the desired behavior of the job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata of the jobs created from this template. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalJobSpecInput
+    """Specification of the desired behavior of the job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+
+class JobTemplateSpecArgsDict(_TypedDict, total=False):
+    """JobTemplateSpec describes the data a Job should have when created from a template"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata of the jobs created from this template. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalJobSpecInput
+    """Specification of the desired behavior of the job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+_OptionalObjectMetaPatchInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+_OptionalJobSpecPatchInput: _TypeAlias = _InputObject[JobSpecPatchArgsDict, JobSpecPatchArgs | JobSpecArgs] | None
+
+class JobTemplateSpecPatchArgs(_Args):
+    """JobTemplateSpec describes the data a Job should have when created from a template"""
+    def __init__(self, *, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalJobSpecPatchInput = None) -> None:
+        """JobTemplateSpec describes the data a Job should have when created from a template
+
+        :param metadata: Standard object's metadata of the jobs created from this template. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: Specification of the desired behavior of the job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    metadata: _OptionalObjectMetaPatchInput
+    """Standard object's metadata of the jobs created from this template. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalJobSpecPatchInput
+    """Specification of the desired behavior of the job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+
+class JobTemplateSpecPatchArgsDict(_TypedDict, total=False):
+    """JobTemplateSpec describes the data a Job should have when created from a template"""
+    metadata: _OptionalObjectMetaPatchInput
+    """Standard object's metadata of the jobs created from this template. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalJobSpecPatchInput
+    """Specification of the desired behavior of the job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+_JobTemplateSpecInput: _TypeAlias = _InputObject[JobTemplateSpecArgsDict, JobTemplateSpecArgs]
+
+class CronJobSpecArgs(_Args):
+    """CronJobSpec describes how the job execution will look like and when it will actually run."""
+    def __init__(self, *, job_template: _JobTemplateSpecInput, schedule: _StringInput, concurrency_policy: _Input[_Literal['Allow', 'Forbid', 'Replace'] | str | None] = None, failed_jobs_history_limit: _OptionalIntegerInput = None, starting_deadline_seconds: _OptionalIntegerInput = None, successful_jobs_history_limit: _OptionalIntegerInput = None, suspend: _OptionalBooleanInput = None, time_zone: _OptionalStringInput = None) -> None:
+        """CronJobSpec describes how the job execution will look like and when it will actually run.
+
+        :param concurrency_policy: Specifies how to treat concurrent executions of a Job. Valid values are:
+            
+            - "Allow" (default): allows CronJobs to run concurrently; - "Forbid": forbids concurrent runs, skipping next run if previous run hasn't finished yet; - "Replace": cancels currently running job and replaces it with a new one
+        :param failed_jobs_history_limit: The number of failed finished jobs to retain. Value must be non-negative integer. Defaults to 1.
+        :param job_template: Specifies the job that will be created when executing a CronJob.
+        :param schedule: The schedule in Cron format, see https://en.wikipedia.org/wiki/Cron.
+        :param starting_deadline_seconds: Optional deadline in seconds for starting the job if it misses scheduled time for any reason.  Missed jobs executions will be counted as failed ones.
+        :param successful_jobs_history_limit: The number of successful finished jobs to retain. Value must be non-negative integer. Defaults to 3.
+        :param suspend: This flag tells the controller to suspend subsequent executions, it does not apply to already started executions.  Defaults to false.
+        :param time_zone: The time zone name for the given schedule, see https://en.wikipedia.org/wiki/List_of_tz_database_time_zones. If not specified, this will default to the time zone of the kube-controller-manager process. The set of valid time zone names and the time zone offset is loaded from the system-wide time zone database by the API server during CronJob validation and the controller manager during execution. If no system-wide time zone database can be found a bundled version of the database is used instead. If the time zone name becomes invalid during the lifetime of a CronJob or due to a change in host configuration, the controller will stop creating new new Jobs and will create a system event with the reason UnknownTimeZone. More information can be found in https://kubernetes.io/docs/concepts/workloads/controllers/cron-jobs/#time-zones"""
+    job_template: _JobTemplateSpecInput
+    """Specifies the job that will be created when executing a CronJob."""
+    schedule: _StringInput
+    """The schedule in Cron format, see https://en.wikipedia.org/wiki/Cron."""
+    concurrency_policy: _Input[_Literal['Allow', 'Forbid', 'Replace'] | str | None]
+    """Specifies how to treat concurrent executions of a Job. Valid values are:
+
+    - "Allow" (default): allows CronJobs to run concurrently; - "Forbid": forbids concurrent runs, skipping next run if previous run hasn't finished yet; - "Replace": cancels currently running job and replaces it with a new one"""
+    failed_jobs_history_limit: _OptionalIntegerInput
+    """The number of failed finished jobs to retain. Value must be non-negative integer. Defaults to 1."""
+    starting_deadline_seconds: _OptionalIntegerInput
+    """Optional deadline in seconds for starting the job if it misses scheduled time for any reason.  Missed jobs executions will be counted as failed ones."""
+    successful_jobs_history_limit: _OptionalIntegerInput
+    """The number of successful finished jobs to retain. Value must be non-negative integer. Defaults to 3."""
+    suspend: _OptionalBooleanInput
+    """This flag tells the controller to suspend subsequent executions, it does not apply to already started executions.  Defaults to false."""
+    time_zone: _OptionalStringInput
+    """The time zone name for the given schedule, see https://en.wikipedia.org/wiki/List_of_tz_database_time_zones. If not specified, this will default to the time zone of the kube-controller-manager process. The set of valid time zone names and the time zone offset is loaded from the system-wide time zone database by the API server during CronJob validation and the controller manager during execution. If no system-wide time zone database can be found a bundled version of the database is used instead. If the time zone name becomes invalid during the lifetime of a CronJob or due to a change in host configuration, the controller will stop creating new new Jobs and will create a system event with the reason UnknownTimeZone. More information can be found in https://kubernetes.io/docs/concepts/workloads/controllers/cron-jobs/#time-zones"""
+
+class CronJobSpecArgsDict(_TypedDict, total=False):
+    """CronJobSpec describes how the job execution will look like and when it will actually run."""
+    job_template: _Required[_JobTemplateSpecInput]
+    """Specifies the job that will be created when executing a CronJob."""
+    schedule: _Required[_StringInput]
+    """The schedule in Cron format, see https://en.wikipedia.org/wiki/Cron."""
+    concurrency_policy: _Input[_Literal['Allow', 'Forbid', 'Replace'] | str | None]
+    """Specifies how to treat concurrent executions of a Job. Valid values are:
+
+    - "Allow" (default): allows CronJobs to run concurrently; - "Forbid": forbids concurrent runs, skipping next run if previous run hasn't finished yet; - "Replace": cancels currently running job and replaces it with a new one"""
+    failed_jobs_history_limit: _OptionalIntegerInput
+    """The number of failed finished jobs to retain. Value must be non-negative integer. Defaults to 1."""
+    starting_deadline_seconds: _OptionalIntegerInput
+    """Optional deadline in seconds for starting the job if it misses scheduled time for any reason.  Missed jobs executions will be counted as failed ones."""
+    successful_jobs_history_limit: _OptionalIntegerInput
+    """The number of successful finished jobs to retain. Value must be non-negative integer. Defaults to 3."""
+    suspend: _OptionalBooleanInput
+    """This flag tells the controller to suspend subsequent executions, it does not apply to already started executions.  Defaults to false."""
+    time_zone: _OptionalStringInput
+    """The time zone name for the given schedule, see https://en.wikipedia.org/wiki/List_of_tz_database_time_zones. If not specified, this will default to the time zone of the kube-controller-manager process. The set of valid time zone names and the time zone offset is loaded from the system-wide time zone database by the API server during CronJob validation and the controller manager during execution. If no system-wide time zone database can be found a bundled version of the database is used instead. If the time zone name becomes invalid during the lifetime of a CronJob or due to a change in host configuration, the controller will stop creating new new Jobs and will create a system event with the reason UnknownTimeZone. More information can be found in https://kubernetes.io/docs/concepts/workloads/controllers/cron-jobs/#time-zones"""
+_OptionalJobTemplateSpecPatchInput: _TypeAlias = _InputObject[JobTemplateSpecPatchArgsDict, JobTemplateSpecPatchArgs | JobTemplateSpecArgs] | None
+
+class CronJobSpecPatchArgs(_Args):
+    """CronJobSpec describes how the job execution will look like and when it will actually run."""
+    def __init__(self, *, concurrency_policy: _Input[_Literal['Allow', 'Forbid', 'Replace'] | str | None] = None, failed_jobs_history_limit: _OptionalIntegerInput = None, job_template: _OptionalJobTemplateSpecPatchInput = None, schedule: _OptionalStringInput = None, starting_deadline_seconds: _OptionalIntegerInput = None, successful_jobs_history_limit: _OptionalIntegerInput = None, suspend: _OptionalBooleanInput = None, time_zone: _OptionalStringInput = None) -> None:
+        """CronJobSpec describes how the job execution will look like and when it will actually run.
+
+        :param concurrency_policy: Specifies how to treat concurrent executions of a Job. Valid values are:
+            
+            - "Allow" (default): allows CronJobs to run concurrently; - "Forbid": forbids concurrent runs, skipping next run if previous run hasn't finished yet; - "Replace": cancels currently running job and replaces it with a new one
+        :param failed_jobs_history_limit: The number of failed finished jobs to retain. Value must be non-negative integer. Defaults to 1.
+        :param job_template: Specifies the job that will be created when executing a CronJob.
+        :param schedule: The schedule in Cron format, see https://en.wikipedia.org/wiki/Cron.
+        :param starting_deadline_seconds: Optional deadline in seconds for starting the job if it misses scheduled time for any reason.  Missed jobs executions will be counted as failed ones.
+        :param successful_jobs_history_limit: The number of successful finished jobs to retain. Value must be non-negative integer. Defaults to 3.
+        :param suspend: This flag tells the controller to suspend subsequent executions, it does not apply to already started executions.  Defaults to false.
+        :param time_zone: The time zone name for the given schedule, see https://en.wikipedia.org/wiki/List_of_tz_database_time_zones. If not specified, this will default to the time zone of the kube-controller-manager process. The set of valid time zone names and the time zone offset is loaded from the system-wide time zone database by the API server during CronJob validation and the controller manager during execution. If no system-wide time zone database can be found a bundled version of the database is used instead. If the time zone name becomes invalid during the lifetime of a CronJob or due to a change in host configuration, the controller will stop creating new new Jobs and will create a system event with the reason UnknownTimeZone. More information can be found in https://kubernetes.io/docs/concepts/workloads/controllers/cron-jobs/#time-zones"""
+    concurrency_policy: _Input[_Literal['Allow', 'Forbid', 'Replace'] | str | None]
+    """Specifies how to treat concurrent executions of a Job. Valid values are:
+
+    - "Allow" (default): allows CronJobs to run concurrently; - "Forbid": forbids concurrent runs, skipping next run if previous run hasn't finished yet; - "Replace": cancels currently running job and replaces it with a new one"""
+    failed_jobs_history_limit: _OptionalIntegerInput
+    """The number of failed finished jobs to retain. Value must be non-negative integer. Defaults to 1."""
+    job_template: _OptionalJobTemplateSpecPatchInput
+    """Specifies the job that will be created when executing a CronJob."""
+    schedule: _OptionalStringInput
+    """The schedule in Cron format, see https://en.wikipedia.org/wiki/Cron."""
+    starting_deadline_seconds: _OptionalIntegerInput
+    """Optional deadline in seconds for starting the job if it misses scheduled time for any reason.  Missed jobs executions will be counted as failed ones."""
+    successful_jobs_history_limit: _OptionalIntegerInput
+    """The number of successful finished jobs to retain. Value must be non-negative integer. Defaults to 3."""
+    suspend: _OptionalBooleanInput
+    """This flag tells the controller to suspend subsequent executions, it does not apply to already started executions.  Defaults to false."""
+    time_zone: _OptionalStringInput
+    """The time zone name for the given schedule, see https://en.wikipedia.org/wiki/List_of_tz_database_time_zones. If not specified, this will default to the time zone of the kube-controller-manager process. The set of valid time zone names and the time zone offset is loaded from the system-wide time zone database by the API server during CronJob validation and the controller manager during execution. If no system-wide time zone database can be found a bundled version of the database is used instead. If the time zone name becomes invalid during the lifetime of a CronJob or due to a change in host configuration, the controller will stop creating new new Jobs and will create a system event with the reason UnknownTimeZone. More information can be found in https://kubernetes.io/docs/concepts/workloads/controllers/cron-jobs/#time-zones"""
+
+class CronJobSpecPatchArgsDict(_TypedDict, total=False):
+    """CronJobSpec describes how the job execution will look like and when it will actually run."""
+    concurrency_policy: _Input[_Literal['Allow', 'Forbid', 'Replace'] | str | None]
+    """Specifies how to treat concurrent executions of a Job. Valid values are:
+
+    - "Allow" (default): allows CronJobs to run concurrently; - "Forbid": forbids concurrent runs, skipping next run if previous run hasn't finished yet; - "Replace": cancels currently running job and replaces it with a new one"""
+    failed_jobs_history_limit: _OptionalIntegerInput
+    """The number of failed finished jobs to retain. Value must be non-negative integer. Defaults to 1."""
+    job_template: _OptionalJobTemplateSpecPatchInput
+    """Specifies the job that will be created when executing a CronJob."""
+    schedule: _OptionalStringInput
+    """The schedule in Cron format, see https://en.wikipedia.org/wiki/Cron."""
+    starting_deadline_seconds: _OptionalIntegerInput
+    """Optional deadline in seconds for starting the job if it misses scheduled time for any reason.  Missed jobs executions will be counted as failed ones."""
+    successful_jobs_history_limit: _OptionalIntegerInput
+    """The number of successful finished jobs to retain. Value must be non-negative integer. Defaults to 3."""
+    suspend: _OptionalBooleanInput
+    """This flag tells the controller to suspend subsequent executions, it does not apply to already started executions.  Defaults to false."""
+    time_zone: _OptionalStringInput
+    """The time zone name for the given schedule, see https://en.wikipedia.org/wiki/List_of_tz_database_time_zones. If not specified, this will default to the time zone of the kube-controller-manager process. The set of valid time zone names and the time zone offset is loaded from the system-wide time zone database by the API server during CronJob validation and the controller manager during execution. If no system-wide time zone database can be found a bundled version of the database is used instead. If the time zone name becomes invalid during the lifetime of a CronJob or due to a change in host configuration, the controller will stop creating new new Jobs and will create a system event with the reason UnknownTimeZone. More information can be found in https://kubernetes.io/docs/concepts/workloads/controllers/cron-jobs/#time-zones"""
+_CronJobSpecInput: _TypeAlias = _InputObject[CronJobSpecArgsDict, CronJobSpecArgs]
+_OptionalBatchV1LiteralInput: _TypeAlias = _Input[_Literal['batch/v1', None]]
+_OptionalCronJobLiteralInput: _TypeAlias = _Input[_Literal['CronJob', None]]
+_OptionalCronJobStatusInput: _TypeAlias = _InputObject[CronJobStatusArgsDict, CronJobStatusArgs] | None
+
+class CronJobArgs(_Args):
+    """CronJob represents the configuration of a single cron job."""
+    def __init__(self, *, spec: _CronJobSpecInput, api_version: _OptionalBatchV1LiteralInput = None, kind: _OptionalCronJobLiteralInput = None, metadata: _OptionalObjectMetaInput = None, status: _OptionalCronJobStatusInput = None) -> None:
+        """CronJob represents the configuration of a single cron job.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: Specification of the desired behavior of a cron job, including the schedule. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status
+        :param status: Current status of a cron job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    spec: _CronJobSpecInput
+    """Specification of the desired behavior of a cron job, including the schedule. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    api_version: _OptionalBatchV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalCronJobLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    status: _OptionalCronJobStatusInput
+    """Current status of a cron job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+
+class CronJobArgsDict(_TypedDict, total=False):
+    """CronJob represents the configuration of a single cron job."""
+    spec: _Required[_CronJobSpecInput]
+    """Specification of the desired behavior of a cron job, including the schedule. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    api_version: _OptionalBatchV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalCronJobLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    status: _OptionalCronJobStatusInput
+    """Current status of a cron job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+_OptionalStringListInput: _TypeAlias = _Input[_Sequence[_Input[str]] | None]
+
+class UncountedTerminatedPodsArgs(_Args):
+    """UncountedTerminatedPods holds UIDs of Pods that have terminated but haven't been accounted in Job status counters."""
+    def __init__(self, *, failed: _OptionalStringListInput = None, succeeded: _OptionalStringListInput = None) -> None:
+        """UncountedTerminatedPods holds UIDs of Pods that have terminated but haven't been accounted in Job status counters.
+
+        :param failed: failed holds UIDs of failed Pods.
+        :param succeeded: succeeded holds UIDs of succeeded Pods."""
+    failed: _OptionalStringListInput
+    """failed holds UIDs of failed Pods."""
+    succeeded: _OptionalStringListInput
+    """succeeded holds UIDs of succeeded Pods."""
+
+class UncountedTerminatedPodsArgsDict(_TypedDict, total=False):
+    """UncountedTerminatedPods holds UIDs of Pods that have terminated but haven't been accounted in Job status counters."""
+    failed: _OptionalStringListInput
+    """failed holds UIDs of failed Pods."""
+    succeeded: _OptionalStringListInput
+    """succeeded holds UIDs of succeeded Pods."""
+
+class JobConditionArgs(_Args):
+    """JobCondition describes current state of a job."""
+    def __init__(self, *, status: _StringInput, type: _StringInput, last_probe_time: _OptionalStringInput = None, last_transition_time: _OptionalStringInput = None, message: _OptionalStringInput = None, reason: _OptionalStringInput = None) -> None:
+        """JobCondition describes current state of a job.
+
+        :param last_probe_time: Last time the condition was checked.
+        :param last_transition_time: Last time the condition transit from one status to another.
+        :param message: Human readable message indicating details about last transition.
+        :param reason: (brief) reason for the condition's last transition.
+        :param status: Status of the condition, one of True, False, Unknown.
+        :param type: Type of job condition, Complete or Failed."""
+    status: _StringInput
+    """Status of the condition, one of True, False, Unknown."""
+    type: _StringInput
+    """Type of job condition, Complete or Failed."""
+    last_probe_time: _OptionalStringInput
+    """Last time the condition was checked."""
+    last_transition_time: _OptionalStringInput
+    """Last time the condition transit from one status to another."""
+    message: _OptionalStringInput
+    """Human readable message indicating details about last transition."""
+    reason: _OptionalStringInput
+    """(brief) reason for the condition's last transition."""
+
+class JobConditionArgsDict(_TypedDict, total=False):
+    """JobCondition describes current state of a job."""
+    status: _Required[_StringInput]
+    """Status of the condition, one of True, False, Unknown."""
+    type: _Required[_StringInput]
+    """Type of job condition, Complete or Failed."""
+    last_probe_time: _OptionalStringInput
+    """Last time the condition was checked."""
+    last_transition_time: _OptionalStringInput
+    """Last time the condition transit from one status to another."""
+    message: _OptionalStringInput
+    """Human readable message indicating details about last transition."""
+    reason: _OptionalStringInput
+    """(brief) reason for the condition's last transition."""
+_OptionalJobConditionListInput: _TypeAlias = _InputList[_InputObject[JobConditionArgsDict, JobConditionArgs]] | None
+_OptionalUncountedTerminatedPodsInput: _TypeAlias = _InputObject[UncountedTerminatedPodsArgsDict, UncountedTerminatedPodsArgs] | None
+
+class JobStatusArgs(_Args):
+    """JobStatus represents the current state of a Job."""
+    def __init__(self, *, active: _OptionalIntegerInput = None, completed_indexes: _OptionalStringInput = None, completion_time: _OptionalStringInput = None, conditions: _OptionalJobConditionListInput = None, failed: _OptionalIntegerInput = None, failed_indexes: _OptionalStringInput = None, ready: _OptionalIntegerInput = None, start_time: _OptionalStringInput = None, succeeded: _OptionalIntegerInput = None, terminating: _OptionalIntegerInput = None, uncounted_terminated_pods: _OptionalUncountedTerminatedPodsInput = None) -> None:
+        """JobStatus represents the current state of a Job.
+
+        :param active: The number of pending and running pods which are not terminating (without a deletionTimestamp). The value is zero for finished jobs.
+        :param completed_indexes: completedIndexes holds the completed indexes when .spec.completionMode = "Indexed" in a text format. The indexes are represented as decimal integers separated by commas. The numbers are listed in increasing order. Three or more consecutive numbers are compressed and represented by the first and last element of the series, separated by a hyphen. For example, if the completed indexes are 1, 3, 4, 5 and 7, they are represented as "1,3-5,7".
+        :param completion_time: Represents time when the job was completed. It is not guaranteed to be set in happens-before order across separate operations. It is represented in RFC3339 form and is in UTC. The completion time is set when the job finishes successfully, and only then. The value cannot be updated or removed. The value indicates the same or later point in time as the startTime field.
+        :param conditions: The latest available observations of an object's current state. When a Job fails, one of the conditions will have type "Failed" and status true. When a Job is suspended, one of the conditions will have type "Suspended" and status true; when the Job is resumed, the status of this condition will become false. When a Job is completed, one of the conditions will have type "Complete" and status true.
+            
+            A job is considered finished when it is in a terminal condition, either "Complete" or "Failed". A Job cannot have both the "Complete" and "Failed" conditions. Additionally, it cannot be in the "Complete" and "FailureTarget" conditions. The "Complete", "Failed" and "FailureTarget" conditions cannot be disabled.
+            
+            More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/
+        :param failed: The number of pods which reached phase Failed. The value increases monotonically.
+        :param failed_indexes: FailedIndexes holds the failed indexes when spec.backoffLimitPerIndex is set. The indexes are represented in the text format analogous as for the `completedIndexes` field, ie. they are kept as decimal integers separated by commas. The numbers are listed in increasing order. Three or more consecutive numbers are compressed and represented by the first and last element of the series, separated by a hyphen. For example, if the failed indexes are 1, 3, 4, 5 and 7, they are represented as "1,3-5,7". The set of failed indexes cannot overlap with the set of completed indexes.
+        :param ready: The number of active pods which have a Ready condition and are not terminating (without a deletionTimestamp).
+        :param start_time: Represents time when the job controller started processing a job. When a Job is created in the suspended state, this field is not set until the first time it is resumed. This field is reset every time a Job is resumed from suspension. It is represented in RFC3339 form and is in UTC.
+            
+            Once set, the field can only be removed when the job is suspended. The field cannot be modified while the job is unsuspended or finished.
+        :param succeeded: The number of pods which reached phase Succeeded. The value increases monotonically for a given spec. However, it may decrease in reaction to scale down of elastic indexed jobs.
+        :param terminating: The number of pods which are terminating (in phase Pending or Running and have a deletionTimestamp).
+        :param uncounted_terminated_pods: uncountedTerminatedPods holds the UIDs of Pods that have terminated but the job controller hasn't yet accounted for in the status counters.
+            
+            The job controller creates pods with a finalizer. When a pod terminates (succeeded or failed), the controller does three steps to account for it in the job status:
+            
+            1. Add the pod UID to the arrays in this field. 2. Remove the pod finalizer. 3. Remove the pod UID from the arrays while increasing the corresponding
+                counter.
+            
+            Old jobs might not be tracked using this field, in which case the field remains null. The structure is empty for finished jobs."""
+    active: _OptionalIntegerInput
+    """The number of pending and running pods which are not terminating (without a deletionTimestamp). The value is zero for finished jobs."""
+    completed_indexes: _OptionalStringInput
+    """completedIndexes holds the completed indexes when .spec.completionMode = "Indexed" in a text format. The indexes are represented as decimal integers separated by commas. The numbers are listed in increasing order. Three or more consecutive numbers are compressed and represented by the first and last element of the series, separated by a hyphen. For example, if the completed indexes are 1, 3, 4, 5 and 7, they are represented as "1,3-5,7"."""
+    completion_time: _OptionalStringInput
+    """Represents time when the job was completed. It is not guaranteed to be set in happens-before order across separate operations. It is represented in RFC3339 form and is in UTC. The completion time is set when the job finishes successfully, and only then. The value cannot be updated or removed. The value indicates the same or later point in time as the startTime field."""
+    conditions: _OptionalJobConditionListInput
+    """The latest available observations of an object's current state. When a Job fails, one of the conditions will have type "Failed" and status true. When a Job is suspended, one of the conditions will have type "Suspended" and status true; when the Job is resumed, the status of this condition will become false. When a Job is completed, one of the conditions will have type "Complete" and status true.
+
+    A job is considered finished when it is in a terminal condition, either "Complete" or "Failed". A Job cannot have both the "Complete" and "Failed" conditions. Additionally, it cannot be in the "Complete" and "FailureTarget" conditions. The "Complete", "Failed" and "FailureTarget" conditions cannot be disabled.
+
+    More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/"""
+    failed: _OptionalIntegerInput
+    """The number of pods which reached phase Failed. The value increases monotonically."""
+    failed_indexes: _OptionalStringInput
+    """FailedIndexes holds the failed indexes when spec.backoffLimitPerIndex is set. The indexes are represented in the text format analogous as for the `completedIndexes` field, ie. they are kept as decimal integers separated by commas. The numbers are listed in increasing order. Three or more consecutive numbers are compressed and represented by the first and last element of the series, separated by a hyphen. For example, if the failed indexes are 1, 3, 4, 5 and 7, they are represented as "1,3-5,7". The set of failed indexes cannot overlap with the set of completed indexes."""
+    ready: _OptionalIntegerInput
+    """The number of active pods which have a Ready condition and are not terminating (without a deletionTimestamp)."""
+    start_time: _OptionalStringInput
+    """Represents time when the job controller started processing a job. When a Job is created in the suspended state, this field is not set until the first time it is resumed. This field is reset every time a Job is resumed from suspension. It is represented in RFC3339 form and is in UTC.
+
+    Once set, the field can only be removed when the job is suspended. The field cannot be modified while the job is unsuspended or finished."""
+    succeeded: _OptionalIntegerInput
+    """The number of pods which reached phase Succeeded. The value increases monotonically for a given spec. However, it may decrease in reaction to scale down of elastic indexed jobs."""
+    terminating: _OptionalIntegerInput
+    """The number of pods which are terminating (in phase Pending or Running and have a deletionTimestamp)."""
+    uncounted_terminated_pods: _OptionalUncountedTerminatedPodsInput
+    """uncountedTerminatedPods holds the UIDs of Pods that have terminated but the job controller hasn't yet accounted for in the status counters.
+
+    The job controller creates pods with a finalizer. When a pod terminates (succeeded or failed), the controller does three steps to account for it in the job status:
+
+    1. Add the pod UID to the arrays in this field. 2. Remove the pod finalizer. 3. Remove the pod UID from the arrays while increasing the corresponding
+        counter.
+
+    Old jobs might not be tracked using this field, in which case the field remains null. The structure is empty for finished jobs."""
+
+class JobStatusArgsDict(_TypedDict, total=False):
+    """JobStatus represents the current state of a Job."""
+    active: _OptionalIntegerInput
+    """The number of pending and running pods which are not terminating (without a deletionTimestamp). The value is zero for finished jobs."""
+    completed_indexes: _OptionalStringInput
+    """completedIndexes holds the completed indexes when .spec.completionMode = "Indexed" in a text format. The indexes are represented as decimal integers separated by commas. The numbers are listed in increasing order. Three or more consecutive numbers are compressed and represented by the first and last element of the series, separated by a hyphen. For example, if the completed indexes are 1, 3, 4, 5 and 7, they are represented as "1,3-5,7"."""
+    completion_time: _OptionalStringInput
+    """Represents time when the job was completed. It is not guaranteed to be set in happens-before order across separate operations. It is represented in RFC3339 form and is in UTC. The completion time is set when the job finishes successfully, and only then. The value cannot be updated or removed. The value indicates the same or later point in time as the startTime field."""
+    conditions: _OptionalJobConditionListInput
+    """The latest available observations of an object's current state. When a Job fails, one of the conditions will have type "Failed" and status true. When a Job is suspended, one of the conditions will have type "Suspended" and status true; when the Job is resumed, the status of this condition will become false. When a Job is completed, one of the conditions will have type "Complete" and status true.
+
+    A job is considered finished when it is in a terminal condition, either "Complete" or "Failed". A Job cannot have both the "Complete" and "Failed" conditions. Additionally, it cannot be in the "Complete" and "FailureTarget" conditions. The "Complete", "Failed" and "FailureTarget" conditions cannot be disabled.
+
+    More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/"""
+    failed: _OptionalIntegerInput
+    """The number of pods which reached phase Failed. The value increases monotonically."""
+    failed_indexes: _OptionalStringInput
+    """FailedIndexes holds the failed indexes when spec.backoffLimitPerIndex is set. The indexes are represented in the text format analogous as for the `completedIndexes` field, ie. they are kept as decimal integers separated by commas. The numbers are listed in increasing order. Three or more consecutive numbers are compressed and represented by the first and last element of the series, separated by a hyphen. For example, if the failed indexes are 1, 3, 4, 5 and 7, they are represented as "1,3-5,7". The set of failed indexes cannot overlap with the set of completed indexes."""
+    ready: _OptionalIntegerInput
+    """The number of active pods which have a Ready condition and are not terminating (without a deletionTimestamp)."""
+    start_time: _OptionalStringInput
+    """Represents time when the job controller started processing a job. When a Job is created in the suspended state, this field is not set until the first time it is resumed. This field is reset every time a Job is resumed from suspension. It is represented in RFC3339 form and is in UTC.
+
+    Once set, the field can only be removed when the job is suspended. The field cannot be modified while the job is unsuspended or finished."""
+    succeeded: _OptionalIntegerInput
+    """The number of pods which reached phase Succeeded. The value increases monotonically for a given spec. However, it may decrease in reaction to scale down of elastic indexed jobs."""
+    terminating: _OptionalIntegerInput
+    """The number of pods which are terminating (in phase Pending or Running and have a deletionTimestamp)."""
+    uncounted_terminated_pods: _OptionalUncountedTerminatedPodsInput
+    """uncountedTerminatedPods holds the UIDs of Pods that have terminated but the job controller hasn't yet accounted for in the status counters.
+
+    The job controller creates pods with a finalizer. When a pod terminates (succeeded or failed), the controller does three steps to account for it in the job status:
+
+    1. Add the pod UID to the arrays in this field. 2. Remove the pod finalizer. 3. Remove the pod UID from the arrays while increasing the corresponding
+        counter.
+
+    Old jobs might not be tracked using this field, in which case the field remains null. The structure is empty for finished jobs."""
+_OptionalJobLiteralInput: _TypeAlias = _Input[_Literal['Job', None]]
+_OptionalJobStatusInput: _TypeAlias = _InputObject[JobStatusArgsDict, JobStatusArgs] | None
+
+class JobArgs(_Args):
+    """Job represents the configuration of a single job."""
+    def __init__(self, *, api_version: _OptionalBatchV1LiteralInput = None, kind: _OptionalJobLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalJobSpecInput = None, status: _OptionalJobStatusInput = None) -> None:
+        """Job represents the configuration of a single job.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: Specification of the desired behavior of a job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status
+        :param status: Current status of a job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    api_version: _OptionalBatchV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalJobLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalJobSpecInput
+    """Specification of the desired behavior of a job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    status: _OptionalJobStatusInput
+    """Current status of a job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+
+class JobArgsDict(_TypedDict, total=False):
+    """Job represents the configuration of a single job."""
+    api_version: _OptionalBatchV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalJobLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalJobSpecInput
+    """Specification of the desired behavior of a job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    status: _OptionalJobStatusInput
+    """Current status of a job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class CronJobInitArgs(_Args):
     """The arguments of CronJob."""
-    def __init__(self, *, spec: _InputObject[CronJobSpecArgsDict, CronJobSpecArgs], api_version: _Input[_Literal['batch/v1', None]] = None, kind: _Input[_Literal['CronJob', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _CronJobSpecInput, api_version: _OptionalBatchV1LiteralInput = None, kind: _OptionalCronJobLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of CronJob.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: Specification of the desired behavior of a cron job, including the schedule. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    spec: _InputObject[CronJobSpecArgsDict, CronJobSpecArgs]
+    spec: _CronJobSpecInput
     """Specification of the desired behavior of a cron job, including the schedule. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['batch/v1', None]]
+    api_version: _OptionalBatchV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['CronJob', None]]
+    kind: _OptionalCronJobLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+_OptionalCronJobSpecInput: _TypeAlias = _InputObject[CronJobSpecArgsDict, CronJobSpecArgs] | None
 
 class CronJob(_KindResource[_Batch_V1_Outputs.CronJob]):
     """CronJob represents the configuration of a single cron job."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['batch/v1', None]] = None, kind: _Input[_Literal['CronJob', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[CronJobSpecArgsDict, CronJobSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalBatchV1LiteralInput = None, kind: _OptionalCronJobLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalCronJobSpecInput = None) -> None:
         """CronJob represents the configuration of a single cron job.
 
         :param resource_name: The name of the resource in the stack.
@@ -75,29 +1174,33 @@ class CronJob(_KindResource[_Batch_V1_Outputs.CronJob]):
     @property
     def status(self) -> _Output[_Batch_V1_Outputs.CronJobStatus | None]:
         """Current status of a cron job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+_CronJobListInput: _TypeAlias = _InputList[_InputObject[CronJobArgsDict, CronJobArgs]]
+_OptionalCronJobListLiteralInput: _TypeAlias = _Input[_Literal['CronJobList', None]]
+_OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
 class CronJobListArgs(_Args):
     """The arguments of CronJobList."""
-    def __init__(self, *, items: _InputList[_InputObject[CronJobArgsDict, CronJobArgs]], api_version: _Input[_Literal['batch/v1', None]] = None, kind: _Input[_Literal['CronJobList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _CronJobListInput, api_version: _OptionalBatchV1LiteralInput = None, kind: _OptionalCronJobListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of CronJobList.
 
         :param api_version: The API version of the list.
         :param items: The CronJob objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[CronJobArgsDict, CronJobArgs]]
+    items: _CronJobListInput
     """The CronJob objects."""
-    api_version: _Input[_Literal['batch/v1', None]]
+    api_version: _OptionalBatchV1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['CronJobList', None]]
+    kind: _OptionalCronJobListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalCronJobListInput: _TypeAlias = _InputList[_InputObject[CronJobArgsDict, CronJobArgs]] | None
 
 class CronJobList(_ListResource[_InputObject[CronJobArgsDict, CronJobArgs] | CronJobInitArgs, CronJob]):
     """A list of CronJob objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['batch/v1', None]] = None, items: _InputList[_InputObject[CronJobArgsDict, CronJobArgs]] | None = None, kind: _Input[_Literal['CronJobList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalBatchV1LiteralInput = None, items: _OptionalCronJobListInput = None, kind: _OptionalCronJobListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of CronJob objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -125,23 +1228,24 @@ class CronJobList(_ListResource[_InputObject[CronJobArgsDict, CronJobArgs] | Cro
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalCronJobSpecPatchInput: _TypeAlias = _InputObject[CronJobSpecPatchArgsDict, CronJobSpecPatchArgs | CronJobSpecArgs] | None
 
 class CronJobPatchArgs(_Args):
     """The arguments of CronJobPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['batch/v1', None]] = None, kind: _Input[_Literal['CronJob', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[CronJobSpecPatchArgsDict, CronJobSpecPatchArgs | CronJobSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalBatchV1LiteralInput = None, kind: _OptionalCronJobLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalCronJobSpecPatchInput = None) -> None:
         """The arguments of CronJobPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: Specification of the desired behavior of a cron job, including the schedule. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['batch/v1', None]]
+    api_version: _OptionalBatchV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['CronJob', None]]
+    kind: _OptionalCronJobLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[CronJobSpecPatchArgsDict, CronJobSpecPatchArgs | CronJobSpecArgs] | None
+    spec: _OptionalCronJobSpecPatchInput
     """Specification of the desired behavior of a cron job, including the schedule. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class CronJobPatch(_ManagedResource):
@@ -149,7 +1253,7 @@ class CronJobPatch(_ManagedResource):
 
     CronJob represents the configuration of a single cron job."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['batch/v1', None]] = None, kind: _Input[_Literal['CronJob', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[CronJobSpecPatchArgsDict, CronJobSpecPatchArgs | CronJobSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalBatchV1LiteralInput = None, kind: _OptionalCronJobLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalCronJobSpecPatchInput = None) -> None:
         """Sets some fields of an existing CronJob by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         CronJob represents the configuration of a single cron job.
@@ -187,26 +1291,26 @@ class CronJobPatch(_ManagedResource):
 
 class JobInitArgs(_Args):
     """The arguments of Job."""
-    def __init__(self, *, api_version: _Input[_Literal['batch/v1', None]] = None, kind: _Input[_Literal['Job', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[JobSpecArgsDict, JobSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalBatchV1LiteralInput = None, kind: _OptionalJobLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalJobSpecInput = None) -> None:
         """The arguments of Job.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: Specification of the desired behavior of a job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['batch/v1', None]]
+    api_version: _OptionalBatchV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Job', None]]
+    kind: _OptionalJobLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[JobSpecArgsDict, JobSpecArgs] | None
+    spec: _OptionalJobSpecInput
     """Specification of the desired behavior of a job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class Job(_KindResource[_Batch_V1_Outputs.Job]):
     """Job represents the configuration of a single job."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['batch/v1', None]] = None, kind: _Input[_Literal['Job', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[JobSpecArgsDict, JobSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalBatchV1LiteralInput = None, kind: _OptionalJobLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalJobSpecInput = None) -> None:
         """Job represents the configuration of a single job.
 
         :param resource_name: The name of the resource in the stack.
@@ -237,29 +1341,32 @@ class Job(_KindResource[_Batch_V1_Outputs.Job]):
     @property
     def status(self) -> _Output[_Batch_V1_Outputs.JobStatus | None]:
         """Current status of a job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+_JobListInput: _TypeAlias = _InputList[_InputObject[JobArgsDict, JobArgs]]
+_OptionalJobListLiteralInput: _TypeAlias = _Input[_Literal['JobList', None]]
 
 class JobListArgs(_Args):
     """The arguments of JobList."""
-    def __init__(self, *, items: _InputList[_InputObject[JobArgsDict, JobArgs]], api_version: _Input[_Literal['batch/v1', None]] = None, kind: _Input[_Literal['JobList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _JobListInput, api_version: _OptionalBatchV1LiteralInput = None, kind: _OptionalJobListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of JobList.
 
         :param api_version: The API version of the list.
         :param items: The Job objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[JobArgsDict, JobArgs]]
+    items: _JobListInput
     """The Job objects."""
-    api_version: _Input[_Literal['batch/v1', None]]
+    api_version: _OptionalBatchV1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['JobList', None]]
+    kind: _OptionalJobListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalJobListInput: _TypeAlias = _InputList[_InputObject[JobArgsDict, JobArgs]] | None
 
 class JobList(_ListResource[_InputObject[JobArgsDict, JobArgs] | JobInitArgs, Job]):
     """A list of Job objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['batch/v1', None]] = None, items: _InputList[_InputObject[JobArgsDict, JobArgs]] | None = None, kind: _Input[_Literal['JobList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalBatchV1LiteralInput = None, items: _OptionalJobListInput = None, kind: _OptionalJobListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of Job objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -290,20 +1397,20 @@ class JobList(_ListResource[_InputObject[JobArgsDict, JobArgs] | JobInitArgs, Jo
 
 class JobPatchArgs(_Args):
     """The arguments of JobPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['batch/v1', None]] = None, kind: _Input[_Literal['Job', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[JobSpecPatchArgsDict, JobSpecPatchArgs | JobSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalBatchV1LiteralInput = None, kind: _OptionalJobLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalJobSpecPatchInput = None) -> None:
         """The arguments of JobPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: Specification of the desired behavior of a job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['batch/v1', None]]
+    api_version: _OptionalBatchV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Job', None]]
+    kind: _OptionalJobLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[JobSpecPatchArgsDict, JobSpecPatchArgs | JobSpecArgs] | None
+    spec: _OptionalJobSpecPatchInput
     """Specification of the desired behavior of a job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class JobPatch(_ManagedResource):
@@ -311,7 +1418,7 @@ class JobPatch(_ManagedResource):
 
     Job represents the configuration of a single job."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['batch/v1', None]] = None, kind: _Input[_Literal['Job', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[JobSpecPatchArgsDict, JobSpecPatchArgs | JobSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalBatchV1LiteralInput = None, kind: _OptionalJobLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalJobSpecPatchInput = None) -> None:
         """Sets some fields of an existing Job by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         Job represents the configuration of a single job.
@@ -346,1052 +1453,3 @@ class JobPatch(_ManagedResource):
     @property
     def status(self) -> _Output[_Batch_V1_Outputs.JobStatusPatch | None]:
         """Current status of a job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class CronJobArgs(_Args):
-    """CronJob represents the configuration of a single cron job."""
-    def __init__(self, *, spec: _InputObject[CronJobSpecArgsDict, CronJobSpecArgs], api_version: _Input[_Literal['batch/v1', None]] = None, kind: _Input[_Literal['CronJob', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, status: _InputObject[CronJobStatusArgsDict, CronJobStatusArgs] | None = None) -> None:
-        """CronJob represents the configuration of a single cron job.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: Specification of the desired behavior of a cron job, including the schedule. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status
-        :param status: Current status of a cron job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    spec: _InputObject[CronJobSpecArgsDict, CronJobSpecArgs]
-    """Specification of the desired behavior of a cron job, including the schedule. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['batch/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['CronJob', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _InputObject[CronJobStatusArgsDict, CronJobStatusArgs] | None
-    """Current status of a cron job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class CronJobArgsDict(_TypedDict, total=False):
-    """CronJob represents the configuration of a single cron job."""
-    spec: _Required[_InputObject[CronJobSpecArgsDict, CronJobSpecArgs]]
-    """Specification of the desired behavior of a cron job, including the schedule. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['batch/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['CronJob', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _InputObject[CronJobStatusArgsDict, CronJobStatusArgs] | None
-    """Current status of a cron job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class CronJobSpecArgs(_Args):
-    """CronJobSpec describes how the job execution will look like and when it will actually run."""
-    def __init__(self, *, job_template: _InputObject[JobTemplateSpecArgsDict, JobTemplateSpecArgs], schedule: _Input[str], concurrency_policy: _Input[_Literal['Allow', 'Forbid', 'Replace'] | str | None] = None, failed_jobs_history_limit: _Input[int | None] = None, starting_deadline_seconds: _Input[int | None] = None, successful_jobs_history_limit: _Input[int | None] = None, suspend: _Input[bool | None] = None, time_zone: _Input[str | None] = None) -> None:
-        """CronJobSpec describes how the job execution will look like and when it will actually run.
-
-        :param concurrency_policy: Specifies how to treat concurrent executions of a Job. Valid values are:
-            
-            - "Allow" (default): allows CronJobs to run concurrently; - "Forbid": forbids concurrent runs, skipping next run if previous run hasn't finished yet; - "Replace": cancels currently running job and replaces it with a new one
-        :param failed_jobs_history_limit: The number of failed finished jobs to retain. Value must be non-negative integer. Defaults to 1.
-        :param job_template: Specifies the job that will be created when executing a CronJob.
-        :param schedule: The schedule in Cron format, see https://en.wikipedia.org/wiki/Cron.
-        :param starting_deadline_seconds: Optional deadline in seconds for starting the job if it misses scheduled time for any reason.  Missed jobs executions will be counted as failed ones.
-        :param successful_jobs_history_limit: The number of successful finished jobs to retain. Value must be non-negative integer. Defaults to 3.
-        :param suspend: This flag tells the controller to suspend subsequent executions, it does not apply to already started executions.  Defaults to false.
-        :param time_zone: The time zone name for the given schedule, see https://en.wikipedia.org/wiki/List_of_tz_database_time_zones. If not specified, this will default to the time zone of the kube-controller-manager process. The set of valid time zone names and the time zone offset is loaded from the system-wide time zone database by the API server during CronJob validation and the controller manager during execution. If no system-wide time zone database can be found a bundled version of the database is used instead. If the time zone name becomes invalid during the lifetime of a CronJob or due to a change in host configuration, the controller will stop creating new new Jobs and will create a system event with the reason UnknownTimeZone. More information can be found in https://kubernetes.io/docs/concepts/workloads/controllers/cron-jobs/#time-zones"""
-    job_template: _InputObject[JobTemplateSpecArgsDict, JobTemplateSpecArgs]
-    """Specifies the job that will be created when executing a CronJob."""
-    schedule: _Input[str]
-    """The schedule in Cron format, see https://en.wikipedia.org/wiki/Cron."""
-    concurrency_policy: _Input[_Literal['Allow', 'Forbid', 'Replace'] | str | None]
-    """Specifies how to treat concurrent executions of a Job. Valid values are:
-
-    - "Allow" (default): allows CronJobs to run concurrently; - "Forbid": forbids concurrent runs, skipping next run if previous run hasn't finished yet; - "Replace": cancels currently running job and replaces it with a new one"""
-    failed_jobs_history_limit: _Input[int | None]
-    """The number of failed finished jobs to retain. Value must be non-negative integer. Defaults to 1."""
-    starting_deadline_seconds: _Input[int | None]
-    """Optional deadline in seconds for starting the job if it misses scheduled time for any reason.  Missed jobs executions will be counted as failed ones."""
-    successful_jobs_history_limit: _Input[int | None]
-    """The number of successful finished jobs to retain. Value must be non-negative integer. Defaults to 3."""
-    suspend: _Input[bool | None]
-    """This flag tells the controller to suspend subsequent executions, it does not apply to already started executions.  Defaults to false."""
-    time_zone: _Input[str | None]
-    """The time zone name for the given schedule, see https://en.wikipedia.org/wiki/List_of_tz_database_time_zones. If not specified, this will default to the time zone of the kube-controller-manager process. The set of valid time zone names and the time zone offset is loaded from the system-wide time zone database by the API server during CronJob validation and the controller manager during execution. If no system-wide time zone database can be found a bundled version of the database is used instead. If the time zone name becomes invalid during the lifetime of a CronJob or due to a change in host configuration, the controller will stop creating new new Jobs and will create a system event with the reason UnknownTimeZone. More information can be found in https://kubernetes.io/docs/concepts/workloads/controllers/cron-jobs/#time-zones"""
-
-class CronJobSpecArgsDict(_TypedDict, total=False):
-    """CronJobSpec describes how the job execution will look like and when it will actually run."""
-    job_template: _Required[_InputObject[JobTemplateSpecArgsDict, JobTemplateSpecArgs]]
-    """Specifies the job that will be created when executing a CronJob."""
-    schedule: _Required[_Input[str]]
-    """The schedule in Cron format, see https://en.wikipedia.org/wiki/Cron."""
-    concurrency_policy: _Input[_Literal['Allow', 'Forbid', 'Replace'] | str | None]
-    """Specifies how to treat concurrent executions of a Job. Valid values are:
-
-    - "Allow" (default): allows CronJobs to run concurrently; - "Forbid": forbids concurrent runs, skipping next run if previous run hasn't finished yet; - "Replace": cancels currently running job and replaces it with a new one"""
-    failed_jobs_history_limit: _Input[int | None]
-    """The number of failed finished jobs to retain. Value must be non-negative integer. Defaults to 1."""
-    starting_deadline_seconds: _Input[int | None]
-    """Optional deadline in seconds for starting the job if it misses scheduled time for any reason.  Missed jobs executions will be counted as failed ones."""
-    successful_jobs_history_limit: _Input[int | None]
-    """The number of successful finished jobs to retain. Value must be non-negative integer. Defaults to 3."""
-    suspend: _Input[bool | None]
-    """This flag tells the controller to suspend subsequent executions, it does not apply to already started executions.  Defaults to false."""
-    time_zone: _Input[str | None]
-    """The time zone name for the given schedule, see https://en.wikipedia.org/wiki/List_of_tz_database_time_zones. If not specified, this will default to the time zone of the kube-controller-manager process. The set of valid time zone names and the time zone offset is loaded from the system-wide time zone database by the API server during CronJob validation and the controller manager during execution. If no system-wide time zone database can be found a bundled version of the database is used instead. If the time zone name becomes invalid during the lifetime of a CronJob or due to a change in host configuration, the controller will stop creating new new Jobs and will create a system event with the reason UnknownTimeZone. More information can be found in https://kubernetes.io/docs/concepts/workloads/controllers/cron-jobs/#time-zones"""
-
-class CronJobSpecPatchArgs(_Args):
-    """CronJobSpec describes how the job execution will look like and when it will actually run."""
-    def __init__(self, *, concurrency_policy: _Input[_Literal['Allow', 'Forbid', 'Replace'] | str | None] = None, failed_jobs_history_limit: _Input[int | None] = None, job_template: _InputObject[JobTemplateSpecPatchArgsDict, JobTemplateSpecPatchArgs | JobTemplateSpecArgs] | None = None, schedule: _Input[str | None] = None, starting_deadline_seconds: _Input[int | None] = None, successful_jobs_history_limit: _Input[int | None] = None, suspend: _Input[bool | None] = None, time_zone: _Input[str | None] = None) -> None:
-        """CronJobSpec describes how the job execution will look like and when it will actually run.
-
-        :param concurrency_policy: Specifies how to treat concurrent executions of a Job. Valid values are:
-            
-            - "Allow" (default): allows CronJobs to run concurrently; - "Forbid": forbids concurrent runs, skipping next run if previous run hasn't finished yet; - "Replace": cancels currently running job and replaces it with a new one
-        :param failed_jobs_history_limit: The number of failed finished jobs to retain. Value must be non-negative integer. Defaults to 1.
-        :param job_template: Specifies the job that will be created when executing a CronJob.
-        :param schedule: The schedule in Cron format, see https://en.wikipedia.org/wiki/Cron.
-        :param starting_deadline_seconds: Optional deadline in seconds for starting the job if it misses scheduled time for any reason.  Missed jobs executions will be counted as failed ones.
-        :param successful_jobs_history_limit: The number of successful finished jobs to retain. Value must be non-negative integer. Defaults to 3.
-        :param suspend: This flag tells the controller to suspend subsequent executions, it does not apply to already started executions.  Defaults to false.
-        :param time_zone: The time zone name for the given schedule, see https://en.wikipedia.org/wiki/List_of_tz_database_time_zones. If not specified, this will default to the time zone of the kube-controller-manager process. The set of valid time zone names and the time zone offset is loaded from the system-wide time zone database by the API server during CronJob validation and the controller manager during execution. If no system-wide time zone database can be found a bundled version of the database is used instead. If the time zone name becomes invalid during the lifetime of a CronJob or due to a change in host configuration, the controller will stop creating new new Jobs and will create a system event with the reason UnknownTimeZone. More information can be found in https://kubernetes.io/docs/concepts/workloads/controllers/cron-jobs/#time-zones"""
-    concurrency_policy: _Input[_Literal['Allow', 'Forbid', 'Replace'] | str | None]
-    """Specifies how to treat concurrent executions of a Job. Valid values are:
-
-    - "Allow" (default): allows CronJobs to run concurrently; - "Forbid": forbids concurrent runs, skipping next run if previous run hasn't finished yet; - "Replace": cancels currently running job and replaces it with a new one"""
-    failed_jobs_history_limit: _Input[int | None]
-    """The number of failed finished jobs to retain. Value must be non-negative integer. Defaults to 1."""
-    job_template: _InputObject[JobTemplateSpecPatchArgsDict, JobTemplateSpecPatchArgs | JobTemplateSpecArgs] | None
-    """Specifies the job that will be created when executing a CronJob."""
-    schedule: _Input[str | None]
-    """The schedule in Cron format, see https://en.wikipedia.org/wiki/Cron."""
-    starting_deadline_seconds: _Input[int | None]
-    """Optional deadline in seconds for starting the job if it misses scheduled time for any reason.  Missed jobs executions will be counted as failed ones."""
-    successful_jobs_history_limit: _Input[int | None]
-    """The number of successful finished jobs to retain. Value must be non-negative integer. Defaults to 3."""
-    suspend: _Input[bool | None]
-    """This flag tells the controller to suspend subsequent executions, it does not apply to already started executions.  Defaults to false."""
-    time_zone: _Input[str | None]
-    """The time zone name for the given schedule, see https://en.wikipedia.org/wiki/List_of_tz_database_time_zones. If not specified, this will default to the time zone of the kube-controller-manager process. The set of valid time zone names and the time zone offset is loaded from the system-wide time zone database by the API server during CronJob validation and the controller manager during execution. If no system-wide time zone database can be found a bundled version of the database is used instead. If the time zone name becomes invalid during the lifetime of a CronJob or due to a change in host configuration, the controller will stop creating new new Jobs and will create a system event with the reason UnknownTimeZone. More information can be found in https://kubernetes.io/docs/concepts/workloads/controllers/cron-jobs/#time-zones"""
-
-class CronJobSpecPatchArgsDict(_TypedDict, total=False):
-    """CronJobSpec describes how the job execution will look like and when it will actually run."""
-    concurrency_policy: _Input[_Literal['Allow', 'Forbid', 'Replace'] | str | None]
-    """Specifies how to treat concurrent executions of a Job. Valid values are:
-
-    - "Allow" (default): allows CronJobs to run concurrently; - "Forbid": forbids concurrent runs, skipping next run if previous run hasn't finished yet; - "Replace": cancels currently running job and replaces it with a new one"""
-    failed_jobs_history_limit: _Input[int | None]
-    """The number of failed finished jobs to retain. Value must be non-negative integer. Defaults to 1."""
-    job_template: _InputObject[JobTemplateSpecPatchArgsDict, JobTemplateSpecPatchArgs | JobTemplateSpecArgs] | None
-    """Specifies the job that will be created when executing a CronJob."""
-    schedule: _Input[str | None]
-    """The schedule in Cron format, see https://en.wikipedia.org/wiki/Cron."""
-    starting_deadline_seconds: _Input[int | None]
-    """Optional deadline in seconds for starting the job if it misses scheduled time for any reason.  Missed jobs executions will be counted as failed ones."""
-    successful_jobs_history_limit: _Input[int | None]
-    """The number of successful finished jobs to retain. Value must be non-negative integer. Defaults to 3."""
-    suspend: _Input[bool | None]
-    """This flag tells the controller to suspend subsequent executions, it does not apply to already started executions.  Defaults to false."""
-    time_zone: _Input[str | None]
-    """The time zone name for the given schedule, see https://en.wikipedia.org/wiki/List_of_tz_database_time_zones. If not specified, this will default to the time zone of the kube-controller-manager process. The set of valid time zone names and the time zone offset is loaded from the system-wide time zone database by the API server during CronJob validation and the controller manager during execution. If no system-wide time zone database can be found a bundled version of the database is used instead. If the time zone name becomes invalid during the lifetime of a CronJob or due to a change in host configuration, the controller will stop creating new new Jobs and will create a system event with the reason UnknownTimeZone. More information can be found in https://kubernetes.io/docs/concepts/workloads/controllers/cron-jobs/#time-zones"""
-
-class CronJobStatusArgs(_Args):
-    """CronJobStatus represents the current state of a cron job."""
-    def __init__(self, *, active: _InputList[_InputObject[_Core_V1.ObjectReferenceArgsDict, _Core_V1.ObjectReferenceArgs]] | None = None, last_schedule_time: _Input[str | None] = None, last_successful_time: _Input[str | None] = None) -> None:
-        """CronJobStatus represents the current state of a cron job.
-
-        :param active: A list of pointers to currently running jobs.
-        :param last_schedule_time: Information when was the last time the job was successfully scheduled.
-        :param last_successful_time: Information when was the last time the job successfully completed."""
-    active: _InputList[_InputObject[_Core_V1.ObjectReferenceArgsDict, _Core_V1.ObjectReferenceArgs]] | None
-    """A list of pointers to currently running jobs."""
-    last_schedule_time: _Input[str | None]
-    """Information when was the last time the job was successfully scheduled."""
-    last_successful_time: _Input[str | None]
-    """Information when was the last time the job successfully completed."""
-
-class CronJobStatusArgsDict(_TypedDict, total=False):
-    """CronJobStatus represents the current state of a cron job."""
-    active: _InputList[_InputObject[_Core_V1.ObjectReferenceArgsDict, _Core_V1.ObjectReferenceArgs]] | None
-    """A list of pointers to currently running jobs."""
-    last_schedule_time: _Input[str | None]
-    """Information when was the last time the job was successfully scheduled."""
-    last_successful_time: _Input[str | None]
-    """Information when was the last time the job successfully completed."""
-
-class JobArgs(_Args):
-    """Job represents the configuration of a single job."""
-    def __init__(self, *, api_version: _Input[_Literal['batch/v1', None]] = None, kind: _Input[_Literal['Job', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[JobSpecArgsDict, JobSpecArgs] | None = None, status: _InputObject[JobStatusArgsDict, JobStatusArgs] | None = None) -> None:
-        """Job represents the configuration of a single job.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: Specification of the desired behavior of a job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status
-        :param status: Current status of a job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['batch/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Job', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[JobSpecArgsDict, JobSpecArgs] | None
-    """Specification of the desired behavior of a job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _InputObject[JobStatusArgsDict, JobStatusArgs] | None
-    """Current status of a job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class JobArgsDict(_TypedDict, total=False):
-    """Job represents the configuration of a single job."""
-    api_version: _Input[_Literal['batch/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Job', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[JobSpecArgsDict, JobSpecArgs] | None
-    """Specification of the desired behavior of a job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _InputObject[JobStatusArgsDict, JobStatusArgs] | None
-    """Current status of a job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class JobConditionArgs(_Args):
-    """JobCondition describes current state of a job."""
-    def __init__(self, *, status: _Input[str], type: _Input[str], last_probe_time: _Input[str | None] = None, last_transition_time: _Input[str | None] = None, message: _Input[str | None] = None, reason: _Input[str | None] = None) -> None:
-        """JobCondition describes current state of a job.
-
-        :param last_probe_time: Last time the condition was checked.
-        :param last_transition_time: Last time the condition transit from one status to another.
-        :param message: Human readable message indicating details about last transition.
-        :param reason: (brief) reason for the condition's last transition.
-        :param status: Status of the condition, one of True, False, Unknown.
-        :param type: Type of job condition, Complete or Failed."""
-    status: _Input[str]
-    """Status of the condition, one of True, False, Unknown."""
-    type: _Input[str]
-    """Type of job condition, Complete or Failed."""
-    last_probe_time: _Input[str | None]
-    """Last time the condition was checked."""
-    last_transition_time: _Input[str | None]
-    """Last time the condition transit from one status to another."""
-    message: _Input[str | None]
-    """Human readable message indicating details about last transition."""
-    reason: _Input[str | None]
-    """(brief) reason for the condition's last transition."""
-
-class JobConditionArgsDict(_TypedDict, total=False):
-    """JobCondition describes current state of a job."""
-    status: _Required[_Input[str]]
-    """Status of the condition, one of True, False, Unknown."""
-    type: _Required[_Input[str]]
-    """Type of job condition, Complete or Failed."""
-    last_probe_time: _Input[str | None]
-    """Last time the condition was checked."""
-    last_transition_time: _Input[str | None]
-    """Last time the condition transit from one status to another."""
-    message: _Input[str | None]
-    """Human readable message indicating details about last transition."""
-    reason: _Input[str | None]
-    """(brief) reason for the condition's last transition."""
-
-class JobSchedulingConfigurationArgs(_Args):
-    """JobSchedulingConfiguration composes the reusable workload-aware scheduling building blocks."""
-    def __init__(self, *, disruption_mode: _InputObject[_Scheduling_V1Alpha3.WorkloadPodGroupDisruptionModeArgsDict, _Scheduling_V1Alpha3.WorkloadPodGroupDisruptionModeArgs] | None = None, resource_claims: _InputList[_InputObject[_Scheduling_V1Alpha3.WorkloadPodGroupResourceClaimArgsDict, _Scheduling_V1Alpha3.WorkloadPodGroupResourceClaimArgs]] | None = None, scheduling_constraints: _InputObject[_Scheduling_V1Alpha3.WorkloadPodGroupSchedulingConstraintsArgsDict, _Scheduling_V1Alpha3.WorkloadPodGroupSchedulingConstraintsArgs] | None = None, scheduling_policy: _InputObject[_Scheduling_V1Alpha3.WorkloadPodGroupSchedulingPolicyArgsDict, _Scheduling_V1Alpha3.WorkloadPodGroupSchedulingPolicyArgs] | None = None) -> None:
-        """JobSchedulingConfiguration composes the reusable workload-aware scheduling building blocks.
-
-        :param disruption_mode: DisruptionMode defines the mode in which the Job's pods can be disrupted. One of Single, All. This field is immutable after creation: it may not be added or removed, and the selected mode may not be changed.
-        :param resource_claims: ResourceClaims defines which ResourceClaims may be shared among Pods in the Job. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate. At most 4 claims may be set, matching the limit on the resulting PodGroup. This list is immutable after creation: entries may neither be added, removed, nor modified.
-        :param scheduling_constraints: SchedulingConstraints defines scheduling constraints (e.g. topology) for the Job's pods. This field is immutable after creation.
-        :param scheduling_policy: SchedulingPolicy defines the scheduling policy for this Job. Exactly one of Basic or Gang must be set. This field is immutable after creation: the policy may not be added or removed. The policy variant (basic/gang) is frozen by hand-written validation; only schedulingPolicy.gang.minCount may be changed."""
-    disruption_mode: _InputObject[_Scheduling_V1Alpha3.WorkloadPodGroupDisruptionModeArgsDict, _Scheduling_V1Alpha3.WorkloadPodGroupDisruptionModeArgs] | None
-    """DisruptionMode defines the mode in which the Job's pods can be disrupted. One of Single, All. This field is immutable after creation: it may not be added or removed, and the selected mode may not be changed."""
-    resource_claims: _InputList[_InputObject[_Scheduling_V1Alpha3.WorkloadPodGroupResourceClaimArgsDict, _Scheduling_V1Alpha3.WorkloadPodGroupResourceClaimArgs]] | None
-    """ResourceClaims defines which ResourceClaims may be shared among Pods in the Job. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate. At most 4 claims may be set, matching the limit on the resulting PodGroup. This list is immutable after creation: entries may neither be added, removed, nor modified."""
-    scheduling_constraints: _InputObject[_Scheduling_V1Alpha3.WorkloadPodGroupSchedulingConstraintsArgsDict, _Scheduling_V1Alpha3.WorkloadPodGroupSchedulingConstraintsArgs] | None
-    """SchedulingConstraints defines scheduling constraints (e.g. topology) for the Job's pods. This field is immutable after creation."""
-    scheduling_policy: _InputObject[_Scheduling_V1Alpha3.WorkloadPodGroupSchedulingPolicyArgsDict, _Scheduling_V1Alpha3.WorkloadPodGroupSchedulingPolicyArgs] | None
-    """SchedulingPolicy defines the scheduling policy for this Job. Exactly one of Basic or Gang must be set. This field is immutable after creation: the policy may not be added or removed. The policy variant (basic/gang) is frozen by hand-written validation; only schedulingPolicy.gang.minCount may be changed."""
-
-class JobSchedulingConfigurationArgsDict(_TypedDict, total=False):
-    """JobSchedulingConfiguration composes the reusable workload-aware scheduling building blocks."""
-    disruption_mode: _InputObject[_Scheduling_V1Alpha3.WorkloadPodGroupDisruptionModeArgsDict, _Scheduling_V1Alpha3.WorkloadPodGroupDisruptionModeArgs] | None
-    """DisruptionMode defines the mode in which the Job's pods can be disrupted. One of Single, All. This field is immutable after creation: it may not be added or removed, and the selected mode may not be changed."""
-    resource_claims: _InputList[_InputObject[_Scheduling_V1Alpha3.WorkloadPodGroupResourceClaimArgsDict, _Scheduling_V1Alpha3.WorkloadPodGroupResourceClaimArgs]] | None
-    """ResourceClaims defines which ResourceClaims may be shared among Pods in the Job. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate. At most 4 claims may be set, matching the limit on the resulting PodGroup. This list is immutable after creation: entries may neither be added, removed, nor modified."""
-    scheduling_constraints: _InputObject[_Scheduling_V1Alpha3.WorkloadPodGroupSchedulingConstraintsArgsDict, _Scheduling_V1Alpha3.WorkloadPodGroupSchedulingConstraintsArgs] | None
-    """SchedulingConstraints defines scheduling constraints (e.g. topology) for the Job's pods. This field is immutable after creation."""
-    scheduling_policy: _InputObject[_Scheduling_V1Alpha3.WorkloadPodGroupSchedulingPolicyArgsDict, _Scheduling_V1Alpha3.WorkloadPodGroupSchedulingPolicyArgs] | None
-    """SchedulingPolicy defines the scheduling policy for this Job. Exactly one of Basic or Gang must be set. This field is immutable after creation: the policy may not be added or removed. The policy variant (basic/gang) is frozen by hand-written validation; only schedulingPolicy.gang.minCount may be changed."""
-
-class JobSchedulingConfigurationPatchArgs(_Args):
-    """JobSchedulingConfiguration composes the reusable workload-aware scheduling building blocks."""
-    def __init__(self, *, disruption_mode: _InputObject[_Scheduling_V1Alpha3.WorkloadPodGroupDisruptionModePatchArgsDict, _Scheduling_V1Alpha3.WorkloadPodGroupDisruptionModePatchArgs | _Scheduling_V1Alpha3.WorkloadPodGroupDisruptionModeArgs] | None = None, resource_claims: _InputList[_InputObject[_Scheduling_V1Alpha3.WorkloadPodGroupResourceClaimPatchArgsDict, _Scheduling_V1Alpha3.WorkloadPodGroupResourceClaimPatchArgs | _Scheduling_V1Alpha3.WorkloadPodGroupResourceClaimArgs]] | None = None, scheduling_constraints: _InputObject[_Scheduling_V1Alpha3.WorkloadPodGroupSchedulingConstraintsPatchArgsDict, _Scheduling_V1Alpha3.WorkloadPodGroupSchedulingConstraintsPatchArgs | _Scheduling_V1Alpha3.WorkloadPodGroupSchedulingConstraintsArgs] | None = None, scheduling_policy: _InputObject[_Scheduling_V1Alpha3.WorkloadPodGroupSchedulingPolicyPatchArgsDict, _Scheduling_V1Alpha3.WorkloadPodGroupSchedulingPolicyPatchArgs | _Scheduling_V1Alpha3.WorkloadPodGroupSchedulingPolicyArgs] | None = None) -> None:
-        """JobSchedulingConfiguration composes the reusable workload-aware scheduling building blocks.
-
-        :param disruption_mode: DisruptionMode defines the mode in which the Job's pods can be disrupted. One of Single, All. This field is immutable after creation: it may not be added or removed, and the selected mode may not be changed.
-        :param resource_claims: ResourceClaims defines which ResourceClaims may be shared among Pods in the Job. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate. At most 4 claims may be set, matching the limit on the resulting PodGroup. This list is immutable after creation: entries may neither be added, removed, nor modified.
-        :param scheduling_constraints: SchedulingConstraints defines scheduling constraints (e.g. topology) for the Job's pods. This field is immutable after creation.
-        :param scheduling_policy: SchedulingPolicy defines the scheduling policy for this Job. Exactly one of Basic or Gang must be set. This field is immutable after creation: the policy may not be added or removed. The policy variant (basic/gang) is frozen by hand-written validation; only schedulingPolicy.gang.minCount may be changed."""
-    disruption_mode: _InputObject[_Scheduling_V1Alpha3.WorkloadPodGroupDisruptionModePatchArgsDict, _Scheduling_V1Alpha3.WorkloadPodGroupDisruptionModePatchArgs | _Scheduling_V1Alpha3.WorkloadPodGroupDisruptionModeArgs] | None
-    """DisruptionMode defines the mode in which the Job's pods can be disrupted. One of Single, All. This field is immutable after creation: it may not be added or removed, and the selected mode may not be changed."""
-    resource_claims: _InputList[_InputObject[_Scheduling_V1Alpha3.WorkloadPodGroupResourceClaimPatchArgsDict, _Scheduling_V1Alpha3.WorkloadPodGroupResourceClaimPatchArgs | _Scheduling_V1Alpha3.WorkloadPodGroupResourceClaimArgs]] | None
-    """ResourceClaims defines which ResourceClaims may be shared among Pods in the Job. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate. At most 4 claims may be set, matching the limit on the resulting PodGroup. This list is immutable after creation: entries may neither be added, removed, nor modified."""
-    scheduling_constraints: _InputObject[_Scheduling_V1Alpha3.WorkloadPodGroupSchedulingConstraintsPatchArgsDict, _Scheduling_V1Alpha3.WorkloadPodGroupSchedulingConstraintsPatchArgs | _Scheduling_V1Alpha3.WorkloadPodGroupSchedulingConstraintsArgs] | None
-    """SchedulingConstraints defines scheduling constraints (e.g. topology) for the Job's pods. This field is immutable after creation."""
-    scheduling_policy: _InputObject[_Scheduling_V1Alpha3.WorkloadPodGroupSchedulingPolicyPatchArgsDict, _Scheduling_V1Alpha3.WorkloadPodGroupSchedulingPolicyPatchArgs | _Scheduling_V1Alpha3.WorkloadPodGroupSchedulingPolicyArgs] | None
-    """SchedulingPolicy defines the scheduling policy for this Job. Exactly one of Basic or Gang must be set. This field is immutable after creation: the policy may not be added or removed. The policy variant (basic/gang) is frozen by hand-written validation; only schedulingPolicy.gang.minCount may be changed."""
-
-class JobSchedulingConfigurationPatchArgsDict(_TypedDict, total=False):
-    """JobSchedulingConfiguration composes the reusable workload-aware scheduling building blocks."""
-    disruption_mode: _InputObject[_Scheduling_V1Alpha3.WorkloadPodGroupDisruptionModePatchArgsDict, _Scheduling_V1Alpha3.WorkloadPodGroupDisruptionModePatchArgs | _Scheduling_V1Alpha3.WorkloadPodGroupDisruptionModeArgs] | None
-    """DisruptionMode defines the mode in which the Job's pods can be disrupted. One of Single, All. This field is immutable after creation: it may not be added or removed, and the selected mode may not be changed."""
-    resource_claims: _InputList[_InputObject[_Scheduling_V1Alpha3.WorkloadPodGroupResourceClaimPatchArgsDict, _Scheduling_V1Alpha3.WorkloadPodGroupResourceClaimPatchArgs | _Scheduling_V1Alpha3.WorkloadPodGroupResourceClaimArgs]] | None
-    """ResourceClaims defines which ResourceClaims may be shared among Pods in the Job. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate. At most 4 claims may be set, matching the limit on the resulting PodGroup. This list is immutable after creation: entries may neither be added, removed, nor modified."""
-    scheduling_constraints: _InputObject[_Scheduling_V1Alpha3.WorkloadPodGroupSchedulingConstraintsPatchArgsDict, _Scheduling_V1Alpha3.WorkloadPodGroupSchedulingConstraintsPatchArgs | _Scheduling_V1Alpha3.WorkloadPodGroupSchedulingConstraintsArgs] | None
-    """SchedulingConstraints defines scheduling constraints (e.g. topology) for the Job's pods. This field is immutable after creation."""
-    scheduling_policy: _InputObject[_Scheduling_V1Alpha3.WorkloadPodGroupSchedulingPolicyPatchArgsDict, _Scheduling_V1Alpha3.WorkloadPodGroupSchedulingPolicyPatchArgs | _Scheduling_V1Alpha3.WorkloadPodGroupSchedulingPolicyArgs] | None
-    """SchedulingPolicy defines the scheduling policy for this Job. Exactly one of Basic or Gang must be set. This field is immutable after creation: the policy may not be added or removed. The policy variant (basic/gang) is frozen by hand-written validation; only schedulingPolicy.gang.minCount may be changed."""
-
-class JobSpecArgs(_Args):
-    """JobSpec describes how the job execution will look like."""
-    def __init__(self, *, template: _InputObject[_Core_V1.PodTemplateSpecArgsDict, _Core_V1.PodTemplateSpecArgs], active_deadline_seconds: _Input[int | None] = None, backoff_limit: _Input[int | None] = None, backoff_limit_per_index: _Input[int | None] = None, completion_mode: _Input[_Literal['Indexed', 'NonIndexed'] | str | None] = None, completions: _Input[int | None] = None, managed_by: _Input[str | None] = None, manual_selector: _Input[bool | None] = None, max_failed_indexes: _Input[int | None] = None, parallelism: _Input[int | None] = None, pod_failure_policy: _InputObject[PodFailurePolicyArgsDict, PodFailurePolicyArgs] | None = None, pod_replacement_policy: _Input[_Literal['Failed', 'TerminatingOrFailed'] | str | None] = None, scheduling: _InputObject[JobSchedulingConfigurationArgsDict, JobSchedulingConfigurationArgs] | None = None, selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None = None, success_policy: _InputObject[SuccessPolicyArgsDict, SuccessPolicyArgs] | None = None, suspend: _Input[bool | None] = None, ttl_seconds_after_finished: _Input[int | None] = None) -> None:
-        """JobSpec describes how the job execution will look like.
-
-        :param active_deadline_seconds: Specifies the duration in seconds relative to the startTime that the job may be continuously active before the system tries to terminate it; value must be positive integer. If a Job is suspended (at creation or through an update), this timer will effectively be stopped and reset when the Job is resumed again.
-        :param backoff_limit: Specifies the number of retries before marking this job failed. Defaults to 6, unless backoffLimitPerIndex (only Indexed Job) is specified. When backoffLimitPerIndex is specified, backoffLimit defaults to 2147483647.
-        :param backoff_limit_per_index: Specifies the limit for the number of retries within an index before marking this index as failed. When enabled the number of failures per index is kept in the pod's batch.kubernetes.io/job-index-failure-count annotation. It can only be set when Job's completionMode=Indexed, and the Pod's restart policy is Never. The field is immutable.
-        :param completion_mode: completionMode specifies how Pod completions are tracked. It can be `NonIndexed` (default) or `Indexed`.
-            
-            `NonIndexed` means that the Job is considered complete when there have been .spec.completions successfully completed Pods. Each Pod completion is homologous to each other.
-            
-            `Indexed` means that the Pods of a Job get an associated completion index from 0 to (.spec.completions - 1), available in the annotation batch.kubernetes.io/job-completion-index. The Job is considered complete when there is one successfully completed Pod for each index. When value is `Indexed`, .spec.completions must be specified and `.spec.parallelism` must be less than or equal to 10^5. In addition, The Pod name takes the form `$(job-name)-$(index)-$(random-string)`, the Pod hostname takes the form `$(job-name)-$(index)`.
-            
-            More completion modes can be added in the future. If the Job controller observes a mode that it doesn't recognize, which is possible during upgrades due to version skew, the controller skips updates for the Job.
-        :param completions: Specifies the desired number of successfully finished pods the job should be run with.  Setting to null means that the success of any pod signals the success of all pods, and allows parallelism to have any positive value.  Setting to 1 means that parallelism is limited to 1 and the success of that pod signals the success of the job. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/
-        :param managed_by: ManagedBy field indicates the controller that manages a Job. The k8s Job controller reconciles jobs which don't have this field at all or the field value is the reserved string `kubernetes.io/job-controller`, but skips reconciling Jobs with a custom value for this field. The value must be a valid domain-prefixed path (e.g. acme.io/foo) - all characters before the first "/" must be a valid subdomain as defined by RFC 1123. All characters trailing the first "/" must be valid HTTP Path characters as defined by RFC 3986. The value cannot exceed 63 characters. This field is immutable.
-        :param manual_selector: manualSelector controls generation of pod labels and pod selectors. Leave `manualSelector` unset unless you are certain what you are doing. When false or unset, the system pick labels unique to this job and appends those labels to the pod template.  When true, the user is responsible for picking unique labels and specifying the selector.  Failure to pick a unique label may cause this and other jobs to not function correctly.  However, You may see `manualSelector=true` in jobs that were created with the old `extensions/v1beta1` API. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/#specifying-your-own-pod-selector
-        :param max_failed_indexes: Specifies the maximal number of failed indexes before marking the Job as failed, when backoffLimitPerIndex is set. Once the number of failed indexes exceeds this number the entire Job is marked as Failed and its execution is terminated. When left as null the job continues execution of all of its indexes and is marked with the `Complete` Job condition. It can only be specified when backoffLimitPerIndex is set. It can be null or up to completions. It is required and must be less than or equal to 10^4 when is completions greater than 10^5.
-        :param parallelism: Specifies the maximum desired number of pods the job should run at any given time. The actual number of pods running in steady state will be less than this number when ((.spec.completions - .status.successful) < .spec.parallelism), i.e. when the work left to do is less than max parallelism. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/
-        :param pod_failure_policy: Specifies the policy of handling failed pods. In particular, it allows to specify the set of actions and conditions which need to be satisfied to take the associated action. If empty, the default behaviour applies - the counter of failed pods, represented by the jobs's .status.failed field, is incremented and it is checked against the backoffLimit. This field cannot be used in combination with restartPolicy=OnFailure.
-        :param pod_replacement_policy: podReplacementPolicy specifies when to create replacement Pods. Possible values are: - TerminatingOrFailed means that we recreate pods
-              when they are terminating (has a metadata.deletionTimestamp) or failed.
-            - Failed means to wait until a previously created Pod is fully terminated (has phase
-              Failed or Succeeded) before creating a replacement Pod.
-            
-            When using podFailurePolicy, Failed is the the only allowed value. TerminatingOrFailed and Failed are allowed values when podFailurePolicy is not in use.
-        :param scheduling: scheduling defines the Workload-aware Scheduling configuration for this Job. When set, it specifies the scheduling policy (basic or gang), topology constraints, disruption mode, and shared resource claims. When omitted, the Job defaults to the basic scheduling policy, which behaves as standard pod-by-pod scheduling. This field is alpha-level and requires the WorkloadWithJob feature gate. This field is immutable, including whether it is set at all, only policy.gang.minCount may be changed after creation.
-        :param selector: A label query over pods that should match the pod count. Normally, the system sets this field for you. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors
-        :param success_policy: successPolicy specifies the policy when the Job can be declared as succeeded. If empty, the default behavior applies - the Job is declared as succeeded only when the number of succeeded pods equals to the completions. When the field is specified, it must be immutable and works only for the Indexed Jobs. Once the Job meets the SuccessPolicy, the lingering pods are terminated.
-        :param suspend: suspend specifies whether the Job controller should create Pods or not. If a Job is created with suspend set to true, no Pods are created by the Job controller. If a Job is suspended after creation (i.e. the flag goes from false to true), the Job controller will delete all active Pods associated with this Job. Users must design their workload to gracefully handle this. Suspending a Job will reset the StartTime field of the Job, effectively resetting the ActiveDeadlineSeconds timer too. Defaults to false.
-        :param template: Describes the pod that will be created when executing a job. The only allowed template.spec.restartPolicy values are "Never" or "OnFailure". More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/
-        :param ttl_seconds_after_finished: ttlSecondsAfterFinished limits the lifetime of a Job that has finished execution (either Complete or Failed). If this field is set, ttlSecondsAfterFinished after the Job finishes, it is eligible to be automatically deleted. When the Job is being deleted, its lifecycle guarantees (e.g. finalizers) will be honored. If this field is unset, the Job won't be automatically deleted. If this field is set to zero, the Job becomes eligible to be deleted immediately after it finishes."""
-    template: _InputObject[_Core_V1.PodTemplateSpecArgsDict, _Core_V1.PodTemplateSpecArgs]
-    """Describes the pod that will be created when executing a job. The only allowed template.spec.restartPolicy values are "Never" or "OnFailure". More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/"""
-    active_deadline_seconds: _Input[int | None]
-    """Specifies the duration in seconds relative to the startTime that the job may be continuously active before the system tries to terminate it; value must be positive integer. If a Job is suspended (at creation or through an update), this timer will effectively be stopped and reset when the Job is resumed again."""
-    backoff_limit: _Input[int | None]
-    """Specifies the number of retries before marking this job failed. Defaults to 6, unless backoffLimitPerIndex (only Indexed Job) is specified. When backoffLimitPerIndex is specified, backoffLimit defaults to 2147483647."""
-    backoff_limit_per_index: _Input[int | None]
-    """Specifies the limit for the number of retries within an index before marking this index as failed. When enabled the number of failures per index is kept in the pod's batch.kubernetes.io/job-index-failure-count annotation. It can only be set when Job's completionMode=Indexed, and the Pod's restart policy is Never. The field is immutable."""
-    completion_mode: _Input[_Literal['Indexed', 'NonIndexed'] | str | None]
-    """completionMode specifies how Pod completions are tracked. It can be `NonIndexed` (default) or `Indexed`.
-
-    `NonIndexed` means that the Job is considered complete when there have been .spec.completions successfully completed Pods. Each Pod completion is homologous to each other.
-
-    `Indexed` means that the Pods of a Job get an associated completion index from 0 to (.spec.completions - 1), available in the annotation batch.kubernetes.io/job-completion-index. The Job is considered complete when there is one successfully completed Pod for each index. When value is `Indexed`, .spec.completions must be specified and `.spec.parallelism` must be less than or equal to 10^5. In addition, The Pod name takes the form `$(job-name)-$(index)-$(random-string)`, the Pod hostname takes the form `$(job-name)-$(index)`.
-
-    More completion modes can be added in the future. If the Job controller observes a mode that it doesn't recognize, which is possible during upgrades due to version skew, the controller skips updates for the Job."""
-    completions: _Input[int | None]
-    """Specifies the desired number of successfully finished pods the job should be run with.  Setting to null means that the success of any pod signals the success of all pods, and allows parallelism to have any positive value.  Setting to 1 means that parallelism is limited to 1 and the success of that pod signals the success of the job. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/"""
-    managed_by: _Input[str | None]
-    """ManagedBy field indicates the controller that manages a Job. The k8s Job controller reconciles jobs which don't have this field at all or the field value is the reserved string `kubernetes.io/job-controller`, but skips reconciling Jobs with a custom value for this field. The value must be a valid domain-prefixed path (e.g. acme.io/foo) - all characters before the first "/" must be a valid subdomain as defined by RFC 1123. All characters trailing the first "/" must be valid HTTP Path characters as defined by RFC 3986. The value cannot exceed 63 characters. This field is immutable."""
-    manual_selector: _Input[bool | None]
-    """manualSelector controls generation of pod labels and pod selectors. Leave `manualSelector` unset unless you are certain what you are doing. When false or unset, the system pick labels unique to this job and appends those labels to the pod template.  When true, the user is responsible for picking unique labels and specifying the selector.  Failure to pick a unique label may cause this and other jobs to not function correctly.  However, You may see `manualSelector=true` in jobs that were created with the old `extensions/v1beta1` API. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/#specifying-your-own-pod-selector"""
-    max_failed_indexes: _Input[int | None]
-    """Specifies the maximal number of failed indexes before marking the Job as failed, when backoffLimitPerIndex is set. Once the number of failed indexes exceeds this number the entire Job is marked as Failed and its execution is terminated. When left as null the job continues execution of all of its indexes and is marked with the `Complete` Job condition. It can only be specified when backoffLimitPerIndex is set. It can be null or up to completions. It is required and must be less than or equal to 10^4 when is completions greater than 10^5."""
-    parallelism: _Input[int | None]
-    """Specifies the maximum desired number of pods the job should run at any given time. The actual number of pods running in steady state will be less than this number when ((.spec.completions - .status.successful) < .spec.parallelism), i.e. when the work left to do is less than max parallelism. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/"""
-    pod_failure_policy: _InputObject[PodFailurePolicyArgsDict, PodFailurePolicyArgs] | None
-    """Specifies the policy of handling failed pods. In particular, it allows to specify the set of actions and conditions which need to be satisfied to take the associated action. If empty, the default behaviour applies - the counter of failed pods, represented by the jobs's .status.failed field, is incremented and it is checked against the backoffLimit. This field cannot be used in combination with restartPolicy=OnFailure."""
-    pod_replacement_policy: _Input[_Literal['Failed', 'TerminatingOrFailed'] | str | None]
-    """podReplacementPolicy specifies when to create replacement Pods. Possible values are: - TerminatingOrFailed means that we recreate pods
-      when they are terminating (has a metadata.deletionTimestamp) or failed.
-    - Failed means to wait until a previously created Pod is fully terminated (has phase
-      Failed or Succeeded) before creating a replacement Pod.
-
-    When using podFailurePolicy, Failed is the the only allowed value. TerminatingOrFailed and Failed are allowed values when podFailurePolicy is not in use."""
-    scheduling: _InputObject[JobSchedulingConfigurationArgsDict, JobSchedulingConfigurationArgs] | None
-    """scheduling defines the Workload-aware Scheduling configuration for this Job. When set, it specifies the scheduling policy (basic or gang), topology constraints, disruption mode, and shared resource claims. When omitted, the Job defaults to the basic scheduling policy, which behaves as standard pod-by-pod scheduling. This field is alpha-level and requires the WorkloadWithJob feature gate. This field is immutable, including whether it is set at all, only policy.gang.minCount may be changed after creation."""
-    selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
-    """A label query over pods that should match the pod count. Normally, the system sets this field for you. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
-    success_policy: _InputObject[SuccessPolicyArgsDict, SuccessPolicyArgs] | None
-    """successPolicy specifies the policy when the Job can be declared as succeeded. If empty, the default behavior applies - the Job is declared as succeeded only when the number of succeeded pods equals to the completions. When the field is specified, it must be immutable and works only for the Indexed Jobs. Once the Job meets the SuccessPolicy, the lingering pods are terminated."""
-    suspend: _Input[bool | None]
-    """suspend specifies whether the Job controller should create Pods or not. If a Job is created with suspend set to true, no Pods are created by the Job controller. If a Job is suspended after creation (i.e. the flag goes from false to true), the Job controller will delete all active Pods associated with this Job. Users must design their workload to gracefully handle this. Suspending a Job will reset the StartTime field of the Job, effectively resetting the ActiveDeadlineSeconds timer too. Defaults to false."""
-    ttl_seconds_after_finished: _Input[int | None]
-    """ttlSecondsAfterFinished limits the lifetime of a Job that has finished execution (either Complete or Failed). If this field is set, ttlSecondsAfterFinished after the Job finishes, it is eligible to be automatically deleted. When the Job is being deleted, its lifecycle guarantees (e.g. finalizers) will be honored. If this field is unset, the Job won't be automatically deleted. If this field is set to zero, the Job becomes eligible to be deleted immediately after it finishes."""
-
-class JobSpecArgsDict(_TypedDict, total=False):
-    """JobSpec describes how the job execution will look like."""
-    template: _Required[_InputObject[_Core_V1.PodTemplateSpecArgsDict, _Core_V1.PodTemplateSpecArgs]]
-    """Describes the pod that will be created when executing a job. The only allowed template.spec.restartPolicy values are "Never" or "OnFailure". More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/"""
-    active_deadline_seconds: _Input[int | None]
-    """Specifies the duration in seconds relative to the startTime that the job may be continuously active before the system tries to terminate it; value must be positive integer. If a Job is suspended (at creation or through an update), this timer will effectively be stopped and reset when the Job is resumed again."""
-    backoff_limit: _Input[int | None]
-    """Specifies the number of retries before marking this job failed. Defaults to 6, unless backoffLimitPerIndex (only Indexed Job) is specified. When backoffLimitPerIndex is specified, backoffLimit defaults to 2147483647."""
-    backoff_limit_per_index: _Input[int | None]
-    """Specifies the limit for the number of retries within an index before marking this index as failed. When enabled the number of failures per index is kept in the pod's batch.kubernetes.io/job-index-failure-count annotation. It can only be set when Job's completionMode=Indexed, and the Pod's restart policy is Never. The field is immutable."""
-    completion_mode: _Input[_Literal['Indexed', 'NonIndexed'] | str | None]
-    """completionMode specifies how Pod completions are tracked. It can be `NonIndexed` (default) or `Indexed`.
-
-    `NonIndexed` means that the Job is considered complete when there have been .spec.completions successfully completed Pods. Each Pod completion is homologous to each other.
-
-    `Indexed` means that the Pods of a Job get an associated completion index from 0 to (.spec.completions - 1), available in the annotation batch.kubernetes.io/job-completion-index. The Job is considered complete when there is one successfully completed Pod for each index. When value is `Indexed`, .spec.completions must be specified and `.spec.parallelism` must be less than or equal to 10^5. In addition, The Pod name takes the form `$(job-name)-$(index)-$(random-string)`, the Pod hostname takes the form `$(job-name)-$(index)`.
-
-    More completion modes can be added in the future. If the Job controller observes a mode that it doesn't recognize, which is possible during upgrades due to version skew, the controller skips updates for the Job."""
-    completions: _Input[int | None]
-    """Specifies the desired number of successfully finished pods the job should be run with.  Setting to null means that the success of any pod signals the success of all pods, and allows parallelism to have any positive value.  Setting to 1 means that parallelism is limited to 1 and the success of that pod signals the success of the job. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/"""
-    managed_by: _Input[str | None]
-    """ManagedBy field indicates the controller that manages a Job. The k8s Job controller reconciles jobs which don't have this field at all or the field value is the reserved string `kubernetes.io/job-controller`, but skips reconciling Jobs with a custom value for this field. The value must be a valid domain-prefixed path (e.g. acme.io/foo) - all characters before the first "/" must be a valid subdomain as defined by RFC 1123. All characters trailing the first "/" must be valid HTTP Path characters as defined by RFC 3986. The value cannot exceed 63 characters. This field is immutable."""
-    manual_selector: _Input[bool | None]
-    """manualSelector controls generation of pod labels and pod selectors. Leave `manualSelector` unset unless you are certain what you are doing. When false or unset, the system pick labels unique to this job and appends those labels to the pod template.  When true, the user is responsible for picking unique labels and specifying the selector.  Failure to pick a unique label may cause this and other jobs to not function correctly.  However, You may see `manualSelector=true` in jobs that were created with the old `extensions/v1beta1` API. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/#specifying-your-own-pod-selector"""
-    max_failed_indexes: _Input[int | None]
-    """Specifies the maximal number of failed indexes before marking the Job as failed, when backoffLimitPerIndex is set. Once the number of failed indexes exceeds this number the entire Job is marked as Failed and its execution is terminated. When left as null the job continues execution of all of its indexes and is marked with the `Complete` Job condition. It can only be specified when backoffLimitPerIndex is set. It can be null or up to completions. It is required and must be less than or equal to 10^4 when is completions greater than 10^5."""
-    parallelism: _Input[int | None]
-    """Specifies the maximum desired number of pods the job should run at any given time. The actual number of pods running in steady state will be less than this number when ((.spec.completions - .status.successful) < .spec.parallelism), i.e. when the work left to do is less than max parallelism. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/"""
-    pod_failure_policy: _InputObject[PodFailurePolicyArgsDict, PodFailurePolicyArgs] | None
-    """Specifies the policy of handling failed pods. In particular, it allows to specify the set of actions and conditions which need to be satisfied to take the associated action. If empty, the default behaviour applies - the counter of failed pods, represented by the jobs's .status.failed field, is incremented and it is checked against the backoffLimit. This field cannot be used in combination with restartPolicy=OnFailure."""
-    pod_replacement_policy: _Input[_Literal['Failed', 'TerminatingOrFailed'] | str | None]
-    """podReplacementPolicy specifies when to create replacement Pods. Possible values are: - TerminatingOrFailed means that we recreate pods
-      when they are terminating (has a metadata.deletionTimestamp) or failed.
-    - Failed means to wait until a previously created Pod is fully terminated (has phase
-      Failed or Succeeded) before creating a replacement Pod.
-
-    When using podFailurePolicy, Failed is the the only allowed value. TerminatingOrFailed and Failed are allowed values when podFailurePolicy is not in use."""
-    scheduling: _InputObject[JobSchedulingConfigurationArgsDict, JobSchedulingConfigurationArgs] | None
-    """scheduling defines the Workload-aware Scheduling configuration for this Job. When set, it specifies the scheduling policy (basic or gang), topology constraints, disruption mode, and shared resource claims. When omitted, the Job defaults to the basic scheduling policy, which behaves as standard pod-by-pod scheduling. This field is alpha-level and requires the WorkloadWithJob feature gate. This field is immutable, including whether it is set at all, only policy.gang.minCount may be changed after creation."""
-    selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
-    """A label query over pods that should match the pod count. Normally, the system sets this field for you. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
-    success_policy: _InputObject[SuccessPolicyArgsDict, SuccessPolicyArgs] | None
-    """successPolicy specifies the policy when the Job can be declared as succeeded. If empty, the default behavior applies - the Job is declared as succeeded only when the number of succeeded pods equals to the completions. When the field is specified, it must be immutable and works only for the Indexed Jobs. Once the Job meets the SuccessPolicy, the lingering pods are terminated."""
-    suspend: _Input[bool | None]
-    """suspend specifies whether the Job controller should create Pods or not. If a Job is created with suspend set to true, no Pods are created by the Job controller. If a Job is suspended after creation (i.e. the flag goes from false to true), the Job controller will delete all active Pods associated with this Job. Users must design their workload to gracefully handle this. Suspending a Job will reset the StartTime field of the Job, effectively resetting the ActiveDeadlineSeconds timer too. Defaults to false."""
-    ttl_seconds_after_finished: _Input[int | None]
-    """ttlSecondsAfterFinished limits the lifetime of a Job that has finished execution (either Complete or Failed). If this field is set, ttlSecondsAfterFinished after the Job finishes, it is eligible to be automatically deleted. When the Job is being deleted, its lifecycle guarantees (e.g. finalizers) will be honored. If this field is unset, the Job won't be automatically deleted. If this field is set to zero, the Job becomes eligible to be deleted immediately after it finishes."""
-
-class JobSpecPatchArgs(_Args):
-    """JobSpec describes how the job execution will look like."""
-    def __init__(self, *, active_deadline_seconds: _Input[int | None] = None, backoff_limit: _Input[int | None] = None, backoff_limit_per_index: _Input[int | None] = None, completion_mode: _Input[_Literal['Indexed', 'NonIndexed'] | str | None] = None, completions: _Input[int | None] = None, managed_by: _Input[str | None] = None, manual_selector: _Input[bool | None] = None, max_failed_indexes: _Input[int | None] = None, parallelism: _Input[int | None] = None, pod_failure_policy: _InputObject[PodFailurePolicyPatchArgsDict, PodFailurePolicyPatchArgs | PodFailurePolicyArgs] | None = None, pod_replacement_policy: _Input[_Literal['Failed', 'TerminatingOrFailed'] | str | None] = None, scheduling: _InputObject[JobSchedulingConfigurationPatchArgsDict, JobSchedulingConfigurationPatchArgs | JobSchedulingConfigurationArgs] | None = None, selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None = None, success_policy: _InputObject[SuccessPolicyPatchArgsDict, SuccessPolicyPatchArgs | SuccessPolicyArgs] | None = None, suspend: _Input[bool | None] = None, template: _InputObject[_Core_V1.PodTemplateSpecPatchArgsDict, _Core_V1.PodTemplateSpecPatchArgs | _Core_V1.PodTemplateSpecArgs] | None = None, ttl_seconds_after_finished: _Input[int | None] = None) -> None:
-        """JobSpec describes how the job execution will look like.
-
-        :param active_deadline_seconds: Specifies the duration in seconds relative to the startTime that the job may be continuously active before the system tries to terminate it; value must be positive integer. If a Job is suspended (at creation or through an update), this timer will effectively be stopped and reset when the Job is resumed again.
-        :param backoff_limit: Specifies the number of retries before marking this job failed. Defaults to 6, unless backoffLimitPerIndex (only Indexed Job) is specified. When backoffLimitPerIndex is specified, backoffLimit defaults to 2147483647.
-        :param backoff_limit_per_index: Specifies the limit for the number of retries within an index before marking this index as failed. When enabled the number of failures per index is kept in the pod's batch.kubernetes.io/job-index-failure-count annotation. It can only be set when Job's completionMode=Indexed, and the Pod's restart policy is Never. The field is immutable.
-        :param completion_mode: completionMode specifies how Pod completions are tracked. It can be `NonIndexed` (default) or `Indexed`.
-            
-            `NonIndexed` means that the Job is considered complete when there have been .spec.completions successfully completed Pods. Each Pod completion is homologous to each other.
-            
-            `Indexed` means that the Pods of a Job get an associated completion index from 0 to (.spec.completions - 1), available in the annotation batch.kubernetes.io/job-completion-index. The Job is considered complete when there is one successfully completed Pod for each index. When value is `Indexed`, .spec.completions must be specified and `.spec.parallelism` must be less than or equal to 10^5. In addition, The Pod name takes the form `$(job-name)-$(index)-$(random-string)`, the Pod hostname takes the form `$(job-name)-$(index)`.
-            
-            More completion modes can be added in the future. If the Job controller observes a mode that it doesn't recognize, which is possible during upgrades due to version skew, the controller skips updates for the Job.
-        :param completions: Specifies the desired number of successfully finished pods the job should be run with.  Setting to null means that the success of any pod signals the success of all pods, and allows parallelism to have any positive value.  Setting to 1 means that parallelism is limited to 1 and the success of that pod signals the success of the job. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/
-        :param managed_by: ManagedBy field indicates the controller that manages a Job. The k8s Job controller reconciles jobs which don't have this field at all or the field value is the reserved string `kubernetes.io/job-controller`, but skips reconciling Jobs with a custom value for this field. The value must be a valid domain-prefixed path (e.g. acme.io/foo) - all characters before the first "/" must be a valid subdomain as defined by RFC 1123. All characters trailing the first "/" must be valid HTTP Path characters as defined by RFC 3986. The value cannot exceed 63 characters. This field is immutable.
-        :param manual_selector: manualSelector controls generation of pod labels and pod selectors. Leave `manualSelector` unset unless you are certain what you are doing. When false or unset, the system pick labels unique to this job and appends those labels to the pod template.  When true, the user is responsible for picking unique labels and specifying the selector.  Failure to pick a unique label may cause this and other jobs to not function correctly.  However, You may see `manualSelector=true` in jobs that were created with the old `extensions/v1beta1` API. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/#specifying-your-own-pod-selector
-        :param max_failed_indexes: Specifies the maximal number of failed indexes before marking the Job as failed, when backoffLimitPerIndex is set. Once the number of failed indexes exceeds this number the entire Job is marked as Failed and its execution is terminated. When left as null the job continues execution of all of its indexes and is marked with the `Complete` Job condition. It can only be specified when backoffLimitPerIndex is set. It can be null or up to completions. It is required and must be less than or equal to 10^4 when is completions greater than 10^5.
-        :param parallelism: Specifies the maximum desired number of pods the job should run at any given time. The actual number of pods running in steady state will be less than this number when ((.spec.completions - .status.successful) < .spec.parallelism), i.e. when the work left to do is less than max parallelism. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/
-        :param pod_failure_policy: Specifies the policy of handling failed pods. In particular, it allows to specify the set of actions and conditions which need to be satisfied to take the associated action. If empty, the default behaviour applies - the counter of failed pods, represented by the jobs's .status.failed field, is incremented and it is checked against the backoffLimit. This field cannot be used in combination with restartPolicy=OnFailure.
-        :param pod_replacement_policy: podReplacementPolicy specifies when to create replacement Pods. Possible values are: - TerminatingOrFailed means that we recreate pods
-              when they are terminating (has a metadata.deletionTimestamp) or failed.
-            - Failed means to wait until a previously created Pod is fully terminated (has phase
-              Failed or Succeeded) before creating a replacement Pod.
-            
-            When using podFailurePolicy, Failed is the the only allowed value. TerminatingOrFailed and Failed are allowed values when podFailurePolicy is not in use.
-        :param scheduling: scheduling defines the Workload-aware Scheduling configuration for this Job. When set, it specifies the scheduling policy (basic or gang), topology constraints, disruption mode, and shared resource claims. When omitted, the Job defaults to the basic scheduling policy, which behaves as standard pod-by-pod scheduling. This field is alpha-level and requires the WorkloadWithJob feature gate. This field is immutable, including whether it is set at all, only policy.gang.minCount may be changed after creation.
-        :param selector: A label query over pods that should match the pod count. Normally, the system sets this field for you. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors
-        :param success_policy: successPolicy specifies the policy when the Job can be declared as succeeded. If empty, the default behavior applies - the Job is declared as succeeded only when the number of succeeded pods equals to the completions. When the field is specified, it must be immutable and works only for the Indexed Jobs. Once the Job meets the SuccessPolicy, the lingering pods are terminated.
-        :param suspend: suspend specifies whether the Job controller should create Pods or not. If a Job is created with suspend set to true, no Pods are created by the Job controller. If a Job is suspended after creation (i.e. the flag goes from false to true), the Job controller will delete all active Pods associated with this Job. Users must design their workload to gracefully handle this. Suspending a Job will reset the StartTime field of the Job, effectively resetting the ActiveDeadlineSeconds timer too. Defaults to false.
-        :param template: Describes the pod that will be created when executing a job. The only allowed template.spec.restartPolicy values are "Never" or "OnFailure". More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/
-        :param ttl_seconds_after_finished: ttlSecondsAfterFinished limits the lifetime of a Job that has finished execution (either Complete or Failed). If this field is set, ttlSecondsAfterFinished after the Job finishes, it is eligible to be automatically deleted. When the Job is being deleted, its lifecycle guarantees (e.g. finalizers) will be honored. If this field is unset, the Job won't be automatically deleted. If this field is set to zero, the Job becomes eligible to be deleted immediately after it finishes."""
-    active_deadline_seconds: _Input[int | None]
-    """Specifies the duration in seconds relative to the startTime that the job may be continuously active before the system tries to terminate it; value must be positive integer. If a Job is suspended (at creation or through an update), this timer will effectively be stopped and reset when the Job is resumed again."""
-    backoff_limit: _Input[int | None]
-    """Specifies the number of retries before marking this job failed. Defaults to 6, unless backoffLimitPerIndex (only Indexed Job) is specified. When backoffLimitPerIndex is specified, backoffLimit defaults to 2147483647."""
-    backoff_limit_per_index: _Input[int | None]
-    """Specifies the limit for the number of retries within an index before marking this index as failed. When enabled the number of failures per index is kept in the pod's batch.kubernetes.io/job-index-failure-count annotation. It can only be set when Job's completionMode=Indexed, and the Pod's restart policy is Never. The field is immutable."""
-    completion_mode: _Input[_Literal['Indexed', 'NonIndexed'] | str | None]
-    """completionMode specifies how Pod completions are tracked. It can be `NonIndexed` (default) or `Indexed`.
-
-    `NonIndexed` means that the Job is considered complete when there have been .spec.completions successfully completed Pods. Each Pod completion is homologous to each other.
-
-    `Indexed` means that the Pods of a Job get an associated completion index from 0 to (.spec.completions - 1), available in the annotation batch.kubernetes.io/job-completion-index. The Job is considered complete when there is one successfully completed Pod for each index. When value is `Indexed`, .spec.completions must be specified and `.spec.parallelism` must be less than or equal to 10^5. In addition, The Pod name takes the form `$(job-name)-$(index)-$(random-string)`, the Pod hostname takes the form `$(job-name)-$(index)`.
-
-    More completion modes can be added in the future. If the Job controller observes a mode that it doesn't recognize, which is possible during upgrades due to version skew, the controller skips updates for the Job."""
-    completions: _Input[int | None]
-    """Specifies the desired number of successfully finished pods the job should be run with.  Setting to null means that the success of any pod signals the success of all pods, and allows parallelism to have any positive value.  Setting to 1 means that parallelism is limited to 1 and the success of that pod signals the success of the job. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/"""
-    managed_by: _Input[str | None]
-    """ManagedBy field indicates the controller that manages a Job. The k8s Job controller reconciles jobs which don't have this field at all or the field value is the reserved string `kubernetes.io/job-controller`, but skips reconciling Jobs with a custom value for this field. The value must be a valid domain-prefixed path (e.g. acme.io/foo) - all characters before the first "/" must be a valid subdomain as defined by RFC 1123. All characters trailing the first "/" must be valid HTTP Path characters as defined by RFC 3986. The value cannot exceed 63 characters. This field is immutable."""
-    manual_selector: _Input[bool | None]
-    """manualSelector controls generation of pod labels and pod selectors. Leave `manualSelector` unset unless you are certain what you are doing. When false or unset, the system pick labels unique to this job and appends those labels to the pod template.  When true, the user is responsible for picking unique labels and specifying the selector.  Failure to pick a unique label may cause this and other jobs to not function correctly.  However, You may see `manualSelector=true` in jobs that were created with the old `extensions/v1beta1` API. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/#specifying-your-own-pod-selector"""
-    max_failed_indexes: _Input[int | None]
-    """Specifies the maximal number of failed indexes before marking the Job as failed, when backoffLimitPerIndex is set. Once the number of failed indexes exceeds this number the entire Job is marked as Failed and its execution is terminated. When left as null the job continues execution of all of its indexes and is marked with the `Complete` Job condition. It can only be specified when backoffLimitPerIndex is set. It can be null or up to completions. It is required and must be less than or equal to 10^4 when is completions greater than 10^5."""
-    parallelism: _Input[int | None]
-    """Specifies the maximum desired number of pods the job should run at any given time. The actual number of pods running in steady state will be less than this number when ((.spec.completions - .status.successful) < .spec.parallelism), i.e. when the work left to do is less than max parallelism. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/"""
-    pod_failure_policy: _InputObject[PodFailurePolicyPatchArgsDict, PodFailurePolicyPatchArgs | PodFailurePolicyArgs] | None
-    """Specifies the policy of handling failed pods. In particular, it allows to specify the set of actions and conditions which need to be satisfied to take the associated action. If empty, the default behaviour applies - the counter of failed pods, represented by the jobs's .status.failed field, is incremented and it is checked against the backoffLimit. This field cannot be used in combination with restartPolicy=OnFailure."""
-    pod_replacement_policy: _Input[_Literal['Failed', 'TerminatingOrFailed'] | str | None]
-    """podReplacementPolicy specifies when to create replacement Pods. Possible values are: - TerminatingOrFailed means that we recreate pods
-      when they are terminating (has a metadata.deletionTimestamp) or failed.
-    - Failed means to wait until a previously created Pod is fully terminated (has phase
-      Failed or Succeeded) before creating a replacement Pod.
-
-    When using podFailurePolicy, Failed is the the only allowed value. TerminatingOrFailed and Failed are allowed values when podFailurePolicy is not in use."""
-    scheduling: _InputObject[JobSchedulingConfigurationPatchArgsDict, JobSchedulingConfigurationPatchArgs | JobSchedulingConfigurationArgs] | None
-    """scheduling defines the Workload-aware Scheduling configuration for this Job. When set, it specifies the scheduling policy (basic or gang), topology constraints, disruption mode, and shared resource claims. When omitted, the Job defaults to the basic scheduling policy, which behaves as standard pod-by-pod scheduling. This field is alpha-level and requires the WorkloadWithJob feature gate. This field is immutable, including whether it is set at all, only policy.gang.minCount may be changed after creation."""
-    selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
-    """A label query over pods that should match the pod count. Normally, the system sets this field for you. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
-    success_policy: _InputObject[SuccessPolicyPatchArgsDict, SuccessPolicyPatchArgs | SuccessPolicyArgs] | None
-    """successPolicy specifies the policy when the Job can be declared as succeeded. If empty, the default behavior applies - the Job is declared as succeeded only when the number of succeeded pods equals to the completions. When the field is specified, it must be immutable and works only for the Indexed Jobs. Once the Job meets the SuccessPolicy, the lingering pods are terminated."""
-    suspend: _Input[bool | None]
-    """suspend specifies whether the Job controller should create Pods or not. If a Job is created with suspend set to true, no Pods are created by the Job controller. If a Job is suspended after creation (i.e. the flag goes from false to true), the Job controller will delete all active Pods associated with this Job. Users must design their workload to gracefully handle this. Suspending a Job will reset the StartTime field of the Job, effectively resetting the ActiveDeadlineSeconds timer too. Defaults to false."""
-    template: _InputObject[_Core_V1.PodTemplateSpecPatchArgsDict, _Core_V1.PodTemplateSpecPatchArgs | _Core_V1.PodTemplateSpecArgs] | None
-    """Describes the pod that will be created when executing a job. The only allowed template.spec.restartPolicy values are "Never" or "OnFailure". More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/"""
-    ttl_seconds_after_finished: _Input[int | None]
-    """ttlSecondsAfterFinished limits the lifetime of a Job that has finished execution (either Complete or Failed). If this field is set, ttlSecondsAfterFinished after the Job finishes, it is eligible to be automatically deleted. When the Job is being deleted, its lifecycle guarantees (e.g. finalizers) will be honored. If this field is unset, the Job won't be automatically deleted. If this field is set to zero, the Job becomes eligible to be deleted immediately after it finishes."""
-
-class JobSpecPatchArgsDict(_TypedDict, total=False):
-    """JobSpec describes how the job execution will look like."""
-    active_deadline_seconds: _Input[int | None]
-    """Specifies the duration in seconds relative to the startTime that the job may be continuously active before the system tries to terminate it; value must be positive integer. If a Job is suspended (at creation or through an update), this timer will effectively be stopped and reset when the Job is resumed again."""
-    backoff_limit: _Input[int | None]
-    """Specifies the number of retries before marking this job failed. Defaults to 6, unless backoffLimitPerIndex (only Indexed Job) is specified. When backoffLimitPerIndex is specified, backoffLimit defaults to 2147483647."""
-    backoff_limit_per_index: _Input[int | None]
-    """Specifies the limit for the number of retries within an index before marking this index as failed. When enabled the number of failures per index is kept in the pod's batch.kubernetes.io/job-index-failure-count annotation. It can only be set when Job's completionMode=Indexed, and the Pod's restart policy is Never. The field is immutable."""
-    completion_mode: _Input[_Literal['Indexed', 'NonIndexed'] | str | None]
-    """completionMode specifies how Pod completions are tracked. It can be `NonIndexed` (default) or `Indexed`.
-
-    `NonIndexed` means that the Job is considered complete when there have been .spec.completions successfully completed Pods. Each Pod completion is homologous to each other.
-
-    `Indexed` means that the Pods of a Job get an associated completion index from 0 to (.spec.completions - 1), available in the annotation batch.kubernetes.io/job-completion-index. The Job is considered complete when there is one successfully completed Pod for each index. When value is `Indexed`, .spec.completions must be specified and `.spec.parallelism` must be less than or equal to 10^5. In addition, The Pod name takes the form `$(job-name)-$(index)-$(random-string)`, the Pod hostname takes the form `$(job-name)-$(index)`.
-
-    More completion modes can be added in the future. If the Job controller observes a mode that it doesn't recognize, which is possible during upgrades due to version skew, the controller skips updates for the Job."""
-    completions: _Input[int | None]
-    """Specifies the desired number of successfully finished pods the job should be run with.  Setting to null means that the success of any pod signals the success of all pods, and allows parallelism to have any positive value.  Setting to 1 means that parallelism is limited to 1 and the success of that pod signals the success of the job. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/"""
-    managed_by: _Input[str | None]
-    """ManagedBy field indicates the controller that manages a Job. The k8s Job controller reconciles jobs which don't have this field at all or the field value is the reserved string `kubernetes.io/job-controller`, but skips reconciling Jobs with a custom value for this field. The value must be a valid domain-prefixed path (e.g. acme.io/foo) - all characters before the first "/" must be a valid subdomain as defined by RFC 1123. All characters trailing the first "/" must be valid HTTP Path characters as defined by RFC 3986. The value cannot exceed 63 characters. This field is immutable."""
-    manual_selector: _Input[bool | None]
-    """manualSelector controls generation of pod labels and pod selectors. Leave `manualSelector` unset unless you are certain what you are doing. When false or unset, the system pick labels unique to this job and appends those labels to the pod template.  When true, the user is responsible for picking unique labels and specifying the selector.  Failure to pick a unique label may cause this and other jobs to not function correctly.  However, You may see `manualSelector=true` in jobs that were created with the old `extensions/v1beta1` API. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/#specifying-your-own-pod-selector"""
-    max_failed_indexes: _Input[int | None]
-    """Specifies the maximal number of failed indexes before marking the Job as failed, when backoffLimitPerIndex is set. Once the number of failed indexes exceeds this number the entire Job is marked as Failed and its execution is terminated. When left as null the job continues execution of all of its indexes and is marked with the `Complete` Job condition. It can only be specified when backoffLimitPerIndex is set. It can be null or up to completions. It is required and must be less than or equal to 10^4 when is completions greater than 10^5."""
-    parallelism: _Input[int | None]
-    """Specifies the maximum desired number of pods the job should run at any given time. The actual number of pods running in steady state will be less than this number when ((.spec.completions - .status.successful) < .spec.parallelism), i.e. when the work left to do is less than max parallelism. More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/"""
-    pod_failure_policy: _InputObject[PodFailurePolicyPatchArgsDict, PodFailurePolicyPatchArgs | PodFailurePolicyArgs] | None
-    """Specifies the policy of handling failed pods. In particular, it allows to specify the set of actions and conditions which need to be satisfied to take the associated action. If empty, the default behaviour applies - the counter of failed pods, represented by the jobs's .status.failed field, is incremented and it is checked against the backoffLimit. This field cannot be used in combination with restartPolicy=OnFailure."""
-    pod_replacement_policy: _Input[_Literal['Failed', 'TerminatingOrFailed'] | str | None]
-    """podReplacementPolicy specifies when to create replacement Pods. Possible values are: - TerminatingOrFailed means that we recreate pods
-      when they are terminating (has a metadata.deletionTimestamp) or failed.
-    - Failed means to wait until a previously created Pod is fully terminated (has phase
-      Failed or Succeeded) before creating a replacement Pod.
-
-    When using podFailurePolicy, Failed is the the only allowed value. TerminatingOrFailed and Failed are allowed values when podFailurePolicy is not in use."""
-    scheduling: _InputObject[JobSchedulingConfigurationPatchArgsDict, JobSchedulingConfigurationPatchArgs | JobSchedulingConfigurationArgs] | None
-    """scheduling defines the Workload-aware Scheduling configuration for this Job. When set, it specifies the scheduling policy (basic or gang), topology constraints, disruption mode, and shared resource claims. When omitted, the Job defaults to the basic scheduling policy, which behaves as standard pod-by-pod scheduling. This field is alpha-level and requires the WorkloadWithJob feature gate. This field is immutable, including whether it is set at all, only policy.gang.minCount may be changed after creation."""
-    selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
-    """A label query over pods that should match the pod count. Normally, the system sets this field for you. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
-    success_policy: _InputObject[SuccessPolicyPatchArgsDict, SuccessPolicyPatchArgs | SuccessPolicyArgs] | None
-    """successPolicy specifies the policy when the Job can be declared as succeeded. If empty, the default behavior applies - the Job is declared as succeeded only when the number of succeeded pods equals to the completions. When the field is specified, it must be immutable and works only for the Indexed Jobs. Once the Job meets the SuccessPolicy, the lingering pods are terminated."""
-    suspend: _Input[bool | None]
-    """suspend specifies whether the Job controller should create Pods or not. If a Job is created with suspend set to true, no Pods are created by the Job controller. If a Job is suspended after creation (i.e. the flag goes from false to true), the Job controller will delete all active Pods associated with this Job. Users must design their workload to gracefully handle this. Suspending a Job will reset the StartTime field of the Job, effectively resetting the ActiveDeadlineSeconds timer too. Defaults to false."""
-    template: _InputObject[_Core_V1.PodTemplateSpecPatchArgsDict, _Core_V1.PodTemplateSpecPatchArgs | _Core_V1.PodTemplateSpecArgs] | None
-    """Describes the pod that will be created when executing a job. The only allowed template.spec.restartPolicy values are "Never" or "OnFailure". More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/"""
-    ttl_seconds_after_finished: _Input[int | None]
-    """ttlSecondsAfterFinished limits the lifetime of a Job that has finished execution (either Complete or Failed). If this field is set, ttlSecondsAfterFinished after the Job finishes, it is eligible to be automatically deleted. When the Job is being deleted, its lifecycle guarantees (e.g. finalizers) will be honored. If this field is unset, the Job won't be automatically deleted. If this field is set to zero, the Job becomes eligible to be deleted immediately after it finishes."""
-
-class JobStatusArgs(_Args):
-    """JobStatus represents the current state of a Job."""
-    def __init__(self, *, active: _Input[int | None] = None, completed_indexes: _Input[str | None] = None, completion_time: _Input[str | None] = None, conditions: _InputList[_InputObject[JobConditionArgsDict, JobConditionArgs]] | None = None, failed: _Input[int | None] = None, failed_indexes: _Input[str | None] = None, ready: _Input[int | None] = None, start_time: _Input[str | None] = None, succeeded: _Input[int | None] = None, terminating: _Input[int | None] = None, uncounted_terminated_pods: _InputObject[UncountedTerminatedPodsArgsDict, UncountedTerminatedPodsArgs] | None = None) -> None:
-        """JobStatus represents the current state of a Job.
-
-        :param active: The number of pending and running pods which are not terminating (without a deletionTimestamp). The value is zero for finished jobs.
-        :param completed_indexes: completedIndexes holds the completed indexes when .spec.completionMode = "Indexed" in a text format. The indexes are represented as decimal integers separated by commas. The numbers are listed in increasing order. Three or more consecutive numbers are compressed and represented by the first and last element of the series, separated by a hyphen. For example, if the completed indexes are 1, 3, 4, 5 and 7, they are represented as "1,3-5,7".
-        :param completion_time: Represents time when the job was completed. It is not guaranteed to be set in happens-before order across separate operations. It is represented in RFC3339 form and is in UTC. The completion time is set when the job finishes successfully, and only then. The value cannot be updated or removed. The value indicates the same or later point in time as the startTime field.
-        :param conditions: The latest available observations of an object's current state. When a Job fails, one of the conditions will have type "Failed" and status true. When a Job is suspended, one of the conditions will have type "Suspended" and status true; when the Job is resumed, the status of this condition will become false. When a Job is completed, one of the conditions will have type "Complete" and status true.
-            
-            A job is considered finished when it is in a terminal condition, either "Complete" or "Failed". A Job cannot have both the "Complete" and "Failed" conditions. Additionally, it cannot be in the "Complete" and "FailureTarget" conditions. The "Complete", "Failed" and "FailureTarget" conditions cannot be disabled.
-            
-            More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/
-        :param failed: The number of pods which reached phase Failed. The value increases monotonically.
-        :param failed_indexes: FailedIndexes holds the failed indexes when spec.backoffLimitPerIndex is set. The indexes are represented in the text format analogous as for the `completedIndexes` field, ie. they are kept as decimal integers separated by commas. The numbers are listed in increasing order. Three or more consecutive numbers are compressed and represented by the first and last element of the series, separated by a hyphen. For example, if the failed indexes are 1, 3, 4, 5 and 7, they are represented as "1,3-5,7". The set of failed indexes cannot overlap with the set of completed indexes.
-        :param ready: The number of active pods which have a Ready condition and are not terminating (without a deletionTimestamp).
-        :param start_time: Represents time when the job controller started processing a job. When a Job is created in the suspended state, this field is not set until the first time it is resumed. This field is reset every time a Job is resumed from suspension. It is represented in RFC3339 form and is in UTC.
-            
-            Once set, the field can only be removed when the job is suspended. The field cannot be modified while the job is unsuspended or finished.
-        :param succeeded: The number of pods which reached phase Succeeded. The value increases monotonically for a given spec. However, it may decrease in reaction to scale down of elastic indexed jobs.
-        :param terminating: The number of pods which are terminating (in phase Pending or Running and have a deletionTimestamp).
-        :param uncounted_terminated_pods: uncountedTerminatedPods holds the UIDs of Pods that have terminated but the job controller hasn't yet accounted for in the status counters.
-            
-            The job controller creates pods with a finalizer. When a pod terminates (succeeded or failed), the controller does three steps to account for it in the job status:
-            
-            1. Add the pod UID to the arrays in this field. 2. Remove the pod finalizer. 3. Remove the pod UID from the arrays while increasing the corresponding
-                counter.
-            
-            Old jobs might not be tracked using this field, in which case the field remains null. The structure is empty for finished jobs."""
-    active: _Input[int | None]
-    """The number of pending and running pods which are not terminating (without a deletionTimestamp). The value is zero for finished jobs."""
-    completed_indexes: _Input[str | None]
-    """completedIndexes holds the completed indexes when .spec.completionMode = "Indexed" in a text format. The indexes are represented as decimal integers separated by commas. The numbers are listed in increasing order. Three or more consecutive numbers are compressed and represented by the first and last element of the series, separated by a hyphen. For example, if the completed indexes are 1, 3, 4, 5 and 7, they are represented as "1,3-5,7"."""
-    completion_time: _Input[str | None]
-    """Represents time when the job was completed. It is not guaranteed to be set in happens-before order across separate operations. It is represented in RFC3339 form and is in UTC. The completion time is set when the job finishes successfully, and only then. The value cannot be updated or removed. The value indicates the same or later point in time as the startTime field."""
-    conditions: _InputList[_InputObject[JobConditionArgsDict, JobConditionArgs]] | None
-    """The latest available observations of an object's current state. When a Job fails, one of the conditions will have type "Failed" and status true. When a Job is suspended, one of the conditions will have type "Suspended" and status true; when the Job is resumed, the status of this condition will become false. When a Job is completed, one of the conditions will have type "Complete" and status true.
-
-    A job is considered finished when it is in a terminal condition, either "Complete" or "Failed". A Job cannot have both the "Complete" and "Failed" conditions. Additionally, it cannot be in the "Complete" and "FailureTarget" conditions. The "Complete", "Failed" and "FailureTarget" conditions cannot be disabled.
-
-    More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/"""
-    failed: _Input[int | None]
-    """The number of pods which reached phase Failed. The value increases monotonically."""
-    failed_indexes: _Input[str | None]
-    """FailedIndexes holds the failed indexes when spec.backoffLimitPerIndex is set. The indexes are represented in the text format analogous as for the `completedIndexes` field, ie. they are kept as decimal integers separated by commas. The numbers are listed in increasing order. Three or more consecutive numbers are compressed and represented by the first and last element of the series, separated by a hyphen. For example, if the failed indexes are 1, 3, 4, 5 and 7, they are represented as "1,3-5,7". The set of failed indexes cannot overlap with the set of completed indexes."""
-    ready: _Input[int | None]
-    """The number of active pods which have a Ready condition and are not terminating (without a deletionTimestamp)."""
-    start_time: _Input[str | None]
-    """Represents time when the job controller started processing a job. When a Job is created in the suspended state, this field is not set until the first time it is resumed. This field is reset every time a Job is resumed from suspension. It is represented in RFC3339 form and is in UTC.
-
-    Once set, the field can only be removed when the job is suspended. The field cannot be modified while the job is unsuspended or finished."""
-    succeeded: _Input[int | None]
-    """The number of pods which reached phase Succeeded. The value increases monotonically for a given spec. However, it may decrease in reaction to scale down of elastic indexed jobs."""
-    terminating: _Input[int | None]
-    """The number of pods which are terminating (in phase Pending or Running and have a deletionTimestamp)."""
-    uncounted_terminated_pods: _InputObject[UncountedTerminatedPodsArgsDict, UncountedTerminatedPodsArgs] | None
-    """uncountedTerminatedPods holds the UIDs of Pods that have terminated but the job controller hasn't yet accounted for in the status counters.
-
-    The job controller creates pods with a finalizer. When a pod terminates (succeeded or failed), the controller does three steps to account for it in the job status:
-
-    1. Add the pod UID to the arrays in this field. 2. Remove the pod finalizer. 3. Remove the pod UID from the arrays while increasing the corresponding
-        counter.
-
-    Old jobs might not be tracked using this field, in which case the field remains null. The structure is empty for finished jobs."""
-
-class JobStatusArgsDict(_TypedDict, total=False):
-    """JobStatus represents the current state of a Job."""
-    active: _Input[int | None]
-    """The number of pending and running pods which are not terminating (without a deletionTimestamp). The value is zero for finished jobs."""
-    completed_indexes: _Input[str | None]
-    """completedIndexes holds the completed indexes when .spec.completionMode = "Indexed" in a text format. The indexes are represented as decimal integers separated by commas. The numbers are listed in increasing order. Three or more consecutive numbers are compressed and represented by the first and last element of the series, separated by a hyphen. For example, if the completed indexes are 1, 3, 4, 5 and 7, they are represented as "1,3-5,7"."""
-    completion_time: _Input[str | None]
-    """Represents time when the job was completed. It is not guaranteed to be set in happens-before order across separate operations. It is represented in RFC3339 form and is in UTC. The completion time is set when the job finishes successfully, and only then. The value cannot be updated or removed. The value indicates the same or later point in time as the startTime field."""
-    conditions: _InputList[_InputObject[JobConditionArgsDict, JobConditionArgs]] | None
-    """The latest available observations of an object's current state. When a Job fails, one of the conditions will have type "Failed" and status true. When a Job is suspended, one of the conditions will have type "Suspended" and status true; when the Job is resumed, the status of this condition will become false. When a Job is completed, one of the conditions will have type "Complete" and status true.
-
-    A job is considered finished when it is in a terminal condition, either "Complete" or "Failed". A Job cannot have both the "Complete" and "Failed" conditions. Additionally, it cannot be in the "Complete" and "FailureTarget" conditions. The "Complete", "Failed" and "FailureTarget" conditions cannot be disabled.
-
-    More info: https://kubernetes.io/docs/concepts/workloads/controllers/jobs-run-to-completion/"""
-    failed: _Input[int | None]
-    """The number of pods which reached phase Failed. The value increases monotonically."""
-    failed_indexes: _Input[str | None]
-    """FailedIndexes holds the failed indexes when spec.backoffLimitPerIndex is set. The indexes are represented in the text format analogous as for the `completedIndexes` field, ie. they are kept as decimal integers separated by commas. The numbers are listed in increasing order. Three or more consecutive numbers are compressed and represented by the first and last element of the series, separated by a hyphen. For example, if the failed indexes are 1, 3, 4, 5 and 7, they are represented as "1,3-5,7". The set of failed indexes cannot overlap with the set of completed indexes."""
-    ready: _Input[int | None]
-    """The number of active pods which have a Ready condition and are not terminating (without a deletionTimestamp)."""
-    start_time: _Input[str | None]
-    """Represents time when the job controller started processing a job. When a Job is created in the suspended state, this field is not set until the first time it is resumed. This field is reset every time a Job is resumed from suspension. It is represented in RFC3339 form and is in UTC.
-
-    Once set, the field can only be removed when the job is suspended. The field cannot be modified while the job is unsuspended or finished."""
-    succeeded: _Input[int | None]
-    """The number of pods which reached phase Succeeded. The value increases monotonically for a given spec. However, it may decrease in reaction to scale down of elastic indexed jobs."""
-    terminating: _Input[int | None]
-    """The number of pods which are terminating (in phase Pending or Running and have a deletionTimestamp)."""
-    uncounted_terminated_pods: _InputObject[UncountedTerminatedPodsArgsDict, UncountedTerminatedPodsArgs] | None
-    """uncountedTerminatedPods holds the UIDs of Pods that have terminated but the job controller hasn't yet accounted for in the status counters.
-
-    The job controller creates pods with a finalizer. When a pod terminates (succeeded or failed), the controller does three steps to account for it in the job status:
-
-    1. Add the pod UID to the arrays in this field. 2. Remove the pod finalizer. 3. Remove the pod UID from the arrays while increasing the corresponding
-        counter.
-
-    Old jobs might not be tracked using this field, in which case the field remains null. The structure is empty for finished jobs."""
-
-class JobTemplateSpecArgs(_Args):
-    """JobTemplateSpec describes the data a Job should have when created from a template"""
-    def __init__(self, *, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[JobSpecArgsDict, JobSpecArgs] | None = None) -> None:
-        """JobTemplateSpec describes the data a Job should have when created from a template
-
-        :param metadata: Standard object's metadata of the jobs created from this template. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: Specification of the desired behavior of the job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata of the jobs created from this template. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[JobSpecArgsDict, JobSpecArgs] | None
-    """Specification of the desired behavior of the job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class JobTemplateSpecArgsDict(_TypedDict, total=False):
-    """JobTemplateSpec describes the data a Job should have when created from a template"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata of the jobs created from this template. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[JobSpecArgsDict, JobSpecArgs] | None
-    """Specification of the desired behavior of the job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class JobTemplateSpecPatchArgs(_Args):
-    """JobTemplateSpec describes the data a Job should have when created from a template"""
-    def __init__(self, *, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[JobSpecPatchArgsDict, JobSpecPatchArgs | JobSpecArgs] | None = None) -> None:
-        """JobTemplateSpec describes the data a Job should have when created from a template
-
-        :param metadata: Standard object's metadata of the jobs created from this template. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: Specification of the desired behavior of the job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata of the jobs created from this template. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[JobSpecPatchArgsDict, JobSpecPatchArgs | JobSpecArgs] | None
-    """Specification of the desired behavior of the job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class JobTemplateSpecPatchArgsDict(_TypedDict, total=False):
-    """JobTemplateSpec describes the data a Job should have when created from a template"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata of the jobs created from this template. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[JobSpecPatchArgsDict, JobSpecPatchArgs | JobSpecArgs] | None
-    """Specification of the desired behavior of the job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class PodFailurePolicyArgs(_Args):
-    """PodFailurePolicy describes how failed pods influence the backoffLimit."""
-    def __init__(self, *, rules: _InputList[_InputObject[PodFailurePolicyRuleArgsDict, PodFailurePolicyRuleArgs]]) -> None:
-        """PodFailurePolicy describes how failed pods influence the backoffLimit.
-
-        :param rules: A list of pod failure policy rules. The rules are evaluated in order. Once a rule matches a Pod failure, the remaining of the rules are ignored. When no rule matches the Pod failure, the default handling applies - the counter of pod failures is incremented and it is checked against the backoffLimit. At most 20 elements are allowed."""
-    rules: _InputList[_InputObject[PodFailurePolicyRuleArgsDict, PodFailurePolicyRuleArgs]]
-    """A list of pod failure policy rules. The rules are evaluated in order. Once a rule matches a Pod failure, the remaining of the rules are ignored. When no rule matches the Pod failure, the default handling applies - the counter of pod failures is incremented and it is checked against the backoffLimit. At most 20 elements are allowed."""
-
-class PodFailurePolicyArgsDict(_TypedDict, total=False):
-    """PodFailurePolicy describes how failed pods influence the backoffLimit."""
-    rules: _Required[_InputList[_InputObject[PodFailurePolicyRuleArgsDict, PodFailurePolicyRuleArgs]]]
-    """A list of pod failure policy rules. The rules are evaluated in order. Once a rule matches a Pod failure, the remaining of the rules are ignored. When no rule matches the Pod failure, the default handling applies - the counter of pod failures is incremented and it is checked against the backoffLimit. At most 20 elements are allowed."""
-
-class PodFailurePolicyPatchArgs(_Args):
-    """PodFailurePolicy describes how failed pods influence the backoffLimit."""
-    def __init__(self, *, rules: _InputList[_InputObject[PodFailurePolicyRulePatchArgsDict, PodFailurePolicyRulePatchArgs | PodFailurePolicyRuleArgs]] | None = None) -> None:
-        """PodFailurePolicy describes how failed pods influence the backoffLimit.
-
-        :param rules: A list of pod failure policy rules. The rules are evaluated in order. Once a rule matches a Pod failure, the remaining of the rules are ignored. When no rule matches the Pod failure, the default handling applies - the counter of pod failures is incremented and it is checked against the backoffLimit. At most 20 elements are allowed."""
-    rules: _InputList[_InputObject[PodFailurePolicyRulePatchArgsDict, PodFailurePolicyRulePatchArgs | PodFailurePolicyRuleArgs]] | None
-    """A list of pod failure policy rules. The rules are evaluated in order. Once a rule matches a Pod failure, the remaining of the rules are ignored. When no rule matches the Pod failure, the default handling applies - the counter of pod failures is incremented and it is checked against the backoffLimit. At most 20 elements are allowed."""
-
-class PodFailurePolicyPatchArgsDict(_TypedDict, total=False):
-    """PodFailurePolicy describes how failed pods influence the backoffLimit."""
-    rules: _InputList[_InputObject[PodFailurePolicyRulePatchArgsDict, PodFailurePolicyRulePatchArgs | PodFailurePolicyRuleArgs]] | None
-    """A list of pod failure policy rules. The rules are evaluated in order. Once a rule matches a Pod failure, the remaining of the rules are ignored. When no rule matches the Pod failure, the default handling applies - the counter of pod failures is incremented and it is checked against the backoffLimit. At most 20 elements are allowed."""
-
-class PodFailurePolicyOnExitCodesRequirementArgs(_Args):
-    """PodFailurePolicyOnExitCodesRequirement describes the requirement for handling a failed pod based on its container exit codes. In particular, it lookups the .state.terminated.exitCode for each app container and init container status, represented by the .status.containerStatuses and .status.initContainerStatuses fields in the Pod status, respectively. Containers completed with success (exit code 0) are excluded from the requirement check."""
-    def __init__(self, *, operator: _Input[_Literal['In', 'NotIn'] | str], values: _Input[_Sequence[_Input[int]]], container_name: _Input[str | None] = None) -> None:
-        """PodFailurePolicyOnExitCodesRequirement describes the requirement for handling a failed pod based on its container exit codes. In particular, it lookups the .state.terminated.exitCode for each app container and init container status, represented by the .status.containerStatuses and .status.initContainerStatuses fields in the Pod status, respectively. Containers completed with success (exit code 0) are excluded from the requirement check.
-
-        :param container_name: Restricts the check for exit codes to the container with the specified name. When null, the rule applies to all containers. When specified, it should match one the container or initContainer names in the pod template.
-        :param operator: Represents the relationship between the container exit code(s) and the specified values. Containers completed with success (exit code 0) are excluded from the requirement check. Possible values are:
-            
-            - In: the requirement is satisfied if at least one container exit code
-              (might be multiple if there are multiple containers not restricted
-              by the 'containerName' field) is in the set of specified values.
-            - NotIn: the requirement is satisfied if at least one container exit code
-              (might be multiple if there are multiple containers not restricted
-              by the 'containerName' field) is not in the set of specified values.
-            Additional values are considered to be added in the future. Clients should react to an unknown operator by assuming the requirement is not satisfied.
-        :param values: Specifies the set of values. Each returned container exit code (might be multiple in case of multiple containers) is checked against this set of values with respect to the operator. The list of values must be ordered and must not contain duplicates. Value '0' cannot be used for the In operator. At least one element is required. At most 255 elements are allowed."""
-    operator: _Input[_Literal['In', 'NotIn'] | str]
-    """Represents the relationship between the container exit code(s) and the specified values. Containers completed with success (exit code 0) are excluded from the requirement check. Possible values are:
-
-    - In: the requirement is satisfied if at least one container exit code
-      (might be multiple if there are multiple containers not restricted
-      by the 'containerName' field) is in the set of specified values.
-    - NotIn: the requirement is satisfied if at least one container exit code
-      (might be multiple if there are multiple containers not restricted
-      by the 'containerName' field) is not in the set of specified values.
-    Additional values are considered to be added in the future. Clients should react to an unknown operator by assuming the requirement is not satisfied."""
-    values: _Input[_Sequence[_Input[int]]]
-    """Specifies the set of values. Each returned container exit code (might be multiple in case of multiple containers) is checked against this set of values with respect to the operator. The list of values must be ordered and must not contain duplicates. Value '0' cannot be used for the In operator. At least one element is required. At most 255 elements are allowed."""
-    container_name: _Input[str | None]
-    """Restricts the check for exit codes to the container with the specified name. When null, the rule applies to all containers. When specified, it should match one the container or initContainer names in the pod template."""
-
-class PodFailurePolicyOnExitCodesRequirementArgsDict(_TypedDict, total=False):
-    """PodFailurePolicyOnExitCodesRequirement describes the requirement for handling a failed pod based on its container exit codes. In particular, it lookups the .state.terminated.exitCode for each app container and init container status, represented by the .status.containerStatuses and .status.initContainerStatuses fields in the Pod status, respectively. Containers completed with success (exit code 0) are excluded from the requirement check."""
-    operator: _Required[_Input[_Literal['In', 'NotIn'] | str]]
-    """Represents the relationship between the container exit code(s) and the specified values. Containers completed with success (exit code 0) are excluded from the requirement check. Possible values are:
-
-    - In: the requirement is satisfied if at least one container exit code
-      (might be multiple if there are multiple containers not restricted
-      by the 'containerName' field) is in the set of specified values.
-    - NotIn: the requirement is satisfied if at least one container exit code
-      (might be multiple if there are multiple containers not restricted
-      by the 'containerName' field) is not in the set of specified values.
-    Additional values are considered to be added in the future. Clients should react to an unknown operator by assuming the requirement is not satisfied."""
-    values: _Required[_Input[_Sequence[_Input[int]]]]
-    """Specifies the set of values. Each returned container exit code (might be multiple in case of multiple containers) is checked against this set of values with respect to the operator. The list of values must be ordered and must not contain duplicates. Value '0' cannot be used for the In operator. At least one element is required. At most 255 elements are allowed."""
-    container_name: _Input[str | None]
-    """Restricts the check for exit codes to the container with the specified name. When null, the rule applies to all containers. When specified, it should match one the container or initContainer names in the pod template."""
-
-class PodFailurePolicyOnExitCodesRequirementPatchArgs(_Args):
-    """PodFailurePolicyOnExitCodesRequirement describes the requirement for handling a failed pod based on its container exit codes. In particular, it lookups the .state.terminated.exitCode for each app container and init container status, represented by the .status.containerStatuses and .status.initContainerStatuses fields in the Pod status, respectively. Containers completed with success (exit code 0) are excluded from the requirement check."""
-    def __init__(self, *, container_name: _Input[str | None] = None, operator: _Input[_Literal['In', 'NotIn'] | str | None] = None, values: _Input[_Sequence[_Input[int]] | None] = None) -> None:
-        """PodFailurePolicyOnExitCodesRequirement describes the requirement for handling a failed pod based on its container exit codes. In particular, it lookups the .state.terminated.exitCode for each app container and init container status, represented by the .status.containerStatuses and .status.initContainerStatuses fields in the Pod status, respectively. Containers completed with success (exit code 0) are excluded from the requirement check.
-
-        :param container_name: Restricts the check for exit codes to the container with the specified name. When null, the rule applies to all containers. When specified, it should match one the container or initContainer names in the pod template.
-        :param operator: Represents the relationship between the container exit code(s) and the specified values. Containers completed with success (exit code 0) are excluded from the requirement check. Possible values are:
-            
-            - In: the requirement is satisfied if at least one container exit code
-              (might be multiple if there are multiple containers not restricted
-              by the 'containerName' field) is in the set of specified values.
-            - NotIn: the requirement is satisfied if at least one container exit code
-              (might be multiple if there are multiple containers not restricted
-              by the 'containerName' field) is not in the set of specified values.
-            Additional values are considered to be added in the future. Clients should react to an unknown operator by assuming the requirement is not satisfied.
-        :param values: Specifies the set of values. Each returned container exit code (might be multiple in case of multiple containers) is checked against this set of values with respect to the operator. The list of values must be ordered and must not contain duplicates. Value '0' cannot be used for the In operator. At least one element is required. At most 255 elements are allowed."""
-    container_name: _Input[str | None]
-    """Restricts the check for exit codes to the container with the specified name. When null, the rule applies to all containers. When specified, it should match one the container or initContainer names in the pod template."""
-    operator: _Input[_Literal['In', 'NotIn'] | str | None]
-    """Represents the relationship between the container exit code(s) and the specified values. Containers completed with success (exit code 0) are excluded from the requirement check. Possible values are:
-
-    - In: the requirement is satisfied if at least one container exit code
-      (might be multiple if there are multiple containers not restricted
-      by the 'containerName' field) is in the set of specified values.
-    - NotIn: the requirement is satisfied if at least one container exit code
-      (might be multiple if there are multiple containers not restricted
-      by the 'containerName' field) is not in the set of specified values.
-    Additional values are considered to be added in the future. Clients should react to an unknown operator by assuming the requirement is not satisfied."""
-    values: _Input[_Sequence[_Input[int]] | None]
-    """Specifies the set of values. Each returned container exit code (might be multiple in case of multiple containers) is checked against this set of values with respect to the operator. The list of values must be ordered and must not contain duplicates. Value '0' cannot be used for the In operator. At least one element is required. At most 255 elements are allowed."""
-
-class PodFailurePolicyOnExitCodesRequirementPatchArgsDict(_TypedDict, total=False):
-    """PodFailurePolicyOnExitCodesRequirement describes the requirement for handling a failed pod based on its container exit codes. In particular, it lookups the .state.terminated.exitCode for each app container and init container status, represented by the .status.containerStatuses and .status.initContainerStatuses fields in the Pod status, respectively. Containers completed with success (exit code 0) are excluded from the requirement check."""
-    container_name: _Input[str | None]
-    """Restricts the check for exit codes to the container with the specified name. When null, the rule applies to all containers. When specified, it should match one the container or initContainer names in the pod template."""
-    operator: _Input[_Literal['In', 'NotIn'] | str | None]
-    """Represents the relationship between the container exit code(s) and the specified values. Containers completed with success (exit code 0) are excluded from the requirement check. Possible values are:
-
-    - In: the requirement is satisfied if at least one container exit code
-      (might be multiple if there are multiple containers not restricted
-      by the 'containerName' field) is in the set of specified values.
-    - NotIn: the requirement is satisfied if at least one container exit code
-      (might be multiple if there are multiple containers not restricted
-      by the 'containerName' field) is not in the set of specified values.
-    Additional values are considered to be added in the future. Clients should react to an unknown operator by assuming the requirement is not satisfied."""
-    values: _Input[_Sequence[_Input[int]] | None]
-    """Specifies the set of values. Each returned container exit code (might be multiple in case of multiple containers) is checked against this set of values with respect to the operator. The list of values must be ordered and must not contain duplicates. Value '0' cannot be used for the In operator. At least one element is required. At most 255 elements are allowed."""
-
-class PodFailurePolicyOnPodConditionsPatternArgs(_Args):
-    """PodFailurePolicyOnPodConditionsPattern describes a pattern for matching an actual pod condition type."""
-    def __init__(self, *, type: _Input[str], status: _Input[str | None] = None) -> None:
-        """PodFailurePolicyOnPodConditionsPattern describes a pattern for matching an actual pod condition type.
-
-        :param status: Specifies the required Pod condition status. To match a pod condition it is required that the specified status equals the pod condition status. Defaults to True.
-        :param type: Specifies the required Pod condition type. To match a pod condition it is required that specified type equals the pod condition type."""
-    type: _Input[str]
-    """Specifies the required Pod condition type. To match a pod condition it is required that specified type equals the pod condition type."""
-    status: _Input[str | None]
-    """Specifies the required Pod condition status. To match a pod condition it is required that the specified status equals the pod condition status. Defaults to True."""
-
-class PodFailurePolicyOnPodConditionsPatternArgsDict(_TypedDict, total=False):
-    """PodFailurePolicyOnPodConditionsPattern describes a pattern for matching an actual pod condition type."""
-    type: _Required[_Input[str]]
-    """Specifies the required Pod condition type. To match a pod condition it is required that specified type equals the pod condition type."""
-    status: _Input[str | None]
-    """Specifies the required Pod condition status. To match a pod condition it is required that the specified status equals the pod condition status. Defaults to True."""
-
-class PodFailurePolicyOnPodConditionsPatternPatchArgs(_Args):
-    """PodFailurePolicyOnPodConditionsPattern describes a pattern for matching an actual pod condition type."""
-    def __init__(self, *, status: _Input[str | None] = None, type: _Input[str | None] = None) -> None:
-        """PodFailurePolicyOnPodConditionsPattern describes a pattern for matching an actual pod condition type.
-
-        :param status: Specifies the required Pod condition status. To match a pod condition it is required that the specified status equals the pod condition status. Defaults to True.
-        :param type: Specifies the required Pod condition type. To match a pod condition it is required that specified type equals the pod condition type."""
-    status: _Input[str | None]
-    """Specifies the required Pod condition status. To match a pod condition it is required that the specified status equals the pod condition status. Defaults to True."""
-    type: _Input[str | None]
-    """Specifies the required Pod condition type. To match a pod condition it is required that specified type equals the pod condition type."""
-
-class PodFailurePolicyOnPodConditionsPatternPatchArgsDict(_TypedDict, total=False):
-    """PodFailurePolicyOnPodConditionsPattern describes a pattern for matching an actual pod condition type."""
-    status: _Input[str | None]
-    """Specifies the required Pod condition status. To match a pod condition it is required that the specified status equals the pod condition status. Defaults to True."""
-    type: _Input[str | None]
-    """Specifies the required Pod condition type. To match a pod condition it is required that specified type equals the pod condition type."""
-
-class PodFailurePolicyRuleArgs(_Args):
-    """PodFailurePolicyRule describes how a pod failure is handled when the requirements are met. One of onExitCodes and onPodConditions, but not both, can be used in each rule."""
-    def __init__(self, *, action: _Input[_Literal['Count', 'FailIndex', 'FailJob', 'Ignore'] | str], on_exit_codes: _InputObject[PodFailurePolicyOnExitCodesRequirementArgsDict, PodFailurePolicyOnExitCodesRequirementArgs] | None = None, on_pod_conditions: _InputList[_InputObject[PodFailurePolicyOnPodConditionsPatternArgsDict, PodFailurePolicyOnPodConditionsPatternArgs]] | None = None) -> None:
-        """PodFailurePolicyRule describes how a pod failure is handled when the requirements are met. One of onExitCodes and onPodConditions, but not both, can be used in each rule.
-
-        :param action: Specifies the action taken on a pod failure when the requirements are satisfied. Possible values are:
-            
-            - FailJob: indicates that the pod's job is marked as Failed and all
-              running pods are terminated.
-            - FailIndex: indicates that the pod's index is marked as Failed and will
-              not be restarted.
-            - Ignore: indicates that the counter towards the .backoffLimit is not
-              incremented and a replacement pod is created.
-            - Count: indicates that the pod is handled in the default way - the
-              counter towards the .backoffLimit is incremented.
-            Additional values are considered to be added in the future. Clients should react to an unknown action by skipping the rule.
-        :param on_exit_codes: Represents the requirement on the container exit codes.
-        :param on_pod_conditions: Represents the requirement on the pod conditions. The requirement is represented as a list of pod condition patterns. The requirement is satisfied if at least one pattern matches an actual pod condition. At most 20 elements are allowed."""
-    action: _Input[_Literal['Count', 'FailIndex', 'FailJob', 'Ignore'] | str]
-    """Specifies the action taken on a pod failure when the requirements are satisfied. Possible values are:
-
-    - FailJob: indicates that the pod's job is marked as Failed and all
-      running pods are terminated.
-    - FailIndex: indicates that the pod's index is marked as Failed and will
-      not be restarted.
-    - Ignore: indicates that the counter towards the .backoffLimit is not
-      incremented and a replacement pod is created.
-    - Count: indicates that the pod is handled in the default way - the
-      counter towards the .backoffLimit is incremented.
-    Additional values are considered to be added in the future. Clients should react to an unknown action by skipping the rule."""
-    on_exit_codes: _InputObject[PodFailurePolicyOnExitCodesRequirementArgsDict, PodFailurePolicyOnExitCodesRequirementArgs] | None
-    """Represents the requirement on the container exit codes."""
-    on_pod_conditions: _InputList[_InputObject[PodFailurePolicyOnPodConditionsPatternArgsDict, PodFailurePolicyOnPodConditionsPatternArgs]] | None
-    """Represents the requirement on the pod conditions. The requirement is represented as a list of pod condition patterns. The requirement is satisfied if at least one pattern matches an actual pod condition. At most 20 elements are allowed."""
-
-class PodFailurePolicyRuleArgsDict(_TypedDict, total=False):
-    """PodFailurePolicyRule describes how a pod failure is handled when the requirements are met. One of onExitCodes and onPodConditions, but not both, can be used in each rule."""
-    action: _Required[_Input[_Literal['Count', 'FailIndex', 'FailJob', 'Ignore'] | str]]
-    """Specifies the action taken on a pod failure when the requirements are satisfied. Possible values are:
-
-    - FailJob: indicates that the pod's job is marked as Failed and all
-      running pods are terminated.
-    - FailIndex: indicates that the pod's index is marked as Failed and will
-      not be restarted.
-    - Ignore: indicates that the counter towards the .backoffLimit is not
-      incremented and a replacement pod is created.
-    - Count: indicates that the pod is handled in the default way - the
-      counter towards the .backoffLimit is incremented.
-    Additional values are considered to be added in the future. Clients should react to an unknown action by skipping the rule."""
-    on_exit_codes: _InputObject[PodFailurePolicyOnExitCodesRequirementArgsDict, PodFailurePolicyOnExitCodesRequirementArgs] | None
-    """Represents the requirement on the container exit codes."""
-    on_pod_conditions: _InputList[_InputObject[PodFailurePolicyOnPodConditionsPatternArgsDict, PodFailurePolicyOnPodConditionsPatternArgs]] | None
-    """Represents the requirement on the pod conditions. The requirement is represented as a list of pod condition patterns. The requirement is satisfied if at least one pattern matches an actual pod condition. At most 20 elements are allowed."""
-
-class PodFailurePolicyRulePatchArgs(_Args):
-    """PodFailurePolicyRule describes how a pod failure is handled when the requirements are met. One of onExitCodes and onPodConditions, but not both, can be used in each rule."""
-    def __init__(self, *, action: _Input[_Literal['Count', 'FailIndex', 'FailJob', 'Ignore'] | str | None] = None, on_exit_codes: _InputObject[PodFailurePolicyOnExitCodesRequirementPatchArgsDict, PodFailurePolicyOnExitCodesRequirementPatchArgs | PodFailurePolicyOnExitCodesRequirementArgs] | None = None, on_pod_conditions: _InputList[_InputObject[PodFailurePolicyOnPodConditionsPatternPatchArgsDict, PodFailurePolicyOnPodConditionsPatternPatchArgs | PodFailurePolicyOnPodConditionsPatternArgs]] | None = None) -> None:
-        """PodFailurePolicyRule describes how a pod failure is handled when the requirements are met. One of onExitCodes and onPodConditions, but not both, can be used in each rule.
-
-        :param action: Specifies the action taken on a pod failure when the requirements are satisfied. Possible values are:
-            
-            - FailJob: indicates that the pod's job is marked as Failed and all
-              running pods are terminated.
-            - FailIndex: indicates that the pod's index is marked as Failed and will
-              not be restarted.
-            - Ignore: indicates that the counter towards the .backoffLimit is not
-              incremented and a replacement pod is created.
-            - Count: indicates that the pod is handled in the default way - the
-              counter towards the .backoffLimit is incremented.
-            Additional values are considered to be added in the future. Clients should react to an unknown action by skipping the rule.
-        :param on_exit_codes: Represents the requirement on the container exit codes.
-        :param on_pod_conditions: Represents the requirement on the pod conditions. The requirement is represented as a list of pod condition patterns. The requirement is satisfied if at least one pattern matches an actual pod condition. At most 20 elements are allowed."""
-    action: _Input[_Literal['Count', 'FailIndex', 'FailJob', 'Ignore'] | str | None]
-    """Specifies the action taken on a pod failure when the requirements are satisfied. Possible values are:
-
-    - FailJob: indicates that the pod's job is marked as Failed and all
-      running pods are terminated.
-    - FailIndex: indicates that the pod's index is marked as Failed and will
-      not be restarted.
-    - Ignore: indicates that the counter towards the .backoffLimit is not
-      incremented and a replacement pod is created.
-    - Count: indicates that the pod is handled in the default way - the
-      counter towards the .backoffLimit is incremented.
-    Additional values are considered to be added in the future. Clients should react to an unknown action by skipping the rule."""
-    on_exit_codes: _InputObject[PodFailurePolicyOnExitCodesRequirementPatchArgsDict, PodFailurePolicyOnExitCodesRequirementPatchArgs | PodFailurePolicyOnExitCodesRequirementArgs] | None
-    """Represents the requirement on the container exit codes."""
-    on_pod_conditions: _InputList[_InputObject[PodFailurePolicyOnPodConditionsPatternPatchArgsDict, PodFailurePolicyOnPodConditionsPatternPatchArgs | PodFailurePolicyOnPodConditionsPatternArgs]] | None
-    """Represents the requirement on the pod conditions. The requirement is represented as a list of pod condition patterns. The requirement is satisfied if at least one pattern matches an actual pod condition. At most 20 elements are allowed."""
-
-class PodFailurePolicyRulePatchArgsDict(_TypedDict, total=False):
-    """PodFailurePolicyRule describes how a pod failure is handled when the requirements are met. One of onExitCodes and onPodConditions, but not both, can be used in each rule."""
-    action: _Input[_Literal['Count', 'FailIndex', 'FailJob', 'Ignore'] | str | None]
-    """Specifies the action taken on a pod failure when the requirements are satisfied. Possible values are:
-
-    - FailJob: indicates that the pod's job is marked as Failed and all
-      running pods are terminated.
-    - FailIndex: indicates that the pod's index is marked as Failed and will
-      not be restarted.
-    - Ignore: indicates that the counter towards the .backoffLimit is not
-      incremented and a replacement pod is created.
-    - Count: indicates that the pod is handled in the default way - the
-      counter towards the .backoffLimit is incremented.
-    Additional values are considered to be added in the future. Clients should react to an unknown action by skipping the rule."""
-    on_exit_codes: _InputObject[PodFailurePolicyOnExitCodesRequirementPatchArgsDict, PodFailurePolicyOnExitCodesRequirementPatchArgs | PodFailurePolicyOnExitCodesRequirementArgs] | None
-    """Represents the requirement on the container exit codes."""
-    on_pod_conditions: _InputList[_InputObject[PodFailurePolicyOnPodConditionsPatternPatchArgsDict, PodFailurePolicyOnPodConditionsPatternPatchArgs | PodFailurePolicyOnPodConditionsPatternArgs]] | None
-    """Represents the requirement on the pod conditions. The requirement is represented as a list of pod condition patterns. The requirement is satisfied if at least one pattern matches an actual pod condition. At most 20 elements are allowed."""
-
-class SuccessPolicyArgs(_Args):
-    """SuccessPolicy describes when a Job can be declared as succeeded based on the success of some indexes."""
-    def __init__(self, *, rules: _InputList[_InputObject[SuccessPolicyRuleArgsDict, SuccessPolicyRuleArgs]]) -> None:
-        """SuccessPolicy describes when a Job can be declared as succeeded based on the success of some indexes.
-
-        :param rules: rules represents the list of alternative rules for the declaring the Jobs as successful before `.status.succeeded >= .spec.completions`. Once any of the rules are met, the "SuccessCriteriaMet" condition is added, and the lingering pods are removed. The terminal state for such a Job has the "Complete" condition. Additionally, these rules are evaluated in order; Once the Job meets one of the rules, other rules are ignored. At most 20 elements are allowed."""
-    rules: _InputList[_InputObject[SuccessPolicyRuleArgsDict, SuccessPolicyRuleArgs]]
-    """rules represents the list of alternative rules for the declaring the Jobs as successful before `.status.succeeded >= .spec.completions`. Once any of the rules are met, the "SuccessCriteriaMet" condition is added, and the lingering pods are removed. The terminal state for such a Job has the "Complete" condition. Additionally, these rules are evaluated in order; Once the Job meets one of the rules, other rules are ignored. At most 20 elements are allowed."""
-
-class SuccessPolicyArgsDict(_TypedDict, total=False):
-    """SuccessPolicy describes when a Job can be declared as succeeded based on the success of some indexes."""
-    rules: _Required[_InputList[_InputObject[SuccessPolicyRuleArgsDict, SuccessPolicyRuleArgs]]]
-    """rules represents the list of alternative rules for the declaring the Jobs as successful before `.status.succeeded >= .spec.completions`. Once any of the rules are met, the "SuccessCriteriaMet" condition is added, and the lingering pods are removed. The terminal state for such a Job has the "Complete" condition. Additionally, these rules are evaluated in order; Once the Job meets one of the rules, other rules are ignored. At most 20 elements are allowed."""
-
-class SuccessPolicyPatchArgs(_Args):
-    """SuccessPolicy describes when a Job can be declared as succeeded based on the success of some indexes."""
-    def __init__(self, *, rules: _InputList[_InputObject[SuccessPolicyRulePatchArgsDict, SuccessPolicyRulePatchArgs | SuccessPolicyRuleArgs]] | None = None) -> None:
-        """SuccessPolicy describes when a Job can be declared as succeeded based on the success of some indexes.
-
-        :param rules: rules represents the list of alternative rules for the declaring the Jobs as successful before `.status.succeeded >= .spec.completions`. Once any of the rules are met, the "SuccessCriteriaMet" condition is added, and the lingering pods are removed. The terminal state for such a Job has the "Complete" condition. Additionally, these rules are evaluated in order; Once the Job meets one of the rules, other rules are ignored. At most 20 elements are allowed."""
-    rules: _InputList[_InputObject[SuccessPolicyRulePatchArgsDict, SuccessPolicyRulePatchArgs | SuccessPolicyRuleArgs]] | None
-    """rules represents the list of alternative rules for the declaring the Jobs as successful before `.status.succeeded >= .spec.completions`. Once any of the rules are met, the "SuccessCriteriaMet" condition is added, and the lingering pods are removed. The terminal state for such a Job has the "Complete" condition. Additionally, these rules are evaluated in order; Once the Job meets one of the rules, other rules are ignored. At most 20 elements are allowed."""
-
-class SuccessPolicyPatchArgsDict(_TypedDict, total=False):
-    """SuccessPolicy describes when a Job can be declared as succeeded based on the success of some indexes."""
-    rules: _InputList[_InputObject[SuccessPolicyRulePatchArgsDict, SuccessPolicyRulePatchArgs | SuccessPolicyRuleArgs]] | None
-    """rules represents the list of alternative rules for the declaring the Jobs as successful before `.status.succeeded >= .spec.completions`. Once any of the rules are met, the "SuccessCriteriaMet" condition is added, and the lingering pods are removed. The terminal state for such a Job has the "Complete" condition. Additionally, these rules are evaluated in order; Once the Job meets one of the rules, other rules are ignored. At most 20 elements are allowed."""
-
-class SuccessPolicyRuleArgs(_Args):
-    """SuccessPolicyRule describes rule for declaring a Job as succeeded. Each rule must have at least one of the "succeededIndexes" or "succeededCount" specified."""
-    def __init__(self, *, succeeded_count: _Input[int | None] = None, succeeded_indexes: _Input[str | None] = None) -> None:
-        """SuccessPolicyRule describes rule for declaring a Job as succeeded. Each rule must have at least one of the "succeededIndexes" or "succeededCount" specified.
-
-        :param succeeded_count: succeededCount specifies the minimal required size of the actual set of the succeeded indexes for the Job. When succeededCount is used along with succeededIndexes, the check is constrained only to the set of indexes specified by succeededIndexes. For example, given that succeededIndexes is "1-4", succeededCount is "3", and completed indexes are "1", "3", and "5", the Job isn't declared as succeeded because only "1" and "3" indexes are considered in that rules. When this field is null, this doesn't default to any value and is never evaluated at any time. When specified it needs to be a positive integer.
-        :param succeeded_indexes: succeededIndexes specifies the set of indexes which need to be contained in the actual set of the succeeded indexes for the Job. The list of indexes must be within 0 to ".spec.completions-1" and must not contain duplicates. At least one element is required. The indexes are represented as intervals separated by commas. The intervals can be a decimal integer or a pair of decimal integers separated by a hyphen. The number are listed in represented by the first and last element of the series, separated by a hyphen. For example, if the completed indexes are 1, 3, 4, 5 and 7, they are represented as "1,3-5,7". When this field is null, this field doesn't default to any value and is never evaluated at any time."""
-    succeeded_count: _Input[int | None]
-    """succeededCount specifies the minimal required size of the actual set of the succeeded indexes for the Job. When succeededCount is used along with succeededIndexes, the check is constrained only to the set of indexes specified by succeededIndexes. For example, given that succeededIndexes is "1-4", succeededCount is "3", and completed indexes are "1", "3", and "5", the Job isn't declared as succeeded because only "1" and "3" indexes are considered in that rules. When this field is null, this doesn't default to any value and is never evaluated at any time. When specified it needs to be a positive integer."""
-    succeeded_indexes: _Input[str | None]
-    """succeededIndexes specifies the set of indexes which need to be contained in the actual set of the succeeded indexes for the Job. The list of indexes must be within 0 to ".spec.completions-1" and must not contain duplicates. At least one element is required. The indexes are represented as intervals separated by commas. The intervals can be a decimal integer or a pair of decimal integers separated by a hyphen. The number are listed in represented by the first and last element of the series, separated by a hyphen. For example, if the completed indexes are 1, 3, 4, 5 and 7, they are represented as "1,3-5,7". When this field is null, this field doesn't default to any value and is never evaluated at any time."""
-
-class SuccessPolicyRuleArgsDict(_TypedDict, total=False):
-    """SuccessPolicyRule describes rule for declaring a Job as succeeded. Each rule must have at least one of the "succeededIndexes" or "succeededCount" specified."""
-    succeeded_count: _Input[int | None]
-    """succeededCount specifies the minimal required size of the actual set of the succeeded indexes for the Job. When succeededCount is used along with succeededIndexes, the check is constrained only to the set of indexes specified by succeededIndexes. For example, given that succeededIndexes is "1-4", succeededCount is "3", and completed indexes are "1", "3", and "5", the Job isn't declared as succeeded because only "1" and "3" indexes are considered in that rules. When this field is null, this doesn't default to any value and is never evaluated at any time. When specified it needs to be a positive integer."""
-    succeeded_indexes: _Input[str | None]
-    """succeededIndexes specifies the set of indexes which need to be contained in the actual set of the succeeded indexes for the Job. The list of indexes must be within 0 to ".spec.completions-1" and must not contain duplicates. At least one element is required. The indexes are represented as intervals separated by commas. The intervals can be a decimal integer or a pair of decimal integers separated by a hyphen. The number are listed in represented by the first and last element of the series, separated by a hyphen. For example, if the completed indexes are 1, 3, 4, 5 and 7, they are represented as "1,3-5,7". When this field is null, this field doesn't default to any value and is never evaluated at any time."""
-
-class SuccessPolicyRulePatchArgs(_Args):
-    """SuccessPolicyRule describes rule for declaring a Job as succeeded. Each rule must have at least one of the "succeededIndexes" or "succeededCount" specified."""
-    def __init__(self, *, succeeded_count: _Input[int | None] = None, succeeded_indexes: _Input[str | None] = None) -> None:
-        """SuccessPolicyRule describes rule for declaring a Job as succeeded. Each rule must have at least one of the "succeededIndexes" or "succeededCount" specified.
-
-        :param succeeded_count: succeededCount specifies the minimal required size of the actual set of the succeeded indexes for the Job. When succeededCount is used along with succeededIndexes, the check is constrained only to the set of indexes specified by succeededIndexes. For example, given that succeededIndexes is "1-4", succeededCount is "3", and completed indexes are "1", "3", and "5", the Job isn't declared as succeeded because only "1" and "3" indexes are considered in that rules. When this field is null, this doesn't default to any value and is never evaluated at any time. When specified it needs to be a positive integer.
-        :param succeeded_indexes: succeededIndexes specifies the set of indexes which need to be contained in the actual set of the succeeded indexes for the Job. The list of indexes must be within 0 to ".spec.completions-1" and must not contain duplicates. At least one element is required. The indexes are represented as intervals separated by commas. The intervals can be a decimal integer or a pair of decimal integers separated by a hyphen. The number are listed in represented by the first and last element of the series, separated by a hyphen. For example, if the completed indexes are 1, 3, 4, 5 and 7, they are represented as "1,3-5,7". When this field is null, this field doesn't default to any value and is never evaluated at any time."""
-    succeeded_count: _Input[int | None]
-    """succeededCount specifies the minimal required size of the actual set of the succeeded indexes for the Job. When succeededCount is used along with succeededIndexes, the check is constrained only to the set of indexes specified by succeededIndexes. For example, given that succeededIndexes is "1-4", succeededCount is "3", and completed indexes are "1", "3", and "5", the Job isn't declared as succeeded because only "1" and "3" indexes are considered in that rules. When this field is null, this doesn't default to any value and is never evaluated at any time. When specified it needs to be a positive integer."""
-    succeeded_indexes: _Input[str | None]
-    """succeededIndexes specifies the set of indexes which need to be contained in the actual set of the succeeded indexes for the Job. The list of indexes must be within 0 to ".spec.completions-1" and must not contain duplicates. At least one element is required. The indexes are represented as intervals separated by commas. The intervals can be a decimal integer or a pair of decimal integers separated by a hyphen. The number are listed in represented by the first and last element of the series, separated by a hyphen. For example, if the completed indexes are 1, 3, 4, 5 and 7, they are represented as "1,3-5,7". When this field is null, this field doesn't default to any value and is never evaluated at any time."""
-
-class SuccessPolicyRulePatchArgsDict(_TypedDict, total=False):
-    """SuccessPolicyRule describes rule for declaring a Job as succeeded. Each rule must have at least one of the "succeededIndexes" or "succeededCount" specified."""
-    succeeded_count: _Input[int | None]
-    """succeededCount specifies the minimal required size of the actual set of the succeeded indexes for the Job. When succeededCount is used along with succeededIndexes, the check is constrained only to the set of indexes specified by succeededIndexes. For example, given that succeededIndexes is "1-4", succeededCount is "3", and completed indexes are "1", "3", and "5", the Job isn't declared as succeeded because only "1" and "3" indexes are considered in that rules. When this field is null, this doesn't default to any value and is never evaluated at any time. When specified it needs to be a positive integer."""
-    succeeded_indexes: _Input[str | None]
-    """succeededIndexes specifies the set of indexes which need to be contained in the actual set of the succeeded indexes for the Job. The list of indexes must be within 0 to ".spec.completions-1" and must not contain duplicates. At least one element is required. The indexes are represented as intervals separated by commas. The intervals can be a decimal integer or a pair of decimal integers separated by a hyphen. The number are listed in represented by the first and last element of the series, separated by a hyphen. For example, if the completed indexes are 1, 3, 4, 5 and 7, they are represented as "1,3-5,7". When this field is null, this field doesn't default to any value and is never evaluated at any time."""
-
-class UncountedTerminatedPodsArgs(_Args):
-    """UncountedTerminatedPods holds UIDs of Pods that have terminated but haven't been accounted in Job status counters."""
-    def __init__(self, *, failed: _Input[_Sequence[_Input[str]] | None] = None, succeeded: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """UncountedTerminatedPods holds UIDs of Pods that have terminated but haven't been accounted in Job status counters.
-
-        :param failed: failed holds UIDs of failed Pods.
-        :param succeeded: succeeded holds UIDs of succeeded Pods."""
-    failed: _Input[_Sequence[_Input[str]] | None]
-    """failed holds UIDs of failed Pods."""
-    succeeded: _Input[_Sequence[_Input[str]] | None]
-    """succeeded holds UIDs of succeeded Pods."""
-
-class UncountedTerminatedPodsArgsDict(_TypedDict, total=False):
-    """UncountedTerminatedPods holds UIDs of Pods that have terminated but haven't been accounted in Job status counters."""
-    failed: _Input[_Sequence[_Input[str]] | None]
-    """failed holds UIDs of failed Pods."""
-    succeeded: _Input[_Sequence[_Input[str]] | None]
-    """succeeded holds UIDs of succeeded Pods."""

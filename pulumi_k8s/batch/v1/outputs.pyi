@@ -10,64 +10,6 @@ from typing import Any as _Any
 from typing import Final as _Final
 from typing import Literal as _Literal
 
-class CronJob(_OutputObject):
-    """CronJob represents the configuration of a single cron job."""
-    def __init__(self, *, spec: CronJobSpec, api_version: _Literal['batch/v1'] | None = None, kind: _Literal['CronJob'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: CronJobStatus | None = None) -> None: ...
-    spec: _Final[CronJobSpec]
-    """Specification of the desired behavior of a cron job, including the schedule. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Final[_Literal['batch/v1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['CronJob'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _Final[CronJobStatus | None]
-    """Current status of a cron job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class CronJobSpec(_OutputObject):
-    """CronJobSpec describes how the job execution will look like and when it will actually run."""
-    def __init__(self, *, job_template: JobTemplateSpec, schedule: str, concurrency_policy: str | None = None, failed_jobs_history_limit: int | None = None, starting_deadline_seconds: int | None = None, successful_jobs_history_limit: int | None = None, suspend: bool | None = None, time_zone: str | None = None) -> None: ...
-    job_template: _Final[JobTemplateSpec]
-    """Specifies the job that will be created when executing a CronJob."""
-    schedule: _Final[str]
-    """The schedule in Cron format, see https://en.wikipedia.org/wiki/Cron."""
-    concurrency_policy: _Final[str | None]
-    """Specifies how to treat concurrent executions of a Job. Valid values are:
-
-    - "Allow" (default): allows CronJobs to run concurrently; - "Forbid": forbids concurrent runs, skipping next run if previous run hasn't finished yet; - "Replace": cancels currently running job and replaces it with a new one"""
-    failed_jobs_history_limit: _Final[int | None]
-    """The number of failed finished jobs to retain. Value must be non-negative integer. Defaults to 1."""
-    starting_deadline_seconds: _Final[int | None]
-    """Optional deadline in seconds for starting the job if it misses scheduled time for any reason.  Missed jobs executions will be counted as failed ones."""
-    successful_jobs_history_limit: _Final[int | None]
-    """The number of successful finished jobs to retain. Value must be non-negative integer. Defaults to 3."""
-    suspend: _Final[bool | None]
-    """This flag tells the controller to suspend subsequent executions, it does not apply to already started executions.  Defaults to false."""
-    time_zone: _Final[str | None]
-    """The time zone name for the given schedule, see https://en.wikipedia.org/wiki/List_of_tz_database_time_zones. If not specified, this will default to the time zone of the kube-controller-manager process. The set of valid time zone names and the time zone offset is loaded from the system-wide time zone database by the API server during CronJob validation and the controller manager during execution. If no system-wide time zone database can be found a bundled version of the database is used instead. If the time zone name becomes invalid during the lifetime of a CronJob or due to a change in host configuration, the controller will stop creating new new Jobs and will create a system event with the reason UnknownTimeZone. More information can be found in https://kubernetes.io/docs/concepts/workloads/controllers/cron-jobs/#time-zones"""
-
-class CronJobSpecPatch(_OutputObject):
-    """CronJobSpec describes how the job execution will look like and when it will actually run."""
-    def __init__(self, *, concurrency_policy: str | None = None, failed_jobs_history_limit: int | None = None, job_template: JobTemplateSpecPatch | None = None, schedule: str | None = None, starting_deadline_seconds: int | None = None, successful_jobs_history_limit: int | None = None, suspend: bool | None = None, time_zone: str | None = None) -> None: ...
-    concurrency_policy: _Final[str | None]
-    """Specifies how to treat concurrent executions of a Job. Valid values are:
-
-    - "Allow" (default): allows CronJobs to run concurrently; - "Forbid": forbids concurrent runs, skipping next run if previous run hasn't finished yet; - "Replace": cancels currently running job and replaces it with a new one"""
-    failed_jobs_history_limit: _Final[int | None]
-    """The number of failed finished jobs to retain. Value must be non-negative integer. Defaults to 1."""
-    job_template: _Final[JobTemplateSpecPatch | None]
-    """Specifies the job that will be created when executing a CronJob."""
-    schedule: _Final[str | None]
-    """The schedule in Cron format, see https://en.wikipedia.org/wiki/Cron."""
-    starting_deadline_seconds: _Final[int | None]
-    """Optional deadline in seconds for starting the job if it misses scheduled time for any reason.  Missed jobs executions will be counted as failed ones."""
-    successful_jobs_history_limit: _Final[int | None]
-    """The number of successful finished jobs to retain. Value must be non-negative integer. Defaults to 3."""
-    suspend: _Final[bool | None]
-    """This flag tells the controller to suspend subsequent executions, it does not apply to already started executions.  Defaults to false."""
-    time_zone: _Final[str | None]
-    """The time zone name for the given schedule, see https://en.wikipedia.org/wiki/List_of_tz_database_time_zones. If not specified, this will default to the time zone of the kube-controller-manager process. The set of valid time zone names and the time zone offset is loaded from the system-wide time zone database by the API server during CronJob validation and the controller manager during execution. If no system-wide time zone database can be found a bundled version of the database is used instead. If the time zone name becomes invalid during the lifetime of a CronJob or due to a change in host configuration, the controller will stop creating new new Jobs and will create a system event with the reason UnknownTimeZone. More information can be found in https://kubernetes.io/docs/concepts/workloads/controllers/cron-jobs/#time-zones"""
-
 class CronJobStatus(_OutputObject):
     """CronJobStatus represents the current state of a cron job."""
     def __init__(self, *, active: _Sequence[_Core_V1_Outputs.ObjectReference] | None = None, last_schedule_time: str | None = None, last_successful_time: str | None = None) -> None: ...
@@ -88,51 +30,33 @@ class CronJobStatusPatch(_OutputObject):
     last_successful_time: _Final[str | None]
     """Information when was the last time the job successfully completed."""
 
-class Job(_OutputObject):
-    """Job represents the configuration of a single job."""
-    def __init__(self, *, api_version: _Literal['batch/v1'] | None = None, kind: _Literal['Job'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: JobSpec | None = None, status: JobStatus | None = None) -> None: ...
-    api_version: _Final[_Literal['batch/v1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['Job'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[JobSpec | None]
-    """Specification of the desired behavior of a job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _Final[JobStatus | None]
-    """Current status of a job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+class SuccessPolicyRule(_OutputObject):
+    """SuccessPolicyRule describes rule for declaring a Job as succeeded. Each rule must have at least one of the "succeededIndexes" or "succeededCount" specified."""
+    def __init__(self, *, succeeded_count: int | None = None, succeeded_indexes: str | None = None) -> None: ...
+    succeeded_count: _Final[int | None]
+    """succeededCount specifies the minimal required size of the actual set of the succeeded indexes for the Job. When succeededCount is used along with succeededIndexes, the check is constrained only to the set of indexes specified by succeededIndexes. For example, given that succeededIndexes is "1-4", succeededCount is "3", and completed indexes are "1", "3", and "5", the Job isn't declared as succeeded because only "1" and "3" indexes are considered in that rules. When this field is null, this doesn't default to any value and is never evaluated at any time. When specified it needs to be a positive integer."""
+    succeeded_indexes: _Final[str | None]
+    """succeededIndexes specifies the set of indexes which need to be contained in the actual set of the succeeded indexes for the Job. The list of indexes must be within 0 to ".spec.completions-1" and must not contain duplicates. At least one element is required. The indexes are represented as intervals separated by commas. The intervals can be a decimal integer or a pair of decimal integers separated by a hyphen. The number are listed in represented by the first and last element of the series, separated by a hyphen. For example, if the completed indexes are 1, 3, 4, 5 and 7, they are represented as "1,3-5,7". When this field is null, this field doesn't default to any value and is never evaluated at any time."""
 
-class JobCondition(_OutputObject):
-    """JobCondition describes current state of a job."""
-    def __init__(self, *, status: str, type: str, last_probe_time: str | None = None, last_transition_time: str | None = None, message: str | None = None, reason: str | None = None) -> None: ...
-    status: _Final[str]
-    """Status of the condition, one of True, False, Unknown."""
-    type: _Final[str]
-    """Type of job condition, Complete or Failed."""
-    last_probe_time: _Final[str | None]
-    """Last time the condition was checked."""
-    last_transition_time: _Final[str | None]
-    """Last time the condition transit from one status to another."""
-    message: _Final[str | None]
-    """Human readable message indicating details about last transition."""
-    reason: _Final[str | None]
-    """(brief) reason for the condition's last transition."""
+class SuccessPolicyRulePatch(_OutputObject):
+    """SuccessPolicyRule describes rule for declaring a Job as succeeded. Each rule must have at least one of the "succeededIndexes" or "succeededCount" specified."""
+    def __init__(self, *, succeeded_count: int | None = None, succeeded_indexes: str | None = None) -> None: ...
+    succeeded_count: _Final[int | None]
+    """succeededCount specifies the minimal required size of the actual set of the succeeded indexes for the Job. When succeededCount is used along with succeededIndexes, the check is constrained only to the set of indexes specified by succeededIndexes. For example, given that succeededIndexes is "1-4", succeededCount is "3", and completed indexes are "1", "3", and "5", the Job isn't declared as succeeded because only "1" and "3" indexes are considered in that rules. When this field is null, this doesn't default to any value and is never evaluated at any time. When specified it needs to be a positive integer."""
+    succeeded_indexes: _Final[str | None]
+    """succeededIndexes specifies the set of indexes which need to be contained in the actual set of the succeeded indexes for the Job. The list of indexes must be within 0 to ".spec.completions-1" and must not contain duplicates. At least one element is required. The indexes are represented as intervals separated by commas. The intervals can be a decimal integer or a pair of decimal integers separated by a hyphen. The number are listed in represented by the first and last element of the series, separated by a hyphen. For example, if the completed indexes are 1, 3, 4, 5 and 7, they are represented as "1,3-5,7". When this field is null, this field doesn't default to any value and is never evaluated at any time."""
 
-class JobConditionPatch(_OutputObject):
-    """JobCondition describes current state of a job."""
-    def __init__(self, *, last_probe_time: str | None = None, last_transition_time: str | None = None, message: str | None = None, reason: str | None = None, status: str | None = None, type: str | None = None) -> None: ...
-    last_probe_time: _Final[str | None]
-    """Last time the condition was checked."""
-    last_transition_time: _Final[str | None]
-    """Last time the condition transit from one status to another."""
-    message: _Final[str | None]
-    """Human readable message indicating details about last transition."""
-    reason: _Final[str | None]
-    """(brief) reason for the condition's last transition."""
-    status: _Final[str | None]
-    """Status of the condition, one of True, False, Unknown."""
-    type: _Final[str | None]
-    """Type of job condition, Complete or Failed."""
+class SuccessPolicy(_OutputObject):
+    """SuccessPolicy describes when a Job can be declared as succeeded based on the success of some indexes."""
+    def __init__(self, *, rules: _Sequence[SuccessPolicyRule]) -> None: ...
+    rules: _Final[_Sequence[SuccessPolicyRule]]
+    """rules represents the list of alternative rules for the declaring the Jobs as successful before `.status.succeeded >= .spec.completions`. Once any of the rules are met, the "SuccessCriteriaMet" condition is added, and the lingering pods are removed. The terminal state for such a Job has the "Complete" condition. Additionally, these rules are evaluated in order; Once the Job meets one of the rules, other rules are ignored. At most 20 elements are allowed."""
+
+class SuccessPolicyPatch(_OutputObject):
+    """SuccessPolicy describes when a Job can be declared as succeeded based on the success of some indexes."""
+    def __init__(self, *, rules: _Sequence[SuccessPolicyRulePatch] | None = None) -> None: ...
+    rules: _Final[_Sequence[SuccessPolicyRulePatch] | None]
+    """rules represents the list of alternative rules for the declaring the Jobs as successful before `.status.succeeded >= .spec.completions`. Once any of the rules are met, the "SuccessCriteriaMet" condition is added, and the lingering pods are removed. The terminal state for such a Job has the "Complete" condition. Additionally, these rules are evaluated in order; Once the Job meets one of the rules, other rules are ignored. At most 20 elements are allowed."""
 
 class JobSchedulingConfiguration(_OutputObject):
     """JobSchedulingConfiguration composes the reusable workload-aware scheduling building blocks."""
@@ -157,6 +81,110 @@ class JobSchedulingConfigurationPatch(_OutputObject):
     """SchedulingConstraints defines scheduling constraints (e.g. topology) for the Job's pods. This field is immutable after creation."""
     scheduling_policy: _Final[_Scheduling_V1Alpha3_Outputs.WorkloadPodGroupSchedulingPolicyPatch | None]
     """SchedulingPolicy defines the scheduling policy for this Job. Exactly one of Basic or Gang must be set. This field is immutable after creation: the policy may not be added or removed. The policy variant (basic/gang) is frozen by hand-written validation; only schedulingPolicy.gang.minCount may be changed."""
+
+class PodFailurePolicyOnPodConditionsPattern(_OutputObject):
+    """PodFailurePolicyOnPodConditionsPattern describes a pattern for matching an actual pod condition type."""
+    def __init__(self, *, type: str, status: str | None = None) -> None: ...
+    type: _Final[str]
+    """Specifies the required Pod condition type. To match a pod condition it is required that specified type equals the pod condition type."""
+    status: _Final[str | None]
+    """Specifies the required Pod condition status. To match a pod condition it is required that the specified status equals the pod condition status. Defaults to True."""
+
+class PodFailurePolicyOnPodConditionsPatternPatch(_OutputObject):
+    """PodFailurePolicyOnPodConditionsPattern describes a pattern for matching an actual pod condition type."""
+    def __init__(self, *, status: str | None = None, type: str | None = None) -> None: ...
+    status: _Final[str | None]
+    """Specifies the required Pod condition status. To match a pod condition it is required that the specified status equals the pod condition status. Defaults to True."""
+    type: _Final[str | None]
+    """Specifies the required Pod condition type. To match a pod condition it is required that specified type equals the pod condition type."""
+
+class PodFailurePolicyOnExitCodesRequirement(_OutputObject):
+    """PodFailurePolicyOnExitCodesRequirement describes the requirement for handling a failed pod based on its container exit codes. In particular, it lookups the .state.terminated.exitCode for each app container and init container status, represented by the .status.containerStatuses and .status.initContainerStatuses fields in the Pod status, respectively. Containers completed with success (exit code 0) are excluded from the requirement check."""
+    def __init__(self, *, operator: str, values: _Sequence[int], container_name: str | None = None) -> None: ...
+    operator: _Final[str]
+    """Represents the relationship between the container exit code(s) and the specified values. Containers completed with success (exit code 0) are excluded from the requirement check. Possible values are:
+
+    - In: the requirement is satisfied if at least one container exit code
+      (might be multiple if there are multiple containers not restricted
+      by the 'containerName' field) is in the set of specified values.
+    - NotIn: the requirement is satisfied if at least one container exit code
+      (might be multiple if there are multiple containers not restricted
+      by the 'containerName' field) is not in the set of specified values.
+    Additional values are considered to be added in the future. Clients should react to an unknown operator by assuming the requirement is not satisfied."""
+    values: _Final[_Sequence[int]]  # type: ignore[assignment, misc, unused-ignore]
+    """Specifies the set of values. Each returned container exit code (might be multiple in case of multiple containers) is checked against this set of values with respect to the operator. The list of values must be ordered and must not contain duplicates. Value '0' cannot be used for the In operator. At least one element is required. At most 255 elements are allowed."""
+    container_name: _Final[str | None]
+    """Restricts the check for exit codes to the container with the specified name. When null, the rule applies to all containers. When specified, it should match one the container or initContainer names in the pod template."""
+
+class PodFailurePolicyOnExitCodesRequirementPatch(_OutputObject):
+    """PodFailurePolicyOnExitCodesRequirement describes the requirement for handling a failed pod based on its container exit codes. In particular, it lookups the .state.terminated.exitCode for each app container and init container status, represented by the .status.containerStatuses and .status.initContainerStatuses fields in the Pod status, respectively. Containers completed with success (exit code 0) are excluded from the requirement check."""
+    def __init__(self, *, container_name: str | None = None, operator: str | None = None, values: _Sequence[int] | None = None) -> None: ...
+    container_name: _Final[str | None]
+    """Restricts the check for exit codes to the container with the specified name. When null, the rule applies to all containers. When specified, it should match one the container or initContainer names in the pod template."""
+    operator: _Final[str | None]
+    """Represents the relationship between the container exit code(s) and the specified values. Containers completed with success (exit code 0) are excluded from the requirement check. Possible values are:
+
+    - In: the requirement is satisfied if at least one container exit code
+      (might be multiple if there are multiple containers not restricted
+      by the 'containerName' field) is in the set of specified values.
+    - NotIn: the requirement is satisfied if at least one container exit code
+      (might be multiple if there are multiple containers not restricted
+      by the 'containerName' field) is not in the set of specified values.
+    Additional values are considered to be added in the future. Clients should react to an unknown operator by assuming the requirement is not satisfied."""
+    values: _Final[_Sequence[int] | None]  # type: ignore[assignment, misc, unused-ignore]
+    """Specifies the set of values. Each returned container exit code (might be multiple in case of multiple containers) is checked against this set of values with respect to the operator. The list of values must be ordered and must not contain duplicates. Value '0' cannot be used for the In operator. At least one element is required. At most 255 elements are allowed."""
+
+class PodFailurePolicyRule(_OutputObject):
+    """PodFailurePolicyRule describes how a pod failure is handled when the requirements are met. One of onExitCodes and onPodConditions, but not both, can be used in each rule."""
+    def __init__(self, *, action: str, on_exit_codes: PodFailurePolicyOnExitCodesRequirement | None = None, on_pod_conditions: _Sequence[PodFailurePolicyOnPodConditionsPattern] | None = None) -> None: ...
+    action: _Final[str]
+    """Specifies the action taken on a pod failure when the requirements are satisfied. Possible values are:
+
+    - FailJob: indicates that the pod's job is marked as Failed and all
+      running pods are terminated.
+    - FailIndex: indicates that the pod's index is marked as Failed and will
+      not be restarted.
+    - Ignore: indicates that the counter towards the .backoffLimit is not
+      incremented and a replacement pod is created.
+    - Count: indicates that the pod is handled in the default way - the
+      counter towards the .backoffLimit is incremented.
+    Additional values are considered to be added in the future. Clients should react to an unknown action by skipping the rule."""
+    on_exit_codes: _Final[PodFailurePolicyOnExitCodesRequirement | None]
+    """Represents the requirement on the container exit codes."""
+    on_pod_conditions: _Final[_Sequence[PodFailurePolicyOnPodConditionsPattern] | None]
+    """Represents the requirement on the pod conditions. The requirement is represented as a list of pod condition patterns. The requirement is satisfied if at least one pattern matches an actual pod condition. At most 20 elements are allowed."""
+
+class PodFailurePolicyRulePatch(_OutputObject):
+    """PodFailurePolicyRule describes how a pod failure is handled when the requirements are met. One of onExitCodes and onPodConditions, but not both, can be used in each rule."""
+    def __init__(self, *, action: str | None = None, on_exit_codes: PodFailurePolicyOnExitCodesRequirementPatch | None = None, on_pod_conditions: _Sequence[PodFailurePolicyOnPodConditionsPatternPatch] | None = None) -> None: ...
+    action: _Final[str | None]
+    """Specifies the action taken on a pod failure when the requirements are satisfied. Possible values are:
+
+    - FailJob: indicates that the pod's job is marked as Failed and all
+      running pods are terminated.
+    - FailIndex: indicates that the pod's index is marked as Failed and will
+      not be restarted.
+    - Ignore: indicates that the counter towards the .backoffLimit is not
+      incremented and a replacement pod is created.
+    - Count: indicates that the pod is handled in the default way - the
+      counter towards the .backoffLimit is incremented.
+    Additional values are considered to be added in the future. Clients should react to an unknown action by skipping the rule."""
+    on_exit_codes: _Final[PodFailurePolicyOnExitCodesRequirementPatch | None]
+    """Represents the requirement on the container exit codes."""
+    on_pod_conditions: _Final[_Sequence[PodFailurePolicyOnPodConditionsPatternPatch] | None]
+    """Represents the requirement on the pod conditions. The requirement is represented as a list of pod condition patterns. The requirement is satisfied if at least one pattern matches an actual pod condition. At most 20 elements are allowed."""
+
+class PodFailurePolicy(_OutputObject):
+    """PodFailurePolicy describes how failed pods influence the backoffLimit."""
+    def __init__(self, *, rules: _Sequence[PodFailurePolicyRule]) -> None: ...
+    rules: _Final[_Sequence[PodFailurePolicyRule]]
+    """A list of pod failure policy rules. The rules are evaluated in order. Once a rule matches a Pod failure, the remaining of the rules are ignored. When no rule matches the Pod failure, the default handling applies - the counter of pod failures is incremented and it is checked against the backoffLimit. At most 20 elements are allowed."""
+
+class PodFailurePolicyPatch(_OutputObject):
+    """PodFailurePolicy describes how failed pods influence the backoffLimit."""
+    def __init__(self, *, rules: _Sequence[PodFailurePolicyRulePatch] | None = None) -> None: ...
+    rules: _Final[_Sequence[PodFailurePolicyRulePatch] | None]
+    """A list of pod failure policy rules. The rules are evaluated in order. Once a rule matches a Pod failure, the remaining of the rules are ignored. When no rule matches the Pod failure, the default handling applies - the counter of pod failures is incremented and it is checked against the backoffLimit. At most 20 elements are allowed."""
 
 class JobSpec(_OutputObject):
     """JobSpec describes how the job execution will look like."""
@@ -256,6 +284,128 @@ class JobSpecPatch(_OutputObject):
     ttl_seconds_after_finished: _Final[int | None]
     """ttlSecondsAfterFinished limits the lifetime of a Job that has finished execution (either Complete or Failed). If this field is set, ttlSecondsAfterFinished after the Job finishes, it is eligible to be automatically deleted. When the Job is being deleted, its lifecycle guarantees (e.g. finalizers) will be honored. If this field is unset, the Job won't be automatically deleted. If this field is set to zero, the Job becomes eligible to be deleted immediately after it finishes."""
 
+class JobTemplateSpec(_OutputObject):
+    """JobTemplateSpec describes the data a Job should have when created from a template"""
+    def __init__(self, *, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: JobSpec | None = None) -> None: ...
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """Standard object's metadata of the jobs created from this template. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _Final[JobSpec | None]
+    """Specification of the desired behavior of the job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+
+class JobTemplateSpecPatch(_OutputObject):
+    """JobTemplateSpec describes the data a Job should have when created from a template"""
+    def __init__(self, *, metadata: _Meta_V1_Outputs.ObjectMetaPatch | None = None, spec: JobSpecPatch | None = None) -> None: ...
+    metadata: _Final[_Meta_V1_Outputs.ObjectMetaPatch | None]
+    """Standard object's metadata of the jobs created from this template. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _Final[JobSpecPatch | None]
+    """Specification of the desired behavior of the job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+
+class CronJobSpec(_OutputObject):
+    """CronJobSpec describes how the job execution will look like and when it will actually run."""
+    def __init__(self, *, job_template: JobTemplateSpec, schedule: str, concurrency_policy: str | None = None, failed_jobs_history_limit: int | None = None, starting_deadline_seconds: int | None = None, successful_jobs_history_limit: int | None = None, suspend: bool | None = None, time_zone: str | None = None) -> None: ...
+    job_template: _Final[JobTemplateSpec]
+    """Specifies the job that will be created when executing a CronJob."""
+    schedule: _Final[str]
+    """The schedule in Cron format, see https://en.wikipedia.org/wiki/Cron."""
+    concurrency_policy: _Final[str | None]
+    """Specifies how to treat concurrent executions of a Job. Valid values are:
+
+    - "Allow" (default): allows CronJobs to run concurrently; - "Forbid": forbids concurrent runs, skipping next run if previous run hasn't finished yet; - "Replace": cancels currently running job and replaces it with a new one"""
+    failed_jobs_history_limit: _Final[int | None]
+    """The number of failed finished jobs to retain. Value must be non-negative integer. Defaults to 1."""
+    starting_deadline_seconds: _Final[int | None]
+    """Optional deadline in seconds for starting the job if it misses scheduled time for any reason.  Missed jobs executions will be counted as failed ones."""
+    successful_jobs_history_limit: _Final[int | None]
+    """The number of successful finished jobs to retain. Value must be non-negative integer. Defaults to 3."""
+    suspend: _Final[bool | None]
+    """This flag tells the controller to suspend subsequent executions, it does not apply to already started executions.  Defaults to false."""
+    time_zone: _Final[str | None]
+    """The time zone name for the given schedule, see https://en.wikipedia.org/wiki/List_of_tz_database_time_zones. If not specified, this will default to the time zone of the kube-controller-manager process. The set of valid time zone names and the time zone offset is loaded from the system-wide time zone database by the API server during CronJob validation and the controller manager during execution. If no system-wide time zone database can be found a bundled version of the database is used instead. If the time zone name becomes invalid during the lifetime of a CronJob or due to a change in host configuration, the controller will stop creating new new Jobs and will create a system event with the reason UnknownTimeZone. More information can be found in https://kubernetes.io/docs/concepts/workloads/controllers/cron-jobs/#time-zones"""
+
+class CronJobSpecPatch(_OutputObject):
+    """CronJobSpec describes how the job execution will look like and when it will actually run."""
+    def __init__(self, *, concurrency_policy: str | None = None, failed_jobs_history_limit: int | None = None, job_template: JobTemplateSpecPatch | None = None, schedule: str | None = None, starting_deadline_seconds: int | None = None, successful_jobs_history_limit: int | None = None, suspend: bool | None = None, time_zone: str | None = None) -> None: ...
+    concurrency_policy: _Final[str | None]
+    """Specifies how to treat concurrent executions of a Job. Valid values are:
+
+    - "Allow" (default): allows CronJobs to run concurrently; - "Forbid": forbids concurrent runs, skipping next run if previous run hasn't finished yet; - "Replace": cancels currently running job and replaces it with a new one"""
+    failed_jobs_history_limit: _Final[int | None]
+    """The number of failed finished jobs to retain. Value must be non-negative integer. Defaults to 1."""
+    job_template: _Final[JobTemplateSpecPatch | None]
+    """Specifies the job that will be created when executing a CronJob."""
+    schedule: _Final[str | None]
+    """The schedule in Cron format, see https://en.wikipedia.org/wiki/Cron."""
+    starting_deadline_seconds: _Final[int | None]
+    """Optional deadline in seconds for starting the job if it misses scheduled time for any reason.  Missed jobs executions will be counted as failed ones."""
+    successful_jobs_history_limit: _Final[int | None]
+    """The number of successful finished jobs to retain. Value must be non-negative integer. Defaults to 3."""
+    suspend: _Final[bool | None]
+    """This flag tells the controller to suspend subsequent executions, it does not apply to already started executions.  Defaults to false."""
+    time_zone: _Final[str | None]
+    """The time zone name for the given schedule, see https://en.wikipedia.org/wiki/List_of_tz_database_time_zones. If not specified, this will default to the time zone of the kube-controller-manager process. The set of valid time zone names and the time zone offset is loaded from the system-wide time zone database by the API server during CronJob validation and the controller manager during execution. If no system-wide time zone database can be found a bundled version of the database is used instead. If the time zone name becomes invalid during the lifetime of a CronJob or due to a change in host configuration, the controller will stop creating new new Jobs and will create a system event with the reason UnknownTimeZone. More information can be found in https://kubernetes.io/docs/concepts/workloads/controllers/cron-jobs/#time-zones"""
+
+class CronJob(_OutputObject):
+    """CronJob represents the configuration of a single cron job."""
+    def __init__(self, *, spec: CronJobSpec, api_version: _Literal['batch/v1'] | None = None, kind: _Literal['CronJob'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: CronJobStatus | None = None) -> None: ...
+    spec: _Final[CronJobSpec]
+    """Specification of the desired behavior of a cron job, including the schedule. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    api_version: _Final[_Literal['batch/v1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['CronJob'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    status: _Final[CronJobStatus | None]
+    """Current status of a cron job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+
+class UncountedTerminatedPods(_OutputObject):
+    """UncountedTerminatedPods holds UIDs of Pods that have terminated but haven't been accounted in Job status counters."""
+    def __init__(self, *, failed: _Sequence[str] | None = None, succeeded: _Sequence[str] | None = None) -> None: ...
+    failed: _Final[_Sequence[str] | None]
+    """failed holds UIDs of failed Pods."""
+    succeeded: _Final[_Sequence[str] | None]
+    """succeeded holds UIDs of succeeded Pods."""
+
+class UncountedTerminatedPodsPatch(_OutputObject):
+    """UncountedTerminatedPods holds UIDs of Pods that have terminated but haven't been accounted in Job status counters."""
+    def __init__(self, *, failed: _Sequence[str] | None = None, succeeded: _Sequence[str] | None = None) -> None: ...
+    failed: _Final[_Sequence[str] | None]
+    """failed holds UIDs of failed Pods."""
+    succeeded: _Final[_Sequence[str] | None]
+    """succeeded holds UIDs of succeeded Pods."""
+
+class JobCondition(_OutputObject):
+    """JobCondition describes current state of a job."""
+    def __init__(self, *, status: str, type: str, last_probe_time: str | None = None, last_transition_time: str | None = None, message: str | None = None, reason: str | None = None) -> None: ...
+    status: _Final[str]
+    """Status of the condition, one of True, False, Unknown."""
+    type: _Final[str]
+    """Type of job condition, Complete or Failed."""
+    last_probe_time: _Final[str | None]
+    """Last time the condition was checked."""
+    last_transition_time: _Final[str | None]
+    """Last time the condition transit from one status to another."""
+    message: _Final[str | None]
+    """Human readable message indicating details about last transition."""
+    reason: _Final[str | None]
+    """(brief) reason for the condition's last transition."""
+
+class JobConditionPatch(_OutputObject):
+    """JobCondition describes current state of a job."""
+    def __init__(self, *, last_probe_time: str | None = None, last_transition_time: str | None = None, message: str | None = None, reason: str | None = None, status: str | None = None, type: str | None = None) -> None: ...
+    last_probe_time: _Final[str | None]
+    """Last time the condition was checked."""
+    last_transition_time: _Final[str | None]
+    """Last time the condition transit from one status to another."""
+    message: _Final[str | None]
+    """Human readable message indicating details about last transition."""
+    reason: _Final[str | None]
+    """(brief) reason for the condition's last transition."""
+    status: _Final[str | None]
+    """Status of the condition, one of True, False, Unknown."""
+    type: _Final[str | None]
+    """Type of job condition, Complete or Failed."""
+
 class JobStatus(_OutputObject):
     """JobStatus represents the current state of a Job."""
     def __init__(self, *, active: int | None = None, completed_indexes: str | None = None, completion_time: str | None = None, conditions: _Sequence[JobCondition] | None = None, failed: int | None = None, failed_indexes: str | None = None, ready: int | None = None, start_time: str | None = None, succeeded: int | None = None, terminating: int | None = None, uncounted_terminated_pods: UncountedTerminatedPods | None = None) -> None: ...
@@ -334,166 +484,16 @@ class JobStatusPatch(_OutputObject):
 
     Old jobs might not be tracked using this field, in which case the field remains null. The structure is empty for finished jobs."""
 
-class JobTemplateSpec(_OutputObject):
-    """JobTemplateSpec describes the data a Job should have when created from a template"""
-    def __init__(self, *, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: JobSpec | None = None) -> None: ...
+class Job(_OutputObject):
+    """Job represents the configuration of a single job."""
+    def __init__(self, *, api_version: _Literal['batch/v1'] | None = None, kind: _Literal['Job'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: JobSpec | None = None, status: JobStatus | None = None) -> None: ...
+    api_version: _Final[_Literal['batch/v1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['Job'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object's metadata of the jobs created from this template. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
     spec: _Final[JobSpec | None]
-    """Specification of the desired behavior of the job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class JobTemplateSpecPatch(_OutputObject):
-    """JobTemplateSpec describes the data a Job should have when created from a template"""
-    def __init__(self, *, metadata: _Meta_V1_Outputs.ObjectMetaPatch | None = None, spec: JobSpecPatch | None = None) -> None: ...
-    metadata: _Final[_Meta_V1_Outputs.ObjectMetaPatch | None]
-    """Standard object's metadata of the jobs created from this template. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[JobSpecPatch | None]
-    """Specification of the desired behavior of the job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class PodFailurePolicy(_OutputObject):
-    """PodFailurePolicy describes how failed pods influence the backoffLimit."""
-    def __init__(self, *, rules: _Sequence[PodFailurePolicyRule]) -> None: ...
-    rules: _Final[_Sequence[PodFailurePolicyRule]]
-    """A list of pod failure policy rules. The rules are evaluated in order. Once a rule matches a Pod failure, the remaining of the rules are ignored. When no rule matches the Pod failure, the default handling applies - the counter of pod failures is incremented and it is checked against the backoffLimit. At most 20 elements are allowed."""
-
-class PodFailurePolicyPatch(_OutputObject):
-    """PodFailurePolicy describes how failed pods influence the backoffLimit."""
-    def __init__(self, *, rules: _Sequence[PodFailurePolicyRulePatch] | None = None) -> None: ...
-    rules: _Final[_Sequence[PodFailurePolicyRulePatch] | None]
-    """A list of pod failure policy rules. The rules are evaluated in order. Once a rule matches a Pod failure, the remaining of the rules are ignored. When no rule matches the Pod failure, the default handling applies - the counter of pod failures is incremented and it is checked against the backoffLimit. At most 20 elements are allowed."""
-
-class PodFailurePolicyOnExitCodesRequirement(_OutputObject):
-    """PodFailurePolicyOnExitCodesRequirement describes the requirement for handling a failed pod based on its container exit codes. In particular, it lookups the .state.terminated.exitCode for each app container and init container status, represented by the .status.containerStatuses and .status.initContainerStatuses fields in the Pod status, respectively. Containers completed with success (exit code 0) are excluded from the requirement check."""
-    def __init__(self, *, operator: str, values: _Sequence[int], container_name: str | None = None) -> None: ...
-    operator: _Final[str]
-    """Represents the relationship between the container exit code(s) and the specified values. Containers completed with success (exit code 0) are excluded from the requirement check. Possible values are:
-
-    - In: the requirement is satisfied if at least one container exit code
-      (might be multiple if there are multiple containers not restricted
-      by the 'containerName' field) is in the set of specified values.
-    - NotIn: the requirement is satisfied if at least one container exit code
-      (might be multiple if there are multiple containers not restricted
-      by the 'containerName' field) is not in the set of specified values.
-    Additional values are considered to be added in the future. Clients should react to an unknown operator by assuming the requirement is not satisfied."""
-    values: _Final[_Sequence[int]]  # type: ignore[assignment, misc, unused-ignore]
-    """Specifies the set of values. Each returned container exit code (might be multiple in case of multiple containers) is checked against this set of values with respect to the operator. The list of values must be ordered and must not contain duplicates. Value '0' cannot be used for the In operator. At least one element is required. At most 255 elements are allowed."""
-    container_name: _Final[str | None]
-    """Restricts the check for exit codes to the container with the specified name. When null, the rule applies to all containers. When specified, it should match one the container or initContainer names in the pod template."""
-
-class PodFailurePolicyOnExitCodesRequirementPatch(_OutputObject):
-    """PodFailurePolicyOnExitCodesRequirement describes the requirement for handling a failed pod based on its container exit codes. In particular, it lookups the .state.terminated.exitCode for each app container and init container status, represented by the .status.containerStatuses and .status.initContainerStatuses fields in the Pod status, respectively. Containers completed with success (exit code 0) are excluded from the requirement check."""
-    def __init__(self, *, container_name: str | None = None, operator: str | None = None, values: _Sequence[int] | None = None) -> None: ...
-    container_name: _Final[str | None]
-    """Restricts the check for exit codes to the container with the specified name. When null, the rule applies to all containers. When specified, it should match one the container or initContainer names in the pod template."""
-    operator: _Final[str | None]
-    """Represents the relationship between the container exit code(s) and the specified values. Containers completed with success (exit code 0) are excluded from the requirement check. Possible values are:
-
-    - In: the requirement is satisfied if at least one container exit code
-      (might be multiple if there are multiple containers not restricted
-      by the 'containerName' field) is in the set of specified values.
-    - NotIn: the requirement is satisfied if at least one container exit code
-      (might be multiple if there are multiple containers not restricted
-      by the 'containerName' field) is not in the set of specified values.
-    Additional values are considered to be added in the future. Clients should react to an unknown operator by assuming the requirement is not satisfied."""
-    values: _Final[_Sequence[int] | None]  # type: ignore[assignment, misc, unused-ignore]
-    """Specifies the set of values. Each returned container exit code (might be multiple in case of multiple containers) is checked against this set of values with respect to the operator. The list of values must be ordered and must not contain duplicates. Value '0' cannot be used for the In operator. At least one element is required. At most 255 elements are allowed."""
-
-class PodFailurePolicyOnPodConditionsPattern(_OutputObject):
-    """PodFailurePolicyOnPodConditionsPattern describes a pattern for matching an actual pod condition type."""
-    def __init__(self, *, type: str, status: str | None = None) -> None: ...
-    type: _Final[str]
-    """Specifies the required Pod condition type. To match a pod condition it is required that specified type equals the pod condition type."""
-    status: _Final[str | None]
-    """Specifies the required Pod condition status. To match a pod condition it is required that the specified status equals the pod condition status. Defaults to True."""
-
-class PodFailurePolicyOnPodConditionsPatternPatch(_OutputObject):
-    """PodFailurePolicyOnPodConditionsPattern describes a pattern for matching an actual pod condition type."""
-    def __init__(self, *, status: str | None = None, type: str | None = None) -> None: ...
-    status: _Final[str | None]
-    """Specifies the required Pod condition status. To match a pod condition it is required that the specified status equals the pod condition status. Defaults to True."""
-    type: _Final[str | None]
-    """Specifies the required Pod condition type. To match a pod condition it is required that specified type equals the pod condition type."""
-
-class PodFailurePolicyRule(_OutputObject):
-    """PodFailurePolicyRule describes how a pod failure is handled when the requirements are met. One of onExitCodes and onPodConditions, but not both, can be used in each rule."""
-    def __init__(self, *, action: str, on_exit_codes: PodFailurePolicyOnExitCodesRequirement | None = None, on_pod_conditions: _Sequence[PodFailurePolicyOnPodConditionsPattern] | None = None) -> None: ...
-    action: _Final[str]
-    """Specifies the action taken on a pod failure when the requirements are satisfied. Possible values are:
-
-    - FailJob: indicates that the pod's job is marked as Failed and all
-      running pods are terminated.
-    - FailIndex: indicates that the pod's index is marked as Failed and will
-      not be restarted.
-    - Ignore: indicates that the counter towards the .backoffLimit is not
-      incremented and a replacement pod is created.
-    - Count: indicates that the pod is handled in the default way - the
-      counter towards the .backoffLimit is incremented.
-    Additional values are considered to be added in the future. Clients should react to an unknown action by skipping the rule."""
-    on_exit_codes: _Final[PodFailurePolicyOnExitCodesRequirement | None]
-    """Represents the requirement on the container exit codes."""
-    on_pod_conditions: _Final[_Sequence[PodFailurePolicyOnPodConditionsPattern] | None]
-    """Represents the requirement on the pod conditions. The requirement is represented as a list of pod condition patterns. The requirement is satisfied if at least one pattern matches an actual pod condition. At most 20 elements are allowed."""
-
-class PodFailurePolicyRulePatch(_OutputObject):
-    """PodFailurePolicyRule describes how a pod failure is handled when the requirements are met. One of onExitCodes and onPodConditions, but not both, can be used in each rule."""
-    def __init__(self, *, action: str | None = None, on_exit_codes: PodFailurePolicyOnExitCodesRequirementPatch | None = None, on_pod_conditions: _Sequence[PodFailurePolicyOnPodConditionsPatternPatch] | None = None) -> None: ...
-    action: _Final[str | None]
-    """Specifies the action taken on a pod failure when the requirements are satisfied. Possible values are:
-
-    - FailJob: indicates that the pod's job is marked as Failed and all
-      running pods are terminated.
-    - FailIndex: indicates that the pod's index is marked as Failed and will
-      not be restarted.
-    - Ignore: indicates that the counter towards the .backoffLimit is not
-      incremented and a replacement pod is created.
-    - Count: indicates that the pod is handled in the default way - the
-      counter towards the .backoffLimit is incremented.
-    Additional values are considered to be added in the future. Clients should react to an unknown action by skipping the rule."""
-    on_exit_codes: _Final[PodFailurePolicyOnExitCodesRequirementPatch | None]
-    """Represents the requirement on the container exit codes."""
-    on_pod_conditions: _Final[_Sequence[PodFailurePolicyOnPodConditionsPatternPatch] | None]
-    """Represents the requirement on the pod conditions. The requirement is represented as a list of pod condition patterns. The requirement is satisfied if at least one pattern matches an actual pod condition. At most 20 elements are allowed."""
-
-class SuccessPolicy(_OutputObject):
-    """SuccessPolicy describes when a Job can be declared as succeeded based on the success of some indexes."""
-    def __init__(self, *, rules: _Sequence[SuccessPolicyRule]) -> None: ...
-    rules: _Final[_Sequence[SuccessPolicyRule]]
-    """rules represents the list of alternative rules for the declaring the Jobs as successful before `.status.succeeded >= .spec.completions`. Once any of the rules are met, the "SuccessCriteriaMet" condition is added, and the lingering pods are removed. The terminal state for such a Job has the "Complete" condition. Additionally, these rules are evaluated in order; Once the Job meets one of the rules, other rules are ignored. At most 20 elements are allowed."""
-
-class SuccessPolicyPatch(_OutputObject):
-    """SuccessPolicy describes when a Job can be declared as succeeded based on the success of some indexes."""
-    def __init__(self, *, rules: _Sequence[SuccessPolicyRulePatch] | None = None) -> None: ...
-    rules: _Final[_Sequence[SuccessPolicyRulePatch] | None]
-    """rules represents the list of alternative rules for the declaring the Jobs as successful before `.status.succeeded >= .spec.completions`. Once any of the rules are met, the "SuccessCriteriaMet" condition is added, and the lingering pods are removed. The terminal state for such a Job has the "Complete" condition. Additionally, these rules are evaluated in order; Once the Job meets one of the rules, other rules are ignored. At most 20 elements are allowed."""
-
-class SuccessPolicyRule(_OutputObject):
-    """SuccessPolicyRule describes rule for declaring a Job as succeeded. Each rule must have at least one of the "succeededIndexes" or "succeededCount" specified."""
-    def __init__(self, *, succeeded_count: int | None = None, succeeded_indexes: str | None = None) -> None: ...
-    succeeded_count: _Final[int | None]
-    """succeededCount specifies the minimal required size of the actual set of the succeeded indexes for the Job. When succeededCount is used along with succeededIndexes, the check is constrained only to the set of indexes specified by succeededIndexes. For example, given that succeededIndexes is "1-4", succeededCount is "3", and completed indexes are "1", "3", and "5", the Job isn't declared as succeeded because only "1" and "3" indexes are considered in that rules. When this field is null, this doesn't default to any value and is never evaluated at any time. When specified it needs to be a positive integer."""
-    succeeded_indexes: _Final[str | None]
-    """succeededIndexes specifies the set of indexes which need to be contained in the actual set of the succeeded indexes for the Job. The list of indexes must be within 0 to ".spec.completions-1" and must not contain duplicates. At least one element is required. The indexes are represented as intervals separated by commas. The intervals can be a decimal integer or a pair of decimal integers separated by a hyphen. The number are listed in represented by the first and last element of the series, separated by a hyphen. For example, if the completed indexes are 1, 3, 4, 5 and 7, they are represented as "1,3-5,7". When this field is null, this field doesn't default to any value and is never evaluated at any time."""
-
-class SuccessPolicyRulePatch(_OutputObject):
-    """SuccessPolicyRule describes rule for declaring a Job as succeeded. Each rule must have at least one of the "succeededIndexes" or "succeededCount" specified."""
-    def __init__(self, *, succeeded_count: int | None = None, succeeded_indexes: str | None = None) -> None: ...
-    succeeded_count: _Final[int | None]
-    """succeededCount specifies the minimal required size of the actual set of the succeeded indexes for the Job. When succeededCount is used along with succeededIndexes, the check is constrained only to the set of indexes specified by succeededIndexes. For example, given that succeededIndexes is "1-4", succeededCount is "3", and completed indexes are "1", "3", and "5", the Job isn't declared as succeeded because only "1" and "3" indexes are considered in that rules. When this field is null, this doesn't default to any value and is never evaluated at any time. When specified it needs to be a positive integer."""
-    succeeded_indexes: _Final[str | None]
-    """succeededIndexes specifies the set of indexes which need to be contained in the actual set of the succeeded indexes for the Job. The list of indexes must be within 0 to ".spec.completions-1" and must not contain duplicates. At least one element is required. The indexes are represented as intervals separated by commas. The intervals can be a decimal integer or a pair of decimal integers separated by a hyphen. The number are listed in represented by the first and last element of the series, separated by a hyphen. For example, if the completed indexes are 1, 3, 4, 5 and 7, they are represented as "1,3-5,7". When this field is null, this field doesn't default to any value and is never evaluated at any time."""
-
-class UncountedTerminatedPods(_OutputObject):
-    """UncountedTerminatedPods holds UIDs of Pods that have terminated but haven't been accounted in Job status counters."""
-    def __init__(self, *, failed: _Sequence[str] | None = None, succeeded: _Sequence[str] | None = None) -> None: ...
-    failed: _Final[_Sequence[str] | None]
-    """failed holds UIDs of failed Pods."""
-    succeeded: _Final[_Sequence[str] | None]
-    """succeeded holds UIDs of succeeded Pods."""
-
-class UncountedTerminatedPodsPatch(_OutputObject):
-    """UncountedTerminatedPods holds UIDs of Pods that have terminated but haven't been accounted in Job status counters."""
-    def __init__(self, *, failed: _Sequence[str] | None = None, succeeded: _Sequence[str] | None = None) -> None: ...
-    failed: _Final[_Sequence[str] | None]
-    """failed holds UIDs of failed Pods."""
-    succeeded: _Final[_Sequence[str] | None]
-    """succeeded holds UIDs of succeeded Pods."""
+    """Specification of the desired behavior of a job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    status: _Final[JobStatus | None]
+    """Current status of a job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""

@@ -10,19 +10,37 @@ from typing import Any as _Any
 from typing import Final as _Final
 from typing import Literal as _Literal
 
-class CronJob(_OutputObject):
-    """CronJob represents the configuration of a single cron job."""
-    def __init__(self, *, api_version: _Literal['batch/v2alpha1'] | None = None, kind: _Literal['CronJob'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: CronJobSpec | None = None, status: CronJobStatus | None = None) -> None: ...
-    api_version: _Final[_Literal['batch/v2alpha1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['CronJob'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+class CronJobStatus(_OutputObject):
+    """CronJobStatus represents the current state of a cron job."""
+    def __init__(self, *, active: _Sequence[_Core_V1_Outputs.ObjectReference] | None = None, last_schedule_time: str | None = None) -> None: ...
+    active: _Final[_Sequence[_Core_V1_Outputs.ObjectReference] | None]
+    """A list of pointers to currently running jobs."""
+    last_schedule_time: _Final[str | None]
+    """Information when was the last time the job was successfully scheduled."""
+
+class CronJobStatusPatch(_OutputObject):
+    """CronJobStatus represents the current state of a cron job."""
+    def __init__(self, *, active: _Sequence[_Core_V1_Outputs.ObjectReferencePatch] | None = None, last_schedule_time: str | None = None) -> None: ...
+    active: _Final[_Sequence[_Core_V1_Outputs.ObjectReferencePatch] | None]
+    """A list of pointers to currently running jobs."""
+    last_schedule_time: _Final[str | None]
+    """Information when was the last time the job was successfully scheduled."""
+
+class JobTemplateSpec(_OutputObject):
+    """JobTemplateSpec describes the data a Job should have when created from a template"""
+    def __init__(self, *, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: _Batch_V1_Outputs.JobSpec | None = None) -> None: ...
     metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[CronJobSpec | None]
-    """Specification of the desired behavior of a cron job, including the schedule. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _Final[CronJobStatus | None]
-    """Current status of a cron job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    """Standard object's metadata of the jobs created from this template. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _Final[_Batch_V1_Outputs.JobSpec | None]
+    """Specification of the desired behavior of the job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+
+class JobTemplateSpecPatch(_OutputObject):
+    """JobTemplateSpec describes the data a Job should have when created from a template"""
+    def __init__(self, *, metadata: _Meta_V1_Outputs.ObjectMetaPatch | None = None, spec: _Batch_V1_Outputs.JobSpecPatch | None = None) -> None: ...
+    metadata: _Final[_Meta_V1_Outputs.ObjectMetaPatch | None]
+    """Standard object's metadata of the jobs created from this template. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _Final[_Batch_V1_Outputs.JobSpecPatch | None]
+    """Specification of the desired behavior of the job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class CronJobSpec(_OutputObject):
     """CronJobSpec describes how the job execution will look like and when it will actually run."""
@@ -60,34 +78,16 @@ class CronJobSpecPatch(_OutputObject):
     suspend: _Final[bool | None]
     """This flag tells the controller to suspend subsequent executions, it does not apply to already started executions.  Defaults to false."""
 
-class CronJobStatus(_OutputObject):
-    """CronJobStatus represents the current state of a cron job."""
-    def __init__(self, *, active: _Sequence[_Core_V1_Outputs.ObjectReference] | None = None, last_schedule_time: str | None = None) -> None: ...
-    active: _Final[_Sequence[_Core_V1_Outputs.ObjectReference] | None]
-    """A list of pointers to currently running jobs."""
-    last_schedule_time: _Final[str | None]
-    """Information when was the last time the job was successfully scheduled."""
-
-class CronJobStatusPatch(_OutputObject):
-    """CronJobStatus represents the current state of a cron job."""
-    def __init__(self, *, active: _Sequence[_Core_V1_Outputs.ObjectReferencePatch] | None = None, last_schedule_time: str | None = None) -> None: ...
-    active: _Final[_Sequence[_Core_V1_Outputs.ObjectReferencePatch] | None]
-    """A list of pointers to currently running jobs."""
-    last_schedule_time: _Final[str | None]
-    """Information when was the last time the job was successfully scheduled."""
-
-class JobTemplateSpec(_OutputObject):
-    """JobTemplateSpec describes the data a Job should have when created from a template"""
-    def __init__(self, *, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: _Batch_V1_Outputs.JobSpec | None = None) -> None: ...
+class CronJob(_OutputObject):
+    """CronJob represents the configuration of a single cron job."""
+    def __init__(self, *, api_version: _Literal['batch/v2alpha1'] | None = None, kind: _Literal['CronJob'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: CronJobSpec | None = None, status: CronJobStatus | None = None) -> None: ...
+    api_version: _Final[_Literal['batch/v2alpha1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['CronJob'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object's metadata of the jobs created from this template. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[_Batch_V1_Outputs.JobSpec | None]
-    """Specification of the desired behavior of the job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class JobTemplateSpecPatch(_OutputObject):
-    """JobTemplateSpec describes the data a Job should have when created from a template"""
-    def __init__(self, *, metadata: _Meta_V1_Outputs.ObjectMetaPatch | None = None, spec: _Batch_V1_Outputs.JobSpecPatch | None = None) -> None: ...
-    metadata: _Final[_Meta_V1_Outputs.ObjectMetaPatch | None]
-    """Standard object's metadata of the jobs created from this template. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[_Batch_V1_Outputs.JobSpecPatch | None]
-    """Specification of the desired behavior of the job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _Final[CronJobSpec | None]
+    """Specification of the desired behavior of a cron job, including the schedule. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    status: _Final[CronJobStatus | None]
+    """Current status of a cron job. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""

@@ -18,25 +18,1092 @@ from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
 from typing import Literal as _Literal
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
 from typing_extensions import Required as _Required
+_StringInput: _TypeAlias = _Input[str]
+_OptionalStringInput: _TypeAlias = _Input[str | None]
+
+class CertificateSigningRequestConditionArgs(_Args):
+    """CertificateSigningRequestCondition describes a condition of a CertificateSigningRequest object"""
+    def __init__(self, *, status: _StringInput, type: _StringInput, last_transition_time: _OptionalStringInput = None, last_update_time: _OptionalStringInput = None, message: _OptionalStringInput = None, reason: _OptionalStringInput = None) -> None:
+        """CertificateSigningRequestCondition describes a condition of a CertificateSigningRequest object
+
+        :param last_transition_time: lastTransitionTime is the time the condition last transitioned from one status to another. If unset, when a new condition type is added or an existing condition's status is changed, the server defaults this to the current time.
+        :param last_update_time: lastUpdateTime is the time of the last update to this condition
+        :param message: message contains a human readable message with details about the request state
+        :param reason: reason indicates a brief reason for the request state
+        :param status: status of the condition, one of True, False, Unknown. Approved, Denied, and Failed conditions may not be "False" or "Unknown".
+        :param type: type of the condition. Known conditions are "Approved", "Denied", and "Failed".
+            
+            An "Approved" condition is added via the /approval subresource, indicating the request was approved and should be issued by the signer.
+            
+            A "Denied" condition is added via the /approval subresource, indicating the request was denied and should not be issued by the signer.
+            
+            A "Failed" condition is added via the /status subresource, indicating the signer failed to issue the certificate.
+            
+            Approved and Denied conditions are mutually exclusive. Approved, Denied, and Failed conditions cannot be removed once added.
+            
+            Only one condition of a given type is allowed."""
+    status: _StringInput
+    """status of the condition, one of True, False, Unknown. Approved, Denied, and Failed conditions may not be "False" or "Unknown"."""
+    type: _StringInput
+    """type of the condition. Known conditions are "Approved", "Denied", and "Failed".
+
+    An "Approved" condition is added via the /approval subresource, indicating the request was approved and should be issued by the signer.
+
+    A "Denied" condition is added via the /approval subresource, indicating the request was denied and should not be issued by the signer.
+
+    A "Failed" condition is added via the /status subresource, indicating the signer failed to issue the certificate.
+
+    Approved and Denied conditions are mutually exclusive. Approved, Denied, and Failed conditions cannot be removed once added.
+
+    Only one condition of a given type is allowed."""
+    last_transition_time: _OptionalStringInput
+    """lastTransitionTime is the time the condition last transitioned from one status to another. If unset, when a new condition type is added or an existing condition's status is changed, the server defaults this to the current time."""
+    last_update_time: _OptionalStringInput
+    """lastUpdateTime is the time of the last update to this condition"""
+    message: _OptionalStringInput
+    """message contains a human readable message with details about the request state"""
+    reason: _OptionalStringInput
+    """reason indicates a brief reason for the request state"""
+
+class CertificateSigningRequestConditionArgsDict(_TypedDict, total=False):
+    """CertificateSigningRequestCondition describes a condition of a CertificateSigningRequest object"""
+    status: _Required[_StringInput]
+    """status of the condition, one of True, False, Unknown. Approved, Denied, and Failed conditions may not be "False" or "Unknown"."""
+    type: _Required[_StringInput]
+    """type of the condition. Known conditions are "Approved", "Denied", and "Failed".
+
+    An "Approved" condition is added via the /approval subresource, indicating the request was approved and should be issued by the signer.
+
+    A "Denied" condition is added via the /approval subresource, indicating the request was denied and should not be issued by the signer.
+
+    A "Failed" condition is added via the /status subresource, indicating the signer failed to issue the certificate.
+
+    Approved and Denied conditions are mutually exclusive. Approved, Denied, and Failed conditions cannot be removed once added.
+
+    Only one condition of a given type is allowed."""
+    last_transition_time: _OptionalStringInput
+    """lastTransitionTime is the time the condition last transitioned from one status to another. If unset, when a new condition type is added or an existing condition's status is changed, the server defaults this to the current time."""
+    last_update_time: _OptionalStringInput
+    """lastUpdateTime is the time of the last update to this condition"""
+    message: _OptionalStringInput
+    """message contains a human readable message with details about the request state"""
+    reason: _OptionalStringInput
+    """reason indicates a brief reason for the request state"""
+_OptionalCertificateSigningRequestConditionListInput: _TypeAlias = _InputList[_InputObject[CertificateSigningRequestConditionArgsDict, CertificateSigningRequestConditionArgs]] | None
+
+class CertificateSigningRequestStatusArgs(_Args):
+    """CertificateSigningRequestStatus contains conditions used to indicate approved/denied/failed status of the request, and the issued certificate."""
+    def __init__(self, *, certificate: _OptionalStringInput = None, conditions: _OptionalCertificateSigningRequestConditionListInput = None) -> None:
+        """CertificateSigningRequestStatus contains conditions used to indicate approved/denied/failed status of the request, and the issued certificate.
+
+        :param certificate: certificate is populated with an issued certificate by the signer after an Approved condition is present. This field is set via the /status subresource. Once populated, this field is immutable.
+            
+            If the certificate signing request is denied, a condition of type "Denied" is added and this field remains empty. If the signer cannot issue the certificate, a condition of type "Failed" is added and this field remains empty.
+            
+            Validation requirements:
+             1. certificate must contain one or more PEM blocks.
+             2. All PEM blocks must have the "CERTIFICATE" label, contain no headers, and the encoded data
+              must be a BER-encoded ASN.1 Certificate structure as described in section 4 of RFC5280.
+             3. Non-PEM content may appear before or after the "CERTIFICATE" PEM blocks and is unvalidated,
+              to allow for explanatory text as described in section 5.2 of RFC7468.
+            
+            If more than one PEM block is present, and the definition of the requested spec.signerName does not indicate otherwise, the first block is the issued certificate, and subsequent blocks should be treated as intermediate certificates and presented in TLS handshakes.
+            
+            The certificate is encoded in PEM format.
+            
+            When serialized as JSON or YAML, the data is additionally base64-encoded, so it consists of:
+            
+                base64(
+                -----BEGIN CERTIFICATE-----
+                ...
+                -----END CERTIFICATE-----
+                )
+        :param conditions: conditions applied to the request. Known conditions are "Approved", "Denied", and "Failed"."""
+    certificate: _OptionalStringInput
+    """certificate is populated with an issued certificate by the signer after an Approved condition is present. This field is set via the /status subresource. Once populated, this field is immutable.
+
+    If the certificate signing request is denied, a condition of type "Denied" is added and this field remains empty. If the signer cannot issue the certificate, a condition of type "Failed" is added and this field remains empty.
+
+    Validation requirements:
+     1. certificate must contain one or more PEM blocks.
+     2. All PEM blocks must have the "CERTIFICATE" label, contain no headers, and the encoded data
+      must be a BER-encoded ASN.1 Certificate structure as described in section 4 of RFC5280.
+     3. Non-PEM content may appear before or after the "CERTIFICATE" PEM blocks and is unvalidated,
+      to allow for explanatory text as described in section 5.2 of RFC7468.
+
+    If more than one PEM block is present, and the definition of the requested spec.signerName does not indicate otherwise, the first block is the issued certificate, and subsequent blocks should be treated as intermediate certificates and presented in TLS handshakes.
+
+    The certificate is encoded in PEM format.
+
+    When serialized as JSON or YAML, the data is additionally base64-encoded, so it consists of:
+
+        base64(
+        -----BEGIN CERTIFICATE-----
+        ...
+        -----END CERTIFICATE-----
+        )"""
+    conditions: _OptionalCertificateSigningRequestConditionListInput
+    """conditions applied to the request. Known conditions are "Approved", "Denied", and "Failed"."""
+
+class CertificateSigningRequestStatusArgsDict(_TypedDict, total=False):
+    """CertificateSigningRequestStatus contains conditions used to indicate approved/denied/failed status of the request, and the issued certificate."""
+    certificate: _OptionalStringInput
+    """certificate is populated with an issued certificate by the signer after an Approved condition is present. This field is set via the /status subresource. Once populated, this field is immutable.
+
+    If the certificate signing request is denied, a condition of type "Denied" is added and this field remains empty. If the signer cannot issue the certificate, a condition of type "Failed" is added and this field remains empty.
+
+    Validation requirements:
+     1. certificate must contain one or more PEM blocks.
+     2. All PEM blocks must have the "CERTIFICATE" label, contain no headers, and the encoded data
+      must be a BER-encoded ASN.1 Certificate structure as described in section 4 of RFC5280.
+     3. Non-PEM content may appear before or after the "CERTIFICATE" PEM blocks and is unvalidated,
+      to allow for explanatory text as described in section 5.2 of RFC7468.
+
+    If more than one PEM block is present, and the definition of the requested spec.signerName does not indicate otherwise, the first block is the issued certificate, and subsequent blocks should be treated as intermediate certificates and presented in TLS handshakes.
+
+    The certificate is encoded in PEM format.
+
+    When serialized as JSON or YAML, the data is additionally base64-encoded, so it consists of:
+
+        base64(
+        -----BEGIN CERTIFICATE-----
+        ...
+        -----END CERTIFICATE-----
+        )"""
+    conditions: _OptionalCertificateSigningRequestConditionListInput
+    """conditions applied to the request. Known conditions are "Approved", "Denied", and "Failed"."""
+_OptionalIntegerInput: _TypeAlias = _Input[int | None]
+_OptionalStringListMapInput: _TypeAlias = _Input[_Mapping[str, _Input[_Sequence[_Input[str]]]] | None]
+_OptionalStringListInput: _TypeAlias = _Input[_Sequence[_Input[str]] | None]
+_OptionalStringListInput_: _TypeAlias = _Input[_Sequence[_Input[_Literal['any', 'cert sign', 'client auth', 'code signing', 'content commitment', 'crl sign', 'data encipherment', 'decipher only', 'digital signature', 'email protection', 'encipher only', 'ipsec end system', 'ipsec tunnel', 'ipsec user', 'key agreement', 'key encipherment', 'microsoft sgc', 'netscape sgc', 'ocsp signing', 's/mime', 'server auth', 'signing', 'timestamping'] | str]] | None]
+
+class CertificateSigningRequestSpecArgs(_Args):
+    """CertificateSigningRequestSpec contains the certificate request."""
+    def __init__(self, *, request: _StringInput, signer_name: _StringInput, expiration_seconds: _OptionalIntegerInput = None, extra: _OptionalStringListMapInput = None, groups: _OptionalStringListInput = None, uid: _OptionalStringInput = None, usages: _OptionalStringListInput_ = None, username: _OptionalStringInput = None) -> None:
+        """CertificateSigningRequestSpec contains the certificate request.
+
+        :param expiration_seconds: expirationSeconds is the requested duration of validity of the issued certificate. The certificate signer may issue a certificate with a different validity duration so a client must check the delta between the notBefore and and notAfter fields in the issued certificate to determine the actual duration.
+            
+            The v1.22+ in-tree implementations of the well-known Kubernetes signers will honor this field as long as the requested duration is not greater than the maximum duration they will honor per the --cluster-signing-duration CLI flag to the Kubernetes controller manager.
+            
+            Certificate signers may not honor this field for various reasons:
+            
+              1. Old signer that is unaware of the field (such as the in-tree
+                 implementations prior to v1.22)
+              2. Signer whose configured maximum is shorter than the requested duration
+              3. Signer whose configured minimum is longer than the requested duration
+            
+            The minimum valid value for expirationSeconds is 600, i.e. 10 minutes.
+        :param extra: extra contains extra attributes of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable.
+        :param groups: groups contains group membership of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable.
+        :param request: request contains an x509 certificate signing request encoded in a "CERTIFICATE REQUEST" PEM block. When serialized as JSON or YAML, the data is additionally base64-encoded.
+        :param signer_name: signerName indicates the requested signer, and is a qualified name.
+            
+            List/watch requests for CertificateSigningRequests can filter on this field using a "spec.signerName=NAME" fieldSelector.
+            
+            Well-known Kubernetes signers are:
+             1. "kubernetes.io/kube-apiserver-client": issues client certificates that can be used to authenticate to kube-apiserver.
+              Requests for this signer are never auto-approved by kube-controller-manager, can be issued by the "csrsigning" controller in kube-controller-manager.
+             2. "kubernetes.io/kube-apiserver-client-kubelet": issues client certificates that kubelets use to authenticate to kube-apiserver.
+              Requests for this signer can be auto-approved by the "csrapproving" controller in kube-controller-manager, and can be issued by the "csrsigning" controller in kube-controller-manager.
+             3. "kubernetes.io/kubelet-serving" issues serving certificates that kubelets use to serve TLS endpoints, which kube-apiserver can connect to securely.
+              Requests for this signer are never auto-approved by kube-controller-manager, and can be issued by the "csrsigning" controller in kube-controller-manager.
+            
+            More details are available at https://k8s.io/docs/reference/access-authn-authz/certificate-signing-requests/#kubernetes-signers
+            
+            Custom signerNames can also be specified. The signer defines:
+             1. Trust distribution: how trust (CA bundles) are distributed.
+             2. Permitted subjects: and behavior when a disallowed subject is requested.
+             3. Required, permitted, or forbidden x509 extensions in the request (including whether subjectAltNames are allowed, which types, restrictions on allowed values) and behavior when a disallowed extension is requested.
+             4. Required, permitted, or forbidden key usages / extended key usages.
+             5. Expiration/certificate lifetime: whether it is fixed by the signer, configurable by the admin.
+             6. Whether or not requests for CA certificates are allowed.
+        :param uid: uid contains the uid of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable.
+        :param usages: usages specifies a set of key usages requested in the issued certificate.
+            
+            Requests for TLS client certificates typically request: "digital signature", "key encipherment", "client auth".
+            
+            Requests for TLS serving certificates typically request: "key encipherment", "digital signature", "server auth".
+            
+            Valid values are:
+             "signing", "digital signature", "content commitment",
+             "key encipherment", "key agreement", "data encipherment",
+             "cert sign", "crl sign", "encipher only", "decipher only", "any",
+             "server auth", "client auth",
+             "code signing", "email protection", "s/mime",
+             "ipsec end system", "ipsec tunnel", "ipsec user",
+             "timestamping", "ocsp signing", "microsoft sgc", "netscape sgc"
+        :param username: username contains the name of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable."""
+    request: _StringInput
+    """request contains an x509 certificate signing request encoded in a "CERTIFICATE REQUEST" PEM block. When serialized as JSON or YAML, the data is additionally base64-encoded."""
+    signer_name: _StringInput
+    """signerName indicates the requested signer, and is a qualified name.
+
+    List/watch requests for CertificateSigningRequests can filter on this field using a "spec.signerName=NAME" fieldSelector.
+
+    Well-known Kubernetes signers are:
+     1. "kubernetes.io/kube-apiserver-client": issues client certificates that can be used to authenticate to kube-apiserver.
+      Requests for this signer are never auto-approved by kube-controller-manager, can be issued by the "csrsigning" controller in kube-controller-manager.
+     2. "kubernetes.io/kube-apiserver-client-kubelet": issues client certificates that kubelets use to authenticate to kube-apiserver.
+      Requests for this signer can be auto-approved by the "csrapproving" controller in kube-controller-manager, and can be issued by the "csrsigning" controller in kube-controller-manager.
+     3. "kubernetes.io/kubelet-serving" issues serving certificates that kubelets use to serve TLS endpoints, which kube-apiserver can connect to securely.
+      Requests for this signer are never auto-approved by kube-controller-manager, and can be issued by the "csrsigning" controller in kube-controller-manager.
+
+    More details are available at https://k8s.io/docs/reference/access-authn-authz/certificate-signing-requests/#kubernetes-signers
+
+    Custom signerNames can also be specified. The signer defines:
+     1. Trust distribution: how trust (CA bundles) are distributed.
+     2. Permitted subjects: and behavior when a disallowed subject is requested.
+     3. Required, permitted, or forbidden x509 extensions in the request (including whether subjectAltNames are allowed, which types, restrictions on allowed values) and behavior when a disallowed extension is requested.
+     4. Required, permitted, or forbidden key usages / extended key usages.
+     5. Expiration/certificate lifetime: whether it is fixed by the signer, configurable by the admin.
+     6. Whether or not requests for CA certificates are allowed."""
+    expiration_seconds: _OptionalIntegerInput
+    """expirationSeconds is the requested duration of validity of the issued certificate. The certificate signer may issue a certificate with a different validity duration so a client must check the delta between the notBefore and and notAfter fields in the issued certificate to determine the actual duration.
+
+    The v1.22+ in-tree implementations of the well-known Kubernetes signers will honor this field as long as the requested duration is not greater than the maximum duration they will honor per the --cluster-signing-duration CLI flag to the Kubernetes controller manager.
+
+    Certificate signers may not honor this field for various reasons:
+
+      1. Old signer that is unaware of the field (such as the in-tree
+         implementations prior to v1.22)
+      2. Signer whose configured maximum is shorter than the requested duration
+      3. Signer whose configured minimum is longer than the requested duration
+
+    The minimum valid value for expirationSeconds is 600, i.e. 10 minutes."""
+    extra: _OptionalStringListMapInput
+    """extra contains extra attributes of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable."""
+    groups: _OptionalStringListInput
+    """groups contains group membership of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable."""
+    uid: _OptionalStringInput
+    """uid contains the uid of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable."""
+    usages: _OptionalStringListInput_
+    """usages specifies a set of key usages requested in the issued certificate.
+
+    Requests for TLS client certificates typically request: "digital signature", "key encipherment", "client auth".
+
+    Requests for TLS serving certificates typically request: "key encipherment", "digital signature", "server auth".
+
+    Valid values are:
+     "signing", "digital signature", "content commitment",
+     "key encipherment", "key agreement", "data encipherment",
+     "cert sign", "crl sign", "encipher only", "decipher only", "any",
+     "server auth", "client auth",
+     "code signing", "email protection", "s/mime",
+     "ipsec end system", "ipsec tunnel", "ipsec user",
+     "timestamping", "ocsp signing", "microsoft sgc", "netscape sgc\""""
+    username: _OptionalStringInput
+    """username contains the name of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable."""
+
+class CertificateSigningRequestSpecArgsDict(_TypedDict, total=False):
+    """CertificateSigningRequestSpec contains the certificate request."""
+    request: _Required[_StringInput]
+    """request contains an x509 certificate signing request encoded in a "CERTIFICATE REQUEST" PEM block. When serialized as JSON or YAML, the data is additionally base64-encoded."""
+    signer_name: _Required[_StringInput]
+    """signerName indicates the requested signer, and is a qualified name.
+
+    List/watch requests for CertificateSigningRequests can filter on this field using a "spec.signerName=NAME" fieldSelector.
+
+    Well-known Kubernetes signers are:
+     1. "kubernetes.io/kube-apiserver-client": issues client certificates that can be used to authenticate to kube-apiserver.
+      Requests for this signer are never auto-approved by kube-controller-manager, can be issued by the "csrsigning" controller in kube-controller-manager.
+     2. "kubernetes.io/kube-apiserver-client-kubelet": issues client certificates that kubelets use to authenticate to kube-apiserver.
+      Requests for this signer can be auto-approved by the "csrapproving" controller in kube-controller-manager, and can be issued by the "csrsigning" controller in kube-controller-manager.
+     3. "kubernetes.io/kubelet-serving" issues serving certificates that kubelets use to serve TLS endpoints, which kube-apiserver can connect to securely.
+      Requests for this signer are never auto-approved by kube-controller-manager, and can be issued by the "csrsigning" controller in kube-controller-manager.
+
+    More details are available at https://k8s.io/docs/reference/access-authn-authz/certificate-signing-requests/#kubernetes-signers
+
+    Custom signerNames can also be specified. The signer defines:
+     1. Trust distribution: how trust (CA bundles) are distributed.
+     2. Permitted subjects: and behavior when a disallowed subject is requested.
+     3. Required, permitted, or forbidden x509 extensions in the request (including whether subjectAltNames are allowed, which types, restrictions on allowed values) and behavior when a disallowed extension is requested.
+     4. Required, permitted, or forbidden key usages / extended key usages.
+     5. Expiration/certificate lifetime: whether it is fixed by the signer, configurable by the admin.
+     6. Whether or not requests for CA certificates are allowed."""
+    expiration_seconds: _OptionalIntegerInput
+    """expirationSeconds is the requested duration of validity of the issued certificate. The certificate signer may issue a certificate with a different validity duration so a client must check the delta between the notBefore and and notAfter fields in the issued certificate to determine the actual duration.
+
+    The v1.22+ in-tree implementations of the well-known Kubernetes signers will honor this field as long as the requested duration is not greater than the maximum duration they will honor per the --cluster-signing-duration CLI flag to the Kubernetes controller manager.
+
+    Certificate signers may not honor this field for various reasons:
+
+      1. Old signer that is unaware of the field (such as the in-tree
+         implementations prior to v1.22)
+      2. Signer whose configured maximum is shorter than the requested duration
+      3. Signer whose configured minimum is longer than the requested duration
+
+    The minimum valid value for expirationSeconds is 600, i.e. 10 minutes."""
+    extra: _OptionalStringListMapInput
+    """extra contains extra attributes of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable."""
+    groups: _OptionalStringListInput
+    """groups contains group membership of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable."""
+    uid: _OptionalStringInput
+    """uid contains the uid of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable."""
+    usages: _OptionalStringListInput_
+    """usages specifies a set of key usages requested in the issued certificate.
+
+    Requests for TLS client certificates typically request: "digital signature", "key encipherment", "client auth".
+
+    Requests for TLS serving certificates typically request: "key encipherment", "digital signature", "server auth".
+
+    Valid values are:
+     "signing", "digital signature", "content commitment",
+     "key encipherment", "key agreement", "data encipherment",
+     "cert sign", "crl sign", "encipher only", "decipher only", "any",
+     "server auth", "client auth",
+     "code signing", "email protection", "s/mime",
+     "ipsec end system", "ipsec tunnel", "ipsec user",
+     "timestamping", "ocsp signing", "microsoft sgc", "netscape sgc\""""
+    username: _OptionalStringInput
+    """username contains the name of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable."""
+
+class CertificateSigningRequestSpecPatchArgs(_Args):
+    """CertificateSigningRequestSpec contains the certificate request."""
+    def __init__(self, *, expiration_seconds: _OptionalIntegerInput = None, extra: _OptionalStringListMapInput = None, groups: _OptionalStringListInput = None, request: _OptionalStringInput = None, signer_name: _OptionalStringInput = None, uid: _OptionalStringInput = None, usages: _OptionalStringListInput_ = None, username: _OptionalStringInput = None) -> None:
+        """CertificateSigningRequestSpec contains the certificate request.
+
+        :param expiration_seconds: expirationSeconds is the requested duration of validity of the issued certificate. The certificate signer may issue a certificate with a different validity duration so a client must check the delta between the notBefore and and notAfter fields in the issued certificate to determine the actual duration.
+            
+            The v1.22+ in-tree implementations of the well-known Kubernetes signers will honor this field as long as the requested duration is not greater than the maximum duration they will honor per the --cluster-signing-duration CLI flag to the Kubernetes controller manager.
+            
+            Certificate signers may not honor this field for various reasons:
+            
+              1. Old signer that is unaware of the field (such as the in-tree
+                 implementations prior to v1.22)
+              2. Signer whose configured maximum is shorter than the requested duration
+              3. Signer whose configured minimum is longer than the requested duration
+            
+            The minimum valid value for expirationSeconds is 600, i.e. 10 minutes.
+        :param extra: extra contains extra attributes of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable.
+        :param groups: groups contains group membership of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable.
+        :param request: request contains an x509 certificate signing request encoded in a "CERTIFICATE REQUEST" PEM block. When serialized as JSON or YAML, the data is additionally base64-encoded.
+        :param signer_name: signerName indicates the requested signer, and is a qualified name.
+            
+            List/watch requests for CertificateSigningRequests can filter on this field using a "spec.signerName=NAME" fieldSelector.
+            
+            Well-known Kubernetes signers are:
+             1. "kubernetes.io/kube-apiserver-client": issues client certificates that can be used to authenticate to kube-apiserver.
+              Requests for this signer are never auto-approved by kube-controller-manager, can be issued by the "csrsigning" controller in kube-controller-manager.
+             2. "kubernetes.io/kube-apiserver-client-kubelet": issues client certificates that kubelets use to authenticate to kube-apiserver.
+              Requests for this signer can be auto-approved by the "csrapproving" controller in kube-controller-manager, and can be issued by the "csrsigning" controller in kube-controller-manager.
+             3. "kubernetes.io/kubelet-serving" issues serving certificates that kubelets use to serve TLS endpoints, which kube-apiserver can connect to securely.
+              Requests for this signer are never auto-approved by kube-controller-manager, and can be issued by the "csrsigning" controller in kube-controller-manager.
+            
+            More details are available at https://k8s.io/docs/reference/access-authn-authz/certificate-signing-requests/#kubernetes-signers
+            
+            Custom signerNames can also be specified. The signer defines:
+             1. Trust distribution: how trust (CA bundles) are distributed.
+             2. Permitted subjects: and behavior when a disallowed subject is requested.
+             3. Required, permitted, or forbidden x509 extensions in the request (including whether subjectAltNames are allowed, which types, restrictions on allowed values) and behavior when a disallowed extension is requested.
+             4. Required, permitted, or forbidden key usages / extended key usages.
+             5. Expiration/certificate lifetime: whether it is fixed by the signer, configurable by the admin.
+             6. Whether or not requests for CA certificates are allowed.
+        :param uid: uid contains the uid of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable.
+        :param usages: usages specifies a set of key usages requested in the issued certificate.
+            
+            Requests for TLS client certificates typically request: "digital signature", "key encipherment", "client auth".
+            
+            Requests for TLS serving certificates typically request: "key encipherment", "digital signature", "server auth".
+            
+            Valid values are:
+             "signing", "digital signature", "content commitment",
+             "key encipherment", "key agreement", "data encipherment",
+             "cert sign", "crl sign", "encipher only", "decipher only", "any",
+             "server auth", "client auth",
+             "code signing", "email protection", "s/mime",
+             "ipsec end system", "ipsec tunnel", "ipsec user",
+             "timestamping", "ocsp signing", "microsoft sgc", "netscape sgc"
+        :param username: username contains the name of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable."""
+    expiration_seconds: _OptionalIntegerInput
+    """expirationSeconds is the requested duration of validity of the issued certificate. The certificate signer may issue a certificate with a different validity duration so a client must check the delta between the notBefore and and notAfter fields in the issued certificate to determine the actual duration.
+
+    The v1.22+ in-tree implementations of the well-known Kubernetes signers will honor this field as long as the requested duration is not greater than the maximum duration they will honor per the --cluster-signing-duration CLI flag to the Kubernetes controller manager.
+
+    Certificate signers may not honor this field for various reasons:
+
+      1. Old signer that is unaware of the field (such as the in-tree
+         implementations prior to v1.22)
+      2. Signer whose configured maximum is shorter than the requested duration
+      3. Signer whose configured minimum is longer than the requested duration
+
+    The minimum valid value for expirationSeconds is 600, i.e. 10 minutes."""
+    extra: _OptionalStringListMapInput
+    """extra contains extra attributes of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable."""
+    groups: _OptionalStringListInput
+    """groups contains group membership of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable."""
+    request: _OptionalStringInput
+    """request contains an x509 certificate signing request encoded in a "CERTIFICATE REQUEST" PEM block. When serialized as JSON or YAML, the data is additionally base64-encoded."""
+    signer_name: _OptionalStringInput
+    """signerName indicates the requested signer, and is a qualified name.
+
+    List/watch requests for CertificateSigningRequests can filter on this field using a "spec.signerName=NAME" fieldSelector.
+
+    Well-known Kubernetes signers are:
+     1. "kubernetes.io/kube-apiserver-client": issues client certificates that can be used to authenticate to kube-apiserver.
+      Requests for this signer are never auto-approved by kube-controller-manager, can be issued by the "csrsigning" controller in kube-controller-manager.
+     2. "kubernetes.io/kube-apiserver-client-kubelet": issues client certificates that kubelets use to authenticate to kube-apiserver.
+      Requests for this signer can be auto-approved by the "csrapproving" controller in kube-controller-manager, and can be issued by the "csrsigning" controller in kube-controller-manager.
+     3. "kubernetes.io/kubelet-serving" issues serving certificates that kubelets use to serve TLS endpoints, which kube-apiserver can connect to securely.
+      Requests for this signer are never auto-approved by kube-controller-manager, and can be issued by the "csrsigning" controller in kube-controller-manager.
+
+    More details are available at https://k8s.io/docs/reference/access-authn-authz/certificate-signing-requests/#kubernetes-signers
+
+    Custom signerNames can also be specified. The signer defines:
+     1. Trust distribution: how trust (CA bundles) are distributed.
+     2. Permitted subjects: and behavior when a disallowed subject is requested.
+     3. Required, permitted, or forbidden x509 extensions in the request (including whether subjectAltNames are allowed, which types, restrictions on allowed values) and behavior when a disallowed extension is requested.
+     4. Required, permitted, or forbidden key usages / extended key usages.
+     5. Expiration/certificate lifetime: whether it is fixed by the signer, configurable by the admin.
+     6. Whether or not requests for CA certificates are allowed."""
+    uid: _OptionalStringInput
+    """uid contains the uid of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable."""
+    usages: _OptionalStringListInput_
+    """usages specifies a set of key usages requested in the issued certificate.
+
+    Requests for TLS client certificates typically request: "digital signature", "key encipherment", "client auth".
+
+    Requests for TLS serving certificates typically request: "key encipherment", "digital signature", "server auth".
+
+    Valid values are:
+     "signing", "digital signature", "content commitment",
+     "key encipherment", "key agreement", "data encipherment",
+     "cert sign", "crl sign", "encipher only", "decipher only", "any",
+     "server auth", "client auth",
+     "code signing", "email protection", "s/mime",
+     "ipsec end system", "ipsec tunnel", "ipsec user",
+     "timestamping", "ocsp signing", "microsoft sgc", "netscape sgc\""""
+    username: _OptionalStringInput
+    """username contains the name of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable."""
+
+class CertificateSigningRequestSpecPatchArgsDict(_TypedDict, total=False):
+    """CertificateSigningRequestSpec contains the certificate request."""
+    expiration_seconds: _OptionalIntegerInput
+    """expirationSeconds is the requested duration of validity of the issued certificate. The certificate signer may issue a certificate with a different validity duration so a client must check the delta between the notBefore and and notAfter fields in the issued certificate to determine the actual duration.
+
+    The v1.22+ in-tree implementations of the well-known Kubernetes signers will honor this field as long as the requested duration is not greater than the maximum duration they will honor per the --cluster-signing-duration CLI flag to the Kubernetes controller manager.
+
+    Certificate signers may not honor this field for various reasons:
+
+      1. Old signer that is unaware of the field (such as the in-tree
+         implementations prior to v1.22)
+      2. Signer whose configured maximum is shorter than the requested duration
+      3. Signer whose configured minimum is longer than the requested duration
+
+    The minimum valid value for expirationSeconds is 600, i.e. 10 minutes."""
+    extra: _OptionalStringListMapInput
+    """extra contains extra attributes of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable."""
+    groups: _OptionalStringListInput
+    """groups contains group membership of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable."""
+    request: _OptionalStringInput
+    """request contains an x509 certificate signing request encoded in a "CERTIFICATE REQUEST" PEM block. When serialized as JSON or YAML, the data is additionally base64-encoded."""
+    signer_name: _OptionalStringInput
+    """signerName indicates the requested signer, and is a qualified name.
+
+    List/watch requests for CertificateSigningRequests can filter on this field using a "spec.signerName=NAME" fieldSelector.
+
+    Well-known Kubernetes signers are:
+     1. "kubernetes.io/kube-apiserver-client": issues client certificates that can be used to authenticate to kube-apiserver.
+      Requests for this signer are never auto-approved by kube-controller-manager, can be issued by the "csrsigning" controller in kube-controller-manager.
+     2. "kubernetes.io/kube-apiserver-client-kubelet": issues client certificates that kubelets use to authenticate to kube-apiserver.
+      Requests for this signer can be auto-approved by the "csrapproving" controller in kube-controller-manager, and can be issued by the "csrsigning" controller in kube-controller-manager.
+     3. "kubernetes.io/kubelet-serving" issues serving certificates that kubelets use to serve TLS endpoints, which kube-apiserver can connect to securely.
+      Requests for this signer are never auto-approved by kube-controller-manager, and can be issued by the "csrsigning" controller in kube-controller-manager.
+
+    More details are available at https://k8s.io/docs/reference/access-authn-authz/certificate-signing-requests/#kubernetes-signers
+
+    Custom signerNames can also be specified. The signer defines:
+     1. Trust distribution: how trust (CA bundles) are distributed.
+     2. Permitted subjects: and behavior when a disallowed subject is requested.
+     3. Required, permitted, or forbidden x509 extensions in the request (including whether subjectAltNames are allowed, which types, restrictions on allowed values) and behavior when a disallowed extension is requested.
+     4. Required, permitted, or forbidden key usages / extended key usages.
+     5. Expiration/certificate lifetime: whether it is fixed by the signer, configurable by the admin.
+     6. Whether or not requests for CA certificates are allowed."""
+    uid: _OptionalStringInput
+    """uid contains the uid of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable."""
+    usages: _OptionalStringListInput_
+    """usages specifies a set of key usages requested in the issued certificate.
+
+    Requests for TLS client certificates typically request: "digital signature", "key encipherment", "client auth".
+
+    Requests for TLS serving certificates typically request: "key encipherment", "digital signature", "server auth".
+
+    Valid values are:
+     "signing", "digital signature", "content commitment",
+     "key encipherment", "key agreement", "data encipherment",
+     "cert sign", "crl sign", "encipher only", "decipher only", "any",
+     "server auth", "client auth",
+     "code signing", "email protection", "s/mime",
+     "ipsec end system", "ipsec tunnel", "ipsec user",
+     "timestamping", "ocsp signing", "microsoft sgc", "netscape sgc\""""
+    username: _OptionalStringInput
+    """username contains the name of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable."""
+_CertificateSigningRequestSpecInput: _TypeAlias = _InputObject[CertificateSigningRequestSpecArgsDict, CertificateSigningRequestSpecArgs]
+_OptionalCertificatesK8sIoV1LiteralInput: _TypeAlias = _Input[_Literal['certificates.k8s.io/v1', None]]
+_OptionalCertificateSigningRequestLiteralInput: _TypeAlias = _Input[_Literal['CertificateSigningRequest', None]]
+_OptionalObjectMetaInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+_OptionalCertificateSigningRequestStatusInput: _TypeAlias = _InputObject[CertificateSigningRequestStatusArgsDict, CertificateSigningRequestStatusArgs] | None
+
+class CertificateSigningRequestArgs(_Args):
+    """CertificateSigningRequest objects provide a mechanism to obtain x509 certificates by submitting a certificate signing request, and having it asynchronously approved and issued.
+
+    Kubelets use this API to obtain:
+     1. client certificates to authenticate to kube-apiserver (with the "kubernetes.io/kube-apiserver-client-kubelet" signerName).
+     2. serving certificates for TLS endpoints kube-apiserver can connect to securely (with the "kubernetes.io/kubelet-serving" signerName).
+
+    This API can be used to request client certificates to authenticate to kube-apiserver (with the "kubernetes.io/kube-apiserver-client" signerName), or to obtain certificates from custom non-Kubernetes signers."""
+    def __init__(self, *, spec: _CertificateSigningRequestSpecInput, api_version: _OptionalCertificatesK8sIoV1LiteralInput = None, kind: _OptionalCertificateSigningRequestLiteralInput = None, metadata: _OptionalObjectMetaInput = None, status: _OptionalCertificateSigningRequestStatusInput = None) -> None:
+        """CertificateSigningRequest objects provide a mechanism to obtain x509 certificates by submitting a certificate signing request, and having it asynchronously approved and issued.
+
+        Kubelets use this API to obtain:
+         1. client certificates to authenticate to kube-apiserver (with the "kubernetes.io/kube-apiserver-client-kubelet" signerName).
+         2. serving certificates for TLS endpoints kube-apiserver can connect to securely (with the "kubernetes.io/kubelet-serving" signerName).
+
+        This API can be used to request client certificates to authenticate to kube-apiserver (with the "kubernetes.io/kube-apiserver-client" signerName), or to obtain certificates from custom non-Kubernetes signers.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param spec: spec contains the certificate request, and is immutable after creation. Only the request, signerName, expirationSeconds, and usages fields can be set on creation. Other fields are derived by Kubernetes and cannot be modified by users.
+        :param status: status contains information about whether the request is approved or denied, and the certificate issued by the signer, or the failure condition indicating signer failure."""
+    spec: _CertificateSigningRequestSpecInput
+    """spec contains the certificate request, and is immutable after creation. Only the request, signerName, expirationSeconds, and usages fields can be set on creation. Other fields are derived by Kubernetes and cannot be modified by users."""
+    api_version: _OptionalCertificatesK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalCertificateSigningRequestLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    status: _OptionalCertificateSigningRequestStatusInput
+    """status contains information about whether the request is approved or denied, and the certificate issued by the signer, or the failure condition indicating signer failure."""
+
+class CertificateSigningRequestArgsDict(_TypedDict, total=False):
+    """CertificateSigningRequest objects provide a mechanism to obtain x509 certificates by submitting a certificate signing request, and having it asynchronously approved and issued.
+
+    Kubelets use this API to obtain:
+     1. client certificates to authenticate to kube-apiserver (with the "kubernetes.io/kube-apiserver-client-kubelet" signerName).
+     2. serving certificates for TLS endpoints kube-apiserver can connect to securely (with the "kubernetes.io/kubelet-serving" signerName).
+
+    This API can be used to request client certificates to authenticate to kube-apiserver (with the "kubernetes.io/kube-apiserver-client" signerName), or to obtain certificates from custom non-Kubernetes signers."""
+    spec: _Required[_CertificateSigningRequestSpecInput]
+    """spec contains the certificate request, and is immutable after creation. Only the request, signerName, expirationSeconds, and usages fields can be set on creation. Other fields are derived by Kubernetes and cannot be modified by users."""
+    api_version: _OptionalCertificatesK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalCertificateSigningRequestLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    status: _OptionalCertificateSigningRequestStatusInput
+    """status contains information about whether the request is approved or denied, and the certificate issued by the signer, or the failure condition indicating signer failure."""
+
+class ClusterTrustBundleSpecArgs(_Args):
+    """ClusterTrustBundleSpec contains the signer and trust anchors."""
+    def __init__(self, *, trust_bundle: _StringInput, signer_name: _OptionalStringInput = None) -> None:
+        """ClusterTrustBundleSpec contains the signer and trust anchors.
+
+        :param signer_name: signerName indicates the associated signer, if any.
+            
+            In order to create or update a ClusterTrustBundle that sets signerName, you must have the following cluster-scoped permission: group=certificates.k8s.io resource=signers resourceName=<the signer name> verb=attest.
+            
+            If signerName is not empty, then the ClusterTrustBundle object must be named with the signer name as a prefix (translating slashes to colons). For example, for the signer name `example.com/foo`, valid ClusterTrustBundle object names include `example.com:foo:abc` and `example.com:foo:v1`.
+            
+            If signerName is empty, then the ClusterTrustBundle object's name must not have such a prefix.
+            
+            List/watch requests for ClusterTrustBundles can filter on this field using a `spec.signerName=NAME` field selector.
+        :param trust_bundle: trustBundle contains the individual X.509 trust anchors for this bundle, as PEM bundle of PEM-wrapped, DER-formatted X.509 certificates.
+            
+            The data must consist only of PEM certificate blocks that parse as valid X.509 certificates.  Each certificate must include a basic constraints extension with the CA bit set.  The API server will reject objects that contain duplicate certificates, or that use PEM block headers.
+            
+            Users of ClusterTrustBundles, including Kubelet, are free to reorder and deduplicate certificate blocks in this file according to their own logic, as well as to drop PEM block headers and inter-block data."""
+    trust_bundle: _StringInput
+    """trustBundle contains the individual X.509 trust anchors for this bundle, as PEM bundle of PEM-wrapped, DER-formatted X.509 certificates.
+
+    The data must consist only of PEM certificate blocks that parse as valid X.509 certificates.  Each certificate must include a basic constraints extension with the CA bit set.  The API server will reject objects that contain duplicate certificates, or that use PEM block headers.
+
+    Users of ClusterTrustBundles, including Kubelet, are free to reorder and deduplicate certificate blocks in this file according to their own logic, as well as to drop PEM block headers and inter-block data."""
+    signer_name: _OptionalStringInput
+    """signerName indicates the associated signer, if any.
+
+    In order to create or update a ClusterTrustBundle that sets signerName, you must have the following cluster-scoped permission: group=certificates.k8s.io resource=signers resourceName=<the signer name> verb=attest.
+
+    If signerName is not empty, then the ClusterTrustBundle object must be named with the signer name as a prefix (translating slashes to colons). For example, for the signer name `example.com/foo`, valid ClusterTrustBundle object names include `example.com:foo:abc` and `example.com:foo:v1`.
+
+    If signerName is empty, then the ClusterTrustBundle object's name must not have such a prefix.
+
+    List/watch requests for ClusterTrustBundles can filter on this field using a `spec.signerName=NAME` field selector."""
+
+class ClusterTrustBundleSpecArgsDict(_TypedDict, total=False):
+    """ClusterTrustBundleSpec contains the signer and trust anchors."""
+    trust_bundle: _Required[_StringInput]
+    """trustBundle contains the individual X.509 trust anchors for this bundle, as PEM bundle of PEM-wrapped, DER-formatted X.509 certificates.
+
+    The data must consist only of PEM certificate blocks that parse as valid X.509 certificates.  Each certificate must include a basic constraints extension with the CA bit set.  The API server will reject objects that contain duplicate certificates, or that use PEM block headers.
+
+    Users of ClusterTrustBundles, including Kubelet, are free to reorder and deduplicate certificate blocks in this file according to their own logic, as well as to drop PEM block headers and inter-block data."""
+    signer_name: _OptionalStringInput
+    """signerName indicates the associated signer, if any.
+
+    In order to create or update a ClusterTrustBundle that sets signerName, you must have the following cluster-scoped permission: group=certificates.k8s.io resource=signers resourceName=<the signer name> verb=attest.
+
+    If signerName is not empty, then the ClusterTrustBundle object must be named with the signer name as a prefix (translating slashes to colons). For example, for the signer name `example.com/foo`, valid ClusterTrustBundle object names include `example.com:foo:abc` and `example.com:foo:v1`.
+
+    If signerName is empty, then the ClusterTrustBundle object's name must not have such a prefix.
+
+    List/watch requests for ClusterTrustBundles can filter on this field using a `spec.signerName=NAME` field selector."""
+
+class ClusterTrustBundleSpecPatchArgs(_Args):
+    """ClusterTrustBundleSpec contains the signer and trust anchors."""
+    def __init__(self, *, signer_name: _OptionalStringInput = None, trust_bundle: _OptionalStringInput = None) -> None:
+        """ClusterTrustBundleSpec contains the signer and trust anchors.
+
+        :param signer_name: signerName indicates the associated signer, if any.
+            
+            In order to create or update a ClusterTrustBundle that sets signerName, you must have the following cluster-scoped permission: group=certificates.k8s.io resource=signers resourceName=<the signer name> verb=attest.
+            
+            If signerName is not empty, then the ClusterTrustBundle object must be named with the signer name as a prefix (translating slashes to colons). For example, for the signer name `example.com/foo`, valid ClusterTrustBundle object names include `example.com:foo:abc` and `example.com:foo:v1`.
+            
+            If signerName is empty, then the ClusterTrustBundle object's name must not have such a prefix.
+            
+            List/watch requests for ClusterTrustBundles can filter on this field using a `spec.signerName=NAME` field selector.
+        :param trust_bundle: trustBundle contains the individual X.509 trust anchors for this bundle, as PEM bundle of PEM-wrapped, DER-formatted X.509 certificates.
+            
+            The data must consist only of PEM certificate blocks that parse as valid X.509 certificates.  Each certificate must include a basic constraints extension with the CA bit set.  The API server will reject objects that contain duplicate certificates, or that use PEM block headers.
+            
+            Users of ClusterTrustBundles, including Kubelet, are free to reorder and deduplicate certificate blocks in this file according to their own logic, as well as to drop PEM block headers and inter-block data."""
+    signer_name: _OptionalStringInput
+    """signerName indicates the associated signer, if any.
+
+    In order to create or update a ClusterTrustBundle that sets signerName, you must have the following cluster-scoped permission: group=certificates.k8s.io resource=signers resourceName=<the signer name> verb=attest.
+
+    If signerName is not empty, then the ClusterTrustBundle object must be named with the signer name as a prefix (translating slashes to colons). For example, for the signer name `example.com/foo`, valid ClusterTrustBundle object names include `example.com:foo:abc` and `example.com:foo:v1`.
+
+    If signerName is empty, then the ClusterTrustBundle object's name must not have such a prefix.
+
+    List/watch requests for ClusterTrustBundles can filter on this field using a `spec.signerName=NAME` field selector."""
+    trust_bundle: _OptionalStringInput
+    """trustBundle contains the individual X.509 trust anchors for this bundle, as PEM bundle of PEM-wrapped, DER-formatted X.509 certificates.
+
+    The data must consist only of PEM certificate blocks that parse as valid X.509 certificates.  Each certificate must include a basic constraints extension with the CA bit set.  The API server will reject objects that contain duplicate certificates, or that use PEM block headers.
+
+    Users of ClusterTrustBundles, including Kubelet, are free to reorder and deduplicate certificate blocks in this file according to their own logic, as well as to drop PEM block headers and inter-block data."""
+
+class ClusterTrustBundleSpecPatchArgsDict(_TypedDict, total=False):
+    """ClusterTrustBundleSpec contains the signer and trust anchors."""
+    signer_name: _OptionalStringInput
+    """signerName indicates the associated signer, if any.
+
+    In order to create or update a ClusterTrustBundle that sets signerName, you must have the following cluster-scoped permission: group=certificates.k8s.io resource=signers resourceName=<the signer name> verb=attest.
+
+    If signerName is not empty, then the ClusterTrustBundle object must be named with the signer name as a prefix (translating slashes to colons). For example, for the signer name `example.com/foo`, valid ClusterTrustBundle object names include `example.com:foo:abc` and `example.com:foo:v1`.
+
+    If signerName is empty, then the ClusterTrustBundle object's name must not have such a prefix.
+
+    List/watch requests for ClusterTrustBundles can filter on this field using a `spec.signerName=NAME` field selector."""
+    trust_bundle: _OptionalStringInput
+    """trustBundle contains the individual X.509 trust anchors for this bundle, as PEM bundle of PEM-wrapped, DER-formatted X.509 certificates.
+
+    The data must consist only of PEM certificate blocks that parse as valid X.509 certificates.  Each certificate must include a basic constraints extension with the CA bit set.  The API server will reject objects that contain duplicate certificates, or that use PEM block headers.
+
+    Users of ClusterTrustBundles, including Kubelet, are free to reorder and deduplicate certificate blocks in this file according to their own logic, as well as to drop PEM block headers and inter-block data."""
+_ClusterTrustBundleSpecInput: _TypeAlias = _InputObject[ClusterTrustBundleSpecArgsDict, ClusterTrustBundleSpecArgs]
+_OptionalClusterTrustBundleLiteralInput: _TypeAlias = _Input[_Literal['ClusterTrustBundle', None]]
+
+class ClusterTrustBundleArgs(_Args):
+    """ClusterTrustBundle is a cluster-scoped container for X.509 trust anchors (root certificates).
+
+    ClusterTrustBundle objects are considered to be readable by any authenticated user in the cluster, because they can be mounted by pods using the `clusterTrustBundle` projection.  All service accounts have read access to ClusterTrustBundles by default.  Users who only have namespace-level access to a cluster can read ClusterTrustBundles by impersonating a serviceaccount that they have access to.
+
+    It can be optionally associated with a particular signer, in which case it contains one valid set of trust anchors for that signer. Signers may have multiple associated ClusterTrustBundles; each is an independent set of trust anchors for that signer. Admission control is used to enforce that only users with permissions on the signer can create or modify the corresponding bundle."""
+    def __init__(self, *, spec: _ClusterTrustBundleSpecInput, api_version: _OptionalCertificatesK8sIoV1LiteralInput = None, kind: _OptionalClusterTrustBundleLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
+        """ClusterTrustBundle is a cluster-scoped container for X.509 trust anchors (root certificates).
+
+        ClusterTrustBundle objects are considered to be readable by any authenticated user in the cluster, because they can be mounted by pods using the `clusterTrustBundle` projection.  All service accounts have read access to ClusterTrustBundles by default.  Users who only have namespace-level access to a cluster can read ClusterTrustBundles by impersonating a serviceaccount that they have access to.
+
+        It can be optionally associated with a particular signer, in which case it contains one valid set of trust anchors for that signer. Signers may have multiple associated ClusterTrustBundles; each is an independent set of trust anchors for that signer. Admission control is used to enforce that only users with permissions on the signer can create or modify the corresponding bundle.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata contains the object metadata.
+        :param spec: spec contains the signer (if any) and trust anchors."""
+    spec: _ClusterTrustBundleSpecInput
+    """spec contains the signer (if any) and trust anchors."""
+    api_version: _OptionalCertificatesK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalClusterTrustBundleLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata contains the object metadata."""
+
+class ClusterTrustBundleArgsDict(_TypedDict, total=False):
+    """ClusterTrustBundle is a cluster-scoped container for X.509 trust anchors (root certificates).
+
+    ClusterTrustBundle objects are considered to be readable by any authenticated user in the cluster, because they can be mounted by pods using the `clusterTrustBundle` projection.  All service accounts have read access to ClusterTrustBundles by default.  Users who only have namespace-level access to a cluster can read ClusterTrustBundles by impersonating a serviceaccount that they have access to.
+
+    It can be optionally associated with a particular signer, in which case it contains one valid set of trust anchors for that signer. Signers may have multiple associated ClusterTrustBundles; each is an independent set of trust anchors for that signer. Admission control is used to enforce that only users with permissions on the signer can create or modify the corresponding bundle."""
+    spec: _Required[_ClusterTrustBundleSpecInput]
+    """spec contains the signer (if any) and trust anchors."""
+    api_version: _OptionalCertificatesK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalClusterTrustBundleLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata contains the object metadata."""
+_OptionalConditionListInput: _TypeAlias = _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
+
+class PodCertificateRequestStatusArgs(_Args):
+    """PodCertificateRequestStatus describes the status of the request, and holds the certificate data if the request is issued."""
+    def __init__(self, *, begin_refresh_at: _OptionalStringInput = None, certificate_chain: _OptionalStringInput = None, conditions: _OptionalConditionListInput = None, not_after: _OptionalStringInput = None, not_before: _OptionalStringInput = None) -> None:
+        """PodCertificateRequestStatus describes the status of the request, and holds the certificate data if the request is issued.
+
+        :param begin_refresh_at: beginRefreshAt is the time at which the kubelet should begin trying to refresh the certificate.  This field is set via the /status subresource, and must be set at the same time as certificateChain.  Once populated, this field is immutable.
+            
+            This field is only a hint.  Kubelet may start refreshing before or after this time if necessary.
+        :param certificate_chain: certificateChain is populated with an issued certificate by the signer. This field is set via the /status subresource. Once populated, this field is immutable.
+            
+            If the certificate signing request is denied, a condition of type "Denied" is added and this field remains empty. If the signer cannot issue the certificate, a condition of type "Failed" is added and this field remains empty.
+            
+            Validation requirements:
+             1. certificateChain must consist of one or more PEM-formatted certificates.
+             2. Each entry must be a valid PEM-wrapped, DER-encoded ASN.1 Certificate as
+                described in section 4 of RFC5280.
+            
+            If more than one block is present, and the definition of the requested spec.signerName does not indicate otherwise, the first block is the issued certificate, and subsequent blocks should be treated as intermediate certificates and presented in TLS handshakes.  When projecting the chain into a pod volume, kubelet will drop any data in-between the PEM blocks, as well as any PEM block headers.
+        :param conditions: conditions applied to the request.
+            
+            The types "Issued", "Denied", and "Failed" have special handling.  At most one of these conditions may be present, and they must have status "True".
+            
+            If the request is denied with `Reason=UnsupportedKeyType`, the signer may suggest a key type that will work in the message field.
+        :param not_after: notAfter is the time at which the certificate expires.  The value must be the same as the notAfter value in the leaf certificate in certificateChain.  This field is set via the /status subresource.  Once populated, it is immutable.  The signer must set this field at the same time it sets certificateChain.
+        :param not_before: notBefore is the time at which the certificate becomes valid.  The value must be the same as the notBefore value in the leaf certificate in certificateChain.  This field is set via the /status subresource.  Once populated, it is immutable. The signer must set this field at the same time it sets certificateChain."""
+    begin_refresh_at: _OptionalStringInput
+    """beginRefreshAt is the time at which the kubelet should begin trying to refresh the certificate.  This field is set via the /status subresource, and must be set at the same time as certificateChain.  Once populated, this field is immutable.
+
+    This field is only a hint.  Kubelet may start refreshing before or after this time if necessary."""
+    certificate_chain: _OptionalStringInput
+    """certificateChain is populated with an issued certificate by the signer. This field is set via the /status subresource. Once populated, this field is immutable.
+
+    If the certificate signing request is denied, a condition of type "Denied" is added and this field remains empty. If the signer cannot issue the certificate, a condition of type "Failed" is added and this field remains empty.
+
+    Validation requirements:
+     1. certificateChain must consist of one or more PEM-formatted certificates.
+     2. Each entry must be a valid PEM-wrapped, DER-encoded ASN.1 Certificate as
+        described in section 4 of RFC5280.
+
+    If more than one block is present, and the definition of the requested spec.signerName does not indicate otherwise, the first block is the issued certificate, and subsequent blocks should be treated as intermediate certificates and presented in TLS handshakes.  When projecting the chain into a pod volume, kubelet will drop any data in-between the PEM blocks, as well as any PEM block headers."""
+    conditions: _OptionalConditionListInput
+    """conditions applied to the request.
+
+    The types "Issued", "Denied", and "Failed" have special handling.  At most one of these conditions may be present, and they must have status "True".
+
+    If the request is denied with `Reason=UnsupportedKeyType`, the signer may suggest a key type that will work in the message field."""
+    not_after: _OptionalStringInput
+    """notAfter is the time at which the certificate expires.  The value must be the same as the notAfter value in the leaf certificate in certificateChain.  This field is set via the /status subresource.  Once populated, it is immutable.  The signer must set this field at the same time it sets certificateChain."""
+    not_before: _OptionalStringInput
+    """notBefore is the time at which the certificate becomes valid.  The value must be the same as the notBefore value in the leaf certificate in certificateChain.  This field is set via the /status subresource.  Once populated, it is immutable. The signer must set this field at the same time it sets certificateChain."""
+
+class PodCertificateRequestStatusArgsDict(_TypedDict, total=False):
+    """PodCertificateRequestStatus describes the status of the request, and holds the certificate data if the request is issued."""
+    begin_refresh_at: _OptionalStringInput
+    """beginRefreshAt is the time at which the kubelet should begin trying to refresh the certificate.  This field is set via the /status subresource, and must be set at the same time as certificateChain.  Once populated, this field is immutable.
+
+    This field is only a hint.  Kubelet may start refreshing before or after this time if necessary."""
+    certificate_chain: _OptionalStringInput
+    """certificateChain is populated with an issued certificate by the signer. This field is set via the /status subresource. Once populated, this field is immutable.
+
+    If the certificate signing request is denied, a condition of type "Denied" is added and this field remains empty. If the signer cannot issue the certificate, a condition of type "Failed" is added and this field remains empty.
+
+    Validation requirements:
+     1. certificateChain must consist of one or more PEM-formatted certificates.
+     2. Each entry must be a valid PEM-wrapped, DER-encoded ASN.1 Certificate as
+        described in section 4 of RFC5280.
+
+    If more than one block is present, and the definition of the requested spec.signerName does not indicate otherwise, the first block is the issued certificate, and subsequent blocks should be treated as intermediate certificates and presented in TLS handshakes.  When projecting the chain into a pod volume, kubelet will drop any data in-between the PEM blocks, as well as any PEM block headers."""
+    conditions: _OptionalConditionListInput
+    """conditions applied to the request.
+
+    The types "Issued", "Denied", and "Failed" have special handling.  At most one of these conditions may be present, and they must have status "True".
+
+    If the request is denied with `Reason=UnsupportedKeyType`, the signer may suggest a key type that will work in the message field."""
+    not_after: _OptionalStringInput
+    """notAfter is the time at which the certificate expires.  The value must be the same as the notAfter value in the leaf certificate in certificateChain.  This field is set via the /status subresource.  Once populated, it is immutable.  The signer must set this field at the same time it sets certificateChain."""
+    not_before: _OptionalStringInput
+    """notBefore is the time at which the certificate becomes valid.  The value must be the same as the notBefore value in the leaf certificate in certificateChain.  This field is set via the /status subresource.  Once populated, it is immutable. The signer must set this field at the same time it sets certificateChain."""
+_OptionalStringMapInput: _TypeAlias = _Input[_Mapping[str, _Input[str]] | None]
+
+class PodCertificateRequestSpecArgs(_Args):
+    """PodCertificateRequestSpec describes the certificate request.  All fields are immutable after creation."""
+    def __init__(self, *, node_name: _StringInput, node_uid: _StringInput, pod_name: _StringInput, pod_uid: _StringInput, service_account_name: _StringInput, service_account_uid: _StringInput, signer_name: _StringInput, stub_pkcs10_request: _StringInput, max_expiration_seconds: _OptionalIntegerInput = None, unverified_user_annotations: _OptionalStringMapInput = None) -> None:
+        """PodCertificateRequestSpec describes the certificate request.  All fields are immutable after creation.
+
+        :param max_expiration_seconds: maxExpirationSeconds is the maximum lifetime permitted for the certificate.
+            
+            If omitted, kube-apiserver will set it to 86400(24 hours). kube-apiserver will reject values shorter than 3600 (1 hour).  The maximum allowable value is 7862400 (91 days).
+            
+            The signer implementation is then free to issue a certificate with any lifetime *shorter* than MaxExpirationSeconds, but no shorter than 3600 seconds (1 hour).  This constraint is enforced by kube-apiserver. `kubernetes.io` signers will never issue certificates with a lifetime longer than 24 hours.
+        :param node_name: nodeName is the name of the node the pod is assigned to.
+        :param node_uid: nodeUID is the UID of the node the pod is assigned to.
+        :param pod_name: podName is the name of the pod into which the certificate will be mounted.
+        :param pod_uid: podUID is the UID of the pod into which the certificate will be mounted.
+        :param service_account_name: serviceAccountName is the name of the service account the pod is running as.
+        :param service_account_uid: serviceAccountUID is the UID of the service account the pod is running as.
+        :param signer_name: signerName indicates the requested signer.
+            
+            All signer names beginning with `kubernetes.io` are reserved for use by the Kubernetes project.  There is currently one well-known signer documented by the Kubernetes project, `kubernetes.io/kube-apiserver-client-pod`, which will issue client certificates understood by kube-apiserver.  It is currently unimplemented.
+        :param stub_pkcs10_request: A PKCS#10 certificate signing request (DER-serialized) generated by Kubelet using the subject private key.
+            
+            Most signer implementations will ignore the contents of the CSR except to extract the subject public key. The API server automatically verifies the CSR signature during admission, so the signer does not need to repeat the verification.  CSRs generated by kubelet are completely empty.
+            
+            The subject public key must be one of RSA3072, RSA4096, ECDSAP256, ECDSAP384, ECDSAP521, or ED25519. Note that this list may be expanded in the future.
+            
+            Signer implementations do not need to support all key types supported by kube-apiserver and kubelet.  If a signer does not support the key type used for a given PodCertificateRequest, it must deny the request by setting a status.conditions entry with a type of "Denied" and a reason of "UnsupportedKeyType". It may also suggest a key type that it does support in the message field.
+        :param unverified_user_annotations: unverifiedUserAnnotations allow pod authors to pass additional information to the signer implementation.  Kubernetes does not restrict or validate this metadata in any way.
+            
+            Entries are subject to the same validation as object metadata annotations, with the addition that all keys must be domain-prefixed. No restrictions are placed on values, except an overall size limitation on the entire field.
+            
+            Signers should document the keys and values they support.  Signers should deny requests that contain keys they do not recognize."""
+    node_name: _StringInput
+    """nodeName is the name of the node the pod is assigned to."""
+    node_uid: _StringInput
+    """nodeUID is the UID of the node the pod is assigned to."""
+    pod_name: _StringInput
+    """podName is the name of the pod into which the certificate will be mounted."""
+    pod_uid: _StringInput
+    """podUID is the UID of the pod into which the certificate will be mounted."""
+    service_account_name: _StringInput
+    """serviceAccountName is the name of the service account the pod is running as."""
+    service_account_uid: _StringInput
+    """serviceAccountUID is the UID of the service account the pod is running as."""
+    signer_name: _StringInput
+    """signerName indicates the requested signer.
+
+    All signer names beginning with `kubernetes.io` are reserved for use by the Kubernetes project.  There is currently one well-known signer documented by the Kubernetes project, `kubernetes.io/kube-apiserver-client-pod`, which will issue client certificates understood by kube-apiserver.  It is currently unimplemented."""
+    stub_pkcs10_request: _StringInput
+    """A PKCS#10 certificate signing request (DER-serialized) generated by Kubelet using the subject private key.
+
+    Most signer implementations will ignore the contents of the CSR except to extract the subject public key. The API server automatically verifies the CSR signature during admission, so the signer does not need to repeat the verification.  CSRs generated by kubelet are completely empty.
+
+    The subject public key must be one of RSA3072, RSA4096, ECDSAP256, ECDSAP384, ECDSAP521, or ED25519. Note that this list may be expanded in the future.
+
+    Signer implementations do not need to support all key types supported by kube-apiserver and kubelet.  If a signer does not support the key type used for a given PodCertificateRequest, it must deny the request by setting a status.conditions entry with a type of "Denied" and a reason of "UnsupportedKeyType". It may also suggest a key type that it does support in the message field."""
+    max_expiration_seconds: _OptionalIntegerInput
+    """maxExpirationSeconds is the maximum lifetime permitted for the certificate.
+
+    If omitted, kube-apiserver will set it to 86400(24 hours). kube-apiserver will reject values shorter than 3600 (1 hour).  The maximum allowable value is 7862400 (91 days).
+
+    The signer implementation is then free to issue a certificate with any lifetime *shorter* than MaxExpirationSeconds, but no shorter than 3600 seconds (1 hour).  This constraint is enforced by kube-apiserver. `kubernetes.io` signers will never issue certificates with a lifetime longer than 24 hours."""
+    unverified_user_annotations: _OptionalStringMapInput
+    """unverifiedUserAnnotations allow pod authors to pass additional information to the signer implementation.  Kubernetes does not restrict or validate this metadata in any way.
+
+    Entries are subject to the same validation as object metadata annotations, with the addition that all keys must be domain-prefixed. No restrictions are placed on values, except an overall size limitation on the entire field.
+
+    Signers should document the keys and values they support.  Signers should deny requests that contain keys they do not recognize."""
+
+class PodCertificateRequestSpecArgsDict(_TypedDict, total=False):
+    """PodCertificateRequestSpec describes the certificate request.  All fields are immutable after creation."""
+    node_name: _Required[_StringInput]
+    """nodeName is the name of the node the pod is assigned to."""
+    node_uid: _Required[_StringInput]
+    """nodeUID is the UID of the node the pod is assigned to."""
+    pod_name: _Required[_StringInput]
+    """podName is the name of the pod into which the certificate will be mounted."""
+    pod_uid: _Required[_StringInput]
+    """podUID is the UID of the pod into which the certificate will be mounted."""
+    service_account_name: _Required[_StringInput]
+    """serviceAccountName is the name of the service account the pod is running as."""
+    service_account_uid: _Required[_StringInput]
+    """serviceAccountUID is the UID of the service account the pod is running as."""
+    signer_name: _Required[_StringInput]
+    """signerName indicates the requested signer.
+
+    All signer names beginning with `kubernetes.io` are reserved for use by the Kubernetes project.  There is currently one well-known signer documented by the Kubernetes project, `kubernetes.io/kube-apiserver-client-pod`, which will issue client certificates understood by kube-apiserver.  It is currently unimplemented."""
+    stub_pkcs10_request: _Required[_StringInput]
+    """A PKCS#10 certificate signing request (DER-serialized) generated by Kubelet using the subject private key.
+
+    Most signer implementations will ignore the contents of the CSR except to extract the subject public key. The API server automatically verifies the CSR signature during admission, so the signer does not need to repeat the verification.  CSRs generated by kubelet are completely empty.
+
+    The subject public key must be one of RSA3072, RSA4096, ECDSAP256, ECDSAP384, ECDSAP521, or ED25519. Note that this list may be expanded in the future.
+
+    Signer implementations do not need to support all key types supported by kube-apiserver and kubelet.  If a signer does not support the key type used for a given PodCertificateRequest, it must deny the request by setting a status.conditions entry with a type of "Denied" and a reason of "UnsupportedKeyType". It may also suggest a key type that it does support in the message field."""
+    max_expiration_seconds: _OptionalIntegerInput
+    """maxExpirationSeconds is the maximum lifetime permitted for the certificate.
+
+    If omitted, kube-apiserver will set it to 86400(24 hours). kube-apiserver will reject values shorter than 3600 (1 hour).  The maximum allowable value is 7862400 (91 days).
+
+    The signer implementation is then free to issue a certificate with any lifetime *shorter* than MaxExpirationSeconds, but no shorter than 3600 seconds (1 hour).  This constraint is enforced by kube-apiserver. `kubernetes.io` signers will never issue certificates with a lifetime longer than 24 hours."""
+    unverified_user_annotations: _OptionalStringMapInput
+    """unverifiedUserAnnotations allow pod authors to pass additional information to the signer implementation.  Kubernetes does not restrict or validate this metadata in any way.
+
+    Entries are subject to the same validation as object metadata annotations, with the addition that all keys must be domain-prefixed. No restrictions are placed on values, except an overall size limitation on the entire field.
+
+    Signers should document the keys and values they support.  Signers should deny requests that contain keys they do not recognize."""
+
+class PodCertificateRequestSpecPatchArgs(_Args):
+    """PodCertificateRequestSpec describes the certificate request.  All fields are immutable after creation."""
+    def __init__(self, *, max_expiration_seconds: _OptionalIntegerInput = None, node_name: _OptionalStringInput = None, node_uid: _OptionalStringInput = None, pod_name: _OptionalStringInput = None, pod_uid: _OptionalStringInput = None, service_account_name: _OptionalStringInput = None, service_account_uid: _OptionalStringInput = None, signer_name: _OptionalStringInput = None, stub_pkcs10_request: _OptionalStringInput = None, unverified_user_annotations: _OptionalStringMapInput = None) -> None:
+        """PodCertificateRequestSpec describes the certificate request.  All fields are immutable after creation.
+
+        :param max_expiration_seconds: maxExpirationSeconds is the maximum lifetime permitted for the certificate.
+            
+            If omitted, kube-apiserver will set it to 86400(24 hours). kube-apiserver will reject values shorter than 3600 (1 hour).  The maximum allowable value is 7862400 (91 days).
+            
+            The signer implementation is then free to issue a certificate with any lifetime *shorter* than MaxExpirationSeconds, but no shorter than 3600 seconds (1 hour).  This constraint is enforced by kube-apiserver. `kubernetes.io` signers will never issue certificates with a lifetime longer than 24 hours.
+        :param node_name: nodeName is the name of the node the pod is assigned to.
+        :param node_uid: nodeUID is the UID of the node the pod is assigned to.
+        :param pod_name: podName is the name of the pod into which the certificate will be mounted.
+        :param pod_uid: podUID is the UID of the pod into which the certificate will be mounted.
+        :param service_account_name: serviceAccountName is the name of the service account the pod is running as.
+        :param service_account_uid: serviceAccountUID is the UID of the service account the pod is running as.
+        :param signer_name: signerName indicates the requested signer.
+            
+            All signer names beginning with `kubernetes.io` are reserved for use by the Kubernetes project.  There is currently one well-known signer documented by the Kubernetes project, `kubernetes.io/kube-apiserver-client-pod`, which will issue client certificates understood by kube-apiserver.  It is currently unimplemented.
+        :param stub_pkcs10_request: A PKCS#10 certificate signing request (DER-serialized) generated by Kubelet using the subject private key.
+            
+            Most signer implementations will ignore the contents of the CSR except to extract the subject public key. The API server automatically verifies the CSR signature during admission, so the signer does not need to repeat the verification.  CSRs generated by kubelet are completely empty.
+            
+            The subject public key must be one of RSA3072, RSA4096, ECDSAP256, ECDSAP384, ECDSAP521, or ED25519. Note that this list may be expanded in the future.
+            
+            Signer implementations do not need to support all key types supported by kube-apiserver and kubelet.  If a signer does not support the key type used for a given PodCertificateRequest, it must deny the request by setting a status.conditions entry with a type of "Denied" and a reason of "UnsupportedKeyType". It may also suggest a key type that it does support in the message field.
+        :param unverified_user_annotations: unverifiedUserAnnotations allow pod authors to pass additional information to the signer implementation.  Kubernetes does not restrict or validate this metadata in any way.
+            
+            Entries are subject to the same validation as object metadata annotations, with the addition that all keys must be domain-prefixed. No restrictions are placed on values, except an overall size limitation on the entire field.
+            
+            Signers should document the keys and values they support.  Signers should deny requests that contain keys they do not recognize."""
+    max_expiration_seconds: _OptionalIntegerInput
+    """maxExpirationSeconds is the maximum lifetime permitted for the certificate.
+
+    If omitted, kube-apiserver will set it to 86400(24 hours). kube-apiserver will reject values shorter than 3600 (1 hour).  The maximum allowable value is 7862400 (91 days).
+
+    The signer implementation is then free to issue a certificate with any lifetime *shorter* than MaxExpirationSeconds, but no shorter than 3600 seconds (1 hour).  This constraint is enforced by kube-apiserver. `kubernetes.io` signers will never issue certificates with a lifetime longer than 24 hours."""
+    node_name: _OptionalStringInput
+    """nodeName is the name of the node the pod is assigned to."""
+    node_uid: _OptionalStringInput
+    """nodeUID is the UID of the node the pod is assigned to."""
+    pod_name: _OptionalStringInput
+    """podName is the name of the pod into which the certificate will be mounted."""
+    pod_uid: _OptionalStringInput
+    """podUID is the UID of the pod into which the certificate will be mounted."""
+    service_account_name: _OptionalStringInput
+    """serviceAccountName is the name of the service account the pod is running as."""
+    service_account_uid: _OptionalStringInput
+    """serviceAccountUID is the UID of the service account the pod is running as."""
+    signer_name: _OptionalStringInput
+    """signerName indicates the requested signer.
+
+    All signer names beginning with `kubernetes.io` are reserved for use by the Kubernetes project.  There is currently one well-known signer documented by the Kubernetes project, `kubernetes.io/kube-apiserver-client-pod`, which will issue client certificates understood by kube-apiserver.  It is currently unimplemented."""
+    stub_pkcs10_request: _OptionalStringInput
+    """A PKCS#10 certificate signing request (DER-serialized) generated by Kubelet using the subject private key.
+
+    Most signer implementations will ignore the contents of the CSR except to extract the subject public key. The API server automatically verifies the CSR signature during admission, so the signer does not need to repeat the verification.  CSRs generated by kubelet are completely empty.
+
+    The subject public key must be one of RSA3072, RSA4096, ECDSAP256, ECDSAP384, ECDSAP521, or ED25519. Note that this list may be expanded in the future.
+
+    Signer implementations do not need to support all key types supported by kube-apiserver and kubelet.  If a signer does not support the key type used for a given PodCertificateRequest, it must deny the request by setting a status.conditions entry with a type of "Denied" and a reason of "UnsupportedKeyType". It may also suggest a key type that it does support in the message field."""
+    unverified_user_annotations: _OptionalStringMapInput
+    """unverifiedUserAnnotations allow pod authors to pass additional information to the signer implementation.  Kubernetes does not restrict or validate this metadata in any way.
+
+    Entries are subject to the same validation as object metadata annotations, with the addition that all keys must be domain-prefixed. No restrictions are placed on values, except an overall size limitation on the entire field.
+
+    Signers should document the keys and values they support.  Signers should deny requests that contain keys they do not recognize."""
+
+class PodCertificateRequestSpecPatchArgsDict(_TypedDict, total=False):
+    """PodCertificateRequestSpec describes the certificate request.  All fields are immutable after creation."""
+    max_expiration_seconds: _OptionalIntegerInput
+    """maxExpirationSeconds is the maximum lifetime permitted for the certificate.
+
+    If omitted, kube-apiserver will set it to 86400(24 hours). kube-apiserver will reject values shorter than 3600 (1 hour).  The maximum allowable value is 7862400 (91 days).
+
+    The signer implementation is then free to issue a certificate with any lifetime *shorter* than MaxExpirationSeconds, but no shorter than 3600 seconds (1 hour).  This constraint is enforced by kube-apiserver. `kubernetes.io` signers will never issue certificates with a lifetime longer than 24 hours."""
+    node_name: _OptionalStringInput
+    """nodeName is the name of the node the pod is assigned to."""
+    node_uid: _OptionalStringInput
+    """nodeUID is the UID of the node the pod is assigned to."""
+    pod_name: _OptionalStringInput
+    """podName is the name of the pod into which the certificate will be mounted."""
+    pod_uid: _OptionalStringInput
+    """podUID is the UID of the pod into which the certificate will be mounted."""
+    service_account_name: _OptionalStringInput
+    """serviceAccountName is the name of the service account the pod is running as."""
+    service_account_uid: _OptionalStringInput
+    """serviceAccountUID is the UID of the service account the pod is running as."""
+    signer_name: _OptionalStringInput
+    """signerName indicates the requested signer.
+
+    All signer names beginning with `kubernetes.io` are reserved for use by the Kubernetes project.  There is currently one well-known signer documented by the Kubernetes project, `kubernetes.io/kube-apiserver-client-pod`, which will issue client certificates understood by kube-apiserver.  It is currently unimplemented."""
+    stub_pkcs10_request: _OptionalStringInput
+    """A PKCS#10 certificate signing request (DER-serialized) generated by Kubelet using the subject private key.
+
+    Most signer implementations will ignore the contents of the CSR except to extract the subject public key. The API server automatically verifies the CSR signature during admission, so the signer does not need to repeat the verification.  CSRs generated by kubelet are completely empty.
+
+    The subject public key must be one of RSA3072, RSA4096, ECDSAP256, ECDSAP384, ECDSAP521, or ED25519. Note that this list may be expanded in the future.
+
+    Signer implementations do not need to support all key types supported by kube-apiserver and kubelet.  If a signer does not support the key type used for a given PodCertificateRequest, it must deny the request by setting a status.conditions entry with a type of "Denied" and a reason of "UnsupportedKeyType". It may also suggest a key type that it does support in the message field."""
+    unverified_user_annotations: _OptionalStringMapInput
+    """unverifiedUserAnnotations allow pod authors to pass additional information to the signer implementation.  Kubernetes does not restrict or validate this metadata in any way.
+
+    Entries are subject to the same validation as object metadata annotations, with the addition that all keys must be domain-prefixed. No restrictions are placed on values, except an overall size limitation on the entire field.
+
+    Signers should document the keys and values they support.  Signers should deny requests that contain keys they do not recognize."""
+_PodCertificateRequestSpecInput: _TypeAlias = _InputObject[PodCertificateRequestSpecArgsDict, PodCertificateRequestSpecArgs]
+_OptionalPodCertificateRequestLiteralInput: _TypeAlias = _Input[_Literal['PodCertificateRequest', None]]
+_OptionalPodCertificateRequestStatusInput: _TypeAlias = _InputObject[PodCertificateRequestStatusArgsDict, PodCertificateRequestStatusArgs] | None
+
+class PodCertificateRequestArgs(_Args):
+    """PodCertificateRequest encodes a pod requesting a certificate from a given signer.
+
+    Kubelets use this API to implement podCertificate projected volumes"""
+    def __init__(self, *, spec: _PodCertificateRequestSpecInput, api_version: _OptionalCertificatesK8sIoV1LiteralInput = None, kind: _OptionalPodCertificateRequestLiteralInput = None, metadata: _OptionalObjectMetaInput = None, status: _OptionalPodCertificateRequestStatusInput = None) -> None:
+        """PodCertificateRequest encodes a pod requesting a certificate from a given signer.
+
+        Kubelets use this API to implement podCertificate projected volumes
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata contains the object metadata.
+        :param spec: spec contains the details about the certificate being requested.
+        :param status: status contains the issued certificate, and a standard set of conditions."""
+    spec: _PodCertificateRequestSpecInput
+    """spec contains the details about the certificate being requested."""
+    api_version: _OptionalCertificatesK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalPodCertificateRequestLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata contains the object metadata."""
+    status: _OptionalPodCertificateRequestStatusInput
+    """status contains the issued certificate, and a standard set of conditions."""
+
+class PodCertificateRequestArgsDict(_TypedDict, total=False):
+    """PodCertificateRequest encodes a pod requesting a certificate from a given signer.
+
+    Kubelets use this API to implement podCertificate projected volumes"""
+    spec: _Required[_PodCertificateRequestSpecInput]
+    """spec contains the details about the certificate being requested."""
+    api_version: _OptionalCertificatesK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalPodCertificateRequestLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata contains the object metadata."""
+    status: _OptionalPodCertificateRequestStatusInput
+    """status contains the issued certificate, and a standard set of conditions."""
 
 class CertificateSigningRequestInitArgs(_Args):
     """The arguments of CertificateSigningRequest."""
-    def __init__(self, *, spec: _InputObject[CertificateSigningRequestSpecArgsDict, CertificateSigningRequestSpecArgs], api_version: _Input[_Literal['certificates.k8s.io/v1', None]] = None, kind: _Input[_Literal['CertificateSigningRequest', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _CertificateSigningRequestSpecInput, api_version: _OptionalCertificatesK8sIoV1LiteralInput = None, kind: _OptionalCertificateSigningRequestLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of CertificateSigningRequest.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param spec: spec contains the certificate request, and is immutable after creation. Only the request, signerName, expirationSeconds, and usages fields can be set on creation. Other fields are derived by Kubernetes and cannot be modified by users."""
-    spec: _InputObject[CertificateSigningRequestSpecArgsDict, CertificateSigningRequestSpecArgs]
+    spec: _CertificateSigningRequestSpecInput
     """spec contains the certificate request, and is immutable after creation. Only the request, signerName, expirationSeconds, and usages fields can be set on creation. Other fields are derived by Kubernetes and cannot be modified by users."""
-    api_version: _Input[_Literal['certificates.k8s.io/v1', None]]
+    api_version: _OptionalCertificatesK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['CertificateSigningRequest', None]]
+    kind: _OptionalCertificateSigningRequestLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
+_OptionalCertificateSigningRequestSpecInput: _TypeAlias = _InputObject[CertificateSigningRequestSpecArgsDict, CertificateSigningRequestSpecArgs] | None
 
 class CertificateSigningRequest(_KindResource[_Certificates_V1_Outputs.CertificateSigningRequest]):
     """CertificateSigningRequest objects provide a mechanism to obtain x509 certificates by submitting a certificate signing request, and having it asynchronously approved and issued.
@@ -47,7 +1114,7 @@ class CertificateSigningRequest(_KindResource[_Certificates_V1_Outputs.Certifica
 
     This API can be used to request client certificates to authenticate to kube-apiserver (with the "kubernetes.io/kube-apiserver-client" signerName), or to obtain certificates from custom non-Kubernetes signers."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['certificates.k8s.io/v1', None]] = None, kind: _Input[_Literal['CertificateSigningRequest', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[CertificateSigningRequestSpecArgsDict, CertificateSigningRequestSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalCertificatesK8sIoV1LiteralInput = None, kind: _OptionalCertificateSigningRequestLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalCertificateSigningRequestSpecInput = None) -> None:
         """CertificateSigningRequest objects provide a mechanism to obtain x509 certificates by submitting a certificate signing request, and having it asynchronously approved and issued.
 
         Kubelets use this API to obtain:
@@ -88,29 +1155,33 @@ class CertificateSigningRequest(_KindResource[_Certificates_V1_Outputs.Certifica
     @property
     def status(self) -> _Output[_Certificates_V1_Outputs.CertificateSigningRequestStatus | None]:
         """status contains information about whether the request is approved or denied, and the certificate issued by the signer, or the failure condition indicating signer failure."""
+_CertificateSigningRequestListInput: _TypeAlias = _InputList[_InputObject[CertificateSigningRequestArgsDict, CertificateSigningRequestArgs]]
+_OptionalCertificateSigningRequestListLiteralInput: _TypeAlias = _Input[_Literal['CertificateSigningRequestList', None]]
+_OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
 class CertificateSigningRequestListArgs(_Args):
     """The arguments of CertificateSigningRequestList."""
-    def __init__(self, *, items: _InputList[_InputObject[CertificateSigningRequestArgsDict, CertificateSigningRequestArgs]], api_version: _Input[_Literal['certificates.k8s.io/v1', None]] = None, kind: _Input[_Literal['CertificateSigningRequestList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _CertificateSigningRequestListInput, api_version: _OptionalCertificatesK8sIoV1LiteralInput = None, kind: _OptionalCertificateSigningRequestListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of CertificateSigningRequestList.
 
         :param api_version: The API version of the list.
         :param items: The CertificateSigningRequest objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[CertificateSigningRequestArgsDict, CertificateSigningRequestArgs]]
+    items: _CertificateSigningRequestListInput
     """The CertificateSigningRequest objects."""
-    api_version: _Input[_Literal['certificates.k8s.io/v1', None]]
+    api_version: _OptionalCertificatesK8sIoV1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['CertificateSigningRequestList', None]]
+    kind: _OptionalCertificateSigningRequestListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalCertificateSigningRequestListInput: _TypeAlias = _InputList[_InputObject[CertificateSigningRequestArgsDict, CertificateSigningRequestArgs]] | None
 
 class CertificateSigningRequestList(_ListResource[_InputObject[CertificateSigningRequestArgsDict, CertificateSigningRequestArgs] | CertificateSigningRequestInitArgs, CertificateSigningRequest]):
     """A list of CertificateSigningRequest objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['certificates.k8s.io/v1', None]] = None, items: _InputList[_InputObject[CertificateSigningRequestArgsDict, CertificateSigningRequestArgs]] | None = None, kind: _Input[_Literal['CertificateSigningRequestList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalCertificatesK8sIoV1LiteralInput = None, items: _OptionalCertificateSigningRequestListInput = None, kind: _OptionalCertificateSigningRequestListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of CertificateSigningRequest objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -138,21 +1209,23 @@ class CertificateSigningRequestList(_ListResource[_InputObject[CertificateSignin
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalObjectMetaPatchInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+_OptionalCertificateSigningRequestSpecPatchInput: _TypeAlias = _InputObject[CertificateSigningRequestSpecPatchArgsDict, CertificateSigningRequestSpecPatchArgs | CertificateSigningRequestSpecArgs] | None
 
 class CertificateSigningRequestPatchArgs(_Args):
     """The arguments of CertificateSigningRequestPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['certificates.k8s.io/v1', None]] = None, kind: _Input[_Literal['CertificateSigningRequest', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[CertificateSigningRequestSpecPatchArgsDict, CertificateSigningRequestSpecPatchArgs | CertificateSigningRequestSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalCertificatesK8sIoV1LiteralInput = None, kind: _OptionalCertificateSigningRequestLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalCertificateSigningRequestSpecPatchInput = None) -> None:
         """The arguments of CertificateSigningRequestPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param spec: spec contains the certificate request, and is immutable after creation. Only the request, signerName, expirationSeconds, and usages fields can be set on creation. Other fields are derived by Kubernetes and cannot be modified by users."""
-    api_version: _Input[_Literal['certificates.k8s.io/v1', None]]
+    api_version: _OptionalCertificatesK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['CertificateSigningRequest', None]]
+    kind: _OptionalCertificateSigningRequestLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
-    spec: _InputObject[CertificateSigningRequestSpecPatchArgsDict, CertificateSigningRequestSpecPatchArgs | CertificateSigningRequestSpecArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
+    spec: _OptionalCertificateSigningRequestSpecPatchInput
     """spec contains the certificate request, and is immutable after creation. Only the request, signerName, expirationSeconds, and usages fields can be set on creation. Other fields are derived by Kubernetes and cannot be modified by users."""
 
 class CertificateSigningRequestPatch(_ManagedResource):
@@ -166,7 +1239,7 @@ class CertificateSigningRequestPatch(_ManagedResource):
 
     This API can be used to request client certificates to authenticate to kube-apiserver (with the "kubernetes.io/kube-apiserver-client" signerName), or to obtain certificates from custom non-Kubernetes signers."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['certificates.k8s.io/v1', None]] = None, kind: _Input[_Literal['CertificateSigningRequest', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[CertificateSigningRequestSpecPatchArgsDict, CertificateSigningRequestSpecPatchArgs | CertificateSigningRequestSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalCertificatesK8sIoV1LiteralInput = None, kind: _OptionalCertificateSigningRequestLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalCertificateSigningRequestSpecPatchInput = None) -> None:
         """Sets some fields of an existing CertificateSigningRequest by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         CertificateSigningRequest objects provide a mechanism to obtain x509 certificates by submitting a certificate signing request, and having it asynchronously approved and issued.
@@ -214,21 +1287,22 @@ class CertificateSigningRequestPatch(_ManagedResource):
 
 class ClusterTrustBundleInitArgs(_Args):
     """The arguments of ClusterTrustBundle."""
-    def __init__(self, *, spec: _InputObject[ClusterTrustBundleSpecArgsDict, ClusterTrustBundleSpecArgs], api_version: _Input[_Literal['certificates.k8s.io/v1', None]] = None, kind: _Input[_Literal['ClusterTrustBundle', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _ClusterTrustBundleSpecInput, api_version: _OptionalCertificatesK8sIoV1LiteralInput = None, kind: _OptionalClusterTrustBundleLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of ClusterTrustBundle.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata contains the object metadata.
         :param spec: spec contains the signer (if any) and trust anchors."""
-    spec: _InputObject[ClusterTrustBundleSpecArgsDict, ClusterTrustBundleSpecArgs]
+    spec: _ClusterTrustBundleSpecInput
     """spec contains the signer (if any) and trust anchors."""
-    api_version: _Input[_Literal['certificates.k8s.io/v1', None]]
+    api_version: _OptionalCertificatesK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ClusterTrustBundle', None]]
+    kind: _OptionalClusterTrustBundleLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """metadata contains the object metadata."""
+_OptionalClusterTrustBundleSpecInput: _TypeAlias = _InputObject[ClusterTrustBundleSpecArgsDict, ClusterTrustBundleSpecArgs] | None
 
 class ClusterTrustBundle(_KindResource[_Certificates_V1_Outputs.ClusterTrustBundle]):
     """ClusterTrustBundle is a cluster-scoped container for X.509 trust anchors (root certificates).
@@ -237,7 +1311,7 @@ class ClusterTrustBundle(_KindResource[_Certificates_V1_Outputs.ClusterTrustBund
 
     It can be optionally associated with a particular signer, in which case it contains one valid set of trust anchors for that signer. Signers may have multiple associated ClusterTrustBundles; each is an independent set of trust anchors for that signer. Admission control is used to enforce that only users with permissions on the signer can create or modify the corresponding bundle."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['certificates.k8s.io/v1', None]] = None, kind: _Input[_Literal['ClusterTrustBundle', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ClusterTrustBundleSpecArgsDict, ClusterTrustBundleSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalCertificatesK8sIoV1LiteralInput = None, kind: _OptionalClusterTrustBundleLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalClusterTrustBundleSpecInput = None) -> None:
         """ClusterTrustBundle is a cluster-scoped container for X.509 trust anchors (root certificates).
 
         ClusterTrustBundle objects are considered to be readable by any authenticated user in the cluster, because they can be mounted by pods using the `clusterTrustBundle` projection.  All service accounts have read access to ClusterTrustBundles by default.  Users who only have namespace-level access to a cluster can read ClusterTrustBundles by impersonating a serviceaccount that they have access to.
@@ -273,29 +1347,32 @@ class ClusterTrustBundle(_KindResource[_Certificates_V1_Outputs.ClusterTrustBund
     @property
     def spec(self) -> _Output[_Certificates_V1_Outputs.ClusterTrustBundleSpec]:
         """spec contains the signer (if any) and trust anchors."""
+_ClusterTrustBundleListInput: _TypeAlias = _InputList[_InputObject[ClusterTrustBundleArgsDict, ClusterTrustBundleArgs]]
+_OptionalClusterTrustBundleListLiteralInput: _TypeAlias = _Input[_Literal['ClusterTrustBundleList', None]]
 
 class ClusterTrustBundleListArgs(_Args):
     """The arguments of ClusterTrustBundleList."""
-    def __init__(self, *, items: _InputList[_InputObject[ClusterTrustBundleArgsDict, ClusterTrustBundleArgs]], api_version: _Input[_Literal['certificates.k8s.io/v1', None]] = None, kind: _Input[_Literal['ClusterTrustBundleList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _ClusterTrustBundleListInput, api_version: _OptionalCertificatesK8sIoV1LiteralInput = None, kind: _OptionalClusterTrustBundleListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of ClusterTrustBundleList.
 
         :param api_version: The API version of the list.
         :param items: The ClusterTrustBundle objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[ClusterTrustBundleArgsDict, ClusterTrustBundleArgs]]
+    items: _ClusterTrustBundleListInput
     """The ClusterTrustBundle objects."""
-    api_version: _Input[_Literal['certificates.k8s.io/v1', None]]
+    api_version: _OptionalCertificatesK8sIoV1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['ClusterTrustBundleList', None]]
+    kind: _OptionalClusterTrustBundleListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalClusterTrustBundleListInput: _TypeAlias = _InputList[_InputObject[ClusterTrustBundleArgsDict, ClusterTrustBundleArgs]] | None
 
 class ClusterTrustBundleList(_ListResource[_InputObject[ClusterTrustBundleArgsDict, ClusterTrustBundleArgs] | ClusterTrustBundleInitArgs, ClusterTrustBundle]):
     """A list of ClusterTrustBundle objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['certificates.k8s.io/v1', None]] = None, items: _InputList[_InputObject[ClusterTrustBundleArgsDict, ClusterTrustBundleArgs]] | None = None, kind: _Input[_Literal['ClusterTrustBundleList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalCertificatesK8sIoV1LiteralInput = None, items: _OptionalClusterTrustBundleListInput = None, kind: _OptionalClusterTrustBundleListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of ClusterTrustBundle objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -323,23 +1400,24 @@ class ClusterTrustBundleList(_ListResource[_InputObject[ClusterTrustBundleArgsDi
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalClusterTrustBundleSpecPatchInput: _TypeAlias = _InputObject[ClusterTrustBundleSpecPatchArgsDict, ClusterTrustBundleSpecPatchArgs | ClusterTrustBundleSpecArgs] | None
 
 class ClusterTrustBundlePatchArgs(_Args):
     """The arguments of ClusterTrustBundlePatch."""
-    def __init__(self, *, api_version: _Input[_Literal['certificates.k8s.io/v1', None]] = None, kind: _Input[_Literal['ClusterTrustBundle', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ClusterTrustBundleSpecPatchArgsDict, ClusterTrustBundleSpecPatchArgs | ClusterTrustBundleSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalCertificatesK8sIoV1LiteralInput = None, kind: _OptionalClusterTrustBundleLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalClusterTrustBundleSpecPatchInput = None) -> None:
         """The arguments of ClusterTrustBundlePatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata contains the object metadata.
         :param spec: spec contains the signer (if any) and trust anchors."""
-    api_version: _Input[_Literal['certificates.k8s.io/v1', None]]
+    api_version: _OptionalCertificatesK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ClusterTrustBundle', None]]
+    kind: _OptionalClusterTrustBundleLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """metadata contains the object metadata."""
-    spec: _InputObject[ClusterTrustBundleSpecPatchArgsDict, ClusterTrustBundleSpecPatchArgs | ClusterTrustBundleSpecArgs] | None
+    spec: _OptionalClusterTrustBundleSpecPatchInput
     """spec contains the signer (if any) and trust anchors."""
 
 class ClusterTrustBundlePatch(_ManagedResource):
@@ -351,7 +1429,7 @@ class ClusterTrustBundlePatch(_ManagedResource):
 
     It can be optionally associated with a particular signer, in which case it contains one valid set of trust anchors for that signer. Signers may have multiple associated ClusterTrustBundles; each is an independent set of trust anchors for that signer. Admission control is used to enforce that only users with permissions on the signer can create or modify the corresponding bundle."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['certificates.k8s.io/v1', None]] = None, kind: _Input[_Literal['ClusterTrustBundle', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ClusterTrustBundleSpecPatchArgsDict, ClusterTrustBundleSpecPatchArgs | ClusterTrustBundleSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalCertificatesK8sIoV1LiteralInput = None, kind: _OptionalClusterTrustBundleLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalClusterTrustBundleSpecPatchInput = None) -> None:
         """Sets some fields of an existing ClusterTrustBundle by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         ClusterTrustBundle is a cluster-scoped container for X.509 trust anchors (root certificates).
@@ -394,28 +1472,29 @@ class ClusterTrustBundlePatch(_ManagedResource):
 
 class PodCertificateRequestInitArgs(_Args):
     """The arguments of PodCertificateRequest."""
-    def __init__(self, *, spec: _InputObject[PodCertificateRequestSpecArgsDict, PodCertificateRequestSpecArgs], api_version: _Input[_Literal['certificates.k8s.io/v1', None]] = None, kind: _Input[_Literal['PodCertificateRequest', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _PodCertificateRequestSpecInput, api_version: _OptionalCertificatesK8sIoV1LiteralInput = None, kind: _OptionalPodCertificateRequestLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of PodCertificateRequest.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata contains the object metadata.
         :param spec: spec contains the details about the certificate being requested."""
-    spec: _InputObject[PodCertificateRequestSpecArgsDict, PodCertificateRequestSpecArgs]
+    spec: _PodCertificateRequestSpecInput
     """spec contains the details about the certificate being requested."""
-    api_version: _Input[_Literal['certificates.k8s.io/v1', None]]
+    api_version: _OptionalCertificatesK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodCertificateRequest', None]]
+    kind: _OptionalPodCertificateRequestLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """metadata contains the object metadata."""
+_OptionalPodCertificateRequestSpecInput: _TypeAlias = _InputObject[PodCertificateRequestSpecArgsDict, PodCertificateRequestSpecArgs] | None
 
 class PodCertificateRequest(_KindResource[_Certificates_V1_Outputs.PodCertificateRequest]):
     """PodCertificateRequest encodes a pod requesting a certificate from a given signer.
 
     Kubelets use this API to implement podCertificate projected volumes"""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['certificates.k8s.io/v1', None]] = None, kind: _Input[_Literal['PodCertificateRequest', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PodCertificateRequestSpecArgsDict, PodCertificateRequestSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalCertificatesK8sIoV1LiteralInput = None, kind: _OptionalPodCertificateRequestLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalPodCertificateRequestSpecInput = None) -> None:
         """PodCertificateRequest encodes a pod requesting a certificate from a given signer.
 
         Kubelets use this API to implement podCertificate projected volumes
@@ -450,29 +1529,32 @@ class PodCertificateRequest(_KindResource[_Certificates_V1_Outputs.PodCertificat
     @property
     def status(self) -> _Output[_Certificates_V1_Outputs.PodCertificateRequestStatus | None]:
         """status contains the issued certificate, and a standard set of conditions."""
+_PodCertificateRequestListInput: _TypeAlias = _InputList[_InputObject[PodCertificateRequestArgsDict, PodCertificateRequestArgs]]
+_OptionalPodCertificateRequestListLiteralInput: _TypeAlias = _Input[_Literal['PodCertificateRequestList', None]]
 
 class PodCertificateRequestListArgs(_Args):
     """The arguments of PodCertificateRequestList."""
-    def __init__(self, *, items: _InputList[_InputObject[PodCertificateRequestArgsDict, PodCertificateRequestArgs]], api_version: _Input[_Literal['certificates.k8s.io/v1', None]] = None, kind: _Input[_Literal['PodCertificateRequestList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _PodCertificateRequestListInput, api_version: _OptionalCertificatesK8sIoV1LiteralInput = None, kind: _OptionalPodCertificateRequestListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of PodCertificateRequestList.
 
         :param api_version: The API version of the list.
         :param items: The PodCertificateRequest objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[PodCertificateRequestArgsDict, PodCertificateRequestArgs]]
+    items: _PodCertificateRequestListInput
     """The PodCertificateRequest objects."""
-    api_version: _Input[_Literal['certificates.k8s.io/v1', None]]
+    api_version: _OptionalCertificatesK8sIoV1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['PodCertificateRequestList', None]]
+    kind: _OptionalPodCertificateRequestListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalPodCertificateRequestListInput: _TypeAlias = _InputList[_InputObject[PodCertificateRequestArgsDict, PodCertificateRequestArgs]] | None
 
 class PodCertificateRequestList(_ListResource[_InputObject[PodCertificateRequestArgsDict, PodCertificateRequestArgs] | PodCertificateRequestInitArgs, PodCertificateRequest]):
     """A list of PodCertificateRequest objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['certificates.k8s.io/v1', None]] = None, items: _InputList[_InputObject[PodCertificateRequestArgsDict, PodCertificateRequestArgs]] | None = None, kind: _Input[_Literal['PodCertificateRequestList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalCertificatesK8sIoV1LiteralInput = None, items: _OptionalPodCertificateRequestListInput = None, kind: _OptionalPodCertificateRequestListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of PodCertificateRequest objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -500,23 +1582,24 @@ class PodCertificateRequestList(_ListResource[_InputObject[PodCertificateRequest
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalPodCertificateRequestSpecPatchInput: _TypeAlias = _InputObject[PodCertificateRequestSpecPatchArgsDict, PodCertificateRequestSpecPatchArgs | PodCertificateRequestSpecArgs] | None
 
 class PodCertificateRequestPatchArgs(_Args):
     """The arguments of PodCertificateRequestPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['certificates.k8s.io/v1', None]] = None, kind: _Input[_Literal['PodCertificateRequest', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PodCertificateRequestSpecPatchArgsDict, PodCertificateRequestSpecPatchArgs | PodCertificateRequestSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalCertificatesK8sIoV1LiteralInput = None, kind: _OptionalPodCertificateRequestLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalPodCertificateRequestSpecPatchInput = None) -> None:
         """The arguments of PodCertificateRequestPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata contains the object metadata.
         :param spec: spec contains the details about the certificate being requested."""
-    api_version: _Input[_Literal['certificates.k8s.io/v1', None]]
+    api_version: _OptionalCertificatesK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodCertificateRequest', None]]
+    kind: _OptionalPodCertificateRequestLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """metadata contains the object metadata."""
-    spec: _InputObject[PodCertificateRequestSpecPatchArgsDict, PodCertificateRequestSpecPatchArgs | PodCertificateRequestSpecArgs] | None
+    spec: _OptionalPodCertificateRequestSpecPatchInput
     """spec contains the details about the certificate being requested."""
 
 class PodCertificateRequestPatch(_ManagedResource):
@@ -526,7 +1609,7 @@ class PodCertificateRequestPatch(_ManagedResource):
 
     Kubelets use this API to implement podCertificate projected volumes"""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['certificates.k8s.io/v1', None]] = None, kind: _Input[_Literal['PodCertificateRequest', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PodCertificateRequestSpecPatchArgsDict, PodCertificateRequestSpecPatchArgs | PodCertificateRequestSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalCertificatesK8sIoV1LiteralInput = None, kind: _OptionalPodCertificateRequestLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalPodCertificateRequestSpecPatchInput = None) -> None:
         """Sets some fields of an existing PodCertificateRequest by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         PodCertificateRequest encodes a pod requesting a certificate from a given signer.
@@ -565,1049 +1648,3 @@ class PodCertificateRequestPatch(_ManagedResource):
     @property
     def status(self) -> _Output[_Certificates_V1_Outputs.PodCertificateRequestStatusPatch | None]:
         """status contains the issued certificate, and a standard set of conditions."""
-
-class CertificateSigningRequestArgs(_Args):
-    """CertificateSigningRequest objects provide a mechanism to obtain x509 certificates by submitting a certificate signing request, and having it asynchronously approved and issued.
-
-    Kubelets use this API to obtain:
-     1. client certificates to authenticate to kube-apiserver (with the "kubernetes.io/kube-apiserver-client-kubelet" signerName).
-     2. serving certificates for TLS endpoints kube-apiserver can connect to securely (with the "kubernetes.io/kubelet-serving" signerName).
-
-    This API can be used to request client certificates to authenticate to kube-apiserver (with the "kubernetes.io/kube-apiserver-client" signerName), or to obtain certificates from custom non-Kubernetes signers."""
-    def __init__(self, *, spec: _InputObject[CertificateSigningRequestSpecArgsDict, CertificateSigningRequestSpecArgs], api_version: _Input[_Literal['certificates.k8s.io/v1', None]] = None, kind: _Input[_Literal['CertificateSigningRequest', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, status: _InputObject[CertificateSigningRequestStatusArgsDict, CertificateSigningRequestStatusArgs] | None = None) -> None:
-        """CertificateSigningRequest objects provide a mechanism to obtain x509 certificates by submitting a certificate signing request, and having it asynchronously approved and issued.
-
-        Kubelets use this API to obtain:
-         1. client certificates to authenticate to kube-apiserver (with the "kubernetes.io/kube-apiserver-client-kubelet" signerName).
-         2. serving certificates for TLS endpoints kube-apiserver can connect to securely (with the "kubernetes.io/kubelet-serving" signerName).
-
-        This API can be used to request client certificates to authenticate to kube-apiserver (with the "kubernetes.io/kube-apiserver-client" signerName), or to obtain certificates from custom non-Kubernetes signers.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param spec: spec contains the certificate request, and is immutable after creation. Only the request, signerName, expirationSeconds, and usages fields can be set on creation. Other fields are derived by Kubernetes and cannot be modified by users.
-        :param status: status contains information about whether the request is approved or denied, and the certificate issued by the signer, or the failure condition indicating signer failure."""
-    spec: _InputObject[CertificateSigningRequestSpecArgsDict, CertificateSigningRequestSpecArgs]
-    """spec contains the certificate request, and is immutable after creation. Only the request, signerName, expirationSeconds, and usages fields can be set on creation. Other fields are derived by Kubernetes and cannot be modified by users."""
-    api_version: _Input[_Literal['certificates.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['CertificateSigningRequest', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    status: _InputObject[CertificateSigningRequestStatusArgsDict, CertificateSigningRequestStatusArgs] | None
-    """status contains information about whether the request is approved or denied, and the certificate issued by the signer, or the failure condition indicating signer failure."""
-
-class CertificateSigningRequestArgsDict(_TypedDict, total=False):
-    """CertificateSigningRequest objects provide a mechanism to obtain x509 certificates by submitting a certificate signing request, and having it asynchronously approved and issued.
-
-    Kubelets use this API to obtain:
-     1. client certificates to authenticate to kube-apiserver (with the "kubernetes.io/kube-apiserver-client-kubelet" signerName).
-     2. serving certificates for TLS endpoints kube-apiserver can connect to securely (with the "kubernetes.io/kubelet-serving" signerName).
-
-    This API can be used to request client certificates to authenticate to kube-apiserver (with the "kubernetes.io/kube-apiserver-client" signerName), or to obtain certificates from custom non-Kubernetes signers."""
-    spec: _Required[_InputObject[CertificateSigningRequestSpecArgsDict, CertificateSigningRequestSpecArgs]]
-    """spec contains the certificate request, and is immutable after creation. Only the request, signerName, expirationSeconds, and usages fields can be set on creation. Other fields are derived by Kubernetes and cannot be modified by users."""
-    api_version: _Input[_Literal['certificates.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['CertificateSigningRequest', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    status: _InputObject[CertificateSigningRequestStatusArgsDict, CertificateSigningRequestStatusArgs] | None
-    """status contains information about whether the request is approved or denied, and the certificate issued by the signer, or the failure condition indicating signer failure."""
-
-class CertificateSigningRequestConditionArgs(_Args):
-    """CertificateSigningRequestCondition describes a condition of a CertificateSigningRequest object"""
-    def __init__(self, *, status: _Input[str], type: _Input[str], last_transition_time: _Input[str | None] = None, last_update_time: _Input[str | None] = None, message: _Input[str | None] = None, reason: _Input[str | None] = None) -> None:
-        """CertificateSigningRequestCondition describes a condition of a CertificateSigningRequest object
-
-        :param last_transition_time: lastTransitionTime is the time the condition last transitioned from one status to another. If unset, when a new condition type is added or an existing condition's status is changed, the server defaults this to the current time.
-        :param last_update_time: lastUpdateTime is the time of the last update to this condition
-        :param message: message contains a human readable message with details about the request state
-        :param reason: reason indicates a brief reason for the request state
-        :param status: status of the condition, one of True, False, Unknown. Approved, Denied, and Failed conditions may not be "False" or "Unknown".
-        :param type: type of the condition. Known conditions are "Approved", "Denied", and "Failed".
-            
-            An "Approved" condition is added via the /approval subresource, indicating the request was approved and should be issued by the signer.
-            
-            A "Denied" condition is added via the /approval subresource, indicating the request was denied and should not be issued by the signer.
-            
-            A "Failed" condition is added via the /status subresource, indicating the signer failed to issue the certificate.
-            
-            Approved and Denied conditions are mutually exclusive. Approved, Denied, and Failed conditions cannot be removed once added.
-            
-            Only one condition of a given type is allowed."""
-    status: _Input[str]
-    """status of the condition, one of True, False, Unknown. Approved, Denied, and Failed conditions may not be "False" or "Unknown"."""
-    type: _Input[str]
-    """type of the condition. Known conditions are "Approved", "Denied", and "Failed".
-
-    An "Approved" condition is added via the /approval subresource, indicating the request was approved and should be issued by the signer.
-
-    A "Denied" condition is added via the /approval subresource, indicating the request was denied and should not be issued by the signer.
-
-    A "Failed" condition is added via the /status subresource, indicating the signer failed to issue the certificate.
-
-    Approved and Denied conditions are mutually exclusive. Approved, Denied, and Failed conditions cannot be removed once added.
-
-    Only one condition of a given type is allowed."""
-    last_transition_time: _Input[str | None]
-    """lastTransitionTime is the time the condition last transitioned from one status to another. If unset, when a new condition type is added or an existing condition's status is changed, the server defaults this to the current time."""
-    last_update_time: _Input[str | None]
-    """lastUpdateTime is the time of the last update to this condition"""
-    message: _Input[str | None]
-    """message contains a human readable message with details about the request state"""
-    reason: _Input[str | None]
-    """reason indicates a brief reason for the request state"""
-
-class CertificateSigningRequestConditionArgsDict(_TypedDict, total=False):
-    """CertificateSigningRequestCondition describes a condition of a CertificateSigningRequest object"""
-    status: _Required[_Input[str]]
-    """status of the condition, one of True, False, Unknown. Approved, Denied, and Failed conditions may not be "False" or "Unknown"."""
-    type: _Required[_Input[str]]
-    """type of the condition. Known conditions are "Approved", "Denied", and "Failed".
-
-    An "Approved" condition is added via the /approval subresource, indicating the request was approved and should be issued by the signer.
-
-    A "Denied" condition is added via the /approval subresource, indicating the request was denied and should not be issued by the signer.
-
-    A "Failed" condition is added via the /status subresource, indicating the signer failed to issue the certificate.
-
-    Approved and Denied conditions are mutually exclusive. Approved, Denied, and Failed conditions cannot be removed once added.
-
-    Only one condition of a given type is allowed."""
-    last_transition_time: _Input[str | None]
-    """lastTransitionTime is the time the condition last transitioned from one status to another. If unset, when a new condition type is added or an existing condition's status is changed, the server defaults this to the current time."""
-    last_update_time: _Input[str | None]
-    """lastUpdateTime is the time of the last update to this condition"""
-    message: _Input[str | None]
-    """message contains a human readable message with details about the request state"""
-    reason: _Input[str | None]
-    """reason indicates a brief reason for the request state"""
-
-class CertificateSigningRequestSpecArgs(_Args):
-    """CertificateSigningRequestSpec contains the certificate request."""
-    def __init__(self, *, request: _Input[str], signer_name: _Input[str], expiration_seconds: _Input[int | None] = None, extra: _Input[_Mapping[str, _Input[_Sequence[_Input[str]]]] | None] = None, groups: _Input[_Sequence[_Input[str]] | None] = None, uid: _Input[str | None] = None, usages: _Input[_Sequence[_Input[_Literal['any', 'cert sign', 'client auth', 'code signing', 'content commitment', 'crl sign', 'data encipherment', 'decipher only', 'digital signature', 'email protection', 'encipher only', 'ipsec end system', 'ipsec tunnel', 'ipsec user', 'key agreement', 'key encipherment', 'microsoft sgc', 'netscape sgc', 'ocsp signing', 's/mime', 'server auth', 'signing', 'timestamping'] | str]] | None] = None, username: _Input[str | None] = None) -> None:
-        """CertificateSigningRequestSpec contains the certificate request.
-
-        :param expiration_seconds: expirationSeconds is the requested duration of validity of the issued certificate. The certificate signer may issue a certificate with a different validity duration so a client must check the delta between the notBefore and and notAfter fields in the issued certificate to determine the actual duration.
-            
-            The v1.22+ in-tree implementations of the well-known Kubernetes signers will honor this field as long as the requested duration is not greater than the maximum duration they will honor per the --cluster-signing-duration CLI flag to the Kubernetes controller manager.
-            
-            Certificate signers may not honor this field for various reasons:
-            
-              1. Old signer that is unaware of the field (such as the in-tree
-                 implementations prior to v1.22)
-              2. Signer whose configured maximum is shorter than the requested duration
-              3. Signer whose configured minimum is longer than the requested duration
-            
-            The minimum valid value for expirationSeconds is 600, i.e. 10 minutes.
-        :param extra: extra contains extra attributes of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable.
-        :param groups: groups contains group membership of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable.
-        :param request: request contains an x509 certificate signing request encoded in a "CERTIFICATE REQUEST" PEM block. When serialized as JSON or YAML, the data is additionally base64-encoded.
-        :param signer_name: signerName indicates the requested signer, and is a qualified name.
-            
-            List/watch requests for CertificateSigningRequests can filter on this field using a "spec.signerName=NAME" fieldSelector.
-            
-            Well-known Kubernetes signers are:
-             1. "kubernetes.io/kube-apiserver-client": issues client certificates that can be used to authenticate to kube-apiserver.
-              Requests for this signer are never auto-approved by kube-controller-manager, can be issued by the "csrsigning" controller in kube-controller-manager.
-             2. "kubernetes.io/kube-apiserver-client-kubelet": issues client certificates that kubelets use to authenticate to kube-apiserver.
-              Requests for this signer can be auto-approved by the "csrapproving" controller in kube-controller-manager, and can be issued by the "csrsigning" controller in kube-controller-manager.
-             3. "kubernetes.io/kubelet-serving" issues serving certificates that kubelets use to serve TLS endpoints, which kube-apiserver can connect to securely.
-              Requests for this signer are never auto-approved by kube-controller-manager, and can be issued by the "csrsigning" controller in kube-controller-manager.
-            
-            More details are available at https://k8s.io/docs/reference/access-authn-authz/certificate-signing-requests/#kubernetes-signers
-            
-            Custom signerNames can also be specified. The signer defines:
-             1. Trust distribution: how trust (CA bundles) are distributed.
-             2. Permitted subjects: and behavior when a disallowed subject is requested.
-             3. Required, permitted, or forbidden x509 extensions in the request (including whether subjectAltNames are allowed, which types, restrictions on allowed values) and behavior when a disallowed extension is requested.
-             4. Required, permitted, or forbidden key usages / extended key usages.
-             5. Expiration/certificate lifetime: whether it is fixed by the signer, configurable by the admin.
-             6. Whether or not requests for CA certificates are allowed.
-        :param uid: uid contains the uid of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable.
-        :param usages: usages specifies a set of key usages requested in the issued certificate.
-            
-            Requests for TLS client certificates typically request: "digital signature", "key encipherment", "client auth".
-            
-            Requests for TLS serving certificates typically request: "key encipherment", "digital signature", "server auth".
-            
-            Valid values are:
-             "signing", "digital signature", "content commitment",
-             "key encipherment", "key agreement", "data encipherment",
-             "cert sign", "crl sign", "encipher only", "decipher only", "any",
-             "server auth", "client auth",
-             "code signing", "email protection", "s/mime",
-             "ipsec end system", "ipsec tunnel", "ipsec user",
-             "timestamping", "ocsp signing", "microsoft sgc", "netscape sgc"
-        :param username: username contains the name of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable."""
-    request: _Input[str]
-    """request contains an x509 certificate signing request encoded in a "CERTIFICATE REQUEST" PEM block. When serialized as JSON or YAML, the data is additionally base64-encoded."""
-    signer_name: _Input[str]
-    """signerName indicates the requested signer, and is a qualified name.
-
-    List/watch requests for CertificateSigningRequests can filter on this field using a "spec.signerName=NAME" fieldSelector.
-
-    Well-known Kubernetes signers are:
-     1. "kubernetes.io/kube-apiserver-client": issues client certificates that can be used to authenticate to kube-apiserver.
-      Requests for this signer are never auto-approved by kube-controller-manager, can be issued by the "csrsigning" controller in kube-controller-manager.
-     2. "kubernetes.io/kube-apiserver-client-kubelet": issues client certificates that kubelets use to authenticate to kube-apiserver.
-      Requests for this signer can be auto-approved by the "csrapproving" controller in kube-controller-manager, and can be issued by the "csrsigning" controller in kube-controller-manager.
-     3. "kubernetes.io/kubelet-serving" issues serving certificates that kubelets use to serve TLS endpoints, which kube-apiserver can connect to securely.
-      Requests for this signer are never auto-approved by kube-controller-manager, and can be issued by the "csrsigning" controller in kube-controller-manager.
-
-    More details are available at https://k8s.io/docs/reference/access-authn-authz/certificate-signing-requests/#kubernetes-signers
-
-    Custom signerNames can also be specified. The signer defines:
-     1. Trust distribution: how trust (CA bundles) are distributed.
-     2. Permitted subjects: and behavior when a disallowed subject is requested.
-     3. Required, permitted, or forbidden x509 extensions in the request (including whether subjectAltNames are allowed, which types, restrictions on allowed values) and behavior when a disallowed extension is requested.
-     4. Required, permitted, or forbidden key usages / extended key usages.
-     5. Expiration/certificate lifetime: whether it is fixed by the signer, configurable by the admin.
-     6. Whether or not requests for CA certificates are allowed."""
-    expiration_seconds: _Input[int | None]
-    """expirationSeconds is the requested duration of validity of the issued certificate. The certificate signer may issue a certificate with a different validity duration so a client must check the delta between the notBefore and and notAfter fields in the issued certificate to determine the actual duration.
-
-    The v1.22+ in-tree implementations of the well-known Kubernetes signers will honor this field as long as the requested duration is not greater than the maximum duration they will honor per the --cluster-signing-duration CLI flag to the Kubernetes controller manager.
-
-    Certificate signers may not honor this field for various reasons:
-
-      1. Old signer that is unaware of the field (such as the in-tree
-         implementations prior to v1.22)
-      2. Signer whose configured maximum is shorter than the requested duration
-      3. Signer whose configured minimum is longer than the requested duration
-
-    The minimum valid value for expirationSeconds is 600, i.e. 10 minutes."""
-    extra: _Input[_Mapping[str, _Input[_Sequence[_Input[str]]]] | None]
-    """extra contains extra attributes of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable."""
-    groups: _Input[_Sequence[_Input[str]] | None]
-    """groups contains group membership of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable."""
-    uid: _Input[str | None]
-    """uid contains the uid of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable."""
-    usages: _Input[_Sequence[_Input[_Literal['any', 'cert sign', 'client auth', 'code signing', 'content commitment', 'crl sign', 'data encipherment', 'decipher only', 'digital signature', 'email protection', 'encipher only', 'ipsec end system', 'ipsec tunnel', 'ipsec user', 'key agreement', 'key encipherment', 'microsoft sgc', 'netscape sgc', 'ocsp signing', 's/mime', 'server auth', 'signing', 'timestamping'] | str]] | None]
-    """usages specifies a set of key usages requested in the issued certificate.
-
-    Requests for TLS client certificates typically request: "digital signature", "key encipherment", "client auth".
-
-    Requests for TLS serving certificates typically request: "key encipherment", "digital signature", "server auth".
-
-    Valid values are:
-     "signing", "digital signature", "content commitment",
-     "key encipherment", "key agreement", "data encipherment",
-     "cert sign", "crl sign", "encipher only", "decipher only", "any",
-     "server auth", "client auth",
-     "code signing", "email protection", "s/mime",
-     "ipsec end system", "ipsec tunnel", "ipsec user",
-     "timestamping", "ocsp signing", "microsoft sgc", "netscape sgc\""""
-    username: _Input[str | None]
-    """username contains the name of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable."""
-
-class CertificateSigningRequestSpecArgsDict(_TypedDict, total=False):
-    """CertificateSigningRequestSpec contains the certificate request."""
-    request: _Required[_Input[str]]
-    """request contains an x509 certificate signing request encoded in a "CERTIFICATE REQUEST" PEM block. When serialized as JSON or YAML, the data is additionally base64-encoded."""
-    signer_name: _Required[_Input[str]]
-    """signerName indicates the requested signer, and is a qualified name.
-
-    List/watch requests for CertificateSigningRequests can filter on this field using a "spec.signerName=NAME" fieldSelector.
-
-    Well-known Kubernetes signers are:
-     1. "kubernetes.io/kube-apiserver-client": issues client certificates that can be used to authenticate to kube-apiserver.
-      Requests for this signer are never auto-approved by kube-controller-manager, can be issued by the "csrsigning" controller in kube-controller-manager.
-     2. "kubernetes.io/kube-apiserver-client-kubelet": issues client certificates that kubelets use to authenticate to kube-apiserver.
-      Requests for this signer can be auto-approved by the "csrapproving" controller in kube-controller-manager, and can be issued by the "csrsigning" controller in kube-controller-manager.
-     3. "kubernetes.io/kubelet-serving" issues serving certificates that kubelets use to serve TLS endpoints, which kube-apiserver can connect to securely.
-      Requests for this signer are never auto-approved by kube-controller-manager, and can be issued by the "csrsigning" controller in kube-controller-manager.
-
-    More details are available at https://k8s.io/docs/reference/access-authn-authz/certificate-signing-requests/#kubernetes-signers
-
-    Custom signerNames can also be specified. The signer defines:
-     1. Trust distribution: how trust (CA bundles) are distributed.
-     2. Permitted subjects: and behavior when a disallowed subject is requested.
-     3. Required, permitted, or forbidden x509 extensions in the request (including whether subjectAltNames are allowed, which types, restrictions on allowed values) and behavior when a disallowed extension is requested.
-     4. Required, permitted, or forbidden key usages / extended key usages.
-     5. Expiration/certificate lifetime: whether it is fixed by the signer, configurable by the admin.
-     6. Whether or not requests for CA certificates are allowed."""
-    expiration_seconds: _Input[int | None]
-    """expirationSeconds is the requested duration of validity of the issued certificate. The certificate signer may issue a certificate with a different validity duration so a client must check the delta between the notBefore and and notAfter fields in the issued certificate to determine the actual duration.
-
-    The v1.22+ in-tree implementations of the well-known Kubernetes signers will honor this field as long as the requested duration is not greater than the maximum duration they will honor per the --cluster-signing-duration CLI flag to the Kubernetes controller manager.
-
-    Certificate signers may not honor this field for various reasons:
-
-      1. Old signer that is unaware of the field (such as the in-tree
-         implementations prior to v1.22)
-      2. Signer whose configured maximum is shorter than the requested duration
-      3. Signer whose configured minimum is longer than the requested duration
-
-    The minimum valid value for expirationSeconds is 600, i.e. 10 minutes."""
-    extra: _Input[_Mapping[str, _Input[_Sequence[_Input[str]]]] | None]
-    """extra contains extra attributes of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable."""
-    groups: _Input[_Sequence[_Input[str]] | None]
-    """groups contains group membership of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable."""
-    uid: _Input[str | None]
-    """uid contains the uid of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable."""
-    usages: _Input[_Sequence[_Input[_Literal['any', 'cert sign', 'client auth', 'code signing', 'content commitment', 'crl sign', 'data encipherment', 'decipher only', 'digital signature', 'email protection', 'encipher only', 'ipsec end system', 'ipsec tunnel', 'ipsec user', 'key agreement', 'key encipherment', 'microsoft sgc', 'netscape sgc', 'ocsp signing', 's/mime', 'server auth', 'signing', 'timestamping'] | str]] | None]
-    """usages specifies a set of key usages requested in the issued certificate.
-
-    Requests for TLS client certificates typically request: "digital signature", "key encipherment", "client auth".
-
-    Requests for TLS serving certificates typically request: "key encipherment", "digital signature", "server auth".
-
-    Valid values are:
-     "signing", "digital signature", "content commitment",
-     "key encipherment", "key agreement", "data encipherment",
-     "cert sign", "crl sign", "encipher only", "decipher only", "any",
-     "server auth", "client auth",
-     "code signing", "email protection", "s/mime",
-     "ipsec end system", "ipsec tunnel", "ipsec user",
-     "timestamping", "ocsp signing", "microsoft sgc", "netscape sgc\""""
-    username: _Input[str | None]
-    """username contains the name of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable."""
-
-class CertificateSigningRequestSpecPatchArgs(_Args):
-    """CertificateSigningRequestSpec contains the certificate request."""
-    def __init__(self, *, expiration_seconds: _Input[int | None] = None, extra: _Input[_Mapping[str, _Input[_Sequence[_Input[str]]]] | None] = None, groups: _Input[_Sequence[_Input[str]] | None] = None, request: _Input[str | None] = None, signer_name: _Input[str | None] = None, uid: _Input[str | None] = None, usages: _Input[_Sequence[_Input[_Literal['any', 'cert sign', 'client auth', 'code signing', 'content commitment', 'crl sign', 'data encipherment', 'decipher only', 'digital signature', 'email protection', 'encipher only', 'ipsec end system', 'ipsec tunnel', 'ipsec user', 'key agreement', 'key encipherment', 'microsoft sgc', 'netscape sgc', 'ocsp signing', 's/mime', 'server auth', 'signing', 'timestamping'] | str]] | None] = None, username: _Input[str | None] = None) -> None:
-        """CertificateSigningRequestSpec contains the certificate request.
-
-        :param expiration_seconds: expirationSeconds is the requested duration of validity of the issued certificate. The certificate signer may issue a certificate with a different validity duration so a client must check the delta between the notBefore and and notAfter fields in the issued certificate to determine the actual duration.
-            
-            The v1.22+ in-tree implementations of the well-known Kubernetes signers will honor this field as long as the requested duration is not greater than the maximum duration they will honor per the --cluster-signing-duration CLI flag to the Kubernetes controller manager.
-            
-            Certificate signers may not honor this field for various reasons:
-            
-              1. Old signer that is unaware of the field (such as the in-tree
-                 implementations prior to v1.22)
-              2. Signer whose configured maximum is shorter than the requested duration
-              3. Signer whose configured minimum is longer than the requested duration
-            
-            The minimum valid value for expirationSeconds is 600, i.e. 10 minutes.
-        :param extra: extra contains extra attributes of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable.
-        :param groups: groups contains group membership of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable.
-        :param request: request contains an x509 certificate signing request encoded in a "CERTIFICATE REQUEST" PEM block. When serialized as JSON or YAML, the data is additionally base64-encoded.
-        :param signer_name: signerName indicates the requested signer, and is a qualified name.
-            
-            List/watch requests for CertificateSigningRequests can filter on this field using a "spec.signerName=NAME" fieldSelector.
-            
-            Well-known Kubernetes signers are:
-             1. "kubernetes.io/kube-apiserver-client": issues client certificates that can be used to authenticate to kube-apiserver.
-              Requests for this signer are never auto-approved by kube-controller-manager, can be issued by the "csrsigning" controller in kube-controller-manager.
-             2. "kubernetes.io/kube-apiserver-client-kubelet": issues client certificates that kubelets use to authenticate to kube-apiserver.
-              Requests for this signer can be auto-approved by the "csrapproving" controller in kube-controller-manager, and can be issued by the "csrsigning" controller in kube-controller-manager.
-             3. "kubernetes.io/kubelet-serving" issues serving certificates that kubelets use to serve TLS endpoints, which kube-apiserver can connect to securely.
-              Requests for this signer are never auto-approved by kube-controller-manager, and can be issued by the "csrsigning" controller in kube-controller-manager.
-            
-            More details are available at https://k8s.io/docs/reference/access-authn-authz/certificate-signing-requests/#kubernetes-signers
-            
-            Custom signerNames can also be specified. The signer defines:
-             1. Trust distribution: how trust (CA bundles) are distributed.
-             2. Permitted subjects: and behavior when a disallowed subject is requested.
-             3. Required, permitted, or forbidden x509 extensions in the request (including whether subjectAltNames are allowed, which types, restrictions on allowed values) and behavior when a disallowed extension is requested.
-             4. Required, permitted, or forbidden key usages / extended key usages.
-             5. Expiration/certificate lifetime: whether it is fixed by the signer, configurable by the admin.
-             6. Whether or not requests for CA certificates are allowed.
-        :param uid: uid contains the uid of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable.
-        :param usages: usages specifies a set of key usages requested in the issued certificate.
-            
-            Requests for TLS client certificates typically request: "digital signature", "key encipherment", "client auth".
-            
-            Requests for TLS serving certificates typically request: "key encipherment", "digital signature", "server auth".
-            
-            Valid values are:
-             "signing", "digital signature", "content commitment",
-             "key encipherment", "key agreement", "data encipherment",
-             "cert sign", "crl sign", "encipher only", "decipher only", "any",
-             "server auth", "client auth",
-             "code signing", "email protection", "s/mime",
-             "ipsec end system", "ipsec tunnel", "ipsec user",
-             "timestamping", "ocsp signing", "microsoft sgc", "netscape sgc"
-        :param username: username contains the name of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable."""
-    expiration_seconds: _Input[int | None]
-    """expirationSeconds is the requested duration of validity of the issued certificate. The certificate signer may issue a certificate with a different validity duration so a client must check the delta between the notBefore and and notAfter fields in the issued certificate to determine the actual duration.
-
-    The v1.22+ in-tree implementations of the well-known Kubernetes signers will honor this field as long as the requested duration is not greater than the maximum duration they will honor per the --cluster-signing-duration CLI flag to the Kubernetes controller manager.
-
-    Certificate signers may not honor this field for various reasons:
-
-      1. Old signer that is unaware of the field (such as the in-tree
-         implementations prior to v1.22)
-      2. Signer whose configured maximum is shorter than the requested duration
-      3. Signer whose configured minimum is longer than the requested duration
-
-    The minimum valid value for expirationSeconds is 600, i.e. 10 minutes."""
-    extra: _Input[_Mapping[str, _Input[_Sequence[_Input[str]]]] | None]
-    """extra contains extra attributes of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable."""
-    groups: _Input[_Sequence[_Input[str]] | None]
-    """groups contains group membership of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable."""
-    request: _Input[str | None]
-    """request contains an x509 certificate signing request encoded in a "CERTIFICATE REQUEST" PEM block. When serialized as JSON or YAML, the data is additionally base64-encoded."""
-    signer_name: _Input[str | None]
-    """signerName indicates the requested signer, and is a qualified name.
-
-    List/watch requests for CertificateSigningRequests can filter on this field using a "spec.signerName=NAME" fieldSelector.
-
-    Well-known Kubernetes signers are:
-     1. "kubernetes.io/kube-apiserver-client": issues client certificates that can be used to authenticate to kube-apiserver.
-      Requests for this signer are never auto-approved by kube-controller-manager, can be issued by the "csrsigning" controller in kube-controller-manager.
-     2. "kubernetes.io/kube-apiserver-client-kubelet": issues client certificates that kubelets use to authenticate to kube-apiserver.
-      Requests for this signer can be auto-approved by the "csrapproving" controller in kube-controller-manager, and can be issued by the "csrsigning" controller in kube-controller-manager.
-     3. "kubernetes.io/kubelet-serving" issues serving certificates that kubelets use to serve TLS endpoints, which kube-apiserver can connect to securely.
-      Requests for this signer are never auto-approved by kube-controller-manager, and can be issued by the "csrsigning" controller in kube-controller-manager.
-
-    More details are available at https://k8s.io/docs/reference/access-authn-authz/certificate-signing-requests/#kubernetes-signers
-
-    Custom signerNames can also be specified. The signer defines:
-     1. Trust distribution: how trust (CA bundles) are distributed.
-     2. Permitted subjects: and behavior when a disallowed subject is requested.
-     3. Required, permitted, or forbidden x509 extensions in the request (including whether subjectAltNames are allowed, which types, restrictions on allowed values) and behavior when a disallowed extension is requested.
-     4. Required, permitted, or forbidden key usages / extended key usages.
-     5. Expiration/certificate lifetime: whether it is fixed by the signer, configurable by the admin.
-     6. Whether or not requests for CA certificates are allowed."""
-    uid: _Input[str | None]
-    """uid contains the uid of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable."""
-    usages: _Input[_Sequence[_Input[_Literal['any', 'cert sign', 'client auth', 'code signing', 'content commitment', 'crl sign', 'data encipherment', 'decipher only', 'digital signature', 'email protection', 'encipher only', 'ipsec end system', 'ipsec tunnel', 'ipsec user', 'key agreement', 'key encipherment', 'microsoft sgc', 'netscape sgc', 'ocsp signing', 's/mime', 'server auth', 'signing', 'timestamping'] | str]] | None]
-    """usages specifies a set of key usages requested in the issued certificate.
-
-    Requests for TLS client certificates typically request: "digital signature", "key encipherment", "client auth".
-
-    Requests for TLS serving certificates typically request: "key encipherment", "digital signature", "server auth".
-
-    Valid values are:
-     "signing", "digital signature", "content commitment",
-     "key encipherment", "key agreement", "data encipherment",
-     "cert sign", "crl sign", "encipher only", "decipher only", "any",
-     "server auth", "client auth",
-     "code signing", "email protection", "s/mime",
-     "ipsec end system", "ipsec tunnel", "ipsec user",
-     "timestamping", "ocsp signing", "microsoft sgc", "netscape sgc\""""
-    username: _Input[str | None]
-    """username contains the name of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable."""
-
-class CertificateSigningRequestSpecPatchArgsDict(_TypedDict, total=False):
-    """CertificateSigningRequestSpec contains the certificate request."""
-    expiration_seconds: _Input[int | None]
-    """expirationSeconds is the requested duration of validity of the issued certificate. The certificate signer may issue a certificate with a different validity duration so a client must check the delta between the notBefore and and notAfter fields in the issued certificate to determine the actual duration.
-
-    The v1.22+ in-tree implementations of the well-known Kubernetes signers will honor this field as long as the requested duration is not greater than the maximum duration they will honor per the --cluster-signing-duration CLI flag to the Kubernetes controller manager.
-
-    Certificate signers may not honor this field for various reasons:
-
-      1. Old signer that is unaware of the field (such as the in-tree
-         implementations prior to v1.22)
-      2. Signer whose configured maximum is shorter than the requested duration
-      3. Signer whose configured minimum is longer than the requested duration
-
-    The minimum valid value for expirationSeconds is 600, i.e. 10 minutes."""
-    extra: _Input[_Mapping[str, _Input[_Sequence[_Input[str]]]] | None]
-    """extra contains extra attributes of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable."""
-    groups: _Input[_Sequence[_Input[str]] | None]
-    """groups contains group membership of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable."""
-    request: _Input[str | None]
-    """request contains an x509 certificate signing request encoded in a "CERTIFICATE REQUEST" PEM block. When serialized as JSON or YAML, the data is additionally base64-encoded."""
-    signer_name: _Input[str | None]
-    """signerName indicates the requested signer, and is a qualified name.
-
-    List/watch requests for CertificateSigningRequests can filter on this field using a "spec.signerName=NAME" fieldSelector.
-
-    Well-known Kubernetes signers are:
-     1. "kubernetes.io/kube-apiserver-client": issues client certificates that can be used to authenticate to kube-apiserver.
-      Requests for this signer are never auto-approved by kube-controller-manager, can be issued by the "csrsigning" controller in kube-controller-manager.
-     2. "kubernetes.io/kube-apiserver-client-kubelet": issues client certificates that kubelets use to authenticate to kube-apiserver.
-      Requests for this signer can be auto-approved by the "csrapproving" controller in kube-controller-manager, and can be issued by the "csrsigning" controller in kube-controller-manager.
-     3. "kubernetes.io/kubelet-serving" issues serving certificates that kubelets use to serve TLS endpoints, which kube-apiserver can connect to securely.
-      Requests for this signer are never auto-approved by kube-controller-manager, and can be issued by the "csrsigning" controller in kube-controller-manager.
-
-    More details are available at https://k8s.io/docs/reference/access-authn-authz/certificate-signing-requests/#kubernetes-signers
-
-    Custom signerNames can also be specified. The signer defines:
-     1. Trust distribution: how trust (CA bundles) are distributed.
-     2. Permitted subjects: and behavior when a disallowed subject is requested.
-     3. Required, permitted, or forbidden x509 extensions in the request (including whether subjectAltNames are allowed, which types, restrictions on allowed values) and behavior when a disallowed extension is requested.
-     4. Required, permitted, or forbidden key usages / extended key usages.
-     5. Expiration/certificate lifetime: whether it is fixed by the signer, configurable by the admin.
-     6. Whether or not requests for CA certificates are allowed."""
-    uid: _Input[str | None]
-    """uid contains the uid of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable."""
-    usages: _Input[_Sequence[_Input[_Literal['any', 'cert sign', 'client auth', 'code signing', 'content commitment', 'crl sign', 'data encipherment', 'decipher only', 'digital signature', 'email protection', 'encipher only', 'ipsec end system', 'ipsec tunnel', 'ipsec user', 'key agreement', 'key encipherment', 'microsoft sgc', 'netscape sgc', 'ocsp signing', 's/mime', 'server auth', 'signing', 'timestamping'] | str]] | None]
-    """usages specifies a set of key usages requested in the issued certificate.
-
-    Requests for TLS client certificates typically request: "digital signature", "key encipherment", "client auth".
-
-    Requests for TLS serving certificates typically request: "key encipherment", "digital signature", "server auth".
-
-    Valid values are:
-     "signing", "digital signature", "content commitment",
-     "key encipherment", "key agreement", "data encipherment",
-     "cert sign", "crl sign", "encipher only", "decipher only", "any",
-     "server auth", "client auth",
-     "code signing", "email protection", "s/mime",
-     "ipsec end system", "ipsec tunnel", "ipsec user",
-     "timestamping", "ocsp signing", "microsoft sgc", "netscape sgc\""""
-    username: _Input[str | None]
-    """username contains the name of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable."""
-
-class CertificateSigningRequestStatusArgs(_Args):
-    """CertificateSigningRequestStatus contains conditions used to indicate approved/denied/failed status of the request, and the issued certificate."""
-    def __init__(self, *, certificate: _Input[str | None] = None, conditions: _InputList[_InputObject[CertificateSigningRequestConditionArgsDict, CertificateSigningRequestConditionArgs]] | None = None) -> None:
-        """CertificateSigningRequestStatus contains conditions used to indicate approved/denied/failed status of the request, and the issued certificate.
-
-        :param certificate: certificate is populated with an issued certificate by the signer after an Approved condition is present. This field is set via the /status subresource. Once populated, this field is immutable.
-            
-            If the certificate signing request is denied, a condition of type "Denied" is added and this field remains empty. If the signer cannot issue the certificate, a condition of type "Failed" is added and this field remains empty.
-            
-            Validation requirements:
-             1. certificate must contain one or more PEM blocks.
-             2. All PEM blocks must have the "CERTIFICATE" label, contain no headers, and the encoded data
-              must be a BER-encoded ASN.1 Certificate structure as described in section 4 of RFC5280.
-             3. Non-PEM content may appear before or after the "CERTIFICATE" PEM blocks and is unvalidated,
-              to allow for explanatory text as described in section 5.2 of RFC7468.
-            
-            If more than one PEM block is present, and the definition of the requested spec.signerName does not indicate otherwise, the first block is the issued certificate, and subsequent blocks should be treated as intermediate certificates and presented in TLS handshakes.
-            
-            The certificate is encoded in PEM format.
-            
-            When serialized as JSON or YAML, the data is additionally base64-encoded, so it consists of:
-            
-                base64(
-                -----BEGIN CERTIFICATE-----
-                ...
-                -----END CERTIFICATE-----
-                )
-        :param conditions: conditions applied to the request. Known conditions are "Approved", "Denied", and "Failed"."""
-    certificate: _Input[str | None]
-    """certificate is populated with an issued certificate by the signer after an Approved condition is present. This field is set via the /status subresource. Once populated, this field is immutable.
-
-    If the certificate signing request is denied, a condition of type "Denied" is added and this field remains empty. If the signer cannot issue the certificate, a condition of type "Failed" is added and this field remains empty.
-
-    Validation requirements:
-     1. certificate must contain one or more PEM blocks.
-     2. All PEM blocks must have the "CERTIFICATE" label, contain no headers, and the encoded data
-      must be a BER-encoded ASN.1 Certificate structure as described in section 4 of RFC5280.
-     3. Non-PEM content may appear before or after the "CERTIFICATE" PEM blocks and is unvalidated,
-      to allow for explanatory text as described in section 5.2 of RFC7468.
-
-    If more than one PEM block is present, and the definition of the requested spec.signerName does not indicate otherwise, the first block is the issued certificate, and subsequent blocks should be treated as intermediate certificates and presented in TLS handshakes.
-
-    The certificate is encoded in PEM format.
-
-    When serialized as JSON or YAML, the data is additionally base64-encoded, so it consists of:
-
-        base64(
-        -----BEGIN CERTIFICATE-----
-        ...
-        -----END CERTIFICATE-----
-        )"""
-    conditions: _InputList[_InputObject[CertificateSigningRequestConditionArgsDict, CertificateSigningRequestConditionArgs]] | None
-    """conditions applied to the request. Known conditions are "Approved", "Denied", and "Failed"."""
-
-class CertificateSigningRequestStatusArgsDict(_TypedDict, total=False):
-    """CertificateSigningRequestStatus contains conditions used to indicate approved/denied/failed status of the request, and the issued certificate."""
-    certificate: _Input[str | None]
-    """certificate is populated with an issued certificate by the signer after an Approved condition is present. This field is set via the /status subresource. Once populated, this field is immutable.
-
-    If the certificate signing request is denied, a condition of type "Denied" is added and this field remains empty. If the signer cannot issue the certificate, a condition of type "Failed" is added and this field remains empty.
-
-    Validation requirements:
-     1. certificate must contain one or more PEM blocks.
-     2. All PEM blocks must have the "CERTIFICATE" label, contain no headers, and the encoded data
-      must be a BER-encoded ASN.1 Certificate structure as described in section 4 of RFC5280.
-     3. Non-PEM content may appear before or after the "CERTIFICATE" PEM blocks and is unvalidated,
-      to allow for explanatory text as described in section 5.2 of RFC7468.
-
-    If more than one PEM block is present, and the definition of the requested spec.signerName does not indicate otherwise, the first block is the issued certificate, and subsequent blocks should be treated as intermediate certificates and presented in TLS handshakes.
-
-    The certificate is encoded in PEM format.
-
-    When serialized as JSON or YAML, the data is additionally base64-encoded, so it consists of:
-
-        base64(
-        -----BEGIN CERTIFICATE-----
-        ...
-        -----END CERTIFICATE-----
-        )"""
-    conditions: _InputList[_InputObject[CertificateSigningRequestConditionArgsDict, CertificateSigningRequestConditionArgs]] | None
-    """conditions applied to the request. Known conditions are "Approved", "Denied", and "Failed"."""
-
-class ClusterTrustBundleArgs(_Args):
-    """ClusterTrustBundle is a cluster-scoped container for X.509 trust anchors (root certificates).
-
-    ClusterTrustBundle objects are considered to be readable by any authenticated user in the cluster, because they can be mounted by pods using the `clusterTrustBundle` projection.  All service accounts have read access to ClusterTrustBundles by default.  Users who only have namespace-level access to a cluster can read ClusterTrustBundles by impersonating a serviceaccount that they have access to.
-
-    It can be optionally associated with a particular signer, in which case it contains one valid set of trust anchors for that signer. Signers may have multiple associated ClusterTrustBundles; each is an independent set of trust anchors for that signer. Admission control is used to enforce that only users with permissions on the signer can create or modify the corresponding bundle."""
-    def __init__(self, *, spec: _InputObject[ClusterTrustBundleSpecArgsDict, ClusterTrustBundleSpecArgs], api_version: _Input[_Literal['certificates.k8s.io/v1', None]] = None, kind: _Input[_Literal['ClusterTrustBundle', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
-        """ClusterTrustBundle is a cluster-scoped container for X.509 trust anchors (root certificates).
-
-        ClusterTrustBundle objects are considered to be readable by any authenticated user in the cluster, because they can be mounted by pods using the `clusterTrustBundle` projection.  All service accounts have read access to ClusterTrustBundles by default.  Users who only have namespace-level access to a cluster can read ClusterTrustBundles by impersonating a serviceaccount that they have access to.
-
-        It can be optionally associated with a particular signer, in which case it contains one valid set of trust anchors for that signer. Signers may have multiple associated ClusterTrustBundles; each is an independent set of trust anchors for that signer. Admission control is used to enforce that only users with permissions on the signer can create or modify the corresponding bundle.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata contains the object metadata.
-        :param spec: spec contains the signer (if any) and trust anchors."""
-    spec: _InputObject[ClusterTrustBundleSpecArgsDict, ClusterTrustBundleSpecArgs]
-    """spec contains the signer (if any) and trust anchors."""
-    api_version: _Input[_Literal['certificates.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ClusterTrustBundle', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata contains the object metadata."""
-
-class ClusterTrustBundleArgsDict(_TypedDict, total=False):
-    """ClusterTrustBundle is a cluster-scoped container for X.509 trust anchors (root certificates).
-
-    ClusterTrustBundle objects are considered to be readable by any authenticated user in the cluster, because they can be mounted by pods using the `clusterTrustBundle` projection.  All service accounts have read access to ClusterTrustBundles by default.  Users who only have namespace-level access to a cluster can read ClusterTrustBundles by impersonating a serviceaccount that they have access to.
-
-    It can be optionally associated with a particular signer, in which case it contains one valid set of trust anchors for that signer. Signers may have multiple associated ClusterTrustBundles; each is an independent set of trust anchors for that signer. Admission control is used to enforce that only users with permissions on the signer can create or modify the corresponding bundle."""
-    spec: _Required[_InputObject[ClusterTrustBundleSpecArgsDict, ClusterTrustBundleSpecArgs]]
-    """spec contains the signer (if any) and trust anchors."""
-    api_version: _Input[_Literal['certificates.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ClusterTrustBundle', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata contains the object metadata."""
-
-class ClusterTrustBundleSpecArgs(_Args):
-    """ClusterTrustBundleSpec contains the signer and trust anchors."""
-    def __init__(self, *, trust_bundle: _Input[str], signer_name: _Input[str | None] = None) -> None:
-        """ClusterTrustBundleSpec contains the signer and trust anchors.
-
-        :param signer_name: signerName indicates the associated signer, if any.
-            
-            In order to create or update a ClusterTrustBundle that sets signerName, you must have the following cluster-scoped permission: group=certificates.k8s.io resource=signers resourceName=<the signer name> verb=attest.
-            
-            If signerName is not empty, then the ClusterTrustBundle object must be named with the signer name as a prefix (translating slashes to colons). For example, for the signer name `example.com/foo`, valid ClusterTrustBundle object names include `example.com:foo:abc` and `example.com:foo:v1`.
-            
-            If signerName is empty, then the ClusterTrustBundle object's name must not have such a prefix.
-            
-            List/watch requests for ClusterTrustBundles can filter on this field using a `spec.signerName=NAME` field selector.
-        :param trust_bundle: trustBundle contains the individual X.509 trust anchors for this bundle, as PEM bundle of PEM-wrapped, DER-formatted X.509 certificates.
-            
-            The data must consist only of PEM certificate blocks that parse as valid X.509 certificates.  Each certificate must include a basic constraints extension with the CA bit set.  The API server will reject objects that contain duplicate certificates, or that use PEM block headers.
-            
-            Users of ClusterTrustBundles, including Kubelet, are free to reorder and deduplicate certificate blocks in this file according to their own logic, as well as to drop PEM block headers and inter-block data."""
-    trust_bundle: _Input[str]
-    """trustBundle contains the individual X.509 trust anchors for this bundle, as PEM bundle of PEM-wrapped, DER-formatted X.509 certificates.
-
-    The data must consist only of PEM certificate blocks that parse as valid X.509 certificates.  Each certificate must include a basic constraints extension with the CA bit set.  The API server will reject objects that contain duplicate certificates, or that use PEM block headers.
-
-    Users of ClusterTrustBundles, including Kubelet, are free to reorder and deduplicate certificate blocks in this file according to their own logic, as well as to drop PEM block headers and inter-block data."""
-    signer_name: _Input[str | None]
-    """signerName indicates the associated signer, if any.
-
-    In order to create or update a ClusterTrustBundle that sets signerName, you must have the following cluster-scoped permission: group=certificates.k8s.io resource=signers resourceName=<the signer name> verb=attest.
-
-    If signerName is not empty, then the ClusterTrustBundle object must be named with the signer name as a prefix (translating slashes to colons). For example, for the signer name `example.com/foo`, valid ClusterTrustBundle object names include `example.com:foo:abc` and `example.com:foo:v1`.
-
-    If signerName is empty, then the ClusterTrustBundle object's name must not have such a prefix.
-
-    List/watch requests for ClusterTrustBundles can filter on this field using a `spec.signerName=NAME` field selector."""
-
-class ClusterTrustBundleSpecArgsDict(_TypedDict, total=False):
-    """ClusterTrustBundleSpec contains the signer and trust anchors."""
-    trust_bundle: _Required[_Input[str]]
-    """trustBundle contains the individual X.509 trust anchors for this bundle, as PEM bundle of PEM-wrapped, DER-formatted X.509 certificates.
-
-    The data must consist only of PEM certificate blocks that parse as valid X.509 certificates.  Each certificate must include a basic constraints extension with the CA bit set.  The API server will reject objects that contain duplicate certificates, or that use PEM block headers.
-
-    Users of ClusterTrustBundles, including Kubelet, are free to reorder and deduplicate certificate blocks in this file according to their own logic, as well as to drop PEM block headers and inter-block data."""
-    signer_name: _Input[str | None]
-    """signerName indicates the associated signer, if any.
-
-    In order to create or update a ClusterTrustBundle that sets signerName, you must have the following cluster-scoped permission: group=certificates.k8s.io resource=signers resourceName=<the signer name> verb=attest.
-
-    If signerName is not empty, then the ClusterTrustBundle object must be named with the signer name as a prefix (translating slashes to colons). For example, for the signer name `example.com/foo`, valid ClusterTrustBundle object names include `example.com:foo:abc` and `example.com:foo:v1`.
-
-    If signerName is empty, then the ClusterTrustBundle object's name must not have such a prefix.
-
-    List/watch requests for ClusterTrustBundles can filter on this field using a `spec.signerName=NAME` field selector."""
-
-class ClusterTrustBundleSpecPatchArgs(_Args):
-    """ClusterTrustBundleSpec contains the signer and trust anchors."""
-    def __init__(self, *, signer_name: _Input[str | None] = None, trust_bundle: _Input[str | None] = None) -> None:
-        """ClusterTrustBundleSpec contains the signer and trust anchors.
-
-        :param signer_name: signerName indicates the associated signer, if any.
-            
-            In order to create or update a ClusterTrustBundle that sets signerName, you must have the following cluster-scoped permission: group=certificates.k8s.io resource=signers resourceName=<the signer name> verb=attest.
-            
-            If signerName is not empty, then the ClusterTrustBundle object must be named with the signer name as a prefix (translating slashes to colons). For example, for the signer name `example.com/foo`, valid ClusterTrustBundle object names include `example.com:foo:abc` and `example.com:foo:v1`.
-            
-            If signerName is empty, then the ClusterTrustBundle object's name must not have such a prefix.
-            
-            List/watch requests for ClusterTrustBundles can filter on this field using a `spec.signerName=NAME` field selector.
-        :param trust_bundle: trustBundle contains the individual X.509 trust anchors for this bundle, as PEM bundle of PEM-wrapped, DER-formatted X.509 certificates.
-            
-            The data must consist only of PEM certificate blocks that parse as valid X.509 certificates.  Each certificate must include a basic constraints extension with the CA bit set.  The API server will reject objects that contain duplicate certificates, or that use PEM block headers.
-            
-            Users of ClusterTrustBundles, including Kubelet, are free to reorder and deduplicate certificate blocks in this file according to their own logic, as well as to drop PEM block headers and inter-block data."""
-    signer_name: _Input[str | None]
-    """signerName indicates the associated signer, if any.
-
-    In order to create or update a ClusterTrustBundle that sets signerName, you must have the following cluster-scoped permission: group=certificates.k8s.io resource=signers resourceName=<the signer name> verb=attest.
-
-    If signerName is not empty, then the ClusterTrustBundle object must be named with the signer name as a prefix (translating slashes to colons). For example, for the signer name `example.com/foo`, valid ClusterTrustBundle object names include `example.com:foo:abc` and `example.com:foo:v1`.
-
-    If signerName is empty, then the ClusterTrustBundle object's name must not have such a prefix.
-
-    List/watch requests for ClusterTrustBundles can filter on this field using a `spec.signerName=NAME` field selector."""
-    trust_bundle: _Input[str | None]
-    """trustBundle contains the individual X.509 trust anchors for this bundle, as PEM bundle of PEM-wrapped, DER-formatted X.509 certificates.
-
-    The data must consist only of PEM certificate blocks that parse as valid X.509 certificates.  Each certificate must include a basic constraints extension with the CA bit set.  The API server will reject objects that contain duplicate certificates, or that use PEM block headers.
-
-    Users of ClusterTrustBundles, including Kubelet, are free to reorder and deduplicate certificate blocks in this file according to their own logic, as well as to drop PEM block headers and inter-block data."""
-
-class ClusterTrustBundleSpecPatchArgsDict(_TypedDict, total=False):
-    """ClusterTrustBundleSpec contains the signer and trust anchors."""
-    signer_name: _Input[str | None]
-    """signerName indicates the associated signer, if any.
-
-    In order to create or update a ClusterTrustBundle that sets signerName, you must have the following cluster-scoped permission: group=certificates.k8s.io resource=signers resourceName=<the signer name> verb=attest.
-
-    If signerName is not empty, then the ClusterTrustBundle object must be named with the signer name as a prefix (translating slashes to colons). For example, for the signer name `example.com/foo`, valid ClusterTrustBundle object names include `example.com:foo:abc` and `example.com:foo:v1`.
-
-    If signerName is empty, then the ClusterTrustBundle object's name must not have such a prefix.
-
-    List/watch requests for ClusterTrustBundles can filter on this field using a `spec.signerName=NAME` field selector."""
-    trust_bundle: _Input[str | None]
-    """trustBundle contains the individual X.509 trust anchors for this bundle, as PEM bundle of PEM-wrapped, DER-formatted X.509 certificates.
-
-    The data must consist only of PEM certificate blocks that parse as valid X.509 certificates.  Each certificate must include a basic constraints extension with the CA bit set.  The API server will reject objects that contain duplicate certificates, or that use PEM block headers.
-
-    Users of ClusterTrustBundles, including Kubelet, are free to reorder and deduplicate certificate blocks in this file according to their own logic, as well as to drop PEM block headers and inter-block data."""
-
-class PodCertificateRequestArgs(_Args):
-    """PodCertificateRequest encodes a pod requesting a certificate from a given signer.
-
-    Kubelets use this API to implement podCertificate projected volumes"""
-    def __init__(self, *, spec: _InputObject[PodCertificateRequestSpecArgsDict, PodCertificateRequestSpecArgs], api_version: _Input[_Literal['certificates.k8s.io/v1', None]] = None, kind: _Input[_Literal['PodCertificateRequest', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, status: _InputObject[PodCertificateRequestStatusArgsDict, PodCertificateRequestStatusArgs] | None = None) -> None:
-        """PodCertificateRequest encodes a pod requesting a certificate from a given signer.
-
-        Kubelets use this API to implement podCertificate projected volumes
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata contains the object metadata.
-        :param spec: spec contains the details about the certificate being requested.
-        :param status: status contains the issued certificate, and a standard set of conditions."""
-    spec: _InputObject[PodCertificateRequestSpecArgsDict, PodCertificateRequestSpecArgs]
-    """spec contains the details about the certificate being requested."""
-    api_version: _Input[_Literal['certificates.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodCertificateRequest', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata contains the object metadata."""
-    status: _InputObject[PodCertificateRequestStatusArgsDict, PodCertificateRequestStatusArgs] | None
-    """status contains the issued certificate, and a standard set of conditions."""
-
-class PodCertificateRequestArgsDict(_TypedDict, total=False):
-    """PodCertificateRequest encodes a pod requesting a certificate from a given signer.
-
-    Kubelets use this API to implement podCertificate projected volumes"""
-    spec: _Required[_InputObject[PodCertificateRequestSpecArgsDict, PodCertificateRequestSpecArgs]]
-    """spec contains the details about the certificate being requested."""
-    api_version: _Input[_Literal['certificates.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodCertificateRequest', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata contains the object metadata."""
-    status: _InputObject[PodCertificateRequestStatusArgsDict, PodCertificateRequestStatusArgs] | None
-    """status contains the issued certificate, and a standard set of conditions."""
-
-class PodCertificateRequestSpecArgs(_Args):
-    """PodCertificateRequestSpec describes the certificate request.  All fields are immutable after creation."""
-    def __init__(self, *, node_name: _Input[str], node_uid: _Input[str], pod_name: _Input[str], pod_uid: _Input[str], service_account_name: _Input[str], service_account_uid: _Input[str], signer_name: _Input[str], stub_pkcs10_request: _Input[str], max_expiration_seconds: _Input[int | None] = None, unverified_user_annotations: _Input[_Mapping[str, _Input[str]] | None] = None) -> None:
-        """PodCertificateRequestSpec describes the certificate request.  All fields are immutable after creation.
-
-        :param max_expiration_seconds: maxExpirationSeconds is the maximum lifetime permitted for the certificate.
-            
-            If omitted, kube-apiserver will set it to 86400(24 hours). kube-apiserver will reject values shorter than 3600 (1 hour).  The maximum allowable value is 7862400 (91 days).
-            
-            The signer implementation is then free to issue a certificate with any lifetime *shorter* than MaxExpirationSeconds, but no shorter than 3600 seconds (1 hour).  This constraint is enforced by kube-apiserver. `kubernetes.io` signers will never issue certificates with a lifetime longer than 24 hours.
-        :param node_name: nodeName is the name of the node the pod is assigned to.
-        :param node_uid: nodeUID is the UID of the node the pod is assigned to.
-        :param pod_name: podName is the name of the pod into which the certificate will be mounted.
-        :param pod_uid: podUID is the UID of the pod into which the certificate will be mounted.
-        :param service_account_name: serviceAccountName is the name of the service account the pod is running as.
-        :param service_account_uid: serviceAccountUID is the UID of the service account the pod is running as.
-        :param signer_name: signerName indicates the requested signer.
-            
-            All signer names beginning with `kubernetes.io` are reserved for use by the Kubernetes project.  There is currently one well-known signer documented by the Kubernetes project, `kubernetes.io/kube-apiserver-client-pod`, which will issue client certificates understood by kube-apiserver.  It is currently unimplemented.
-        :param stub_pkcs10_request: A PKCS#10 certificate signing request (DER-serialized) generated by Kubelet using the subject private key.
-            
-            Most signer implementations will ignore the contents of the CSR except to extract the subject public key. The API server automatically verifies the CSR signature during admission, so the signer does not need to repeat the verification.  CSRs generated by kubelet are completely empty.
-            
-            The subject public key must be one of RSA3072, RSA4096, ECDSAP256, ECDSAP384, ECDSAP521, or ED25519. Note that this list may be expanded in the future.
-            
-            Signer implementations do not need to support all key types supported by kube-apiserver and kubelet.  If a signer does not support the key type used for a given PodCertificateRequest, it must deny the request by setting a status.conditions entry with a type of "Denied" and a reason of "UnsupportedKeyType". It may also suggest a key type that it does support in the message field.
-        :param unverified_user_annotations: unverifiedUserAnnotations allow pod authors to pass additional information to the signer implementation.  Kubernetes does not restrict or validate this metadata in any way.
-            
-            Entries are subject to the same validation as object metadata annotations, with the addition that all keys must be domain-prefixed. No restrictions are placed on values, except an overall size limitation on the entire field.
-            
-            Signers should document the keys and values they support.  Signers should deny requests that contain keys they do not recognize."""
-    node_name: _Input[str]
-    """nodeName is the name of the node the pod is assigned to."""
-    node_uid: _Input[str]
-    """nodeUID is the UID of the node the pod is assigned to."""
-    pod_name: _Input[str]
-    """podName is the name of the pod into which the certificate will be mounted."""
-    pod_uid: _Input[str]
-    """podUID is the UID of the pod into which the certificate will be mounted."""
-    service_account_name: _Input[str]
-    """serviceAccountName is the name of the service account the pod is running as."""
-    service_account_uid: _Input[str]
-    """serviceAccountUID is the UID of the service account the pod is running as."""
-    signer_name: _Input[str]
-    """signerName indicates the requested signer.
-
-    All signer names beginning with `kubernetes.io` are reserved for use by the Kubernetes project.  There is currently one well-known signer documented by the Kubernetes project, `kubernetes.io/kube-apiserver-client-pod`, which will issue client certificates understood by kube-apiserver.  It is currently unimplemented."""
-    stub_pkcs10_request: _Input[str]
-    """A PKCS#10 certificate signing request (DER-serialized) generated by Kubelet using the subject private key.
-
-    Most signer implementations will ignore the contents of the CSR except to extract the subject public key. The API server automatically verifies the CSR signature during admission, so the signer does not need to repeat the verification.  CSRs generated by kubelet are completely empty.
-
-    The subject public key must be one of RSA3072, RSA4096, ECDSAP256, ECDSAP384, ECDSAP521, or ED25519. Note that this list may be expanded in the future.
-
-    Signer implementations do not need to support all key types supported by kube-apiserver and kubelet.  If a signer does not support the key type used for a given PodCertificateRequest, it must deny the request by setting a status.conditions entry with a type of "Denied" and a reason of "UnsupportedKeyType". It may also suggest a key type that it does support in the message field."""
-    max_expiration_seconds: _Input[int | None]
-    """maxExpirationSeconds is the maximum lifetime permitted for the certificate.
-
-    If omitted, kube-apiserver will set it to 86400(24 hours). kube-apiserver will reject values shorter than 3600 (1 hour).  The maximum allowable value is 7862400 (91 days).
-
-    The signer implementation is then free to issue a certificate with any lifetime *shorter* than MaxExpirationSeconds, but no shorter than 3600 seconds (1 hour).  This constraint is enforced by kube-apiserver. `kubernetes.io` signers will never issue certificates with a lifetime longer than 24 hours."""
-    unverified_user_annotations: _Input[_Mapping[str, _Input[str]] | None]
-    """unverifiedUserAnnotations allow pod authors to pass additional information to the signer implementation.  Kubernetes does not restrict or validate this metadata in any way.
-
-    Entries are subject to the same validation as object metadata annotations, with the addition that all keys must be domain-prefixed. No restrictions are placed on values, except an overall size limitation on the entire field.
-
-    Signers should document the keys and values they support.  Signers should deny requests that contain keys they do not recognize."""
-
-class PodCertificateRequestSpecArgsDict(_TypedDict, total=False):
-    """PodCertificateRequestSpec describes the certificate request.  All fields are immutable after creation."""
-    node_name: _Required[_Input[str]]
-    """nodeName is the name of the node the pod is assigned to."""
-    node_uid: _Required[_Input[str]]
-    """nodeUID is the UID of the node the pod is assigned to."""
-    pod_name: _Required[_Input[str]]
-    """podName is the name of the pod into which the certificate will be mounted."""
-    pod_uid: _Required[_Input[str]]
-    """podUID is the UID of the pod into which the certificate will be mounted."""
-    service_account_name: _Required[_Input[str]]
-    """serviceAccountName is the name of the service account the pod is running as."""
-    service_account_uid: _Required[_Input[str]]
-    """serviceAccountUID is the UID of the service account the pod is running as."""
-    signer_name: _Required[_Input[str]]
-    """signerName indicates the requested signer.
-
-    All signer names beginning with `kubernetes.io` are reserved for use by the Kubernetes project.  There is currently one well-known signer documented by the Kubernetes project, `kubernetes.io/kube-apiserver-client-pod`, which will issue client certificates understood by kube-apiserver.  It is currently unimplemented."""
-    stub_pkcs10_request: _Required[_Input[str]]
-    """A PKCS#10 certificate signing request (DER-serialized) generated by Kubelet using the subject private key.
-
-    Most signer implementations will ignore the contents of the CSR except to extract the subject public key. The API server automatically verifies the CSR signature during admission, so the signer does not need to repeat the verification.  CSRs generated by kubelet are completely empty.
-
-    The subject public key must be one of RSA3072, RSA4096, ECDSAP256, ECDSAP384, ECDSAP521, or ED25519. Note that this list may be expanded in the future.
-
-    Signer implementations do not need to support all key types supported by kube-apiserver and kubelet.  If a signer does not support the key type used for a given PodCertificateRequest, it must deny the request by setting a status.conditions entry with a type of "Denied" and a reason of "UnsupportedKeyType". It may also suggest a key type that it does support in the message field."""
-    max_expiration_seconds: _Input[int | None]
-    """maxExpirationSeconds is the maximum lifetime permitted for the certificate.
-
-    If omitted, kube-apiserver will set it to 86400(24 hours). kube-apiserver will reject values shorter than 3600 (1 hour).  The maximum allowable value is 7862400 (91 days).
-
-    The signer implementation is then free to issue a certificate with any lifetime *shorter* than MaxExpirationSeconds, but no shorter than 3600 seconds (1 hour).  This constraint is enforced by kube-apiserver. `kubernetes.io` signers will never issue certificates with a lifetime longer than 24 hours."""
-    unverified_user_annotations: _Input[_Mapping[str, _Input[str]] | None]
-    """unverifiedUserAnnotations allow pod authors to pass additional information to the signer implementation.  Kubernetes does not restrict or validate this metadata in any way.
-
-    Entries are subject to the same validation as object metadata annotations, with the addition that all keys must be domain-prefixed. No restrictions are placed on values, except an overall size limitation on the entire field.
-
-    Signers should document the keys and values they support.  Signers should deny requests that contain keys they do not recognize."""
-
-class PodCertificateRequestSpecPatchArgs(_Args):
-    """PodCertificateRequestSpec describes the certificate request.  All fields are immutable after creation."""
-    def __init__(self, *, max_expiration_seconds: _Input[int | None] = None, node_name: _Input[str | None] = None, node_uid: _Input[str | None] = None, pod_name: _Input[str | None] = None, pod_uid: _Input[str | None] = None, service_account_name: _Input[str | None] = None, service_account_uid: _Input[str | None] = None, signer_name: _Input[str | None] = None, stub_pkcs10_request: _Input[str | None] = None, unverified_user_annotations: _Input[_Mapping[str, _Input[str]] | None] = None) -> None:
-        """PodCertificateRequestSpec describes the certificate request.  All fields are immutable after creation.
-
-        :param max_expiration_seconds: maxExpirationSeconds is the maximum lifetime permitted for the certificate.
-            
-            If omitted, kube-apiserver will set it to 86400(24 hours). kube-apiserver will reject values shorter than 3600 (1 hour).  The maximum allowable value is 7862400 (91 days).
-            
-            The signer implementation is then free to issue a certificate with any lifetime *shorter* than MaxExpirationSeconds, but no shorter than 3600 seconds (1 hour).  This constraint is enforced by kube-apiserver. `kubernetes.io` signers will never issue certificates with a lifetime longer than 24 hours.
-        :param node_name: nodeName is the name of the node the pod is assigned to.
-        :param node_uid: nodeUID is the UID of the node the pod is assigned to.
-        :param pod_name: podName is the name of the pod into which the certificate will be mounted.
-        :param pod_uid: podUID is the UID of the pod into which the certificate will be mounted.
-        :param service_account_name: serviceAccountName is the name of the service account the pod is running as.
-        :param service_account_uid: serviceAccountUID is the UID of the service account the pod is running as.
-        :param signer_name: signerName indicates the requested signer.
-            
-            All signer names beginning with `kubernetes.io` are reserved for use by the Kubernetes project.  There is currently one well-known signer documented by the Kubernetes project, `kubernetes.io/kube-apiserver-client-pod`, which will issue client certificates understood by kube-apiserver.  It is currently unimplemented.
-        :param stub_pkcs10_request: A PKCS#10 certificate signing request (DER-serialized) generated by Kubelet using the subject private key.
-            
-            Most signer implementations will ignore the contents of the CSR except to extract the subject public key. The API server automatically verifies the CSR signature during admission, so the signer does not need to repeat the verification.  CSRs generated by kubelet are completely empty.
-            
-            The subject public key must be one of RSA3072, RSA4096, ECDSAP256, ECDSAP384, ECDSAP521, or ED25519. Note that this list may be expanded in the future.
-            
-            Signer implementations do not need to support all key types supported by kube-apiserver and kubelet.  If a signer does not support the key type used for a given PodCertificateRequest, it must deny the request by setting a status.conditions entry with a type of "Denied" and a reason of "UnsupportedKeyType". It may also suggest a key type that it does support in the message field.
-        :param unverified_user_annotations: unverifiedUserAnnotations allow pod authors to pass additional information to the signer implementation.  Kubernetes does not restrict or validate this metadata in any way.
-            
-            Entries are subject to the same validation as object metadata annotations, with the addition that all keys must be domain-prefixed. No restrictions are placed on values, except an overall size limitation on the entire field.
-            
-            Signers should document the keys and values they support.  Signers should deny requests that contain keys they do not recognize."""
-    max_expiration_seconds: _Input[int | None]
-    """maxExpirationSeconds is the maximum lifetime permitted for the certificate.
-
-    If omitted, kube-apiserver will set it to 86400(24 hours). kube-apiserver will reject values shorter than 3600 (1 hour).  The maximum allowable value is 7862400 (91 days).
-
-    The signer implementation is then free to issue a certificate with any lifetime *shorter* than MaxExpirationSeconds, but no shorter than 3600 seconds (1 hour).  This constraint is enforced by kube-apiserver. `kubernetes.io` signers will never issue certificates with a lifetime longer than 24 hours."""
-    node_name: _Input[str | None]
-    """nodeName is the name of the node the pod is assigned to."""
-    node_uid: _Input[str | None]
-    """nodeUID is the UID of the node the pod is assigned to."""
-    pod_name: _Input[str | None]
-    """podName is the name of the pod into which the certificate will be mounted."""
-    pod_uid: _Input[str | None]
-    """podUID is the UID of the pod into which the certificate will be mounted."""
-    service_account_name: _Input[str | None]
-    """serviceAccountName is the name of the service account the pod is running as."""
-    service_account_uid: _Input[str | None]
-    """serviceAccountUID is the UID of the service account the pod is running as."""
-    signer_name: _Input[str | None]
-    """signerName indicates the requested signer.
-
-    All signer names beginning with `kubernetes.io` are reserved for use by the Kubernetes project.  There is currently one well-known signer documented by the Kubernetes project, `kubernetes.io/kube-apiserver-client-pod`, which will issue client certificates understood by kube-apiserver.  It is currently unimplemented."""
-    stub_pkcs10_request: _Input[str | None]
-    """A PKCS#10 certificate signing request (DER-serialized) generated by Kubelet using the subject private key.
-
-    Most signer implementations will ignore the contents of the CSR except to extract the subject public key. The API server automatically verifies the CSR signature during admission, so the signer does not need to repeat the verification.  CSRs generated by kubelet are completely empty.
-
-    The subject public key must be one of RSA3072, RSA4096, ECDSAP256, ECDSAP384, ECDSAP521, or ED25519. Note that this list may be expanded in the future.
-
-    Signer implementations do not need to support all key types supported by kube-apiserver and kubelet.  If a signer does not support the key type used for a given PodCertificateRequest, it must deny the request by setting a status.conditions entry with a type of "Denied" and a reason of "UnsupportedKeyType". It may also suggest a key type that it does support in the message field."""
-    unverified_user_annotations: _Input[_Mapping[str, _Input[str]] | None]
-    """unverifiedUserAnnotations allow pod authors to pass additional information to the signer implementation.  Kubernetes does not restrict or validate this metadata in any way.
-
-    Entries are subject to the same validation as object metadata annotations, with the addition that all keys must be domain-prefixed. No restrictions are placed on values, except an overall size limitation on the entire field.
-
-    Signers should document the keys and values they support.  Signers should deny requests that contain keys they do not recognize."""
-
-class PodCertificateRequestSpecPatchArgsDict(_TypedDict, total=False):
-    """PodCertificateRequestSpec describes the certificate request.  All fields are immutable after creation."""
-    max_expiration_seconds: _Input[int | None]
-    """maxExpirationSeconds is the maximum lifetime permitted for the certificate.
-
-    If omitted, kube-apiserver will set it to 86400(24 hours). kube-apiserver will reject values shorter than 3600 (1 hour).  The maximum allowable value is 7862400 (91 days).
-
-    The signer implementation is then free to issue a certificate with any lifetime *shorter* than MaxExpirationSeconds, but no shorter than 3600 seconds (1 hour).  This constraint is enforced by kube-apiserver. `kubernetes.io` signers will never issue certificates with a lifetime longer than 24 hours."""
-    node_name: _Input[str | None]
-    """nodeName is the name of the node the pod is assigned to."""
-    node_uid: _Input[str | None]
-    """nodeUID is the UID of the node the pod is assigned to."""
-    pod_name: _Input[str | None]
-    """podName is the name of the pod into which the certificate will be mounted."""
-    pod_uid: _Input[str | None]
-    """podUID is the UID of the pod into which the certificate will be mounted."""
-    service_account_name: _Input[str | None]
-    """serviceAccountName is the name of the service account the pod is running as."""
-    service_account_uid: _Input[str | None]
-    """serviceAccountUID is the UID of the service account the pod is running as."""
-    signer_name: _Input[str | None]
-    """signerName indicates the requested signer.
-
-    All signer names beginning with `kubernetes.io` are reserved for use by the Kubernetes project.  There is currently one well-known signer documented by the Kubernetes project, `kubernetes.io/kube-apiserver-client-pod`, which will issue client certificates understood by kube-apiserver.  It is currently unimplemented."""
-    stub_pkcs10_request: _Input[str | None]
-    """A PKCS#10 certificate signing request (DER-serialized) generated by Kubelet using the subject private key.
-
-    Most signer implementations will ignore the contents of the CSR except to extract the subject public key. The API server automatically verifies the CSR signature during admission, so the signer does not need to repeat the verification.  CSRs generated by kubelet are completely empty.
-
-    The subject public key must be one of RSA3072, RSA4096, ECDSAP256, ECDSAP384, ECDSAP521, or ED25519. Note that this list may be expanded in the future.
-
-    Signer implementations do not need to support all key types supported by kube-apiserver and kubelet.  If a signer does not support the key type used for a given PodCertificateRequest, it must deny the request by setting a status.conditions entry with a type of "Denied" and a reason of "UnsupportedKeyType". It may also suggest a key type that it does support in the message field."""
-    unverified_user_annotations: _Input[_Mapping[str, _Input[str]] | None]
-    """unverifiedUserAnnotations allow pod authors to pass additional information to the signer implementation.  Kubernetes does not restrict or validate this metadata in any way.
-
-    Entries are subject to the same validation as object metadata annotations, with the addition that all keys must be domain-prefixed. No restrictions are placed on values, except an overall size limitation on the entire field.
-
-    Signers should document the keys and values they support.  Signers should deny requests that contain keys they do not recognize."""
-
-class PodCertificateRequestStatusArgs(_Args):
-    """PodCertificateRequestStatus describes the status of the request, and holds the certificate data if the request is issued."""
-    def __init__(self, *, begin_refresh_at: _Input[str | None] = None, certificate_chain: _Input[str | None] = None, conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None = None, not_after: _Input[str | None] = None, not_before: _Input[str | None] = None) -> None:
-        """PodCertificateRequestStatus describes the status of the request, and holds the certificate data if the request is issued.
-
-        :param begin_refresh_at: beginRefreshAt is the time at which the kubelet should begin trying to refresh the certificate.  This field is set via the /status subresource, and must be set at the same time as certificateChain.  Once populated, this field is immutable.
-            
-            This field is only a hint.  Kubelet may start refreshing before or after this time if necessary.
-        :param certificate_chain: certificateChain is populated with an issued certificate by the signer. This field is set via the /status subresource. Once populated, this field is immutable.
-            
-            If the certificate signing request is denied, a condition of type "Denied" is added and this field remains empty. If the signer cannot issue the certificate, a condition of type "Failed" is added and this field remains empty.
-            
-            Validation requirements:
-             1. certificateChain must consist of one or more PEM-formatted certificates.
-             2. Each entry must be a valid PEM-wrapped, DER-encoded ASN.1 Certificate as
-                described in section 4 of RFC5280.
-            
-            If more than one block is present, and the definition of the requested spec.signerName does not indicate otherwise, the first block is the issued certificate, and subsequent blocks should be treated as intermediate certificates and presented in TLS handshakes.  When projecting the chain into a pod volume, kubelet will drop any data in-between the PEM blocks, as well as any PEM block headers.
-        :param conditions: conditions applied to the request.
-            
-            The types "Issued", "Denied", and "Failed" have special handling.  At most one of these conditions may be present, and they must have status "True".
-            
-            If the request is denied with `Reason=UnsupportedKeyType`, the signer may suggest a key type that will work in the message field.
-        :param not_after: notAfter is the time at which the certificate expires.  The value must be the same as the notAfter value in the leaf certificate in certificateChain.  This field is set via the /status subresource.  Once populated, it is immutable.  The signer must set this field at the same time it sets certificateChain.
-        :param not_before: notBefore is the time at which the certificate becomes valid.  The value must be the same as the notBefore value in the leaf certificate in certificateChain.  This field is set via the /status subresource.  Once populated, it is immutable. The signer must set this field at the same time it sets certificateChain."""
-    begin_refresh_at: _Input[str | None]
-    """beginRefreshAt is the time at which the kubelet should begin trying to refresh the certificate.  This field is set via the /status subresource, and must be set at the same time as certificateChain.  Once populated, this field is immutable.
-
-    This field is only a hint.  Kubelet may start refreshing before or after this time if necessary."""
-    certificate_chain: _Input[str | None]
-    """certificateChain is populated with an issued certificate by the signer. This field is set via the /status subresource. Once populated, this field is immutable.
-
-    If the certificate signing request is denied, a condition of type "Denied" is added and this field remains empty. If the signer cannot issue the certificate, a condition of type "Failed" is added and this field remains empty.
-
-    Validation requirements:
-     1. certificateChain must consist of one or more PEM-formatted certificates.
-     2. Each entry must be a valid PEM-wrapped, DER-encoded ASN.1 Certificate as
-        described in section 4 of RFC5280.
-
-    If more than one block is present, and the definition of the requested spec.signerName does not indicate otherwise, the first block is the issued certificate, and subsequent blocks should be treated as intermediate certificates and presented in TLS handshakes.  When projecting the chain into a pod volume, kubelet will drop any data in-between the PEM blocks, as well as any PEM block headers."""
-    conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
-    """conditions applied to the request.
-
-    The types "Issued", "Denied", and "Failed" have special handling.  At most one of these conditions may be present, and they must have status "True".
-
-    If the request is denied with `Reason=UnsupportedKeyType`, the signer may suggest a key type that will work in the message field."""
-    not_after: _Input[str | None]
-    """notAfter is the time at which the certificate expires.  The value must be the same as the notAfter value in the leaf certificate in certificateChain.  This field is set via the /status subresource.  Once populated, it is immutable.  The signer must set this field at the same time it sets certificateChain."""
-    not_before: _Input[str | None]
-    """notBefore is the time at which the certificate becomes valid.  The value must be the same as the notBefore value in the leaf certificate in certificateChain.  This field is set via the /status subresource.  Once populated, it is immutable. The signer must set this field at the same time it sets certificateChain."""
-
-class PodCertificateRequestStatusArgsDict(_TypedDict, total=False):
-    """PodCertificateRequestStatus describes the status of the request, and holds the certificate data if the request is issued."""
-    begin_refresh_at: _Input[str | None]
-    """beginRefreshAt is the time at which the kubelet should begin trying to refresh the certificate.  This field is set via the /status subresource, and must be set at the same time as certificateChain.  Once populated, this field is immutable.
-
-    This field is only a hint.  Kubelet may start refreshing before or after this time if necessary."""
-    certificate_chain: _Input[str | None]
-    """certificateChain is populated with an issued certificate by the signer. This field is set via the /status subresource. Once populated, this field is immutable.
-
-    If the certificate signing request is denied, a condition of type "Denied" is added and this field remains empty. If the signer cannot issue the certificate, a condition of type "Failed" is added and this field remains empty.
-
-    Validation requirements:
-     1. certificateChain must consist of one or more PEM-formatted certificates.
-     2. Each entry must be a valid PEM-wrapped, DER-encoded ASN.1 Certificate as
-        described in section 4 of RFC5280.
-
-    If more than one block is present, and the definition of the requested spec.signerName does not indicate otherwise, the first block is the issued certificate, and subsequent blocks should be treated as intermediate certificates and presented in TLS handshakes.  When projecting the chain into a pod volume, kubelet will drop any data in-between the PEM blocks, as well as any PEM block headers."""
-    conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
-    """conditions applied to the request.
-
-    The types "Issued", "Denied", and "Failed" have special handling.  At most one of these conditions may be present, and they must have status "True".
-
-    If the request is denied with `Reason=UnsupportedKeyType`, the signer may suggest a key type that will work in the message field."""
-    not_after: _Input[str | None]
-    """notAfter is the time at which the certificate expires.  The value must be the same as the notAfter value in the leaf certificate in certificateChain.  This field is set via the /status subresource.  Once populated, it is immutable.  The signer must set this field at the same time it sets certificateChain."""
-    not_before: _Input[str | None]
-    """notBefore is the time at which the certificate becomes valid.  The value must be the same as the notBefore value in the leaf certificate in certificateChain.  This field is set via the /status subresource.  Once populated, it is immutable. The signer must set this field at the same time it sets certificateChain."""

@@ -9,25 +9,6 @@ from typing import Any as _Any
 from typing import Final as _Final
 from typing import Literal as _Literal
 
-class CertificateSigningRequest(_OutputObject):
-    """CertificateSigningRequest objects provide a mechanism to obtain x509 certificates by submitting a certificate signing request, and having it asynchronously approved and issued.
-
-    Kubelets use this API to obtain:
-     1. client certificates to authenticate to kube-apiserver (with the "kubernetes.io/kube-apiserver-client-kubelet" signerName).
-     2. serving certificates for TLS endpoints kube-apiserver can connect to securely (with the "kubernetes.io/kubelet-serving" signerName).
-
-    This API can be used to request client certificates to authenticate to kube-apiserver (with the "kubernetes.io/kube-apiserver-client" signerName), or to obtain certificates from custom non-Kubernetes signers."""
-    def __init__(self, *, spec: CertificateSigningRequestSpec, api_version: _Literal['certificates.k8s.io/v1'] | None = None, kind: _Literal['CertificateSigningRequest'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: CertificateSigningRequestStatus | None = None) -> None: ...
-    spec: _Final[CertificateSigningRequestSpec]
-    """spec contains the certificate request, and is immutable after creation. Only the request, signerName, expirationSeconds, and usages fields can be set on creation. Other fields are derived by Kubernetes and cannot be modified by users."""
-    api_version: _Final[_Literal['certificates.k8s.io/v1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['CertificateSigningRequest'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    status: _Final[CertificateSigningRequestStatus | None]
-    """status contains information about whether the request is approved or denied, and the certificate issued by the signer, or the failure condition indicating signer failure."""
-
 class CertificateSigningRequestCondition(_OutputObject):
     """CertificateSigningRequestCondition describes a condition of a CertificateSigningRequest object"""
     def __init__(self, *, status: str, type: str, last_transition_time: str | None = None, last_update_time: str | None = None, message: str | None = None, reason: str | None = None) -> None: ...
@@ -79,6 +60,64 @@ class CertificateSigningRequestConditionPatch(_OutputObject):
     Approved and Denied conditions are mutually exclusive. Approved, Denied, and Failed conditions cannot be removed once added.
 
     Only one condition of a given type is allowed."""
+
+class CertificateSigningRequestStatus(_OutputObject):
+    """CertificateSigningRequestStatus contains conditions used to indicate approved/denied/failed status of the request, and the issued certificate."""
+    def __init__(self, *, certificate: str | None = None, conditions: _Sequence[CertificateSigningRequestCondition] | None = None) -> None: ...
+    certificate: _Final[str | None]
+    """certificate is populated with an issued certificate by the signer after an Approved condition is present. This field is set via the /status subresource. Once populated, this field is immutable.
+
+    If the certificate signing request is denied, a condition of type "Denied" is added and this field remains empty. If the signer cannot issue the certificate, a condition of type "Failed" is added and this field remains empty.
+
+    Validation requirements:
+     1. certificate must contain one or more PEM blocks.
+     2. All PEM blocks must have the "CERTIFICATE" label, contain no headers, and the encoded data
+      must be a BER-encoded ASN.1 Certificate structure as described in section 4 of RFC5280.
+     3. Non-PEM content may appear before or after the "CERTIFICATE" PEM blocks and is unvalidated,
+      to allow for explanatory text as described in section 5.2 of RFC7468.
+
+    If more than one PEM block is present, and the definition of the requested spec.signerName does not indicate otherwise, the first block is the issued certificate, and subsequent blocks should be treated as intermediate certificates and presented in TLS handshakes.
+
+    The certificate is encoded in PEM format.
+
+    When serialized as JSON or YAML, the data is additionally base64-encoded, so it consists of:
+
+        base64(
+        -----BEGIN CERTIFICATE-----
+        ...
+        -----END CERTIFICATE-----
+        )"""
+    conditions: _Final[_Sequence[CertificateSigningRequestCondition] | None]
+    """conditions applied to the request. Known conditions are "Approved", "Denied", and "Failed"."""
+
+class CertificateSigningRequestStatusPatch(_OutputObject):
+    """CertificateSigningRequestStatus contains conditions used to indicate approved/denied/failed status of the request, and the issued certificate."""
+    def __init__(self, *, certificate: str | None = None, conditions: _Sequence[CertificateSigningRequestConditionPatch] | None = None) -> None: ...
+    certificate: _Final[str | None]
+    """certificate is populated with an issued certificate by the signer after an Approved condition is present. This field is set via the /status subresource. Once populated, this field is immutable.
+
+    If the certificate signing request is denied, a condition of type "Denied" is added and this field remains empty. If the signer cannot issue the certificate, a condition of type "Failed" is added and this field remains empty.
+
+    Validation requirements:
+     1. certificate must contain one or more PEM blocks.
+     2. All PEM blocks must have the "CERTIFICATE" label, contain no headers, and the encoded data
+      must be a BER-encoded ASN.1 Certificate structure as described in section 4 of RFC5280.
+     3. Non-PEM content may appear before or after the "CERTIFICATE" PEM blocks and is unvalidated,
+      to allow for explanatory text as described in section 5.2 of RFC7468.
+
+    If more than one PEM block is present, and the definition of the requested spec.signerName does not indicate otherwise, the first block is the issued certificate, and subsequent blocks should be treated as intermediate certificates and presented in TLS handshakes.
+
+    The certificate is encoded in PEM format.
+
+    When serialized as JSON or YAML, the data is additionally base64-encoded, so it consists of:
+
+        base64(
+        -----BEGIN CERTIFICATE-----
+        ...
+        -----END CERTIFICATE-----
+        )"""
+    conditions: _Final[_Sequence[CertificateSigningRequestConditionPatch] | None]
+    """conditions applied to the request. Known conditions are "Approved", "Denied", and "Failed"."""
 
 class CertificateSigningRequestSpec(_OutputObject):
     """CertificateSigningRequestSpec contains the certificate request."""
@@ -208,79 +247,24 @@ class CertificateSigningRequestSpecPatch(_OutputObject):
     username: _Final[str | None]
     """username contains the name of the user that created the CertificateSigningRequest. Populated by the API server on creation and immutable."""
 
-class CertificateSigningRequestStatus(_OutputObject):
-    """CertificateSigningRequestStatus contains conditions used to indicate approved/denied/failed status of the request, and the issued certificate."""
-    def __init__(self, *, certificate: str | None = None, conditions: _Sequence[CertificateSigningRequestCondition] | None = None) -> None: ...
-    certificate: _Final[str | None]
-    """certificate is populated with an issued certificate by the signer after an Approved condition is present. This field is set via the /status subresource. Once populated, this field is immutable.
+class CertificateSigningRequest(_OutputObject):
+    """CertificateSigningRequest objects provide a mechanism to obtain x509 certificates by submitting a certificate signing request, and having it asynchronously approved and issued.
 
-    If the certificate signing request is denied, a condition of type "Denied" is added and this field remains empty. If the signer cannot issue the certificate, a condition of type "Failed" is added and this field remains empty.
+    Kubelets use this API to obtain:
+     1. client certificates to authenticate to kube-apiserver (with the "kubernetes.io/kube-apiserver-client-kubelet" signerName).
+     2. serving certificates for TLS endpoints kube-apiserver can connect to securely (with the "kubernetes.io/kubelet-serving" signerName).
 
-    Validation requirements:
-     1. certificate must contain one or more PEM blocks.
-     2. All PEM blocks must have the "CERTIFICATE" label, contain no headers, and the encoded data
-      must be a BER-encoded ASN.1 Certificate structure as described in section 4 of RFC5280.
-     3. Non-PEM content may appear before or after the "CERTIFICATE" PEM blocks and is unvalidated,
-      to allow for explanatory text as described in section 5.2 of RFC7468.
-
-    If more than one PEM block is present, and the definition of the requested spec.signerName does not indicate otherwise, the first block is the issued certificate, and subsequent blocks should be treated as intermediate certificates and presented in TLS handshakes.
-
-    The certificate is encoded in PEM format.
-
-    When serialized as JSON or YAML, the data is additionally base64-encoded, so it consists of:
-
-        base64(
-        -----BEGIN CERTIFICATE-----
-        ...
-        -----END CERTIFICATE-----
-        )"""
-    conditions: _Final[_Sequence[CertificateSigningRequestCondition] | None]
-    """conditions applied to the request. Known conditions are "Approved", "Denied", and "Failed"."""
-
-class CertificateSigningRequestStatusPatch(_OutputObject):
-    """CertificateSigningRequestStatus contains conditions used to indicate approved/denied/failed status of the request, and the issued certificate."""
-    def __init__(self, *, certificate: str | None = None, conditions: _Sequence[CertificateSigningRequestConditionPatch] | None = None) -> None: ...
-    certificate: _Final[str | None]
-    """certificate is populated with an issued certificate by the signer after an Approved condition is present. This field is set via the /status subresource. Once populated, this field is immutable.
-
-    If the certificate signing request is denied, a condition of type "Denied" is added and this field remains empty. If the signer cannot issue the certificate, a condition of type "Failed" is added and this field remains empty.
-
-    Validation requirements:
-     1. certificate must contain one or more PEM blocks.
-     2. All PEM blocks must have the "CERTIFICATE" label, contain no headers, and the encoded data
-      must be a BER-encoded ASN.1 Certificate structure as described in section 4 of RFC5280.
-     3. Non-PEM content may appear before or after the "CERTIFICATE" PEM blocks and is unvalidated,
-      to allow for explanatory text as described in section 5.2 of RFC7468.
-
-    If more than one PEM block is present, and the definition of the requested spec.signerName does not indicate otherwise, the first block is the issued certificate, and subsequent blocks should be treated as intermediate certificates and presented in TLS handshakes.
-
-    The certificate is encoded in PEM format.
-
-    When serialized as JSON or YAML, the data is additionally base64-encoded, so it consists of:
-
-        base64(
-        -----BEGIN CERTIFICATE-----
-        ...
-        -----END CERTIFICATE-----
-        )"""
-    conditions: _Final[_Sequence[CertificateSigningRequestConditionPatch] | None]
-    """conditions applied to the request. Known conditions are "Approved", "Denied", and "Failed"."""
-
-class ClusterTrustBundle(_OutputObject):
-    """ClusterTrustBundle is a cluster-scoped container for X.509 trust anchors (root certificates).
-
-    ClusterTrustBundle objects are considered to be readable by any authenticated user in the cluster, because they can be mounted by pods using the `clusterTrustBundle` projection.  All service accounts have read access to ClusterTrustBundles by default.  Users who only have namespace-level access to a cluster can read ClusterTrustBundles by impersonating a serviceaccount that they have access to.
-
-    It can be optionally associated with a particular signer, in which case it contains one valid set of trust anchors for that signer. Signers may have multiple associated ClusterTrustBundles; each is an independent set of trust anchors for that signer. Admission control is used to enforce that only users with permissions on the signer can create or modify the corresponding bundle."""
-    def __init__(self, *, spec: ClusterTrustBundleSpec, api_version: _Literal['certificates.k8s.io/v1'] | None = None, kind: _Literal['ClusterTrustBundle'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
-    spec: _Final[ClusterTrustBundleSpec]
-    """spec contains the signer (if any) and trust anchors."""
+    This API can be used to request client certificates to authenticate to kube-apiserver (with the "kubernetes.io/kube-apiserver-client" signerName), or to obtain certificates from custom non-Kubernetes signers."""
+    def __init__(self, *, spec: CertificateSigningRequestSpec, api_version: _Literal['certificates.k8s.io/v1'] | None = None, kind: _Literal['CertificateSigningRequest'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: CertificateSigningRequestStatus | None = None) -> None: ...
+    spec: _Final[CertificateSigningRequestSpec]
+    """spec contains the certificate request, and is immutable after creation. Only the request, signerName, expirationSeconds, and usages fields can be set on creation. Other fields are derived by Kubernetes and cannot be modified by users."""
     api_version: _Final[_Literal['certificates.k8s.io/v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['ClusterTrustBundle'] | None]
+    kind: _Final[_Literal['CertificateSigningRequest'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """metadata contains the object metadata."""
+    status: _Final[CertificateSigningRequestStatus | None]
+    """status contains information about whether the request is approved or denied, and the certificate issued by the signer, or the failure condition indicating signer failure."""
 
 class ClusterTrustBundleSpec(_OutputObject):
     """ClusterTrustBundleSpec contains the signer and trust anchors."""
@@ -322,21 +306,79 @@ class ClusterTrustBundleSpecPatch(_OutputObject):
 
     Users of ClusterTrustBundles, including Kubelet, are free to reorder and deduplicate certificate blocks in this file according to their own logic, as well as to drop PEM block headers and inter-block data."""
 
-class PodCertificateRequest(_OutputObject):
-    """PodCertificateRequest encodes a pod requesting a certificate from a given signer.
+class ClusterTrustBundle(_OutputObject):
+    """ClusterTrustBundle is a cluster-scoped container for X.509 trust anchors (root certificates).
 
-    Kubelets use this API to implement podCertificate projected volumes"""
-    def __init__(self, *, spec: PodCertificateRequestSpec, api_version: _Literal['certificates.k8s.io/v1'] | None = None, kind: _Literal['PodCertificateRequest'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: PodCertificateRequestStatus | None = None) -> None: ...
-    spec: _Final[PodCertificateRequestSpec]
-    """spec contains the details about the certificate being requested."""
+    ClusterTrustBundle objects are considered to be readable by any authenticated user in the cluster, because they can be mounted by pods using the `clusterTrustBundle` projection.  All service accounts have read access to ClusterTrustBundles by default.  Users who only have namespace-level access to a cluster can read ClusterTrustBundles by impersonating a serviceaccount that they have access to.
+
+    It can be optionally associated with a particular signer, in which case it contains one valid set of trust anchors for that signer. Signers may have multiple associated ClusterTrustBundles; each is an independent set of trust anchors for that signer. Admission control is used to enforce that only users with permissions on the signer can create or modify the corresponding bundle."""
+    def __init__(self, *, spec: ClusterTrustBundleSpec, api_version: _Literal['certificates.k8s.io/v1'] | None = None, kind: _Literal['ClusterTrustBundle'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
+    spec: _Final[ClusterTrustBundleSpec]
+    """spec contains the signer (if any) and trust anchors."""
     api_version: _Final[_Literal['certificates.k8s.io/v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['PodCertificateRequest'] | None]
+    kind: _Final[_Literal['ClusterTrustBundle'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
     """metadata contains the object metadata."""
-    status: _Final[PodCertificateRequestStatus | None]
-    """status contains the issued certificate, and a standard set of conditions."""
+
+class PodCertificateRequestStatus(_OutputObject):
+    """PodCertificateRequestStatus describes the status of the request, and holds the certificate data if the request is issued."""
+    def __init__(self, *, begin_refresh_at: str | None = None, certificate_chain: str | None = None, conditions: _Sequence[_Meta_V1_Outputs.Condition] | None = None, not_after: str | None = None, not_before: str | None = None) -> None: ...
+    begin_refresh_at: _Final[str | None]
+    """beginRefreshAt is the time at which the kubelet should begin trying to refresh the certificate.  This field is set via the /status subresource, and must be set at the same time as certificateChain.  Once populated, this field is immutable.
+
+    This field is only a hint.  Kubelet may start refreshing before or after this time if necessary."""
+    certificate_chain: _Final[str | None]
+    """certificateChain is populated with an issued certificate by the signer. This field is set via the /status subresource. Once populated, this field is immutable.
+
+    If the certificate signing request is denied, a condition of type "Denied" is added and this field remains empty. If the signer cannot issue the certificate, a condition of type "Failed" is added and this field remains empty.
+
+    Validation requirements:
+     1. certificateChain must consist of one or more PEM-formatted certificates.
+     2. Each entry must be a valid PEM-wrapped, DER-encoded ASN.1 Certificate as
+        described in section 4 of RFC5280.
+
+    If more than one block is present, and the definition of the requested spec.signerName does not indicate otherwise, the first block is the issued certificate, and subsequent blocks should be treated as intermediate certificates and presented in TLS handshakes.  When projecting the chain into a pod volume, kubelet will drop any data in-between the PEM blocks, as well as any PEM block headers."""
+    conditions: _Final[_Sequence[_Meta_V1_Outputs.Condition] | None]
+    """conditions applied to the request.
+
+    The types "Issued", "Denied", and "Failed" have special handling.  At most one of these conditions may be present, and they must have status "True".
+
+    If the request is denied with `Reason=UnsupportedKeyType`, the signer may suggest a key type that will work in the message field."""
+    not_after: _Final[str | None]
+    """notAfter is the time at which the certificate expires.  The value must be the same as the notAfter value in the leaf certificate in certificateChain.  This field is set via the /status subresource.  Once populated, it is immutable.  The signer must set this field at the same time it sets certificateChain."""
+    not_before: _Final[str | None]
+    """notBefore is the time at which the certificate becomes valid.  The value must be the same as the notBefore value in the leaf certificate in certificateChain.  This field is set via the /status subresource.  Once populated, it is immutable. The signer must set this field at the same time it sets certificateChain."""
+
+class PodCertificateRequestStatusPatch(_OutputObject):
+    """PodCertificateRequestStatus describes the status of the request, and holds the certificate data if the request is issued."""
+    def __init__(self, *, begin_refresh_at: str | None = None, certificate_chain: str | None = None, conditions: _Sequence[_Meta_V1_Outputs.ConditionPatch] | None = None, not_after: str | None = None, not_before: str | None = None) -> None: ...
+    begin_refresh_at: _Final[str | None]
+    """beginRefreshAt is the time at which the kubelet should begin trying to refresh the certificate.  This field is set via the /status subresource, and must be set at the same time as certificateChain.  Once populated, this field is immutable.
+
+    This field is only a hint.  Kubelet may start refreshing before or after this time if necessary."""
+    certificate_chain: _Final[str | None]
+    """certificateChain is populated with an issued certificate by the signer. This field is set via the /status subresource. Once populated, this field is immutable.
+
+    If the certificate signing request is denied, a condition of type "Denied" is added and this field remains empty. If the signer cannot issue the certificate, a condition of type "Failed" is added and this field remains empty.
+
+    Validation requirements:
+     1. certificateChain must consist of one or more PEM-formatted certificates.
+     2. Each entry must be a valid PEM-wrapped, DER-encoded ASN.1 Certificate as
+        described in section 4 of RFC5280.
+
+    If more than one block is present, and the definition of the requested spec.signerName does not indicate otherwise, the first block is the issued certificate, and subsequent blocks should be treated as intermediate certificates and presented in TLS handshakes.  When projecting the chain into a pod volume, kubelet will drop any data in-between the PEM blocks, as well as any PEM block headers."""
+    conditions: _Final[_Sequence[_Meta_V1_Outputs.ConditionPatch] | None]
+    """conditions applied to the request.
+
+    The types "Issued", "Denied", and "Failed" have special handling.  At most one of these conditions may be present, and they must have status "True".
+
+    If the request is denied with `Reason=UnsupportedKeyType`, the signer may suggest a key type that will work in the message field."""
+    not_after: _Final[str | None]
+    """notAfter is the time at which the certificate expires.  The value must be the same as the notAfter value in the leaf certificate in certificateChain.  This field is set via the /status subresource.  Once populated, it is immutable.  The signer must set this field at the same time it sets certificateChain."""
+    not_before: _Final[str | None]
+    """notBefore is the time at which the certificate becomes valid.  The value must be the same as the notBefore value in the leaf certificate in certificateChain.  This field is set via the /status subresource.  Once populated, it is immutable. The signer must set this field at the same time it sets certificateChain."""
 
 class PodCertificateRequestSpec(_OutputObject):
     """PodCertificateRequestSpec describes the certificate request.  All fields are immutable after creation."""
@@ -418,60 +460,18 @@ class PodCertificateRequestSpecPatch(_OutputObject):
 
     Signers should document the keys and values they support.  Signers should deny requests that contain keys they do not recognize."""
 
-class PodCertificateRequestStatus(_OutputObject):
-    """PodCertificateRequestStatus describes the status of the request, and holds the certificate data if the request is issued."""
-    def __init__(self, *, begin_refresh_at: str | None = None, certificate_chain: str | None = None, conditions: _Sequence[_Meta_V1_Outputs.Condition] | None = None, not_after: str | None = None, not_before: str | None = None) -> None: ...
-    begin_refresh_at: _Final[str | None]
-    """beginRefreshAt is the time at which the kubelet should begin trying to refresh the certificate.  This field is set via the /status subresource, and must be set at the same time as certificateChain.  Once populated, this field is immutable.
+class PodCertificateRequest(_OutputObject):
+    """PodCertificateRequest encodes a pod requesting a certificate from a given signer.
 
-    This field is only a hint.  Kubelet may start refreshing before or after this time if necessary."""
-    certificate_chain: _Final[str | None]
-    """certificateChain is populated with an issued certificate by the signer. This field is set via the /status subresource. Once populated, this field is immutable.
-
-    If the certificate signing request is denied, a condition of type "Denied" is added and this field remains empty. If the signer cannot issue the certificate, a condition of type "Failed" is added and this field remains empty.
-
-    Validation requirements:
-     1. certificateChain must consist of one or more PEM-formatted certificates.
-     2. Each entry must be a valid PEM-wrapped, DER-encoded ASN.1 Certificate as
-        described in section 4 of RFC5280.
-
-    If more than one block is present, and the definition of the requested spec.signerName does not indicate otherwise, the first block is the issued certificate, and subsequent blocks should be treated as intermediate certificates and presented in TLS handshakes.  When projecting the chain into a pod volume, kubelet will drop any data in-between the PEM blocks, as well as any PEM block headers."""
-    conditions: _Final[_Sequence[_Meta_V1_Outputs.Condition] | None]
-    """conditions applied to the request.
-
-    The types "Issued", "Denied", and "Failed" have special handling.  At most one of these conditions may be present, and they must have status "True".
-
-    If the request is denied with `Reason=UnsupportedKeyType`, the signer may suggest a key type that will work in the message field."""
-    not_after: _Final[str | None]
-    """notAfter is the time at which the certificate expires.  The value must be the same as the notAfter value in the leaf certificate in certificateChain.  This field is set via the /status subresource.  Once populated, it is immutable.  The signer must set this field at the same time it sets certificateChain."""
-    not_before: _Final[str | None]
-    """notBefore is the time at which the certificate becomes valid.  The value must be the same as the notBefore value in the leaf certificate in certificateChain.  This field is set via the /status subresource.  Once populated, it is immutable. The signer must set this field at the same time it sets certificateChain."""
-
-class PodCertificateRequestStatusPatch(_OutputObject):
-    """PodCertificateRequestStatus describes the status of the request, and holds the certificate data if the request is issued."""
-    def __init__(self, *, begin_refresh_at: str | None = None, certificate_chain: str | None = None, conditions: _Sequence[_Meta_V1_Outputs.ConditionPatch] | None = None, not_after: str | None = None, not_before: str | None = None) -> None: ...
-    begin_refresh_at: _Final[str | None]
-    """beginRefreshAt is the time at which the kubelet should begin trying to refresh the certificate.  This field is set via the /status subresource, and must be set at the same time as certificateChain.  Once populated, this field is immutable.
-
-    This field is only a hint.  Kubelet may start refreshing before or after this time if necessary."""
-    certificate_chain: _Final[str | None]
-    """certificateChain is populated with an issued certificate by the signer. This field is set via the /status subresource. Once populated, this field is immutable.
-
-    If the certificate signing request is denied, a condition of type "Denied" is added and this field remains empty. If the signer cannot issue the certificate, a condition of type "Failed" is added and this field remains empty.
-
-    Validation requirements:
-     1. certificateChain must consist of one or more PEM-formatted certificates.
-     2. Each entry must be a valid PEM-wrapped, DER-encoded ASN.1 Certificate as
-        described in section 4 of RFC5280.
-
-    If more than one block is present, and the definition of the requested spec.signerName does not indicate otherwise, the first block is the issued certificate, and subsequent blocks should be treated as intermediate certificates and presented in TLS handshakes.  When projecting the chain into a pod volume, kubelet will drop any data in-between the PEM blocks, as well as any PEM block headers."""
-    conditions: _Final[_Sequence[_Meta_V1_Outputs.ConditionPatch] | None]
-    """conditions applied to the request.
-
-    The types "Issued", "Denied", and "Failed" have special handling.  At most one of these conditions may be present, and they must have status "True".
-
-    If the request is denied with `Reason=UnsupportedKeyType`, the signer may suggest a key type that will work in the message field."""
-    not_after: _Final[str | None]
-    """notAfter is the time at which the certificate expires.  The value must be the same as the notAfter value in the leaf certificate in certificateChain.  This field is set via the /status subresource.  Once populated, it is immutable.  The signer must set this field at the same time it sets certificateChain."""
-    not_before: _Final[str | None]
-    """notBefore is the time at which the certificate becomes valid.  The value must be the same as the notBefore value in the leaf certificate in certificateChain.  This field is set via the /status subresource.  Once populated, it is immutable. The signer must set this field at the same time it sets certificateChain."""
+    Kubelets use this API to implement podCertificate projected volumes"""
+    def __init__(self, *, spec: PodCertificateRequestSpec, api_version: _Literal['certificates.k8s.io/v1'] | None = None, kind: _Literal['PodCertificateRequest'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: PodCertificateRequestStatus | None = None) -> None: ...
+    spec: _Final[PodCertificateRequestSpec]
+    """spec contains the details about the certificate being requested."""
+    api_version: _Final[_Literal['certificates.k8s.io/v1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['PodCertificateRequest'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """metadata contains the object metadata."""
+    status: _Final[PodCertificateRequestStatus | None]
+    """status contains the issued certificate, and a standard set of conditions."""

@@ -17,27 +17,548 @@ from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
 from typing import Literal as _Literal
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
 from typing_extensions import Required as _Required
+_StringInput: _TypeAlias = _Input[str]
+_OptionalStringInput: _TypeAlias = _Input[str | None]
+
+class ClusterTrustBundleSpecArgs(_Args):
+    """ClusterTrustBundleSpec contains the signer and trust anchors."""
+    def __init__(self, *, trust_bundle: _StringInput, signer_name: _OptionalStringInput = None) -> None:
+        """ClusterTrustBundleSpec contains the signer and trust anchors.
+
+        :param signer_name: signerName indicates the associated signer, if any.
+            
+            In order to create or update a ClusterTrustBundle that sets signerName, you must have the following cluster-scoped permission: group=certificates.k8s.io resource=signers resourceName=<the signer name> verb=attest.
+            
+            If signerName is not empty, then the ClusterTrustBundle object must be named with the signer name as a prefix (translating slashes to colons). For example, for the signer name `example.com/foo`, valid ClusterTrustBundle object names include `example.com:foo:abc` and `example.com:foo:v1`.
+            
+            If signerName is empty, then the ClusterTrustBundle object's name must not have such a prefix.
+            
+            List/watch requests for ClusterTrustBundles can filter on this field using a `spec.signerName=NAME` field selector.
+        :param trust_bundle: trustBundle contains the individual X.509 trust anchors for this bundle, as PEM bundle of PEM-wrapped, DER-formatted X.509 certificates.
+            
+            The data must consist only of PEM certificate blocks that parse as valid X.509 certificates.  Each certificate must include a basic constraints extension with the CA bit set.  The API server will reject objects that contain duplicate certificates, or that use PEM block headers.
+            
+            Users of ClusterTrustBundles, including Kubelet, are free to reorder and deduplicate certificate blocks in this file according to their own logic, as well as to drop PEM block headers and inter-block data."""
+    trust_bundle: _StringInput
+    """trustBundle contains the individual X.509 trust anchors for this bundle, as PEM bundle of PEM-wrapped, DER-formatted X.509 certificates.
+
+    The data must consist only of PEM certificate blocks that parse as valid X.509 certificates.  Each certificate must include a basic constraints extension with the CA bit set.  The API server will reject objects that contain duplicate certificates, or that use PEM block headers.
+
+    Users of ClusterTrustBundles, including Kubelet, are free to reorder and deduplicate certificate blocks in this file according to their own logic, as well as to drop PEM block headers and inter-block data."""
+    signer_name: _OptionalStringInput
+    """signerName indicates the associated signer, if any.
+
+    In order to create or update a ClusterTrustBundle that sets signerName, you must have the following cluster-scoped permission: group=certificates.k8s.io resource=signers resourceName=<the signer name> verb=attest.
+
+    If signerName is not empty, then the ClusterTrustBundle object must be named with the signer name as a prefix (translating slashes to colons). For example, for the signer name `example.com/foo`, valid ClusterTrustBundle object names include `example.com:foo:abc` and `example.com:foo:v1`.
+
+    If signerName is empty, then the ClusterTrustBundle object's name must not have such a prefix.
+
+    List/watch requests for ClusterTrustBundles can filter on this field using a `spec.signerName=NAME` field selector."""
+
+class ClusterTrustBundleSpecArgsDict(_TypedDict, total=False):
+    """ClusterTrustBundleSpec contains the signer and trust anchors."""
+    trust_bundle: _Required[_StringInput]
+    """trustBundle contains the individual X.509 trust anchors for this bundle, as PEM bundle of PEM-wrapped, DER-formatted X.509 certificates.
+
+    The data must consist only of PEM certificate blocks that parse as valid X.509 certificates.  Each certificate must include a basic constraints extension with the CA bit set.  The API server will reject objects that contain duplicate certificates, or that use PEM block headers.
+
+    Users of ClusterTrustBundles, including Kubelet, are free to reorder and deduplicate certificate blocks in this file according to their own logic, as well as to drop PEM block headers and inter-block data."""
+    signer_name: _OptionalStringInput
+    """signerName indicates the associated signer, if any.
+
+    In order to create or update a ClusterTrustBundle that sets signerName, you must have the following cluster-scoped permission: group=certificates.k8s.io resource=signers resourceName=<the signer name> verb=attest.
+
+    If signerName is not empty, then the ClusterTrustBundle object must be named with the signer name as a prefix (translating slashes to colons). For example, for the signer name `example.com/foo`, valid ClusterTrustBundle object names include `example.com:foo:abc` and `example.com:foo:v1`.
+
+    If signerName is empty, then the ClusterTrustBundle object's name must not have such a prefix.
+
+    List/watch requests for ClusterTrustBundles can filter on this field using a `spec.signerName=NAME` field selector."""
+
+class ClusterTrustBundleSpecPatchArgs(_Args):
+    """ClusterTrustBundleSpec contains the signer and trust anchors."""
+    def __init__(self, *, signer_name: _OptionalStringInput = None, trust_bundle: _OptionalStringInput = None) -> None:
+        """ClusterTrustBundleSpec contains the signer and trust anchors.
+
+        :param signer_name: signerName indicates the associated signer, if any.
+            
+            In order to create or update a ClusterTrustBundle that sets signerName, you must have the following cluster-scoped permission: group=certificates.k8s.io resource=signers resourceName=<the signer name> verb=attest.
+            
+            If signerName is not empty, then the ClusterTrustBundle object must be named with the signer name as a prefix (translating slashes to colons). For example, for the signer name `example.com/foo`, valid ClusterTrustBundle object names include `example.com:foo:abc` and `example.com:foo:v1`.
+            
+            If signerName is empty, then the ClusterTrustBundle object's name must not have such a prefix.
+            
+            List/watch requests for ClusterTrustBundles can filter on this field using a `spec.signerName=NAME` field selector.
+        :param trust_bundle: trustBundle contains the individual X.509 trust anchors for this bundle, as PEM bundle of PEM-wrapped, DER-formatted X.509 certificates.
+            
+            The data must consist only of PEM certificate blocks that parse as valid X.509 certificates.  Each certificate must include a basic constraints extension with the CA bit set.  The API server will reject objects that contain duplicate certificates, or that use PEM block headers.
+            
+            Users of ClusterTrustBundles, including Kubelet, are free to reorder and deduplicate certificate blocks in this file according to their own logic, as well as to drop PEM block headers and inter-block data."""
+    signer_name: _OptionalStringInput
+    """signerName indicates the associated signer, if any.
+
+    In order to create or update a ClusterTrustBundle that sets signerName, you must have the following cluster-scoped permission: group=certificates.k8s.io resource=signers resourceName=<the signer name> verb=attest.
+
+    If signerName is not empty, then the ClusterTrustBundle object must be named with the signer name as a prefix (translating slashes to colons). For example, for the signer name `example.com/foo`, valid ClusterTrustBundle object names include `example.com:foo:abc` and `example.com:foo:v1`.
+
+    If signerName is empty, then the ClusterTrustBundle object's name must not have such a prefix.
+
+    List/watch requests for ClusterTrustBundles can filter on this field using a `spec.signerName=NAME` field selector."""
+    trust_bundle: _OptionalStringInput
+    """trustBundle contains the individual X.509 trust anchors for this bundle, as PEM bundle of PEM-wrapped, DER-formatted X.509 certificates.
+
+    The data must consist only of PEM certificate blocks that parse as valid X.509 certificates.  Each certificate must include a basic constraints extension with the CA bit set.  The API server will reject objects that contain duplicate certificates, or that use PEM block headers.
+
+    Users of ClusterTrustBundles, including Kubelet, are free to reorder and deduplicate certificate blocks in this file according to their own logic, as well as to drop PEM block headers and inter-block data."""
+
+class ClusterTrustBundleSpecPatchArgsDict(_TypedDict, total=False):
+    """ClusterTrustBundleSpec contains the signer and trust anchors."""
+    signer_name: _OptionalStringInput
+    """signerName indicates the associated signer, if any.
+
+    In order to create or update a ClusterTrustBundle that sets signerName, you must have the following cluster-scoped permission: group=certificates.k8s.io resource=signers resourceName=<the signer name> verb=attest.
+
+    If signerName is not empty, then the ClusterTrustBundle object must be named with the signer name as a prefix (translating slashes to colons). For example, for the signer name `example.com/foo`, valid ClusterTrustBundle object names include `example.com:foo:abc` and `example.com:foo:v1`.
+
+    If signerName is empty, then the ClusterTrustBundle object's name must not have such a prefix.
+
+    List/watch requests for ClusterTrustBundles can filter on this field using a `spec.signerName=NAME` field selector."""
+    trust_bundle: _OptionalStringInput
+    """trustBundle contains the individual X.509 trust anchors for this bundle, as PEM bundle of PEM-wrapped, DER-formatted X.509 certificates.
+
+    The data must consist only of PEM certificate blocks that parse as valid X.509 certificates.  Each certificate must include a basic constraints extension with the CA bit set.  The API server will reject objects that contain duplicate certificates, or that use PEM block headers.
+
+    Users of ClusterTrustBundles, including Kubelet, are free to reorder and deduplicate certificate blocks in this file according to their own logic, as well as to drop PEM block headers and inter-block data."""
+_ClusterTrustBundleSpecInput: _TypeAlias = _InputObject[ClusterTrustBundleSpecArgsDict, ClusterTrustBundleSpecArgs]
+_OptionalCertificatesK8sIoV1alpha1LiteralInput: _TypeAlias = _Input[_Literal['certificates.k8s.io/v1alpha1', None]]
+_OptionalClusterTrustBundleLiteralInput: _TypeAlias = _Input[_Literal['ClusterTrustBundle', None]]
+_OptionalObjectMetaInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+
+class ClusterTrustBundleArgs(_Args):
+    """ClusterTrustBundle is a cluster-scoped container for X.509 trust anchors (root certificates).
+
+    ClusterTrustBundle objects are considered to be readable by any authenticated user in the cluster, because they can be mounted by pods using the `clusterTrustBundle` projection.  All service accounts have read access to ClusterTrustBundles by default.  Users who only have namespace-level access to a cluster can read ClusterTrustBundles by impersonating a serviceaccount that they have access to.
+
+    It can be optionally associated with a particular assigner, in which case it contains one valid set of trust anchors for that signer. Signers may have multiple associated ClusterTrustBundles; each is an independent set of trust anchors for that signer. Admission control is used to enforce that only users with permissions on the signer can create or modify the corresponding bundle."""
+    def __init__(self, *, spec: _ClusterTrustBundleSpecInput, api_version: _OptionalCertificatesK8sIoV1alpha1LiteralInput = None, kind: _OptionalClusterTrustBundleLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
+        """ClusterTrustBundle is a cluster-scoped container for X.509 trust anchors (root certificates).
+
+        ClusterTrustBundle objects are considered to be readable by any authenticated user in the cluster, because they can be mounted by pods using the `clusterTrustBundle` projection.  All service accounts have read access to ClusterTrustBundles by default.  Users who only have namespace-level access to a cluster can read ClusterTrustBundles by impersonating a serviceaccount that they have access to.
+
+        It can be optionally associated with a particular assigner, in which case it contains one valid set of trust anchors for that signer. Signers may have multiple associated ClusterTrustBundles; each is an independent set of trust anchors for that signer. Admission control is used to enforce that only users with permissions on the signer can create or modify the corresponding bundle.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata contains the object metadata.
+        :param spec: spec contains the signer (if any) and trust anchors."""
+    spec: _ClusterTrustBundleSpecInput
+    """spec contains the signer (if any) and trust anchors."""
+    api_version: _OptionalCertificatesK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalClusterTrustBundleLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata contains the object metadata."""
+
+class ClusterTrustBundleArgsDict(_TypedDict, total=False):
+    """ClusterTrustBundle is a cluster-scoped container for X.509 trust anchors (root certificates).
+
+    ClusterTrustBundle objects are considered to be readable by any authenticated user in the cluster, because they can be mounted by pods using the `clusterTrustBundle` projection.  All service accounts have read access to ClusterTrustBundles by default.  Users who only have namespace-level access to a cluster can read ClusterTrustBundles by impersonating a serviceaccount that they have access to.
+
+    It can be optionally associated with a particular assigner, in which case it contains one valid set of trust anchors for that signer. Signers may have multiple associated ClusterTrustBundles; each is an independent set of trust anchors for that signer. Admission control is used to enforce that only users with permissions on the signer can create or modify the corresponding bundle."""
+    spec: _Required[_ClusterTrustBundleSpecInput]
+    """spec contains the signer (if any) and trust anchors."""
+    api_version: _OptionalCertificatesK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalClusterTrustBundleLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata contains the object metadata."""
+_OptionalConditionListInput: _TypeAlias = _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
+
+class PodCertificateRequestStatusArgs(_Args):
+    """PodCertificateRequestStatus describes the status of the request, and holds the certificate data if the request is issued."""
+    def __init__(self, *, begin_refresh_at: _OptionalStringInput = None, certificate_chain: _OptionalStringInput = None, conditions: _OptionalConditionListInput = None, not_after: _OptionalStringInput = None, not_before: _OptionalStringInput = None) -> None:
+        """PodCertificateRequestStatus describes the status of the request, and holds the certificate data if the request is issued.
+
+        :param begin_refresh_at: beginRefreshAt is the time at which the kubelet should begin trying to refresh the certificate.  This field is set via the /status subresource, and must be set at the same time as certificateChain.  Once populated, this field is immutable.
+            
+            This field is only a hint.  Kubelet may start refreshing before or after this time if necessary.
+        :param certificate_chain: certificateChain is populated with an issued certificate by the signer. This field is set via the /status subresource. Once populated, this field is immutable.
+            
+            If the certificate signing request is denied, a condition of type "Denied" is added and this field remains empty. If the signer cannot issue the certificate, a condition of type "Failed" is added and this field remains empty.
+            
+            Validation requirements:
+             1. certificateChain must consist of one or more PEM-formatted certificates.
+             2. Each entry must be a valid PEM-wrapped, DER-encoded ASN.1 Certificate as
+                described in section 4 of RFC5280.
+            
+            If more than one block is present, and the definition of the requested spec.signerName does not indicate otherwise, the first block is the issued certificate, and subsequent blocks should be treated as intermediate certificates and presented in TLS handshakes.  When projecting the chain into a pod volume, kubelet will drop any data in-between the PEM blocks, as well as any PEM block headers.
+        :param conditions: conditions applied to the request.
+            
+            The types "Issued", "Denied", and "Failed" have special handling.  At most one of these conditions may be present, and they must have status "True".
+            
+            If the request is denied with `Reason=UnsupportedKeyType`, the signer may suggest a key type that will work in the message field.
+        :param not_after: notAfter is the time at which the certificate expires.  The value must be the same as the notAfter value in the leaf certificate in certificateChain.  This field is set via the /status subresource.  Once populated, it is immutable.  The signer must set this field at the same time it sets certificateChain.
+        :param not_before: notBefore is the time at which the certificate becomes valid.  The value must be the same as the notBefore value in the leaf certificate in certificateChain.  This field is set via the /status subresource.  Once populated, it is immutable. The signer must set this field at the same time it sets certificateChain."""
+    begin_refresh_at: _OptionalStringInput
+    """beginRefreshAt is the time at which the kubelet should begin trying to refresh the certificate.  This field is set via the /status subresource, and must be set at the same time as certificateChain.  Once populated, this field is immutable.
+
+    This field is only a hint.  Kubelet may start refreshing before or after this time if necessary."""
+    certificate_chain: _OptionalStringInput
+    """certificateChain is populated with an issued certificate by the signer. This field is set via the /status subresource. Once populated, this field is immutable.
+
+    If the certificate signing request is denied, a condition of type "Denied" is added and this field remains empty. If the signer cannot issue the certificate, a condition of type "Failed" is added and this field remains empty.
+
+    Validation requirements:
+     1. certificateChain must consist of one or more PEM-formatted certificates.
+     2. Each entry must be a valid PEM-wrapped, DER-encoded ASN.1 Certificate as
+        described in section 4 of RFC5280.
+
+    If more than one block is present, and the definition of the requested spec.signerName does not indicate otherwise, the first block is the issued certificate, and subsequent blocks should be treated as intermediate certificates and presented in TLS handshakes.  When projecting the chain into a pod volume, kubelet will drop any data in-between the PEM blocks, as well as any PEM block headers."""
+    conditions: _OptionalConditionListInput
+    """conditions applied to the request.
+
+    The types "Issued", "Denied", and "Failed" have special handling.  At most one of these conditions may be present, and they must have status "True".
+
+    If the request is denied with `Reason=UnsupportedKeyType`, the signer may suggest a key type that will work in the message field."""
+    not_after: _OptionalStringInput
+    """notAfter is the time at which the certificate expires.  The value must be the same as the notAfter value in the leaf certificate in certificateChain.  This field is set via the /status subresource.  Once populated, it is immutable.  The signer must set this field at the same time it sets certificateChain."""
+    not_before: _OptionalStringInput
+    """notBefore is the time at which the certificate becomes valid.  The value must be the same as the notBefore value in the leaf certificate in certificateChain.  This field is set via the /status subresource.  Once populated, it is immutable. The signer must set this field at the same time it sets certificateChain."""
+
+class PodCertificateRequestStatusArgsDict(_TypedDict, total=False):
+    """PodCertificateRequestStatus describes the status of the request, and holds the certificate data if the request is issued."""
+    begin_refresh_at: _OptionalStringInput
+    """beginRefreshAt is the time at which the kubelet should begin trying to refresh the certificate.  This field is set via the /status subresource, and must be set at the same time as certificateChain.  Once populated, this field is immutable.
+
+    This field is only a hint.  Kubelet may start refreshing before or after this time if necessary."""
+    certificate_chain: _OptionalStringInput
+    """certificateChain is populated with an issued certificate by the signer. This field is set via the /status subresource. Once populated, this field is immutable.
+
+    If the certificate signing request is denied, a condition of type "Denied" is added and this field remains empty. If the signer cannot issue the certificate, a condition of type "Failed" is added and this field remains empty.
+
+    Validation requirements:
+     1. certificateChain must consist of one or more PEM-formatted certificates.
+     2. Each entry must be a valid PEM-wrapped, DER-encoded ASN.1 Certificate as
+        described in section 4 of RFC5280.
+
+    If more than one block is present, and the definition of the requested spec.signerName does not indicate otherwise, the first block is the issued certificate, and subsequent blocks should be treated as intermediate certificates and presented in TLS handshakes.  When projecting the chain into a pod volume, kubelet will drop any data in-between the PEM blocks, as well as any PEM block headers."""
+    conditions: _OptionalConditionListInput
+    """conditions applied to the request.
+
+    The types "Issued", "Denied", and "Failed" have special handling.  At most one of these conditions may be present, and they must have status "True".
+
+    If the request is denied with `Reason=UnsupportedKeyType`, the signer may suggest a key type that will work in the message field."""
+    not_after: _OptionalStringInput
+    """notAfter is the time at which the certificate expires.  The value must be the same as the notAfter value in the leaf certificate in certificateChain.  This field is set via the /status subresource.  Once populated, it is immutable.  The signer must set this field at the same time it sets certificateChain."""
+    not_before: _OptionalStringInput
+    """notBefore is the time at which the certificate becomes valid.  The value must be the same as the notBefore value in the leaf certificate in certificateChain.  This field is set via the /status subresource.  Once populated, it is immutable. The signer must set this field at the same time it sets certificateChain."""
+_OptionalIntegerInput: _TypeAlias = _Input[int | None]
+
+class PodCertificateRequestSpecArgs(_Args):
+    """PodCertificateRequestSpec describes the certificate request.  All fields are immutable after creation."""
+    def __init__(self, *, node_name: _StringInput, node_uid: _StringInput, pkix_public_key: _StringInput, pod_name: _StringInput, pod_uid: _StringInput, proof_of_possession: _StringInput, service_account_name: _StringInput, service_account_uid: _StringInput, signer_name: _StringInput, max_expiration_seconds: _OptionalIntegerInput = None) -> None:
+        """PodCertificateRequestSpec describes the certificate request.  All fields are immutable after creation.
+
+        :param max_expiration_seconds: maxExpirationSeconds is the maximum lifetime permitted for the certificate.
+            
+            If omitted, kube-apiserver will set it to 86400(24 hours). kube-apiserver will reject values shorter than 3600 (1 hour).  The maximum allowable value is 7862400 (91 days).
+            
+            The signer implementation is then free to issue a certificate with any lifetime *shorter* than MaxExpirationSeconds, but no shorter than 3600 seconds (1 hour).  This constraint is enforced by kube-apiserver. `kubernetes.io` signers will never issue certificates with a lifetime longer than 24 hours.
+        :param node_name: nodeName is the name of the node the pod is assigned to.
+        :param node_uid: nodeUID is the UID of the node the pod is assigned to.
+        :param pkix_public_key: pkixPublicKey is the PKIX-serialized public key the signer will issue the certificate to.
+            
+            The key must be one of RSA3072, RSA4096, ECDSAP256, ECDSAP384, ECDSAP521, or ED25519. Note that this list may be expanded in the future.
+            
+            Signer implementations do not need to support all key types supported by kube-apiserver and kubelet.  If a signer does not support the key type used for a given PodCertificateRequest, it must deny the request by setting a status.conditions entry with a type of "Denied" and a reason of "UnsupportedKeyType". It may also suggest a key type that it does support in the message field.
+        :param pod_name: podName is the name of the pod into which the certificate will be mounted.
+        :param pod_uid: podUID is the UID of the pod into which the certificate will be mounted.
+        :param proof_of_possession: proofOfPossession proves that the requesting kubelet holds the private key corresponding to pkixPublicKey.
+            
+            It is contructed by signing the ASCII bytes of the pod's UID using `pkixPublicKey`.
+            
+            kube-apiserver validates the proof of possession during creation of the PodCertificateRequest.
+            
+            If the key is an RSA key, then the signature is over the ASCII bytes of the pod UID, using RSASSA-PSS from RFC 8017 (as implemented by the golang function crypto/rsa.SignPSS with nil options).
+            
+            If the key is an ECDSA key, then the signature is as described by [SEC 1, Version 2.0](https://www.secg.org/sec1-v2.pdf) (as implemented by the golang library function crypto/ecdsa.SignASN1)
+            
+            If the key is an ED25519 key, the the signature is as described by the [ED25519 Specification](https://ed25519.cr.yp.to/) (as implemented by the golang library crypto/ed25519.Sign).
+        :param service_account_name: serviceAccountName is the name of the service account the pod is running as.
+        :param service_account_uid: serviceAccountUID is the UID of the service account the pod is running as.
+        :param signer_name: signerName indicates the requested signer.
+            
+            All signer names beginning with `kubernetes.io` are reserved for use by the Kubernetes project.  There is currently one well-known signer documented by the Kubernetes project, `kubernetes.io/kube-apiserver-client-pod`, which will issue client certificates understood by kube-apiserver.  It is currently unimplemented."""
+    node_name: _StringInput
+    """nodeName is the name of the node the pod is assigned to."""
+    node_uid: _StringInput
+    """nodeUID is the UID of the node the pod is assigned to."""
+    pkix_public_key: _StringInput
+    """pkixPublicKey is the PKIX-serialized public key the signer will issue the certificate to.
+
+    The key must be one of RSA3072, RSA4096, ECDSAP256, ECDSAP384, ECDSAP521, or ED25519. Note that this list may be expanded in the future.
+
+    Signer implementations do not need to support all key types supported by kube-apiserver and kubelet.  If a signer does not support the key type used for a given PodCertificateRequest, it must deny the request by setting a status.conditions entry with a type of "Denied" and a reason of "UnsupportedKeyType". It may also suggest a key type that it does support in the message field."""
+    pod_name: _StringInput
+    """podName is the name of the pod into which the certificate will be mounted."""
+    pod_uid: _StringInput
+    """podUID is the UID of the pod into which the certificate will be mounted."""
+    proof_of_possession: _StringInput
+    """proofOfPossession proves that the requesting kubelet holds the private key corresponding to pkixPublicKey.
+
+    It is contructed by signing the ASCII bytes of the pod's UID using `pkixPublicKey`.
+
+    kube-apiserver validates the proof of possession during creation of the PodCertificateRequest.
+
+    If the key is an RSA key, then the signature is over the ASCII bytes of the pod UID, using RSASSA-PSS from RFC 8017 (as implemented by the golang function crypto/rsa.SignPSS with nil options).
+
+    If the key is an ECDSA key, then the signature is as described by [SEC 1, Version 2.0](https://www.secg.org/sec1-v2.pdf) (as implemented by the golang library function crypto/ecdsa.SignASN1)
+
+    If the key is an ED25519 key, the the signature is as described by the [ED25519 Specification](https://ed25519.cr.yp.to/) (as implemented by the golang library crypto/ed25519.Sign)."""
+    service_account_name: _StringInput
+    """serviceAccountName is the name of the service account the pod is running as."""
+    service_account_uid: _StringInput
+    """serviceAccountUID is the UID of the service account the pod is running as."""
+    signer_name: _StringInput
+    """signerName indicates the requested signer.
+
+    All signer names beginning with `kubernetes.io` are reserved for use by the Kubernetes project.  There is currently one well-known signer documented by the Kubernetes project, `kubernetes.io/kube-apiserver-client-pod`, which will issue client certificates understood by kube-apiserver.  It is currently unimplemented."""
+    max_expiration_seconds: _OptionalIntegerInput
+    """maxExpirationSeconds is the maximum lifetime permitted for the certificate.
+
+    If omitted, kube-apiserver will set it to 86400(24 hours). kube-apiserver will reject values shorter than 3600 (1 hour).  The maximum allowable value is 7862400 (91 days).
+
+    The signer implementation is then free to issue a certificate with any lifetime *shorter* than MaxExpirationSeconds, but no shorter than 3600 seconds (1 hour).  This constraint is enforced by kube-apiserver. `kubernetes.io` signers will never issue certificates with a lifetime longer than 24 hours."""
+
+class PodCertificateRequestSpecArgsDict(_TypedDict, total=False):
+    """PodCertificateRequestSpec describes the certificate request.  All fields are immutable after creation."""
+    node_name: _Required[_StringInput]
+    """nodeName is the name of the node the pod is assigned to."""
+    node_uid: _Required[_StringInput]
+    """nodeUID is the UID of the node the pod is assigned to."""
+    pkix_public_key: _Required[_StringInput]
+    """pkixPublicKey is the PKIX-serialized public key the signer will issue the certificate to.
+
+    The key must be one of RSA3072, RSA4096, ECDSAP256, ECDSAP384, ECDSAP521, or ED25519. Note that this list may be expanded in the future.
+
+    Signer implementations do not need to support all key types supported by kube-apiserver and kubelet.  If a signer does not support the key type used for a given PodCertificateRequest, it must deny the request by setting a status.conditions entry with a type of "Denied" and a reason of "UnsupportedKeyType". It may also suggest a key type that it does support in the message field."""
+    pod_name: _Required[_StringInput]
+    """podName is the name of the pod into which the certificate will be mounted."""
+    pod_uid: _Required[_StringInput]
+    """podUID is the UID of the pod into which the certificate will be mounted."""
+    proof_of_possession: _Required[_StringInput]
+    """proofOfPossession proves that the requesting kubelet holds the private key corresponding to pkixPublicKey.
+
+    It is contructed by signing the ASCII bytes of the pod's UID using `pkixPublicKey`.
+
+    kube-apiserver validates the proof of possession during creation of the PodCertificateRequest.
+
+    If the key is an RSA key, then the signature is over the ASCII bytes of the pod UID, using RSASSA-PSS from RFC 8017 (as implemented by the golang function crypto/rsa.SignPSS with nil options).
+
+    If the key is an ECDSA key, then the signature is as described by [SEC 1, Version 2.0](https://www.secg.org/sec1-v2.pdf) (as implemented by the golang library function crypto/ecdsa.SignASN1)
+
+    If the key is an ED25519 key, the the signature is as described by the [ED25519 Specification](https://ed25519.cr.yp.to/) (as implemented by the golang library crypto/ed25519.Sign)."""
+    service_account_name: _Required[_StringInput]
+    """serviceAccountName is the name of the service account the pod is running as."""
+    service_account_uid: _Required[_StringInput]
+    """serviceAccountUID is the UID of the service account the pod is running as."""
+    signer_name: _Required[_StringInput]
+    """signerName indicates the requested signer.
+
+    All signer names beginning with `kubernetes.io` are reserved for use by the Kubernetes project.  There is currently one well-known signer documented by the Kubernetes project, `kubernetes.io/kube-apiserver-client-pod`, which will issue client certificates understood by kube-apiserver.  It is currently unimplemented."""
+    max_expiration_seconds: _OptionalIntegerInput
+    """maxExpirationSeconds is the maximum lifetime permitted for the certificate.
+
+    If omitted, kube-apiserver will set it to 86400(24 hours). kube-apiserver will reject values shorter than 3600 (1 hour).  The maximum allowable value is 7862400 (91 days).
+
+    The signer implementation is then free to issue a certificate with any lifetime *shorter* than MaxExpirationSeconds, but no shorter than 3600 seconds (1 hour).  This constraint is enforced by kube-apiserver. `kubernetes.io` signers will never issue certificates with a lifetime longer than 24 hours."""
+
+class PodCertificateRequestSpecPatchArgs(_Args):
+    """PodCertificateRequestSpec describes the certificate request.  All fields are immutable after creation."""
+    def __init__(self, *, max_expiration_seconds: _OptionalIntegerInput = None, node_name: _OptionalStringInput = None, node_uid: _OptionalStringInput = None, pkix_public_key: _OptionalStringInput = None, pod_name: _OptionalStringInput = None, pod_uid: _OptionalStringInput = None, proof_of_possession: _OptionalStringInput = None, service_account_name: _OptionalStringInput = None, service_account_uid: _OptionalStringInput = None, signer_name: _OptionalStringInput = None) -> None:
+        """PodCertificateRequestSpec describes the certificate request.  All fields are immutable after creation.
+
+        :param max_expiration_seconds: maxExpirationSeconds is the maximum lifetime permitted for the certificate.
+            
+            If omitted, kube-apiserver will set it to 86400(24 hours). kube-apiserver will reject values shorter than 3600 (1 hour).  The maximum allowable value is 7862400 (91 days).
+            
+            The signer implementation is then free to issue a certificate with any lifetime *shorter* than MaxExpirationSeconds, but no shorter than 3600 seconds (1 hour).  This constraint is enforced by kube-apiserver. `kubernetes.io` signers will never issue certificates with a lifetime longer than 24 hours.
+        :param node_name: nodeName is the name of the node the pod is assigned to.
+        :param node_uid: nodeUID is the UID of the node the pod is assigned to.
+        :param pkix_public_key: pkixPublicKey is the PKIX-serialized public key the signer will issue the certificate to.
+            
+            The key must be one of RSA3072, RSA4096, ECDSAP256, ECDSAP384, ECDSAP521, or ED25519. Note that this list may be expanded in the future.
+            
+            Signer implementations do not need to support all key types supported by kube-apiserver and kubelet.  If a signer does not support the key type used for a given PodCertificateRequest, it must deny the request by setting a status.conditions entry with a type of "Denied" and a reason of "UnsupportedKeyType". It may also suggest a key type that it does support in the message field.
+        :param pod_name: podName is the name of the pod into which the certificate will be mounted.
+        :param pod_uid: podUID is the UID of the pod into which the certificate will be mounted.
+        :param proof_of_possession: proofOfPossession proves that the requesting kubelet holds the private key corresponding to pkixPublicKey.
+            
+            It is contructed by signing the ASCII bytes of the pod's UID using `pkixPublicKey`.
+            
+            kube-apiserver validates the proof of possession during creation of the PodCertificateRequest.
+            
+            If the key is an RSA key, then the signature is over the ASCII bytes of the pod UID, using RSASSA-PSS from RFC 8017 (as implemented by the golang function crypto/rsa.SignPSS with nil options).
+            
+            If the key is an ECDSA key, then the signature is as described by [SEC 1, Version 2.0](https://www.secg.org/sec1-v2.pdf) (as implemented by the golang library function crypto/ecdsa.SignASN1)
+            
+            If the key is an ED25519 key, the the signature is as described by the [ED25519 Specification](https://ed25519.cr.yp.to/) (as implemented by the golang library crypto/ed25519.Sign).
+        :param service_account_name: serviceAccountName is the name of the service account the pod is running as.
+        :param service_account_uid: serviceAccountUID is the UID of the service account the pod is running as.
+        :param signer_name: signerName indicates the requested signer.
+            
+            All signer names beginning with `kubernetes.io` are reserved for use by the Kubernetes project.  There is currently one well-known signer documented by the Kubernetes project, `kubernetes.io/kube-apiserver-client-pod`, which will issue client certificates understood by kube-apiserver.  It is currently unimplemented."""
+    max_expiration_seconds: _OptionalIntegerInput
+    """maxExpirationSeconds is the maximum lifetime permitted for the certificate.
+
+    If omitted, kube-apiserver will set it to 86400(24 hours). kube-apiserver will reject values shorter than 3600 (1 hour).  The maximum allowable value is 7862400 (91 days).
+
+    The signer implementation is then free to issue a certificate with any lifetime *shorter* than MaxExpirationSeconds, but no shorter than 3600 seconds (1 hour).  This constraint is enforced by kube-apiserver. `kubernetes.io` signers will never issue certificates with a lifetime longer than 24 hours."""
+    node_name: _OptionalStringInput
+    """nodeName is the name of the node the pod is assigned to."""
+    node_uid: _OptionalStringInput
+    """nodeUID is the UID of the node the pod is assigned to."""
+    pkix_public_key: _OptionalStringInput
+    """pkixPublicKey is the PKIX-serialized public key the signer will issue the certificate to.
+
+    The key must be one of RSA3072, RSA4096, ECDSAP256, ECDSAP384, ECDSAP521, or ED25519. Note that this list may be expanded in the future.
+
+    Signer implementations do not need to support all key types supported by kube-apiserver and kubelet.  If a signer does not support the key type used for a given PodCertificateRequest, it must deny the request by setting a status.conditions entry with a type of "Denied" and a reason of "UnsupportedKeyType". It may also suggest a key type that it does support in the message field."""
+    pod_name: _OptionalStringInput
+    """podName is the name of the pod into which the certificate will be mounted."""
+    pod_uid: _OptionalStringInput
+    """podUID is the UID of the pod into which the certificate will be mounted."""
+    proof_of_possession: _OptionalStringInput
+    """proofOfPossession proves that the requesting kubelet holds the private key corresponding to pkixPublicKey.
+
+    It is contructed by signing the ASCII bytes of the pod's UID using `pkixPublicKey`.
+
+    kube-apiserver validates the proof of possession during creation of the PodCertificateRequest.
+
+    If the key is an RSA key, then the signature is over the ASCII bytes of the pod UID, using RSASSA-PSS from RFC 8017 (as implemented by the golang function crypto/rsa.SignPSS with nil options).
+
+    If the key is an ECDSA key, then the signature is as described by [SEC 1, Version 2.0](https://www.secg.org/sec1-v2.pdf) (as implemented by the golang library function crypto/ecdsa.SignASN1)
+
+    If the key is an ED25519 key, the the signature is as described by the [ED25519 Specification](https://ed25519.cr.yp.to/) (as implemented by the golang library crypto/ed25519.Sign)."""
+    service_account_name: _OptionalStringInput
+    """serviceAccountName is the name of the service account the pod is running as."""
+    service_account_uid: _OptionalStringInput
+    """serviceAccountUID is the UID of the service account the pod is running as."""
+    signer_name: _OptionalStringInput
+    """signerName indicates the requested signer.
+
+    All signer names beginning with `kubernetes.io` are reserved for use by the Kubernetes project.  There is currently one well-known signer documented by the Kubernetes project, `kubernetes.io/kube-apiserver-client-pod`, which will issue client certificates understood by kube-apiserver.  It is currently unimplemented."""
+
+class PodCertificateRequestSpecPatchArgsDict(_TypedDict, total=False):
+    """PodCertificateRequestSpec describes the certificate request.  All fields are immutable after creation."""
+    max_expiration_seconds: _OptionalIntegerInput
+    """maxExpirationSeconds is the maximum lifetime permitted for the certificate.
+
+    If omitted, kube-apiserver will set it to 86400(24 hours). kube-apiserver will reject values shorter than 3600 (1 hour).  The maximum allowable value is 7862400 (91 days).
+
+    The signer implementation is then free to issue a certificate with any lifetime *shorter* than MaxExpirationSeconds, but no shorter than 3600 seconds (1 hour).  This constraint is enforced by kube-apiserver. `kubernetes.io` signers will never issue certificates with a lifetime longer than 24 hours."""
+    node_name: _OptionalStringInput
+    """nodeName is the name of the node the pod is assigned to."""
+    node_uid: _OptionalStringInput
+    """nodeUID is the UID of the node the pod is assigned to."""
+    pkix_public_key: _OptionalStringInput
+    """pkixPublicKey is the PKIX-serialized public key the signer will issue the certificate to.
+
+    The key must be one of RSA3072, RSA4096, ECDSAP256, ECDSAP384, ECDSAP521, or ED25519. Note that this list may be expanded in the future.
+
+    Signer implementations do not need to support all key types supported by kube-apiserver and kubelet.  If a signer does not support the key type used for a given PodCertificateRequest, it must deny the request by setting a status.conditions entry with a type of "Denied" and a reason of "UnsupportedKeyType". It may also suggest a key type that it does support in the message field."""
+    pod_name: _OptionalStringInput
+    """podName is the name of the pod into which the certificate will be mounted."""
+    pod_uid: _OptionalStringInput
+    """podUID is the UID of the pod into which the certificate will be mounted."""
+    proof_of_possession: _OptionalStringInput
+    """proofOfPossession proves that the requesting kubelet holds the private key corresponding to pkixPublicKey.
+
+    It is contructed by signing the ASCII bytes of the pod's UID using `pkixPublicKey`.
+
+    kube-apiserver validates the proof of possession during creation of the PodCertificateRequest.
+
+    If the key is an RSA key, then the signature is over the ASCII bytes of the pod UID, using RSASSA-PSS from RFC 8017 (as implemented by the golang function crypto/rsa.SignPSS with nil options).
+
+    If the key is an ECDSA key, then the signature is as described by [SEC 1, Version 2.0](https://www.secg.org/sec1-v2.pdf) (as implemented by the golang library function crypto/ecdsa.SignASN1)
+
+    If the key is an ED25519 key, the the signature is as described by the [ED25519 Specification](https://ed25519.cr.yp.to/) (as implemented by the golang library crypto/ed25519.Sign)."""
+    service_account_name: _OptionalStringInput
+    """serviceAccountName is the name of the service account the pod is running as."""
+    service_account_uid: _OptionalStringInput
+    """serviceAccountUID is the UID of the service account the pod is running as."""
+    signer_name: _OptionalStringInput
+    """signerName indicates the requested signer.
+
+    All signer names beginning with `kubernetes.io` are reserved for use by the Kubernetes project.  There is currently one well-known signer documented by the Kubernetes project, `kubernetes.io/kube-apiserver-client-pod`, which will issue client certificates understood by kube-apiserver.  It is currently unimplemented."""
+_PodCertificateRequestSpecInput: _TypeAlias = _InputObject[PodCertificateRequestSpecArgsDict, PodCertificateRequestSpecArgs]
+_OptionalPodCertificateRequestLiteralInput: _TypeAlias = _Input[_Literal['PodCertificateRequest', None]]
+_OptionalPodCertificateRequestStatusInput: _TypeAlias = _InputObject[PodCertificateRequestStatusArgsDict, PodCertificateRequestStatusArgs] | None
+
+class PodCertificateRequestArgs(_Args):
+    """PodCertificateRequest encodes a pod requesting a certificate from a given signer.
+
+    Kubelets use this API to implement podCertificate projected volumes"""
+    def __init__(self, *, spec: _PodCertificateRequestSpecInput, api_version: _OptionalCertificatesK8sIoV1alpha1LiteralInput = None, kind: _OptionalPodCertificateRequestLiteralInput = None, metadata: _OptionalObjectMetaInput = None, status: _OptionalPodCertificateRequestStatusInput = None) -> None:
+        """PodCertificateRequest encodes a pod requesting a certificate from a given signer.
+
+        Kubelets use this API to implement podCertificate projected volumes
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata contains the object metadata.
+        :param spec: spec contains the details about the certificate being requested.
+        :param status: status contains the issued certificate, and a standard set of conditions."""
+    spec: _PodCertificateRequestSpecInput
+    """spec contains the details about the certificate being requested."""
+    api_version: _OptionalCertificatesK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalPodCertificateRequestLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata contains the object metadata."""
+    status: _OptionalPodCertificateRequestStatusInput
+    """status contains the issued certificate, and a standard set of conditions."""
+
+class PodCertificateRequestArgsDict(_TypedDict, total=False):
+    """PodCertificateRequest encodes a pod requesting a certificate from a given signer.
+
+    Kubelets use this API to implement podCertificate projected volumes"""
+    spec: _Required[_PodCertificateRequestSpecInput]
+    """spec contains the details about the certificate being requested."""
+    api_version: _OptionalCertificatesK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalPodCertificateRequestLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata contains the object metadata."""
+    status: _OptionalPodCertificateRequestStatusInput
+    """status contains the issued certificate, and a standard set of conditions."""
 
 class ClusterTrustBundleInitArgs(_Args):
     """The arguments of ClusterTrustBundle."""
-    def __init__(self, *, spec: _InputObject[ClusterTrustBundleSpecArgsDict, ClusterTrustBundleSpecArgs], api_version: _Input[_Literal['certificates.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ClusterTrustBundle', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _ClusterTrustBundleSpecInput, api_version: _OptionalCertificatesK8sIoV1alpha1LiteralInput = None, kind: _OptionalClusterTrustBundleLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of ClusterTrustBundle.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata contains the object metadata.
         :param spec: spec contains the signer (if any) and trust anchors."""
-    spec: _InputObject[ClusterTrustBundleSpecArgsDict, ClusterTrustBundleSpecArgs]
+    spec: _ClusterTrustBundleSpecInput
     """spec contains the signer (if any) and trust anchors."""
-    api_version: _Input[_Literal['certificates.k8s.io/v1alpha1', None]]
+    api_version: _OptionalCertificatesK8sIoV1alpha1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ClusterTrustBundle', None]]
+    kind: _OptionalClusterTrustBundleLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """metadata contains the object metadata."""
+_OptionalClusterTrustBundleSpecInput: _TypeAlias = _InputObject[ClusterTrustBundleSpecArgsDict, ClusterTrustBundleSpecArgs] | None
 
 class ClusterTrustBundle(_KindResource[_Certificates_V1Alpha1_Outputs.ClusterTrustBundle]):
     """ClusterTrustBundle is a cluster-scoped container for X.509 trust anchors (root certificates).
@@ -46,7 +567,7 @@ class ClusterTrustBundle(_KindResource[_Certificates_V1Alpha1_Outputs.ClusterTru
 
     It can be optionally associated with a particular assigner, in which case it contains one valid set of trust anchors for that signer. Signers may have multiple associated ClusterTrustBundles; each is an independent set of trust anchors for that signer. Admission control is used to enforce that only users with permissions on the signer can create or modify the corresponding bundle."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['certificates.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ClusterTrustBundle', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ClusterTrustBundleSpecArgsDict, ClusterTrustBundleSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalCertificatesK8sIoV1alpha1LiteralInput = None, kind: _OptionalClusterTrustBundleLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalClusterTrustBundleSpecInput = None) -> None:
         """ClusterTrustBundle is a cluster-scoped container for X.509 trust anchors (root certificates).
 
         ClusterTrustBundle objects are considered to be readable by any authenticated user in the cluster, because they can be mounted by pods using the `clusterTrustBundle` projection.  All service accounts have read access to ClusterTrustBundles by default.  Users who only have namespace-level access to a cluster can read ClusterTrustBundles by impersonating a serviceaccount that they have access to.
@@ -82,29 +603,33 @@ class ClusterTrustBundle(_KindResource[_Certificates_V1Alpha1_Outputs.ClusterTru
     @property
     def spec(self) -> _Output[_Certificates_V1Alpha1_Outputs.ClusterTrustBundleSpec]:
         """spec contains the signer (if any) and trust anchors."""
+_ClusterTrustBundleListInput: _TypeAlias = _InputList[_InputObject[ClusterTrustBundleArgsDict, ClusterTrustBundleArgs]]
+_OptionalClusterTrustBundleListLiteralInput: _TypeAlias = _Input[_Literal['ClusterTrustBundleList', None]]
+_OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
 class ClusterTrustBundleListArgs(_Args):
     """The arguments of ClusterTrustBundleList."""
-    def __init__(self, *, items: _InputList[_InputObject[ClusterTrustBundleArgsDict, ClusterTrustBundleArgs]], api_version: _Input[_Literal['certificates.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ClusterTrustBundleList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _ClusterTrustBundleListInput, api_version: _OptionalCertificatesK8sIoV1alpha1LiteralInput = None, kind: _OptionalClusterTrustBundleListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of ClusterTrustBundleList.
 
         :param api_version: The API version of the list.
         :param items: The ClusterTrustBundle objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[ClusterTrustBundleArgsDict, ClusterTrustBundleArgs]]
+    items: _ClusterTrustBundleListInput
     """The ClusterTrustBundle objects."""
-    api_version: _Input[_Literal['certificates.k8s.io/v1alpha1', None]]
+    api_version: _OptionalCertificatesK8sIoV1alpha1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['ClusterTrustBundleList', None]]
+    kind: _OptionalClusterTrustBundleListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalClusterTrustBundleListInput: _TypeAlias = _InputList[_InputObject[ClusterTrustBundleArgsDict, ClusterTrustBundleArgs]] | None
 
 class ClusterTrustBundleList(_ListResource[_InputObject[ClusterTrustBundleArgsDict, ClusterTrustBundleArgs] | ClusterTrustBundleInitArgs, ClusterTrustBundle]):
     """A list of ClusterTrustBundle objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['certificates.k8s.io/v1alpha1', None]] = None, items: _InputList[_InputObject[ClusterTrustBundleArgsDict, ClusterTrustBundleArgs]] | None = None, kind: _Input[_Literal['ClusterTrustBundleList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalCertificatesK8sIoV1alpha1LiteralInput = None, items: _OptionalClusterTrustBundleListInput = None, kind: _OptionalClusterTrustBundleListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of ClusterTrustBundle objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -132,23 +657,25 @@ class ClusterTrustBundleList(_ListResource[_InputObject[ClusterTrustBundleArgsDi
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalObjectMetaPatchInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+_OptionalClusterTrustBundleSpecPatchInput: _TypeAlias = _InputObject[ClusterTrustBundleSpecPatchArgsDict, ClusterTrustBundleSpecPatchArgs | ClusterTrustBundleSpecArgs] | None
 
 class ClusterTrustBundlePatchArgs(_Args):
     """The arguments of ClusterTrustBundlePatch."""
-    def __init__(self, *, api_version: _Input[_Literal['certificates.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ClusterTrustBundle', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ClusterTrustBundleSpecPatchArgsDict, ClusterTrustBundleSpecPatchArgs | ClusterTrustBundleSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalCertificatesK8sIoV1alpha1LiteralInput = None, kind: _OptionalClusterTrustBundleLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalClusterTrustBundleSpecPatchInput = None) -> None:
         """The arguments of ClusterTrustBundlePatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata contains the object metadata.
         :param spec: spec contains the signer (if any) and trust anchors."""
-    api_version: _Input[_Literal['certificates.k8s.io/v1alpha1', None]]
+    api_version: _OptionalCertificatesK8sIoV1alpha1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ClusterTrustBundle', None]]
+    kind: _OptionalClusterTrustBundleLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """metadata contains the object metadata."""
-    spec: _InputObject[ClusterTrustBundleSpecPatchArgsDict, ClusterTrustBundleSpecPatchArgs | ClusterTrustBundleSpecArgs] | None
+    spec: _OptionalClusterTrustBundleSpecPatchInput
     """spec contains the signer (if any) and trust anchors."""
 
 class ClusterTrustBundlePatch(_ManagedResource):
@@ -160,7 +687,7 @@ class ClusterTrustBundlePatch(_ManagedResource):
 
     It can be optionally associated with a particular assigner, in which case it contains one valid set of trust anchors for that signer. Signers may have multiple associated ClusterTrustBundles; each is an independent set of trust anchors for that signer. Admission control is used to enforce that only users with permissions on the signer can create or modify the corresponding bundle."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['certificates.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ClusterTrustBundle', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ClusterTrustBundleSpecPatchArgsDict, ClusterTrustBundleSpecPatchArgs | ClusterTrustBundleSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalCertificatesK8sIoV1alpha1LiteralInput = None, kind: _OptionalClusterTrustBundleLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalClusterTrustBundleSpecPatchInput = None) -> None:
         """Sets some fields of an existing ClusterTrustBundle by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         ClusterTrustBundle is a cluster-scoped container for X.509 trust anchors (root certificates).
@@ -203,28 +730,29 @@ class ClusterTrustBundlePatch(_ManagedResource):
 
 class PodCertificateRequestInitArgs(_Args):
     """The arguments of PodCertificateRequest."""
-    def __init__(self, *, spec: _InputObject[PodCertificateRequestSpecArgsDict, PodCertificateRequestSpecArgs], api_version: _Input[_Literal['certificates.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['PodCertificateRequest', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _PodCertificateRequestSpecInput, api_version: _OptionalCertificatesK8sIoV1alpha1LiteralInput = None, kind: _OptionalPodCertificateRequestLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of PodCertificateRequest.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata contains the object metadata.
         :param spec: spec contains the details about the certificate being requested."""
-    spec: _InputObject[PodCertificateRequestSpecArgsDict, PodCertificateRequestSpecArgs]
+    spec: _PodCertificateRequestSpecInput
     """spec contains the details about the certificate being requested."""
-    api_version: _Input[_Literal['certificates.k8s.io/v1alpha1', None]]
+    api_version: _OptionalCertificatesK8sIoV1alpha1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodCertificateRequest', None]]
+    kind: _OptionalPodCertificateRequestLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """metadata contains the object metadata."""
+_OptionalPodCertificateRequestSpecInput: _TypeAlias = _InputObject[PodCertificateRequestSpecArgsDict, PodCertificateRequestSpecArgs] | None
 
 class PodCertificateRequest(_KindResource[_Certificates_V1Alpha1_Outputs.PodCertificateRequest]):
     """PodCertificateRequest encodes a pod requesting a certificate from a given signer.
 
     Kubelets use this API to implement podCertificate projected volumes"""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['certificates.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['PodCertificateRequest', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PodCertificateRequestSpecArgsDict, PodCertificateRequestSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalCertificatesK8sIoV1alpha1LiteralInput = None, kind: _OptionalPodCertificateRequestLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalPodCertificateRequestSpecInput = None) -> None:
         """PodCertificateRequest encodes a pod requesting a certificate from a given signer.
 
         Kubelets use this API to implement podCertificate projected volumes
@@ -259,29 +787,32 @@ class PodCertificateRequest(_KindResource[_Certificates_V1Alpha1_Outputs.PodCert
     @property
     def status(self) -> _Output[_Certificates_V1Alpha1_Outputs.PodCertificateRequestStatus | None]:
         """status contains the issued certificate, and a standard set of conditions."""
+_PodCertificateRequestListInput: _TypeAlias = _InputList[_InputObject[PodCertificateRequestArgsDict, PodCertificateRequestArgs]]
+_OptionalPodCertificateRequestListLiteralInput: _TypeAlias = _Input[_Literal['PodCertificateRequestList', None]]
 
 class PodCertificateRequestListArgs(_Args):
     """The arguments of PodCertificateRequestList."""
-    def __init__(self, *, items: _InputList[_InputObject[PodCertificateRequestArgsDict, PodCertificateRequestArgs]], api_version: _Input[_Literal['certificates.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['PodCertificateRequestList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _PodCertificateRequestListInput, api_version: _OptionalCertificatesK8sIoV1alpha1LiteralInput = None, kind: _OptionalPodCertificateRequestListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of PodCertificateRequestList.
 
         :param api_version: The API version of the list.
         :param items: The PodCertificateRequest objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[PodCertificateRequestArgsDict, PodCertificateRequestArgs]]
+    items: _PodCertificateRequestListInput
     """The PodCertificateRequest objects."""
-    api_version: _Input[_Literal['certificates.k8s.io/v1alpha1', None]]
+    api_version: _OptionalCertificatesK8sIoV1alpha1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['PodCertificateRequestList', None]]
+    kind: _OptionalPodCertificateRequestListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalPodCertificateRequestListInput: _TypeAlias = _InputList[_InputObject[PodCertificateRequestArgsDict, PodCertificateRequestArgs]] | None
 
 class PodCertificateRequestList(_ListResource[_InputObject[PodCertificateRequestArgsDict, PodCertificateRequestArgs] | PodCertificateRequestInitArgs, PodCertificateRequest]):
     """A list of PodCertificateRequest objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['certificates.k8s.io/v1alpha1', None]] = None, items: _InputList[_InputObject[PodCertificateRequestArgsDict, PodCertificateRequestArgs]] | None = None, kind: _Input[_Literal['PodCertificateRequestList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalCertificatesK8sIoV1alpha1LiteralInput = None, items: _OptionalPodCertificateRequestListInput = None, kind: _OptionalPodCertificateRequestListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of PodCertificateRequest objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -309,23 +840,24 @@ class PodCertificateRequestList(_ListResource[_InputObject[PodCertificateRequest
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalPodCertificateRequestSpecPatchInput: _TypeAlias = _InputObject[PodCertificateRequestSpecPatchArgsDict, PodCertificateRequestSpecPatchArgs | PodCertificateRequestSpecArgs] | None
 
 class PodCertificateRequestPatchArgs(_Args):
     """The arguments of PodCertificateRequestPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['certificates.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['PodCertificateRequest', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PodCertificateRequestSpecPatchArgsDict, PodCertificateRequestSpecPatchArgs | PodCertificateRequestSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalCertificatesK8sIoV1alpha1LiteralInput = None, kind: _OptionalPodCertificateRequestLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalPodCertificateRequestSpecPatchInput = None) -> None:
         """The arguments of PodCertificateRequestPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata contains the object metadata.
         :param spec: spec contains the details about the certificate being requested."""
-    api_version: _Input[_Literal['certificates.k8s.io/v1alpha1', None]]
+    api_version: _OptionalCertificatesK8sIoV1alpha1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodCertificateRequest', None]]
+    kind: _OptionalPodCertificateRequestLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """metadata contains the object metadata."""
-    spec: _InputObject[PodCertificateRequestSpecPatchArgsDict, PodCertificateRequestSpecPatchArgs | PodCertificateRequestSpecArgs] | None
+    spec: _OptionalPodCertificateRequestSpecPatchInput
     """spec contains the details about the certificate being requested."""
 
 class PodCertificateRequestPatch(_ManagedResource):
@@ -335,7 +867,7 @@ class PodCertificateRequestPatch(_ManagedResource):
 
     Kubelets use this API to implement podCertificate projected volumes"""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['certificates.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['PodCertificateRequest', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PodCertificateRequestSpecPatchArgsDict, PodCertificateRequestSpecPatchArgs | PodCertificateRequestSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalCertificatesK8sIoV1alpha1LiteralInput = None, kind: _OptionalPodCertificateRequestLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalPodCertificateRequestSpecPatchInput = None) -> None:
         """Sets some fields of an existing PodCertificateRequest by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         PodCertificateRequest encodes a pod requesting a certificate from a given signer.
@@ -374,511 +906,3 @@ class PodCertificateRequestPatch(_ManagedResource):
     @property
     def status(self) -> _Output[_Certificates_V1Alpha1_Outputs.PodCertificateRequestStatusPatch | None]:
         """status contains the issued certificate, and a standard set of conditions."""
-
-class ClusterTrustBundleArgs(_Args):
-    """ClusterTrustBundle is a cluster-scoped container for X.509 trust anchors (root certificates).
-
-    ClusterTrustBundle objects are considered to be readable by any authenticated user in the cluster, because they can be mounted by pods using the `clusterTrustBundle` projection.  All service accounts have read access to ClusterTrustBundles by default.  Users who only have namespace-level access to a cluster can read ClusterTrustBundles by impersonating a serviceaccount that they have access to.
-
-    It can be optionally associated with a particular assigner, in which case it contains one valid set of trust anchors for that signer. Signers may have multiple associated ClusterTrustBundles; each is an independent set of trust anchors for that signer. Admission control is used to enforce that only users with permissions on the signer can create or modify the corresponding bundle."""
-    def __init__(self, *, spec: _InputObject[ClusterTrustBundleSpecArgsDict, ClusterTrustBundleSpecArgs], api_version: _Input[_Literal['certificates.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ClusterTrustBundle', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
-        """ClusterTrustBundle is a cluster-scoped container for X.509 trust anchors (root certificates).
-
-        ClusterTrustBundle objects are considered to be readable by any authenticated user in the cluster, because they can be mounted by pods using the `clusterTrustBundle` projection.  All service accounts have read access to ClusterTrustBundles by default.  Users who only have namespace-level access to a cluster can read ClusterTrustBundles by impersonating a serviceaccount that they have access to.
-
-        It can be optionally associated with a particular assigner, in which case it contains one valid set of trust anchors for that signer. Signers may have multiple associated ClusterTrustBundles; each is an independent set of trust anchors for that signer. Admission control is used to enforce that only users with permissions on the signer can create or modify the corresponding bundle.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata contains the object metadata.
-        :param spec: spec contains the signer (if any) and trust anchors."""
-    spec: _InputObject[ClusterTrustBundleSpecArgsDict, ClusterTrustBundleSpecArgs]
-    """spec contains the signer (if any) and trust anchors."""
-    api_version: _Input[_Literal['certificates.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ClusterTrustBundle', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata contains the object metadata."""
-
-class ClusterTrustBundleArgsDict(_TypedDict, total=False):
-    """ClusterTrustBundle is a cluster-scoped container for X.509 trust anchors (root certificates).
-
-    ClusterTrustBundle objects are considered to be readable by any authenticated user in the cluster, because they can be mounted by pods using the `clusterTrustBundle` projection.  All service accounts have read access to ClusterTrustBundles by default.  Users who only have namespace-level access to a cluster can read ClusterTrustBundles by impersonating a serviceaccount that they have access to.
-
-    It can be optionally associated with a particular assigner, in which case it contains one valid set of trust anchors for that signer. Signers may have multiple associated ClusterTrustBundles; each is an independent set of trust anchors for that signer. Admission control is used to enforce that only users with permissions on the signer can create or modify the corresponding bundle."""
-    spec: _Required[_InputObject[ClusterTrustBundleSpecArgsDict, ClusterTrustBundleSpecArgs]]
-    """spec contains the signer (if any) and trust anchors."""
-    api_version: _Input[_Literal['certificates.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ClusterTrustBundle', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata contains the object metadata."""
-
-class ClusterTrustBundleSpecArgs(_Args):
-    """ClusterTrustBundleSpec contains the signer and trust anchors."""
-    def __init__(self, *, trust_bundle: _Input[str], signer_name: _Input[str | None] = None) -> None:
-        """ClusterTrustBundleSpec contains the signer and trust anchors.
-
-        :param signer_name: signerName indicates the associated signer, if any.
-            
-            In order to create or update a ClusterTrustBundle that sets signerName, you must have the following cluster-scoped permission: group=certificates.k8s.io resource=signers resourceName=<the signer name> verb=attest.
-            
-            If signerName is not empty, then the ClusterTrustBundle object must be named with the signer name as a prefix (translating slashes to colons). For example, for the signer name `example.com/foo`, valid ClusterTrustBundle object names include `example.com:foo:abc` and `example.com:foo:v1`.
-            
-            If signerName is empty, then the ClusterTrustBundle object's name must not have such a prefix.
-            
-            List/watch requests for ClusterTrustBundles can filter on this field using a `spec.signerName=NAME` field selector.
-        :param trust_bundle: trustBundle contains the individual X.509 trust anchors for this bundle, as PEM bundle of PEM-wrapped, DER-formatted X.509 certificates.
-            
-            The data must consist only of PEM certificate blocks that parse as valid X.509 certificates.  Each certificate must include a basic constraints extension with the CA bit set.  The API server will reject objects that contain duplicate certificates, or that use PEM block headers.
-            
-            Users of ClusterTrustBundles, including Kubelet, are free to reorder and deduplicate certificate blocks in this file according to their own logic, as well as to drop PEM block headers and inter-block data."""
-    trust_bundle: _Input[str]
-    """trustBundle contains the individual X.509 trust anchors for this bundle, as PEM bundle of PEM-wrapped, DER-formatted X.509 certificates.
-
-    The data must consist only of PEM certificate blocks that parse as valid X.509 certificates.  Each certificate must include a basic constraints extension with the CA bit set.  The API server will reject objects that contain duplicate certificates, or that use PEM block headers.
-
-    Users of ClusterTrustBundles, including Kubelet, are free to reorder and deduplicate certificate blocks in this file according to their own logic, as well as to drop PEM block headers and inter-block data."""
-    signer_name: _Input[str | None]
-    """signerName indicates the associated signer, if any.
-
-    In order to create or update a ClusterTrustBundle that sets signerName, you must have the following cluster-scoped permission: group=certificates.k8s.io resource=signers resourceName=<the signer name> verb=attest.
-
-    If signerName is not empty, then the ClusterTrustBundle object must be named with the signer name as a prefix (translating slashes to colons). For example, for the signer name `example.com/foo`, valid ClusterTrustBundle object names include `example.com:foo:abc` and `example.com:foo:v1`.
-
-    If signerName is empty, then the ClusterTrustBundle object's name must not have such a prefix.
-
-    List/watch requests for ClusterTrustBundles can filter on this field using a `spec.signerName=NAME` field selector."""
-
-class ClusterTrustBundleSpecArgsDict(_TypedDict, total=False):
-    """ClusterTrustBundleSpec contains the signer and trust anchors."""
-    trust_bundle: _Required[_Input[str]]
-    """trustBundle contains the individual X.509 trust anchors for this bundle, as PEM bundle of PEM-wrapped, DER-formatted X.509 certificates.
-
-    The data must consist only of PEM certificate blocks that parse as valid X.509 certificates.  Each certificate must include a basic constraints extension with the CA bit set.  The API server will reject objects that contain duplicate certificates, or that use PEM block headers.
-
-    Users of ClusterTrustBundles, including Kubelet, are free to reorder and deduplicate certificate blocks in this file according to their own logic, as well as to drop PEM block headers and inter-block data."""
-    signer_name: _Input[str | None]
-    """signerName indicates the associated signer, if any.
-
-    In order to create or update a ClusterTrustBundle that sets signerName, you must have the following cluster-scoped permission: group=certificates.k8s.io resource=signers resourceName=<the signer name> verb=attest.
-
-    If signerName is not empty, then the ClusterTrustBundle object must be named with the signer name as a prefix (translating slashes to colons). For example, for the signer name `example.com/foo`, valid ClusterTrustBundle object names include `example.com:foo:abc` and `example.com:foo:v1`.
-
-    If signerName is empty, then the ClusterTrustBundle object's name must not have such a prefix.
-
-    List/watch requests for ClusterTrustBundles can filter on this field using a `spec.signerName=NAME` field selector."""
-
-class ClusterTrustBundleSpecPatchArgs(_Args):
-    """ClusterTrustBundleSpec contains the signer and trust anchors."""
-    def __init__(self, *, signer_name: _Input[str | None] = None, trust_bundle: _Input[str | None] = None) -> None:
-        """ClusterTrustBundleSpec contains the signer and trust anchors.
-
-        :param signer_name: signerName indicates the associated signer, if any.
-            
-            In order to create or update a ClusterTrustBundle that sets signerName, you must have the following cluster-scoped permission: group=certificates.k8s.io resource=signers resourceName=<the signer name> verb=attest.
-            
-            If signerName is not empty, then the ClusterTrustBundle object must be named with the signer name as a prefix (translating slashes to colons). For example, for the signer name `example.com/foo`, valid ClusterTrustBundle object names include `example.com:foo:abc` and `example.com:foo:v1`.
-            
-            If signerName is empty, then the ClusterTrustBundle object's name must not have such a prefix.
-            
-            List/watch requests for ClusterTrustBundles can filter on this field using a `spec.signerName=NAME` field selector.
-        :param trust_bundle: trustBundle contains the individual X.509 trust anchors for this bundle, as PEM bundle of PEM-wrapped, DER-formatted X.509 certificates.
-            
-            The data must consist only of PEM certificate blocks that parse as valid X.509 certificates.  Each certificate must include a basic constraints extension with the CA bit set.  The API server will reject objects that contain duplicate certificates, or that use PEM block headers.
-            
-            Users of ClusterTrustBundles, including Kubelet, are free to reorder and deduplicate certificate blocks in this file according to their own logic, as well as to drop PEM block headers and inter-block data."""
-    signer_name: _Input[str | None]
-    """signerName indicates the associated signer, if any.
-
-    In order to create or update a ClusterTrustBundle that sets signerName, you must have the following cluster-scoped permission: group=certificates.k8s.io resource=signers resourceName=<the signer name> verb=attest.
-
-    If signerName is not empty, then the ClusterTrustBundle object must be named with the signer name as a prefix (translating slashes to colons). For example, for the signer name `example.com/foo`, valid ClusterTrustBundle object names include `example.com:foo:abc` and `example.com:foo:v1`.
-
-    If signerName is empty, then the ClusterTrustBundle object's name must not have such a prefix.
-
-    List/watch requests for ClusterTrustBundles can filter on this field using a `spec.signerName=NAME` field selector."""
-    trust_bundle: _Input[str | None]
-    """trustBundle contains the individual X.509 trust anchors for this bundle, as PEM bundle of PEM-wrapped, DER-formatted X.509 certificates.
-
-    The data must consist only of PEM certificate blocks that parse as valid X.509 certificates.  Each certificate must include a basic constraints extension with the CA bit set.  The API server will reject objects that contain duplicate certificates, or that use PEM block headers.
-
-    Users of ClusterTrustBundles, including Kubelet, are free to reorder and deduplicate certificate blocks in this file according to their own logic, as well as to drop PEM block headers and inter-block data."""
-
-class ClusterTrustBundleSpecPatchArgsDict(_TypedDict, total=False):
-    """ClusterTrustBundleSpec contains the signer and trust anchors."""
-    signer_name: _Input[str | None]
-    """signerName indicates the associated signer, if any.
-
-    In order to create or update a ClusterTrustBundle that sets signerName, you must have the following cluster-scoped permission: group=certificates.k8s.io resource=signers resourceName=<the signer name> verb=attest.
-
-    If signerName is not empty, then the ClusterTrustBundle object must be named with the signer name as a prefix (translating slashes to colons). For example, for the signer name `example.com/foo`, valid ClusterTrustBundle object names include `example.com:foo:abc` and `example.com:foo:v1`.
-
-    If signerName is empty, then the ClusterTrustBundle object's name must not have such a prefix.
-
-    List/watch requests for ClusterTrustBundles can filter on this field using a `spec.signerName=NAME` field selector."""
-    trust_bundle: _Input[str | None]
-    """trustBundle contains the individual X.509 trust anchors for this bundle, as PEM bundle of PEM-wrapped, DER-formatted X.509 certificates.
-
-    The data must consist only of PEM certificate blocks that parse as valid X.509 certificates.  Each certificate must include a basic constraints extension with the CA bit set.  The API server will reject objects that contain duplicate certificates, or that use PEM block headers.
-
-    Users of ClusterTrustBundles, including Kubelet, are free to reorder and deduplicate certificate blocks in this file according to their own logic, as well as to drop PEM block headers and inter-block data."""
-
-class PodCertificateRequestArgs(_Args):
-    """PodCertificateRequest encodes a pod requesting a certificate from a given signer.
-
-    Kubelets use this API to implement podCertificate projected volumes"""
-    def __init__(self, *, spec: _InputObject[PodCertificateRequestSpecArgsDict, PodCertificateRequestSpecArgs], api_version: _Input[_Literal['certificates.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['PodCertificateRequest', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, status: _InputObject[PodCertificateRequestStatusArgsDict, PodCertificateRequestStatusArgs] | None = None) -> None:
-        """PodCertificateRequest encodes a pod requesting a certificate from a given signer.
-
-        Kubelets use this API to implement podCertificate projected volumes
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata contains the object metadata.
-        :param spec: spec contains the details about the certificate being requested.
-        :param status: status contains the issued certificate, and a standard set of conditions."""
-    spec: _InputObject[PodCertificateRequestSpecArgsDict, PodCertificateRequestSpecArgs]
-    """spec contains the details about the certificate being requested."""
-    api_version: _Input[_Literal['certificates.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodCertificateRequest', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata contains the object metadata."""
-    status: _InputObject[PodCertificateRequestStatusArgsDict, PodCertificateRequestStatusArgs] | None
-    """status contains the issued certificate, and a standard set of conditions."""
-
-class PodCertificateRequestArgsDict(_TypedDict, total=False):
-    """PodCertificateRequest encodes a pod requesting a certificate from a given signer.
-
-    Kubelets use this API to implement podCertificate projected volumes"""
-    spec: _Required[_InputObject[PodCertificateRequestSpecArgsDict, PodCertificateRequestSpecArgs]]
-    """spec contains the details about the certificate being requested."""
-    api_version: _Input[_Literal['certificates.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodCertificateRequest', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata contains the object metadata."""
-    status: _InputObject[PodCertificateRequestStatusArgsDict, PodCertificateRequestStatusArgs] | None
-    """status contains the issued certificate, and a standard set of conditions."""
-
-class PodCertificateRequestSpecArgs(_Args):
-    """PodCertificateRequestSpec describes the certificate request.  All fields are immutable after creation."""
-    def __init__(self, *, node_name: _Input[str], node_uid: _Input[str], pkix_public_key: _Input[str], pod_name: _Input[str], pod_uid: _Input[str], proof_of_possession: _Input[str], service_account_name: _Input[str], service_account_uid: _Input[str], signer_name: _Input[str], max_expiration_seconds: _Input[int | None] = None) -> None:
-        """PodCertificateRequestSpec describes the certificate request.  All fields are immutable after creation.
-
-        :param max_expiration_seconds: maxExpirationSeconds is the maximum lifetime permitted for the certificate.
-            
-            If omitted, kube-apiserver will set it to 86400(24 hours). kube-apiserver will reject values shorter than 3600 (1 hour).  The maximum allowable value is 7862400 (91 days).
-            
-            The signer implementation is then free to issue a certificate with any lifetime *shorter* than MaxExpirationSeconds, but no shorter than 3600 seconds (1 hour).  This constraint is enforced by kube-apiserver. `kubernetes.io` signers will never issue certificates with a lifetime longer than 24 hours.
-        :param node_name: nodeName is the name of the node the pod is assigned to.
-        :param node_uid: nodeUID is the UID of the node the pod is assigned to.
-        :param pkix_public_key: pkixPublicKey is the PKIX-serialized public key the signer will issue the certificate to.
-            
-            The key must be one of RSA3072, RSA4096, ECDSAP256, ECDSAP384, ECDSAP521, or ED25519. Note that this list may be expanded in the future.
-            
-            Signer implementations do not need to support all key types supported by kube-apiserver and kubelet.  If a signer does not support the key type used for a given PodCertificateRequest, it must deny the request by setting a status.conditions entry with a type of "Denied" and a reason of "UnsupportedKeyType". It may also suggest a key type that it does support in the message field.
-        :param pod_name: podName is the name of the pod into which the certificate will be mounted.
-        :param pod_uid: podUID is the UID of the pod into which the certificate will be mounted.
-        :param proof_of_possession: proofOfPossession proves that the requesting kubelet holds the private key corresponding to pkixPublicKey.
-            
-            It is contructed by signing the ASCII bytes of the pod's UID using `pkixPublicKey`.
-            
-            kube-apiserver validates the proof of possession during creation of the PodCertificateRequest.
-            
-            If the key is an RSA key, then the signature is over the ASCII bytes of the pod UID, using RSASSA-PSS from RFC 8017 (as implemented by the golang function crypto/rsa.SignPSS with nil options).
-            
-            If the key is an ECDSA key, then the signature is as described by [SEC 1, Version 2.0](https://www.secg.org/sec1-v2.pdf) (as implemented by the golang library function crypto/ecdsa.SignASN1)
-            
-            If the key is an ED25519 key, the the signature is as described by the [ED25519 Specification](https://ed25519.cr.yp.to/) (as implemented by the golang library crypto/ed25519.Sign).
-        :param service_account_name: serviceAccountName is the name of the service account the pod is running as.
-        :param service_account_uid: serviceAccountUID is the UID of the service account the pod is running as.
-        :param signer_name: signerName indicates the requested signer.
-            
-            All signer names beginning with `kubernetes.io` are reserved for use by the Kubernetes project.  There is currently one well-known signer documented by the Kubernetes project, `kubernetes.io/kube-apiserver-client-pod`, which will issue client certificates understood by kube-apiserver.  It is currently unimplemented."""
-    node_name: _Input[str]
-    """nodeName is the name of the node the pod is assigned to."""
-    node_uid: _Input[str]
-    """nodeUID is the UID of the node the pod is assigned to."""
-    pkix_public_key: _Input[str]
-    """pkixPublicKey is the PKIX-serialized public key the signer will issue the certificate to.
-
-    The key must be one of RSA3072, RSA4096, ECDSAP256, ECDSAP384, ECDSAP521, or ED25519. Note that this list may be expanded in the future.
-
-    Signer implementations do not need to support all key types supported by kube-apiserver and kubelet.  If a signer does not support the key type used for a given PodCertificateRequest, it must deny the request by setting a status.conditions entry with a type of "Denied" and a reason of "UnsupportedKeyType". It may also suggest a key type that it does support in the message field."""
-    pod_name: _Input[str]
-    """podName is the name of the pod into which the certificate will be mounted."""
-    pod_uid: _Input[str]
-    """podUID is the UID of the pod into which the certificate will be mounted."""
-    proof_of_possession: _Input[str]
-    """proofOfPossession proves that the requesting kubelet holds the private key corresponding to pkixPublicKey.
-
-    It is contructed by signing the ASCII bytes of the pod's UID using `pkixPublicKey`.
-
-    kube-apiserver validates the proof of possession during creation of the PodCertificateRequest.
-
-    If the key is an RSA key, then the signature is over the ASCII bytes of the pod UID, using RSASSA-PSS from RFC 8017 (as implemented by the golang function crypto/rsa.SignPSS with nil options).
-
-    If the key is an ECDSA key, then the signature is as described by [SEC 1, Version 2.0](https://www.secg.org/sec1-v2.pdf) (as implemented by the golang library function crypto/ecdsa.SignASN1)
-
-    If the key is an ED25519 key, the the signature is as described by the [ED25519 Specification](https://ed25519.cr.yp.to/) (as implemented by the golang library crypto/ed25519.Sign)."""
-    service_account_name: _Input[str]
-    """serviceAccountName is the name of the service account the pod is running as."""
-    service_account_uid: _Input[str]
-    """serviceAccountUID is the UID of the service account the pod is running as."""
-    signer_name: _Input[str]
-    """signerName indicates the requested signer.
-
-    All signer names beginning with `kubernetes.io` are reserved for use by the Kubernetes project.  There is currently one well-known signer documented by the Kubernetes project, `kubernetes.io/kube-apiserver-client-pod`, which will issue client certificates understood by kube-apiserver.  It is currently unimplemented."""
-    max_expiration_seconds: _Input[int | None]
-    """maxExpirationSeconds is the maximum lifetime permitted for the certificate.
-
-    If omitted, kube-apiserver will set it to 86400(24 hours). kube-apiserver will reject values shorter than 3600 (1 hour).  The maximum allowable value is 7862400 (91 days).
-
-    The signer implementation is then free to issue a certificate with any lifetime *shorter* than MaxExpirationSeconds, but no shorter than 3600 seconds (1 hour).  This constraint is enforced by kube-apiserver. `kubernetes.io` signers will never issue certificates with a lifetime longer than 24 hours."""
-
-class PodCertificateRequestSpecArgsDict(_TypedDict, total=False):
-    """PodCertificateRequestSpec describes the certificate request.  All fields are immutable after creation."""
-    node_name: _Required[_Input[str]]
-    """nodeName is the name of the node the pod is assigned to."""
-    node_uid: _Required[_Input[str]]
-    """nodeUID is the UID of the node the pod is assigned to."""
-    pkix_public_key: _Required[_Input[str]]
-    """pkixPublicKey is the PKIX-serialized public key the signer will issue the certificate to.
-
-    The key must be one of RSA3072, RSA4096, ECDSAP256, ECDSAP384, ECDSAP521, or ED25519. Note that this list may be expanded in the future.
-
-    Signer implementations do not need to support all key types supported by kube-apiserver and kubelet.  If a signer does not support the key type used for a given PodCertificateRequest, it must deny the request by setting a status.conditions entry with a type of "Denied" and a reason of "UnsupportedKeyType". It may also suggest a key type that it does support in the message field."""
-    pod_name: _Required[_Input[str]]
-    """podName is the name of the pod into which the certificate will be mounted."""
-    pod_uid: _Required[_Input[str]]
-    """podUID is the UID of the pod into which the certificate will be mounted."""
-    proof_of_possession: _Required[_Input[str]]
-    """proofOfPossession proves that the requesting kubelet holds the private key corresponding to pkixPublicKey.
-
-    It is contructed by signing the ASCII bytes of the pod's UID using `pkixPublicKey`.
-
-    kube-apiserver validates the proof of possession during creation of the PodCertificateRequest.
-
-    If the key is an RSA key, then the signature is over the ASCII bytes of the pod UID, using RSASSA-PSS from RFC 8017 (as implemented by the golang function crypto/rsa.SignPSS with nil options).
-
-    If the key is an ECDSA key, then the signature is as described by [SEC 1, Version 2.0](https://www.secg.org/sec1-v2.pdf) (as implemented by the golang library function crypto/ecdsa.SignASN1)
-
-    If the key is an ED25519 key, the the signature is as described by the [ED25519 Specification](https://ed25519.cr.yp.to/) (as implemented by the golang library crypto/ed25519.Sign)."""
-    service_account_name: _Required[_Input[str]]
-    """serviceAccountName is the name of the service account the pod is running as."""
-    service_account_uid: _Required[_Input[str]]
-    """serviceAccountUID is the UID of the service account the pod is running as."""
-    signer_name: _Required[_Input[str]]
-    """signerName indicates the requested signer.
-
-    All signer names beginning with `kubernetes.io` are reserved for use by the Kubernetes project.  There is currently one well-known signer documented by the Kubernetes project, `kubernetes.io/kube-apiserver-client-pod`, which will issue client certificates understood by kube-apiserver.  It is currently unimplemented."""
-    max_expiration_seconds: _Input[int | None]
-    """maxExpirationSeconds is the maximum lifetime permitted for the certificate.
-
-    If omitted, kube-apiserver will set it to 86400(24 hours). kube-apiserver will reject values shorter than 3600 (1 hour).  The maximum allowable value is 7862400 (91 days).
-
-    The signer implementation is then free to issue a certificate with any lifetime *shorter* than MaxExpirationSeconds, but no shorter than 3600 seconds (1 hour).  This constraint is enforced by kube-apiserver. `kubernetes.io` signers will never issue certificates with a lifetime longer than 24 hours."""
-
-class PodCertificateRequestSpecPatchArgs(_Args):
-    """PodCertificateRequestSpec describes the certificate request.  All fields are immutable after creation."""
-    def __init__(self, *, max_expiration_seconds: _Input[int | None] = None, node_name: _Input[str | None] = None, node_uid: _Input[str | None] = None, pkix_public_key: _Input[str | None] = None, pod_name: _Input[str | None] = None, pod_uid: _Input[str | None] = None, proof_of_possession: _Input[str | None] = None, service_account_name: _Input[str | None] = None, service_account_uid: _Input[str | None] = None, signer_name: _Input[str | None] = None) -> None:
-        """PodCertificateRequestSpec describes the certificate request.  All fields are immutable after creation.
-
-        :param max_expiration_seconds: maxExpirationSeconds is the maximum lifetime permitted for the certificate.
-            
-            If omitted, kube-apiserver will set it to 86400(24 hours). kube-apiserver will reject values shorter than 3600 (1 hour).  The maximum allowable value is 7862400 (91 days).
-            
-            The signer implementation is then free to issue a certificate with any lifetime *shorter* than MaxExpirationSeconds, but no shorter than 3600 seconds (1 hour).  This constraint is enforced by kube-apiserver. `kubernetes.io` signers will never issue certificates with a lifetime longer than 24 hours.
-        :param node_name: nodeName is the name of the node the pod is assigned to.
-        :param node_uid: nodeUID is the UID of the node the pod is assigned to.
-        :param pkix_public_key: pkixPublicKey is the PKIX-serialized public key the signer will issue the certificate to.
-            
-            The key must be one of RSA3072, RSA4096, ECDSAP256, ECDSAP384, ECDSAP521, or ED25519. Note that this list may be expanded in the future.
-            
-            Signer implementations do not need to support all key types supported by kube-apiserver and kubelet.  If a signer does not support the key type used for a given PodCertificateRequest, it must deny the request by setting a status.conditions entry with a type of "Denied" and a reason of "UnsupportedKeyType". It may also suggest a key type that it does support in the message field.
-        :param pod_name: podName is the name of the pod into which the certificate will be mounted.
-        :param pod_uid: podUID is the UID of the pod into which the certificate will be mounted.
-        :param proof_of_possession: proofOfPossession proves that the requesting kubelet holds the private key corresponding to pkixPublicKey.
-            
-            It is contructed by signing the ASCII bytes of the pod's UID using `pkixPublicKey`.
-            
-            kube-apiserver validates the proof of possession during creation of the PodCertificateRequest.
-            
-            If the key is an RSA key, then the signature is over the ASCII bytes of the pod UID, using RSASSA-PSS from RFC 8017 (as implemented by the golang function crypto/rsa.SignPSS with nil options).
-            
-            If the key is an ECDSA key, then the signature is as described by [SEC 1, Version 2.0](https://www.secg.org/sec1-v2.pdf) (as implemented by the golang library function crypto/ecdsa.SignASN1)
-            
-            If the key is an ED25519 key, the the signature is as described by the [ED25519 Specification](https://ed25519.cr.yp.to/) (as implemented by the golang library crypto/ed25519.Sign).
-        :param service_account_name: serviceAccountName is the name of the service account the pod is running as.
-        :param service_account_uid: serviceAccountUID is the UID of the service account the pod is running as.
-        :param signer_name: signerName indicates the requested signer.
-            
-            All signer names beginning with `kubernetes.io` are reserved for use by the Kubernetes project.  There is currently one well-known signer documented by the Kubernetes project, `kubernetes.io/kube-apiserver-client-pod`, which will issue client certificates understood by kube-apiserver.  It is currently unimplemented."""
-    max_expiration_seconds: _Input[int | None]
-    """maxExpirationSeconds is the maximum lifetime permitted for the certificate.
-
-    If omitted, kube-apiserver will set it to 86400(24 hours). kube-apiserver will reject values shorter than 3600 (1 hour).  The maximum allowable value is 7862400 (91 days).
-
-    The signer implementation is then free to issue a certificate with any lifetime *shorter* than MaxExpirationSeconds, but no shorter than 3600 seconds (1 hour).  This constraint is enforced by kube-apiserver. `kubernetes.io` signers will never issue certificates with a lifetime longer than 24 hours."""
-    node_name: _Input[str | None]
-    """nodeName is the name of the node the pod is assigned to."""
-    node_uid: _Input[str | None]
-    """nodeUID is the UID of the node the pod is assigned to."""
-    pkix_public_key: _Input[str | None]
-    """pkixPublicKey is the PKIX-serialized public key the signer will issue the certificate to.
-
-    The key must be one of RSA3072, RSA4096, ECDSAP256, ECDSAP384, ECDSAP521, or ED25519. Note that this list may be expanded in the future.
-
-    Signer implementations do not need to support all key types supported by kube-apiserver and kubelet.  If a signer does not support the key type used for a given PodCertificateRequest, it must deny the request by setting a status.conditions entry with a type of "Denied" and a reason of "UnsupportedKeyType". It may also suggest a key type that it does support in the message field."""
-    pod_name: _Input[str | None]
-    """podName is the name of the pod into which the certificate will be mounted."""
-    pod_uid: _Input[str | None]
-    """podUID is the UID of the pod into which the certificate will be mounted."""
-    proof_of_possession: _Input[str | None]
-    """proofOfPossession proves that the requesting kubelet holds the private key corresponding to pkixPublicKey.
-
-    It is contructed by signing the ASCII bytes of the pod's UID using `pkixPublicKey`.
-
-    kube-apiserver validates the proof of possession during creation of the PodCertificateRequest.
-
-    If the key is an RSA key, then the signature is over the ASCII bytes of the pod UID, using RSASSA-PSS from RFC 8017 (as implemented by the golang function crypto/rsa.SignPSS with nil options).
-
-    If the key is an ECDSA key, then the signature is as described by [SEC 1, Version 2.0](https://www.secg.org/sec1-v2.pdf) (as implemented by the golang library function crypto/ecdsa.SignASN1)
-
-    If the key is an ED25519 key, the the signature is as described by the [ED25519 Specification](https://ed25519.cr.yp.to/) (as implemented by the golang library crypto/ed25519.Sign)."""
-    service_account_name: _Input[str | None]
-    """serviceAccountName is the name of the service account the pod is running as."""
-    service_account_uid: _Input[str | None]
-    """serviceAccountUID is the UID of the service account the pod is running as."""
-    signer_name: _Input[str | None]
-    """signerName indicates the requested signer.
-
-    All signer names beginning with `kubernetes.io` are reserved for use by the Kubernetes project.  There is currently one well-known signer documented by the Kubernetes project, `kubernetes.io/kube-apiserver-client-pod`, which will issue client certificates understood by kube-apiserver.  It is currently unimplemented."""
-
-class PodCertificateRequestSpecPatchArgsDict(_TypedDict, total=False):
-    """PodCertificateRequestSpec describes the certificate request.  All fields are immutable after creation."""
-    max_expiration_seconds: _Input[int | None]
-    """maxExpirationSeconds is the maximum lifetime permitted for the certificate.
-
-    If omitted, kube-apiserver will set it to 86400(24 hours). kube-apiserver will reject values shorter than 3600 (1 hour).  The maximum allowable value is 7862400 (91 days).
-
-    The signer implementation is then free to issue a certificate with any lifetime *shorter* than MaxExpirationSeconds, but no shorter than 3600 seconds (1 hour).  This constraint is enforced by kube-apiserver. `kubernetes.io` signers will never issue certificates with a lifetime longer than 24 hours."""
-    node_name: _Input[str | None]
-    """nodeName is the name of the node the pod is assigned to."""
-    node_uid: _Input[str | None]
-    """nodeUID is the UID of the node the pod is assigned to."""
-    pkix_public_key: _Input[str | None]
-    """pkixPublicKey is the PKIX-serialized public key the signer will issue the certificate to.
-
-    The key must be one of RSA3072, RSA4096, ECDSAP256, ECDSAP384, ECDSAP521, or ED25519. Note that this list may be expanded in the future.
-
-    Signer implementations do not need to support all key types supported by kube-apiserver and kubelet.  If a signer does not support the key type used for a given PodCertificateRequest, it must deny the request by setting a status.conditions entry with a type of "Denied" and a reason of "UnsupportedKeyType". It may also suggest a key type that it does support in the message field."""
-    pod_name: _Input[str | None]
-    """podName is the name of the pod into which the certificate will be mounted."""
-    pod_uid: _Input[str | None]
-    """podUID is the UID of the pod into which the certificate will be mounted."""
-    proof_of_possession: _Input[str | None]
-    """proofOfPossession proves that the requesting kubelet holds the private key corresponding to pkixPublicKey.
-
-    It is contructed by signing the ASCII bytes of the pod's UID using `pkixPublicKey`.
-
-    kube-apiserver validates the proof of possession during creation of the PodCertificateRequest.
-
-    If the key is an RSA key, then the signature is over the ASCII bytes of the pod UID, using RSASSA-PSS from RFC 8017 (as implemented by the golang function crypto/rsa.SignPSS with nil options).
-
-    If the key is an ECDSA key, then the signature is as described by [SEC 1, Version 2.0](https://www.secg.org/sec1-v2.pdf) (as implemented by the golang library function crypto/ecdsa.SignASN1)
-
-    If the key is an ED25519 key, the the signature is as described by the [ED25519 Specification](https://ed25519.cr.yp.to/) (as implemented by the golang library crypto/ed25519.Sign)."""
-    service_account_name: _Input[str | None]
-    """serviceAccountName is the name of the service account the pod is running as."""
-    service_account_uid: _Input[str | None]
-    """serviceAccountUID is the UID of the service account the pod is running as."""
-    signer_name: _Input[str | None]
-    """signerName indicates the requested signer.
-
-    All signer names beginning with `kubernetes.io` are reserved for use by the Kubernetes project.  There is currently one well-known signer documented by the Kubernetes project, `kubernetes.io/kube-apiserver-client-pod`, which will issue client certificates understood by kube-apiserver.  It is currently unimplemented."""
-
-class PodCertificateRequestStatusArgs(_Args):
-    """PodCertificateRequestStatus describes the status of the request, and holds the certificate data if the request is issued."""
-    def __init__(self, *, begin_refresh_at: _Input[str | None] = None, certificate_chain: _Input[str | None] = None, conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None = None, not_after: _Input[str | None] = None, not_before: _Input[str | None] = None) -> None:
-        """PodCertificateRequestStatus describes the status of the request, and holds the certificate data if the request is issued.
-
-        :param begin_refresh_at: beginRefreshAt is the time at which the kubelet should begin trying to refresh the certificate.  This field is set via the /status subresource, and must be set at the same time as certificateChain.  Once populated, this field is immutable.
-            
-            This field is only a hint.  Kubelet may start refreshing before or after this time if necessary.
-        :param certificate_chain: certificateChain is populated with an issued certificate by the signer. This field is set via the /status subresource. Once populated, this field is immutable.
-            
-            If the certificate signing request is denied, a condition of type "Denied" is added and this field remains empty. If the signer cannot issue the certificate, a condition of type "Failed" is added and this field remains empty.
-            
-            Validation requirements:
-             1. certificateChain must consist of one or more PEM-formatted certificates.
-             2. Each entry must be a valid PEM-wrapped, DER-encoded ASN.1 Certificate as
-                described in section 4 of RFC5280.
-            
-            If more than one block is present, and the definition of the requested spec.signerName does not indicate otherwise, the first block is the issued certificate, and subsequent blocks should be treated as intermediate certificates and presented in TLS handshakes.  When projecting the chain into a pod volume, kubelet will drop any data in-between the PEM blocks, as well as any PEM block headers.
-        :param conditions: conditions applied to the request.
-            
-            The types "Issued", "Denied", and "Failed" have special handling.  At most one of these conditions may be present, and they must have status "True".
-            
-            If the request is denied with `Reason=UnsupportedKeyType`, the signer may suggest a key type that will work in the message field.
-        :param not_after: notAfter is the time at which the certificate expires.  The value must be the same as the notAfter value in the leaf certificate in certificateChain.  This field is set via the /status subresource.  Once populated, it is immutable.  The signer must set this field at the same time it sets certificateChain.
-        :param not_before: notBefore is the time at which the certificate becomes valid.  The value must be the same as the notBefore value in the leaf certificate in certificateChain.  This field is set via the /status subresource.  Once populated, it is immutable. The signer must set this field at the same time it sets certificateChain."""
-    begin_refresh_at: _Input[str | None]
-    """beginRefreshAt is the time at which the kubelet should begin trying to refresh the certificate.  This field is set via the /status subresource, and must be set at the same time as certificateChain.  Once populated, this field is immutable.
-
-    This field is only a hint.  Kubelet may start refreshing before or after this time if necessary."""
-    certificate_chain: _Input[str | None]
-    """certificateChain is populated with an issued certificate by the signer. This field is set via the /status subresource. Once populated, this field is immutable.
-
-    If the certificate signing request is denied, a condition of type "Denied" is added and this field remains empty. If the signer cannot issue the certificate, a condition of type "Failed" is added and this field remains empty.
-
-    Validation requirements:
-     1. certificateChain must consist of one or more PEM-formatted certificates.
-     2. Each entry must be a valid PEM-wrapped, DER-encoded ASN.1 Certificate as
-        described in section 4 of RFC5280.
-
-    If more than one block is present, and the definition of the requested spec.signerName does not indicate otherwise, the first block is the issued certificate, and subsequent blocks should be treated as intermediate certificates and presented in TLS handshakes.  When projecting the chain into a pod volume, kubelet will drop any data in-between the PEM blocks, as well as any PEM block headers."""
-    conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
-    """conditions applied to the request.
-
-    The types "Issued", "Denied", and "Failed" have special handling.  At most one of these conditions may be present, and they must have status "True".
-
-    If the request is denied with `Reason=UnsupportedKeyType`, the signer may suggest a key type that will work in the message field."""
-    not_after: _Input[str | None]
-    """notAfter is the time at which the certificate expires.  The value must be the same as the notAfter value in the leaf certificate in certificateChain.  This field is set via the /status subresource.  Once populated, it is immutable.  The signer must set this field at the same time it sets certificateChain."""
-    not_before: _Input[str | None]
-    """notBefore is the time at which the certificate becomes valid.  The value must be the same as the notBefore value in the leaf certificate in certificateChain.  This field is set via the /status subresource.  Once populated, it is immutable. The signer must set this field at the same time it sets certificateChain."""
-
-class PodCertificateRequestStatusArgsDict(_TypedDict, total=False):
-    """PodCertificateRequestStatus describes the status of the request, and holds the certificate data if the request is issued."""
-    begin_refresh_at: _Input[str | None]
-    """beginRefreshAt is the time at which the kubelet should begin trying to refresh the certificate.  This field is set via the /status subresource, and must be set at the same time as certificateChain.  Once populated, this field is immutable.
-
-    This field is only a hint.  Kubelet may start refreshing before or after this time if necessary."""
-    certificate_chain: _Input[str | None]
-    """certificateChain is populated with an issued certificate by the signer. This field is set via the /status subresource. Once populated, this field is immutable.
-
-    If the certificate signing request is denied, a condition of type "Denied" is added and this field remains empty. If the signer cannot issue the certificate, a condition of type "Failed" is added and this field remains empty.
-
-    Validation requirements:
-     1. certificateChain must consist of one or more PEM-formatted certificates.
-     2. Each entry must be a valid PEM-wrapped, DER-encoded ASN.1 Certificate as
-        described in section 4 of RFC5280.
-
-    If more than one block is present, and the definition of the requested spec.signerName does not indicate otherwise, the first block is the issued certificate, and subsequent blocks should be treated as intermediate certificates and presented in TLS handshakes.  When projecting the chain into a pod volume, kubelet will drop any data in-between the PEM blocks, as well as any PEM block headers."""
-    conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
-    """conditions applied to the request.
-
-    The types "Issued", "Denied", and "Failed" have special handling.  At most one of these conditions may be present, and they must have status "True".
-
-    If the request is denied with `Reason=UnsupportedKeyType`, the signer may suggest a key type that will work in the message field."""
-    not_after: _Input[str | None]
-    """notAfter is the time at which the certificate expires.  The value must be the same as the notAfter value in the leaf certificate in certificateChain.  This field is set via the /status subresource.  Once populated, it is immutable.  The signer must set this field at the same time it sets certificateChain."""
-    not_before: _Input[str | None]
-    """notBefore is the time at which the certificate becomes valid.  The value must be the same as the notBefore value in the leaf certificate in certificateChain.  This field is set via the /status subresource.  Once populated, it is immutable. The signer must set this field at the same time it sets certificateChain."""

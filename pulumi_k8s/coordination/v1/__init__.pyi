@@ -17,31 +17,155 @@ from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
 from typing import Literal as _Literal
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
+_OptionalStringInput: _TypeAlias = _Input[str | None]
+_OptionalIntegerInput: _TypeAlias = _Input[int | None]
+
+class LeaseSpecArgs(_Args):
+    """LeaseSpec is a specification of a Lease."""
+    def __init__(self, *, acquire_time: _OptionalStringInput = None, holder_identity: _OptionalStringInput = None, lease_duration_seconds: _OptionalIntegerInput = None, lease_transitions: _OptionalIntegerInput = None, preferred_holder: _OptionalStringInput = None, renew_time: _OptionalStringInput = None, strategy: _OptionalStringInput = None) -> None:
+        """LeaseSpec is a specification of a Lease.
+
+        :param acquire_time: acquireTime is a time when the current lease was acquired.
+        :param holder_identity: holderIdentity contains the identity of the holder of a current lease. If Coordinated Leader Election is used, the holder identity must be equal to the elected LeaseCandidate.metadata.name field.
+        :param lease_duration_seconds: leaseDurationSeconds is a duration that candidates for a lease need to wait to force acquire it. This is measured against the time of last observed renewTime.
+        :param lease_transitions: leaseTransitions is the number of transitions of a lease between holders.
+        :param preferred_holder: preferredHolder signals to a lease holder that the lease has a more optimal holder and should be given up. This field can only be set if Strategy is also set.
+        :param renew_time: renewTime is a time when the current holder of a lease has last updated the lease.
+        :param strategy: strategy indicates the strategy for picking the leader for coordinated leader election. If the field is not specified, there is no active coordination for this lease. (Alpha) Using this field requires the CoordinatedLeaderElection feature gate to be enabled."""
+    acquire_time: _OptionalStringInput
+    """acquireTime is a time when the current lease was acquired."""
+    holder_identity: _OptionalStringInput
+    """holderIdentity contains the identity of the holder of a current lease. If Coordinated Leader Election is used, the holder identity must be equal to the elected LeaseCandidate.metadata.name field."""
+    lease_duration_seconds: _OptionalIntegerInput
+    """leaseDurationSeconds is a duration that candidates for a lease need to wait to force acquire it. This is measured against the time of last observed renewTime."""
+    lease_transitions: _OptionalIntegerInput
+    """leaseTransitions is the number of transitions of a lease between holders."""
+    preferred_holder: _OptionalStringInput
+    """preferredHolder signals to a lease holder that the lease has a more optimal holder and should be given up. This field can only be set if Strategy is also set."""
+    renew_time: _OptionalStringInput
+    """renewTime is a time when the current holder of a lease has last updated the lease."""
+    strategy: _OptionalStringInput
+    """strategy indicates the strategy for picking the leader for coordinated leader election. If the field is not specified, there is no active coordination for this lease. (Alpha) Using this field requires the CoordinatedLeaderElection feature gate to be enabled."""
+
+class LeaseSpecArgsDict(_TypedDict, total=False):
+    """LeaseSpec is a specification of a Lease."""
+    acquire_time: _OptionalStringInput
+    """acquireTime is a time when the current lease was acquired."""
+    holder_identity: _OptionalStringInput
+    """holderIdentity contains the identity of the holder of a current lease. If Coordinated Leader Election is used, the holder identity must be equal to the elected LeaseCandidate.metadata.name field."""
+    lease_duration_seconds: _OptionalIntegerInput
+    """leaseDurationSeconds is a duration that candidates for a lease need to wait to force acquire it. This is measured against the time of last observed renewTime."""
+    lease_transitions: _OptionalIntegerInput
+    """leaseTransitions is the number of transitions of a lease between holders."""
+    preferred_holder: _OptionalStringInput
+    """preferredHolder signals to a lease holder that the lease has a more optimal holder and should be given up. This field can only be set if Strategy is also set."""
+    renew_time: _OptionalStringInput
+    """renewTime is a time when the current holder of a lease has last updated the lease."""
+    strategy: _OptionalStringInput
+    """strategy indicates the strategy for picking the leader for coordinated leader election. If the field is not specified, there is no active coordination for this lease. (Alpha) Using this field requires the CoordinatedLeaderElection feature gate to be enabled."""
+
+class LeaseSpecPatchArgs(_Args):
+    """LeaseSpec is a specification of a Lease."""
+    def __init__(self, *, acquire_time: _OptionalStringInput = None, holder_identity: _OptionalStringInput = None, lease_duration_seconds: _OptionalIntegerInput = None, lease_transitions: _OptionalIntegerInput = None, preferred_holder: _OptionalStringInput = None, renew_time: _OptionalStringInput = None, strategy: _OptionalStringInput = None) -> None:
+        """LeaseSpec is a specification of a Lease.
+
+        :param acquire_time: acquireTime is a time when the current lease was acquired.
+        :param holder_identity: holderIdentity contains the identity of the holder of a current lease. If Coordinated Leader Election is used, the holder identity must be equal to the elected LeaseCandidate.metadata.name field.
+        :param lease_duration_seconds: leaseDurationSeconds is a duration that candidates for a lease need to wait to force acquire it. This is measured against the time of last observed renewTime.
+        :param lease_transitions: leaseTransitions is the number of transitions of a lease between holders.
+        :param preferred_holder: preferredHolder signals to a lease holder that the lease has a more optimal holder and should be given up. This field can only be set if Strategy is also set.
+        :param renew_time: renewTime is a time when the current holder of a lease has last updated the lease.
+        :param strategy: strategy indicates the strategy for picking the leader for coordinated leader election. If the field is not specified, there is no active coordination for this lease. (Alpha) Using this field requires the CoordinatedLeaderElection feature gate to be enabled."""
+    acquire_time: _OptionalStringInput
+    """acquireTime is a time when the current lease was acquired."""
+    holder_identity: _OptionalStringInput
+    """holderIdentity contains the identity of the holder of a current lease. If Coordinated Leader Election is used, the holder identity must be equal to the elected LeaseCandidate.metadata.name field."""
+    lease_duration_seconds: _OptionalIntegerInput
+    """leaseDurationSeconds is a duration that candidates for a lease need to wait to force acquire it. This is measured against the time of last observed renewTime."""
+    lease_transitions: _OptionalIntegerInput
+    """leaseTransitions is the number of transitions of a lease between holders."""
+    preferred_holder: _OptionalStringInput
+    """preferredHolder signals to a lease holder that the lease has a more optimal holder and should be given up. This field can only be set if Strategy is also set."""
+    renew_time: _OptionalStringInput
+    """renewTime is a time when the current holder of a lease has last updated the lease."""
+    strategy: _OptionalStringInput
+    """strategy indicates the strategy for picking the leader for coordinated leader election. If the field is not specified, there is no active coordination for this lease. (Alpha) Using this field requires the CoordinatedLeaderElection feature gate to be enabled."""
+
+class LeaseSpecPatchArgsDict(_TypedDict, total=False):
+    """LeaseSpec is a specification of a Lease."""
+    acquire_time: _OptionalStringInput
+    """acquireTime is a time when the current lease was acquired."""
+    holder_identity: _OptionalStringInput
+    """holderIdentity contains the identity of the holder of a current lease. If Coordinated Leader Election is used, the holder identity must be equal to the elected LeaseCandidate.metadata.name field."""
+    lease_duration_seconds: _OptionalIntegerInput
+    """leaseDurationSeconds is a duration that candidates for a lease need to wait to force acquire it. This is measured against the time of last observed renewTime."""
+    lease_transitions: _OptionalIntegerInput
+    """leaseTransitions is the number of transitions of a lease between holders."""
+    preferred_holder: _OptionalStringInput
+    """preferredHolder signals to a lease holder that the lease has a more optimal holder and should be given up. This field can only be set if Strategy is also set."""
+    renew_time: _OptionalStringInput
+    """renewTime is a time when the current holder of a lease has last updated the lease."""
+    strategy: _OptionalStringInput
+    """strategy indicates the strategy for picking the leader for coordinated leader election. If the field is not specified, there is no active coordination for this lease. (Alpha) Using this field requires the CoordinatedLeaderElection feature gate to be enabled."""
+_OptionalCoordinationK8sIoV1LiteralInput: _TypeAlias = _Input[_Literal['coordination.k8s.io/v1', None]]
+_OptionalLeaseLiteralInput: _TypeAlias = _Input[_Literal['Lease', None]]
+_OptionalObjectMetaInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+_OptionalLeaseSpecInput: _TypeAlias = _InputObject[LeaseSpecArgsDict, LeaseSpecArgs] | None
+
+class LeaseArgs(_Args):
+    """Lease defines a lease concept."""
+    def __init__(self, *, api_version: _OptionalCoordinationK8sIoV1LiteralInput = None, kind: _OptionalLeaseLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalLeaseSpecInput = None) -> None:
+        """Lease defines a lease concept.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    api_version: _OptionalCoordinationK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalLeaseLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalLeaseSpecInput
+    """spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+
+class LeaseArgsDict(_TypedDict, total=False):
+    """Lease defines a lease concept."""
+    api_version: _OptionalCoordinationK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalLeaseLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalLeaseSpecInput
+    """spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class LeaseInitArgs(_Args):
     """The arguments of Lease."""
-    def __init__(self, *, api_version: _Input[_Literal['coordination.k8s.io/v1', None]] = None, kind: _Input[_Literal['Lease', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[LeaseSpecArgsDict, LeaseSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalCoordinationK8sIoV1LiteralInput = None, kind: _OptionalLeaseLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalLeaseSpecInput = None) -> None:
         """The arguments of Lease.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['coordination.k8s.io/v1', None]]
+    api_version: _OptionalCoordinationK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Lease', None]]
+    kind: _OptionalLeaseLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[LeaseSpecArgsDict, LeaseSpecArgs] | None
+    spec: _OptionalLeaseSpecInput
     """spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class Lease(_KindResource[_Coordination_V1_Outputs.Lease]):
     """Lease defines a lease concept."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['coordination.k8s.io/v1', None]] = None, kind: _Input[_Literal['Lease', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[LeaseSpecArgsDict, LeaseSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalCoordinationK8sIoV1LiteralInput = None, kind: _OptionalLeaseLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalLeaseSpecInput = None) -> None:
         """Lease defines a lease concept.
 
         :param resource_name: The name of the resource in the stack.
@@ -69,29 +193,33 @@ class Lease(_KindResource[_Coordination_V1_Outputs.Lease]):
     @property
     def spec(self) -> _Output[_Coordination_V1_Outputs.LeaseSpec]:
         """spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+_LeaseListInput: _TypeAlias = _InputList[_InputObject[LeaseArgsDict, LeaseArgs]]
+_OptionalLeaseListLiteralInput: _TypeAlias = _Input[_Literal['LeaseList', None]]
+_OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
 class LeaseListArgs(_Args):
     """The arguments of LeaseList."""
-    def __init__(self, *, items: _InputList[_InputObject[LeaseArgsDict, LeaseArgs]], api_version: _Input[_Literal['coordination.k8s.io/v1', None]] = None, kind: _Input[_Literal['LeaseList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _LeaseListInput, api_version: _OptionalCoordinationK8sIoV1LiteralInput = None, kind: _OptionalLeaseListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of LeaseList.
 
         :param api_version: The API version of the list.
         :param items: The Lease objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[LeaseArgsDict, LeaseArgs]]
+    items: _LeaseListInput
     """The Lease objects."""
-    api_version: _Input[_Literal['coordination.k8s.io/v1', None]]
+    api_version: _OptionalCoordinationK8sIoV1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['LeaseList', None]]
+    kind: _OptionalLeaseListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalLeaseListInput: _TypeAlias = _InputList[_InputObject[LeaseArgsDict, LeaseArgs]] | None
 
 class LeaseList(_ListResource[_InputObject[LeaseArgsDict, LeaseArgs] | LeaseInitArgs, Lease]):
     """A list of Lease objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['coordination.k8s.io/v1', None]] = None, items: _InputList[_InputObject[LeaseArgsDict, LeaseArgs]] | None = None, kind: _Input[_Literal['LeaseList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalCoordinationK8sIoV1LiteralInput = None, items: _OptionalLeaseListInput = None, kind: _OptionalLeaseListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of Lease objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -119,23 +247,25 @@ class LeaseList(_ListResource[_InputObject[LeaseArgsDict, LeaseArgs] | LeaseInit
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalObjectMetaPatchInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+_OptionalLeaseSpecPatchInput: _TypeAlias = _InputObject[LeaseSpecPatchArgsDict, LeaseSpecPatchArgs | LeaseSpecArgs] | None
 
 class LeasePatchArgs(_Args):
     """The arguments of LeasePatch."""
-    def __init__(self, *, api_version: _Input[_Literal['coordination.k8s.io/v1', None]] = None, kind: _Input[_Literal['Lease', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[LeaseSpecPatchArgsDict, LeaseSpecPatchArgs | LeaseSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalCoordinationK8sIoV1LiteralInput = None, kind: _OptionalLeaseLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalLeaseSpecPatchInput = None) -> None:
         """The arguments of LeasePatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['coordination.k8s.io/v1', None]]
+    api_version: _OptionalCoordinationK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Lease', None]]
+    kind: _OptionalLeaseLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[LeaseSpecPatchArgsDict, LeaseSpecPatchArgs | LeaseSpecArgs] | None
+    spec: _OptionalLeaseSpecPatchInput
     """spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class LeasePatch(_ManagedResource):
@@ -143,7 +273,7 @@ class LeasePatch(_ManagedResource):
 
     Lease defines a lease concept."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['coordination.k8s.io/v1', None]] = None, kind: _Input[_Literal['Lease', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[LeaseSpecPatchArgsDict, LeaseSpecPatchArgs | LeaseSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalCoordinationK8sIoV1LiteralInput = None, kind: _OptionalLeaseLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalLeaseSpecPatchInput = None) -> None:
         """Sets some fields of an existing Lease by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         Lease defines a lease concept.
@@ -175,120 +305,3 @@ class LeasePatch(_ManagedResource):
     @property
     def spec(self) -> _Output[_Coordination_V1_Outputs.LeaseSpecPatch | None]:
         """spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class LeaseArgs(_Args):
-    """Lease defines a lease concept."""
-    def __init__(self, *, api_version: _Input[_Literal['coordination.k8s.io/v1', None]] = None, kind: _Input[_Literal['Lease', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[LeaseSpecArgsDict, LeaseSpecArgs] | None = None) -> None:
-        """Lease defines a lease concept.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['coordination.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Lease', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[LeaseSpecArgsDict, LeaseSpecArgs] | None
-    """spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class LeaseArgsDict(_TypedDict, total=False):
-    """Lease defines a lease concept."""
-    api_version: _Input[_Literal['coordination.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Lease', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[LeaseSpecArgsDict, LeaseSpecArgs] | None
-    """spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class LeaseSpecArgs(_Args):
-    """LeaseSpec is a specification of a Lease."""
-    def __init__(self, *, acquire_time: _Input[str | None] = None, holder_identity: _Input[str | None] = None, lease_duration_seconds: _Input[int | None] = None, lease_transitions: _Input[int | None] = None, preferred_holder: _Input[str | None] = None, renew_time: _Input[str | None] = None, strategy: _Input[str | None] = None) -> None:
-        """LeaseSpec is a specification of a Lease.
-
-        :param acquire_time: acquireTime is a time when the current lease was acquired.
-        :param holder_identity: holderIdentity contains the identity of the holder of a current lease. If Coordinated Leader Election is used, the holder identity must be equal to the elected LeaseCandidate.metadata.name field.
-        :param lease_duration_seconds: leaseDurationSeconds is a duration that candidates for a lease need to wait to force acquire it. This is measured against the time of last observed renewTime.
-        :param lease_transitions: leaseTransitions is the number of transitions of a lease between holders.
-        :param preferred_holder: preferredHolder signals to a lease holder that the lease has a more optimal holder and should be given up. This field can only be set if Strategy is also set.
-        :param renew_time: renewTime is a time when the current holder of a lease has last updated the lease.
-        :param strategy: strategy indicates the strategy for picking the leader for coordinated leader election. If the field is not specified, there is no active coordination for this lease. (Alpha) Using this field requires the CoordinatedLeaderElection feature gate to be enabled."""
-    acquire_time: _Input[str | None]
-    """acquireTime is a time when the current lease was acquired."""
-    holder_identity: _Input[str | None]
-    """holderIdentity contains the identity of the holder of a current lease. If Coordinated Leader Election is used, the holder identity must be equal to the elected LeaseCandidate.metadata.name field."""
-    lease_duration_seconds: _Input[int | None]
-    """leaseDurationSeconds is a duration that candidates for a lease need to wait to force acquire it. This is measured against the time of last observed renewTime."""
-    lease_transitions: _Input[int | None]
-    """leaseTransitions is the number of transitions of a lease between holders."""
-    preferred_holder: _Input[str | None]
-    """preferredHolder signals to a lease holder that the lease has a more optimal holder and should be given up. This field can only be set if Strategy is also set."""
-    renew_time: _Input[str | None]
-    """renewTime is a time when the current holder of a lease has last updated the lease."""
-    strategy: _Input[str | None]
-    """strategy indicates the strategy for picking the leader for coordinated leader election. If the field is not specified, there is no active coordination for this lease. (Alpha) Using this field requires the CoordinatedLeaderElection feature gate to be enabled."""
-
-class LeaseSpecArgsDict(_TypedDict, total=False):
-    """LeaseSpec is a specification of a Lease."""
-    acquire_time: _Input[str | None]
-    """acquireTime is a time when the current lease was acquired."""
-    holder_identity: _Input[str | None]
-    """holderIdentity contains the identity of the holder of a current lease. If Coordinated Leader Election is used, the holder identity must be equal to the elected LeaseCandidate.metadata.name field."""
-    lease_duration_seconds: _Input[int | None]
-    """leaseDurationSeconds is a duration that candidates for a lease need to wait to force acquire it. This is measured against the time of last observed renewTime."""
-    lease_transitions: _Input[int | None]
-    """leaseTransitions is the number of transitions of a lease between holders."""
-    preferred_holder: _Input[str | None]
-    """preferredHolder signals to a lease holder that the lease has a more optimal holder and should be given up. This field can only be set if Strategy is also set."""
-    renew_time: _Input[str | None]
-    """renewTime is a time when the current holder of a lease has last updated the lease."""
-    strategy: _Input[str | None]
-    """strategy indicates the strategy for picking the leader for coordinated leader election. If the field is not specified, there is no active coordination for this lease. (Alpha) Using this field requires the CoordinatedLeaderElection feature gate to be enabled."""
-
-class LeaseSpecPatchArgs(_Args):
-    """LeaseSpec is a specification of a Lease."""
-    def __init__(self, *, acquire_time: _Input[str | None] = None, holder_identity: _Input[str | None] = None, lease_duration_seconds: _Input[int | None] = None, lease_transitions: _Input[int | None] = None, preferred_holder: _Input[str | None] = None, renew_time: _Input[str | None] = None, strategy: _Input[str | None] = None) -> None:
-        """LeaseSpec is a specification of a Lease.
-
-        :param acquire_time: acquireTime is a time when the current lease was acquired.
-        :param holder_identity: holderIdentity contains the identity of the holder of a current lease. If Coordinated Leader Election is used, the holder identity must be equal to the elected LeaseCandidate.metadata.name field.
-        :param lease_duration_seconds: leaseDurationSeconds is a duration that candidates for a lease need to wait to force acquire it. This is measured against the time of last observed renewTime.
-        :param lease_transitions: leaseTransitions is the number of transitions of a lease between holders.
-        :param preferred_holder: preferredHolder signals to a lease holder that the lease has a more optimal holder and should be given up. This field can only be set if Strategy is also set.
-        :param renew_time: renewTime is a time when the current holder of a lease has last updated the lease.
-        :param strategy: strategy indicates the strategy for picking the leader for coordinated leader election. If the field is not specified, there is no active coordination for this lease. (Alpha) Using this field requires the CoordinatedLeaderElection feature gate to be enabled."""
-    acquire_time: _Input[str | None]
-    """acquireTime is a time when the current lease was acquired."""
-    holder_identity: _Input[str | None]
-    """holderIdentity contains the identity of the holder of a current lease. If Coordinated Leader Election is used, the holder identity must be equal to the elected LeaseCandidate.metadata.name field."""
-    lease_duration_seconds: _Input[int | None]
-    """leaseDurationSeconds is a duration that candidates for a lease need to wait to force acquire it. This is measured against the time of last observed renewTime."""
-    lease_transitions: _Input[int | None]
-    """leaseTransitions is the number of transitions of a lease between holders."""
-    preferred_holder: _Input[str | None]
-    """preferredHolder signals to a lease holder that the lease has a more optimal holder and should be given up. This field can only be set if Strategy is also set."""
-    renew_time: _Input[str | None]
-    """renewTime is a time when the current holder of a lease has last updated the lease."""
-    strategy: _Input[str | None]
-    """strategy indicates the strategy for picking the leader for coordinated leader election. If the field is not specified, there is no active coordination for this lease. (Alpha) Using this field requires the CoordinatedLeaderElection feature gate to be enabled."""
-
-class LeaseSpecPatchArgsDict(_TypedDict, total=False):
-    """LeaseSpec is a specification of a Lease."""
-    acquire_time: _Input[str | None]
-    """acquireTime is a time when the current lease was acquired."""
-    holder_identity: _Input[str | None]
-    """holderIdentity contains the identity of the holder of a current lease. If Coordinated Leader Election is used, the holder identity must be equal to the elected LeaseCandidate.metadata.name field."""
-    lease_duration_seconds: _Input[int | None]
-    """leaseDurationSeconds is a duration that candidates for a lease need to wait to force acquire it. This is measured against the time of last observed renewTime."""
-    lease_transitions: _Input[int | None]
-    """leaseTransitions is the number of transitions of a lease between holders."""
-    preferred_holder: _Input[str | None]
-    """preferredHolder signals to a lease holder that the lease has a more optimal holder and should be given up. This field can only be set if Strategy is also set."""
-    renew_time: _Input[str | None]
-    """renewTime is a time when the current holder of a lease has last updated the lease."""
-    strategy: _Input[str | None]
-    """strategy indicates the strategy for picking the leader for coordinated leader election. If the field is not specified, there is no active coordination for this lease. (Alpha) Using this field requires the CoordinatedLeaderElection feature gate to be enabled."""

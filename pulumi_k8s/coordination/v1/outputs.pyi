@@ -7,18 +7,6 @@ from typing import Any as _Any
 from typing import Final as _Final
 from typing import Literal as _Literal
 
-class Lease(_OutputObject):
-    """Lease defines a lease concept."""
-    def __init__(self, *, api_version: _Literal['coordination.k8s.io/v1'] | None = None, kind: _Literal['Lease'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: LeaseSpec | None = None) -> None: ...
-    api_version: _Final[_Literal['coordination.k8s.io/v1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['Lease'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[LeaseSpec | None]
-    """spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
 class LeaseSpec(_OutputObject):
     """LeaseSpec is a specification of a Lease."""
     def __init__(self, *, acquire_time: str | None = None, holder_identity: str | None = None, lease_duration_seconds: int | None = None, lease_transitions: int | None = None, preferred_holder: str | None = None, renew_time: str | None = None, strategy: str | None = None) -> None: ...
@@ -54,3 +42,15 @@ class LeaseSpecPatch(_OutputObject):
     """renewTime is a time when the current holder of a lease has last updated the lease."""
     strategy: _Final[str | None]
     """strategy indicates the strategy for picking the leader for coordinated leader election. If the field is not specified, there is no active coordination for this lease. (Alpha) Using this field requires the CoordinatedLeaderElection feature gate to be enabled."""
+
+class Lease(_OutputObject):
+    """Lease defines a lease concept."""
+    def __init__(self, *, api_version: _Literal['coordination.k8s.io/v1'] | None = None, kind: _Literal['Lease'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: LeaseSpec | None = None) -> None: ...
+    api_version: _Final[_Literal['coordination.k8s.io/v1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['Lease'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _Final[LeaseSpec | None]
+    """spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""

@@ -8,18 +8,6 @@ from typing import Any as _Any
 from typing import Final as _Final
 from typing import Literal as _Literal
 
-class LeaseCandidate(_OutputObject):
-    """LeaseCandidate defines a candidate for a Lease object. Candidates are created such that coordinated leader election will pick the best leader from the list of candidates."""
-    def __init__(self, *, api_version: _Literal['coordination.k8s.io/v1alpha1'] | None = None, kind: _Literal['LeaseCandidate'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: LeaseCandidateSpec | None = None) -> None: ...
-    api_version: _Final[_Literal['coordination.k8s.io/v1alpha1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['LeaseCandidate'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[LeaseCandidateSpec | None]
-    """spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
 class LeaseCandidateSpec(_OutputObject):
     """LeaseCandidateSpec is a specification of a Lease."""
     def __init__(self, *, lease_name: str, preferred_strategies: _Sequence[str], binary_version: str | None = None, emulation_version: str | None = None, ping_time: str | None = None, renew_time: str | None = None) -> None: ...
@@ -59,3 +47,15 @@ class LeaseCandidateSpecPatch(_OutputObject):
     (Alpha) Using this field requires the CoordinatedLeaderElection feature gate to be enabled."""
     renew_time: _Final[str | None]
     """RenewTime is the time that the LeaseCandidate was last updated. Any time a Lease needs to do leader election, the PingTime field is updated to signal to the LeaseCandidate that they should update the RenewTime. Old LeaseCandidate objects are also garbage collected if it has been hours since the last renew. The PingTime field is updated regularly to prevent garbage collection for still active LeaseCandidates."""
+
+class LeaseCandidate(_OutputObject):
+    """LeaseCandidate defines a candidate for a Lease object. Candidates are created such that coordinated leader election will pick the best leader from the list of candidates."""
+    def __init__(self, *, api_version: _Literal['coordination.k8s.io/v1alpha1'] | None = None, kind: _Literal['LeaseCandidate'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: LeaseCandidateSpec | None = None) -> None: ...
+    api_version: _Final[_Literal['coordination.k8s.io/v1alpha1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['LeaseCandidate'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _Final[LeaseCandidateSpec | None]
+    """spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""

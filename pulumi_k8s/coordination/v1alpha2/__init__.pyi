@@ -17,32 +17,147 @@ from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
 from typing import Literal as _Literal
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
 from typing_extensions import Required as _Required
+_StringInput: _TypeAlias = _Input[str]
+_OptionalStringInput: _TypeAlias = _Input[str | None]
+
+class LeaseCandidateSpecArgs(_Args):
+    """LeaseCandidateSpec is a specification of a Lease."""
+    def __init__(self, *, binary_version: _StringInput, lease_name: _StringInput, strategy: _StringInput, emulation_version: _OptionalStringInput = None, ping_time: _OptionalStringInput = None, renew_time: _OptionalStringInput = None) -> None:
+        """LeaseCandidateSpec is a specification of a Lease.
+
+        :param binary_version: binaryVersion is the binary version. It must be in a semver format without leading `v`. This field is required.
+        :param emulation_version: emulationVersion is the emulation version. It must be in a semver format without leading `v`. EmulationVersion must be less than or equal to BinaryVersion. This field is required when strategy is "OldestEmulationVersion"
+        :param lease_name: leaseName is the name of the lease for which this candidate is contending. This field is immutable.
+        :param ping_time: pingTime is the last time that the server has requested the LeaseCandidate to renew. It is only done during leader election to check if any LeaseCandidates have become ineligible. When PingTime is updated, the LeaseCandidate will respond by updating RenewTime.
+        :param renew_time: renewTime is the time that the LeaseCandidate was last updated. Any time a Lease needs to do leader election, the PingTime field is updated to signal to the LeaseCandidate that they should update the RenewTime. Old LeaseCandidate objects are also garbage collected if it has been hours since the last renew. The PingTime field is updated regularly to prevent garbage collection for still active LeaseCandidates.
+        :param strategy: strategy is the strategy that coordinated leader election will use for picking the leader. If multiple candidates for the same Lease return different strategies, the strategy provided by the candidate with the latest BinaryVersion will be used. If there is still conflict, this is a user error and coordinated leader election will not operate the Lease until resolved."""
+    binary_version: _StringInput
+    """binaryVersion is the binary version. It must be in a semver format without leading `v`. This field is required."""
+    lease_name: _StringInput
+    """leaseName is the name of the lease for which this candidate is contending. This field is immutable."""
+    strategy: _StringInput
+    """strategy is the strategy that coordinated leader election will use for picking the leader. If multiple candidates for the same Lease return different strategies, the strategy provided by the candidate with the latest BinaryVersion will be used. If there is still conflict, this is a user error and coordinated leader election will not operate the Lease until resolved."""
+    emulation_version: _OptionalStringInput
+    """emulationVersion is the emulation version. It must be in a semver format without leading `v`. EmulationVersion must be less than or equal to BinaryVersion. This field is required when strategy is "OldestEmulationVersion\""""
+    ping_time: _OptionalStringInput
+    """pingTime is the last time that the server has requested the LeaseCandidate to renew. It is only done during leader election to check if any LeaseCandidates have become ineligible. When PingTime is updated, the LeaseCandidate will respond by updating RenewTime."""
+    renew_time: _OptionalStringInput
+    """renewTime is the time that the LeaseCandidate was last updated. Any time a Lease needs to do leader election, the PingTime field is updated to signal to the LeaseCandidate that they should update the RenewTime. Old LeaseCandidate objects are also garbage collected if it has been hours since the last renew. The PingTime field is updated regularly to prevent garbage collection for still active LeaseCandidates."""
+
+class LeaseCandidateSpecArgsDict(_TypedDict, total=False):
+    """LeaseCandidateSpec is a specification of a Lease."""
+    binary_version: _Required[_StringInput]
+    """binaryVersion is the binary version. It must be in a semver format without leading `v`. This field is required."""
+    lease_name: _Required[_StringInput]
+    """leaseName is the name of the lease for which this candidate is contending. This field is immutable."""
+    strategy: _Required[_StringInput]
+    """strategy is the strategy that coordinated leader election will use for picking the leader. If multiple candidates for the same Lease return different strategies, the strategy provided by the candidate with the latest BinaryVersion will be used. If there is still conflict, this is a user error and coordinated leader election will not operate the Lease until resolved."""
+    emulation_version: _OptionalStringInput
+    """emulationVersion is the emulation version. It must be in a semver format without leading `v`. EmulationVersion must be less than or equal to BinaryVersion. This field is required when strategy is "OldestEmulationVersion\""""
+    ping_time: _OptionalStringInput
+    """pingTime is the last time that the server has requested the LeaseCandidate to renew. It is only done during leader election to check if any LeaseCandidates have become ineligible. When PingTime is updated, the LeaseCandidate will respond by updating RenewTime."""
+    renew_time: _OptionalStringInput
+    """renewTime is the time that the LeaseCandidate was last updated. Any time a Lease needs to do leader election, the PingTime field is updated to signal to the LeaseCandidate that they should update the RenewTime. Old LeaseCandidate objects are also garbage collected if it has been hours since the last renew. The PingTime field is updated regularly to prevent garbage collection for still active LeaseCandidates."""
+
+class LeaseCandidateSpecPatchArgs(_Args):
+    """LeaseCandidateSpec is a specification of a Lease."""
+    def __init__(self, *, binary_version: _OptionalStringInput = None, emulation_version: _OptionalStringInput = None, lease_name: _OptionalStringInput = None, ping_time: _OptionalStringInput = None, renew_time: _OptionalStringInput = None, strategy: _OptionalStringInput = None) -> None:
+        """LeaseCandidateSpec is a specification of a Lease.
+
+        :param binary_version: binaryVersion is the binary version. It must be in a semver format without leading `v`. This field is required.
+        :param emulation_version: emulationVersion is the emulation version. It must be in a semver format without leading `v`. EmulationVersion must be less than or equal to BinaryVersion. This field is required when strategy is "OldestEmulationVersion"
+        :param lease_name: leaseName is the name of the lease for which this candidate is contending. This field is immutable.
+        :param ping_time: pingTime is the last time that the server has requested the LeaseCandidate to renew. It is only done during leader election to check if any LeaseCandidates have become ineligible. When PingTime is updated, the LeaseCandidate will respond by updating RenewTime.
+        :param renew_time: renewTime is the time that the LeaseCandidate was last updated. Any time a Lease needs to do leader election, the PingTime field is updated to signal to the LeaseCandidate that they should update the RenewTime. Old LeaseCandidate objects are also garbage collected if it has been hours since the last renew. The PingTime field is updated regularly to prevent garbage collection for still active LeaseCandidates.
+        :param strategy: strategy is the strategy that coordinated leader election will use for picking the leader. If multiple candidates for the same Lease return different strategies, the strategy provided by the candidate with the latest BinaryVersion will be used. If there is still conflict, this is a user error and coordinated leader election will not operate the Lease until resolved."""
+    binary_version: _OptionalStringInput
+    """binaryVersion is the binary version. It must be in a semver format without leading `v`. This field is required."""
+    emulation_version: _OptionalStringInput
+    """emulationVersion is the emulation version. It must be in a semver format without leading `v`. EmulationVersion must be less than or equal to BinaryVersion. This field is required when strategy is "OldestEmulationVersion\""""
+    lease_name: _OptionalStringInput
+    """leaseName is the name of the lease for which this candidate is contending. This field is immutable."""
+    ping_time: _OptionalStringInput
+    """pingTime is the last time that the server has requested the LeaseCandidate to renew. It is only done during leader election to check if any LeaseCandidates have become ineligible. When PingTime is updated, the LeaseCandidate will respond by updating RenewTime."""
+    renew_time: _OptionalStringInput
+    """renewTime is the time that the LeaseCandidate was last updated. Any time a Lease needs to do leader election, the PingTime field is updated to signal to the LeaseCandidate that they should update the RenewTime. Old LeaseCandidate objects are also garbage collected if it has been hours since the last renew. The PingTime field is updated regularly to prevent garbage collection for still active LeaseCandidates."""
+    strategy: _OptionalStringInput
+    """strategy is the strategy that coordinated leader election will use for picking the leader. If multiple candidates for the same Lease return different strategies, the strategy provided by the candidate with the latest BinaryVersion will be used. If there is still conflict, this is a user error and coordinated leader election will not operate the Lease until resolved."""
+
+class LeaseCandidateSpecPatchArgsDict(_TypedDict, total=False):
+    """LeaseCandidateSpec is a specification of a Lease."""
+    binary_version: _OptionalStringInput
+    """binaryVersion is the binary version. It must be in a semver format without leading `v`. This field is required."""
+    emulation_version: _OptionalStringInput
+    """emulationVersion is the emulation version. It must be in a semver format without leading `v`. EmulationVersion must be less than or equal to BinaryVersion. This field is required when strategy is "OldestEmulationVersion\""""
+    lease_name: _OptionalStringInput
+    """leaseName is the name of the lease for which this candidate is contending. This field is immutable."""
+    ping_time: _OptionalStringInput
+    """pingTime is the last time that the server has requested the LeaseCandidate to renew. It is only done during leader election to check if any LeaseCandidates have become ineligible. When PingTime is updated, the LeaseCandidate will respond by updating RenewTime."""
+    renew_time: _OptionalStringInput
+    """renewTime is the time that the LeaseCandidate was last updated. Any time a Lease needs to do leader election, the PingTime field is updated to signal to the LeaseCandidate that they should update the RenewTime. Old LeaseCandidate objects are also garbage collected if it has been hours since the last renew. The PingTime field is updated regularly to prevent garbage collection for still active LeaseCandidates."""
+    strategy: _OptionalStringInput
+    """strategy is the strategy that coordinated leader election will use for picking the leader. If multiple candidates for the same Lease return different strategies, the strategy provided by the candidate with the latest BinaryVersion will be used. If there is still conflict, this is a user error and coordinated leader election will not operate the Lease until resolved."""
+_LeaseCandidateSpecInput: _TypeAlias = _InputObject[LeaseCandidateSpecArgsDict, LeaseCandidateSpecArgs]
+_OptionalCoordinationK8sIoV1alpha2LiteralInput: _TypeAlias = _Input[_Literal['coordination.k8s.io/v1alpha2', None]]
+_OptionalLeaseCandidateLiteralInput: _TypeAlias = _Input[_Literal['LeaseCandidate', None]]
+_OptionalObjectMetaInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+
+class LeaseCandidateArgs(_Args):
+    """LeaseCandidate defines a candidate for a Lease object. Candidates are created such that coordinated leader election will pick the best leader from the list of candidates."""
+    def __init__(self, *, spec: _LeaseCandidateSpecInput, api_version: _OptionalCoordinationK8sIoV1alpha2LiteralInput = None, kind: _OptionalLeaseCandidateLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
+        """LeaseCandidate defines a candidate for a Lease object. Candidates are created such that coordinated leader election will pick the best leader from the list of candidates.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    spec: _LeaseCandidateSpecInput
+    """spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    api_version: _OptionalCoordinationK8sIoV1alpha2LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalLeaseCandidateLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+
+class LeaseCandidateArgsDict(_TypedDict, total=False):
+    """LeaseCandidate defines a candidate for a Lease object. Candidates are created such that coordinated leader election will pick the best leader from the list of candidates."""
+    spec: _Required[_LeaseCandidateSpecInput]
+    """spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    api_version: _OptionalCoordinationK8sIoV1alpha2LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalLeaseCandidateLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
 
 class LeaseCandidateInitArgs(_Args):
     """The arguments of LeaseCandidate."""
-    def __init__(self, *, spec: _InputObject[LeaseCandidateSpecArgsDict, LeaseCandidateSpecArgs], api_version: _Input[_Literal['coordination.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['LeaseCandidate', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _LeaseCandidateSpecInput, api_version: _OptionalCoordinationK8sIoV1alpha2LiteralInput = None, kind: _OptionalLeaseCandidateLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of LeaseCandidate.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    spec: _InputObject[LeaseCandidateSpecArgsDict, LeaseCandidateSpecArgs]
+    spec: _LeaseCandidateSpecInput
     """spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['coordination.k8s.io/v1alpha2', None]]
+    api_version: _OptionalCoordinationK8sIoV1alpha2LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['LeaseCandidate', None]]
+    kind: _OptionalLeaseCandidateLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+_OptionalLeaseCandidateSpecInput: _TypeAlias = _InputObject[LeaseCandidateSpecArgsDict, LeaseCandidateSpecArgs] | None
 
 class LeaseCandidate(_KindResource[_Coordination_V1Alpha2_Outputs.LeaseCandidate]):
     """LeaseCandidate defines a candidate for a Lease object. Candidates are created such that coordinated leader election will pick the best leader from the list of candidates."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['coordination.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['LeaseCandidate', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[LeaseCandidateSpecArgsDict, LeaseCandidateSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalCoordinationK8sIoV1alpha2LiteralInput = None, kind: _OptionalLeaseCandidateLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalLeaseCandidateSpecInput = None) -> None:
         """LeaseCandidate defines a candidate for a Lease object. Candidates are created such that coordinated leader election will pick the best leader from the list of candidates.
 
         :param resource_name: The name of the resource in the stack.
@@ -70,29 +185,33 @@ class LeaseCandidate(_KindResource[_Coordination_V1Alpha2_Outputs.LeaseCandidate
     @property
     def spec(self) -> _Output[_Coordination_V1Alpha2_Outputs.LeaseCandidateSpec]:
         """spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+_LeaseCandidateListInput: _TypeAlias = _InputList[_InputObject[LeaseCandidateArgsDict, LeaseCandidateArgs]]
+_OptionalLeaseCandidateListLiteralInput: _TypeAlias = _Input[_Literal['LeaseCandidateList', None]]
+_OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
 class LeaseCandidateListArgs(_Args):
     """The arguments of LeaseCandidateList."""
-    def __init__(self, *, items: _InputList[_InputObject[LeaseCandidateArgsDict, LeaseCandidateArgs]], api_version: _Input[_Literal['coordination.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['LeaseCandidateList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _LeaseCandidateListInput, api_version: _OptionalCoordinationK8sIoV1alpha2LiteralInput = None, kind: _OptionalLeaseCandidateListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of LeaseCandidateList.
 
         :param api_version: The API version of the list.
         :param items: The LeaseCandidate objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[LeaseCandidateArgsDict, LeaseCandidateArgs]]
+    items: _LeaseCandidateListInput
     """The LeaseCandidate objects."""
-    api_version: _Input[_Literal['coordination.k8s.io/v1alpha2', None]]
+    api_version: _OptionalCoordinationK8sIoV1alpha2LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['LeaseCandidateList', None]]
+    kind: _OptionalLeaseCandidateListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalLeaseCandidateListInput: _TypeAlias = _InputList[_InputObject[LeaseCandidateArgsDict, LeaseCandidateArgs]] | None
 
 class LeaseCandidateList(_ListResource[_InputObject[LeaseCandidateArgsDict, LeaseCandidateArgs] | LeaseCandidateInitArgs, LeaseCandidate]):
     """A list of LeaseCandidate objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['coordination.k8s.io/v1alpha2', None]] = None, items: _InputList[_InputObject[LeaseCandidateArgsDict, LeaseCandidateArgs]] | None = None, kind: _Input[_Literal['LeaseCandidateList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalCoordinationK8sIoV1alpha2LiteralInput = None, items: _OptionalLeaseCandidateListInput = None, kind: _OptionalLeaseCandidateListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of LeaseCandidate objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -120,23 +239,25 @@ class LeaseCandidateList(_ListResource[_InputObject[LeaseCandidateArgsDict, Leas
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalObjectMetaPatchInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+_OptionalLeaseCandidateSpecPatchInput: _TypeAlias = _InputObject[LeaseCandidateSpecPatchArgsDict, LeaseCandidateSpecPatchArgs | LeaseCandidateSpecArgs] | None
 
 class LeaseCandidatePatchArgs(_Args):
     """The arguments of LeaseCandidatePatch."""
-    def __init__(self, *, api_version: _Input[_Literal['coordination.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['LeaseCandidate', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[LeaseCandidateSpecPatchArgsDict, LeaseCandidateSpecPatchArgs | LeaseCandidateSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalCoordinationK8sIoV1alpha2LiteralInput = None, kind: _OptionalLeaseCandidateLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalLeaseCandidateSpecPatchInput = None) -> None:
         """The arguments of LeaseCandidatePatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['coordination.k8s.io/v1alpha2', None]]
+    api_version: _OptionalCoordinationK8sIoV1alpha2LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['LeaseCandidate', None]]
+    kind: _OptionalLeaseCandidateLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[LeaseCandidateSpecPatchArgsDict, LeaseCandidateSpecPatchArgs | LeaseCandidateSpecArgs] | None
+    spec: _OptionalLeaseCandidateSpecPatchInput
     """spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class LeaseCandidatePatch(_ManagedResource):
@@ -144,7 +265,7 @@ class LeaseCandidatePatch(_ManagedResource):
 
     LeaseCandidate defines a candidate for a Lease object. Candidates are created such that coordinated leader election will pick the best leader from the list of candidates."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['coordination.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['LeaseCandidate', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[LeaseCandidateSpecPatchArgsDict, LeaseCandidateSpecPatchArgs | LeaseCandidateSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalCoordinationK8sIoV1alpha2LiteralInput = None, kind: _OptionalLeaseCandidateLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalLeaseCandidateSpecPatchInput = None) -> None:
         """Sets some fields of an existing LeaseCandidate by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         LeaseCandidate defines a candidate for a Lease object. Candidates are created such that coordinated leader election will pick the best leader from the list of candidates.
@@ -176,110 +297,3 @@ class LeaseCandidatePatch(_ManagedResource):
     @property
     def spec(self) -> _Output[_Coordination_V1Alpha2_Outputs.LeaseCandidateSpecPatch | None]:
         """spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class LeaseCandidateArgs(_Args):
-    """LeaseCandidate defines a candidate for a Lease object. Candidates are created such that coordinated leader election will pick the best leader from the list of candidates."""
-    def __init__(self, *, spec: _InputObject[LeaseCandidateSpecArgsDict, LeaseCandidateSpecArgs], api_version: _Input[_Literal['coordination.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['LeaseCandidate', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
-        """LeaseCandidate defines a candidate for a Lease object. Candidates are created such that coordinated leader election will pick the best leader from the list of candidates.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    spec: _InputObject[LeaseCandidateSpecArgsDict, LeaseCandidateSpecArgs]
-    """spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['coordination.k8s.io/v1alpha2', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['LeaseCandidate', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-
-class LeaseCandidateArgsDict(_TypedDict, total=False):
-    """LeaseCandidate defines a candidate for a Lease object. Candidates are created such that coordinated leader election will pick the best leader from the list of candidates."""
-    spec: _Required[_InputObject[LeaseCandidateSpecArgsDict, LeaseCandidateSpecArgs]]
-    """spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['coordination.k8s.io/v1alpha2', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['LeaseCandidate', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-
-class LeaseCandidateSpecArgs(_Args):
-    """LeaseCandidateSpec is a specification of a Lease."""
-    def __init__(self, *, binary_version: _Input[str], lease_name: _Input[str], strategy: _Input[str], emulation_version: _Input[str | None] = None, ping_time: _Input[str | None] = None, renew_time: _Input[str | None] = None) -> None:
-        """LeaseCandidateSpec is a specification of a Lease.
-
-        :param binary_version: binaryVersion is the binary version. It must be in a semver format without leading `v`. This field is required.
-        :param emulation_version: emulationVersion is the emulation version. It must be in a semver format without leading `v`. EmulationVersion must be less than or equal to BinaryVersion. This field is required when strategy is "OldestEmulationVersion"
-        :param lease_name: leaseName is the name of the lease for which this candidate is contending. This field is immutable.
-        :param ping_time: pingTime is the last time that the server has requested the LeaseCandidate to renew. It is only done during leader election to check if any LeaseCandidates have become ineligible. When PingTime is updated, the LeaseCandidate will respond by updating RenewTime.
-        :param renew_time: renewTime is the time that the LeaseCandidate was last updated. Any time a Lease needs to do leader election, the PingTime field is updated to signal to the LeaseCandidate that they should update the RenewTime. Old LeaseCandidate objects are also garbage collected if it has been hours since the last renew. The PingTime field is updated regularly to prevent garbage collection for still active LeaseCandidates.
-        :param strategy: strategy is the strategy that coordinated leader election will use for picking the leader. If multiple candidates for the same Lease return different strategies, the strategy provided by the candidate with the latest BinaryVersion will be used. If there is still conflict, this is a user error and coordinated leader election will not operate the Lease until resolved."""
-    binary_version: _Input[str]
-    """binaryVersion is the binary version. It must be in a semver format without leading `v`. This field is required."""
-    lease_name: _Input[str]
-    """leaseName is the name of the lease for which this candidate is contending. This field is immutable."""
-    strategy: _Input[str]
-    """strategy is the strategy that coordinated leader election will use for picking the leader. If multiple candidates for the same Lease return different strategies, the strategy provided by the candidate with the latest BinaryVersion will be used. If there is still conflict, this is a user error and coordinated leader election will not operate the Lease until resolved."""
-    emulation_version: _Input[str | None]
-    """emulationVersion is the emulation version. It must be in a semver format without leading `v`. EmulationVersion must be less than or equal to BinaryVersion. This field is required when strategy is "OldestEmulationVersion\""""
-    ping_time: _Input[str | None]
-    """pingTime is the last time that the server has requested the LeaseCandidate to renew. It is only done during leader election to check if any LeaseCandidates have become ineligible. When PingTime is updated, the LeaseCandidate will respond by updating RenewTime."""
-    renew_time: _Input[str | None]
-    """renewTime is the time that the LeaseCandidate was last updated. Any time a Lease needs to do leader election, the PingTime field is updated to signal to the LeaseCandidate that they should update the RenewTime. Old LeaseCandidate objects are also garbage collected if it has been hours since the last renew. The PingTime field is updated regularly to prevent garbage collection for still active LeaseCandidates."""
-
-class LeaseCandidateSpecArgsDict(_TypedDict, total=False):
-    """LeaseCandidateSpec is a specification of a Lease."""
-    binary_version: _Required[_Input[str]]
-    """binaryVersion is the binary version. It must be in a semver format without leading `v`. This field is required."""
-    lease_name: _Required[_Input[str]]
-    """leaseName is the name of the lease for which this candidate is contending. This field is immutable."""
-    strategy: _Required[_Input[str]]
-    """strategy is the strategy that coordinated leader election will use for picking the leader. If multiple candidates for the same Lease return different strategies, the strategy provided by the candidate with the latest BinaryVersion will be used. If there is still conflict, this is a user error and coordinated leader election will not operate the Lease until resolved."""
-    emulation_version: _Input[str | None]
-    """emulationVersion is the emulation version. It must be in a semver format without leading `v`. EmulationVersion must be less than or equal to BinaryVersion. This field is required when strategy is "OldestEmulationVersion\""""
-    ping_time: _Input[str | None]
-    """pingTime is the last time that the server has requested the LeaseCandidate to renew. It is only done during leader election to check if any LeaseCandidates have become ineligible. When PingTime is updated, the LeaseCandidate will respond by updating RenewTime."""
-    renew_time: _Input[str | None]
-    """renewTime is the time that the LeaseCandidate was last updated. Any time a Lease needs to do leader election, the PingTime field is updated to signal to the LeaseCandidate that they should update the RenewTime. Old LeaseCandidate objects are also garbage collected if it has been hours since the last renew. The PingTime field is updated regularly to prevent garbage collection for still active LeaseCandidates."""
-
-class LeaseCandidateSpecPatchArgs(_Args):
-    """LeaseCandidateSpec is a specification of a Lease."""
-    def __init__(self, *, binary_version: _Input[str | None] = None, emulation_version: _Input[str | None] = None, lease_name: _Input[str | None] = None, ping_time: _Input[str | None] = None, renew_time: _Input[str | None] = None, strategy: _Input[str | None] = None) -> None:
-        """LeaseCandidateSpec is a specification of a Lease.
-
-        :param binary_version: binaryVersion is the binary version. It must be in a semver format without leading `v`. This field is required.
-        :param emulation_version: emulationVersion is the emulation version. It must be in a semver format without leading `v`. EmulationVersion must be less than or equal to BinaryVersion. This field is required when strategy is "OldestEmulationVersion"
-        :param lease_name: leaseName is the name of the lease for which this candidate is contending. This field is immutable.
-        :param ping_time: pingTime is the last time that the server has requested the LeaseCandidate to renew. It is only done during leader election to check if any LeaseCandidates have become ineligible. When PingTime is updated, the LeaseCandidate will respond by updating RenewTime.
-        :param renew_time: renewTime is the time that the LeaseCandidate was last updated. Any time a Lease needs to do leader election, the PingTime field is updated to signal to the LeaseCandidate that they should update the RenewTime. Old LeaseCandidate objects are also garbage collected if it has been hours since the last renew. The PingTime field is updated regularly to prevent garbage collection for still active LeaseCandidates.
-        :param strategy: strategy is the strategy that coordinated leader election will use for picking the leader. If multiple candidates for the same Lease return different strategies, the strategy provided by the candidate with the latest BinaryVersion will be used. If there is still conflict, this is a user error and coordinated leader election will not operate the Lease until resolved."""
-    binary_version: _Input[str | None]
-    """binaryVersion is the binary version. It must be in a semver format without leading `v`. This field is required."""
-    emulation_version: _Input[str | None]
-    """emulationVersion is the emulation version. It must be in a semver format without leading `v`. EmulationVersion must be less than or equal to BinaryVersion. This field is required when strategy is "OldestEmulationVersion\""""
-    lease_name: _Input[str | None]
-    """leaseName is the name of the lease for which this candidate is contending. This field is immutable."""
-    ping_time: _Input[str | None]
-    """pingTime is the last time that the server has requested the LeaseCandidate to renew. It is only done during leader election to check if any LeaseCandidates have become ineligible. When PingTime is updated, the LeaseCandidate will respond by updating RenewTime."""
-    renew_time: _Input[str | None]
-    """renewTime is the time that the LeaseCandidate was last updated. Any time a Lease needs to do leader election, the PingTime field is updated to signal to the LeaseCandidate that they should update the RenewTime. Old LeaseCandidate objects are also garbage collected if it has been hours since the last renew. The PingTime field is updated regularly to prevent garbage collection for still active LeaseCandidates."""
-    strategy: _Input[str | None]
-    """strategy is the strategy that coordinated leader election will use for picking the leader. If multiple candidates for the same Lease return different strategies, the strategy provided by the candidate with the latest BinaryVersion will be used. If there is still conflict, this is a user error and coordinated leader election will not operate the Lease until resolved."""
-
-class LeaseCandidateSpecPatchArgsDict(_TypedDict, total=False):
-    """LeaseCandidateSpec is a specification of a Lease."""
-    binary_version: _Input[str | None]
-    """binaryVersion is the binary version. It must be in a semver format without leading `v`. This field is required."""
-    emulation_version: _Input[str | None]
-    """emulationVersion is the emulation version. It must be in a semver format without leading `v`. EmulationVersion must be less than or equal to BinaryVersion. This field is required when strategy is "OldestEmulationVersion\""""
-    lease_name: _Input[str | None]
-    """leaseName is the name of the lease for which this candidate is contending. This field is immutable."""
-    ping_time: _Input[str | None]
-    """pingTime is the last time that the server has requested the LeaseCandidate to renew. It is only done during leader election to check if any LeaseCandidates have become ineligible. When PingTime is updated, the LeaseCandidate will respond by updating RenewTime."""
-    renew_time: _Input[str | None]
-    """renewTime is the time that the LeaseCandidate was last updated. Any time a Lease needs to do leader election, the PingTime field is updated to signal to the LeaseCandidate that they should update the RenewTime. Old LeaseCandidate objects are also garbage collected if it has been hours since the last renew. The PingTime field is updated regularly to prevent garbage collection for still active LeaseCandidates."""
-    strategy: _Input[str | None]
-    """strategy is the strategy that coordinated leader election will use for picking the leader. If multiple candidates for the same Lease return different strategies, the strategy provided by the candidate with the latest BinaryVersion will be used. If there is still conflict, this is a user error and coordinated leader election will not operate the Lease until resolved."""

@@ -7,18 +7,6 @@ from typing import Any as _Any
 from typing import Final as _Final
 from typing import Literal as _Literal
 
-class LeaseCandidate(_OutputObject):
-    """LeaseCandidate defines a candidate for a Lease object. Candidates are created such that coordinated leader election will pick the best leader from the list of candidates."""
-    def __init__(self, *, spec: LeaseCandidateSpec, api_version: _Literal['coordination.k8s.io/v1alpha2'] | None = None, kind: _Literal['LeaseCandidate'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
-    spec: _Final[LeaseCandidateSpec]
-    """spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Final[_Literal['coordination.k8s.io/v1alpha2'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['LeaseCandidate'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-
 class LeaseCandidateSpec(_OutputObject):
     """LeaseCandidateSpec is a specification of a Lease."""
     def __init__(self, *, binary_version: str, lease_name: str, strategy: str, emulation_version: str | None = None, ping_time: str | None = None, renew_time: str | None = None) -> None: ...
@@ -50,3 +38,15 @@ class LeaseCandidateSpecPatch(_OutputObject):
     """renewTime is the time that the LeaseCandidate was last updated. Any time a Lease needs to do leader election, the PingTime field is updated to signal to the LeaseCandidate that they should update the RenewTime. Old LeaseCandidate objects are also garbage collected if it has been hours since the last renew. The PingTime field is updated regularly to prevent garbage collection for still active LeaseCandidates."""
     strategy: _Final[str | None]
     """strategy is the strategy that coordinated leader election will use for picking the leader. If multiple candidates for the same Lease return different strategies, the strategy provided by the candidate with the latest BinaryVersion will be used. If there is still conflict, this is a user error and coordinated leader election will not operate the Lease until resolved."""
+
+class LeaseCandidate(_OutputObject):
+    """LeaseCandidate defines a candidate for a Lease object. Candidates are created such that coordinated leader election will pick the best leader from the list of candidates."""
+    def __init__(self, *, spec: LeaseCandidateSpec, api_version: _Literal['coordination.k8s.io/v1alpha2'] | None = None, kind: _Literal['LeaseCandidate'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
+    spec: _Final[LeaseCandidateSpec]
+    """spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    api_version: _Final[_Literal['coordination.k8s.io/v1alpha2'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['LeaseCandidate'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""

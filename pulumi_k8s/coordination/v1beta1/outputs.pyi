@@ -7,6 +7,34 @@ from typing import Any as _Any
 from typing import Final as _Final
 from typing import Literal as _Literal
 
+class LeaseSpec(_OutputObject):
+    """LeaseSpec is a specification of a Lease."""
+    def __init__(self, *, acquire_time: str | None = None, holder_identity: str | None = None, lease_duration_seconds: int | None = None, lease_transitions: int | None = None, renew_time: str | None = None) -> None: ...
+    acquire_time: _Final[str | None]
+    """acquireTime is a time when the current lease was acquired."""
+    holder_identity: _Final[str | None]
+    """holderIdentity contains the identity of the holder of a current lease."""
+    lease_duration_seconds: _Final[int | None]
+    """leaseDurationSeconds is a duration that candidates for a lease need to wait to force acquire it. This is measure against time of last observed RenewTime."""
+    lease_transitions: _Final[int | None]
+    """leaseTransitions is the number of transitions of a lease between holders."""
+    renew_time: _Final[str | None]
+    """renewTime is a time when the current holder of a lease has last updated the lease."""
+
+class LeaseSpecPatch(_OutputObject):
+    """LeaseSpec is a specification of a Lease."""
+    def __init__(self, *, acquire_time: str | None = None, holder_identity: str | None = None, lease_duration_seconds: int | None = None, lease_transitions: int | None = None, renew_time: str | None = None) -> None: ...
+    acquire_time: _Final[str | None]
+    """acquireTime is a time when the current lease was acquired."""
+    holder_identity: _Final[str | None]
+    """holderIdentity contains the identity of the holder of a current lease."""
+    lease_duration_seconds: _Final[int | None]
+    """leaseDurationSeconds is a duration that candidates for a lease need to wait to force acquire it. This is measure against time of last observed RenewTime."""
+    lease_transitions: _Final[int | None]
+    """leaseTransitions is the number of transitions of a lease between holders."""
+    renew_time: _Final[str | None]
+    """renewTime is a time when the current holder of a lease has last updated the lease."""
+
 class Lease(_OutputObject):
     """Lease defines a lease concept."""
     def __init__(self, *, api_version: _Literal['coordination.k8s.io/v1beta1'] | None = None, kind: _Literal['Lease'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: LeaseSpec | None = None) -> None: ...
@@ -18,18 +46,6 @@ class Lease(_OutputObject):
     """More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
     spec: _Final[LeaseSpec | None]
     """Specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class LeaseCandidate(_OutputObject):
-    """LeaseCandidate defines a candidate for a Lease object. Candidates are created such that coordinated leader election will pick the best leader from the list of candidates."""
-    def __init__(self, *, spec: LeaseCandidateSpec, api_version: _Literal['coordination.k8s.io/v1beta1'] | None = None, kind: _Literal['LeaseCandidate'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
-    spec: _Final[LeaseCandidateSpec]
-    """spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Final[_Literal['coordination.k8s.io/v1beta1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['LeaseCandidate'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
 
 class LeaseCandidateSpec(_OutputObject):
     """LeaseCandidateSpec is a specification of a Lease."""
@@ -63,30 +79,14 @@ class LeaseCandidateSpecPatch(_OutputObject):
     strategy: _Final[str | None]
     """strategy is the strategy that coordinated leader election will use for picking the leader. If multiple candidates for the same Lease return different strategies, the strategy provided by the candidate with the latest BinaryVersion will be used. If there is still conflict, this is a user error and coordinated leader election will not operate the Lease until resolved."""
 
-class LeaseSpec(_OutputObject):
-    """LeaseSpec is a specification of a Lease."""
-    def __init__(self, *, acquire_time: str | None = None, holder_identity: str | None = None, lease_duration_seconds: int | None = None, lease_transitions: int | None = None, renew_time: str | None = None) -> None: ...
-    acquire_time: _Final[str | None]
-    """acquireTime is a time when the current lease was acquired."""
-    holder_identity: _Final[str | None]
-    """holderIdentity contains the identity of the holder of a current lease."""
-    lease_duration_seconds: _Final[int | None]
-    """leaseDurationSeconds is a duration that candidates for a lease need to wait to force acquire it. This is measure against time of last observed RenewTime."""
-    lease_transitions: _Final[int | None]
-    """leaseTransitions is the number of transitions of a lease between holders."""
-    renew_time: _Final[str | None]
-    """renewTime is a time when the current holder of a lease has last updated the lease."""
-
-class LeaseSpecPatch(_OutputObject):
-    """LeaseSpec is a specification of a Lease."""
-    def __init__(self, *, acquire_time: str | None = None, holder_identity: str | None = None, lease_duration_seconds: int | None = None, lease_transitions: int | None = None, renew_time: str | None = None) -> None: ...
-    acquire_time: _Final[str | None]
-    """acquireTime is a time when the current lease was acquired."""
-    holder_identity: _Final[str | None]
-    """holderIdentity contains the identity of the holder of a current lease."""
-    lease_duration_seconds: _Final[int | None]
-    """leaseDurationSeconds is a duration that candidates for a lease need to wait to force acquire it. This is measure against time of last observed RenewTime."""
-    lease_transitions: _Final[int | None]
-    """leaseTransitions is the number of transitions of a lease between holders."""
-    renew_time: _Final[str | None]
-    """renewTime is a time when the current holder of a lease has last updated the lease."""
+class LeaseCandidate(_OutputObject):
+    """LeaseCandidate defines a candidate for a Lease object. Candidates are created such that coordinated leader election will pick the best leader from the list of candidates."""
+    def __init__(self, *, spec: LeaseCandidateSpec, api_version: _Literal['coordination.k8s.io/v1beta1'] | None = None, kind: _Literal['LeaseCandidate'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
+    spec: _Final[LeaseCandidateSpec]
+    """spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    api_version: _Final[_Literal['coordination.k8s.io/v1beta1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['LeaseCandidate'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""

@@ -37,6 +37,166 @@ class AWSElasticBlockStoreVolumeSourcePatch(_OutputObject):
     volume_id: _Final[str | None]
     """volumeID is unique ID of the persistent disk resource in AWS (Amazon EBS volume). More info: https://kubernetes.io/docs/concepts/storage/volumes#awselasticblockstore"""
 
+class PodAffinityTerm(_OutputObject):
+    """Defines a set of pods (namely those matching the labelSelector relative to the given namespace(s)) that this pod should be co-located (affinity) or not co-located (anti-affinity) with, where co-located is defined as running on a node whose value of the label with key <topologyKey> matches that of any node on which a pod of the set of pods is running"""
+    def __init__(self, *, topology_key: str, label_selector: _Meta_V1_Outputs.LabelSelector | None = None, match_label_keys: _Sequence[str] | None = None, mismatch_label_keys: _Sequence[str] | None = None, namespace_selector: _Meta_V1_Outputs.LabelSelector | None = None, namespaces: _Sequence[str] | None = None) -> None: ...
+    topology_key: _Final[str]
+    """This pod should be co-located (affinity) or not co-located (anti-affinity) with the pods matching the labelSelector in the specified namespaces, where co-located is defined as running on a node whose value of the label with key topologyKey matches that of any node on which any of the selected pods is running. Empty topologyKey is not allowed."""
+    label_selector: _Final[_Meta_V1_Outputs.LabelSelector | None]
+    """A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods."""
+    match_label_keys: _Final[_Sequence[str] | None]
+    """MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set."""
+    mismatch_label_keys: _Final[_Sequence[str] | None]
+    """MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set."""
+    namespace_selector: _Final[_Meta_V1_Outputs.LabelSelector | None]
+    """A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means "this pod's namespace". An empty selector ({}) matches all namespaces."""
+    namespaces: _Final[_Sequence[str] | None]
+    """namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means "this pod's namespace"."""
+
+class PodAffinityTermPatch(_OutputObject):
+    """Defines a set of pods (namely those matching the labelSelector relative to the given namespace(s)) that this pod should be co-located (affinity) or not co-located (anti-affinity) with, where co-located is defined as running on a node whose value of the label with key <topologyKey> matches that of any node on which a pod of the set of pods is running"""
+    def __init__(self, *, label_selector: _Meta_V1_Outputs.LabelSelectorPatch | None = None, match_label_keys: _Sequence[str] | None = None, mismatch_label_keys: _Sequence[str] | None = None, namespace_selector: _Meta_V1_Outputs.LabelSelectorPatch | None = None, namespaces: _Sequence[str] | None = None, topology_key: str | None = None) -> None: ...
+    label_selector: _Final[_Meta_V1_Outputs.LabelSelectorPatch | None]
+    """A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods."""
+    match_label_keys: _Final[_Sequence[str] | None]
+    """MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set."""
+    mismatch_label_keys: _Final[_Sequence[str] | None]
+    """MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set."""
+    namespace_selector: _Final[_Meta_V1_Outputs.LabelSelectorPatch | None]
+    """A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means "this pod's namespace". An empty selector ({}) matches all namespaces."""
+    namespaces: _Final[_Sequence[str] | None]
+    """namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means "this pod's namespace"."""
+    topology_key: _Final[str | None]
+    """This pod should be co-located (affinity) or not co-located (anti-affinity) with the pods matching the labelSelector in the specified namespaces, where co-located is defined as running on a node whose value of the label with key topologyKey matches that of any node on which any of the selected pods is running. Empty topologyKey is not allowed."""
+
+class WeightedPodAffinityTerm(_OutputObject):
+    """The weights of all of the matched WeightedPodAffinityTerm fields are added per-node to find the most preferred node(s)"""
+    def __init__(self, *, pod_affinity_term: PodAffinityTerm, weight: int) -> None: ...
+    pod_affinity_term: _Final[PodAffinityTerm]
+    """Required. A pod affinity term, associated with the corresponding weight."""
+    weight: _Final[int]
+    """weight associated with matching the corresponding podAffinityTerm, in the range 1-100."""
+
+class WeightedPodAffinityTermPatch(_OutputObject):
+    """The weights of all of the matched WeightedPodAffinityTerm fields are added per-node to find the most preferred node(s)"""
+    def __init__(self, *, pod_affinity_term: PodAffinityTermPatch | None = None, weight: int | None = None) -> None: ...
+    pod_affinity_term: _Final[PodAffinityTermPatch | None]
+    """Required. A pod affinity term, associated with the corresponding weight."""
+    weight: _Final[int | None]
+    """weight associated with matching the corresponding podAffinityTerm, in the range 1-100."""
+
+class PodAntiAffinity(_OutputObject):
+    """Pod anti affinity is a group of inter pod anti affinity scheduling rules."""
+    def __init__(self, *, preferred_during_scheduling_ignored_during_execution: _Sequence[WeightedPodAffinityTerm] | None = None, required_during_scheduling_ignored_during_execution: _Sequence[PodAffinityTerm] | None = None) -> None: ...
+    preferred_during_scheduling_ignored_during_execution: _Final[_Sequence[WeightedPodAffinityTerm] | None]
+    """The scheduler will prefer to schedule pods to nodes that satisfy the anti-affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling anti-affinity expressions, etc.), compute a sum by iterating through the elements of this field and subtracting "weight" from the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred."""
+    required_during_scheduling_ignored_during_execution: _Final[_Sequence[PodAffinityTerm] | None]
+    """If the anti-affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the anti-affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied."""
+
+class PodAntiAffinityPatch(_OutputObject):
+    """Pod anti affinity is a group of inter pod anti affinity scheduling rules."""
+    def __init__(self, *, preferred_during_scheduling_ignored_during_execution: _Sequence[WeightedPodAffinityTermPatch] | None = None, required_during_scheduling_ignored_during_execution: _Sequence[PodAffinityTermPatch] | None = None) -> None: ...
+    preferred_during_scheduling_ignored_during_execution: _Final[_Sequence[WeightedPodAffinityTermPatch] | None]
+    """The scheduler will prefer to schedule pods to nodes that satisfy the anti-affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling anti-affinity expressions, etc.), compute a sum by iterating through the elements of this field and subtracting "weight" from the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred."""
+    required_during_scheduling_ignored_during_execution: _Final[_Sequence[PodAffinityTermPatch] | None]
+    """If the anti-affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the anti-affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied."""
+
+class PodAffinity(_OutputObject):
+    """Pod affinity is a group of inter pod affinity scheduling rules."""
+    def __init__(self, *, preferred_during_scheduling_ignored_during_execution: _Sequence[WeightedPodAffinityTerm] | None = None, required_during_scheduling_ignored_during_execution: _Sequence[PodAffinityTerm] | None = None) -> None: ...
+    preferred_during_scheduling_ignored_during_execution: _Final[_Sequence[WeightedPodAffinityTerm] | None]
+    """The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding "weight" to the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred."""
+    required_during_scheduling_ignored_during_execution: _Final[_Sequence[PodAffinityTerm] | None]
+    """If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied."""
+
+class PodAffinityPatch(_OutputObject):
+    """Pod affinity is a group of inter pod affinity scheduling rules."""
+    def __init__(self, *, preferred_during_scheduling_ignored_during_execution: _Sequence[WeightedPodAffinityTermPatch] | None = None, required_during_scheduling_ignored_during_execution: _Sequence[PodAffinityTermPatch] | None = None) -> None: ...
+    preferred_during_scheduling_ignored_during_execution: _Final[_Sequence[WeightedPodAffinityTermPatch] | None]
+    """The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding "weight" to the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred."""
+    required_during_scheduling_ignored_during_execution: _Final[_Sequence[PodAffinityTermPatch] | None]
+    """If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied."""
+
+class NodeSelectorRequirement(_OutputObject):
+    """A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values."""
+    def __init__(self, *, key: str, operator: str, values: _Sequence[str] | None = None) -> None: ...
+    key: _Final[str]
+    """The label key that the selector applies to."""
+    operator: _Final[str]
+    """Represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists, DoesNotExist. Gt, and Lt."""
+    values: _Final[_Sequence[str] | None]  # type: ignore[assignment, misc, unused-ignore]
+    """An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch."""
+
+class NodeSelectorRequirementPatch(_OutputObject):
+    """A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values."""
+    def __init__(self, *, key: str | None = None, operator: str | None = None, values: _Sequence[str] | None = None) -> None: ...
+    key: _Final[str | None]
+    """The label key that the selector applies to."""
+    operator: _Final[str | None]
+    """Represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists, DoesNotExist. Gt, and Lt."""
+    values: _Final[_Sequence[str] | None]  # type: ignore[assignment, misc, unused-ignore]
+    """An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch."""
+
+class NodeSelectorTerm(_OutputObject):
+    """A null or empty node selector term matches no objects. The requirements of them are ANDed. The TopologySelectorTerm type implements a subset of the NodeSelectorTerm."""
+    def __init__(self, *, match_expressions: _Sequence[NodeSelectorRequirement] | None = None, match_fields: _Sequence[NodeSelectorRequirement] | None = None) -> None: ...
+    match_expressions: _Final[_Sequence[NodeSelectorRequirement] | None]
+    """A list of node selector requirements by node's labels."""
+    match_fields: _Final[_Sequence[NodeSelectorRequirement] | None]
+    """A list of node selector requirements by node's fields."""
+
+class NodeSelectorTermPatch(_OutputObject):
+    """A null or empty node selector term matches no objects. The requirements of them are ANDed. The TopologySelectorTerm type implements a subset of the NodeSelectorTerm."""
+    def __init__(self, *, match_expressions: _Sequence[NodeSelectorRequirementPatch] | None = None, match_fields: _Sequence[NodeSelectorRequirementPatch] | None = None) -> None: ...
+    match_expressions: _Final[_Sequence[NodeSelectorRequirementPatch] | None]
+    """A list of node selector requirements by node's labels."""
+    match_fields: _Final[_Sequence[NodeSelectorRequirementPatch] | None]
+    """A list of node selector requirements by node's fields."""
+
+class NodeSelector(_OutputObject):
+    """A node selector represents the union of the results of one or more label queries over a set of nodes; that is, it represents the OR of the selectors represented by the node selector terms."""
+    def __init__(self, *, node_selector_terms: _Sequence[NodeSelectorTerm]) -> None: ...
+    node_selector_terms: _Final[_Sequence[NodeSelectorTerm]]
+    """Required. A list of node selector terms. The terms are ORed."""
+
+class NodeSelectorPatch(_OutputObject):
+    """A node selector represents the union of the results of one or more label queries over a set of nodes; that is, it represents the OR of the selectors represented by the node selector terms."""
+    def __init__(self, *, node_selector_terms: _Sequence[NodeSelectorTermPatch] | None = None) -> None: ...
+    node_selector_terms: _Final[_Sequence[NodeSelectorTermPatch] | None]
+    """Required. A list of node selector terms. The terms are ORed."""
+
+class PreferredSchedulingTerm(_OutputObject):
+    """An empty preferred scheduling term matches all objects with implicit weight 0 (i.e. it's a no-op). A null preferred scheduling term matches no objects (i.e. is also a no-op)."""
+    def __init__(self, *, preference: NodeSelectorTerm, weight: int) -> None: ...
+    preference: _Final[NodeSelectorTerm]
+    """A node selector term, associated with the corresponding weight."""
+    weight: _Final[int]
+    """Weight associated with matching the corresponding nodeSelectorTerm, in the range 1-100."""
+
+class PreferredSchedulingTermPatch(_OutputObject):
+    """An empty preferred scheduling term matches all objects with implicit weight 0 (i.e. it's a no-op). A null preferred scheduling term matches no objects (i.e. is also a no-op)."""
+    def __init__(self, *, preference: NodeSelectorTermPatch | None = None, weight: int | None = None) -> None: ...
+    preference: _Final[NodeSelectorTermPatch | None]
+    """A node selector term, associated with the corresponding weight."""
+    weight: _Final[int | None]
+    """Weight associated with matching the corresponding nodeSelectorTerm, in the range 1-100."""
+
+class NodeAffinity(_OutputObject):
+    """Node affinity is a group of node affinity scheduling rules."""
+    def __init__(self, *, preferred_during_scheduling_ignored_during_execution: _Sequence[PreferredSchedulingTerm] | None = None, required_during_scheduling_ignored_during_execution: NodeSelector | None = None) -> None: ...
+    preferred_during_scheduling_ignored_during_execution: _Final[_Sequence[PreferredSchedulingTerm] | None]
+    """The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding "weight" to the sum if the node matches the corresponding matchExpressions; the node(s) with the highest sum are the most preferred."""
+    required_during_scheduling_ignored_during_execution: _Final[NodeSelector | None]
+    """If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to an update), the system may or may not try to eventually evict the pod from its node."""
+
+class NodeAffinityPatch(_OutputObject):
+    """Node affinity is a group of node affinity scheduling rules."""
+    def __init__(self, *, preferred_during_scheduling_ignored_during_execution: _Sequence[PreferredSchedulingTermPatch] | None = None, required_during_scheduling_ignored_during_execution: NodeSelectorPatch | None = None) -> None: ...
+    preferred_during_scheduling_ignored_during_execution: _Final[_Sequence[PreferredSchedulingTermPatch] | None]
+    """The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding "weight" to the sum if the node matches the corresponding matchExpressions; the node(s) with the highest sum are the most preferred."""
+    required_during_scheduling_ignored_during_execution: _Final[NodeSelectorPatch | None]
+    """If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to an update), the system may or may not try to eventually evict the pod from its node."""
+
 class Affinity(_OutputObject):
     """Affinity is a group of affinity scheduling rules."""
     def __init__(self, *, node_affinity: NodeAffinity | None = None, pod_affinity: PodAffinity | None = None, pod_anti_affinity: PodAntiAffinity | None = None) -> None: ...
@@ -171,6 +331,42 @@ class AzureFileVolumeSourcePatch(_OutputObject):
     share_name: _Final[str | None]
     """shareName is the azure share Name"""
 
+class ObjectReference(_OutputObject):
+    """ObjectReference contains enough information to let you inspect or modify the referred object."""
+    def __init__(self, *, api_version: str | None = None, field_path: str | None = None, kind: str | None = None, name: str | None = None, namespace: str | None = None, resource_version: str | None = None, uid: str | None = None) -> None: ...
+    api_version: _Final[str | None]
+    """API version of the referent."""
+    field_path: _Final[str | None]
+    """If referring to a piece of an object instead of an entire object, this string should contain a valid JSON/Go field access statement, such as desiredState.manifest.containers[2]. For example, if the object reference is to a container within a pod, this would take on a value like: "spec.containers{name}" (where "name" refers to the name of the container that triggered the event) or if no container name is specified "spec.containers[2]" (container with index 2 in this pod). This syntax is chosen only to have some well-defined way of referencing a part of an object."""
+    kind: _Final[str | None]
+    """Kind of the referent. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    name: _Final[str | None]
+    """Name of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names"""
+    namespace: _Final[str | None]
+    """Namespace of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/namespaces/"""
+    resource_version: _Final[str | None]
+    """Specific resourceVersion to which this reference is made, if any. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#concurrency-control-and-consistency"""
+    uid: _Final[str | None]
+    """UID of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#uids"""
+
+class ObjectReferencePatch(_OutputObject):
+    """ObjectReference contains enough information to let you inspect or modify the referred object."""
+    def __init__(self, *, api_version: str | None = None, field_path: str | None = None, kind: str | None = None, name: str | None = None, namespace: str | None = None, resource_version: str | None = None, uid: str | None = None) -> None: ...
+    api_version: _Final[str | None]
+    """API version of the referent."""
+    field_path: _Final[str | None]
+    """If referring to a piece of an object instead of an entire object, this string should contain a valid JSON/Go field access statement, such as desiredState.manifest.containers[2]. For example, if the object reference is to a container within a pod, this would take on a value like: "spec.containers{name}" (where "name" refers to the name of the container that triggered the event) or if no container name is specified "spec.containers[2]" (container with index 2 in this pod). This syntax is chosen only to have some well-defined way of referencing a part of an object."""
+    kind: _Final[str | None]
+    """Kind of the referent. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    name: _Final[str | None]
+    """Name of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names"""
+    namespace: _Final[str | None]
+    """Namespace of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/namespaces/"""
+    resource_version: _Final[str | None]
+    """Specific resourceVersion to which this reference is made, if any. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#concurrency-control-and-consistency"""
+    uid: _Final[str | None]
+    """UID of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#uids"""
+
 class Binding(_OutputObject):
     """Binding ties one object to another; for example, a pod is bound to a node by a scheduler."""
     def __init__(self, *, target: ObjectReference, api_version: _Literal['v1'] | None = None, kind: _Literal['Binding'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
@@ -182,6 +378,22 @@ class Binding(_OutputObject):
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+
+class SecretReference(_OutputObject):
+    """SecretReference represents a Secret Reference. It has enough information to retrieve secret in any namespace"""
+    def __init__(self, *, name: str | None = None, namespace: str | None = None) -> None: ...
+    name: _Final[str | None]
+    """name is unique within a namespace to reference a secret resource."""
+    namespace: _Final[str | None]
+    """namespace defines the space within which the secret name must be unique."""
+
+class SecretReferencePatch(_OutputObject):
+    """SecretReference represents a Secret Reference. It has enough information to retrieve secret in any namespace"""
+    def __init__(self, *, name: str | None = None, namespace: str | None = None) -> None: ...
+    name: _Final[str | None]
+    """name is unique within a namespace to reference a secret resource."""
+    namespace: _Final[str | None]
+    """namespace defines the space within which the secret name must be unique."""
 
 class CSIPersistentVolumeSource(_OutputObject):
     """Represents storage that is managed by an external CSI volume driver"""
@@ -230,6 +442,18 @@ class CSIPersistentVolumeSourcePatch(_OutputObject):
     """volumeAttributes of the volume to publish."""
     volume_handle: _Final[str | None]
     """volumeHandle is the unique volume name returned by the CSI volume plugin’s CreateVolume to refer to the volume on all subsequent calls. Required."""
+
+class LocalObjectReference(_OutputObject):
+    """LocalObjectReference contains enough information to let you locate the referenced object inside the same namespace."""
+    def __init__(self, *, name: str | None = None) -> None: ...
+    name: _Final[str | None]
+    """Name of the referent. This field is effectively required, but due to backwards compatibility is allowed to be empty. Instances of this type with an empty value here are almost certainly wrong. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names"""
+
+class LocalObjectReferencePatch(_OutputObject):
+    """LocalObjectReference contains enough information to let you locate the referenced object inside the same namespace."""
+    def __init__(self, *, name: str | None = None) -> None: ...
+    name: _Final[str | None]
+    """Name of the referent. This field is effectively required, but due to backwards compatibility is allowed to be empty. Instances of this type with an empty value here are almost certainly wrong. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names"""
 
 class CSIVolumeSource(_OutputObject):
     """Represents a source location of a volume to mount, managed by an external CSI driver"""
@@ -543,6 +767,30 @@ class ConfigMapNodeConfigSourcePatch(_OutputObject):
     uid: _Final[str | None]
     """UID is the metadata.UID of the referenced ConfigMap. This field is forbidden in Node.Spec, and required in Node.Status."""
 
+class KeyToPath(_OutputObject):
+    """Maps a string key to a path within a volume."""
+    def __init__(self, *, key: str, path: str, mode: int | None = None, user: int | None = None) -> None: ...
+    key: _Final[str]
+    """key is the key to project."""
+    path: _Final[str]
+    """path is the relative path of the file to map the key to. May not be an absolute path. May not contain the path element '..'. May not start with the string '..'."""
+    mode: _Final[int | None]
+    """mode is Optional: mode bits used to set permissions on this file. Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511. YAML accepts both octal and decimal values, JSON requires decimal values for mode bits. If not specified, the volume defaultMode will be used. This might be in conflict with other options that affect the file mode, like fsGroup, and the result can be other mode bits set."""
+    user: _Final[int | None]
+    """user is Optional: The owner UID of the created file. If specified, the item-level user field takes precedence over defaultUser. (Alpha) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled."""
+
+class KeyToPathPatch(_OutputObject):
+    """Maps a string key to a path within a volume."""
+    def __init__(self, *, key: str | None = None, mode: int | None = None, path: str | None = None, user: int | None = None) -> None: ...
+    key: _Final[str | None]
+    """key is the key to project."""
+    mode: _Final[int | None]
+    """mode is Optional: mode bits used to set permissions on this file. Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511. YAML accepts both octal and decimal values, JSON requires decimal values for mode bits. If not specified, the volume defaultMode will be used. This might be in conflict with other options that affect the file mode, like fsGroup, and the result can be other mode bits set."""
+    path: _Final[str | None]
+    """path is the relative path of the file to map the key to. May not be an absolute path. May not contain the path element '..'. May not start with the string '..'."""
+    user: _Final[int | None]
+    """user is Optional: The owner UID of the created file. If specified, the item-level user field takes precedence over defaultUser. (Alpha) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled."""
+
 class ConfigMapProjection(_OutputObject):
     """Adapts a ConfigMap into a projected volume.
 
@@ -598,6 +846,704 @@ class ConfigMapVolumeSourcePatch(_OutputObject):
     """Name of the referent. This field is effectively required, but due to backwards compatibility is allowed to be empty. Instances of this type with an empty value here are almost certainly wrong. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names"""
     optional: _Final[bool | None]
     """optional specify whether the ConfigMap or its keys must be defined"""
+
+class VolumeMount(_OutputObject):
+    """VolumeMount describes a mounting of a Volume within a container."""
+    def __init__(self, *, mount_path: str, name: str, bind_mount_options: _Sequence[str] | None = None, mount_propagation: str | None = None, read_only: bool | None = None, recursive_read_only: str | None = None, sub_path: str | None = None, sub_path_expr: str | None = None) -> None: ...
+    mount_path: _Final[str]
+    """Path within the container at which the volume should be mounted."""
+    name: _Final[str]
+    """This must match the Name of a Volume."""
+    bind_mount_options: _Final[_Sequence[str] | None]
+    """bindMountOptions is the list of additional bind mount options to apply when mounting this volume into the container. Allowed values are noexec, nodev, and nosuid. These are Linux mount options and have no effect on Windows nodes. This field is not supported with image volumes. This is an alpha field and requires enabling the VolumeBindMountOptions feature gate."""
+    mount_propagation: _Final[str | None]
+    """mountPropagation determines how mounts are propagated from the host to container and the other way around. When not set, MountPropagationNone is used. This field is beta in 1.10. When RecursiveReadOnly is set to IfPossible or to Enabled, MountPropagation must be None or unspecified (which defaults to None)."""
+    read_only: _Final[bool | None]
+    """Mounted read-only if true, read-write otherwise (false or unspecified). Defaults to false."""
+    recursive_read_only: _Final[str | None]
+    """RecursiveReadOnly specifies whether read-only mounts should be handled recursively.
+
+    If ReadOnly is false, this field has no meaning and must be unspecified.
+
+    If ReadOnly is true, and this field is set to Disabled, the mount is not made recursively read-only.  If this field is set to IfPossible, the mount is made recursively read-only, if it is supported by the container runtime.  If this field is set to Enabled, the mount is made recursively read-only if it is supported by the container runtime, otherwise the pod will not be started and an error will be generated to indicate the reason.
+
+    If this field is set to IfPossible or Enabled, MountPropagation must be set to None (or be unspecified, which defaults to None).
+
+    If this field is not specified, it is treated as an equivalent of Disabled."""
+    sub_path: _Final[str | None]
+    """Path within the volume from which the container's volume should be mounted. Defaults to "" (volume's root)."""
+    sub_path_expr: _Final[str | None]
+    """Expanded path within the volume from which the container's volume should be mounted. Behaves similarly to SubPath but environment variable references $(VAR_NAME) are expanded using the container's environment. Defaults to "" (volume's root). SubPathExpr and SubPath are mutually exclusive."""
+
+class VolumeMountPatch(_OutputObject):
+    """VolumeMount describes a mounting of a Volume within a container."""
+    def __init__(self, *, bind_mount_options: _Sequence[str] | None = None, mount_path: str | None = None, mount_propagation: str | None = None, name: str | None = None, read_only: bool | None = None, recursive_read_only: str | None = None, sub_path: str | None = None, sub_path_expr: str | None = None) -> None: ...
+    bind_mount_options: _Final[_Sequence[str] | None]
+    """bindMountOptions is the list of additional bind mount options to apply when mounting this volume into the container. Allowed values are noexec, nodev, and nosuid. These are Linux mount options and have no effect on Windows nodes. This field is not supported with image volumes. This is an alpha field and requires enabling the VolumeBindMountOptions feature gate."""
+    mount_path: _Final[str | None]
+    """Path within the container at which the volume should be mounted."""
+    mount_propagation: _Final[str | None]
+    """mountPropagation determines how mounts are propagated from the host to container and the other way around. When not set, MountPropagationNone is used. This field is beta in 1.10. When RecursiveReadOnly is set to IfPossible or to Enabled, MountPropagation must be None or unspecified (which defaults to None)."""
+    name: _Final[str | None]
+    """This must match the Name of a Volume."""
+    read_only: _Final[bool | None]
+    """Mounted read-only if true, read-write otherwise (false or unspecified). Defaults to false."""
+    recursive_read_only: _Final[str | None]
+    """RecursiveReadOnly specifies whether read-only mounts should be handled recursively.
+
+    If ReadOnly is false, this field has no meaning and must be unspecified.
+
+    If ReadOnly is true, and this field is set to Disabled, the mount is not made recursively read-only.  If this field is set to IfPossible, the mount is made recursively read-only, if it is supported by the container runtime.  If this field is set to Enabled, the mount is made recursively read-only if it is supported by the container runtime, otherwise the pod will not be started and an error will be generated to indicate the reason.
+
+    If this field is set to IfPossible or Enabled, MountPropagation must be set to None (or be unspecified, which defaults to None).
+
+    If this field is not specified, it is treated as an equivalent of Disabled."""
+    sub_path: _Final[str | None]
+    """Path within the volume from which the container's volume should be mounted. Defaults to "" (volume's root)."""
+    sub_path_expr: _Final[str | None]
+    """Expanded path within the volume from which the container's volume should be mounted. Behaves similarly to SubPath but environment variable references $(VAR_NAME) are expanded using the container's environment. Defaults to "" (volume's root). SubPathExpr and SubPath are mutually exclusive."""
+
+class VolumeDevice(_OutputObject):
+    """volumeDevice describes a mapping of a raw block device within a container."""
+    def __init__(self, *, device_path: str, name: str) -> None: ...
+    device_path: _Final[str]
+    """devicePath is the path inside of the container that the device will be mapped to."""
+    name: _Final[str]
+    """name must match the name of a persistentVolumeClaim in the pod"""
+
+class VolumeDevicePatch(_OutputObject):
+    """volumeDevice describes a mapping of a raw block device within a container."""
+    def __init__(self, *, device_path: str | None = None, name: str | None = None) -> None: ...
+    device_path: _Final[str | None]
+    """devicePath is the path inside of the container that the device will be mapped to."""
+    name: _Final[str | None]
+    """name must match the name of a persistentVolumeClaim in the pod"""
+
+class TCPSocketAction(_OutputObject):
+    """TCPSocketAction describes an action based on opening a socket"""
+    def __init__(self, *, port: _Any, host: str | None = None) -> None: ...
+    port: _Final[_Any]
+    """Number or name of the port to access on the container. Number must be in the range 1 to 65535. Name must be an IANA_SVC_NAME."""
+    host: _Final[str | None]
+    """Optional: Host name to connect to, defaults to the pod IP."""
+
+class TCPSocketActionPatch(_OutputObject):
+    """TCPSocketAction describes an action based on opening a socket"""
+    def __init__(self, *, host: str | None = None, port: _Any = None) -> None: ...
+    host: _Final[str | None]
+    """Optional: Host name to connect to, defaults to the pod IP."""
+    port: _Final[_Any]
+    """Number or name of the port to access on the container. Number must be in the range 1 to 65535. Name must be an IANA_SVC_NAME."""
+
+class HTTPHeader(_OutputObject):
+    """HTTPHeader describes a custom header to be used in HTTP probes"""
+    def __init__(self, *, name: str, value: str) -> None: ...
+    name: _Final[str]
+    """The header field name. This will be canonicalized upon output, so case-variant names will be understood as the same header."""
+    value: _Final[str]
+    """The header field value"""
+
+class HTTPHeaderPatch(_OutputObject):
+    """HTTPHeader describes a custom header to be used in HTTP probes"""
+    def __init__(self, *, name: str | None = None, value: str | None = None) -> None: ...
+    name: _Final[str | None]
+    """The header field name. This will be canonicalized upon output, so case-variant names will be understood as the same header."""
+    value: _Final[str | None]
+    """The header field value"""
+
+class HTTPGetAction(_OutputObject):
+    """HTTPGetAction describes an action based on HTTP Get requests."""
+    def __init__(self, *, port: _Any, host: str | None = None, http_headers: _Sequence[HTTPHeader] | None = None, path: str | None = None, protocol: str | None = None, scheme: str | None = None) -> None: ...
+    port: _Final[_Any]
+    """Name or number of the port to access on the container. Number must be in the range 1 to 65535. Name must be an IANA_SVC_NAME."""
+    host: _Final[str | None]
+    """Host name to connect to, defaults to the pod IP. You probably want to set "Host" in httpHeaders instead."""
+    http_headers: _Final[_Sequence[HTTPHeader] | None]
+    """Custom headers to set in the request. HTTP allows repeated headers."""
+    path: _Final[str | None]
+    """Path to access on the HTTP server."""
+    protocol: _Final[str | None]
+    """Protocol selects the wire protocol for the probe connection. Nil defaults to HTTP/1.1."""
+    scheme: _Final[str | None]
+    """Scheme to use for connecting to the host. Defaults to HTTP."""
+
+class HTTPGetActionPatch(_OutputObject):
+    """HTTPGetAction describes an action based on HTTP Get requests."""
+    def __init__(self, *, host: str | None = None, http_headers: _Sequence[HTTPHeaderPatch] | None = None, path: str | None = None, port: _Any = None, protocol: str | None = None, scheme: str | None = None) -> None: ...
+    host: _Final[str | None]
+    """Host name to connect to, defaults to the pod IP. You probably want to set "Host" in httpHeaders instead."""
+    http_headers: _Final[_Sequence[HTTPHeaderPatch] | None]
+    """Custom headers to set in the request. HTTP allows repeated headers."""
+    path: _Final[str | None]
+    """Path to access on the HTTP server."""
+    port: _Final[_Any]
+    """Name or number of the port to access on the container. Number must be in the range 1 to 65535. Name must be an IANA_SVC_NAME."""
+    protocol: _Final[str | None]
+    """Protocol selects the wire protocol for the probe connection. Nil defaults to HTTP/1.1."""
+    scheme: _Final[str | None]
+    """Scheme to use for connecting to the host. Defaults to HTTP."""
+
+class GRPCAction(_OutputObject):
+    """GRPCAction specifies an action involving a GRPC service."""
+    def __init__(self, *, port: int, mode: str | None = None, service: str | None = None) -> None: ...
+    port: _Final[int]
+    """Port number of the gRPC service. Number must be in the range 1 to 65535."""
+    mode: _Final[str | None]
+    """mode specifies the connection mode for the gRPC health probe. Set to "TLS" to use TLS without certificate verification. Set to "Plaintext" to use a plaintext (insecure) connection explicitly. If not specified, the probe uses a plaintext (insecure) connection."""
+    service: _Final[str | None]
+    """Service is the name of the service to place in the gRPC HealthCheckRequest (see https://github.com/grpc/grpc/blob/master/doc/health-checking.md).
+
+    If this is not specified, the default behavior is defined by gRPC."""
+
+class GRPCActionPatch(_OutputObject):
+    """GRPCAction specifies an action involving a GRPC service."""
+    def __init__(self, *, mode: str | None = None, port: int | None = None, service: str | None = None) -> None: ...
+    mode: _Final[str | None]
+    """mode specifies the connection mode for the gRPC health probe. Set to "TLS" to use TLS without certificate verification. Set to "Plaintext" to use a plaintext (insecure) connection explicitly. If not specified, the probe uses a plaintext (insecure) connection."""
+    port: _Final[int | None]
+    """Port number of the gRPC service. Number must be in the range 1 to 65535."""
+    service: _Final[str | None]
+    """Service is the name of the service to place in the gRPC HealthCheckRequest (see https://github.com/grpc/grpc/blob/master/doc/health-checking.md).
+
+    If this is not specified, the default behavior is defined by gRPC."""
+
+class ExecAction(_OutputObject):
+    """ExecAction describes a "run in container" action."""
+    def __init__(self, *, command: _Sequence[str] | None = None) -> None: ...
+    command: _Final[_Sequence[str] | None]
+    """Command is the command line to execute inside the container, the working directory for the command  is root ('/') in the container's filesystem. The command is simply exec'd, it is not run inside a shell, so traditional shell instructions ('|', etc) won't work. To use a shell, you need to explicitly call out to that shell. Exit status of 0 is treated as live/healthy and non-zero is unhealthy."""
+
+class ExecActionPatch(_OutputObject):
+    """ExecAction describes a "run in container" action."""
+    def __init__(self, *, command: _Sequence[str] | None = None) -> None: ...
+    command: _Final[_Sequence[str] | None]
+    """Command is the command line to execute inside the container, the working directory for the command  is root ('/') in the container's filesystem. The command is simply exec'd, it is not run inside a shell, so traditional shell instructions ('|', etc) won't work. To use a shell, you need to explicitly call out to that shell. Exit status of 0 is treated as live/healthy and non-zero is unhealthy."""
+
+class Probe(_OutputObject):
+    """Probe describes a health check to be performed against a container to determine whether it is alive or ready to receive traffic."""
+    def __init__(self, *, exec_: ExecAction | None = None, failure_threshold: int | None = None, grpc: GRPCAction | None = None, http_get: HTTPGetAction | None = None, initial_delay_seconds: int | None = None, period_seconds: int | None = None, success_threshold: int | None = None, tcp_socket: TCPSocketAction | None = None, termination_grace_period_seconds: int | None = None, timeout_seconds: int | None = None) -> None: ...
+    exec_: _Final[ExecAction | None]
+    """Exec specifies a command to execute in the container."""
+    failure_threshold: _Final[int | None]
+    """Minimum consecutive failures for the probe to be considered failed after having succeeded. Defaults to 3. Minimum value is 1."""
+    grpc: _Final[GRPCAction | None]
+    """GRPC specifies a GRPC HealthCheckRequest."""
+    http_get: _Final[HTTPGetAction | None]
+    """HTTPGet specifies an HTTP GET request to perform."""
+    initial_delay_seconds: _Final[int | None]
+    """Number of seconds after the container has started before liveness probes are initiated. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#container-probes"""
+    period_seconds: _Final[int | None]
+    """How often (in seconds) to perform the probe. Default to 10 seconds. Minimum value is 1."""
+    success_threshold: _Final[int | None]
+    """Minimum consecutive successes for the probe to be considered successful after having failed. Defaults to 1. Must be 1 for liveness and startup. Minimum value is 1."""
+    tcp_socket: _Final[TCPSocketAction | None]
+    """TCPSocket specifies a connection to a TCP port."""
+    termination_grace_period_seconds: _Final[int | None]
+    """Optional duration in seconds the pod needs to terminate gracefully upon probe failure. The grace period is the duration in seconds after the processes running in the pod are sent a termination signal and the time when the processes are forcibly halted with a kill signal. Set this value longer than the expected cleanup time for your process. If this value is nil, the pod's terminationGracePeriodSeconds will be used. Otherwise, this value overrides the value provided by the pod spec. Value must be non-negative integer. The value zero indicates stop immediately via the kill signal (no opportunity to shut down). This is a beta field and requires enabling ProbeTerminationGracePeriod feature gate. Minimum value is 1. spec.terminationGracePeriodSeconds is used if unset."""
+    timeout_seconds: _Final[int | None]
+    """Number of seconds after which the probe times out. Defaults to 1 second. Minimum value is 1. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#container-probes"""
+
+class ProbePatch(_OutputObject):
+    """Probe describes a health check to be performed against a container to determine whether it is alive or ready to receive traffic."""
+    def __init__(self, *, exec_: ExecActionPatch | None = None, failure_threshold: int | None = None, grpc: GRPCActionPatch | None = None, http_get: HTTPGetActionPatch | None = None, initial_delay_seconds: int | None = None, period_seconds: int | None = None, success_threshold: int | None = None, tcp_socket: TCPSocketActionPatch | None = None, termination_grace_period_seconds: int | None = None, timeout_seconds: int | None = None) -> None: ...
+    exec_: _Final[ExecActionPatch | None]
+    """Exec specifies a command to execute in the container."""
+    failure_threshold: _Final[int | None]
+    """Minimum consecutive failures for the probe to be considered failed after having succeeded. Defaults to 3. Minimum value is 1."""
+    grpc: _Final[GRPCActionPatch | None]
+    """GRPC specifies a GRPC HealthCheckRequest."""
+    http_get: _Final[HTTPGetActionPatch | None]
+    """HTTPGet specifies an HTTP GET request to perform."""
+    initial_delay_seconds: _Final[int | None]
+    """Number of seconds after the container has started before liveness probes are initiated. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#container-probes"""
+    period_seconds: _Final[int | None]
+    """How often (in seconds) to perform the probe. Default to 10 seconds. Minimum value is 1."""
+    success_threshold: _Final[int | None]
+    """Minimum consecutive successes for the probe to be considered successful after having failed. Defaults to 1. Must be 1 for liveness and startup. Minimum value is 1."""
+    tcp_socket: _Final[TCPSocketActionPatch | None]
+    """TCPSocket specifies a connection to a TCP port."""
+    termination_grace_period_seconds: _Final[int | None]
+    """Optional duration in seconds the pod needs to terminate gracefully upon probe failure. The grace period is the duration in seconds after the processes running in the pod are sent a termination signal and the time when the processes are forcibly halted with a kill signal. Set this value longer than the expected cleanup time for your process. If this value is nil, the pod's terminationGracePeriodSeconds will be used. Otherwise, this value overrides the value provided by the pod spec. Value must be non-negative integer. The value zero indicates stop immediately via the kill signal (no opportunity to shut down). This is a beta field and requires enabling ProbeTerminationGracePeriod feature gate. Minimum value is 1. spec.terminationGracePeriodSeconds is used if unset."""
+    timeout_seconds: _Final[int | None]
+    """Number of seconds after which the probe times out. Defaults to 1 second. Minimum value is 1. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#container-probes"""
+
+class WindowsSecurityContextOptions(_OutputObject):
+    """WindowsSecurityContextOptions contain Windows-specific options and credentials."""
+    def __init__(self, *, gmsa_credential_spec: str | None = None, gmsa_credential_spec_name: str | None = None, host_process: bool | None = None, run_as_user_name: str | None = None) -> None: ...
+    gmsa_credential_spec: _Final[str | None]
+    """GMSACredentialSpec is where the GMSA admission webhook (https://github.com/kubernetes-sigs/windows-gmsa) inlines the contents of the GMSA credential spec named by the GMSACredentialSpecName field."""
+    gmsa_credential_spec_name: _Final[str | None]
+    """GMSACredentialSpecName is the name of the GMSA credential spec to use."""
+    host_process: _Final[bool | None]
+    """HostProcess determines if a container should be run as a 'Host Process' container. All of a Pod's containers must have the same effective HostProcess value (it is not allowed to have a mix of HostProcess containers and non-HostProcess containers). In addition, if HostProcess is true then HostNetwork must also be set to true."""
+    run_as_user_name: _Final[str | None]
+    """The UserName in Windows to run the entrypoint of the container process. Defaults to the user specified in image metadata if unspecified. May also be set in PodSecurityContext. If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence."""
+
+class WindowsSecurityContextOptionsPatch(_OutputObject):
+    """WindowsSecurityContextOptions contain Windows-specific options and credentials."""
+    def __init__(self, *, gmsa_credential_spec: str | None = None, gmsa_credential_spec_name: str | None = None, host_process: bool | None = None, run_as_user_name: str | None = None) -> None: ...
+    gmsa_credential_spec: _Final[str | None]
+    """GMSACredentialSpec is where the GMSA admission webhook (https://github.com/kubernetes-sigs/windows-gmsa) inlines the contents of the GMSA credential spec named by the GMSACredentialSpecName field."""
+    gmsa_credential_spec_name: _Final[str | None]
+    """GMSACredentialSpecName is the name of the GMSA credential spec to use."""
+    host_process: _Final[bool | None]
+    """HostProcess determines if a container should be run as a 'Host Process' container. All of a Pod's containers must have the same effective HostProcess value (it is not allowed to have a mix of HostProcess containers and non-HostProcess containers). In addition, if HostProcess is true then HostNetwork must also be set to true."""
+    run_as_user_name: _Final[str | None]
+    """The UserName in Windows to run the entrypoint of the container process. Defaults to the user specified in image metadata if unspecified. May also be set in PodSecurityContext. If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence."""
+
+class SeccompProfile(_OutputObject):
+    """SeccompProfile defines a pod/container's seccomp profile settings. Only one profile source may be set."""
+    def __init__(self, *, type: str, localhost_profile: str | None = None) -> None: ...
+    type: _Final[str]
+    """type indicates which kind of seccomp profile will be applied. Valid options are:
+
+    Localhost - a profile defined in a file on the node should be used. RuntimeDefault - the container runtime default profile should be used. Unconfined - no profile should be applied."""
+    localhost_profile: _Final[str | None]
+    """localhostProfile indicates a profile defined in a file on the node should be used. The profile must be preconfigured on the node to work. Must be a descending path, relative to the kubelet's configured seccomp profile location. Must be set if type is "Localhost". Must NOT be set for any other type."""
+
+class SeccompProfilePatch(_OutputObject):
+    """SeccompProfile defines a pod/container's seccomp profile settings. Only one profile source may be set."""
+    def __init__(self, *, localhost_profile: str | None = None, type: str | None = None) -> None: ...
+    localhost_profile: _Final[str | None]
+    """localhostProfile indicates a profile defined in a file on the node should be used. The profile must be preconfigured on the node to work. Must be a descending path, relative to the kubelet's configured seccomp profile location. Must be set if type is "Localhost". Must NOT be set for any other type."""
+    type: _Final[str | None]
+    """type indicates which kind of seccomp profile will be applied. Valid options are:
+
+    Localhost - a profile defined in a file on the node should be used. RuntimeDefault - the container runtime default profile should be used. Unconfined - no profile should be applied."""
+
+class SELinuxOptions(_OutputObject):
+    """SELinuxOptions are the labels to be applied to the container"""
+    def __init__(self, *, level: str | None = None, role: str | None = None, type: str | None = None, user: str | None = None) -> None: ...
+    level: _Final[str | None]
+    """Level is SELinux level label that applies to the container."""
+    role: _Final[str | None]
+    """Role is a SELinux role label that applies to the container."""
+    type: _Final[str | None]
+    """Type is a SELinux type label that applies to the container."""
+    user: _Final[str | None]
+    """User is a SELinux user label that applies to the container."""
+
+class SELinuxOptionsPatch(_OutputObject):
+    """SELinuxOptions are the labels to be applied to the container"""
+    def __init__(self, *, level: str | None = None, role: str | None = None, type: str | None = None, user: str | None = None) -> None: ...
+    level: _Final[str | None]
+    """Level is SELinux level label that applies to the container."""
+    role: _Final[str | None]
+    """Role is a SELinux role label that applies to the container."""
+    type: _Final[str | None]
+    """Type is a SELinux type label that applies to the container."""
+    user: _Final[str | None]
+    """User is a SELinux user label that applies to the container."""
+
+class SecurityContext(_OutputObject):
+    """SecurityContext holds security configuration that will be applied to a container. Some fields are present in both SecurityContext and PodSecurityContext.  When both are set, the values in SecurityContext take precedence."""
+    def __init__(self, *, allow_privilege_escalation: bool | None = None, app_armor_profile: AppArmorProfile | None = None, capabilities: Capabilities | None = None, privileged: bool | None = None, proc_mount: str | None = None, read_only_root_filesystem: bool | None = None, run_as_group: int | None = None, run_as_non_root: bool | None = None, run_as_user: int | None = None, se_linux_options: SELinuxOptions | None = None, seccomp_profile: SeccompProfile | None = None, windows_options: WindowsSecurityContextOptions | None = None) -> None: ...
+    allow_privilege_escalation: _Final[bool | None]
+    """AllowPrivilegeEscalation controls whether a process can gain more privileges than its parent process. This bool directly controls if the no_new_privs flag will be set on the container process. AllowPrivilegeEscalation is true always when the container is: 1) run as Privileged 2) has CAP_SYS_ADMIN Note that this field cannot be set when spec.os.name is windows."""
+    app_armor_profile: _Final[AppArmorProfile | None]
+    """appArmorProfile is the AppArmor options to use by this container. If set, this profile overrides the pod's appArmorProfile. Note that this field cannot be set when spec.os.name is windows."""
+    capabilities: _Final[Capabilities | None]
+    """The capabilities to add/drop when running containers. Defaults to the default set of capabilities granted by the container runtime. Note that this field cannot be set when spec.os.name is windows."""
+    privileged: _Final[bool | None]
+    """Run container in privileged mode. Processes in privileged containers are essentially equivalent to root on the host. Defaults to false. Note that this field cannot be set when spec.os.name is windows."""
+    proc_mount: _Final[str | None]
+    """procMount denotes the type of proc mount to use for the containers. The default value is Default which uses the container runtime defaults for readonly paths and masked paths. Note that this field cannot be set when spec.os.name is windows."""
+    read_only_root_filesystem: _Final[bool | None]
+    """Whether this container has a read-only root filesystem. Default is false. Note that this field cannot be set when spec.os.name is windows."""
+    run_as_group: _Final[int | None]
+    """The GID to run the entrypoint of the container process. Uses runtime default if unset. May also be set in PodSecurityContext.  If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence. Note that this field cannot be set when spec.os.name is windows."""
+    run_as_non_root: _Final[bool | None]
+    """Indicates that the container must run as a non-root user. If true, the Kubelet will validate the image at runtime to ensure that it does not run as UID 0 (root) and fail to start the container if it does. If unset or false, no such validation will be performed. May also be set in PodSecurityContext.  If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence."""
+    run_as_user: _Final[int | None]
+    """The UID to run the entrypoint of the container process. Defaults to user specified in image metadata if unspecified. May also be set in PodSecurityContext.  If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence. Note that this field cannot be set when spec.os.name is windows."""
+    se_linux_options: _Final[SELinuxOptions | None]
+    """The SELinux context to be applied to the container. If unspecified, the container runtime will allocate a random SELinux context for each container.  May also be set in PodSecurityContext.  If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence. Note that this field cannot be set when spec.os.name is windows."""
+    seccomp_profile: _Final[SeccompProfile | None]
+    """The seccomp options to use by this container. If seccomp options are provided at both the pod & container level, the container options override the pod options. Note that this field cannot be set when spec.os.name is windows."""
+    windows_options: _Final[WindowsSecurityContextOptions | None]
+    """The Windows specific settings applied to all containers. If unspecified, the options from the PodSecurityContext will be used. If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence. Note that this field cannot be set when spec.os.name is linux."""
+
+class SecurityContextPatch(_OutputObject):
+    """SecurityContext holds security configuration that will be applied to a container. Some fields are present in both SecurityContext and PodSecurityContext.  When both are set, the values in SecurityContext take precedence."""
+    def __init__(self, *, allow_privilege_escalation: bool | None = None, app_armor_profile: AppArmorProfilePatch | None = None, capabilities: CapabilitiesPatch | None = None, privileged: bool | None = None, proc_mount: str | None = None, read_only_root_filesystem: bool | None = None, run_as_group: int | None = None, run_as_non_root: bool | None = None, run_as_user: int | None = None, se_linux_options: SELinuxOptionsPatch | None = None, seccomp_profile: SeccompProfilePatch | None = None, windows_options: WindowsSecurityContextOptionsPatch | None = None) -> None: ...
+    allow_privilege_escalation: _Final[bool | None]
+    """AllowPrivilegeEscalation controls whether a process can gain more privileges than its parent process. This bool directly controls if the no_new_privs flag will be set on the container process. AllowPrivilegeEscalation is true always when the container is: 1) run as Privileged 2) has CAP_SYS_ADMIN Note that this field cannot be set when spec.os.name is windows."""
+    app_armor_profile: _Final[AppArmorProfilePatch | None]
+    """appArmorProfile is the AppArmor options to use by this container. If set, this profile overrides the pod's appArmorProfile. Note that this field cannot be set when spec.os.name is windows."""
+    capabilities: _Final[CapabilitiesPatch | None]
+    """The capabilities to add/drop when running containers. Defaults to the default set of capabilities granted by the container runtime. Note that this field cannot be set when spec.os.name is windows."""
+    privileged: _Final[bool | None]
+    """Run container in privileged mode. Processes in privileged containers are essentially equivalent to root on the host. Defaults to false. Note that this field cannot be set when spec.os.name is windows."""
+    proc_mount: _Final[str | None]
+    """procMount denotes the type of proc mount to use for the containers. The default value is Default which uses the container runtime defaults for readonly paths and masked paths. Note that this field cannot be set when spec.os.name is windows."""
+    read_only_root_filesystem: _Final[bool | None]
+    """Whether this container has a read-only root filesystem. Default is false. Note that this field cannot be set when spec.os.name is windows."""
+    run_as_group: _Final[int | None]
+    """The GID to run the entrypoint of the container process. Uses runtime default if unset. May also be set in PodSecurityContext.  If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence. Note that this field cannot be set when spec.os.name is windows."""
+    run_as_non_root: _Final[bool | None]
+    """Indicates that the container must run as a non-root user. If true, the Kubelet will validate the image at runtime to ensure that it does not run as UID 0 (root) and fail to start the container if it does. If unset or false, no such validation will be performed. May also be set in PodSecurityContext.  If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence."""
+    run_as_user: _Final[int | None]
+    """The UID to run the entrypoint of the container process. Defaults to user specified in image metadata if unspecified. May also be set in PodSecurityContext.  If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence. Note that this field cannot be set when spec.os.name is windows."""
+    se_linux_options: _Final[SELinuxOptionsPatch | None]
+    """The SELinux context to be applied to the container. If unspecified, the container runtime will allocate a random SELinux context for each container.  May also be set in PodSecurityContext.  If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence. Note that this field cannot be set when spec.os.name is windows."""
+    seccomp_profile: _Final[SeccompProfilePatch | None]
+    """The seccomp options to use by this container. If seccomp options are provided at both the pod & container level, the container options override the pod options. Note that this field cannot be set when spec.os.name is windows."""
+    windows_options: _Final[WindowsSecurityContextOptionsPatch | None]
+    """The Windows specific settings applied to all containers. If unspecified, the options from the PodSecurityContext will be used. If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence. Note that this field cannot be set when spec.os.name is linux."""
+
+class ContainerRestartRuleOnExitCodes(_OutputObject):
+    """ContainerRestartRuleOnExitCodes describes the condition for handling an exited container based on its exit codes."""
+    def __init__(self, *, operator: str, values: _Sequence[int] | None = None) -> None: ...
+    operator: _Final[str]
+    """Represents the relationship between the container exit code(s) and the specified values. Possible values are: - In: the requirement is satisfied if the container exit code is in the
+      set of specified values.
+    - NotIn: the requirement is satisfied if the container exit code is
+      not in the set of specified values."""
+    values: _Final[_Sequence[int] | None]  # type: ignore[assignment, misc, unused-ignore]
+    """Specifies the set of values to check for container exit codes. At most 255 elements are allowed."""
+
+class ContainerRestartRuleOnExitCodesPatch(_OutputObject):
+    """ContainerRestartRuleOnExitCodes describes the condition for handling an exited container based on its exit codes."""
+    def __init__(self, *, operator: str | None = None, values: _Sequence[int] | None = None) -> None: ...
+    operator: _Final[str | None]
+    """Represents the relationship between the container exit code(s) and the specified values. Possible values are: - In: the requirement is satisfied if the container exit code is in the
+      set of specified values.
+    - NotIn: the requirement is satisfied if the container exit code is
+      not in the set of specified values."""
+    values: _Final[_Sequence[int] | None]  # type: ignore[assignment, misc, unused-ignore]
+    """Specifies the set of values to check for container exit codes. At most 255 elements are allowed."""
+
+class ContainerRestartRule(_OutputObject):
+    """ContainerRestartRule describes how a container exit is handled."""
+    def __init__(self, *, action: str, exit_codes: ContainerRestartRuleOnExitCodes | None = None) -> None: ...
+    action: _Final[str]
+    """Specifies the action taken on a container exit if the requirements are satisfied. The only possible value is "Restart" to restart the container."""
+    exit_codes: _Final[ContainerRestartRuleOnExitCodes | None]
+    """Represents the exit codes to check on container exits."""
+
+class ContainerRestartRulePatch(_OutputObject):
+    """ContainerRestartRule describes how a container exit is handled."""
+    def __init__(self, *, action: str | None = None, exit_codes: ContainerRestartRuleOnExitCodesPatch | None = None) -> None: ...
+    action: _Final[str | None]
+    """Specifies the action taken on a container exit if the requirements are satisfied. The only possible value is "Restart" to restart the container."""
+    exit_codes: _Final[ContainerRestartRuleOnExitCodesPatch | None]
+    """Represents the exit codes to check on container exits."""
+
+class ResourceClaim(_OutputObject):
+    """ResourceClaim references one entry in PodSpec.ResourceClaims."""
+    def __init__(self, *, name: str, request: str | None = None) -> None: ...
+    name: _Final[str]
+    """Name must match the name of one entry in pod.spec.resourceClaims of the Pod where this field is used. It makes that resource available inside a container."""
+    request: _Final[str | None]
+    """Request is the name chosen for a request in the referenced claim. If empty, everything from the claim is made available, otherwise only the result of this request."""
+
+class ResourceClaimPatch(_OutputObject):
+    """ResourceClaim references one entry in PodSpec.ResourceClaims."""
+    def __init__(self, *, name: str | None = None, request: str | None = None) -> None: ...
+    name: _Final[str | None]
+    """Name must match the name of one entry in pod.spec.resourceClaims of the Pod where this field is used. It makes that resource available inside a container."""
+    request: _Final[str | None]
+    """Request is the name chosen for a request in the referenced claim. If empty, everything from the claim is made available, otherwise only the result of this request."""
+
+class ResourceRequirements(_OutputObject):
+    """ResourceRequirements describes the compute resource requirements."""
+    def __init__(self, *, claims: _Sequence[ResourceClaim] | None = None, limits: _Mapping[str, str] | None = None, requests: _Mapping[str, str] | None = None) -> None: ...
+    claims: _Final[_Sequence[ResourceClaim] | None]
+    """Claims lists the names of resources, defined in spec.resourceClaims, that are used by this container.
+
+    This field depends on the DynamicResourceAllocation feature gate.
+
+    This field is immutable. It can only be set for containers."""
+    limits: _Final[_Mapping[str, str] | None]
+    """Limits describes the maximum amount of compute resources allowed. More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/"""
+    requests: _Final[_Mapping[str, str] | None]
+    """Requests describes the minimum amount of compute resources required. If Requests is omitted for a container, it defaults to Limits if that is explicitly specified, otherwise to an implementation-defined value. Requests cannot exceed Limits. More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/"""
+
+class ResourceRequirementsPatch(_OutputObject):
+    """ResourceRequirements describes the compute resource requirements."""
+    def __init__(self, *, claims: _Sequence[ResourceClaimPatch] | None = None, limits: _Mapping[str, str] | None = None, requests: _Mapping[str, str] | None = None) -> None: ...
+    claims: _Final[_Sequence[ResourceClaimPatch] | None]
+    """Claims lists the names of resources, defined in spec.resourceClaims, that are used by this container.
+
+    This field depends on the DynamicResourceAllocation feature gate.
+
+    This field is immutable. It can only be set for containers."""
+    limits: _Final[_Mapping[str, str] | None]
+    """Limits describes the maximum amount of compute resources allowed. More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/"""
+    requests: _Final[_Mapping[str, str] | None]
+    """Requests describes the minimum amount of compute resources required. If Requests is omitted for a container, it defaults to Limits if that is explicitly specified, otherwise to an implementation-defined value. Requests cannot exceed Limits. More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/"""
+
+class ContainerResizePolicy(_OutputObject):
+    """ContainerResizePolicy represents resource resize policy for the container."""
+    def __init__(self, *, resource_name: str, restart_policy: str) -> None: ...
+    resource_name: _Final[str]
+    """Name of the resource to which this resource resize policy applies. Supported values: cpu, memory."""
+    restart_policy: _Final[str]
+    """Restart policy to apply when specified resource is resized. If not specified, it defaults to NotRequired."""
+
+class ContainerResizePolicyPatch(_OutputObject):
+    """ContainerResizePolicy represents resource resize policy for the container."""
+    def __init__(self, *, resource_name: str | None = None, restart_policy: str | None = None) -> None: ...
+    resource_name: _Final[str | None]
+    """Name of the resource to which this resource resize policy applies. Supported values: cpu, memory."""
+    restart_policy: _Final[str | None]
+    """Restart policy to apply when specified resource is resized. If not specified, it defaults to NotRequired."""
+
+class ContainerPort(_OutputObject):
+    """ContainerPort represents a network port in a single container."""
+    def __init__(self, *, container_port: int, host_ip: str | None = None, host_port: int | None = None, name: str | None = None, protocol: str | None = None) -> None: ...
+    container_port: _Final[int]
+    """Number of port to expose on the pod's IP address. This must be a valid port number, 0 < x < 65536."""
+    host_ip: _Final[str | None]
+    """What host IP to bind the external port to."""
+    host_port: _Final[int | None]
+    """Number of port to expose on the host. If specified, this must be a valid port number, 0 < x < 65536. If HostNetwork is specified, this must match ContainerPort. Most containers do not need this."""
+    name: _Final[str | None]
+    """If specified, this must be an IANA_SVC_NAME and unique within the pod. Each named port in a pod must have a unique name. Name for the port that can be referred to by services."""
+    protocol: _Final[str | None]
+    """Protocol for port. Must be UDP, TCP, or SCTP. Defaults to "TCP"."""
+
+class ContainerPortPatch(_OutputObject):
+    """ContainerPort represents a network port in a single container."""
+    def __init__(self, *, container_port: int | None = None, host_ip: str | None = None, host_port: int | None = None, name: str | None = None, protocol: str | None = None) -> None: ...
+    container_port: _Final[int | None]
+    """Number of port to expose on the pod's IP address. This must be a valid port number, 0 < x < 65536."""
+    host_ip: _Final[str | None]
+    """What host IP to bind the external port to."""
+    host_port: _Final[int | None]
+    """Number of port to expose on the host. If specified, this must be a valid port number, 0 < x < 65536. If HostNetwork is specified, this must match ContainerPort. Most containers do not need this."""
+    name: _Final[str | None]
+    """If specified, this must be an IANA_SVC_NAME and unique within the pod. Each named port in a pod must have a unique name. Name for the port that can be referred to by services."""
+    protocol: _Final[str | None]
+    """Protocol for port. Must be UDP, TCP, or SCTP. Defaults to "TCP"."""
+
+class SleepAction(_OutputObject):
+    """SleepAction describes a "sleep" action."""
+    def __init__(self, *, seconds: int) -> None: ...
+    seconds: _Final[int]
+    """Seconds is the number of seconds to sleep."""
+
+class SleepActionPatch(_OutputObject):
+    """SleepAction describes a "sleep" action."""
+    def __init__(self, *, seconds: int | None = None) -> None: ...
+    seconds: _Final[int | None]
+    """Seconds is the number of seconds to sleep."""
+
+class LifecycleHandler(_OutputObject):
+    """LifecycleHandler defines a specific action that should be taken in a lifecycle hook. One and only one of the fields, except TCPSocket must be specified."""
+    def __init__(self, *, exec_: ExecAction | None = None, http_get: HTTPGetAction | None = None, sleep: SleepAction | None = None, tcp_socket: TCPSocketAction | None = None) -> None: ...
+    exec_: _Final[ExecAction | None]
+    """Exec specifies a command to execute in the container."""
+    http_get: _Final[HTTPGetAction | None]
+    """HTTPGet specifies an HTTP GET request to perform."""
+    sleep: _Final[SleepAction | None]
+    """Sleep represents a duration that the container should sleep."""
+    tcp_socket: _Final[TCPSocketAction | None]
+    """Deprecated. TCPSocket is NOT supported as a LifecycleHandler and kept for backward compatibility. There is no validation of this field and lifecycle hooks will fail at runtime when it is specified."""
+
+class LifecycleHandlerPatch(_OutputObject):
+    """LifecycleHandler defines a specific action that should be taken in a lifecycle hook. One and only one of the fields, except TCPSocket must be specified."""
+    def __init__(self, *, exec_: ExecActionPatch | None = None, http_get: HTTPGetActionPatch | None = None, sleep: SleepActionPatch | None = None, tcp_socket: TCPSocketActionPatch | None = None) -> None: ...
+    exec_: _Final[ExecActionPatch | None]
+    """Exec specifies a command to execute in the container."""
+    http_get: _Final[HTTPGetActionPatch | None]
+    """HTTPGet specifies an HTTP GET request to perform."""
+    sleep: _Final[SleepActionPatch | None]
+    """Sleep represents a duration that the container should sleep."""
+    tcp_socket: _Final[TCPSocketActionPatch | None]
+    """Deprecated. TCPSocket is NOT supported as a LifecycleHandler and kept for backward compatibility. There is no validation of this field and lifecycle hooks will fail at runtime when it is specified."""
+
+class Lifecycle(_OutputObject):
+    """Lifecycle describes actions that the management system should take in response to container lifecycle events. For the PostStart and PreStop lifecycle handlers, management of the container blocks until the action is complete, unless the container process fails, in which case the handler is aborted."""
+    def __init__(self, *, post_start: LifecycleHandler | None = None, pre_stop: LifecycleHandler | None = None, stop_signal: str | None = None) -> None: ...
+    post_start: _Final[LifecycleHandler | None]
+    """PostStart is called immediately after a container is created. If the handler fails, the container is terminated and restarted according to its restart policy. Other management of the container blocks until the hook completes. More info: https://kubernetes.io/docs/concepts/containers/container-lifecycle-hooks/#container-hooks"""
+    pre_stop: _Final[LifecycleHandler | None]
+    """PreStop is called immediately before a container is terminated due to an API request or management event such as liveness/startup probe failure, preemption, resource contention, etc. The handler is not called if the container crashes or exits. The Pod's termination grace period countdown begins before the PreStop hook is executed. Regardless of the outcome of the handler, the container will eventually terminate within the Pod's termination grace period (unless delayed by finalizers). Other management of the container blocks until the hook completes or until the termination grace period is reached. More info: https://kubernetes.io/docs/concepts/containers/container-lifecycle-hooks/#container-hooks"""
+    stop_signal: _Final[str | None]
+    """StopSignal defines which signal will be sent to a container when it is being stopped. If not specified, the default is defined by the container runtime in use. StopSignal can only be set for Pods with a non-empty .spec.os.name"""
+
+class LifecyclePatch(_OutputObject):
+    """Lifecycle describes actions that the management system should take in response to container lifecycle events. For the PostStart and PreStop lifecycle handlers, management of the container blocks until the action is complete, unless the container process fails, in which case the handler is aborted."""
+    def __init__(self, *, post_start: LifecycleHandlerPatch | None = None, pre_stop: LifecycleHandlerPatch | None = None, stop_signal: str | None = None) -> None: ...
+    post_start: _Final[LifecycleHandlerPatch | None]
+    """PostStart is called immediately after a container is created. If the handler fails, the container is terminated and restarted according to its restart policy. Other management of the container blocks until the hook completes. More info: https://kubernetes.io/docs/concepts/containers/container-lifecycle-hooks/#container-hooks"""
+    pre_stop: _Final[LifecycleHandlerPatch | None]
+    """PreStop is called immediately before a container is terminated due to an API request or management event such as liveness/startup probe failure, preemption, resource contention, etc. The handler is not called if the container crashes or exits. The Pod's termination grace period countdown begins before the PreStop hook is executed. Regardless of the outcome of the handler, the container will eventually terminate within the Pod's termination grace period (unless delayed by finalizers). Other management of the container blocks until the hook completes or until the termination grace period is reached. More info: https://kubernetes.io/docs/concepts/containers/container-lifecycle-hooks/#container-hooks"""
+    stop_signal: _Final[str | None]
+    """StopSignal defines which signal will be sent to a container when it is being stopped. If not specified, the default is defined by the container runtime in use. StopSignal can only be set for Pods with a non-empty .spec.os.name"""
+
+class SecretEnvSource(_OutputObject):
+    """SecretEnvSource selects a Secret to populate the environment variables with.
+
+    The contents of the target Secret's Data field will represent the key-value pairs as environment variables."""
+    def __init__(self, *, name: str | None = None, optional: bool | None = None) -> None: ...
+    name: _Final[str | None]
+    """Name of the referent. This field is effectively required, but due to backwards compatibility is allowed to be empty. Instances of this type with an empty value here are almost certainly wrong. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names"""
+    optional: _Final[bool | None]
+    """Specify whether the Secret must be defined"""
+
+class SecretEnvSourcePatch(_OutputObject):
+    """SecretEnvSource selects a Secret to populate the environment variables with.
+
+    The contents of the target Secret's Data field will represent the key-value pairs as environment variables."""
+    def __init__(self, *, name: str | None = None, optional: bool | None = None) -> None: ...
+    name: _Final[str | None]
+    """Name of the referent. This field is effectively required, but due to backwards compatibility is allowed to be empty. Instances of this type with an empty value here are almost certainly wrong. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names"""
+    optional: _Final[bool | None]
+    """Specify whether the Secret must be defined"""
+
+class EnvFromSource(_OutputObject):
+    """EnvFromSource represents the source of a set of ConfigMaps or Secrets"""
+    def __init__(self, *, config_map_ref: ConfigMapEnvSource | None = None, prefix: str | None = None, secret_ref: SecretEnvSource | None = None) -> None: ...
+    config_map_ref: _Final[ConfigMapEnvSource | None]
+    """The ConfigMap to select from"""
+    prefix: _Final[str | None]
+    """Optional text to prepend to the name of each environment variable. May consist of any printable ASCII characters except '='."""
+    secret_ref: _Final[SecretEnvSource | None]
+    """The Secret to select from"""
+
+class EnvFromSourcePatch(_OutputObject):
+    """EnvFromSource represents the source of a set of ConfigMaps or Secrets"""
+    def __init__(self, *, config_map_ref: ConfigMapEnvSourcePatch | None = None, prefix: str | None = None, secret_ref: SecretEnvSourcePatch | None = None) -> None: ...
+    config_map_ref: _Final[ConfigMapEnvSourcePatch | None]
+    """The ConfigMap to select from"""
+    prefix: _Final[str | None]
+    """Optional text to prepend to the name of each environment variable. May consist of any printable ASCII characters except '='."""
+    secret_ref: _Final[SecretEnvSourcePatch | None]
+    """The Secret to select from"""
+
+class SecretKeySelector(_OutputObject):
+    """SecretKeySelector selects a key of a Secret."""
+    def __init__(self, *, key: str, name: str | None = None, optional: bool | None = None) -> None: ...
+    key: _Final[str]
+    """The key of the secret to select from.  Must be a valid secret key."""
+    name: _Final[str | None]
+    """Name of the referent. This field is effectively required, but due to backwards compatibility is allowed to be empty. Instances of this type with an empty value here are almost certainly wrong. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names"""
+    optional: _Final[bool | None]
+    """Specify whether the Secret or its key must be defined"""
+
+class SecretKeySelectorPatch(_OutputObject):
+    """SecretKeySelector selects a key of a Secret."""
+    def __init__(self, *, key: str | None = None, name: str | None = None, optional: bool | None = None) -> None: ...
+    key: _Final[str | None]
+    """The key of the secret to select from.  Must be a valid secret key."""
+    name: _Final[str | None]
+    """Name of the referent. This field is effectively required, but due to backwards compatibility is allowed to be empty. Instances of this type with an empty value here are almost certainly wrong. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names"""
+    optional: _Final[bool | None]
+    """Specify whether the Secret or its key must be defined"""
+
+class ResourceFieldSelector(_OutputObject):
+    """ResourceFieldSelector represents container resources (cpu, memory) and their output format"""
+    def __init__(self, *, resource: str, container_name: str | None = None, divisor: str | None = None) -> None: ...
+    resource: _Final[str]
+    """Required: resource to select"""
+    container_name: _Final[str | None]
+    """Container name: required for volumes, optional for env vars"""
+    divisor: _Final[str | None]
+    """Specifies the output format of the exposed resources, defaults to "1\""""
+
+class ResourceFieldSelectorPatch(_OutputObject):
+    """ResourceFieldSelector represents container resources (cpu, memory) and their output format"""
+    def __init__(self, *, container_name: str | None = None, divisor: str | None = None, resource: str | None = None) -> None: ...
+    container_name: _Final[str | None]
+    """Container name: required for volumes, optional for env vars"""
+    divisor: _Final[str | None]
+    """Specifies the output format of the exposed resources, defaults to "1\""""
+    resource: _Final[str | None]
+    """Required: resource to select"""
+
+class FileKeySelector(_OutputObject):
+    """FileKeySelector selects a key of the env file."""
+    def __init__(self, *, key: str, path: str, volume_name: str, optional: bool | None = None) -> None: ...
+    key: _Final[str]
+    """The key within the env file. An invalid key will prevent the pod from starting. The keys defined within a source may consist of any printable ASCII characters except '='. During Alpha stage of the EnvFiles feature gate, the key size is limited to 128 characters."""
+    path: _Final[str]
+    """The path within the volume from which to select the file. Must be relative and may not contain the '..' path or start with '..'."""
+    volume_name: _Final[str]
+    """The name of the volume mount containing the env file."""
+    optional: _Final[bool | None]
+    """Specify whether the file or its key must be defined. If the file or key does not exist, then the env var is not published. If optional is set to true and the specified key does not exist, the environment variable will not be set in the Pod's containers.
+
+    If optional is set to false and the specified key does not exist, an error will be returned during Pod creation."""
+
+class FileKeySelectorPatch(_OutputObject):
+    """FileKeySelector selects a key of the env file."""
+    def __init__(self, *, key: str | None = None, optional: bool | None = None, path: str | None = None, volume_name: str | None = None) -> None: ...
+    key: _Final[str | None]
+    """The key within the env file. An invalid key will prevent the pod from starting. The keys defined within a source may consist of any printable ASCII characters except '='. During Alpha stage of the EnvFiles feature gate, the key size is limited to 128 characters."""
+    optional: _Final[bool | None]
+    """Specify whether the file or its key must be defined. If the file or key does not exist, then the env var is not published. If optional is set to true and the specified key does not exist, the environment variable will not be set in the Pod's containers.
+
+    If optional is set to false and the specified key does not exist, an error will be returned during Pod creation."""
+    path: _Final[str | None]
+    """The path within the volume from which to select the file. Must be relative and may not contain the '..' path or start with '..'."""
+    volume_name: _Final[str | None]
+    """The name of the volume mount containing the env file."""
+
+class ObjectFieldSelector(_OutputObject):
+    """ObjectFieldSelector selects an APIVersioned field of an object."""
+    def __init__(self, *, field_path: str, api_version: str | None = None) -> None: ...
+    field_path: _Final[str]
+    """Path of the field to select in the specified API version."""
+    api_version: _Final[str | None]
+    """Version of the schema the FieldPath is written in terms of, defaults to "v1"."""
+
+class ObjectFieldSelectorPatch(_OutputObject):
+    """ObjectFieldSelector selects an APIVersioned field of an object."""
+    def __init__(self, *, api_version: str | None = None, field_path: str | None = None) -> None: ...
+    api_version: _Final[str | None]
+    """Version of the schema the FieldPath is written in terms of, defaults to "v1"."""
+    field_path: _Final[str | None]
+    """Path of the field to select in the specified API version."""
+
+class EnvVarSource(_OutputObject):
+    """EnvVarSource represents a source for the value of an EnvVar."""
+    def __init__(self, *, config_map_key_ref: ConfigMapKeySelector | None = None, field_ref: ObjectFieldSelector | None = None, file_key_ref: FileKeySelector | None = None, resource_field_ref: ResourceFieldSelector | None = None, secret_key_ref: SecretKeySelector | None = None) -> None: ...
+    config_map_key_ref: _Final[ConfigMapKeySelector | None]
+    """Selects a key of a ConfigMap."""
+    field_ref: _Final[ObjectFieldSelector | None]
+    """Selects a field of the pod: supports metadata.name, metadata.namespace, `metadata.labels['<KEY>']`, `metadata.annotations['<KEY>']`, spec.nodeName, spec.serviceAccountName, status.hostIP, status.podIP, status.podIPs."""
+    file_key_ref: _Final[FileKeySelector | None]
+    """FileKeyRef selects a key of the env file. Requires the EnvFiles feature gate to be enabled."""
+    resource_field_ref: _Final[ResourceFieldSelector | None]
+    """Selects a resource of the container: only resources limits and requests (limits.cpu, limits.memory, limits.ephemeral-storage, requests.cpu, requests.memory and requests.ephemeral-storage) are currently supported."""
+    secret_key_ref: _Final[SecretKeySelector | None]
+    """Selects a key of a secret in the pod's namespace"""
+
+class EnvVarSourcePatch(_OutputObject):
+    """EnvVarSource represents a source for the value of an EnvVar."""
+    def __init__(self, *, config_map_key_ref: ConfigMapKeySelectorPatch | None = None, field_ref: ObjectFieldSelectorPatch | None = None, file_key_ref: FileKeySelectorPatch | None = None, resource_field_ref: ResourceFieldSelectorPatch | None = None, secret_key_ref: SecretKeySelectorPatch | None = None) -> None: ...
+    config_map_key_ref: _Final[ConfigMapKeySelectorPatch | None]
+    """Selects a key of a ConfigMap."""
+    field_ref: _Final[ObjectFieldSelectorPatch | None]
+    """Selects a field of the pod: supports metadata.name, metadata.namespace, `metadata.labels['<KEY>']`, `metadata.annotations['<KEY>']`, spec.nodeName, spec.serviceAccountName, status.hostIP, status.podIP, status.podIPs."""
+    file_key_ref: _Final[FileKeySelectorPatch | None]
+    """FileKeyRef selects a key of the env file. Requires the EnvFiles feature gate to be enabled."""
+    resource_field_ref: _Final[ResourceFieldSelectorPatch | None]
+    """Selects a resource of the container: only resources limits and requests (limits.cpu, limits.memory, limits.ephemeral-storage, requests.cpu, requests.memory and requests.ephemeral-storage) are currently supported."""
+    secret_key_ref: _Final[SecretKeySelectorPatch | None]
+    """Selects a key of a secret in the pod's namespace"""
+
+class EnvVar(_OutputObject):
+    """EnvVar represents an environment variable present in a Container."""
+    def __init__(self, *, name: str, value: str | None = None, value_from: EnvVarSource | None = None) -> None: ...
+    name: _Final[str]
+    """Name of the environment variable. May consist of any printable ASCII characters except '='."""
+    value: _Final[str | None]
+    """Variable references $(VAR_NAME) are expanded using the previously defined environment variables in the container and any service environment variables. If a variable cannot be resolved, the reference in the input string will be unchanged. Double $$ are reduced to a single $, which allows for escaping the $(VAR_NAME) syntax: i.e. "$$(VAR_NAME)" will produce the string literal "$(VAR_NAME)". Escaped references will never be expanded, regardless of whether the variable exists or not. Defaults to ""."""
+    value_from: _Final[EnvVarSource | None]
+    """Source for the environment variable's value. Cannot be used if value is not empty."""
+
+class EnvVarPatch(_OutputObject):
+    """EnvVar represents an environment variable present in a Container."""
+    def __init__(self, *, name: str | None = None, value: str | None = None, value_from: EnvVarSourcePatch | None = None) -> None: ...
+    name: _Final[str | None]
+    """Name of the environment variable. May consist of any printable ASCII characters except '='."""
+    value: _Final[str | None]
+    """Variable references $(VAR_NAME) are expanded using the previously defined environment variables in the container and any service environment variables. If a variable cannot be resolved, the reference in the input string will be unchanged. Double $$ are reduced to a single $, which allows for escaping the $(VAR_NAME) syntax: i.e. "$$(VAR_NAME)" will produce the string literal "$(VAR_NAME)". Escaped references will never be expanded, regardless of whether the variable exists or not. Defaults to ""."""
+    value_from: _Final[EnvVarSourcePatch | None]
+    """Source for the environment variable's value. Cannot be used if value is not empty."""
 
 class Container(_OutputObject):
     """A single application container that you want to run within a pod."""
@@ -743,119 +1689,21 @@ class ContainerImagePatch(_OutputObject):
     size_bytes: _Final[int | None]
     """The size of the image in bytes."""
 
-class ContainerPort(_OutputObject):
-    """ContainerPort represents a network port in a single container."""
-    def __init__(self, *, container_port: int, host_ip: str | None = None, host_port: int | None = None, name: str | None = None, protocol: str | None = None) -> None: ...
-    container_port: _Final[int]
-    """Number of port to expose on the pod's IP address. This must be a valid port number, 0 < x < 65536."""
-    host_ip: _Final[str | None]
-    """What host IP to bind the external port to."""
-    host_port: _Final[int | None]
-    """Number of port to expose on the host. If specified, this must be a valid port number, 0 < x < 65536. If HostNetwork is specified, this must match ContainerPort. Most containers do not need this."""
-    name: _Final[str | None]
-    """If specified, this must be an IANA_SVC_NAME and unique within the pod. Each named port in a pod must have a unique name. Name for the port that can be referred to by services."""
-    protocol: _Final[str | None]
-    """Protocol for port. Must be UDP, TCP, or SCTP. Defaults to "TCP"."""
+class ContainerStateWaiting(_OutputObject):
+    """ContainerStateWaiting is a waiting state of a container."""
+    def __init__(self, *, message: str | None = None, reason: str | None = None) -> None: ...
+    message: _Final[str | None]
+    """Message regarding why the container is not yet running."""
+    reason: _Final[str | None]
+    """(brief) reason the container is not yet running."""
 
-class ContainerPortPatch(_OutputObject):
-    """ContainerPort represents a network port in a single container."""
-    def __init__(self, *, container_port: int | None = None, host_ip: str | None = None, host_port: int | None = None, name: str | None = None, protocol: str | None = None) -> None: ...
-    container_port: _Final[int | None]
-    """Number of port to expose on the pod's IP address. This must be a valid port number, 0 < x < 65536."""
-    host_ip: _Final[str | None]
-    """What host IP to bind the external port to."""
-    host_port: _Final[int | None]
-    """Number of port to expose on the host. If specified, this must be a valid port number, 0 < x < 65536. If HostNetwork is specified, this must match ContainerPort. Most containers do not need this."""
-    name: _Final[str | None]
-    """If specified, this must be an IANA_SVC_NAME and unique within the pod. Each named port in a pod must have a unique name. Name for the port that can be referred to by services."""
-    protocol: _Final[str | None]
-    """Protocol for port. Must be UDP, TCP, or SCTP. Defaults to "TCP"."""
-
-class ContainerResizePolicy(_OutputObject):
-    """ContainerResizePolicy represents resource resize policy for the container."""
-    def __init__(self, *, resource_name: str, restart_policy: str) -> None: ...
-    resource_name: _Final[str]
-    """Name of the resource to which this resource resize policy applies. Supported values: cpu, memory."""
-    restart_policy: _Final[str]
-    """Restart policy to apply when specified resource is resized. If not specified, it defaults to NotRequired."""
-
-class ContainerResizePolicyPatch(_OutputObject):
-    """ContainerResizePolicy represents resource resize policy for the container."""
-    def __init__(self, *, resource_name: str | None = None, restart_policy: str | None = None) -> None: ...
-    resource_name: _Final[str | None]
-    """Name of the resource to which this resource resize policy applies. Supported values: cpu, memory."""
-    restart_policy: _Final[str | None]
-    """Restart policy to apply when specified resource is resized. If not specified, it defaults to NotRequired."""
-
-class ContainerRestartRule(_OutputObject):
-    """ContainerRestartRule describes how a container exit is handled."""
-    def __init__(self, *, action: str, exit_codes: ContainerRestartRuleOnExitCodes | None = None) -> None: ...
-    action: _Final[str]
-    """Specifies the action taken on a container exit if the requirements are satisfied. The only possible value is "Restart" to restart the container."""
-    exit_codes: _Final[ContainerRestartRuleOnExitCodes | None]
-    """Represents the exit codes to check on container exits."""
-
-class ContainerRestartRulePatch(_OutputObject):
-    """ContainerRestartRule describes how a container exit is handled."""
-    def __init__(self, *, action: str | None = None, exit_codes: ContainerRestartRuleOnExitCodesPatch | None = None) -> None: ...
-    action: _Final[str | None]
-    """Specifies the action taken on a container exit if the requirements are satisfied. The only possible value is "Restart" to restart the container."""
-    exit_codes: _Final[ContainerRestartRuleOnExitCodesPatch | None]
-    """Represents the exit codes to check on container exits."""
-
-class ContainerRestartRuleOnExitCodes(_OutputObject):
-    """ContainerRestartRuleOnExitCodes describes the condition for handling an exited container based on its exit codes."""
-    def __init__(self, *, operator: str, values: _Sequence[int] | None = None) -> None: ...
-    operator: _Final[str]
-    """Represents the relationship between the container exit code(s) and the specified values. Possible values are: - In: the requirement is satisfied if the container exit code is in the
-      set of specified values.
-    - NotIn: the requirement is satisfied if the container exit code is
-      not in the set of specified values."""
-    values: _Final[_Sequence[int] | None]  # type: ignore[assignment, misc, unused-ignore]
-    """Specifies the set of values to check for container exit codes. At most 255 elements are allowed."""
-
-class ContainerRestartRuleOnExitCodesPatch(_OutputObject):
-    """ContainerRestartRuleOnExitCodes describes the condition for handling an exited container based on its exit codes."""
-    def __init__(self, *, operator: str | None = None, values: _Sequence[int] | None = None) -> None: ...
-    operator: _Final[str | None]
-    """Represents the relationship between the container exit code(s) and the specified values. Possible values are: - In: the requirement is satisfied if the container exit code is in the
-      set of specified values.
-    - NotIn: the requirement is satisfied if the container exit code is
-      not in the set of specified values."""
-    values: _Final[_Sequence[int] | None]  # type: ignore[assignment, misc, unused-ignore]
-    """Specifies the set of values to check for container exit codes. At most 255 elements are allowed."""
-
-class ContainerState(_OutputObject):
-    """ContainerState holds a possible state of container. Only one of its members may be specified. If none of them is specified, the default one is ContainerStateWaiting."""
-    def __init__(self, *, running: ContainerStateRunning | None = None, terminated: ContainerStateTerminated | None = None, waiting: ContainerStateWaiting | None = None) -> None: ...
-    running: _Final[ContainerStateRunning | None]
-    """Details about a running container"""
-    terminated: _Final[ContainerStateTerminated | None]
-    """Details about a terminated container"""
-    waiting: _Final[ContainerStateWaiting | None]
-    """Details about a waiting container"""
-
-class ContainerStatePatch(_OutputObject):
-    """ContainerState holds a possible state of container. Only one of its members may be specified. If none of them is specified, the default one is ContainerStateWaiting."""
-    def __init__(self, *, running: ContainerStateRunningPatch | None = None, terminated: ContainerStateTerminatedPatch | None = None, waiting: ContainerStateWaitingPatch | None = None) -> None: ...
-    running: _Final[ContainerStateRunningPatch | None]
-    """Details about a running container"""
-    terminated: _Final[ContainerStateTerminatedPatch | None]
-    """Details about a terminated container"""
-    waiting: _Final[ContainerStateWaitingPatch | None]
-    """Details about a waiting container"""
-
-class ContainerStateRunning(_OutputObject):
-    """ContainerStateRunning is a running state of a container."""
-    def __init__(self, *, started_at: str | None = None) -> None: ...
-    started_at: _Final[str | None]
-    """Time at which the container was last (re-)started"""
-
-class ContainerStateRunningPatch(_OutputObject):
-    """ContainerStateRunning is a running state of a container."""
-    def __init__(self, *, started_at: str | None = None) -> None: ...
-    started_at: _Final[str | None]
-    """Time at which the container was last (re-)started"""
+class ContainerStateWaitingPatch(_OutputObject):
+    """ContainerStateWaiting is a waiting state of a container."""
+    def __init__(self, *, message: str | None = None, reason: str | None = None) -> None: ...
+    message: _Final[str | None]
+    """Message regarding why the container is not yet running."""
+    reason: _Final[str | None]
+    """(brief) reason the container is not yet running."""
 
 class ContainerStateTerminated(_OutputObject):
     """ContainerStateTerminated is a terminated state of a container."""
@@ -893,21 +1741,173 @@ class ContainerStateTerminatedPatch(_OutputObject):
     started_at: _Final[str | None]
     """Time at which previous execution of the container started"""
 
-class ContainerStateWaiting(_OutputObject):
-    """ContainerStateWaiting is a waiting state of a container."""
-    def __init__(self, *, message: str | None = None, reason: str | None = None) -> None: ...
-    message: _Final[str | None]
-    """Message regarding why the container is not yet running."""
-    reason: _Final[str | None]
-    """(brief) reason the container is not yet running."""
+class ContainerStateRunning(_OutputObject):
+    """ContainerStateRunning is a running state of a container."""
+    def __init__(self, *, started_at: str | None = None) -> None: ...
+    started_at: _Final[str | None]
+    """Time at which the container was last (re-)started"""
 
-class ContainerStateWaitingPatch(_OutputObject):
-    """ContainerStateWaiting is a waiting state of a container."""
-    def __init__(self, *, message: str | None = None, reason: str | None = None) -> None: ...
+class ContainerStateRunningPatch(_OutputObject):
+    """ContainerStateRunning is a running state of a container."""
+    def __init__(self, *, started_at: str | None = None) -> None: ...
+    started_at: _Final[str | None]
+    """Time at which the container was last (re-)started"""
+
+class ContainerState(_OutputObject):
+    """ContainerState holds a possible state of container. Only one of its members may be specified. If none of them is specified, the default one is ContainerStateWaiting."""
+    def __init__(self, *, running: ContainerStateRunning | None = None, terminated: ContainerStateTerminated | None = None, waiting: ContainerStateWaiting | None = None) -> None: ...
+    running: _Final[ContainerStateRunning | None]
+    """Details about a running container"""
+    terminated: _Final[ContainerStateTerminated | None]
+    """Details about a terminated container"""
+    waiting: _Final[ContainerStateWaiting | None]
+    """Details about a waiting container"""
+
+class ContainerStatePatch(_OutputObject):
+    """ContainerState holds a possible state of container. Only one of its members may be specified. If none of them is specified, the default one is ContainerStateWaiting."""
+    def __init__(self, *, running: ContainerStateRunningPatch | None = None, terminated: ContainerStateTerminatedPatch | None = None, waiting: ContainerStateWaitingPatch | None = None) -> None: ...
+    running: _Final[ContainerStateRunningPatch | None]
+    """Details about a running container"""
+    terminated: _Final[ContainerStateTerminatedPatch | None]
+    """Details about a terminated container"""
+    waiting: _Final[ContainerStateWaitingPatch | None]
+    """Details about a waiting container"""
+
+class ImageVolumeStatus(_OutputObject):
+    """ImageVolumeStatus represents the image-based volume status."""
+    def __init__(self, *, image_ref: str) -> None: ...
+    image_ref: _Final[str]
+    """ImageRef is the digest of the image used for this volume. It should have a value that's similar to the pod's status.containerStatuses[i].imageID. The ImageRef length should not exceed 256 characters."""
+
+class ImageVolumeStatusPatch(_OutputObject):
+    """ImageVolumeStatus represents the image-based volume status."""
+    def __init__(self, *, image_ref: str | None = None) -> None: ...
+    image_ref: _Final[str | None]
+    """ImageRef is the digest of the image used for this volume. It should have a value that's similar to the pod's status.containerStatuses[i].imageID. The ImageRef length should not exceed 256 characters."""
+
+class VolumeStatus(_OutputObject):
+    """VolumeStatus represents the status of a mounted volume. At most one of its members must be specified."""
+    def __init__(self, *, image: ImageVolumeStatus | None = None) -> None: ...
+    image: _Final[ImageVolumeStatus | None]
+    """image represents an OCI object (a container image or artifact) pulled and mounted on the kubelet's host machine."""
+
+class VolumeStatusPatch(_OutputObject):
+    """VolumeStatus represents the status of a mounted volume. At most one of its members must be specified."""
+    def __init__(self, *, image: ImageVolumeStatusPatch | None = None) -> None: ...
+    image: _Final[ImageVolumeStatusPatch | None]
+    """image represents an OCI object (a container image or artifact) pulled and mounted on the kubelet's host machine."""
+
+class VolumeMountStatus(_OutputObject):
+    """VolumeMountStatus shows status of volume mounts."""
+    def __init__(self, *, mount_path: str, name: str, read_only: bool | None = None, recursive_read_only: str | None = None, volume_status: VolumeStatus | None = None) -> None: ...
+    mount_path: _Final[str]
+    """MountPath corresponds to the original VolumeMount."""
+    name: _Final[str]
+    """Name corresponds to the name of the original VolumeMount."""
+    read_only: _Final[bool | None]
+    """ReadOnly corresponds to the original VolumeMount."""
+    recursive_read_only: _Final[str | None]
+    """RecursiveReadOnly must be set to Disabled, Enabled, or unspecified (for non-readonly mounts). An IfPossible value in the original VolumeMount must be translated to Disabled or Enabled, depending on the mount result."""
+    volume_status: _Final[VolumeStatus | None]
+    """volumeStatus represents volume-type-specific status about the mounted volume."""
+
+class VolumeMountStatusPatch(_OutputObject):
+    """VolumeMountStatus shows status of volume mounts."""
+    def __init__(self, *, mount_path: str | None = None, name: str | None = None, read_only: bool | None = None, recursive_read_only: str | None = None, volume_status: VolumeStatusPatch | None = None) -> None: ...
+    mount_path: _Final[str | None]
+    """MountPath corresponds to the original VolumeMount."""
+    name: _Final[str | None]
+    """Name corresponds to the name of the original VolumeMount."""
+    read_only: _Final[bool | None]
+    """ReadOnly corresponds to the original VolumeMount."""
+    recursive_read_only: _Final[str | None]
+    """RecursiveReadOnly must be set to Disabled, Enabled, or unspecified (for non-readonly mounts). An IfPossible value in the original VolumeMount must be translated to Disabled or Enabled, depending on the mount result."""
+    volume_status: _Final[VolumeStatusPatch | None]
+    """volumeStatus represents volume-type-specific status about the mounted volume."""
+
+class LinuxContainerUser(_OutputObject):
+    """LinuxContainerUser represents user identity information in Linux containers"""
+    def __init__(self, *, gid: int, uid: int, supplemental_groups: _Sequence[int] | None = None) -> None: ...
+    gid: _Final[int]
+    """GID is the primary gid initially attached to the first process in the container"""
+    uid: _Final[int]
+    """UID is the primary uid initially attached to the first process in the container"""
+    supplemental_groups: _Final[_Sequence[int] | None]
+    """SupplementalGroups are the supplemental groups initially attached to the first process in the container"""
+
+class LinuxContainerUserPatch(_OutputObject):
+    """LinuxContainerUser represents user identity information in Linux containers"""
+    def __init__(self, *, gid: int | None = None, supplemental_groups: _Sequence[int] | None = None, uid: int | None = None) -> None: ...
+    gid: _Final[int | None]
+    """GID is the primary gid initially attached to the first process in the container"""
+    supplemental_groups: _Final[_Sequence[int] | None]
+    """SupplementalGroups are the supplemental groups initially attached to the first process in the container"""
+    uid: _Final[int | None]
+    """UID is the primary uid initially attached to the first process in the container"""
+
+class ContainerUser(_OutputObject):
+    """ContainerUser represents user identity information"""
+    def __init__(self, *, linux: LinuxContainerUser | None = None) -> None: ...
+    linux: _Final[LinuxContainerUser | None]
+    """Linux holds user identity information initially attached to the first process of the containers in Linux. Note that the actual running identity can be changed if the process has enough privilege to do so."""
+
+class ContainerUserPatch(_OutputObject):
+    """ContainerUser represents user identity information"""
+    def __init__(self, *, linux: LinuxContainerUserPatch | None = None) -> None: ...
+    linux: _Final[LinuxContainerUserPatch | None]
+    """Linux holds user identity information initially attached to the first process of the containers in Linux. Note that the actual running identity can be changed if the process has enough privilege to do so."""
+
+class ResourceHealth(_OutputObject):
+    """ResourceHealth represents the health of a resource. It has the latest device health information. This is a part of KEP https://kep.k8s.io/4680."""
+    def __init__(self, *, resource_id: str, health: str | None = None, message: str | None = None) -> None: ...
+    resource_id: _Final[str]
+    """ResourceID is the unique identifier of the resource. See the ResourceID type for more information."""
+    health: _Final[str | None]
+    """Health of the resource. can be one of:
+     - Healthy: operates as normal
+     - Unhealthy: reported unhealthy. We consider this a temporary health issue
+                  since we do not have a mechanism today to distinguish
+                  temporary and permanent issues.
+     - Unknown: The status cannot be determined.
+                For example, Device Plugin got unregistered and hasn't been re-registered since.
+
+    In future we may want to introduce the PermanentlyUnhealthy Status."""
     message: _Final[str | None]
-    """Message regarding why the container is not yet running."""
-    reason: _Final[str | None]
-    """(brief) reason the container is not yet running."""
+    """Message provides human-readable context for Health (e.g. "ECC error count exceeded threshold"). This field is populated by the kubelet when ResourceHealthStatusMessage is enabled if the DRA plugin returns a message, and is null otherwise."""
+
+class ResourceHealthPatch(_OutputObject):
+    """ResourceHealth represents the health of a resource. It has the latest device health information. This is a part of KEP https://kep.k8s.io/4680."""
+    def __init__(self, *, health: str | None = None, message: str | None = None, resource_id: str | None = None) -> None: ...
+    health: _Final[str | None]
+    """Health of the resource. can be one of:
+     - Healthy: operates as normal
+     - Unhealthy: reported unhealthy. We consider this a temporary health issue
+                  since we do not have a mechanism today to distinguish
+                  temporary and permanent issues.
+     - Unknown: The status cannot be determined.
+                For example, Device Plugin got unregistered and hasn't been re-registered since.
+
+    In future we may want to introduce the PermanentlyUnhealthy Status."""
+    message: _Final[str | None]
+    """Message provides human-readable context for Health (e.g. "ECC error count exceeded threshold"). This field is populated by the kubelet when ResourceHealthStatusMessage is enabled if the DRA plugin returns a message, and is null otherwise."""
+    resource_id: _Final[str | None]
+    """ResourceID is the unique identifier of the resource. See the ResourceID type for more information."""
+
+class ResourceStatus(_OutputObject):
+    """ResourceStatus represents the status of a single resource allocated to a Pod."""
+    def __init__(self, *, name: str, resources: _Sequence[ResourceHealth] | None = None) -> None: ...
+    name: _Final[str]
+    """Name of the resource. Must be unique within the pod and in case of non-DRA resource, match one of the resources from the pod spec. For DRA resources, the value must be "claim:<claim_name>/<request>" when container.resources.claims[*].request is set or "claim:<claim_name>" when container.resources.claims[*].request is empty. For DRA-backed extended resources, "claim:<claim_name>/<request>" is used when the claim name and request name are recorded in pod.status.extendedResourceClaimStatus. When this status is reported about a container, the "claim_name" and "request" must match one of the claims of this container."""
+    resources: _Final[_Sequence[ResourceHealth] | None]
+    """List of unique resources health. Each element in the list contains an unique resource ID and its health. At a minimum, for the lifetime of a Pod, resource ID must uniquely identify the resource allocated to the Pod on the Node. If other Pod on the same Node reports the status with the same resource ID, it must be the same resource they share. See ResourceID type definition for a specific format it has in various use cases."""
+
+class ResourceStatusPatch(_OutputObject):
+    """ResourceStatus represents the status of a single resource allocated to a Pod."""
+    def __init__(self, *, name: str | None = None, resources: _Sequence[ResourceHealthPatch] | None = None) -> None: ...
+    name: _Final[str | None]
+    """Name of the resource. Must be unique within the pod and in case of non-DRA resource, match one of the resources from the pod spec. For DRA resources, the value must be "claim:<claim_name>/<request>" when container.resources.claims[*].request is set or "claim:<claim_name>" when container.resources.claims[*].request is empty. For DRA-backed extended resources, "claim:<claim_name>/<request>" is used when the claim name and request name are recorded in pod.status.extendedResourceClaimStatus. When this status is reported about a container, the "claim_name" and "request" must match one of the claims of this container."""
+    resources: _Final[_Sequence[ResourceHealthPatch] | None]
+    """List of unique resources health. Each element in the list contains an unique resource ID and its health. At a minimum, for the lifetime of a Pod, resource ID must uniquely identify the resource allocated to the Pod on the Node. If other Pod on the same Node reports the status with the same resource ID, it must be the same resource they share. See ResourceID type definition for a specific format it has in various use cases."""
 
 class ContainerStatus(_OutputObject):
     """ContainerStatus contains details for the current status of this container."""
@@ -981,18 +1981,6 @@ class ContainerStatusPatch(_OutputObject):
     volume_mounts: _Final[_Sequence[VolumeMountStatusPatch] | None]
     """Status of volume mounts."""
 
-class ContainerUser(_OutputObject):
-    """ContainerUser represents user identity information"""
-    def __init__(self, *, linux: LinuxContainerUser | None = None) -> None: ...
-    linux: _Final[LinuxContainerUser | None]
-    """Linux holds user identity information initially attached to the first process of the containers in Linux. Note that the actual running identity can be changed if the process has enough privilege to do so."""
-
-class ContainerUserPatch(_OutputObject):
-    """ContainerUser represents user identity information"""
-    def __init__(self, *, linux: LinuxContainerUserPatch | None = None) -> None: ...
-    linux: _Final[LinuxContainerUserPatch | None]
-    """Linux holds user identity information initially attached to the first process of the containers in Linux. Note that the actual running identity can be changed if the process has enough privilege to do so."""
-
 class DaemonEndpoint(_OutputObject):
     """DaemonEndpoint contains information about a single Daemon endpoint."""
     def __init__(self, *, port: int) -> None: ...
@@ -1004,18 +1992,6 @@ class DaemonEndpointPatch(_OutputObject):
     def __init__(self, *, port: int | None = None) -> None: ...
     port: _Final[int | None]
     """Port number of the given endpoint."""
-
-class DownwardAPIProjection(_OutputObject):
-    """Represents downward API info for projecting into a projected volume. Note that this is identical to a downwardAPI volume source without the default mode."""
-    def __init__(self, *, items: _Sequence[DownwardAPIVolumeFile] | None = None) -> None: ...
-    items: _Final[_Sequence[DownwardAPIVolumeFile] | None]  # type: ignore[assignment, misc, unused-ignore]
-    """Items is a list of DownwardAPIVolume file"""
-
-class DownwardAPIProjectionPatch(_OutputObject):
-    """Represents downward API info for projecting into a projected volume. Note that this is identical to a downwardAPI volume source without the default mode."""
-    def __init__(self, *, items: _Sequence[DownwardAPIVolumeFilePatch] | None = None) -> None: ...
-    items: _Final[_Sequence[DownwardAPIVolumeFilePatch] | None]  # type: ignore[assignment, misc, unused-ignore]
-    """Items is a list of DownwardAPIVolume file"""
 
 class DownwardAPIVolumeFile(_OutputObject):
     """DownwardAPIVolumeFile represents information to create the file containing the pod field"""
@@ -1044,6 +2020,18 @@ class DownwardAPIVolumeFilePatch(_OutputObject):
     """Selects a resource of the container: only resources limits and requests (limits.cpu, limits.memory, requests.cpu and requests.memory) are currently supported."""
     user: _Final[int | None]
     """user is Optional: The owner UID of the created file. If specified, the item-level user field takes precedence over defaultUser. (Alpha) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled."""
+
+class DownwardAPIProjection(_OutputObject):
+    """Represents downward API info for projecting into a projected volume. Note that this is identical to a downwardAPI volume source without the default mode."""
+    def __init__(self, *, items: _Sequence[DownwardAPIVolumeFile] | None = None) -> None: ...
+    items: _Final[_Sequence[DownwardAPIVolumeFile] | None]  # type: ignore[assignment, misc, unused-ignore]
+    """Items is a list of DownwardAPIVolume file"""
+
+class DownwardAPIProjectionPatch(_OutputObject):
+    """Represents downward API info for projecting into a projected volume. Note that this is identical to a downwardAPI volume source without the default mode."""
+    def __init__(self, *, items: _Sequence[DownwardAPIVolumeFilePatch] | None = None) -> None: ...
+    items: _Final[_Sequence[DownwardAPIVolumeFilePatch] | None]  # type: ignore[assignment, misc, unused-ignore]
+    """Items is a list of DownwardAPIVolume file"""
 
 class DownwardAPIVolumeSource(_OutputObject):
     """DownwardAPIVolumeSource represents a volume containing downward API info. Downward API volumes support ownership management and SELinux relabeling."""
@@ -1223,74 +2211,6 @@ class Endpoints(_OutputObject):
     subsets: _Final[_Sequence[EndpointSubset] | None]
     """The set of all endpoints is the union of all subsets. Addresses are placed into subsets according to the IPs they share. A single address with multiple ports, some of which are ready and some of which are not (because they come from different containers) will result in the address being displayed in different subsets for the different ports. No address will appear in both Addresses and NotReadyAddresses in the same subset. Sets of addresses and ports that comprise a service."""
 
-class EnvFromSource(_OutputObject):
-    """EnvFromSource represents the source of a set of ConfigMaps or Secrets"""
-    def __init__(self, *, config_map_ref: ConfigMapEnvSource | None = None, prefix: str | None = None, secret_ref: SecretEnvSource | None = None) -> None: ...
-    config_map_ref: _Final[ConfigMapEnvSource | None]
-    """The ConfigMap to select from"""
-    prefix: _Final[str | None]
-    """Optional text to prepend to the name of each environment variable. May consist of any printable ASCII characters except '='."""
-    secret_ref: _Final[SecretEnvSource | None]
-    """The Secret to select from"""
-
-class EnvFromSourcePatch(_OutputObject):
-    """EnvFromSource represents the source of a set of ConfigMaps or Secrets"""
-    def __init__(self, *, config_map_ref: ConfigMapEnvSourcePatch | None = None, prefix: str | None = None, secret_ref: SecretEnvSourcePatch | None = None) -> None: ...
-    config_map_ref: _Final[ConfigMapEnvSourcePatch | None]
-    """The ConfigMap to select from"""
-    prefix: _Final[str | None]
-    """Optional text to prepend to the name of each environment variable. May consist of any printable ASCII characters except '='."""
-    secret_ref: _Final[SecretEnvSourcePatch | None]
-    """The Secret to select from"""
-
-class EnvVar(_OutputObject):
-    """EnvVar represents an environment variable present in a Container."""
-    def __init__(self, *, name: str, value: str | None = None, value_from: EnvVarSource | None = None) -> None: ...
-    name: _Final[str]
-    """Name of the environment variable. May consist of any printable ASCII characters except '='."""
-    value: _Final[str | None]
-    """Variable references $(VAR_NAME) are expanded using the previously defined environment variables in the container and any service environment variables. If a variable cannot be resolved, the reference in the input string will be unchanged. Double $$ are reduced to a single $, which allows for escaping the $(VAR_NAME) syntax: i.e. "$$(VAR_NAME)" will produce the string literal "$(VAR_NAME)". Escaped references will never be expanded, regardless of whether the variable exists or not. Defaults to ""."""
-    value_from: _Final[EnvVarSource | None]
-    """Source for the environment variable's value. Cannot be used if value is not empty."""
-
-class EnvVarPatch(_OutputObject):
-    """EnvVar represents an environment variable present in a Container."""
-    def __init__(self, *, name: str | None = None, value: str | None = None, value_from: EnvVarSourcePatch | None = None) -> None: ...
-    name: _Final[str | None]
-    """Name of the environment variable. May consist of any printable ASCII characters except '='."""
-    value: _Final[str | None]
-    """Variable references $(VAR_NAME) are expanded using the previously defined environment variables in the container and any service environment variables. If a variable cannot be resolved, the reference in the input string will be unchanged. Double $$ are reduced to a single $, which allows for escaping the $(VAR_NAME) syntax: i.e. "$$(VAR_NAME)" will produce the string literal "$(VAR_NAME)". Escaped references will never be expanded, regardless of whether the variable exists or not. Defaults to ""."""
-    value_from: _Final[EnvVarSourcePatch | None]
-    """Source for the environment variable's value. Cannot be used if value is not empty."""
-
-class EnvVarSource(_OutputObject):
-    """EnvVarSource represents a source for the value of an EnvVar."""
-    def __init__(self, *, config_map_key_ref: ConfigMapKeySelector | None = None, field_ref: ObjectFieldSelector | None = None, file_key_ref: FileKeySelector | None = None, resource_field_ref: ResourceFieldSelector | None = None, secret_key_ref: SecretKeySelector | None = None) -> None: ...
-    config_map_key_ref: _Final[ConfigMapKeySelector | None]
-    """Selects a key of a ConfigMap."""
-    field_ref: _Final[ObjectFieldSelector | None]
-    """Selects a field of the pod: supports metadata.name, metadata.namespace, `metadata.labels['<KEY>']`, `metadata.annotations['<KEY>']`, spec.nodeName, spec.serviceAccountName, status.hostIP, status.podIP, status.podIPs."""
-    file_key_ref: _Final[FileKeySelector | None]
-    """FileKeyRef selects a key of the env file. Requires the EnvFiles feature gate to be enabled."""
-    resource_field_ref: _Final[ResourceFieldSelector | None]
-    """Selects a resource of the container: only resources limits and requests (limits.cpu, limits.memory, limits.ephemeral-storage, requests.cpu, requests.memory and requests.ephemeral-storage) are currently supported."""
-    secret_key_ref: _Final[SecretKeySelector | None]
-    """Selects a key of a secret in the pod's namespace"""
-
-class EnvVarSourcePatch(_OutputObject):
-    """EnvVarSource represents a source for the value of an EnvVar."""
-    def __init__(self, *, config_map_key_ref: ConfigMapKeySelectorPatch | None = None, field_ref: ObjectFieldSelectorPatch | None = None, file_key_ref: FileKeySelectorPatch | None = None, resource_field_ref: ResourceFieldSelectorPatch | None = None, secret_key_ref: SecretKeySelectorPatch | None = None) -> None: ...
-    config_map_key_ref: _Final[ConfigMapKeySelectorPatch | None]
-    """Selects a key of a ConfigMap."""
-    field_ref: _Final[ObjectFieldSelectorPatch | None]
-    """Selects a field of the pod: supports metadata.name, metadata.namespace, `metadata.labels['<KEY>']`, `metadata.annotations['<KEY>']`, spec.nodeName, spec.serviceAccountName, status.hostIP, status.podIP, status.podIPs."""
-    file_key_ref: _Final[FileKeySelectorPatch | None]
-    """FileKeyRef selects a key of the env file. Requires the EnvFiles feature gate to be enabled."""
-    resource_field_ref: _Final[ResourceFieldSelectorPatch | None]
-    """Selects a resource of the container: only resources limits and requests (limits.cpu, limits.memory, limits.ephemeral-storage, requests.cpu, requests.memory and requests.ephemeral-storage) are currently supported."""
-    secret_key_ref: _Final[SecretKeySelectorPatch | None]
-    """Selects a key of a secret in the pod's namespace"""
-
 class EphemeralContainer(_OutputObject):
     """An EphemeralContainer is a temporary container that you may add to an existing Pod for user-initiated activities such as debugging. Ephemeral containers have no resource or scheduling guarantees, and they will not be restarted when they exit or when a Pod is removed or restarted. The kubelet may evict a Pod if an ephemeral container causes the Pod to exceed its resource allocation.
 
@@ -1411,6 +2331,140 @@ class EphemeralContainerPatch(_OutputObject):
     working_dir: _Final[str | None]
     """Container's working directory. If not specified, the container runtime's default will be used, which might be configured in the container image. Cannot be updated."""
 
+class VolumeResourceRequirements(_OutputObject):
+    """VolumeResourceRequirements describes the storage resource requirements for a volume."""
+    def __init__(self, *, limits: _Mapping[str, str] | None = None, requests: _Mapping[str, str] | None = None) -> None: ...
+    limits: _Final[_Mapping[str, str] | None]
+    """Limits describes the maximum amount of compute resources allowed. More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/"""
+    requests: _Final[_Mapping[str, str] | None]
+    """Requests describes the minimum amount of compute resources required. If Requests is omitted for a container, it defaults to Limits if that is explicitly specified, otherwise to an implementation-defined value. Requests cannot exceed Limits. More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/"""
+
+class VolumeResourceRequirementsPatch(_OutputObject):
+    """VolumeResourceRequirements describes the storage resource requirements for a volume."""
+    def __init__(self, *, limits: _Mapping[str, str] | None = None, requests: _Mapping[str, str] | None = None) -> None: ...
+    limits: _Final[_Mapping[str, str] | None]
+    """Limits describes the maximum amount of compute resources allowed. More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/"""
+    requests: _Final[_Mapping[str, str] | None]
+    """Requests describes the minimum amount of compute resources required. If Requests is omitted for a container, it defaults to Limits if that is explicitly specified, otherwise to an implementation-defined value. Requests cannot exceed Limits. More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/"""
+
+class TypedObjectReference(_OutputObject):
+    """TypedObjectReference contains enough information to let you locate the typed referenced object"""
+    def __init__(self, *, kind: str, name: str, api_group: str | None = None, namespace: str | None = None) -> None: ...
+    kind: _Final[str]
+    """Kind is the type of resource being referenced"""
+    name: _Final[str]
+    """Name is the name of resource being referenced"""
+    api_group: _Final[str | None]
+    """APIGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required."""
+    namespace: _Final[str | None]
+    """Namespace is the namespace of resource being referenced Note that when a namespace is specified, a gateway.networking.k8s.io/ReferenceGrant object is required in the referent namespace to allow that namespace's owner to accept the reference. See the ReferenceGrant documentation for details. (Alpha) This field requires the CrossNamespaceVolumeDataSource feature gate to be enabled."""
+
+class TypedObjectReferencePatch(_OutputObject):
+    """TypedObjectReference contains enough information to let you locate the typed referenced object"""
+    def __init__(self, *, api_group: str | None = None, kind: str | None = None, name: str | None = None, namespace: str | None = None) -> None: ...
+    api_group: _Final[str | None]
+    """APIGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required."""
+    kind: _Final[str | None]
+    """Kind is the type of resource being referenced"""
+    name: _Final[str | None]
+    """Name is the name of resource being referenced"""
+    namespace: _Final[str | None]
+    """Namespace is the namespace of resource being referenced Note that when a namespace is specified, a gateway.networking.k8s.io/ReferenceGrant object is required in the referent namespace to allow that namespace's owner to accept the reference. See the ReferenceGrant documentation for details. (Alpha) This field requires the CrossNamespaceVolumeDataSource feature gate to be enabled."""
+
+class TypedLocalObjectReference(_OutputObject):
+    """TypedLocalObjectReference contains enough information to let you locate the typed referenced object inside the same namespace."""
+    def __init__(self, *, kind: str, name: str, api_group: str | None = None) -> None: ...
+    kind: _Final[str]
+    """Kind is the type of resource being referenced"""
+    name: _Final[str]
+    """Name is the name of resource being referenced"""
+    api_group: _Final[str | None]
+    """APIGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required."""
+
+class TypedLocalObjectReferencePatch(_OutputObject):
+    """TypedLocalObjectReference contains enough information to let you locate the typed referenced object inside the same namespace."""
+    def __init__(self, *, api_group: str | None = None, kind: str | None = None, name: str | None = None) -> None: ...
+    api_group: _Final[str | None]
+    """APIGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required."""
+    kind: _Final[str | None]
+    """Kind is the type of resource being referenced"""
+    name: _Final[str | None]
+    """Name is the name of resource being referenced"""
+
+class PersistentVolumeClaimSpec(_OutputObject):
+    """PersistentVolumeClaimSpec describes the common attributes of storage devices and allows a Source for provider-specific attributes"""
+    def __init__(self, *, access_modes: _Sequence[str] | None = None, data_source: TypedLocalObjectReference | None = None, data_source_ref: TypedObjectReference | None = None, resources: VolumeResourceRequirements | None = None, selector: _Meta_V1_Outputs.LabelSelector | None = None, storage_class_name: str | None = None, volume_attributes_class_name: str | None = None, volume_mode: str | None = None, volume_name: str | None = None) -> None: ...
+    access_modes: _Final[_Sequence[str] | None]
+    """accessModes contains the desired access modes the volume should have. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#access-modes-1"""
+    data_source: _Final[TypedLocalObjectReference | None]
+    """dataSource field can be used to specify either: * An existing VolumeSnapshot object (snapshot.storage.k8s.io/VolumeSnapshot) * An existing PVC (PersistentVolumeClaim) If the provisioner or an external controller can support the specified data source, it will create a new volume based on the contents of the specified data source. dataSource contents will be copied to dataSourceRef, and dataSourceRef contents will be copied to dataSource when dataSourceRef.namespace is not specified. If the namespace is specified, then dataSourceRef will not be copied to dataSource."""
+    data_source_ref: _Final[TypedObjectReference | None]
+    """dataSourceRef specifies the object from which to populate the volume with data, if a non-empty volume is desired. This may be any object from a non-empty API group (non core object) or a PersistentVolumeClaim object. When this field is specified, volume binding will only succeed if the type of the specified object matches some installed volume populator or dynamic provisioner. This field will replace the functionality of the dataSource field and as such if both fields are non-empty, they must have the same value. For backwards compatibility, when namespace isn't specified in dataSourceRef, both fields (dataSource and dataSourceRef) will be set to the same value automatically if one of them is empty and the other is non-empty. When namespace is specified in dataSourceRef, dataSource isn't set to the same value and must be empty. There are three important differences between dataSource and dataSourceRef: * While dataSource only allows two specific types of objects, dataSourceRef
+      allows any non-core object, as well as PersistentVolumeClaim objects.
+    * While dataSource ignores disallowed values (dropping them), dataSourceRef
+      preserves all values, and generates an error if a disallowed value is
+      specified.
+    * While dataSource only allows local objects, dataSourceRef allows objects
+      in any namespaces.
+    (Alpha) Using the namespace field of dataSourceRef requires the CrossNamespaceVolumeDataSource feature gate to be enabled."""
+    resources: _Final[VolumeResourceRequirements | None]
+    """resources represents the minimum resources the volume should have. Users are allowed to specify resource requirements that are lower than previous value but must still be higher than capacity recorded in the status field of the claim. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#resources"""
+    selector: _Final[_Meta_V1_Outputs.LabelSelector | None]
+    """selector is a label query over volumes to consider for binding."""
+    storage_class_name: _Final[str | None]
+    """storageClassName is the name of the StorageClass required by the claim. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#class-1"""
+    volume_attributes_class_name: _Final[str | None]
+    """volumeAttributesClassName may be used to set the VolumeAttributesClass used by this claim. If specified, the CSI driver will create or update the volume with the attributes defined in the corresponding VolumeAttributesClass. This has a different purpose than storageClassName, it can be changed after the claim is created. An empty string or nil value indicates that no VolumeAttributesClass will be applied to the claim. If the claim enters an Infeasible error state, this field can be reset to its previous value (including nil) to cancel the modification. If the resource referred to by volumeAttributesClass does not exist, this PersistentVolumeClaim will be set to a Pending state, as reflected by the modifyVolumeStatus field, until such as a resource exists. More info: https://kubernetes.io/docs/concepts/storage/volume-attributes-classes/"""
+    volume_mode: _Final[str | None]
+    """volumeMode defines what type of volume is required by the claim. Value of Filesystem is implied when not included in claim spec."""
+    volume_name: _Final[str | None]
+    """volumeName is the binding reference to the PersistentVolume backing this claim."""
+
+class PersistentVolumeClaimSpecPatch(_OutputObject):
+    """PersistentVolumeClaimSpec describes the common attributes of storage devices and allows a Source for provider-specific attributes"""
+    def __init__(self, *, access_modes: _Sequence[str] | None = None, data_source: TypedLocalObjectReferencePatch | None = None, data_source_ref: TypedObjectReferencePatch | None = None, resources: VolumeResourceRequirementsPatch | None = None, selector: _Meta_V1_Outputs.LabelSelectorPatch | None = None, storage_class_name: str | None = None, volume_attributes_class_name: str | None = None, volume_mode: str | None = None, volume_name: str | None = None) -> None: ...
+    access_modes: _Final[_Sequence[str] | None]
+    """accessModes contains the desired access modes the volume should have. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#access-modes-1"""
+    data_source: _Final[TypedLocalObjectReferencePatch | None]
+    """dataSource field can be used to specify either: * An existing VolumeSnapshot object (snapshot.storage.k8s.io/VolumeSnapshot) * An existing PVC (PersistentVolumeClaim) If the provisioner or an external controller can support the specified data source, it will create a new volume based on the contents of the specified data source. dataSource contents will be copied to dataSourceRef, and dataSourceRef contents will be copied to dataSource when dataSourceRef.namespace is not specified. If the namespace is specified, then dataSourceRef will not be copied to dataSource."""
+    data_source_ref: _Final[TypedObjectReferencePatch | None]
+    """dataSourceRef specifies the object from which to populate the volume with data, if a non-empty volume is desired. This may be any object from a non-empty API group (non core object) or a PersistentVolumeClaim object. When this field is specified, volume binding will only succeed if the type of the specified object matches some installed volume populator or dynamic provisioner. This field will replace the functionality of the dataSource field and as such if both fields are non-empty, they must have the same value. For backwards compatibility, when namespace isn't specified in dataSourceRef, both fields (dataSource and dataSourceRef) will be set to the same value automatically if one of them is empty and the other is non-empty. When namespace is specified in dataSourceRef, dataSource isn't set to the same value and must be empty. There are three important differences between dataSource and dataSourceRef: * While dataSource only allows two specific types of objects, dataSourceRef
+      allows any non-core object, as well as PersistentVolumeClaim objects.
+    * While dataSource ignores disallowed values (dropping them), dataSourceRef
+      preserves all values, and generates an error if a disallowed value is
+      specified.
+    * While dataSource only allows local objects, dataSourceRef allows objects
+      in any namespaces.
+    (Alpha) Using the namespace field of dataSourceRef requires the CrossNamespaceVolumeDataSource feature gate to be enabled."""
+    resources: _Final[VolumeResourceRequirementsPatch | None]
+    """resources represents the minimum resources the volume should have. Users are allowed to specify resource requirements that are lower than previous value but must still be higher than capacity recorded in the status field of the claim. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#resources"""
+    selector: _Final[_Meta_V1_Outputs.LabelSelectorPatch | None]
+    """selector is a label query over volumes to consider for binding."""
+    storage_class_name: _Final[str | None]
+    """storageClassName is the name of the StorageClass required by the claim. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#class-1"""
+    volume_attributes_class_name: _Final[str | None]
+    """volumeAttributesClassName may be used to set the VolumeAttributesClass used by this claim. If specified, the CSI driver will create or update the volume with the attributes defined in the corresponding VolumeAttributesClass. This has a different purpose than storageClassName, it can be changed after the claim is created. An empty string or nil value indicates that no VolumeAttributesClass will be applied to the claim. If the claim enters an Infeasible error state, this field can be reset to its previous value (including nil) to cancel the modification. If the resource referred to by volumeAttributesClass does not exist, this PersistentVolumeClaim will be set to a Pending state, as reflected by the modifyVolumeStatus field, until such as a resource exists. More info: https://kubernetes.io/docs/concepts/storage/volume-attributes-classes/"""
+    volume_mode: _Final[str | None]
+    """volumeMode defines what type of volume is required by the claim. Value of Filesystem is implied when not included in claim spec."""
+    volume_name: _Final[str | None]
+    """volumeName is the binding reference to the PersistentVolume backing this claim."""
+
+class PersistentVolumeClaimTemplate(_OutputObject):
+    """PersistentVolumeClaimTemplate is used to produce PersistentVolumeClaim objects as part of an EphemeralVolumeSource."""
+    def __init__(self, *, spec: PersistentVolumeClaimSpec, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
+    spec: _Final[PersistentVolumeClaimSpec]
+    """The specification for the PersistentVolumeClaim. The entire content is copied unchanged into the PVC that gets created from this template. The same fields as in a PersistentVolumeClaim are also valid here."""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """May contain labels and annotations that will be copied into the PVC when creating it. No other fields are allowed and will be rejected during validation."""
+
+class PersistentVolumeClaimTemplatePatch(_OutputObject):
+    """PersistentVolumeClaimTemplate is used to produce PersistentVolumeClaim objects as part of an EphemeralVolumeSource."""
+    def __init__(self, *, metadata: _Meta_V1_Outputs.ObjectMetaPatch | None = None, spec: PersistentVolumeClaimSpecPatch | None = None) -> None: ...
+    metadata: _Final[_Meta_V1_Outputs.ObjectMetaPatch | None]
+    """May contain labels and annotations that will be copied into the PVC when creating it. No other fields are allowed and will be rejected during validation."""
+    spec: _Final[PersistentVolumeClaimSpecPatch | None]
+    """The specification for the PersistentVolumeClaim. The entire content is copied unchanged into the PVC that gets created from this template. The same fields as in a PersistentVolumeClaim are also valid here."""
+
 class EphemeralVolumeSource(_OutputObject):
     """Represents an ephemeral volume that is handled by a normal storage driver."""
     def __init__(self, *, read_only: bool | None = None, volume_claim_template: PersistentVolumeClaimTemplate | None = None) -> None: ...
@@ -1438,6 +2492,42 @@ class EphemeralVolumeSourcePatch(_OutputObject):
     This field is read-only and no changes will be made by Kubernetes to the PVC after it has been created.
 
     Required, must not be nil."""
+
+class EventSource(_OutputObject):
+    """EventSource contains information for an event."""
+    def __init__(self, *, component: str | None = None, host: str | None = None) -> None: ...
+    component: _Final[str | None]
+    """Component from which the event is generated."""
+    host: _Final[str | None]
+    """Node name on which the event is generated."""
+
+class EventSourcePatch(_OutputObject):
+    """EventSource contains information for an event."""
+    def __init__(self, *, component: str | None = None, host: str | None = None) -> None: ...
+    component: _Final[str | None]
+    """Component from which the event is generated."""
+    host: _Final[str | None]
+    """Node name on which the event is generated."""
+
+class EventSeries(_OutputObject):
+    """EventSeries contain information on series of events, i.e. thing that was/is happening continuously for some time."""
+    def __init__(self, *, count: int | None = None, last_observed_time: str | None = None, state: str | None = None) -> None: ...
+    count: _Final[int | None]
+    """Number of occurrences in this series up to the last heartbeat time"""
+    last_observed_time: _Final[str | None]
+    """Time of the last occurrence observed"""
+    state: _Final[str | None]
+    """State of this Series: Ongoing or Finished Deprecated. Planned removal for 1.18"""
+
+class EventSeriesPatch(_OutputObject):
+    """EventSeries contain information on series of events, i.e. thing that was/is happening continuously for some time."""
+    def __init__(self, *, count: int | None = None, last_observed_time: str | None = None, state: str | None = None) -> None: ...
+    count: _Final[int | None]
+    """Number of occurrences in this series up to the last heartbeat time"""
+    last_observed_time: _Final[str | None]
+    """Time of the last occurrence observed"""
+    state: _Final[str | None]
+    """State of this Series: Ongoing or Finished Deprecated. Planned removal for 1.18"""
 
 class Event(_OutputObject):
     """Event is a report of an event somewhere in the cluster.  Events have a limited retention time and triggers and messages may evolve with time.  Event consumers should not rely on the timing of an event with a given Reason reflecting a consistent underlying trigger, or the continued existence of events with that Reason.  Events should be treated as informative, best-effort, supplemental data."""
@@ -1477,42 +2567,6 @@ class Event(_OutputObject):
     type: _Final[str | None]
     """Type of this event (Normal, Warning), new types could be added in the future"""
 
-class EventSeries(_OutputObject):
-    """EventSeries contain information on series of events, i.e. thing that was/is happening continuously for some time."""
-    def __init__(self, *, count: int | None = None, last_observed_time: str | None = None, state: str | None = None) -> None: ...
-    count: _Final[int | None]
-    """Number of occurrences in this series up to the last heartbeat time"""
-    last_observed_time: _Final[str | None]
-    """Time of the last occurrence observed"""
-    state: _Final[str | None]
-    """State of this Series: Ongoing or Finished Deprecated. Planned removal for 1.18"""
-
-class EventSeriesPatch(_OutputObject):
-    """EventSeries contain information on series of events, i.e. thing that was/is happening continuously for some time."""
-    def __init__(self, *, count: int | None = None, last_observed_time: str | None = None, state: str | None = None) -> None: ...
-    count: _Final[int | None]
-    """Number of occurrences in this series up to the last heartbeat time"""
-    last_observed_time: _Final[str | None]
-    """Time of the last occurrence observed"""
-    state: _Final[str | None]
-    """State of this Series: Ongoing or Finished Deprecated. Planned removal for 1.18"""
-
-class EventSource(_OutputObject):
-    """EventSource contains information for an event."""
-    def __init__(self, *, component: str | None = None, host: str | None = None) -> None: ...
-    component: _Final[str | None]
-    """Component from which the event is generated."""
-    host: _Final[str | None]
-    """Node name on which the event is generated."""
-
-class EventSourcePatch(_OutputObject):
-    """EventSource contains information for an event."""
-    def __init__(self, *, component: str | None = None, host: str | None = None) -> None: ...
-    component: _Final[str | None]
-    """Component from which the event is generated."""
-    host: _Final[str | None]
-    """Node name on which the event is generated."""
-
 class EvictionResponder(_OutputObject):
     """EvictionResponder allows you to specify the responder reacting to an Eviction. Responders should observe and communicate through the Eviction Resource API to help with the graceful eviction of a target (e.g. termination of a pod)."""
     def __init__(self, *, name: str, priority: int) -> None: ...
@@ -1541,18 +2595,6 @@ class EvictionResponderPatch(_OutputObject):
 
     The minimum value is 0 and the maximum value is 100000. The interval 0-999 is reserved for responders with *.k8s.io suffix. This field is required."""
 
-class ExecAction(_OutputObject):
-    """ExecAction describes a "run in container" action."""
-    def __init__(self, *, command: _Sequence[str] | None = None) -> None: ...
-    command: _Final[_Sequence[str] | None]
-    """Command is the command line to execute inside the container, the working directory for the command  is root ('/') in the container's filesystem. The command is simply exec'd, it is not run inside a shell, so traditional shell instructions ('|', etc) won't work. To use a shell, you need to explicitly call out to that shell. Exit status of 0 is treated as live/healthy and non-zero is unhealthy."""
-
-class ExecActionPatch(_OutputObject):
-    """ExecAction describes a "run in container" action."""
-    def __init__(self, *, command: _Sequence[str] | None = None) -> None: ...
-    command: _Final[_Sequence[str] | None]
-    """Command is the command line to execute inside the container, the working directory for the command  is root ('/') in the container's filesystem. The command is simply exec'd, it is not run inside a shell, so traditional shell instructions ('|', etc) won't work. To use a shell, you need to explicitly call out to that shell. Exit status of 0 is treated as live/healthy and non-zero is unhealthy."""
-
 class FCVolumeSource(_OutputObject):
     """Represents a Fibre Channel volume. Fibre Channel volumes can only be mounted as read/write once. Fibre Channel volumes support ownership management and SELinux relabeling."""
     def __init__(self, *, fs_type: str | None = None, lun: int | None = None, read_only: bool | None = None, target_wwns: _Sequence[str] | None = None, wwids: _Sequence[str] | None = None) -> None: ...
@@ -1580,34 +2622,6 @@ class FCVolumeSourcePatch(_OutputObject):
     """targetWWNs is Optional: FC target worldwide names (WWNs)"""
     wwids: _Final[_Sequence[str] | None]
     """wwids Optional: FC volume world wide identifiers (wwids) Either wwids or combination of targetWWNs and lun must be set, but not both simultaneously."""
-
-class FileKeySelector(_OutputObject):
-    """FileKeySelector selects a key of the env file."""
-    def __init__(self, *, key: str, path: str, volume_name: str, optional: bool | None = None) -> None: ...
-    key: _Final[str]
-    """The key within the env file. An invalid key will prevent the pod from starting. The keys defined within a source may consist of any printable ASCII characters except '='. During Alpha stage of the EnvFiles feature gate, the key size is limited to 128 characters."""
-    path: _Final[str]
-    """The path within the volume from which to select the file. Must be relative and may not contain the '..' path or start with '..'."""
-    volume_name: _Final[str]
-    """The name of the volume mount containing the env file."""
-    optional: _Final[bool | None]
-    """Specify whether the file or its key must be defined. If the file or key does not exist, then the env var is not published. If optional is set to true and the specified key does not exist, the environment variable will not be set in the Pod's containers.
-
-    If optional is set to false and the specified key does not exist, an error will be returned during Pod creation."""
-
-class FileKeySelectorPatch(_OutputObject):
-    """FileKeySelector selects a key of the env file."""
-    def __init__(self, *, key: str | None = None, optional: bool | None = None, path: str | None = None, volume_name: str | None = None) -> None: ...
-    key: _Final[str | None]
-    """The key within the env file. An invalid key will prevent the pod from starting. The keys defined within a source may consist of any printable ASCII characters except '='. During Alpha stage of the EnvFiles feature gate, the key size is limited to 128 characters."""
-    optional: _Final[bool | None]
-    """Specify whether the file or its key must be defined. If the file or key does not exist, then the env var is not published. If optional is set to true and the specified key does not exist, the environment variable will not be set in the Pod's containers.
-
-    If optional is set to false and the specified key does not exist, an error will be returned during Pod creation."""
-    path: _Final[str | None]
-    """The path within the volume from which to select the file. Must be relative and may not contain the '..' path or start with '..'."""
-    volume_name: _Final[str | None]
-    """The name of the volume mount containing the env file."""
 
 class FlexPersistentVolumeSource(_OutputObject):
     """FlexPersistentVolumeSource represents a generic persistent volume resource that is provisioned/attached using an exec based plugin."""
@@ -1709,30 +2723,6 @@ class GCEPersistentDiskVolumeSourcePatch(_OutputObject):
     read_only: _Final[bool | None]
     """readOnly here will force the ReadOnly setting in VolumeMounts. Defaults to false. More info: https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk"""
 
-class GRPCAction(_OutputObject):
-    """GRPCAction specifies an action involving a GRPC service."""
-    def __init__(self, *, port: int, mode: str | None = None, service: str | None = None) -> None: ...
-    port: _Final[int]
-    """Port number of the gRPC service. Number must be in the range 1 to 65535."""
-    mode: _Final[str | None]
-    """mode specifies the connection mode for the gRPC health probe. Set to "TLS" to use TLS without certificate verification. Set to "Plaintext" to use a plaintext (insecure) connection explicitly. If not specified, the probe uses a plaintext (insecure) connection."""
-    service: _Final[str | None]
-    """Service is the name of the service to place in the gRPC HealthCheckRequest (see https://github.com/grpc/grpc/blob/master/doc/health-checking.md).
-
-    If this is not specified, the default behavior is defined by gRPC."""
-
-class GRPCActionPatch(_OutputObject):
-    """GRPCAction specifies an action involving a GRPC service."""
-    def __init__(self, *, mode: str | None = None, port: int | None = None, service: str | None = None) -> None: ...
-    mode: _Final[str | None]
-    """mode specifies the connection mode for the gRPC health probe. Set to "TLS" to use TLS without certificate verification. Set to "Plaintext" to use a plaintext (insecure) connection explicitly. If not specified, the probe uses a plaintext (insecure) connection."""
-    port: _Final[int | None]
-    """Port number of the gRPC service. Number must be in the range 1 to 65535."""
-    service: _Final[str | None]
-    """Service is the name of the service to place in the gRPC HealthCheckRequest (see https://github.com/grpc/grpc/blob/master/doc/health-checking.md).
-
-    If this is not specified, the default behavior is defined by gRPC."""
-
 class GitRepoVolumeSource(_OutputObject):
     """Represents a volume that is populated with the contents of a git repository. Git repo volumes do not support ownership management. Git repo volumes support SELinux relabeling.
 
@@ -1800,54 +2790,6 @@ class GlusterfsVolumeSourcePatch(_OutputObject):
     """path is the Glusterfs volume path. More info: https://examples.k8s.io/volumes/glusterfs/README.md#create-a-pod"""
     read_only: _Final[bool | None]
     """readOnly here will force the Glusterfs volume to be mounted with read-only permissions. Defaults to false. More info: https://examples.k8s.io/volumes/glusterfs/README.md#create-a-pod"""
-
-class HTTPGetAction(_OutputObject):
-    """HTTPGetAction describes an action based on HTTP Get requests."""
-    def __init__(self, *, port: _Any, host: str | None = None, http_headers: _Sequence[HTTPHeader] | None = None, path: str | None = None, protocol: str | None = None, scheme: str | None = None) -> None: ...
-    port: _Final[_Any]
-    """Name or number of the port to access on the container. Number must be in the range 1 to 65535. Name must be an IANA_SVC_NAME."""
-    host: _Final[str | None]
-    """Host name to connect to, defaults to the pod IP. You probably want to set "Host" in httpHeaders instead."""
-    http_headers: _Final[_Sequence[HTTPHeader] | None]
-    """Custom headers to set in the request. HTTP allows repeated headers."""
-    path: _Final[str | None]
-    """Path to access on the HTTP server."""
-    protocol: _Final[str | None]
-    """Protocol selects the wire protocol for the probe connection. Nil defaults to HTTP/1.1."""
-    scheme: _Final[str | None]
-    """Scheme to use for connecting to the host. Defaults to HTTP."""
-
-class HTTPGetActionPatch(_OutputObject):
-    """HTTPGetAction describes an action based on HTTP Get requests."""
-    def __init__(self, *, host: str | None = None, http_headers: _Sequence[HTTPHeaderPatch] | None = None, path: str | None = None, port: _Any = None, protocol: str | None = None, scheme: str | None = None) -> None: ...
-    host: _Final[str | None]
-    """Host name to connect to, defaults to the pod IP. You probably want to set "Host" in httpHeaders instead."""
-    http_headers: _Final[_Sequence[HTTPHeaderPatch] | None]
-    """Custom headers to set in the request. HTTP allows repeated headers."""
-    path: _Final[str | None]
-    """Path to access on the HTTP server."""
-    port: _Final[_Any]
-    """Name or number of the port to access on the container. Number must be in the range 1 to 65535. Name must be an IANA_SVC_NAME."""
-    protocol: _Final[str | None]
-    """Protocol selects the wire protocol for the probe connection. Nil defaults to HTTP/1.1."""
-    scheme: _Final[str | None]
-    """Scheme to use for connecting to the host. Defaults to HTTP."""
-
-class HTTPHeader(_OutputObject):
-    """HTTPHeader describes a custom header to be used in HTTP probes"""
-    def __init__(self, *, name: str, value: str) -> None: ...
-    name: _Final[str]
-    """The header field name. This will be canonicalized upon output, so case-variant names will be understood as the same header."""
-    value: _Final[str]
-    """The header field value"""
-
-class HTTPHeaderPatch(_OutputObject):
-    """HTTPHeader describes a custom header to be used in HTTP probes"""
-    def __init__(self, *, name: str | None = None, value: str | None = None) -> None: ...
-    name: _Final[str | None]
-    """The header field name. This will be canonicalized upon output, so case-variant names will be understood as the same header."""
-    value: _Final[str | None]
-    """The header field value"""
 
 class HostAlias(_OutputObject):
     """HostAlias holds the mapping between IP and hostnames that will be injected as an entry in the pod's hosts file."""
@@ -2013,98 +2955,6 @@ class ImageVolumeSourcePatch(_OutputObject):
     reference: _Final[str | None]
     """Required: Image or artifact reference to be used. Behaves in the same way as pod.spec.containers[*].image. Pull secrets will be assembled in the same way as for the container image by looking up node credentials, SA image pull secrets, and pod spec image pull secrets. More info: https://kubernetes.io/docs/concepts/containers/images This field is optional to allow higher level config management to default or override container images in workload controllers like Deployments and StatefulSets."""
 
-class ImageVolumeStatus(_OutputObject):
-    """ImageVolumeStatus represents the image-based volume status."""
-    def __init__(self, *, image_ref: str) -> None: ...
-    image_ref: _Final[str]
-    """ImageRef is the digest of the image used for this volume. It should have a value that's similar to the pod's status.containerStatuses[i].imageID. The ImageRef length should not exceed 256 characters."""
-
-class ImageVolumeStatusPatch(_OutputObject):
-    """ImageVolumeStatus represents the image-based volume status."""
-    def __init__(self, *, image_ref: str | None = None) -> None: ...
-    image_ref: _Final[str | None]
-    """ImageRef is the digest of the image used for this volume. It should have a value that's similar to the pod's status.containerStatuses[i].imageID. The ImageRef length should not exceed 256 characters."""
-
-class KeyToPath(_OutputObject):
-    """Maps a string key to a path within a volume."""
-    def __init__(self, *, key: str, path: str, mode: int | None = None, user: int | None = None) -> None: ...
-    key: _Final[str]
-    """key is the key to project."""
-    path: _Final[str]
-    """path is the relative path of the file to map the key to. May not be an absolute path. May not contain the path element '..'. May not start with the string '..'."""
-    mode: _Final[int | None]
-    """mode is Optional: mode bits used to set permissions on this file. Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511. YAML accepts both octal and decimal values, JSON requires decimal values for mode bits. If not specified, the volume defaultMode will be used. This might be in conflict with other options that affect the file mode, like fsGroup, and the result can be other mode bits set."""
-    user: _Final[int | None]
-    """user is Optional: The owner UID of the created file. If specified, the item-level user field takes precedence over defaultUser. (Alpha) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled."""
-
-class KeyToPathPatch(_OutputObject):
-    """Maps a string key to a path within a volume."""
-    def __init__(self, *, key: str | None = None, mode: int | None = None, path: str | None = None, user: int | None = None) -> None: ...
-    key: _Final[str | None]
-    """key is the key to project."""
-    mode: _Final[int | None]
-    """mode is Optional: mode bits used to set permissions on this file. Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511. YAML accepts both octal and decimal values, JSON requires decimal values for mode bits. If not specified, the volume defaultMode will be used. This might be in conflict with other options that affect the file mode, like fsGroup, and the result can be other mode bits set."""
-    path: _Final[str | None]
-    """path is the relative path of the file to map the key to. May not be an absolute path. May not contain the path element '..'. May not start with the string '..'."""
-    user: _Final[int | None]
-    """user is Optional: The owner UID of the created file. If specified, the item-level user field takes precedence over defaultUser. (Alpha) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled."""
-
-class Lifecycle(_OutputObject):
-    """Lifecycle describes actions that the management system should take in response to container lifecycle events. For the PostStart and PreStop lifecycle handlers, management of the container blocks until the action is complete, unless the container process fails, in which case the handler is aborted."""
-    def __init__(self, *, post_start: LifecycleHandler | None = None, pre_stop: LifecycleHandler | None = None, stop_signal: str | None = None) -> None: ...
-    post_start: _Final[LifecycleHandler | None]
-    """PostStart is called immediately after a container is created. If the handler fails, the container is terminated and restarted according to its restart policy. Other management of the container blocks until the hook completes. More info: https://kubernetes.io/docs/concepts/containers/container-lifecycle-hooks/#container-hooks"""
-    pre_stop: _Final[LifecycleHandler | None]
-    """PreStop is called immediately before a container is terminated due to an API request or management event such as liveness/startup probe failure, preemption, resource contention, etc. The handler is not called if the container crashes or exits. The Pod's termination grace period countdown begins before the PreStop hook is executed. Regardless of the outcome of the handler, the container will eventually terminate within the Pod's termination grace period (unless delayed by finalizers). Other management of the container blocks until the hook completes or until the termination grace period is reached. More info: https://kubernetes.io/docs/concepts/containers/container-lifecycle-hooks/#container-hooks"""
-    stop_signal: _Final[str | None]
-    """StopSignal defines which signal will be sent to a container when it is being stopped. If not specified, the default is defined by the container runtime in use. StopSignal can only be set for Pods with a non-empty .spec.os.name"""
-
-class LifecyclePatch(_OutputObject):
-    """Lifecycle describes actions that the management system should take in response to container lifecycle events. For the PostStart and PreStop lifecycle handlers, management of the container blocks until the action is complete, unless the container process fails, in which case the handler is aborted."""
-    def __init__(self, *, post_start: LifecycleHandlerPatch | None = None, pre_stop: LifecycleHandlerPatch | None = None, stop_signal: str | None = None) -> None: ...
-    post_start: _Final[LifecycleHandlerPatch | None]
-    """PostStart is called immediately after a container is created. If the handler fails, the container is terminated and restarted according to its restart policy. Other management of the container blocks until the hook completes. More info: https://kubernetes.io/docs/concepts/containers/container-lifecycle-hooks/#container-hooks"""
-    pre_stop: _Final[LifecycleHandlerPatch | None]
-    """PreStop is called immediately before a container is terminated due to an API request or management event such as liveness/startup probe failure, preemption, resource contention, etc. The handler is not called if the container crashes or exits. The Pod's termination grace period countdown begins before the PreStop hook is executed. Regardless of the outcome of the handler, the container will eventually terminate within the Pod's termination grace period (unless delayed by finalizers). Other management of the container blocks until the hook completes or until the termination grace period is reached. More info: https://kubernetes.io/docs/concepts/containers/container-lifecycle-hooks/#container-hooks"""
-    stop_signal: _Final[str | None]
-    """StopSignal defines which signal will be sent to a container when it is being stopped. If not specified, the default is defined by the container runtime in use. StopSignal can only be set for Pods with a non-empty .spec.os.name"""
-
-class LifecycleHandler(_OutputObject):
-    """LifecycleHandler defines a specific action that should be taken in a lifecycle hook. One and only one of the fields, except TCPSocket must be specified."""
-    def __init__(self, *, exec_: ExecAction | None = None, http_get: HTTPGetAction | None = None, sleep: SleepAction | None = None, tcp_socket: TCPSocketAction | None = None) -> None: ...
-    exec_: _Final[ExecAction | None]
-    """Exec specifies a command to execute in the container."""
-    http_get: _Final[HTTPGetAction | None]
-    """HTTPGet specifies an HTTP GET request to perform."""
-    sleep: _Final[SleepAction | None]
-    """Sleep represents a duration that the container should sleep."""
-    tcp_socket: _Final[TCPSocketAction | None]
-    """Deprecated. TCPSocket is NOT supported as a LifecycleHandler and kept for backward compatibility. There is no validation of this field and lifecycle hooks will fail at runtime when it is specified."""
-
-class LifecycleHandlerPatch(_OutputObject):
-    """LifecycleHandler defines a specific action that should be taken in a lifecycle hook. One and only one of the fields, except TCPSocket must be specified."""
-    def __init__(self, *, exec_: ExecActionPatch | None = None, http_get: HTTPGetActionPatch | None = None, sleep: SleepActionPatch | None = None, tcp_socket: TCPSocketActionPatch | None = None) -> None: ...
-    exec_: _Final[ExecActionPatch | None]
-    """Exec specifies a command to execute in the container."""
-    http_get: _Final[HTTPGetActionPatch | None]
-    """HTTPGet specifies an HTTP GET request to perform."""
-    sleep: _Final[SleepActionPatch | None]
-    """Sleep represents a duration that the container should sleep."""
-    tcp_socket: _Final[TCPSocketActionPatch | None]
-    """Deprecated. TCPSocket is NOT supported as a LifecycleHandler and kept for backward compatibility. There is no validation of this field and lifecycle hooks will fail at runtime when it is specified."""
-
-class LimitRange(_OutputObject):
-    """LimitRange sets resource usage limits for each kind of resource in a Namespace."""
-    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['LimitRange'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: LimitRangeSpec | None = None) -> None: ...
-    api_version: _Final[_Literal['v1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['LimitRange'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[LimitRangeSpec | None]
-    """Spec defines the limits enforced. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
 class LimitRangeItem(_OutputObject):
     """LimitRangeItem defines a min/max usage limit for any resource that matches on kind."""
     def __init__(self, *, type: str, default: _Mapping[str, str] | None = None, default_request: _Mapping[str, str] | None = None, max: _Mapping[str, str] | None = None, max_limit_request_ratio: _Mapping[str, str] | None = None, min: _Mapping[str, str] | None = None) -> None: ...
@@ -2149,25 +2999,43 @@ class LimitRangeSpecPatch(_OutputObject):
     limits: _Final[_Sequence[LimitRangeItemPatch] | None]
     """Limits is the list of LimitRangeItem objects that are enforced."""
 
-class LinuxContainerUser(_OutputObject):
-    """LinuxContainerUser represents user identity information in Linux containers"""
-    def __init__(self, *, gid: int, uid: int, supplemental_groups: _Sequence[int] | None = None) -> None: ...
-    gid: _Final[int]
-    """GID is the primary gid initially attached to the first process in the container"""
-    uid: _Final[int]
-    """UID is the primary uid initially attached to the first process in the container"""
-    supplemental_groups: _Final[_Sequence[int] | None]
-    """SupplementalGroups are the supplemental groups initially attached to the first process in the container"""
+class LimitRange(_OutputObject):
+    """LimitRange sets resource usage limits for each kind of resource in a Namespace."""
+    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['LimitRange'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: LimitRangeSpec | None = None) -> None: ...
+    api_version: _Final[_Literal['v1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['LimitRange'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _Final[LimitRangeSpec | None]
+    """Spec defines the limits enforced. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
-class LinuxContainerUserPatch(_OutputObject):
-    """LinuxContainerUser represents user identity information in Linux containers"""
-    def __init__(self, *, gid: int | None = None, supplemental_groups: _Sequence[int] | None = None, uid: int | None = None) -> None: ...
-    gid: _Final[int | None]
-    """GID is the primary gid initially attached to the first process in the container"""
-    supplemental_groups: _Final[_Sequence[int] | None]
-    """SupplementalGroups are the supplemental groups initially attached to the first process in the container"""
-    uid: _Final[int | None]
-    """UID is the primary uid initially attached to the first process in the container"""
+class PortStatus(_OutputObject):
+    """PortStatus represents the error condition of a service port"""
+    def __init__(self, *, port: int, protocol: str, error: str | None = None) -> None: ...
+    port: _Final[int]
+    """Port is the port number of the service port of which status is recorded here"""
+    protocol: _Final[str]
+    """Protocol is the protocol of the service port of which status is recorded here The supported values are: "TCP", "UDP", "SCTP\""""
+    error: _Final[str | None]
+    """Error is to record the problem with the service port The format of the error shall comply with the following rules: - built-in error values shall be specified in this file and those shall use
+      CamelCase names
+    - cloud provider specific error values must have names that comply with the
+      format foo.example.com/CamelCase."""
+
+class PortStatusPatch(_OutputObject):
+    """PortStatus represents the error condition of a service port"""
+    def __init__(self, *, error: str | None = None, port: int | None = None, protocol: str | None = None) -> None: ...
+    error: _Final[str | None]
+    """Error is to record the problem with the service port The format of the error shall comply with the following rules: - built-in error values shall be specified in this file and those shall use
+      CamelCase names
+    - cloud provider specific error values must have names that comply with the
+      format foo.example.com/CamelCase."""
+    port: _Final[int | None]
+    """Port is the port number of the service port of which status is recorded here"""
+    protocol: _Final[str | None]
+    """Protocol is the protocol of the service port of which status is recorded here The supported values are: "TCP", "UDP", "SCTP\""""
 
 class LoadBalancerIngress(_OutputObject):
     """LoadBalancerIngress represents the status of a load-balancer ingress point: traffic intended for the service should be sent to an ingress point."""
@@ -2204,18 +3072,6 @@ class LoadBalancerStatusPatch(_OutputObject):
     def __init__(self, *, ingress: _Sequence[LoadBalancerIngressPatch] | None = None) -> None: ...
     ingress: _Final[_Sequence[LoadBalancerIngressPatch] | None]
     """Ingress is a list containing ingress points for the load-balancer. Traffic intended for the service should be sent to these ingress points."""
-
-class LocalObjectReference(_OutputObject):
-    """LocalObjectReference contains enough information to let you locate the referenced object inside the same namespace."""
-    def __init__(self, *, name: str | None = None) -> None: ...
-    name: _Final[str | None]
-    """Name of the referent. This field is effectively required, but due to backwards compatibility is allowed to be empty. Instances of this type with an empty value here are almost certainly wrong. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names"""
-
-class LocalObjectReferencePatch(_OutputObject):
-    """LocalObjectReference contains enough information to let you locate the referenced object inside the same namespace."""
-    def __init__(self, *, name: str | None = None) -> None: ...
-    name: _Final[str | None]
-    """Name of the referent. This field is effectively required, but due to backwards compatibility is allowed to be empty. Instances of this type with an empty value here are almost certainly wrong. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names"""
 
 class LocalVolumeSource(_OutputObject):
     """Local represents directly-attached storage with node affinity"""
@@ -2287,20 +3143,6 @@ class NFSVolumeSourcePatch(_OutputObject):
     server: _Final[str | None]
     """server is the hostname or IP address of the NFS server. More info: https://kubernetes.io/docs/concepts/storage/volumes#nfs"""
 
-class Namespace(_OutputObject):
-    """Namespace provides a scope for Names. Use of multiple namespaces is optional."""
-    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['Namespace'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: NamespaceSpec | None = None, status: NamespaceStatus | None = None) -> None: ...
-    api_version: _Final[_Literal['v1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['Namespace'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[NamespaceSpec | None]
-    """Spec defines the behavior of the Namespace. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _Final[NamespaceStatus | None]
-    """Status describes the current status of a Namespace. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
 class NamespaceCondition(_OutputObject):
     """NamespaceCondition contains details about state of namespace."""
     def __init__(self, *, status: str, type: str, last_transition_time: str | None = None, message: str | None = None, reason: str | None = None) -> None: ...
@@ -2329,18 +3171,6 @@ class NamespaceConditionPatch(_OutputObject):
     type: _Final[str | None]
     """Type of namespace controller condition."""
 
-class NamespaceSpec(_OutputObject):
-    """NamespaceSpec describes the attributes on a Namespace."""
-    def __init__(self, *, finalizers: _Sequence[str] | None = None) -> None: ...
-    finalizers: _Final[_Sequence[str] | None]
-    """Finalizers is an opaque list of values that must be empty to permanently remove object from storage. More info: https://kubernetes.io/docs/tasks/administer-cluster/namespaces/"""
-
-class NamespaceSpecPatch(_OutputObject):
-    """NamespaceSpec describes the attributes on a Namespace."""
-    def __init__(self, *, finalizers: _Sequence[str] | None = None) -> None: ...
-    finalizers: _Final[_Sequence[str] | None]
-    """Finalizers is an opaque list of values that must be empty to permanently remove object from storage. More info: https://kubernetes.io/docs/tasks/administer-cluster/namespaces/"""
-
 class NamespaceStatus(_OutputObject):
     """NamespaceStatus is information about the current status of a Namespace."""
     def __init__(self, *, conditions: _Sequence[NamespaceCondition] | None = None, phase: str | None = None) -> None: ...
@@ -2357,235 +3187,31 @@ class NamespaceStatusPatch(_OutputObject):
     phase: _Final[str | None]
     """Phase is the current lifecycle phase of the namespace. More info: https://kubernetes.io/docs/tasks/administer-cluster/namespaces/"""
 
-class Node(_OutputObject):
-    """Node is a worker node in Kubernetes. Each node will have a unique identifier in the cache (i.e. in etcd)."""
-    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['Node'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: NodeSpec | None = None, status: NodeStatus | None = None) -> None: ...
+class NamespaceSpec(_OutputObject):
+    """NamespaceSpec describes the attributes on a Namespace."""
+    def __init__(self, *, finalizers: _Sequence[str] | None = None) -> None: ...
+    finalizers: _Final[_Sequence[str] | None]
+    """Finalizers is an opaque list of values that must be empty to permanently remove object from storage. More info: https://kubernetes.io/docs/tasks/administer-cluster/namespaces/"""
+
+class NamespaceSpecPatch(_OutputObject):
+    """NamespaceSpec describes the attributes on a Namespace."""
+    def __init__(self, *, finalizers: _Sequence[str] | None = None) -> None: ...
+    finalizers: _Final[_Sequence[str] | None]
+    """Finalizers is an opaque list of values that must be empty to permanently remove object from storage. More info: https://kubernetes.io/docs/tasks/administer-cluster/namespaces/"""
+
+class Namespace(_OutputObject):
+    """Namespace provides a scope for Names. Use of multiple namespaces is optional."""
+    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['Namespace'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: NamespaceSpec | None = None, status: NamespaceStatus | None = None) -> None: ...
     api_version: _Final[_Literal['v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['Node'] | None]
+    kind: _Final[_Literal['Namespace'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[NodeSpec | None]
-    """Spec defines the behavior of a node. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _Final[NodeStatus | None]
-    """Most recently observed status of the node. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class NodeAddress(_OutputObject):
-    """NodeAddress contains information for the node's address."""
-    def __init__(self, *, address: str, type: str) -> None: ...
-    address: _Final[str]
-    """The node address."""
-    type: _Final[str]
-    """Node address type, one of Hostname, ExternalIP or InternalIP."""
-
-class NodeAddressPatch(_OutputObject):
-    """NodeAddress contains information for the node's address."""
-    def __init__(self, *, address: str | None = None, type: str | None = None) -> None: ...
-    address: _Final[str | None]
-    """The node address."""
-    type: _Final[str | None]
-    """Node address type, one of Hostname, ExternalIP or InternalIP."""
-
-class NodeAffinity(_OutputObject):
-    """Node affinity is a group of node affinity scheduling rules."""
-    def __init__(self, *, preferred_during_scheduling_ignored_during_execution: _Sequence[PreferredSchedulingTerm] | None = None, required_during_scheduling_ignored_during_execution: NodeSelector | None = None) -> None: ...
-    preferred_during_scheduling_ignored_during_execution: _Final[_Sequence[PreferredSchedulingTerm] | None]
-    """The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding "weight" to the sum if the node matches the corresponding matchExpressions; the node(s) with the highest sum are the most preferred."""
-    required_during_scheduling_ignored_during_execution: _Final[NodeSelector | None]
-    """If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to an update), the system may or may not try to eventually evict the pod from its node."""
-
-class NodeAffinityPatch(_OutputObject):
-    """Node affinity is a group of node affinity scheduling rules."""
-    def __init__(self, *, preferred_during_scheduling_ignored_during_execution: _Sequence[PreferredSchedulingTermPatch] | None = None, required_during_scheduling_ignored_during_execution: NodeSelectorPatch | None = None) -> None: ...
-    preferred_during_scheduling_ignored_during_execution: _Final[_Sequence[PreferredSchedulingTermPatch] | None]
-    """The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding "weight" to the sum if the node matches the corresponding matchExpressions; the node(s) with the highest sum are the most preferred."""
-    required_during_scheduling_ignored_during_execution: _Final[NodeSelectorPatch | None]
-    """If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to an update), the system may or may not try to eventually evict the pod from its node."""
-
-class NodeAllocatableMappedResources(_OutputObject):
-    """NodeAllocatableMappedResources describes mapped node allocatable resource allocations."""
-    def __init__(self, *, name: str, quantity: str) -> None: ...
-    name: _Final[str]
-    """Name is the name of the resource (e.g., cpu, memory)."""
-    quantity: _Final[str]
-    """Quantity is the total node allocatable resource capacity allocated for the claim. This claim's allocated devices is shared by all the containers referencing the claim. Kubelet adds this value to both requests and limits at the pod-level cgroup, and to limits at the container-level cgroup for each container referencing the claim."""
-
-class NodeAllocatableMappedResourcesPatch(_OutputObject):
-    """NodeAllocatableMappedResources describes mapped node allocatable resource allocations."""
-    def __init__(self, *, name: str | None = None, quantity: str | None = None) -> None: ...
-    name: _Final[str | None]
-    """Name is the name of the resource (e.g., cpu, memory)."""
-    quantity: _Final[str | None]
-    """Quantity is the total node allocatable resource capacity allocated for the claim. This claim's allocated devices is shared by all the containers referencing the claim. Kubelet adds this value to both requests and limits at the pod-level cgroup, and to limits at the container-level cgroup for each container referencing the claim."""
-
-class NodeAllocatableOverheadResources(_OutputObject):
-    """NodeAllocatableOverheadResources describes auxiliary overhead resource allocations."""
-    def __init__(self, *, name: str, per_container: str | None = None, per_pod: str | None = None) -> None: ...
-    name: _Final[str]
-    """Name is the name of the resource (e.g., cpu, memory)."""
-    per_container: _Final[str | None]
-    """PerContainer is the variable overhead quantity applied for each container referencing the claim. The container references are recorded in `nodeAllocatableResourceClaimStatuses.containers`. The total overhead quantity allocated for the claim is computed as: Quantity = PerPod + (PerContainer * NumReferences) Kubelet accounts for this overhead in cgroups: - Pod-level cgroup (requests and limits): Kubelet adds PerPod + (PerContainer * NumReferences). - Container-level cgroup (limits only): Kubelet adds PerPod + PerContainer for each referencing container. This allows any single container to access the pod-level overhead, while the parent cgroup caps the total usage to account for PerPod exactly once. At least one of PerPod or PerContainer must be specified. Specifying neither is an invalid configuration."""
-    per_pod: _Final[str | None]
-    """PerPod is the flat overhead quantity allocated per pod. Adding to each container limit allows individual containers to utilize the overhead, while the parent pod-level cgroup limit caps the total usage at the pod boundary where the overhead is accounted for exactly once. At least one of PerPod or PerContainer must be specified. Specifying neither is an invalid configuration."""
-
-class NodeAllocatableOverheadResourcesPatch(_OutputObject):
-    """NodeAllocatableOverheadResources describes auxiliary overhead resource allocations."""
-    def __init__(self, *, name: str | None = None, per_container: str | None = None, per_pod: str | None = None) -> None: ...
-    name: _Final[str | None]
-    """Name is the name of the resource (e.g., cpu, memory)."""
-    per_container: _Final[str | None]
-    """PerContainer is the variable overhead quantity applied for each container referencing the claim. The container references are recorded in `nodeAllocatableResourceClaimStatuses.containers`. The total overhead quantity allocated for the claim is computed as: Quantity = PerPod + (PerContainer * NumReferences) Kubelet accounts for this overhead in cgroups: - Pod-level cgroup (requests and limits): Kubelet adds PerPod + (PerContainer * NumReferences). - Container-level cgroup (limits only): Kubelet adds PerPod + PerContainer for each referencing container. This allows any single container to access the pod-level overhead, while the parent cgroup caps the total usage to account for PerPod exactly once. At least one of PerPod or PerContainer must be specified. Specifying neither is an invalid configuration."""
-    per_pod: _Final[str | None]
-    """PerPod is the flat overhead quantity allocated per pod. Adding to each container limit allows individual containers to utilize the overhead, while the parent pod-level cgroup limit caps the total usage at the pod boundary where the overhead is accounted for exactly once. At least one of PerPod or PerContainer must be specified. Specifying neither is an invalid configuration."""
-
-class NodeAllocatableResourceClaimStatus(_OutputObject):
-    """NodeAllocatableResourceClaimStatus describes the status of node allocatable resources allocated via DRA."""
-    def __init__(self, *, resource_claim_name: str, containers: _Sequence[str] | None = None, mapping: _Sequence[NodeAllocatableMappedResources] | None = None, overhead: _Sequence[NodeAllocatableOverheadResources] | None = None, resources: _Mapping[str, str] | None = None) -> None: ...
-    resource_claim_name: _Final[str]
-    """ResourceClaimName is the resource claim referenced by the pod that resulted in this node allocatable resource allocation."""
-    containers: _Final[_Sequence[str] | None]
-    """Containers lists the names of all containers in this pod that reference the claim."""
-    mapping: _Final[_Sequence[NodeAllocatableMappedResources] | None]
-    """Mapping contains allocations through devices mapped in the device spec's `nodeAllocatableResources[...].mapping` field. This is used by kubelet for pod level and container-level cgroup enforcement."""
-    overhead: _Final[_Sequence[NodeAllocatableOverheadResources] | None]
-    """Overhead contains allocations through devices mapped in the device spec's `nodeAllocatableResources[...].overhead` field. This is used by kubelet for pod level and container-level cgroup enforcement."""
-    resources: _Final[_Mapping[str, str] | None]
-    """Resources is a map of the node-allocatable resource name to the aggregate quantity allocated to the claim."""
-
-class NodeAllocatableResourceClaimStatusPatch(_OutputObject):
-    """NodeAllocatableResourceClaimStatus describes the status of node allocatable resources allocated via DRA."""
-    def __init__(self, *, containers: _Sequence[str] | None = None, mapping: _Sequence[NodeAllocatableMappedResourcesPatch] | None = None, overhead: _Sequence[NodeAllocatableOverheadResourcesPatch] | None = None, resource_claim_name: str | None = None, resources: _Mapping[str, str] | None = None) -> None: ...
-    containers: _Final[_Sequence[str] | None]
-    """Containers lists the names of all containers in this pod that reference the claim."""
-    mapping: _Final[_Sequence[NodeAllocatableMappedResourcesPatch] | None]
-    """Mapping contains allocations through devices mapped in the device spec's `nodeAllocatableResources[...].mapping` field. This is used by kubelet for pod level and container-level cgroup enforcement."""
-    overhead: _Final[_Sequence[NodeAllocatableOverheadResourcesPatch] | None]
-    """Overhead contains allocations through devices mapped in the device spec's `nodeAllocatableResources[...].overhead` field. This is used by kubelet for pod level and container-level cgroup enforcement."""
-    resource_claim_name: _Final[str | None]
-    """ResourceClaimName is the resource claim referenced by the pod that resulted in this node allocatable resource allocation."""
-    resources: _Final[_Mapping[str, str] | None]
-    """Resources is a map of the node-allocatable resource name to the aggregate quantity allocated to the claim."""
-
-class NodeCondition(_OutputObject):
-    """NodeCondition contains condition information for a node."""
-    def __init__(self, *, status: str, type: str, last_heartbeat_time: str | None = None, last_transition_time: str | None = None, message: str | None = None, reason: str | None = None) -> None: ...
-    status: _Final[str]
-    """Status of the condition, one of True, False, Unknown."""
-    type: _Final[str]
-    """Type of node condition."""
-    last_heartbeat_time: _Final[str | None]
-    """Last time we got an update on a given condition."""
-    last_transition_time: _Final[str | None]
-    """Last time the condition transit from one status to another."""
-    message: _Final[str | None]
-    """Human readable message indicating details about last transition."""
-    reason: _Final[str | None]
-    """(brief) reason for the condition's last transition."""
-
-class NodeConditionPatch(_OutputObject):
-    """NodeCondition contains condition information for a node."""
-    def __init__(self, *, last_heartbeat_time: str | None = None, last_transition_time: str | None = None, message: str | None = None, reason: str | None = None, status: str | None = None, type: str | None = None) -> None: ...
-    last_heartbeat_time: _Final[str | None]
-    """Last time we got an update on a given condition."""
-    last_transition_time: _Final[str | None]
-    """Last time the condition transit from one status to another."""
-    message: _Final[str | None]
-    """Human readable message indicating details about last transition."""
-    reason: _Final[str | None]
-    """(brief) reason for the condition's last transition."""
-    status: _Final[str | None]
-    """Status of the condition, one of True, False, Unknown."""
-    type: _Final[str | None]
-    """Type of node condition."""
-
-class NodeConfigSource(_OutputObject):
-    """NodeConfigSource specifies a source of node configuration. Exactly one subfield (excluding metadata) must be non-nil. This API is deprecated since 1.22"""
-    def __init__(self, *, config_map: ConfigMapNodeConfigSource | None = None) -> None: ...
-    config_map: _Final[ConfigMapNodeConfigSource | None]
-    """ConfigMap is a reference to a Node's ConfigMap"""
-
-class NodeConfigSourcePatch(_OutputObject):
-    """NodeConfigSource specifies a source of node configuration. Exactly one subfield (excluding metadata) must be non-nil. This API is deprecated since 1.22"""
-    def __init__(self, *, config_map: ConfigMapNodeConfigSourcePatch | None = None) -> None: ...
-    config_map: _Final[ConfigMapNodeConfigSourcePatch | None]
-    """ConfigMap is a reference to a Node's ConfigMap"""
-
-class NodeConfigStatus(_OutputObject):
-    """NodeConfigStatus describes the status of the config assigned by Node.Spec.ConfigSource."""
-    def __init__(self, *, active: NodeConfigSource | None = None, assigned: NodeConfigSource | None = None, error: str | None = None, last_known_good: NodeConfigSource | None = None) -> None: ...
-    active: _Final[NodeConfigSource | None]
-    """Active reports the checkpointed config the node is actively using. Active will represent either the current version of the Assigned config, or the current LastKnownGood config, depending on whether attempting to use the Assigned config results in an error."""
-    assigned: _Final[NodeConfigSource | None]
-    """Assigned reports the checkpointed config the node will try to use. When Node.Spec.ConfigSource is updated, the node checkpoints the associated config payload to local disk, along with a record indicating intended config. The node refers to this record to choose its config checkpoint, and reports this record in Assigned. Assigned only updates in the status after the record has been checkpointed to disk. When the Kubelet is restarted, it tries to make the Assigned config the Active config by loading and validating the checkpointed payload identified by Assigned."""
-    error: _Final[str | None]
-    """Error describes any problems reconciling the Spec.ConfigSource to the Active config. Errors may occur, for example, attempting to checkpoint Spec.ConfigSource to the local Assigned record, attempting to checkpoint the payload associated with Spec.ConfigSource, attempting to load or validate the Assigned config, etc. Errors may occur at different points while syncing config. Earlier errors (e.g. download or checkpointing errors) will not result in a rollback to LastKnownGood, and may resolve across Kubelet retries. Later errors (e.g. loading or validating a checkpointed config) will result in a rollback to LastKnownGood. In the latter case, it is usually possible to resolve the error by fixing the config assigned in Spec.ConfigSource. You can find additional information for debugging by searching the error message in the Kubelet log. Error is a human-readable description of the error state; machines can check whether or not Error is empty, but should not rely on the stability of the Error text across Kubelet versions."""
-    last_known_good: _Final[NodeConfigSource | None]
-    """LastKnownGood reports the checkpointed config the node will fall back to when it encounters an error attempting to use the Assigned config. The Assigned config becomes the LastKnownGood config when the node determines that the Assigned config is stable and correct. This is currently implemented as a 10-minute soak period starting when the local record of Assigned config is updated. If the Assigned config is Active at the end of this period, it becomes the LastKnownGood. Note that if Spec.ConfigSource is reset to nil (use local defaults), the LastKnownGood is also immediately reset to nil, because the local default config is always assumed good. You should not make assumptions about the node's method of determining config stability and correctness, as this may change or become configurable in the future."""
-
-class NodeConfigStatusPatch(_OutputObject):
-    """NodeConfigStatus describes the status of the config assigned by Node.Spec.ConfigSource."""
-    def __init__(self, *, active: NodeConfigSourcePatch | None = None, assigned: NodeConfigSourcePatch | None = None, error: str | None = None, last_known_good: NodeConfigSourcePatch | None = None) -> None: ...
-    active: _Final[NodeConfigSourcePatch | None]
-    """Active reports the checkpointed config the node is actively using. Active will represent either the current version of the Assigned config, or the current LastKnownGood config, depending on whether attempting to use the Assigned config results in an error."""
-    assigned: _Final[NodeConfigSourcePatch | None]
-    """Assigned reports the checkpointed config the node will try to use. When Node.Spec.ConfigSource is updated, the node checkpoints the associated config payload to local disk, along with a record indicating intended config. The node refers to this record to choose its config checkpoint, and reports this record in Assigned. Assigned only updates in the status after the record has been checkpointed to disk. When the Kubelet is restarted, it tries to make the Assigned config the Active config by loading and validating the checkpointed payload identified by Assigned."""
-    error: _Final[str | None]
-    """Error describes any problems reconciling the Spec.ConfigSource to the Active config. Errors may occur, for example, attempting to checkpoint Spec.ConfigSource to the local Assigned record, attempting to checkpoint the payload associated with Spec.ConfigSource, attempting to load or validate the Assigned config, etc. Errors may occur at different points while syncing config. Earlier errors (e.g. download or checkpointing errors) will not result in a rollback to LastKnownGood, and may resolve across Kubelet retries. Later errors (e.g. loading or validating a checkpointed config) will result in a rollback to LastKnownGood. In the latter case, it is usually possible to resolve the error by fixing the config assigned in Spec.ConfigSource. You can find additional information for debugging by searching the error message in the Kubelet log. Error is a human-readable description of the error state; machines can check whether or not Error is empty, but should not rely on the stability of the Error text across Kubelet versions."""
-    last_known_good: _Final[NodeConfigSourcePatch | None]
-    """LastKnownGood reports the checkpointed config the node will fall back to when it encounters an error attempting to use the Assigned config. The Assigned config becomes the LastKnownGood config when the node determines that the Assigned config is stable and correct. This is currently implemented as a 10-minute soak period starting when the local record of Assigned config is updated. If the Assigned config is Active at the end of this period, it becomes the LastKnownGood. Note that if Spec.ConfigSource is reset to nil (use local defaults), the LastKnownGood is also immediately reset to nil, because the local default config is always assumed good. You should not make assumptions about the node's method of determining config stability and correctness, as this may change or become configurable in the future."""
-
-class NodeDaemonEndpoints(_OutputObject):
-    """NodeDaemonEndpoints lists ports opened by daemons running on the Node."""
-    def __init__(self, *, kubelet_endpoint: DaemonEndpoint | None = None) -> None: ...
-    kubelet_endpoint: _Final[DaemonEndpoint | None]
-    """Endpoint on which Kubelet is listening."""
-
-class NodeDaemonEndpointsPatch(_OutputObject):
-    """NodeDaemonEndpoints lists ports opened by daemons running on the Node."""
-    def __init__(self, *, kubelet_endpoint: DaemonEndpointPatch | None = None) -> None: ...
-    kubelet_endpoint: _Final[DaemonEndpointPatch | None]
-    """Endpoint on which Kubelet is listening."""
-
-class NodeFeatures(_OutputObject):
-    """NodeFeatures describes the set of features implemented by the CRI implementation. The features contained in the NodeFeatures should depend only on the cri implementation independent of runtime handlers."""
-    def __init__(self, *, supplemental_groups_policy: bool | None = None) -> None: ...
-    supplemental_groups_policy: _Final[bool | None]
-    """SupplementalGroupsPolicy is set to true if the runtime supports SupplementalGroupsPolicy and ContainerUser."""
-
-class NodeFeaturesPatch(_OutputObject):
-    """NodeFeatures describes the set of features implemented by the CRI implementation. The features contained in the NodeFeatures should depend only on the cri implementation independent of runtime handlers."""
-    def __init__(self, *, supplemental_groups_policy: bool | None = None) -> None: ...
-    supplemental_groups_policy: _Final[bool | None]
-    """SupplementalGroupsPolicy is set to true if the runtime supports SupplementalGroupsPolicy and ContainerUser."""
-
-class NodePodPreemptionPolicy(_OutputObject):
-    """NodePodPreemptionPolicy defines the node-level policies governing preemption for pods on this node."""
-    def __init__(self, *, disable_resize_preemption: _Sequence[str] | None = None) -> None: ...
-    disable_resize_preemption: _Final[_Sequence[str] | None]
-    """DisableResizePreemption lists the owners (e.g., autoscalers, operators, administrators) that have requested to disable scheduler and Kubelet preemption for in-place pod resize on this node. If this list is non-empty, resize-induced preemption is disabled on this node. This is an alpha field and requires enabling the InPlacePodVerticalScalingSchedulerPreemption feature gate."""
-
-class NodePodPreemptionPolicyPatch(_OutputObject):
-    """NodePodPreemptionPolicy defines the node-level policies governing preemption for pods on this node."""
-    def __init__(self, *, disable_resize_preemption: _Sequence[str] | None = None) -> None: ...
-    disable_resize_preemption: _Final[_Sequence[str] | None]
-    """DisableResizePreemption lists the owners (e.g., autoscalers, operators, administrators) that have requested to disable scheduler and Kubelet preemption for in-place pod resize on this node. If this list is non-empty, resize-induced preemption is disabled on this node. This is an alpha field and requires enabling the InPlacePodVerticalScalingSchedulerPreemption feature gate."""
-
-class NodeRuntimeHandler(_OutputObject):
-    """NodeRuntimeHandler is a set of runtime handler information."""
-    def __init__(self, *, features: NodeRuntimeHandlerFeatures | None = None, name: str | None = None) -> None: ...
-    features: _Final[NodeRuntimeHandlerFeatures | None]
-    """Supported features."""
-    name: _Final[str | None]
-    """Runtime handler name. Empty for the default runtime handler."""
-
-class NodeRuntimeHandlerPatch(_OutputObject):
-    """NodeRuntimeHandler is a set of runtime handler information."""
-    def __init__(self, *, features: NodeRuntimeHandlerFeaturesPatch | None = None, name: str | None = None) -> None: ...
-    features: _Final[NodeRuntimeHandlerFeaturesPatch | None]
-    """Supported features."""
-    name: _Final[str | None]
-    """Runtime handler name. Empty for the default runtime handler."""
+    spec: _Final[NamespaceSpec | None]
+    """Spec defines the behavior of the Namespace. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    status: _Final[NamespaceStatus | None]
+    """Status describes the current status of a Namespace. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class NodeRuntimeHandlerFeatures(_OutputObject):
     """NodeRuntimeHandlerFeatures is a set of features implemented by the runtime handler."""
@@ -2603,157 +3229,21 @@ class NodeRuntimeHandlerFeaturesPatch(_OutputObject):
     user_namespaces: _Final[bool | None]
     """UserNamespaces is set to true if the runtime handler supports UserNamespaces, including for volumes."""
 
-class NodeSelector(_OutputObject):
-    """A node selector represents the union of the results of one or more label queries over a set of nodes; that is, it represents the OR of the selectors represented by the node selector terms."""
-    def __init__(self, *, node_selector_terms: _Sequence[NodeSelectorTerm]) -> None: ...
-    node_selector_terms: _Final[_Sequence[NodeSelectorTerm]]
-    """Required. A list of node selector terms. The terms are ORed."""
+class NodeRuntimeHandler(_OutputObject):
+    """NodeRuntimeHandler is a set of runtime handler information."""
+    def __init__(self, *, features: NodeRuntimeHandlerFeatures | None = None, name: str | None = None) -> None: ...
+    features: _Final[NodeRuntimeHandlerFeatures | None]
+    """Supported features."""
+    name: _Final[str | None]
+    """Runtime handler name. Empty for the default runtime handler."""
 
-class NodeSelectorPatch(_OutputObject):
-    """A node selector represents the union of the results of one or more label queries over a set of nodes; that is, it represents the OR of the selectors represented by the node selector terms."""
-    def __init__(self, *, node_selector_terms: _Sequence[NodeSelectorTermPatch] | None = None) -> None: ...
-    node_selector_terms: _Final[_Sequence[NodeSelectorTermPatch] | None]
-    """Required. A list of node selector terms. The terms are ORed."""
-
-class NodeSelectorRequirement(_OutputObject):
-    """A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values."""
-    def __init__(self, *, key: str, operator: str, values: _Sequence[str] | None = None) -> None: ...
-    key: _Final[str]
-    """The label key that the selector applies to."""
-    operator: _Final[str]
-    """Represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists, DoesNotExist. Gt, and Lt."""
-    values: _Final[_Sequence[str] | None]  # type: ignore[assignment, misc, unused-ignore]
-    """An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch."""
-
-class NodeSelectorRequirementPatch(_OutputObject):
-    """A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values."""
-    def __init__(self, *, key: str | None = None, operator: str | None = None, values: _Sequence[str] | None = None) -> None: ...
-    key: _Final[str | None]
-    """The label key that the selector applies to."""
-    operator: _Final[str | None]
-    """Represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists, DoesNotExist. Gt, and Lt."""
-    values: _Final[_Sequence[str] | None]  # type: ignore[assignment, misc, unused-ignore]
-    """An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch."""
-
-class NodeSelectorTerm(_OutputObject):
-    """A null or empty node selector term matches no objects. The requirements of them are ANDed. The TopologySelectorTerm type implements a subset of the NodeSelectorTerm."""
-    def __init__(self, *, match_expressions: _Sequence[NodeSelectorRequirement] | None = None, match_fields: _Sequence[NodeSelectorRequirement] | None = None) -> None: ...
-    match_expressions: _Final[_Sequence[NodeSelectorRequirement] | None]
-    """A list of node selector requirements by node's labels."""
-    match_fields: _Final[_Sequence[NodeSelectorRequirement] | None]
-    """A list of node selector requirements by node's fields."""
-
-class NodeSelectorTermPatch(_OutputObject):
-    """A null or empty node selector term matches no objects. The requirements of them are ANDed. The TopologySelectorTerm type implements a subset of the NodeSelectorTerm."""
-    def __init__(self, *, match_expressions: _Sequence[NodeSelectorRequirementPatch] | None = None, match_fields: _Sequence[NodeSelectorRequirementPatch] | None = None) -> None: ...
-    match_expressions: _Final[_Sequence[NodeSelectorRequirementPatch] | None]
-    """A list of node selector requirements by node's labels."""
-    match_fields: _Final[_Sequence[NodeSelectorRequirementPatch] | None]
-    """A list of node selector requirements by node's fields."""
-
-class NodeSpec(_OutputObject):
-    """NodeSpec describes the attributes that a node is created with."""
-    def __init__(self, *, config_source: NodeConfigSource | None = None, external_id: str | None = None, pod_cidr: str | None = None, pod_cidrs: _Sequence[str] | None = None, pod_preemption_policy: NodePodPreemptionPolicy | None = None, provider_id: str | None = None, taints: _Sequence[Taint] | None = None, unschedulable: bool | None = None) -> None: ...
-    config_source: _Final[NodeConfigSource | None]
-    """Deprecated: Previously used to specify the source of the node's configuration for the DynamicKubeletConfig feature. This feature is removed."""
-    external_id: _Final[str | None]
-    """Deprecated. Not all kubelets will set this field. Remove field after 1.13. see: https://issues.k8s.io/61966"""
-    pod_cidr: _Final[str | None]
-    """PodCIDR represents the pod IP range assigned to the node."""
-    pod_cidrs: _Final[_Sequence[str] | None]
-    """podCIDRs represents the IP ranges assigned to the node for usage by Pods on that node. If this field is specified, the 0th entry must match the podCIDR field. It may contain at most 1 value for each of IPv4 and IPv6."""
-    pod_preemption_policy: _Final[NodePodPreemptionPolicy | None]
-    """PodPreemptionPolicy controls the node-level preemption behaviors for pods on this node. This is an alpha field and requires enabling the InPlacePodVerticalScalingSchedulerPreemption feature gate."""
-    provider_id: _Final[str | None]
-    """ID of the node assigned by the cloud provider in the format: <ProviderName>://<ProviderSpecificNodeID>"""
-    taints: _Final[_Sequence[Taint] | None]
-    """If specified, the node's taints."""
-    unschedulable: _Final[bool | None]
-    """Unschedulable controls node schedulability of new pods. By default, node is schedulable. More info: https://kubernetes.io/docs/concepts/nodes/node/#manual-node-administration"""
-
-class NodeSpecPatch(_OutputObject):
-    """NodeSpec describes the attributes that a node is created with."""
-    def __init__(self, *, config_source: NodeConfigSourcePatch | None = None, external_id: str | None = None, pod_cidr: str | None = None, pod_cidrs: _Sequence[str] | None = None, pod_preemption_policy: NodePodPreemptionPolicyPatch | None = None, provider_id: str | None = None, taints: _Sequence[TaintPatch] | None = None, unschedulable: bool | None = None) -> None: ...
-    config_source: _Final[NodeConfigSourcePatch | None]
-    """Deprecated: Previously used to specify the source of the node's configuration for the DynamicKubeletConfig feature. This feature is removed."""
-    external_id: _Final[str | None]
-    """Deprecated. Not all kubelets will set this field. Remove field after 1.13. see: https://issues.k8s.io/61966"""
-    pod_cidr: _Final[str | None]
-    """PodCIDR represents the pod IP range assigned to the node."""
-    pod_cidrs: _Final[_Sequence[str] | None]
-    """podCIDRs represents the IP ranges assigned to the node for usage by Pods on that node. If this field is specified, the 0th entry must match the podCIDR field. It may contain at most 1 value for each of IPv4 and IPv6."""
-    pod_preemption_policy: _Final[NodePodPreemptionPolicyPatch | None]
-    """PodPreemptionPolicy controls the node-level preemption behaviors for pods on this node. This is an alpha field and requires enabling the InPlacePodVerticalScalingSchedulerPreemption feature gate."""
-    provider_id: _Final[str | None]
-    """ID of the node assigned by the cloud provider in the format: <ProviderName>://<ProviderSpecificNodeID>"""
-    taints: _Final[_Sequence[TaintPatch] | None]
-    """If specified, the node's taints."""
-    unschedulable: _Final[bool | None]
-    """Unschedulable controls node schedulability of new pods. By default, node is schedulable. More info: https://kubernetes.io/docs/concepts/nodes/node/#manual-node-administration"""
-
-class NodeStatus(_OutputObject):
-    """NodeStatus is information about the current status of a node."""
-    def __init__(self, *, addresses: _Sequence[NodeAddress] | None = None, allocatable: _Mapping[str, str] | None = None, capacity: _Mapping[str, str] | None = None, conditions: _Sequence[NodeCondition] | None = None, config: NodeConfigStatus | None = None, daemon_endpoints: NodeDaemonEndpoints | None = None, declared_features: _Sequence[str] | None = None, features: NodeFeatures | None = None, images: _Sequence[ContainerImage] | None = None, node_info: NodeSystemInfo | None = None, phase: str | None = None, runtime_handlers: _Sequence[NodeRuntimeHandler] | None = None, volumes_attached: _Sequence[AttachedVolume] | None = None, volumes_in_use: _Sequence[str] | None = None) -> None: ...
-    addresses: _Final[_Sequence[NodeAddress] | None]
-    """List of addresses reachable to the node. Queried from cloud provider, if available. More info: https://kubernetes.io/docs/reference/node/node-status/#addresses Note: This field is declared as mergeable, but the merge key is not sufficiently unique, which can cause data corruption when it is merged. Callers should instead use a full-replacement patch. See https://pr.k8s.io/79391 for an example. Consumers should assume that addresses can change during the lifetime of a Node. However, there are some exceptions where this may not be possible, such as Pods that inherit a Node's address in its own status or consumers of the downward API (status.hostIP)."""
-    allocatable: _Final[_Mapping[str, str] | None]
-    """Allocatable represents the resources of a node that are available for scheduling. Defaults to Capacity."""
-    capacity: _Final[_Mapping[str, str] | None]
-    """Capacity represents the total resources of a node. More info: https://kubernetes.io/docs/reference/node/node-status/#capacity"""
-    conditions: _Final[_Sequence[NodeCondition] | None]
-    """Conditions is an array of current observed node conditions. More info: https://kubernetes.io/docs/reference/node/node-status/#condition"""
-    config: _Final[NodeConfigStatus | None]
-    """Status of the config assigned to the node via the dynamic Kubelet config feature."""
-    daemon_endpoints: _Final[NodeDaemonEndpoints | None]
-    """Endpoints of daemons running on the Node."""
-    declared_features: _Final[_Sequence[str] | None]
-    """DeclaredFeatures represents the features related to feature gates that are declared by the node."""
-    features: _Final[NodeFeatures | None]
-    """Features describes the set of features implemented by the CRI implementation."""
-    images: _Final[_Sequence[ContainerImage] | None]
-    """List of container images on this node"""
-    node_info: _Final[NodeSystemInfo | None]
-    """Set of ids/uuids to uniquely identify the node. More info: https://kubernetes.io/docs/reference/node/node-status/#info"""
-    phase: _Final[str | None]
-    """NodePhase is the recently observed lifecycle phase of the node. More info: https://kubernetes.io/docs/concepts/nodes/node/#phase The field is never populated, and now is deprecated."""
-    runtime_handlers: _Final[_Sequence[NodeRuntimeHandler] | None]
-    """The available runtime handlers."""
-    volumes_attached: _Final[_Sequence[AttachedVolume] | None]
-    """List of volumes that are attached to the node."""
-    volumes_in_use: _Final[_Sequence[str] | None]
-    """List of attachable volumes in use (mounted) by the node."""
-
-class NodeStatusPatch(_OutputObject):
-    """NodeStatus is information about the current status of a node."""
-    def __init__(self, *, addresses: _Sequence[NodeAddressPatch] | None = None, allocatable: _Mapping[str, str] | None = None, capacity: _Mapping[str, str] | None = None, conditions: _Sequence[NodeConditionPatch] | None = None, config: NodeConfigStatusPatch | None = None, daemon_endpoints: NodeDaemonEndpointsPatch | None = None, declared_features: _Sequence[str] | None = None, features: NodeFeaturesPatch | None = None, images: _Sequence[ContainerImagePatch] | None = None, node_info: NodeSystemInfoPatch | None = None, phase: str | None = None, runtime_handlers: _Sequence[NodeRuntimeHandlerPatch] | None = None, volumes_attached: _Sequence[AttachedVolumePatch] | None = None, volumes_in_use: _Sequence[str] | None = None) -> None: ...
-    addresses: _Final[_Sequence[NodeAddressPatch] | None]
-    """List of addresses reachable to the node. Queried from cloud provider, if available. More info: https://kubernetes.io/docs/reference/node/node-status/#addresses Note: This field is declared as mergeable, but the merge key is not sufficiently unique, which can cause data corruption when it is merged. Callers should instead use a full-replacement patch. See https://pr.k8s.io/79391 for an example. Consumers should assume that addresses can change during the lifetime of a Node. However, there are some exceptions where this may not be possible, such as Pods that inherit a Node's address in its own status or consumers of the downward API (status.hostIP)."""
-    allocatable: _Final[_Mapping[str, str] | None]
-    """Allocatable represents the resources of a node that are available for scheduling. Defaults to Capacity."""
-    capacity: _Final[_Mapping[str, str] | None]
-    """Capacity represents the total resources of a node. More info: https://kubernetes.io/docs/reference/node/node-status/#capacity"""
-    conditions: _Final[_Sequence[NodeConditionPatch] | None]
-    """Conditions is an array of current observed node conditions. More info: https://kubernetes.io/docs/reference/node/node-status/#condition"""
-    config: _Final[NodeConfigStatusPatch | None]
-    """Status of the config assigned to the node via the dynamic Kubelet config feature."""
-    daemon_endpoints: _Final[NodeDaemonEndpointsPatch | None]
-    """Endpoints of daemons running on the Node."""
-    declared_features: _Final[_Sequence[str] | None]
-    """DeclaredFeatures represents the features related to feature gates that are declared by the node."""
-    features: _Final[NodeFeaturesPatch | None]
-    """Features describes the set of features implemented by the CRI implementation."""
-    images: _Final[_Sequence[ContainerImagePatch] | None]
-    """List of container images on this node"""
-    node_info: _Final[NodeSystemInfoPatch | None]
-    """Set of ids/uuids to uniquely identify the node. More info: https://kubernetes.io/docs/reference/node/node-status/#info"""
-    phase: _Final[str | None]
-    """NodePhase is the recently observed lifecycle phase of the node. More info: https://kubernetes.io/docs/concepts/nodes/node/#phase The field is never populated, and now is deprecated."""
-    runtime_handlers: _Final[_Sequence[NodeRuntimeHandlerPatch] | None]
-    """The available runtime handlers."""
-    volumes_attached: _Final[_Sequence[AttachedVolumePatch] | None]
-    """List of volumes that are attached to the node."""
-    volumes_in_use: _Final[_Sequence[str] | None]
-    """List of attachable volumes in use (mounted) by the node."""
+class NodeRuntimeHandlerPatch(_OutputObject):
+    """NodeRuntimeHandler is a set of runtime handler information."""
+    def __init__(self, *, features: NodeRuntimeHandlerFeaturesPatch | None = None, name: str | None = None) -> None: ...
+    features: _Final[NodeRuntimeHandlerFeaturesPatch | None]
+    """Supported features."""
+    name: _Final[str | None]
+    """Runtime handler name. Empty for the default runtime handler."""
 
 class NodeSwapStatus(_OutputObject):
     """NodeSwapStatus represents swap memory information."""
@@ -2823,339 +3313,575 @@ class NodeSystemInfoPatch(_OutputObject):
     system_uuid: _Final[str | None]
     """SystemUUID reported by the node. For unique machine identification MachineID is preferred. This field is specific to Red Hat hosts https://access.redhat.com/documentation/en-us/red_hat_subscription_management/1/html/rhsm/uuid"""
 
-class ObjectFieldSelector(_OutputObject):
-    """ObjectFieldSelector selects an APIVersioned field of an object."""
-    def __init__(self, *, field_path: str, api_version: str | None = None) -> None: ...
-    field_path: _Final[str]
-    """Path of the field to select in the specified API version."""
-    api_version: _Final[str | None]
-    """Version of the schema the FieldPath is written in terms of, defaults to "v1"."""
+class NodeFeatures(_OutputObject):
+    """NodeFeatures describes the set of features implemented by the CRI implementation. The features contained in the NodeFeatures should depend only on the cri implementation independent of runtime handlers."""
+    def __init__(self, *, supplemental_groups_policy: bool | None = None) -> None: ...
+    supplemental_groups_policy: _Final[bool | None]
+    """SupplementalGroupsPolicy is set to true if the runtime supports SupplementalGroupsPolicy and ContainerUser."""
 
-class ObjectFieldSelectorPatch(_OutputObject):
-    """ObjectFieldSelector selects an APIVersioned field of an object."""
-    def __init__(self, *, api_version: str | None = None, field_path: str | None = None) -> None: ...
-    api_version: _Final[str | None]
-    """Version of the schema the FieldPath is written in terms of, defaults to "v1"."""
-    field_path: _Final[str | None]
-    """Path of the field to select in the specified API version."""
+class NodeFeaturesPatch(_OutputObject):
+    """NodeFeatures describes the set of features implemented by the CRI implementation. The features contained in the NodeFeatures should depend only on the cri implementation independent of runtime handlers."""
+    def __init__(self, *, supplemental_groups_policy: bool | None = None) -> None: ...
+    supplemental_groups_policy: _Final[bool | None]
+    """SupplementalGroupsPolicy is set to true if the runtime supports SupplementalGroupsPolicy and ContainerUser."""
 
-class ObjectReference(_OutputObject):
-    """ObjectReference contains enough information to let you inspect or modify the referred object."""
-    def __init__(self, *, api_version: str | None = None, field_path: str | None = None, kind: str | None = None, name: str | None = None, namespace: str | None = None, resource_version: str | None = None, uid: str | None = None) -> None: ...
-    api_version: _Final[str | None]
-    """API version of the referent."""
-    field_path: _Final[str | None]
-    """If referring to a piece of an object instead of an entire object, this string should contain a valid JSON/Go field access statement, such as desiredState.manifest.containers[2]. For example, if the object reference is to a container within a pod, this would take on a value like: "spec.containers{name}" (where "name" refers to the name of the container that triggered the event) or if no container name is specified "spec.containers[2]" (container with index 2 in this pod). This syntax is chosen only to have some well-defined way of referencing a part of an object."""
-    kind: _Final[str | None]
-    """Kind of the referent. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    name: _Final[str | None]
-    """Name of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names"""
-    namespace: _Final[str | None]
-    """Namespace of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/namespaces/"""
-    resource_version: _Final[str | None]
-    """Specific resourceVersion to which this reference is made, if any. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#concurrency-control-and-consistency"""
-    uid: _Final[str | None]
-    """UID of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#uids"""
+class NodeDaemonEndpoints(_OutputObject):
+    """NodeDaemonEndpoints lists ports opened by daemons running on the Node."""
+    def __init__(self, *, kubelet_endpoint: DaemonEndpoint | None = None) -> None: ...
+    kubelet_endpoint: _Final[DaemonEndpoint | None]
+    """Endpoint on which Kubelet is listening."""
 
-class ObjectReferencePatch(_OutputObject):
-    """ObjectReference contains enough information to let you inspect or modify the referred object."""
-    def __init__(self, *, api_version: str | None = None, field_path: str | None = None, kind: str | None = None, name: str | None = None, namespace: str | None = None, resource_version: str | None = None, uid: str | None = None) -> None: ...
-    api_version: _Final[str | None]
-    """API version of the referent."""
-    field_path: _Final[str | None]
-    """If referring to a piece of an object instead of an entire object, this string should contain a valid JSON/Go field access statement, such as desiredState.manifest.containers[2]. For example, if the object reference is to a container within a pod, this would take on a value like: "spec.containers{name}" (where "name" refers to the name of the container that triggered the event) or if no container name is specified "spec.containers[2]" (container with index 2 in this pod). This syntax is chosen only to have some well-defined way of referencing a part of an object."""
-    kind: _Final[str | None]
-    """Kind of the referent. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    name: _Final[str | None]
-    """Name of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names"""
-    namespace: _Final[str | None]
-    """Namespace of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/namespaces/"""
-    resource_version: _Final[str | None]
-    """Specific resourceVersion to which this reference is made, if any. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#concurrency-control-and-consistency"""
-    uid: _Final[str | None]
-    """UID of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#uids"""
+class NodeDaemonEndpointsPatch(_OutputObject):
+    """NodeDaemonEndpoints lists ports opened by daemons running on the Node."""
+    def __init__(self, *, kubelet_endpoint: DaemonEndpointPatch | None = None) -> None: ...
+    kubelet_endpoint: _Final[DaemonEndpointPatch | None]
+    """Endpoint on which Kubelet is listening."""
 
-class PersistentVolume(_OutputObject):
-    """PersistentVolume (PV) is a storage resource provisioned by an administrator. It is analogous to a node. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes"""
-    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['PersistentVolume'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: PersistentVolumeSpec | None = None, status: PersistentVolumeStatus | None = None) -> None: ...
-    api_version: _Final[_Literal['v1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['PersistentVolume'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[PersistentVolumeSpec | None]
-    """spec defines a specification of a persistent volume owned by the cluster. Provisioned by an administrator. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#persistent-volumes"""
-    status: _Final[PersistentVolumeStatus | None]
-    """status represents the current information/status for the persistent volume. Populated by the system. Read-only. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#persistent-volumes"""
+class NodeConfigSource(_OutputObject):
+    """NodeConfigSource specifies a source of node configuration. Exactly one subfield (excluding metadata) must be non-nil. This API is deprecated since 1.22"""
+    def __init__(self, *, config_map: ConfigMapNodeConfigSource | None = None) -> None: ...
+    config_map: _Final[ConfigMapNodeConfigSource | None]
+    """ConfigMap is a reference to a Node's ConfigMap"""
 
-class PersistentVolumeClaim(_OutputObject):
-    """PersistentVolumeClaim is a user's request for and claim to a persistent volume"""
-    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['PersistentVolumeClaim'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: PersistentVolumeClaimSpec | None = None, status: PersistentVolumeClaimStatus | None = None) -> None: ...
-    api_version: _Final[_Literal['v1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['PersistentVolumeClaim'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[PersistentVolumeClaimSpec | None]
-    """spec defines the desired characteristics of a volume requested by a pod author. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#persistentvolumeclaims"""
-    status: _Final[PersistentVolumeClaimStatus | None]
-    """status represents the current information/status of a persistent volume claim. Read-only. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#persistentvolumeclaims"""
+class NodeConfigSourcePatch(_OutputObject):
+    """NodeConfigSource specifies a source of node configuration. Exactly one subfield (excluding metadata) must be non-nil. This API is deprecated since 1.22"""
+    def __init__(self, *, config_map: ConfigMapNodeConfigSourcePatch | None = None) -> None: ...
+    config_map: _Final[ConfigMapNodeConfigSourcePatch | None]
+    """ConfigMap is a reference to a Node's ConfigMap"""
 
-class PersistentVolumeClaimPatch(_OutputObject):
-    """PersistentVolumeClaim is a user's request for and claim to a persistent volume"""
-    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['PersistentVolumeClaim'] | None = None, metadata: _Meta_V1_Outputs.ObjectMetaPatch | None = None, spec: PersistentVolumeClaimSpecPatch | None = None, status: PersistentVolumeClaimStatusPatch | None = None) -> None: ...
-    api_version: _Final[_Literal['v1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['PersistentVolumeClaim'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMetaPatch | None]
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[PersistentVolumeClaimSpecPatch | None]
-    """spec defines the desired characteristics of a volume requested by a pod author. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#persistentvolumeclaims"""
-    status: _Final[PersistentVolumeClaimStatusPatch | None]
-    """status represents the current information/status of a persistent volume claim. Read-only. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#persistentvolumeclaims"""
+class NodeConfigStatus(_OutputObject):
+    """NodeConfigStatus describes the status of the config assigned by Node.Spec.ConfigSource."""
+    def __init__(self, *, active: NodeConfigSource | None = None, assigned: NodeConfigSource | None = None, error: str | None = None, last_known_good: NodeConfigSource | None = None) -> None: ...
+    active: _Final[NodeConfigSource | None]
+    """Active reports the checkpointed config the node is actively using. Active will represent either the current version of the Assigned config, or the current LastKnownGood config, depending on whether attempting to use the Assigned config results in an error."""
+    assigned: _Final[NodeConfigSource | None]
+    """Assigned reports the checkpointed config the node will try to use. When Node.Spec.ConfigSource is updated, the node checkpoints the associated config payload to local disk, along with a record indicating intended config. The node refers to this record to choose its config checkpoint, and reports this record in Assigned. Assigned only updates in the status after the record has been checkpointed to disk. When the Kubelet is restarted, it tries to make the Assigned config the Active config by loading and validating the checkpointed payload identified by Assigned."""
+    error: _Final[str | None]
+    """Error describes any problems reconciling the Spec.ConfigSource to the Active config. Errors may occur, for example, attempting to checkpoint Spec.ConfigSource to the local Assigned record, attempting to checkpoint the payload associated with Spec.ConfigSource, attempting to load or validate the Assigned config, etc. Errors may occur at different points while syncing config. Earlier errors (e.g. download or checkpointing errors) will not result in a rollback to LastKnownGood, and may resolve across Kubelet retries. Later errors (e.g. loading or validating a checkpointed config) will result in a rollback to LastKnownGood. In the latter case, it is usually possible to resolve the error by fixing the config assigned in Spec.ConfigSource. You can find additional information for debugging by searching the error message in the Kubelet log. Error is a human-readable description of the error state; machines can check whether or not Error is empty, but should not rely on the stability of the Error text across Kubelet versions."""
+    last_known_good: _Final[NodeConfigSource | None]
+    """LastKnownGood reports the checkpointed config the node will fall back to when it encounters an error attempting to use the Assigned config. The Assigned config becomes the LastKnownGood config when the node determines that the Assigned config is stable and correct. This is currently implemented as a 10-minute soak period starting when the local record of Assigned config is updated. If the Assigned config is Active at the end of this period, it becomes the LastKnownGood. Note that if Spec.ConfigSource is reset to nil (use local defaults), the LastKnownGood is also immediately reset to nil, because the local default config is always assumed good. You should not make assumptions about the node's method of determining config stability and correctness, as this may change or become configurable in the future."""
 
-class PersistentVolumeClaimCondition(_OutputObject):
-    """PersistentVolumeClaimCondition contains details about state of pvc"""
-    def __init__(self, *, status: str, type: str, last_probe_time: str | None = None, last_transition_time: str | None = None, message: str | None = None, reason: str | None = None) -> None: ...
+class NodeConfigStatusPatch(_OutputObject):
+    """NodeConfigStatus describes the status of the config assigned by Node.Spec.ConfigSource."""
+    def __init__(self, *, active: NodeConfigSourcePatch | None = None, assigned: NodeConfigSourcePatch | None = None, error: str | None = None, last_known_good: NodeConfigSourcePatch | None = None) -> None: ...
+    active: _Final[NodeConfigSourcePatch | None]
+    """Active reports the checkpointed config the node is actively using. Active will represent either the current version of the Assigned config, or the current LastKnownGood config, depending on whether attempting to use the Assigned config results in an error."""
+    assigned: _Final[NodeConfigSourcePatch | None]
+    """Assigned reports the checkpointed config the node will try to use. When Node.Spec.ConfigSource is updated, the node checkpoints the associated config payload to local disk, along with a record indicating intended config. The node refers to this record to choose its config checkpoint, and reports this record in Assigned. Assigned only updates in the status after the record has been checkpointed to disk. When the Kubelet is restarted, it tries to make the Assigned config the Active config by loading and validating the checkpointed payload identified by Assigned."""
+    error: _Final[str | None]
+    """Error describes any problems reconciling the Spec.ConfigSource to the Active config. Errors may occur, for example, attempting to checkpoint Spec.ConfigSource to the local Assigned record, attempting to checkpoint the payload associated with Spec.ConfigSource, attempting to load or validate the Assigned config, etc. Errors may occur at different points while syncing config. Earlier errors (e.g. download or checkpointing errors) will not result in a rollback to LastKnownGood, and may resolve across Kubelet retries. Later errors (e.g. loading or validating a checkpointed config) will result in a rollback to LastKnownGood. In the latter case, it is usually possible to resolve the error by fixing the config assigned in Spec.ConfigSource. You can find additional information for debugging by searching the error message in the Kubelet log. Error is a human-readable description of the error state; machines can check whether or not Error is empty, but should not rely on the stability of the Error text across Kubelet versions."""
+    last_known_good: _Final[NodeConfigSourcePatch | None]
+    """LastKnownGood reports the checkpointed config the node will fall back to when it encounters an error attempting to use the Assigned config. The Assigned config becomes the LastKnownGood config when the node determines that the Assigned config is stable and correct. This is currently implemented as a 10-minute soak period starting when the local record of Assigned config is updated. If the Assigned config is Active at the end of this period, it becomes the LastKnownGood. Note that if Spec.ConfigSource is reset to nil (use local defaults), the LastKnownGood is also immediately reset to nil, because the local default config is always assumed good. You should not make assumptions about the node's method of determining config stability and correctness, as this may change or become configurable in the future."""
+
+class NodeCondition(_OutputObject):
+    """NodeCondition contains condition information for a node."""
+    def __init__(self, *, status: str, type: str, last_heartbeat_time: str | None = None, last_transition_time: str | None = None, message: str | None = None, reason: str | None = None) -> None: ...
     status: _Final[str]
-    """Status is the status of the condition. Can be True, False, Unknown. More info: https://kubernetes.io/docs/reference/kubernetes-api/config-and-storage-resources/persistent-volume-claim-v1/#:~:text=state%20of%20pvc-,conditions.status,-(string)%2C%20required"""
+    """Status of the condition, one of True, False, Unknown."""
     type: _Final[str]
-    """Type is the type of the condition. More info: https://kubernetes.io/docs/reference/kubernetes-api/config-and-storage-resources/persistent-volume-claim-v1/#:~:text=set%20to%20%27ResizeStarted%27.-,PersistentVolumeClaimCondition,-contains%20details%20about"""
-    last_probe_time: _Final[str | None]
-    """lastProbeTime is the time we probed the condition."""
+    """Type of node condition."""
+    last_heartbeat_time: _Final[str | None]
+    """Last time we got an update on a given condition."""
     last_transition_time: _Final[str | None]
-    """lastTransitionTime is the time the condition transitioned from one status to another."""
+    """Last time the condition transit from one status to another."""
     message: _Final[str | None]
-    """message is the human-readable message indicating details about last transition."""
+    """Human readable message indicating details about last transition."""
     reason: _Final[str | None]
-    """reason is a unique, this should be a short, machine understandable string that gives the reason for condition's last transition. If it reports "Resizing" that means the underlying persistent volume is being resized."""
+    """(brief) reason for the condition's last transition."""
 
-class PersistentVolumeClaimConditionPatch(_OutputObject):
-    """PersistentVolumeClaimCondition contains details about state of pvc"""
-    def __init__(self, *, last_probe_time: str | None = None, last_transition_time: str | None = None, message: str | None = None, reason: str | None = None, status: str | None = None, type: str | None = None) -> None: ...
-    last_probe_time: _Final[str | None]
-    """lastProbeTime is the time we probed the condition."""
+class NodeConditionPatch(_OutputObject):
+    """NodeCondition contains condition information for a node."""
+    def __init__(self, *, last_heartbeat_time: str | None = None, last_transition_time: str | None = None, message: str | None = None, reason: str | None = None, status: str | None = None, type: str | None = None) -> None: ...
+    last_heartbeat_time: _Final[str | None]
+    """Last time we got an update on a given condition."""
     last_transition_time: _Final[str | None]
-    """lastTransitionTime is the time the condition transitioned from one status to another."""
+    """Last time the condition transit from one status to another."""
     message: _Final[str | None]
-    """message is the human-readable message indicating details about last transition."""
+    """Human readable message indicating details about last transition."""
     reason: _Final[str | None]
-    """reason is a unique, this should be a short, machine understandable string that gives the reason for condition's last transition. If it reports "Resizing" that means the underlying persistent volume is being resized."""
+    """(brief) reason for the condition's last transition."""
     status: _Final[str | None]
-    """Status is the status of the condition. Can be True, False, Unknown. More info: https://kubernetes.io/docs/reference/kubernetes-api/config-and-storage-resources/persistent-volume-claim-v1/#:~:text=state%20of%20pvc-,conditions.status,-(string)%2C%20required"""
+    """Status of the condition, one of True, False, Unknown."""
     type: _Final[str | None]
-    """Type is the type of the condition. More info: https://kubernetes.io/docs/reference/kubernetes-api/config-and-storage-resources/persistent-volume-claim-v1/#:~:text=set%20to%20%27ResizeStarted%27.-,PersistentVolumeClaimCondition,-contains%20details%20about"""
+    """Type of node condition."""
 
-class PersistentVolumeClaimSpec(_OutputObject):
-    """PersistentVolumeClaimSpec describes the common attributes of storage devices and allows a Source for provider-specific attributes"""
-    def __init__(self, *, access_modes: _Sequence[str] | None = None, data_source: TypedLocalObjectReference | None = None, data_source_ref: TypedObjectReference | None = None, resources: VolumeResourceRequirements | None = None, selector: _Meta_V1_Outputs.LabelSelector | None = None, storage_class_name: str | None = None, volume_attributes_class_name: str | None = None, volume_mode: str | None = None, volume_name: str | None = None) -> None: ...
-    access_modes: _Final[_Sequence[str] | None]
-    """accessModes contains the desired access modes the volume should have. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#access-modes-1"""
-    data_source: _Final[TypedLocalObjectReference | None]
-    """dataSource field can be used to specify either: * An existing VolumeSnapshot object (snapshot.storage.k8s.io/VolumeSnapshot) * An existing PVC (PersistentVolumeClaim) If the provisioner or an external controller can support the specified data source, it will create a new volume based on the contents of the specified data source. dataSource contents will be copied to dataSourceRef, and dataSourceRef contents will be copied to dataSource when dataSourceRef.namespace is not specified. If the namespace is specified, then dataSourceRef will not be copied to dataSource."""
-    data_source_ref: _Final[TypedObjectReference | None]
-    """dataSourceRef specifies the object from which to populate the volume with data, if a non-empty volume is desired. This may be any object from a non-empty API group (non core object) or a PersistentVolumeClaim object. When this field is specified, volume binding will only succeed if the type of the specified object matches some installed volume populator or dynamic provisioner. This field will replace the functionality of the dataSource field and as such if both fields are non-empty, they must have the same value. For backwards compatibility, when namespace isn't specified in dataSourceRef, both fields (dataSource and dataSourceRef) will be set to the same value automatically if one of them is empty and the other is non-empty. When namespace is specified in dataSourceRef, dataSource isn't set to the same value and must be empty. There are three important differences between dataSource and dataSourceRef: * While dataSource only allows two specific types of objects, dataSourceRef
-      allows any non-core object, as well as PersistentVolumeClaim objects.
-    * While dataSource ignores disallowed values (dropping them), dataSourceRef
-      preserves all values, and generates an error if a disallowed value is
-      specified.
-    * While dataSource only allows local objects, dataSourceRef allows objects
-      in any namespaces.
-    (Alpha) Using the namespace field of dataSourceRef requires the CrossNamespaceVolumeDataSource feature gate to be enabled."""
-    resources: _Final[VolumeResourceRequirements | None]
-    """resources represents the minimum resources the volume should have. Users are allowed to specify resource requirements that are lower than previous value but must still be higher than capacity recorded in the status field of the claim. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#resources"""
-    selector: _Final[_Meta_V1_Outputs.LabelSelector | None]
-    """selector is a label query over volumes to consider for binding."""
-    storage_class_name: _Final[str | None]
-    """storageClassName is the name of the StorageClass required by the claim. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#class-1"""
-    volume_attributes_class_name: _Final[str | None]
-    """volumeAttributesClassName may be used to set the VolumeAttributesClass used by this claim. If specified, the CSI driver will create or update the volume with the attributes defined in the corresponding VolumeAttributesClass. This has a different purpose than storageClassName, it can be changed after the claim is created. An empty string or nil value indicates that no VolumeAttributesClass will be applied to the claim. If the claim enters an Infeasible error state, this field can be reset to its previous value (including nil) to cancel the modification. If the resource referred to by volumeAttributesClass does not exist, this PersistentVolumeClaim will be set to a Pending state, as reflected by the modifyVolumeStatus field, until such as a resource exists. More info: https://kubernetes.io/docs/concepts/storage/volume-attributes-classes/"""
-    volume_mode: _Final[str | None]
-    """volumeMode defines what type of volume is required by the claim. Value of Filesystem is implied when not included in claim spec."""
-    volume_name: _Final[str | None]
-    """volumeName is the binding reference to the PersistentVolume backing this claim."""
+class NodeAddress(_OutputObject):
+    """NodeAddress contains information for the node's address."""
+    def __init__(self, *, address: str, type: str) -> None: ...
+    address: _Final[str]
+    """The node address."""
+    type: _Final[str]
+    """Node address type, one of Hostname, ExternalIP or InternalIP."""
 
-class PersistentVolumeClaimSpecPatch(_OutputObject):
-    """PersistentVolumeClaimSpec describes the common attributes of storage devices and allows a Source for provider-specific attributes"""
-    def __init__(self, *, access_modes: _Sequence[str] | None = None, data_source: TypedLocalObjectReferencePatch | None = None, data_source_ref: TypedObjectReferencePatch | None = None, resources: VolumeResourceRequirementsPatch | None = None, selector: _Meta_V1_Outputs.LabelSelectorPatch | None = None, storage_class_name: str | None = None, volume_attributes_class_name: str | None = None, volume_mode: str | None = None, volume_name: str | None = None) -> None: ...
-    access_modes: _Final[_Sequence[str] | None]
-    """accessModes contains the desired access modes the volume should have. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#access-modes-1"""
-    data_source: _Final[TypedLocalObjectReferencePatch | None]
-    """dataSource field can be used to specify either: * An existing VolumeSnapshot object (snapshot.storage.k8s.io/VolumeSnapshot) * An existing PVC (PersistentVolumeClaim) If the provisioner or an external controller can support the specified data source, it will create a new volume based on the contents of the specified data source. dataSource contents will be copied to dataSourceRef, and dataSourceRef contents will be copied to dataSource when dataSourceRef.namespace is not specified. If the namespace is specified, then dataSourceRef will not be copied to dataSource."""
-    data_source_ref: _Final[TypedObjectReferencePatch | None]
-    """dataSourceRef specifies the object from which to populate the volume with data, if a non-empty volume is desired. This may be any object from a non-empty API group (non core object) or a PersistentVolumeClaim object. When this field is specified, volume binding will only succeed if the type of the specified object matches some installed volume populator or dynamic provisioner. This field will replace the functionality of the dataSource field and as such if both fields are non-empty, they must have the same value. For backwards compatibility, when namespace isn't specified in dataSourceRef, both fields (dataSource and dataSourceRef) will be set to the same value automatically if one of them is empty and the other is non-empty. When namespace is specified in dataSourceRef, dataSource isn't set to the same value and must be empty. There are three important differences between dataSource and dataSourceRef: * While dataSource only allows two specific types of objects, dataSourceRef
-      allows any non-core object, as well as PersistentVolumeClaim objects.
-    * While dataSource ignores disallowed values (dropping them), dataSourceRef
-      preserves all values, and generates an error if a disallowed value is
-      specified.
-    * While dataSource only allows local objects, dataSourceRef allows objects
-      in any namespaces.
-    (Alpha) Using the namespace field of dataSourceRef requires the CrossNamespaceVolumeDataSource feature gate to be enabled."""
-    resources: _Final[VolumeResourceRequirementsPatch | None]
-    """resources represents the minimum resources the volume should have. Users are allowed to specify resource requirements that are lower than previous value but must still be higher than capacity recorded in the status field of the claim. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#resources"""
-    selector: _Final[_Meta_V1_Outputs.LabelSelectorPatch | None]
-    """selector is a label query over volumes to consider for binding."""
-    storage_class_name: _Final[str | None]
-    """storageClassName is the name of the StorageClass required by the claim. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#class-1"""
-    volume_attributes_class_name: _Final[str | None]
-    """volumeAttributesClassName may be used to set the VolumeAttributesClass used by this claim. If specified, the CSI driver will create or update the volume with the attributes defined in the corresponding VolumeAttributesClass. This has a different purpose than storageClassName, it can be changed after the claim is created. An empty string or nil value indicates that no VolumeAttributesClass will be applied to the claim. If the claim enters an Infeasible error state, this field can be reset to its previous value (including nil) to cancel the modification. If the resource referred to by volumeAttributesClass does not exist, this PersistentVolumeClaim will be set to a Pending state, as reflected by the modifyVolumeStatus field, until such as a resource exists. More info: https://kubernetes.io/docs/concepts/storage/volume-attributes-classes/"""
-    volume_mode: _Final[str | None]
-    """volumeMode defines what type of volume is required by the claim. Value of Filesystem is implied when not included in claim spec."""
-    volume_name: _Final[str | None]
-    """volumeName is the binding reference to the PersistentVolume backing this claim."""
+class NodeAddressPatch(_OutputObject):
+    """NodeAddress contains information for the node's address."""
+    def __init__(self, *, address: str | None = None, type: str | None = None) -> None: ...
+    address: _Final[str | None]
+    """The node address."""
+    type: _Final[str | None]
+    """Node address type, one of Hostname, ExternalIP or InternalIP."""
 
-class PersistentVolumeClaimStatus(_OutputObject):
-    """PersistentVolumeClaimStatus is the current status of a persistent volume claim."""
-    def __init__(self, *, access_modes: _Sequence[str] | None = None, allocated_resource_statuses: _Mapping[str, str] | None = None, allocated_resources: _Mapping[str, str] | None = None, capacity: _Mapping[str, str] | None = None, conditions: _Sequence[PersistentVolumeClaimCondition] | None = None, current_volume_attributes_class_name: str | None = None, health_status: VolumeHealthStatus | None = None, modify_volume_status: ModifyVolumeStatus | None = None, phase: str | None = None, resize_status: str | None = None) -> None: ...
-    access_modes: _Final[_Sequence[str] | None]
-    """accessModes contains the actual access modes the volume backing the PVC has. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#access-modes-1"""
-    allocated_resource_statuses: _Final[_Mapping[str, str] | None]
-    """allocatedResourceStatuses stores status of resource being resized for the given PVC. Key names follow standard Kubernetes label syntax. Valid values are either:
-    \t* Un-prefixed keys:
-    \t\t- storage - the capacity of the volume.
-    \t* Custom resources must use implementation-defined prefixed names such as "example.com/my-custom-resource"
-    Apart from above values - keys that are unprefixed or have kubernetes.io prefix are considered reserved and hence may not be used.
-
-    ClaimResourceStatus can be in any of following states:
-    \t- ControllerResizeInProgress:
-    \t\tState set when resize controller starts resizing the volume in control-plane.
-    \t- ControllerResizeFailed:
-    \t\tState set when resize has failed in resize controller with a terminal error.
-    \t- NodeResizePending:
-    \t\tState set when resize controller has finished resizing the volume but further resizing of
-    \t\tvolume is needed on the node.
-    \t- NodeResizeInProgress:
-    \t\tState set when kubelet starts resizing the volume.
-    \t- NodeResizeFailed:
-    \t\tState set when resizing has failed in kubelet with a terminal error. Transient errors don't set
-    \t\tNodeResizeFailed.
-    For example: if expanding a PVC for more capacity - this field can be one of the following states:
-    \t- pvc.status.allocatedResourceStatus['storage'] = "ControllerResizeInProgress"
-         - pvc.status.allocatedResourceStatus['storage'] = "ControllerResizeFailed"
-         - pvc.status.allocatedResourceStatus['storage'] = "NodeResizePending"
-         - pvc.status.allocatedResourceStatus['storage'] = "NodeResizeInProgress"
-         - pvc.status.allocatedResourceStatus['storage'] = "NodeResizeFailed"
-    When this field is not set, it means that no resize operation is in progress for the given PVC.
-
-    A controller that receives PVC update with previously unknown resourceName or ClaimResourceStatus should ignore the update for the purpose it was designed. For example - a controller that only is responsible for resizing capacity of the volume, should ignore PVC updates that change other valid resources associated with PVC."""
-    allocated_resources: _Final[_Mapping[str, str] | None]
-    """allocatedResources tracks the resources allocated to a PVC including its capacity. Key names follow standard Kubernetes label syntax. Valid values are either:
-    \t* Un-prefixed keys:
-    \t\t- storage - the capacity of the volume.
-    \t* Custom resources must use implementation-defined prefixed names such as "example.com/my-custom-resource"
-    Apart from above values - keys that are unprefixed or have kubernetes.io prefix are considered reserved and hence may not be used.
-
-    Capacity reported here may be larger than the actual capacity when a volume expansion operation is requested. For storage quota, the larger value from allocatedResources and PVC.spec.resources is used. If allocatedResources is not set, PVC.spec.resources alone is used for quota calculation. If a volume expansion capacity request is lowered, allocatedResources is only lowered if there are no expansion operations in progress and if the actual volume capacity is equal or lower than the requested capacity.
-
-    A controller that receives PVC update with previously unknown resourceName should ignore the update for the purpose it was designed. For example - a controller that only is responsible for resizing capacity of the volume, should ignore PVC updates that change other valid resources associated with PVC."""
+class NodeStatus(_OutputObject):
+    """NodeStatus is information about the current status of a node."""
+    def __init__(self, *, addresses: _Sequence[NodeAddress] | None = None, allocatable: _Mapping[str, str] | None = None, capacity: _Mapping[str, str] | None = None, conditions: _Sequence[NodeCondition] | None = None, config: NodeConfigStatus | None = None, daemon_endpoints: NodeDaemonEndpoints | None = None, declared_features: _Sequence[str] | None = None, features: NodeFeatures | None = None, images: _Sequence[ContainerImage] | None = None, node_info: NodeSystemInfo | None = None, phase: str | None = None, runtime_handlers: _Sequence[NodeRuntimeHandler] | None = None, volumes_attached: _Sequence[AttachedVolume] | None = None, volumes_in_use: _Sequence[str] | None = None) -> None: ...
+    addresses: _Final[_Sequence[NodeAddress] | None]
+    """List of addresses reachable to the node. Queried from cloud provider, if available. More info: https://kubernetes.io/docs/reference/node/node-status/#addresses Note: This field is declared as mergeable, but the merge key is not sufficiently unique, which can cause data corruption when it is merged. Callers should instead use a full-replacement patch. See https://pr.k8s.io/79391 for an example. Consumers should assume that addresses can change during the lifetime of a Node. However, there are some exceptions where this may not be possible, such as Pods that inherit a Node's address in its own status or consumers of the downward API (status.hostIP)."""
+    allocatable: _Final[_Mapping[str, str] | None]
+    """Allocatable represents the resources of a node that are available for scheduling. Defaults to Capacity."""
     capacity: _Final[_Mapping[str, str] | None]
-    """capacity represents the actual resources of the underlying volume."""
-    conditions: _Final[_Sequence[PersistentVolumeClaimCondition] | None]
-    """conditions is the current Condition of persistent volume claim. If underlying persistent volume is being resized then the Condition will be set to 'Resizing'."""
-    current_volume_attributes_class_name: _Final[str | None]
-    """currentVolumeAttributesClassName is the current name of the VolumeAttributesClass the PVC is using. When unset, there is no VolumeAttributeClass applied to this PersistentVolumeClaim"""
-    health_status: _Final[VolumeHealthStatus | None]
-    """healthStatus contains the latest controller-reported health information for the volume bound to this claim."""
-    modify_volume_status: _Final[ModifyVolumeStatus | None]
-    """ModifyVolumeStatus represents the status object of ControllerModifyVolume operation. When this is unset, there is no ModifyVolume operation being attempted."""
+    """Capacity represents the total resources of a node. More info: https://kubernetes.io/docs/reference/node/node-status/#capacity"""
+    conditions: _Final[_Sequence[NodeCondition] | None]
+    """Conditions is an array of current observed node conditions. More info: https://kubernetes.io/docs/reference/node/node-status/#condition"""
+    config: _Final[NodeConfigStatus | None]
+    """Status of the config assigned to the node via the dynamic Kubelet config feature."""
+    daemon_endpoints: _Final[NodeDaemonEndpoints | None]
+    """Endpoints of daemons running on the Node."""
+    declared_features: _Final[_Sequence[str] | None]
+    """DeclaredFeatures represents the features related to feature gates that are declared by the node."""
+    features: _Final[NodeFeatures | None]
+    """Features describes the set of features implemented by the CRI implementation."""
+    images: _Final[_Sequence[ContainerImage] | None]
+    """List of container images on this node"""
+    node_info: _Final[NodeSystemInfo | None]
+    """Set of ids/uuids to uniquely identify the node. More info: https://kubernetes.io/docs/reference/node/node-status/#info"""
     phase: _Final[str | None]
-    """phase represents the current phase of PersistentVolumeClaim."""
-    resize_status: _Final[str | None]
-    """resizeStatus stores status of resize operation. ResizeStatus is not set by default but when expansion is complete resizeStatus is set to empty string by resize controller or kubelet. This is an alpha field and requires enabling RecoverVolumeExpansionFailure feature."""
+    """NodePhase is the recently observed lifecycle phase of the node. More info: https://kubernetes.io/docs/concepts/nodes/node/#phase The field is never populated, and now is deprecated."""
+    runtime_handlers: _Final[_Sequence[NodeRuntimeHandler] | None]
+    """The available runtime handlers."""
+    volumes_attached: _Final[_Sequence[AttachedVolume] | None]
+    """List of volumes that are attached to the node."""
+    volumes_in_use: _Final[_Sequence[str] | None]
+    """List of attachable volumes in use (mounted) by the node."""
 
-class PersistentVolumeClaimStatusPatch(_OutputObject):
-    """PersistentVolumeClaimStatus is the current status of a persistent volume claim."""
-    def __init__(self, *, access_modes: _Sequence[str] | None = None, allocated_resource_statuses: _Mapping[str, str] | None = None, allocated_resources: _Mapping[str, str] | None = None, capacity: _Mapping[str, str] | None = None, conditions: _Sequence[PersistentVolumeClaimConditionPatch] | None = None, current_volume_attributes_class_name: str | None = None, health_status: VolumeHealthStatusPatch | None = None, modify_volume_status: ModifyVolumeStatusPatch | None = None, phase: str | None = None, resize_status: str | None = None) -> None: ...
-    access_modes: _Final[_Sequence[str] | None]
-    """accessModes contains the actual access modes the volume backing the PVC has. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#access-modes-1"""
-    allocated_resource_statuses: _Final[_Mapping[str, str] | None]
-    """allocatedResourceStatuses stores status of resource being resized for the given PVC. Key names follow standard Kubernetes label syntax. Valid values are either:
-    \t* Un-prefixed keys:
-    \t\t- storage - the capacity of the volume.
-    \t* Custom resources must use implementation-defined prefixed names such as "example.com/my-custom-resource"
-    Apart from above values - keys that are unprefixed or have kubernetes.io prefix are considered reserved and hence may not be used.
-
-    ClaimResourceStatus can be in any of following states:
-    \t- ControllerResizeInProgress:
-    \t\tState set when resize controller starts resizing the volume in control-plane.
-    \t- ControllerResizeFailed:
-    \t\tState set when resize has failed in resize controller with a terminal error.
-    \t- NodeResizePending:
-    \t\tState set when resize controller has finished resizing the volume but further resizing of
-    \t\tvolume is needed on the node.
-    \t- NodeResizeInProgress:
-    \t\tState set when kubelet starts resizing the volume.
-    \t- NodeResizeFailed:
-    \t\tState set when resizing has failed in kubelet with a terminal error. Transient errors don't set
-    \t\tNodeResizeFailed.
-    For example: if expanding a PVC for more capacity - this field can be one of the following states:
-    \t- pvc.status.allocatedResourceStatus['storage'] = "ControllerResizeInProgress"
-         - pvc.status.allocatedResourceStatus['storage'] = "ControllerResizeFailed"
-         - pvc.status.allocatedResourceStatus['storage'] = "NodeResizePending"
-         - pvc.status.allocatedResourceStatus['storage'] = "NodeResizeInProgress"
-         - pvc.status.allocatedResourceStatus['storage'] = "NodeResizeFailed"
-    When this field is not set, it means that no resize operation is in progress for the given PVC.
-
-    A controller that receives PVC update with previously unknown resourceName or ClaimResourceStatus should ignore the update for the purpose it was designed. For example - a controller that only is responsible for resizing capacity of the volume, should ignore PVC updates that change other valid resources associated with PVC."""
-    allocated_resources: _Final[_Mapping[str, str] | None]
-    """allocatedResources tracks the resources allocated to a PVC including its capacity. Key names follow standard Kubernetes label syntax. Valid values are either:
-    \t* Un-prefixed keys:
-    \t\t- storage - the capacity of the volume.
-    \t* Custom resources must use implementation-defined prefixed names such as "example.com/my-custom-resource"
-    Apart from above values - keys that are unprefixed or have kubernetes.io prefix are considered reserved and hence may not be used.
-
-    Capacity reported here may be larger than the actual capacity when a volume expansion operation is requested. For storage quota, the larger value from allocatedResources and PVC.spec.resources is used. If allocatedResources is not set, PVC.spec.resources alone is used for quota calculation. If a volume expansion capacity request is lowered, allocatedResources is only lowered if there are no expansion operations in progress and if the actual volume capacity is equal or lower than the requested capacity.
-
-    A controller that receives PVC update with previously unknown resourceName should ignore the update for the purpose it was designed. For example - a controller that only is responsible for resizing capacity of the volume, should ignore PVC updates that change other valid resources associated with PVC."""
+class NodeStatusPatch(_OutputObject):
+    """NodeStatus is information about the current status of a node."""
+    def __init__(self, *, addresses: _Sequence[NodeAddressPatch] | None = None, allocatable: _Mapping[str, str] | None = None, capacity: _Mapping[str, str] | None = None, conditions: _Sequence[NodeConditionPatch] | None = None, config: NodeConfigStatusPatch | None = None, daemon_endpoints: NodeDaemonEndpointsPatch | None = None, declared_features: _Sequence[str] | None = None, features: NodeFeaturesPatch | None = None, images: _Sequence[ContainerImagePatch] | None = None, node_info: NodeSystemInfoPatch | None = None, phase: str | None = None, runtime_handlers: _Sequence[NodeRuntimeHandlerPatch] | None = None, volumes_attached: _Sequence[AttachedVolumePatch] | None = None, volumes_in_use: _Sequence[str] | None = None) -> None: ...
+    addresses: _Final[_Sequence[NodeAddressPatch] | None]
+    """List of addresses reachable to the node. Queried from cloud provider, if available. More info: https://kubernetes.io/docs/reference/node/node-status/#addresses Note: This field is declared as mergeable, but the merge key is not sufficiently unique, which can cause data corruption when it is merged. Callers should instead use a full-replacement patch. See https://pr.k8s.io/79391 for an example. Consumers should assume that addresses can change during the lifetime of a Node. However, there are some exceptions where this may not be possible, such as Pods that inherit a Node's address in its own status or consumers of the downward API (status.hostIP)."""
+    allocatable: _Final[_Mapping[str, str] | None]
+    """Allocatable represents the resources of a node that are available for scheduling. Defaults to Capacity."""
     capacity: _Final[_Mapping[str, str] | None]
-    """capacity represents the actual resources of the underlying volume."""
-    conditions: _Final[_Sequence[PersistentVolumeClaimConditionPatch] | None]
-    """conditions is the current Condition of persistent volume claim. If underlying persistent volume is being resized then the Condition will be set to 'Resizing'."""
-    current_volume_attributes_class_name: _Final[str | None]
-    """currentVolumeAttributesClassName is the current name of the VolumeAttributesClass the PVC is using. When unset, there is no VolumeAttributeClass applied to this PersistentVolumeClaim"""
-    health_status: _Final[VolumeHealthStatusPatch | None]
-    """healthStatus contains the latest controller-reported health information for the volume bound to this claim."""
-    modify_volume_status: _Final[ModifyVolumeStatusPatch | None]
-    """ModifyVolumeStatus represents the status object of ControllerModifyVolume operation. When this is unset, there is no ModifyVolume operation being attempted."""
+    """Capacity represents the total resources of a node. More info: https://kubernetes.io/docs/reference/node/node-status/#capacity"""
+    conditions: _Final[_Sequence[NodeConditionPatch] | None]
+    """Conditions is an array of current observed node conditions. More info: https://kubernetes.io/docs/reference/node/node-status/#condition"""
+    config: _Final[NodeConfigStatusPatch | None]
+    """Status of the config assigned to the node via the dynamic Kubelet config feature."""
+    daemon_endpoints: _Final[NodeDaemonEndpointsPatch | None]
+    """Endpoints of daemons running on the Node."""
+    declared_features: _Final[_Sequence[str] | None]
+    """DeclaredFeatures represents the features related to feature gates that are declared by the node."""
+    features: _Final[NodeFeaturesPatch | None]
+    """Features describes the set of features implemented by the CRI implementation."""
+    images: _Final[_Sequence[ContainerImagePatch] | None]
+    """List of container images on this node"""
+    node_info: _Final[NodeSystemInfoPatch | None]
+    """Set of ids/uuids to uniquely identify the node. More info: https://kubernetes.io/docs/reference/node/node-status/#info"""
     phase: _Final[str | None]
-    """phase represents the current phase of PersistentVolumeClaim."""
-    resize_status: _Final[str | None]
-    """resizeStatus stores status of resize operation. ResizeStatus is not set by default but when expansion is complete resizeStatus is set to empty string by resize controller or kubelet. This is an alpha field and requires enabling RecoverVolumeExpansionFailure feature."""
+    """NodePhase is the recently observed lifecycle phase of the node. More info: https://kubernetes.io/docs/concepts/nodes/node/#phase The field is never populated, and now is deprecated."""
+    runtime_handlers: _Final[_Sequence[NodeRuntimeHandlerPatch] | None]
+    """The available runtime handlers."""
+    volumes_attached: _Final[_Sequence[AttachedVolumePatch] | None]
+    """List of volumes that are attached to the node."""
+    volumes_in_use: _Final[_Sequence[str] | None]
+    """List of attachable volumes in use (mounted) by the node."""
 
-class PersistentVolumeClaimTemplate(_OutputObject):
-    """PersistentVolumeClaimTemplate is used to produce PersistentVolumeClaim objects as part of an EphemeralVolumeSource."""
-    def __init__(self, *, spec: PersistentVolumeClaimSpec, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
-    spec: _Final[PersistentVolumeClaimSpec]
-    """The specification for the PersistentVolumeClaim. The entire content is copied unchanged into the PVC that gets created from this template. The same fields as in a PersistentVolumeClaim are also valid here."""
+class Taint(_OutputObject):
+    """The node this Taint is attached to has the "effect" on any pod that does not tolerate the Taint."""
+    def __init__(self, *, effect: str, key: str, time_added: str | None = None, value: str | None = None) -> None: ...
+    effect: _Final[str]
+    """Required. The effect of the taint on pods that do not tolerate the taint. Valid effects are NoSchedule, PreferNoSchedule and NoExecute."""
+    key: _Final[str]
+    """Required. The taint key to be applied to a node."""
+    time_added: _Final[str | None]
+    """TimeAdded represents the time at which the taint was added."""
+    value: _Final[str | None]
+    """The taint value corresponding to the taint key."""
+
+class TaintPatch(_OutputObject):
+    """The node this Taint is attached to has the "effect" on any pod that does not tolerate the Taint."""
+    def __init__(self, *, effect: str | None = None, key: str | None = None, time_added: str | None = None, value: str | None = None) -> None: ...
+    effect: _Final[str | None]
+    """Required. The effect of the taint on pods that do not tolerate the taint. Valid effects are NoSchedule, PreferNoSchedule and NoExecute."""
+    key: _Final[str | None]
+    """Required. The taint key to be applied to a node."""
+    time_added: _Final[str | None]
+    """TimeAdded represents the time at which the taint was added."""
+    value: _Final[str | None]
+    """The taint value corresponding to the taint key."""
+
+class NodePodPreemptionPolicy(_OutputObject):
+    """NodePodPreemptionPolicy defines the node-level policies governing preemption for pods on this node."""
+    def __init__(self, *, disable_resize_preemption: _Sequence[str] | None = None) -> None: ...
+    disable_resize_preemption: _Final[_Sequence[str] | None]
+    """DisableResizePreemption lists the owners (e.g., autoscalers, operators, administrators) that have requested to disable scheduler and Kubelet preemption for in-place pod resize on this node. If this list is non-empty, resize-induced preemption is disabled on this node. This is an alpha field and requires enabling the InPlacePodVerticalScalingSchedulerPreemption feature gate."""
+
+class NodePodPreemptionPolicyPatch(_OutputObject):
+    """NodePodPreemptionPolicy defines the node-level policies governing preemption for pods on this node."""
+    def __init__(self, *, disable_resize_preemption: _Sequence[str] | None = None) -> None: ...
+    disable_resize_preemption: _Final[_Sequence[str] | None]
+    """DisableResizePreemption lists the owners (e.g., autoscalers, operators, administrators) that have requested to disable scheduler and Kubelet preemption for in-place pod resize on this node. If this list is non-empty, resize-induced preemption is disabled on this node. This is an alpha field and requires enabling the InPlacePodVerticalScalingSchedulerPreemption feature gate."""
+
+class NodeSpec(_OutputObject):
+    """NodeSpec describes the attributes that a node is created with."""
+    def __init__(self, *, config_source: NodeConfigSource | None = None, external_id: str | None = None, pod_cidr: str | None = None, pod_cidrs: _Sequence[str] | None = None, pod_preemption_policy: NodePodPreemptionPolicy | None = None, provider_id: str | None = None, taints: _Sequence[Taint] | None = None, unschedulable: bool | None = None) -> None: ...
+    config_source: _Final[NodeConfigSource | None]
+    """Deprecated: Previously used to specify the source of the node's configuration for the DynamicKubeletConfig feature. This feature is removed."""
+    external_id: _Final[str | None]
+    """Deprecated. Not all kubelets will set this field. Remove field after 1.13. see: https://issues.k8s.io/61966"""
+    pod_cidr: _Final[str | None]
+    """PodCIDR represents the pod IP range assigned to the node."""
+    pod_cidrs: _Final[_Sequence[str] | None]
+    """podCIDRs represents the IP ranges assigned to the node for usage by Pods on that node. If this field is specified, the 0th entry must match the podCIDR field. It may contain at most 1 value for each of IPv4 and IPv6."""
+    pod_preemption_policy: _Final[NodePodPreemptionPolicy | None]
+    """PodPreemptionPolicy controls the node-level preemption behaviors for pods on this node. This is an alpha field and requires enabling the InPlacePodVerticalScalingSchedulerPreemption feature gate."""
+    provider_id: _Final[str | None]
+    """ID of the node assigned by the cloud provider in the format: <ProviderName>://<ProviderSpecificNodeID>"""
+    taints: _Final[_Sequence[Taint] | None]
+    """If specified, the node's taints."""
+    unschedulable: _Final[bool | None]
+    """Unschedulable controls node schedulability of new pods. By default, node is schedulable. More info: https://kubernetes.io/docs/concepts/nodes/node/#manual-node-administration"""
+
+class NodeSpecPatch(_OutputObject):
+    """NodeSpec describes the attributes that a node is created with."""
+    def __init__(self, *, config_source: NodeConfigSourcePatch | None = None, external_id: str | None = None, pod_cidr: str | None = None, pod_cidrs: _Sequence[str] | None = None, pod_preemption_policy: NodePodPreemptionPolicyPatch | None = None, provider_id: str | None = None, taints: _Sequence[TaintPatch] | None = None, unschedulable: bool | None = None) -> None: ...
+    config_source: _Final[NodeConfigSourcePatch | None]
+    """Deprecated: Previously used to specify the source of the node's configuration for the DynamicKubeletConfig feature. This feature is removed."""
+    external_id: _Final[str | None]
+    """Deprecated. Not all kubelets will set this field. Remove field after 1.13. see: https://issues.k8s.io/61966"""
+    pod_cidr: _Final[str | None]
+    """PodCIDR represents the pod IP range assigned to the node."""
+    pod_cidrs: _Final[_Sequence[str] | None]
+    """podCIDRs represents the IP ranges assigned to the node for usage by Pods on that node. If this field is specified, the 0th entry must match the podCIDR field. It may contain at most 1 value for each of IPv4 and IPv6."""
+    pod_preemption_policy: _Final[NodePodPreemptionPolicyPatch | None]
+    """PodPreemptionPolicy controls the node-level preemption behaviors for pods on this node. This is an alpha field and requires enabling the InPlacePodVerticalScalingSchedulerPreemption feature gate."""
+    provider_id: _Final[str | None]
+    """ID of the node assigned by the cloud provider in the format: <ProviderName>://<ProviderSpecificNodeID>"""
+    taints: _Final[_Sequence[TaintPatch] | None]
+    """If specified, the node's taints."""
+    unschedulable: _Final[bool | None]
+    """Unschedulable controls node schedulability of new pods. By default, node is schedulable. More info: https://kubernetes.io/docs/concepts/nodes/node/#manual-node-administration"""
+
+class Node(_OutputObject):
+    """Node is a worker node in Kubernetes. Each node will have a unique identifier in the cache (i.e. in etcd)."""
+    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['Node'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: NodeSpec | None = None, status: NodeStatus | None = None) -> None: ...
+    api_version: _Final[_Literal['v1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['Node'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """May contain labels and annotations that will be copied into the PVC when creating it. No other fields are allowed and will be rejected during validation."""
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _Final[NodeSpec | None]
+    """Spec defines the behavior of a node. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    status: _Final[NodeStatus | None]
+    """Most recently observed status of the node. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
-class PersistentVolumeClaimTemplatePatch(_OutputObject):
-    """PersistentVolumeClaimTemplate is used to produce PersistentVolumeClaim objects as part of an EphemeralVolumeSource."""
-    def __init__(self, *, metadata: _Meta_V1_Outputs.ObjectMetaPatch | None = None, spec: PersistentVolumeClaimSpecPatch | None = None) -> None: ...
-    metadata: _Final[_Meta_V1_Outputs.ObjectMetaPatch | None]
-    """May contain labels and annotations that will be copied into the PVC when creating it. No other fields are allowed and will be rejected during validation."""
-    spec: _Final[PersistentVolumeClaimSpecPatch | None]
-    """The specification for the PersistentVolumeClaim. The entire content is copied unchanged into the PVC that gets created from this template. The same fields as in a PersistentVolumeClaim are also valid here."""
+class NodeAllocatableMappedResources(_OutputObject):
+    """NodeAllocatableMappedResources describes mapped node allocatable resource allocations."""
+    def __init__(self, *, name: str, quantity: str) -> None: ...
+    name: _Final[str]
+    """Name is the name of the resource (e.g., cpu, memory)."""
+    quantity: _Final[str]
+    """Quantity is the total node allocatable resource capacity allocated for the claim. This claim's allocated devices is shared by all the containers referencing the claim. Kubelet adds this value to both requests and limits at the pod-level cgroup, and to limits at the container-level cgroup for each container referencing the claim."""
 
-class PersistentVolumeClaimVolumeSource(_OutputObject):
-    """PersistentVolumeClaimVolumeSource references the user's PVC in the same namespace. This volume finds the bound PV and mounts that volume for the pod. A PersistentVolumeClaimVolumeSource is, essentially, a wrapper around another type of volume that is owned by someone else (the system)."""
-    def __init__(self, *, claim_name: str, read_only: bool | None = None) -> None: ...
-    claim_name: _Final[str]
-    """claimName is the name of a PersistentVolumeClaim in the same namespace as the pod using this volume. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#persistentvolumeclaims"""
+class NodeAllocatableMappedResourcesPatch(_OutputObject):
+    """NodeAllocatableMappedResources describes mapped node allocatable resource allocations."""
+    def __init__(self, *, name: str | None = None, quantity: str | None = None) -> None: ...
+    name: _Final[str | None]
+    """Name is the name of the resource (e.g., cpu, memory)."""
+    quantity: _Final[str | None]
+    """Quantity is the total node allocatable resource capacity allocated for the claim. This claim's allocated devices is shared by all the containers referencing the claim. Kubelet adds this value to both requests and limits at the pod-level cgroup, and to limits at the container-level cgroup for each container referencing the claim."""
+
+class NodeAllocatableOverheadResources(_OutputObject):
+    """NodeAllocatableOverheadResources describes auxiliary overhead resource allocations."""
+    def __init__(self, *, name: str, per_container: str | None = None, per_pod: str | None = None) -> None: ...
+    name: _Final[str]
+    """Name is the name of the resource (e.g., cpu, memory)."""
+    per_container: _Final[str | None]
+    """PerContainer is the variable overhead quantity applied for each container referencing the claim. The container references are recorded in `nodeAllocatableResourceClaimStatuses.containers`. The total overhead quantity allocated for the claim is computed as: Quantity = PerPod + (PerContainer * NumReferences) Kubelet accounts for this overhead in cgroups: - Pod-level cgroup (requests and limits): Kubelet adds PerPod + (PerContainer * NumReferences). - Container-level cgroup (limits only): Kubelet adds PerPod + PerContainer for each referencing container. This allows any single container to access the pod-level overhead, while the parent cgroup caps the total usage to account for PerPod exactly once. At least one of PerPod or PerContainer must be specified. Specifying neither is an invalid configuration."""
+    per_pod: _Final[str | None]
+    """PerPod is the flat overhead quantity allocated per pod. Adding to each container limit allows individual containers to utilize the overhead, while the parent pod-level cgroup limit caps the total usage at the pod boundary where the overhead is accounted for exactly once. At least one of PerPod or PerContainer must be specified. Specifying neither is an invalid configuration."""
+
+class NodeAllocatableOverheadResourcesPatch(_OutputObject):
+    """NodeAllocatableOverheadResources describes auxiliary overhead resource allocations."""
+    def __init__(self, *, name: str | None = None, per_container: str | None = None, per_pod: str | None = None) -> None: ...
+    name: _Final[str | None]
+    """Name is the name of the resource (e.g., cpu, memory)."""
+    per_container: _Final[str | None]
+    """PerContainer is the variable overhead quantity applied for each container referencing the claim. The container references are recorded in `nodeAllocatableResourceClaimStatuses.containers`. The total overhead quantity allocated for the claim is computed as: Quantity = PerPod + (PerContainer * NumReferences) Kubelet accounts for this overhead in cgroups: - Pod-level cgroup (requests and limits): Kubelet adds PerPod + (PerContainer * NumReferences). - Container-level cgroup (limits only): Kubelet adds PerPod + PerContainer for each referencing container. This allows any single container to access the pod-level overhead, while the parent cgroup caps the total usage to account for PerPod exactly once. At least one of PerPod or PerContainer must be specified. Specifying neither is an invalid configuration."""
+    per_pod: _Final[str | None]
+    """PerPod is the flat overhead quantity allocated per pod. Adding to each container limit allows individual containers to utilize the overhead, while the parent pod-level cgroup limit caps the total usage at the pod boundary where the overhead is accounted for exactly once. At least one of PerPod or PerContainer must be specified. Specifying neither is an invalid configuration."""
+
+class NodeAllocatableResourceClaimStatus(_OutputObject):
+    """NodeAllocatableResourceClaimStatus describes the status of node allocatable resources allocated via DRA."""
+    def __init__(self, *, resource_claim_name: str, containers: _Sequence[str] | None = None, mapping: _Sequence[NodeAllocatableMappedResources] | None = None, overhead: _Sequence[NodeAllocatableOverheadResources] | None = None, resources: _Mapping[str, str] | None = None) -> None: ...
+    resource_claim_name: _Final[str]
+    """ResourceClaimName is the resource claim referenced by the pod that resulted in this node allocatable resource allocation."""
+    containers: _Final[_Sequence[str] | None]
+    """Containers lists the names of all containers in this pod that reference the claim."""
+    mapping: _Final[_Sequence[NodeAllocatableMappedResources] | None]
+    """Mapping contains allocations through devices mapped in the device spec's `nodeAllocatableResources[...].mapping` field. This is used by kubelet for pod level and container-level cgroup enforcement."""
+    overhead: _Final[_Sequence[NodeAllocatableOverheadResources] | None]
+    """Overhead contains allocations through devices mapped in the device spec's `nodeAllocatableResources[...].overhead` field. This is used by kubelet for pod level and container-level cgroup enforcement."""
+    resources: _Final[_Mapping[str, str] | None]
+    """Resources is a map of the node-allocatable resource name to the aggregate quantity allocated to the claim."""
+
+class NodeAllocatableResourceClaimStatusPatch(_OutputObject):
+    """NodeAllocatableResourceClaimStatus describes the status of node allocatable resources allocated via DRA."""
+    def __init__(self, *, containers: _Sequence[str] | None = None, mapping: _Sequence[NodeAllocatableMappedResourcesPatch] | None = None, overhead: _Sequence[NodeAllocatableOverheadResourcesPatch] | None = None, resource_claim_name: str | None = None, resources: _Mapping[str, str] | None = None) -> None: ...
+    containers: _Final[_Sequence[str] | None]
+    """Containers lists the names of all containers in this pod that reference the claim."""
+    mapping: _Final[_Sequence[NodeAllocatableMappedResourcesPatch] | None]
+    """Mapping contains allocations through devices mapped in the device spec's `nodeAllocatableResources[...].mapping` field. This is used by kubelet for pod level and container-level cgroup enforcement."""
+    overhead: _Final[_Sequence[NodeAllocatableOverheadResourcesPatch] | None]
+    """Overhead contains allocations through devices mapped in the device spec's `nodeAllocatableResources[...].overhead` field. This is used by kubelet for pod level and container-level cgroup enforcement."""
+    resource_claim_name: _Final[str | None]
+    """ResourceClaimName is the resource claim referenced by the pod that resulted in this node allocatable resource allocation."""
+    resources: _Final[_Mapping[str, str] | None]
+    """Resources is a map of the node-allocatable resource name to the aggregate quantity allocated to the claim."""
+
+class PersistentVolumeStatus(_OutputObject):
+    """PersistentVolumeStatus is the current status of a persistent volume."""
+    def __init__(self, *, last_phase_transition_time: str | None = None, message: str | None = None, phase: str | None = None, reason: str | None = None) -> None: ...
+    last_phase_transition_time: _Final[str | None]
+    """lastPhaseTransitionTime is the time the phase transitioned from one to another and automatically resets to current time everytime a volume phase transitions."""
+    message: _Final[str | None]
+    """message is a human-readable message indicating details about why the volume is in this state."""
+    phase: _Final[str | None]
+    """phase indicates if a volume is available, bound to a claim, or released by a claim. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#phase"""
+    reason: _Final[str | None]
+    """reason is a brief CamelCase string that describes any failure and is meant for machine parsing and tidy display in the CLI."""
+
+class PersistentVolumeStatusPatch(_OutputObject):
+    """PersistentVolumeStatus is the current status of a persistent volume."""
+    def __init__(self, *, last_phase_transition_time: str | None = None, message: str | None = None, phase: str | None = None, reason: str | None = None) -> None: ...
+    last_phase_transition_time: _Final[str | None]
+    """lastPhaseTransitionTime is the time the phase transitioned from one to another and automatically resets to current time everytime a volume phase transitions."""
+    message: _Final[str | None]
+    """message is a human-readable message indicating details about why the volume is in this state."""
+    phase: _Final[str | None]
+    """phase indicates if a volume is available, bound to a claim, or released by a claim. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#phase"""
+    reason: _Final[str | None]
+    """reason is a brief CamelCase string that describes any failure and is meant for machine parsing and tidy display in the CLI."""
+
+class VsphereVirtualDiskVolumeSource(_OutputObject):
+    """Represents a vSphere volume resource."""
+    def __init__(self, *, volume_path: str, fs_type: str | None = None, storage_policy_id: str | None = None, storage_policy_name: str | None = None) -> None: ...
+    volume_path: _Final[str]
+    """volumePath is the path that identifies vSphere volume vmdk"""
+    fs_type: _Final[str | None]
+    """fsType is filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. "ext4", "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified."""
+    storage_policy_id: _Final[str | None]
+    """storagePolicyID is the storage Policy Based Management (SPBM) profile ID associated with the StoragePolicyName."""
+    storage_policy_name: _Final[str | None]
+    """storagePolicyName is the storage Policy Based Management (SPBM) profile name."""
+
+class VsphereVirtualDiskVolumeSourcePatch(_OutputObject):
+    """Represents a vSphere volume resource."""
+    def __init__(self, *, fs_type: str | None = None, storage_policy_id: str | None = None, storage_policy_name: str | None = None, volume_path: str | None = None) -> None: ...
+    fs_type: _Final[str | None]
+    """fsType is filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. "ext4", "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified."""
+    storage_policy_id: _Final[str | None]
+    """storagePolicyID is the storage Policy Based Management (SPBM) profile ID associated with the StoragePolicyName."""
+    storage_policy_name: _Final[str | None]
+    """storagePolicyName is the storage Policy Based Management (SPBM) profile name."""
+    volume_path: _Final[str | None]
+    """volumePath is the path that identifies vSphere volume vmdk"""
+
+class StorageOSPersistentVolumeSource(_OutputObject):
+    """Represents a StorageOS persistent volume resource."""
+    def __init__(self, *, fs_type: str | None = None, read_only: bool | None = None, secret_ref: ObjectReference | None = None, volume_name: str | None = None, volume_namespace: str | None = None) -> None: ...
+    fs_type: _Final[str | None]
+    """fsType is the filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. "ext4", "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified."""
     read_only: _Final[bool | None]
-    """readOnly Will force the ReadOnly setting in VolumeMounts. Default false."""
+    """readOnly defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts."""
+    secret_ref: _Final[ObjectReference | None]
+    """secretRef specifies the secret to use for obtaining the StorageOS API credentials.  If not specified, default values will be attempted."""
+    volume_name: _Final[str | None]
+    """volumeName is the human-readable name of the StorageOS volume.  Volume names are only unique within a namespace."""
+    volume_namespace: _Final[str | None]
+    """volumeNamespace specifies the scope of the volume within StorageOS.  If no namespace is specified then the Pod's namespace will be used.  This allows the Kubernetes name scoping to be mirrored within StorageOS for tighter integration. Set VolumeName to any name to override the default behaviour. Set to "default" if you are not using namespaces within StorageOS. Namespaces that do not pre-exist within StorageOS will be created."""
 
-class PersistentVolumeClaimVolumeSourcePatch(_OutputObject):
-    """PersistentVolumeClaimVolumeSource references the user's PVC in the same namespace. This volume finds the bound PV and mounts that volume for the pod. A PersistentVolumeClaimVolumeSource is, essentially, a wrapper around another type of volume that is owned by someone else (the system)."""
-    def __init__(self, *, claim_name: str | None = None, read_only: bool | None = None) -> None: ...
-    claim_name: _Final[str | None]
-    """claimName is the name of a PersistentVolumeClaim in the same namespace as the pod using this volume. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#persistentvolumeclaims"""
+class StorageOSPersistentVolumeSourcePatch(_OutputObject):
+    """Represents a StorageOS persistent volume resource."""
+    def __init__(self, *, fs_type: str | None = None, read_only: bool | None = None, secret_ref: ObjectReferencePatch | None = None, volume_name: str | None = None, volume_namespace: str | None = None) -> None: ...
+    fs_type: _Final[str | None]
+    """fsType is the filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. "ext4", "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified."""
     read_only: _Final[bool | None]
-    """readOnly Will force the ReadOnly setting in VolumeMounts. Default false."""
+    """readOnly defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts."""
+    secret_ref: _Final[ObjectReferencePatch | None]
+    """secretRef specifies the secret to use for obtaining the StorageOS API credentials.  If not specified, default values will be attempted."""
+    volume_name: _Final[str | None]
+    """volumeName is the human-readable name of the StorageOS volume.  Volume names are only unique within a namespace."""
+    volume_namespace: _Final[str | None]
+    """volumeNamespace specifies the scope of the volume within StorageOS.  If no namespace is specified then the Pod's namespace will be used.  This allows the Kubernetes name scoping to be mirrored within StorageOS for tighter integration. Set VolumeName to any name to override the default behaviour. Set to "default" if you are not using namespaces within StorageOS. Namespaces that do not pre-exist within StorageOS will be created."""
+
+class ScaleIOPersistentVolumeSource(_OutputObject):
+    """ScaleIOPersistentVolumeSource represents a persistent ScaleIO volume"""
+    def __init__(self, *, gateway: str, secret_ref: SecretReference, system: str, fs_type: str | None = None, protection_domain: str | None = None, read_only: bool | None = None, ssl_enabled: bool | None = None, storage_mode: str | None = None, storage_pool: str | None = None, volume_name: str | None = None) -> None: ...
+    gateway: _Final[str]
+    """gateway is the host address of the ScaleIO API Gateway."""
+    secret_ref: _Final[SecretReference]
+    """secretRef references to the secret for ScaleIO user and other sensitive information. If this is not provided, Login operation will fail."""
+    system: _Final[str]
+    """system is the name of the storage system as configured in ScaleIO."""
+    fs_type: _Final[str | None]
+    """fsType is the filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. "ext4", "xfs", "ntfs". Default is "xfs\""""
+    protection_domain: _Final[str | None]
+    """protectionDomain is the name of the ScaleIO Protection Domain for the configured storage."""
+    read_only: _Final[bool | None]
+    """readOnly defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts."""
+    ssl_enabled: _Final[bool | None]
+    """sslEnabled is the flag to enable/disable SSL communication with Gateway, default false"""
+    storage_mode: _Final[str | None]
+    """storageMode indicates whether the storage for a volume should be ThickProvisioned or ThinProvisioned. Default is ThinProvisioned."""
+    storage_pool: _Final[str | None]
+    """storagePool is the ScaleIO Storage Pool associated with the protection domain."""
+    volume_name: _Final[str | None]
+    """volumeName is the name of a volume already created in the ScaleIO system that is associated with this volume source."""
+
+class ScaleIOPersistentVolumeSourcePatch(_OutputObject):
+    """ScaleIOPersistentVolumeSource represents a persistent ScaleIO volume"""
+    def __init__(self, *, fs_type: str | None = None, gateway: str | None = None, protection_domain: str | None = None, read_only: bool | None = None, secret_ref: SecretReferencePatch | None = None, ssl_enabled: bool | None = None, storage_mode: str | None = None, storage_pool: str | None = None, system: str | None = None, volume_name: str | None = None) -> None: ...
+    fs_type: _Final[str | None]
+    """fsType is the filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. "ext4", "xfs", "ntfs". Default is "xfs\""""
+    gateway: _Final[str | None]
+    """gateway is the host address of the ScaleIO API Gateway."""
+    protection_domain: _Final[str | None]
+    """protectionDomain is the name of the ScaleIO Protection Domain for the configured storage."""
+    read_only: _Final[bool | None]
+    """readOnly defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts."""
+    secret_ref: _Final[SecretReferencePatch | None]
+    """secretRef references to the secret for ScaleIO user and other sensitive information. If this is not provided, Login operation will fail."""
+    ssl_enabled: _Final[bool | None]
+    """sslEnabled is the flag to enable/disable SSL communication with Gateway, default false"""
+    storage_mode: _Final[str | None]
+    """storageMode indicates whether the storage for a volume should be ThickProvisioned or ThinProvisioned. Default is ThinProvisioned."""
+    storage_pool: _Final[str | None]
+    """storagePool is the ScaleIO Storage Pool associated with the protection domain."""
+    system: _Final[str | None]
+    """system is the name of the storage system as configured in ScaleIO."""
+    volume_name: _Final[str | None]
+    """volumeName is the name of a volume already created in the ScaleIO system that is associated with this volume source."""
+
+class RBDPersistentVolumeSource(_OutputObject):
+    """Represents a Rados Block Device mount that lasts the lifetime of a pod. RBD volumes support ownership management and SELinux relabeling."""
+    def __init__(self, *, image: str, monitors: _Sequence[str], fs_type: str | None = None, keyring: str | None = None, pool: str | None = None, read_only: bool | None = None, secret_ref: SecretReference | None = None, user: str | None = None) -> None: ...
+    image: _Final[str]
+    """image is the rados image name. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
+    monitors: _Final[_Sequence[str]]
+    """monitors is a collection of Ceph monitors. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
+    fs_type: _Final[str | None]
+    """fsType is the filesystem type of the volume that you want to mount. Tip: Ensure that the filesystem type is supported by the host operating system. Examples: "ext4", "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified. More info: https://kubernetes.io/docs/concepts/storage/volumes#rbd"""
+    keyring: _Final[str | None]
+    """keyring is the path to key ring for RBDUser. Default is /etc/ceph/keyring. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
+    pool: _Final[str | None]
+    """pool is the rados pool name. Default is rbd. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
+    read_only: _Final[bool | None]
+    """readOnly here will force the ReadOnly setting in VolumeMounts. Defaults to false. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
+    secret_ref: _Final[SecretReference | None]
+    """secretRef is name of the authentication secret for RBDUser. If provided overrides keyring. Default is nil. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
+    user: _Final[str | None]
+    """user is the rados user name. Default is admin. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
+
+class RBDPersistentVolumeSourcePatch(_OutputObject):
+    """Represents a Rados Block Device mount that lasts the lifetime of a pod. RBD volumes support ownership management and SELinux relabeling."""
+    def __init__(self, *, fs_type: str | None = None, image: str | None = None, keyring: str | None = None, monitors: _Sequence[str] | None = None, pool: str | None = None, read_only: bool | None = None, secret_ref: SecretReferencePatch | None = None, user: str | None = None) -> None: ...
+    fs_type: _Final[str | None]
+    """fsType is the filesystem type of the volume that you want to mount. Tip: Ensure that the filesystem type is supported by the host operating system. Examples: "ext4", "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified. More info: https://kubernetes.io/docs/concepts/storage/volumes#rbd"""
+    image: _Final[str | None]
+    """image is the rados image name. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
+    keyring: _Final[str | None]
+    """keyring is the path to key ring for RBDUser. Default is /etc/ceph/keyring. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
+    monitors: _Final[_Sequence[str] | None]
+    """monitors is a collection of Ceph monitors. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
+    pool: _Final[str | None]
+    """pool is the rados pool name. Default is rbd. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
+    read_only: _Final[bool | None]
+    """readOnly here will force the ReadOnly setting in VolumeMounts. Defaults to false. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
+    secret_ref: _Final[SecretReferencePatch | None]
+    """secretRef is name of the authentication secret for RBDUser. If provided overrides keyring. Default is nil. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
+    user: _Final[str | None]
+    """user is the rados user name. Default is admin. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
+
+class QuobyteVolumeSource(_OutputObject):
+    """Represents a Quobyte mount that lasts the lifetime of a pod. Quobyte volumes do not support ownership management or SELinux relabeling."""
+    def __init__(self, *, registry: str, volume: str, group: str | None = None, read_only: bool | None = None, tenant: str | None = None, user: str | None = None) -> None: ...
+    registry: _Final[str]
+    """registry represents a single or multiple Quobyte Registry services specified as a string as host:port pair (multiple entries are separated with commas) which acts as the central registry for volumes"""
+    volume: _Final[str]
+    """volume is a string that references an already created Quobyte volume by name."""
+    group: _Final[str | None]
+    """group to map volume access to Default is no group"""
+    read_only: _Final[bool | None]
+    """readOnly here will force the Quobyte volume to be mounted with read-only permissions. Defaults to false."""
+    tenant: _Final[str | None]
+    """tenant owning the given Quobyte volume in the Backend Used with dynamically provisioned Quobyte volumes, value is set by the plugin"""
+    user: _Final[str | None]
+    """user to map volume access to Defaults to serivceaccount user"""
+
+class QuobyteVolumeSourcePatch(_OutputObject):
+    """Represents a Quobyte mount that lasts the lifetime of a pod. Quobyte volumes do not support ownership management or SELinux relabeling."""
+    def __init__(self, *, group: str | None = None, read_only: bool | None = None, registry: str | None = None, tenant: str | None = None, user: str | None = None, volume: str | None = None) -> None: ...
+    group: _Final[str | None]
+    """group to map volume access to Default is no group"""
+    read_only: _Final[bool | None]
+    """readOnly here will force the Quobyte volume to be mounted with read-only permissions. Defaults to false."""
+    registry: _Final[str | None]
+    """registry represents a single or multiple Quobyte Registry services specified as a string as host:port pair (multiple entries are separated with commas) which acts as the central registry for volumes"""
+    tenant: _Final[str | None]
+    """tenant owning the given Quobyte volume in the Backend Used with dynamically provisioned Quobyte volumes, value is set by the plugin"""
+    user: _Final[str | None]
+    """user to map volume access to Defaults to serivceaccount user"""
+    volume: _Final[str | None]
+    """volume is a string that references an already created Quobyte volume by name."""
+
+class PortworxVolumeSource(_OutputObject):
+    """PortworxVolumeSource represents a Portworx volume resource."""
+    def __init__(self, *, volume_id: str, fs_type: str | None = None, read_only: bool | None = None) -> None: ...
+    volume_id: _Final[str]
+    """volumeID uniquely identifies a Portworx volume"""
+    fs_type: _Final[str | None]
+    """fSType represents the filesystem type to mount Must be a filesystem type supported by the host operating system. Ex. "ext4", "xfs". Implicitly inferred to be "ext4" if unspecified."""
+    read_only: _Final[bool | None]
+    """readOnly defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts."""
+
+class PortworxVolumeSourcePatch(_OutputObject):
+    """PortworxVolumeSource represents a Portworx volume resource."""
+    def __init__(self, *, fs_type: str | None = None, read_only: bool | None = None, volume_id: str | None = None) -> None: ...
+    fs_type: _Final[str | None]
+    """fSType represents the filesystem type to mount Must be a filesystem type supported by the host operating system. Ex. "ext4", "xfs". Implicitly inferred to be "ext4" if unspecified."""
+    read_only: _Final[bool | None]
+    """readOnly defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts."""
+    volume_id: _Final[str | None]
+    """volumeID uniquely identifies a Portworx volume"""
+
+class PhotonPersistentDiskVolumeSource(_OutputObject):
+    """Represents a Photon Controller persistent disk resource."""
+    def __init__(self, *, pd_id: str, fs_type: str | None = None) -> None: ...
+    pd_id: _Final[str]
+    """pdID is the ID that identifies Photon Controller persistent disk"""
+    fs_type: _Final[str | None]
+    """fsType is the filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. "ext4", "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified."""
+
+class PhotonPersistentDiskVolumeSourcePatch(_OutputObject):
+    """Represents a Photon Controller persistent disk resource."""
+    def __init__(self, *, fs_type: str | None = None, pd_id: str | None = None) -> None: ...
+    fs_type: _Final[str | None]
+    """fsType is the filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. "ext4", "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified."""
+    pd_id: _Final[str | None]
+    """pdID is the ID that identifies Photon Controller persistent disk"""
+
+class VolumeNodeAffinity(_OutputObject):
+    """VolumeNodeAffinity defines constraints that limit what nodes this volume can be accessed from."""
+    def __init__(self, *, required: NodeSelector | None = None) -> None: ...
+    required: _Final[NodeSelector | None]
+    """required specifies hard node constraints that must be met."""
+
+class VolumeNodeAffinityPatch(_OutputObject):
+    """VolumeNodeAffinity defines constraints that limit what nodes this volume can be accessed from."""
+    def __init__(self, *, required: NodeSelectorPatch | None = None) -> None: ...
+    required: _Final[NodeSelectorPatch | None]
+    """required specifies hard node constraints that must be met."""
 
 class PersistentVolumeSpec(_OutputObject):
     """PersistentVolumeSpec is the specification of a persistent volume."""
@@ -3289,123 +4015,677 @@ class PersistentVolumeSpecPatch(_OutputObject):
     vsphere_volume: _Final[VsphereVirtualDiskVolumeSourcePatch | None]
     """vsphereVolume represents a vSphere volume attached and mounted on kubelets host machine. Deprecated: VsphereVolume is deprecated. All operations for the in-tree vsphereVolume type are redirected to the csi.vsphere.vmware.com CSI driver."""
 
-class PersistentVolumeStatus(_OutputObject):
-    """PersistentVolumeStatus is the current status of a persistent volume."""
-    def __init__(self, *, last_phase_transition_time: str | None = None, message: str | None = None, phase: str | None = None, reason: str | None = None) -> None: ...
-    last_phase_transition_time: _Final[str | None]
-    """lastPhaseTransitionTime is the time the phase transitioned from one to another and automatically resets to current time everytime a volume phase transitions."""
-    message: _Final[str | None]
-    """message is a human-readable message indicating details about why the volume is in this state."""
-    phase: _Final[str | None]
-    """phase indicates if a volume is available, bound to a claim, or released by a claim. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#phase"""
-    reason: _Final[str | None]
-    """reason is a brief CamelCase string that describes any failure and is meant for machine parsing and tidy display in the CLI."""
-
-class PersistentVolumeStatusPatch(_OutputObject):
-    """PersistentVolumeStatus is the current status of a persistent volume."""
-    def __init__(self, *, last_phase_transition_time: str | None = None, message: str | None = None, phase: str | None = None, reason: str | None = None) -> None: ...
-    last_phase_transition_time: _Final[str | None]
-    """lastPhaseTransitionTime is the time the phase transitioned from one to another and automatically resets to current time everytime a volume phase transitions."""
-    message: _Final[str | None]
-    """message is a human-readable message indicating details about why the volume is in this state."""
-    phase: _Final[str | None]
-    """phase indicates if a volume is available, bound to a claim, or released by a claim. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#phase"""
-    reason: _Final[str | None]
-    """reason is a brief CamelCase string that describes any failure and is meant for machine parsing and tidy display in the CLI."""
-
-class PhotonPersistentDiskVolumeSource(_OutputObject):
-    """Represents a Photon Controller persistent disk resource."""
-    def __init__(self, *, pd_id: str, fs_type: str | None = None) -> None: ...
-    pd_id: _Final[str]
-    """pdID is the ID that identifies Photon Controller persistent disk"""
-    fs_type: _Final[str | None]
-    """fsType is the filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. "ext4", "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified."""
-
-class PhotonPersistentDiskVolumeSourcePatch(_OutputObject):
-    """Represents a Photon Controller persistent disk resource."""
-    def __init__(self, *, fs_type: str | None = None, pd_id: str | None = None) -> None: ...
-    fs_type: _Final[str | None]
-    """fsType is the filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. "ext4", "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified."""
-    pd_id: _Final[str | None]
-    """pdID is the ID that identifies Photon Controller persistent disk"""
-
-class Pod(_OutputObject):
-    """Pod is a collection of containers that can run on a host. This resource is created by clients and scheduled onto hosts."""
-    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['Pod'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: PodSpec | None = None, status: PodStatus | None = None) -> None: ...
+class PersistentVolume(_OutputObject):
+    """PersistentVolume (PV) is a storage resource provisioned by an administrator. It is analogous to a node. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes"""
+    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['PersistentVolume'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: PersistentVolumeSpec | None = None, status: PersistentVolumeStatus | None = None) -> None: ...
     api_version: _Final[_Literal['v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['Pod'] | None]
+    kind: _Final[_Literal['PersistentVolume'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[PodSpec | None]
-    """Specification of the desired behavior of the pod. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _Final[PodStatus | None]
-    """Most recently observed status of the pod. This data may not be up to date. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    spec: _Final[PersistentVolumeSpec | None]
+    """spec defines a specification of a persistent volume owned by the cluster. Provisioned by an administrator. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#persistent-volumes"""
+    status: _Final[PersistentVolumeStatus | None]
+    """status represents the current information/status for the persistent volume. Populated by the system. Read-only. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#persistent-volumes"""
 
-class PodAffinity(_OutputObject):
-    """Pod affinity is a group of inter pod affinity scheduling rules."""
-    def __init__(self, *, preferred_during_scheduling_ignored_during_execution: _Sequence[WeightedPodAffinityTerm] | None = None, required_during_scheduling_ignored_during_execution: _Sequence[PodAffinityTerm] | None = None) -> None: ...
-    preferred_during_scheduling_ignored_during_execution: _Final[_Sequence[WeightedPodAffinityTerm] | None]
-    """The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding "weight" to the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred."""
-    required_during_scheduling_ignored_during_execution: _Final[_Sequence[PodAffinityTerm] | None]
-    """If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied."""
+class VolumeHealthCondition(_OutputObject):
+    """VolumeHealthCondition represents an adverse health condition reported for a volume."""
+    def __init__(self, *, reason: str, status: str, message: str | None = None) -> None: ...
+    reason: _Final[str]
+    """reason is a brief CamelCase machine-parseable reason. Together with status it forms the unique identity of a condition entry. Maximum permitted length of a reason is 256 bytes."""
+    status: _Final[str]
+    """status is the machine-parseable health category. Possible values: - "Inaccessible": the volume cannot be accessed. - "DataLoss": data loss has been detected on the volume. - "Degraded": the volume is functioning with reduced capability."""
+    message: _Final[str | None]
+    """message is a human-readable description. Maximum permitted length of a message is 1024 bytes."""
 
-class PodAffinityPatch(_OutputObject):
-    """Pod affinity is a group of inter pod affinity scheduling rules."""
-    def __init__(self, *, preferred_during_scheduling_ignored_during_execution: _Sequence[WeightedPodAffinityTermPatch] | None = None, required_during_scheduling_ignored_during_execution: _Sequence[PodAffinityTermPatch] | None = None) -> None: ...
-    preferred_during_scheduling_ignored_during_execution: _Final[_Sequence[WeightedPodAffinityTermPatch] | None]
-    """The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding "weight" to the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred."""
-    required_during_scheduling_ignored_during_execution: _Final[_Sequence[PodAffinityTermPatch] | None]
-    """If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied."""
+class VolumeHealthConditionPatch(_OutputObject):
+    """VolumeHealthCondition represents an adverse health condition reported for a volume."""
+    def __init__(self, *, message: str | None = None, reason: str | None = None, status: str | None = None) -> None: ...
+    message: _Final[str | None]
+    """message is a human-readable description. Maximum permitted length of a message is 1024 bytes."""
+    reason: _Final[str | None]
+    """reason is a brief CamelCase machine-parseable reason. Together with status it forms the unique identity of a condition entry. Maximum permitted length of a reason is 256 bytes."""
+    status: _Final[str | None]
+    """status is the machine-parseable health category. Possible values: - "Inaccessible": the volume cannot be accessed. - "DataLoss": data loss has been detected on the volume. - "Degraded": the volume is functioning with reduced capability."""
 
-class PodAffinityTerm(_OutputObject):
-    """Defines a set of pods (namely those matching the labelSelector relative to the given namespace(s)) that this pod should be co-located (affinity) or not co-located (anti-affinity) with, where co-located is defined as running on a node whose value of the label with key <topologyKey> matches that of any node on which a pod of the set of pods is running"""
-    def __init__(self, *, topology_key: str, label_selector: _Meta_V1_Outputs.LabelSelector | None = None, match_label_keys: _Sequence[str] | None = None, mismatch_label_keys: _Sequence[str] | None = None, namespace_selector: _Meta_V1_Outputs.LabelSelector | None = None, namespaces: _Sequence[str] | None = None) -> None: ...
-    topology_key: _Final[str]
-    """This pod should be co-located (affinity) or not co-located (anti-affinity) with the pods matching the labelSelector in the specified namespaces, where co-located is defined as running on a node whose value of the label with key topologyKey matches that of any node on which any of the selected pods is running. Empty topologyKey is not allowed."""
-    label_selector: _Final[_Meta_V1_Outputs.LabelSelector | None]
-    """A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods."""
-    match_label_keys: _Final[_Sequence[str] | None]
-    """MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set."""
-    mismatch_label_keys: _Final[_Sequence[str] | None]
-    """MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set."""
-    namespace_selector: _Final[_Meta_V1_Outputs.LabelSelector | None]
-    """A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means "this pod's namespace". An empty selector ({}) matches all namespaces."""
-    namespaces: _Final[_Sequence[str] | None]
-    """namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means "this pod's namespace"."""
+class VolumeHealthStatus(_OutputObject):
+    """VolumeHealthStatus contains health information for a volume reported by the CSI controller plugin."""
+    def __init__(self, *, health_conditions: _Sequence[VolumeHealthCondition] | None = None, last_transition_time: str | None = None) -> None: ...
+    health_conditions: _Final[_Sequence[VolumeHealthCondition] | None]
+    """conditions is the set of adverse conditions reported by the CSI controller plugin. An empty list means no adverse condition. At most 16 conditions may be reported."""
+    last_transition_time: _Final[str | None]
+    """lastTransitionTime is when the current set of conditions first appeared."""
 
-class PodAffinityTermPatch(_OutputObject):
-    """Defines a set of pods (namely those matching the labelSelector relative to the given namespace(s)) that this pod should be co-located (affinity) or not co-located (anti-affinity) with, where co-located is defined as running on a node whose value of the label with key <topologyKey> matches that of any node on which a pod of the set of pods is running"""
-    def __init__(self, *, label_selector: _Meta_V1_Outputs.LabelSelectorPatch | None = None, match_label_keys: _Sequence[str] | None = None, mismatch_label_keys: _Sequence[str] | None = None, namespace_selector: _Meta_V1_Outputs.LabelSelectorPatch | None = None, namespaces: _Sequence[str] | None = None, topology_key: str | None = None) -> None: ...
-    label_selector: _Final[_Meta_V1_Outputs.LabelSelectorPatch | None]
-    """A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods."""
-    match_label_keys: _Final[_Sequence[str] | None]
-    """MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set."""
-    mismatch_label_keys: _Final[_Sequence[str] | None]
-    """MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set."""
-    namespace_selector: _Final[_Meta_V1_Outputs.LabelSelectorPatch | None]
-    """A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means "this pod's namespace". An empty selector ({}) matches all namespaces."""
-    namespaces: _Final[_Sequence[str] | None]
-    """namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means "this pod's namespace"."""
-    topology_key: _Final[str | None]
-    """This pod should be co-located (affinity) or not co-located (anti-affinity) with the pods matching the labelSelector in the specified namespaces, where co-located is defined as running on a node whose value of the label with key topologyKey matches that of any node on which any of the selected pods is running. Empty topologyKey is not allowed."""
+class VolumeHealthStatusPatch(_OutputObject):
+    """VolumeHealthStatus contains health information for a volume reported by the CSI controller plugin."""
+    def __init__(self, *, health_conditions: _Sequence[VolumeHealthConditionPatch] | None = None, last_transition_time: str | None = None) -> None: ...
+    health_conditions: _Final[_Sequence[VolumeHealthConditionPatch] | None]
+    """conditions is the set of adverse conditions reported by the CSI controller plugin. An empty list means no adverse condition. At most 16 conditions may be reported."""
+    last_transition_time: _Final[str | None]
+    """lastTransitionTime is when the current set of conditions first appeared."""
 
-class PodAntiAffinity(_OutputObject):
-    """Pod anti affinity is a group of inter pod anti affinity scheduling rules."""
-    def __init__(self, *, preferred_during_scheduling_ignored_during_execution: _Sequence[WeightedPodAffinityTerm] | None = None, required_during_scheduling_ignored_during_execution: _Sequence[PodAffinityTerm] | None = None) -> None: ...
-    preferred_during_scheduling_ignored_during_execution: _Final[_Sequence[WeightedPodAffinityTerm] | None]
-    """The scheduler will prefer to schedule pods to nodes that satisfy the anti-affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling anti-affinity expressions, etc.), compute a sum by iterating through the elements of this field and subtracting "weight" from the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred."""
-    required_during_scheduling_ignored_during_execution: _Final[_Sequence[PodAffinityTerm] | None]
-    """If the anti-affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the anti-affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied."""
+class PersistentVolumeClaimCondition(_OutputObject):
+    """PersistentVolumeClaimCondition contains details about state of pvc"""
+    def __init__(self, *, status: str, type: str, last_probe_time: str | None = None, last_transition_time: str | None = None, message: str | None = None, reason: str | None = None) -> None: ...
+    status: _Final[str]
+    """Status is the status of the condition. Can be True, False, Unknown. More info: https://kubernetes.io/docs/reference/kubernetes-api/config-and-storage-resources/persistent-volume-claim-v1/#:~:text=state%20of%20pvc-,conditions.status,-(string)%2C%20required"""
+    type: _Final[str]
+    """Type is the type of the condition. More info: https://kubernetes.io/docs/reference/kubernetes-api/config-and-storage-resources/persistent-volume-claim-v1/#:~:text=set%20to%20%27ResizeStarted%27.-,PersistentVolumeClaimCondition,-contains%20details%20about"""
+    last_probe_time: _Final[str | None]
+    """lastProbeTime is the time we probed the condition."""
+    last_transition_time: _Final[str | None]
+    """lastTransitionTime is the time the condition transitioned from one status to another."""
+    message: _Final[str | None]
+    """message is the human-readable message indicating details about last transition."""
+    reason: _Final[str | None]
+    """reason is a unique, this should be a short, machine understandable string that gives the reason for condition's last transition. If it reports "Resizing" that means the underlying persistent volume is being resized."""
 
-class PodAntiAffinityPatch(_OutputObject):
-    """Pod anti affinity is a group of inter pod anti affinity scheduling rules."""
-    def __init__(self, *, preferred_during_scheduling_ignored_during_execution: _Sequence[WeightedPodAffinityTermPatch] | None = None, required_during_scheduling_ignored_during_execution: _Sequence[PodAffinityTermPatch] | None = None) -> None: ...
-    preferred_during_scheduling_ignored_during_execution: _Final[_Sequence[WeightedPodAffinityTermPatch] | None]
-    """The scheduler will prefer to schedule pods to nodes that satisfy the anti-affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling anti-affinity expressions, etc.), compute a sum by iterating through the elements of this field and subtracting "weight" from the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred."""
-    required_during_scheduling_ignored_during_execution: _Final[_Sequence[PodAffinityTermPatch] | None]
-    """If the anti-affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the anti-affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied."""
+class PersistentVolumeClaimConditionPatch(_OutputObject):
+    """PersistentVolumeClaimCondition contains details about state of pvc"""
+    def __init__(self, *, last_probe_time: str | None = None, last_transition_time: str | None = None, message: str | None = None, reason: str | None = None, status: str | None = None, type: str | None = None) -> None: ...
+    last_probe_time: _Final[str | None]
+    """lastProbeTime is the time we probed the condition."""
+    last_transition_time: _Final[str | None]
+    """lastTransitionTime is the time the condition transitioned from one status to another."""
+    message: _Final[str | None]
+    """message is the human-readable message indicating details about last transition."""
+    reason: _Final[str | None]
+    """reason is a unique, this should be a short, machine understandable string that gives the reason for condition's last transition. If it reports "Resizing" that means the underlying persistent volume is being resized."""
+    status: _Final[str | None]
+    """Status is the status of the condition. Can be True, False, Unknown. More info: https://kubernetes.io/docs/reference/kubernetes-api/config-and-storage-resources/persistent-volume-claim-v1/#:~:text=state%20of%20pvc-,conditions.status,-(string)%2C%20required"""
+    type: _Final[str | None]
+    """Type is the type of the condition. More info: https://kubernetes.io/docs/reference/kubernetes-api/config-and-storage-resources/persistent-volume-claim-v1/#:~:text=set%20to%20%27ResizeStarted%27.-,PersistentVolumeClaimCondition,-contains%20details%20about"""
+
+class PersistentVolumeClaimStatus(_OutputObject):
+    """PersistentVolumeClaimStatus is the current status of a persistent volume claim."""
+    def __init__(self, *, access_modes: _Sequence[str] | None = None, allocated_resource_statuses: _Mapping[str, str] | None = None, allocated_resources: _Mapping[str, str] | None = None, capacity: _Mapping[str, str] | None = None, conditions: _Sequence[PersistentVolumeClaimCondition] | None = None, current_volume_attributes_class_name: str | None = None, health_status: VolumeHealthStatus | None = None, modify_volume_status: ModifyVolumeStatus | None = None, phase: str | None = None, resize_status: str | None = None) -> None: ...
+    access_modes: _Final[_Sequence[str] | None]
+    """accessModes contains the actual access modes the volume backing the PVC has. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#access-modes-1"""
+    allocated_resource_statuses: _Final[_Mapping[str, str] | None]
+    """allocatedResourceStatuses stores status of resource being resized for the given PVC. Key names follow standard Kubernetes label syntax. Valid values are either:
+    \t* Un-prefixed keys:
+    \t\t- storage - the capacity of the volume.
+    \t* Custom resources must use implementation-defined prefixed names such as "example.com/my-custom-resource"
+    Apart from above values - keys that are unprefixed or have kubernetes.io prefix are considered reserved and hence may not be used.
+
+    ClaimResourceStatus can be in any of following states:
+    \t- ControllerResizeInProgress:
+    \t\tState set when resize controller starts resizing the volume in control-plane.
+    \t- ControllerResizeFailed:
+    \t\tState set when resize has failed in resize controller with a terminal error.
+    \t- NodeResizePending:
+    \t\tState set when resize controller has finished resizing the volume but further resizing of
+    \t\tvolume is needed on the node.
+    \t- NodeResizeInProgress:
+    \t\tState set when kubelet starts resizing the volume.
+    \t- NodeResizeFailed:
+    \t\tState set when resizing has failed in kubelet with a terminal error. Transient errors don't set
+    \t\tNodeResizeFailed.
+    For example: if expanding a PVC for more capacity - this field can be one of the following states:
+    \t- pvc.status.allocatedResourceStatus['storage'] = "ControllerResizeInProgress"
+         - pvc.status.allocatedResourceStatus['storage'] = "ControllerResizeFailed"
+         - pvc.status.allocatedResourceStatus['storage'] = "NodeResizePending"
+         - pvc.status.allocatedResourceStatus['storage'] = "NodeResizeInProgress"
+         - pvc.status.allocatedResourceStatus['storage'] = "NodeResizeFailed"
+    When this field is not set, it means that no resize operation is in progress for the given PVC.
+
+    A controller that receives PVC update with previously unknown resourceName or ClaimResourceStatus should ignore the update for the purpose it was designed. For example - a controller that only is responsible for resizing capacity of the volume, should ignore PVC updates that change other valid resources associated with PVC."""
+    allocated_resources: _Final[_Mapping[str, str] | None]
+    """allocatedResources tracks the resources allocated to a PVC including its capacity. Key names follow standard Kubernetes label syntax. Valid values are either:
+    \t* Un-prefixed keys:
+    \t\t- storage - the capacity of the volume.
+    \t* Custom resources must use implementation-defined prefixed names such as "example.com/my-custom-resource"
+    Apart from above values - keys that are unprefixed or have kubernetes.io prefix are considered reserved and hence may not be used.
+
+    Capacity reported here may be larger than the actual capacity when a volume expansion operation is requested. For storage quota, the larger value from allocatedResources and PVC.spec.resources is used. If allocatedResources is not set, PVC.spec.resources alone is used for quota calculation. If a volume expansion capacity request is lowered, allocatedResources is only lowered if there are no expansion operations in progress and if the actual volume capacity is equal or lower than the requested capacity.
+
+    A controller that receives PVC update with previously unknown resourceName should ignore the update for the purpose it was designed. For example - a controller that only is responsible for resizing capacity of the volume, should ignore PVC updates that change other valid resources associated with PVC."""
+    capacity: _Final[_Mapping[str, str] | None]
+    """capacity represents the actual resources of the underlying volume."""
+    conditions: _Final[_Sequence[PersistentVolumeClaimCondition] | None]
+    """conditions is the current Condition of persistent volume claim. If underlying persistent volume is being resized then the Condition will be set to 'Resizing'."""
+    current_volume_attributes_class_name: _Final[str | None]
+    """currentVolumeAttributesClassName is the current name of the VolumeAttributesClass the PVC is using. When unset, there is no VolumeAttributeClass applied to this PersistentVolumeClaim"""
+    health_status: _Final[VolumeHealthStatus | None]
+    """healthStatus contains the latest controller-reported health information for the volume bound to this claim."""
+    modify_volume_status: _Final[ModifyVolumeStatus | None]
+    """ModifyVolumeStatus represents the status object of ControllerModifyVolume operation. When this is unset, there is no ModifyVolume operation being attempted."""
+    phase: _Final[str | None]
+    """phase represents the current phase of PersistentVolumeClaim."""
+    resize_status: _Final[str | None]
+    """resizeStatus stores status of resize operation. ResizeStatus is not set by default but when expansion is complete resizeStatus is set to empty string by resize controller or kubelet. This is an alpha field and requires enabling RecoverVolumeExpansionFailure feature."""
+
+class PersistentVolumeClaimStatusPatch(_OutputObject):
+    """PersistentVolumeClaimStatus is the current status of a persistent volume claim."""
+    def __init__(self, *, access_modes: _Sequence[str] | None = None, allocated_resource_statuses: _Mapping[str, str] | None = None, allocated_resources: _Mapping[str, str] | None = None, capacity: _Mapping[str, str] | None = None, conditions: _Sequence[PersistentVolumeClaimConditionPatch] | None = None, current_volume_attributes_class_name: str | None = None, health_status: VolumeHealthStatusPatch | None = None, modify_volume_status: ModifyVolumeStatusPatch | None = None, phase: str | None = None, resize_status: str | None = None) -> None: ...
+    access_modes: _Final[_Sequence[str] | None]
+    """accessModes contains the actual access modes the volume backing the PVC has. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#access-modes-1"""
+    allocated_resource_statuses: _Final[_Mapping[str, str] | None]
+    """allocatedResourceStatuses stores status of resource being resized for the given PVC. Key names follow standard Kubernetes label syntax. Valid values are either:
+    \t* Un-prefixed keys:
+    \t\t- storage - the capacity of the volume.
+    \t* Custom resources must use implementation-defined prefixed names such as "example.com/my-custom-resource"
+    Apart from above values - keys that are unprefixed or have kubernetes.io prefix are considered reserved and hence may not be used.
+
+    ClaimResourceStatus can be in any of following states:
+    \t- ControllerResizeInProgress:
+    \t\tState set when resize controller starts resizing the volume in control-plane.
+    \t- ControllerResizeFailed:
+    \t\tState set when resize has failed in resize controller with a terminal error.
+    \t- NodeResizePending:
+    \t\tState set when resize controller has finished resizing the volume but further resizing of
+    \t\tvolume is needed on the node.
+    \t- NodeResizeInProgress:
+    \t\tState set when kubelet starts resizing the volume.
+    \t- NodeResizeFailed:
+    \t\tState set when resizing has failed in kubelet with a terminal error. Transient errors don't set
+    \t\tNodeResizeFailed.
+    For example: if expanding a PVC for more capacity - this field can be one of the following states:
+    \t- pvc.status.allocatedResourceStatus['storage'] = "ControllerResizeInProgress"
+         - pvc.status.allocatedResourceStatus['storage'] = "ControllerResizeFailed"
+         - pvc.status.allocatedResourceStatus['storage'] = "NodeResizePending"
+         - pvc.status.allocatedResourceStatus['storage'] = "NodeResizeInProgress"
+         - pvc.status.allocatedResourceStatus['storage'] = "NodeResizeFailed"
+    When this field is not set, it means that no resize operation is in progress for the given PVC.
+
+    A controller that receives PVC update with previously unknown resourceName or ClaimResourceStatus should ignore the update for the purpose it was designed. For example - a controller that only is responsible for resizing capacity of the volume, should ignore PVC updates that change other valid resources associated with PVC."""
+    allocated_resources: _Final[_Mapping[str, str] | None]
+    """allocatedResources tracks the resources allocated to a PVC including its capacity. Key names follow standard Kubernetes label syntax. Valid values are either:
+    \t* Un-prefixed keys:
+    \t\t- storage - the capacity of the volume.
+    \t* Custom resources must use implementation-defined prefixed names such as "example.com/my-custom-resource"
+    Apart from above values - keys that are unprefixed or have kubernetes.io prefix are considered reserved and hence may not be used.
+
+    Capacity reported here may be larger than the actual capacity when a volume expansion operation is requested. For storage quota, the larger value from allocatedResources and PVC.spec.resources is used. If allocatedResources is not set, PVC.spec.resources alone is used for quota calculation. If a volume expansion capacity request is lowered, allocatedResources is only lowered if there are no expansion operations in progress and if the actual volume capacity is equal or lower than the requested capacity.
+
+    A controller that receives PVC update with previously unknown resourceName should ignore the update for the purpose it was designed. For example - a controller that only is responsible for resizing capacity of the volume, should ignore PVC updates that change other valid resources associated with PVC."""
+    capacity: _Final[_Mapping[str, str] | None]
+    """capacity represents the actual resources of the underlying volume."""
+    conditions: _Final[_Sequence[PersistentVolumeClaimConditionPatch] | None]
+    """conditions is the current Condition of persistent volume claim. If underlying persistent volume is being resized then the Condition will be set to 'Resizing'."""
+    current_volume_attributes_class_name: _Final[str | None]
+    """currentVolumeAttributesClassName is the current name of the VolumeAttributesClass the PVC is using. When unset, there is no VolumeAttributeClass applied to this PersistentVolumeClaim"""
+    health_status: _Final[VolumeHealthStatusPatch | None]
+    """healthStatus contains the latest controller-reported health information for the volume bound to this claim."""
+    modify_volume_status: _Final[ModifyVolumeStatusPatch | None]
+    """ModifyVolumeStatus represents the status object of ControllerModifyVolume operation. When this is unset, there is no ModifyVolume operation being attempted."""
+    phase: _Final[str | None]
+    """phase represents the current phase of PersistentVolumeClaim."""
+    resize_status: _Final[str | None]
+    """resizeStatus stores status of resize operation. ResizeStatus is not set by default but when expansion is complete resizeStatus is set to empty string by resize controller or kubelet. This is an alpha field and requires enabling RecoverVolumeExpansionFailure feature."""
+
+class PersistentVolumeClaim(_OutputObject):
+    """PersistentVolumeClaim is a user's request for and claim to a persistent volume"""
+    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['PersistentVolumeClaim'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: PersistentVolumeClaimSpec | None = None, status: PersistentVolumeClaimStatus | None = None) -> None: ...
+    api_version: _Final[_Literal['v1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['PersistentVolumeClaim'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _Final[PersistentVolumeClaimSpec | None]
+    """spec defines the desired characteristics of a volume requested by a pod author. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#persistentvolumeclaims"""
+    status: _Final[PersistentVolumeClaimStatus | None]
+    """status represents the current information/status of a persistent volume claim. Read-only. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#persistentvolumeclaims"""
+
+class PersistentVolumeClaimPatch(_OutputObject):
+    """PersistentVolumeClaim is a user's request for and claim to a persistent volume"""
+    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['PersistentVolumeClaim'] | None = None, metadata: _Meta_V1_Outputs.ObjectMetaPatch | None = None, spec: PersistentVolumeClaimSpecPatch | None = None, status: PersistentVolumeClaimStatusPatch | None = None) -> None: ...
+    api_version: _Final[_Literal['v1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['PersistentVolumeClaim'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMetaPatch | None]
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _Final[PersistentVolumeClaimSpecPatch | None]
+    """spec defines the desired characteristics of a volume requested by a pod author. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#persistentvolumeclaims"""
+    status: _Final[PersistentVolumeClaimStatusPatch | None]
+    """status represents the current information/status of a persistent volume claim. Read-only. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#persistentvolumeclaims"""
+
+class PersistentVolumeClaimVolumeSource(_OutputObject):
+    """PersistentVolumeClaimVolumeSource references the user's PVC in the same namespace. This volume finds the bound PV and mounts that volume for the pod. A PersistentVolumeClaimVolumeSource is, essentially, a wrapper around another type of volume that is owned by someone else (the system)."""
+    def __init__(self, *, claim_name: str, read_only: bool | None = None) -> None: ...
+    claim_name: _Final[str]
+    """claimName is the name of a PersistentVolumeClaim in the same namespace as the pod using this volume. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#persistentvolumeclaims"""
+    read_only: _Final[bool | None]
+    """readOnly Will force the ReadOnly setting in VolumeMounts. Default false."""
+
+class PersistentVolumeClaimVolumeSourcePatch(_OutputObject):
+    """PersistentVolumeClaimVolumeSource references the user's PVC in the same namespace. This volume finds the bound PV and mounts that volume for the pod. A PersistentVolumeClaimVolumeSource is, essentially, a wrapper around another type of volume that is owned by someone else (the system)."""
+    def __init__(self, *, claim_name: str | None = None, read_only: bool | None = None) -> None: ...
+    claim_name: _Final[str | None]
+    """claimName is the name of a PersistentVolumeClaim in the same namespace as the pod using this volume. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#persistentvolumeclaims"""
+    read_only: _Final[bool | None]
+    """readOnly Will force the ReadOnly setting in VolumeMounts. Default false."""
+
+class PodVolumeHealth(_OutputObject):
+    """PodVolumeHealth contains health information for a volume used by a pod, reported by the CSI node plugin via the kubelet."""
+    def __init__(self, *, name: str, health_conditions: _Sequence[VolumeHealthCondition] | None = None, last_transition_time: str | None = None) -> None: ...
+    name: _Final[str]
+    """name matches an entry in pod.spec.volumes."""
+    health_conditions: _Final[_Sequence[VolumeHealthCondition] | None]
+    """conditions is the set of adverse conditions reported by the CSI node plugin for this volume on this node. At most 16 conditions may be reported."""
+    last_transition_time: _Final[str | None]
+    """lastTransitionTime is when the current set of conditions first appeared."""
+
+class PodVolumeHealthPatch(_OutputObject):
+    """PodVolumeHealth contains health information for a volume used by a pod, reported by the CSI node plugin via the kubelet."""
+    def __init__(self, *, health_conditions: _Sequence[VolumeHealthConditionPatch] | None = None, last_transition_time: str | None = None, name: str | None = None) -> None: ...
+    health_conditions: _Final[_Sequence[VolumeHealthConditionPatch] | None]
+    """conditions is the set of adverse conditions reported by the CSI node plugin for this volume on this node. At most 16 conditions may be reported."""
+    last_transition_time: _Final[str | None]
+    """lastTransitionTime is when the current set of conditions first appeared."""
+    name: _Final[str | None]
+    """name matches an entry in pod.spec.volumes."""
+
+class PodResourceClaimStatus(_OutputObject):
+    """PodResourceClaimStatus is stored in the PodStatus for each PodResourceClaim which references a ResourceClaimTemplate. It stores the generated name for the corresponding ResourceClaim."""
+    def __init__(self, *, name: str, resource_claim_name: str | None = None) -> None: ...
+    name: _Final[str]
+    """Name uniquely identifies this resource claim inside the pod. This must match the name of an entry in pod.spec.resourceClaims, which implies that the string must be a DNS_LABEL."""
+    resource_claim_name: _Final[str | None]
+    """ResourceClaimName is the name of the ResourceClaim that was generated for the Pod in the namespace of the Pod.
+
+    When the DRAWorkloadResourceClaims feature is enabled and the corresponding PodResourceClaim matches a PodGroupResourceClaim made by the Pod's PodGroup, then this is the name of the ResourceClaim generated and reserved for the PodGroup.
+
+    If this is unset, then generating a ResourceClaim was not necessary. The pod.spec.resourceClaims entry can be ignored in this case."""
+
+class PodResourceClaimStatusPatch(_OutputObject):
+    """PodResourceClaimStatus is stored in the PodStatus for each PodResourceClaim which references a ResourceClaimTemplate. It stores the generated name for the corresponding ResourceClaim."""
+    def __init__(self, *, name: str | None = None, resource_claim_name: str | None = None) -> None: ...
+    name: _Final[str | None]
+    """Name uniquely identifies this resource claim inside the pod. This must match the name of an entry in pod.spec.resourceClaims, which implies that the string must be a DNS_LABEL."""
+    resource_claim_name: _Final[str | None]
+    """ResourceClaimName is the name of the ResourceClaim that was generated for the Pod in the namespace of the Pod.
+
+    When the DRAWorkloadResourceClaims feature is enabled and the corresponding PodResourceClaim matches a PodGroupResourceClaim made by the Pod's PodGroup, then this is the name of the ResourceClaim generated and reserved for the PodGroup.
+
+    If this is unset, then generating a ResourceClaim was not necessary. The pod.spec.resourceClaims entry can be ignored in this case."""
+
+class PodIP(_OutputObject):
+    """PodIP represents a single IP address allocated to the pod."""
+    def __init__(self, *, ip: str) -> None: ...
+    ip: _Final[str]
+    """IP is the IP address assigned to the pod"""
+
+class PodIPPatch(_OutputObject):
+    """PodIP represents a single IP address allocated to the pod."""
+    def __init__(self, *, ip: str | None = None) -> None: ...
+    ip: _Final[str | None]
+    """IP is the IP address assigned to the pod"""
+
+class PodExtendedResourceClaimStatus(_OutputObject):
+    """PodExtendedResourceClaimStatus is stored in the PodStatus for the extended resource requests backed by DRA. It stores the generated name for the corresponding special ResourceClaim created by the scheduler."""
+    def __init__(self, *, request_mappings: _Sequence[ContainerExtendedResourceRequest], resource_claim_name: str) -> None: ...
+    request_mappings: _Final[_Sequence[ContainerExtendedResourceRequest]]
+    """RequestMappings identifies the mapping of <container, extended resource backed by DRA> to  device request in the generated ResourceClaim."""
+    resource_claim_name: _Final[str]
+    """ResourceClaimName is the name of the ResourceClaim that was generated for the Pod in the namespace of the Pod."""
+
+class PodExtendedResourceClaimStatusPatch(_OutputObject):
+    """PodExtendedResourceClaimStatus is stored in the PodStatus for the extended resource requests backed by DRA. It stores the generated name for the corresponding special ResourceClaim created by the scheduler."""
+    def __init__(self, *, request_mappings: _Sequence[ContainerExtendedResourceRequestPatch] | None = None, resource_claim_name: str | None = None) -> None: ...
+    request_mappings: _Final[_Sequence[ContainerExtendedResourceRequestPatch] | None]
+    """RequestMappings identifies the mapping of <container, extended resource backed by DRA> to  device request in the generated ResourceClaim."""
+    resource_claim_name: _Final[str | None]
+    """ResourceClaimName is the name of the ResourceClaim that was generated for the Pod in the namespace of the Pod."""
+
+class PodCondition(_OutputObject):
+    """PodCondition contains details for the current condition of this pod."""
+    def __init__(self, *, status: str, type: str, last_probe_time: str | None = None, last_transition_time: str | None = None, message: str | None = None, observed_generation: int | None = None, reason: str | None = None) -> None: ...
+    status: _Final[str]
+    """Status is the status of the condition. Can be True, False, Unknown. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#pod-conditions"""
+    type: _Final[str]
+    """Type is the type of the condition. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#pod-conditions"""
+    last_probe_time: _Final[str | None]
+    """Last time we probed the condition."""
+    last_transition_time: _Final[str | None]
+    """Last time the condition transitioned from one status to another."""
+    message: _Final[str | None]
+    """Human-readable message indicating details about last transition."""
+    observed_generation: _Final[int | None]
+    """If set, this represents the .metadata.generation that the pod condition was set based upon."""
+    reason: _Final[str | None]
+    """Unique, one-word, CamelCase reason for the condition's last transition."""
+
+class PodConditionPatch(_OutputObject):
+    """PodCondition contains details for the current condition of this pod."""
+    def __init__(self, *, last_probe_time: str | None = None, last_transition_time: str | None = None, message: str | None = None, observed_generation: int | None = None, reason: str | None = None, status: str | None = None, type: str | None = None) -> None: ...
+    last_probe_time: _Final[str | None]
+    """Last time we probed the condition."""
+    last_transition_time: _Final[str | None]
+    """Last time the condition transitioned from one status to another."""
+    message: _Final[str | None]
+    """Human-readable message indicating details about last transition."""
+    observed_generation: _Final[int | None]
+    """If set, this represents the .metadata.generation that the pod condition was set based upon."""
+    reason: _Final[str | None]
+    """Unique, one-word, CamelCase reason for the condition's last transition."""
+    status: _Final[str | None]
+    """Status is the status of the condition. Can be True, False, Unknown. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#pod-conditions"""
+    type: _Final[str | None]
+    """Type is the type of the condition. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#pod-conditions"""
+
+class PodStatus(_OutputObject):
+    """PodStatus represents information about the status of a pod. Status may trail the actual state of a system, especially if the node that hosts the pod cannot contact the control plane."""
+    def __init__(self, *, allocated_resources: _Mapping[str, str] | None = None, conditions: _Sequence[PodCondition] | None = None, container_statuses: _Sequence[ContainerStatus] | None = None, ephemeral_container_statuses: _Sequence[ContainerStatus] | None = None, extended_resource_claim_status: PodExtendedResourceClaimStatus | None = None, host_ip: str | None = None, host_ips: _Sequence[HostIP] | None = None, init_container_statuses: _Sequence[ContainerStatus] | None = None, message: str | None = None, node_allocatable_resource_claim_statuses: _Sequence[NodeAllocatableResourceClaimStatus] | None = None, nominated_node_name: str | None = None, observed_generation: int | None = None, phase: str | None = None, pod_ip: str | None = None, pod_ips: _Sequence[PodIP] | None = None, qos_class: str | None = None, reason: str | None = None, resize: str | None = None, resource_claim_statuses: _Sequence[PodResourceClaimStatus] | None = None, resources: ResourceRequirements | None = None, start_time: str | None = None, volume_health: _Sequence[PodVolumeHealth] | None = None) -> None: ...
+    allocated_resources: _Final[_Mapping[str, str] | None]
+    """AllocatedResources is the total requests allocated for this pod by the node. If pod-level requests are not set, this will be the total requests aggregated across containers in the pod."""
+    conditions: _Final[_Sequence[PodCondition] | None]
+    """Current service state of pod. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#pod-conditions"""
+    container_statuses: _Final[_Sequence[ContainerStatus] | None]
+    """Statuses of containers in this pod. Each container in the pod should have at most one status in this list, and all statuses should be for containers in the pod. However this is not enforced. If a status for a non-existent container is present in the list, or the list has duplicate names, the behavior of various Kubernetes components is not defined and those statuses might be ignored. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#pod-and-container-status"""
+    ephemeral_container_statuses: _Final[_Sequence[ContainerStatus] | None]
+    """Statuses for any ephemeral containers that have run in this pod. Each ephemeral container in the pod should have at most one status in this list, and all statuses should be for containers in the pod. However this is not enforced. If a status for a non-existent container is present in the list, or the list has duplicate names, the behavior of various Kubernetes components is not defined and those statuses might be ignored. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#pod-and-container-status"""
+    extended_resource_claim_status: _Final[PodExtendedResourceClaimStatus | None]
+    """Status of extended resource claim backed by DRA."""
+    host_ip: _Final[str | None]
+    """hostIP holds the IP address of the host to which the pod is assigned. Empty if the pod has not started yet. A pod can be assigned to a node that has a problem in kubelet which in turns mean that HostIP will not be updated even if there is a node is assigned to pod"""
+    host_ips: _Final[_Sequence[HostIP] | None]
+    """hostIPs holds the IP addresses allocated to the host. If this field is specified, the first entry must match the hostIP field. This list is empty if the pod has not started yet. A pod can be assigned to a node that has a problem in kubelet which in turns means that HostIPs will not be updated even if there is a node is assigned to this pod."""
+    init_container_statuses: _Final[_Sequence[ContainerStatus] | None]
+    """Statuses of init containers in this pod. The most recent successful non-restartable init container will have ready = true, the most recently started container will have startTime set. Each init container in the pod should have at most one status in this list, and all statuses should be for containers in the pod. However this is not enforced. If a status for a non-existent container is present in the list, or the list has duplicate names, the behavior of various Kubernetes components is not defined and those statuses might be ignored. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle/#pod-and-container-status"""
+    message: _Final[str | None]
+    """A human readable message indicating details about why the pod is in this condition."""
+    node_allocatable_resource_claim_statuses: _Final[_Sequence[NodeAllocatableResourceClaimStatus] | None]
+    """NodeAllocatableResourceClaimStatuses contains the status of node-allocatable resources that were allocated for this pod through DRA claims. This includes resources currently reported in v1.Node `status.allocatable` that are not extended resources (see https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/#extended-resources). Examples include "cpu", "memory", "ephemeral-storage", and hugepages."""
+    nominated_node_name: _Final[str | None]
+    """nominatedNodeName is set only when this pod preempts other pods on the node, but it cannot be scheduled right away as preemption victims receive their graceful termination periods. This field does not guarantee that the pod will be scheduled on this node. Scheduler may decide to place the pod elsewhere if other nodes become available sooner. Scheduler may also decide to give the resources on this node to a higher priority pod that is created after preemption. As a result, this field may be different than PodSpec.nodeName when the pod is scheduled."""
+    observed_generation: _Final[int | None]
+    """If set, this represents the .metadata.generation that the pod status was set based upon. The PodObservedGenerationTracking feature gate must be enabled to use this field."""
+    phase: _Final[str | None]
+    """The phase of a Pod is a simple, high-level summary of where the Pod is in its lifecycle. The conditions array, the reason and message fields, and the individual container status arrays contain more detail about the pod's status. There are five possible phase values:
+
+    Pending: The pod has been accepted by the Kubernetes system, but one or more of the container images has not been created. This includes time before being scheduled as well as time spent downloading images over the network, which could take a while. Running: The pod has been bound to a node, and all of the containers have been created. At least one container is still running, or is in the process of starting or restarting. Succeeded: All containers in the pod have terminated in success, and will not be restarted. Failed: All containers in the pod have terminated, and at least one container has terminated in failure. The container either exited with non-zero status or was terminated by the system. Unknown: For some reason the state of the pod could not be obtained, typically due to an error in communicating with the host of the pod.
+
+    More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#pod-phase"""
+    pod_ip: _Final[str | None]
+    """podIP address allocated to the pod. Routable at least within the cluster. Empty if not yet allocated."""
+    pod_ips: _Final[_Sequence[PodIP] | None]
+    """podIPs holds the IP addresses allocated to the pod. If this field is specified, the 0th entry must match the podIP field. Pods may be allocated at most 1 value for each of IPv4 and IPv6. This list is empty if no IPs have been allocated yet."""
+    qos_class: _Final[str | None]
+    """The Quality of Service (QOS) classification assigned to the pod based on resource requirements See PodQOSClass type for available QOS classes More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-qos/#quality-of-service-classes"""
+    reason: _Final[str | None]
+    """A brief CamelCase message indicating details about why the pod is in this state. e.g. 'Evicted'"""
+    resize: _Final[str | None]
+    """Status of resources resize desired for pod's containers. It is empty if no resources resize is pending. Any changes to container resources will automatically set this to "Proposed" Deprecated: Resize status is moved to two pod conditions PodResizePending and PodResizeInProgress. PodResizePending will track states where the spec has been resized, but the Kubelet has not yet allocated the resources. PodResizeInProgress will track in-progress resizes, and should be present whenever allocated resources != acknowledged resources."""
+    resource_claim_statuses: _Final[_Sequence[PodResourceClaimStatus] | None]
+    """Status of resource claims."""
+    resources: _Final[ResourceRequirements | None]
+    """Resources represents the compute resource requests and limits that have been applied at the pod level if pod-level requests or limits are set in PodSpec.Resources"""
+    start_time: _Final[str | None]
+    """RFC 3339 date and time at which the object was acknowledged by the Kubelet. This is before the Kubelet pulled the container image(s) for the pod."""
+    volume_health: _Final[_Sequence[PodVolumeHealth] | None]
+    """volumeHealth contains node-reported health for each volume the pod is using. Populated by the kubelet on the pod's node."""
+
+class PodStatusPatch(_OutputObject):
+    """PodStatus represents information about the status of a pod. Status may trail the actual state of a system, especially if the node that hosts the pod cannot contact the control plane."""
+    def __init__(self, *, allocated_resources: _Mapping[str, str] | None = None, conditions: _Sequence[PodConditionPatch] | None = None, container_statuses: _Sequence[ContainerStatusPatch] | None = None, ephemeral_container_statuses: _Sequence[ContainerStatusPatch] | None = None, extended_resource_claim_status: PodExtendedResourceClaimStatusPatch | None = None, host_ip: str | None = None, host_ips: _Sequence[HostIPPatch] | None = None, init_container_statuses: _Sequence[ContainerStatusPatch] | None = None, message: str | None = None, node_allocatable_resource_claim_statuses: _Sequence[NodeAllocatableResourceClaimStatusPatch] | None = None, nominated_node_name: str | None = None, observed_generation: int | None = None, phase: str | None = None, pod_ip: str | None = None, pod_ips: _Sequence[PodIPPatch] | None = None, qos_class: str | None = None, reason: str | None = None, resize: str | None = None, resource_claim_statuses: _Sequence[PodResourceClaimStatusPatch] | None = None, resources: ResourceRequirementsPatch | None = None, start_time: str | None = None, volume_health: _Sequence[PodVolumeHealthPatch] | None = None) -> None: ...
+    allocated_resources: _Final[_Mapping[str, str] | None]
+    """AllocatedResources is the total requests allocated for this pod by the node. If pod-level requests are not set, this will be the total requests aggregated across containers in the pod."""
+    conditions: _Final[_Sequence[PodConditionPatch] | None]
+    """Current service state of pod. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#pod-conditions"""
+    container_statuses: _Final[_Sequence[ContainerStatusPatch] | None]
+    """Statuses of containers in this pod. Each container in the pod should have at most one status in this list, and all statuses should be for containers in the pod. However this is not enforced. If a status for a non-existent container is present in the list, or the list has duplicate names, the behavior of various Kubernetes components is not defined and those statuses might be ignored. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#pod-and-container-status"""
+    ephemeral_container_statuses: _Final[_Sequence[ContainerStatusPatch] | None]
+    """Statuses for any ephemeral containers that have run in this pod. Each ephemeral container in the pod should have at most one status in this list, and all statuses should be for containers in the pod. However this is not enforced. If a status for a non-existent container is present in the list, or the list has duplicate names, the behavior of various Kubernetes components is not defined and those statuses might be ignored. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#pod-and-container-status"""
+    extended_resource_claim_status: _Final[PodExtendedResourceClaimStatusPatch | None]
+    """Status of extended resource claim backed by DRA."""
+    host_ip: _Final[str | None]
+    """hostIP holds the IP address of the host to which the pod is assigned. Empty if the pod has not started yet. A pod can be assigned to a node that has a problem in kubelet which in turns mean that HostIP will not be updated even if there is a node is assigned to pod"""
+    host_ips: _Final[_Sequence[HostIPPatch] | None]
+    """hostIPs holds the IP addresses allocated to the host. If this field is specified, the first entry must match the hostIP field. This list is empty if the pod has not started yet. A pod can be assigned to a node that has a problem in kubelet which in turns means that HostIPs will not be updated even if there is a node is assigned to this pod."""
+    init_container_statuses: _Final[_Sequence[ContainerStatusPatch] | None]
+    """Statuses of init containers in this pod. The most recent successful non-restartable init container will have ready = true, the most recently started container will have startTime set. Each init container in the pod should have at most one status in this list, and all statuses should be for containers in the pod. However this is not enforced. If a status for a non-existent container is present in the list, or the list has duplicate names, the behavior of various Kubernetes components is not defined and those statuses might be ignored. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle/#pod-and-container-status"""
+    message: _Final[str | None]
+    """A human readable message indicating details about why the pod is in this condition."""
+    node_allocatable_resource_claim_statuses: _Final[_Sequence[NodeAllocatableResourceClaimStatusPatch] | None]
+    """NodeAllocatableResourceClaimStatuses contains the status of node-allocatable resources that were allocated for this pod through DRA claims. This includes resources currently reported in v1.Node `status.allocatable` that are not extended resources (see https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/#extended-resources). Examples include "cpu", "memory", "ephemeral-storage", and hugepages."""
+    nominated_node_name: _Final[str | None]
+    """nominatedNodeName is set only when this pod preempts other pods on the node, but it cannot be scheduled right away as preemption victims receive their graceful termination periods. This field does not guarantee that the pod will be scheduled on this node. Scheduler may decide to place the pod elsewhere if other nodes become available sooner. Scheduler may also decide to give the resources on this node to a higher priority pod that is created after preemption. As a result, this field may be different than PodSpec.nodeName when the pod is scheduled."""
+    observed_generation: _Final[int | None]
+    """If set, this represents the .metadata.generation that the pod status was set based upon. The PodObservedGenerationTracking feature gate must be enabled to use this field."""
+    phase: _Final[str | None]
+    """The phase of a Pod is a simple, high-level summary of where the Pod is in its lifecycle. The conditions array, the reason and message fields, and the individual container status arrays contain more detail about the pod's status. There are five possible phase values:
+
+    Pending: The pod has been accepted by the Kubernetes system, but one or more of the container images has not been created. This includes time before being scheduled as well as time spent downloading images over the network, which could take a while. Running: The pod has been bound to a node, and all of the containers have been created. At least one container is still running, or is in the process of starting or restarting. Succeeded: All containers in the pod have terminated in success, and will not be restarted. Failed: All containers in the pod have terminated, and at least one container has terminated in failure. The container either exited with non-zero status or was terminated by the system. Unknown: For some reason the state of the pod could not be obtained, typically due to an error in communicating with the host of the pod.
+
+    More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#pod-phase"""
+    pod_ip: _Final[str | None]
+    """podIP address allocated to the pod. Routable at least within the cluster. Empty if not yet allocated."""
+    pod_ips: _Final[_Sequence[PodIPPatch] | None]
+    """podIPs holds the IP addresses allocated to the pod. If this field is specified, the 0th entry must match the podIP field. Pods may be allocated at most 1 value for each of IPv4 and IPv6. This list is empty if no IPs have been allocated yet."""
+    qos_class: _Final[str | None]
+    """The Quality of Service (QOS) classification assigned to the pod based on resource requirements See PodQOSClass type for available QOS classes More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-qos/#quality-of-service-classes"""
+    reason: _Final[str | None]
+    """A brief CamelCase message indicating details about why the pod is in this state. e.g. 'Evicted'"""
+    resize: _Final[str | None]
+    """Status of resources resize desired for pod's containers. It is empty if no resources resize is pending. Any changes to container resources will automatically set this to "Proposed" Deprecated: Resize status is moved to two pod conditions PodResizePending and PodResizeInProgress. PodResizePending will track states where the spec has been resized, but the Kubelet has not yet allocated the resources. PodResizeInProgress will track in-progress resizes, and should be present whenever allocated resources != acknowledged resources."""
+    resource_claim_statuses: _Final[_Sequence[PodResourceClaimStatusPatch] | None]
+    """Status of resource claims."""
+    resources: _Final[ResourceRequirementsPatch | None]
+    """Resources represents the compute resource requests and limits that have been applied at the pod level if pod-level requests or limits are set in PodSpec.Resources"""
+    start_time: _Final[str | None]
+    """RFC 3339 date and time at which the object was acknowledged by the Kubelet. This is before the Kubelet pulled the container image(s) for the pod."""
+    volume_health: _Final[_Sequence[PodVolumeHealthPatch] | None]
+    """volumeHealth contains node-reported health for each volume the pod is using. Populated by the kubelet on the pod's node."""
+
+class WorkloadReference(_OutputObject):
+    """WorkloadReference identifies the Workload object and PodGroup membership that a Pod belongs to. The scheduler uses this information to apply workload-aware scheduling semantics."""
+    def __init__(self, *, name: str, pod_group: str, pod_group_replica_key: str | None = None) -> None: ...
+    name: _Final[str]
+    """Name defines the name of the Workload object this Pod belongs to. Workload must be in the same namespace as the Pod. If it doesn't match any existing Workload, the Pod will remain unschedulable until a Workload object is created and observed by the kube-scheduler. It must be a DNS subdomain."""
+    pod_group: _Final[str]
+    """PodGroup is the name of the PodGroup within the Workload that this Pod belongs to. If it doesn't match any existing PodGroup within the Workload, the Pod will remain unschedulable until the Workload object is recreated and observed by the kube-scheduler. It must be a DNS label."""
+    pod_group_replica_key: _Final[str | None]
+    """PodGroupReplicaKey specifies the replica key of the PodGroup to which this Pod belongs. It is used to distinguish pods belonging to different replicas of the same pod group. The pod group policy is applied separately to each replica. When set, it must be a DNS label."""
+
+class WorkloadReferencePatch(_OutputObject):
+    """WorkloadReference identifies the Workload object and PodGroup membership that a Pod belongs to. The scheduler uses this information to apply workload-aware scheduling semantics."""
+    def __init__(self, *, name: str | None = None, pod_group: str | None = None, pod_group_replica_key: str | None = None) -> None: ...
+    name: _Final[str | None]
+    """Name defines the name of the Workload object this Pod belongs to. Workload must be in the same namespace as the Pod. If it doesn't match any existing Workload, the Pod will remain unschedulable until a Workload object is created and observed by the kube-scheduler. It must be a DNS subdomain."""
+    pod_group: _Final[str | None]
+    """PodGroup is the name of the PodGroup within the Workload that this Pod belongs to. If it doesn't match any existing PodGroup within the Workload, the Pod will remain unschedulable until the Workload object is recreated and observed by the kube-scheduler. It must be a DNS label."""
+    pod_group_replica_key: _Final[str | None]
+    """PodGroupReplicaKey specifies the replica key of the PodGroup to which this Pod belongs. It is used to distinguish pods belonging to different replicas of the same pod group. The pod group policy is applied separately to each replica. When set, it must be a DNS label."""
+
+class StorageOSVolumeSource(_OutputObject):
+    """Represents a StorageOS persistent volume resource."""
+    def __init__(self, *, fs_type: str | None = None, read_only: bool | None = None, secret_ref: LocalObjectReference | None = None, volume_name: str | None = None, volume_namespace: str | None = None) -> None: ...
+    fs_type: _Final[str | None]
+    """fsType is the filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. "ext4", "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified."""
+    read_only: _Final[bool | None]
+    """readOnly defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts."""
+    secret_ref: _Final[LocalObjectReference | None]
+    """secretRef specifies the secret to use for obtaining the StorageOS API credentials.  If not specified, default values will be attempted."""
+    volume_name: _Final[str | None]
+    """volumeName is the human-readable name of the StorageOS volume.  Volume names are only unique within a namespace."""
+    volume_namespace: _Final[str | None]
+    """volumeNamespace specifies the scope of the volume within StorageOS.  If no namespace is specified then the Pod's namespace will be used.  This allows the Kubernetes name scoping to be mirrored within StorageOS for tighter integration. Set VolumeName to any name to override the default behaviour. Set to "default" if you are not using namespaces within StorageOS. Namespaces that do not pre-exist within StorageOS will be created."""
+
+class StorageOSVolumeSourcePatch(_OutputObject):
+    """Represents a StorageOS persistent volume resource."""
+    def __init__(self, *, fs_type: str | None = None, read_only: bool | None = None, secret_ref: LocalObjectReferencePatch | None = None, volume_name: str | None = None, volume_namespace: str | None = None) -> None: ...
+    fs_type: _Final[str | None]
+    """fsType is the filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. "ext4", "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified."""
+    read_only: _Final[bool | None]
+    """readOnly defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts."""
+    secret_ref: _Final[LocalObjectReferencePatch | None]
+    """secretRef specifies the secret to use for obtaining the StorageOS API credentials.  If not specified, default values will be attempted."""
+    volume_name: _Final[str | None]
+    """volumeName is the human-readable name of the StorageOS volume.  Volume names are only unique within a namespace."""
+    volume_namespace: _Final[str | None]
+    """volumeNamespace specifies the scope of the volume within StorageOS.  If no namespace is specified then the Pod's namespace will be used.  This allows the Kubernetes name scoping to be mirrored within StorageOS for tighter integration. Set VolumeName to any name to override the default behaviour. Set to "default" if you are not using namespaces within StorageOS. Namespaces that do not pre-exist within StorageOS will be created."""
+
+class SecretVolumeSource(_OutputObject):
+    """Adapts a Secret into a volume.
+
+    The contents of the target Secret's Data field will be presented in a volume as files using the keys in the Data field as the file names. Secret volumes support ownership management and SELinux relabeling."""
+    def __init__(self, *, default_mode: int | None = None, default_user: int | None = None, items: _Sequence[KeyToPath] | None = None, optional: bool | None = None, secret_name: str | None = None) -> None: ...
+    default_mode: _Final[int | None]
+    """defaultMode is Optional: mode bits used to set permissions on created files by default. Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511. YAML accepts both octal and decimal values, JSON requires decimal values for mode bits. Defaults to 0644. Directories within the path are not affected by this setting. This might be in conflict with other options that affect the file mode, like fsGroup, and the result can be other mode bits set."""
+    default_user: _Final[int | None]
+    """defaultUser is Optional: The owner UID of the created files by default. The defaultUser field is only used as a fallback when the item-level user field is unset. (Alpha) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled."""
+    items: _Final[_Sequence[KeyToPath] | None]  # type: ignore[assignment, misc, unused-ignore]
+    """items If unspecified, each key-value pair in the Data field of the referenced Secret will be projected into the volume as a file whose name is the key and content is the value. If specified, the listed keys will be projected into the specified paths, and unlisted keys will not be present. If a key is specified which is not present in the Secret, the volume setup will error unless it is marked optional. Paths must be relative and may not contain the '..' path or start with '..'."""
+    optional: _Final[bool | None]
+    """optional field specify whether the Secret or its keys must be defined"""
+    secret_name: _Final[str | None]
+    """secretName is the name of the secret in the pod's namespace to use. More info: https://kubernetes.io/docs/concepts/storage/volumes#secret"""
+
+class SecretVolumeSourcePatch(_OutputObject):
+    """Adapts a Secret into a volume.
+
+    The contents of the target Secret's Data field will be presented in a volume as files using the keys in the Data field as the file names. Secret volumes support ownership management and SELinux relabeling."""
+    def __init__(self, *, default_mode: int | None = None, default_user: int | None = None, items: _Sequence[KeyToPathPatch] | None = None, optional: bool | None = None, secret_name: str | None = None) -> None: ...
+    default_mode: _Final[int | None]
+    """defaultMode is Optional: mode bits used to set permissions on created files by default. Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511. YAML accepts both octal and decimal values, JSON requires decimal values for mode bits. Defaults to 0644. Directories within the path are not affected by this setting. This might be in conflict with other options that affect the file mode, like fsGroup, and the result can be other mode bits set."""
+    default_user: _Final[int | None]
+    """defaultUser is Optional: The owner UID of the created files by default. The defaultUser field is only used as a fallback when the item-level user field is unset. (Alpha) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled."""
+    items: _Final[_Sequence[KeyToPathPatch] | None]  # type: ignore[assignment, misc, unused-ignore]
+    """items If unspecified, each key-value pair in the Data field of the referenced Secret will be projected into the volume as a file whose name is the key and content is the value. If specified, the listed keys will be projected into the specified paths, and unlisted keys will not be present. If a key is specified which is not present in the Secret, the volume setup will error unless it is marked optional. Paths must be relative and may not contain the '..' path or start with '..'."""
+    optional: _Final[bool | None]
+    """optional field specify whether the Secret or its keys must be defined"""
+    secret_name: _Final[str | None]
+    """secretName is the name of the secret in the pod's namespace to use. More info: https://kubernetes.io/docs/concepts/storage/volumes#secret"""
+
+class ScaleIOVolumeSource(_OutputObject):
+    """ScaleIOVolumeSource represents a persistent ScaleIO volume"""
+    def __init__(self, *, gateway: str, secret_ref: LocalObjectReference, system: str, fs_type: str | None = None, protection_domain: str | None = None, read_only: bool | None = None, ssl_enabled: bool | None = None, storage_mode: str | None = None, storage_pool: str | None = None, volume_name: str | None = None) -> None: ...
+    gateway: _Final[str]
+    """gateway is the host address of the ScaleIO API Gateway."""
+    secret_ref: _Final[LocalObjectReference]
+    """secretRef references to the secret for ScaleIO user and other sensitive information. If this is not provided, Login operation will fail."""
+    system: _Final[str]
+    """system is the name of the storage system as configured in ScaleIO."""
+    fs_type: _Final[str | None]
+    """fsType is the filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. "ext4", "xfs", "ntfs". Default is "xfs"."""
+    protection_domain: _Final[str | None]
+    """protectionDomain is the name of the ScaleIO Protection Domain for the configured storage."""
+    read_only: _Final[bool | None]
+    """readOnly Defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts."""
+    ssl_enabled: _Final[bool | None]
+    """sslEnabled Flag enable/disable SSL communication with Gateway, default false"""
+    storage_mode: _Final[str | None]
+    """storageMode indicates whether the storage for a volume should be ThickProvisioned or ThinProvisioned. Default is ThinProvisioned."""
+    storage_pool: _Final[str | None]
+    """storagePool is the ScaleIO Storage Pool associated with the protection domain."""
+    volume_name: _Final[str | None]
+    """volumeName is the name of a volume already created in the ScaleIO system that is associated with this volume source."""
+
+class ScaleIOVolumeSourcePatch(_OutputObject):
+    """ScaleIOVolumeSource represents a persistent ScaleIO volume"""
+    def __init__(self, *, fs_type: str | None = None, gateway: str | None = None, protection_domain: str | None = None, read_only: bool | None = None, secret_ref: LocalObjectReferencePatch | None = None, ssl_enabled: bool | None = None, storage_mode: str | None = None, storage_pool: str | None = None, system: str | None = None, volume_name: str | None = None) -> None: ...
+    fs_type: _Final[str | None]
+    """fsType is the filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. "ext4", "xfs", "ntfs". Default is "xfs"."""
+    gateway: _Final[str | None]
+    """gateway is the host address of the ScaleIO API Gateway."""
+    protection_domain: _Final[str | None]
+    """protectionDomain is the name of the ScaleIO Protection Domain for the configured storage."""
+    read_only: _Final[bool | None]
+    """readOnly Defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts."""
+    secret_ref: _Final[LocalObjectReferencePatch | None]
+    """secretRef references to the secret for ScaleIO user and other sensitive information. If this is not provided, Login operation will fail."""
+    ssl_enabled: _Final[bool | None]
+    """sslEnabled Flag enable/disable SSL communication with Gateway, default false"""
+    storage_mode: _Final[str | None]
+    """storageMode indicates whether the storage for a volume should be ThickProvisioned or ThinProvisioned. Default is ThinProvisioned."""
+    storage_pool: _Final[str | None]
+    """storagePool is the ScaleIO Storage Pool associated with the protection domain."""
+    system: _Final[str | None]
+    """system is the name of the storage system as configured in ScaleIO."""
+    volume_name: _Final[str | None]
+    """volumeName is the name of a volume already created in the ScaleIO system that is associated with this volume source."""
+
+class RBDVolumeSource(_OutputObject):
+    """Represents a Rados Block Device mount that lasts the lifetime of a pod. RBD volumes support ownership management and SELinux relabeling."""
+    def __init__(self, *, image: str, monitors: _Sequence[str], fs_type: str | None = None, keyring: str | None = None, pool: str | None = None, read_only: bool | None = None, secret_ref: LocalObjectReference | None = None, user: str | None = None) -> None: ...
+    image: _Final[str]
+    """image is the rados image name. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
+    monitors: _Final[_Sequence[str]]
+    """monitors is a collection of Ceph monitors. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
+    fs_type: _Final[str | None]
+    """fsType is the filesystem type of the volume that you want to mount. Tip: Ensure that the filesystem type is supported by the host operating system. Examples: "ext4", "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified. More info: https://kubernetes.io/docs/concepts/storage/volumes#rbd"""
+    keyring: _Final[str | None]
+    """keyring is the path to key ring for RBDUser. Default is /etc/ceph/keyring. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
+    pool: _Final[str | None]
+    """pool is the rados pool name. Default is rbd. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
+    read_only: _Final[bool | None]
+    """readOnly here will force the ReadOnly setting in VolumeMounts. Defaults to false. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
+    secret_ref: _Final[LocalObjectReference | None]
+    """secretRef is name of the authentication secret for RBDUser. If provided overrides keyring. Default is nil. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
+    user: _Final[str | None]
+    """user is the rados user name. Default is admin. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
+
+class RBDVolumeSourcePatch(_OutputObject):
+    """Represents a Rados Block Device mount that lasts the lifetime of a pod. RBD volumes support ownership management and SELinux relabeling."""
+    def __init__(self, *, fs_type: str | None = None, image: str | None = None, keyring: str | None = None, monitors: _Sequence[str] | None = None, pool: str | None = None, read_only: bool | None = None, secret_ref: LocalObjectReferencePatch | None = None, user: str | None = None) -> None: ...
+    fs_type: _Final[str | None]
+    """fsType is the filesystem type of the volume that you want to mount. Tip: Ensure that the filesystem type is supported by the host operating system. Examples: "ext4", "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified. More info: https://kubernetes.io/docs/concepts/storage/volumes#rbd"""
+    image: _Final[str | None]
+    """image is the rados image name. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
+    keyring: _Final[str | None]
+    """keyring is the path to key ring for RBDUser. Default is /etc/ceph/keyring. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
+    monitors: _Final[_Sequence[str] | None]
+    """monitors is a collection of Ceph monitors. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
+    pool: _Final[str | None]
+    """pool is the rados pool name. Default is rbd. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
+    read_only: _Final[bool | None]
+    """readOnly here will force the ReadOnly setting in VolumeMounts. Defaults to false. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
+    secret_ref: _Final[LocalObjectReferencePatch | None]
+    """secretRef is name of the authentication secret for RBDUser. If provided overrides keyring. Default is nil. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
+    user: _Final[str | None]
+    """user is the rados user name. Default is admin. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
+
+class ServiceAccountTokenProjection(_OutputObject):
+    """ServiceAccountTokenProjection represents a projected service account token volume. This projection can be used to insert a service account token into the pods runtime filesystem for use against APIs (Kubernetes API Server or otherwise)."""
+    def __init__(self, *, path: str, audience: str | None = None, expiration_seconds: int | None = None, user: int | None = None) -> None: ...
+    path: _Final[str]
+    """path is the path relative to the mount point of the file to project the token into."""
+    audience: _Final[str | None]
+    """audience is the intended audience of the token. A recipient of a token must identify itself with an identifier specified in the audience of the token, and otherwise should reject the token. The audience defaults to the identifier of the apiserver."""
+    expiration_seconds: _Final[int | None]
+    """expirationSeconds is the requested duration of validity of the service account token. As the token approaches expiration, the kubelet volume plugin will proactively rotate the service account token. The kubelet will start trying to rotate the token if the token is older than 80 percent of its time to live or if the token is older than 24 hours.Defaults to 1 hour and must be at least 10 minutes."""
+    user: _Final[int | None]
+    """user is Optional: The owner UID of the created file. If specified, the item-level user field takes precedence over defaultUser. (Alpha) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled."""
+
+class ServiceAccountTokenProjectionPatch(_OutputObject):
+    """ServiceAccountTokenProjection represents a projected service account token volume. This projection can be used to insert a service account token into the pods runtime filesystem for use against APIs (Kubernetes API Server or otherwise)."""
+    def __init__(self, *, audience: str | None = None, expiration_seconds: int | None = None, path: str | None = None, user: int | None = None) -> None: ...
+    audience: _Final[str | None]
+    """audience is the intended audience of the token. A recipient of a token must identify itself with an identifier specified in the audience of the token, and otherwise should reject the token. The audience defaults to the identifier of the apiserver."""
+    expiration_seconds: _Final[int | None]
+    """expirationSeconds is the requested duration of validity of the service account token. As the token approaches expiration, the kubelet volume plugin will proactively rotate the service account token. The kubelet will start trying to rotate the token if the token is older than 80 percent of its time to live or if the token is older than 24 hours.Defaults to 1 hour and must be at least 10 minutes."""
+    path: _Final[str | None]
+    """path is the path relative to the mount point of the file to project the token into."""
+    user: _Final[int | None]
+    """user is Optional: The owner UID of the created file. If specified, the item-level user field takes precedence over defaultUser. (Alpha) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled."""
+
+class SecretProjection(_OutputObject):
+    """Adapts a secret into a projected volume.
+
+    The contents of the target Secret's Data field will be presented in a projected volume as files using the keys in the Data field as the file names. Note that this is identical to a secret volume source without the default mode."""
+    def __init__(self, *, items: _Sequence[KeyToPath] | None = None, name: str | None = None, optional: bool | None = None) -> None: ...
+    items: _Final[_Sequence[KeyToPath] | None]  # type: ignore[assignment, misc, unused-ignore]
+    """items if unspecified, each key-value pair in the Data field of the referenced Secret will be projected into the volume as a file whose name is the key and content is the value. If specified, the listed keys will be projected into the specified paths, and unlisted keys will not be present. If a key is specified which is not present in the Secret, the volume setup will error unless it is marked optional. Paths must be relative and may not contain the '..' path or start with '..'."""
+    name: _Final[str | None]
+    """Name of the referent. This field is effectively required, but due to backwards compatibility is allowed to be empty. Instances of this type with an empty value here are almost certainly wrong. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names"""
+    optional: _Final[bool | None]
+    """optional field specify whether the Secret or its key must be defined"""
+
+class SecretProjectionPatch(_OutputObject):
+    """Adapts a secret into a projected volume.
+
+    The contents of the target Secret's Data field will be presented in a projected volume as files using the keys in the Data field as the file names. Note that this is identical to a secret volume source without the default mode."""
+    def __init__(self, *, items: _Sequence[KeyToPathPatch] | None = None, name: str | None = None, optional: bool | None = None) -> None: ...
+    items: _Final[_Sequence[KeyToPathPatch] | None]  # type: ignore[assignment, misc, unused-ignore]
+    """items if unspecified, each key-value pair in the Data field of the referenced Secret will be projected into the volume as a file whose name is the key and content is the value. If specified, the listed keys will be projected into the specified paths, and unlisted keys will not be present. If a key is specified which is not present in the Secret, the volume setup will error unless it is marked optional. Paths must be relative and may not contain the '..' path or start with '..'."""
+    name: _Final[str | None]
+    """Name of the referent. This field is effectively required, but due to backwards compatibility is allowed to be empty. Instances of this type with an empty value here are almost certainly wrong. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names"""
+    optional: _Final[bool | None]
+    """optional field specify whether the Secret or its key must be defined"""
 
 class PodCertificateProjection(_OutputObject):
     """PodCertificateProjection provides a private key and X.509 certificate in the pod filesystem."""
@@ -3495,229 +4775,365 @@ class PodCertificateProjectionPatch(_OutputObject):
 
     Signers should document the keys and values they support. Signers should deny requests that contain keys they do not recognize."""
 
-class PodCondition(_OutputObject):
-    """PodCondition contains details for the current condition of this pod."""
-    def __init__(self, *, status: str, type: str, last_probe_time: str | None = None, last_transition_time: str | None = None, message: str | None = None, observed_generation: int | None = None, reason: str | None = None) -> None: ...
-    status: _Final[str]
-    """Status is the status of the condition. Can be True, False, Unknown. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#pod-conditions"""
-    type: _Final[str]
-    """Type is the type of the condition. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#pod-conditions"""
-    last_probe_time: _Final[str | None]
-    """Last time we probed the condition."""
-    last_transition_time: _Final[str | None]
-    """Last time the condition transitioned from one status to another."""
-    message: _Final[str | None]
-    """Human-readable message indicating details about last transition."""
-    observed_generation: _Final[int | None]
-    """If set, this represents the .metadata.generation that the pod condition was set based upon."""
-    reason: _Final[str | None]
-    """Unique, one-word, CamelCase reason for the condition's last transition."""
+class VolumeProjection(_OutputObject):
+    """Projection that may be projected along with other supported volume types. Exactly one of these fields must be set."""
+    def __init__(self, *, cluster_trust_bundle: ClusterTrustBundleProjection | None = None, config_map: ConfigMapProjection | None = None, downward_api: DownwardAPIProjection | None = None, pod_certificate: PodCertificateProjection | None = None, secret: SecretProjection | None = None, service_account_token: ServiceAccountTokenProjection | None = None) -> None: ...
+    cluster_trust_bundle: _Final[ClusterTrustBundleProjection | None]
+    """ClusterTrustBundle allows a pod to access the `.spec.trustBundle` field of ClusterTrustBundle objects in an auto-updating file.
 
-class PodConditionPatch(_OutputObject):
-    """PodCondition contains details for the current condition of this pod."""
-    def __init__(self, *, last_probe_time: str | None = None, last_transition_time: str | None = None, message: str | None = None, observed_generation: int | None = None, reason: str | None = None, status: str | None = None, type: str | None = None) -> None: ...
-    last_probe_time: _Final[str | None]
-    """Last time we probed the condition."""
-    last_transition_time: _Final[str | None]
-    """Last time the condition transitioned from one status to another."""
-    message: _Final[str | None]
-    """Human-readable message indicating details about last transition."""
-    observed_generation: _Final[int | None]
-    """If set, this represents the .metadata.generation that the pod condition was set based upon."""
-    reason: _Final[str | None]
-    """Unique, one-word, CamelCase reason for the condition's last transition."""
-    status: _Final[str | None]
-    """Status is the status of the condition. Can be True, False, Unknown. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#pod-conditions"""
-    type: _Final[str | None]
-    """Type is the type of the condition. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#pod-conditions"""
+    Alpha, gated by the ClusterTrustBundleProjection feature gate.
 
-class PodDNSConfig(_OutputObject):
-    """PodDNSConfig defines the DNS parameters of a pod in addition to those generated from DNSPolicy."""
-    def __init__(self, *, nameservers: _Sequence[str] | None = None, options: _Sequence[PodDNSConfigOption] | None = None, searches: _Sequence[str] | None = None) -> None: ...
-    nameservers: _Final[_Sequence[str] | None]
-    """A list of DNS name server IP addresses. This will be appended to the base nameservers generated from DNSPolicy. Duplicated nameservers will be removed."""
-    options: _Final[_Sequence[PodDNSConfigOption] | None]
-    """A list of DNS resolver options. This will be merged with the base options generated from DNSPolicy. Duplicated entries will be removed. Resolution options given in Options will override those that appear in the base DNSPolicy."""
-    searches: _Final[_Sequence[str] | None]
-    """A list of DNS search domains for host-name lookup. This will be appended to the base search paths generated from DNSPolicy. Duplicated search paths will be removed."""
+    ClusterTrustBundle objects can either be selected by name, or by the combination of signer name and a label selector.
 
-class PodDNSConfigPatch(_OutputObject):
-    """PodDNSConfig defines the DNS parameters of a pod in addition to those generated from DNSPolicy."""
-    def __init__(self, *, nameservers: _Sequence[str] | None = None, options: _Sequence[PodDNSConfigOptionPatch] | None = None, searches: _Sequence[str] | None = None) -> None: ...
-    nameservers: _Final[_Sequence[str] | None]
-    """A list of DNS name server IP addresses. This will be appended to the base nameservers generated from DNSPolicy. Duplicated nameservers will be removed."""
-    options: _Final[_Sequence[PodDNSConfigOptionPatch] | None]
-    """A list of DNS resolver options. This will be merged with the base options generated from DNSPolicy. Duplicated entries will be removed. Resolution options given in Options will override those that appear in the base DNSPolicy."""
-    searches: _Final[_Sequence[str] | None]
-    """A list of DNS search domains for host-name lookup. This will be appended to the base search paths generated from DNSPolicy. Duplicated search paths will be removed."""
+    Kubelet performs aggressive normalization of the PEM contents written into the pod filesystem.  Esoteric PEM features such as inter-block comments and block headers are stripped.  Certificates are deduplicated. The ordering of certificates within the file is arbitrary, and Kubelet may change the order over time."""
+    config_map: _Final[ConfigMapProjection | None]
+    """configMap information about the configMap data to project"""
+    downward_api: _Final[DownwardAPIProjection | None]
+    """downwardAPI information about the downwardAPI data to project"""
+    pod_certificate: _Final[PodCertificateProjection | None]
+    """Projects an auto-rotating credential bundle (private key and certificate chain) that the pod can use either as a TLS client or server.
 
-class PodDNSConfigOption(_OutputObject):
-    """PodDNSConfigOption defines DNS resolver options of a pod."""
+    Kubelet generates a private key and uses it to send a PodCertificateRequest to the named signer.  Once the signer approves the request and issues a certificate chain, Kubelet writes the key and certificate chain to the pod filesystem.  The pod does not start until certificates have been issued for each podCertificate projected volume source in its spec.
+
+    Kubelet will begin trying to rotate the certificate at the time indicated by the signer using the PodCertificateRequest.Status.BeginRefreshAt timestamp.
+
+    Kubelet can write a single file, indicated by the credentialBundlePath field, or separate files, indicated by the keyPath and certificateChainPath fields.
+
+    The credential bundle is a single file in PEM format.  The first PEM entry is the private key (in PKCS#8 format), and the remaining PEM entries are the certificate chain issued by the signer (typically, signers will return their certificate chain in leaf-to-root order).
+
+    Prefer using the credential bundle format, since your application code can read it atomically.  If you use keyPath and certificateChainPath, your application must make two separate file reads. If these coincide with a certificate rotation, it is possible that the private key and leaf certificate you read may not correspond to each other.  Your application will need to check for this condition, and re-read until they are consistent.
+
+    The named signer controls chooses the format of the certificate it issues; consult the signer implementation's documentation to learn how to use the certificates it issues."""
+    secret: _Final[SecretProjection | None]
+    """secret information about the secret data to project"""
+    service_account_token: _Final[ServiceAccountTokenProjection | None]
+    """serviceAccountToken is information about the serviceAccountToken data to project"""
+
+class VolumeProjectionPatch(_OutputObject):
+    """Projection that may be projected along with other supported volume types. Exactly one of these fields must be set."""
+    def __init__(self, *, cluster_trust_bundle: ClusterTrustBundleProjectionPatch | None = None, config_map: ConfigMapProjectionPatch | None = None, downward_api: DownwardAPIProjectionPatch | None = None, pod_certificate: PodCertificateProjectionPatch | None = None, secret: SecretProjectionPatch | None = None, service_account_token: ServiceAccountTokenProjectionPatch | None = None) -> None: ...
+    cluster_trust_bundle: _Final[ClusterTrustBundleProjectionPatch | None]
+    """ClusterTrustBundle allows a pod to access the `.spec.trustBundle` field of ClusterTrustBundle objects in an auto-updating file.
+
+    Alpha, gated by the ClusterTrustBundleProjection feature gate.
+
+    ClusterTrustBundle objects can either be selected by name, or by the combination of signer name and a label selector.
+
+    Kubelet performs aggressive normalization of the PEM contents written into the pod filesystem.  Esoteric PEM features such as inter-block comments and block headers are stripped.  Certificates are deduplicated. The ordering of certificates within the file is arbitrary, and Kubelet may change the order over time."""
+    config_map: _Final[ConfigMapProjectionPatch | None]
+    """configMap information about the configMap data to project"""
+    downward_api: _Final[DownwardAPIProjectionPatch | None]
+    """downwardAPI information about the downwardAPI data to project"""
+    pod_certificate: _Final[PodCertificateProjectionPatch | None]
+    """Projects an auto-rotating credential bundle (private key and certificate chain) that the pod can use either as a TLS client or server.
+
+    Kubelet generates a private key and uses it to send a PodCertificateRequest to the named signer.  Once the signer approves the request and issues a certificate chain, Kubelet writes the key and certificate chain to the pod filesystem.  The pod does not start until certificates have been issued for each podCertificate projected volume source in its spec.
+
+    Kubelet will begin trying to rotate the certificate at the time indicated by the signer using the PodCertificateRequest.Status.BeginRefreshAt timestamp.
+
+    Kubelet can write a single file, indicated by the credentialBundlePath field, or separate files, indicated by the keyPath and certificateChainPath fields.
+
+    The credential bundle is a single file in PEM format.  The first PEM entry is the private key (in PKCS#8 format), and the remaining PEM entries are the certificate chain issued by the signer (typically, signers will return their certificate chain in leaf-to-root order).
+
+    Prefer using the credential bundle format, since your application code can read it atomically.  If you use keyPath and certificateChainPath, your application must make two separate file reads. If these coincide with a certificate rotation, it is possible that the private key and leaf certificate you read may not correspond to each other.  Your application will need to check for this condition, and re-read until they are consistent.
+
+    The named signer controls chooses the format of the certificate it issues; consult the signer implementation's documentation to learn how to use the certificates it issues."""
+    secret: _Final[SecretProjectionPatch | None]
+    """secret information about the secret data to project"""
+    service_account_token: _Final[ServiceAccountTokenProjectionPatch | None]
+    """serviceAccountToken is information about the serviceAccountToken data to project"""
+
+class ProjectedVolumeSource(_OutputObject):
+    """Represents a projected volume source"""
+    def __init__(self, *, default_mode: int | None = None, default_user: int | None = None, sources: _Sequence[VolumeProjection] | None = None) -> None: ...
+    default_mode: _Final[int | None]
+    """defaultMode are the mode bits used to set permissions on created files by default. Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511. YAML accepts both octal and decimal values, JSON requires decimal values for mode bits. Directories within the path are not affected by this setting. This might be in conflict with other options that affect the file mode, like fsGroup, and the result can be other mode bits set."""
+    default_user: _Final[int | None]
+    """defaultUser is Optional: The owner UID of the created files by default. The defaultUser field is only used as a fallback when the item-level user field is unset. (Alpha) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled."""
+    sources: _Final[_Sequence[VolumeProjection] | None]
+    """sources is the list of volume projections. Each entry in this list handles one source."""
+
+class ProjectedVolumeSourcePatch(_OutputObject):
+    """Represents a projected volume source"""
+    def __init__(self, *, default_mode: int | None = None, default_user: int | None = None, sources: _Sequence[VolumeProjectionPatch] | None = None) -> None: ...
+    default_mode: _Final[int | None]
+    """defaultMode are the mode bits used to set permissions on created files by default. Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511. YAML accepts both octal and decimal values, JSON requires decimal values for mode bits. Directories within the path are not affected by this setting. This might be in conflict with other options that affect the file mode, like fsGroup, and the result can be other mode bits set."""
+    default_user: _Final[int | None]
+    """defaultUser is Optional: The owner UID of the created files by default. The defaultUser field is only used as a fallback when the item-level user field is unset. (Alpha) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled."""
+    sources: _Final[_Sequence[VolumeProjectionPatch] | None]
+    """sources is the list of volume projections. Each entry in this list handles one source."""
+
+class Volume(_OutputObject):
+    """Volume represents a named volume in a pod that may be accessed by any container in the pod."""
+    def __init__(self, *, name: str, aws_elastic_block_store: AWSElasticBlockStoreVolumeSource | None = None, azure_disk: AzureDiskVolumeSource | None = None, azure_file: AzureFileVolumeSource | None = None, cephfs: CephFSVolumeSource | None = None, cinder: CinderVolumeSource | None = None, config_map: ConfigMapVolumeSource | None = None, csi: CSIVolumeSource | None = None, downward_api: DownwardAPIVolumeSource | None = None, empty_dir: EmptyDirVolumeSource | None = None, ephemeral: EphemeralVolumeSource | None = None, fc: FCVolumeSource | None = None, flex_volume: FlexVolumeSource | None = None, flocker: FlockerVolumeSource | None = None, gce_persistent_disk: GCEPersistentDiskVolumeSource | None = None, git_repo: GitRepoVolumeSource | None = None, glusterfs: GlusterfsVolumeSource | None = None, host_path: HostPathVolumeSource | None = None, image: ImageVolumeSource | None = None, iscsi: ISCSIVolumeSource | None = None, nfs: NFSVolumeSource | None = None, persistent_volume_claim: PersistentVolumeClaimVolumeSource | None = None, photon_persistent_disk: PhotonPersistentDiskVolumeSource | None = None, portworx_volume: PortworxVolumeSource | None = None, projected: ProjectedVolumeSource | None = None, quobyte: QuobyteVolumeSource | None = None, rbd: RBDVolumeSource | None = None, scale_io: ScaleIOVolumeSource | None = None, secret: SecretVolumeSource | None = None, storageos: StorageOSVolumeSource | None = None, vsphere_volume: VsphereVirtualDiskVolumeSource | None = None) -> None: ...
+    name: _Final[str]
+    """name of the volume. Must be a DNS_LABEL and unique within the pod. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names"""
+    aws_elastic_block_store: _Final[AWSElasticBlockStoreVolumeSource | None]
+    """awsElasticBlockStore represents an AWS Disk resource that is attached to a kubelet's host machine and then exposed to the pod. Deprecated: AWSElasticBlockStore is deprecated. All operations for the in-tree awsElasticBlockStore type are redirected to the ebs.csi.aws.com CSI driver. More info: https://kubernetes.io/docs/concepts/storage/volumes#awselasticblockstore"""
+    azure_disk: _Final[AzureDiskVolumeSource | None]
+    """azureDisk represents an Azure Data Disk mount on the host and bind mount to the pod. Deprecated: AzureDisk is deprecated. All operations for the in-tree azureDisk type are redirected to the disk.csi.azure.com CSI driver."""
+    azure_file: _Final[AzureFileVolumeSource | None]
+    """azureFile represents an Azure File Service mount on the host and bind mount to the pod. Deprecated: AzureFile is deprecated. All operations for the in-tree azureFile type are redirected to the file.csi.azure.com CSI driver."""
+    cephfs: _Final[CephFSVolumeSource | None]
+    """cephFS represents a Ceph FS mount on the host that shares a pod's lifetime. Deprecated: CephFS is deprecated and the in-tree cephfs type is no longer supported."""
+    cinder: _Final[CinderVolumeSource | None]
+    """cinder represents a cinder volume attached and mounted on kubelets host machine. Deprecated: Cinder is deprecated. All operations for the in-tree cinder type are redirected to the cinder.csi.openstack.org CSI driver. More info: https://examples.k8s.io/mysql-cinder-pd/README.md"""
+    config_map: _Final[ConfigMapVolumeSource | None]
+    """configMap represents a configMap that should populate this volume"""
+    csi: _Final[CSIVolumeSource | None]
+    """csi (Container Storage Interface) represents ephemeral storage that is handled by certain external CSI drivers."""
+    downward_api: _Final[DownwardAPIVolumeSource | None]
+    """downwardAPI represents downward API about the pod that should populate this volume"""
+    empty_dir: _Final[EmptyDirVolumeSource | None]
+    """emptyDir represents a temporary directory that shares a pod's lifetime. More info: https://kubernetes.io/docs/concepts/storage/volumes#emptydir"""
+    ephemeral: _Final[EphemeralVolumeSource | None]
+    """ephemeral represents a volume that is handled by a cluster storage driver. The volume's lifecycle is tied to the pod that defines it - it will be created before the pod starts, and deleted when the pod is removed.
+
+    Use this if: a) the volume is only needed while the pod runs, b) features of normal volumes like restoring from snapshot or capacity
+       tracking are needed,
+    c) the storage driver is specified through a storage class, and d) the storage driver supports dynamic volume provisioning through
+       a PersistentVolumeClaim (see EphemeralVolumeSource for more
+       information on the connection between this volume type
+       and PersistentVolumeClaim).
+
+    Use PersistentVolumeClaim or one of the vendor-specific APIs for volumes that persist for longer than the lifecycle of an individual pod.
+
+    Use CSI for light-weight local ephemeral volumes if the CSI driver is meant to be used that way - see the documentation of the driver for more information.
+
+    A pod can use both types of ephemeral volumes and persistent volumes at the same time."""
+    fc: _Final[FCVolumeSource | None]
+    """fc represents a Fibre Channel resource that is attached to a kubelet's host machine and then exposed to the pod."""
+    flex_volume: _Final[FlexVolumeSource | None]
+    """flexVolume represents a generic volume resource that is provisioned/attached using an exec based plugin. Deprecated: FlexVolume is deprecated. Consider using a CSIDriver instead."""
+    flocker: _Final[FlockerVolumeSource | None]
+    """flocker represents a Flocker volume attached to a kubelet's host machine. This depends on the Flocker control service being running. Deprecated: Flocker is deprecated and the in-tree flocker type is no longer supported."""
+    gce_persistent_disk: _Final[GCEPersistentDiskVolumeSource | None]
+    """gcePersistentDisk represents a GCE Disk resource that is attached to a kubelet's host machine and then exposed to the pod. Deprecated: GCEPersistentDisk is deprecated. All operations for the in-tree gcePersistentDisk type are redirected to the pd.csi.storage.gke.io CSI driver. More info: https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk"""
+    git_repo: _Final[GitRepoVolumeSource | None]
+    """gitRepo represents a git repository at a particular revision. Deprecated: GitRepo is deprecated. To provision a container with a git repo, mount an EmptyDir into an InitContainer that clones the repo using git, then mount the EmptyDir into the Pod's container."""
+    glusterfs: _Final[GlusterfsVolumeSource | None]
+    """glusterfs represents a Glusterfs mount on the host that shares a pod's lifetime. Deprecated: Glusterfs is deprecated and the in-tree glusterfs type is no longer supported."""
+    host_path: _Final[HostPathVolumeSource | None]
+    """hostPath represents a pre-existing file or directory on the host machine that is directly exposed to the container. This is generally used for system agents or other privileged things that are allowed to see the host machine. Most containers will NOT need this. More info: https://kubernetes.io/docs/concepts/storage/volumes#hostpath"""
+    image: _Final[ImageVolumeSource | None]
+    """image represents an OCI object (a container image or artifact) pulled and mounted on the kubelet's host machine. The volume is resolved at pod startup depending on which PullPolicy value is provided:
+
+    - Always: the kubelet always attempts to pull the reference. Container creation will fail If the pull fails. - Never: the kubelet never pulls the reference and only uses a local image or artifact. Container creation will fail if the reference isn't present. - IfNotPresent: the kubelet pulls if the reference isn't already present on disk. Container creation will fail if the reference isn't present and the pull fails.
+
+    The volume gets re-resolved if the pod gets deleted and recreated, which means that new remote content will become available on pod recreation. A failure to resolve or pull the image during pod startup will block containers from starting and may add significant latency. Failures will be retried using normal volume backoff and will be reported on the pod reason and message. The types of objects that may be mounted by this volume are defined by the container runtime implementation on a host machine and at minimum must include all valid types supported by the container image field. The OCI object gets mounted in a single directory (spec.containers[*].volumeMounts.mountPath) by merging the manifest layers in the same way as for container images. The volume will be mounted read-only (ro). Sub path mounts for containers are not supported (spec.containers[*].volumeMounts.subpath) before 1.33. The field spec.securityContext.fsGroupChangePolicy has no effect on this volume type."""
+    iscsi: _Final[ISCSIVolumeSource | None]
+    """iscsi represents an ISCSI Disk resource that is attached to a kubelet's host machine and then exposed to the pod. More info: https://kubernetes.io/docs/concepts/storage/volumes/#iscsi"""
+    nfs: _Final[NFSVolumeSource | None]
+    """nfs represents an NFS mount on the host that shares a pod's lifetime More info: https://kubernetes.io/docs/concepts/storage/volumes#nfs"""
+    persistent_volume_claim: _Final[PersistentVolumeClaimVolumeSource | None]
+    """persistentVolumeClaimVolumeSource represents a reference to a PersistentVolumeClaim in the same namespace. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#persistentvolumeclaims"""
+    photon_persistent_disk: _Final[PhotonPersistentDiskVolumeSource | None]
+    """photonPersistentDisk represents a PhotonController persistent disk attached and mounted on kubelets host machine. Deprecated: PhotonPersistentDisk is deprecated and the in-tree photonPersistentDisk type is no longer supported."""
+    portworx_volume: _Final[PortworxVolumeSource | None]
+    """portworxVolume represents a portworx volume attached and mounted on kubelets host machine. Deprecated: PortworxVolume is deprecated. All operations for the in-tree portworxVolume type are redirected to the pxd.portworx.com CSI driver."""
+    projected: _Final[ProjectedVolumeSource | None]
+    """projected items for all in one resources secrets, configmaps, and downward API"""
+    quobyte: _Final[QuobyteVolumeSource | None]
+    """quobyte represents a Quobyte mount on the host that shares a pod's lifetime. Deprecated: Quobyte is deprecated and the in-tree quobyte type is no longer supported."""
+    rbd: _Final[RBDVolumeSource | None]
+    """rbd represents a Rados Block Device mount on the host that shares a pod's lifetime. Deprecated: RBD is deprecated and the in-tree rbd type is no longer supported."""
+    scale_io: _Final[ScaleIOVolumeSource | None]
+    """scaleIO represents a ScaleIO persistent volume attached and mounted on Kubernetes nodes. Deprecated: ScaleIO is deprecated and the in-tree scaleIO type is no longer supported."""
+    secret: _Final[SecretVolumeSource | None]
+    """secret represents a secret that should populate this volume. More info: https://kubernetes.io/docs/concepts/storage/volumes#secret"""
+    storageos: _Final[StorageOSVolumeSource | None]
+    """storageOS represents a StorageOS volume attached and mounted on Kubernetes nodes. Deprecated: StorageOS is deprecated and the in-tree storageos type is no longer supported."""
+    vsphere_volume: _Final[VsphereVirtualDiskVolumeSource | None]
+    """vsphereVolume represents a vSphere volume attached and mounted on kubelets host machine. Deprecated: VsphereVolume is deprecated. All operations for the in-tree vsphereVolume type are redirected to the csi.vsphere.vmware.com CSI driver."""
+
+class VolumePatch(_OutputObject):
+    """Volume represents a named volume in a pod that may be accessed by any container in the pod."""
+    def __init__(self, *, aws_elastic_block_store: AWSElasticBlockStoreVolumeSourcePatch | None = None, azure_disk: AzureDiskVolumeSourcePatch | None = None, azure_file: AzureFileVolumeSourcePatch | None = None, cephfs: CephFSVolumeSourcePatch | None = None, cinder: CinderVolumeSourcePatch | None = None, config_map: ConfigMapVolumeSourcePatch | None = None, csi: CSIVolumeSourcePatch | None = None, downward_api: DownwardAPIVolumeSourcePatch | None = None, empty_dir: EmptyDirVolumeSourcePatch | None = None, ephemeral: EphemeralVolumeSourcePatch | None = None, fc: FCVolumeSourcePatch | None = None, flex_volume: FlexVolumeSourcePatch | None = None, flocker: FlockerVolumeSourcePatch | None = None, gce_persistent_disk: GCEPersistentDiskVolumeSourcePatch | None = None, git_repo: GitRepoVolumeSourcePatch | None = None, glusterfs: GlusterfsVolumeSourcePatch | None = None, host_path: HostPathVolumeSourcePatch | None = None, image: ImageVolumeSourcePatch | None = None, iscsi: ISCSIVolumeSourcePatch | None = None, name: str | None = None, nfs: NFSVolumeSourcePatch | None = None, persistent_volume_claim: PersistentVolumeClaimVolumeSourcePatch | None = None, photon_persistent_disk: PhotonPersistentDiskVolumeSourcePatch | None = None, portworx_volume: PortworxVolumeSourcePatch | None = None, projected: ProjectedVolumeSourcePatch | None = None, quobyte: QuobyteVolumeSourcePatch | None = None, rbd: RBDVolumeSourcePatch | None = None, scale_io: ScaleIOVolumeSourcePatch | None = None, secret: SecretVolumeSourcePatch | None = None, storageos: StorageOSVolumeSourcePatch | None = None, vsphere_volume: VsphereVirtualDiskVolumeSourcePatch | None = None) -> None: ...
+    aws_elastic_block_store: _Final[AWSElasticBlockStoreVolumeSourcePatch | None]
+    """awsElasticBlockStore represents an AWS Disk resource that is attached to a kubelet's host machine and then exposed to the pod. Deprecated: AWSElasticBlockStore is deprecated. All operations for the in-tree awsElasticBlockStore type are redirected to the ebs.csi.aws.com CSI driver. More info: https://kubernetes.io/docs/concepts/storage/volumes#awselasticblockstore"""
+    azure_disk: _Final[AzureDiskVolumeSourcePatch | None]
+    """azureDisk represents an Azure Data Disk mount on the host and bind mount to the pod. Deprecated: AzureDisk is deprecated. All operations for the in-tree azureDisk type are redirected to the disk.csi.azure.com CSI driver."""
+    azure_file: _Final[AzureFileVolumeSourcePatch | None]
+    """azureFile represents an Azure File Service mount on the host and bind mount to the pod. Deprecated: AzureFile is deprecated. All operations for the in-tree azureFile type are redirected to the file.csi.azure.com CSI driver."""
+    cephfs: _Final[CephFSVolumeSourcePatch | None]
+    """cephFS represents a Ceph FS mount on the host that shares a pod's lifetime. Deprecated: CephFS is deprecated and the in-tree cephfs type is no longer supported."""
+    cinder: _Final[CinderVolumeSourcePatch | None]
+    """cinder represents a cinder volume attached and mounted on kubelets host machine. Deprecated: Cinder is deprecated. All operations for the in-tree cinder type are redirected to the cinder.csi.openstack.org CSI driver. More info: https://examples.k8s.io/mysql-cinder-pd/README.md"""
+    config_map: _Final[ConfigMapVolumeSourcePatch | None]
+    """configMap represents a configMap that should populate this volume"""
+    csi: _Final[CSIVolumeSourcePatch | None]
+    """csi (Container Storage Interface) represents ephemeral storage that is handled by certain external CSI drivers."""
+    downward_api: _Final[DownwardAPIVolumeSourcePatch | None]
+    """downwardAPI represents downward API about the pod that should populate this volume"""
+    empty_dir: _Final[EmptyDirVolumeSourcePatch | None]
+    """emptyDir represents a temporary directory that shares a pod's lifetime. More info: https://kubernetes.io/docs/concepts/storage/volumes#emptydir"""
+    ephemeral: _Final[EphemeralVolumeSourcePatch | None]
+    """ephemeral represents a volume that is handled by a cluster storage driver. The volume's lifecycle is tied to the pod that defines it - it will be created before the pod starts, and deleted when the pod is removed.
+
+    Use this if: a) the volume is only needed while the pod runs, b) features of normal volumes like restoring from snapshot or capacity
+       tracking are needed,
+    c) the storage driver is specified through a storage class, and d) the storage driver supports dynamic volume provisioning through
+       a PersistentVolumeClaim (see EphemeralVolumeSource for more
+       information on the connection between this volume type
+       and PersistentVolumeClaim).
+
+    Use PersistentVolumeClaim or one of the vendor-specific APIs for volumes that persist for longer than the lifecycle of an individual pod.
+
+    Use CSI for light-weight local ephemeral volumes if the CSI driver is meant to be used that way - see the documentation of the driver for more information.
+
+    A pod can use both types of ephemeral volumes and persistent volumes at the same time."""
+    fc: _Final[FCVolumeSourcePatch | None]
+    """fc represents a Fibre Channel resource that is attached to a kubelet's host machine and then exposed to the pod."""
+    flex_volume: _Final[FlexVolumeSourcePatch | None]
+    """flexVolume represents a generic volume resource that is provisioned/attached using an exec based plugin. Deprecated: FlexVolume is deprecated. Consider using a CSIDriver instead."""
+    flocker: _Final[FlockerVolumeSourcePatch | None]
+    """flocker represents a Flocker volume attached to a kubelet's host machine. This depends on the Flocker control service being running. Deprecated: Flocker is deprecated and the in-tree flocker type is no longer supported."""
+    gce_persistent_disk: _Final[GCEPersistentDiskVolumeSourcePatch | None]
+    """gcePersistentDisk represents a GCE Disk resource that is attached to a kubelet's host machine and then exposed to the pod. Deprecated: GCEPersistentDisk is deprecated. All operations for the in-tree gcePersistentDisk type are redirected to the pd.csi.storage.gke.io CSI driver. More info: https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk"""
+    git_repo: _Final[GitRepoVolumeSourcePatch | None]
+    """gitRepo represents a git repository at a particular revision. Deprecated: GitRepo is deprecated. To provision a container with a git repo, mount an EmptyDir into an InitContainer that clones the repo using git, then mount the EmptyDir into the Pod's container."""
+    glusterfs: _Final[GlusterfsVolumeSourcePatch | None]
+    """glusterfs represents a Glusterfs mount on the host that shares a pod's lifetime. Deprecated: Glusterfs is deprecated and the in-tree glusterfs type is no longer supported."""
+    host_path: _Final[HostPathVolumeSourcePatch | None]
+    """hostPath represents a pre-existing file or directory on the host machine that is directly exposed to the container. This is generally used for system agents or other privileged things that are allowed to see the host machine. Most containers will NOT need this. More info: https://kubernetes.io/docs/concepts/storage/volumes#hostpath"""
+    image: _Final[ImageVolumeSourcePatch | None]
+    """image represents an OCI object (a container image or artifact) pulled and mounted on the kubelet's host machine. The volume is resolved at pod startup depending on which PullPolicy value is provided:
+
+    - Always: the kubelet always attempts to pull the reference. Container creation will fail If the pull fails. - Never: the kubelet never pulls the reference and only uses a local image or artifact. Container creation will fail if the reference isn't present. - IfNotPresent: the kubelet pulls if the reference isn't already present on disk. Container creation will fail if the reference isn't present and the pull fails.
+
+    The volume gets re-resolved if the pod gets deleted and recreated, which means that new remote content will become available on pod recreation. A failure to resolve or pull the image during pod startup will block containers from starting and may add significant latency. Failures will be retried using normal volume backoff and will be reported on the pod reason and message. The types of objects that may be mounted by this volume are defined by the container runtime implementation on a host machine and at minimum must include all valid types supported by the container image field. The OCI object gets mounted in a single directory (spec.containers[*].volumeMounts.mountPath) by merging the manifest layers in the same way as for container images. The volume will be mounted read-only (ro). Sub path mounts for containers are not supported (spec.containers[*].volumeMounts.subpath) before 1.33. The field spec.securityContext.fsGroupChangePolicy has no effect on this volume type."""
+    iscsi: _Final[ISCSIVolumeSourcePatch | None]
+    """iscsi represents an ISCSI Disk resource that is attached to a kubelet's host machine and then exposed to the pod. More info: https://kubernetes.io/docs/concepts/storage/volumes/#iscsi"""
+    name: _Final[str | None]
+    """name of the volume. Must be a DNS_LABEL and unique within the pod. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names"""
+    nfs: _Final[NFSVolumeSourcePatch | None]
+    """nfs represents an NFS mount on the host that shares a pod's lifetime More info: https://kubernetes.io/docs/concepts/storage/volumes#nfs"""
+    persistent_volume_claim: _Final[PersistentVolumeClaimVolumeSourcePatch | None]
+    """persistentVolumeClaimVolumeSource represents a reference to a PersistentVolumeClaim in the same namespace. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#persistentvolumeclaims"""
+    photon_persistent_disk: _Final[PhotonPersistentDiskVolumeSourcePatch | None]
+    """photonPersistentDisk represents a PhotonController persistent disk attached and mounted on kubelets host machine. Deprecated: PhotonPersistentDisk is deprecated and the in-tree photonPersistentDisk type is no longer supported."""
+    portworx_volume: _Final[PortworxVolumeSourcePatch | None]
+    """portworxVolume represents a portworx volume attached and mounted on kubelets host machine. Deprecated: PortworxVolume is deprecated. All operations for the in-tree portworxVolume type are redirected to the pxd.portworx.com CSI driver."""
+    projected: _Final[ProjectedVolumeSourcePatch | None]
+    """projected items for all in one resources secrets, configmaps, and downward API"""
+    quobyte: _Final[QuobyteVolumeSourcePatch | None]
+    """quobyte represents a Quobyte mount on the host that shares a pod's lifetime. Deprecated: Quobyte is deprecated and the in-tree quobyte type is no longer supported."""
+    rbd: _Final[RBDVolumeSourcePatch | None]
+    """rbd represents a Rados Block Device mount on the host that shares a pod's lifetime. Deprecated: RBD is deprecated and the in-tree rbd type is no longer supported."""
+    scale_io: _Final[ScaleIOVolumeSourcePatch | None]
+    """scaleIO represents a ScaleIO persistent volume attached and mounted on Kubernetes nodes. Deprecated: ScaleIO is deprecated and the in-tree scaleIO type is no longer supported."""
+    secret: _Final[SecretVolumeSourcePatch | None]
+    """secret represents a secret that should populate this volume. More info: https://kubernetes.io/docs/concepts/storage/volumes#secret"""
+    storageos: _Final[StorageOSVolumeSourcePatch | None]
+    """storageOS represents a StorageOS volume attached and mounted on Kubernetes nodes. Deprecated: StorageOS is deprecated and the in-tree storageos type is no longer supported."""
+    vsphere_volume: _Final[VsphereVirtualDiskVolumeSourcePatch | None]
+    """vsphereVolume represents a vSphere volume attached and mounted on kubelets host machine. Deprecated: VsphereVolume is deprecated. All operations for the in-tree vsphereVolume type are redirected to the csi.vsphere.vmware.com CSI driver."""
+
+class TopologySpreadConstraint(_OutputObject):
+    """TopologySpreadConstraint specifies how to spread matching pods among the given topology."""
+    def __init__(self, *, max_skew: int, topology_key: str, when_unsatisfiable: str, label_selector: _Meta_V1_Outputs.LabelSelector | None = None, match_label_keys: _Sequence[str] | None = None, min_domains: int | None = None, node_affinity_policy: str | None = None, node_taints_policy: str | None = None) -> None: ...
+    max_skew: _Final[int]
+    """MaxSkew describes the degree to which pods may be unevenly distributed. When `whenUnsatisfiable=DoNotSchedule`, it is the maximum permitted difference between the number of matching pods in the target topology and the global minimum. The global minimum is the minimum number of matching pods in an eligible domain or zero if the number of eligible domains is less than MinDomains. For example, in a 3-zone cluster, MaxSkew is set to 1, and pods with the same labelSelector spread as 2/2/1: In this case, the global minimum is 1. | zone1 | zone2 | zone3 | |  P P  |  P P  |   P   | - if MaxSkew is 1, incoming pod can only be scheduled to zone3 to become 2/2/2; scheduling it onto zone1(zone2) would make the ActualSkew(3-1) on zone1(zone2) violate MaxSkew(1). - if MaxSkew is 2, incoming pod can be scheduled onto any zone. When `whenUnsatisfiable=ScheduleAnyway`, it is used to give higher precedence to topologies that satisfy it. It's a required field. Default value is 1 and 0 is not allowed."""
+    topology_key: _Final[str]
+    """TopologyKey is the key of node labels. Nodes that have a label with this key and identical values are considered to be in the same topology. We consider each <key, value> as a "bucket", and try to put balanced number of pods into each bucket. We define a domain as a particular instance of a topology. Also, we define an eligible domain as a domain whose nodes meet the requirements of nodeAffinityPolicy and nodeTaintsPolicy. e.g. If TopologyKey is "kubernetes.io/hostname", each Node is a domain of that topology. And, if TopologyKey is "topology.kubernetes.io/zone", each zone is a domain of that topology. It's a required field."""
+    when_unsatisfiable: _Final[str]
+    """WhenUnsatisfiable indicates how to deal with a pod if it doesn't satisfy the spread constraint. - DoNotSchedule (default) tells the scheduler not to schedule it. - ScheduleAnyway tells the scheduler to schedule the pod in any location,
+      but giving higher precedence to topologies that would help reduce the
+      skew.
+    A constraint is considered "Unsatisfiable" for an incoming pod if and only if every possible node assignment for that pod would violate "MaxSkew" on some topology. For example, in a 3-zone cluster, MaxSkew is set to 1, and pods with the same labelSelector spread as 3/1/1: | zone1 | zone2 | zone3 | | P P P |   P   |   P   | If WhenUnsatisfiable is set to DoNotSchedule, incoming pod can only be scheduled to zone2(zone3) to become 3/2/1(3/1/2) as ActualSkew(2-1) on zone2(zone3) satisfies MaxSkew(1). In other words, the cluster can still be imbalanced, but scheduler won't make it *more* imbalanced. It's a required field."""
+    label_selector: _Final[_Meta_V1_Outputs.LabelSelector | None]
+    """LabelSelector is used to find matching pods. Pods that match this label selector are counted to determine the number of pods in their corresponding topology domain."""
+    match_label_keys: _Final[_Sequence[str] | None]
+    """MatchLabelKeys is a set of pod label keys to select the pods over which spreading will be calculated. The keys are used to lookup values from the incoming pod labels, those key-value labels are ANDed with labelSelector to select the group of existing pods over which spreading will be calculated for the incoming pod. The same key is forbidden to exist in both MatchLabelKeys and LabelSelector. MatchLabelKeys cannot be set when LabelSelector isn't set. Keys that don't exist in the incoming pod labels will be ignored. A null or empty list means only match against labelSelector.
+
+    This is a beta field and requires the MatchLabelKeysInPodTopologySpread feature gate to be enabled (enabled by default)."""
+    min_domains: _Final[int | None]
+    """MinDomains indicates a minimum number of eligible domains. When the number of eligible domains with matching topology keys is less than minDomains, Pod Topology Spread treats "global minimum" as 0, and then the calculation of Skew is performed. And when the number of eligible domains with matching topology keys equals or greater than minDomains, this value has no effect on scheduling. As a result, when the number of eligible domains is less than minDomains, scheduler won't schedule more than maxSkew Pods to those domains. If value is nil, the constraint behaves as if MinDomains is equal to 1. Valid values are integers greater than 0. When value is not nil, WhenUnsatisfiable must be DoNotSchedule.
+
+    For example, in a 3-zone cluster, MaxSkew is set to 2, MinDomains is set to 5 and pods with the same labelSelector spread as 2/2/2: | zone1 | zone2 | zone3 | |  P P  |  P P  |  P P  | The number of domains is less than 5(MinDomains), so "global minimum" is treated as 0. In this situation, new pod with the same labelSelector cannot be scheduled, because computed skew will be 3(3 - 0) if new Pod is scheduled to any of the three zones, it will violate MaxSkew."""
+    node_affinity_policy: _Final[str | None]
+    """NodeAffinityPolicy indicates how we will treat Pod's nodeAffinity/nodeSelector when calculating pod topology spread skew. Options are: - Honor: only nodes matching nodeAffinity/nodeSelector are included in the calculations. - Ignore: nodeAffinity/nodeSelector are ignored. All nodes are included in the calculations.
+
+    If this value is nil, the behavior is equivalent to the Honor policy."""
+    node_taints_policy: _Final[str | None]
+    """NodeTaintsPolicy indicates how we will treat node taints when calculating pod topology spread skew. Options are: - Honor: nodes without taints, along with tainted nodes for which the incoming pod has a toleration, are included. - Ignore: node taints are ignored. All nodes are included.
+
+    If this value is nil, the behavior is equivalent to the Ignore policy."""
+
+class TopologySpreadConstraintPatch(_OutputObject):
+    """TopologySpreadConstraint specifies how to spread matching pods among the given topology."""
+    def __init__(self, *, label_selector: _Meta_V1_Outputs.LabelSelectorPatch | None = None, match_label_keys: _Sequence[str] | None = None, max_skew: int | None = None, min_domains: int | None = None, node_affinity_policy: str | None = None, node_taints_policy: str | None = None, topology_key: str | None = None, when_unsatisfiable: str | None = None) -> None: ...
+    label_selector: _Final[_Meta_V1_Outputs.LabelSelectorPatch | None]
+    """LabelSelector is used to find matching pods. Pods that match this label selector are counted to determine the number of pods in their corresponding topology domain."""
+    match_label_keys: _Final[_Sequence[str] | None]
+    """MatchLabelKeys is a set of pod label keys to select the pods over which spreading will be calculated. The keys are used to lookup values from the incoming pod labels, those key-value labels are ANDed with labelSelector to select the group of existing pods over which spreading will be calculated for the incoming pod. The same key is forbidden to exist in both MatchLabelKeys and LabelSelector. MatchLabelKeys cannot be set when LabelSelector isn't set. Keys that don't exist in the incoming pod labels will be ignored. A null or empty list means only match against labelSelector.
+
+    This is a beta field and requires the MatchLabelKeysInPodTopologySpread feature gate to be enabled (enabled by default)."""
+    max_skew: _Final[int | None]
+    """MaxSkew describes the degree to which pods may be unevenly distributed. When `whenUnsatisfiable=DoNotSchedule`, it is the maximum permitted difference between the number of matching pods in the target topology and the global minimum. The global minimum is the minimum number of matching pods in an eligible domain or zero if the number of eligible domains is less than MinDomains. For example, in a 3-zone cluster, MaxSkew is set to 1, and pods with the same labelSelector spread as 2/2/1: In this case, the global minimum is 1. | zone1 | zone2 | zone3 | |  P P  |  P P  |   P   | - if MaxSkew is 1, incoming pod can only be scheduled to zone3 to become 2/2/2; scheduling it onto zone1(zone2) would make the ActualSkew(3-1) on zone1(zone2) violate MaxSkew(1). - if MaxSkew is 2, incoming pod can be scheduled onto any zone. When `whenUnsatisfiable=ScheduleAnyway`, it is used to give higher precedence to topologies that satisfy it. It's a required field. Default value is 1 and 0 is not allowed."""
+    min_domains: _Final[int | None]
+    """MinDomains indicates a minimum number of eligible domains. When the number of eligible domains with matching topology keys is less than minDomains, Pod Topology Spread treats "global minimum" as 0, and then the calculation of Skew is performed. And when the number of eligible domains with matching topology keys equals or greater than minDomains, this value has no effect on scheduling. As a result, when the number of eligible domains is less than minDomains, scheduler won't schedule more than maxSkew Pods to those domains. If value is nil, the constraint behaves as if MinDomains is equal to 1. Valid values are integers greater than 0. When value is not nil, WhenUnsatisfiable must be DoNotSchedule.
+
+    For example, in a 3-zone cluster, MaxSkew is set to 2, MinDomains is set to 5 and pods with the same labelSelector spread as 2/2/2: | zone1 | zone2 | zone3 | |  P P  |  P P  |  P P  | The number of domains is less than 5(MinDomains), so "global minimum" is treated as 0. In this situation, new pod with the same labelSelector cannot be scheduled, because computed skew will be 3(3 - 0) if new Pod is scheduled to any of the three zones, it will violate MaxSkew."""
+    node_affinity_policy: _Final[str | None]
+    """NodeAffinityPolicy indicates how we will treat Pod's nodeAffinity/nodeSelector when calculating pod topology spread skew. Options are: - Honor: only nodes matching nodeAffinity/nodeSelector are included in the calculations. - Ignore: nodeAffinity/nodeSelector are ignored. All nodes are included in the calculations.
+
+    If this value is nil, the behavior is equivalent to the Honor policy."""
+    node_taints_policy: _Final[str | None]
+    """NodeTaintsPolicy indicates how we will treat node taints when calculating pod topology spread skew. Options are: - Honor: nodes without taints, along with tainted nodes for which the incoming pod has a toleration, are included. - Ignore: node taints are ignored. All nodes are included.
+
+    If this value is nil, the behavior is equivalent to the Ignore policy."""
+    topology_key: _Final[str | None]
+    """TopologyKey is the key of node labels. Nodes that have a label with this key and identical values are considered to be in the same topology. We consider each <key, value> as a "bucket", and try to put balanced number of pods into each bucket. We define a domain as a particular instance of a topology. Also, we define an eligible domain as a domain whose nodes meet the requirements of nodeAffinityPolicy and nodeTaintsPolicy. e.g. If TopologyKey is "kubernetes.io/hostname", each Node is a domain of that topology. And, if TopologyKey is "topology.kubernetes.io/zone", each zone is a domain of that topology. It's a required field."""
+    when_unsatisfiable: _Final[str | None]
+    """WhenUnsatisfiable indicates how to deal with a pod if it doesn't satisfy the spread constraint. - DoNotSchedule (default) tells the scheduler not to schedule it. - ScheduleAnyway tells the scheduler to schedule the pod in any location,
+      but giving higher precedence to topologies that would help reduce the
+      skew.
+    A constraint is considered "Unsatisfiable" for an incoming pod if and only if every possible node assignment for that pod would violate "MaxSkew" on some topology. For example, in a 3-zone cluster, MaxSkew is set to 1, and pods with the same labelSelector spread as 3/1/1: | zone1 | zone2 | zone3 | | P P P |   P   |   P   | If WhenUnsatisfiable is set to DoNotSchedule, incoming pod can only be scheduled to zone2(zone3) to become 3/2/1(3/1/2) as ActualSkew(2-1) on zone2(zone3) satisfies MaxSkew(1). In other words, the cluster can still be imbalanced, but scheduler won't make it *more* imbalanced. It's a required field."""
+
+class Toleration(_OutputObject):
+    """The pod this Toleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>."""
+    def __init__(self, *, effect: str | None = None, key: str | None = None, operator: str | None = None, toleration_seconds: int | None = None, value: str | None = None) -> None: ...
+    effect: _Final[str | None]
+    """Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed values are NoSchedule, PreferNoSchedule and NoExecute."""
+    key: _Final[str | None]
+    """Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys."""
+    operator: _Final[str | None]
+    """Operator represents a key's relationship to the value. Valid operators are Exists, Equal, Lt, and Gt. Defaults to Equal. Exists is equivalent to wildcard for value, so that a pod can tolerate all taints of a particular category. Lt and Gt perform numeric comparisons (requires feature gate TaintTolerationComparisonOperators)."""
+    toleration_seconds: _Final[int | None]
+    """TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system."""
+    value: _Final[str | None]
+    """Value is the taint value the toleration matches to. If the operator is Exists, the value should be empty, otherwise just a regular string."""
+
+class TolerationPatch(_OutputObject):
+    """The pod this Toleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>."""
+    def __init__(self, *, effect: str | None = None, key: str | None = None, operator: str | None = None, toleration_seconds: int | None = None, value: str | None = None) -> None: ...
+    effect: _Final[str | None]
+    """Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed values are NoSchedule, PreferNoSchedule and NoExecute."""
+    key: _Final[str | None]
+    """Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys."""
+    operator: _Final[str | None]
+    """Operator represents a key's relationship to the value. Valid operators are Exists, Equal, Lt, and Gt. Defaults to Equal. Exists is equivalent to wildcard for value, so that a pod can tolerate all taints of a particular category. Lt and Gt perform numeric comparisons (requires feature gate TaintTolerationComparisonOperators)."""
+    toleration_seconds: _Final[int | None]
+    """TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system."""
+    value: _Final[str | None]
+    """Value is the taint value the toleration matches to. If the operator is Exists, the value should be empty, otherwise just a regular string."""
+
+class Sysctl(_OutputObject):
+    """Sysctl defines a kernel parameter to be set"""
+    def __init__(self, *, name: str, value: str) -> None: ...
+    name: _Final[str]
+    """Name of a property to set"""
+    value: _Final[str]
+    """Value of a property to set"""
+
+class SysctlPatch(_OutputObject):
+    """Sysctl defines a kernel parameter to be set"""
     def __init__(self, *, name: str | None = None, value: str | None = None) -> None: ...
     name: _Final[str | None]
-    """Name is this DNS resolver option's name. Required."""
+    """Name of a property to set"""
     value: _Final[str | None]
-    """Value is this DNS resolver option's value."""
-
-class PodDNSConfigOptionPatch(_OutputObject):
-    """PodDNSConfigOption defines DNS resolver options of a pod."""
-    def __init__(self, *, name: str | None = None, value: str | None = None) -> None: ...
-    name: _Final[str | None]
-    """Name is this DNS resolver option's name. Required."""
-    value: _Final[str | None]
-    """Value is this DNS resolver option's value."""
-
-class PodExtendedResourceClaimStatus(_OutputObject):
-    """PodExtendedResourceClaimStatus is stored in the PodStatus for the extended resource requests backed by DRA. It stores the generated name for the corresponding special ResourceClaim created by the scheduler."""
-    def __init__(self, *, request_mappings: _Sequence[ContainerExtendedResourceRequest], resource_claim_name: str) -> None: ...
-    request_mappings: _Final[_Sequence[ContainerExtendedResourceRequest]]
-    """RequestMappings identifies the mapping of <container, extended resource backed by DRA> to  device request in the generated ResourceClaim."""
-    resource_claim_name: _Final[str]
-    """ResourceClaimName is the name of the ResourceClaim that was generated for the Pod in the namespace of the Pod."""
-
-class PodExtendedResourceClaimStatusPatch(_OutputObject):
-    """PodExtendedResourceClaimStatus is stored in the PodStatus for the extended resource requests backed by DRA. It stores the generated name for the corresponding special ResourceClaim created by the scheduler."""
-    def __init__(self, *, request_mappings: _Sequence[ContainerExtendedResourceRequestPatch] | None = None, resource_claim_name: str | None = None) -> None: ...
-    request_mappings: _Final[_Sequence[ContainerExtendedResourceRequestPatch] | None]
-    """RequestMappings identifies the mapping of <container, extended resource backed by DRA> to  device request in the generated ResourceClaim."""
-    resource_claim_name: _Final[str | None]
-    """ResourceClaimName is the name of the ResourceClaim that was generated for the Pod in the namespace of the Pod."""
-
-class PodIP(_OutputObject):
-    """PodIP represents a single IP address allocated to the pod."""
-    def __init__(self, *, ip: str) -> None: ...
-    ip: _Final[str]
-    """IP is the IP address assigned to the pod"""
-
-class PodIPPatch(_OutputObject):
-    """PodIP represents a single IP address allocated to the pod."""
-    def __init__(self, *, ip: str | None = None) -> None: ...
-    ip: _Final[str | None]
-    """IP is the IP address assigned to the pod"""
-
-class PodOS(_OutputObject):
-    """PodOS defines the OS parameters of a pod."""
-    def __init__(self, *, name: str) -> None: ...
-    name: _Final[str]
-    """Name is the name of the operating system. The currently supported values are linux and windows. Additional value may be defined in future and can be one of: https://github.com/opencontainers/runtime-spec/blob/master/config.md#platform-specific-configuration Clients should expect to handle additional values and treat unrecognized values in this field as os: null"""
-
-class PodOSPatch(_OutputObject):
-    """PodOS defines the OS parameters of a pod."""
-    def __init__(self, *, name: str | None = None) -> None: ...
-    name: _Final[str | None]
-    """Name is the name of the operating system. The currently supported values are linux and windows. Additional value may be defined in future and can be one of: https://github.com/opencontainers/runtime-spec/blob/master/config.md#platform-specific-configuration Clients should expect to handle additional values and treat unrecognized values in this field as os: null"""
-
-class PodReadinessGate(_OutputObject):
-    """PodReadinessGate contains the reference to a pod condition"""
-    def __init__(self, *, condition_type: str) -> None: ...
-    condition_type: _Final[str]
-    """ConditionType refers to a condition in the pod's condition list with matching type."""
-
-class PodReadinessGatePatch(_OutputObject):
-    """PodReadinessGate contains the reference to a pod condition"""
-    def __init__(self, *, condition_type: str | None = None) -> None: ...
-    condition_type: _Final[str | None]
-    """ConditionType refers to a condition in the pod's condition list with matching type."""
-
-class PodResourceClaim(_OutputObject):
-    """PodResourceClaim references exactly one ResourceClaim, either directly or by naming a ResourceClaimTemplate which is then turned into a ResourceClaim for the pod.
-
-    It adds a name to it that uniquely identifies the ResourceClaim inside the Pod. Containers that need access to the ResourceClaim reference it with this name.
-
-    When the DRAWorkloadResourceClaims feature gate is enabled and this Pod belongs to a PodGroup, a PodResourceClaim is matched to a PodGroupResourceClaim if all of their fields are equal (Name, ResourceClaimName, and ResourceClaimTemplateName). A matched claim references a single ResourceClaim shared across all Pods in the PodGroup, reserved for the PodGroup in ResourceClaimStatus.ReservedFor rather than for individual Pods."""
-    def __init__(self, *, name: str, resource_claim_name: str | None = None, resource_claim_template_name: str | None = None, source: ClaimSource | None = None) -> None: ...
-    name: _Final[str]
-    """Name uniquely identifies this resource claim inside the pod. This must be a DNS_LABEL."""
-    resource_claim_name: _Final[str | None]
-    """ResourceClaimName is the name of a ResourceClaim object in the same namespace as this pod.
-
-    Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
-    resource_claim_template_name: _Final[str | None]
-    """ResourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace as this pod.
-
-    The template will be used to create a new ResourceClaim, which will be bound to this pod. When this pod is deleted, the ResourceClaim will also be deleted. The pod name and resource name, along with a generated component, will be used to form a unique name for the ResourceClaim, which will be recorded in pod.status.resourceClaimStatuses.
-
-    When the DRAWorkloadResourceClaims feature gate is enabled and the pod belongs to a PodGroup that defines a PodGroupResourceClaim with the same Name and ResourceClaimTemplateName, this PodResourceClaim resolves to the ResourceClaim generated for the PodGroup. All pods in the group that define an equivalent PodResourceClaim matching the PodGroupResourceClaim's Name and ResourceClaimTemplateName share the same generated ResourceClaim. ResourceClaims generated for a PodGroup are owned by the PodGroup and their lifecycles are tied to the PodGroup instead of any individual pod.
-
-    This field is immutable and no changes will be made to the corresponding ResourceClaim by the control plane after creating the ResourceClaim.
-
-    Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
-    source: _Final[ClaimSource | None]
-    """Source describes where to find the ResourceClaim."""
-
-class PodResourceClaimPatch(_OutputObject):
-    """PodResourceClaim references exactly one ResourceClaim, either directly or by naming a ResourceClaimTemplate which is then turned into a ResourceClaim for the pod.
-
-    It adds a name to it that uniquely identifies the ResourceClaim inside the Pod. Containers that need access to the ResourceClaim reference it with this name.
-
-    When the DRAWorkloadResourceClaims feature gate is enabled and this Pod belongs to a PodGroup, a PodResourceClaim is matched to a PodGroupResourceClaim if all of their fields are equal (Name, ResourceClaimName, and ResourceClaimTemplateName). A matched claim references a single ResourceClaim shared across all Pods in the PodGroup, reserved for the PodGroup in ResourceClaimStatus.ReservedFor rather than for individual Pods."""
-    def __init__(self, *, name: str | None = None, resource_claim_name: str | None = None, resource_claim_template_name: str | None = None, source: ClaimSourcePatch | None = None) -> None: ...
-    name: _Final[str | None]
-    """Name uniquely identifies this resource claim inside the pod. This must be a DNS_LABEL."""
-    resource_claim_name: _Final[str | None]
-    """ResourceClaimName is the name of a ResourceClaim object in the same namespace as this pod.
-
-    Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
-    resource_claim_template_name: _Final[str | None]
-    """ResourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace as this pod.
-
-    The template will be used to create a new ResourceClaim, which will be bound to this pod. When this pod is deleted, the ResourceClaim will also be deleted. The pod name and resource name, along with a generated component, will be used to form a unique name for the ResourceClaim, which will be recorded in pod.status.resourceClaimStatuses.
-
-    When the DRAWorkloadResourceClaims feature gate is enabled and the pod belongs to a PodGroup that defines a PodGroupResourceClaim with the same Name and ResourceClaimTemplateName, this PodResourceClaim resolves to the ResourceClaim generated for the PodGroup. All pods in the group that define an equivalent PodResourceClaim matching the PodGroupResourceClaim's Name and ResourceClaimTemplateName share the same generated ResourceClaim. ResourceClaims generated for a PodGroup are owned by the PodGroup and their lifecycles are tied to the PodGroup instead of any individual pod.
-
-    This field is immutable and no changes will be made to the corresponding ResourceClaim by the control plane after creating the ResourceClaim.
-
-    Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
-    source: _Final[ClaimSourcePatch | None]
-    """Source describes where to find the ResourceClaim."""
-
-class PodResourceClaimStatus(_OutputObject):
-    """PodResourceClaimStatus is stored in the PodStatus for each PodResourceClaim which references a ResourceClaimTemplate. It stores the generated name for the corresponding ResourceClaim."""
-    def __init__(self, *, name: str, resource_claim_name: str | None = None) -> None: ...
-    name: _Final[str]
-    """Name uniquely identifies this resource claim inside the pod. This must match the name of an entry in pod.spec.resourceClaims, which implies that the string must be a DNS_LABEL."""
-    resource_claim_name: _Final[str | None]
-    """ResourceClaimName is the name of the ResourceClaim that was generated for the Pod in the namespace of the Pod.
-
-    When the DRAWorkloadResourceClaims feature is enabled and the corresponding PodResourceClaim matches a PodGroupResourceClaim made by the Pod's PodGroup, then this is the name of the ResourceClaim generated and reserved for the PodGroup.
-
-    If this is unset, then generating a ResourceClaim was not necessary. The pod.spec.resourceClaims entry can be ignored in this case."""
-
-class PodResourceClaimStatusPatch(_OutputObject):
-    """PodResourceClaimStatus is stored in the PodStatus for each PodResourceClaim which references a ResourceClaimTemplate. It stores the generated name for the corresponding ResourceClaim."""
-    def __init__(self, *, name: str | None = None, resource_claim_name: str | None = None) -> None: ...
-    name: _Final[str | None]
-    """Name uniquely identifies this resource claim inside the pod. This must match the name of an entry in pod.spec.resourceClaims, which implies that the string must be a DNS_LABEL."""
-    resource_claim_name: _Final[str | None]
-    """ResourceClaimName is the name of the ResourceClaim that was generated for the Pod in the namespace of the Pod.
-
-    When the DRAWorkloadResourceClaims feature is enabled and the corresponding PodResourceClaim matches a PodGroupResourceClaim made by the Pod's PodGroup, then this is the name of the ResourceClaim generated and reserved for the PodGroup.
-
-    If this is unset, then generating a ResourceClaim was not necessary. The pod.spec.resourceClaims entry can be ignored in this case."""
-
-class PodSchedulingGate(_OutputObject):
-    """PodSchedulingGate is associated to a Pod to guard its scheduling."""
-    def __init__(self, *, name: str) -> None: ...
-    name: _Final[str]
-    """Name of the scheduling gate. Each scheduling gate must have a unique name field."""
-
-class PodSchedulingGatePatch(_OutputObject):
-    """PodSchedulingGate is associated to a Pod to guard its scheduling."""
-    def __init__(self, *, name: str | None = None) -> None: ...
-    name: _Final[str | None]
-    """Name of the scheduling gate. Each scheduling gate must have a unique name field."""
-
-class PodSchedulingGroup(_OutputObject):
-    """PodSchedulingGroup identifies the runtime scheduling group instance that a Pod belongs to. The scheduler uses this information to apply workload-aware scheduling semantics. Exactly one field must be specified."""
-    def __init__(self, *, pod_group_name: str | None = None) -> None: ...
-    pod_group_name: _Final[str | None]
-    """PodGroupName specifies the name of the standalone PodGroup object that represents the runtime instance of this group. Must be a DNS subdomain."""
-
-class PodSchedulingGroupPatch(_OutputObject):
-    """PodSchedulingGroup identifies the runtime scheduling group instance that a Pod belongs to. The scheduler uses this information to apply workload-aware scheduling semantics. Exactly one field must be specified."""
-    def __init__(self, *, pod_group_name: str | None = None) -> None: ...
-    pod_group_name: _Final[str | None]
-    """PodGroupName specifies the name of the standalone PodGroup object that represents the runtime instance of this group. Must be a DNS subdomain."""
+    """Value of a property to set"""
 
 class PodSecurityContext(_OutputObject):
     """PodSecurityContext holds pod-level security attributes and common container settings. Some fields are also present in container.securityContext.  Field values of container.securityContext take precedence over field values of PodSecurityContext."""
@@ -3806,6 +5222,142 @@ class PodSecurityContextPatch(_OutputObject):
     """Sysctls hold a list of namespaced sysctls used for the pod. Pods with unsupported sysctls (by the container runtime) might fail to launch. Note that this field cannot be set when spec.os.name is windows."""
     windows_options: _Final[WindowsSecurityContextOptionsPatch | None]
     """The Windows specific settings applied to all containers. If unspecified, the options within a container's SecurityContext will be used. If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence. Note that this field cannot be set when spec.os.name is linux."""
+
+class PodSchedulingGroup(_OutputObject):
+    """PodSchedulingGroup identifies the runtime scheduling group instance that a Pod belongs to. The scheduler uses this information to apply workload-aware scheduling semantics. Exactly one field must be specified."""
+    def __init__(self, *, pod_group_name: str | None = None) -> None: ...
+    pod_group_name: _Final[str | None]
+    """PodGroupName specifies the name of the standalone PodGroup object that represents the runtime instance of this group. Must be a DNS subdomain."""
+
+class PodSchedulingGroupPatch(_OutputObject):
+    """PodSchedulingGroup identifies the runtime scheduling group instance that a Pod belongs to. The scheduler uses this information to apply workload-aware scheduling semantics. Exactly one field must be specified."""
+    def __init__(self, *, pod_group_name: str | None = None) -> None: ...
+    pod_group_name: _Final[str | None]
+    """PodGroupName specifies the name of the standalone PodGroup object that represents the runtime instance of this group. Must be a DNS subdomain."""
+
+class PodSchedulingGate(_OutputObject):
+    """PodSchedulingGate is associated to a Pod to guard its scheduling."""
+    def __init__(self, *, name: str) -> None: ...
+    name: _Final[str]
+    """Name of the scheduling gate. Each scheduling gate must have a unique name field."""
+
+class PodSchedulingGatePatch(_OutputObject):
+    """PodSchedulingGate is associated to a Pod to guard its scheduling."""
+    def __init__(self, *, name: str | None = None) -> None: ...
+    name: _Final[str | None]
+    """Name of the scheduling gate. Each scheduling gate must have a unique name field."""
+
+class PodResourceClaim(_OutputObject):
+    """PodResourceClaim references exactly one ResourceClaim, either directly or by naming a ResourceClaimTemplate which is then turned into a ResourceClaim for the pod.
+
+    It adds a name to it that uniquely identifies the ResourceClaim inside the Pod. Containers that need access to the ResourceClaim reference it with this name.
+
+    When the DRAWorkloadResourceClaims feature gate is enabled and this Pod belongs to a PodGroup, a PodResourceClaim is matched to a PodGroupResourceClaim if all of their fields are equal (Name, ResourceClaimName, and ResourceClaimTemplateName). A matched claim references a single ResourceClaim shared across all Pods in the PodGroup, reserved for the PodGroup in ResourceClaimStatus.ReservedFor rather than for individual Pods."""
+    def __init__(self, *, name: str, resource_claim_name: str | None = None, resource_claim_template_name: str | None = None, source: ClaimSource | None = None) -> None: ...
+    name: _Final[str]
+    """Name uniquely identifies this resource claim inside the pod. This must be a DNS_LABEL."""
+    resource_claim_name: _Final[str | None]
+    """ResourceClaimName is the name of a ResourceClaim object in the same namespace as this pod.
+
+    Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
+    resource_claim_template_name: _Final[str | None]
+    """ResourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace as this pod.
+
+    The template will be used to create a new ResourceClaim, which will be bound to this pod. When this pod is deleted, the ResourceClaim will also be deleted. The pod name and resource name, along with a generated component, will be used to form a unique name for the ResourceClaim, which will be recorded in pod.status.resourceClaimStatuses.
+
+    When the DRAWorkloadResourceClaims feature gate is enabled and the pod belongs to a PodGroup that defines a PodGroupResourceClaim with the same Name and ResourceClaimTemplateName, this PodResourceClaim resolves to the ResourceClaim generated for the PodGroup. All pods in the group that define an equivalent PodResourceClaim matching the PodGroupResourceClaim's Name and ResourceClaimTemplateName share the same generated ResourceClaim. ResourceClaims generated for a PodGroup are owned by the PodGroup and their lifecycles are tied to the PodGroup instead of any individual pod.
+
+    This field is immutable and no changes will be made to the corresponding ResourceClaim by the control plane after creating the ResourceClaim.
+
+    Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
+    source: _Final[ClaimSource | None]
+    """Source describes where to find the ResourceClaim."""
+
+class PodResourceClaimPatch(_OutputObject):
+    """PodResourceClaim references exactly one ResourceClaim, either directly or by naming a ResourceClaimTemplate which is then turned into a ResourceClaim for the pod.
+
+    It adds a name to it that uniquely identifies the ResourceClaim inside the Pod. Containers that need access to the ResourceClaim reference it with this name.
+
+    When the DRAWorkloadResourceClaims feature gate is enabled and this Pod belongs to a PodGroup, a PodResourceClaim is matched to a PodGroupResourceClaim if all of their fields are equal (Name, ResourceClaimName, and ResourceClaimTemplateName). A matched claim references a single ResourceClaim shared across all Pods in the PodGroup, reserved for the PodGroup in ResourceClaimStatus.ReservedFor rather than for individual Pods."""
+    def __init__(self, *, name: str | None = None, resource_claim_name: str | None = None, resource_claim_template_name: str | None = None, source: ClaimSourcePatch | None = None) -> None: ...
+    name: _Final[str | None]
+    """Name uniquely identifies this resource claim inside the pod. This must be a DNS_LABEL."""
+    resource_claim_name: _Final[str | None]
+    """ResourceClaimName is the name of a ResourceClaim object in the same namespace as this pod.
+
+    Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
+    resource_claim_template_name: _Final[str | None]
+    """ResourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace as this pod.
+
+    The template will be used to create a new ResourceClaim, which will be bound to this pod. When this pod is deleted, the ResourceClaim will also be deleted. The pod name and resource name, along with a generated component, will be used to form a unique name for the ResourceClaim, which will be recorded in pod.status.resourceClaimStatuses.
+
+    When the DRAWorkloadResourceClaims feature gate is enabled and the pod belongs to a PodGroup that defines a PodGroupResourceClaim with the same Name and ResourceClaimTemplateName, this PodResourceClaim resolves to the ResourceClaim generated for the PodGroup. All pods in the group that define an equivalent PodResourceClaim matching the PodGroupResourceClaim's Name and ResourceClaimTemplateName share the same generated ResourceClaim. ResourceClaims generated for a PodGroup are owned by the PodGroup and their lifecycles are tied to the PodGroup instead of any individual pod.
+
+    This field is immutable and no changes will be made to the corresponding ResourceClaim by the control plane after creating the ResourceClaim.
+
+    Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
+    source: _Final[ClaimSourcePatch | None]
+    """Source describes where to find the ResourceClaim."""
+
+class PodReadinessGate(_OutputObject):
+    """PodReadinessGate contains the reference to a pod condition"""
+    def __init__(self, *, condition_type: str) -> None: ...
+    condition_type: _Final[str]
+    """ConditionType refers to a condition in the pod's condition list with matching type."""
+
+class PodReadinessGatePatch(_OutputObject):
+    """PodReadinessGate contains the reference to a pod condition"""
+    def __init__(self, *, condition_type: str | None = None) -> None: ...
+    condition_type: _Final[str | None]
+    """ConditionType refers to a condition in the pod's condition list with matching type."""
+
+class PodOS(_OutputObject):
+    """PodOS defines the OS parameters of a pod."""
+    def __init__(self, *, name: str) -> None: ...
+    name: _Final[str]
+    """Name is the name of the operating system. The currently supported values are linux and windows. Additional value may be defined in future and can be one of: https://github.com/opencontainers/runtime-spec/blob/master/config.md#platform-specific-configuration Clients should expect to handle additional values and treat unrecognized values in this field as os: null"""
+
+class PodOSPatch(_OutputObject):
+    """PodOS defines the OS parameters of a pod."""
+    def __init__(self, *, name: str | None = None) -> None: ...
+    name: _Final[str | None]
+    """Name is the name of the operating system. The currently supported values are linux and windows. Additional value may be defined in future and can be one of: https://github.com/opencontainers/runtime-spec/blob/master/config.md#platform-specific-configuration Clients should expect to handle additional values and treat unrecognized values in this field as os: null"""
+
+class PodDNSConfigOption(_OutputObject):
+    """PodDNSConfigOption defines DNS resolver options of a pod."""
+    def __init__(self, *, name: str | None = None, value: str | None = None) -> None: ...
+    name: _Final[str | None]
+    """Name is this DNS resolver option's name. Required."""
+    value: _Final[str | None]
+    """Value is this DNS resolver option's value."""
+
+class PodDNSConfigOptionPatch(_OutputObject):
+    """PodDNSConfigOption defines DNS resolver options of a pod."""
+    def __init__(self, *, name: str | None = None, value: str | None = None) -> None: ...
+    name: _Final[str | None]
+    """Name is this DNS resolver option's name. Required."""
+    value: _Final[str | None]
+    """Value is this DNS resolver option's value."""
+
+class PodDNSConfig(_OutputObject):
+    """PodDNSConfig defines the DNS parameters of a pod in addition to those generated from DNSPolicy."""
+    def __init__(self, *, nameservers: _Sequence[str] | None = None, options: _Sequence[PodDNSConfigOption] | None = None, searches: _Sequence[str] | None = None) -> None: ...
+    nameservers: _Final[_Sequence[str] | None]
+    """A list of DNS name server IP addresses. This will be appended to the base nameservers generated from DNSPolicy. Duplicated nameservers will be removed."""
+    options: _Final[_Sequence[PodDNSConfigOption] | None]
+    """A list of DNS resolver options. This will be merged with the base options generated from DNSPolicy. Duplicated entries will be removed. Resolution options given in Options will override those that appear in the base DNSPolicy."""
+    searches: _Final[_Sequence[str] | None]
+    """A list of DNS search domains for host-name lookup. This will be appended to the base search paths generated from DNSPolicy. Duplicated search paths will be removed."""
+
+class PodDNSConfigPatch(_OutputObject):
+    """PodDNSConfig defines the DNS parameters of a pod in addition to those generated from DNSPolicy."""
+    def __init__(self, *, nameservers: _Sequence[str] | None = None, options: _Sequence[PodDNSConfigOptionPatch] | None = None, searches: _Sequence[str] | None = None) -> None: ...
+    nameservers: _Final[_Sequence[str] | None]
+    """A list of DNS name server IP addresses. This will be appended to the base nameservers generated from DNSPolicy. Duplicated nameservers will be removed."""
+    options: _Final[_Sequence[PodDNSConfigOptionPatch] | None]
+    """A list of DNS resolver options. This will be merged with the base options generated from DNSPolicy. Duplicated entries will be removed. Resolution options given in Options will override those that appear in the base DNSPolicy."""
+    searches: _Final[_Sequence[str] | None]
+    """A list of DNS search domains for host-name lookup. This will be appended to the base search paths generated from DNSPolicy. Duplicated search paths will be removed."""
 
 class PodSpec(_OutputObject):
     """PodSpec is a description of a pod."""
@@ -4031,121 +5583,19 @@ class PodSpecPatch(_OutputObject):
     workload_ref: _Final[WorkloadReferencePatch | None]
     """WorkloadRef provides a reference to the Workload object that this Pod belongs to. This field is used by the scheduler to identify the PodGroup and apply the correct group scheduling policies. The Workload object referenced by this field may not exist at the time the Pod is created. This field is immutable, but a Workload object with the same name may be recreated with different policies. Doing this during pod scheduling may result in the placement not conforming to the expected policies."""
 
-class PodStatus(_OutputObject):
-    """PodStatus represents information about the status of a pod. Status may trail the actual state of a system, especially if the node that hosts the pod cannot contact the control plane."""
-    def __init__(self, *, allocated_resources: _Mapping[str, str] | None = None, conditions: _Sequence[PodCondition] | None = None, container_statuses: _Sequence[ContainerStatus] | None = None, ephemeral_container_statuses: _Sequence[ContainerStatus] | None = None, extended_resource_claim_status: PodExtendedResourceClaimStatus | None = None, host_ip: str | None = None, host_ips: _Sequence[HostIP] | None = None, init_container_statuses: _Sequence[ContainerStatus] | None = None, message: str | None = None, node_allocatable_resource_claim_statuses: _Sequence[NodeAllocatableResourceClaimStatus] | None = None, nominated_node_name: str | None = None, observed_generation: int | None = None, phase: str | None = None, pod_ip: str | None = None, pod_ips: _Sequence[PodIP] | None = None, qos_class: str | None = None, reason: str | None = None, resize: str | None = None, resource_claim_statuses: _Sequence[PodResourceClaimStatus] | None = None, resources: ResourceRequirements | None = None, start_time: str | None = None, volume_health: _Sequence[PodVolumeHealth] | None = None) -> None: ...
-    allocated_resources: _Final[_Mapping[str, str] | None]
-    """AllocatedResources is the total requests allocated for this pod by the node. If pod-level requests are not set, this will be the total requests aggregated across containers in the pod."""
-    conditions: _Final[_Sequence[PodCondition] | None]
-    """Current service state of pod. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#pod-conditions"""
-    container_statuses: _Final[_Sequence[ContainerStatus] | None]
-    """Statuses of containers in this pod. Each container in the pod should have at most one status in this list, and all statuses should be for containers in the pod. However this is not enforced. If a status for a non-existent container is present in the list, or the list has duplicate names, the behavior of various Kubernetes components is not defined and those statuses might be ignored. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#pod-and-container-status"""
-    ephemeral_container_statuses: _Final[_Sequence[ContainerStatus] | None]
-    """Statuses for any ephemeral containers that have run in this pod. Each ephemeral container in the pod should have at most one status in this list, and all statuses should be for containers in the pod. However this is not enforced. If a status for a non-existent container is present in the list, or the list has duplicate names, the behavior of various Kubernetes components is not defined and those statuses might be ignored. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#pod-and-container-status"""
-    extended_resource_claim_status: _Final[PodExtendedResourceClaimStatus | None]
-    """Status of extended resource claim backed by DRA."""
-    host_ip: _Final[str | None]
-    """hostIP holds the IP address of the host to which the pod is assigned. Empty if the pod has not started yet. A pod can be assigned to a node that has a problem in kubelet which in turns mean that HostIP will not be updated even if there is a node is assigned to pod"""
-    host_ips: _Final[_Sequence[HostIP] | None]
-    """hostIPs holds the IP addresses allocated to the host. If this field is specified, the first entry must match the hostIP field. This list is empty if the pod has not started yet. A pod can be assigned to a node that has a problem in kubelet which in turns means that HostIPs will not be updated even if there is a node is assigned to this pod."""
-    init_container_statuses: _Final[_Sequence[ContainerStatus] | None]
-    """Statuses of init containers in this pod. The most recent successful non-restartable init container will have ready = true, the most recently started container will have startTime set. Each init container in the pod should have at most one status in this list, and all statuses should be for containers in the pod. However this is not enforced. If a status for a non-existent container is present in the list, or the list has duplicate names, the behavior of various Kubernetes components is not defined and those statuses might be ignored. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle/#pod-and-container-status"""
-    message: _Final[str | None]
-    """A human readable message indicating details about why the pod is in this condition."""
-    node_allocatable_resource_claim_statuses: _Final[_Sequence[NodeAllocatableResourceClaimStatus] | None]
-    """NodeAllocatableResourceClaimStatuses contains the status of node-allocatable resources that were allocated for this pod through DRA claims. This includes resources currently reported in v1.Node `status.allocatable` that are not extended resources (see https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/#extended-resources). Examples include "cpu", "memory", "ephemeral-storage", and hugepages."""
-    nominated_node_name: _Final[str | None]
-    """nominatedNodeName is set only when this pod preempts other pods on the node, but it cannot be scheduled right away as preemption victims receive their graceful termination periods. This field does not guarantee that the pod will be scheduled on this node. Scheduler may decide to place the pod elsewhere if other nodes become available sooner. Scheduler may also decide to give the resources on this node to a higher priority pod that is created after preemption. As a result, this field may be different than PodSpec.nodeName when the pod is scheduled."""
-    observed_generation: _Final[int | None]
-    """If set, this represents the .metadata.generation that the pod status was set based upon. The PodObservedGenerationTracking feature gate must be enabled to use this field."""
-    phase: _Final[str | None]
-    """The phase of a Pod is a simple, high-level summary of where the Pod is in its lifecycle. The conditions array, the reason and message fields, and the individual container status arrays contain more detail about the pod's status. There are five possible phase values:
-
-    Pending: The pod has been accepted by the Kubernetes system, but one or more of the container images has not been created. This includes time before being scheduled as well as time spent downloading images over the network, which could take a while. Running: The pod has been bound to a node, and all of the containers have been created. At least one container is still running, or is in the process of starting or restarting. Succeeded: All containers in the pod have terminated in success, and will not be restarted. Failed: All containers in the pod have terminated, and at least one container has terminated in failure. The container either exited with non-zero status or was terminated by the system. Unknown: For some reason the state of the pod could not be obtained, typically due to an error in communicating with the host of the pod.
-
-    More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#pod-phase"""
-    pod_ip: _Final[str | None]
-    """podIP address allocated to the pod. Routable at least within the cluster. Empty if not yet allocated."""
-    pod_ips: _Final[_Sequence[PodIP] | None]
-    """podIPs holds the IP addresses allocated to the pod. If this field is specified, the 0th entry must match the podIP field. Pods may be allocated at most 1 value for each of IPv4 and IPv6. This list is empty if no IPs have been allocated yet."""
-    qos_class: _Final[str | None]
-    """The Quality of Service (QOS) classification assigned to the pod based on resource requirements See PodQOSClass type for available QOS classes More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-qos/#quality-of-service-classes"""
-    reason: _Final[str | None]
-    """A brief CamelCase message indicating details about why the pod is in this state. e.g. 'Evicted'"""
-    resize: _Final[str | None]
-    """Status of resources resize desired for pod's containers. It is empty if no resources resize is pending. Any changes to container resources will automatically set this to "Proposed" Deprecated: Resize status is moved to two pod conditions PodResizePending and PodResizeInProgress. PodResizePending will track states where the spec has been resized, but the Kubelet has not yet allocated the resources. PodResizeInProgress will track in-progress resizes, and should be present whenever allocated resources != acknowledged resources."""
-    resource_claim_statuses: _Final[_Sequence[PodResourceClaimStatus] | None]
-    """Status of resource claims."""
-    resources: _Final[ResourceRequirements | None]
-    """Resources represents the compute resource requests and limits that have been applied at the pod level if pod-level requests or limits are set in PodSpec.Resources"""
-    start_time: _Final[str | None]
-    """RFC 3339 date and time at which the object was acknowledged by the Kubelet. This is before the Kubelet pulled the container image(s) for the pod."""
-    volume_health: _Final[_Sequence[PodVolumeHealth] | None]
-    """volumeHealth contains node-reported health for each volume the pod is using. Populated by the kubelet on the pod's node."""
-
-class PodStatusPatch(_OutputObject):
-    """PodStatus represents information about the status of a pod. Status may trail the actual state of a system, especially if the node that hosts the pod cannot contact the control plane."""
-    def __init__(self, *, allocated_resources: _Mapping[str, str] | None = None, conditions: _Sequence[PodConditionPatch] | None = None, container_statuses: _Sequence[ContainerStatusPatch] | None = None, ephemeral_container_statuses: _Sequence[ContainerStatusPatch] | None = None, extended_resource_claim_status: PodExtendedResourceClaimStatusPatch | None = None, host_ip: str | None = None, host_ips: _Sequence[HostIPPatch] | None = None, init_container_statuses: _Sequence[ContainerStatusPatch] | None = None, message: str | None = None, node_allocatable_resource_claim_statuses: _Sequence[NodeAllocatableResourceClaimStatusPatch] | None = None, nominated_node_name: str | None = None, observed_generation: int | None = None, phase: str | None = None, pod_ip: str | None = None, pod_ips: _Sequence[PodIPPatch] | None = None, qos_class: str | None = None, reason: str | None = None, resize: str | None = None, resource_claim_statuses: _Sequence[PodResourceClaimStatusPatch] | None = None, resources: ResourceRequirementsPatch | None = None, start_time: str | None = None, volume_health: _Sequence[PodVolumeHealthPatch] | None = None) -> None: ...
-    allocated_resources: _Final[_Mapping[str, str] | None]
-    """AllocatedResources is the total requests allocated for this pod by the node. If pod-level requests are not set, this will be the total requests aggregated across containers in the pod."""
-    conditions: _Final[_Sequence[PodConditionPatch] | None]
-    """Current service state of pod. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#pod-conditions"""
-    container_statuses: _Final[_Sequence[ContainerStatusPatch] | None]
-    """Statuses of containers in this pod. Each container in the pod should have at most one status in this list, and all statuses should be for containers in the pod. However this is not enforced. If a status for a non-existent container is present in the list, or the list has duplicate names, the behavior of various Kubernetes components is not defined and those statuses might be ignored. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#pod-and-container-status"""
-    ephemeral_container_statuses: _Final[_Sequence[ContainerStatusPatch] | None]
-    """Statuses for any ephemeral containers that have run in this pod. Each ephemeral container in the pod should have at most one status in this list, and all statuses should be for containers in the pod. However this is not enforced. If a status for a non-existent container is present in the list, or the list has duplicate names, the behavior of various Kubernetes components is not defined and those statuses might be ignored. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#pod-and-container-status"""
-    extended_resource_claim_status: _Final[PodExtendedResourceClaimStatusPatch | None]
-    """Status of extended resource claim backed by DRA."""
-    host_ip: _Final[str | None]
-    """hostIP holds the IP address of the host to which the pod is assigned. Empty if the pod has not started yet. A pod can be assigned to a node that has a problem in kubelet which in turns mean that HostIP will not be updated even if there is a node is assigned to pod"""
-    host_ips: _Final[_Sequence[HostIPPatch] | None]
-    """hostIPs holds the IP addresses allocated to the host. If this field is specified, the first entry must match the hostIP field. This list is empty if the pod has not started yet. A pod can be assigned to a node that has a problem in kubelet which in turns means that HostIPs will not be updated even if there is a node is assigned to this pod."""
-    init_container_statuses: _Final[_Sequence[ContainerStatusPatch] | None]
-    """Statuses of init containers in this pod. The most recent successful non-restartable init container will have ready = true, the most recently started container will have startTime set. Each init container in the pod should have at most one status in this list, and all statuses should be for containers in the pod. However this is not enforced. If a status for a non-existent container is present in the list, or the list has duplicate names, the behavior of various Kubernetes components is not defined and those statuses might be ignored. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle/#pod-and-container-status"""
-    message: _Final[str | None]
-    """A human readable message indicating details about why the pod is in this condition."""
-    node_allocatable_resource_claim_statuses: _Final[_Sequence[NodeAllocatableResourceClaimStatusPatch] | None]
-    """NodeAllocatableResourceClaimStatuses contains the status of node-allocatable resources that were allocated for this pod through DRA claims. This includes resources currently reported in v1.Node `status.allocatable` that are not extended resources (see https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/#extended-resources). Examples include "cpu", "memory", "ephemeral-storage", and hugepages."""
-    nominated_node_name: _Final[str | None]
-    """nominatedNodeName is set only when this pod preempts other pods on the node, but it cannot be scheduled right away as preemption victims receive their graceful termination periods. This field does not guarantee that the pod will be scheduled on this node. Scheduler may decide to place the pod elsewhere if other nodes become available sooner. Scheduler may also decide to give the resources on this node to a higher priority pod that is created after preemption. As a result, this field may be different than PodSpec.nodeName when the pod is scheduled."""
-    observed_generation: _Final[int | None]
-    """If set, this represents the .metadata.generation that the pod status was set based upon. The PodObservedGenerationTracking feature gate must be enabled to use this field."""
-    phase: _Final[str | None]
-    """The phase of a Pod is a simple, high-level summary of where the Pod is in its lifecycle. The conditions array, the reason and message fields, and the individual container status arrays contain more detail about the pod's status. There are five possible phase values:
-
-    Pending: The pod has been accepted by the Kubernetes system, but one or more of the container images has not been created. This includes time before being scheduled as well as time spent downloading images over the network, which could take a while. Running: The pod has been bound to a node, and all of the containers have been created. At least one container is still running, or is in the process of starting or restarting. Succeeded: All containers in the pod have terminated in success, and will not be restarted. Failed: All containers in the pod have terminated, and at least one container has terminated in failure. The container either exited with non-zero status or was terminated by the system. Unknown: For some reason the state of the pod could not be obtained, typically due to an error in communicating with the host of the pod.
-
-    More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#pod-phase"""
-    pod_ip: _Final[str | None]
-    """podIP address allocated to the pod. Routable at least within the cluster. Empty if not yet allocated."""
-    pod_ips: _Final[_Sequence[PodIPPatch] | None]
-    """podIPs holds the IP addresses allocated to the pod. If this field is specified, the 0th entry must match the podIP field. Pods may be allocated at most 1 value for each of IPv4 and IPv6. This list is empty if no IPs have been allocated yet."""
-    qos_class: _Final[str | None]
-    """The Quality of Service (QOS) classification assigned to the pod based on resource requirements See PodQOSClass type for available QOS classes More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-qos/#quality-of-service-classes"""
-    reason: _Final[str | None]
-    """A brief CamelCase message indicating details about why the pod is in this state. e.g. 'Evicted'"""
-    resize: _Final[str | None]
-    """Status of resources resize desired for pod's containers. It is empty if no resources resize is pending. Any changes to container resources will automatically set this to "Proposed" Deprecated: Resize status is moved to two pod conditions PodResizePending and PodResizeInProgress. PodResizePending will track states where the spec has been resized, but the Kubelet has not yet allocated the resources. PodResizeInProgress will track in-progress resizes, and should be present whenever allocated resources != acknowledged resources."""
-    resource_claim_statuses: _Final[_Sequence[PodResourceClaimStatusPatch] | None]
-    """Status of resource claims."""
-    resources: _Final[ResourceRequirementsPatch | None]
-    """Resources represents the compute resource requests and limits that have been applied at the pod level if pod-level requests or limits are set in PodSpec.Resources"""
-    start_time: _Final[str | None]
-    """RFC 3339 date and time at which the object was acknowledged by the Kubelet. This is before the Kubelet pulled the container image(s) for the pod."""
-    volume_health: _Final[_Sequence[PodVolumeHealthPatch] | None]
-    """volumeHealth contains node-reported health for each volume the pod is using. Populated by the kubelet on the pod's node."""
-
-class PodTemplate(_OutputObject):
-    """PodTemplate describes a template for creating copies of a predefined pod."""
-    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['PodTemplate'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, template: PodTemplateSpec | None = None) -> None: ...
+class Pod(_OutputObject):
+    """Pod is a collection of containers that can run on a host. This resource is created by clients and scheduled onto hosts."""
+    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['Pod'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: PodSpec | None = None, status: PodStatus | None = None) -> None: ...
     api_version: _Final[_Literal['v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['PodTemplate'] | None]
+    kind: _Final[_Literal['Pod'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    template: _Final[PodTemplateSpec | None]
-    """Template defines the pods that will be created from this pod template. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    spec: _Final[PodSpec | None]
+    """Specification of the desired behavior of the pod. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    status: _Final[PodStatus | None]
+    """Most recently observed status of the pod. This data may not be up to date. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class PodTemplateSpec(_OutputObject):
     """PodTemplateSpec describes the data a pod should have when created from a template"""
@@ -4163,281 +5613,17 @@ class PodTemplateSpecPatch(_OutputObject):
     spec: _Final[PodSpecPatch | None]
     """Specification of the desired behavior of the pod. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
-class PodVolumeHealth(_OutputObject):
-    """PodVolumeHealth contains health information for a volume used by a pod, reported by the CSI node plugin via the kubelet."""
-    def __init__(self, *, name: str, health_conditions: _Sequence[VolumeHealthCondition] | None = None, last_transition_time: str | None = None) -> None: ...
-    name: _Final[str]
-    """name matches an entry in pod.spec.volumes."""
-    health_conditions: _Final[_Sequence[VolumeHealthCondition] | None]
-    """conditions is the set of adverse conditions reported by the CSI node plugin for this volume on this node. At most 16 conditions may be reported."""
-    last_transition_time: _Final[str | None]
-    """lastTransitionTime is when the current set of conditions first appeared."""
-
-class PodVolumeHealthPatch(_OutputObject):
-    """PodVolumeHealth contains health information for a volume used by a pod, reported by the CSI node plugin via the kubelet."""
-    def __init__(self, *, health_conditions: _Sequence[VolumeHealthConditionPatch] | None = None, last_transition_time: str | None = None, name: str | None = None) -> None: ...
-    health_conditions: _Final[_Sequence[VolumeHealthConditionPatch] | None]
-    """conditions is the set of adverse conditions reported by the CSI node plugin for this volume on this node. At most 16 conditions may be reported."""
-    last_transition_time: _Final[str | None]
-    """lastTransitionTime is when the current set of conditions first appeared."""
-    name: _Final[str | None]
-    """name matches an entry in pod.spec.volumes."""
-
-class PortStatus(_OutputObject):
-    """PortStatus represents the error condition of a service port"""
-    def __init__(self, *, port: int, protocol: str, error: str | None = None) -> None: ...
-    port: _Final[int]
-    """Port is the port number of the service port of which status is recorded here"""
-    protocol: _Final[str]
-    """Protocol is the protocol of the service port of which status is recorded here The supported values are: "TCP", "UDP", "SCTP\""""
-    error: _Final[str | None]
-    """Error is to record the problem with the service port The format of the error shall comply with the following rules: - built-in error values shall be specified in this file and those shall use
-      CamelCase names
-    - cloud provider specific error values must have names that comply with the
-      format foo.example.com/CamelCase."""
-
-class PortStatusPatch(_OutputObject):
-    """PortStatus represents the error condition of a service port"""
-    def __init__(self, *, error: str | None = None, port: int | None = None, protocol: str | None = None) -> None: ...
-    error: _Final[str | None]
-    """Error is to record the problem with the service port The format of the error shall comply with the following rules: - built-in error values shall be specified in this file and those shall use
-      CamelCase names
-    - cloud provider specific error values must have names that comply with the
-      format foo.example.com/CamelCase."""
-    port: _Final[int | None]
-    """Port is the port number of the service port of which status is recorded here"""
-    protocol: _Final[str | None]
-    """Protocol is the protocol of the service port of which status is recorded here The supported values are: "TCP", "UDP", "SCTP\""""
-
-class PortworxVolumeSource(_OutputObject):
-    """PortworxVolumeSource represents a Portworx volume resource."""
-    def __init__(self, *, volume_id: str, fs_type: str | None = None, read_only: bool | None = None) -> None: ...
-    volume_id: _Final[str]
-    """volumeID uniquely identifies a Portworx volume"""
-    fs_type: _Final[str | None]
-    """fSType represents the filesystem type to mount Must be a filesystem type supported by the host operating system. Ex. "ext4", "xfs". Implicitly inferred to be "ext4" if unspecified."""
-    read_only: _Final[bool | None]
-    """readOnly defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts."""
-
-class PortworxVolumeSourcePatch(_OutputObject):
-    """PortworxVolumeSource represents a Portworx volume resource."""
-    def __init__(self, *, fs_type: str | None = None, read_only: bool | None = None, volume_id: str | None = None) -> None: ...
-    fs_type: _Final[str | None]
-    """fSType represents the filesystem type to mount Must be a filesystem type supported by the host operating system. Ex. "ext4", "xfs". Implicitly inferred to be "ext4" if unspecified."""
-    read_only: _Final[bool | None]
-    """readOnly defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts."""
-    volume_id: _Final[str | None]
-    """volumeID uniquely identifies a Portworx volume"""
-
-class PreferredSchedulingTerm(_OutputObject):
-    """An empty preferred scheduling term matches all objects with implicit weight 0 (i.e. it's a no-op). A null preferred scheduling term matches no objects (i.e. is also a no-op)."""
-    def __init__(self, *, preference: NodeSelectorTerm, weight: int) -> None: ...
-    preference: _Final[NodeSelectorTerm]
-    """A node selector term, associated with the corresponding weight."""
-    weight: _Final[int]
-    """Weight associated with matching the corresponding nodeSelectorTerm, in the range 1-100."""
-
-class PreferredSchedulingTermPatch(_OutputObject):
-    """An empty preferred scheduling term matches all objects with implicit weight 0 (i.e. it's a no-op). A null preferred scheduling term matches no objects (i.e. is also a no-op)."""
-    def __init__(self, *, preference: NodeSelectorTermPatch | None = None, weight: int | None = None) -> None: ...
-    preference: _Final[NodeSelectorTermPatch | None]
-    """A node selector term, associated with the corresponding weight."""
-    weight: _Final[int | None]
-    """Weight associated with matching the corresponding nodeSelectorTerm, in the range 1-100."""
-
-class Probe(_OutputObject):
-    """Probe describes a health check to be performed against a container to determine whether it is alive or ready to receive traffic."""
-    def __init__(self, *, exec_: ExecAction | None = None, failure_threshold: int | None = None, grpc: GRPCAction | None = None, http_get: HTTPGetAction | None = None, initial_delay_seconds: int | None = None, period_seconds: int | None = None, success_threshold: int | None = None, tcp_socket: TCPSocketAction | None = None, termination_grace_period_seconds: int | None = None, timeout_seconds: int | None = None) -> None: ...
-    exec_: _Final[ExecAction | None]
-    """Exec specifies a command to execute in the container."""
-    failure_threshold: _Final[int | None]
-    """Minimum consecutive failures for the probe to be considered failed after having succeeded. Defaults to 3. Minimum value is 1."""
-    grpc: _Final[GRPCAction | None]
-    """GRPC specifies a GRPC HealthCheckRequest."""
-    http_get: _Final[HTTPGetAction | None]
-    """HTTPGet specifies an HTTP GET request to perform."""
-    initial_delay_seconds: _Final[int | None]
-    """Number of seconds after the container has started before liveness probes are initiated. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#container-probes"""
-    period_seconds: _Final[int | None]
-    """How often (in seconds) to perform the probe. Default to 10 seconds. Minimum value is 1."""
-    success_threshold: _Final[int | None]
-    """Minimum consecutive successes for the probe to be considered successful after having failed. Defaults to 1. Must be 1 for liveness and startup. Minimum value is 1."""
-    tcp_socket: _Final[TCPSocketAction | None]
-    """TCPSocket specifies a connection to a TCP port."""
-    termination_grace_period_seconds: _Final[int | None]
-    """Optional duration in seconds the pod needs to terminate gracefully upon probe failure. The grace period is the duration in seconds after the processes running in the pod are sent a termination signal and the time when the processes are forcibly halted with a kill signal. Set this value longer than the expected cleanup time for your process. If this value is nil, the pod's terminationGracePeriodSeconds will be used. Otherwise, this value overrides the value provided by the pod spec. Value must be non-negative integer. The value zero indicates stop immediately via the kill signal (no opportunity to shut down). This is a beta field and requires enabling ProbeTerminationGracePeriod feature gate. Minimum value is 1. spec.terminationGracePeriodSeconds is used if unset."""
-    timeout_seconds: _Final[int | None]
-    """Number of seconds after which the probe times out. Defaults to 1 second. Minimum value is 1. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#container-probes"""
-
-class ProbePatch(_OutputObject):
-    """Probe describes a health check to be performed against a container to determine whether it is alive or ready to receive traffic."""
-    def __init__(self, *, exec_: ExecActionPatch | None = None, failure_threshold: int | None = None, grpc: GRPCActionPatch | None = None, http_get: HTTPGetActionPatch | None = None, initial_delay_seconds: int | None = None, period_seconds: int | None = None, success_threshold: int | None = None, tcp_socket: TCPSocketActionPatch | None = None, termination_grace_period_seconds: int | None = None, timeout_seconds: int | None = None) -> None: ...
-    exec_: _Final[ExecActionPatch | None]
-    """Exec specifies a command to execute in the container."""
-    failure_threshold: _Final[int | None]
-    """Minimum consecutive failures for the probe to be considered failed after having succeeded. Defaults to 3. Minimum value is 1."""
-    grpc: _Final[GRPCActionPatch | None]
-    """GRPC specifies a GRPC HealthCheckRequest."""
-    http_get: _Final[HTTPGetActionPatch | None]
-    """HTTPGet specifies an HTTP GET request to perform."""
-    initial_delay_seconds: _Final[int | None]
-    """Number of seconds after the container has started before liveness probes are initiated. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#container-probes"""
-    period_seconds: _Final[int | None]
-    """How often (in seconds) to perform the probe. Default to 10 seconds. Minimum value is 1."""
-    success_threshold: _Final[int | None]
-    """Minimum consecutive successes for the probe to be considered successful after having failed. Defaults to 1. Must be 1 for liveness and startup. Minimum value is 1."""
-    tcp_socket: _Final[TCPSocketActionPatch | None]
-    """TCPSocket specifies a connection to a TCP port."""
-    termination_grace_period_seconds: _Final[int | None]
-    """Optional duration in seconds the pod needs to terminate gracefully upon probe failure. The grace period is the duration in seconds after the processes running in the pod are sent a termination signal and the time when the processes are forcibly halted with a kill signal. Set this value longer than the expected cleanup time for your process. If this value is nil, the pod's terminationGracePeriodSeconds will be used. Otherwise, this value overrides the value provided by the pod spec. Value must be non-negative integer. The value zero indicates stop immediately via the kill signal (no opportunity to shut down). This is a beta field and requires enabling ProbeTerminationGracePeriod feature gate. Minimum value is 1. spec.terminationGracePeriodSeconds is used if unset."""
-    timeout_seconds: _Final[int | None]
-    """Number of seconds after which the probe times out. Defaults to 1 second. Minimum value is 1. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle#container-probes"""
-
-class ProjectedVolumeSource(_OutputObject):
-    """Represents a projected volume source"""
-    def __init__(self, *, default_mode: int | None = None, default_user: int | None = None, sources: _Sequence[VolumeProjection] | None = None) -> None: ...
-    default_mode: _Final[int | None]
-    """defaultMode are the mode bits used to set permissions on created files by default. Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511. YAML accepts both octal and decimal values, JSON requires decimal values for mode bits. Directories within the path are not affected by this setting. This might be in conflict with other options that affect the file mode, like fsGroup, and the result can be other mode bits set."""
-    default_user: _Final[int | None]
-    """defaultUser is Optional: The owner UID of the created files by default. The defaultUser field is only used as a fallback when the item-level user field is unset. (Alpha) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled."""
-    sources: _Final[_Sequence[VolumeProjection] | None]
-    """sources is the list of volume projections. Each entry in this list handles one source."""
-
-class ProjectedVolumeSourcePatch(_OutputObject):
-    """Represents a projected volume source"""
-    def __init__(self, *, default_mode: int | None = None, default_user: int | None = None, sources: _Sequence[VolumeProjectionPatch] | None = None) -> None: ...
-    default_mode: _Final[int | None]
-    """defaultMode are the mode bits used to set permissions on created files by default. Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511. YAML accepts both octal and decimal values, JSON requires decimal values for mode bits. Directories within the path are not affected by this setting. This might be in conflict with other options that affect the file mode, like fsGroup, and the result can be other mode bits set."""
-    default_user: _Final[int | None]
-    """defaultUser is Optional: The owner UID of the created files by default. The defaultUser field is only used as a fallback when the item-level user field is unset. (Alpha) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled."""
-    sources: _Final[_Sequence[VolumeProjectionPatch] | None]
-    """sources is the list of volume projections. Each entry in this list handles one source."""
-
-class QuobyteVolumeSource(_OutputObject):
-    """Represents a Quobyte mount that lasts the lifetime of a pod. Quobyte volumes do not support ownership management or SELinux relabeling."""
-    def __init__(self, *, registry: str, volume: str, group: str | None = None, read_only: bool | None = None, tenant: str | None = None, user: str | None = None) -> None: ...
-    registry: _Final[str]
-    """registry represents a single or multiple Quobyte Registry services specified as a string as host:port pair (multiple entries are separated with commas) which acts as the central registry for volumes"""
-    volume: _Final[str]
-    """volume is a string that references an already created Quobyte volume by name."""
-    group: _Final[str | None]
-    """group to map volume access to Default is no group"""
-    read_only: _Final[bool | None]
-    """readOnly here will force the Quobyte volume to be mounted with read-only permissions. Defaults to false."""
-    tenant: _Final[str | None]
-    """tenant owning the given Quobyte volume in the Backend Used with dynamically provisioned Quobyte volumes, value is set by the plugin"""
-    user: _Final[str | None]
-    """user to map volume access to Defaults to serivceaccount user"""
-
-class QuobyteVolumeSourcePatch(_OutputObject):
-    """Represents a Quobyte mount that lasts the lifetime of a pod. Quobyte volumes do not support ownership management or SELinux relabeling."""
-    def __init__(self, *, group: str | None = None, read_only: bool | None = None, registry: str | None = None, tenant: str | None = None, user: str | None = None, volume: str | None = None) -> None: ...
-    group: _Final[str | None]
-    """group to map volume access to Default is no group"""
-    read_only: _Final[bool | None]
-    """readOnly here will force the Quobyte volume to be mounted with read-only permissions. Defaults to false."""
-    registry: _Final[str | None]
-    """registry represents a single or multiple Quobyte Registry services specified as a string as host:port pair (multiple entries are separated with commas) which acts as the central registry for volumes"""
-    tenant: _Final[str | None]
-    """tenant owning the given Quobyte volume in the Backend Used with dynamically provisioned Quobyte volumes, value is set by the plugin"""
-    user: _Final[str | None]
-    """user to map volume access to Defaults to serivceaccount user"""
-    volume: _Final[str | None]
-    """volume is a string that references an already created Quobyte volume by name."""
-
-class RBDPersistentVolumeSource(_OutputObject):
-    """Represents a Rados Block Device mount that lasts the lifetime of a pod. RBD volumes support ownership management and SELinux relabeling."""
-    def __init__(self, *, image: str, monitors: _Sequence[str], fs_type: str | None = None, keyring: str | None = None, pool: str | None = None, read_only: bool | None = None, secret_ref: SecretReference | None = None, user: str | None = None) -> None: ...
-    image: _Final[str]
-    """image is the rados image name. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
-    monitors: _Final[_Sequence[str]]
-    """monitors is a collection of Ceph monitors. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
-    fs_type: _Final[str | None]
-    """fsType is the filesystem type of the volume that you want to mount. Tip: Ensure that the filesystem type is supported by the host operating system. Examples: "ext4", "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified. More info: https://kubernetes.io/docs/concepts/storage/volumes#rbd"""
-    keyring: _Final[str | None]
-    """keyring is the path to key ring for RBDUser. Default is /etc/ceph/keyring. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
-    pool: _Final[str | None]
-    """pool is the rados pool name. Default is rbd. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
-    read_only: _Final[bool | None]
-    """readOnly here will force the ReadOnly setting in VolumeMounts. Defaults to false. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
-    secret_ref: _Final[SecretReference | None]
-    """secretRef is name of the authentication secret for RBDUser. If provided overrides keyring. Default is nil. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
-    user: _Final[str | None]
-    """user is the rados user name. Default is admin. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
-
-class RBDPersistentVolumeSourcePatch(_OutputObject):
-    """Represents a Rados Block Device mount that lasts the lifetime of a pod. RBD volumes support ownership management and SELinux relabeling."""
-    def __init__(self, *, fs_type: str | None = None, image: str | None = None, keyring: str | None = None, monitors: _Sequence[str] | None = None, pool: str | None = None, read_only: bool | None = None, secret_ref: SecretReferencePatch | None = None, user: str | None = None) -> None: ...
-    fs_type: _Final[str | None]
-    """fsType is the filesystem type of the volume that you want to mount. Tip: Ensure that the filesystem type is supported by the host operating system. Examples: "ext4", "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified. More info: https://kubernetes.io/docs/concepts/storage/volumes#rbd"""
-    image: _Final[str | None]
-    """image is the rados image name. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
-    keyring: _Final[str | None]
-    """keyring is the path to key ring for RBDUser. Default is /etc/ceph/keyring. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
-    monitors: _Final[_Sequence[str] | None]
-    """monitors is a collection of Ceph monitors. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
-    pool: _Final[str | None]
-    """pool is the rados pool name. Default is rbd. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
-    read_only: _Final[bool | None]
-    """readOnly here will force the ReadOnly setting in VolumeMounts. Defaults to false. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
-    secret_ref: _Final[SecretReferencePatch | None]
-    """secretRef is name of the authentication secret for RBDUser. If provided overrides keyring. Default is nil. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
-    user: _Final[str | None]
-    """user is the rados user name. Default is admin. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
-
-class RBDVolumeSource(_OutputObject):
-    """Represents a Rados Block Device mount that lasts the lifetime of a pod. RBD volumes support ownership management and SELinux relabeling."""
-    def __init__(self, *, image: str, monitors: _Sequence[str], fs_type: str | None = None, keyring: str | None = None, pool: str | None = None, read_only: bool | None = None, secret_ref: LocalObjectReference | None = None, user: str | None = None) -> None: ...
-    image: _Final[str]
-    """image is the rados image name. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
-    monitors: _Final[_Sequence[str]]
-    """monitors is a collection of Ceph monitors. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
-    fs_type: _Final[str | None]
-    """fsType is the filesystem type of the volume that you want to mount. Tip: Ensure that the filesystem type is supported by the host operating system. Examples: "ext4", "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified. More info: https://kubernetes.io/docs/concepts/storage/volumes#rbd"""
-    keyring: _Final[str | None]
-    """keyring is the path to key ring for RBDUser. Default is /etc/ceph/keyring. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
-    pool: _Final[str | None]
-    """pool is the rados pool name. Default is rbd. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
-    read_only: _Final[bool | None]
-    """readOnly here will force the ReadOnly setting in VolumeMounts. Defaults to false. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
-    secret_ref: _Final[LocalObjectReference | None]
-    """secretRef is name of the authentication secret for RBDUser. If provided overrides keyring. Default is nil. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
-    user: _Final[str | None]
-    """user is the rados user name. Default is admin. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
-
-class RBDVolumeSourcePatch(_OutputObject):
-    """Represents a Rados Block Device mount that lasts the lifetime of a pod. RBD volumes support ownership management and SELinux relabeling."""
-    def __init__(self, *, fs_type: str | None = None, image: str | None = None, keyring: str | None = None, monitors: _Sequence[str] | None = None, pool: str | None = None, read_only: bool | None = None, secret_ref: LocalObjectReferencePatch | None = None, user: str | None = None) -> None: ...
-    fs_type: _Final[str | None]
-    """fsType is the filesystem type of the volume that you want to mount. Tip: Ensure that the filesystem type is supported by the host operating system. Examples: "ext4", "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified. More info: https://kubernetes.io/docs/concepts/storage/volumes#rbd"""
-    image: _Final[str | None]
-    """image is the rados image name. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
-    keyring: _Final[str | None]
-    """keyring is the path to key ring for RBDUser. Default is /etc/ceph/keyring. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
-    monitors: _Final[_Sequence[str] | None]
-    """monitors is a collection of Ceph monitors. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
-    pool: _Final[str | None]
-    """pool is the rados pool name. Default is rbd. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
-    read_only: _Final[bool | None]
-    """readOnly here will force the ReadOnly setting in VolumeMounts. Defaults to false. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
-    secret_ref: _Final[LocalObjectReferencePatch | None]
-    """secretRef is name of the authentication secret for RBDUser. If provided overrides keyring. Default is nil. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
-    user: _Final[str | None]
-    """user is the rados user name. Default is admin. More info: https://examples.k8s.io/volumes/rbd/README.md#how-to-use-it"""
-
-class ReplicationController(_OutputObject):
-    """ReplicationController represents the configuration of a replication controller."""
-    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['ReplicationController'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: ReplicationControllerSpec | None = None, status: ReplicationControllerStatus | None = None) -> None: ...
+class PodTemplate(_OutputObject):
+    """PodTemplate describes a template for creating copies of a predefined pod."""
+    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['PodTemplate'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, template: PodTemplateSpec | None = None) -> None: ...
     api_version: _Final[_Literal['v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['ReplicationController'] | None]
+    kind: _Final[_Literal['PodTemplate'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """If the Labels of a ReplicationController are empty, they are defaulted to be the same as the Pod(s) that the replication controller manages. Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[ReplicationControllerSpec | None]
-    """Spec defines the specification of the desired behavior of the replication controller. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _Final[ReplicationControllerStatus | None]
-    """Status is the most recently observed status of the replication controller. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    template: _Final[PodTemplateSpec | None]
+    """Template defines the pods that will be created from this pod template. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class ReplicationControllerCondition(_OutputObject):
     """ReplicationControllerCondition describes the state of a replication controller at a certain point."""
@@ -4466,30 +5652,6 @@ class ReplicationControllerConditionPatch(_OutputObject):
     """Status of the condition, one of True, False, Unknown."""
     type: _Final[str | None]
     """Type of replication controller condition."""
-
-class ReplicationControllerSpec(_OutputObject):
-    """ReplicationControllerSpec is the specification of a replication controller."""
-    def __init__(self, *, min_ready_seconds: int | None = None, replicas: int | None = None, selector: _Mapping[str, str] | None = None, template: PodTemplateSpec | None = None) -> None: ...
-    min_ready_seconds: _Final[int | None]
-    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
-    replicas: _Final[int | None]
-    """Replicas is the number of desired replicas. This is a pointer to distinguish between explicit zero and unspecified. Defaults to 1. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#what-is-a-replicationcontroller"""
-    selector: _Final[_Mapping[str, str] | None]
-    """Selector is a label query over pods that should match the Replicas count. If Selector is empty, it is defaulted to the labels present on the Pod template. Label keys and values that must match in order to be controlled by this replication controller, if empty defaulted to labels on Pod template. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
-    template: _Final[PodTemplateSpec | None]
-    """Template is the object that describes the pod that will be created if insufficient replicas are detected. This takes precedence over a TemplateRef. The only allowed template.spec.restartPolicy value is "Always". More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#pod-template"""
-
-class ReplicationControllerSpecPatch(_OutputObject):
-    """ReplicationControllerSpec is the specification of a replication controller."""
-    def __init__(self, *, min_ready_seconds: int | None = None, replicas: int | None = None, selector: _Mapping[str, str] | None = None, template: PodTemplateSpecPatch | None = None) -> None: ...
-    min_ready_seconds: _Final[int | None]
-    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
-    replicas: _Final[int | None]
-    """Replicas is the number of desired replicas. This is a pointer to distinguish between explicit zero and unspecified. Defaults to 1. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#what-is-a-replicationcontroller"""
-    selector: _Final[_Mapping[str, str] | None]
-    """Selector is a label query over pods that should match the Replicas count. If Selector is empty, it is defaulted to the labels present on the Pod template. Label keys and values that must match in order to be controlled by this replication controller, if empty defaulted to labels on Pod template. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
-    template: _Final[PodTemplateSpecPatch | None]
-    """Template is the object that describes the pod that will be created if insufficient replicas are detected. This takes precedence over a TemplateRef. The only allowed template.spec.restartPolicy value is "Always". More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#pod-template"""
 
 class ReplicationControllerStatus(_OutputObject):
     """ReplicationControllerStatus represents the current status of a replication controller."""
@@ -4523,111 +5685,43 @@ class ReplicationControllerStatusPatch(_OutputObject):
     replicas: _Final[int | None]
     """Replicas is the most recently observed number of replicas. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#what-is-a-replicationcontroller"""
 
-class ResourceClaim(_OutputObject):
-    """ResourceClaim references one entry in PodSpec.ResourceClaims."""
-    def __init__(self, *, name: str, request: str | None = None) -> None: ...
-    name: _Final[str]
-    """Name must match the name of one entry in pod.spec.resourceClaims of the Pod where this field is used. It makes that resource available inside a container."""
-    request: _Final[str | None]
-    """Request is the name chosen for a request in the referenced claim. If empty, everything from the claim is made available, otherwise only the result of this request."""
+class ReplicationControllerSpec(_OutputObject):
+    """ReplicationControllerSpec is the specification of a replication controller."""
+    def __init__(self, *, min_ready_seconds: int | None = None, replicas: int | None = None, selector: _Mapping[str, str] | None = None, template: PodTemplateSpec | None = None) -> None: ...
+    min_ready_seconds: _Final[int | None]
+    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
+    replicas: _Final[int | None]
+    """Replicas is the number of desired replicas. This is a pointer to distinguish between explicit zero and unspecified. Defaults to 1. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#what-is-a-replicationcontroller"""
+    selector: _Final[_Mapping[str, str] | None]
+    """Selector is a label query over pods that should match the Replicas count. If Selector is empty, it is defaulted to the labels present on the Pod template. Label keys and values that must match in order to be controlled by this replication controller, if empty defaulted to labels on Pod template. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
+    template: _Final[PodTemplateSpec | None]
+    """Template is the object that describes the pod that will be created if insufficient replicas are detected. This takes precedence over a TemplateRef. The only allowed template.spec.restartPolicy value is "Always". More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#pod-template"""
 
-class ResourceClaimPatch(_OutputObject):
-    """ResourceClaim references one entry in PodSpec.ResourceClaims."""
-    def __init__(self, *, name: str | None = None, request: str | None = None) -> None: ...
-    name: _Final[str | None]
-    """Name must match the name of one entry in pod.spec.resourceClaims of the Pod where this field is used. It makes that resource available inside a container."""
-    request: _Final[str | None]
-    """Request is the name chosen for a request in the referenced claim. If empty, everything from the claim is made available, otherwise only the result of this request."""
+class ReplicationControllerSpecPatch(_OutputObject):
+    """ReplicationControllerSpec is the specification of a replication controller."""
+    def __init__(self, *, min_ready_seconds: int | None = None, replicas: int | None = None, selector: _Mapping[str, str] | None = None, template: PodTemplateSpecPatch | None = None) -> None: ...
+    min_ready_seconds: _Final[int | None]
+    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
+    replicas: _Final[int | None]
+    """Replicas is the number of desired replicas. This is a pointer to distinguish between explicit zero and unspecified. Defaults to 1. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#what-is-a-replicationcontroller"""
+    selector: _Final[_Mapping[str, str] | None]
+    """Selector is a label query over pods that should match the Replicas count. If Selector is empty, it is defaulted to the labels present on the Pod template. Label keys and values that must match in order to be controlled by this replication controller, if empty defaulted to labels on Pod template. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
+    template: _Final[PodTemplateSpecPatch | None]
+    """Template is the object that describes the pod that will be created if insufficient replicas are detected. This takes precedence over a TemplateRef. The only allowed template.spec.restartPolicy value is "Always". More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#pod-template"""
 
-class ResourceFieldSelector(_OutputObject):
-    """ResourceFieldSelector represents container resources (cpu, memory) and their output format"""
-    def __init__(self, *, resource: str, container_name: str | None = None, divisor: str | None = None) -> None: ...
-    resource: _Final[str]
-    """Required: resource to select"""
-    container_name: _Final[str | None]
-    """Container name: required for volumes, optional for env vars"""
-    divisor: _Final[str | None]
-    """Specifies the output format of the exposed resources, defaults to "1\""""
-
-class ResourceFieldSelectorPatch(_OutputObject):
-    """ResourceFieldSelector represents container resources (cpu, memory) and their output format"""
-    def __init__(self, *, container_name: str | None = None, divisor: str | None = None, resource: str | None = None) -> None: ...
-    container_name: _Final[str | None]
-    """Container name: required for volumes, optional for env vars"""
-    divisor: _Final[str | None]
-    """Specifies the output format of the exposed resources, defaults to "1\""""
-    resource: _Final[str | None]
-    """Required: resource to select"""
-
-class ResourceHealth(_OutputObject):
-    """ResourceHealth represents the health of a resource. It has the latest device health information. This is a part of KEP https://kep.k8s.io/4680."""
-    def __init__(self, *, resource_id: str, health: str | None = None, message: str | None = None) -> None: ...
-    resource_id: _Final[str]
-    """ResourceID is the unique identifier of the resource. See the ResourceID type for more information."""
-    health: _Final[str | None]
-    """Health of the resource. can be one of:
-     - Healthy: operates as normal
-     - Unhealthy: reported unhealthy. We consider this a temporary health issue
-                  since we do not have a mechanism today to distinguish
-                  temporary and permanent issues.
-     - Unknown: The status cannot be determined.
-                For example, Device Plugin got unregistered and hasn't been re-registered since.
-
-    In future we may want to introduce the PermanentlyUnhealthy Status."""
-    message: _Final[str | None]
-    """Message provides human-readable context for Health (e.g. "ECC error count exceeded threshold"). This field is populated by the kubelet when ResourceHealthStatusMessage is enabled if the DRA plugin returns a message, and is null otherwise."""
-
-class ResourceHealthPatch(_OutputObject):
-    """ResourceHealth represents the health of a resource. It has the latest device health information. This is a part of KEP https://kep.k8s.io/4680."""
-    def __init__(self, *, health: str | None = None, message: str | None = None, resource_id: str | None = None) -> None: ...
-    health: _Final[str | None]
-    """Health of the resource. can be one of:
-     - Healthy: operates as normal
-     - Unhealthy: reported unhealthy. We consider this a temporary health issue
-                  since we do not have a mechanism today to distinguish
-                  temporary and permanent issues.
-     - Unknown: The status cannot be determined.
-                For example, Device Plugin got unregistered and hasn't been re-registered since.
-
-    In future we may want to introduce the PermanentlyUnhealthy Status."""
-    message: _Final[str | None]
-    """Message provides human-readable context for Health (e.g. "ECC error count exceeded threshold"). This field is populated by the kubelet when ResourceHealthStatusMessage is enabled if the DRA plugin returns a message, and is null otherwise."""
-    resource_id: _Final[str | None]
-    """ResourceID is the unique identifier of the resource. See the ResourceID type for more information."""
-
-class ResourceQuota(_OutputObject):
-    """ResourceQuota sets aggregate quota restrictions enforced per namespace"""
-    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['ResourceQuota'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: ResourceQuotaSpec | None = None, status: ResourceQuotaStatus | None = None) -> None: ...
+class ReplicationController(_OutputObject):
+    """ReplicationController represents the configuration of a replication controller."""
+    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['ReplicationController'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: ReplicationControllerSpec | None = None, status: ReplicationControllerStatus | None = None) -> None: ...
     api_version: _Final[_Literal['v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['ResourceQuota'] | None]
+    kind: _Final[_Literal['ReplicationController'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[ResourceQuotaSpec | None]
-    """Spec defines the desired quota. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _Final[ResourceQuotaStatus | None]
-    """Status defines the actual enforced quota and its current usage. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class ResourceQuotaSpec(_OutputObject):
-    """ResourceQuotaSpec defines the desired hard limits to enforce for Quota."""
-    def __init__(self, *, hard: _Mapping[str, str] | None = None, scope_selector: ScopeSelector | None = None, scopes: _Sequence[str] | None = None) -> None: ...
-    hard: _Final[_Mapping[str, str] | None]
-    """hard is the set of desired hard limits for each named resource. More info: https://kubernetes.io/docs/concepts/policy/resource-quotas/"""
-    scope_selector: _Final[ScopeSelector | None]
-    """scopeSelector is also a collection of filters like scopes that must match each object tracked by a quota but expressed using ScopeSelectorOperator in combination with possible values. For a resource to match, both scopes AND scopeSelector (if specified in spec), must be matched."""
-    scopes: _Final[_Sequence[str] | None]
-    """A collection of filters that must match each object tracked by a quota. If not specified, the quota matches all objects."""
-
-class ResourceQuotaSpecPatch(_OutputObject):
-    """ResourceQuotaSpec defines the desired hard limits to enforce for Quota."""
-    def __init__(self, *, hard: _Mapping[str, str] | None = None, scope_selector: ScopeSelectorPatch | None = None, scopes: _Sequence[str] | None = None) -> None: ...
-    hard: _Final[_Mapping[str, str] | None]
-    """hard is the set of desired hard limits for each named resource. More info: https://kubernetes.io/docs/concepts/policy/resource-quotas/"""
-    scope_selector: _Final[ScopeSelectorPatch | None]
-    """scopeSelector is also a collection of filters like scopes that must match each object tracked by a quota but expressed using ScopeSelectorOperator in combination with possible values. For a resource to match, both scopes AND scopeSelector (if specified in spec), must be matched."""
-    scopes: _Final[_Sequence[str] | None]
-    """A collection of filters that must match each object tracked by a quota. If not specified, the quota matches all objects."""
+    """If the Labels of a ReplicationController are empty, they are defaulted to be the same as the Pod(s) that the replication controller manages. Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _Final[ReplicationControllerSpec | None]
+    """Spec defines the specification of the desired behavior of the replication controller. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    status: _Final[ReplicationControllerStatus | None]
+    """Status is the most recently observed status of the replication controller. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class ResourceQuotaStatus(_OutputObject):
     """ResourceQuotaStatus defines the enforced hard limits and observed use."""
@@ -4644,182 +5738,6 @@ class ResourceQuotaStatusPatch(_OutputObject):
     """Hard is the set of enforced hard limits for each named resource. More info: https://kubernetes.io/docs/concepts/policy/resource-quotas/"""
     used: _Final[_Mapping[str, str] | None]
     """Used is the current observed total usage of the resource in the namespace."""
-
-class ResourceRequirements(_OutputObject):
-    """ResourceRequirements describes the compute resource requirements."""
-    def __init__(self, *, claims: _Sequence[ResourceClaim] | None = None, limits: _Mapping[str, str] | None = None, requests: _Mapping[str, str] | None = None) -> None: ...
-    claims: _Final[_Sequence[ResourceClaim] | None]
-    """Claims lists the names of resources, defined in spec.resourceClaims, that are used by this container.
-
-    This field depends on the DynamicResourceAllocation feature gate.
-
-    This field is immutable. It can only be set for containers."""
-    limits: _Final[_Mapping[str, str] | None]
-    """Limits describes the maximum amount of compute resources allowed. More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/"""
-    requests: _Final[_Mapping[str, str] | None]
-    """Requests describes the minimum amount of compute resources required. If Requests is omitted for a container, it defaults to Limits if that is explicitly specified, otherwise to an implementation-defined value. Requests cannot exceed Limits. More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/"""
-
-class ResourceRequirementsPatch(_OutputObject):
-    """ResourceRequirements describes the compute resource requirements."""
-    def __init__(self, *, claims: _Sequence[ResourceClaimPatch] | None = None, limits: _Mapping[str, str] | None = None, requests: _Mapping[str, str] | None = None) -> None: ...
-    claims: _Final[_Sequence[ResourceClaimPatch] | None]
-    """Claims lists the names of resources, defined in spec.resourceClaims, that are used by this container.
-
-    This field depends on the DynamicResourceAllocation feature gate.
-
-    This field is immutable. It can only be set for containers."""
-    limits: _Final[_Mapping[str, str] | None]
-    """Limits describes the maximum amount of compute resources allowed. More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/"""
-    requests: _Final[_Mapping[str, str] | None]
-    """Requests describes the minimum amount of compute resources required. If Requests is omitted for a container, it defaults to Limits if that is explicitly specified, otherwise to an implementation-defined value. Requests cannot exceed Limits. More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/"""
-
-class ResourceStatus(_OutputObject):
-    """ResourceStatus represents the status of a single resource allocated to a Pod."""
-    def __init__(self, *, name: str, resources: _Sequence[ResourceHealth] | None = None) -> None: ...
-    name: _Final[str]
-    """Name of the resource. Must be unique within the pod and in case of non-DRA resource, match one of the resources from the pod spec. For DRA resources, the value must be "claim:<claim_name>/<request>" when container.resources.claims[*].request is set or "claim:<claim_name>" when container.resources.claims[*].request is empty. For DRA-backed extended resources, "claim:<claim_name>/<request>" is used when the claim name and request name are recorded in pod.status.extendedResourceClaimStatus. When this status is reported about a container, the "claim_name" and "request" must match one of the claims of this container."""
-    resources: _Final[_Sequence[ResourceHealth] | None]
-    """List of unique resources health. Each element in the list contains an unique resource ID and its health. At a minimum, for the lifetime of a Pod, resource ID must uniquely identify the resource allocated to the Pod on the Node. If other Pod on the same Node reports the status with the same resource ID, it must be the same resource they share. See ResourceID type definition for a specific format it has in various use cases."""
-
-class ResourceStatusPatch(_OutputObject):
-    """ResourceStatus represents the status of a single resource allocated to a Pod."""
-    def __init__(self, *, name: str | None = None, resources: _Sequence[ResourceHealthPatch] | None = None) -> None: ...
-    name: _Final[str | None]
-    """Name of the resource. Must be unique within the pod and in case of non-DRA resource, match one of the resources from the pod spec. For DRA resources, the value must be "claim:<claim_name>/<request>" when container.resources.claims[*].request is set or "claim:<claim_name>" when container.resources.claims[*].request is empty. For DRA-backed extended resources, "claim:<claim_name>/<request>" is used when the claim name and request name are recorded in pod.status.extendedResourceClaimStatus. When this status is reported about a container, the "claim_name" and "request" must match one of the claims of this container."""
-    resources: _Final[_Sequence[ResourceHealthPatch] | None]
-    """List of unique resources health. Each element in the list contains an unique resource ID and its health. At a minimum, for the lifetime of a Pod, resource ID must uniquely identify the resource allocated to the Pod on the Node. If other Pod on the same Node reports the status with the same resource ID, it must be the same resource they share. See ResourceID type definition for a specific format it has in various use cases."""
-
-class SELinuxOptions(_OutputObject):
-    """SELinuxOptions are the labels to be applied to the container"""
-    def __init__(self, *, level: str | None = None, role: str | None = None, type: str | None = None, user: str | None = None) -> None: ...
-    level: _Final[str | None]
-    """Level is SELinux level label that applies to the container."""
-    role: _Final[str | None]
-    """Role is a SELinux role label that applies to the container."""
-    type: _Final[str | None]
-    """Type is a SELinux type label that applies to the container."""
-    user: _Final[str | None]
-    """User is a SELinux user label that applies to the container."""
-
-class SELinuxOptionsPatch(_OutputObject):
-    """SELinuxOptions are the labels to be applied to the container"""
-    def __init__(self, *, level: str | None = None, role: str | None = None, type: str | None = None, user: str | None = None) -> None: ...
-    level: _Final[str | None]
-    """Level is SELinux level label that applies to the container."""
-    role: _Final[str | None]
-    """Role is a SELinux role label that applies to the container."""
-    type: _Final[str | None]
-    """Type is a SELinux type label that applies to the container."""
-    user: _Final[str | None]
-    """User is a SELinux user label that applies to the container."""
-
-class ScaleIOPersistentVolumeSource(_OutputObject):
-    """ScaleIOPersistentVolumeSource represents a persistent ScaleIO volume"""
-    def __init__(self, *, gateway: str, secret_ref: SecretReference, system: str, fs_type: str | None = None, protection_domain: str | None = None, read_only: bool | None = None, ssl_enabled: bool | None = None, storage_mode: str | None = None, storage_pool: str | None = None, volume_name: str | None = None) -> None: ...
-    gateway: _Final[str]
-    """gateway is the host address of the ScaleIO API Gateway."""
-    secret_ref: _Final[SecretReference]
-    """secretRef references to the secret for ScaleIO user and other sensitive information. If this is not provided, Login operation will fail."""
-    system: _Final[str]
-    """system is the name of the storage system as configured in ScaleIO."""
-    fs_type: _Final[str | None]
-    """fsType is the filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. "ext4", "xfs", "ntfs". Default is "xfs\""""
-    protection_domain: _Final[str | None]
-    """protectionDomain is the name of the ScaleIO Protection Domain for the configured storage."""
-    read_only: _Final[bool | None]
-    """readOnly defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts."""
-    ssl_enabled: _Final[bool | None]
-    """sslEnabled is the flag to enable/disable SSL communication with Gateway, default false"""
-    storage_mode: _Final[str | None]
-    """storageMode indicates whether the storage for a volume should be ThickProvisioned or ThinProvisioned. Default is ThinProvisioned."""
-    storage_pool: _Final[str | None]
-    """storagePool is the ScaleIO Storage Pool associated with the protection domain."""
-    volume_name: _Final[str | None]
-    """volumeName is the name of a volume already created in the ScaleIO system that is associated with this volume source."""
-
-class ScaleIOPersistentVolumeSourcePatch(_OutputObject):
-    """ScaleIOPersistentVolumeSource represents a persistent ScaleIO volume"""
-    def __init__(self, *, fs_type: str | None = None, gateway: str | None = None, protection_domain: str | None = None, read_only: bool | None = None, secret_ref: SecretReferencePatch | None = None, ssl_enabled: bool | None = None, storage_mode: str | None = None, storage_pool: str | None = None, system: str | None = None, volume_name: str | None = None) -> None: ...
-    fs_type: _Final[str | None]
-    """fsType is the filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. "ext4", "xfs", "ntfs". Default is "xfs\""""
-    gateway: _Final[str | None]
-    """gateway is the host address of the ScaleIO API Gateway."""
-    protection_domain: _Final[str | None]
-    """protectionDomain is the name of the ScaleIO Protection Domain for the configured storage."""
-    read_only: _Final[bool | None]
-    """readOnly defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts."""
-    secret_ref: _Final[SecretReferencePatch | None]
-    """secretRef references to the secret for ScaleIO user and other sensitive information. If this is not provided, Login operation will fail."""
-    ssl_enabled: _Final[bool | None]
-    """sslEnabled is the flag to enable/disable SSL communication with Gateway, default false"""
-    storage_mode: _Final[str | None]
-    """storageMode indicates whether the storage for a volume should be ThickProvisioned or ThinProvisioned. Default is ThinProvisioned."""
-    storage_pool: _Final[str | None]
-    """storagePool is the ScaleIO Storage Pool associated with the protection domain."""
-    system: _Final[str | None]
-    """system is the name of the storage system as configured in ScaleIO."""
-    volume_name: _Final[str | None]
-    """volumeName is the name of a volume already created in the ScaleIO system that is associated with this volume source."""
-
-class ScaleIOVolumeSource(_OutputObject):
-    """ScaleIOVolumeSource represents a persistent ScaleIO volume"""
-    def __init__(self, *, gateway: str, secret_ref: LocalObjectReference, system: str, fs_type: str | None = None, protection_domain: str | None = None, read_only: bool | None = None, ssl_enabled: bool | None = None, storage_mode: str | None = None, storage_pool: str | None = None, volume_name: str | None = None) -> None: ...
-    gateway: _Final[str]
-    """gateway is the host address of the ScaleIO API Gateway."""
-    secret_ref: _Final[LocalObjectReference]
-    """secretRef references to the secret for ScaleIO user and other sensitive information. If this is not provided, Login operation will fail."""
-    system: _Final[str]
-    """system is the name of the storage system as configured in ScaleIO."""
-    fs_type: _Final[str | None]
-    """fsType is the filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. "ext4", "xfs", "ntfs". Default is "xfs"."""
-    protection_domain: _Final[str | None]
-    """protectionDomain is the name of the ScaleIO Protection Domain for the configured storage."""
-    read_only: _Final[bool | None]
-    """readOnly Defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts."""
-    ssl_enabled: _Final[bool | None]
-    """sslEnabled Flag enable/disable SSL communication with Gateway, default false"""
-    storage_mode: _Final[str | None]
-    """storageMode indicates whether the storage for a volume should be ThickProvisioned or ThinProvisioned. Default is ThinProvisioned."""
-    storage_pool: _Final[str | None]
-    """storagePool is the ScaleIO Storage Pool associated with the protection domain."""
-    volume_name: _Final[str | None]
-    """volumeName is the name of a volume already created in the ScaleIO system that is associated with this volume source."""
-
-class ScaleIOVolumeSourcePatch(_OutputObject):
-    """ScaleIOVolumeSource represents a persistent ScaleIO volume"""
-    def __init__(self, *, fs_type: str | None = None, gateway: str | None = None, protection_domain: str | None = None, read_only: bool | None = None, secret_ref: LocalObjectReferencePatch | None = None, ssl_enabled: bool | None = None, storage_mode: str | None = None, storage_pool: str | None = None, system: str | None = None, volume_name: str | None = None) -> None: ...
-    fs_type: _Final[str | None]
-    """fsType is the filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. "ext4", "xfs", "ntfs". Default is "xfs"."""
-    gateway: _Final[str | None]
-    """gateway is the host address of the ScaleIO API Gateway."""
-    protection_domain: _Final[str | None]
-    """protectionDomain is the name of the ScaleIO Protection Domain for the configured storage."""
-    read_only: _Final[bool | None]
-    """readOnly Defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts."""
-    secret_ref: _Final[LocalObjectReferencePatch | None]
-    """secretRef references to the secret for ScaleIO user and other sensitive information. If this is not provided, Login operation will fail."""
-    ssl_enabled: _Final[bool | None]
-    """sslEnabled Flag enable/disable SSL communication with Gateway, default false"""
-    storage_mode: _Final[str | None]
-    """storageMode indicates whether the storage for a volume should be ThickProvisioned or ThinProvisioned. Default is ThinProvisioned."""
-    storage_pool: _Final[str | None]
-    """storagePool is the ScaleIO Storage Pool associated with the protection domain."""
-    system: _Final[str | None]
-    """system is the name of the storage system as configured in ScaleIO."""
-    volume_name: _Final[str | None]
-    """volumeName is the name of a volume already created in the ScaleIO system that is associated with this volume source."""
-
-class ScopeSelector(_OutputObject):
-    """A scope selector represents the AND of the selectors represented by the scoped-resource selector requirements."""
-    def __init__(self, *, match_expressions: _Sequence[ScopedResourceSelectorRequirement] | None = None) -> None: ...
-    match_expressions: _Final[_Sequence[ScopedResourceSelectorRequirement] | None]
-    """A list of scope selector requirements by scope of the resources."""
-
-class ScopeSelectorPatch(_OutputObject):
-    """A scope selector represents the AND of the selectors represented by the scoped-resource selector requirements."""
-    def __init__(self, *, match_expressions: _Sequence[ScopedResourceSelectorRequirementPatch] | None = None) -> None: ...
-    match_expressions: _Final[_Sequence[ScopedResourceSelectorRequirementPatch] | None]
-    """A list of scope selector requirements by scope of the resources."""
 
 class ScopedResourceSelectorRequirement(_OutputObject):
     """A scoped-resource selector requirement is a selector that contains values, a scope name, and an operator that relates the scope name and values."""
@@ -4841,25 +5759,51 @@ class ScopedResourceSelectorRequirementPatch(_OutputObject):
     values: _Final[_Sequence[str] | None]  # type: ignore[assignment, misc, unused-ignore]
     """An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch."""
 
-class SeccompProfile(_OutputObject):
-    """SeccompProfile defines a pod/container's seccomp profile settings. Only one profile source may be set."""
-    def __init__(self, *, type: str, localhost_profile: str | None = None) -> None: ...
-    type: _Final[str]
-    """type indicates which kind of seccomp profile will be applied. Valid options are:
+class ScopeSelector(_OutputObject):
+    """A scope selector represents the AND of the selectors represented by the scoped-resource selector requirements."""
+    def __init__(self, *, match_expressions: _Sequence[ScopedResourceSelectorRequirement] | None = None) -> None: ...
+    match_expressions: _Final[_Sequence[ScopedResourceSelectorRequirement] | None]
+    """A list of scope selector requirements by scope of the resources."""
 
-    Localhost - a profile defined in a file on the node should be used. RuntimeDefault - the container runtime default profile should be used. Unconfined - no profile should be applied."""
-    localhost_profile: _Final[str | None]
-    """localhostProfile indicates a profile defined in a file on the node should be used. The profile must be preconfigured on the node to work. Must be a descending path, relative to the kubelet's configured seccomp profile location. Must be set if type is "Localhost". Must NOT be set for any other type."""
+class ScopeSelectorPatch(_OutputObject):
+    """A scope selector represents the AND of the selectors represented by the scoped-resource selector requirements."""
+    def __init__(self, *, match_expressions: _Sequence[ScopedResourceSelectorRequirementPatch] | None = None) -> None: ...
+    match_expressions: _Final[_Sequence[ScopedResourceSelectorRequirementPatch] | None]
+    """A list of scope selector requirements by scope of the resources."""
 
-class SeccompProfilePatch(_OutputObject):
-    """SeccompProfile defines a pod/container's seccomp profile settings. Only one profile source may be set."""
-    def __init__(self, *, localhost_profile: str | None = None, type: str | None = None) -> None: ...
-    localhost_profile: _Final[str | None]
-    """localhostProfile indicates a profile defined in a file on the node should be used. The profile must be preconfigured on the node to work. Must be a descending path, relative to the kubelet's configured seccomp profile location. Must be set if type is "Localhost". Must NOT be set for any other type."""
-    type: _Final[str | None]
-    """type indicates which kind of seccomp profile will be applied. Valid options are:
+class ResourceQuotaSpec(_OutputObject):
+    """ResourceQuotaSpec defines the desired hard limits to enforce for Quota."""
+    def __init__(self, *, hard: _Mapping[str, str] | None = None, scope_selector: ScopeSelector | None = None, scopes: _Sequence[str] | None = None) -> None: ...
+    hard: _Final[_Mapping[str, str] | None]
+    """hard is the set of desired hard limits for each named resource. More info: https://kubernetes.io/docs/concepts/policy/resource-quotas/"""
+    scope_selector: _Final[ScopeSelector | None]
+    """scopeSelector is also a collection of filters like scopes that must match each object tracked by a quota but expressed using ScopeSelectorOperator in combination with possible values. For a resource to match, both scopes AND scopeSelector (if specified in spec), must be matched."""
+    scopes: _Final[_Sequence[str] | None]
+    """A collection of filters that must match each object tracked by a quota. If not specified, the quota matches all objects."""
 
-    Localhost - a profile defined in a file on the node should be used. RuntimeDefault - the container runtime default profile should be used. Unconfined - no profile should be applied."""
+class ResourceQuotaSpecPatch(_OutputObject):
+    """ResourceQuotaSpec defines the desired hard limits to enforce for Quota."""
+    def __init__(self, *, hard: _Mapping[str, str] | None = None, scope_selector: ScopeSelectorPatch | None = None, scopes: _Sequence[str] | None = None) -> None: ...
+    hard: _Final[_Mapping[str, str] | None]
+    """hard is the set of desired hard limits for each named resource. More info: https://kubernetes.io/docs/concepts/policy/resource-quotas/"""
+    scope_selector: _Final[ScopeSelectorPatch | None]
+    """scopeSelector is also a collection of filters like scopes that must match each object tracked by a quota but expressed using ScopeSelectorOperator in combination with possible values. For a resource to match, both scopes AND scopeSelector (if specified in spec), must be matched."""
+    scopes: _Final[_Sequence[str] | None]
+    """A collection of filters that must match each object tracked by a quota. If not specified, the quota matches all objects."""
+
+class ResourceQuota(_OutputObject):
+    """ResourceQuota sets aggregate quota restrictions enforced per namespace"""
+    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['ResourceQuota'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: ResourceQuotaSpec | None = None, status: ResourceQuotaStatus | None = None) -> None: ...
+    api_version: _Final[_Literal['v1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['ResourceQuota'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _Final[ResourceQuotaSpec | None]
+    """Spec defines the desired quota. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    status: _Final[ResourceQuotaStatus | None]
+    """Status defines the actual enforced quota and its current usage. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class Secret(_OutputObject):
     """Secret holds secret data of a certain type. The total bytes of the values in the Data field must be less than MaxSecretSize bytes."""
@@ -4879,227 +5823,33 @@ class Secret(_OutputObject):
     type: _Final[str | None]
     """Used to facilitate programmatic handling of secret data. More info: https://kubernetes.io/docs/concepts/configuration/secret/#secret-types"""
 
-class SecretEnvSource(_OutputObject):
-    """SecretEnvSource selects a Secret to populate the environment variables with.
+class ServiceStatus(_OutputObject):
+    """ServiceStatus represents the current status of a service."""
+    def __init__(self, *, conditions: _Sequence[_Meta_V1_Outputs.Condition] | None = None, load_balancer: LoadBalancerStatus | None = None) -> None: ...
+    conditions: _Final[_Sequence[_Meta_V1_Outputs.Condition] | None]
+    """Current service state"""
+    load_balancer: _Final[LoadBalancerStatus | None]
+    """LoadBalancer contains the current status of the load-balancer, if one is present."""
 
-    The contents of the target Secret's Data field will represent the key-value pairs as environment variables."""
-    def __init__(self, *, name: str | None = None, optional: bool | None = None) -> None: ...
-    name: _Final[str | None]
-    """Name of the referent. This field is effectively required, but due to backwards compatibility is allowed to be empty. Instances of this type with an empty value here are almost certainly wrong. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names"""
-    optional: _Final[bool | None]
-    """Specify whether the Secret must be defined"""
+class ServiceStatusPatch(_OutputObject):
+    """ServiceStatus represents the current status of a service."""
+    def __init__(self, *, conditions: _Sequence[_Meta_V1_Outputs.ConditionPatch] | None = None, load_balancer: LoadBalancerStatusPatch | None = None) -> None: ...
+    conditions: _Final[_Sequence[_Meta_V1_Outputs.ConditionPatch] | None]
+    """Current service state"""
+    load_balancer: _Final[LoadBalancerStatusPatch | None]
+    """LoadBalancer contains the current status of the load-balancer, if one is present."""
 
-class SecretEnvSourcePatch(_OutputObject):
-    """SecretEnvSource selects a Secret to populate the environment variables with.
+class SessionAffinityConfig(_OutputObject):
+    """SessionAffinityConfig represents the configurations of session affinity."""
+    def __init__(self, *, client_ip: ClientIPConfig | None = None) -> None: ...
+    client_ip: _Final[ClientIPConfig | None]
+    """clientIP contains the configurations of Client IP based session affinity."""
 
-    The contents of the target Secret's Data field will represent the key-value pairs as environment variables."""
-    def __init__(self, *, name: str | None = None, optional: bool | None = None) -> None: ...
-    name: _Final[str | None]
-    """Name of the referent. This field is effectively required, but due to backwards compatibility is allowed to be empty. Instances of this type with an empty value here are almost certainly wrong. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names"""
-    optional: _Final[bool | None]
-    """Specify whether the Secret must be defined"""
-
-class SecretKeySelector(_OutputObject):
-    """SecretKeySelector selects a key of a Secret."""
-    def __init__(self, *, key: str, name: str | None = None, optional: bool | None = None) -> None: ...
-    key: _Final[str]
-    """The key of the secret to select from.  Must be a valid secret key."""
-    name: _Final[str | None]
-    """Name of the referent. This field is effectively required, but due to backwards compatibility is allowed to be empty. Instances of this type with an empty value here are almost certainly wrong. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names"""
-    optional: _Final[bool | None]
-    """Specify whether the Secret or its key must be defined"""
-
-class SecretKeySelectorPatch(_OutputObject):
-    """SecretKeySelector selects a key of a Secret."""
-    def __init__(self, *, key: str | None = None, name: str | None = None, optional: bool | None = None) -> None: ...
-    key: _Final[str | None]
-    """The key of the secret to select from.  Must be a valid secret key."""
-    name: _Final[str | None]
-    """Name of the referent. This field is effectively required, but due to backwards compatibility is allowed to be empty. Instances of this type with an empty value here are almost certainly wrong. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names"""
-    optional: _Final[bool | None]
-    """Specify whether the Secret or its key must be defined"""
-
-class SecretProjection(_OutputObject):
-    """Adapts a secret into a projected volume.
-
-    The contents of the target Secret's Data field will be presented in a projected volume as files using the keys in the Data field as the file names. Note that this is identical to a secret volume source without the default mode."""
-    def __init__(self, *, items: _Sequence[KeyToPath] | None = None, name: str | None = None, optional: bool | None = None) -> None: ...
-    items: _Final[_Sequence[KeyToPath] | None]  # type: ignore[assignment, misc, unused-ignore]
-    """items if unspecified, each key-value pair in the Data field of the referenced Secret will be projected into the volume as a file whose name is the key and content is the value. If specified, the listed keys will be projected into the specified paths, and unlisted keys will not be present. If a key is specified which is not present in the Secret, the volume setup will error unless it is marked optional. Paths must be relative and may not contain the '..' path or start with '..'."""
-    name: _Final[str | None]
-    """Name of the referent. This field is effectively required, but due to backwards compatibility is allowed to be empty. Instances of this type with an empty value here are almost certainly wrong. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names"""
-    optional: _Final[bool | None]
-    """optional field specify whether the Secret or its key must be defined"""
-
-class SecretProjectionPatch(_OutputObject):
-    """Adapts a secret into a projected volume.
-
-    The contents of the target Secret's Data field will be presented in a projected volume as files using the keys in the Data field as the file names. Note that this is identical to a secret volume source without the default mode."""
-    def __init__(self, *, items: _Sequence[KeyToPathPatch] | None = None, name: str | None = None, optional: bool | None = None) -> None: ...
-    items: _Final[_Sequence[KeyToPathPatch] | None]  # type: ignore[assignment, misc, unused-ignore]
-    """items if unspecified, each key-value pair in the Data field of the referenced Secret will be projected into the volume as a file whose name is the key and content is the value. If specified, the listed keys will be projected into the specified paths, and unlisted keys will not be present. If a key is specified which is not present in the Secret, the volume setup will error unless it is marked optional. Paths must be relative and may not contain the '..' path or start with '..'."""
-    name: _Final[str | None]
-    """Name of the referent. This field is effectively required, but due to backwards compatibility is allowed to be empty. Instances of this type with an empty value here are almost certainly wrong. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names"""
-    optional: _Final[bool | None]
-    """optional field specify whether the Secret or its key must be defined"""
-
-class SecretReference(_OutputObject):
-    """SecretReference represents a Secret Reference. It has enough information to retrieve secret in any namespace"""
-    def __init__(self, *, name: str | None = None, namespace: str | None = None) -> None: ...
-    name: _Final[str | None]
-    """name is unique within a namespace to reference a secret resource."""
-    namespace: _Final[str | None]
-    """namespace defines the space within which the secret name must be unique."""
-
-class SecretReferencePatch(_OutputObject):
-    """SecretReference represents a Secret Reference. It has enough information to retrieve secret in any namespace"""
-    def __init__(self, *, name: str | None = None, namespace: str | None = None) -> None: ...
-    name: _Final[str | None]
-    """name is unique within a namespace to reference a secret resource."""
-    namespace: _Final[str | None]
-    """namespace defines the space within which the secret name must be unique."""
-
-class SecretVolumeSource(_OutputObject):
-    """Adapts a Secret into a volume.
-
-    The contents of the target Secret's Data field will be presented in a volume as files using the keys in the Data field as the file names. Secret volumes support ownership management and SELinux relabeling."""
-    def __init__(self, *, default_mode: int | None = None, default_user: int | None = None, items: _Sequence[KeyToPath] | None = None, optional: bool | None = None, secret_name: str | None = None) -> None: ...
-    default_mode: _Final[int | None]
-    """defaultMode is Optional: mode bits used to set permissions on created files by default. Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511. YAML accepts both octal and decimal values, JSON requires decimal values for mode bits. Defaults to 0644. Directories within the path are not affected by this setting. This might be in conflict with other options that affect the file mode, like fsGroup, and the result can be other mode bits set."""
-    default_user: _Final[int | None]
-    """defaultUser is Optional: The owner UID of the created files by default. The defaultUser field is only used as a fallback when the item-level user field is unset. (Alpha) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled."""
-    items: _Final[_Sequence[KeyToPath] | None]  # type: ignore[assignment, misc, unused-ignore]
-    """items If unspecified, each key-value pair in the Data field of the referenced Secret will be projected into the volume as a file whose name is the key and content is the value. If specified, the listed keys will be projected into the specified paths, and unlisted keys will not be present. If a key is specified which is not present in the Secret, the volume setup will error unless it is marked optional. Paths must be relative and may not contain the '..' path or start with '..'."""
-    optional: _Final[bool | None]
-    """optional field specify whether the Secret or its keys must be defined"""
-    secret_name: _Final[str | None]
-    """secretName is the name of the secret in the pod's namespace to use. More info: https://kubernetes.io/docs/concepts/storage/volumes#secret"""
-
-class SecretVolumeSourcePatch(_OutputObject):
-    """Adapts a Secret into a volume.
-
-    The contents of the target Secret's Data field will be presented in a volume as files using the keys in the Data field as the file names. Secret volumes support ownership management and SELinux relabeling."""
-    def __init__(self, *, default_mode: int | None = None, default_user: int | None = None, items: _Sequence[KeyToPathPatch] | None = None, optional: bool | None = None, secret_name: str | None = None) -> None: ...
-    default_mode: _Final[int | None]
-    """defaultMode is Optional: mode bits used to set permissions on created files by default. Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511. YAML accepts both octal and decimal values, JSON requires decimal values for mode bits. Defaults to 0644. Directories within the path are not affected by this setting. This might be in conflict with other options that affect the file mode, like fsGroup, and the result can be other mode bits set."""
-    default_user: _Final[int | None]
-    """defaultUser is Optional: The owner UID of the created files by default. The defaultUser field is only used as a fallback when the item-level user field is unset. (Alpha) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled."""
-    items: _Final[_Sequence[KeyToPathPatch] | None]  # type: ignore[assignment, misc, unused-ignore]
-    """items If unspecified, each key-value pair in the Data field of the referenced Secret will be projected into the volume as a file whose name is the key and content is the value. If specified, the listed keys will be projected into the specified paths, and unlisted keys will not be present. If a key is specified which is not present in the Secret, the volume setup will error unless it is marked optional. Paths must be relative and may not contain the '..' path or start with '..'."""
-    optional: _Final[bool | None]
-    """optional field specify whether the Secret or its keys must be defined"""
-    secret_name: _Final[str | None]
-    """secretName is the name of the secret in the pod's namespace to use. More info: https://kubernetes.io/docs/concepts/storage/volumes#secret"""
-
-class SecurityContext(_OutputObject):
-    """SecurityContext holds security configuration that will be applied to a container. Some fields are present in both SecurityContext and PodSecurityContext.  When both are set, the values in SecurityContext take precedence."""
-    def __init__(self, *, allow_privilege_escalation: bool | None = None, app_armor_profile: AppArmorProfile | None = None, capabilities: Capabilities | None = None, privileged: bool | None = None, proc_mount: str | None = None, read_only_root_filesystem: bool | None = None, run_as_group: int | None = None, run_as_non_root: bool | None = None, run_as_user: int | None = None, se_linux_options: SELinuxOptions | None = None, seccomp_profile: SeccompProfile | None = None, windows_options: WindowsSecurityContextOptions | None = None) -> None: ...
-    allow_privilege_escalation: _Final[bool | None]
-    """AllowPrivilegeEscalation controls whether a process can gain more privileges than its parent process. This bool directly controls if the no_new_privs flag will be set on the container process. AllowPrivilegeEscalation is true always when the container is: 1) run as Privileged 2) has CAP_SYS_ADMIN Note that this field cannot be set when spec.os.name is windows."""
-    app_armor_profile: _Final[AppArmorProfile | None]
-    """appArmorProfile is the AppArmor options to use by this container. If set, this profile overrides the pod's appArmorProfile. Note that this field cannot be set when spec.os.name is windows."""
-    capabilities: _Final[Capabilities | None]
-    """The capabilities to add/drop when running containers. Defaults to the default set of capabilities granted by the container runtime. Note that this field cannot be set when spec.os.name is windows."""
-    privileged: _Final[bool | None]
-    """Run container in privileged mode. Processes in privileged containers are essentially equivalent to root on the host. Defaults to false. Note that this field cannot be set when spec.os.name is windows."""
-    proc_mount: _Final[str | None]
-    """procMount denotes the type of proc mount to use for the containers. The default value is Default which uses the container runtime defaults for readonly paths and masked paths. Note that this field cannot be set when spec.os.name is windows."""
-    read_only_root_filesystem: _Final[bool | None]
-    """Whether this container has a read-only root filesystem. Default is false. Note that this field cannot be set when spec.os.name is windows."""
-    run_as_group: _Final[int | None]
-    """The GID to run the entrypoint of the container process. Uses runtime default if unset. May also be set in PodSecurityContext.  If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence. Note that this field cannot be set when spec.os.name is windows."""
-    run_as_non_root: _Final[bool | None]
-    """Indicates that the container must run as a non-root user. If true, the Kubelet will validate the image at runtime to ensure that it does not run as UID 0 (root) and fail to start the container if it does. If unset or false, no such validation will be performed. May also be set in PodSecurityContext.  If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence."""
-    run_as_user: _Final[int | None]
-    """The UID to run the entrypoint of the container process. Defaults to user specified in image metadata if unspecified. May also be set in PodSecurityContext.  If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence. Note that this field cannot be set when spec.os.name is windows."""
-    se_linux_options: _Final[SELinuxOptions | None]
-    """The SELinux context to be applied to the container. If unspecified, the container runtime will allocate a random SELinux context for each container.  May also be set in PodSecurityContext.  If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence. Note that this field cannot be set when spec.os.name is windows."""
-    seccomp_profile: _Final[SeccompProfile | None]
-    """The seccomp options to use by this container. If seccomp options are provided at both the pod & container level, the container options override the pod options. Note that this field cannot be set when spec.os.name is windows."""
-    windows_options: _Final[WindowsSecurityContextOptions | None]
-    """The Windows specific settings applied to all containers. If unspecified, the options from the PodSecurityContext will be used. If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence. Note that this field cannot be set when spec.os.name is linux."""
-
-class SecurityContextPatch(_OutputObject):
-    """SecurityContext holds security configuration that will be applied to a container. Some fields are present in both SecurityContext and PodSecurityContext.  When both are set, the values in SecurityContext take precedence."""
-    def __init__(self, *, allow_privilege_escalation: bool | None = None, app_armor_profile: AppArmorProfilePatch | None = None, capabilities: CapabilitiesPatch | None = None, privileged: bool | None = None, proc_mount: str | None = None, read_only_root_filesystem: bool | None = None, run_as_group: int | None = None, run_as_non_root: bool | None = None, run_as_user: int | None = None, se_linux_options: SELinuxOptionsPatch | None = None, seccomp_profile: SeccompProfilePatch | None = None, windows_options: WindowsSecurityContextOptionsPatch | None = None) -> None: ...
-    allow_privilege_escalation: _Final[bool | None]
-    """AllowPrivilegeEscalation controls whether a process can gain more privileges than its parent process. This bool directly controls if the no_new_privs flag will be set on the container process. AllowPrivilegeEscalation is true always when the container is: 1) run as Privileged 2) has CAP_SYS_ADMIN Note that this field cannot be set when spec.os.name is windows."""
-    app_armor_profile: _Final[AppArmorProfilePatch | None]
-    """appArmorProfile is the AppArmor options to use by this container. If set, this profile overrides the pod's appArmorProfile. Note that this field cannot be set when spec.os.name is windows."""
-    capabilities: _Final[CapabilitiesPatch | None]
-    """The capabilities to add/drop when running containers. Defaults to the default set of capabilities granted by the container runtime. Note that this field cannot be set when spec.os.name is windows."""
-    privileged: _Final[bool | None]
-    """Run container in privileged mode. Processes in privileged containers are essentially equivalent to root on the host. Defaults to false. Note that this field cannot be set when spec.os.name is windows."""
-    proc_mount: _Final[str | None]
-    """procMount denotes the type of proc mount to use for the containers. The default value is Default which uses the container runtime defaults for readonly paths and masked paths. Note that this field cannot be set when spec.os.name is windows."""
-    read_only_root_filesystem: _Final[bool | None]
-    """Whether this container has a read-only root filesystem. Default is false. Note that this field cannot be set when spec.os.name is windows."""
-    run_as_group: _Final[int | None]
-    """The GID to run the entrypoint of the container process. Uses runtime default if unset. May also be set in PodSecurityContext.  If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence. Note that this field cannot be set when spec.os.name is windows."""
-    run_as_non_root: _Final[bool | None]
-    """Indicates that the container must run as a non-root user. If true, the Kubelet will validate the image at runtime to ensure that it does not run as UID 0 (root) and fail to start the container if it does. If unset or false, no such validation will be performed. May also be set in PodSecurityContext.  If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence."""
-    run_as_user: _Final[int | None]
-    """The UID to run the entrypoint of the container process. Defaults to user specified in image metadata if unspecified. May also be set in PodSecurityContext.  If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence. Note that this field cannot be set when spec.os.name is windows."""
-    se_linux_options: _Final[SELinuxOptionsPatch | None]
-    """The SELinux context to be applied to the container. If unspecified, the container runtime will allocate a random SELinux context for each container.  May also be set in PodSecurityContext.  If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence. Note that this field cannot be set when spec.os.name is windows."""
-    seccomp_profile: _Final[SeccompProfilePatch | None]
-    """The seccomp options to use by this container. If seccomp options are provided at both the pod & container level, the container options override the pod options. Note that this field cannot be set when spec.os.name is windows."""
-    windows_options: _Final[WindowsSecurityContextOptionsPatch | None]
-    """The Windows specific settings applied to all containers. If unspecified, the options from the PodSecurityContext will be used. If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence. Note that this field cannot be set when spec.os.name is linux."""
-
-class Service(_OutputObject):
-    """Service is a named abstraction of software service (for example, mysql) consisting of local port (for example 3306) that the proxy listens on, and the selector that determines which pods will answer requests sent through the proxy."""
-    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['Service'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: ServiceSpec | None = None, status: ServiceStatus | None = None) -> None: ...
-    api_version: _Final[_Literal['v1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['Service'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[ServiceSpec | None]
-    """Spec defines the behavior of a service. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _Final[ServiceStatus | None]
-    """Most recently observed status of the service. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class ServiceAccount(_OutputObject):
-    """ServiceAccount binds together: * a name, understood by users, and perhaps by peripheral systems, for an identity * a principal that can be authenticated and authorized * a set of secrets"""
-    def __init__(self, *, api_version: _Literal['v1'] | None = None, automount_service_account_token: bool | None = None, image_pull_secrets: _Sequence[LocalObjectReference] | None = None, kind: _Literal['ServiceAccount'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, secrets: _Sequence[ObjectReference] | None = None) -> None: ...
-    api_version: _Final[_Literal['v1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    automount_service_account_token: _Final[bool | None]
-    """AutomountServiceAccountToken indicates whether pods running as this service account should have an API token automatically mounted. Can be overridden at the pod level."""
-    image_pull_secrets: _Final[_Sequence[LocalObjectReference] | None]
-    """ImagePullSecrets is a list of references to secrets in the same namespace to use for pulling any images in pods that reference this ServiceAccount. ImagePullSecrets are distinct from Secrets because Secrets can be mounted in the pod, but ImagePullSecrets are only accessed by the kubelet. More info: https://kubernetes.io/docs/concepts/containers/images/#specifying-imagepullsecrets-on-a-pod"""
-    kind: _Final[_Literal['ServiceAccount'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    secrets: _Final[_Sequence[ObjectReference] | None]
-    """Secrets is a list of the secrets in the same namespace that pods running using this ServiceAccount are allowed to use. Pods are only limited to this list if this service account has a "kubernetes.io/enforce-mountable-secrets" annotation set to "true". The "kubernetes.io/enforce-mountable-secrets" annotation is deprecated since v1.32. Prefer separate namespaces to isolate access to mounted secrets. This field should not be used to find auto-generated service account token secrets for use outside of pods. Instead, tokens can be requested directly using the TokenRequest API, or service account token secrets can be manually created. More info: https://kubernetes.io/docs/concepts/configuration/secret"""
-
-class ServiceAccountTokenProjection(_OutputObject):
-    """ServiceAccountTokenProjection represents a projected service account token volume. This projection can be used to insert a service account token into the pods runtime filesystem for use against APIs (Kubernetes API Server or otherwise)."""
-    def __init__(self, *, path: str, audience: str | None = None, expiration_seconds: int | None = None, user: int | None = None) -> None: ...
-    path: _Final[str]
-    """path is the path relative to the mount point of the file to project the token into."""
-    audience: _Final[str | None]
-    """audience is the intended audience of the token. A recipient of a token must identify itself with an identifier specified in the audience of the token, and otherwise should reject the token. The audience defaults to the identifier of the apiserver."""
-    expiration_seconds: _Final[int | None]
-    """expirationSeconds is the requested duration of validity of the service account token. As the token approaches expiration, the kubelet volume plugin will proactively rotate the service account token. The kubelet will start trying to rotate the token if the token is older than 80 percent of its time to live or if the token is older than 24 hours.Defaults to 1 hour and must be at least 10 minutes."""
-    user: _Final[int | None]
-    """user is Optional: The owner UID of the created file. If specified, the item-level user field takes precedence over defaultUser. (Alpha) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled."""
-
-class ServiceAccountTokenProjectionPatch(_OutputObject):
-    """ServiceAccountTokenProjection represents a projected service account token volume. This projection can be used to insert a service account token into the pods runtime filesystem for use against APIs (Kubernetes API Server or otherwise)."""
-    def __init__(self, *, audience: str | None = None, expiration_seconds: int | None = None, path: str | None = None, user: int | None = None) -> None: ...
-    audience: _Final[str | None]
-    """audience is the intended audience of the token. A recipient of a token must identify itself with an identifier specified in the audience of the token, and otherwise should reject the token. The audience defaults to the identifier of the apiserver."""
-    expiration_seconds: _Final[int | None]
-    """expirationSeconds is the requested duration of validity of the service account token. As the token approaches expiration, the kubelet volume plugin will proactively rotate the service account token. The kubelet will start trying to rotate the token if the token is older than 80 percent of its time to live or if the token is older than 24 hours.Defaults to 1 hour and must be at least 10 minutes."""
-    path: _Final[str | None]
-    """path is the path relative to the mount point of the file to project the token into."""
-    user: _Final[int | None]
-    """user is Optional: The owner UID of the created file. If specified, the item-level user field takes precedence over defaultUser. (Alpha) This field requires the AtomicWriteVolumeUserFields feature gate to be enabled."""
+class SessionAffinityConfigPatch(_OutputObject):
+    """SessionAffinityConfig represents the configurations of session affinity."""
+    def __init__(self, *, client_ip: ClientIPConfigPatch | None = None) -> None: ...
+    client_ip: _Final[ClientIPConfigPatch | None]
+    """clientIP contains the configurations of Client IP based session affinity."""
 
 class ServicePort(_OutputObject):
     """ServicePort contains information on service's port."""
@@ -5255,185 +6005,35 @@ class ServiceSpecPatch(_OutputObject):
     type: _Final[str | None]
     """type determines how the Service is exposed. Defaults to ClusterIP. Valid options are ExternalName, ClusterIP, NodePort, and LoadBalancer. "ClusterIP" allocates a cluster-internal IP address for load-balancing to endpoints. Endpoints are determined by the selector or if that is not specified, by manual construction of an Endpoints object or EndpointSlice objects. If clusterIP is "None", no virtual IP is allocated and the endpoints are published as a set of endpoints rather than a virtual IP. "NodePort" builds on ClusterIP and allocates a port on every node which routes to the same endpoints as the clusterIP. "LoadBalancer" builds on NodePort and creates an external load-balancer (if supported in the current cloud) which routes to the same endpoints as the clusterIP. "ExternalName" aliases this service to the specified externalName. Several other fields do not apply to ExternalName services. More info: https://kubernetes.io/docs/concepts/services-networking/service/#publishing-services-service-types"""
 
-class ServiceStatus(_OutputObject):
-    """ServiceStatus represents the current status of a service."""
-    def __init__(self, *, conditions: _Sequence[_Meta_V1_Outputs.Condition] | None = None, load_balancer: LoadBalancerStatus | None = None) -> None: ...
-    conditions: _Final[_Sequence[_Meta_V1_Outputs.Condition] | None]
-    """Current service state"""
-    load_balancer: _Final[LoadBalancerStatus | None]
-    """LoadBalancer contains the current status of the load-balancer, if one is present."""
+class Service(_OutputObject):
+    """Service is a named abstraction of software service (for example, mysql) consisting of local port (for example 3306) that the proxy listens on, and the selector that determines which pods will answer requests sent through the proxy."""
+    def __init__(self, *, api_version: _Literal['v1'] | None = None, kind: _Literal['Service'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: ServiceSpec | None = None, status: ServiceStatus | None = None) -> None: ...
+    api_version: _Final[_Literal['v1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['Service'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _Final[ServiceSpec | None]
+    """Spec defines the behavior of a service. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    status: _Final[ServiceStatus | None]
+    """Most recently observed status of the service. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
-class ServiceStatusPatch(_OutputObject):
-    """ServiceStatus represents the current status of a service."""
-    def __init__(self, *, conditions: _Sequence[_Meta_V1_Outputs.ConditionPatch] | None = None, load_balancer: LoadBalancerStatusPatch | None = None) -> None: ...
-    conditions: _Final[_Sequence[_Meta_V1_Outputs.ConditionPatch] | None]
-    """Current service state"""
-    load_balancer: _Final[LoadBalancerStatusPatch | None]
-    """LoadBalancer contains the current status of the load-balancer, if one is present."""
-
-class SessionAffinityConfig(_OutputObject):
-    """SessionAffinityConfig represents the configurations of session affinity."""
-    def __init__(self, *, client_ip: ClientIPConfig | None = None) -> None: ...
-    client_ip: _Final[ClientIPConfig | None]
-    """clientIP contains the configurations of Client IP based session affinity."""
-
-class SessionAffinityConfigPatch(_OutputObject):
-    """SessionAffinityConfig represents the configurations of session affinity."""
-    def __init__(self, *, client_ip: ClientIPConfigPatch | None = None) -> None: ...
-    client_ip: _Final[ClientIPConfigPatch | None]
-    """clientIP contains the configurations of Client IP based session affinity."""
-
-class SleepAction(_OutputObject):
-    """SleepAction describes a "sleep" action."""
-    def __init__(self, *, seconds: int) -> None: ...
-    seconds: _Final[int]
-    """Seconds is the number of seconds to sleep."""
-
-class SleepActionPatch(_OutputObject):
-    """SleepAction describes a "sleep" action."""
-    def __init__(self, *, seconds: int | None = None) -> None: ...
-    seconds: _Final[int | None]
-    """Seconds is the number of seconds to sleep."""
-
-class StorageOSPersistentVolumeSource(_OutputObject):
-    """Represents a StorageOS persistent volume resource."""
-    def __init__(self, *, fs_type: str | None = None, read_only: bool | None = None, secret_ref: ObjectReference | None = None, volume_name: str | None = None, volume_namespace: str | None = None) -> None: ...
-    fs_type: _Final[str | None]
-    """fsType is the filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. "ext4", "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified."""
-    read_only: _Final[bool | None]
-    """readOnly defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts."""
-    secret_ref: _Final[ObjectReference | None]
-    """secretRef specifies the secret to use for obtaining the StorageOS API credentials.  If not specified, default values will be attempted."""
-    volume_name: _Final[str | None]
-    """volumeName is the human-readable name of the StorageOS volume.  Volume names are only unique within a namespace."""
-    volume_namespace: _Final[str | None]
-    """volumeNamespace specifies the scope of the volume within StorageOS.  If no namespace is specified then the Pod's namespace will be used.  This allows the Kubernetes name scoping to be mirrored within StorageOS for tighter integration. Set VolumeName to any name to override the default behaviour. Set to "default" if you are not using namespaces within StorageOS. Namespaces that do not pre-exist within StorageOS will be created."""
-
-class StorageOSPersistentVolumeSourcePatch(_OutputObject):
-    """Represents a StorageOS persistent volume resource."""
-    def __init__(self, *, fs_type: str | None = None, read_only: bool | None = None, secret_ref: ObjectReferencePatch | None = None, volume_name: str | None = None, volume_namespace: str | None = None) -> None: ...
-    fs_type: _Final[str | None]
-    """fsType is the filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. "ext4", "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified."""
-    read_only: _Final[bool | None]
-    """readOnly defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts."""
-    secret_ref: _Final[ObjectReferencePatch | None]
-    """secretRef specifies the secret to use for obtaining the StorageOS API credentials.  If not specified, default values will be attempted."""
-    volume_name: _Final[str | None]
-    """volumeName is the human-readable name of the StorageOS volume.  Volume names are only unique within a namespace."""
-    volume_namespace: _Final[str | None]
-    """volumeNamespace specifies the scope of the volume within StorageOS.  If no namespace is specified then the Pod's namespace will be used.  This allows the Kubernetes name scoping to be mirrored within StorageOS for tighter integration. Set VolumeName to any name to override the default behaviour. Set to "default" if you are not using namespaces within StorageOS. Namespaces that do not pre-exist within StorageOS will be created."""
-
-class StorageOSVolumeSource(_OutputObject):
-    """Represents a StorageOS persistent volume resource."""
-    def __init__(self, *, fs_type: str | None = None, read_only: bool | None = None, secret_ref: LocalObjectReference | None = None, volume_name: str | None = None, volume_namespace: str | None = None) -> None: ...
-    fs_type: _Final[str | None]
-    """fsType is the filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. "ext4", "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified."""
-    read_only: _Final[bool | None]
-    """readOnly defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts."""
-    secret_ref: _Final[LocalObjectReference | None]
-    """secretRef specifies the secret to use for obtaining the StorageOS API credentials.  If not specified, default values will be attempted."""
-    volume_name: _Final[str | None]
-    """volumeName is the human-readable name of the StorageOS volume.  Volume names are only unique within a namespace."""
-    volume_namespace: _Final[str | None]
-    """volumeNamespace specifies the scope of the volume within StorageOS.  If no namespace is specified then the Pod's namespace will be used.  This allows the Kubernetes name scoping to be mirrored within StorageOS for tighter integration. Set VolumeName to any name to override the default behaviour. Set to "default" if you are not using namespaces within StorageOS. Namespaces that do not pre-exist within StorageOS will be created."""
-
-class StorageOSVolumeSourcePatch(_OutputObject):
-    """Represents a StorageOS persistent volume resource."""
-    def __init__(self, *, fs_type: str | None = None, read_only: bool | None = None, secret_ref: LocalObjectReferencePatch | None = None, volume_name: str | None = None, volume_namespace: str | None = None) -> None: ...
-    fs_type: _Final[str | None]
-    """fsType is the filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. "ext4", "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified."""
-    read_only: _Final[bool | None]
-    """readOnly defaults to false (read/write). ReadOnly here will force the ReadOnly setting in VolumeMounts."""
-    secret_ref: _Final[LocalObjectReferencePatch | None]
-    """secretRef specifies the secret to use for obtaining the StorageOS API credentials.  If not specified, default values will be attempted."""
-    volume_name: _Final[str | None]
-    """volumeName is the human-readable name of the StorageOS volume.  Volume names are only unique within a namespace."""
-    volume_namespace: _Final[str | None]
-    """volumeNamespace specifies the scope of the volume within StorageOS.  If no namespace is specified then the Pod's namespace will be used.  This allows the Kubernetes name scoping to be mirrored within StorageOS for tighter integration. Set VolumeName to any name to override the default behaviour. Set to "default" if you are not using namespaces within StorageOS. Namespaces that do not pre-exist within StorageOS will be created."""
-
-class Sysctl(_OutputObject):
-    """Sysctl defines a kernel parameter to be set"""
-    def __init__(self, *, name: str, value: str) -> None: ...
-    name: _Final[str]
-    """Name of a property to set"""
-    value: _Final[str]
-    """Value of a property to set"""
-
-class SysctlPatch(_OutputObject):
-    """Sysctl defines a kernel parameter to be set"""
-    def __init__(self, *, name: str | None = None, value: str | None = None) -> None: ...
-    name: _Final[str | None]
-    """Name of a property to set"""
-    value: _Final[str | None]
-    """Value of a property to set"""
-
-class TCPSocketAction(_OutputObject):
-    """TCPSocketAction describes an action based on opening a socket"""
-    def __init__(self, *, port: _Any, host: str | None = None) -> None: ...
-    port: _Final[_Any]
-    """Number or name of the port to access on the container. Number must be in the range 1 to 65535. Name must be an IANA_SVC_NAME."""
-    host: _Final[str | None]
-    """Optional: Host name to connect to, defaults to the pod IP."""
-
-class TCPSocketActionPatch(_OutputObject):
-    """TCPSocketAction describes an action based on opening a socket"""
-    def __init__(self, *, host: str | None = None, port: _Any = None) -> None: ...
-    host: _Final[str | None]
-    """Optional: Host name to connect to, defaults to the pod IP."""
-    port: _Final[_Any]
-    """Number or name of the port to access on the container. Number must be in the range 1 to 65535. Name must be an IANA_SVC_NAME."""
-
-class Taint(_OutputObject):
-    """The node this Taint is attached to has the "effect" on any pod that does not tolerate the Taint."""
-    def __init__(self, *, effect: str, key: str, time_added: str | None = None, value: str | None = None) -> None: ...
-    effect: _Final[str]
-    """Required. The effect of the taint on pods that do not tolerate the taint. Valid effects are NoSchedule, PreferNoSchedule and NoExecute."""
-    key: _Final[str]
-    """Required. The taint key to be applied to a node."""
-    time_added: _Final[str | None]
-    """TimeAdded represents the time at which the taint was added."""
-    value: _Final[str | None]
-    """The taint value corresponding to the taint key."""
-
-class TaintPatch(_OutputObject):
-    """The node this Taint is attached to has the "effect" on any pod that does not tolerate the Taint."""
-    def __init__(self, *, effect: str | None = None, key: str | None = None, time_added: str | None = None, value: str | None = None) -> None: ...
-    effect: _Final[str | None]
-    """Required. The effect of the taint on pods that do not tolerate the taint. Valid effects are NoSchedule, PreferNoSchedule and NoExecute."""
-    key: _Final[str | None]
-    """Required. The taint key to be applied to a node."""
-    time_added: _Final[str | None]
-    """TimeAdded represents the time at which the taint was added."""
-    value: _Final[str | None]
-    """The taint value corresponding to the taint key."""
-
-class Toleration(_OutputObject):
-    """The pod this Toleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>."""
-    def __init__(self, *, effect: str | None = None, key: str | None = None, operator: str | None = None, toleration_seconds: int | None = None, value: str | None = None) -> None: ...
-    effect: _Final[str | None]
-    """Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed values are NoSchedule, PreferNoSchedule and NoExecute."""
-    key: _Final[str | None]
-    """Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys."""
-    operator: _Final[str | None]
-    """Operator represents a key's relationship to the value. Valid operators are Exists, Equal, Lt, and Gt. Defaults to Equal. Exists is equivalent to wildcard for value, so that a pod can tolerate all taints of a particular category. Lt and Gt perform numeric comparisons (requires feature gate TaintTolerationComparisonOperators)."""
-    toleration_seconds: _Final[int | None]
-    """TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system."""
-    value: _Final[str | None]
-    """Value is the taint value the toleration matches to. If the operator is Exists, the value should be empty, otherwise just a regular string."""
-
-class TolerationPatch(_OutputObject):
-    """The pod this Toleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>."""
-    def __init__(self, *, effect: str | None = None, key: str | None = None, operator: str | None = None, toleration_seconds: int | None = None, value: str | None = None) -> None: ...
-    effect: _Final[str | None]
-    """Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed values are NoSchedule, PreferNoSchedule and NoExecute."""
-    key: _Final[str | None]
-    """Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys."""
-    operator: _Final[str | None]
-    """Operator represents a key's relationship to the value. Valid operators are Exists, Equal, Lt, and Gt. Defaults to Equal. Exists is equivalent to wildcard for value, so that a pod can tolerate all taints of a particular category. Lt and Gt perform numeric comparisons (requires feature gate TaintTolerationComparisonOperators)."""
-    toleration_seconds: _Final[int | None]
-    """TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system."""
-    value: _Final[str | None]
-    """Value is the taint value the toleration matches to. If the operator is Exists, the value should be empty, otherwise just a regular string."""
+class ServiceAccount(_OutputObject):
+    """ServiceAccount binds together: * a name, understood by users, and perhaps by peripheral systems, for an identity * a principal that can be authenticated and authorized * a set of secrets"""
+    def __init__(self, *, api_version: _Literal['v1'] | None = None, automount_service_account_token: bool | None = None, image_pull_secrets: _Sequence[LocalObjectReference] | None = None, kind: _Literal['ServiceAccount'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, secrets: _Sequence[ObjectReference] | None = None) -> None: ...
+    api_version: _Final[_Literal['v1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    automount_service_account_token: _Final[bool | None]
+    """AutomountServiceAccountToken indicates whether pods running as this service account should have an API token automatically mounted. Can be overridden at the pod level."""
+    image_pull_secrets: _Final[_Sequence[LocalObjectReference] | None]
+    """ImagePullSecrets is a list of references to secrets in the same namespace to use for pulling any images in pods that reference this ServiceAccount. ImagePullSecrets are distinct from Secrets because Secrets can be mounted in the pod, but ImagePullSecrets are only accessed by the kubelet. More info: https://kubernetes.io/docs/concepts/containers/images/#specifying-imagepullsecrets-on-a-pod"""
+    kind: _Final[_Literal['ServiceAccount'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    secrets: _Final[_Sequence[ObjectReference] | None]
+    """Secrets is a list of the secrets in the same namespace that pods running using this ServiceAccount are allowed to use. Pods are only limited to this list if this service account has a "kubernetes.io/enforce-mountable-secrets" annotation set to "true". The "kubernetes.io/enforce-mountable-secrets" annotation is deprecated since v1.32. Prefer separate namespaces to isolate access to mounted secrets. This field should not be used to find auto-generated service account token secrets for use outside of pods. Instead, tokens can be requested directly using the TokenRequest API, or service account token secrets can be manually created. More info: https://kubernetes.io/docs/concepts/configuration/secret"""
 
 class TopologySelectorLabelRequirement(_OutputObject):
     """A topology selector requirement is a selector that matches given label. This is an alpha feature and may change in the future."""
@@ -5462,603 +6062,3 @@ class TopologySelectorTermPatch(_OutputObject):
     def __init__(self, *, match_label_expressions: _Sequence[TopologySelectorLabelRequirementPatch] | None = None) -> None: ...
     match_label_expressions: _Final[_Sequence[TopologySelectorLabelRequirementPatch] | None]
     """A list of topology selector requirements by labels."""
-
-class TopologySpreadConstraint(_OutputObject):
-    """TopologySpreadConstraint specifies how to spread matching pods among the given topology."""
-    def __init__(self, *, max_skew: int, topology_key: str, when_unsatisfiable: str, label_selector: _Meta_V1_Outputs.LabelSelector | None = None, match_label_keys: _Sequence[str] | None = None, min_domains: int | None = None, node_affinity_policy: str | None = None, node_taints_policy: str | None = None) -> None: ...
-    max_skew: _Final[int]
-    """MaxSkew describes the degree to which pods may be unevenly distributed. When `whenUnsatisfiable=DoNotSchedule`, it is the maximum permitted difference between the number of matching pods in the target topology and the global minimum. The global minimum is the minimum number of matching pods in an eligible domain or zero if the number of eligible domains is less than MinDomains. For example, in a 3-zone cluster, MaxSkew is set to 1, and pods with the same labelSelector spread as 2/2/1: In this case, the global minimum is 1. | zone1 | zone2 | zone3 | |  P P  |  P P  |   P   | - if MaxSkew is 1, incoming pod can only be scheduled to zone3 to become 2/2/2; scheduling it onto zone1(zone2) would make the ActualSkew(3-1) on zone1(zone2) violate MaxSkew(1). - if MaxSkew is 2, incoming pod can be scheduled onto any zone. When `whenUnsatisfiable=ScheduleAnyway`, it is used to give higher precedence to topologies that satisfy it. It's a required field. Default value is 1 and 0 is not allowed."""
-    topology_key: _Final[str]
-    """TopologyKey is the key of node labels. Nodes that have a label with this key and identical values are considered to be in the same topology. We consider each <key, value> as a "bucket", and try to put balanced number of pods into each bucket. We define a domain as a particular instance of a topology. Also, we define an eligible domain as a domain whose nodes meet the requirements of nodeAffinityPolicy and nodeTaintsPolicy. e.g. If TopologyKey is "kubernetes.io/hostname", each Node is a domain of that topology. And, if TopologyKey is "topology.kubernetes.io/zone", each zone is a domain of that topology. It's a required field."""
-    when_unsatisfiable: _Final[str]
-    """WhenUnsatisfiable indicates how to deal with a pod if it doesn't satisfy the spread constraint. - DoNotSchedule (default) tells the scheduler not to schedule it. - ScheduleAnyway tells the scheduler to schedule the pod in any location,
-      but giving higher precedence to topologies that would help reduce the
-      skew.
-    A constraint is considered "Unsatisfiable" for an incoming pod if and only if every possible node assignment for that pod would violate "MaxSkew" on some topology. For example, in a 3-zone cluster, MaxSkew is set to 1, and pods with the same labelSelector spread as 3/1/1: | zone1 | zone2 | zone3 | | P P P |   P   |   P   | If WhenUnsatisfiable is set to DoNotSchedule, incoming pod can only be scheduled to zone2(zone3) to become 3/2/1(3/1/2) as ActualSkew(2-1) on zone2(zone3) satisfies MaxSkew(1). In other words, the cluster can still be imbalanced, but scheduler won't make it *more* imbalanced. It's a required field."""
-    label_selector: _Final[_Meta_V1_Outputs.LabelSelector | None]
-    """LabelSelector is used to find matching pods. Pods that match this label selector are counted to determine the number of pods in their corresponding topology domain."""
-    match_label_keys: _Final[_Sequence[str] | None]
-    """MatchLabelKeys is a set of pod label keys to select the pods over which spreading will be calculated. The keys are used to lookup values from the incoming pod labels, those key-value labels are ANDed with labelSelector to select the group of existing pods over which spreading will be calculated for the incoming pod. The same key is forbidden to exist in both MatchLabelKeys and LabelSelector. MatchLabelKeys cannot be set when LabelSelector isn't set. Keys that don't exist in the incoming pod labels will be ignored. A null or empty list means only match against labelSelector.
-
-    This is a beta field and requires the MatchLabelKeysInPodTopologySpread feature gate to be enabled (enabled by default)."""
-    min_domains: _Final[int | None]
-    """MinDomains indicates a minimum number of eligible domains. When the number of eligible domains with matching topology keys is less than minDomains, Pod Topology Spread treats "global minimum" as 0, and then the calculation of Skew is performed. And when the number of eligible domains with matching topology keys equals or greater than minDomains, this value has no effect on scheduling. As a result, when the number of eligible domains is less than minDomains, scheduler won't schedule more than maxSkew Pods to those domains. If value is nil, the constraint behaves as if MinDomains is equal to 1. Valid values are integers greater than 0. When value is not nil, WhenUnsatisfiable must be DoNotSchedule.
-
-    For example, in a 3-zone cluster, MaxSkew is set to 2, MinDomains is set to 5 and pods with the same labelSelector spread as 2/2/2: | zone1 | zone2 | zone3 | |  P P  |  P P  |  P P  | The number of domains is less than 5(MinDomains), so "global minimum" is treated as 0. In this situation, new pod with the same labelSelector cannot be scheduled, because computed skew will be 3(3 - 0) if new Pod is scheduled to any of the three zones, it will violate MaxSkew."""
-    node_affinity_policy: _Final[str | None]
-    """NodeAffinityPolicy indicates how we will treat Pod's nodeAffinity/nodeSelector when calculating pod topology spread skew. Options are: - Honor: only nodes matching nodeAffinity/nodeSelector are included in the calculations. - Ignore: nodeAffinity/nodeSelector are ignored. All nodes are included in the calculations.
-
-    If this value is nil, the behavior is equivalent to the Honor policy."""
-    node_taints_policy: _Final[str | None]
-    """NodeTaintsPolicy indicates how we will treat node taints when calculating pod topology spread skew. Options are: - Honor: nodes without taints, along with tainted nodes for which the incoming pod has a toleration, are included. - Ignore: node taints are ignored. All nodes are included.
-
-    If this value is nil, the behavior is equivalent to the Ignore policy."""
-
-class TopologySpreadConstraintPatch(_OutputObject):
-    """TopologySpreadConstraint specifies how to spread matching pods among the given topology."""
-    def __init__(self, *, label_selector: _Meta_V1_Outputs.LabelSelectorPatch | None = None, match_label_keys: _Sequence[str] | None = None, max_skew: int | None = None, min_domains: int | None = None, node_affinity_policy: str | None = None, node_taints_policy: str | None = None, topology_key: str | None = None, when_unsatisfiable: str | None = None) -> None: ...
-    label_selector: _Final[_Meta_V1_Outputs.LabelSelectorPatch | None]
-    """LabelSelector is used to find matching pods. Pods that match this label selector are counted to determine the number of pods in their corresponding topology domain."""
-    match_label_keys: _Final[_Sequence[str] | None]
-    """MatchLabelKeys is a set of pod label keys to select the pods over which spreading will be calculated. The keys are used to lookup values from the incoming pod labels, those key-value labels are ANDed with labelSelector to select the group of existing pods over which spreading will be calculated for the incoming pod. The same key is forbidden to exist in both MatchLabelKeys and LabelSelector. MatchLabelKeys cannot be set when LabelSelector isn't set. Keys that don't exist in the incoming pod labels will be ignored. A null or empty list means only match against labelSelector.
-
-    This is a beta field and requires the MatchLabelKeysInPodTopologySpread feature gate to be enabled (enabled by default)."""
-    max_skew: _Final[int | None]
-    """MaxSkew describes the degree to which pods may be unevenly distributed. When `whenUnsatisfiable=DoNotSchedule`, it is the maximum permitted difference between the number of matching pods in the target topology and the global minimum. The global minimum is the minimum number of matching pods in an eligible domain or zero if the number of eligible domains is less than MinDomains. For example, in a 3-zone cluster, MaxSkew is set to 1, and pods with the same labelSelector spread as 2/2/1: In this case, the global minimum is 1. | zone1 | zone2 | zone3 | |  P P  |  P P  |   P   | - if MaxSkew is 1, incoming pod can only be scheduled to zone3 to become 2/2/2; scheduling it onto zone1(zone2) would make the ActualSkew(3-1) on zone1(zone2) violate MaxSkew(1). - if MaxSkew is 2, incoming pod can be scheduled onto any zone. When `whenUnsatisfiable=ScheduleAnyway`, it is used to give higher precedence to topologies that satisfy it. It's a required field. Default value is 1 and 0 is not allowed."""
-    min_domains: _Final[int | None]
-    """MinDomains indicates a minimum number of eligible domains. When the number of eligible domains with matching topology keys is less than minDomains, Pod Topology Spread treats "global minimum" as 0, and then the calculation of Skew is performed. And when the number of eligible domains with matching topology keys equals or greater than minDomains, this value has no effect on scheduling. As a result, when the number of eligible domains is less than minDomains, scheduler won't schedule more than maxSkew Pods to those domains. If value is nil, the constraint behaves as if MinDomains is equal to 1. Valid values are integers greater than 0. When value is not nil, WhenUnsatisfiable must be DoNotSchedule.
-
-    For example, in a 3-zone cluster, MaxSkew is set to 2, MinDomains is set to 5 and pods with the same labelSelector spread as 2/2/2: | zone1 | zone2 | zone3 | |  P P  |  P P  |  P P  | The number of domains is less than 5(MinDomains), so "global minimum" is treated as 0. In this situation, new pod with the same labelSelector cannot be scheduled, because computed skew will be 3(3 - 0) if new Pod is scheduled to any of the three zones, it will violate MaxSkew."""
-    node_affinity_policy: _Final[str | None]
-    """NodeAffinityPolicy indicates how we will treat Pod's nodeAffinity/nodeSelector when calculating pod topology spread skew. Options are: - Honor: only nodes matching nodeAffinity/nodeSelector are included in the calculations. - Ignore: nodeAffinity/nodeSelector are ignored. All nodes are included in the calculations.
-
-    If this value is nil, the behavior is equivalent to the Honor policy."""
-    node_taints_policy: _Final[str | None]
-    """NodeTaintsPolicy indicates how we will treat node taints when calculating pod topology spread skew. Options are: - Honor: nodes without taints, along with tainted nodes for which the incoming pod has a toleration, are included. - Ignore: node taints are ignored. All nodes are included.
-
-    If this value is nil, the behavior is equivalent to the Ignore policy."""
-    topology_key: _Final[str | None]
-    """TopologyKey is the key of node labels. Nodes that have a label with this key and identical values are considered to be in the same topology. We consider each <key, value> as a "bucket", and try to put balanced number of pods into each bucket. We define a domain as a particular instance of a topology. Also, we define an eligible domain as a domain whose nodes meet the requirements of nodeAffinityPolicy and nodeTaintsPolicy. e.g. If TopologyKey is "kubernetes.io/hostname", each Node is a domain of that topology. And, if TopologyKey is "topology.kubernetes.io/zone", each zone is a domain of that topology. It's a required field."""
-    when_unsatisfiable: _Final[str | None]
-    """WhenUnsatisfiable indicates how to deal with a pod if it doesn't satisfy the spread constraint. - DoNotSchedule (default) tells the scheduler not to schedule it. - ScheduleAnyway tells the scheduler to schedule the pod in any location,
-      but giving higher precedence to topologies that would help reduce the
-      skew.
-    A constraint is considered "Unsatisfiable" for an incoming pod if and only if every possible node assignment for that pod would violate "MaxSkew" on some topology. For example, in a 3-zone cluster, MaxSkew is set to 1, and pods with the same labelSelector spread as 3/1/1: | zone1 | zone2 | zone3 | | P P P |   P   |   P   | If WhenUnsatisfiable is set to DoNotSchedule, incoming pod can only be scheduled to zone2(zone3) to become 3/2/1(3/1/2) as ActualSkew(2-1) on zone2(zone3) satisfies MaxSkew(1). In other words, the cluster can still be imbalanced, but scheduler won't make it *more* imbalanced. It's a required field."""
-
-class TypedLocalObjectReference(_OutputObject):
-    """TypedLocalObjectReference contains enough information to let you locate the typed referenced object inside the same namespace."""
-    def __init__(self, *, kind: str, name: str, api_group: str | None = None) -> None: ...
-    kind: _Final[str]
-    """Kind is the type of resource being referenced"""
-    name: _Final[str]
-    """Name is the name of resource being referenced"""
-    api_group: _Final[str | None]
-    """APIGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required."""
-
-class TypedLocalObjectReferencePatch(_OutputObject):
-    """TypedLocalObjectReference contains enough information to let you locate the typed referenced object inside the same namespace."""
-    def __init__(self, *, api_group: str | None = None, kind: str | None = None, name: str | None = None) -> None: ...
-    api_group: _Final[str | None]
-    """APIGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required."""
-    kind: _Final[str | None]
-    """Kind is the type of resource being referenced"""
-    name: _Final[str | None]
-    """Name is the name of resource being referenced"""
-
-class TypedObjectReference(_OutputObject):
-    """TypedObjectReference contains enough information to let you locate the typed referenced object"""
-    def __init__(self, *, kind: str, name: str, api_group: str | None = None, namespace: str | None = None) -> None: ...
-    kind: _Final[str]
-    """Kind is the type of resource being referenced"""
-    name: _Final[str]
-    """Name is the name of resource being referenced"""
-    api_group: _Final[str | None]
-    """APIGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required."""
-    namespace: _Final[str | None]
-    """Namespace is the namespace of resource being referenced Note that when a namespace is specified, a gateway.networking.k8s.io/ReferenceGrant object is required in the referent namespace to allow that namespace's owner to accept the reference. See the ReferenceGrant documentation for details. (Alpha) This field requires the CrossNamespaceVolumeDataSource feature gate to be enabled."""
-
-class TypedObjectReferencePatch(_OutputObject):
-    """TypedObjectReference contains enough information to let you locate the typed referenced object"""
-    def __init__(self, *, api_group: str | None = None, kind: str | None = None, name: str | None = None, namespace: str | None = None) -> None: ...
-    api_group: _Final[str | None]
-    """APIGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required."""
-    kind: _Final[str | None]
-    """Kind is the type of resource being referenced"""
-    name: _Final[str | None]
-    """Name is the name of resource being referenced"""
-    namespace: _Final[str | None]
-    """Namespace is the namespace of resource being referenced Note that when a namespace is specified, a gateway.networking.k8s.io/ReferenceGrant object is required in the referent namespace to allow that namespace's owner to accept the reference. See the ReferenceGrant documentation for details. (Alpha) This field requires the CrossNamespaceVolumeDataSource feature gate to be enabled."""
-
-class Volume(_OutputObject):
-    """Volume represents a named volume in a pod that may be accessed by any container in the pod."""
-    def __init__(self, *, name: str, aws_elastic_block_store: AWSElasticBlockStoreVolumeSource | None = None, azure_disk: AzureDiskVolumeSource | None = None, azure_file: AzureFileVolumeSource | None = None, cephfs: CephFSVolumeSource | None = None, cinder: CinderVolumeSource | None = None, config_map: ConfigMapVolumeSource | None = None, csi: CSIVolumeSource | None = None, downward_api: DownwardAPIVolumeSource | None = None, empty_dir: EmptyDirVolumeSource | None = None, ephemeral: EphemeralVolumeSource | None = None, fc: FCVolumeSource | None = None, flex_volume: FlexVolumeSource | None = None, flocker: FlockerVolumeSource | None = None, gce_persistent_disk: GCEPersistentDiskVolumeSource | None = None, git_repo: GitRepoVolumeSource | None = None, glusterfs: GlusterfsVolumeSource | None = None, host_path: HostPathVolumeSource | None = None, image: ImageVolumeSource | None = None, iscsi: ISCSIVolumeSource | None = None, nfs: NFSVolumeSource | None = None, persistent_volume_claim: PersistentVolumeClaimVolumeSource | None = None, photon_persistent_disk: PhotonPersistentDiskVolumeSource | None = None, portworx_volume: PortworxVolumeSource | None = None, projected: ProjectedVolumeSource | None = None, quobyte: QuobyteVolumeSource | None = None, rbd: RBDVolumeSource | None = None, scale_io: ScaleIOVolumeSource | None = None, secret: SecretVolumeSource | None = None, storageos: StorageOSVolumeSource | None = None, vsphere_volume: VsphereVirtualDiskVolumeSource | None = None) -> None: ...
-    name: _Final[str]
-    """name of the volume. Must be a DNS_LABEL and unique within the pod. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names"""
-    aws_elastic_block_store: _Final[AWSElasticBlockStoreVolumeSource | None]
-    """awsElasticBlockStore represents an AWS Disk resource that is attached to a kubelet's host machine and then exposed to the pod. Deprecated: AWSElasticBlockStore is deprecated. All operations for the in-tree awsElasticBlockStore type are redirected to the ebs.csi.aws.com CSI driver. More info: https://kubernetes.io/docs/concepts/storage/volumes#awselasticblockstore"""
-    azure_disk: _Final[AzureDiskVolumeSource | None]
-    """azureDisk represents an Azure Data Disk mount on the host and bind mount to the pod. Deprecated: AzureDisk is deprecated. All operations for the in-tree azureDisk type are redirected to the disk.csi.azure.com CSI driver."""
-    azure_file: _Final[AzureFileVolumeSource | None]
-    """azureFile represents an Azure File Service mount on the host and bind mount to the pod. Deprecated: AzureFile is deprecated. All operations for the in-tree azureFile type are redirected to the file.csi.azure.com CSI driver."""
-    cephfs: _Final[CephFSVolumeSource | None]
-    """cephFS represents a Ceph FS mount on the host that shares a pod's lifetime. Deprecated: CephFS is deprecated and the in-tree cephfs type is no longer supported."""
-    cinder: _Final[CinderVolumeSource | None]
-    """cinder represents a cinder volume attached and mounted on kubelets host machine. Deprecated: Cinder is deprecated. All operations for the in-tree cinder type are redirected to the cinder.csi.openstack.org CSI driver. More info: https://examples.k8s.io/mysql-cinder-pd/README.md"""
-    config_map: _Final[ConfigMapVolumeSource | None]
-    """configMap represents a configMap that should populate this volume"""
-    csi: _Final[CSIVolumeSource | None]
-    """csi (Container Storage Interface) represents ephemeral storage that is handled by certain external CSI drivers."""
-    downward_api: _Final[DownwardAPIVolumeSource | None]
-    """downwardAPI represents downward API about the pod that should populate this volume"""
-    empty_dir: _Final[EmptyDirVolumeSource | None]
-    """emptyDir represents a temporary directory that shares a pod's lifetime. More info: https://kubernetes.io/docs/concepts/storage/volumes#emptydir"""
-    ephemeral: _Final[EphemeralVolumeSource | None]
-    """ephemeral represents a volume that is handled by a cluster storage driver. The volume's lifecycle is tied to the pod that defines it - it will be created before the pod starts, and deleted when the pod is removed.
-
-    Use this if: a) the volume is only needed while the pod runs, b) features of normal volumes like restoring from snapshot or capacity
-       tracking are needed,
-    c) the storage driver is specified through a storage class, and d) the storage driver supports dynamic volume provisioning through
-       a PersistentVolumeClaim (see EphemeralVolumeSource for more
-       information on the connection between this volume type
-       and PersistentVolumeClaim).
-
-    Use PersistentVolumeClaim or one of the vendor-specific APIs for volumes that persist for longer than the lifecycle of an individual pod.
-
-    Use CSI for light-weight local ephemeral volumes if the CSI driver is meant to be used that way - see the documentation of the driver for more information.
-
-    A pod can use both types of ephemeral volumes and persistent volumes at the same time."""
-    fc: _Final[FCVolumeSource | None]
-    """fc represents a Fibre Channel resource that is attached to a kubelet's host machine and then exposed to the pod."""
-    flex_volume: _Final[FlexVolumeSource | None]
-    """flexVolume represents a generic volume resource that is provisioned/attached using an exec based plugin. Deprecated: FlexVolume is deprecated. Consider using a CSIDriver instead."""
-    flocker: _Final[FlockerVolumeSource | None]
-    """flocker represents a Flocker volume attached to a kubelet's host machine. This depends on the Flocker control service being running. Deprecated: Flocker is deprecated and the in-tree flocker type is no longer supported."""
-    gce_persistent_disk: _Final[GCEPersistentDiskVolumeSource | None]
-    """gcePersistentDisk represents a GCE Disk resource that is attached to a kubelet's host machine and then exposed to the pod. Deprecated: GCEPersistentDisk is deprecated. All operations for the in-tree gcePersistentDisk type are redirected to the pd.csi.storage.gke.io CSI driver. More info: https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk"""
-    git_repo: _Final[GitRepoVolumeSource | None]
-    """gitRepo represents a git repository at a particular revision. Deprecated: GitRepo is deprecated. To provision a container with a git repo, mount an EmptyDir into an InitContainer that clones the repo using git, then mount the EmptyDir into the Pod's container."""
-    glusterfs: _Final[GlusterfsVolumeSource | None]
-    """glusterfs represents a Glusterfs mount on the host that shares a pod's lifetime. Deprecated: Glusterfs is deprecated and the in-tree glusterfs type is no longer supported."""
-    host_path: _Final[HostPathVolumeSource | None]
-    """hostPath represents a pre-existing file or directory on the host machine that is directly exposed to the container. This is generally used for system agents or other privileged things that are allowed to see the host machine. Most containers will NOT need this. More info: https://kubernetes.io/docs/concepts/storage/volumes#hostpath"""
-    image: _Final[ImageVolumeSource | None]
-    """image represents an OCI object (a container image or artifact) pulled and mounted on the kubelet's host machine. The volume is resolved at pod startup depending on which PullPolicy value is provided:
-
-    - Always: the kubelet always attempts to pull the reference. Container creation will fail If the pull fails. - Never: the kubelet never pulls the reference and only uses a local image or artifact. Container creation will fail if the reference isn't present. - IfNotPresent: the kubelet pulls if the reference isn't already present on disk. Container creation will fail if the reference isn't present and the pull fails.
-
-    The volume gets re-resolved if the pod gets deleted and recreated, which means that new remote content will become available on pod recreation. A failure to resolve or pull the image during pod startup will block containers from starting and may add significant latency. Failures will be retried using normal volume backoff and will be reported on the pod reason and message. The types of objects that may be mounted by this volume are defined by the container runtime implementation on a host machine and at minimum must include all valid types supported by the container image field. The OCI object gets mounted in a single directory (spec.containers[*].volumeMounts.mountPath) by merging the manifest layers in the same way as for container images. The volume will be mounted read-only (ro). Sub path mounts for containers are not supported (spec.containers[*].volumeMounts.subpath) before 1.33. The field spec.securityContext.fsGroupChangePolicy has no effect on this volume type."""
-    iscsi: _Final[ISCSIVolumeSource | None]
-    """iscsi represents an ISCSI Disk resource that is attached to a kubelet's host machine and then exposed to the pod. More info: https://kubernetes.io/docs/concepts/storage/volumes/#iscsi"""
-    nfs: _Final[NFSVolumeSource | None]
-    """nfs represents an NFS mount on the host that shares a pod's lifetime More info: https://kubernetes.io/docs/concepts/storage/volumes#nfs"""
-    persistent_volume_claim: _Final[PersistentVolumeClaimVolumeSource | None]
-    """persistentVolumeClaimVolumeSource represents a reference to a PersistentVolumeClaim in the same namespace. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#persistentvolumeclaims"""
-    photon_persistent_disk: _Final[PhotonPersistentDiskVolumeSource | None]
-    """photonPersistentDisk represents a PhotonController persistent disk attached and mounted on kubelets host machine. Deprecated: PhotonPersistentDisk is deprecated and the in-tree photonPersistentDisk type is no longer supported."""
-    portworx_volume: _Final[PortworxVolumeSource | None]
-    """portworxVolume represents a portworx volume attached and mounted on kubelets host machine. Deprecated: PortworxVolume is deprecated. All operations for the in-tree portworxVolume type are redirected to the pxd.portworx.com CSI driver."""
-    projected: _Final[ProjectedVolumeSource | None]
-    """projected items for all in one resources secrets, configmaps, and downward API"""
-    quobyte: _Final[QuobyteVolumeSource | None]
-    """quobyte represents a Quobyte mount on the host that shares a pod's lifetime. Deprecated: Quobyte is deprecated and the in-tree quobyte type is no longer supported."""
-    rbd: _Final[RBDVolumeSource | None]
-    """rbd represents a Rados Block Device mount on the host that shares a pod's lifetime. Deprecated: RBD is deprecated and the in-tree rbd type is no longer supported."""
-    scale_io: _Final[ScaleIOVolumeSource | None]
-    """scaleIO represents a ScaleIO persistent volume attached and mounted on Kubernetes nodes. Deprecated: ScaleIO is deprecated and the in-tree scaleIO type is no longer supported."""
-    secret: _Final[SecretVolumeSource | None]
-    """secret represents a secret that should populate this volume. More info: https://kubernetes.io/docs/concepts/storage/volumes#secret"""
-    storageos: _Final[StorageOSVolumeSource | None]
-    """storageOS represents a StorageOS volume attached and mounted on Kubernetes nodes. Deprecated: StorageOS is deprecated and the in-tree storageos type is no longer supported."""
-    vsphere_volume: _Final[VsphereVirtualDiskVolumeSource | None]
-    """vsphereVolume represents a vSphere volume attached and mounted on kubelets host machine. Deprecated: VsphereVolume is deprecated. All operations for the in-tree vsphereVolume type are redirected to the csi.vsphere.vmware.com CSI driver."""
-
-class VolumePatch(_OutputObject):
-    """Volume represents a named volume in a pod that may be accessed by any container in the pod."""
-    def __init__(self, *, aws_elastic_block_store: AWSElasticBlockStoreVolumeSourcePatch | None = None, azure_disk: AzureDiskVolumeSourcePatch | None = None, azure_file: AzureFileVolumeSourcePatch | None = None, cephfs: CephFSVolumeSourcePatch | None = None, cinder: CinderVolumeSourcePatch | None = None, config_map: ConfigMapVolumeSourcePatch | None = None, csi: CSIVolumeSourcePatch | None = None, downward_api: DownwardAPIVolumeSourcePatch | None = None, empty_dir: EmptyDirVolumeSourcePatch | None = None, ephemeral: EphemeralVolumeSourcePatch | None = None, fc: FCVolumeSourcePatch | None = None, flex_volume: FlexVolumeSourcePatch | None = None, flocker: FlockerVolumeSourcePatch | None = None, gce_persistent_disk: GCEPersistentDiskVolumeSourcePatch | None = None, git_repo: GitRepoVolumeSourcePatch | None = None, glusterfs: GlusterfsVolumeSourcePatch | None = None, host_path: HostPathVolumeSourcePatch | None = None, image: ImageVolumeSourcePatch | None = None, iscsi: ISCSIVolumeSourcePatch | None = None, name: str | None = None, nfs: NFSVolumeSourcePatch | None = None, persistent_volume_claim: PersistentVolumeClaimVolumeSourcePatch | None = None, photon_persistent_disk: PhotonPersistentDiskVolumeSourcePatch | None = None, portworx_volume: PortworxVolumeSourcePatch | None = None, projected: ProjectedVolumeSourcePatch | None = None, quobyte: QuobyteVolumeSourcePatch | None = None, rbd: RBDVolumeSourcePatch | None = None, scale_io: ScaleIOVolumeSourcePatch | None = None, secret: SecretVolumeSourcePatch | None = None, storageos: StorageOSVolumeSourcePatch | None = None, vsphere_volume: VsphereVirtualDiskVolumeSourcePatch | None = None) -> None: ...
-    aws_elastic_block_store: _Final[AWSElasticBlockStoreVolumeSourcePatch | None]
-    """awsElasticBlockStore represents an AWS Disk resource that is attached to a kubelet's host machine and then exposed to the pod. Deprecated: AWSElasticBlockStore is deprecated. All operations for the in-tree awsElasticBlockStore type are redirected to the ebs.csi.aws.com CSI driver. More info: https://kubernetes.io/docs/concepts/storage/volumes#awselasticblockstore"""
-    azure_disk: _Final[AzureDiskVolumeSourcePatch | None]
-    """azureDisk represents an Azure Data Disk mount on the host and bind mount to the pod. Deprecated: AzureDisk is deprecated. All operations for the in-tree azureDisk type are redirected to the disk.csi.azure.com CSI driver."""
-    azure_file: _Final[AzureFileVolumeSourcePatch | None]
-    """azureFile represents an Azure File Service mount on the host and bind mount to the pod. Deprecated: AzureFile is deprecated. All operations for the in-tree azureFile type are redirected to the file.csi.azure.com CSI driver."""
-    cephfs: _Final[CephFSVolumeSourcePatch | None]
-    """cephFS represents a Ceph FS mount on the host that shares a pod's lifetime. Deprecated: CephFS is deprecated and the in-tree cephfs type is no longer supported."""
-    cinder: _Final[CinderVolumeSourcePatch | None]
-    """cinder represents a cinder volume attached and mounted on kubelets host machine. Deprecated: Cinder is deprecated. All operations for the in-tree cinder type are redirected to the cinder.csi.openstack.org CSI driver. More info: https://examples.k8s.io/mysql-cinder-pd/README.md"""
-    config_map: _Final[ConfigMapVolumeSourcePatch | None]
-    """configMap represents a configMap that should populate this volume"""
-    csi: _Final[CSIVolumeSourcePatch | None]
-    """csi (Container Storage Interface) represents ephemeral storage that is handled by certain external CSI drivers."""
-    downward_api: _Final[DownwardAPIVolumeSourcePatch | None]
-    """downwardAPI represents downward API about the pod that should populate this volume"""
-    empty_dir: _Final[EmptyDirVolumeSourcePatch | None]
-    """emptyDir represents a temporary directory that shares a pod's lifetime. More info: https://kubernetes.io/docs/concepts/storage/volumes#emptydir"""
-    ephemeral: _Final[EphemeralVolumeSourcePatch | None]
-    """ephemeral represents a volume that is handled by a cluster storage driver. The volume's lifecycle is tied to the pod that defines it - it will be created before the pod starts, and deleted when the pod is removed.
-
-    Use this if: a) the volume is only needed while the pod runs, b) features of normal volumes like restoring from snapshot or capacity
-       tracking are needed,
-    c) the storage driver is specified through a storage class, and d) the storage driver supports dynamic volume provisioning through
-       a PersistentVolumeClaim (see EphemeralVolumeSource for more
-       information on the connection between this volume type
-       and PersistentVolumeClaim).
-
-    Use PersistentVolumeClaim or one of the vendor-specific APIs for volumes that persist for longer than the lifecycle of an individual pod.
-
-    Use CSI for light-weight local ephemeral volumes if the CSI driver is meant to be used that way - see the documentation of the driver for more information.
-
-    A pod can use both types of ephemeral volumes and persistent volumes at the same time."""
-    fc: _Final[FCVolumeSourcePatch | None]
-    """fc represents a Fibre Channel resource that is attached to a kubelet's host machine and then exposed to the pod."""
-    flex_volume: _Final[FlexVolumeSourcePatch | None]
-    """flexVolume represents a generic volume resource that is provisioned/attached using an exec based plugin. Deprecated: FlexVolume is deprecated. Consider using a CSIDriver instead."""
-    flocker: _Final[FlockerVolumeSourcePatch | None]
-    """flocker represents a Flocker volume attached to a kubelet's host machine. This depends on the Flocker control service being running. Deprecated: Flocker is deprecated and the in-tree flocker type is no longer supported."""
-    gce_persistent_disk: _Final[GCEPersistentDiskVolumeSourcePatch | None]
-    """gcePersistentDisk represents a GCE Disk resource that is attached to a kubelet's host machine and then exposed to the pod. Deprecated: GCEPersistentDisk is deprecated. All operations for the in-tree gcePersistentDisk type are redirected to the pd.csi.storage.gke.io CSI driver. More info: https://kubernetes.io/docs/concepts/storage/volumes#gcepersistentdisk"""
-    git_repo: _Final[GitRepoVolumeSourcePatch | None]
-    """gitRepo represents a git repository at a particular revision. Deprecated: GitRepo is deprecated. To provision a container with a git repo, mount an EmptyDir into an InitContainer that clones the repo using git, then mount the EmptyDir into the Pod's container."""
-    glusterfs: _Final[GlusterfsVolumeSourcePatch | None]
-    """glusterfs represents a Glusterfs mount on the host that shares a pod's lifetime. Deprecated: Glusterfs is deprecated and the in-tree glusterfs type is no longer supported."""
-    host_path: _Final[HostPathVolumeSourcePatch | None]
-    """hostPath represents a pre-existing file or directory on the host machine that is directly exposed to the container. This is generally used for system agents or other privileged things that are allowed to see the host machine. Most containers will NOT need this. More info: https://kubernetes.io/docs/concepts/storage/volumes#hostpath"""
-    image: _Final[ImageVolumeSourcePatch | None]
-    """image represents an OCI object (a container image or artifact) pulled and mounted on the kubelet's host machine. The volume is resolved at pod startup depending on which PullPolicy value is provided:
-
-    - Always: the kubelet always attempts to pull the reference. Container creation will fail If the pull fails. - Never: the kubelet never pulls the reference and only uses a local image or artifact. Container creation will fail if the reference isn't present. - IfNotPresent: the kubelet pulls if the reference isn't already present on disk. Container creation will fail if the reference isn't present and the pull fails.
-
-    The volume gets re-resolved if the pod gets deleted and recreated, which means that new remote content will become available on pod recreation. A failure to resolve or pull the image during pod startup will block containers from starting and may add significant latency. Failures will be retried using normal volume backoff and will be reported on the pod reason and message. The types of objects that may be mounted by this volume are defined by the container runtime implementation on a host machine and at minimum must include all valid types supported by the container image field. The OCI object gets mounted in a single directory (spec.containers[*].volumeMounts.mountPath) by merging the manifest layers in the same way as for container images. The volume will be mounted read-only (ro). Sub path mounts for containers are not supported (spec.containers[*].volumeMounts.subpath) before 1.33. The field spec.securityContext.fsGroupChangePolicy has no effect on this volume type."""
-    iscsi: _Final[ISCSIVolumeSourcePatch | None]
-    """iscsi represents an ISCSI Disk resource that is attached to a kubelet's host machine and then exposed to the pod. More info: https://kubernetes.io/docs/concepts/storage/volumes/#iscsi"""
-    name: _Final[str | None]
-    """name of the volume. Must be a DNS_LABEL and unique within the pod. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names"""
-    nfs: _Final[NFSVolumeSourcePatch | None]
-    """nfs represents an NFS mount on the host that shares a pod's lifetime More info: https://kubernetes.io/docs/concepts/storage/volumes#nfs"""
-    persistent_volume_claim: _Final[PersistentVolumeClaimVolumeSourcePatch | None]
-    """persistentVolumeClaimVolumeSource represents a reference to a PersistentVolumeClaim in the same namespace. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#persistentvolumeclaims"""
-    photon_persistent_disk: _Final[PhotonPersistentDiskVolumeSourcePatch | None]
-    """photonPersistentDisk represents a PhotonController persistent disk attached and mounted on kubelets host machine. Deprecated: PhotonPersistentDisk is deprecated and the in-tree photonPersistentDisk type is no longer supported."""
-    portworx_volume: _Final[PortworxVolumeSourcePatch | None]
-    """portworxVolume represents a portworx volume attached and mounted on kubelets host machine. Deprecated: PortworxVolume is deprecated. All operations for the in-tree portworxVolume type are redirected to the pxd.portworx.com CSI driver."""
-    projected: _Final[ProjectedVolumeSourcePatch | None]
-    """projected items for all in one resources secrets, configmaps, and downward API"""
-    quobyte: _Final[QuobyteVolumeSourcePatch | None]
-    """quobyte represents a Quobyte mount on the host that shares a pod's lifetime. Deprecated: Quobyte is deprecated and the in-tree quobyte type is no longer supported."""
-    rbd: _Final[RBDVolumeSourcePatch | None]
-    """rbd represents a Rados Block Device mount on the host that shares a pod's lifetime. Deprecated: RBD is deprecated and the in-tree rbd type is no longer supported."""
-    scale_io: _Final[ScaleIOVolumeSourcePatch | None]
-    """scaleIO represents a ScaleIO persistent volume attached and mounted on Kubernetes nodes. Deprecated: ScaleIO is deprecated and the in-tree scaleIO type is no longer supported."""
-    secret: _Final[SecretVolumeSourcePatch | None]
-    """secret represents a secret that should populate this volume. More info: https://kubernetes.io/docs/concepts/storage/volumes#secret"""
-    storageos: _Final[StorageOSVolumeSourcePatch | None]
-    """storageOS represents a StorageOS volume attached and mounted on Kubernetes nodes. Deprecated: StorageOS is deprecated and the in-tree storageos type is no longer supported."""
-    vsphere_volume: _Final[VsphereVirtualDiskVolumeSourcePatch | None]
-    """vsphereVolume represents a vSphere volume attached and mounted on kubelets host machine. Deprecated: VsphereVolume is deprecated. All operations for the in-tree vsphereVolume type are redirected to the csi.vsphere.vmware.com CSI driver."""
-
-class VolumeDevice(_OutputObject):
-    """volumeDevice describes a mapping of a raw block device within a container."""
-    def __init__(self, *, device_path: str, name: str) -> None: ...
-    device_path: _Final[str]
-    """devicePath is the path inside of the container that the device will be mapped to."""
-    name: _Final[str]
-    """name must match the name of a persistentVolumeClaim in the pod"""
-
-class VolumeDevicePatch(_OutputObject):
-    """volumeDevice describes a mapping of a raw block device within a container."""
-    def __init__(self, *, device_path: str | None = None, name: str | None = None) -> None: ...
-    device_path: _Final[str | None]
-    """devicePath is the path inside of the container that the device will be mapped to."""
-    name: _Final[str | None]
-    """name must match the name of a persistentVolumeClaim in the pod"""
-
-class VolumeHealthCondition(_OutputObject):
-    """VolumeHealthCondition represents an adverse health condition reported for a volume."""
-    def __init__(self, *, reason: str, status: str, message: str | None = None) -> None: ...
-    reason: _Final[str]
-    """reason is a brief CamelCase machine-parseable reason. Together with status it forms the unique identity of a condition entry. Maximum permitted length of a reason is 256 bytes."""
-    status: _Final[str]
-    """status is the machine-parseable health category. Possible values: - "Inaccessible": the volume cannot be accessed. - "DataLoss": data loss has been detected on the volume. - "Degraded": the volume is functioning with reduced capability."""
-    message: _Final[str | None]
-    """message is a human-readable description. Maximum permitted length of a message is 1024 bytes."""
-
-class VolumeHealthConditionPatch(_OutputObject):
-    """VolumeHealthCondition represents an adverse health condition reported for a volume."""
-    def __init__(self, *, message: str | None = None, reason: str | None = None, status: str | None = None) -> None: ...
-    message: _Final[str | None]
-    """message is a human-readable description. Maximum permitted length of a message is 1024 bytes."""
-    reason: _Final[str | None]
-    """reason is a brief CamelCase machine-parseable reason. Together with status it forms the unique identity of a condition entry. Maximum permitted length of a reason is 256 bytes."""
-    status: _Final[str | None]
-    """status is the machine-parseable health category. Possible values: - "Inaccessible": the volume cannot be accessed. - "DataLoss": data loss has been detected on the volume. - "Degraded": the volume is functioning with reduced capability."""
-
-class VolumeHealthStatus(_OutputObject):
-    """VolumeHealthStatus contains health information for a volume reported by the CSI controller plugin."""
-    def __init__(self, *, health_conditions: _Sequence[VolumeHealthCondition] | None = None, last_transition_time: str | None = None) -> None: ...
-    health_conditions: _Final[_Sequence[VolumeHealthCondition] | None]
-    """conditions is the set of adverse conditions reported by the CSI controller plugin. An empty list means no adverse condition. At most 16 conditions may be reported."""
-    last_transition_time: _Final[str | None]
-    """lastTransitionTime is when the current set of conditions first appeared."""
-
-class VolumeHealthStatusPatch(_OutputObject):
-    """VolumeHealthStatus contains health information for a volume reported by the CSI controller plugin."""
-    def __init__(self, *, health_conditions: _Sequence[VolumeHealthConditionPatch] | None = None, last_transition_time: str | None = None) -> None: ...
-    health_conditions: _Final[_Sequence[VolumeHealthConditionPatch] | None]
-    """conditions is the set of adverse conditions reported by the CSI controller plugin. An empty list means no adverse condition. At most 16 conditions may be reported."""
-    last_transition_time: _Final[str | None]
-    """lastTransitionTime is when the current set of conditions first appeared."""
-
-class VolumeMount(_OutputObject):
-    """VolumeMount describes a mounting of a Volume within a container."""
-    def __init__(self, *, mount_path: str, name: str, bind_mount_options: _Sequence[str] | None = None, mount_propagation: str | None = None, read_only: bool | None = None, recursive_read_only: str | None = None, sub_path: str | None = None, sub_path_expr: str | None = None) -> None: ...
-    mount_path: _Final[str]
-    """Path within the container at which the volume should be mounted."""
-    name: _Final[str]
-    """This must match the Name of a Volume."""
-    bind_mount_options: _Final[_Sequence[str] | None]
-    """bindMountOptions is the list of additional bind mount options to apply when mounting this volume into the container. Allowed values are noexec, nodev, and nosuid. These are Linux mount options and have no effect on Windows nodes. This field is not supported with image volumes. This is an alpha field and requires enabling the VolumeBindMountOptions feature gate."""
-    mount_propagation: _Final[str | None]
-    """mountPropagation determines how mounts are propagated from the host to container and the other way around. When not set, MountPropagationNone is used. This field is beta in 1.10. When RecursiveReadOnly is set to IfPossible or to Enabled, MountPropagation must be None or unspecified (which defaults to None)."""
-    read_only: _Final[bool | None]
-    """Mounted read-only if true, read-write otherwise (false or unspecified). Defaults to false."""
-    recursive_read_only: _Final[str | None]
-    """RecursiveReadOnly specifies whether read-only mounts should be handled recursively.
-
-    If ReadOnly is false, this field has no meaning and must be unspecified.
-
-    If ReadOnly is true, and this field is set to Disabled, the mount is not made recursively read-only.  If this field is set to IfPossible, the mount is made recursively read-only, if it is supported by the container runtime.  If this field is set to Enabled, the mount is made recursively read-only if it is supported by the container runtime, otherwise the pod will not be started and an error will be generated to indicate the reason.
-
-    If this field is set to IfPossible or Enabled, MountPropagation must be set to None (or be unspecified, which defaults to None).
-
-    If this field is not specified, it is treated as an equivalent of Disabled."""
-    sub_path: _Final[str | None]
-    """Path within the volume from which the container's volume should be mounted. Defaults to "" (volume's root)."""
-    sub_path_expr: _Final[str | None]
-    """Expanded path within the volume from which the container's volume should be mounted. Behaves similarly to SubPath but environment variable references $(VAR_NAME) are expanded using the container's environment. Defaults to "" (volume's root). SubPathExpr and SubPath are mutually exclusive."""
-
-class VolumeMountPatch(_OutputObject):
-    """VolumeMount describes a mounting of a Volume within a container."""
-    def __init__(self, *, bind_mount_options: _Sequence[str] | None = None, mount_path: str | None = None, mount_propagation: str | None = None, name: str | None = None, read_only: bool | None = None, recursive_read_only: str | None = None, sub_path: str | None = None, sub_path_expr: str | None = None) -> None: ...
-    bind_mount_options: _Final[_Sequence[str] | None]
-    """bindMountOptions is the list of additional bind mount options to apply when mounting this volume into the container. Allowed values are noexec, nodev, and nosuid. These are Linux mount options and have no effect on Windows nodes. This field is not supported with image volumes. This is an alpha field and requires enabling the VolumeBindMountOptions feature gate."""
-    mount_path: _Final[str | None]
-    """Path within the container at which the volume should be mounted."""
-    mount_propagation: _Final[str | None]
-    """mountPropagation determines how mounts are propagated from the host to container and the other way around. When not set, MountPropagationNone is used. This field is beta in 1.10. When RecursiveReadOnly is set to IfPossible or to Enabled, MountPropagation must be None or unspecified (which defaults to None)."""
-    name: _Final[str | None]
-    """This must match the Name of a Volume."""
-    read_only: _Final[bool | None]
-    """Mounted read-only if true, read-write otherwise (false or unspecified). Defaults to false."""
-    recursive_read_only: _Final[str | None]
-    """RecursiveReadOnly specifies whether read-only mounts should be handled recursively.
-
-    If ReadOnly is false, this field has no meaning and must be unspecified.
-
-    If ReadOnly is true, and this field is set to Disabled, the mount is not made recursively read-only.  If this field is set to IfPossible, the mount is made recursively read-only, if it is supported by the container runtime.  If this field is set to Enabled, the mount is made recursively read-only if it is supported by the container runtime, otherwise the pod will not be started and an error will be generated to indicate the reason.
-
-    If this field is set to IfPossible or Enabled, MountPropagation must be set to None (or be unspecified, which defaults to None).
-
-    If this field is not specified, it is treated as an equivalent of Disabled."""
-    sub_path: _Final[str | None]
-    """Path within the volume from which the container's volume should be mounted. Defaults to "" (volume's root)."""
-    sub_path_expr: _Final[str | None]
-    """Expanded path within the volume from which the container's volume should be mounted. Behaves similarly to SubPath but environment variable references $(VAR_NAME) are expanded using the container's environment. Defaults to "" (volume's root). SubPathExpr and SubPath are mutually exclusive."""
-
-class VolumeMountStatus(_OutputObject):
-    """VolumeMountStatus shows status of volume mounts."""
-    def __init__(self, *, mount_path: str, name: str, read_only: bool | None = None, recursive_read_only: str | None = None, volume_status: VolumeStatus | None = None) -> None: ...
-    mount_path: _Final[str]
-    """MountPath corresponds to the original VolumeMount."""
-    name: _Final[str]
-    """Name corresponds to the name of the original VolumeMount."""
-    read_only: _Final[bool | None]
-    """ReadOnly corresponds to the original VolumeMount."""
-    recursive_read_only: _Final[str | None]
-    """RecursiveReadOnly must be set to Disabled, Enabled, or unspecified (for non-readonly mounts). An IfPossible value in the original VolumeMount must be translated to Disabled or Enabled, depending on the mount result."""
-    volume_status: _Final[VolumeStatus | None]
-    """volumeStatus represents volume-type-specific status about the mounted volume."""
-
-class VolumeMountStatusPatch(_OutputObject):
-    """VolumeMountStatus shows status of volume mounts."""
-    def __init__(self, *, mount_path: str | None = None, name: str | None = None, read_only: bool | None = None, recursive_read_only: str | None = None, volume_status: VolumeStatusPatch | None = None) -> None: ...
-    mount_path: _Final[str | None]
-    """MountPath corresponds to the original VolumeMount."""
-    name: _Final[str | None]
-    """Name corresponds to the name of the original VolumeMount."""
-    read_only: _Final[bool | None]
-    """ReadOnly corresponds to the original VolumeMount."""
-    recursive_read_only: _Final[str | None]
-    """RecursiveReadOnly must be set to Disabled, Enabled, or unspecified (for non-readonly mounts). An IfPossible value in the original VolumeMount must be translated to Disabled or Enabled, depending on the mount result."""
-    volume_status: _Final[VolumeStatusPatch | None]
-    """volumeStatus represents volume-type-specific status about the mounted volume."""
-
-class VolumeNodeAffinity(_OutputObject):
-    """VolumeNodeAffinity defines constraints that limit what nodes this volume can be accessed from."""
-    def __init__(self, *, required: NodeSelector | None = None) -> None: ...
-    required: _Final[NodeSelector | None]
-    """required specifies hard node constraints that must be met."""
-
-class VolumeNodeAffinityPatch(_OutputObject):
-    """VolumeNodeAffinity defines constraints that limit what nodes this volume can be accessed from."""
-    def __init__(self, *, required: NodeSelectorPatch | None = None) -> None: ...
-    required: _Final[NodeSelectorPatch | None]
-    """required specifies hard node constraints that must be met."""
-
-class VolumeProjection(_OutputObject):
-    """Projection that may be projected along with other supported volume types. Exactly one of these fields must be set."""
-    def __init__(self, *, cluster_trust_bundle: ClusterTrustBundleProjection | None = None, config_map: ConfigMapProjection | None = None, downward_api: DownwardAPIProjection | None = None, pod_certificate: PodCertificateProjection | None = None, secret: SecretProjection | None = None, service_account_token: ServiceAccountTokenProjection | None = None) -> None: ...
-    cluster_trust_bundle: _Final[ClusterTrustBundleProjection | None]
-    """ClusterTrustBundle allows a pod to access the `.spec.trustBundle` field of ClusterTrustBundle objects in an auto-updating file.
-
-    Alpha, gated by the ClusterTrustBundleProjection feature gate.
-
-    ClusterTrustBundle objects can either be selected by name, or by the combination of signer name and a label selector.
-
-    Kubelet performs aggressive normalization of the PEM contents written into the pod filesystem.  Esoteric PEM features such as inter-block comments and block headers are stripped.  Certificates are deduplicated. The ordering of certificates within the file is arbitrary, and Kubelet may change the order over time."""
-    config_map: _Final[ConfigMapProjection | None]
-    """configMap information about the configMap data to project"""
-    downward_api: _Final[DownwardAPIProjection | None]
-    """downwardAPI information about the downwardAPI data to project"""
-    pod_certificate: _Final[PodCertificateProjection | None]
-    """Projects an auto-rotating credential bundle (private key and certificate chain) that the pod can use either as a TLS client or server.
-
-    Kubelet generates a private key and uses it to send a PodCertificateRequest to the named signer.  Once the signer approves the request and issues a certificate chain, Kubelet writes the key and certificate chain to the pod filesystem.  The pod does not start until certificates have been issued for each podCertificate projected volume source in its spec.
-
-    Kubelet will begin trying to rotate the certificate at the time indicated by the signer using the PodCertificateRequest.Status.BeginRefreshAt timestamp.
-
-    Kubelet can write a single file, indicated by the credentialBundlePath field, or separate files, indicated by the keyPath and certificateChainPath fields.
-
-    The credential bundle is a single file in PEM format.  The first PEM entry is the private key (in PKCS#8 format), and the remaining PEM entries are the certificate chain issued by the signer (typically, signers will return their certificate chain in leaf-to-root order).
-
-    Prefer using the credential bundle format, since your application code can read it atomically.  If you use keyPath and certificateChainPath, your application must make two separate file reads. If these coincide with a certificate rotation, it is possible that the private key and leaf certificate you read may not correspond to each other.  Your application will need to check for this condition, and re-read until they are consistent.
-
-    The named signer controls chooses the format of the certificate it issues; consult the signer implementation's documentation to learn how to use the certificates it issues."""
-    secret: _Final[SecretProjection | None]
-    """secret information about the secret data to project"""
-    service_account_token: _Final[ServiceAccountTokenProjection | None]
-    """serviceAccountToken is information about the serviceAccountToken data to project"""
-
-class VolumeProjectionPatch(_OutputObject):
-    """Projection that may be projected along with other supported volume types. Exactly one of these fields must be set."""
-    def __init__(self, *, cluster_trust_bundle: ClusterTrustBundleProjectionPatch | None = None, config_map: ConfigMapProjectionPatch | None = None, downward_api: DownwardAPIProjectionPatch | None = None, pod_certificate: PodCertificateProjectionPatch | None = None, secret: SecretProjectionPatch | None = None, service_account_token: ServiceAccountTokenProjectionPatch | None = None) -> None: ...
-    cluster_trust_bundle: _Final[ClusterTrustBundleProjectionPatch | None]
-    """ClusterTrustBundle allows a pod to access the `.spec.trustBundle` field of ClusterTrustBundle objects in an auto-updating file.
-
-    Alpha, gated by the ClusterTrustBundleProjection feature gate.
-
-    ClusterTrustBundle objects can either be selected by name, or by the combination of signer name and a label selector.
-
-    Kubelet performs aggressive normalization of the PEM contents written into the pod filesystem.  Esoteric PEM features such as inter-block comments and block headers are stripped.  Certificates are deduplicated. The ordering of certificates within the file is arbitrary, and Kubelet may change the order over time."""
-    config_map: _Final[ConfigMapProjectionPatch | None]
-    """configMap information about the configMap data to project"""
-    downward_api: _Final[DownwardAPIProjectionPatch | None]
-    """downwardAPI information about the downwardAPI data to project"""
-    pod_certificate: _Final[PodCertificateProjectionPatch | None]
-    """Projects an auto-rotating credential bundle (private key and certificate chain) that the pod can use either as a TLS client or server.
-
-    Kubelet generates a private key and uses it to send a PodCertificateRequest to the named signer.  Once the signer approves the request and issues a certificate chain, Kubelet writes the key and certificate chain to the pod filesystem.  The pod does not start until certificates have been issued for each podCertificate projected volume source in its spec.
-
-    Kubelet will begin trying to rotate the certificate at the time indicated by the signer using the PodCertificateRequest.Status.BeginRefreshAt timestamp.
-
-    Kubelet can write a single file, indicated by the credentialBundlePath field, or separate files, indicated by the keyPath and certificateChainPath fields.
-
-    The credential bundle is a single file in PEM format.  The first PEM entry is the private key (in PKCS#8 format), and the remaining PEM entries are the certificate chain issued by the signer (typically, signers will return their certificate chain in leaf-to-root order).
-
-    Prefer using the credential bundle format, since your application code can read it atomically.  If you use keyPath and certificateChainPath, your application must make two separate file reads. If these coincide with a certificate rotation, it is possible that the private key and leaf certificate you read may not correspond to each other.  Your application will need to check for this condition, and re-read until they are consistent.
-
-    The named signer controls chooses the format of the certificate it issues; consult the signer implementation's documentation to learn how to use the certificates it issues."""
-    secret: _Final[SecretProjectionPatch | None]
-    """secret information about the secret data to project"""
-    service_account_token: _Final[ServiceAccountTokenProjectionPatch | None]
-    """serviceAccountToken is information about the serviceAccountToken data to project"""
-
-class VolumeResourceRequirements(_OutputObject):
-    """VolumeResourceRequirements describes the storage resource requirements for a volume."""
-    def __init__(self, *, limits: _Mapping[str, str] | None = None, requests: _Mapping[str, str] | None = None) -> None: ...
-    limits: _Final[_Mapping[str, str] | None]
-    """Limits describes the maximum amount of compute resources allowed. More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/"""
-    requests: _Final[_Mapping[str, str] | None]
-    """Requests describes the minimum amount of compute resources required. If Requests is omitted for a container, it defaults to Limits if that is explicitly specified, otherwise to an implementation-defined value. Requests cannot exceed Limits. More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/"""
-
-class VolumeResourceRequirementsPatch(_OutputObject):
-    """VolumeResourceRequirements describes the storage resource requirements for a volume."""
-    def __init__(self, *, limits: _Mapping[str, str] | None = None, requests: _Mapping[str, str] | None = None) -> None: ...
-    limits: _Final[_Mapping[str, str] | None]
-    """Limits describes the maximum amount of compute resources allowed. More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/"""
-    requests: _Final[_Mapping[str, str] | None]
-    """Requests describes the minimum amount of compute resources required. If Requests is omitted for a container, it defaults to Limits if that is explicitly specified, otherwise to an implementation-defined value. Requests cannot exceed Limits. More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/"""
-
-class VolumeStatus(_OutputObject):
-    """VolumeStatus represents the status of a mounted volume. At most one of its members must be specified."""
-    def __init__(self, *, image: ImageVolumeStatus | None = None) -> None: ...
-    image: _Final[ImageVolumeStatus | None]
-    """image represents an OCI object (a container image or artifact) pulled and mounted on the kubelet's host machine."""
-
-class VolumeStatusPatch(_OutputObject):
-    """VolumeStatus represents the status of a mounted volume. At most one of its members must be specified."""
-    def __init__(self, *, image: ImageVolumeStatusPatch | None = None) -> None: ...
-    image: _Final[ImageVolumeStatusPatch | None]
-    """image represents an OCI object (a container image or artifact) pulled and mounted on the kubelet's host machine."""
-
-class VsphereVirtualDiskVolumeSource(_OutputObject):
-    """Represents a vSphere volume resource."""
-    def __init__(self, *, volume_path: str, fs_type: str | None = None, storage_policy_id: str | None = None, storage_policy_name: str | None = None) -> None: ...
-    volume_path: _Final[str]
-    """volumePath is the path that identifies vSphere volume vmdk"""
-    fs_type: _Final[str | None]
-    """fsType is filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. "ext4", "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified."""
-    storage_policy_id: _Final[str | None]
-    """storagePolicyID is the storage Policy Based Management (SPBM) profile ID associated with the StoragePolicyName."""
-    storage_policy_name: _Final[str | None]
-    """storagePolicyName is the storage Policy Based Management (SPBM) profile name."""
-
-class VsphereVirtualDiskVolumeSourcePatch(_OutputObject):
-    """Represents a vSphere volume resource."""
-    def __init__(self, *, fs_type: str | None = None, storage_policy_id: str | None = None, storage_policy_name: str | None = None, volume_path: str | None = None) -> None: ...
-    fs_type: _Final[str | None]
-    """fsType is filesystem type to mount. Must be a filesystem type supported by the host operating system. Ex. "ext4", "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified."""
-    storage_policy_id: _Final[str | None]
-    """storagePolicyID is the storage Policy Based Management (SPBM) profile ID associated with the StoragePolicyName."""
-    storage_policy_name: _Final[str | None]
-    """storagePolicyName is the storage Policy Based Management (SPBM) profile name."""
-    volume_path: _Final[str | None]
-    """volumePath is the path that identifies vSphere volume vmdk"""
-
-class WeightedPodAffinityTerm(_OutputObject):
-    """The weights of all of the matched WeightedPodAffinityTerm fields are added per-node to find the most preferred node(s)"""
-    def __init__(self, *, pod_affinity_term: PodAffinityTerm, weight: int) -> None: ...
-    pod_affinity_term: _Final[PodAffinityTerm]
-    """Required. A pod affinity term, associated with the corresponding weight."""
-    weight: _Final[int]
-    """weight associated with matching the corresponding podAffinityTerm, in the range 1-100."""
-
-class WeightedPodAffinityTermPatch(_OutputObject):
-    """The weights of all of the matched WeightedPodAffinityTerm fields are added per-node to find the most preferred node(s)"""
-    def __init__(self, *, pod_affinity_term: PodAffinityTermPatch | None = None, weight: int | None = None) -> None: ...
-    pod_affinity_term: _Final[PodAffinityTermPatch | None]
-    """Required. A pod affinity term, associated with the corresponding weight."""
-    weight: _Final[int | None]
-    """weight associated with matching the corresponding podAffinityTerm, in the range 1-100."""
-
-class WindowsSecurityContextOptions(_OutputObject):
-    """WindowsSecurityContextOptions contain Windows-specific options and credentials."""
-    def __init__(self, *, gmsa_credential_spec: str | None = None, gmsa_credential_spec_name: str | None = None, host_process: bool | None = None, run_as_user_name: str | None = None) -> None: ...
-    gmsa_credential_spec: _Final[str | None]
-    """GMSACredentialSpec is where the GMSA admission webhook (https://github.com/kubernetes-sigs/windows-gmsa) inlines the contents of the GMSA credential spec named by the GMSACredentialSpecName field."""
-    gmsa_credential_spec_name: _Final[str | None]
-    """GMSACredentialSpecName is the name of the GMSA credential spec to use."""
-    host_process: _Final[bool | None]
-    """HostProcess determines if a container should be run as a 'Host Process' container. All of a Pod's containers must have the same effective HostProcess value (it is not allowed to have a mix of HostProcess containers and non-HostProcess containers). In addition, if HostProcess is true then HostNetwork must also be set to true."""
-    run_as_user_name: _Final[str | None]
-    """The UserName in Windows to run the entrypoint of the container process. Defaults to the user specified in image metadata if unspecified. May also be set in PodSecurityContext. If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence."""
-
-class WindowsSecurityContextOptionsPatch(_OutputObject):
-    """WindowsSecurityContextOptions contain Windows-specific options and credentials."""
-    def __init__(self, *, gmsa_credential_spec: str | None = None, gmsa_credential_spec_name: str | None = None, host_process: bool | None = None, run_as_user_name: str | None = None) -> None: ...
-    gmsa_credential_spec: _Final[str | None]
-    """GMSACredentialSpec is where the GMSA admission webhook (https://github.com/kubernetes-sigs/windows-gmsa) inlines the contents of the GMSA credential spec named by the GMSACredentialSpecName field."""
-    gmsa_credential_spec_name: _Final[str | None]
-    """GMSACredentialSpecName is the name of the GMSA credential spec to use."""
-    host_process: _Final[bool | None]
-    """HostProcess determines if a container should be run as a 'Host Process' container. All of a Pod's containers must have the same effective HostProcess value (it is not allowed to have a mix of HostProcess containers and non-HostProcess containers). In addition, if HostProcess is true then HostNetwork must also be set to true."""
-    run_as_user_name: _Final[str | None]
-    """The UserName in Windows to run the entrypoint of the container process. Defaults to the user specified in image metadata if unspecified. May also be set in PodSecurityContext. If set in both SecurityContext and PodSecurityContext, the value specified in SecurityContext takes precedence."""
-
-class WorkloadReference(_OutputObject):
-    """WorkloadReference identifies the Workload object and PodGroup membership that a Pod belongs to. The scheduler uses this information to apply workload-aware scheduling semantics."""
-    def __init__(self, *, name: str, pod_group: str, pod_group_replica_key: str | None = None) -> None: ...
-    name: _Final[str]
-    """Name defines the name of the Workload object this Pod belongs to. Workload must be in the same namespace as the Pod. If it doesn't match any existing Workload, the Pod will remain unschedulable until a Workload object is created and observed by the kube-scheduler. It must be a DNS subdomain."""
-    pod_group: _Final[str]
-    """PodGroup is the name of the PodGroup within the Workload that this Pod belongs to. If it doesn't match any existing PodGroup within the Workload, the Pod will remain unschedulable until the Workload object is recreated and observed by the kube-scheduler. It must be a DNS label."""
-    pod_group_replica_key: _Final[str | None]
-    """PodGroupReplicaKey specifies the replica key of the PodGroup to which this Pod belongs. It is used to distinguish pods belonging to different replicas of the same pod group. The pod group policy is applied separately to each replica. When set, it must be a DNS label."""
-
-class WorkloadReferencePatch(_OutputObject):
-    """WorkloadReference identifies the Workload object and PodGroup membership that a Pod belongs to. The scheduler uses this information to apply workload-aware scheduling semantics."""
-    def __init__(self, *, name: str | None = None, pod_group: str | None = None, pod_group_replica_key: str | None = None) -> None: ...
-    name: _Final[str | None]
-    """Name defines the name of the Workload object this Pod belongs to. Workload must be in the same namespace as the Pod. If it doesn't match any existing Workload, the Pod will remain unschedulable until a Workload object is created and observed by the kube-scheduler. It must be a DNS subdomain."""
-    pod_group: _Final[str | None]
-    """PodGroup is the name of the PodGroup within the Workload that this Pod belongs to. If it doesn't match any existing PodGroup within the Workload, the Pod will remain unschedulable until the Workload object is recreated and observed by the kube-scheduler. It must be a DNS label."""
-    pod_group_replica_key: _Final[str | None]
-    """PodGroupReplicaKey specifies the replica key of the PodGroup to which this Pod belongs. It is used to distinguish pods belonging to different replicas of the same pod group. The pod group policy is applied separately to each replica. When set, it must be a DNS label."""

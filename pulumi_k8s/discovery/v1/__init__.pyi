@@ -19,13 +19,427 @@ from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
 from typing import Literal as _Literal
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
 from typing_extensions import Required as _Required
+_StringInput: _TypeAlias = _Input[str]
+
+class ForZoneArgs(_Args):
+    """ForZone provides information about which zones should consume this endpoint."""
+    def __init__(self, *, name: _StringInput) -> None:
+        """ForZone provides information about which zones should consume this endpoint.
+
+        :param name: name represents the name of the zone."""
+    name: _StringInput
+    """name represents the name of the zone."""
+
+class ForZoneArgsDict(_TypedDict, total=False):
+    """ForZone provides information about which zones should consume this endpoint."""
+    name: _Required[_StringInput]
+    """name represents the name of the zone."""
+_OptionalStringInput: _TypeAlias = _Input[str | None]
+
+class ForZonePatchArgs(_Args):
+    """ForZone provides information about which zones should consume this endpoint."""
+    def __init__(self, *, name: _OptionalStringInput = None) -> None:
+        """ForZone provides information about which zones should consume this endpoint.
+
+        :param name: name represents the name of the zone."""
+    name: _OptionalStringInput
+    """name represents the name of the zone."""
+
+class ForZonePatchArgsDict(_TypedDict, total=False):
+    """ForZone provides information about which zones should consume this endpoint."""
+    name: _OptionalStringInput
+    """name represents the name of the zone."""
+
+class ForNodeArgs(_Args):
+    """ForNode provides information about which nodes should consume this endpoint."""
+    def __init__(self, *, name: _StringInput) -> None:
+        """ForNode provides information about which nodes should consume this endpoint.
+
+        :param name: name represents the name of the node."""
+    name: _StringInput
+    """name represents the name of the node."""
+
+class ForNodeArgsDict(_TypedDict, total=False):
+    """ForNode provides information about which nodes should consume this endpoint."""
+    name: _Required[_StringInput]
+    """name represents the name of the node."""
+
+class ForNodePatchArgs(_Args):
+    """ForNode provides information about which nodes should consume this endpoint."""
+    def __init__(self, *, name: _OptionalStringInput = None) -> None:
+        """ForNode provides information about which nodes should consume this endpoint.
+
+        :param name: name represents the name of the node."""
+    name: _OptionalStringInput
+    """name represents the name of the node."""
+
+class ForNodePatchArgsDict(_TypedDict, total=False):
+    """ForNode provides information about which nodes should consume this endpoint."""
+    name: _OptionalStringInput
+    """name represents the name of the node."""
+_OptionalForNodeListInput: _TypeAlias = _InputList[_InputObject[ForNodeArgsDict, ForNodeArgs]] | None
+_OptionalForZoneListInput: _TypeAlias = _InputList[_InputObject[ForZoneArgsDict, ForZoneArgs]] | None
+
+class EndpointHintsArgs(_Args):
+    """EndpointHints provides hints describing how an endpoint should be consumed."""
+    def __init__(self, *, for_nodes: _OptionalForNodeListInput = None, for_zones: _OptionalForZoneListInput = None) -> None:
+        """EndpointHints provides hints describing how an endpoint should be consumed.
+
+        :param for_nodes: forNodes indicates the node(s) this endpoint should be consumed by when using topology aware routing. May contain a maximum of 8 entries.
+        :param for_zones: forZones indicates the zone(s) this endpoint should be consumed by when using topology aware routing. May contain a maximum of 8 entries."""
+    for_nodes: _OptionalForNodeListInput
+    """forNodes indicates the node(s) this endpoint should be consumed by when using topology aware routing. May contain a maximum of 8 entries."""
+    for_zones: _OptionalForZoneListInput
+    """forZones indicates the zone(s) this endpoint should be consumed by when using topology aware routing. May contain a maximum of 8 entries."""
+
+class EndpointHintsArgsDict(_TypedDict, total=False):
+    """EndpointHints provides hints describing how an endpoint should be consumed."""
+    for_nodes: _OptionalForNodeListInput
+    """forNodes indicates the node(s) this endpoint should be consumed by when using topology aware routing. May contain a maximum of 8 entries."""
+    for_zones: _OptionalForZoneListInput
+    """forZones indicates the zone(s) this endpoint should be consumed by when using topology aware routing. May contain a maximum of 8 entries."""
+_OptionalForNodePatchListInput: _TypeAlias = _InputList[_InputObject[ForNodePatchArgsDict, ForNodePatchArgs | ForNodeArgs]] | None
+_OptionalForZonePatchListInput: _TypeAlias = _InputList[_InputObject[ForZonePatchArgsDict, ForZonePatchArgs | ForZoneArgs]] | None
+
+class EndpointHintsPatchArgs(_Args):
+    """EndpointHints provides hints describing how an endpoint should be consumed."""
+    def __init__(self, *, for_nodes: _OptionalForNodePatchListInput = None, for_zones: _OptionalForZonePatchListInput = None) -> None:
+        """EndpointHints provides hints describing how an endpoint should be consumed.
+
+        :param for_nodes: forNodes indicates the node(s) this endpoint should be consumed by when using topology aware routing. May contain a maximum of 8 entries.
+        :param for_zones: forZones indicates the zone(s) this endpoint should be consumed by when using topology aware routing. May contain a maximum of 8 entries."""
+    for_nodes: _OptionalForNodePatchListInput
+    """forNodes indicates the node(s) this endpoint should be consumed by when using topology aware routing. May contain a maximum of 8 entries."""
+    for_zones: _OptionalForZonePatchListInput
+    """forZones indicates the zone(s) this endpoint should be consumed by when using topology aware routing. May contain a maximum of 8 entries."""
+
+class EndpointHintsPatchArgsDict(_TypedDict, total=False):
+    """EndpointHints provides hints describing how an endpoint should be consumed."""
+    for_nodes: _OptionalForNodePatchListInput
+    """forNodes indicates the node(s) this endpoint should be consumed by when using topology aware routing. May contain a maximum of 8 entries."""
+    for_zones: _OptionalForZonePatchListInput
+    """forZones indicates the zone(s) this endpoint should be consumed by when using topology aware routing. May contain a maximum of 8 entries."""
+_OptionalBooleanInput: _TypeAlias = _Input[bool | None]
+
+class EndpointConditionsArgs(_Args):
+    """EndpointConditions represents the current condition of an endpoint."""
+    def __init__(self, *, ready: _OptionalBooleanInput = None, serving: _OptionalBooleanInput = None, terminating: _OptionalBooleanInput = None) -> None:
+        """EndpointConditions represents the current condition of an endpoint.
+
+        :param ready: ready indicates that this endpoint is ready to receive traffic, according to whatever system is managing the endpoint. A nil value should be interpreted as "true". In general, an endpoint should be marked ready if it is serving and not terminating, though this can be overridden in some cases, such as when the associated Service has set the publishNotReadyAddresses flag.
+        :param serving: serving indicates that this endpoint is able to receive traffic, according to whatever system is managing the endpoint. For endpoints backed by pods, the EndpointSlice controller will mark the endpoint as serving if the pod's Ready condition is True. A nil value should be interpreted as "true".
+        :param terminating: terminating indicates that this endpoint is terminating. A nil value should be interpreted as "false"."""
+    ready: _OptionalBooleanInput
+    """ready indicates that this endpoint is ready to receive traffic, according to whatever system is managing the endpoint. A nil value should be interpreted as "true". In general, an endpoint should be marked ready if it is serving and not terminating, though this can be overridden in some cases, such as when the associated Service has set the publishNotReadyAddresses flag."""
+    serving: _OptionalBooleanInput
+    """serving indicates that this endpoint is able to receive traffic, according to whatever system is managing the endpoint. For endpoints backed by pods, the EndpointSlice controller will mark the endpoint as serving if the pod's Ready condition is True. A nil value should be interpreted as "true"."""
+    terminating: _OptionalBooleanInput
+    """terminating indicates that this endpoint is terminating. A nil value should be interpreted as "false"."""
+
+class EndpointConditionsArgsDict(_TypedDict, total=False):
+    """EndpointConditions represents the current condition of an endpoint."""
+    ready: _OptionalBooleanInput
+    """ready indicates that this endpoint is ready to receive traffic, according to whatever system is managing the endpoint. A nil value should be interpreted as "true". In general, an endpoint should be marked ready if it is serving and not terminating, though this can be overridden in some cases, such as when the associated Service has set the publishNotReadyAddresses flag."""
+    serving: _OptionalBooleanInput
+    """serving indicates that this endpoint is able to receive traffic, according to whatever system is managing the endpoint. For endpoints backed by pods, the EndpointSlice controller will mark the endpoint as serving if the pod's Ready condition is True. A nil value should be interpreted as "true"."""
+    terminating: _OptionalBooleanInput
+    """terminating indicates that this endpoint is terminating. A nil value should be interpreted as "false"."""
+
+class EndpointConditionsPatchArgs(_Args):
+    """EndpointConditions represents the current condition of an endpoint."""
+    def __init__(self, *, ready: _OptionalBooleanInput = None, serving: _OptionalBooleanInput = None, terminating: _OptionalBooleanInput = None) -> None:
+        """EndpointConditions represents the current condition of an endpoint.
+
+        :param ready: ready indicates that this endpoint is ready to receive traffic, according to whatever system is managing the endpoint. A nil value should be interpreted as "true". In general, an endpoint should be marked ready if it is serving and not terminating, though this can be overridden in some cases, such as when the associated Service has set the publishNotReadyAddresses flag.
+        :param serving: serving indicates that this endpoint is able to receive traffic, according to whatever system is managing the endpoint. For endpoints backed by pods, the EndpointSlice controller will mark the endpoint as serving if the pod's Ready condition is True. A nil value should be interpreted as "true".
+        :param terminating: terminating indicates that this endpoint is terminating. A nil value should be interpreted as "false"."""
+    ready: _OptionalBooleanInput
+    """ready indicates that this endpoint is ready to receive traffic, according to whatever system is managing the endpoint. A nil value should be interpreted as "true". In general, an endpoint should be marked ready if it is serving and not terminating, though this can be overridden in some cases, such as when the associated Service has set the publishNotReadyAddresses flag."""
+    serving: _OptionalBooleanInput
+    """serving indicates that this endpoint is able to receive traffic, according to whatever system is managing the endpoint. For endpoints backed by pods, the EndpointSlice controller will mark the endpoint as serving if the pod's Ready condition is True. A nil value should be interpreted as "true"."""
+    terminating: _OptionalBooleanInput
+    """terminating indicates that this endpoint is terminating. A nil value should be interpreted as "false"."""
+
+class EndpointConditionsPatchArgsDict(_TypedDict, total=False):
+    """EndpointConditions represents the current condition of an endpoint."""
+    ready: _OptionalBooleanInput
+    """ready indicates that this endpoint is ready to receive traffic, according to whatever system is managing the endpoint. A nil value should be interpreted as "true". In general, an endpoint should be marked ready if it is serving and not terminating, though this can be overridden in some cases, such as when the associated Service has set the publishNotReadyAddresses flag."""
+    serving: _OptionalBooleanInput
+    """serving indicates that this endpoint is able to receive traffic, according to whatever system is managing the endpoint. For endpoints backed by pods, the EndpointSlice controller will mark the endpoint as serving if the pod's Ready condition is True. A nil value should be interpreted as "true"."""
+    terminating: _OptionalBooleanInput
+    """terminating indicates that this endpoint is terminating. A nil value should be interpreted as "false"."""
+_StringListInput: _TypeAlias = _Input[_Sequence[_Input[str]]]
+_OptionalEndpointConditionsInput: _TypeAlias = _InputObject[EndpointConditionsArgsDict, EndpointConditionsArgs] | None
+_OptionalStringMapInput: _TypeAlias = _Input[_Mapping[str, _Input[str]] | None]
+_OptionalEndpointHintsInput: _TypeAlias = _InputObject[EndpointHintsArgsDict, EndpointHintsArgs] | None
+_OptionalObjectReferenceInput: _TypeAlias = _InputObject[_Core_V1.ObjectReferenceArgsDict, _Core_V1.ObjectReferenceArgs] | None
+
+class EndpointArgs(_Args):
+    """Endpoint represents a single logical "backend" implementing a service."""
+    def __init__(self, *, addresses: _StringListInput, conditions: _OptionalEndpointConditionsInput = None, deprecated_topology: _OptionalStringMapInput = None, hints: _OptionalEndpointHintsInput = None, hostname: _OptionalStringInput = None, node_name: _OptionalStringInput = None, target_ref: _OptionalObjectReferenceInput = None, zone: _OptionalStringInput = None) -> None:
+        """Endpoint represents a single logical "backend" implementing a service.
+
+        :param addresses: addresses of this endpoint. For EndpointSlices of addressType "IPv4" or "IPv6", the values are IP addresses in canonical form. The syntax and semantics of other addressType values are not defined. This must contain at least one address but no more than 100. EndpointSlices generated by the EndpointSlice controller will always have exactly 1 address. No semantics are defined for additional addresses beyond the first, and kube-proxy does not look at them.
+        :param conditions: conditions contains information about the current status of the endpoint.
+        :param deprecated_topology: deprecatedTopology contains topology information part of the v1beta1 API. This field is deprecated, and will be removed when the v1beta1 API is removed (no sooner than kubernetes v1.24).  While this field can hold values, it is not writable through the v1 API, and any attempts to write to it will be silently ignored. Topology information can be found in the zone and nodeName fields instead.
+        :param hints: hints contains information associated with how an endpoint should be consumed.
+        :param hostname: hostname of this endpoint. This field may be used by consumers of endpoints to distinguish endpoints from each other (e.g. in DNS names). Multiple endpoints which use the same hostname should be considered fungible (e.g. multiple A values in DNS). Must be lowercase and pass DNS Label (RFC 1123) validation.
+        :param node_name: nodeName represents the name of the Node hosting this endpoint. This can be used to determine endpoints local to a Node.
+        :param target_ref: targetRef is a reference to a Kubernetes object that represents this endpoint.
+        :param zone: zone is the name of the Zone this endpoint exists in."""
+    addresses: _StringListInput
+    """addresses of this endpoint. For EndpointSlices of addressType "IPv4" or "IPv6", the values are IP addresses in canonical form. The syntax and semantics of other addressType values are not defined. This must contain at least one address but no more than 100. EndpointSlices generated by the EndpointSlice controller will always have exactly 1 address. No semantics are defined for additional addresses beyond the first, and kube-proxy does not look at them."""
+    conditions: _OptionalEndpointConditionsInput
+    """conditions contains information about the current status of the endpoint."""
+    deprecated_topology: _OptionalStringMapInput
+    """deprecatedTopology contains topology information part of the v1beta1 API. This field is deprecated, and will be removed when the v1beta1 API is removed (no sooner than kubernetes v1.24).  While this field can hold values, it is not writable through the v1 API, and any attempts to write to it will be silently ignored. Topology information can be found in the zone and nodeName fields instead."""
+    hints: _OptionalEndpointHintsInput
+    """hints contains information associated with how an endpoint should be consumed."""
+    hostname: _OptionalStringInput
+    """hostname of this endpoint. This field may be used by consumers of endpoints to distinguish endpoints from each other (e.g. in DNS names). Multiple endpoints which use the same hostname should be considered fungible (e.g. multiple A values in DNS). Must be lowercase and pass DNS Label (RFC 1123) validation."""
+    node_name: _OptionalStringInput
+    """nodeName represents the name of the Node hosting this endpoint. This can be used to determine endpoints local to a Node."""
+    target_ref: _OptionalObjectReferenceInput
+    """targetRef is a reference to a Kubernetes object that represents this endpoint."""
+    zone: _OptionalStringInput
+    """zone is the name of the Zone this endpoint exists in."""
+
+class EndpointArgsDict(_TypedDict, total=False):
+    """Endpoint represents a single logical "backend" implementing a service."""
+    addresses: _Required[_StringListInput]
+    """addresses of this endpoint. For EndpointSlices of addressType "IPv4" or "IPv6", the values are IP addresses in canonical form. The syntax and semantics of other addressType values are not defined. This must contain at least one address but no more than 100. EndpointSlices generated by the EndpointSlice controller will always have exactly 1 address. No semantics are defined for additional addresses beyond the first, and kube-proxy does not look at them."""
+    conditions: _OptionalEndpointConditionsInput
+    """conditions contains information about the current status of the endpoint."""
+    deprecated_topology: _OptionalStringMapInput
+    """deprecatedTopology contains topology information part of the v1beta1 API. This field is deprecated, and will be removed when the v1beta1 API is removed (no sooner than kubernetes v1.24).  While this field can hold values, it is not writable through the v1 API, and any attempts to write to it will be silently ignored. Topology information can be found in the zone and nodeName fields instead."""
+    hints: _OptionalEndpointHintsInput
+    """hints contains information associated with how an endpoint should be consumed."""
+    hostname: _OptionalStringInput
+    """hostname of this endpoint. This field may be used by consumers of endpoints to distinguish endpoints from each other (e.g. in DNS names). Multiple endpoints which use the same hostname should be considered fungible (e.g. multiple A values in DNS). Must be lowercase and pass DNS Label (RFC 1123) validation."""
+    node_name: _OptionalStringInput
+    """nodeName represents the name of the Node hosting this endpoint. This can be used to determine endpoints local to a Node."""
+    target_ref: _OptionalObjectReferenceInput
+    """targetRef is a reference to a Kubernetes object that represents this endpoint."""
+    zone: _OptionalStringInput
+    """zone is the name of the Zone this endpoint exists in."""
+_OptionalStringListInput: _TypeAlias = _Input[_Sequence[_Input[str]] | None]
+_OptionalEndpointConditionsPatchInput: _TypeAlias = _InputObject[EndpointConditionsPatchArgsDict, EndpointConditionsPatchArgs | EndpointConditionsArgs] | None
+_OptionalEndpointHintsPatchInput: _TypeAlias = _InputObject[EndpointHintsPatchArgsDict, EndpointHintsPatchArgs | EndpointHintsArgs] | None
+_OptionalObjectReferencePatchInput: _TypeAlias = _InputObject[_Core_V1.ObjectReferencePatchArgsDict, _Core_V1.ObjectReferencePatchArgs | _Core_V1.ObjectReferenceArgs] | None
+
+class EndpointPatchArgs(_Args):
+    """Endpoint represents a single logical "backend" implementing a service."""
+    def __init__(self, *, addresses: _OptionalStringListInput = None, conditions: _OptionalEndpointConditionsPatchInput = None, deprecated_topology: _OptionalStringMapInput = None, hints: _OptionalEndpointHintsPatchInput = None, hostname: _OptionalStringInput = None, node_name: _OptionalStringInput = None, target_ref: _OptionalObjectReferencePatchInput = None, zone: _OptionalStringInput = None) -> None:
+        """Endpoint represents a single logical "backend" implementing a service.
+
+        :param addresses: addresses of this endpoint. For EndpointSlices of addressType "IPv4" or "IPv6", the values are IP addresses in canonical form. The syntax and semantics of other addressType values are not defined. This must contain at least one address but no more than 100. EndpointSlices generated by the EndpointSlice controller will always have exactly 1 address. No semantics are defined for additional addresses beyond the first, and kube-proxy does not look at them.
+        :param conditions: conditions contains information about the current status of the endpoint.
+        :param deprecated_topology: deprecatedTopology contains topology information part of the v1beta1 API. This field is deprecated, and will be removed when the v1beta1 API is removed (no sooner than kubernetes v1.24).  While this field can hold values, it is not writable through the v1 API, and any attempts to write to it will be silently ignored. Topology information can be found in the zone and nodeName fields instead.
+        :param hints: hints contains information associated with how an endpoint should be consumed.
+        :param hostname: hostname of this endpoint. This field may be used by consumers of endpoints to distinguish endpoints from each other (e.g. in DNS names). Multiple endpoints which use the same hostname should be considered fungible (e.g. multiple A values in DNS). Must be lowercase and pass DNS Label (RFC 1123) validation.
+        :param node_name: nodeName represents the name of the Node hosting this endpoint. This can be used to determine endpoints local to a Node.
+        :param target_ref: targetRef is a reference to a Kubernetes object that represents this endpoint.
+        :param zone: zone is the name of the Zone this endpoint exists in."""
+    addresses: _OptionalStringListInput
+    """addresses of this endpoint. For EndpointSlices of addressType "IPv4" or "IPv6", the values are IP addresses in canonical form. The syntax and semantics of other addressType values are not defined. This must contain at least one address but no more than 100. EndpointSlices generated by the EndpointSlice controller will always have exactly 1 address. No semantics are defined for additional addresses beyond the first, and kube-proxy does not look at them."""
+    conditions: _OptionalEndpointConditionsPatchInput
+    """conditions contains information about the current status of the endpoint."""
+    deprecated_topology: _OptionalStringMapInput
+    """deprecatedTopology contains topology information part of the v1beta1 API. This field is deprecated, and will be removed when the v1beta1 API is removed (no sooner than kubernetes v1.24).  While this field can hold values, it is not writable through the v1 API, and any attempts to write to it will be silently ignored. Topology information can be found in the zone and nodeName fields instead."""
+    hints: _OptionalEndpointHintsPatchInput
+    """hints contains information associated with how an endpoint should be consumed."""
+    hostname: _OptionalStringInput
+    """hostname of this endpoint. This field may be used by consumers of endpoints to distinguish endpoints from each other (e.g. in DNS names). Multiple endpoints which use the same hostname should be considered fungible (e.g. multiple A values in DNS). Must be lowercase and pass DNS Label (RFC 1123) validation."""
+    node_name: _OptionalStringInput
+    """nodeName represents the name of the Node hosting this endpoint. This can be used to determine endpoints local to a Node."""
+    target_ref: _OptionalObjectReferencePatchInput
+    """targetRef is a reference to a Kubernetes object that represents this endpoint."""
+    zone: _OptionalStringInput
+    """zone is the name of the Zone this endpoint exists in."""
+
+class EndpointPatchArgsDict(_TypedDict, total=False):
+    """Endpoint represents a single logical "backend" implementing a service."""
+    addresses: _OptionalStringListInput
+    """addresses of this endpoint. For EndpointSlices of addressType "IPv4" or "IPv6", the values are IP addresses in canonical form. The syntax and semantics of other addressType values are not defined. This must contain at least one address but no more than 100. EndpointSlices generated by the EndpointSlice controller will always have exactly 1 address. No semantics are defined for additional addresses beyond the first, and kube-proxy does not look at them."""
+    conditions: _OptionalEndpointConditionsPatchInput
+    """conditions contains information about the current status of the endpoint."""
+    deprecated_topology: _OptionalStringMapInput
+    """deprecatedTopology contains topology information part of the v1beta1 API. This field is deprecated, and will be removed when the v1beta1 API is removed (no sooner than kubernetes v1.24).  While this field can hold values, it is not writable through the v1 API, and any attempts to write to it will be silently ignored. Topology information can be found in the zone and nodeName fields instead."""
+    hints: _OptionalEndpointHintsPatchInput
+    """hints contains information associated with how an endpoint should be consumed."""
+    hostname: _OptionalStringInput
+    """hostname of this endpoint. This field may be used by consumers of endpoints to distinguish endpoints from each other (e.g. in DNS names). Multiple endpoints which use the same hostname should be considered fungible (e.g. multiple A values in DNS). Must be lowercase and pass DNS Label (RFC 1123) validation."""
+    node_name: _OptionalStringInput
+    """nodeName represents the name of the Node hosting this endpoint. This can be used to determine endpoints local to a Node."""
+    target_ref: _OptionalObjectReferencePatchInput
+    """targetRef is a reference to a Kubernetes object that represents this endpoint."""
+    zone: _OptionalStringInput
+    """zone is the name of the Zone this endpoint exists in."""
+_OptionalIntegerInput: _TypeAlias = _Input[int | None]
+
+class EndpointPortArgs(_Args):
+    """EndpointPort represents a Port used by an EndpointSlice"""
+    def __init__(self, *, app_protocol: _OptionalStringInput = None, name: _OptionalStringInput = None, port: _OptionalIntegerInput = None, protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str | None] = None) -> None:
+        """EndpointPort represents a Port used by an EndpointSlice
+
+        :param app_protocol: The application protocol for this port. This is used as a hint for implementations to offer richer behavior for protocols that they understand. This field follows standard Kubernetes label syntax. Valid values are either:
+            
+            * Un-prefixed protocol names - reserved for IANA standard service names (as per RFC-6335 and https://www.iana.org/assignments/service-names).
+            
+            * Kubernetes-defined prefixed names:
+              * 'kubernetes.io/h2c' - HTTP/2 prior knowledge over cleartext as described in https://www.rfc-editor.org/rfc/rfc9113.html#name-starting-http-2-with-prior-
+              * 'kubernetes.io/ws'  - WebSocket over cleartext as described in https://www.rfc-editor.org/rfc/rfc6455
+              * 'kubernetes.io/wss' - WebSocket over TLS as described in https://www.rfc-editor.org/rfc/rfc6455
+            
+            * Other protocols should use implementation-defined prefixed names such as mycompany.com/my-custom-protocol.
+        :param name: name represents the name of this port. All ports in an EndpointSlice must have a unique name. If the EndpointSlice is derived from a Kubernetes service, this corresponds to the Service.ports[].name. Name must either be an empty string or pass DNS_LABEL validation: * must be no more than 63 characters long. * must consist of lower case alphanumeric characters or '-'. * must start and end with an alphanumeric character. Default is empty string.
+        :param port: port represents the port number of the endpoint. If the EndpointSlice is derived from a Kubernetes service, this must be set to the service's target port. EndpointSlices used for other purposes may have a nil port.
+        :param protocol: protocol represents the IP protocol for this port. Must be UDP, TCP, or SCTP. Default is TCP."""
+    app_protocol: _OptionalStringInput
+    """The application protocol for this port. This is used as a hint for implementations to offer richer behavior for protocols that they understand. This field follows standard Kubernetes label syntax. Valid values are either:
+
+    * Un-prefixed protocol names - reserved for IANA standard service names (as per RFC-6335 and https://www.iana.org/assignments/service-names).
+
+    * Kubernetes-defined prefixed names:
+      * 'kubernetes.io/h2c' - HTTP/2 prior knowledge over cleartext as described in https://www.rfc-editor.org/rfc/rfc9113.html#name-starting-http-2-with-prior-
+      * 'kubernetes.io/ws'  - WebSocket over cleartext as described in https://www.rfc-editor.org/rfc/rfc6455
+      * 'kubernetes.io/wss' - WebSocket over TLS as described in https://www.rfc-editor.org/rfc/rfc6455
+
+    * Other protocols should use implementation-defined prefixed names such as mycompany.com/my-custom-protocol."""
+    name: _OptionalStringInput
+    """name represents the name of this port. All ports in an EndpointSlice must have a unique name. If the EndpointSlice is derived from a Kubernetes service, this corresponds to the Service.ports[].name. Name must either be an empty string or pass DNS_LABEL validation: * must be no more than 63 characters long. * must consist of lower case alphanumeric characters or '-'. * must start and end with an alphanumeric character. Default is empty string."""
+    port: _OptionalIntegerInput
+    """port represents the port number of the endpoint. If the EndpointSlice is derived from a Kubernetes service, this must be set to the service's target port. EndpointSlices used for other purposes may have a nil port."""
+    protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str | None]
+    """protocol represents the IP protocol for this port. Must be UDP, TCP, or SCTP. Default is TCP."""
+
+class EndpointPortArgsDict(_TypedDict, total=False):
+    """EndpointPort represents a Port used by an EndpointSlice"""
+    app_protocol: _OptionalStringInput
+    """The application protocol for this port. This is used as a hint for implementations to offer richer behavior for protocols that they understand. This field follows standard Kubernetes label syntax. Valid values are either:
+
+    * Un-prefixed protocol names - reserved for IANA standard service names (as per RFC-6335 and https://www.iana.org/assignments/service-names).
+
+    * Kubernetes-defined prefixed names:
+      * 'kubernetes.io/h2c' - HTTP/2 prior knowledge over cleartext as described in https://www.rfc-editor.org/rfc/rfc9113.html#name-starting-http-2-with-prior-
+      * 'kubernetes.io/ws'  - WebSocket over cleartext as described in https://www.rfc-editor.org/rfc/rfc6455
+      * 'kubernetes.io/wss' - WebSocket over TLS as described in https://www.rfc-editor.org/rfc/rfc6455
+
+    * Other protocols should use implementation-defined prefixed names such as mycompany.com/my-custom-protocol."""
+    name: _OptionalStringInput
+    """name represents the name of this port. All ports in an EndpointSlice must have a unique name. If the EndpointSlice is derived from a Kubernetes service, this corresponds to the Service.ports[].name. Name must either be an empty string or pass DNS_LABEL validation: * must be no more than 63 characters long. * must consist of lower case alphanumeric characters or '-'. * must start and end with an alphanumeric character. Default is empty string."""
+    port: _OptionalIntegerInput
+    """port represents the port number of the endpoint. If the EndpointSlice is derived from a Kubernetes service, this must be set to the service's target port. EndpointSlices used for other purposes may have a nil port."""
+    protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str | None]
+    """protocol represents the IP protocol for this port. Must be UDP, TCP, or SCTP. Default is TCP."""
+
+class EndpointPortPatchArgs(_Args):
+    """EndpointPort represents a Port used by an EndpointSlice"""
+    def __init__(self, *, app_protocol: _OptionalStringInput = None, name: _OptionalStringInput = None, port: _OptionalIntegerInput = None, protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str | None] = None) -> None:
+        """EndpointPort represents a Port used by an EndpointSlice
+
+        :param app_protocol: The application protocol for this port. This is used as a hint for implementations to offer richer behavior for protocols that they understand. This field follows standard Kubernetes label syntax. Valid values are either:
+            
+            * Un-prefixed protocol names - reserved for IANA standard service names (as per RFC-6335 and https://www.iana.org/assignments/service-names).
+            
+            * Kubernetes-defined prefixed names:
+              * 'kubernetes.io/h2c' - HTTP/2 prior knowledge over cleartext as described in https://www.rfc-editor.org/rfc/rfc9113.html#name-starting-http-2-with-prior-
+              * 'kubernetes.io/ws'  - WebSocket over cleartext as described in https://www.rfc-editor.org/rfc/rfc6455
+              * 'kubernetes.io/wss' - WebSocket over TLS as described in https://www.rfc-editor.org/rfc/rfc6455
+            
+            * Other protocols should use implementation-defined prefixed names such as mycompany.com/my-custom-protocol.
+        :param name: name represents the name of this port. All ports in an EndpointSlice must have a unique name. If the EndpointSlice is derived from a Kubernetes service, this corresponds to the Service.ports[].name. Name must either be an empty string or pass DNS_LABEL validation: * must be no more than 63 characters long. * must consist of lower case alphanumeric characters or '-'. * must start and end with an alphanumeric character. Default is empty string.
+        :param port: port represents the port number of the endpoint. If the EndpointSlice is derived from a Kubernetes service, this must be set to the service's target port. EndpointSlices used for other purposes may have a nil port.
+        :param protocol: protocol represents the IP protocol for this port. Must be UDP, TCP, or SCTP. Default is TCP."""
+    app_protocol: _OptionalStringInput
+    """The application protocol for this port. This is used as a hint for implementations to offer richer behavior for protocols that they understand. This field follows standard Kubernetes label syntax. Valid values are either:
+
+    * Un-prefixed protocol names - reserved for IANA standard service names (as per RFC-6335 and https://www.iana.org/assignments/service-names).
+
+    * Kubernetes-defined prefixed names:
+      * 'kubernetes.io/h2c' - HTTP/2 prior knowledge over cleartext as described in https://www.rfc-editor.org/rfc/rfc9113.html#name-starting-http-2-with-prior-
+      * 'kubernetes.io/ws'  - WebSocket over cleartext as described in https://www.rfc-editor.org/rfc/rfc6455
+      * 'kubernetes.io/wss' - WebSocket over TLS as described in https://www.rfc-editor.org/rfc/rfc6455
+
+    * Other protocols should use implementation-defined prefixed names such as mycompany.com/my-custom-protocol."""
+    name: _OptionalStringInput
+    """name represents the name of this port. All ports in an EndpointSlice must have a unique name. If the EndpointSlice is derived from a Kubernetes service, this corresponds to the Service.ports[].name. Name must either be an empty string or pass DNS_LABEL validation: * must be no more than 63 characters long. * must consist of lower case alphanumeric characters or '-'. * must start and end with an alphanumeric character. Default is empty string."""
+    port: _OptionalIntegerInput
+    """port represents the port number of the endpoint. If the EndpointSlice is derived from a Kubernetes service, this must be set to the service's target port. EndpointSlices used for other purposes may have a nil port."""
+    protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str | None]
+    """protocol represents the IP protocol for this port. Must be UDP, TCP, or SCTP. Default is TCP."""
+
+class EndpointPortPatchArgsDict(_TypedDict, total=False):
+    """EndpointPort represents a Port used by an EndpointSlice"""
+    app_protocol: _OptionalStringInput
+    """The application protocol for this port. This is used as a hint for implementations to offer richer behavior for protocols that they understand. This field follows standard Kubernetes label syntax. Valid values are either:
+
+    * Un-prefixed protocol names - reserved for IANA standard service names (as per RFC-6335 and https://www.iana.org/assignments/service-names).
+
+    * Kubernetes-defined prefixed names:
+      * 'kubernetes.io/h2c' - HTTP/2 prior knowledge over cleartext as described in https://www.rfc-editor.org/rfc/rfc9113.html#name-starting-http-2-with-prior-
+      * 'kubernetes.io/ws'  - WebSocket over cleartext as described in https://www.rfc-editor.org/rfc/rfc6455
+      * 'kubernetes.io/wss' - WebSocket over TLS as described in https://www.rfc-editor.org/rfc/rfc6455
+
+    * Other protocols should use implementation-defined prefixed names such as mycompany.com/my-custom-protocol."""
+    name: _OptionalStringInput
+    """name represents the name of this port. All ports in an EndpointSlice must have a unique name. If the EndpointSlice is derived from a Kubernetes service, this corresponds to the Service.ports[].name. Name must either be an empty string or pass DNS_LABEL validation: * must be no more than 63 characters long. * must consist of lower case alphanumeric characters or '-'. * must start and end with an alphanumeric character. Default is empty string."""
+    port: _OptionalIntegerInput
+    """port represents the port number of the endpoint. If the EndpointSlice is derived from a Kubernetes service, this must be set to the service's target port. EndpointSlices used for other purposes may have a nil port."""
+    protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str | None]
+    """protocol represents the IP protocol for this port. Must be UDP, TCP, or SCTP. Default is TCP."""
+_OptionalDiscoveryK8sIoV1LiteralInput: _TypeAlias = _Input[_Literal['discovery.k8s.io/v1', None]]
+_OptionalEndpointListInput: _TypeAlias = _InputList[_InputObject[EndpointArgsDict, EndpointArgs]] | None
+_OptionalEndpointSliceLiteralInput: _TypeAlias = _Input[_Literal['EndpointSlice', None]]
+_OptionalObjectMetaInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+_OptionalEndpointPortListInput: _TypeAlias = _InputList[_InputObject[EndpointPortArgsDict, EndpointPortArgs]] | None
+
+class EndpointSliceArgs(_Args):
+    """EndpointSlice represents a set of service endpoints. Most EndpointSlices are created by the EndpointSlice controller to represent the Pods selected by Service objects. For a given service there may be multiple EndpointSlice objects which must be joined to produce the full set of endpoints; you can find all of the slices for a given service by listing EndpointSlices in the service's namespace whose `kubernetes.io/service-name` label contains the service's name."""
+    def __init__(self, *, address_type: _Input[_Literal['FQDN', 'IPv4', 'IPv6'] | str], api_version: _OptionalDiscoveryK8sIoV1LiteralInput = None, endpoints: _OptionalEndpointListInput = None, kind: _OptionalEndpointSliceLiteralInput = None, metadata: _OptionalObjectMetaInput = None, ports: _OptionalEndpointPortListInput = None) -> None:
+        """EndpointSlice represents a set of service endpoints. Most EndpointSlices are created by the EndpointSlice controller to represent the Pods selected by Service objects. For a given service there may be multiple EndpointSlice objects which must be joined to produce the full set of endpoints; you can find all of the slices for a given service by listing EndpointSlices in the service's namespace whose `kubernetes.io/service-name` label contains the service's name.
+
+        :param address_type: addressType specifies the type of address carried by this EndpointSlice. All addresses in this slice must be the same type. This field is immutable after creation. The following address types are currently supported: * IPv4: Represents an IPv4 Address. * IPv6: Represents an IPv6 Address. * FQDN: Represents a Fully Qualified Domain Name. (Deprecated) The EndpointSlice controller only generates, and kube-proxy only processes, slices of addressType "IPv4" and "IPv6". No semantics are defined for the "FQDN" type.
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param endpoints: endpoints is a list of unique endpoints in this slice. Each slice may include a maximum of 1000 endpoints.
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object's metadata.
+        :param ports: ports specifies the list of network ports exposed by each endpoint in this slice. Each port must have a unique name. Each slice may include a maximum of 100 ports. Services always have at least 1 port, so EndpointSlices generated by the EndpointSlice controller will likewise always have at least 1 port. EndpointSlices used for other purposes may have an empty ports list."""
+    address_type: _Input[_Literal['FQDN', 'IPv4', 'IPv6'] | str]
+    """addressType specifies the type of address carried by this EndpointSlice. All addresses in this slice must be the same type. This field is immutable after creation. The following address types are currently supported: * IPv4: Represents an IPv4 Address. * IPv6: Represents an IPv6 Address. * FQDN: Represents a Fully Qualified Domain Name. (Deprecated) The EndpointSlice controller only generates, and kube-proxy only processes, slices of addressType "IPv4" and "IPv6". No semantics are defined for the "FQDN" type."""
+    api_version: _OptionalDiscoveryK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    endpoints: _OptionalEndpointListInput
+    """endpoints is a list of unique endpoints in this slice. Each slice may include a maximum of 1000 endpoints."""
+    kind: _OptionalEndpointSliceLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata."""
+    ports: _OptionalEndpointPortListInput
+    """ports specifies the list of network ports exposed by each endpoint in this slice. Each port must have a unique name. Each slice may include a maximum of 100 ports. Services always have at least 1 port, so EndpointSlices generated by the EndpointSlice controller will likewise always have at least 1 port. EndpointSlices used for other purposes may have an empty ports list."""
+
+class EndpointSliceArgsDict(_TypedDict, total=False):
+    """EndpointSlice represents a set of service endpoints. Most EndpointSlices are created by the EndpointSlice controller to represent the Pods selected by Service objects. For a given service there may be multiple EndpointSlice objects which must be joined to produce the full set of endpoints; you can find all of the slices for a given service by listing EndpointSlices in the service's namespace whose `kubernetes.io/service-name` label contains the service's name."""
+    address_type: _Required[_Input[_Literal['FQDN', 'IPv4', 'IPv6'] | str]]
+    """addressType specifies the type of address carried by this EndpointSlice. All addresses in this slice must be the same type. This field is immutable after creation. The following address types are currently supported: * IPv4: Represents an IPv4 Address. * IPv6: Represents an IPv6 Address. * FQDN: Represents a Fully Qualified Domain Name. (Deprecated) The EndpointSlice controller only generates, and kube-proxy only processes, slices of addressType "IPv4" and "IPv6". No semantics are defined for the "FQDN" type."""
+    api_version: _OptionalDiscoveryK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    endpoints: _OptionalEndpointListInput
+    """endpoints is a list of unique endpoints in this slice. Each slice may include a maximum of 1000 endpoints."""
+    kind: _OptionalEndpointSliceLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata."""
+    ports: _OptionalEndpointPortListInput
+    """ports specifies the list of network ports exposed by each endpoint in this slice. Each port must have a unique name. Each slice may include a maximum of 100 ports. Services always have at least 1 port, so EndpointSlices generated by the EndpointSlice controller will likewise always have at least 1 port. EndpointSlices used for other purposes may have an empty ports list."""
 
 class EndpointSliceInitArgs(_Args):
     """The arguments of EndpointSlice."""
-    def __init__(self, *, address_type: _Input[_Literal['FQDN', 'IPv4', 'IPv6'] | str], api_version: _Input[_Literal['discovery.k8s.io/v1', None]] = None, endpoints: _InputList[_InputObject[EndpointArgsDict, EndpointArgs]] | None = None, kind: _Input[_Literal['EndpointSlice', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, ports: _InputList[_InputObject[EndpointPortArgsDict, EndpointPortArgs]] | None = None) -> None:
+    def __init__(self, *, address_type: _Input[_Literal['FQDN', 'IPv4', 'IPv6'] | str], api_version: _OptionalDiscoveryK8sIoV1LiteralInput = None, endpoints: _OptionalEndpointListInput = None, kind: _OptionalEndpointSliceLiteralInput = None, metadata: _OptionalObjectMetaInput = None, ports: _OptionalEndpointPortListInput = None) -> None:
         """The arguments of EndpointSlice.
 
         :param address_type: addressType specifies the type of address carried by this EndpointSlice. All addresses in this slice must be the same type. This field is immutable after creation. The following address types are currently supported: * IPv4: Represents an IPv4 Address. * IPv6: Represents an IPv6 Address. * FQDN: Represents a Fully Qualified Domain Name. (Deprecated) The EndpointSlice controller only generates, and kube-proxy only processes, slices of addressType "IPv4" and "IPv6". No semantics are defined for the "FQDN" type.
@@ -36,21 +450,21 @@ class EndpointSliceInitArgs(_Args):
         :param ports: ports specifies the list of network ports exposed by each endpoint in this slice. Each port must have a unique name. Each slice may include a maximum of 100 ports. Services always have at least 1 port, so EndpointSlices generated by the EndpointSlice controller will likewise always have at least 1 port. EndpointSlices used for other purposes may have an empty ports list."""
     address_type: _Input[_Literal['FQDN', 'IPv4', 'IPv6'] | str]
     """addressType specifies the type of address carried by this EndpointSlice. All addresses in this slice must be the same type. This field is immutable after creation. The following address types are currently supported: * IPv4: Represents an IPv4 Address. * IPv6: Represents an IPv6 Address. * FQDN: Represents a Fully Qualified Domain Name. (Deprecated) The EndpointSlice controller only generates, and kube-proxy only processes, slices of addressType "IPv4" and "IPv6". No semantics are defined for the "FQDN" type."""
-    api_version: _Input[_Literal['discovery.k8s.io/v1', None]]
+    api_version: _OptionalDiscoveryK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    endpoints: _InputList[_InputObject[EndpointArgsDict, EndpointArgs]] | None
+    endpoints: _OptionalEndpointListInput
     """endpoints is a list of unique endpoints in this slice. Each slice may include a maximum of 1000 endpoints."""
-    kind: _Input[_Literal['EndpointSlice', None]]
+    kind: _OptionalEndpointSliceLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object's metadata."""
-    ports: _InputList[_InputObject[EndpointPortArgsDict, EndpointPortArgs]] | None
+    ports: _OptionalEndpointPortListInput
     """ports specifies the list of network ports exposed by each endpoint in this slice. Each port must have a unique name. Each slice may include a maximum of 100 ports. Services always have at least 1 port, so EndpointSlices generated by the EndpointSlice controller will likewise always have at least 1 port. EndpointSlices used for other purposes may have an empty ports list."""
 
 class EndpointSlice(_KindResource[_Discovery_V1_Outputs.EndpointSlice]):
     """EndpointSlice represents a set of service endpoints. Most EndpointSlices are created by the EndpointSlice controller to represent the Pods selected by Service objects. For a given service there may be multiple EndpointSlice objects which must be joined to produce the full set of endpoints; you can find all of the slices for a given service by listing EndpointSlices in the service's namespace whose `kubernetes.io/service-name` label contains the service's name."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, address_type: _Input[_Literal['FQDN', 'IPv4', 'IPv6'] | str | None] = None, api_version: _Input[_Literal['discovery.k8s.io/v1', None]] = None, endpoints: _InputList[_InputObject[EndpointArgsDict, EndpointArgs]] | None = None, kind: _Input[_Literal['EndpointSlice', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, ports: _InputList[_InputObject[EndpointPortArgsDict, EndpointPortArgs]] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, address_type: _Input[_Literal['FQDN', 'IPv4', 'IPv6'] | str | None] = None, api_version: _OptionalDiscoveryK8sIoV1LiteralInput = None, endpoints: _OptionalEndpointListInput = None, kind: _OptionalEndpointSliceLiteralInput = None, metadata: _OptionalObjectMetaInput = None, ports: _OptionalEndpointPortListInput = None) -> None:
         """EndpointSlice represents a set of service endpoints. Most EndpointSlices are created by the EndpointSlice controller to represent the Pods selected by Service objects. For a given service there may be multiple EndpointSlice objects which must be joined to produce the full set of endpoints; you can find all of the slices for a given service by listing EndpointSlices in the service's namespace whose `kubernetes.io/service-name` label contains the service's name.
 
         :param resource_name: The name of the resource in the stack.
@@ -86,29 +500,33 @@ class EndpointSlice(_KindResource[_Discovery_V1_Outputs.EndpointSlice]):
     @property
     def ports(self) -> _Output[_Sequence[_Discovery_V1_Outputs.EndpointPort]]:
         """ports specifies the list of network ports exposed by each endpoint in this slice. Each port must have a unique name. Each slice may include a maximum of 100 ports. Services always have at least 1 port, so EndpointSlices generated by the EndpointSlice controller will likewise always have at least 1 port. EndpointSlices used for other purposes may have an empty ports list."""
+_EndpointSliceListInput: _TypeAlias = _InputList[_InputObject[EndpointSliceArgsDict, EndpointSliceArgs]]
+_OptionalEndpointSliceListLiteralInput: _TypeAlias = _Input[_Literal['EndpointSliceList', None]]
+_OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
 class EndpointSliceListArgs(_Args):
     """The arguments of EndpointSliceList."""
-    def __init__(self, *, items: _InputList[_InputObject[EndpointSliceArgsDict, EndpointSliceArgs]], api_version: _Input[_Literal['discovery.k8s.io/v1', None]] = None, kind: _Input[_Literal['EndpointSliceList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _EndpointSliceListInput, api_version: _OptionalDiscoveryK8sIoV1LiteralInput = None, kind: _OptionalEndpointSliceListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of EndpointSliceList.
 
         :param api_version: The API version of the list.
         :param items: The EndpointSlice objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[EndpointSliceArgsDict, EndpointSliceArgs]]
+    items: _EndpointSliceListInput
     """The EndpointSlice objects."""
-    api_version: _Input[_Literal['discovery.k8s.io/v1', None]]
+    api_version: _OptionalDiscoveryK8sIoV1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['EndpointSliceList', None]]
+    kind: _OptionalEndpointSliceListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalEndpointSliceListInput: _TypeAlias = _InputList[_InputObject[EndpointSliceArgsDict, EndpointSliceArgs]] | None
 
 class EndpointSliceList(_ListResource[_InputObject[EndpointSliceArgsDict, EndpointSliceArgs] | EndpointSliceInitArgs, EndpointSlice]):
     """A list of EndpointSlice objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['discovery.k8s.io/v1', None]] = None, items: _InputList[_InputObject[EndpointSliceArgsDict, EndpointSliceArgs]] | None = None, kind: _Input[_Literal['EndpointSliceList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalDiscoveryK8sIoV1LiteralInput = None, items: _OptionalEndpointSliceListInput = None, kind: _OptionalEndpointSliceListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of EndpointSlice objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -136,10 +554,13 @@ class EndpointSliceList(_ListResource[_InputObject[EndpointSliceArgsDict, Endpoi
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalEndpointPatchListInput: _TypeAlias = _InputList[_InputObject[EndpointPatchArgsDict, EndpointPatchArgs | EndpointArgs]] | None
+_OptionalObjectMetaPatchInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+_OptionalEndpointPortPatchListInput: _TypeAlias = _InputList[_InputObject[EndpointPortPatchArgsDict, EndpointPortPatchArgs | EndpointPortArgs]] | None
 
 class EndpointSlicePatchArgs(_Args):
     """The arguments of EndpointSlicePatch."""
-    def __init__(self, *, address_type: _Input[_Literal['FQDN', 'IPv4', 'IPv6'] | str | None] = None, api_version: _Input[_Literal['discovery.k8s.io/v1', None]] = None, endpoints: _InputList[_InputObject[EndpointPatchArgsDict, EndpointPatchArgs | EndpointArgs]] | None = None, kind: _Input[_Literal['EndpointSlice', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, ports: _InputList[_InputObject[EndpointPortPatchArgsDict, EndpointPortPatchArgs | EndpointPortArgs]] | None = None) -> None:
+    def __init__(self, *, address_type: _Input[_Literal['FQDN', 'IPv4', 'IPv6'] | str | None] = None, api_version: _OptionalDiscoveryK8sIoV1LiteralInput = None, endpoints: _OptionalEndpointPatchListInput = None, kind: _OptionalEndpointSliceLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, ports: _OptionalEndpointPortPatchListInput = None) -> None:
         """The arguments of EndpointSlicePatch.
 
         :param address_type: addressType specifies the type of address carried by this EndpointSlice. All addresses in this slice must be the same type. This field is immutable after creation. The following address types are currently supported: * IPv4: Represents an IPv4 Address. * IPv6: Represents an IPv6 Address. * FQDN: Represents a Fully Qualified Domain Name. (Deprecated) The EndpointSlice controller only generates, and kube-proxy only processes, slices of addressType "IPv4" and "IPv6". No semantics are defined for the "FQDN" type.
@@ -150,15 +571,15 @@ class EndpointSlicePatchArgs(_Args):
         :param ports: ports specifies the list of network ports exposed by each endpoint in this slice. Each port must have a unique name. Each slice may include a maximum of 100 ports. Services always have at least 1 port, so EndpointSlices generated by the EndpointSlice controller will likewise always have at least 1 port. EndpointSlices used for other purposes may have an empty ports list."""
     address_type: _Input[_Literal['FQDN', 'IPv4', 'IPv6'] | str | None]
     """addressType specifies the type of address carried by this EndpointSlice. All addresses in this slice must be the same type. This field is immutable after creation. The following address types are currently supported: * IPv4: Represents an IPv4 Address. * IPv6: Represents an IPv6 Address. * FQDN: Represents a Fully Qualified Domain Name. (Deprecated) The EndpointSlice controller only generates, and kube-proxy only processes, slices of addressType "IPv4" and "IPv6". No semantics are defined for the "FQDN" type."""
-    api_version: _Input[_Literal['discovery.k8s.io/v1', None]]
+    api_version: _OptionalDiscoveryK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    endpoints: _InputList[_InputObject[EndpointPatchArgsDict, EndpointPatchArgs | EndpointArgs]] | None
+    endpoints: _OptionalEndpointPatchListInput
     """endpoints is a list of unique endpoints in this slice. Each slice may include a maximum of 1000 endpoints."""
-    kind: _Input[_Literal['EndpointSlice', None]]
+    kind: _OptionalEndpointSliceLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object's metadata."""
-    ports: _InputList[_InputObject[EndpointPortPatchArgsDict, EndpointPortPatchArgs | EndpointPortArgs]] | None
+    ports: _OptionalEndpointPortPatchListInput
     """ports specifies the list of network ports exposed by each endpoint in this slice. Each port must have a unique name. Each slice may include a maximum of 100 ports. Services always have at least 1 port, so EndpointSlices generated by the EndpointSlice controller will likewise always have at least 1 port. EndpointSlices used for other purposes may have an empty ports list."""
 
 class EndpointSlicePatch(_ManagedResource):
@@ -166,7 +587,7 @@ class EndpointSlicePatch(_ManagedResource):
 
     EndpointSlice represents a set of service endpoints. Most EndpointSlices are created by the EndpointSlice controller to represent the Pods selected by Service objects. For a given service there may be multiple EndpointSlice objects which must be joined to produce the full set of endpoints; you can find all of the slices for a given service by listing EndpointSlices in the service's namespace whose `kubernetes.io/service-name` label contains the service's name."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, address_type: _Input[_Literal['FQDN', 'IPv4', 'IPv6'] | str | None] = None, api_version: _Input[_Literal['discovery.k8s.io/v1', None]] = None, endpoints: _InputList[_InputObject[EndpointPatchArgsDict, EndpointPatchArgs | EndpointArgs]] | None = None, kind: _Input[_Literal['EndpointSlice', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, ports: _InputList[_InputObject[EndpointPortPatchArgsDict, EndpointPortPatchArgs | EndpointPortArgs]] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, address_type: _Input[_Literal['FQDN', 'IPv4', 'IPv6'] | str | None] = None, api_version: _OptionalDiscoveryK8sIoV1LiteralInput = None, endpoints: _OptionalEndpointPatchListInput = None, kind: _OptionalEndpointSliceLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, ports: _OptionalEndpointPortPatchListInput = None) -> None:
         """Sets some fields of an existing EndpointSlice by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         EndpointSlice represents a set of service endpoints. Most EndpointSlices are created by the EndpointSlice controller to represent the Pods selected by Service objects. For a given service there may be multiple EndpointSlice objects which must be joined to produce the full set of endpoints; you can find all of the slices for a given service by listing EndpointSlices in the service's namespace whose `kubernetes.io/service-name` label contains the service's name.
@@ -206,394 +627,3 @@ class EndpointSlicePatch(_ManagedResource):
     @property
     def ports(self) -> _Output[_Sequence[_Discovery_V1_Outputs.EndpointPortPatch] | None]:
         """ports specifies the list of network ports exposed by each endpoint in this slice. Each port must have a unique name. Each slice may include a maximum of 100 ports. Services always have at least 1 port, so EndpointSlices generated by the EndpointSlice controller will likewise always have at least 1 port. EndpointSlices used for other purposes may have an empty ports list."""
-
-class EndpointArgs(_Args):
-    """Endpoint represents a single logical "backend" implementing a service."""
-    def __init__(self, *, addresses: _Input[_Sequence[_Input[str]]], conditions: _InputObject[EndpointConditionsArgsDict, EndpointConditionsArgs] | None = None, deprecated_topology: _Input[_Mapping[str, _Input[str]] | None] = None, hints: _InputObject[EndpointHintsArgsDict, EndpointHintsArgs] | None = None, hostname: _Input[str | None] = None, node_name: _Input[str | None] = None, target_ref: _InputObject[_Core_V1.ObjectReferenceArgsDict, _Core_V1.ObjectReferenceArgs] | None = None, zone: _Input[str | None] = None) -> None:
-        """Endpoint represents a single logical "backend" implementing a service.
-
-        :param addresses: addresses of this endpoint. For EndpointSlices of addressType "IPv4" or "IPv6", the values are IP addresses in canonical form. The syntax and semantics of other addressType values are not defined. This must contain at least one address but no more than 100. EndpointSlices generated by the EndpointSlice controller will always have exactly 1 address. No semantics are defined for additional addresses beyond the first, and kube-proxy does not look at them.
-        :param conditions: conditions contains information about the current status of the endpoint.
-        :param deprecated_topology: deprecatedTopology contains topology information part of the v1beta1 API. This field is deprecated, and will be removed when the v1beta1 API is removed (no sooner than kubernetes v1.24).  While this field can hold values, it is not writable through the v1 API, and any attempts to write to it will be silently ignored. Topology information can be found in the zone and nodeName fields instead.
-        :param hints: hints contains information associated with how an endpoint should be consumed.
-        :param hostname: hostname of this endpoint. This field may be used by consumers of endpoints to distinguish endpoints from each other (e.g. in DNS names). Multiple endpoints which use the same hostname should be considered fungible (e.g. multiple A values in DNS). Must be lowercase and pass DNS Label (RFC 1123) validation.
-        :param node_name: nodeName represents the name of the Node hosting this endpoint. This can be used to determine endpoints local to a Node.
-        :param target_ref: targetRef is a reference to a Kubernetes object that represents this endpoint.
-        :param zone: zone is the name of the Zone this endpoint exists in."""
-    addresses: _Input[_Sequence[_Input[str]]]
-    """addresses of this endpoint. For EndpointSlices of addressType "IPv4" or "IPv6", the values are IP addresses in canonical form. The syntax and semantics of other addressType values are not defined. This must contain at least one address but no more than 100. EndpointSlices generated by the EndpointSlice controller will always have exactly 1 address. No semantics are defined for additional addresses beyond the first, and kube-proxy does not look at them."""
-    conditions: _InputObject[EndpointConditionsArgsDict, EndpointConditionsArgs] | None
-    """conditions contains information about the current status of the endpoint."""
-    deprecated_topology: _Input[_Mapping[str, _Input[str]] | None]
-    """deprecatedTopology contains topology information part of the v1beta1 API. This field is deprecated, and will be removed when the v1beta1 API is removed (no sooner than kubernetes v1.24).  While this field can hold values, it is not writable through the v1 API, and any attempts to write to it will be silently ignored. Topology information can be found in the zone and nodeName fields instead."""
-    hints: _InputObject[EndpointHintsArgsDict, EndpointHintsArgs] | None
-    """hints contains information associated with how an endpoint should be consumed."""
-    hostname: _Input[str | None]
-    """hostname of this endpoint. This field may be used by consumers of endpoints to distinguish endpoints from each other (e.g. in DNS names). Multiple endpoints which use the same hostname should be considered fungible (e.g. multiple A values in DNS). Must be lowercase and pass DNS Label (RFC 1123) validation."""
-    node_name: _Input[str | None]
-    """nodeName represents the name of the Node hosting this endpoint. This can be used to determine endpoints local to a Node."""
-    target_ref: _InputObject[_Core_V1.ObjectReferenceArgsDict, _Core_V1.ObjectReferenceArgs] | None
-    """targetRef is a reference to a Kubernetes object that represents this endpoint."""
-    zone: _Input[str | None]
-    """zone is the name of the Zone this endpoint exists in."""
-
-class EndpointArgsDict(_TypedDict, total=False):
-    """Endpoint represents a single logical "backend" implementing a service."""
-    addresses: _Required[_Input[_Sequence[_Input[str]]]]
-    """addresses of this endpoint. For EndpointSlices of addressType "IPv4" or "IPv6", the values are IP addresses in canonical form. The syntax and semantics of other addressType values are not defined. This must contain at least one address but no more than 100. EndpointSlices generated by the EndpointSlice controller will always have exactly 1 address. No semantics are defined for additional addresses beyond the first, and kube-proxy does not look at them."""
-    conditions: _InputObject[EndpointConditionsArgsDict, EndpointConditionsArgs] | None
-    """conditions contains information about the current status of the endpoint."""
-    deprecated_topology: _Input[_Mapping[str, _Input[str]] | None]
-    """deprecatedTopology contains topology information part of the v1beta1 API. This field is deprecated, and will be removed when the v1beta1 API is removed (no sooner than kubernetes v1.24).  While this field can hold values, it is not writable through the v1 API, and any attempts to write to it will be silently ignored. Topology information can be found in the zone and nodeName fields instead."""
-    hints: _InputObject[EndpointHintsArgsDict, EndpointHintsArgs] | None
-    """hints contains information associated with how an endpoint should be consumed."""
-    hostname: _Input[str | None]
-    """hostname of this endpoint. This field may be used by consumers of endpoints to distinguish endpoints from each other (e.g. in DNS names). Multiple endpoints which use the same hostname should be considered fungible (e.g. multiple A values in DNS). Must be lowercase and pass DNS Label (RFC 1123) validation."""
-    node_name: _Input[str | None]
-    """nodeName represents the name of the Node hosting this endpoint. This can be used to determine endpoints local to a Node."""
-    target_ref: _InputObject[_Core_V1.ObjectReferenceArgsDict, _Core_V1.ObjectReferenceArgs] | None
-    """targetRef is a reference to a Kubernetes object that represents this endpoint."""
-    zone: _Input[str | None]
-    """zone is the name of the Zone this endpoint exists in."""
-
-class EndpointPatchArgs(_Args):
-    """Endpoint represents a single logical "backend" implementing a service."""
-    def __init__(self, *, addresses: _Input[_Sequence[_Input[str]] | None] = None, conditions: _InputObject[EndpointConditionsPatchArgsDict, EndpointConditionsPatchArgs | EndpointConditionsArgs] | None = None, deprecated_topology: _Input[_Mapping[str, _Input[str]] | None] = None, hints: _InputObject[EndpointHintsPatchArgsDict, EndpointHintsPatchArgs | EndpointHintsArgs] | None = None, hostname: _Input[str | None] = None, node_name: _Input[str | None] = None, target_ref: _InputObject[_Core_V1.ObjectReferencePatchArgsDict, _Core_V1.ObjectReferencePatchArgs | _Core_V1.ObjectReferenceArgs] | None = None, zone: _Input[str | None] = None) -> None:
-        """Endpoint represents a single logical "backend" implementing a service.
-
-        :param addresses: addresses of this endpoint. For EndpointSlices of addressType "IPv4" or "IPv6", the values are IP addresses in canonical form. The syntax and semantics of other addressType values are not defined. This must contain at least one address but no more than 100. EndpointSlices generated by the EndpointSlice controller will always have exactly 1 address. No semantics are defined for additional addresses beyond the first, and kube-proxy does not look at them.
-        :param conditions: conditions contains information about the current status of the endpoint.
-        :param deprecated_topology: deprecatedTopology contains topology information part of the v1beta1 API. This field is deprecated, and will be removed when the v1beta1 API is removed (no sooner than kubernetes v1.24).  While this field can hold values, it is not writable through the v1 API, and any attempts to write to it will be silently ignored. Topology information can be found in the zone and nodeName fields instead.
-        :param hints: hints contains information associated with how an endpoint should be consumed.
-        :param hostname: hostname of this endpoint. This field may be used by consumers of endpoints to distinguish endpoints from each other (e.g. in DNS names). Multiple endpoints which use the same hostname should be considered fungible (e.g. multiple A values in DNS). Must be lowercase and pass DNS Label (RFC 1123) validation.
-        :param node_name: nodeName represents the name of the Node hosting this endpoint. This can be used to determine endpoints local to a Node.
-        :param target_ref: targetRef is a reference to a Kubernetes object that represents this endpoint.
-        :param zone: zone is the name of the Zone this endpoint exists in."""
-    addresses: _Input[_Sequence[_Input[str]] | None]
-    """addresses of this endpoint. For EndpointSlices of addressType "IPv4" or "IPv6", the values are IP addresses in canonical form. The syntax and semantics of other addressType values are not defined. This must contain at least one address but no more than 100. EndpointSlices generated by the EndpointSlice controller will always have exactly 1 address. No semantics are defined for additional addresses beyond the first, and kube-proxy does not look at them."""
-    conditions: _InputObject[EndpointConditionsPatchArgsDict, EndpointConditionsPatchArgs | EndpointConditionsArgs] | None
-    """conditions contains information about the current status of the endpoint."""
-    deprecated_topology: _Input[_Mapping[str, _Input[str]] | None]
-    """deprecatedTopology contains topology information part of the v1beta1 API. This field is deprecated, and will be removed when the v1beta1 API is removed (no sooner than kubernetes v1.24).  While this field can hold values, it is not writable through the v1 API, and any attempts to write to it will be silently ignored. Topology information can be found in the zone and nodeName fields instead."""
-    hints: _InputObject[EndpointHintsPatchArgsDict, EndpointHintsPatchArgs | EndpointHintsArgs] | None
-    """hints contains information associated with how an endpoint should be consumed."""
-    hostname: _Input[str | None]
-    """hostname of this endpoint. This field may be used by consumers of endpoints to distinguish endpoints from each other (e.g. in DNS names). Multiple endpoints which use the same hostname should be considered fungible (e.g. multiple A values in DNS). Must be lowercase and pass DNS Label (RFC 1123) validation."""
-    node_name: _Input[str | None]
-    """nodeName represents the name of the Node hosting this endpoint. This can be used to determine endpoints local to a Node."""
-    target_ref: _InputObject[_Core_V1.ObjectReferencePatchArgsDict, _Core_V1.ObjectReferencePatchArgs | _Core_V1.ObjectReferenceArgs] | None
-    """targetRef is a reference to a Kubernetes object that represents this endpoint."""
-    zone: _Input[str | None]
-    """zone is the name of the Zone this endpoint exists in."""
-
-class EndpointPatchArgsDict(_TypedDict, total=False):
-    """Endpoint represents a single logical "backend" implementing a service."""
-    addresses: _Input[_Sequence[_Input[str]] | None]
-    """addresses of this endpoint. For EndpointSlices of addressType "IPv4" or "IPv6", the values are IP addresses in canonical form. The syntax and semantics of other addressType values are not defined. This must contain at least one address but no more than 100. EndpointSlices generated by the EndpointSlice controller will always have exactly 1 address. No semantics are defined for additional addresses beyond the first, and kube-proxy does not look at them."""
-    conditions: _InputObject[EndpointConditionsPatchArgsDict, EndpointConditionsPatchArgs | EndpointConditionsArgs] | None
-    """conditions contains information about the current status of the endpoint."""
-    deprecated_topology: _Input[_Mapping[str, _Input[str]] | None]
-    """deprecatedTopology contains topology information part of the v1beta1 API. This field is deprecated, and will be removed when the v1beta1 API is removed (no sooner than kubernetes v1.24).  While this field can hold values, it is not writable through the v1 API, and any attempts to write to it will be silently ignored. Topology information can be found in the zone and nodeName fields instead."""
-    hints: _InputObject[EndpointHintsPatchArgsDict, EndpointHintsPatchArgs | EndpointHintsArgs] | None
-    """hints contains information associated with how an endpoint should be consumed."""
-    hostname: _Input[str | None]
-    """hostname of this endpoint. This field may be used by consumers of endpoints to distinguish endpoints from each other (e.g. in DNS names). Multiple endpoints which use the same hostname should be considered fungible (e.g. multiple A values in DNS). Must be lowercase and pass DNS Label (RFC 1123) validation."""
-    node_name: _Input[str | None]
-    """nodeName represents the name of the Node hosting this endpoint. This can be used to determine endpoints local to a Node."""
-    target_ref: _InputObject[_Core_V1.ObjectReferencePatchArgsDict, _Core_V1.ObjectReferencePatchArgs | _Core_V1.ObjectReferenceArgs] | None
-    """targetRef is a reference to a Kubernetes object that represents this endpoint."""
-    zone: _Input[str | None]
-    """zone is the name of the Zone this endpoint exists in."""
-
-class EndpointConditionsArgs(_Args):
-    """EndpointConditions represents the current condition of an endpoint."""
-    def __init__(self, *, ready: _Input[bool | None] = None, serving: _Input[bool | None] = None, terminating: _Input[bool | None] = None) -> None:
-        """EndpointConditions represents the current condition of an endpoint.
-
-        :param ready: ready indicates that this endpoint is ready to receive traffic, according to whatever system is managing the endpoint. A nil value should be interpreted as "true". In general, an endpoint should be marked ready if it is serving and not terminating, though this can be overridden in some cases, such as when the associated Service has set the publishNotReadyAddresses flag.
-        :param serving: serving indicates that this endpoint is able to receive traffic, according to whatever system is managing the endpoint. For endpoints backed by pods, the EndpointSlice controller will mark the endpoint as serving if the pod's Ready condition is True. A nil value should be interpreted as "true".
-        :param terminating: terminating indicates that this endpoint is terminating. A nil value should be interpreted as "false"."""
-    ready: _Input[bool | None]
-    """ready indicates that this endpoint is ready to receive traffic, according to whatever system is managing the endpoint. A nil value should be interpreted as "true". In general, an endpoint should be marked ready if it is serving and not terminating, though this can be overridden in some cases, such as when the associated Service has set the publishNotReadyAddresses flag."""
-    serving: _Input[bool | None]
-    """serving indicates that this endpoint is able to receive traffic, according to whatever system is managing the endpoint. For endpoints backed by pods, the EndpointSlice controller will mark the endpoint as serving if the pod's Ready condition is True. A nil value should be interpreted as "true"."""
-    terminating: _Input[bool | None]
-    """terminating indicates that this endpoint is terminating. A nil value should be interpreted as "false"."""
-
-class EndpointConditionsArgsDict(_TypedDict, total=False):
-    """EndpointConditions represents the current condition of an endpoint."""
-    ready: _Input[bool | None]
-    """ready indicates that this endpoint is ready to receive traffic, according to whatever system is managing the endpoint. A nil value should be interpreted as "true". In general, an endpoint should be marked ready if it is serving and not terminating, though this can be overridden in some cases, such as when the associated Service has set the publishNotReadyAddresses flag."""
-    serving: _Input[bool | None]
-    """serving indicates that this endpoint is able to receive traffic, according to whatever system is managing the endpoint. For endpoints backed by pods, the EndpointSlice controller will mark the endpoint as serving if the pod's Ready condition is True. A nil value should be interpreted as "true"."""
-    terminating: _Input[bool | None]
-    """terminating indicates that this endpoint is terminating. A nil value should be interpreted as "false"."""
-
-class EndpointConditionsPatchArgs(_Args):
-    """EndpointConditions represents the current condition of an endpoint."""
-    def __init__(self, *, ready: _Input[bool | None] = None, serving: _Input[bool | None] = None, terminating: _Input[bool | None] = None) -> None:
-        """EndpointConditions represents the current condition of an endpoint.
-
-        :param ready: ready indicates that this endpoint is ready to receive traffic, according to whatever system is managing the endpoint. A nil value should be interpreted as "true". In general, an endpoint should be marked ready if it is serving and not terminating, though this can be overridden in some cases, such as when the associated Service has set the publishNotReadyAddresses flag.
-        :param serving: serving indicates that this endpoint is able to receive traffic, according to whatever system is managing the endpoint. For endpoints backed by pods, the EndpointSlice controller will mark the endpoint as serving if the pod's Ready condition is True. A nil value should be interpreted as "true".
-        :param terminating: terminating indicates that this endpoint is terminating. A nil value should be interpreted as "false"."""
-    ready: _Input[bool | None]
-    """ready indicates that this endpoint is ready to receive traffic, according to whatever system is managing the endpoint. A nil value should be interpreted as "true". In general, an endpoint should be marked ready if it is serving and not terminating, though this can be overridden in some cases, such as when the associated Service has set the publishNotReadyAddresses flag."""
-    serving: _Input[bool | None]
-    """serving indicates that this endpoint is able to receive traffic, according to whatever system is managing the endpoint. For endpoints backed by pods, the EndpointSlice controller will mark the endpoint as serving if the pod's Ready condition is True. A nil value should be interpreted as "true"."""
-    terminating: _Input[bool | None]
-    """terminating indicates that this endpoint is terminating. A nil value should be interpreted as "false"."""
-
-class EndpointConditionsPatchArgsDict(_TypedDict, total=False):
-    """EndpointConditions represents the current condition of an endpoint."""
-    ready: _Input[bool | None]
-    """ready indicates that this endpoint is ready to receive traffic, according to whatever system is managing the endpoint. A nil value should be interpreted as "true". In general, an endpoint should be marked ready if it is serving and not terminating, though this can be overridden in some cases, such as when the associated Service has set the publishNotReadyAddresses flag."""
-    serving: _Input[bool | None]
-    """serving indicates that this endpoint is able to receive traffic, according to whatever system is managing the endpoint. For endpoints backed by pods, the EndpointSlice controller will mark the endpoint as serving if the pod's Ready condition is True. A nil value should be interpreted as "true"."""
-    terminating: _Input[bool | None]
-    """terminating indicates that this endpoint is terminating. A nil value should be interpreted as "false"."""
-
-class EndpointHintsArgs(_Args):
-    """EndpointHints provides hints describing how an endpoint should be consumed."""
-    def __init__(self, *, for_nodes: _InputList[_InputObject[ForNodeArgsDict, ForNodeArgs]] | None = None, for_zones: _InputList[_InputObject[ForZoneArgsDict, ForZoneArgs]] | None = None) -> None:
-        """EndpointHints provides hints describing how an endpoint should be consumed.
-
-        :param for_nodes: forNodes indicates the node(s) this endpoint should be consumed by when using topology aware routing. May contain a maximum of 8 entries.
-        :param for_zones: forZones indicates the zone(s) this endpoint should be consumed by when using topology aware routing. May contain a maximum of 8 entries."""
-    for_nodes: _InputList[_InputObject[ForNodeArgsDict, ForNodeArgs]] | None
-    """forNodes indicates the node(s) this endpoint should be consumed by when using topology aware routing. May contain a maximum of 8 entries."""
-    for_zones: _InputList[_InputObject[ForZoneArgsDict, ForZoneArgs]] | None
-    """forZones indicates the zone(s) this endpoint should be consumed by when using topology aware routing. May contain a maximum of 8 entries."""
-
-class EndpointHintsArgsDict(_TypedDict, total=False):
-    """EndpointHints provides hints describing how an endpoint should be consumed."""
-    for_nodes: _InputList[_InputObject[ForNodeArgsDict, ForNodeArgs]] | None
-    """forNodes indicates the node(s) this endpoint should be consumed by when using topology aware routing. May contain a maximum of 8 entries."""
-    for_zones: _InputList[_InputObject[ForZoneArgsDict, ForZoneArgs]] | None
-    """forZones indicates the zone(s) this endpoint should be consumed by when using topology aware routing. May contain a maximum of 8 entries."""
-
-class EndpointHintsPatchArgs(_Args):
-    """EndpointHints provides hints describing how an endpoint should be consumed."""
-    def __init__(self, *, for_nodes: _InputList[_InputObject[ForNodePatchArgsDict, ForNodePatchArgs | ForNodeArgs]] | None = None, for_zones: _InputList[_InputObject[ForZonePatchArgsDict, ForZonePatchArgs | ForZoneArgs]] | None = None) -> None:
-        """EndpointHints provides hints describing how an endpoint should be consumed.
-
-        :param for_nodes: forNodes indicates the node(s) this endpoint should be consumed by when using topology aware routing. May contain a maximum of 8 entries.
-        :param for_zones: forZones indicates the zone(s) this endpoint should be consumed by when using topology aware routing. May contain a maximum of 8 entries."""
-    for_nodes: _InputList[_InputObject[ForNodePatchArgsDict, ForNodePatchArgs | ForNodeArgs]] | None
-    """forNodes indicates the node(s) this endpoint should be consumed by when using topology aware routing. May contain a maximum of 8 entries."""
-    for_zones: _InputList[_InputObject[ForZonePatchArgsDict, ForZonePatchArgs | ForZoneArgs]] | None
-    """forZones indicates the zone(s) this endpoint should be consumed by when using topology aware routing. May contain a maximum of 8 entries."""
-
-class EndpointHintsPatchArgsDict(_TypedDict, total=False):
-    """EndpointHints provides hints describing how an endpoint should be consumed."""
-    for_nodes: _InputList[_InputObject[ForNodePatchArgsDict, ForNodePatchArgs | ForNodeArgs]] | None
-    """forNodes indicates the node(s) this endpoint should be consumed by when using topology aware routing. May contain a maximum of 8 entries."""
-    for_zones: _InputList[_InputObject[ForZonePatchArgsDict, ForZonePatchArgs | ForZoneArgs]] | None
-    """forZones indicates the zone(s) this endpoint should be consumed by when using topology aware routing. May contain a maximum of 8 entries."""
-
-class EndpointPortArgs(_Args):
-    """EndpointPort represents a Port used by an EndpointSlice"""
-    def __init__(self, *, app_protocol: _Input[str | None] = None, name: _Input[str | None] = None, port: _Input[int | None] = None, protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str | None] = None) -> None:
-        """EndpointPort represents a Port used by an EndpointSlice
-
-        :param app_protocol: The application protocol for this port. This is used as a hint for implementations to offer richer behavior for protocols that they understand. This field follows standard Kubernetes label syntax. Valid values are either:
-            
-            * Un-prefixed protocol names - reserved for IANA standard service names (as per RFC-6335 and https://www.iana.org/assignments/service-names).
-            
-            * Kubernetes-defined prefixed names:
-              * 'kubernetes.io/h2c' - HTTP/2 prior knowledge over cleartext as described in https://www.rfc-editor.org/rfc/rfc9113.html#name-starting-http-2-with-prior-
-              * 'kubernetes.io/ws'  - WebSocket over cleartext as described in https://www.rfc-editor.org/rfc/rfc6455
-              * 'kubernetes.io/wss' - WebSocket over TLS as described in https://www.rfc-editor.org/rfc/rfc6455
-            
-            * Other protocols should use implementation-defined prefixed names such as mycompany.com/my-custom-protocol.
-        :param name: name represents the name of this port. All ports in an EndpointSlice must have a unique name. If the EndpointSlice is derived from a Kubernetes service, this corresponds to the Service.ports[].name. Name must either be an empty string or pass DNS_LABEL validation: * must be no more than 63 characters long. * must consist of lower case alphanumeric characters or '-'. * must start and end with an alphanumeric character. Default is empty string.
-        :param port: port represents the port number of the endpoint. If the EndpointSlice is derived from a Kubernetes service, this must be set to the service's target port. EndpointSlices used for other purposes may have a nil port.
-        :param protocol: protocol represents the IP protocol for this port. Must be UDP, TCP, or SCTP. Default is TCP."""
-    app_protocol: _Input[str | None]
-    """The application protocol for this port. This is used as a hint for implementations to offer richer behavior for protocols that they understand. This field follows standard Kubernetes label syntax. Valid values are either:
-
-    * Un-prefixed protocol names - reserved for IANA standard service names (as per RFC-6335 and https://www.iana.org/assignments/service-names).
-
-    * Kubernetes-defined prefixed names:
-      * 'kubernetes.io/h2c' - HTTP/2 prior knowledge over cleartext as described in https://www.rfc-editor.org/rfc/rfc9113.html#name-starting-http-2-with-prior-
-      * 'kubernetes.io/ws'  - WebSocket over cleartext as described in https://www.rfc-editor.org/rfc/rfc6455
-      * 'kubernetes.io/wss' - WebSocket over TLS as described in https://www.rfc-editor.org/rfc/rfc6455
-
-    * Other protocols should use implementation-defined prefixed names such as mycompany.com/my-custom-protocol."""
-    name: _Input[str | None]
-    """name represents the name of this port. All ports in an EndpointSlice must have a unique name. If the EndpointSlice is derived from a Kubernetes service, this corresponds to the Service.ports[].name. Name must either be an empty string or pass DNS_LABEL validation: * must be no more than 63 characters long. * must consist of lower case alphanumeric characters or '-'. * must start and end with an alphanumeric character. Default is empty string."""
-    port: _Input[int | None]
-    """port represents the port number of the endpoint. If the EndpointSlice is derived from a Kubernetes service, this must be set to the service's target port. EndpointSlices used for other purposes may have a nil port."""
-    protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str | None]
-    """protocol represents the IP protocol for this port. Must be UDP, TCP, or SCTP. Default is TCP."""
-
-class EndpointPortArgsDict(_TypedDict, total=False):
-    """EndpointPort represents a Port used by an EndpointSlice"""
-    app_protocol: _Input[str | None]
-    """The application protocol for this port. This is used as a hint for implementations to offer richer behavior for protocols that they understand. This field follows standard Kubernetes label syntax. Valid values are either:
-
-    * Un-prefixed protocol names - reserved for IANA standard service names (as per RFC-6335 and https://www.iana.org/assignments/service-names).
-
-    * Kubernetes-defined prefixed names:
-      * 'kubernetes.io/h2c' - HTTP/2 prior knowledge over cleartext as described in https://www.rfc-editor.org/rfc/rfc9113.html#name-starting-http-2-with-prior-
-      * 'kubernetes.io/ws'  - WebSocket over cleartext as described in https://www.rfc-editor.org/rfc/rfc6455
-      * 'kubernetes.io/wss' - WebSocket over TLS as described in https://www.rfc-editor.org/rfc/rfc6455
-
-    * Other protocols should use implementation-defined prefixed names such as mycompany.com/my-custom-protocol."""
-    name: _Input[str | None]
-    """name represents the name of this port. All ports in an EndpointSlice must have a unique name. If the EndpointSlice is derived from a Kubernetes service, this corresponds to the Service.ports[].name. Name must either be an empty string or pass DNS_LABEL validation: * must be no more than 63 characters long. * must consist of lower case alphanumeric characters or '-'. * must start and end with an alphanumeric character. Default is empty string."""
-    port: _Input[int | None]
-    """port represents the port number of the endpoint. If the EndpointSlice is derived from a Kubernetes service, this must be set to the service's target port. EndpointSlices used for other purposes may have a nil port."""
-    protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str | None]
-    """protocol represents the IP protocol for this port. Must be UDP, TCP, or SCTP. Default is TCP."""
-
-class EndpointPortPatchArgs(_Args):
-    """EndpointPort represents a Port used by an EndpointSlice"""
-    def __init__(self, *, app_protocol: _Input[str | None] = None, name: _Input[str | None] = None, port: _Input[int | None] = None, protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str | None] = None) -> None:
-        """EndpointPort represents a Port used by an EndpointSlice
-
-        :param app_protocol: The application protocol for this port. This is used as a hint for implementations to offer richer behavior for protocols that they understand. This field follows standard Kubernetes label syntax. Valid values are either:
-            
-            * Un-prefixed protocol names - reserved for IANA standard service names (as per RFC-6335 and https://www.iana.org/assignments/service-names).
-            
-            * Kubernetes-defined prefixed names:
-              * 'kubernetes.io/h2c' - HTTP/2 prior knowledge over cleartext as described in https://www.rfc-editor.org/rfc/rfc9113.html#name-starting-http-2-with-prior-
-              * 'kubernetes.io/ws'  - WebSocket over cleartext as described in https://www.rfc-editor.org/rfc/rfc6455
-              * 'kubernetes.io/wss' - WebSocket over TLS as described in https://www.rfc-editor.org/rfc/rfc6455
-            
-            * Other protocols should use implementation-defined prefixed names such as mycompany.com/my-custom-protocol.
-        :param name: name represents the name of this port. All ports in an EndpointSlice must have a unique name. If the EndpointSlice is derived from a Kubernetes service, this corresponds to the Service.ports[].name. Name must either be an empty string or pass DNS_LABEL validation: * must be no more than 63 characters long. * must consist of lower case alphanumeric characters or '-'. * must start and end with an alphanumeric character. Default is empty string.
-        :param port: port represents the port number of the endpoint. If the EndpointSlice is derived from a Kubernetes service, this must be set to the service's target port. EndpointSlices used for other purposes may have a nil port.
-        :param protocol: protocol represents the IP protocol for this port. Must be UDP, TCP, or SCTP. Default is TCP."""
-    app_protocol: _Input[str | None]
-    """The application protocol for this port. This is used as a hint for implementations to offer richer behavior for protocols that they understand. This field follows standard Kubernetes label syntax. Valid values are either:
-
-    * Un-prefixed protocol names - reserved for IANA standard service names (as per RFC-6335 and https://www.iana.org/assignments/service-names).
-
-    * Kubernetes-defined prefixed names:
-      * 'kubernetes.io/h2c' - HTTP/2 prior knowledge over cleartext as described in https://www.rfc-editor.org/rfc/rfc9113.html#name-starting-http-2-with-prior-
-      * 'kubernetes.io/ws'  - WebSocket over cleartext as described in https://www.rfc-editor.org/rfc/rfc6455
-      * 'kubernetes.io/wss' - WebSocket over TLS as described in https://www.rfc-editor.org/rfc/rfc6455
-
-    * Other protocols should use implementation-defined prefixed names such as mycompany.com/my-custom-protocol."""
-    name: _Input[str | None]
-    """name represents the name of this port. All ports in an EndpointSlice must have a unique name. If the EndpointSlice is derived from a Kubernetes service, this corresponds to the Service.ports[].name. Name must either be an empty string or pass DNS_LABEL validation: * must be no more than 63 characters long. * must consist of lower case alphanumeric characters or '-'. * must start and end with an alphanumeric character. Default is empty string."""
-    port: _Input[int | None]
-    """port represents the port number of the endpoint. If the EndpointSlice is derived from a Kubernetes service, this must be set to the service's target port. EndpointSlices used for other purposes may have a nil port."""
-    protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str | None]
-    """protocol represents the IP protocol for this port. Must be UDP, TCP, or SCTP. Default is TCP."""
-
-class EndpointPortPatchArgsDict(_TypedDict, total=False):
-    """EndpointPort represents a Port used by an EndpointSlice"""
-    app_protocol: _Input[str | None]
-    """The application protocol for this port. This is used as a hint for implementations to offer richer behavior for protocols that they understand. This field follows standard Kubernetes label syntax. Valid values are either:
-
-    * Un-prefixed protocol names - reserved for IANA standard service names (as per RFC-6335 and https://www.iana.org/assignments/service-names).
-
-    * Kubernetes-defined prefixed names:
-      * 'kubernetes.io/h2c' - HTTP/2 prior knowledge over cleartext as described in https://www.rfc-editor.org/rfc/rfc9113.html#name-starting-http-2-with-prior-
-      * 'kubernetes.io/ws'  - WebSocket over cleartext as described in https://www.rfc-editor.org/rfc/rfc6455
-      * 'kubernetes.io/wss' - WebSocket over TLS as described in https://www.rfc-editor.org/rfc/rfc6455
-
-    * Other protocols should use implementation-defined prefixed names such as mycompany.com/my-custom-protocol."""
-    name: _Input[str | None]
-    """name represents the name of this port. All ports in an EndpointSlice must have a unique name. If the EndpointSlice is derived from a Kubernetes service, this corresponds to the Service.ports[].name. Name must either be an empty string or pass DNS_LABEL validation: * must be no more than 63 characters long. * must consist of lower case alphanumeric characters or '-'. * must start and end with an alphanumeric character. Default is empty string."""
-    port: _Input[int | None]
-    """port represents the port number of the endpoint. If the EndpointSlice is derived from a Kubernetes service, this must be set to the service's target port. EndpointSlices used for other purposes may have a nil port."""
-    protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str | None]
-    """protocol represents the IP protocol for this port. Must be UDP, TCP, or SCTP. Default is TCP."""
-
-class EndpointSliceArgs(_Args):
-    """EndpointSlice represents a set of service endpoints. Most EndpointSlices are created by the EndpointSlice controller to represent the Pods selected by Service objects. For a given service there may be multiple EndpointSlice objects which must be joined to produce the full set of endpoints; you can find all of the slices for a given service by listing EndpointSlices in the service's namespace whose `kubernetes.io/service-name` label contains the service's name."""
-    def __init__(self, *, address_type: _Input[_Literal['FQDN', 'IPv4', 'IPv6'] | str], api_version: _Input[_Literal['discovery.k8s.io/v1', None]] = None, endpoints: _InputList[_InputObject[EndpointArgsDict, EndpointArgs]] | None = None, kind: _Input[_Literal['EndpointSlice', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, ports: _InputList[_InputObject[EndpointPortArgsDict, EndpointPortArgs]] | None = None) -> None:
-        """EndpointSlice represents a set of service endpoints. Most EndpointSlices are created by the EndpointSlice controller to represent the Pods selected by Service objects. For a given service there may be multiple EndpointSlice objects which must be joined to produce the full set of endpoints; you can find all of the slices for a given service by listing EndpointSlices in the service's namespace whose `kubernetes.io/service-name` label contains the service's name.
-
-        :param address_type: addressType specifies the type of address carried by this EndpointSlice. All addresses in this slice must be the same type. This field is immutable after creation. The following address types are currently supported: * IPv4: Represents an IPv4 Address. * IPv6: Represents an IPv6 Address. * FQDN: Represents a Fully Qualified Domain Name. (Deprecated) The EndpointSlice controller only generates, and kube-proxy only processes, slices of addressType "IPv4" and "IPv6". No semantics are defined for the "FQDN" type.
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param endpoints: endpoints is a list of unique endpoints in this slice. Each slice may include a maximum of 1000 endpoints.
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object's metadata.
-        :param ports: ports specifies the list of network ports exposed by each endpoint in this slice. Each port must have a unique name. Each slice may include a maximum of 100 ports. Services always have at least 1 port, so EndpointSlices generated by the EndpointSlice controller will likewise always have at least 1 port. EndpointSlices used for other purposes may have an empty ports list."""
-    address_type: _Input[_Literal['FQDN', 'IPv4', 'IPv6'] | str]
-    """addressType specifies the type of address carried by this EndpointSlice. All addresses in this slice must be the same type. This field is immutable after creation. The following address types are currently supported: * IPv4: Represents an IPv4 Address. * IPv6: Represents an IPv6 Address. * FQDN: Represents a Fully Qualified Domain Name. (Deprecated) The EndpointSlice controller only generates, and kube-proxy only processes, slices of addressType "IPv4" and "IPv6". No semantics are defined for the "FQDN" type."""
-    api_version: _Input[_Literal['discovery.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    endpoints: _InputList[_InputObject[EndpointArgsDict, EndpointArgs]] | None
-    """endpoints is a list of unique endpoints in this slice. Each slice may include a maximum of 1000 endpoints."""
-    kind: _Input[_Literal['EndpointSlice', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata."""
-    ports: _InputList[_InputObject[EndpointPortArgsDict, EndpointPortArgs]] | None
-    """ports specifies the list of network ports exposed by each endpoint in this slice. Each port must have a unique name. Each slice may include a maximum of 100 ports. Services always have at least 1 port, so EndpointSlices generated by the EndpointSlice controller will likewise always have at least 1 port. EndpointSlices used for other purposes may have an empty ports list."""
-
-class EndpointSliceArgsDict(_TypedDict, total=False):
-    """EndpointSlice represents a set of service endpoints. Most EndpointSlices are created by the EndpointSlice controller to represent the Pods selected by Service objects. For a given service there may be multiple EndpointSlice objects which must be joined to produce the full set of endpoints; you can find all of the slices for a given service by listing EndpointSlices in the service's namespace whose `kubernetes.io/service-name` label contains the service's name."""
-    address_type: _Required[_Input[_Literal['FQDN', 'IPv4', 'IPv6'] | str]]
-    """addressType specifies the type of address carried by this EndpointSlice. All addresses in this slice must be the same type. This field is immutable after creation. The following address types are currently supported: * IPv4: Represents an IPv4 Address. * IPv6: Represents an IPv6 Address. * FQDN: Represents a Fully Qualified Domain Name. (Deprecated) The EndpointSlice controller only generates, and kube-proxy only processes, slices of addressType "IPv4" and "IPv6". No semantics are defined for the "FQDN" type."""
-    api_version: _Input[_Literal['discovery.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    endpoints: _InputList[_InputObject[EndpointArgsDict, EndpointArgs]] | None
-    """endpoints is a list of unique endpoints in this slice. Each slice may include a maximum of 1000 endpoints."""
-    kind: _Input[_Literal['EndpointSlice', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata."""
-    ports: _InputList[_InputObject[EndpointPortArgsDict, EndpointPortArgs]] | None
-    """ports specifies the list of network ports exposed by each endpoint in this slice. Each port must have a unique name. Each slice may include a maximum of 100 ports. Services always have at least 1 port, so EndpointSlices generated by the EndpointSlice controller will likewise always have at least 1 port. EndpointSlices used for other purposes may have an empty ports list."""
-
-class ForNodeArgs(_Args):
-    """ForNode provides information about which nodes should consume this endpoint."""
-    def __init__(self, *, name: _Input[str]) -> None:
-        """ForNode provides information about which nodes should consume this endpoint.
-
-        :param name: name represents the name of the node."""
-    name: _Input[str]
-    """name represents the name of the node."""
-
-class ForNodeArgsDict(_TypedDict, total=False):
-    """ForNode provides information about which nodes should consume this endpoint."""
-    name: _Required[_Input[str]]
-    """name represents the name of the node."""
-
-class ForNodePatchArgs(_Args):
-    """ForNode provides information about which nodes should consume this endpoint."""
-    def __init__(self, *, name: _Input[str | None] = None) -> None:
-        """ForNode provides information about which nodes should consume this endpoint.
-
-        :param name: name represents the name of the node."""
-    name: _Input[str | None]
-    """name represents the name of the node."""
-
-class ForNodePatchArgsDict(_TypedDict, total=False):
-    """ForNode provides information about which nodes should consume this endpoint."""
-    name: _Input[str | None]
-    """name represents the name of the node."""
-
-class ForZoneArgs(_Args):
-    """ForZone provides information about which zones should consume this endpoint."""
-    def __init__(self, *, name: _Input[str]) -> None:
-        """ForZone provides information about which zones should consume this endpoint.
-
-        :param name: name represents the name of the zone."""
-    name: _Input[str]
-    """name represents the name of the zone."""
-
-class ForZoneArgsDict(_TypedDict, total=False):
-    """ForZone provides information about which zones should consume this endpoint."""
-    name: _Required[_Input[str]]
-    """name represents the name of the zone."""
-
-class ForZonePatchArgs(_Args):
-    """ForZone provides information about which zones should consume this endpoint."""
-    def __init__(self, *, name: _Input[str | None] = None) -> None:
-        """ForZone provides information about which zones should consume this endpoint.
-
-        :param name: name represents the name of the zone."""
-    name: _Input[str | None]
-    """name represents the name of the zone."""
-
-class ForZonePatchArgsDict(_TypedDict, total=False):
-    """ForZone provides information about which zones should consume this endpoint."""
-    name: _Input[str | None]
-    """name represents the name of the zone."""

@@ -10,6 +10,66 @@ from typing import Any as _Any
 from typing import Final as _Final
 from typing import Literal as _Literal
 
+class ForZone(_OutputObject):
+    """ForZone provides information about which zones should consume this endpoint."""
+    def __init__(self, *, name: str) -> None: ...
+    name: _Final[str]
+    """name represents the name of the zone."""
+
+class ForZonePatch(_OutputObject):
+    """ForZone provides information about which zones should consume this endpoint."""
+    def __init__(self, *, name: str | None = None) -> None: ...
+    name: _Final[str | None]
+    """name represents the name of the zone."""
+
+class ForNode(_OutputObject):
+    """ForNode provides information about which nodes should consume this endpoint."""
+    def __init__(self, *, name: str) -> None: ...
+    name: _Final[str]
+    """name represents the name of the node."""
+
+class ForNodePatch(_OutputObject):
+    """ForNode provides information about which nodes should consume this endpoint."""
+    def __init__(self, *, name: str | None = None) -> None: ...
+    name: _Final[str | None]
+    """name represents the name of the node."""
+
+class EndpointHints(_OutputObject):
+    """EndpointHints provides hints describing how an endpoint should be consumed."""
+    def __init__(self, *, for_nodes: _Sequence[ForNode] | None = None, for_zones: _Sequence[ForZone] | None = None) -> None: ...
+    for_nodes: _Final[_Sequence[ForNode] | None]
+    """forNodes indicates the node(s) this endpoint should be consumed by when using topology aware routing. May contain a maximum of 8 entries."""
+    for_zones: _Final[_Sequence[ForZone] | None]
+    """forZones indicates the zone(s) this endpoint should be consumed by when using topology aware routing. May contain a maximum of 8 entries."""
+
+class EndpointHintsPatch(_OutputObject):
+    """EndpointHints provides hints describing how an endpoint should be consumed."""
+    def __init__(self, *, for_nodes: _Sequence[ForNodePatch] | None = None, for_zones: _Sequence[ForZonePatch] | None = None) -> None: ...
+    for_nodes: _Final[_Sequence[ForNodePatch] | None]
+    """forNodes indicates the node(s) this endpoint should be consumed by when using topology aware routing. May contain a maximum of 8 entries."""
+    for_zones: _Final[_Sequence[ForZonePatch] | None]
+    """forZones indicates the zone(s) this endpoint should be consumed by when using topology aware routing. May contain a maximum of 8 entries."""
+
+class EndpointConditions(_OutputObject):
+    """EndpointConditions represents the current condition of an endpoint."""
+    def __init__(self, *, ready: bool | None = None, serving: bool | None = None, terminating: bool | None = None) -> None: ...
+    ready: _Final[bool | None]
+    """ready indicates that this endpoint is ready to receive traffic, according to whatever system is managing the endpoint. A nil value should be interpreted as "true". In general, an endpoint should be marked ready if it is serving and not terminating, though this can be overridden in some cases, such as when the associated Service has set the publishNotReadyAddresses flag."""
+    serving: _Final[bool | None]
+    """serving indicates that this endpoint is able to receive traffic, according to whatever system is managing the endpoint. For endpoints backed by pods, the EndpointSlice controller will mark the endpoint as serving if the pod's Ready condition is True. A nil value should be interpreted as "true"."""
+    terminating: _Final[bool | None]
+    """terminating indicates that this endpoint is terminating. A nil value should be interpreted as "false"."""
+
+class EndpointConditionsPatch(_OutputObject):
+    """EndpointConditions represents the current condition of an endpoint."""
+    def __init__(self, *, ready: bool | None = None, serving: bool | None = None, terminating: bool | None = None) -> None: ...
+    ready: _Final[bool | None]
+    """ready indicates that this endpoint is ready to receive traffic, according to whatever system is managing the endpoint. A nil value should be interpreted as "true". In general, an endpoint should be marked ready if it is serving and not terminating, though this can be overridden in some cases, such as when the associated Service has set the publishNotReadyAddresses flag."""
+    serving: _Final[bool | None]
+    """serving indicates that this endpoint is able to receive traffic, according to whatever system is managing the endpoint. For endpoints backed by pods, the EndpointSlice controller will mark the endpoint as serving if the pod's Ready condition is True. A nil value should be interpreted as "true"."""
+    terminating: _Final[bool | None]
+    """terminating indicates that this endpoint is terminating. A nil value should be interpreted as "false"."""
+
 class Endpoint(_OutputObject):
     """Endpoint represents a single logical "backend" implementing a service."""
     def __init__(self, *, addresses: _Sequence[str], conditions: EndpointConditions | None = None, deprecated_topology: _Mapping[str, str] | None = None, hints: EndpointHints | None = None, hostname: str | None = None, node_name: str | None = None, target_ref: _Core_V1_Outputs.ObjectReference | None = None, zone: str | None = None) -> None: ...
@@ -49,42 +109,6 @@ class EndpointPatch(_OutputObject):
     """targetRef is a reference to a Kubernetes object that represents this endpoint."""
     zone: _Final[str | None]
     """zone is the name of the Zone this endpoint exists in."""
-
-class EndpointConditions(_OutputObject):
-    """EndpointConditions represents the current condition of an endpoint."""
-    def __init__(self, *, ready: bool | None = None, serving: bool | None = None, terminating: bool | None = None) -> None: ...
-    ready: _Final[bool | None]
-    """ready indicates that this endpoint is ready to receive traffic, according to whatever system is managing the endpoint. A nil value should be interpreted as "true". In general, an endpoint should be marked ready if it is serving and not terminating, though this can be overridden in some cases, such as when the associated Service has set the publishNotReadyAddresses flag."""
-    serving: _Final[bool | None]
-    """serving indicates that this endpoint is able to receive traffic, according to whatever system is managing the endpoint. For endpoints backed by pods, the EndpointSlice controller will mark the endpoint as serving if the pod's Ready condition is True. A nil value should be interpreted as "true"."""
-    terminating: _Final[bool | None]
-    """terminating indicates that this endpoint is terminating. A nil value should be interpreted as "false"."""
-
-class EndpointConditionsPatch(_OutputObject):
-    """EndpointConditions represents the current condition of an endpoint."""
-    def __init__(self, *, ready: bool | None = None, serving: bool | None = None, terminating: bool | None = None) -> None: ...
-    ready: _Final[bool | None]
-    """ready indicates that this endpoint is ready to receive traffic, according to whatever system is managing the endpoint. A nil value should be interpreted as "true". In general, an endpoint should be marked ready if it is serving and not terminating, though this can be overridden in some cases, such as when the associated Service has set the publishNotReadyAddresses flag."""
-    serving: _Final[bool | None]
-    """serving indicates that this endpoint is able to receive traffic, according to whatever system is managing the endpoint. For endpoints backed by pods, the EndpointSlice controller will mark the endpoint as serving if the pod's Ready condition is True. A nil value should be interpreted as "true"."""
-    terminating: _Final[bool | None]
-    """terminating indicates that this endpoint is terminating. A nil value should be interpreted as "false"."""
-
-class EndpointHints(_OutputObject):
-    """EndpointHints provides hints describing how an endpoint should be consumed."""
-    def __init__(self, *, for_nodes: _Sequence[ForNode] | None = None, for_zones: _Sequence[ForZone] | None = None) -> None: ...
-    for_nodes: _Final[_Sequence[ForNode] | None]
-    """forNodes indicates the node(s) this endpoint should be consumed by when using topology aware routing. May contain a maximum of 8 entries."""
-    for_zones: _Final[_Sequence[ForZone] | None]
-    """forZones indicates the zone(s) this endpoint should be consumed by when using topology aware routing. May contain a maximum of 8 entries."""
-
-class EndpointHintsPatch(_OutputObject):
-    """EndpointHints provides hints describing how an endpoint should be consumed."""
-    def __init__(self, *, for_nodes: _Sequence[ForNodePatch] | None = None, for_zones: _Sequence[ForZonePatch] | None = None) -> None: ...
-    for_nodes: _Final[_Sequence[ForNodePatch] | None]
-    """forNodes indicates the node(s) this endpoint should be consumed by when using topology aware routing. May contain a maximum of 8 entries."""
-    for_zones: _Final[_Sequence[ForZonePatch] | None]
-    """forZones indicates the zone(s) this endpoint should be consumed by when using topology aware routing. May contain a maximum of 8 entries."""
 
 class EndpointPort(_OutputObject):
     """EndpointPort represents a Port used by an EndpointSlice"""
@@ -143,27 +167,3 @@ class EndpointSlice(_OutputObject):
     """Standard object's metadata."""
     ports: _Final[_Sequence[EndpointPort] | None]
     """ports specifies the list of network ports exposed by each endpoint in this slice. Each port must have a unique name. Each slice may include a maximum of 100 ports. Services always have at least 1 port, so EndpointSlices generated by the EndpointSlice controller will likewise always have at least 1 port. EndpointSlices used for other purposes may have an empty ports list."""
-
-class ForNode(_OutputObject):
-    """ForNode provides information about which nodes should consume this endpoint."""
-    def __init__(self, *, name: str) -> None: ...
-    name: _Final[str]
-    """name represents the name of the node."""
-
-class ForNodePatch(_OutputObject):
-    """ForNode provides information about which nodes should consume this endpoint."""
-    def __init__(self, *, name: str | None = None) -> None: ...
-    name: _Final[str | None]
-    """name represents the name of the node."""
-
-class ForZone(_OutputObject):
-    """ForZone provides information about which zones should consume this endpoint."""
-    def __init__(self, *, name: str) -> None: ...
-    name: _Final[str]
-    """name represents the name of the zone."""
-
-class ForZonePatch(_OutputObject):
-    """ForZone provides information about which zones should consume this endpoint."""
-    def __init__(self, *, name: str | None = None) -> None: ...
-    name: _Final[str | None]
-    """name represents the name of the zone."""

@@ -19,13 +19,365 @@ from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
 from typing import Literal as _Literal
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
 from typing_extensions import Required as _Required
+_StringInput: _TypeAlias = _Input[str]
+
+class ForZoneArgs(_Args):
+    """ForZone provides information about which zones should consume this endpoint."""
+    def __init__(self, *, name: _StringInput) -> None:
+        """ForZone provides information about which zones should consume this endpoint.
+
+        :param name: name represents the name of the zone."""
+    name: _StringInput
+    """name represents the name of the zone."""
+
+class ForZoneArgsDict(_TypedDict, total=False):
+    """ForZone provides information about which zones should consume this endpoint."""
+    name: _Required[_StringInput]
+    """name represents the name of the zone."""
+_OptionalStringInput: _TypeAlias = _Input[str | None]
+
+class ForZonePatchArgs(_Args):
+    """ForZone provides information about which zones should consume this endpoint."""
+    def __init__(self, *, name: _OptionalStringInput = None) -> None:
+        """ForZone provides information about which zones should consume this endpoint.
+
+        :param name: name represents the name of the zone."""
+    name: _OptionalStringInput
+    """name represents the name of the zone."""
+
+class ForZonePatchArgsDict(_TypedDict, total=False):
+    """ForZone provides information about which zones should consume this endpoint."""
+    name: _OptionalStringInput
+    """name represents the name of the zone."""
+_OptionalForZoneListInput: _TypeAlias = _InputList[_InputObject[ForZoneArgsDict, ForZoneArgs]] | None
+
+class EndpointHintsArgs(_Args):
+    """EndpointHints provides hints describing how an endpoint should be consumed."""
+    def __init__(self, *, for_zones: _OptionalForZoneListInput = None) -> None:
+        """EndpointHints provides hints describing how an endpoint should be consumed.
+
+        :param for_zones: forZones indicates the zone(s) this endpoint should be consumed by to enable topology aware routing. May contain a maximum of 8 entries."""
+    for_zones: _OptionalForZoneListInput
+    """forZones indicates the zone(s) this endpoint should be consumed by to enable topology aware routing. May contain a maximum of 8 entries."""
+
+class EndpointHintsArgsDict(_TypedDict, total=False):
+    """EndpointHints provides hints describing how an endpoint should be consumed."""
+    for_zones: _OptionalForZoneListInput
+    """forZones indicates the zone(s) this endpoint should be consumed by to enable topology aware routing. May contain a maximum of 8 entries."""
+_OptionalForZonePatchListInput: _TypeAlias = _InputList[_InputObject[ForZonePatchArgsDict, ForZonePatchArgs | ForZoneArgs]] | None
+
+class EndpointHintsPatchArgs(_Args):
+    """EndpointHints provides hints describing how an endpoint should be consumed."""
+    def __init__(self, *, for_zones: _OptionalForZonePatchListInput = None) -> None:
+        """EndpointHints provides hints describing how an endpoint should be consumed.
+
+        :param for_zones: forZones indicates the zone(s) this endpoint should be consumed by to enable topology aware routing. May contain a maximum of 8 entries."""
+    for_zones: _OptionalForZonePatchListInput
+    """forZones indicates the zone(s) this endpoint should be consumed by to enable topology aware routing. May contain a maximum of 8 entries."""
+
+class EndpointHintsPatchArgsDict(_TypedDict, total=False):
+    """EndpointHints provides hints describing how an endpoint should be consumed."""
+    for_zones: _OptionalForZonePatchListInput
+    """forZones indicates the zone(s) this endpoint should be consumed by to enable topology aware routing. May contain a maximum of 8 entries."""
+_OptionalBooleanInput: _TypeAlias = _Input[bool | None]
+
+class EndpointConditionsArgs(_Args):
+    """EndpointConditions represents the current condition of an endpoint."""
+    def __init__(self, *, ready: _OptionalBooleanInput = None, serving: _OptionalBooleanInput = None, terminating: _OptionalBooleanInput = None) -> None:
+        """EndpointConditions represents the current condition of an endpoint.
+
+        :param ready: ready indicates that this endpoint is prepared to receive traffic, according to whatever system is managing the endpoint. A nil value indicates an unknown state. In most cases consumers should interpret this unknown state as ready. For compatibility reasons, ready should never be "true" for terminating endpoints.
+        :param serving: serving is identical to ready except that it is set regardless of the terminating state of endpoints. This condition should be set to true for a ready endpoint that is terminating. If nil, consumers should defer to the ready condition. This field can be enabled with the EndpointSliceTerminatingCondition feature gate.
+        :param terminating: terminating indicates that this endpoint is terminating. A nil value indicates an unknown state. Consumers should interpret this unknown state to mean that the endpoint is not terminating. This field can be enabled with the EndpointSliceTerminatingCondition feature gate."""
+    ready: _OptionalBooleanInput
+    """ready indicates that this endpoint is prepared to receive traffic, according to whatever system is managing the endpoint. A nil value indicates an unknown state. In most cases consumers should interpret this unknown state as ready. For compatibility reasons, ready should never be "true" for terminating endpoints."""
+    serving: _OptionalBooleanInput
+    """serving is identical to ready except that it is set regardless of the terminating state of endpoints. This condition should be set to true for a ready endpoint that is terminating. If nil, consumers should defer to the ready condition. This field can be enabled with the EndpointSliceTerminatingCondition feature gate."""
+    terminating: _OptionalBooleanInput
+    """terminating indicates that this endpoint is terminating. A nil value indicates an unknown state. Consumers should interpret this unknown state to mean that the endpoint is not terminating. This field can be enabled with the EndpointSliceTerminatingCondition feature gate."""
+
+class EndpointConditionsArgsDict(_TypedDict, total=False):
+    """EndpointConditions represents the current condition of an endpoint."""
+    ready: _OptionalBooleanInput
+    """ready indicates that this endpoint is prepared to receive traffic, according to whatever system is managing the endpoint. A nil value indicates an unknown state. In most cases consumers should interpret this unknown state as ready. For compatibility reasons, ready should never be "true" for terminating endpoints."""
+    serving: _OptionalBooleanInput
+    """serving is identical to ready except that it is set regardless of the terminating state of endpoints. This condition should be set to true for a ready endpoint that is terminating. If nil, consumers should defer to the ready condition. This field can be enabled with the EndpointSliceTerminatingCondition feature gate."""
+    terminating: _OptionalBooleanInput
+    """terminating indicates that this endpoint is terminating. A nil value indicates an unknown state. Consumers should interpret this unknown state to mean that the endpoint is not terminating. This field can be enabled with the EndpointSliceTerminatingCondition feature gate."""
+
+class EndpointConditionsPatchArgs(_Args):
+    """EndpointConditions represents the current condition of an endpoint."""
+    def __init__(self, *, ready: _OptionalBooleanInput = None, serving: _OptionalBooleanInput = None, terminating: _OptionalBooleanInput = None) -> None:
+        """EndpointConditions represents the current condition of an endpoint.
+
+        :param ready: ready indicates that this endpoint is prepared to receive traffic, according to whatever system is managing the endpoint. A nil value indicates an unknown state. In most cases consumers should interpret this unknown state as ready. For compatibility reasons, ready should never be "true" for terminating endpoints.
+        :param serving: serving is identical to ready except that it is set regardless of the terminating state of endpoints. This condition should be set to true for a ready endpoint that is terminating. If nil, consumers should defer to the ready condition. This field can be enabled with the EndpointSliceTerminatingCondition feature gate.
+        :param terminating: terminating indicates that this endpoint is terminating. A nil value indicates an unknown state. Consumers should interpret this unknown state to mean that the endpoint is not terminating. This field can be enabled with the EndpointSliceTerminatingCondition feature gate."""
+    ready: _OptionalBooleanInput
+    """ready indicates that this endpoint is prepared to receive traffic, according to whatever system is managing the endpoint. A nil value indicates an unknown state. In most cases consumers should interpret this unknown state as ready. For compatibility reasons, ready should never be "true" for terminating endpoints."""
+    serving: _OptionalBooleanInput
+    """serving is identical to ready except that it is set regardless of the terminating state of endpoints. This condition should be set to true for a ready endpoint that is terminating. If nil, consumers should defer to the ready condition. This field can be enabled with the EndpointSliceTerminatingCondition feature gate."""
+    terminating: _OptionalBooleanInput
+    """terminating indicates that this endpoint is terminating. A nil value indicates an unknown state. Consumers should interpret this unknown state to mean that the endpoint is not terminating. This field can be enabled with the EndpointSliceTerminatingCondition feature gate."""
+
+class EndpointConditionsPatchArgsDict(_TypedDict, total=False):
+    """EndpointConditions represents the current condition of an endpoint."""
+    ready: _OptionalBooleanInput
+    """ready indicates that this endpoint is prepared to receive traffic, according to whatever system is managing the endpoint. A nil value indicates an unknown state. In most cases consumers should interpret this unknown state as ready. For compatibility reasons, ready should never be "true" for terminating endpoints."""
+    serving: _OptionalBooleanInput
+    """serving is identical to ready except that it is set regardless of the terminating state of endpoints. This condition should be set to true for a ready endpoint that is terminating. If nil, consumers should defer to the ready condition. This field can be enabled with the EndpointSliceTerminatingCondition feature gate."""
+    terminating: _OptionalBooleanInput
+    """terminating indicates that this endpoint is terminating. A nil value indicates an unknown state. Consumers should interpret this unknown state to mean that the endpoint is not terminating. This field can be enabled with the EndpointSliceTerminatingCondition feature gate."""
+_StringListInput: _TypeAlias = _Input[_Sequence[_Input[str]]]
+_OptionalEndpointConditionsInput: _TypeAlias = _InputObject[EndpointConditionsArgsDict, EndpointConditionsArgs] | None
+_OptionalEndpointHintsInput: _TypeAlias = _InputObject[EndpointHintsArgsDict, EndpointHintsArgs] | None
+_OptionalObjectReferenceInput: _TypeAlias = _InputObject[_Core_V1.ObjectReferenceArgsDict, _Core_V1.ObjectReferenceArgs] | None
+_OptionalStringMapInput: _TypeAlias = _Input[_Mapping[str, _Input[str]] | None]
+
+class EndpointArgs(_Args):
+    """Endpoint represents a single logical "backend" implementing a service."""
+    def __init__(self, *, addresses: _StringListInput, conditions: _OptionalEndpointConditionsInput = None, hints: _OptionalEndpointHintsInput = None, hostname: _OptionalStringInput = None, node_name: _OptionalStringInput = None, target_ref: _OptionalObjectReferenceInput = None, topology: _OptionalStringMapInput = None) -> None:
+        """Endpoint represents a single logical "backend" implementing a service.
+
+        :param addresses: addresses of this endpoint. The contents of this field are interpreted according to the corresponding EndpointSlice addressType field. Consumers must handle different types of addresses in the context of their own capabilities. This must contain at least one address but no more than 100. These are all assumed to be fungible and clients may choose to only use the first element. Refer to: https://issue.k8s.io/106267
+        :param conditions: conditions contains information about the current status of the endpoint.
+        :param hints: hints contains information associated with how an endpoint should be consumed.
+        :param hostname: hostname of this endpoint. This field may be used by consumers of endpoints to distinguish endpoints from each other (e.g. in DNS names). Multiple endpoints which use the same hostname should be considered fungible (e.g. multiple A values in DNS). Must be lowercase and pass DNS Label (RFC 1123) validation.
+        :param node_name: nodeName represents the name of the Node hosting this endpoint. This can be used to determine endpoints local to a Node. This field can be enabled with the EndpointSliceNodeName feature gate.
+        :param target_ref: targetRef is a reference to a Kubernetes object that represents this endpoint.
+        :param topology: topology contains arbitrary topology information associated with the endpoint. These key/value pairs must conform with the label format. https://kubernetes.io/docs/concepts/overview/working-with-objects/labels Topology may include a maximum of 16 key/value pairs. This includes, but is not limited to the following well known keys: * kubernetes.io/hostname: the value indicates the hostname of the node
+              where the endpoint is located. This should match the corresponding
+              node label.
+            * topology.kubernetes.io/zone: the value indicates the zone where the
+              endpoint is located. This should match the corresponding node label.
+            * topology.kubernetes.io/region: the value indicates the region where the
+              endpoint is located. This should match the corresponding node label.
+            This field is deprecated and will be removed in future api versions."""
+    addresses: _StringListInput
+    """addresses of this endpoint. The contents of this field are interpreted according to the corresponding EndpointSlice addressType field. Consumers must handle different types of addresses in the context of their own capabilities. This must contain at least one address but no more than 100. These are all assumed to be fungible and clients may choose to only use the first element. Refer to: https://issue.k8s.io/106267"""
+    conditions: _OptionalEndpointConditionsInput
+    """conditions contains information about the current status of the endpoint."""
+    hints: _OptionalEndpointHintsInput
+    """hints contains information associated with how an endpoint should be consumed."""
+    hostname: _OptionalStringInput
+    """hostname of this endpoint. This field may be used by consumers of endpoints to distinguish endpoints from each other (e.g. in DNS names). Multiple endpoints which use the same hostname should be considered fungible (e.g. multiple A values in DNS). Must be lowercase and pass DNS Label (RFC 1123) validation."""
+    node_name: _OptionalStringInput
+    """nodeName represents the name of the Node hosting this endpoint. This can be used to determine endpoints local to a Node. This field can be enabled with the EndpointSliceNodeName feature gate."""
+    target_ref: _OptionalObjectReferenceInput
+    """targetRef is a reference to a Kubernetes object that represents this endpoint."""
+    topology: _OptionalStringMapInput
+    """topology contains arbitrary topology information associated with the endpoint. These key/value pairs must conform with the label format. https://kubernetes.io/docs/concepts/overview/working-with-objects/labels Topology may include a maximum of 16 key/value pairs. This includes, but is not limited to the following well known keys: * kubernetes.io/hostname: the value indicates the hostname of the node
+      where the endpoint is located. This should match the corresponding
+      node label.
+    * topology.kubernetes.io/zone: the value indicates the zone where the
+      endpoint is located. This should match the corresponding node label.
+    * topology.kubernetes.io/region: the value indicates the region where the
+      endpoint is located. This should match the corresponding node label.
+    This field is deprecated and will be removed in future api versions."""
+
+class EndpointArgsDict(_TypedDict, total=False):
+    """Endpoint represents a single logical "backend" implementing a service."""
+    addresses: _Required[_StringListInput]
+    """addresses of this endpoint. The contents of this field are interpreted according to the corresponding EndpointSlice addressType field. Consumers must handle different types of addresses in the context of their own capabilities. This must contain at least one address but no more than 100. These are all assumed to be fungible and clients may choose to only use the first element. Refer to: https://issue.k8s.io/106267"""
+    conditions: _OptionalEndpointConditionsInput
+    """conditions contains information about the current status of the endpoint."""
+    hints: _OptionalEndpointHintsInput
+    """hints contains information associated with how an endpoint should be consumed."""
+    hostname: _OptionalStringInput
+    """hostname of this endpoint. This field may be used by consumers of endpoints to distinguish endpoints from each other (e.g. in DNS names). Multiple endpoints which use the same hostname should be considered fungible (e.g. multiple A values in DNS). Must be lowercase and pass DNS Label (RFC 1123) validation."""
+    node_name: _OptionalStringInput
+    """nodeName represents the name of the Node hosting this endpoint. This can be used to determine endpoints local to a Node. This field can be enabled with the EndpointSliceNodeName feature gate."""
+    target_ref: _OptionalObjectReferenceInput
+    """targetRef is a reference to a Kubernetes object that represents this endpoint."""
+    topology: _OptionalStringMapInput
+    """topology contains arbitrary topology information associated with the endpoint. These key/value pairs must conform with the label format. https://kubernetes.io/docs/concepts/overview/working-with-objects/labels Topology may include a maximum of 16 key/value pairs. This includes, but is not limited to the following well known keys: * kubernetes.io/hostname: the value indicates the hostname of the node
+      where the endpoint is located. This should match the corresponding
+      node label.
+    * topology.kubernetes.io/zone: the value indicates the zone where the
+      endpoint is located. This should match the corresponding node label.
+    * topology.kubernetes.io/region: the value indicates the region where the
+      endpoint is located. This should match the corresponding node label.
+    This field is deprecated and will be removed in future api versions."""
+_OptionalStringListInput: _TypeAlias = _Input[_Sequence[_Input[str]] | None]
+_OptionalEndpointConditionsPatchInput: _TypeAlias = _InputObject[EndpointConditionsPatchArgsDict, EndpointConditionsPatchArgs | EndpointConditionsArgs] | None
+_OptionalEndpointHintsPatchInput: _TypeAlias = _InputObject[EndpointHintsPatchArgsDict, EndpointHintsPatchArgs | EndpointHintsArgs] | None
+_OptionalObjectReferencePatchInput: _TypeAlias = _InputObject[_Core_V1.ObjectReferencePatchArgsDict, _Core_V1.ObjectReferencePatchArgs | _Core_V1.ObjectReferenceArgs] | None
+
+class EndpointPatchArgs(_Args):
+    """Endpoint represents a single logical "backend" implementing a service."""
+    def __init__(self, *, addresses: _OptionalStringListInput = None, conditions: _OptionalEndpointConditionsPatchInput = None, hints: _OptionalEndpointHintsPatchInput = None, hostname: _OptionalStringInput = None, node_name: _OptionalStringInput = None, target_ref: _OptionalObjectReferencePatchInput = None, topology: _OptionalStringMapInput = None) -> None:
+        """Endpoint represents a single logical "backend" implementing a service.
+
+        :param addresses: addresses of this endpoint. The contents of this field are interpreted according to the corresponding EndpointSlice addressType field. Consumers must handle different types of addresses in the context of their own capabilities. This must contain at least one address but no more than 100. These are all assumed to be fungible and clients may choose to only use the first element. Refer to: https://issue.k8s.io/106267
+        :param conditions: conditions contains information about the current status of the endpoint.
+        :param hints: hints contains information associated with how an endpoint should be consumed.
+        :param hostname: hostname of this endpoint. This field may be used by consumers of endpoints to distinguish endpoints from each other (e.g. in DNS names). Multiple endpoints which use the same hostname should be considered fungible (e.g. multiple A values in DNS). Must be lowercase and pass DNS Label (RFC 1123) validation.
+        :param node_name: nodeName represents the name of the Node hosting this endpoint. This can be used to determine endpoints local to a Node. This field can be enabled with the EndpointSliceNodeName feature gate.
+        :param target_ref: targetRef is a reference to a Kubernetes object that represents this endpoint.
+        :param topology: topology contains arbitrary topology information associated with the endpoint. These key/value pairs must conform with the label format. https://kubernetes.io/docs/concepts/overview/working-with-objects/labels Topology may include a maximum of 16 key/value pairs. This includes, but is not limited to the following well known keys: * kubernetes.io/hostname: the value indicates the hostname of the node
+              where the endpoint is located. This should match the corresponding
+              node label.
+            * topology.kubernetes.io/zone: the value indicates the zone where the
+              endpoint is located. This should match the corresponding node label.
+            * topology.kubernetes.io/region: the value indicates the region where the
+              endpoint is located. This should match the corresponding node label.
+            This field is deprecated and will be removed in future api versions."""
+    addresses: _OptionalStringListInput
+    """addresses of this endpoint. The contents of this field are interpreted according to the corresponding EndpointSlice addressType field. Consumers must handle different types of addresses in the context of their own capabilities. This must contain at least one address but no more than 100. These are all assumed to be fungible and clients may choose to only use the first element. Refer to: https://issue.k8s.io/106267"""
+    conditions: _OptionalEndpointConditionsPatchInput
+    """conditions contains information about the current status of the endpoint."""
+    hints: _OptionalEndpointHintsPatchInput
+    """hints contains information associated with how an endpoint should be consumed."""
+    hostname: _OptionalStringInput
+    """hostname of this endpoint. This field may be used by consumers of endpoints to distinguish endpoints from each other (e.g. in DNS names). Multiple endpoints which use the same hostname should be considered fungible (e.g. multiple A values in DNS). Must be lowercase and pass DNS Label (RFC 1123) validation."""
+    node_name: _OptionalStringInput
+    """nodeName represents the name of the Node hosting this endpoint. This can be used to determine endpoints local to a Node. This field can be enabled with the EndpointSliceNodeName feature gate."""
+    target_ref: _OptionalObjectReferencePatchInput
+    """targetRef is a reference to a Kubernetes object that represents this endpoint."""
+    topology: _OptionalStringMapInput
+    """topology contains arbitrary topology information associated with the endpoint. These key/value pairs must conform with the label format. https://kubernetes.io/docs/concepts/overview/working-with-objects/labels Topology may include a maximum of 16 key/value pairs. This includes, but is not limited to the following well known keys: * kubernetes.io/hostname: the value indicates the hostname of the node
+      where the endpoint is located. This should match the corresponding
+      node label.
+    * topology.kubernetes.io/zone: the value indicates the zone where the
+      endpoint is located. This should match the corresponding node label.
+    * topology.kubernetes.io/region: the value indicates the region where the
+      endpoint is located. This should match the corresponding node label.
+    This field is deprecated and will be removed in future api versions."""
+
+class EndpointPatchArgsDict(_TypedDict, total=False):
+    """Endpoint represents a single logical "backend" implementing a service."""
+    addresses: _OptionalStringListInput
+    """addresses of this endpoint. The contents of this field are interpreted according to the corresponding EndpointSlice addressType field. Consumers must handle different types of addresses in the context of their own capabilities. This must contain at least one address but no more than 100. These are all assumed to be fungible and clients may choose to only use the first element. Refer to: https://issue.k8s.io/106267"""
+    conditions: _OptionalEndpointConditionsPatchInput
+    """conditions contains information about the current status of the endpoint."""
+    hints: _OptionalEndpointHintsPatchInput
+    """hints contains information associated with how an endpoint should be consumed."""
+    hostname: _OptionalStringInput
+    """hostname of this endpoint. This field may be used by consumers of endpoints to distinguish endpoints from each other (e.g. in DNS names). Multiple endpoints which use the same hostname should be considered fungible (e.g. multiple A values in DNS). Must be lowercase and pass DNS Label (RFC 1123) validation."""
+    node_name: _OptionalStringInput
+    """nodeName represents the name of the Node hosting this endpoint. This can be used to determine endpoints local to a Node. This field can be enabled with the EndpointSliceNodeName feature gate."""
+    target_ref: _OptionalObjectReferencePatchInput
+    """targetRef is a reference to a Kubernetes object that represents this endpoint."""
+    topology: _OptionalStringMapInput
+    """topology contains arbitrary topology information associated with the endpoint. These key/value pairs must conform with the label format. https://kubernetes.io/docs/concepts/overview/working-with-objects/labels Topology may include a maximum of 16 key/value pairs. This includes, but is not limited to the following well known keys: * kubernetes.io/hostname: the value indicates the hostname of the node
+      where the endpoint is located. This should match the corresponding
+      node label.
+    * topology.kubernetes.io/zone: the value indicates the zone where the
+      endpoint is located. This should match the corresponding node label.
+    * topology.kubernetes.io/region: the value indicates the region where the
+      endpoint is located. This should match the corresponding node label.
+    This field is deprecated and will be removed in future api versions."""
+_OptionalIntegerInput: _TypeAlias = _Input[int | None]
+
+class EndpointPortArgs(_Args):
+    """EndpointPort represents a Port used by an EndpointSlice"""
+    def __init__(self, *, app_protocol: _OptionalStringInput = None, name: _OptionalStringInput = None, port: _OptionalIntegerInput = None, protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str | None] = None) -> None:
+        """EndpointPort represents a Port used by an EndpointSlice
+
+        :param app_protocol: The application protocol for this port. This field follows standard Kubernetes label syntax. Un-prefixed names are reserved for IANA standard service names (as per RFC-6335 and https://www.iana.org/assignments/service-names). Non-standard protocols should use prefixed names such as mycompany.com/my-custom-protocol.
+        :param name: The name of this port. All ports in an EndpointSlice must have a unique name. If the EndpointSlice is dervied from a Kubernetes service, this corresponds to the Service.ports[].name. Name must either be an empty string or pass DNS_LABEL validation: * must be no more than 63 characters long. * must consist of lower case alphanumeric characters or '-'. * must start and end with an alphanumeric character. Default is empty string.
+        :param port: The port number of the endpoint. If this is not specified, ports are not restricted and must be interpreted in the context of the specific consumer.
+        :param protocol: The IP protocol for this port. Must be UDP, TCP, or SCTP. Default is TCP."""
+    app_protocol: _OptionalStringInput
+    """The application protocol for this port. This field follows standard Kubernetes label syntax. Un-prefixed names are reserved for IANA standard service names (as per RFC-6335 and https://www.iana.org/assignments/service-names). Non-standard protocols should use prefixed names such as mycompany.com/my-custom-protocol."""
+    name: _OptionalStringInput
+    """The name of this port. All ports in an EndpointSlice must have a unique name. If the EndpointSlice is dervied from a Kubernetes service, this corresponds to the Service.ports[].name. Name must either be an empty string or pass DNS_LABEL validation: * must be no more than 63 characters long. * must consist of lower case alphanumeric characters or '-'. * must start and end with an alphanumeric character. Default is empty string."""
+    port: _OptionalIntegerInput
+    """The port number of the endpoint. If this is not specified, ports are not restricted and must be interpreted in the context of the specific consumer."""
+    protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str | None]
+    """The IP protocol for this port. Must be UDP, TCP, or SCTP. Default is TCP."""
+
+class EndpointPortArgsDict(_TypedDict, total=False):
+    """EndpointPort represents a Port used by an EndpointSlice"""
+    app_protocol: _OptionalStringInput
+    """The application protocol for this port. This field follows standard Kubernetes label syntax. Un-prefixed names are reserved for IANA standard service names (as per RFC-6335 and https://www.iana.org/assignments/service-names). Non-standard protocols should use prefixed names such as mycompany.com/my-custom-protocol."""
+    name: _OptionalStringInput
+    """The name of this port. All ports in an EndpointSlice must have a unique name. If the EndpointSlice is dervied from a Kubernetes service, this corresponds to the Service.ports[].name. Name must either be an empty string or pass DNS_LABEL validation: * must be no more than 63 characters long. * must consist of lower case alphanumeric characters or '-'. * must start and end with an alphanumeric character. Default is empty string."""
+    port: _OptionalIntegerInput
+    """The port number of the endpoint. If this is not specified, ports are not restricted and must be interpreted in the context of the specific consumer."""
+    protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str | None]
+    """The IP protocol for this port. Must be UDP, TCP, or SCTP. Default is TCP."""
+
+class EndpointPortPatchArgs(_Args):
+    """EndpointPort represents a Port used by an EndpointSlice"""
+    def __init__(self, *, app_protocol: _OptionalStringInput = None, name: _OptionalStringInput = None, port: _OptionalIntegerInput = None, protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str | None] = None) -> None:
+        """EndpointPort represents a Port used by an EndpointSlice
+
+        :param app_protocol: The application protocol for this port. This field follows standard Kubernetes label syntax. Un-prefixed names are reserved for IANA standard service names (as per RFC-6335 and https://www.iana.org/assignments/service-names). Non-standard protocols should use prefixed names such as mycompany.com/my-custom-protocol.
+        :param name: The name of this port. All ports in an EndpointSlice must have a unique name. If the EndpointSlice is dervied from a Kubernetes service, this corresponds to the Service.ports[].name. Name must either be an empty string or pass DNS_LABEL validation: * must be no more than 63 characters long. * must consist of lower case alphanumeric characters or '-'. * must start and end with an alphanumeric character. Default is empty string.
+        :param port: The port number of the endpoint. If this is not specified, ports are not restricted and must be interpreted in the context of the specific consumer.
+        :param protocol: The IP protocol for this port. Must be UDP, TCP, or SCTP. Default is TCP."""
+    app_protocol: _OptionalStringInput
+    """The application protocol for this port. This field follows standard Kubernetes label syntax. Un-prefixed names are reserved for IANA standard service names (as per RFC-6335 and https://www.iana.org/assignments/service-names). Non-standard protocols should use prefixed names such as mycompany.com/my-custom-protocol."""
+    name: _OptionalStringInput
+    """The name of this port. All ports in an EndpointSlice must have a unique name. If the EndpointSlice is dervied from a Kubernetes service, this corresponds to the Service.ports[].name. Name must either be an empty string or pass DNS_LABEL validation: * must be no more than 63 characters long. * must consist of lower case alphanumeric characters or '-'. * must start and end with an alphanumeric character. Default is empty string."""
+    port: _OptionalIntegerInput
+    """The port number of the endpoint. If this is not specified, ports are not restricted and must be interpreted in the context of the specific consumer."""
+    protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str | None]
+    """The IP protocol for this port. Must be UDP, TCP, or SCTP. Default is TCP."""
+
+class EndpointPortPatchArgsDict(_TypedDict, total=False):
+    """EndpointPort represents a Port used by an EndpointSlice"""
+    app_protocol: _OptionalStringInput
+    """The application protocol for this port. This field follows standard Kubernetes label syntax. Un-prefixed names are reserved for IANA standard service names (as per RFC-6335 and https://www.iana.org/assignments/service-names). Non-standard protocols should use prefixed names such as mycompany.com/my-custom-protocol."""
+    name: _OptionalStringInput
+    """The name of this port. All ports in an EndpointSlice must have a unique name. If the EndpointSlice is dervied from a Kubernetes service, this corresponds to the Service.ports[].name. Name must either be an empty string or pass DNS_LABEL validation: * must be no more than 63 characters long. * must consist of lower case alphanumeric characters or '-'. * must start and end with an alphanumeric character. Default is empty string."""
+    port: _OptionalIntegerInput
+    """The port number of the endpoint. If this is not specified, ports are not restricted and must be interpreted in the context of the specific consumer."""
+    protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str | None]
+    """The IP protocol for this port. Must be UDP, TCP, or SCTP. Default is TCP."""
+_EndpointListInput: _TypeAlias = _InputList[_InputObject[EndpointArgsDict, EndpointArgs]]
+_OptionalDiscoveryK8sIoV1beta1LiteralInput: _TypeAlias = _Input[_Literal['discovery.k8s.io/v1beta1', None]]
+_OptionalEndpointSliceLiteralInput: _TypeAlias = _Input[_Literal['EndpointSlice', None]]
+_OptionalObjectMetaInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+_OptionalEndpointPortListInput: _TypeAlias = _InputList[_InputObject[EndpointPortArgsDict, EndpointPortArgs]] | None
+
+class EndpointSliceArgs(_Args):
+    """EndpointSlice represents a subset of the endpoints that implement a service. For a given service there may be multiple EndpointSlice objects, selected by labels, which must be joined to produce the full set of endpoints."""
+    def __init__(self, *, address_type: _Input[_Literal['FQDN', 'IPv4', 'IPv6'] | str], endpoints: _EndpointListInput, api_version: _OptionalDiscoveryK8sIoV1beta1LiteralInput = None, kind: _OptionalEndpointSliceLiteralInput = None, metadata: _OptionalObjectMetaInput = None, ports: _OptionalEndpointPortListInput = None) -> None:
+        """EndpointSlice represents a subset of the endpoints that implement a service. For a given service there may be multiple EndpointSlice objects, selected by labels, which must be joined to produce the full set of endpoints.
+
+        :param address_type: addressType specifies the type of address carried by this EndpointSlice. All addresses in this slice must be the same type. This field is immutable after creation. The following address types are currently supported: * IPv4: Represents an IPv4 Address. * IPv6: Represents an IPv6 Address. * FQDN: Represents a Fully Qualified Domain Name.
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param endpoints: endpoints is a list of unique endpoints in this slice. Each slice may include a maximum of 1000 endpoints.
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object's metadata.
+        :param ports: ports specifies the list of network ports exposed by each endpoint in this slice. Each port must have a unique name. When ports is empty, it indicates that there are no defined ports. When a port is defined with a nil port value, it indicates "all ports". Each slice may include a maximum of 100 ports."""
+    address_type: _Input[_Literal['FQDN', 'IPv4', 'IPv6'] | str]
+    """addressType specifies the type of address carried by this EndpointSlice. All addresses in this slice must be the same type. This field is immutable after creation. The following address types are currently supported: * IPv4: Represents an IPv4 Address. * IPv6: Represents an IPv6 Address. * FQDN: Represents a Fully Qualified Domain Name."""
+    endpoints: _EndpointListInput
+    """endpoints is a list of unique endpoints in this slice. Each slice may include a maximum of 1000 endpoints."""
+    api_version: _OptionalDiscoveryK8sIoV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalEndpointSliceLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata."""
+    ports: _OptionalEndpointPortListInput
+    """ports specifies the list of network ports exposed by each endpoint in this slice. Each port must have a unique name. When ports is empty, it indicates that there are no defined ports. When a port is defined with a nil port value, it indicates "all ports". Each slice may include a maximum of 100 ports."""
+
+class EndpointSliceArgsDict(_TypedDict, total=False):
+    """EndpointSlice represents a subset of the endpoints that implement a service. For a given service there may be multiple EndpointSlice objects, selected by labels, which must be joined to produce the full set of endpoints."""
+    address_type: _Required[_Input[_Literal['FQDN', 'IPv4', 'IPv6'] | str]]
+    """addressType specifies the type of address carried by this EndpointSlice. All addresses in this slice must be the same type. This field is immutable after creation. The following address types are currently supported: * IPv4: Represents an IPv4 Address. * IPv6: Represents an IPv6 Address. * FQDN: Represents a Fully Qualified Domain Name."""
+    endpoints: _Required[_EndpointListInput]
+    """endpoints is a list of unique endpoints in this slice. Each slice may include a maximum of 1000 endpoints."""
+    api_version: _OptionalDiscoveryK8sIoV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalEndpointSliceLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata."""
+    ports: _OptionalEndpointPortListInput
+    """ports specifies the list of network ports exposed by each endpoint in this slice. Each port must have a unique name. When ports is empty, it indicates that there are no defined ports. When a port is defined with a nil port value, it indicates "all ports". Each slice may include a maximum of 100 ports."""
 
 class EndpointSliceInitArgs(_Args):
     """The arguments of EndpointSlice."""
-    def __init__(self, *, address_type: _Input[_Literal['FQDN', 'IPv4', 'IPv6'] | str], endpoints: _InputList[_InputObject[EndpointArgsDict, EndpointArgs]], api_version: _Input[_Literal['discovery.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['EndpointSlice', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, ports: _InputList[_InputObject[EndpointPortArgsDict, EndpointPortArgs]] | None = None) -> None:
+    def __init__(self, *, address_type: _Input[_Literal['FQDN', 'IPv4', 'IPv6'] | str], endpoints: _EndpointListInput, api_version: _OptionalDiscoveryK8sIoV1beta1LiteralInput = None, kind: _OptionalEndpointSliceLiteralInput = None, metadata: _OptionalObjectMetaInput = None, ports: _OptionalEndpointPortListInput = None) -> None:
         """The arguments of EndpointSlice.
 
         :param address_type: addressType specifies the type of address carried by this EndpointSlice. All addresses in this slice must be the same type. This field is immutable after creation. The following address types are currently supported: * IPv4: Represents an IPv4 Address. * IPv6: Represents an IPv6 Address. * FQDN: Represents a Fully Qualified Domain Name.
@@ -36,21 +388,22 @@ class EndpointSliceInitArgs(_Args):
         :param ports: ports specifies the list of network ports exposed by each endpoint in this slice. Each port must have a unique name. When ports is empty, it indicates that there are no defined ports. When a port is defined with a nil port value, it indicates "all ports". Each slice may include a maximum of 100 ports."""
     address_type: _Input[_Literal['FQDN', 'IPv4', 'IPv6'] | str]
     """addressType specifies the type of address carried by this EndpointSlice. All addresses in this slice must be the same type. This field is immutable after creation. The following address types are currently supported: * IPv4: Represents an IPv4 Address. * IPv6: Represents an IPv6 Address. * FQDN: Represents a Fully Qualified Domain Name."""
-    endpoints: _InputList[_InputObject[EndpointArgsDict, EndpointArgs]]
+    endpoints: _EndpointListInput
     """endpoints is a list of unique endpoints in this slice. Each slice may include a maximum of 1000 endpoints."""
-    api_version: _Input[_Literal['discovery.k8s.io/v1beta1', None]]
+    api_version: _OptionalDiscoveryK8sIoV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['EndpointSlice', None]]
+    kind: _OptionalEndpointSliceLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object's metadata."""
-    ports: _InputList[_InputObject[EndpointPortArgsDict, EndpointPortArgs]] | None
+    ports: _OptionalEndpointPortListInput
     """ports specifies the list of network ports exposed by each endpoint in this slice. Each port must have a unique name. When ports is empty, it indicates that there are no defined ports. When a port is defined with a nil port value, it indicates "all ports". Each slice may include a maximum of 100 ports."""
+_OptionalEndpointListInput: _TypeAlias = _InputList[_InputObject[EndpointArgsDict, EndpointArgs]] | None
 
 class EndpointSlice(_KindResource[_Discovery_V1Beta1_Outputs.EndpointSlice]):
     """EndpointSlice represents a subset of the endpoints that implement a service. For a given service there may be multiple EndpointSlice objects, selected by labels, which must be joined to produce the full set of endpoints."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, address_type: _Input[_Literal['FQDN', 'IPv4', 'IPv6'] | str | None] = None, api_version: _Input[_Literal['discovery.k8s.io/v1beta1', None]] = None, endpoints: _InputList[_InputObject[EndpointArgsDict, EndpointArgs]] | None = None, kind: _Input[_Literal['EndpointSlice', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, ports: _InputList[_InputObject[EndpointPortArgsDict, EndpointPortArgs]] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, address_type: _Input[_Literal['FQDN', 'IPv4', 'IPv6'] | str | None] = None, api_version: _OptionalDiscoveryK8sIoV1beta1LiteralInput = None, endpoints: _OptionalEndpointListInput = None, kind: _OptionalEndpointSliceLiteralInput = None, metadata: _OptionalObjectMetaInput = None, ports: _OptionalEndpointPortListInput = None) -> None:
         """EndpointSlice represents a subset of the endpoints that implement a service. For a given service there may be multiple EndpointSlice objects, selected by labels, which must be joined to produce the full set of endpoints.
 
         :param resource_name: The name of the resource in the stack.
@@ -86,29 +439,33 @@ class EndpointSlice(_KindResource[_Discovery_V1Beta1_Outputs.EndpointSlice]):
     @property
     def ports(self) -> _Output[_Sequence[_Discovery_V1Beta1_Outputs.EndpointPort]]:
         """ports specifies the list of network ports exposed by each endpoint in this slice. Each port must have a unique name. When ports is empty, it indicates that there are no defined ports. When a port is defined with a nil port value, it indicates "all ports". Each slice may include a maximum of 100 ports."""
+_EndpointSliceListInput: _TypeAlias = _InputList[_InputObject[EndpointSliceArgsDict, EndpointSliceArgs]]
+_OptionalEndpointSliceListLiteralInput: _TypeAlias = _Input[_Literal['EndpointSliceList', None]]
+_OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
 class EndpointSliceListArgs(_Args):
     """The arguments of EndpointSliceList."""
-    def __init__(self, *, items: _InputList[_InputObject[EndpointSliceArgsDict, EndpointSliceArgs]], api_version: _Input[_Literal['discovery.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['EndpointSliceList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _EndpointSliceListInput, api_version: _OptionalDiscoveryK8sIoV1beta1LiteralInput = None, kind: _OptionalEndpointSliceListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of EndpointSliceList.
 
         :param api_version: The API version of the list.
         :param items: The EndpointSlice objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[EndpointSliceArgsDict, EndpointSliceArgs]]
+    items: _EndpointSliceListInput
     """The EndpointSlice objects."""
-    api_version: _Input[_Literal['discovery.k8s.io/v1beta1', None]]
+    api_version: _OptionalDiscoveryK8sIoV1beta1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['EndpointSliceList', None]]
+    kind: _OptionalEndpointSliceListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalEndpointSliceListInput: _TypeAlias = _InputList[_InputObject[EndpointSliceArgsDict, EndpointSliceArgs]] | None
 
 class EndpointSliceList(_ListResource[_InputObject[EndpointSliceArgsDict, EndpointSliceArgs] | EndpointSliceInitArgs, EndpointSlice]):
     """A list of EndpointSlice objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['discovery.k8s.io/v1beta1', None]] = None, items: _InputList[_InputObject[EndpointSliceArgsDict, EndpointSliceArgs]] | None = None, kind: _Input[_Literal['EndpointSliceList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalDiscoveryK8sIoV1beta1LiteralInput = None, items: _OptionalEndpointSliceListInput = None, kind: _OptionalEndpointSliceListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of EndpointSlice objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -136,10 +493,13 @@ class EndpointSliceList(_ListResource[_InputObject[EndpointSliceArgsDict, Endpoi
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalEndpointPatchListInput: _TypeAlias = _InputList[_InputObject[EndpointPatchArgsDict, EndpointPatchArgs | EndpointArgs]] | None
+_OptionalObjectMetaPatchInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+_OptionalEndpointPortPatchListInput: _TypeAlias = _InputList[_InputObject[EndpointPortPatchArgsDict, EndpointPortPatchArgs | EndpointPortArgs]] | None
 
 class EndpointSlicePatchArgs(_Args):
     """The arguments of EndpointSlicePatch."""
-    def __init__(self, *, address_type: _Input[_Literal['FQDN', 'IPv4', 'IPv6'] | str | None] = None, api_version: _Input[_Literal['discovery.k8s.io/v1beta1', None]] = None, endpoints: _InputList[_InputObject[EndpointPatchArgsDict, EndpointPatchArgs | EndpointArgs]] | None = None, kind: _Input[_Literal['EndpointSlice', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, ports: _InputList[_InputObject[EndpointPortPatchArgsDict, EndpointPortPatchArgs | EndpointPortArgs]] | None = None) -> None:
+    def __init__(self, *, address_type: _Input[_Literal['FQDN', 'IPv4', 'IPv6'] | str | None] = None, api_version: _OptionalDiscoveryK8sIoV1beta1LiteralInput = None, endpoints: _OptionalEndpointPatchListInput = None, kind: _OptionalEndpointSliceLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, ports: _OptionalEndpointPortPatchListInput = None) -> None:
         """The arguments of EndpointSlicePatch.
 
         :param address_type: addressType specifies the type of address carried by this EndpointSlice. All addresses in this slice must be the same type. This field is immutable after creation. The following address types are currently supported: * IPv4: Represents an IPv4 Address. * IPv6: Represents an IPv6 Address. * FQDN: Represents a Fully Qualified Domain Name.
@@ -150,15 +510,15 @@ class EndpointSlicePatchArgs(_Args):
         :param ports: ports specifies the list of network ports exposed by each endpoint in this slice. Each port must have a unique name. When ports is empty, it indicates that there are no defined ports. When a port is defined with a nil port value, it indicates "all ports". Each slice may include a maximum of 100 ports."""
     address_type: _Input[_Literal['FQDN', 'IPv4', 'IPv6'] | str | None]
     """addressType specifies the type of address carried by this EndpointSlice. All addresses in this slice must be the same type. This field is immutable after creation. The following address types are currently supported: * IPv4: Represents an IPv4 Address. * IPv6: Represents an IPv6 Address. * FQDN: Represents a Fully Qualified Domain Name."""
-    api_version: _Input[_Literal['discovery.k8s.io/v1beta1', None]]
+    api_version: _OptionalDiscoveryK8sIoV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    endpoints: _InputList[_InputObject[EndpointPatchArgsDict, EndpointPatchArgs | EndpointArgs]] | None
+    endpoints: _OptionalEndpointPatchListInput
     """endpoints is a list of unique endpoints in this slice. Each slice may include a maximum of 1000 endpoints."""
-    kind: _Input[_Literal['EndpointSlice', None]]
+    kind: _OptionalEndpointSliceLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object's metadata."""
-    ports: _InputList[_InputObject[EndpointPortPatchArgsDict, EndpointPortPatchArgs | EndpointPortArgs]] | None
+    ports: _OptionalEndpointPortPatchListInput
     """ports specifies the list of network ports exposed by each endpoint in this slice. Each port must have a unique name. When ports is empty, it indicates that there are no defined ports. When a port is defined with a nil port value, it indicates "all ports". Each slice may include a maximum of 100 ports."""
 
 class EndpointSlicePatch(_ManagedResource):
@@ -166,7 +526,7 @@ class EndpointSlicePatch(_ManagedResource):
 
     EndpointSlice represents a subset of the endpoints that implement a service. For a given service there may be multiple EndpointSlice objects, selected by labels, which must be joined to produce the full set of endpoints."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, address_type: _Input[_Literal['FQDN', 'IPv4', 'IPv6'] | str | None] = None, api_version: _Input[_Literal['discovery.k8s.io/v1beta1', None]] = None, endpoints: _InputList[_InputObject[EndpointPatchArgsDict, EndpointPatchArgs | EndpointArgs]] | None = None, kind: _Input[_Literal['EndpointSlice', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, ports: _InputList[_InputObject[EndpointPortPatchArgsDict, EndpointPortPatchArgs | EndpointPortArgs]] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, address_type: _Input[_Literal['FQDN', 'IPv4', 'IPv6'] | str | None] = None, api_version: _OptionalDiscoveryK8sIoV1beta1LiteralInput = None, endpoints: _OptionalEndpointPatchListInput = None, kind: _OptionalEndpointSliceLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, ports: _OptionalEndpointPortPatchListInput = None) -> None:
         """Sets some fields of an existing EndpointSlice by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         EndpointSlice represents a subset of the endpoints that implement a service. For a given service there may be multiple EndpointSlice objects, selected by labels, which must be joined to produce the full set of endpoints.
@@ -206,334 +566,3 @@ class EndpointSlicePatch(_ManagedResource):
     @property
     def ports(self) -> _Output[_Sequence[_Discovery_V1Beta1_Outputs.EndpointPortPatch] | None]:
         """ports specifies the list of network ports exposed by each endpoint in this slice. Each port must have a unique name. When ports is empty, it indicates that there are no defined ports. When a port is defined with a nil port value, it indicates "all ports". Each slice may include a maximum of 100 ports."""
-
-class EndpointArgs(_Args):
-    """Endpoint represents a single logical "backend" implementing a service."""
-    def __init__(self, *, addresses: _Input[_Sequence[_Input[str]]], conditions: _InputObject[EndpointConditionsArgsDict, EndpointConditionsArgs] | None = None, hints: _InputObject[EndpointHintsArgsDict, EndpointHintsArgs] | None = None, hostname: _Input[str | None] = None, node_name: _Input[str | None] = None, target_ref: _InputObject[_Core_V1.ObjectReferenceArgsDict, _Core_V1.ObjectReferenceArgs] | None = None, topology: _Input[_Mapping[str, _Input[str]] | None] = None) -> None:
-        """Endpoint represents a single logical "backend" implementing a service.
-
-        :param addresses: addresses of this endpoint. The contents of this field are interpreted according to the corresponding EndpointSlice addressType field. Consumers must handle different types of addresses in the context of their own capabilities. This must contain at least one address but no more than 100. These are all assumed to be fungible and clients may choose to only use the first element. Refer to: https://issue.k8s.io/106267
-        :param conditions: conditions contains information about the current status of the endpoint.
-        :param hints: hints contains information associated with how an endpoint should be consumed.
-        :param hostname: hostname of this endpoint. This field may be used by consumers of endpoints to distinguish endpoints from each other (e.g. in DNS names). Multiple endpoints which use the same hostname should be considered fungible (e.g. multiple A values in DNS). Must be lowercase and pass DNS Label (RFC 1123) validation.
-        :param node_name: nodeName represents the name of the Node hosting this endpoint. This can be used to determine endpoints local to a Node. This field can be enabled with the EndpointSliceNodeName feature gate.
-        :param target_ref: targetRef is a reference to a Kubernetes object that represents this endpoint.
-        :param topology: topology contains arbitrary topology information associated with the endpoint. These key/value pairs must conform with the label format. https://kubernetes.io/docs/concepts/overview/working-with-objects/labels Topology may include a maximum of 16 key/value pairs. This includes, but is not limited to the following well known keys: * kubernetes.io/hostname: the value indicates the hostname of the node
-              where the endpoint is located. This should match the corresponding
-              node label.
-            * topology.kubernetes.io/zone: the value indicates the zone where the
-              endpoint is located. This should match the corresponding node label.
-            * topology.kubernetes.io/region: the value indicates the region where the
-              endpoint is located. This should match the corresponding node label.
-            This field is deprecated and will be removed in future api versions."""
-    addresses: _Input[_Sequence[_Input[str]]]
-    """addresses of this endpoint. The contents of this field are interpreted according to the corresponding EndpointSlice addressType field. Consumers must handle different types of addresses in the context of their own capabilities. This must contain at least one address but no more than 100. These are all assumed to be fungible and clients may choose to only use the first element. Refer to: https://issue.k8s.io/106267"""
-    conditions: _InputObject[EndpointConditionsArgsDict, EndpointConditionsArgs] | None
-    """conditions contains information about the current status of the endpoint."""
-    hints: _InputObject[EndpointHintsArgsDict, EndpointHintsArgs] | None
-    """hints contains information associated with how an endpoint should be consumed."""
-    hostname: _Input[str | None]
-    """hostname of this endpoint. This field may be used by consumers of endpoints to distinguish endpoints from each other (e.g. in DNS names). Multiple endpoints which use the same hostname should be considered fungible (e.g. multiple A values in DNS). Must be lowercase and pass DNS Label (RFC 1123) validation."""
-    node_name: _Input[str | None]
-    """nodeName represents the name of the Node hosting this endpoint. This can be used to determine endpoints local to a Node. This field can be enabled with the EndpointSliceNodeName feature gate."""
-    target_ref: _InputObject[_Core_V1.ObjectReferenceArgsDict, _Core_V1.ObjectReferenceArgs] | None
-    """targetRef is a reference to a Kubernetes object that represents this endpoint."""
-    topology: _Input[_Mapping[str, _Input[str]] | None]
-    """topology contains arbitrary topology information associated with the endpoint. These key/value pairs must conform with the label format. https://kubernetes.io/docs/concepts/overview/working-with-objects/labels Topology may include a maximum of 16 key/value pairs. This includes, but is not limited to the following well known keys: * kubernetes.io/hostname: the value indicates the hostname of the node
-      where the endpoint is located. This should match the corresponding
-      node label.
-    * topology.kubernetes.io/zone: the value indicates the zone where the
-      endpoint is located. This should match the corresponding node label.
-    * topology.kubernetes.io/region: the value indicates the region where the
-      endpoint is located. This should match the corresponding node label.
-    This field is deprecated and will be removed in future api versions."""
-
-class EndpointArgsDict(_TypedDict, total=False):
-    """Endpoint represents a single logical "backend" implementing a service."""
-    addresses: _Required[_Input[_Sequence[_Input[str]]]]
-    """addresses of this endpoint. The contents of this field are interpreted according to the corresponding EndpointSlice addressType field. Consumers must handle different types of addresses in the context of their own capabilities. This must contain at least one address but no more than 100. These are all assumed to be fungible and clients may choose to only use the first element. Refer to: https://issue.k8s.io/106267"""
-    conditions: _InputObject[EndpointConditionsArgsDict, EndpointConditionsArgs] | None
-    """conditions contains information about the current status of the endpoint."""
-    hints: _InputObject[EndpointHintsArgsDict, EndpointHintsArgs] | None
-    """hints contains information associated with how an endpoint should be consumed."""
-    hostname: _Input[str | None]
-    """hostname of this endpoint. This field may be used by consumers of endpoints to distinguish endpoints from each other (e.g. in DNS names). Multiple endpoints which use the same hostname should be considered fungible (e.g. multiple A values in DNS). Must be lowercase and pass DNS Label (RFC 1123) validation."""
-    node_name: _Input[str | None]
-    """nodeName represents the name of the Node hosting this endpoint. This can be used to determine endpoints local to a Node. This field can be enabled with the EndpointSliceNodeName feature gate."""
-    target_ref: _InputObject[_Core_V1.ObjectReferenceArgsDict, _Core_V1.ObjectReferenceArgs] | None
-    """targetRef is a reference to a Kubernetes object that represents this endpoint."""
-    topology: _Input[_Mapping[str, _Input[str]] | None]
-    """topology contains arbitrary topology information associated with the endpoint. These key/value pairs must conform with the label format. https://kubernetes.io/docs/concepts/overview/working-with-objects/labels Topology may include a maximum of 16 key/value pairs. This includes, but is not limited to the following well known keys: * kubernetes.io/hostname: the value indicates the hostname of the node
-      where the endpoint is located. This should match the corresponding
-      node label.
-    * topology.kubernetes.io/zone: the value indicates the zone where the
-      endpoint is located. This should match the corresponding node label.
-    * topology.kubernetes.io/region: the value indicates the region where the
-      endpoint is located. This should match the corresponding node label.
-    This field is deprecated and will be removed in future api versions."""
-
-class EndpointPatchArgs(_Args):
-    """Endpoint represents a single logical "backend" implementing a service."""
-    def __init__(self, *, addresses: _Input[_Sequence[_Input[str]] | None] = None, conditions: _InputObject[EndpointConditionsPatchArgsDict, EndpointConditionsPatchArgs | EndpointConditionsArgs] | None = None, hints: _InputObject[EndpointHintsPatchArgsDict, EndpointHintsPatchArgs | EndpointHintsArgs] | None = None, hostname: _Input[str | None] = None, node_name: _Input[str | None] = None, target_ref: _InputObject[_Core_V1.ObjectReferencePatchArgsDict, _Core_V1.ObjectReferencePatchArgs | _Core_V1.ObjectReferenceArgs] | None = None, topology: _Input[_Mapping[str, _Input[str]] | None] = None) -> None:
-        """Endpoint represents a single logical "backend" implementing a service.
-
-        :param addresses: addresses of this endpoint. The contents of this field are interpreted according to the corresponding EndpointSlice addressType field. Consumers must handle different types of addresses in the context of their own capabilities. This must contain at least one address but no more than 100. These are all assumed to be fungible and clients may choose to only use the first element. Refer to: https://issue.k8s.io/106267
-        :param conditions: conditions contains information about the current status of the endpoint.
-        :param hints: hints contains information associated with how an endpoint should be consumed.
-        :param hostname: hostname of this endpoint. This field may be used by consumers of endpoints to distinguish endpoints from each other (e.g. in DNS names). Multiple endpoints which use the same hostname should be considered fungible (e.g. multiple A values in DNS). Must be lowercase and pass DNS Label (RFC 1123) validation.
-        :param node_name: nodeName represents the name of the Node hosting this endpoint. This can be used to determine endpoints local to a Node. This field can be enabled with the EndpointSliceNodeName feature gate.
-        :param target_ref: targetRef is a reference to a Kubernetes object that represents this endpoint.
-        :param topology: topology contains arbitrary topology information associated with the endpoint. These key/value pairs must conform with the label format. https://kubernetes.io/docs/concepts/overview/working-with-objects/labels Topology may include a maximum of 16 key/value pairs. This includes, but is not limited to the following well known keys: * kubernetes.io/hostname: the value indicates the hostname of the node
-              where the endpoint is located. This should match the corresponding
-              node label.
-            * topology.kubernetes.io/zone: the value indicates the zone where the
-              endpoint is located. This should match the corresponding node label.
-            * topology.kubernetes.io/region: the value indicates the region where the
-              endpoint is located. This should match the corresponding node label.
-            This field is deprecated and will be removed in future api versions."""
-    addresses: _Input[_Sequence[_Input[str]] | None]
-    """addresses of this endpoint. The contents of this field are interpreted according to the corresponding EndpointSlice addressType field. Consumers must handle different types of addresses in the context of their own capabilities. This must contain at least one address but no more than 100. These are all assumed to be fungible and clients may choose to only use the first element. Refer to: https://issue.k8s.io/106267"""
-    conditions: _InputObject[EndpointConditionsPatchArgsDict, EndpointConditionsPatchArgs | EndpointConditionsArgs] | None
-    """conditions contains information about the current status of the endpoint."""
-    hints: _InputObject[EndpointHintsPatchArgsDict, EndpointHintsPatchArgs | EndpointHintsArgs] | None
-    """hints contains information associated with how an endpoint should be consumed."""
-    hostname: _Input[str | None]
-    """hostname of this endpoint. This field may be used by consumers of endpoints to distinguish endpoints from each other (e.g. in DNS names). Multiple endpoints which use the same hostname should be considered fungible (e.g. multiple A values in DNS). Must be lowercase and pass DNS Label (RFC 1123) validation."""
-    node_name: _Input[str | None]
-    """nodeName represents the name of the Node hosting this endpoint. This can be used to determine endpoints local to a Node. This field can be enabled with the EndpointSliceNodeName feature gate."""
-    target_ref: _InputObject[_Core_V1.ObjectReferencePatchArgsDict, _Core_V1.ObjectReferencePatchArgs | _Core_V1.ObjectReferenceArgs] | None
-    """targetRef is a reference to a Kubernetes object that represents this endpoint."""
-    topology: _Input[_Mapping[str, _Input[str]] | None]
-    """topology contains arbitrary topology information associated with the endpoint. These key/value pairs must conform with the label format. https://kubernetes.io/docs/concepts/overview/working-with-objects/labels Topology may include a maximum of 16 key/value pairs. This includes, but is not limited to the following well known keys: * kubernetes.io/hostname: the value indicates the hostname of the node
-      where the endpoint is located. This should match the corresponding
-      node label.
-    * topology.kubernetes.io/zone: the value indicates the zone where the
-      endpoint is located. This should match the corresponding node label.
-    * topology.kubernetes.io/region: the value indicates the region where the
-      endpoint is located. This should match the corresponding node label.
-    This field is deprecated and will be removed in future api versions."""
-
-class EndpointPatchArgsDict(_TypedDict, total=False):
-    """Endpoint represents a single logical "backend" implementing a service."""
-    addresses: _Input[_Sequence[_Input[str]] | None]
-    """addresses of this endpoint. The contents of this field are interpreted according to the corresponding EndpointSlice addressType field. Consumers must handle different types of addresses in the context of their own capabilities. This must contain at least one address but no more than 100. These are all assumed to be fungible and clients may choose to only use the first element. Refer to: https://issue.k8s.io/106267"""
-    conditions: _InputObject[EndpointConditionsPatchArgsDict, EndpointConditionsPatchArgs | EndpointConditionsArgs] | None
-    """conditions contains information about the current status of the endpoint."""
-    hints: _InputObject[EndpointHintsPatchArgsDict, EndpointHintsPatchArgs | EndpointHintsArgs] | None
-    """hints contains information associated with how an endpoint should be consumed."""
-    hostname: _Input[str | None]
-    """hostname of this endpoint. This field may be used by consumers of endpoints to distinguish endpoints from each other (e.g. in DNS names). Multiple endpoints which use the same hostname should be considered fungible (e.g. multiple A values in DNS). Must be lowercase and pass DNS Label (RFC 1123) validation."""
-    node_name: _Input[str | None]
-    """nodeName represents the name of the Node hosting this endpoint. This can be used to determine endpoints local to a Node. This field can be enabled with the EndpointSliceNodeName feature gate."""
-    target_ref: _InputObject[_Core_V1.ObjectReferencePatchArgsDict, _Core_V1.ObjectReferencePatchArgs | _Core_V1.ObjectReferenceArgs] | None
-    """targetRef is a reference to a Kubernetes object that represents this endpoint."""
-    topology: _Input[_Mapping[str, _Input[str]] | None]
-    """topology contains arbitrary topology information associated with the endpoint. These key/value pairs must conform with the label format. https://kubernetes.io/docs/concepts/overview/working-with-objects/labels Topology may include a maximum of 16 key/value pairs. This includes, but is not limited to the following well known keys: * kubernetes.io/hostname: the value indicates the hostname of the node
-      where the endpoint is located. This should match the corresponding
-      node label.
-    * topology.kubernetes.io/zone: the value indicates the zone where the
-      endpoint is located. This should match the corresponding node label.
-    * topology.kubernetes.io/region: the value indicates the region where the
-      endpoint is located. This should match the corresponding node label.
-    This field is deprecated and will be removed in future api versions."""
-
-class EndpointConditionsArgs(_Args):
-    """EndpointConditions represents the current condition of an endpoint."""
-    def __init__(self, *, ready: _Input[bool | None] = None, serving: _Input[bool | None] = None, terminating: _Input[bool | None] = None) -> None:
-        """EndpointConditions represents the current condition of an endpoint.
-
-        :param ready: ready indicates that this endpoint is prepared to receive traffic, according to whatever system is managing the endpoint. A nil value indicates an unknown state. In most cases consumers should interpret this unknown state as ready. For compatibility reasons, ready should never be "true" for terminating endpoints.
-        :param serving: serving is identical to ready except that it is set regardless of the terminating state of endpoints. This condition should be set to true for a ready endpoint that is terminating. If nil, consumers should defer to the ready condition. This field can be enabled with the EndpointSliceTerminatingCondition feature gate.
-        :param terminating: terminating indicates that this endpoint is terminating. A nil value indicates an unknown state. Consumers should interpret this unknown state to mean that the endpoint is not terminating. This field can be enabled with the EndpointSliceTerminatingCondition feature gate."""
-    ready: _Input[bool | None]
-    """ready indicates that this endpoint is prepared to receive traffic, according to whatever system is managing the endpoint. A nil value indicates an unknown state. In most cases consumers should interpret this unknown state as ready. For compatibility reasons, ready should never be "true" for terminating endpoints."""
-    serving: _Input[bool | None]
-    """serving is identical to ready except that it is set regardless of the terminating state of endpoints. This condition should be set to true for a ready endpoint that is terminating. If nil, consumers should defer to the ready condition. This field can be enabled with the EndpointSliceTerminatingCondition feature gate."""
-    terminating: _Input[bool | None]
-    """terminating indicates that this endpoint is terminating. A nil value indicates an unknown state. Consumers should interpret this unknown state to mean that the endpoint is not terminating. This field can be enabled with the EndpointSliceTerminatingCondition feature gate."""
-
-class EndpointConditionsArgsDict(_TypedDict, total=False):
-    """EndpointConditions represents the current condition of an endpoint."""
-    ready: _Input[bool | None]
-    """ready indicates that this endpoint is prepared to receive traffic, according to whatever system is managing the endpoint. A nil value indicates an unknown state. In most cases consumers should interpret this unknown state as ready. For compatibility reasons, ready should never be "true" for terminating endpoints."""
-    serving: _Input[bool | None]
-    """serving is identical to ready except that it is set regardless of the terminating state of endpoints. This condition should be set to true for a ready endpoint that is terminating. If nil, consumers should defer to the ready condition. This field can be enabled with the EndpointSliceTerminatingCondition feature gate."""
-    terminating: _Input[bool | None]
-    """terminating indicates that this endpoint is terminating. A nil value indicates an unknown state. Consumers should interpret this unknown state to mean that the endpoint is not terminating. This field can be enabled with the EndpointSliceTerminatingCondition feature gate."""
-
-class EndpointConditionsPatchArgs(_Args):
-    """EndpointConditions represents the current condition of an endpoint."""
-    def __init__(self, *, ready: _Input[bool | None] = None, serving: _Input[bool | None] = None, terminating: _Input[bool | None] = None) -> None:
-        """EndpointConditions represents the current condition of an endpoint.
-
-        :param ready: ready indicates that this endpoint is prepared to receive traffic, according to whatever system is managing the endpoint. A nil value indicates an unknown state. In most cases consumers should interpret this unknown state as ready. For compatibility reasons, ready should never be "true" for terminating endpoints.
-        :param serving: serving is identical to ready except that it is set regardless of the terminating state of endpoints. This condition should be set to true for a ready endpoint that is terminating. If nil, consumers should defer to the ready condition. This field can be enabled with the EndpointSliceTerminatingCondition feature gate.
-        :param terminating: terminating indicates that this endpoint is terminating. A nil value indicates an unknown state. Consumers should interpret this unknown state to mean that the endpoint is not terminating. This field can be enabled with the EndpointSliceTerminatingCondition feature gate."""
-    ready: _Input[bool | None]
-    """ready indicates that this endpoint is prepared to receive traffic, according to whatever system is managing the endpoint. A nil value indicates an unknown state. In most cases consumers should interpret this unknown state as ready. For compatibility reasons, ready should never be "true" for terminating endpoints."""
-    serving: _Input[bool | None]
-    """serving is identical to ready except that it is set regardless of the terminating state of endpoints. This condition should be set to true for a ready endpoint that is terminating. If nil, consumers should defer to the ready condition. This field can be enabled with the EndpointSliceTerminatingCondition feature gate."""
-    terminating: _Input[bool | None]
-    """terminating indicates that this endpoint is terminating. A nil value indicates an unknown state. Consumers should interpret this unknown state to mean that the endpoint is not terminating. This field can be enabled with the EndpointSliceTerminatingCondition feature gate."""
-
-class EndpointConditionsPatchArgsDict(_TypedDict, total=False):
-    """EndpointConditions represents the current condition of an endpoint."""
-    ready: _Input[bool | None]
-    """ready indicates that this endpoint is prepared to receive traffic, according to whatever system is managing the endpoint. A nil value indicates an unknown state. In most cases consumers should interpret this unknown state as ready. For compatibility reasons, ready should never be "true" for terminating endpoints."""
-    serving: _Input[bool | None]
-    """serving is identical to ready except that it is set regardless of the terminating state of endpoints. This condition should be set to true for a ready endpoint that is terminating. If nil, consumers should defer to the ready condition. This field can be enabled with the EndpointSliceTerminatingCondition feature gate."""
-    terminating: _Input[bool | None]
-    """terminating indicates that this endpoint is terminating. A nil value indicates an unknown state. Consumers should interpret this unknown state to mean that the endpoint is not terminating. This field can be enabled with the EndpointSliceTerminatingCondition feature gate."""
-
-class EndpointHintsArgs(_Args):
-    """EndpointHints provides hints describing how an endpoint should be consumed."""
-    def __init__(self, *, for_zones: _InputList[_InputObject[ForZoneArgsDict, ForZoneArgs]] | None = None) -> None:
-        """EndpointHints provides hints describing how an endpoint should be consumed.
-
-        :param for_zones: forZones indicates the zone(s) this endpoint should be consumed by to enable topology aware routing. May contain a maximum of 8 entries."""
-    for_zones: _InputList[_InputObject[ForZoneArgsDict, ForZoneArgs]] | None
-    """forZones indicates the zone(s) this endpoint should be consumed by to enable topology aware routing. May contain a maximum of 8 entries."""
-
-class EndpointHintsArgsDict(_TypedDict, total=False):
-    """EndpointHints provides hints describing how an endpoint should be consumed."""
-    for_zones: _InputList[_InputObject[ForZoneArgsDict, ForZoneArgs]] | None
-    """forZones indicates the zone(s) this endpoint should be consumed by to enable topology aware routing. May contain a maximum of 8 entries."""
-
-class EndpointHintsPatchArgs(_Args):
-    """EndpointHints provides hints describing how an endpoint should be consumed."""
-    def __init__(self, *, for_zones: _InputList[_InputObject[ForZonePatchArgsDict, ForZonePatchArgs | ForZoneArgs]] | None = None) -> None:
-        """EndpointHints provides hints describing how an endpoint should be consumed.
-
-        :param for_zones: forZones indicates the zone(s) this endpoint should be consumed by to enable topology aware routing. May contain a maximum of 8 entries."""
-    for_zones: _InputList[_InputObject[ForZonePatchArgsDict, ForZonePatchArgs | ForZoneArgs]] | None
-    """forZones indicates the zone(s) this endpoint should be consumed by to enable topology aware routing. May contain a maximum of 8 entries."""
-
-class EndpointHintsPatchArgsDict(_TypedDict, total=False):
-    """EndpointHints provides hints describing how an endpoint should be consumed."""
-    for_zones: _InputList[_InputObject[ForZonePatchArgsDict, ForZonePatchArgs | ForZoneArgs]] | None
-    """forZones indicates the zone(s) this endpoint should be consumed by to enable topology aware routing. May contain a maximum of 8 entries."""
-
-class EndpointPortArgs(_Args):
-    """EndpointPort represents a Port used by an EndpointSlice"""
-    def __init__(self, *, app_protocol: _Input[str | None] = None, name: _Input[str | None] = None, port: _Input[int | None] = None, protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str | None] = None) -> None:
-        """EndpointPort represents a Port used by an EndpointSlice
-
-        :param app_protocol: The application protocol for this port. This field follows standard Kubernetes label syntax. Un-prefixed names are reserved for IANA standard service names (as per RFC-6335 and https://www.iana.org/assignments/service-names). Non-standard protocols should use prefixed names such as mycompany.com/my-custom-protocol.
-        :param name: The name of this port. All ports in an EndpointSlice must have a unique name. If the EndpointSlice is dervied from a Kubernetes service, this corresponds to the Service.ports[].name. Name must either be an empty string or pass DNS_LABEL validation: * must be no more than 63 characters long. * must consist of lower case alphanumeric characters or '-'. * must start and end with an alphanumeric character. Default is empty string.
-        :param port: The port number of the endpoint. If this is not specified, ports are not restricted and must be interpreted in the context of the specific consumer.
-        :param protocol: The IP protocol for this port. Must be UDP, TCP, or SCTP. Default is TCP."""
-    app_protocol: _Input[str | None]
-    """The application protocol for this port. This field follows standard Kubernetes label syntax. Un-prefixed names are reserved for IANA standard service names (as per RFC-6335 and https://www.iana.org/assignments/service-names). Non-standard protocols should use prefixed names such as mycompany.com/my-custom-protocol."""
-    name: _Input[str | None]
-    """The name of this port. All ports in an EndpointSlice must have a unique name. If the EndpointSlice is dervied from a Kubernetes service, this corresponds to the Service.ports[].name. Name must either be an empty string or pass DNS_LABEL validation: * must be no more than 63 characters long. * must consist of lower case alphanumeric characters or '-'. * must start and end with an alphanumeric character. Default is empty string."""
-    port: _Input[int | None]
-    """The port number of the endpoint. If this is not specified, ports are not restricted and must be interpreted in the context of the specific consumer."""
-    protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str | None]
-    """The IP protocol for this port. Must be UDP, TCP, or SCTP. Default is TCP."""
-
-class EndpointPortArgsDict(_TypedDict, total=False):
-    """EndpointPort represents a Port used by an EndpointSlice"""
-    app_protocol: _Input[str | None]
-    """The application protocol for this port. This field follows standard Kubernetes label syntax. Un-prefixed names are reserved for IANA standard service names (as per RFC-6335 and https://www.iana.org/assignments/service-names). Non-standard protocols should use prefixed names such as mycompany.com/my-custom-protocol."""
-    name: _Input[str | None]
-    """The name of this port. All ports in an EndpointSlice must have a unique name. If the EndpointSlice is dervied from a Kubernetes service, this corresponds to the Service.ports[].name. Name must either be an empty string or pass DNS_LABEL validation: * must be no more than 63 characters long. * must consist of lower case alphanumeric characters or '-'. * must start and end with an alphanumeric character. Default is empty string."""
-    port: _Input[int | None]
-    """The port number of the endpoint. If this is not specified, ports are not restricted and must be interpreted in the context of the specific consumer."""
-    protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str | None]
-    """The IP protocol for this port. Must be UDP, TCP, or SCTP. Default is TCP."""
-
-class EndpointPortPatchArgs(_Args):
-    """EndpointPort represents a Port used by an EndpointSlice"""
-    def __init__(self, *, app_protocol: _Input[str | None] = None, name: _Input[str | None] = None, port: _Input[int | None] = None, protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str | None] = None) -> None:
-        """EndpointPort represents a Port used by an EndpointSlice
-
-        :param app_protocol: The application protocol for this port. This field follows standard Kubernetes label syntax. Un-prefixed names are reserved for IANA standard service names (as per RFC-6335 and https://www.iana.org/assignments/service-names). Non-standard protocols should use prefixed names such as mycompany.com/my-custom-protocol.
-        :param name: The name of this port. All ports in an EndpointSlice must have a unique name. If the EndpointSlice is dervied from a Kubernetes service, this corresponds to the Service.ports[].name. Name must either be an empty string or pass DNS_LABEL validation: * must be no more than 63 characters long. * must consist of lower case alphanumeric characters or '-'. * must start and end with an alphanumeric character. Default is empty string.
-        :param port: The port number of the endpoint. If this is not specified, ports are not restricted and must be interpreted in the context of the specific consumer.
-        :param protocol: The IP protocol for this port. Must be UDP, TCP, or SCTP. Default is TCP."""
-    app_protocol: _Input[str | None]
-    """The application protocol for this port. This field follows standard Kubernetes label syntax. Un-prefixed names are reserved for IANA standard service names (as per RFC-6335 and https://www.iana.org/assignments/service-names). Non-standard protocols should use prefixed names such as mycompany.com/my-custom-protocol."""
-    name: _Input[str | None]
-    """The name of this port. All ports in an EndpointSlice must have a unique name. If the EndpointSlice is dervied from a Kubernetes service, this corresponds to the Service.ports[].name. Name must either be an empty string or pass DNS_LABEL validation: * must be no more than 63 characters long. * must consist of lower case alphanumeric characters or '-'. * must start and end with an alphanumeric character. Default is empty string."""
-    port: _Input[int | None]
-    """The port number of the endpoint. If this is not specified, ports are not restricted and must be interpreted in the context of the specific consumer."""
-    protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str | None]
-    """The IP protocol for this port. Must be UDP, TCP, or SCTP. Default is TCP."""
-
-class EndpointPortPatchArgsDict(_TypedDict, total=False):
-    """EndpointPort represents a Port used by an EndpointSlice"""
-    app_protocol: _Input[str | None]
-    """The application protocol for this port. This field follows standard Kubernetes label syntax. Un-prefixed names are reserved for IANA standard service names (as per RFC-6335 and https://www.iana.org/assignments/service-names). Non-standard protocols should use prefixed names such as mycompany.com/my-custom-protocol."""
-    name: _Input[str | None]
-    """The name of this port. All ports in an EndpointSlice must have a unique name. If the EndpointSlice is dervied from a Kubernetes service, this corresponds to the Service.ports[].name. Name must either be an empty string or pass DNS_LABEL validation: * must be no more than 63 characters long. * must consist of lower case alphanumeric characters or '-'. * must start and end with an alphanumeric character. Default is empty string."""
-    port: _Input[int | None]
-    """The port number of the endpoint. If this is not specified, ports are not restricted and must be interpreted in the context of the specific consumer."""
-    protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str | None]
-    """The IP protocol for this port. Must be UDP, TCP, or SCTP. Default is TCP."""
-
-class EndpointSliceArgs(_Args):
-    """EndpointSlice represents a subset of the endpoints that implement a service. For a given service there may be multiple EndpointSlice objects, selected by labels, which must be joined to produce the full set of endpoints."""
-    def __init__(self, *, address_type: _Input[_Literal['FQDN', 'IPv4', 'IPv6'] | str], endpoints: _InputList[_InputObject[EndpointArgsDict, EndpointArgs]], api_version: _Input[_Literal['discovery.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['EndpointSlice', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, ports: _InputList[_InputObject[EndpointPortArgsDict, EndpointPortArgs]] | None = None) -> None:
-        """EndpointSlice represents a subset of the endpoints that implement a service. For a given service there may be multiple EndpointSlice objects, selected by labels, which must be joined to produce the full set of endpoints.
-
-        :param address_type: addressType specifies the type of address carried by this EndpointSlice. All addresses in this slice must be the same type. This field is immutable after creation. The following address types are currently supported: * IPv4: Represents an IPv4 Address. * IPv6: Represents an IPv6 Address. * FQDN: Represents a Fully Qualified Domain Name.
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param endpoints: endpoints is a list of unique endpoints in this slice. Each slice may include a maximum of 1000 endpoints.
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object's metadata.
-        :param ports: ports specifies the list of network ports exposed by each endpoint in this slice. Each port must have a unique name. When ports is empty, it indicates that there are no defined ports. When a port is defined with a nil port value, it indicates "all ports". Each slice may include a maximum of 100 ports."""
-    address_type: _Input[_Literal['FQDN', 'IPv4', 'IPv6'] | str]
-    """addressType specifies the type of address carried by this EndpointSlice. All addresses in this slice must be the same type. This field is immutable after creation. The following address types are currently supported: * IPv4: Represents an IPv4 Address. * IPv6: Represents an IPv6 Address. * FQDN: Represents a Fully Qualified Domain Name."""
-    endpoints: _InputList[_InputObject[EndpointArgsDict, EndpointArgs]]
-    """endpoints is a list of unique endpoints in this slice. Each slice may include a maximum of 1000 endpoints."""
-    api_version: _Input[_Literal['discovery.k8s.io/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['EndpointSlice', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata."""
-    ports: _InputList[_InputObject[EndpointPortArgsDict, EndpointPortArgs]] | None
-    """ports specifies the list of network ports exposed by each endpoint in this slice. Each port must have a unique name. When ports is empty, it indicates that there are no defined ports. When a port is defined with a nil port value, it indicates "all ports". Each slice may include a maximum of 100 ports."""
-
-class EndpointSliceArgsDict(_TypedDict, total=False):
-    """EndpointSlice represents a subset of the endpoints that implement a service. For a given service there may be multiple EndpointSlice objects, selected by labels, which must be joined to produce the full set of endpoints."""
-    address_type: _Required[_Input[_Literal['FQDN', 'IPv4', 'IPv6'] | str]]
-    """addressType specifies the type of address carried by this EndpointSlice. All addresses in this slice must be the same type. This field is immutable after creation. The following address types are currently supported: * IPv4: Represents an IPv4 Address. * IPv6: Represents an IPv6 Address. * FQDN: Represents a Fully Qualified Domain Name."""
-    endpoints: _Required[_InputList[_InputObject[EndpointArgsDict, EndpointArgs]]]
-    """endpoints is a list of unique endpoints in this slice. Each slice may include a maximum of 1000 endpoints."""
-    api_version: _Input[_Literal['discovery.k8s.io/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['EndpointSlice', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata."""
-    ports: _InputList[_InputObject[EndpointPortArgsDict, EndpointPortArgs]] | None
-    """ports specifies the list of network ports exposed by each endpoint in this slice. Each port must have a unique name. When ports is empty, it indicates that there are no defined ports. When a port is defined with a nil port value, it indicates "all ports". Each slice may include a maximum of 100 ports."""
-
-class ForZoneArgs(_Args):
-    """ForZone provides information about which zones should consume this endpoint."""
-    def __init__(self, *, name: _Input[str]) -> None:
-        """ForZone provides information about which zones should consume this endpoint.
-
-        :param name: name represents the name of the zone."""
-    name: _Input[str]
-    """name represents the name of the zone."""
-
-class ForZoneArgsDict(_TypedDict, total=False):
-    """ForZone provides information about which zones should consume this endpoint."""
-    name: _Required[_Input[str]]
-    """name represents the name of the zone."""
-
-class ForZonePatchArgs(_Args):
-    """ForZone provides information about which zones should consume this endpoint."""
-    def __init__(self, *, name: _Input[str | None] = None) -> None:
-        """ForZone provides information about which zones should consume this endpoint.
-
-        :param name: name represents the name of the zone."""
-    name: _Input[str | None]
-    """name represents the name of the zone."""
-
-class ForZonePatchArgsDict(_TypedDict, total=False):
-    """ForZone provides information about which zones should consume this endpoint."""
-    name: _Input[str | None]
-    """name represents the name of the zone."""

@@ -10,6 +10,50 @@ from typing import Any as _Any
 from typing import Final as _Final
 from typing import Literal as _Literal
 
+class ForZone(_OutputObject):
+    """ForZone provides information about which zones should consume this endpoint."""
+    def __init__(self, *, name: str) -> None: ...
+    name: _Final[str]
+    """name represents the name of the zone."""
+
+class ForZonePatch(_OutputObject):
+    """ForZone provides information about which zones should consume this endpoint."""
+    def __init__(self, *, name: str | None = None) -> None: ...
+    name: _Final[str | None]
+    """name represents the name of the zone."""
+
+class EndpointHints(_OutputObject):
+    """EndpointHints provides hints describing how an endpoint should be consumed."""
+    def __init__(self, *, for_zones: _Sequence[ForZone] | None = None) -> None: ...
+    for_zones: _Final[_Sequence[ForZone] | None]
+    """forZones indicates the zone(s) this endpoint should be consumed by to enable topology aware routing. May contain a maximum of 8 entries."""
+
+class EndpointHintsPatch(_OutputObject):
+    """EndpointHints provides hints describing how an endpoint should be consumed."""
+    def __init__(self, *, for_zones: _Sequence[ForZonePatch] | None = None) -> None: ...
+    for_zones: _Final[_Sequence[ForZonePatch] | None]
+    """forZones indicates the zone(s) this endpoint should be consumed by to enable topology aware routing. May contain a maximum of 8 entries."""
+
+class EndpointConditions(_OutputObject):
+    """EndpointConditions represents the current condition of an endpoint."""
+    def __init__(self, *, ready: bool | None = None, serving: bool | None = None, terminating: bool | None = None) -> None: ...
+    ready: _Final[bool | None]
+    """ready indicates that this endpoint is prepared to receive traffic, according to whatever system is managing the endpoint. A nil value indicates an unknown state. In most cases consumers should interpret this unknown state as ready. For compatibility reasons, ready should never be "true" for terminating endpoints."""
+    serving: _Final[bool | None]
+    """serving is identical to ready except that it is set regardless of the terminating state of endpoints. This condition should be set to true for a ready endpoint that is terminating. If nil, consumers should defer to the ready condition. This field can be enabled with the EndpointSliceTerminatingCondition feature gate."""
+    terminating: _Final[bool | None]
+    """terminating indicates that this endpoint is terminating. A nil value indicates an unknown state. Consumers should interpret this unknown state to mean that the endpoint is not terminating. This field can be enabled with the EndpointSliceTerminatingCondition feature gate."""
+
+class EndpointConditionsPatch(_OutputObject):
+    """EndpointConditions represents the current condition of an endpoint."""
+    def __init__(self, *, ready: bool | None = None, serving: bool | None = None, terminating: bool | None = None) -> None: ...
+    ready: _Final[bool | None]
+    """ready indicates that this endpoint is prepared to receive traffic, according to whatever system is managing the endpoint. A nil value indicates an unknown state. In most cases consumers should interpret this unknown state as ready. For compatibility reasons, ready should never be "true" for terminating endpoints."""
+    serving: _Final[bool | None]
+    """serving is identical to ready except that it is set regardless of the terminating state of endpoints. This condition should be set to true for a ready endpoint that is terminating. If nil, consumers should defer to the ready condition. This field can be enabled with the EndpointSliceTerminatingCondition feature gate."""
+    terminating: _Final[bool | None]
+    """terminating indicates that this endpoint is terminating. A nil value indicates an unknown state. Consumers should interpret this unknown state to mean that the endpoint is not terminating. This field can be enabled with the EndpointSliceTerminatingCondition feature gate."""
+
 class Endpoint(_OutputObject):
     """Endpoint represents a single logical "backend" implementing a service."""
     def __init__(self, *, addresses: _Sequence[str], conditions: EndpointConditions | None = None, hints: EndpointHints | None = None, hostname: str | None = None, node_name: str | None = None, target_ref: _Core_V1_Outputs.ObjectReference | None = None, topology: _Mapping[str, str] | None = None) -> None: ...
@@ -60,38 +104,6 @@ class EndpointPatch(_OutputObject):
       endpoint is located. This should match the corresponding node label.
     This field is deprecated and will be removed in future api versions."""
 
-class EndpointConditions(_OutputObject):
-    """EndpointConditions represents the current condition of an endpoint."""
-    def __init__(self, *, ready: bool | None = None, serving: bool | None = None, terminating: bool | None = None) -> None: ...
-    ready: _Final[bool | None]
-    """ready indicates that this endpoint is prepared to receive traffic, according to whatever system is managing the endpoint. A nil value indicates an unknown state. In most cases consumers should interpret this unknown state as ready. For compatibility reasons, ready should never be "true" for terminating endpoints."""
-    serving: _Final[bool | None]
-    """serving is identical to ready except that it is set regardless of the terminating state of endpoints. This condition should be set to true for a ready endpoint that is terminating. If nil, consumers should defer to the ready condition. This field can be enabled with the EndpointSliceTerminatingCondition feature gate."""
-    terminating: _Final[bool | None]
-    """terminating indicates that this endpoint is terminating. A nil value indicates an unknown state. Consumers should interpret this unknown state to mean that the endpoint is not terminating. This field can be enabled with the EndpointSliceTerminatingCondition feature gate."""
-
-class EndpointConditionsPatch(_OutputObject):
-    """EndpointConditions represents the current condition of an endpoint."""
-    def __init__(self, *, ready: bool | None = None, serving: bool | None = None, terminating: bool | None = None) -> None: ...
-    ready: _Final[bool | None]
-    """ready indicates that this endpoint is prepared to receive traffic, according to whatever system is managing the endpoint. A nil value indicates an unknown state. In most cases consumers should interpret this unknown state as ready. For compatibility reasons, ready should never be "true" for terminating endpoints."""
-    serving: _Final[bool | None]
-    """serving is identical to ready except that it is set regardless of the terminating state of endpoints. This condition should be set to true for a ready endpoint that is terminating. If nil, consumers should defer to the ready condition. This field can be enabled with the EndpointSliceTerminatingCondition feature gate."""
-    terminating: _Final[bool | None]
-    """terminating indicates that this endpoint is terminating. A nil value indicates an unknown state. Consumers should interpret this unknown state to mean that the endpoint is not terminating. This field can be enabled with the EndpointSliceTerminatingCondition feature gate."""
-
-class EndpointHints(_OutputObject):
-    """EndpointHints provides hints describing how an endpoint should be consumed."""
-    def __init__(self, *, for_zones: _Sequence[ForZone] | None = None) -> None: ...
-    for_zones: _Final[_Sequence[ForZone] | None]
-    """forZones indicates the zone(s) this endpoint should be consumed by to enable topology aware routing. May contain a maximum of 8 entries."""
-
-class EndpointHintsPatch(_OutputObject):
-    """EndpointHints provides hints describing how an endpoint should be consumed."""
-    def __init__(self, *, for_zones: _Sequence[ForZonePatch] | None = None) -> None: ...
-    for_zones: _Final[_Sequence[ForZonePatch] | None]
-    """forZones indicates the zone(s) this endpoint should be consumed by to enable topology aware routing. May contain a maximum of 8 entries."""
-
 class EndpointPort(_OutputObject):
     """EndpointPort represents a Port used by an EndpointSlice"""
     def __init__(self, *, app_protocol: str | None = None, name: str | None = None, port: int | None = None, protocol: str | None = None) -> None: ...
@@ -131,15 +143,3 @@ class EndpointSlice(_OutputObject):
     """Standard object's metadata."""
     ports: _Final[_Sequence[EndpointPort] | None]
     """ports specifies the list of network ports exposed by each endpoint in this slice. Each port must have a unique name. When ports is empty, it indicates that there are no defined ports. When a port is defined with a nil port value, it indicates "all ports". Each slice may include a maximum of 100 ports."""
-
-class ForZone(_OutputObject):
-    """ForZone provides information about which zones should consume this endpoint."""
-    def __init__(self, *, name: str) -> None: ...
-    name: _Final[str]
-    """name represents the name of the zone."""
-
-class ForZonePatch(_OutputObject):
-    """ForZone provides information about which zones should consume this endpoint."""
-    def __init__(self, *, name: str | None = None) -> None: ...
-    name: _Final[str | None]
-    """name represents the name of the zone."""

@@ -19,13 +19,156 @@ from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
 from typing import Literal as _Literal
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
 from typing_extensions import Required as _Required
+_IntegerInput: _TypeAlias = _Input[int]
+_StringInput: _TypeAlias = _Input[str]
+
+class EventSeriesArgs(_Args):
+    """EventSeries contain information on series of events, i.e. thing that was/is happening continuously for some time. How often to update the EventSeries is up to the event reporters. The default event reporter in "k8s.io/client-go/tools/events/event_broadcaster.go" shows how this struct is updated on heartbeats and can guide customized reporter implementations."""
+    def __init__(self, *, count: _IntegerInput, last_observed_time: _StringInput) -> None:
+        """EventSeries contain information on series of events, i.e. thing that was/is happening continuously for some time. How often to update the EventSeries is up to the event reporters. The default event reporter in "k8s.io/client-go/tools/events/event_broadcaster.go" shows how this struct is updated on heartbeats and can guide customized reporter implementations.
+
+        :param count: count is the number of occurrences in this series up to the last heartbeat time.
+        :param last_observed_time: lastObservedTime is the time when last Event from the series was seen before last heartbeat."""
+    count: _IntegerInput
+    """count is the number of occurrences in this series up to the last heartbeat time."""
+    last_observed_time: _StringInput
+    """lastObservedTime is the time when last Event from the series was seen before last heartbeat."""
+
+class EventSeriesArgsDict(_TypedDict, total=False):
+    """EventSeries contain information on series of events, i.e. thing that was/is happening continuously for some time. How often to update the EventSeries is up to the event reporters. The default event reporter in "k8s.io/client-go/tools/events/event_broadcaster.go" shows how this struct is updated on heartbeats and can guide customized reporter implementations."""
+    count: _Required[_IntegerInput]
+    """count is the number of occurrences in this series up to the last heartbeat time."""
+    last_observed_time: _Required[_StringInput]
+    """lastObservedTime is the time when last Event from the series was seen before last heartbeat."""
+_OptionalIntegerInput: _TypeAlias = _Input[int | None]
+_OptionalStringInput: _TypeAlias = _Input[str | None]
+
+class EventSeriesPatchArgs(_Args):
+    """EventSeries contain information on series of events, i.e. thing that was/is happening continuously for some time. How often to update the EventSeries is up to the event reporters. The default event reporter in "k8s.io/client-go/tools/events/event_broadcaster.go" shows how this struct is updated on heartbeats and can guide customized reporter implementations."""
+    def __init__(self, *, count: _OptionalIntegerInput = None, last_observed_time: _OptionalStringInput = None) -> None:
+        """EventSeries contain information on series of events, i.e. thing that was/is happening continuously for some time. How often to update the EventSeries is up to the event reporters. The default event reporter in "k8s.io/client-go/tools/events/event_broadcaster.go" shows how this struct is updated on heartbeats and can guide customized reporter implementations.
+
+        :param count: count is the number of occurrences in this series up to the last heartbeat time.
+        :param last_observed_time: lastObservedTime is the time when last Event from the series was seen before last heartbeat."""
+    count: _OptionalIntegerInput
+    """count is the number of occurrences in this series up to the last heartbeat time."""
+    last_observed_time: _OptionalStringInput
+    """lastObservedTime is the time when last Event from the series was seen before last heartbeat."""
+
+class EventSeriesPatchArgsDict(_TypedDict, total=False):
+    """EventSeries contain information on series of events, i.e. thing that was/is happening continuously for some time. How often to update the EventSeries is up to the event reporters. The default event reporter in "k8s.io/client-go/tools/events/event_broadcaster.go" shows how this struct is updated on heartbeats and can guide customized reporter implementations."""
+    count: _OptionalIntegerInput
+    """count is the number of occurrences in this series up to the last heartbeat time."""
+    last_observed_time: _OptionalStringInput
+    """lastObservedTime is the time when last Event from the series was seen before last heartbeat."""
+_OptionalEventsK8sIoV1LiteralInput: _TypeAlias = _Input[_Literal['events.k8s.io/v1', None]]
+_OptionalEventSourceInput: _TypeAlias = _InputObject[_Core_V1.EventSourceArgsDict, _Core_V1.EventSourceArgs] | None
+_OptionalEventLiteralInput: _TypeAlias = _Input[_Literal['Event', None]]
+_OptionalObjectMetaInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+_OptionalObjectReferenceInput: _TypeAlias = _InputObject[_Core_V1.ObjectReferenceArgsDict, _Core_V1.ObjectReferenceArgs] | None
+_OptionalEventSeriesInput: _TypeAlias = _InputObject[EventSeriesArgsDict, EventSeriesArgs] | None
+
+class EventArgs(_Args):
+    """Event is a report of an event somewhere in the cluster. It generally denotes some state change in the system. Events have a limited retention time and triggers and messages may evolve with time.  Event consumers should not rely on the timing of an event with a given Reason reflecting a consistent underlying trigger, or the continued existence of events with that Reason.  Events should be treated as informative, best-effort, supplemental data."""
+    def __init__(self, *, event_time: _StringInput, action: _OptionalStringInput = None, api_version: _OptionalEventsK8sIoV1LiteralInput = None, deprecated_count: _OptionalIntegerInput = None, deprecated_first_timestamp: _OptionalStringInput = None, deprecated_last_timestamp: _OptionalStringInput = None, deprecated_source: _OptionalEventSourceInput = None, kind: _OptionalEventLiteralInput = None, metadata: _OptionalObjectMetaInput = None, note: _OptionalStringInput = None, reason: _OptionalStringInput = None, regarding: _OptionalObjectReferenceInput = None, related: _OptionalObjectReferenceInput = None, reporting_controller: _OptionalStringInput = None, reporting_instance: _OptionalStringInput = None, series: _OptionalEventSeriesInput = None, type: _OptionalStringInput = None) -> None:
+        """Event is a report of an event somewhere in the cluster. It generally denotes some state change in the system. Events have a limited retention time and triggers and messages may evolve with time.  Event consumers should not rely on the timing of an event with a given Reason reflecting a consistent underlying trigger, or the continued existence of events with that Reason.  Events should be treated as informative, best-effort, supplemental data.
+
+        :param action: action is what action was taken/failed regarding to the regarding object. It is machine-readable. This field cannot be empty for new Events and it can have at most 128 characters.
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param deprecated_count: deprecatedCount is the deprecated field assuring backward compatibility with core.v1 Event type.
+        :param deprecated_first_timestamp: deprecatedFirstTimestamp is the deprecated field assuring backward compatibility with core.v1 Event type.
+        :param deprecated_last_timestamp: deprecatedLastTimestamp is the deprecated field assuring backward compatibility with core.v1 Event type.
+        :param deprecated_source: deprecatedSource is the deprecated field assuring backward compatibility with core.v1 Event type.
+        :param event_time: eventTime is the time when this Event was first observed. It is required.
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param note: note is a human-readable description of the status of this operation. Maximal length of the note is 1kB, but libraries should be prepared to handle values up to 64kB.
+        :param reason: reason is why the action was taken. It is human-readable. This field cannot be empty for new Events and it can have at most 128 characters.
+        :param regarding: regarding contains the object this Event is about. In most cases it's an Object reporting controller implements, e.g. ReplicaSetController implements ReplicaSets and this event is emitted because it acts on some changes in a ReplicaSet object.
+        :param related: related is the optional secondary object for more complex actions. E.g. when regarding object triggers a creation or deletion of related object.
+        :param reporting_controller: reportingController is the name of the controller that emitted this Event, e.g. `kubernetes.io/kubelet`. This field cannot be empty for new Events.
+        :param reporting_instance: reportingInstance is the ID of the controller instance, e.g. `kubelet-xyzf`. This field cannot be empty for new Events and it can have at most 128 characters.
+        :param series: series is data about the Event series this event represents or nil if it's a singleton Event.
+        :param type: type is the type of this event (Normal, Warning), new types could be added in the future. It is machine-readable. This field cannot be empty for new Events."""
+    event_time: _StringInput
+    """eventTime is the time when this Event was first observed. It is required."""
+    action: _OptionalStringInput
+    """action is what action was taken/failed regarding to the regarding object. It is machine-readable. This field cannot be empty for new Events and it can have at most 128 characters."""
+    api_version: _OptionalEventsK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    deprecated_count: _OptionalIntegerInput
+    """deprecatedCount is the deprecated field assuring backward compatibility with core.v1 Event type."""
+    deprecated_first_timestamp: _OptionalStringInput
+    """deprecatedFirstTimestamp is the deprecated field assuring backward compatibility with core.v1 Event type."""
+    deprecated_last_timestamp: _OptionalStringInput
+    """deprecatedLastTimestamp is the deprecated field assuring backward compatibility with core.v1 Event type."""
+    deprecated_source: _OptionalEventSourceInput
+    """deprecatedSource is the deprecated field assuring backward compatibility with core.v1 Event type."""
+    kind: _OptionalEventLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    note: _OptionalStringInput
+    """note is a human-readable description of the status of this operation. Maximal length of the note is 1kB, but libraries should be prepared to handle values up to 64kB."""
+    reason: _OptionalStringInput
+    """reason is why the action was taken. It is human-readable. This field cannot be empty for new Events and it can have at most 128 characters."""
+    regarding: _OptionalObjectReferenceInput
+    """regarding contains the object this Event is about. In most cases it's an Object reporting controller implements, e.g. ReplicaSetController implements ReplicaSets and this event is emitted because it acts on some changes in a ReplicaSet object."""
+    related: _OptionalObjectReferenceInput
+    """related is the optional secondary object for more complex actions. E.g. when regarding object triggers a creation or deletion of related object."""
+    reporting_controller: _OptionalStringInput
+    """reportingController is the name of the controller that emitted this Event, e.g. `kubernetes.io/kubelet`. This field cannot be empty for new Events."""
+    reporting_instance: _OptionalStringInput
+    """reportingInstance is the ID of the controller instance, e.g. `kubelet-xyzf`. This field cannot be empty for new Events and it can have at most 128 characters."""
+    series: _OptionalEventSeriesInput
+    """series is data about the Event series this event represents or nil if it's a singleton Event."""
+    type: _OptionalStringInput
+    """type is the type of this event (Normal, Warning), new types could be added in the future. It is machine-readable. This field cannot be empty for new Events."""
+
+class EventArgsDict(_TypedDict, total=False):
+    """Event is a report of an event somewhere in the cluster. It generally denotes some state change in the system. Events have a limited retention time and triggers and messages may evolve with time.  Event consumers should not rely on the timing of an event with a given Reason reflecting a consistent underlying trigger, or the continued existence of events with that Reason.  Events should be treated as informative, best-effort, supplemental data."""
+    event_time: _Required[_StringInput]
+    """eventTime is the time when this Event was first observed. It is required."""
+    action: _OptionalStringInput
+    """action is what action was taken/failed regarding to the regarding object. It is machine-readable. This field cannot be empty for new Events and it can have at most 128 characters."""
+    api_version: _OptionalEventsK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    deprecated_count: _OptionalIntegerInput
+    """deprecatedCount is the deprecated field assuring backward compatibility with core.v1 Event type."""
+    deprecated_first_timestamp: _OptionalStringInput
+    """deprecatedFirstTimestamp is the deprecated field assuring backward compatibility with core.v1 Event type."""
+    deprecated_last_timestamp: _OptionalStringInput
+    """deprecatedLastTimestamp is the deprecated field assuring backward compatibility with core.v1 Event type."""
+    deprecated_source: _OptionalEventSourceInput
+    """deprecatedSource is the deprecated field assuring backward compatibility with core.v1 Event type."""
+    kind: _OptionalEventLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    note: _OptionalStringInput
+    """note is a human-readable description of the status of this operation. Maximal length of the note is 1kB, but libraries should be prepared to handle values up to 64kB."""
+    reason: _OptionalStringInput
+    """reason is why the action was taken. It is human-readable. This field cannot be empty for new Events and it can have at most 128 characters."""
+    regarding: _OptionalObjectReferenceInput
+    """regarding contains the object this Event is about. In most cases it's an Object reporting controller implements, e.g. ReplicaSetController implements ReplicaSets and this event is emitted because it acts on some changes in a ReplicaSet object."""
+    related: _OptionalObjectReferenceInput
+    """related is the optional secondary object for more complex actions. E.g. when regarding object triggers a creation or deletion of related object."""
+    reporting_controller: _OptionalStringInput
+    """reportingController is the name of the controller that emitted this Event, e.g. `kubernetes.io/kubelet`. This field cannot be empty for new Events."""
+    reporting_instance: _OptionalStringInput
+    """reportingInstance is the ID of the controller instance, e.g. `kubelet-xyzf`. This field cannot be empty for new Events and it can have at most 128 characters."""
+    series: _OptionalEventSeriesInput
+    """series is data about the Event series this event represents or nil if it's a singleton Event."""
+    type: _OptionalStringInput
+    """type is the type of this event (Normal, Warning), new types could be added in the future. It is machine-readable. This field cannot be empty for new Events."""
 
 class EventInitArgs(_Args):
     """The arguments of Event."""
-    def __init__(self, *, event_time: _Input[str], action: _Input[str | None] = None, api_version: _Input[_Literal['events.k8s.io/v1', None]] = None, deprecated_count: _Input[int | None] = None, deprecated_first_timestamp: _Input[str | None] = None, deprecated_last_timestamp: _Input[str | None] = None, deprecated_source: _InputObject[_Core_V1.EventSourceArgsDict, _Core_V1.EventSourceArgs] | None = None, kind: _Input[_Literal['Event', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, note: _Input[str | None] = None, reason: _Input[str | None] = None, regarding: _InputObject[_Core_V1.ObjectReferenceArgsDict, _Core_V1.ObjectReferenceArgs] | None = None, related: _InputObject[_Core_V1.ObjectReferenceArgsDict, _Core_V1.ObjectReferenceArgs] | None = None, reporting_controller: _Input[str | None] = None, reporting_instance: _Input[str | None] = None, series: _InputObject[EventSeriesArgsDict, EventSeriesArgs] | None = None, type: _Input[str | None] = None) -> None:
+    def __init__(self, *, event_time: _StringInput, action: _OptionalStringInput = None, api_version: _OptionalEventsK8sIoV1LiteralInput = None, deprecated_count: _OptionalIntegerInput = None, deprecated_first_timestamp: _OptionalStringInput = None, deprecated_last_timestamp: _OptionalStringInput = None, deprecated_source: _OptionalEventSourceInput = None, kind: _OptionalEventLiteralInput = None, metadata: _OptionalObjectMetaInput = None, note: _OptionalStringInput = None, reason: _OptionalStringInput = None, regarding: _OptionalObjectReferenceInput = None, related: _OptionalObjectReferenceInput = None, reporting_controller: _OptionalStringInput = None, reporting_instance: _OptionalStringInput = None, series: _OptionalEventSeriesInput = None, type: _OptionalStringInput = None) -> None:
         """The arguments of Event.
 
         :param action: action is what action was taken/failed regarding to the regarding object. It is machine-readable. This field cannot be empty for new Events and it can have at most 128 characters.
@@ -45,45 +188,45 @@ class EventInitArgs(_Args):
         :param reporting_instance: reportingInstance is the ID of the controller instance, e.g. `kubelet-xyzf`. This field cannot be empty for new Events and it can have at most 128 characters.
         :param series: series is data about the Event series this event represents or nil if it's a singleton Event.
         :param type: type is the type of this event (Normal, Warning), new types could be added in the future. It is machine-readable. This field cannot be empty for new Events."""
-    event_time: _Input[str]
+    event_time: _StringInput
     """eventTime is the time when this Event was first observed. It is required."""
-    action: _Input[str | None]
+    action: _OptionalStringInput
     """action is what action was taken/failed regarding to the regarding object. It is machine-readable. This field cannot be empty for new Events and it can have at most 128 characters."""
-    api_version: _Input[_Literal['events.k8s.io/v1', None]]
+    api_version: _OptionalEventsK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    deprecated_count: _Input[int | None]
+    deprecated_count: _OptionalIntegerInput
     """deprecatedCount is the deprecated field assuring backward compatibility with core.v1 Event type."""
-    deprecated_first_timestamp: _Input[str | None]
+    deprecated_first_timestamp: _OptionalStringInput
     """deprecatedFirstTimestamp is the deprecated field assuring backward compatibility with core.v1 Event type."""
-    deprecated_last_timestamp: _Input[str | None]
+    deprecated_last_timestamp: _OptionalStringInput
     """deprecatedLastTimestamp is the deprecated field assuring backward compatibility with core.v1 Event type."""
-    deprecated_source: _InputObject[_Core_V1.EventSourceArgsDict, _Core_V1.EventSourceArgs] | None
+    deprecated_source: _OptionalEventSourceInput
     """deprecatedSource is the deprecated field assuring backward compatibility with core.v1 Event type."""
-    kind: _Input[_Literal['Event', None]]
+    kind: _OptionalEventLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """metadata is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    note: _Input[str | None]
+    note: _OptionalStringInput
     """note is a human-readable description of the status of this operation. Maximal length of the note is 1kB, but libraries should be prepared to handle values up to 64kB."""
-    reason: _Input[str | None]
+    reason: _OptionalStringInput
     """reason is why the action was taken. It is human-readable. This field cannot be empty for new Events and it can have at most 128 characters."""
-    regarding: _InputObject[_Core_V1.ObjectReferenceArgsDict, _Core_V1.ObjectReferenceArgs] | None
+    regarding: _OptionalObjectReferenceInput
     """regarding contains the object this Event is about. In most cases it's an Object reporting controller implements, e.g. ReplicaSetController implements ReplicaSets and this event is emitted because it acts on some changes in a ReplicaSet object."""
-    related: _InputObject[_Core_V1.ObjectReferenceArgsDict, _Core_V1.ObjectReferenceArgs] | None
+    related: _OptionalObjectReferenceInput
     """related is the optional secondary object for more complex actions. E.g. when regarding object triggers a creation or deletion of related object."""
-    reporting_controller: _Input[str | None]
+    reporting_controller: _OptionalStringInput
     """reportingController is the name of the controller that emitted this Event, e.g. `kubernetes.io/kubelet`. This field cannot be empty for new Events."""
-    reporting_instance: _Input[str | None]
+    reporting_instance: _OptionalStringInput
     """reportingInstance is the ID of the controller instance, e.g. `kubelet-xyzf`. This field cannot be empty for new Events and it can have at most 128 characters."""
-    series: _InputObject[EventSeriesArgsDict, EventSeriesArgs] | None
+    series: _OptionalEventSeriesInput
     """series is data about the Event series this event represents or nil if it's a singleton Event."""
-    type: _Input[str | None]
+    type: _OptionalStringInput
     """type is the type of this event (Normal, Warning), new types could be added in the future. It is machine-readable. This field cannot be empty for new Events."""
 
 class Event(_KindResource[_Events_V1_Outputs.Event]):
     """Event is a report of an event somewhere in the cluster. It generally denotes some state change in the system. Events have a limited retention time and triggers and messages may evolve with time.  Event consumers should not rely on the timing of an event with a given Reason reflecting a consistent underlying trigger, or the continued existence of events with that Reason.  Events should be treated as informative, best-effort, supplemental data."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, action: _Input[str | None] = None, api_version: _Input[_Literal['events.k8s.io/v1', None]] = None, deprecated_count: _Input[int | None] = None, deprecated_first_timestamp: _Input[str | None] = None, deprecated_last_timestamp: _Input[str | None] = None, deprecated_source: _InputObject[_Core_V1.EventSourceArgsDict, _Core_V1.EventSourceArgs] | None = None, event_time: _Input[str | None] = None, kind: _Input[_Literal['Event', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, note: _Input[str | None] = None, reason: _Input[str | None] = None, regarding: _InputObject[_Core_V1.ObjectReferenceArgsDict, _Core_V1.ObjectReferenceArgs] | None = None, related: _InputObject[_Core_V1.ObjectReferenceArgsDict, _Core_V1.ObjectReferenceArgs] | None = None, reporting_controller: _Input[str | None] = None, reporting_instance: _Input[str | None] = None, series: _InputObject[EventSeriesArgsDict, EventSeriesArgs] | None = None, type: _Input[str | None] = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, action: _OptionalStringInput = None, api_version: _OptionalEventsK8sIoV1LiteralInput = None, deprecated_count: _OptionalIntegerInput = None, deprecated_first_timestamp: _OptionalStringInput = None, deprecated_last_timestamp: _OptionalStringInput = None, deprecated_source: _OptionalEventSourceInput = None, event_time: _OptionalStringInput = None, kind: _OptionalEventLiteralInput = None, metadata: _OptionalObjectMetaInput = None, note: _OptionalStringInput = None, reason: _OptionalStringInput = None, regarding: _OptionalObjectReferenceInput = None, related: _OptionalObjectReferenceInput = None, reporting_controller: _OptionalStringInput = None, reporting_instance: _OptionalStringInput = None, series: _OptionalEventSeriesInput = None, type: _OptionalStringInput = None) -> None:
         """Event is a report of an event somewhere in the cluster. It generally denotes some state change in the system. Events have a limited retention time and triggers and messages may evolve with time.  Event consumers should not rely on the timing of an event with a given Reason reflecting a consistent underlying trigger, or the continued existence of events with that Reason.  Events should be treated as informative, best-effort, supplemental data.
 
         :param resource_name: The name of the resource in the stack.
@@ -163,29 +306,33 @@ class Event(_KindResource[_Events_V1_Outputs.Event]):
     @property
     def type(self) -> _Output[str]:
         """type is the type of this event (Normal, Warning), new types could be added in the future. It is machine-readable. This field cannot be empty for new Events."""
+_EventListInput: _TypeAlias = _InputList[_InputObject[EventArgsDict, EventArgs]]
+_OptionalEventListLiteralInput: _TypeAlias = _Input[_Literal['EventList', None]]
+_OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
 class EventListArgs(_Args):
     """The arguments of EventList."""
-    def __init__(self, *, items: _InputList[_InputObject[EventArgsDict, EventArgs]], api_version: _Input[_Literal['events.k8s.io/v1', None]] = None, kind: _Input[_Literal['EventList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _EventListInput, api_version: _OptionalEventsK8sIoV1LiteralInput = None, kind: _OptionalEventListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of EventList.
 
         :param api_version: The API version of the list.
         :param items: The Event objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[EventArgsDict, EventArgs]]
+    items: _EventListInput
     """The Event objects."""
-    api_version: _Input[_Literal['events.k8s.io/v1', None]]
+    api_version: _OptionalEventsK8sIoV1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['EventList', None]]
+    kind: _OptionalEventListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalEventListInput: _TypeAlias = _InputList[_InputObject[EventArgsDict, EventArgs]] | None
 
 class EventList(_ListResource[_InputObject[EventArgsDict, EventArgs] | EventInitArgs, Event]):
     """A list of Event objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['events.k8s.io/v1', None]] = None, items: _InputList[_InputObject[EventArgsDict, EventArgs]] | None = None, kind: _Input[_Literal['EventList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalEventsK8sIoV1LiteralInput = None, items: _OptionalEventListInput = None, kind: _OptionalEventListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of Event objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -213,10 +360,14 @@ class EventList(_ListResource[_InputObject[EventArgsDict, EventArgs] | EventInit
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalEventSourcePatchInput: _TypeAlias = _InputObject[_Core_V1.EventSourcePatchArgsDict, _Core_V1.EventSourcePatchArgs | _Core_V1.EventSourceArgs] | None
+_OptionalObjectMetaPatchInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+_OptionalObjectReferencePatchInput: _TypeAlias = _InputObject[_Core_V1.ObjectReferencePatchArgsDict, _Core_V1.ObjectReferencePatchArgs | _Core_V1.ObjectReferenceArgs] | None
+_OptionalEventSeriesPatchInput: _TypeAlias = _InputObject[EventSeriesPatchArgsDict, EventSeriesPatchArgs | EventSeriesArgs] | None
 
 class EventPatchArgs(_Args):
     """The arguments of EventPatch."""
-    def __init__(self, *, action: _Input[str | None] = None, api_version: _Input[_Literal['events.k8s.io/v1', None]] = None, deprecated_count: _Input[int | None] = None, deprecated_first_timestamp: _Input[str | None] = None, deprecated_last_timestamp: _Input[str | None] = None, deprecated_source: _InputObject[_Core_V1.EventSourcePatchArgsDict, _Core_V1.EventSourcePatchArgs | _Core_V1.EventSourceArgs] | None = None, event_time: _Input[str | None] = None, kind: _Input[_Literal['Event', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, note: _Input[str | None] = None, reason: _Input[str | None] = None, regarding: _InputObject[_Core_V1.ObjectReferencePatchArgsDict, _Core_V1.ObjectReferencePatchArgs | _Core_V1.ObjectReferenceArgs] | None = None, related: _InputObject[_Core_V1.ObjectReferencePatchArgsDict, _Core_V1.ObjectReferencePatchArgs | _Core_V1.ObjectReferenceArgs] | None = None, reporting_controller: _Input[str | None] = None, reporting_instance: _Input[str | None] = None, series: _InputObject[EventSeriesPatchArgsDict, EventSeriesPatchArgs | EventSeriesArgs] | None = None, type: _Input[str | None] = None) -> None:
+    def __init__(self, *, action: _OptionalStringInput = None, api_version: _OptionalEventsK8sIoV1LiteralInput = None, deprecated_count: _OptionalIntegerInput = None, deprecated_first_timestamp: _OptionalStringInput = None, deprecated_last_timestamp: _OptionalStringInput = None, deprecated_source: _OptionalEventSourcePatchInput = None, event_time: _OptionalStringInput = None, kind: _OptionalEventLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, note: _OptionalStringInput = None, reason: _OptionalStringInput = None, regarding: _OptionalObjectReferencePatchInput = None, related: _OptionalObjectReferencePatchInput = None, reporting_controller: _OptionalStringInput = None, reporting_instance: _OptionalStringInput = None, series: _OptionalEventSeriesPatchInput = None, type: _OptionalStringInput = None) -> None:
         """The arguments of EventPatch.
 
         :param action: action is what action was taken/failed regarding to the regarding object. It is machine-readable. This field cannot be empty for new Events and it can have at most 128 characters.
@@ -236,39 +387,39 @@ class EventPatchArgs(_Args):
         :param reporting_instance: reportingInstance is the ID of the controller instance, e.g. `kubelet-xyzf`. This field cannot be empty for new Events and it can have at most 128 characters.
         :param series: series is data about the Event series this event represents or nil if it's a singleton Event.
         :param type: type is the type of this event (Normal, Warning), new types could be added in the future. It is machine-readable. This field cannot be empty for new Events."""
-    action: _Input[str | None]
+    action: _OptionalStringInput
     """action is what action was taken/failed regarding to the regarding object. It is machine-readable. This field cannot be empty for new Events and it can have at most 128 characters."""
-    api_version: _Input[_Literal['events.k8s.io/v1', None]]
+    api_version: _OptionalEventsK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    deprecated_count: _Input[int | None]
+    deprecated_count: _OptionalIntegerInput
     """deprecatedCount is the deprecated field assuring backward compatibility with core.v1 Event type."""
-    deprecated_first_timestamp: _Input[str | None]
+    deprecated_first_timestamp: _OptionalStringInput
     """deprecatedFirstTimestamp is the deprecated field assuring backward compatibility with core.v1 Event type."""
-    deprecated_last_timestamp: _Input[str | None]
+    deprecated_last_timestamp: _OptionalStringInput
     """deprecatedLastTimestamp is the deprecated field assuring backward compatibility with core.v1 Event type."""
-    deprecated_source: _InputObject[_Core_V1.EventSourcePatchArgsDict, _Core_V1.EventSourcePatchArgs | _Core_V1.EventSourceArgs] | None
+    deprecated_source: _OptionalEventSourcePatchInput
     """deprecatedSource is the deprecated field assuring backward compatibility with core.v1 Event type."""
-    event_time: _Input[str | None]
+    event_time: _OptionalStringInput
     """eventTime is the time when this Event was first observed. It is required."""
-    kind: _Input[_Literal['Event', None]]
+    kind: _OptionalEventLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """metadata is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    note: _Input[str | None]
+    note: _OptionalStringInput
     """note is a human-readable description of the status of this operation. Maximal length of the note is 1kB, but libraries should be prepared to handle values up to 64kB."""
-    reason: _Input[str | None]
+    reason: _OptionalStringInput
     """reason is why the action was taken. It is human-readable. This field cannot be empty for new Events and it can have at most 128 characters."""
-    regarding: _InputObject[_Core_V1.ObjectReferencePatchArgsDict, _Core_V1.ObjectReferencePatchArgs | _Core_V1.ObjectReferenceArgs] | None
+    regarding: _OptionalObjectReferencePatchInput
     """regarding contains the object this Event is about. In most cases it's an Object reporting controller implements, e.g. ReplicaSetController implements ReplicaSets and this event is emitted because it acts on some changes in a ReplicaSet object."""
-    related: _InputObject[_Core_V1.ObjectReferencePatchArgsDict, _Core_V1.ObjectReferencePatchArgs | _Core_V1.ObjectReferenceArgs] | None
+    related: _OptionalObjectReferencePatchInput
     """related is the optional secondary object for more complex actions. E.g. when regarding object triggers a creation or deletion of related object."""
-    reporting_controller: _Input[str | None]
+    reporting_controller: _OptionalStringInput
     """reportingController is the name of the controller that emitted this Event, e.g. `kubernetes.io/kubelet`. This field cannot be empty for new Events."""
-    reporting_instance: _Input[str | None]
+    reporting_instance: _OptionalStringInput
     """reportingInstance is the ID of the controller instance, e.g. `kubelet-xyzf`. This field cannot be empty for new Events and it can have at most 128 characters."""
-    series: _InputObject[EventSeriesPatchArgsDict, EventSeriesPatchArgs | EventSeriesArgs] | None
+    series: _OptionalEventSeriesPatchInput
     """series is data about the Event series this event represents or nil if it's a singleton Event."""
-    type: _Input[str | None]
+    type: _OptionalStringInput
     """type is the type of this event (Normal, Warning), new types could be added in the future. It is machine-readable. This field cannot be empty for new Events."""
 
 class EventPatch(_ManagedResource):
@@ -276,7 +427,7 @@ class EventPatch(_ManagedResource):
 
     Event is a report of an event somewhere in the cluster. It generally denotes some state change in the system. Events have a limited retention time and triggers and messages may evolve with time.  Event consumers should not rely on the timing of an event with a given Reason reflecting a consistent underlying trigger, or the continued existence of events with that Reason.  Events should be treated as informative, best-effort, supplemental data."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, action: _Input[str | None] = None, api_version: _Input[_Literal['events.k8s.io/v1', None]] = None, deprecated_count: _Input[int | None] = None, deprecated_first_timestamp: _Input[str | None] = None, deprecated_last_timestamp: _Input[str | None] = None, deprecated_source: _InputObject[_Core_V1.EventSourcePatchArgsDict, _Core_V1.EventSourcePatchArgs | _Core_V1.EventSourceArgs] | None = None, event_time: _Input[str | None] = None, kind: _Input[_Literal['Event', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, note: _Input[str | None] = None, reason: _Input[str | None] = None, regarding: _InputObject[_Core_V1.ObjectReferencePatchArgsDict, _Core_V1.ObjectReferencePatchArgs | _Core_V1.ObjectReferenceArgs] | None = None, related: _InputObject[_Core_V1.ObjectReferencePatchArgsDict, _Core_V1.ObjectReferencePatchArgs | _Core_V1.ObjectReferenceArgs] | None = None, reporting_controller: _Input[str | None] = None, reporting_instance: _Input[str | None] = None, series: _InputObject[EventSeriesPatchArgsDict, EventSeriesPatchArgs | EventSeriesArgs] | None = None, type: _Input[str | None] = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, action: _OptionalStringInput = None, api_version: _OptionalEventsK8sIoV1LiteralInput = None, deprecated_count: _OptionalIntegerInput = None, deprecated_first_timestamp: _OptionalStringInput = None, deprecated_last_timestamp: _OptionalStringInput = None, deprecated_source: _OptionalEventSourcePatchInput = None, event_time: _OptionalStringInput = None, kind: _OptionalEventLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, note: _OptionalStringInput = None, reason: _OptionalStringInput = None, regarding: _OptionalObjectReferencePatchInput = None, related: _OptionalObjectReferencePatchInput = None, reporting_controller: _OptionalStringInput = None, reporting_instance: _OptionalStringInput = None, series: _OptionalEventSeriesPatchInput = None, type: _OptionalStringInput = None) -> None:
         """Sets some fields of an existing Event by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         Event is a report of an event somewhere in the cluster. It generally denotes some state change in the system. Events have a limited retention time and triggers and messages may evolve with time.  Event consumers should not rely on the timing of an event with a given Reason reflecting a consistent underlying trigger, or the continued existence of events with that Reason.  Events should be treated as informative, best-effort, supplemental data.
@@ -360,135 +511,3 @@ class EventPatch(_ManagedResource):
     @property
     def type(self) -> _Output[str | None]:
         """type is the type of this event (Normal, Warning), new types could be added in the future. It is machine-readable. This field cannot be empty for new Events."""
-
-class EventArgs(_Args):
-    """Event is a report of an event somewhere in the cluster. It generally denotes some state change in the system. Events have a limited retention time and triggers and messages may evolve with time.  Event consumers should not rely on the timing of an event with a given Reason reflecting a consistent underlying trigger, or the continued existence of events with that Reason.  Events should be treated as informative, best-effort, supplemental data."""
-    def __init__(self, *, event_time: _Input[str], action: _Input[str | None] = None, api_version: _Input[_Literal['events.k8s.io/v1', None]] = None, deprecated_count: _Input[int | None] = None, deprecated_first_timestamp: _Input[str | None] = None, deprecated_last_timestamp: _Input[str | None] = None, deprecated_source: _InputObject[_Core_V1.EventSourceArgsDict, _Core_V1.EventSourceArgs] | None = None, kind: _Input[_Literal['Event', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, note: _Input[str | None] = None, reason: _Input[str | None] = None, regarding: _InputObject[_Core_V1.ObjectReferenceArgsDict, _Core_V1.ObjectReferenceArgs] | None = None, related: _InputObject[_Core_V1.ObjectReferenceArgsDict, _Core_V1.ObjectReferenceArgs] | None = None, reporting_controller: _Input[str | None] = None, reporting_instance: _Input[str | None] = None, series: _InputObject[EventSeriesArgsDict, EventSeriesArgs] | None = None, type: _Input[str | None] = None) -> None:
-        """Event is a report of an event somewhere in the cluster. It generally denotes some state change in the system. Events have a limited retention time and triggers and messages may evolve with time.  Event consumers should not rely on the timing of an event with a given Reason reflecting a consistent underlying trigger, or the continued existence of events with that Reason.  Events should be treated as informative, best-effort, supplemental data.
-
-        :param action: action is what action was taken/failed regarding to the regarding object. It is machine-readable. This field cannot be empty for new Events and it can have at most 128 characters.
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param deprecated_count: deprecatedCount is the deprecated field assuring backward compatibility with core.v1 Event type.
-        :param deprecated_first_timestamp: deprecatedFirstTimestamp is the deprecated field assuring backward compatibility with core.v1 Event type.
-        :param deprecated_last_timestamp: deprecatedLastTimestamp is the deprecated field assuring backward compatibility with core.v1 Event type.
-        :param deprecated_source: deprecatedSource is the deprecated field assuring backward compatibility with core.v1 Event type.
-        :param event_time: eventTime is the time when this Event was first observed. It is required.
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param note: note is a human-readable description of the status of this operation. Maximal length of the note is 1kB, but libraries should be prepared to handle values up to 64kB.
-        :param reason: reason is why the action was taken. It is human-readable. This field cannot be empty for new Events and it can have at most 128 characters.
-        :param regarding: regarding contains the object this Event is about. In most cases it's an Object reporting controller implements, e.g. ReplicaSetController implements ReplicaSets and this event is emitted because it acts on some changes in a ReplicaSet object.
-        :param related: related is the optional secondary object for more complex actions. E.g. when regarding object triggers a creation or deletion of related object.
-        :param reporting_controller: reportingController is the name of the controller that emitted this Event, e.g. `kubernetes.io/kubelet`. This field cannot be empty for new Events.
-        :param reporting_instance: reportingInstance is the ID of the controller instance, e.g. `kubelet-xyzf`. This field cannot be empty for new Events and it can have at most 128 characters.
-        :param series: series is data about the Event series this event represents or nil if it's a singleton Event.
-        :param type: type is the type of this event (Normal, Warning), new types could be added in the future. It is machine-readable. This field cannot be empty for new Events."""
-    event_time: _Input[str]
-    """eventTime is the time when this Event was first observed. It is required."""
-    action: _Input[str | None]
-    """action is what action was taken/failed regarding to the regarding object. It is machine-readable. This field cannot be empty for new Events and it can have at most 128 characters."""
-    api_version: _Input[_Literal['events.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    deprecated_count: _Input[int | None]
-    """deprecatedCount is the deprecated field assuring backward compatibility with core.v1 Event type."""
-    deprecated_first_timestamp: _Input[str | None]
-    """deprecatedFirstTimestamp is the deprecated field assuring backward compatibility with core.v1 Event type."""
-    deprecated_last_timestamp: _Input[str | None]
-    """deprecatedLastTimestamp is the deprecated field assuring backward compatibility with core.v1 Event type."""
-    deprecated_source: _InputObject[_Core_V1.EventSourceArgsDict, _Core_V1.EventSourceArgs] | None
-    """deprecatedSource is the deprecated field assuring backward compatibility with core.v1 Event type."""
-    kind: _Input[_Literal['Event', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    note: _Input[str | None]
-    """note is a human-readable description of the status of this operation. Maximal length of the note is 1kB, but libraries should be prepared to handle values up to 64kB."""
-    reason: _Input[str | None]
-    """reason is why the action was taken. It is human-readable. This field cannot be empty for new Events and it can have at most 128 characters."""
-    regarding: _InputObject[_Core_V1.ObjectReferenceArgsDict, _Core_V1.ObjectReferenceArgs] | None
-    """regarding contains the object this Event is about. In most cases it's an Object reporting controller implements, e.g. ReplicaSetController implements ReplicaSets and this event is emitted because it acts on some changes in a ReplicaSet object."""
-    related: _InputObject[_Core_V1.ObjectReferenceArgsDict, _Core_V1.ObjectReferenceArgs] | None
-    """related is the optional secondary object for more complex actions. E.g. when regarding object triggers a creation or deletion of related object."""
-    reporting_controller: _Input[str | None]
-    """reportingController is the name of the controller that emitted this Event, e.g. `kubernetes.io/kubelet`. This field cannot be empty for new Events."""
-    reporting_instance: _Input[str | None]
-    """reportingInstance is the ID of the controller instance, e.g. `kubelet-xyzf`. This field cannot be empty for new Events and it can have at most 128 characters."""
-    series: _InputObject[EventSeriesArgsDict, EventSeriesArgs] | None
-    """series is data about the Event series this event represents or nil if it's a singleton Event."""
-    type: _Input[str | None]
-    """type is the type of this event (Normal, Warning), new types could be added in the future. It is machine-readable. This field cannot be empty for new Events."""
-
-class EventArgsDict(_TypedDict, total=False):
-    """Event is a report of an event somewhere in the cluster. It generally denotes some state change in the system. Events have a limited retention time and triggers and messages may evolve with time.  Event consumers should not rely on the timing of an event with a given Reason reflecting a consistent underlying trigger, or the continued existence of events with that Reason.  Events should be treated as informative, best-effort, supplemental data."""
-    event_time: _Required[_Input[str]]
-    """eventTime is the time when this Event was first observed. It is required."""
-    action: _Input[str | None]
-    """action is what action was taken/failed regarding to the regarding object. It is machine-readable. This field cannot be empty for new Events and it can have at most 128 characters."""
-    api_version: _Input[_Literal['events.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    deprecated_count: _Input[int | None]
-    """deprecatedCount is the deprecated field assuring backward compatibility with core.v1 Event type."""
-    deprecated_first_timestamp: _Input[str | None]
-    """deprecatedFirstTimestamp is the deprecated field assuring backward compatibility with core.v1 Event type."""
-    deprecated_last_timestamp: _Input[str | None]
-    """deprecatedLastTimestamp is the deprecated field assuring backward compatibility with core.v1 Event type."""
-    deprecated_source: _InputObject[_Core_V1.EventSourceArgsDict, _Core_V1.EventSourceArgs] | None
-    """deprecatedSource is the deprecated field assuring backward compatibility with core.v1 Event type."""
-    kind: _Input[_Literal['Event', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    note: _Input[str | None]
-    """note is a human-readable description of the status of this operation. Maximal length of the note is 1kB, but libraries should be prepared to handle values up to 64kB."""
-    reason: _Input[str | None]
-    """reason is why the action was taken. It is human-readable. This field cannot be empty for new Events and it can have at most 128 characters."""
-    regarding: _InputObject[_Core_V1.ObjectReferenceArgsDict, _Core_V1.ObjectReferenceArgs] | None
-    """regarding contains the object this Event is about. In most cases it's an Object reporting controller implements, e.g. ReplicaSetController implements ReplicaSets and this event is emitted because it acts on some changes in a ReplicaSet object."""
-    related: _InputObject[_Core_V1.ObjectReferenceArgsDict, _Core_V1.ObjectReferenceArgs] | None
-    """related is the optional secondary object for more complex actions. E.g. when regarding object triggers a creation or deletion of related object."""
-    reporting_controller: _Input[str | None]
-    """reportingController is the name of the controller that emitted this Event, e.g. `kubernetes.io/kubelet`. This field cannot be empty for new Events."""
-    reporting_instance: _Input[str | None]
-    """reportingInstance is the ID of the controller instance, e.g. `kubelet-xyzf`. This field cannot be empty for new Events and it can have at most 128 characters."""
-    series: _InputObject[EventSeriesArgsDict, EventSeriesArgs] | None
-    """series is data about the Event series this event represents or nil if it's a singleton Event."""
-    type: _Input[str | None]
-    """type is the type of this event (Normal, Warning), new types could be added in the future. It is machine-readable. This field cannot be empty for new Events."""
-
-class EventSeriesArgs(_Args):
-    """EventSeries contain information on series of events, i.e. thing that was/is happening continuously for some time. How often to update the EventSeries is up to the event reporters. The default event reporter in "k8s.io/client-go/tools/events/event_broadcaster.go" shows how this struct is updated on heartbeats and can guide customized reporter implementations."""
-    def __init__(self, *, count: _Input[int], last_observed_time: _Input[str]) -> None:
-        """EventSeries contain information on series of events, i.e. thing that was/is happening continuously for some time. How often to update the EventSeries is up to the event reporters. The default event reporter in "k8s.io/client-go/tools/events/event_broadcaster.go" shows how this struct is updated on heartbeats and can guide customized reporter implementations.
-
-        :param count: count is the number of occurrences in this series up to the last heartbeat time.
-        :param last_observed_time: lastObservedTime is the time when last Event from the series was seen before last heartbeat."""
-    count: _Input[int]
-    """count is the number of occurrences in this series up to the last heartbeat time."""
-    last_observed_time: _Input[str]
-    """lastObservedTime is the time when last Event from the series was seen before last heartbeat."""
-
-class EventSeriesArgsDict(_TypedDict, total=False):
-    """EventSeries contain information on series of events, i.e. thing that was/is happening continuously for some time. How often to update the EventSeries is up to the event reporters. The default event reporter in "k8s.io/client-go/tools/events/event_broadcaster.go" shows how this struct is updated on heartbeats and can guide customized reporter implementations."""
-    count: _Required[_Input[int]]
-    """count is the number of occurrences in this series up to the last heartbeat time."""
-    last_observed_time: _Required[_Input[str]]
-    """lastObservedTime is the time when last Event from the series was seen before last heartbeat."""
-
-class EventSeriesPatchArgs(_Args):
-    """EventSeries contain information on series of events, i.e. thing that was/is happening continuously for some time. How often to update the EventSeries is up to the event reporters. The default event reporter in "k8s.io/client-go/tools/events/event_broadcaster.go" shows how this struct is updated on heartbeats and can guide customized reporter implementations."""
-    def __init__(self, *, count: _Input[int | None] = None, last_observed_time: _Input[str | None] = None) -> None:
-        """EventSeries contain information on series of events, i.e. thing that was/is happening continuously for some time. How often to update the EventSeries is up to the event reporters. The default event reporter in "k8s.io/client-go/tools/events/event_broadcaster.go" shows how this struct is updated on heartbeats and can guide customized reporter implementations.
-
-        :param count: count is the number of occurrences in this series up to the last heartbeat time.
-        :param last_observed_time: lastObservedTime is the time when last Event from the series was seen before last heartbeat."""
-    count: _Input[int | None]
-    """count is the number of occurrences in this series up to the last heartbeat time."""
-    last_observed_time: _Input[str | None]
-    """lastObservedTime is the time when last Event from the series was seen before last heartbeat."""
-
-class EventSeriesPatchArgsDict(_TypedDict, total=False):
-    """EventSeries contain information on series of events, i.e. thing that was/is happening continuously for some time. How often to update the EventSeries is up to the event reporters. The default event reporter in "k8s.io/client-go/tools/events/event_broadcaster.go" shows how this struct is updated on heartbeats and can guide customized reporter implementations."""
-    count: _Input[int | None]
-    """count is the number of occurrences in this series up to the last heartbeat time."""
-    last_observed_time: _Input[str | None]
-    """lastObservedTime is the time when last Event from the series was seen before last heartbeat."""

@@ -8,6 +8,22 @@ from typing import Any as _Any
 from typing import Final as _Final
 from typing import Literal as _Literal
 
+class EventSeries(_OutputObject):
+    """EventSeries contain information on series of events, i.e. thing that was/is happening continuously for some time. How often to update the EventSeries is up to the event reporters. The default event reporter in "k8s.io/client-go/tools/events/event_broadcaster.go" shows how this struct is updated on heartbeats and can guide customized reporter implementations."""
+    def __init__(self, *, count: int, last_observed_time: str) -> None: ...
+    count: _Final[int]
+    """count is the number of occurrences in this series up to the last heartbeat time."""
+    last_observed_time: _Final[str]
+    """lastObservedTime is the time when last Event from the series was seen before last heartbeat."""
+
+class EventSeriesPatch(_OutputObject):
+    """EventSeries contain information on series of events, i.e. thing that was/is happening continuously for some time. How often to update the EventSeries is up to the event reporters. The default event reporter in "k8s.io/client-go/tools/events/event_broadcaster.go" shows how this struct is updated on heartbeats and can guide customized reporter implementations."""
+    def __init__(self, *, count: int | None = None, last_observed_time: str | None = None) -> None: ...
+    count: _Final[int | None]
+    """count is the number of occurrences in this series up to the last heartbeat time."""
+    last_observed_time: _Final[str | None]
+    """lastObservedTime is the time when last Event from the series was seen before last heartbeat."""
+
 class Event(_OutputObject):
     """Event is a report of an event somewhere in the cluster. It generally denotes some state change in the system. Events have a limited retention time and triggers and messages may evolve with time.  Event consumers should not rely on the timing of an event with a given Reason reflecting a consistent underlying trigger, or the continued existence of events with that Reason.  Events should be treated as informative, best-effort, supplemental data."""
     def __init__(self, *, event_time: str, action: str | None = None, api_version: _Literal['events.k8s.io/v1'] | None = None, deprecated_count: int | None = None, deprecated_first_timestamp: str | None = None, deprecated_last_timestamp: str | None = None, deprecated_source: _Core_V1_Outputs.EventSource | None = None, kind: _Literal['Event'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, note: str | None = None, reason: str | None = None, regarding: _Core_V1_Outputs.ObjectReference | None = None, related: _Core_V1_Outputs.ObjectReference | None = None, reporting_controller: str | None = None, reporting_instance: str | None = None, series: EventSeries | None = None, type: str | None = None) -> None: ...
@@ -45,19 +61,3 @@ class Event(_OutputObject):
     """series is data about the Event series this event represents or nil if it's a singleton Event."""
     type: _Final[str | None]
     """type is the type of this event (Normal, Warning), new types could be added in the future. It is machine-readable. This field cannot be empty for new Events."""
-
-class EventSeries(_OutputObject):
-    """EventSeries contain information on series of events, i.e. thing that was/is happening continuously for some time. How often to update the EventSeries is up to the event reporters. The default event reporter in "k8s.io/client-go/tools/events/event_broadcaster.go" shows how this struct is updated on heartbeats and can guide customized reporter implementations."""
-    def __init__(self, *, count: int, last_observed_time: str) -> None: ...
-    count: _Final[int]
-    """count is the number of occurrences in this series up to the last heartbeat time."""
-    last_observed_time: _Final[str]
-    """lastObservedTime is the time when last Event from the series was seen before last heartbeat."""
-
-class EventSeriesPatch(_OutputObject):
-    """EventSeries contain information on series of events, i.e. thing that was/is happening continuously for some time. How often to update the EventSeries is up to the event reporters. The default event reporter in "k8s.io/client-go/tools/events/event_broadcaster.go" shows how this struct is updated on heartbeats and can guide customized reporter implementations."""
-    def __init__(self, *, count: int | None = None, last_observed_time: str | None = None) -> None: ...
-    count: _Final[int | None]
-    """count is the number of occurrences in this series up to the last heartbeat time."""
-    last_observed_time: _Final[str | None]
-    """lastObservedTime is the time when last Event from the series was seen before last heartbeat."""

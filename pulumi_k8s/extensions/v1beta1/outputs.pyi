@@ -53,20 +53,6 @@ class AllowedHostPathPatch(_OutputObject):
     read_only: _Final[bool | None]
     """when set to true, will allow host volumes matching the pathPrefix only if all volume mounts are readOnly."""
 
-class DaemonSet(_OutputObject):
-    """DEPRECATED - This group version of DaemonSet is deprecated by apps/v1beta2/DaemonSet. See the release notes for more information. DaemonSet represents the configuration of a daemon set."""
-    def __init__(self, *, api_version: _Literal['extensions/v1beta1'] | None = None, kind: _Literal['DaemonSet'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: DaemonSetSpec | None = None, status: DaemonSetStatus | None = None) -> None: ...
-    api_version: _Final[_Literal['extensions/v1beta1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['DaemonSet'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[DaemonSetSpec | None]
-    """The desired behavior of this daemon set. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _Final[DaemonSetStatus | None]
-    """The current status of this daemon set. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
 class DaemonSetCondition(_OutputObject):
     """DaemonSetCondition describes the state of a DaemonSet at a certain point."""
     def __init__(self, *, status: str, type: str, last_transition_time: str | None = None, message: str | None = None, reason: str | None = None) -> None: ...
@@ -94,38 +80,6 @@ class DaemonSetConditionPatch(_OutputObject):
     """Status of the condition, one of True, False, Unknown."""
     type: _Final[str | None]
     """Type of DaemonSet condition."""
-
-class DaemonSetSpec(_OutputObject):
-    """DaemonSetSpec is the specification of a daemon set."""
-    def __init__(self, *, template: _Core_V1_Outputs.PodTemplateSpec, min_ready_seconds: int | None = None, revision_history_limit: int | None = None, selector: _Meta_V1_Outputs.LabelSelector | None = None, template_generation: int | None = None, update_strategy: DaemonSetUpdateStrategy | None = None) -> None: ...
-    template: _Final[_Core_V1_Outputs.PodTemplateSpec]
-    """An object that describes the pod that will be created. The DaemonSet will create exactly one copy of this pod on every node that matches the template's node selector (or on every node if no node selector is specified). More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#pod-template"""
-    min_ready_seconds: _Final[int | None]
-    """The minimum number of seconds for which a newly created DaemonSet pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)."""
-    revision_history_limit: _Final[int | None]
-    """The number of old history to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10."""
-    selector: _Final[_Meta_V1_Outputs.LabelSelector | None]
-    """A label query over pods that are managed by the daemon set. Must match in order to be controlled. If empty, defaulted to labels on Pod template. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
-    template_generation: _Final[int | None]
-    """DEPRECATED. A sequence number representing a specific generation of the template. Populated by the system. It can be set only during the creation."""
-    update_strategy: _Final[DaemonSetUpdateStrategy | None]
-    """An update strategy to replace existing DaemonSet pods with new pods."""
-
-class DaemonSetSpecPatch(_OutputObject):
-    """DaemonSetSpec is the specification of a daemon set."""
-    def __init__(self, *, min_ready_seconds: int | None = None, revision_history_limit: int | None = None, selector: _Meta_V1_Outputs.LabelSelectorPatch | None = None, template: _Core_V1_Outputs.PodTemplateSpecPatch | None = None, template_generation: int | None = None, update_strategy: DaemonSetUpdateStrategyPatch | None = None) -> None: ...
-    min_ready_seconds: _Final[int | None]
-    """The minimum number of seconds for which a newly created DaemonSet pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)."""
-    revision_history_limit: _Final[int | None]
-    """The number of old history to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10."""
-    selector: _Final[_Meta_V1_Outputs.LabelSelectorPatch | None]
-    """A label query over pods that are managed by the daemon set. Must match in order to be controlled. If empty, defaulted to labels on Pod template. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
-    template: _Final[_Core_V1_Outputs.PodTemplateSpecPatch | None]
-    """An object that describes the pod that will be created. The DaemonSet will create exactly one copy of this pod on every node that matches the template's node selector (or on every node if no node selector is specified). More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#pod-template"""
-    template_generation: _Final[int | None]
-    """DEPRECATED. A sequence number representing a specific generation of the template. Populated by the system. It can be set only during the creation."""
-    update_strategy: _Final[DaemonSetUpdateStrategyPatch | None]
-    """An update strategy to replace existing DaemonSet pods with new pods."""
 
 class DaemonSetStatus(_OutputObject):
     """DaemonSetStatus represents the current status of a daemon set."""
@@ -175,6 +129,18 @@ class DaemonSetStatusPatch(_OutputObject):
     updated_number_scheduled: _Final[int | None]
     """The total number of nodes that are running updated daemon pod"""
 
+class RollingUpdateDaemonSet(_OutputObject):
+    """Spec to control the desired behavior of daemon set rolling update."""
+    def __init__(self, *, max_unavailable: _Any = None) -> None: ...
+    max_unavailable: _Final[_Any]
+    """The maximum number of DaemonSet pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of total number of DaemonSet pods at the start of the update (ex: 10%). Absolute number is calculated from percentage by rounding up. This cannot be 0. Default value is 1. Example: when this is set to 30%, at most 30% of the total number of nodes that should be running the daemon pod (i.e. status.desiredNumberScheduled) can have their pods stopped for an update at any given time. The update starts by stopping at most 30% of those DaemonSet pods and then brings up new DaemonSet pods in their place. Once the new pods are available, it then proceeds onto other DaemonSet pods, thus ensuring that at least 70% of original number of DaemonSet pods are available at all times during the update."""
+
+class RollingUpdateDaemonSetPatch(_OutputObject):
+    """Spec to control the desired behavior of daemon set rolling update."""
+    def __init__(self, *, max_unavailable: _Any = None) -> None: ...
+    max_unavailable: _Final[_Any]
+    """The maximum number of DaemonSet pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of total number of DaemonSet pods at the start of the update (ex: 10%). Absolute number is calculated from percentage by rounding up. This cannot be 0. Default value is 1. Example: when this is set to 30%, at most 30% of the total number of nodes that should be running the daemon pod (i.e. status.desiredNumberScheduled) can have their pods stopped for an update at any given time. The update starts by stopping at most 30% of those DaemonSet pods and then brings up new DaemonSet pods in their place. Once the new pods are available, it then proceeds onto other DaemonSet pods, thus ensuring that at least 70% of original number of DaemonSet pods are available at all times during the update."""
+
 class DaemonSetUpdateStrategy(_OutputObject):
     def __init__(self, *, rolling_update: RollingUpdateDaemonSet | None = None, type: str | None = None) -> None: ...
     rolling_update: _Final[RollingUpdateDaemonSet | None]
@@ -189,19 +155,51 @@ class DaemonSetUpdateStrategyPatch(_OutputObject):
     type: _Final[str | None]
     """Type of daemon set update. Can be "RollingUpdate" or "OnDelete". Default is OnDelete."""
 
-class Deployment(_OutputObject):
-    """DEPRECATED - This group version of Deployment is deprecated by apps/v1beta2/Deployment. See the release notes for more information. Deployment enables declarative updates for Pods and ReplicaSets."""
-    def __init__(self, *, api_version: _Literal['extensions/v1beta1'] | None = None, kind: _Literal['Deployment'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: DeploymentSpec | None = None, status: DeploymentStatus | None = None) -> None: ...
+class DaemonSetSpec(_OutputObject):
+    """DaemonSetSpec is the specification of a daemon set."""
+    def __init__(self, *, template: _Core_V1_Outputs.PodTemplateSpec, min_ready_seconds: int | None = None, revision_history_limit: int | None = None, selector: _Meta_V1_Outputs.LabelSelector | None = None, template_generation: int | None = None, update_strategy: DaemonSetUpdateStrategy | None = None) -> None: ...
+    template: _Final[_Core_V1_Outputs.PodTemplateSpec]
+    """An object that describes the pod that will be created. The DaemonSet will create exactly one copy of this pod on every node that matches the template's node selector (or on every node if no node selector is specified). More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#pod-template"""
+    min_ready_seconds: _Final[int | None]
+    """The minimum number of seconds for which a newly created DaemonSet pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)."""
+    revision_history_limit: _Final[int | None]
+    """The number of old history to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10."""
+    selector: _Final[_Meta_V1_Outputs.LabelSelector | None]
+    """A label query over pods that are managed by the daemon set. Must match in order to be controlled. If empty, defaulted to labels on Pod template. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
+    template_generation: _Final[int | None]
+    """DEPRECATED. A sequence number representing a specific generation of the template. Populated by the system. It can be set only during the creation."""
+    update_strategy: _Final[DaemonSetUpdateStrategy | None]
+    """An update strategy to replace existing DaemonSet pods with new pods."""
+
+class DaemonSetSpecPatch(_OutputObject):
+    """DaemonSetSpec is the specification of a daemon set."""
+    def __init__(self, *, min_ready_seconds: int | None = None, revision_history_limit: int | None = None, selector: _Meta_V1_Outputs.LabelSelectorPatch | None = None, template: _Core_V1_Outputs.PodTemplateSpecPatch | None = None, template_generation: int | None = None, update_strategy: DaemonSetUpdateStrategyPatch | None = None) -> None: ...
+    min_ready_seconds: _Final[int | None]
+    """The minimum number of seconds for which a newly created DaemonSet pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)."""
+    revision_history_limit: _Final[int | None]
+    """The number of old history to retain to allow rollback. This is a pointer to distinguish between explicit zero and not specified. Defaults to 10."""
+    selector: _Final[_Meta_V1_Outputs.LabelSelectorPatch | None]
+    """A label query over pods that are managed by the daemon set. Must match in order to be controlled. If empty, defaulted to labels on Pod template. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
+    template: _Final[_Core_V1_Outputs.PodTemplateSpecPatch | None]
+    """An object that describes the pod that will be created. The DaemonSet will create exactly one copy of this pod on every node that matches the template's node selector (or on every node if no node selector is specified). More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#pod-template"""
+    template_generation: _Final[int | None]
+    """DEPRECATED. A sequence number representing a specific generation of the template. Populated by the system. It can be set only during the creation."""
+    update_strategy: _Final[DaemonSetUpdateStrategyPatch | None]
+    """An update strategy to replace existing DaemonSet pods with new pods."""
+
+class DaemonSet(_OutputObject):
+    """DEPRECATED - This group version of DaemonSet is deprecated by apps/v1beta2/DaemonSet. See the release notes for more information. DaemonSet represents the configuration of a daemon set."""
+    def __init__(self, *, api_version: _Literal['extensions/v1beta1'] | None = None, kind: _Literal['DaemonSet'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: DaemonSetSpec | None = None, status: DaemonSetStatus | None = None) -> None: ...
     api_version: _Final[_Literal['extensions/v1beta1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['Deployment'] | None]
+    kind: _Final[_Literal['DaemonSet'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object metadata."""
-    spec: _Final[DeploymentSpec | None]
-    """Specification of the desired behavior of the Deployment."""
-    status: _Final[DeploymentStatus | None]
-    """Most recently observed status of the Deployment."""
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _Final[DaemonSetSpec | None]
+    """The desired behavior of this daemon set. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    status: _Final[DaemonSetStatus | None]
+    """The current status of this daemon set. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class DeploymentCondition(_OutputObject):
     """DeploymentCondition describes the state of a deployment at a certain point."""
@@ -234,6 +232,90 @@ class DeploymentConditionPatch(_OutputObject):
     """Status of the condition, one of True, False, Unknown."""
     type: _Final[str | None]
     """Type of deployment condition."""
+
+class DeploymentStatus(_OutputObject):
+    """DeploymentStatus is the most recently observed status of the Deployment."""
+    def __init__(self, *, available_replicas: int | None = None, collision_count: int | None = None, conditions: _Sequence[DeploymentCondition] | None = None, observed_generation: int | None = None, ready_replicas: int | None = None, replicas: int | None = None, unavailable_replicas: int | None = None, updated_replicas: int | None = None) -> None: ...
+    available_replicas: _Final[int | None]
+    """Total number of available pods (ready for at least minReadySeconds) targeted by this deployment."""
+    collision_count: _Final[int | None]
+    """Count of hash collisions for the Deployment. The Deployment controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ReplicaSet."""
+    conditions: _Final[_Sequence[DeploymentCondition] | None]
+    """Represents the latest available observations of a deployment's current state."""
+    observed_generation: _Final[int | None]
+    """The generation observed by the deployment controller."""
+    ready_replicas: _Final[int | None]
+    """Total number of ready pods targeted by this deployment."""
+    replicas: _Final[int | None]
+    """Total number of non-terminated pods targeted by this deployment (their labels match the selector)."""
+    unavailable_replicas: _Final[int | None]
+    """Total number of unavailable pods targeted by this deployment. This is the total number of pods that are still required for the deployment to have 100% available capacity. They may either be pods that are running but not yet available or pods that still have not been created."""
+    updated_replicas: _Final[int | None]
+    """Total number of non-terminated pods targeted by this deployment that have the desired template spec."""
+
+class DeploymentStatusPatch(_OutputObject):
+    """DeploymentStatus is the most recently observed status of the Deployment."""
+    def __init__(self, *, available_replicas: int | None = None, collision_count: int | None = None, conditions: _Sequence[DeploymentConditionPatch] | None = None, observed_generation: int | None = None, ready_replicas: int | None = None, replicas: int | None = None, unavailable_replicas: int | None = None, updated_replicas: int | None = None) -> None: ...
+    available_replicas: _Final[int | None]
+    """Total number of available pods (ready for at least minReadySeconds) targeted by this deployment."""
+    collision_count: _Final[int | None]
+    """Count of hash collisions for the Deployment. The Deployment controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ReplicaSet."""
+    conditions: _Final[_Sequence[DeploymentConditionPatch] | None]
+    """Represents the latest available observations of a deployment's current state."""
+    observed_generation: _Final[int | None]
+    """The generation observed by the deployment controller."""
+    ready_replicas: _Final[int | None]
+    """Total number of ready pods targeted by this deployment."""
+    replicas: _Final[int | None]
+    """Total number of non-terminated pods targeted by this deployment (their labels match the selector)."""
+    unavailable_replicas: _Final[int | None]
+    """Total number of unavailable pods targeted by this deployment. This is the total number of pods that are still required for the deployment to have 100% available capacity. They may either be pods that are running but not yet available or pods that still have not been created."""
+    updated_replicas: _Final[int | None]
+    """Total number of non-terminated pods targeted by this deployment that have the desired template spec."""
+
+class RollingUpdateDeployment(_OutputObject):
+    """Spec to control the desired behavior of rolling update."""
+    def __init__(self, *, max_surge: _Any = None, max_unavailable: _Any = None) -> None: ...
+    max_surge: _Final[_Any]
+    """The maximum number of pods that can be scheduled above the desired number of pods. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up. By default, a value of 1 is used. Example: when this is set to 30%, the new RC can be scaled up immediately when the rolling update starts, such that the total number of old and new pods do not exceed 130% of desired pods. Once old pods have been killed, new RC can be scaled up further, ensuring that total number of pods running at any time during the update is at most 130% of desired pods."""
+    max_unavailable: _Final[_Any]
+    """The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding down. This can not be 0 if MaxSurge is 0. By default, a fixed value of 1 is used. Example: when this is set to 30%, the old RC can be scaled down to 70% of desired pods immediately when the rolling update starts. Once new pods are ready, old RC can be scaled down further, followed by scaling up the new RC, ensuring that the total number of pods available at all times during the update is at least 70% of desired pods."""
+
+class RollingUpdateDeploymentPatch(_OutputObject):
+    """Spec to control the desired behavior of rolling update."""
+    def __init__(self, *, max_surge: _Any = None, max_unavailable: _Any = None) -> None: ...
+    max_surge: _Final[_Any]
+    """The maximum number of pods that can be scheduled above the desired number of pods. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up. By default, a value of 1 is used. Example: when this is set to 30%, the new RC can be scaled up immediately when the rolling update starts, such that the total number of old and new pods do not exceed 130% of desired pods. Once old pods have been killed, new RC can be scaled up further, ensuring that total number of pods running at any time during the update is at most 130% of desired pods."""
+    max_unavailable: _Final[_Any]
+    """The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding down. This can not be 0 if MaxSurge is 0. By default, a fixed value of 1 is used. Example: when this is set to 30%, the old RC can be scaled down to 70% of desired pods immediately when the rolling update starts. Once new pods are ready, old RC can be scaled down further, followed by scaling up the new RC, ensuring that the total number of pods available at all times during the update is at least 70% of desired pods."""
+
+class DeploymentStrategy(_OutputObject):
+    """DeploymentStrategy describes how to replace existing pods with new ones."""
+    def __init__(self, *, rolling_update: RollingUpdateDeployment | None = None, type: str | None = None) -> None: ...
+    rolling_update: _Final[RollingUpdateDeployment | None]
+    """Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate."""
+    type: _Final[str | None]
+    """Type of deployment. Can be "Recreate" or "RollingUpdate". Default is RollingUpdate."""
+
+class DeploymentStrategyPatch(_OutputObject):
+    """DeploymentStrategy describes how to replace existing pods with new ones."""
+    def __init__(self, *, rolling_update: RollingUpdateDeploymentPatch | None = None, type: str | None = None) -> None: ...
+    rolling_update: _Final[RollingUpdateDeploymentPatch | None]
+    """Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate."""
+    type: _Final[str | None]
+    """Type of deployment. Can be "Recreate" or "RollingUpdate". Default is RollingUpdate."""
+
+class RollbackConfig(_OutputObject):
+    """DEPRECATED."""
+    def __init__(self, *, revision: int | None = None) -> None: ...
+    revision: _Final[int | None]
+    """The revision to rollback to. If set to 0, rollback to the last revision."""
+
+class RollbackConfigPatch(_OutputObject):
+    """DEPRECATED."""
+    def __init__(self, *, revision: int | None = None) -> None: ...
+    revision: _Final[int | None]
+    """The revision to rollback to. If set to 0, rollback to the last revision."""
 
 class DeploymentSpec(_OutputObject):
     """DeploymentSpec is the specification of the desired behavior of the Deployment."""
@@ -279,61 +361,35 @@ class DeploymentSpecPatch(_OutputObject):
     template: _Final[_Core_V1_Outputs.PodTemplateSpecPatch | None]
     """Template describes the pods that will be created."""
 
-class DeploymentStatus(_OutputObject):
-    """DeploymentStatus is the most recently observed status of the Deployment."""
-    def __init__(self, *, available_replicas: int | None = None, collision_count: int | None = None, conditions: _Sequence[DeploymentCondition] | None = None, observed_generation: int | None = None, ready_replicas: int | None = None, replicas: int | None = None, unavailable_replicas: int | None = None, updated_replicas: int | None = None) -> None: ...
-    available_replicas: _Final[int | None]
-    """Total number of available pods (ready for at least minReadySeconds) targeted by this deployment."""
-    collision_count: _Final[int | None]
-    """Count of hash collisions for the Deployment. The Deployment controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ReplicaSet."""
-    conditions: _Final[_Sequence[DeploymentCondition] | None]
-    """Represents the latest available observations of a deployment's current state."""
-    observed_generation: _Final[int | None]
-    """The generation observed by the deployment controller."""
-    ready_replicas: _Final[int | None]
-    """Total number of ready pods targeted by this deployment."""
-    replicas: _Final[int | None]
-    """Total number of non-terminated pods targeted by this deployment (their labels match the selector)."""
-    unavailable_replicas: _Final[int | None]
-    """Total number of unavailable pods targeted by this deployment. This is the total number of pods that are still required for the deployment to have 100% available capacity. They may either be pods that are running but not yet available or pods that still have not been created."""
-    updated_replicas: _Final[int | None]
-    """Total number of non-terminated pods targeted by this deployment that have the desired template spec."""
+class Deployment(_OutputObject):
+    """DEPRECATED - This group version of Deployment is deprecated by apps/v1beta2/Deployment. See the release notes for more information. Deployment enables declarative updates for Pods and ReplicaSets."""
+    def __init__(self, *, api_version: _Literal['extensions/v1beta1'] | None = None, kind: _Literal['Deployment'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: DeploymentSpec | None = None, status: DeploymentStatus | None = None) -> None: ...
+    api_version: _Final[_Literal['extensions/v1beta1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['Deployment'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """Standard object metadata."""
+    spec: _Final[DeploymentSpec | None]
+    """Specification of the desired behavior of the Deployment."""
+    status: _Final[DeploymentStatus | None]
+    """Most recently observed status of the Deployment."""
 
-class DeploymentStatusPatch(_OutputObject):
-    """DeploymentStatus is the most recently observed status of the Deployment."""
-    def __init__(self, *, available_replicas: int | None = None, collision_count: int | None = None, conditions: _Sequence[DeploymentConditionPatch] | None = None, observed_generation: int | None = None, ready_replicas: int | None = None, replicas: int | None = None, unavailable_replicas: int | None = None, updated_replicas: int | None = None) -> None: ...
-    available_replicas: _Final[int | None]
-    """Total number of available pods (ready for at least minReadySeconds) targeted by this deployment."""
-    collision_count: _Final[int | None]
-    """Count of hash collisions for the Deployment. The Deployment controller uses this field as a collision avoidance mechanism when it needs to create the name for the newest ReplicaSet."""
-    conditions: _Final[_Sequence[DeploymentConditionPatch] | None]
-    """Represents the latest available observations of a deployment's current state."""
-    observed_generation: _Final[int | None]
-    """The generation observed by the deployment controller."""
-    ready_replicas: _Final[int | None]
-    """Total number of ready pods targeted by this deployment."""
-    replicas: _Final[int | None]
-    """Total number of non-terminated pods targeted by this deployment (their labels match the selector)."""
-    unavailable_replicas: _Final[int | None]
-    """Total number of unavailable pods targeted by this deployment. This is the total number of pods that are still required for the deployment to have 100% available capacity. They may either be pods that are running but not yet available or pods that still have not been created."""
-    updated_replicas: _Final[int | None]
-    """Total number of non-terminated pods targeted by this deployment that have the desired template spec."""
+class IDRange(_OutputObject):
+    """IDRange provides a min/max of an allowed range of IDs. Deprecated: use IDRange from policy API Group instead."""
+    def __init__(self, *, max: int, min: int) -> None: ...
+    max: _Final[int]
+    """max is the end of the range, inclusive."""
+    min: _Final[int]
+    """min is the start of the range, inclusive."""
 
-class DeploymentStrategy(_OutputObject):
-    """DeploymentStrategy describes how to replace existing pods with new ones."""
-    def __init__(self, *, rolling_update: RollingUpdateDeployment | None = None, type: str | None = None) -> None: ...
-    rolling_update: _Final[RollingUpdateDeployment | None]
-    """Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate."""
-    type: _Final[str | None]
-    """Type of deployment. Can be "Recreate" or "RollingUpdate". Default is RollingUpdate."""
-
-class DeploymentStrategyPatch(_OutputObject):
-    """DeploymentStrategy describes how to replace existing pods with new ones."""
-    def __init__(self, *, rolling_update: RollingUpdateDeploymentPatch | None = None, type: str | None = None) -> None: ...
-    rolling_update: _Final[RollingUpdateDeploymentPatch | None]
-    """Rolling update config params. Present only if DeploymentStrategyType = RollingUpdate."""
-    type: _Final[str | None]
-    """Type of deployment. Can be "Recreate" or "RollingUpdate". Default is RollingUpdate."""
+class IDRangePatch(_OutputObject):
+    """IDRange provides a min/max of an allowed range of IDs. Deprecated: use IDRange from policy API Group instead."""
+    def __init__(self, *, max: int | None = None, min: int | None = None) -> None: ...
+    max: _Final[int | None]
+    """max is the end of the range, inclusive."""
+    min: _Final[int | None]
+    """min is the start of the range, inclusive."""
 
 class FSGroupStrategyOptions(_OutputObject):
     """FSGroupStrategyOptions defines the strategy type and options used to create the strategy. Deprecated: use FSGroupStrategyOptions from policy API Group instead."""
@@ -350,6 +406,26 @@ class FSGroupStrategyOptionsPatch(_OutputObject):
     """ranges are the allowed ranges of fs groups.  If you would like to force a single fs group then supply a single range with the same start and end. Required for MustRunAs."""
     rule: _Final[str | None]
     """rule is the strategy that will dictate what FSGroup is used in the SecurityContext."""
+
+class IngressBackend(_OutputObject):
+    """IngressBackend describes all endpoints for a given service and port."""
+    def __init__(self, *, resource: _Core_V1_Outputs.TypedLocalObjectReference | None = None, service_name: str | None = None, service_port: _Any = None) -> None: ...
+    resource: _Final[_Core_V1_Outputs.TypedLocalObjectReference | None]
+    """Resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, serviceName and servicePort must not be specified."""
+    service_name: _Final[str | None]
+    """Specifies the name of the referenced service."""
+    service_port: _Final[_Any]
+    """Specifies the port of the referenced service."""
+
+class IngressBackendPatch(_OutputObject):
+    """IngressBackend describes all endpoints for a given service and port."""
+    def __init__(self, *, resource: _Core_V1_Outputs.TypedLocalObjectReferencePatch | None = None, service_name: str | None = None, service_port: _Any = None) -> None: ...
+    resource: _Final[_Core_V1_Outputs.TypedLocalObjectReferencePatch | None]
+    """Resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, serviceName and servicePort must not be specified."""
+    service_name: _Final[str | None]
+    """Specifies the name of the referenced service."""
+    service_port: _Final[_Any]
+    """Specifies the port of the referenced service."""
 
 class HTTPIngressPath(_OutputObject):
     """HTTPIngressPath associates a path with a backend. Incoming urls matching the path are forwarded to the backend."""
@@ -419,22 +495,6 @@ class HostPortRangePatch(_OutputObject):
     min: _Final[int | None]
     """min is the start of the range, inclusive."""
 
-class IDRange(_OutputObject):
-    """IDRange provides a min/max of an allowed range of IDs. Deprecated: use IDRange from policy API Group instead."""
-    def __init__(self, *, max: int, min: int) -> None: ...
-    max: _Final[int]
-    """max is the end of the range, inclusive."""
-    min: _Final[int]
-    """min is the start of the range, inclusive."""
-
-class IDRangePatch(_OutputObject):
-    """IDRange provides a min/max of an allowed range of IDs. Deprecated: use IDRange from policy API Group instead."""
-    def __init__(self, *, max: int | None = None, min: int | None = None) -> None: ...
-    max: _Final[int | None]
-    """max is the end of the range, inclusive."""
-    min: _Final[int | None]
-    """min is the start of the range, inclusive."""
-
 class IPBlock(_OutputObject):
     """DEPRECATED 1.9 - This group version of IPBlock is deprecated by networking/v1/IPBlock. IPBlock describes a particular CIDR (Ex. "192.168.1.1/24") that is allowed to the pods matched by a NetworkPolicySpec's podSelector. The except entry describes CIDRs that should not be included within this rule."""
     def __init__(self, *, cidr: str, except_: _Sequence[str] | None = None) -> None: ...
@@ -451,39 +511,33 @@ class IPBlockPatch(_OutputObject):
     except_: _Final[_Sequence[str] | None]
     """Except is a slice of CIDRs that should not be included within an IP Block Valid examples are "192.168.1.1/24" Except values will be rejected if they are outside the CIDR range"""
 
-class Ingress(_OutputObject):
-    """Ingress is a collection of rules that allow inbound connections to reach the endpoints defined by a backend. An Ingress can be configured to give services externally-reachable urls, load balance traffic, terminate SSL, offer name based virtual hosting etc. DEPRECATED - This group version of Ingress is deprecated by networking.k8s.io/v1beta1 Ingress. See the release notes for more information."""
-    def __init__(self, *, api_version: _Literal['extensions/v1beta1'] | None = None, kind: _Literal['Ingress'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: IngressSpec | None = None, status: IngressStatus | None = None) -> None: ...
-    api_version: _Final[_Literal['extensions/v1beta1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['Ingress'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[IngressSpec | None]
-    """Spec is the desired state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _Final[IngressStatus | None]
-    """Status is the current state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+class IngressStatus(_OutputObject):
+    """IngressStatus describe the current state of the Ingress."""
+    def __init__(self, *, load_balancer: _Core_V1_Outputs.LoadBalancerStatus | None = None) -> None: ...
+    load_balancer: _Final[_Core_V1_Outputs.LoadBalancerStatus | None]
+    """LoadBalancer contains the current status of the load-balancer."""
 
-class IngressBackend(_OutputObject):
-    """IngressBackend describes all endpoints for a given service and port."""
-    def __init__(self, *, resource: _Core_V1_Outputs.TypedLocalObjectReference | None = None, service_name: str | None = None, service_port: _Any = None) -> None: ...
-    resource: _Final[_Core_V1_Outputs.TypedLocalObjectReference | None]
-    """Resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, serviceName and servicePort must not be specified."""
-    service_name: _Final[str | None]
-    """Specifies the name of the referenced service."""
-    service_port: _Final[_Any]
-    """Specifies the port of the referenced service."""
+class IngressStatusPatch(_OutputObject):
+    """IngressStatus describe the current state of the Ingress."""
+    def __init__(self, *, load_balancer: _Core_V1_Outputs.LoadBalancerStatusPatch | None = None) -> None: ...
+    load_balancer: _Final[_Core_V1_Outputs.LoadBalancerStatusPatch | None]
+    """LoadBalancer contains the current status of the load-balancer."""
 
-class IngressBackendPatch(_OutputObject):
-    """IngressBackend describes all endpoints for a given service and port."""
-    def __init__(self, *, resource: _Core_V1_Outputs.TypedLocalObjectReferencePatch | None = None, service_name: str | None = None, service_port: _Any = None) -> None: ...
-    resource: _Final[_Core_V1_Outputs.TypedLocalObjectReferencePatch | None]
-    """Resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, serviceName and servicePort must not be specified."""
-    service_name: _Final[str | None]
-    """Specifies the name of the referenced service."""
-    service_port: _Final[_Any]
-    """Specifies the port of the referenced service."""
+class IngressTLS(_OutputObject):
+    """IngressTLS describes the transport layer security associated with an Ingress."""
+    def __init__(self, *, hosts: _Sequence[str] | None = None, secret_name: str | None = None) -> None: ...
+    hosts: _Final[_Sequence[str] | None]
+    """Hosts are a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified."""
+    secret_name: _Final[str | None]
+    """SecretName is the name of the secret used to terminate SSL traffic on 443. Field is left optional to allow SSL routing based on SNI hostname alone. If the SNI host in a listener conflicts with the "Host" header field used by an IngressRule, the SNI host is used for termination and value of the Host header is used for routing."""
+
+class IngressTLSPatch(_OutputObject):
+    """IngressTLS describes the transport layer security associated with an Ingress."""
+    def __init__(self, *, hosts: _Sequence[str] | None = None, secret_name: str | None = None) -> None: ...
+    hosts: _Final[_Sequence[str] | None]
+    """Hosts are a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified."""
+    secret_name: _Final[str | None]
+    """SecretName is the name of the secret used to terminate SSL traffic on 443. Field is left optional to allow SSL routing based on SNI hostname alone. If the SNI host in a listener conflicts with the "Host" header field used by an IngressRule, the SNI host is used for termination and value of the Host header is used for routing."""
 
 class IngressRule(_OutputObject):
     """IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue."""
@@ -537,77 +591,35 @@ class IngressSpecPatch(_OutputObject):
     tls: _Final[_Sequence[IngressTLSPatch] | None]
     """TLS configuration. Currently the Ingress only supports a single TLS port, 443. If multiple members of this list specify different hosts, they will be multiplexed on the same port according to the hostname specified through the SNI TLS extension, if the ingress controller fulfilling the ingress supports SNI."""
 
-class IngressStatus(_OutputObject):
-    """IngressStatus describe the current state of the Ingress."""
-    def __init__(self, *, load_balancer: _Core_V1_Outputs.LoadBalancerStatus | None = None) -> None: ...
-    load_balancer: _Final[_Core_V1_Outputs.LoadBalancerStatus | None]
-    """LoadBalancer contains the current status of the load-balancer."""
-
-class IngressStatusPatch(_OutputObject):
-    """IngressStatus describe the current state of the Ingress."""
-    def __init__(self, *, load_balancer: _Core_V1_Outputs.LoadBalancerStatusPatch | None = None) -> None: ...
-    load_balancer: _Final[_Core_V1_Outputs.LoadBalancerStatusPatch | None]
-    """LoadBalancer contains the current status of the load-balancer."""
-
-class IngressTLS(_OutputObject):
-    """IngressTLS describes the transport layer security associated with an Ingress."""
-    def __init__(self, *, hosts: _Sequence[str] | None = None, secret_name: str | None = None) -> None: ...
-    hosts: _Final[_Sequence[str] | None]
-    """Hosts are a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified."""
-    secret_name: _Final[str | None]
-    """SecretName is the name of the secret used to terminate SSL traffic on 443. Field is left optional to allow SSL routing based on SNI hostname alone. If the SNI host in a listener conflicts with the "Host" header field used by an IngressRule, the SNI host is used for termination and value of the Host header is used for routing."""
-
-class IngressTLSPatch(_OutputObject):
-    """IngressTLS describes the transport layer security associated with an Ingress."""
-    def __init__(self, *, hosts: _Sequence[str] | None = None, secret_name: str | None = None) -> None: ...
-    hosts: _Final[_Sequence[str] | None]
-    """Hosts are a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified."""
-    secret_name: _Final[str | None]
-    """SecretName is the name of the secret used to terminate SSL traffic on 443. Field is left optional to allow SSL routing based on SNI hostname alone. If the SNI host in a listener conflicts with the "Host" header field used by an IngressRule, the SNI host is used for termination and value of the Host header is used for routing."""
-
-class NetworkPolicy(_OutputObject):
-    """DEPRECATED 1.9 - This group version of NetworkPolicy is deprecated by networking/v1/NetworkPolicy. NetworkPolicy describes what network traffic is allowed for a set of Pods"""
-    def __init__(self, *, api_version: _Literal['extensions/v1beta1'] | None = None, kind: _Literal['NetworkPolicy'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: NetworkPolicySpec | None = None) -> None: ...
+class Ingress(_OutputObject):
+    """Ingress is a collection of rules that allow inbound connections to reach the endpoints defined by a backend. An Ingress can be configured to give services externally-reachable urls, load balance traffic, terminate SSL, offer name based virtual hosting etc. DEPRECATED - This group version of Ingress is deprecated by networking.k8s.io/v1beta1 Ingress. See the release notes for more information."""
+    def __init__(self, *, api_version: _Literal['extensions/v1beta1'] | None = None, kind: _Literal['Ingress'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: IngressSpec | None = None, status: IngressStatus | None = None) -> None: ...
     api_version: _Final[_Literal['extensions/v1beta1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['NetworkPolicy'] | None]
+    kind: _Final[_Literal['Ingress'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[NetworkPolicySpec | None]
-    """Specification of the desired behavior for this NetworkPolicy."""
+    spec: _Final[IngressSpec | None]
+    """Spec is the desired state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    status: _Final[IngressStatus | None]
+    """Status is the current state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
-class NetworkPolicyEgressRule(_OutputObject):
-    """DEPRECATED 1.9 - This group version of NetworkPolicyEgressRule is deprecated by networking/v1/NetworkPolicyEgressRule. NetworkPolicyEgressRule describes a particular set of traffic that is allowed out of pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and to. This type is beta-level in 1.8"""
-    def __init__(self, *, ports: _Sequence[NetworkPolicyPort] | None = None, to: _Sequence[NetworkPolicyPeer] | None = None) -> None: ...
-    ports: _Final[_Sequence[NetworkPolicyPort] | None]
-    """List of destination ports for outgoing traffic. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list."""
-    to: _Final[_Sequence[NetworkPolicyPeer] | None]
-    """List of destinations for outgoing traffic of pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all destinations (traffic not restricted by destination). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the to list."""
+class NetworkPolicyPort(_OutputObject):
+    """DEPRECATED 1.9 - This group version of NetworkPolicyPort is deprecated by networking/v1/NetworkPolicyPort."""
+    def __init__(self, *, port: _Any = None, protocol: str | None = None) -> None: ...
+    port: _Final[_Any]
+    """If specified, the port on the given protocol.  This can either be a numerical or named port on a pod.  If this field is not provided, this matches all port names and numbers. If present, only traffic on the specified protocol AND port will be matched."""
+    protocol: _Final[str | None]
+    """Optional.  The protocol (TCP, UDP, or SCTP) which traffic must match. If not specified, this field defaults to TCP."""
 
-class NetworkPolicyEgressRulePatch(_OutputObject):
-    """DEPRECATED 1.9 - This group version of NetworkPolicyEgressRule is deprecated by networking/v1/NetworkPolicyEgressRule. NetworkPolicyEgressRule describes a particular set of traffic that is allowed out of pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and to. This type is beta-level in 1.8"""
-    def __init__(self, *, ports: _Sequence[NetworkPolicyPortPatch] | None = None, to: _Sequence[NetworkPolicyPeerPatch] | None = None) -> None: ...
-    ports: _Final[_Sequence[NetworkPolicyPortPatch] | None]
-    """List of destination ports for outgoing traffic. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list."""
-    to: _Final[_Sequence[NetworkPolicyPeerPatch] | None]
-    """List of destinations for outgoing traffic of pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all destinations (traffic not restricted by destination). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the to list."""
-
-class NetworkPolicyIngressRule(_OutputObject):
-    """DEPRECATED 1.9 - This group version of NetworkPolicyIngressRule is deprecated by networking/v1/NetworkPolicyIngressRule. This NetworkPolicyIngressRule matches traffic if and only if the traffic matches both ports AND from."""
-    def __init__(self, *, from_: _Sequence[NetworkPolicyPeer] | None = None, ports: _Sequence[NetworkPolicyPort] | None = None) -> None: ...
-    from_: _Final[_Sequence[NetworkPolicyPeer] | None]
-    """List of sources which should be able to access the pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all sources (traffic not restricted by source). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the from list."""
-    ports: _Final[_Sequence[NetworkPolicyPort] | None]
-    """List of ports which should be made accessible on the pods selected for this rule. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list."""
-
-class NetworkPolicyIngressRulePatch(_OutputObject):
-    """DEPRECATED 1.9 - This group version of NetworkPolicyIngressRule is deprecated by networking/v1/NetworkPolicyIngressRule. This NetworkPolicyIngressRule matches traffic if and only if the traffic matches both ports AND from."""
-    def __init__(self, *, from_: _Sequence[NetworkPolicyPeerPatch] | None = None, ports: _Sequence[NetworkPolicyPortPatch] | None = None) -> None: ...
-    from_: _Final[_Sequence[NetworkPolicyPeerPatch] | None]
-    """List of sources which should be able to access the pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all sources (traffic not restricted by source). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the from list."""
-    ports: _Final[_Sequence[NetworkPolicyPortPatch] | None]
-    """List of ports which should be made accessible on the pods selected for this rule. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list."""
+class NetworkPolicyPortPatch(_OutputObject):
+    """DEPRECATED 1.9 - This group version of NetworkPolicyPort is deprecated by networking/v1/NetworkPolicyPort."""
+    def __init__(self, *, port: _Any = None, protocol: str | None = None) -> None: ...
+    port: _Final[_Any]
+    """If specified, the port on the given protocol.  This can either be a numerical or named port on a pod.  If this field is not provided, this matches all port names and numbers. If present, only traffic on the specified protocol AND port will be matched."""
+    protocol: _Final[str | None]
+    """Optional.  The protocol (TCP, UDP, or SCTP) which traffic must match. If not specified, this field defaults to TCP."""
 
 class NetworkPolicyPeer(_OutputObject):
     """DEPRECATED 1.9 - This group version of NetworkPolicyPeer is deprecated by networking/v1/NetworkPolicyPeer."""
@@ -637,21 +649,37 @@ class NetworkPolicyPeerPatch(_OutputObject):
 
     If NamespaceSelector is also set, then the NetworkPolicyPeer as a whole selects the Pods matching PodSelector in the Namespaces selected by NamespaceSelector. Otherwise it selects the Pods matching PodSelector in the policy's own Namespace."""
 
-class NetworkPolicyPort(_OutputObject):
-    """DEPRECATED 1.9 - This group version of NetworkPolicyPort is deprecated by networking/v1/NetworkPolicyPort."""
-    def __init__(self, *, port: _Any = None, protocol: str | None = None) -> None: ...
-    port: _Final[_Any]
-    """If specified, the port on the given protocol.  This can either be a numerical or named port on a pod.  If this field is not provided, this matches all port names and numbers. If present, only traffic on the specified protocol AND port will be matched."""
-    protocol: _Final[str | None]
-    """Optional.  The protocol (TCP, UDP, or SCTP) which traffic must match. If not specified, this field defaults to TCP."""
+class NetworkPolicyIngressRule(_OutputObject):
+    """DEPRECATED 1.9 - This group version of NetworkPolicyIngressRule is deprecated by networking/v1/NetworkPolicyIngressRule. This NetworkPolicyIngressRule matches traffic if and only if the traffic matches both ports AND from."""
+    def __init__(self, *, from_: _Sequence[NetworkPolicyPeer] | None = None, ports: _Sequence[NetworkPolicyPort] | None = None) -> None: ...
+    from_: _Final[_Sequence[NetworkPolicyPeer] | None]
+    """List of sources which should be able to access the pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all sources (traffic not restricted by source). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the from list."""
+    ports: _Final[_Sequence[NetworkPolicyPort] | None]
+    """List of ports which should be made accessible on the pods selected for this rule. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list."""
 
-class NetworkPolicyPortPatch(_OutputObject):
-    """DEPRECATED 1.9 - This group version of NetworkPolicyPort is deprecated by networking/v1/NetworkPolicyPort."""
-    def __init__(self, *, port: _Any = None, protocol: str | None = None) -> None: ...
-    port: _Final[_Any]
-    """If specified, the port on the given protocol.  This can either be a numerical or named port on a pod.  If this field is not provided, this matches all port names and numbers. If present, only traffic on the specified protocol AND port will be matched."""
-    protocol: _Final[str | None]
-    """Optional.  The protocol (TCP, UDP, or SCTP) which traffic must match. If not specified, this field defaults to TCP."""
+class NetworkPolicyIngressRulePatch(_OutputObject):
+    """DEPRECATED 1.9 - This group version of NetworkPolicyIngressRule is deprecated by networking/v1/NetworkPolicyIngressRule. This NetworkPolicyIngressRule matches traffic if and only if the traffic matches both ports AND from."""
+    def __init__(self, *, from_: _Sequence[NetworkPolicyPeerPatch] | None = None, ports: _Sequence[NetworkPolicyPortPatch] | None = None) -> None: ...
+    from_: _Final[_Sequence[NetworkPolicyPeerPatch] | None]
+    """List of sources which should be able to access the pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all sources (traffic not restricted by source). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the from list."""
+    ports: _Final[_Sequence[NetworkPolicyPortPatch] | None]
+    """List of ports which should be made accessible on the pods selected for this rule. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list."""
+
+class NetworkPolicyEgressRule(_OutputObject):
+    """DEPRECATED 1.9 - This group version of NetworkPolicyEgressRule is deprecated by networking/v1/NetworkPolicyEgressRule. NetworkPolicyEgressRule describes a particular set of traffic that is allowed out of pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and to. This type is beta-level in 1.8"""
+    def __init__(self, *, ports: _Sequence[NetworkPolicyPort] | None = None, to: _Sequence[NetworkPolicyPeer] | None = None) -> None: ...
+    ports: _Final[_Sequence[NetworkPolicyPort] | None]
+    """List of destination ports for outgoing traffic. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list."""
+    to: _Final[_Sequence[NetworkPolicyPeer] | None]
+    """List of destinations for outgoing traffic of pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all destinations (traffic not restricted by destination). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the to list."""
+
+class NetworkPolicyEgressRulePatch(_OutputObject):
+    """DEPRECATED 1.9 - This group version of NetworkPolicyEgressRule is deprecated by networking/v1/NetworkPolicyEgressRule. NetworkPolicyEgressRule describes a particular set of traffic that is allowed out of pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and to. This type is beta-level in 1.8"""
+    def __init__(self, *, ports: _Sequence[NetworkPolicyPortPatch] | None = None, to: _Sequence[NetworkPolicyPeerPatch] | None = None) -> None: ...
+    ports: _Final[_Sequence[NetworkPolicyPortPatch] | None]
+    """List of destination ports for outgoing traffic. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list."""
+    to: _Final[_Sequence[NetworkPolicyPeerPatch] | None]
+    """List of destinations for outgoing traffic of pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all destinations (traffic not restricted by destination). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the to list."""
 
 class NetworkPolicySpec(_OutputObject):
     """DEPRECATED 1.9 - This group version of NetworkPolicySpec is deprecated by networking/v1/NetworkPolicySpec."""
@@ -677,17 +705,97 @@ class NetworkPolicySpecPatch(_OutputObject):
     policy_types: _Final[_Sequence[str] | None]
     """List of rule types that the NetworkPolicy relates to. Valid options are "Ingress", "Egress", or "Ingress,Egress". If this field is not specified, it will default based on the existence of Ingress or Egress rules; policies that contain an Egress section are assumed to affect Egress, and all policies (whether or not they contain an Ingress section) are assumed to affect Ingress. If you want to write an egress-only policy, you must explicitly specify policyTypes [ "Egress" ]. Likewise, if you want to write a policy that specifies that no egress is allowed, you must specify a policyTypes value that include "Egress" (since such a policy would not include an Egress section and would otherwise default to just [ "Ingress" ]). This field is beta-level in 1.8"""
 
-class PodSecurityPolicy(_OutputObject):
-    """PodSecurityPolicy governs the ability to make requests that affect the Security Context that will be applied to a pod and container. Deprecated: use PodSecurityPolicy from policy API Group instead."""
-    def __init__(self, *, api_version: _Literal['extensions/v1beta1'] | None = None, kind: _Literal['PodSecurityPolicy'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: PodSecurityPolicySpec | None = None) -> None: ...
+class NetworkPolicy(_OutputObject):
+    """DEPRECATED 1.9 - This group version of NetworkPolicy is deprecated by networking/v1/NetworkPolicy. NetworkPolicy describes what network traffic is allowed for a set of Pods"""
+    def __init__(self, *, api_version: _Literal['extensions/v1beta1'] | None = None, kind: _Literal['NetworkPolicy'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: NetworkPolicySpec | None = None) -> None: ...
     api_version: _Final[_Literal['extensions/v1beta1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['PodSecurityPolicy'] | None]
+    kind: _Final[_Literal['NetworkPolicy'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[PodSecurityPolicySpec | None]
-    """spec defines the policy enforced."""
+    spec: _Final[NetworkPolicySpec | None]
+    """Specification of the desired behavior for this NetworkPolicy."""
+
+class SupplementalGroupsStrategyOptions(_OutputObject):
+    """SupplementalGroupsStrategyOptions defines the strategy type and options used to create the strategy. Deprecated: use SupplementalGroupsStrategyOptions from policy API Group instead."""
+    def __init__(self, *, ranges: _Sequence[IDRange] | None = None, rule: str | None = None) -> None: ...
+    ranges: _Final[_Sequence[IDRange] | None]
+    """ranges are the allowed ranges of supplemental groups.  If you would like to force a single supplemental group then supply a single range with the same start and end. Required for MustRunAs."""
+    rule: _Final[str | None]
+    """rule is the strategy that will dictate what supplemental groups is used in the SecurityContext."""
+
+class SupplementalGroupsStrategyOptionsPatch(_OutputObject):
+    """SupplementalGroupsStrategyOptions defines the strategy type and options used to create the strategy. Deprecated: use SupplementalGroupsStrategyOptions from policy API Group instead."""
+    def __init__(self, *, ranges: _Sequence[IDRangePatch] | None = None, rule: str | None = None) -> None: ...
+    ranges: _Final[_Sequence[IDRangePatch] | None]
+    """ranges are the allowed ranges of supplemental groups.  If you would like to force a single supplemental group then supply a single range with the same start and end. Required for MustRunAs."""
+    rule: _Final[str | None]
+    """rule is the strategy that will dictate what supplemental groups is used in the SecurityContext."""
+
+class SELinuxStrategyOptions(_OutputObject):
+    """SELinuxStrategyOptions defines the strategy type and any options used to create the strategy. Deprecated: use SELinuxStrategyOptions from policy API Group instead."""
+    def __init__(self, *, rule: str, se_linux_options: _Core_V1_Outputs.SELinuxOptions | None = None) -> None: ...
+    rule: _Final[str]
+    """rule is the strategy that will dictate the allowable labels that may be set."""
+    se_linux_options: _Final[_Core_V1_Outputs.SELinuxOptions | None]
+    """seLinuxOptions required to run as; required for MustRunAs More info: https://kubernetes.io/docs/tasks/configure-pod-container/security-context/"""
+
+class SELinuxStrategyOptionsPatch(_OutputObject):
+    """SELinuxStrategyOptions defines the strategy type and any options used to create the strategy. Deprecated: use SELinuxStrategyOptions from policy API Group instead."""
+    def __init__(self, *, rule: str | None = None, se_linux_options: _Core_V1_Outputs.SELinuxOptionsPatch | None = None) -> None: ...
+    rule: _Final[str | None]
+    """rule is the strategy that will dictate the allowable labels that may be set."""
+    se_linux_options: _Final[_Core_V1_Outputs.SELinuxOptionsPatch | None]
+    """seLinuxOptions required to run as; required for MustRunAs More info: https://kubernetes.io/docs/tasks/configure-pod-container/security-context/"""
+
+class RuntimeClassStrategyOptions(_OutputObject):
+    """RuntimeClassStrategyOptions define the strategy that will dictate the allowable RuntimeClasses for a pod."""
+    def __init__(self, *, allowed_runtime_class_names: _Sequence[str], default_runtime_class_name: str | None = None) -> None: ...
+    allowed_runtime_class_names: _Final[_Sequence[str]]
+    """allowedRuntimeClassNames is a whitelist of RuntimeClass names that may be specified on a pod. A value of "*" means that any RuntimeClass name is allowed, and must be the only item in the list. An empty list requires the RuntimeClassName field to be unset."""
+    default_runtime_class_name: _Final[str | None]
+    """defaultRuntimeClassName is the default RuntimeClassName to set on the pod. The default MUST be allowed by the allowedRuntimeClassNames list. A value of nil does not mutate the Pod."""
+
+class RuntimeClassStrategyOptionsPatch(_OutputObject):
+    """RuntimeClassStrategyOptions define the strategy that will dictate the allowable RuntimeClasses for a pod."""
+    def __init__(self, *, allowed_runtime_class_names: _Sequence[str] | None = None, default_runtime_class_name: str | None = None) -> None: ...
+    allowed_runtime_class_names: _Final[_Sequence[str] | None]
+    """allowedRuntimeClassNames is a whitelist of RuntimeClass names that may be specified on a pod. A value of "*" means that any RuntimeClass name is allowed, and must be the only item in the list. An empty list requires the RuntimeClassName field to be unset."""
+    default_runtime_class_name: _Final[str | None]
+    """defaultRuntimeClassName is the default RuntimeClassName to set on the pod. The default MUST be allowed by the allowedRuntimeClassNames list. A value of nil does not mutate the Pod."""
+
+class RunAsUserStrategyOptions(_OutputObject):
+    """RunAsUserStrategyOptions defines the strategy type and any options used to create the strategy. Deprecated: use RunAsUserStrategyOptions from policy API Group instead."""
+    def __init__(self, *, rule: str, ranges: _Sequence[IDRange] | None = None) -> None: ...
+    rule: _Final[str]
+    """rule is the strategy that will dictate the allowable RunAsUser values that may be set."""
+    ranges: _Final[_Sequence[IDRange] | None]
+    """ranges are the allowed ranges of uids that may be used. If you would like to force a single uid then supply a single range with the same start and end. Required for MustRunAs."""
+
+class RunAsUserStrategyOptionsPatch(_OutputObject):
+    """RunAsUserStrategyOptions defines the strategy type and any options used to create the strategy. Deprecated: use RunAsUserStrategyOptions from policy API Group instead."""
+    def __init__(self, *, ranges: _Sequence[IDRangePatch] | None = None, rule: str | None = None) -> None: ...
+    ranges: _Final[_Sequence[IDRangePatch] | None]
+    """ranges are the allowed ranges of uids that may be used. If you would like to force a single uid then supply a single range with the same start and end. Required for MustRunAs."""
+    rule: _Final[str | None]
+    """rule is the strategy that will dictate the allowable RunAsUser values that may be set."""
+
+class RunAsGroupStrategyOptions(_OutputObject):
+    """RunAsGroupStrategyOptions defines the strategy type and any options used to create the strategy. Deprecated: use RunAsGroupStrategyOptions from policy API Group instead."""
+    def __init__(self, *, rule: str, ranges: _Sequence[IDRange] | None = None) -> None: ...
+    rule: _Final[str]
+    """rule is the strategy that will dictate the allowable RunAsGroup values that may be set."""
+    ranges: _Final[_Sequence[IDRange] | None]
+    """ranges are the allowed ranges of gids that may be used. If you would like to force a single gid then supply a single range with the same start and end. Required for MustRunAs."""
+
+class RunAsGroupStrategyOptionsPatch(_OutputObject):
+    """RunAsGroupStrategyOptions defines the strategy type and any options used to create the strategy. Deprecated: use RunAsGroupStrategyOptions from policy API Group instead."""
+    def __init__(self, *, ranges: _Sequence[IDRangePatch] | None = None, rule: str | None = None) -> None: ...
+    ranges: _Final[_Sequence[IDRangePatch] | None]
+    """ranges are the allowed ranges of gids that may be used. If you would like to force a single gid then supply a single range with the same start and end. Required for MustRunAs."""
+    rule: _Final[str | None]
+    """rule is the strategy that will dictate the allowable RunAsGroup values that may be set."""
 
 class PodSecurityPolicySpec(_OutputObject):
     """PodSecurityPolicySpec defines the policy enforced. Deprecated: use PodSecurityPolicySpec from policy API Group instead."""
@@ -801,19 +909,17 @@ class PodSecurityPolicySpecPatch(_OutputObject):
     volumes: _Final[_Sequence[str] | None]
     """volumes is a white list of allowed volume plugins. Empty indicates that no volumes may be used. To allow all volumes you may use '*'."""
 
-class ReplicaSet(_OutputObject):
-    """DEPRECATED - This group version of ReplicaSet is deprecated by apps/v1beta2/ReplicaSet. See the release notes for more information. ReplicaSet ensures that a specified number of pod replicas are running at any given time."""
-    def __init__(self, *, api_version: _Literal['extensions/v1beta1'] | None = None, kind: _Literal['ReplicaSet'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: ReplicaSetSpec | None = None, status: ReplicaSetStatus | None = None) -> None: ...
+class PodSecurityPolicy(_OutputObject):
+    """PodSecurityPolicy governs the ability to make requests that affect the Security Context that will be applied to a pod and container. Deprecated: use PodSecurityPolicy from policy API Group instead."""
+    def __init__(self, *, api_version: _Literal['extensions/v1beta1'] | None = None, kind: _Literal['PodSecurityPolicy'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: PodSecurityPolicySpec | None = None) -> None: ...
     api_version: _Final[_Literal['extensions/v1beta1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['ReplicaSet'] | None]
+    kind: _Final[_Literal['PodSecurityPolicy'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """If the Labels of a ReplicaSet are empty, they are defaulted to be the same as the Pod(s) that the ReplicaSet manages. Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[ReplicaSetSpec | None]
-    """Spec defines the specification of the desired behavior of the ReplicaSet. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _Final[ReplicaSetStatus | None]
-    """Status is the most recently observed status of the ReplicaSet. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _Final[PodSecurityPolicySpec | None]
+    """spec defines the policy enforced."""
 
 class ReplicaSetCondition(_OutputObject):
     """ReplicaSetCondition describes the state of a replica set at a certain point."""
@@ -842,30 +948,6 @@ class ReplicaSetConditionPatch(_OutputObject):
     """Status of the condition, one of True, False, Unknown."""
     type: _Final[str | None]
     """Type of replica set condition."""
-
-class ReplicaSetSpec(_OutputObject):
-    """ReplicaSetSpec is the specification of a ReplicaSet."""
-    def __init__(self, *, min_ready_seconds: int | None = None, replicas: int | None = None, selector: _Meta_V1_Outputs.LabelSelector | None = None, template: _Core_V1_Outputs.PodTemplateSpec | None = None) -> None: ...
-    min_ready_seconds: _Final[int | None]
-    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
-    replicas: _Final[int | None]
-    """Replicas is the number of desired replicas. This is a pointer to distinguish between explicit zero and unspecified. Defaults to 1. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller/#what-is-a-replicationcontroller"""
-    selector: _Final[_Meta_V1_Outputs.LabelSelector | None]
-    """Selector is a label query over pods that should match the replica count. If the selector is empty, it is defaulted to the labels present on the pod template. Label keys and values that must match in order to be controlled by this replica set. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
-    template: _Final[_Core_V1_Outputs.PodTemplateSpec | None]
-    """Template is the object that describes the pod that will be created if insufficient replicas are detected. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#pod-template"""
-
-class ReplicaSetSpecPatch(_OutputObject):
-    """ReplicaSetSpec is the specification of a ReplicaSet."""
-    def __init__(self, *, min_ready_seconds: int | None = None, replicas: int | None = None, selector: _Meta_V1_Outputs.LabelSelectorPatch | None = None, template: _Core_V1_Outputs.PodTemplateSpecPatch | None = None) -> None: ...
-    min_ready_seconds: _Final[int | None]
-    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
-    replicas: _Final[int | None]
-    """Replicas is the number of desired replicas. This is a pointer to distinguish between explicit zero and unspecified. Defaults to 1. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller/#what-is-a-replicationcontroller"""
-    selector: _Final[_Meta_V1_Outputs.LabelSelectorPatch | None]
-    """Selector is a label query over pods that should match the replica count. If the selector is empty, it is defaulted to the labels present on the pod template. Label keys and values that must match in order to be controlled by this replica set. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
-    template: _Final[_Core_V1_Outputs.PodTemplateSpecPatch | None]
-    """Template is the object that describes the pod that will be created if insufficient replicas are detected. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#pod-template"""
 
 class ReplicaSetStatus(_OutputObject):
     """ReplicaSetStatus represents the current status of a ReplicaSet."""
@@ -899,122 +981,40 @@ class ReplicaSetStatusPatch(_OutputObject):
     replicas: _Final[int | None]
     """Replicas is the most recently oberved number of replicas. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller/#what-is-a-replicationcontroller"""
 
-class RollbackConfig(_OutputObject):
-    """DEPRECATED."""
-    def __init__(self, *, revision: int | None = None) -> None: ...
-    revision: _Final[int | None]
-    """The revision to rollback to. If set to 0, rollback to the last revision."""
+class ReplicaSetSpec(_OutputObject):
+    """ReplicaSetSpec is the specification of a ReplicaSet."""
+    def __init__(self, *, min_ready_seconds: int | None = None, replicas: int | None = None, selector: _Meta_V1_Outputs.LabelSelector | None = None, template: _Core_V1_Outputs.PodTemplateSpec | None = None) -> None: ...
+    min_ready_seconds: _Final[int | None]
+    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
+    replicas: _Final[int | None]
+    """Replicas is the number of desired replicas. This is a pointer to distinguish between explicit zero and unspecified. Defaults to 1. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller/#what-is-a-replicationcontroller"""
+    selector: _Final[_Meta_V1_Outputs.LabelSelector | None]
+    """Selector is a label query over pods that should match the replica count. If the selector is empty, it is defaulted to the labels present on the pod template. Label keys and values that must match in order to be controlled by this replica set. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
+    template: _Final[_Core_V1_Outputs.PodTemplateSpec | None]
+    """Template is the object that describes the pod that will be created if insufficient replicas are detected. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#pod-template"""
 
-class RollbackConfigPatch(_OutputObject):
-    """DEPRECATED."""
-    def __init__(self, *, revision: int | None = None) -> None: ...
-    revision: _Final[int | None]
-    """The revision to rollback to. If set to 0, rollback to the last revision."""
+class ReplicaSetSpecPatch(_OutputObject):
+    """ReplicaSetSpec is the specification of a ReplicaSet."""
+    def __init__(self, *, min_ready_seconds: int | None = None, replicas: int | None = None, selector: _Meta_V1_Outputs.LabelSelectorPatch | None = None, template: _Core_V1_Outputs.PodTemplateSpecPatch | None = None) -> None: ...
+    min_ready_seconds: _Final[int | None]
+    """Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available. Defaults to 0 (pod will be considered available as soon as it is ready)"""
+    replicas: _Final[int | None]
+    """Replicas is the number of desired replicas. This is a pointer to distinguish between explicit zero and unspecified. Defaults to 1. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller/#what-is-a-replicationcontroller"""
+    selector: _Final[_Meta_V1_Outputs.LabelSelectorPatch | None]
+    """Selector is a label query over pods that should match the replica count. If the selector is empty, it is defaulted to the labels present on the pod template. Label keys and values that must match in order to be controlled by this replica set. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/#label-selectors"""
+    template: _Final[_Core_V1_Outputs.PodTemplateSpecPatch | None]
+    """Template is the object that describes the pod that will be created if insufficient replicas are detected. More info: https://kubernetes.io/docs/concepts/workloads/controllers/replicationcontroller#pod-template"""
 
-class RollingUpdateDaemonSet(_OutputObject):
-    """Spec to control the desired behavior of daemon set rolling update."""
-    def __init__(self, *, max_unavailable: _Any = None) -> None: ...
-    max_unavailable: _Final[_Any]
-    """The maximum number of DaemonSet pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of total number of DaemonSet pods at the start of the update (ex: 10%). Absolute number is calculated from percentage by rounding up. This cannot be 0. Default value is 1. Example: when this is set to 30%, at most 30% of the total number of nodes that should be running the daemon pod (i.e. status.desiredNumberScheduled) can have their pods stopped for an update at any given time. The update starts by stopping at most 30% of those DaemonSet pods and then brings up new DaemonSet pods in their place. Once the new pods are available, it then proceeds onto other DaemonSet pods, thus ensuring that at least 70% of original number of DaemonSet pods are available at all times during the update."""
-
-class RollingUpdateDaemonSetPatch(_OutputObject):
-    """Spec to control the desired behavior of daemon set rolling update."""
-    def __init__(self, *, max_unavailable: _Any = None) -> None: ...
-    max_unavailable: _Final[_Any]
-    """The maximum number of DaemonSet pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of total number of DaemonSet pods at the start of the update (ex: 10%). Absolute number is calculated from percentage by rounding up. This cannot be 0. Default value is 1. Example: when this is set to 30%, at most 30% of the total number of nodes that should be running the daemon pod (i.e. status.desiredNumberScheduled) can have their pods stopped for an update at any given time. The update starts by stopping at most 30% of those DaemonSet pods and then brings up new DaemonSet pods in their place. Once the new pods are available, it then proceeds onto other DaemonSet pods, thus ensuring that at least 70% of original number of DaemonSet pods are available at all times during the update."""
-
-class RollingUpdateDeployment(_OutputObject):
-    """Spec to control the desired behavior of rolling update."""
-    def __init__(self, *, max_surge: _Any = None, max_unavailable: _Any = None) -> None: ...
-    max_surge: _Final[_Any]
-    """The maximum number of pods that can be scheduled above the desired number of pods. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up. By default, a value of 1 is used. Example: when this is set to 30%, the new RC can be scaled up immediately when the rolling update starts, such that the total number of old and new pods do not exceed 130% of desired pods. Once old pods have been killed, new RC can be scaled up further, ensuring that total number of pods running at any time during the update is at most 130% of desired pods."""
-    max_unavailable: _Final[_Any]
-    """The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding down. This can not be 0 if MaxSurge is 0. By default, a fixed value of 1 is used. Example: when this is set to 30%, the old RC can be scaled down to 70% of desired pods immediately when the rolling update starts. Once new pods are ready, old RC can be scaled down further, followed by scaling up the new RC, ensuring that the total number of pods available at all times during the update is at least 70% of desired pods."""
-
-class RollingUpdateDeploymentPatch(_OutputObject):
-    """Spec to control the desired behavior of rolling update."""
-    def __init__(self, *, max_surge: _Any = None, max_unavailable: _Any = None) -> None: ...
-    max_surge: _Final[_Any]
-    """The maximum number of pods that can be scheduled above the desired number of pods. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). This can not be 0 if MaxUnavailable is 0. Absolute number is calculated from percentage by rounding up. By default, a value of 1 is used. Example: when this is set to 30%, the new RC can be scaled up immediately when the rolling update starts, such that the total number of old and new pods do not exceed 130% of desired pods. Once old pods have been killed, new RC can be scaled up further, ensuring that total number of pods running at any time during the update is at most 130% of desired pods."""
-    max_unavailable: _Final[_Any]
-    """The maximum number of pods that can be unavailable during the update. Value can be an absolute number (ex: 5) or a percentage of desired pods (ex: 10%). Absolute number is calculated from percentage by rounding down. This can not be 0 if MaxSurge is 0. By default, a fixed value of 1 is used. Example: when this is set to 30%, the old RC can be scaled down to 70% of desired pods immediately when the rolling update starts. Once new pods are ready, old RC can be scaled down further, followed by scaling up the new RC, ensuring that the total number of pods available at all times during the update is at least 70% of desired pods."""
-
-class RunAsGroupStrategyOptions(_OutputObject):
-    """RunAsGroupStrategyOptions defines the strategy type and any options used to create the strategy. Deprecated: use RunAsGroupStrategyOptions from policy API Group instead."""
-    def __init__(self, *, rule: str, ranges: _Sequence[IDRange] | None = None) -> None: ...
-    rule: _Final[str]
-    """rule is the strategy that will dictate the allowable RunAsGroup values that may be set."""
-    ranges: _Final[_Sequence[IDRange] | None]
-    """ranges are the allowed ranges of gids that may be used. If you would like to force a single gid then supply a single range with the same start and end. Required for MustRunAs."""
-
-class RunAsGroupStrategyOptionsPatch(_OutputObject):
-    """RunAsGroupStrategyOptions defines the strategy type and any options used to create the strategy. Deprecated: use RunAsGroupStrategyOptions from policy API Group instead."""
-    def __init__(self, *, ranges: _Sequence[IDRangePatch] | None = None, rule: str | None = None) -> None: ...
-    ranges: _Final[_Sequence[IDRangePatch] | None]
-    """ranges are the allowed ranges of gids that may be used. If you would like to force a single gid then supply a single range with the same start and end. Required for MustRunAs."""
-    rule: _Final[str | None]
-    """rule is the strategy that will dictate the allowable RunAsGroup values that may be set."""
-
-class RunAsUserStrategyOptions(_OutputObject):
-    """RunAsUserStrategyOptions defines the strategy type and any options used to create the strategy. Deprecated: use RunAsUserStrategyOptions from policy API Group instead."""
-    def __init__(self, *, rule: str, ranges: _Sequence[IDRange] | None = None) -> None: ...
-    rule: _Final[str]
-    """rule is the strategy that will dictate the allowable RunAsUser values that may be set."""
-    ranges: _Final[_Sequence[IDRange] | None]
-    """ranges are the allowed ranges of uids that may be used. If you would like to force a single uid then supply a single range with the same start and end. Required for MustRunAs."""
-
-class RunAsUserStrategyOptionsPatch(_OutputObject):
-    """RunAsUserStrategyOptions defines the strategy type and any options used to create the strategy. Deprecated: use RunAsUserStrategyOptions from policy API Group instead."""
-    def __init__(self, *, ranges: _Sequence[IDRangePatch] | None = None, rule: str | None = None) -> None: ...
-    ranges: _Final[_Sequence[IDRangePatch] | None]
-    """ranges are the allowed ranges of uids that may be used. If you would like to force a single uid then supply a single range with the same start and end. Required for MustRunAs."""
-    rule: _Final[str | None]
-    """rule is the strategy that will dictate the allowable RunAsUser values that may be set."""
-
-class RuntimeClassStrategyOptions(_OutputObject):
-    """RuntimeClassStrategyOptions define the strategy that will dictate the allowable RuntimeClasses for a pod."""
-    def __init__(self, *, allowed_runtime_class_names: _Sequence[str], default_runtime_class_name: str | None = None) -> None: ...
-    allowed_runtime_class_names: _Final[_Sequence[str]]
-    """allowedRuntimeClassNames is a whitelist of RuntimeClass names that may be specified on a pod. A value of "*" means that any RuntimeClass name is allowed, and must be the only item in the list. An empty list requires the RuntimeClassName field to be unset."""
-    default_runtime_class_name: _Final[str | None]
-    """defaultRuntimeClassName is the default RuntimeClassName to set on the pod. The default MUST be allowed by the allowedRuntimeClassNames list. A value of nil does not mutate the Pod."""
-
-class RuntimeClassStrategyOptionsPatch(_OutputObject):
-    """RuntimeClassStrategyOptions define the strategy that will dictate the allowable RuntimeClasses for a pod."""
-    def __init__(self, *, allowed_runtime_class_names: _Sequence[str] | None = None, default_runtime_class_name: str | None = None) -> None: ...
-    allowed_runtime_class_names: _Final[_Sequence[str] | None]
-    """allowedRuntimeClassNames is a whitelist of RuntimeClass names that may be specified on a pod. A value of "*" means that any RuntimeClass name is allowed, and must be the only item in the list. An empty list requires the RuntimeClassName field to be unset."""
-    default_runtime_class_name: _Final[str | None]
-    """defaultRuntimeClassName is the default RuntimeClassName to set on the pod. The default MUST be allowed by the allowedRuntimeClassNames list. A value of nil does not mutate the Pod."""
-
-class SELinuxStrategyOptions(_OutputObject):
-    """SELinuxStrategyOptions defines the strategy type and any options used to create the strategy. Deprecated: use SELinuxStrategyOptions from policy API Group instead."""
-    def __init__(self, *, rule: str, se_linux_options: _Core_V1_Outputs.SELinuxOptions | None = None) -> None: ...
-    rule: _Final[str]
-    """rule is the strategy that will dictate the allowable labels that may be set."""
-    se_linux_options: _Final[_Core_V1_Outputs.SELinuxOptions | None]
-    """seLinuxOptions required to run as; required for MustRunAs More info: https://kubernetes.io/docs/tasks/configure-pod-container/security-context/"""
-
-class SELinuxStrategyOptionsPatch(_OutputObject):
-    """SELinuxStrategyOptions defines the strategy type and any options used to create the strategy. Deprecated: use SELinuxStrategyOptions from policy API Group instead."""
-    def __init__(self, *, rule: str | None = None, se_linux_options: _Core_V1_Outputs.SELinuxOptionsPatch | None = None) -> None: ...
-    rule: _Final[str | None]
-    """rule is the strategy that will dictate the allowable labels that may be set."""
-    se_linux_options: _Final[_Core_V1_Outputs.SELinuxOptionsPatch | None]
-    """seLinuxOptions required to run as; required for MustRunAs More info: https://kubernetes.io/docs/tasks/configure-pod-container/security-context/"""
-
-class SupplementalGroupsStrategyOptions(_OutputObject):
-    """SupplementalGroupsStrategyOptions defines the strategy type and options used to create the strategy. Deprecated: use SupplementalGroupsStrategyOptions from policy API Group instead."""
-    def __init__(self, *, ranges: _Sequence[IDRange] | None = None, rule: str | None = None) -> None: ...
-    ranges: _Final[_Sequence[IDRange] | None]
-    """ranges are the allowed ranges of supplemental groups.  If you would like to force a single supplemental group then supply a single range with the same start and end. Required for MustRunAs."""
-    rule: _Final[str | None]
-    """rule is the strategy that will dictate what supplemental groups is used in the SecurityContext."""
-
-class SupplementalGroupsStrategyOptionsPatch(_OutputObject):
-    """SupplementalGroupsStrategyOptions defines the strategy type and options used to create the strategy. Deprecated: use SupplementalGroupsStrategyOptions from policy API Group instead."""
-    def __init__(self, *, ranges: _Sequence[IDRangePatch] | None = None, rule: str | None = None) -> None: ...
-    ranges: _Final[_Sequence[IDRangePatch] | None]
-    """ranges are the allowed ranges of supplemental groups.  If you would like to force a single supplemental group then supply a single range with the same start and end. Required for MustRunAs."""
-    rule: _Final[str | None]
-    """rule is the strategy that will dictate what supplemental groups is used in the SecurityContext."""
+class ReplicaSet(_OutputObject):
+    """DEPRECATED - This group version of ReplicaSet is deprecated by apps/v1beta2/ReplicaSet. See the release notes for more information. ReplicaSet ensures that a specified number of pod replicas are running at any given time."""
+    def __init__(self, *, api_version: _Literal['extensions/v1beta1'] | None = None, kind: _Literal['ReplicaSet'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: ReplicaSetSpec | None = None, status: ReplicaSetStatus | None = None) -> None: ...
+    api_version: _Final[_Literal['extensions/v1beta1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['ReplicaSet'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """If the Labels of a ReplicaSet are empty, they are defaulted to be the same as the Pod(s) that the ReplicaSet manages. Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _Final[ReplicaSetSpec | None]
+    """Spec defines the specification of the desired behavior of the ReplicaSet. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    status: _Final[ReplicaSetStatus | None]
+    """Status is the most recently observed status of the ReplicaSet. This data may be out of date by some window of time. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""

@@ -48,20 +48,6 @@ class FlowDistinguisherMethodPatch(_OutputObject):
     type: _Final[str | None]
     """`type` is the type of flow distinguisher method The supported types are "ByUser" and "ByNamespace". Required."""
 
-class FlowSchema(_OutputObject):
-    """FlowSchema defines the schema of a group of flows. Note that a flow is made up of a set of inbound API requests with similar attributes and is identified by a pair of strings: the name of the FlowSchema and a "flow distinguisher"."""
-    def __init__(self, *, spec: FlowSchemaSpec, api_version: _Literal['flowcontrol.apiserver.k8s.io/v1'] | None = None, kind: _Literal['FlowSchema'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: FlowSchemaStatus | None = None) -> None: ...
-    spec: _Final[FlowSchemaSpec]
-    """`spec` is the specification of the desired behavior of a FlowSchema. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Final[_Literal['flowcontrol.apiserver.k8s.io/v1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['FlowSchema'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """`metadata` is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _Final[FlowSchemaStatus | None]
-    """`status` is the current status of a FlowSchema. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
 class FlowSchemaCondition(_OutputObject):
     """FlowSchemaCondition describes conditions for a FlowSchema."""
     def __init__(self, *, type: str, last_transition_time: str | None = None, message: str | None = None, reason: str | None = None, status: str | None = None) -> None: ...
@@ -90,6 +76,170 @@ class FlowSchemaConditionPatch(_OutputObject):
     type: _Final[str | None]
     """`type` is the type of the condition. Required."""
 
+class FlowSchemaStatus(_OutputObject):
+    """FlowSchemaStatus represents the current state of a FlowSchema."""
+    def __init__(self, *, conditions: _Sequence[FlowSchemaCondition] | None = None) -> None: ...
+    conditions: _Final[_Sequence[FlowSchemaCondition] | None]
+    """`conditions` is a list of the current states of FlowSchema."""
+
+class FlowSchemaStatusPatch(_OutputObject):
+    """FlowSchemaStatus represents the current state of a FlowSchema."""
+    def __init__(self, *, conditions: _Sequence[FlowSchemaConditionPatch] | None = None) -> None: ...
+    conditions: _Final[_Sequence[FlowSchemaConditionPatch] | None]
+    """`conditions` is a list of the current states of FlowSchema."""
+
+class UserSubject(_OutputObject):
+    """UserSubject holds detailed information for user-kind subject."""
+    def __init__(self, *, name: str) -> None: ...
+    name: _Final[str]
+    """`name` is the username that matches, or "*" to match all usernames. Required."""
+
+class UserSubjectPatch(_OutputObject):
+    """UserSubject holds detailed information for user-kind subject."""
+    def __init__(self, *, name: str | None = None) -> None: ...
+    name: _Final[str | None]
+    """`name` is the username that matches, or "*" to match all usernames. Required."""
+
+class ServiceAccountSubject(_OutputObject):
+    """ServiceAccountSubject holds detailed information for service-account-kind subject."""
+    def __init__(self, *, name: str, namespace: str) -> None: ...
+    name: _Final[str]
+    """`name` is the name of matching ServiceAccount objects, or "*" to match regardless of name. Required."""
+    namespace: _Final[str]
+    """`namespace` is the namespace of matching ServiceAccount objects. Required."""
+
+class ServiceAccountSubjectPatch(_OutputObject):
+    """ServiceAccountSubject holds detailed information for service-account-kind subject."""
+    def __init__(self, *, name: str | None = None, namespace: str | None = None) -> None: ...
+    name: _Final[str | None]
+    """`name` is the name of matching ServiceAccount objects, or "*" to match regardless of name. Required."""
+    namespace: _Final[str | None]
+    """`namespace` is the namespace of matching ServiceAccount objects. Required."""
+
+class GroupSubject(_OutputObject):
+    """GroupSubject holds detailed information for group-kind subject."""
+    def __init__(self, *, name: str) -> None: ...
+    name: _Final[str]
+    """name is the user group that matches, or "*" to match all user groups. See https://github.com/kubernetes/apiserver/blob/master/pkg/authentication/user/user.go for some well-known group names. Required."""
+
+class GroupSubjectPatch(_OutputObject):
+    """GroupSubject holds detailed information for group-kind subject."""
+    def __init__(self, *, name: str | None = None) -> None: ...
+    name: _Final[str | None]
+    """name is the user group that matches, or "*" to match all user groups. See https://github.com/kubernetes/apiserver/blob/master/pkg/authentication/user/user.go for some well-known group names. Required."""
+
+class Subject(_OutputObject):
+    """Subject matches the originator of a request, as identified by the request authentication system. There are three ways of matching an originator; by user, group, or service account."""
+    def __init__(self, *, kind: str, group: GroupSubject | None = None, service_account: ServiceAccountSubject | None = None, user: UserSubject | None = None) -> None: ...
+    kind: _Final[str]
+    """`kind` indicates which one of the other fields is non-empty. Required"""
+    group: _Final[GroupSubject | None]
+    """`group` matches based on user group name."""
+    service_account: _Final[ServiceAccountSubject | None]
+    """`serviceAccount` matches ServiceAccounts."""
+    user: _Final[UserSubject | None]
+    """`user` matches based on username."""
+
+class SubjectPatch(_OutputObject):
+    """Subject matches the originator of a request, as identified by the request authentication system. There are three ways of matching an originator; by user, group, or service account."""
+    def __init__(self, *, group: GroupSubjectPatch | None = None, kind: str | None = None, service_account: ServiceAccountSubjectPatch | None = None, user: UserSubjectPatch | None = None) -> None: ...
+    group: _Final[GroupSubjectPatch | None]
+    """`group` matches based on user group name."""
+    kind: _Final[str | None]
+    """`kind` indicates which one of the other fields is non-empty. Required"""
+    service_account: _Final[ServiceAccountSubjectPatch | None]
+    """`serviceAccount` matches ServiceAccounts."""
+    user: _Final[UserSubjectPatch | None]
+    """`user` matches based on username."""
+
+class ResourcePolicyRule(_OutputObject):
+    """ResourcePolicyRule is a predicate that matches some resource requests, testing the request's verb and the target resource. A ResourcePolicyRule matches a resource request if and only if: (a) at least one member of verbs matches the request, (b) at least one member of apiGroups matches the request, (c) at least one member of resources matches the request, and (d) either (d1) the request does not specify a namespace (i.e., `Namespace==""`) and clusterScope is true or (d2) the request specifies a namespace and least one member of namespaces matches the request's namespace."""
+    def __init__(self, *, api_groups: _Sequence[str], resources: _Sequence[str], verbs: _Sequence[str], cluster_scope: bool | None = None, namespaces: _Sequence[str] | None = None) -> None: ...
+    api_groups: _Final[_Sequence[str]]
+    """`apiGroups` is a list of matching API groups and may not be empty. "*" matches all API groups and, if present, must be the only entry. Required."""
+    resources: _Final[_Sequence[str]]
+    """`resources` is a list of matching resources (i.e., lowercase and plural) with, if desired, subresource.  For example, [ "services", "nodes/status" ].  This list may not be empty. "*" matches all resources and, if present, must be the only entry. Required."""
+    verbs: _Final[_Sequence[str]]
+    """`verbs` is a list of matching verbs and may not be empty. "*" matches all verbs and, if present, must be the only entry. Required."""
+    cluster_scope: _Final[bool | None]
+    """`clusterScope` indicates whether to match requests that do not specify a namespace (which happens either because the resource is not namespaced or the request targets all namespaces). If this field is omitted or false then the `namespaces` field must contain a non-empty list."""
+    namespaces: _Final[_Sequence[str] | None]
+    """`namespaces` is a list of target namespaces that restricts matches.  A request that specifies a target namespace matches only if either (a) this list contains that target namespace or (b) this list contains "*".  Note that "*" matches any specified namespace but does not match a request that _does not specify_ a namespace (see the `clusterScope` field for that). This list may be empty, but only if `clusterScope` is true."""
+
+class ResourcePolicyRulePatch(_OutputObject):
+    """ResourcePolicyRule is a predicate that matches some resource requests, testing the request's verb and the target resource. A ResourcePolicyRule matches a resource request if and only if: (a) at least one member of verbs matches the request, (b) at least one member of apiGroups matches the request, (c) at least one member of resources matches the request, and (d) either (d1) the request does not specify a namespace (i.e., `Namespace==""`) and clusterScope is true or (d2) the request specifies a namespace and least one member of namespaces matches the request's namespace."""
+    def __init__(self, *, api_groups: _Sequence[str] | None = None, cluster_scope: bool | None = None, namespaces: _Sequence[str] | None = None, resources: _Sequence[str] | None = None, verbs: _Sequence[str] | None = None) -> None: ...
+    api_groups: _Final[_Sequence[str] | None]
+    """`apiGroups` is a list of matching API groups and may not be empty. "*" matches all API groups and, if present, must be the only entry. Required."""
+    cluster_scope: _Final[bool | None]
+    """`clusterScope` indicates whether to match requests that do not specify a namespace (which happens either because the resource is not namespaced or the request targets all namespaces). If this field is omitted or false then the `namespaces` field must contain a non-empty list."""
+    namespaces: _Final[_Sequence[str] | None]
+    """`namespaces` is a list of target namespaces that restricts matches.  A request that specifies a target namespace matches only if either (a) this list contains that target namespace or (b) this list contains "*".  Note that "*" matches any specified namespace but does not match a request that _does not specify_ a namespace (see the `clusterScope` field for that). This list may be empty, but only if `clusterScope` is true."""
+    resources: _Final[_Sequence[str] | None]
+    """`resources` is a list of matching resources (i.e., lowercase and plural) with, if desired, subresource.  For example, [ "services", "nodes/status" ].  This list may not be empty. "*" matches all resources and, if present, must be the only entry. Required."""
+    verbs: _Final[_Sequence[str] | None]
+    """`verbs` is a list of matching verbs and may not be empty. "*" matches all verbs and, if present, must be the only entry. Required."""
+
+class NonResourcePolicyRule(_OutputObject):
+    """NonResourcePolicyRule is a predicate that matches non-resource requests according to their verb and the target non-resource URL. A NonResourcePolicyRule matches a request if and only if both (a) at least one member of verbs matches the request and (b) at least one member of nonResourceURLs matches the request."""
+    def __init__(self, *, non_resource_urls: _Sequence[str], verbs: _Sequence[str]) -> None: ...
+    non_resource_urls: _Final[_Sequence[str]]
+    """`nonResourceURLs` is a set of url prefixes that a user should have access to and may not be empty. For example:
+      - "/healthz" is legal
+      - "/hea*" is illegal
+      - "/hea" is legal but matches nothing
+      - "/hea/*" also matches nothing
+      - "/healthz/*" matches all per-component health checks.
+    "*" matches all non-resource urls. if it is present, it must be the only entry. Required."""
+    verbs: _Final[_Sequence[str]]
+    """`verbs` is a list of matching verbs and may not be empty. "*" matches all verbs. If it is present, it must be the only entry. Required."""
+
+class NonResourcePolicyRulePatch(_OutputObject):
+    """NonResourcePolicyRule is a predicate that matches non-resource requests according to their verb and the target non-resource URL. A NonResourcePolicyRule matches a request if and only if both (a) at least one member of verbs matches the request and (b) at least one member of nonResourceURLs matches the request."""
+    def __init__(self, *, non_resource_urls: _Sequence[str] | None = None, verbs: _Sequence[str] | None = None) -> None: ...
+    non_resource_urls: _Final[_Sequence[str] | None]
+    """`nonResourceURLs` is a set of url prefixes that a user should have access to and may not be empty. For example:
+      - "/healthz" is legal
+      - "/hea*" is illegal
+      - "/hea" is legal but matches nothing
+      - "/hea/*" also matches nothing
+      - "/healthz/*" matches all per-component health checks.
+    "*" matches all non-resource urls. if it is present, it must be the only entry. Required."""
+    verbs: _Final[_Sequence[str] | None]
+    """`verbs` is a list of matching verbs and may not be empty. "*" matches all verbs. If it is present, it must be the only entry. Required."""
+
+class PolicyRulesWithSubjects(_OutputObject):
+    """PolicyRulesWithSubjects prescribes a test that applies to a request to an apiserver. The test considers the subject making the request, the verb being requested, and the resource to be acted upon. This PolicyRulesWithSubjects matches a request if and only if both (a) at least one member of subjects matches the request and (b) at least one member of resourceRules or nonResourceRules matches the request."""
+    def __init__(self, *, subjects: _Sequence[Subject], non_resource_rules: _Sequence[NonResourcePolicyRule] | None = None, resource_rules: _Sequence[ResourcePolicyRule] | None = None) -> None: ...
+    subjects: _Final[_Sequence[Subject]]
+    """subjects is the list of normal user, serviceaccount, or group that this rule cares about. There must be at least one member in this slice. A slice that includes both the system:authenticated and system:unauthenticated user groups matches every request. Required."""
+    non_resource_rules: _Final[_Sequence[NonResourcePolicyRule] | None]
+    """`nonResourceRules` is a list of NonResourcePolicyRules that identify matching requests according to their verb and the target non-resource URL."""
+    resource_rules: _Final[_Sequence[ResourcePolicyRule] | None]
+    """`resourceRules` is a slice of ResourcePolicyRules that identify matching requests according to their verb and the target resource. At least one of `resourceRules` and `nonResourceRules` has to be non-empty."""
+
+class PolicyRulesWithSubjectsPatch(_OutputObject):
+    """PolicyRulesWithSubjects prescribes a test that applies to a request to an apiserver. The test considers the subject making the request, the verb being requested, and the resource to be acted upon. This PolicyRulesWithSubjects matches a request if and only if both (a) at least one member of subjects matches the request and (b) at least one member of resourceRules or nonResourceRules matches the request."""
+    def __init__(self, *, non_resource_rules: _Sequence[NonResourcePolicyRulePatch] | None = None, resource_rules: _Sequence[ResourcePolicyRulePatch] | None = None, subjects: _Sequence[SubjectPatch] | None = None) -> None: ...
+    non_resource_rules: _Final[_Sequence[NonResourcePolicyRulePatch] | None]
+    """`nonResourceRules` is a list of NonResourcePolicyRules that identify matching requests according to their verb and the target non-resource URL."""
+    resource_rules: _Final[_Sequence[ResourcePolicyRulePatch] | None]
+    """`resourceRules` is a slice of ResourcePolicyRules that identify matching requests according to their verb and the target resource. At least one of `resourceRules` and `nonResourceRules` has to be non-empty."""
+    subjects: _Final[_Sequence[SubjectPatch] | None]
+    """subjects is the list of normal user, serviceaccount, or group that this rule cares about. There must be at least one member in this slice. A slice that includes both the system:authenticated and system:unauthenticated user groups matches every request. Required."""
+
+class PriorityLevelConfigurationReference(_OutputObject):
+    """PriorityLevelConfigurationReference contains information that points to the "request-priority" being used."""
+    def __init__(self, *, name: str) -> None: ...
+    name: _Final[str]
+    """`name` is the name of the priority level configuration being referenced Required."""
+
+class PriorityLevelConfigurationReferencePatch(_OutputObject):
+    """PriorityLevelConfigurationReference contains information that points to the "request-priority" being used."""
+    def __init__(self, *, name: str | None = None) -> None: ...
+    name: _Final[str | None]
+    """`name` is the name of the priority level configuration being referenced Required."""
+
 class FlowSchemaSpec(_OutputObject):
     """FlowSchemaSpec describes how the FlowSchema's specification looks like."""
     def __init__(self, *, priority_level_configuration: PriorityLevelConfigurationReference, distinguisher_method: FlowDistinguisherMethod | None = None, matching_precedence: int | None = None, rules: _Sequence[PolicyRulesWithSubjects] | None = None) -> None: ...
@@ -114,29 +264,39 @@ class FlowSchemaSpecPatch(_OutputObject):
     rules: _Final[_Sequence[PolicyRulesWithSubjectsPatch] | None]
     """`rules` describes which requests will match this flow schema. This FlowSchema matches a request if and only if at least one member of rules matches the request. if it is an empty slice, there will be no requests matching the FlowSchema."""
 
-class FlowSchemaStatus(_OutputObject):
-    """FlowSchemaStatus represents the current state of a FlowSchema."""
-    def __init__(self, *, conditions: _Sequence[FlowSchemaCondition] | None = None) -> None: ...
-    conditions: _Final[_Sequence[FlowSchemaCondition] | None]
-    """`conditions` is a list of the current states of FlowSchema."""
+class FlowSchema(_OutputObject):
+    """FlowSchema defines the schema of a group of flows. Note that a flow is made up of a set of inbound API requests with similar attributes and is identified by a pair of strings: the name of the FlowSchema and a "flow distinguisher"."""
+    def __init__(self, *, spec: FlowSchemaSpec, api_version: _Literal['flowcontrol.apiserver.k8s.io/v1'] | None = None, kind: _Literal['FlowSchema'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: FlowSchemaStatus | None = None) -> None: ...
+    spec: _Final[FlowSchemaSpec]
+    """`spec` is the specification of the desired behavior of a FlowSchema. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    api_version: _Final[_Literal['flowcontrol.apiserver.k8s.io/v1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['FlowSchema'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """`metadata` is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    status: _Final[FlowSchemaStatus | None]
+    """`status` is the current status of a FlowSchema. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
-class FlowSchemaStatusPatch(_OutputObject):
-    """FlowSchemaStatus represents the current state of a FlowSchema."""
-    def __init__(self, *, conditions: _Sequence[FlowSchemaConditionPatch] | None = None) -> None: ...
-    conditions: _Final[_Sequence[FlowSchemaConditionPatch] | None]
-    """`conditions` is a list of the current states of FlowSchema."""
+class QueuingConfiguration(_OutputObject):
+    """QueuingConfiguration holds the configuration parameters for queuing"""
+    def __init__(self, *, hand_size: int | None = None, queue_length_limit: int | None = None, queues: int | None = None) -> None: ...
+    hand_size: _Final[int | None]
+    """`handSize` is a small positive number that configures the shuffle sharding of requests into queues.  When enqueuing a request at this priority level the request's flow identifier (a string pair) is hashed and the hash value is used to shuffle the list of queues and deal a hand of the size specified here.  The request is put into one of the shortest queues in that hand. `handSize` must be no larger than `queues`, and should be significantly smaller (so that a few heavy flows do not saturate most of the queues).  See the user-facing documentation for more extensive guidance on setting this field.  This field has a default value of 8."""
+    queue_length_limit: _Final[int | None]
+    """`queueLengthLimit` is the maximum number of requests allowed to be waiting in a given queue of this priority level at a time; excess requests are rejected.  This value must be positive.  If not specified, it will be defaulted to 50."""
+    queues: _Final[int | None]
+    """`queues` is the number of queues for this priority level. The queues exist independently at each apiserver. The value must be positive.  Setting it to 1 effectively precludes shufflesharding and thus makes the distinguisher method of associated flow schemas irrelevant.  This field has a default value of 64."""
 
-class GroupSubject(_OutputObject):
-    """GroupSubject holds detailed information for group-kind subject."""
-    def __init__(self, *, name: str) -> None: ...
-    name: _Final[str]
-    """name is the user group that matches, or "*" to match all user groups. See https://github.com/kubernetes/apiserver/blob/master/pkg/authentication/user/user.go for some well-known group names. Required."""
-
-class GroupSubjectPatch(_OutputObject):
-    """GroupSubject holds detailed information for group-kind subject."""
-    def __init__(self, *, name: str | None = None) -> None: ...
-    name: _Final[str | None]
-    """name is the user group that matches, or "*" to match all user groups. See https://github.com/kubernetes/apiserver/blob/master/pkg/authentication/user/user.go for some well-known group names. Required."""
+class QueuingConfigurationPatch(_OutputObject):
+    """QueuingConfiguration holds the configuration parameters for queuing"""
+    def __init__(self, *, hand_size: int | None = None, queue_length_limit: int | None = None, queues: int | None = None) -> None: ...
+    hand_size: _Final[int | None]
+    """`handSize` is a small positive number that configures the shuffle sharding of requests into queues.  When enqueuing a request at this priority level the request's flow identifier (a string pair) is hashed and the hash value is used to shuffle the list of queues and deal a hand of the size specified here.  The request is put into one of the shortest queues in that hand. `handSize` must be no larger than `queues`, and should be significantly smaller (so that a few heavy flows do not saturate most of the queues).  See the user-facing documentation for more extensive guidance on setting this field.  This field has a default value of 8."""
+    queue_length_limit: _Final[int | None]
+    """`queueLengthLimit` is the maximum number of requests allowed to be waiting in a given queue of this priority level at a time; excess requests are rejected.  This value must be positive.  If not specified, it will be defaulted to 50."""
+    queues: _Final[int | None]
+    """`queues` is the number of queues for this priority level. The queues exist independently at each apiserver. The value must be positive.  Setting it to 1 effectively precludes shufflesharding and thus makes the distinguisher method of associated flow schemas irrelevant.  This field has a default value of 64."""
 
 class LimitResponse(_OutputObject):
     """LimitResponse defines how to handle requests that can not be executed right now."""
@@ -210,68 +370,6 @@ class LimitedPriorityLevelConfigurationPatch(_OutputObject):
 
     Setting this field to zero supports the construction of a "jail" for this priority level that is used to hold some request(s)"""
 
-class NonResourcePolicyRule(_OutputObject):
-    """NonResourcePolicyRule is a predicate that matches non-resource requests according to their verb and the target non-resource URL. A NonResourcePolicyRule matches a request if and only if both (a) at least one member of verbs matches the request and (b) at least one member of nonResourceURLs matches the request."""
-    def __init__(self, *, non_resource_urls: _Sequence[str], verbs: _Sequence[str]) -> None: ...
-    non_resource_urls: _Final[_Sequence[str]]
-    """`nonResourceURLs` is a set of url prefixes that a user should have access to and may not be empty. For example:
-      - "/healthz" is legal
-      - "/hea*" is illegal
-      - "/hea" is legal but matches nothing
-      - "/hea/*" also matches nothing
-      - "/healthz/*" matches all per-component health checks.
-    "*" matches all non-resource urls. if it is present, it must be the only entry. Required."""
-    verbs: _Final[_Sequence[str]]
-    """`verbs` is a list of matching verbs and may not be empty. "*" matches all verbs. If it is present, it must be the only entry. Required."""
-
-class NonResourcePolicyRulePatch(_OutputObject):
-    """NonResourcePolicyRule is a predicate that matches non-resource requests according to their verb and the target non-resource URL. A NonResourcePolicyRule matches a request if and only if both (a) at least one member of verbs matches the request and (b) at least one member of nonResourceURLs matches the request."""
-    def __init__(self, *, non_resource_urls: _Sequence[str] | None = None, verbs: _Sequence[str] | None = None) -> None: ...
-    non_resource_urls: _Final[_Sequence[str] | None]
-    """`nonResourceURLs` is a set of url prefixes that a user should have access to and may not be empty. For example:
-      - "/healthz" is legal
-      - "/hea*" is illegal
-      - "/hea" is legal but matches nothing
-      - "/hea/*" also matches nothing
-      - "/healthz/*" matches all per-component health checks.
-    "*" matches all non-resource urls. if it is present, it must be the only entry. Required."""
-    verbs: _Final[_Sequence[str] | None]
-    """`verbs` is a list of matching verbs and may not be empty. "*" matches all verbs. If it is present, it must be the only entry. Required."""
-
-class PolicyRulesWithSubjects(_OutputObject):
-    """PolicyRulesWithSubjects prescribes a test that applies to a request to an apiserver. The test considers the subject making the request, the verb being requested, and the resource to be acted upon. This PolicyRulesWithSubjects matches a request if and only if both (a) at least one member of subjects matches the request and (b) at least one member of resourceRules or nonResourceRules matches the request."""
-    def __init__(self, *, subjects: _Sequence[Subject], non_resource_rules: _Sequence[NonResourcePolicyRule] | None = None, resource_rules: _Sequence[ResourcePolicyRule] | None = None) -> None: ...
-    subjects: _Final[_Sequence[Subject]]
-    """subjects is the list of normal user, serviceaccount, or group that this rule cares about. There must be at least one member in this slice. A slice that includes both the system:authenticated and system:unauthenticated user groups matches every request. Required."""
-    non_resource_rules: _Final[_Sequence[NonResourcePolicyRule] | None]
-    """`nonResourceRules` is a list of NonResourcePolicyRules that identify matching requests according to their verb and the target non-resource URL."""
-    resource_rules: _Final[_Sequence[ResourcePolicyRule] | None]
-    """`resourceRules` is a slice of ResourcePolicyRules that identify matching requests according to their verb and the target resource. At least one of `resourceRules` and `nonResourceRules` has to be non-empty."""
-
-class PolicyRulesWithSubjectsPatch(_OutputObject):
-    """PolicyRulesWithSubjects prescribes a test that applies to a request to an apiserver. The test considers the subject making the request, the verb being requested, and the resource to be acted upon. This PolicyRulesWithSubjects matches a request if and only if both (a) at least one member of subjects matches the request and (b) at least one member of resourceRules or nonResourceRules matches the request."""
-    def __init__(self, *, non_resource_rules: _Sequence[NonResourcePolicyRulePatch] | None = None, resource_rules: _Sequence[ResourcePolicyRulePatch] | None = None, subjects: _Sequence[SubjectPatch] | None = None) -> None: ...
-    non_resource_rules: _Final[_Sequence[NonResourcePolicyRulePatch] | None]
-    """`nonResourceRules` is a list of NonResourcePolicyRules that identify matching requests according to their verb and the target non-resource URL."""
-    resource_rules: _Final[_Sequence[ResourcePolicyRulePatch] | None]
-    """`resourceRules` is a slice of ResourcePolicyRules that identify matching requests according to their verb and the target resource. At least one of `resourceRules` and `nonResourceRules` has to be non-empty."""
-    subjects: _Final[_Sequence[SubjectPatch] | None]
-    """subjects is the list of normal user, serviceaccount, or group that this rule cares about. There must be at least one member in this slice. A slice that includes both the system:authenticated and system:unauthenticated user groups matches every request. Required."""
-
-class PriorityLevelConfiguration(_OutputObject):
-    """PriorityLevelConfiguration represents the configuration of a priority level."""
-    def __init__(self, *, spec: PriorityLevelConfigurationSpec, api_version: _Literal['flowcontrol.apiserver.k8s.io/v1'] | None = None, kind: _Literal['PriorityLevelConfiguration'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: PriorityLevelConfigurationStatus | None = None) -> None: ...
-    spec: _Final[PriorityLevelConfigurationSpec]
-    """`spec` is the specification of the desired behavior of a "request-priority". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Final[_Literal['flowcontrol.apiserver.k8s.io/v1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['PriorityLevelConfiguration'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """`metadata` is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _Final[PriorityLevelConfigurationStatus | None]
-    """`status` is the current status of a "request-priority". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
 class PriorityLevelConfigurationCondition(_OutputObject):
     """PriorityLevelConfigurationCondition defines the condition of priority level."""
     def __init__(self, *, type: str, last_transition_time: str | None = None, message: str | None = None, reason: str | None = None, status: str | None = None) -> None: ...
@@ -300,17 +398,17 @@ class PriorityLevelConfigurationConditionPatch(_OutputObject):
     type: _Final[str | None]
     """`type` is the type of the condition. Required."""
 
-class PriorityLevelConfigurationReference(_OutputObject):
-    """PriorityLevelConfigurationReference contains information that points to the "request-priority" being used."""
-    def __init__(self, *, name: str) -> None: ...
-    name: _Final[str]
-    """`name` is the name of the priority level configuration being referenced Required."""
+class PriorityLevelConfigurationStatus(_OutputObject):
+    """PriorityLevelConfigurationStatus represents the current state of a "request-priority"."""
+    def __init__(self, *, conditions: _Sequence[PriorityLevelConfigurationCondition] | None = None) -> None: ...
+    conditions: _Final[_Sequence[PriorityLevelConfigurationCondition] | None]
+    """`conditions` is the current state of "request-priority"."""
 
-class PriorityLevelConfigurationReferencePatch(_OutputObject):
-    """PriorityLevelConfigurationReference contains information that points to the "request-priority" being used."""
-    def __init__(self, *, name: str | None = None) -> None: ...
-    name: _Final[str | None]
-    """`name` is the name of the priority level configuration being referenced Required."""
+class PriorityLevelConfigurationStatusPatch(_OutputObject):
+    """PriorityLevelConfigurationStatus represents the current state of a "request-priority"."""
+    def __init__(self, *, conditions: _Sequence[PriorityLevelConfigurationConditionPatch] | None = None) -> None: ...
+    conditions: _Final[_Sequence[PriorityLevelConfigurationConditionPatch] | None]
+    """`conditions` is the current state of "request-priority"."""
 
 class PriorityLevelConfigurationSpec(_OutputObject):
     """PriorityLevelConfigurationSpec specifies the configuration of a priority level."""
@@ -332,114 +430,16 @@ class PriorityLevelConfigurationSpecPatch(_OutputObject):
     type: _Final[str | None]
     """`type` indicates whether this priority level is subject to limitation on request execution.  A value of `"Exempt"` means that requests of this priority level are not subject to a limit (and thus are never queued) and do not detract from the capacity made available to other priority levels.  A value of `"Limited"` means that (a) requests of this priority level _are_ subject to limits and (b) some of the server's limited capacity is made available exclusively to this priority level. Required."""
 
-class PriorityLevelConfigurationStatus(_OutputObject):
-    """PriorityLevelConfigurationStatus represents the current state of a "request-priority"."""
-    def __init__(self, *, conditions: _Sequence[PriorityLevelConfigurationCondition] | None = None) -> None: ...
-    conditions: _Final[_Sequence[PriorityLevelConfigurationCondition] | None]
-    """`conditions` is the current state of "request-priority"."""
-
-class PriorityLevelConfigurationStatusPatch(_OutputObject):
-    """PriorityLevelConfigurationStatus represents the current state of a "request-priority"."""
-    def __init__(self, *, conditions: _Sequence[PriorityLevelConfigurationConditionPatch] | None = None) -> None: ...
-    conditions: _Final[_Sequence[PriorityLevelConfigurationConditionPatch] | None]
-    """`conditions` is the current state of "request-priority"."""
-
-class QueuingConfiguration(_OutputObject):
-    """QueuingConfiguration holds the configuration parameters for queuing"""
-    def __init__(self, *, hand_size: int | None = None, queue_length_limit: int | None = None, queues: int | None = None) -> None: ...
-    hand_size: _Final[int | None]
-    """`handSize` is a small positive number that configures the shuffle sharding of requests into queues.  When enqueuing a request at this priority level the request's flow identifier (a string pair) is hashed and the hash value is used to shuffle the list of queues and deal a hand of the size specified here.  The request is put into one of the shortest queues in that hand. `handSize` must be no larger than `queues`, and should be significantly smaller (so that a few heavy flows do not saturate most of the queues).  See the user-facing documentation for more extensive guidance on setting this field.  This field has a default value of 8."""
-    queue_length_limit: _Final[int | None]
-    """`queueLengthLimit` is the maximum number of requests allowed to be waiting in a given queue of this priority level at a time; excess requests are rejected.  This value must be positive.  If not specified, it will be defaulted to 50."""
-    queues: _Final[int | None]
-    """`queues` is the number of queues for this priority level. The queues exist independently at each apiserver. The value must be positive.  Setting it to 1 effectively precludes shufflesharding and thus makes the distinguisher method of associated flow schemas irrelevant.  This field has a default value of 64."""
-
-class QueuingConfigurationPatch(_OutputObject):
-    """QueuingConfiguration holds the configuration parameters for queuing"""
-    def __init__(self, *, hand_size: int | None = None, queue_length_limit: int | None = None, queues: int | None = None) -> None: ...
-    hand_size: _Final[int | None]
-    """`handSize` is a small positive number that configures the shuffle sharding of requests into queues.  When enqueuing a request at this priority level the request's flow identifier (a string pair) is hashed and the hash value is used to shuffle the list of queues and deal a hand of the size specified here.  The request is put into one of the shortest queues in that hand. `handSize` must be no larger than `queues`, and should be significantly smaller (so that a few heavy flows do not saturate most of the queues).  See the user-facing documentation for more extensive guidance on setting this field.  This field has a default value of 8."""
-    queue_length_limit: _Final[int | None]
-    """`queueLengthLimit` is the maximum number of requests allowed to be waiting in a given queue of this priority level at a time; excess requests are rejected.  This value must be positive.  If not specified, it will be defaulted to 50."""
-    queues: _Final[int | None]
-    """`queues` is the number of queues for this priority level. The queues exist independently at each apiserver. The value must be positive.  Setting it to 1 effectively precludes shufflesharding and thus makes the distinguisher method of associated flow schemas irrelevant.  This field has a default value of 64."""
-
-class ResourcePolicyRule(_OutputObject):
-    """ResourcePolicyRule is a predicate that matches some resource requests, testing the request's verb and the target resource. A ResourcePolicyRule matches a resource request if and only if: (a) at least one member of verbs matches the request, (b) at least one member of apiGroups matches the request, (c) at least one member of resources matches the request, and (d) either (d1) the request does not specify a namespace (i.e., `Namespace==""`) and clusterScope is true or (d2) the request specifies a namespace and least one member of namespaces matches the request's namespace."""
-    def __init__(self, *, api_groups: _Sequence[str], resources: _Sequence[str], verbs: _Sequence[str], cluster_scope: bool | None = None, namespaces: _Sequence[str] | None = None) -> None: ...
-    api_groups: _Final[_Sequence[str]]
-    """`apiGroups` is a list of matching API groups and may not be empty. "*" matches all API groups and, if present, must be the only entry. Required."""
-    resources: _Final[_Sequence[str]]
-    """`resources` is a list of matching resources (i.e., lowercase and plural) with, if desired, subresource.  For example, [ "services", "nodes/status" ].  This list may not be empty. "*" matches all resources and, if present, must be the only entry. Required."""
-    verbs: _Final[_Sequence[str]]
-    """`verbs` is a list of matching verbs and may not be empty. "*" matches all verbs and, if present, must be the only entry. Required."""
-    cluster_scope: _Final[bool | None]
-    """`clusterScope` indicates whether to match requests that do not specify a namespace (which happens either because the resource is not namespaced or the request targets all namespaces). If this field is omitted or false then the `namespaces` field must contain a non-empty list."""
-    namespaces: _Final[_Sequence[str] | None]
-    """`namespaces` is a list of target namespaces that restricts matches.  A request that specifies a target namespace matches only if either (a) this list contains that target namespace or (b) this list contains "*".  Note that "*" matches any specified namespace but does not match a request that _does not specify_ a namespace (see the `clusterScope` field for that). This list may be empty, but only if `clusterScope` is true."""
-
-class ResourcePolicyRulePatch(_OutputObject):
-    """ResourcePolicyRule is a predicate that matches some resource requests, testing the request's verb and the target resource. A ResourcePolicyRule matches a resource request if and only if: (a) at least one member of verbs matches the request, (b) at least one member of apiGroups matches the request, (c) at least one member of resources matches the request, and (d) either (d1) the request does not specify a namespace (i.e., `Namespace==""`) and clusterScope is true or (d2) the request specifies a namespace and least one member of namespaces matches the request's namespace."""
-    def __init__(self, *, api_groups: _Sequence[str] | None = None, cluster_scope: bool | None = None, namespaces: _Sequence[str] | None = None, resources: _Sequence[str] | None = None, verbs: _Sequence[str] | None = None) -> None: ...
-    api_groups: _Final[_Sequence[str] | None]
-    """`apiGroups` is a list of matching API groups and may not be empty. "*" matches all API groups and, if present, must be the only entry. Required."""
-    cluster_scope: _Final[bool | None]
-    """`clusterScope` indicates whether to match requests that do not specify a namespace (which happens either because the resource is not namespaced or the request targets all namespaces). If this field is omitted or false then the `namespaces` field must contain a non-empty list."""
-    namespaces: _Final[_Sequence[str] | None]
-    """`namespaces` is a list of target namespaces that restricts matches.  A request that specifies a target namespace matches only if either (a) this list contains that target namespace or (b) this list contains "*".  Note that "*" matches any specified namespace but does not match a request that _does not specify_ a namespace (see the `clusterScope` field for that). This list may be empty, but only if `clusterScope` is true."""
-    resources: _Final[_Sequence[str] | None]
-    """`resources` is a list of matching resources (i.e., lowercase and plural) with, if desired, subresource.  For example, [ "services", "nodes/status" ].  This list may not be empty. "*" matches all resources and, if present, must be the only entry. Required."""
-    verbs: _Final[_Sequence[str] | None]
-    """`verbs` is a list of matching verbs and may not be empty. "*" matches all verbs and, if present, must be the only entry. Required."""
-
-class ServiceAccountSubject(_OutputObject):
-    """ServiceAccountSubject holds detailed information for service-account-kind subject."""
-    def __init__(self, *, name: str, namespace: str) -> None: ...
-    name: _Final[str]
-    """`name` is the name of matching ServiceAccount objects, or "*" to match regardless of name. Required."""
-    namespace: _Final[str]
-    """`namespace` is the namespace of matching ServiceAccount objects. Required."""
-
-class ServiceAccountSubjectPatch(_OutputObject):
-    """ServiceAccountSubject holds detailed information for service-account-kind subject."""
-    def __init__(self, *, name: str | None = None, namespace: str | None = None) -> None: ...
-    name: _Final[str | None]
-    """`name` is the name of matching ServiceAccount objects, or "*" to match regardless of name. Required."""
-    namespace: _Final[str | None]
-    """`namespace` is the namespace of matching ServiceAccount objects. Required."""
-
-class Subject(_OutputObject):
-    """Subject matches the originator of a request, as identified by the request authentication system. There are three ways of matching an originator; by user, group, or service account."""
-    def __init__(self, *, kind: str, group: GroupSubject | None = None, service_account: ServiceAccountSubject | None = None, user: UserSubject | None = None) -> None: ...
-    kind: _Final[str]
-    """`kind` indicates which one of the other fields is non-empty. Required"""
-    group: _Final[GroupSubject | None]
-    """`group` matches based on user group name."""
-    service_account: _Final[ServiceAccountSubject | None]
-    """`serviceAccount` matches ServiceAccounts."""
-    user: _Final[UserSubject | None]
-    """`user` matches based on username."""
-
-class SubjectPatch(_OutputObject):
-    """Subject matches the originator of a request, as identified by the request authentication system. There are three ways of matching an originator; by user, group, or service account."""
-    def __init__(self, *, group: GroupSubjectPatch | None = None, kind: str | None = None, service_account: ServiceAccountSubjectPatch | None = None, user: UserSubjectPatch | None = None) -> None: ...
-    group: _Final[GroupSubjectPatch | None]
-    """`group` matches based on user group name."""
-    kind: _Final[str | None]
-    """`kind` indicates which one of the other fields is non-empty. Required"""
-    service_account: _Final[ServiceAccountSubjectPatch | None]
-    """`serviceAccount` matches ServiceAccounts."""
-    user: _Final[UserSubjectPatch | None]
-    """`user` matches based on username."""
-
-class UserSubject(_OutputObject):
-    """UserSubject holds detailed information for user-kind subject."""
-    def __init__(self, *, name: str) -> None: ...
-    name: _Final[str]
-    """`name` is the username that matches, or "*" to match all usernames. Required."""
-
-class UserSubjectPatch(_OutputObject):
-    """UserSubject holds detailed information for user-kind subject."""
-    def __init__(self, *, name: str | None = None) -> None: ...
-    name: _Final[str | None]
-    """`name` is the username that matches, or "*" to match all usernames. Required."""
+class PriorityLevelConfiguration(_OutputObject):
+    """PriorityLevelConfiguration represents the configuration of a priority level."""
+    def __init__(self, *, spec: PriorityLevelConfigurationSpec, api_version: _Literal['flowcontrol.apiserver.k8s.io/v1'] | None = None, kind: _Literal['PriorityLevelConfiguration'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: PriorityLevelConfigurationStatus | None = None) -> None: ...
+    spec: _Final[PriorityLevelConfigurationSpec]
+    """`spec` is the specification of the desired behavior of a "request-priority". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    api_version: _Final[_Literal['flowcontrol.apiserver.k8s.io/v1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['PriorityLevelConfiguration'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """`metadata` is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    status: _Final[PriorityLevelConfigurationStatus | None]
+    """`status` is the current status of a "request-priority". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""

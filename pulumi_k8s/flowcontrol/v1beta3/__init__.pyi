@@ -17,32 +17,1033 @@ from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
 from typing import Literal as _Literal
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
 from typing_extensions import Required as _Required
+_OptionalIntegerInput: _TypeAlias = _Input[int | None]
+
+class ExemptPriorityLevelConfigurationArgs(_Args):
+    """ExemptPriorityLevelConfiguration describes the configurable aspects of the handling of exempt requests. In the mandatory exempt configuration object the values in the fields here can be modified by authorized users, unlike the rest of the `spec`."""
+    def __init__(self, *, lendable_percent: _OptionalIntegerInput = None, nominal_concurrency_shares: _OptionalIntegerInput = None) -> None:
+        """ExemptPriorityLevelConfiguration describes the configurable aspects of the handling of exempt requests. In the mandatory exempt configuration object the values in the fields here can be modified by authorized users, unlike the rest of the `spec`.
+
+        :param lendable_percent: `lendablePercent` prescribes the fraction of the level's NominalCL that can be borrowed by other priority levels.  This value of this field must be between 0 and 100, inclusive, and it defaults to 0. The number of seats that other levels can borrow from this level, known as this level's LendableConcurrencyLimit (LendableCL), is defined as follows.
+            
+            LendableCL(i) = round( NominalCL(i) * lendablePercent(i)/100.0 )
+        :param nominal_concurrency_shares: `nominalConcurrencyShares` (NCS) contributes to the computation of the NominalConcurrencyLimit (NominalCL) of this level. This is the number of execution seats nominally reserved for this priority level. This DOES NOT limit the dispatching from this priority level but affects the other priority levels through the borrowing mechanism. The server's concurrency limit (ServerCL) is divided among all the priority levels in proportion to their NCS values:
+            
+            NominalCL(i)  = ceil( ServerCL * NCS(i) / sum_ncs ) sum_ncs = sum[priority level k] NCS(k)
+            
+            Bigger numbers mean a larger nominal concurrency limit, at the expense of every other priority level. This field has a default value of zero."""
+    lendable_percent: _OptionalIntegerInput
+    """`lendablePercent` prescribes the fraction of the level's NominalCL that can be borrowed by other priority levels.  This value of this field must be between 0 and 100, inclusive, and it defaults to 0. The number of seats that other levels can borrow from this level, known as this level's LendableConcurrencyLimit (LendableCL), is defined as follows.
+
+    LendableCL(i) = round( NominalCL(i) * lendablePercent(i)/100.0 )"""
+    nominal_concurrency_shares: _OptionalIntegerInput
+    """`nominalConcurrencyShares` (NCS) contributes to the computation of the NominalConcurrencyLimit (NominalCL) of this level. This is the number of execution seats nominally reserved for this priority level. This DOES NOT limit the dispatching from this priority level but affects the other priority levels through the borrowing mechanism. The server's concurrency limit (ServerCL) is divided among all the priority levels in proportion to their NCS values:
+
+    NominalCL(i)  = ceil( ServerCL * NCS(i) / sum_ncs ) sum_ncs = sum[priority level k] NCS(k)
+
+    Bigger numbers mean a larger nominal concurrency limit, at the expense of every other priority level. This field has a default value of zero."""
+
+class ExemptPriorityLevelConfigurationArgsDict(_TypedDict, total=False):
+    """ExemptPriorityLevelConfiguration describes the configurable aspects of the handling of exempt requests. In the mandatory exempt configuration object the values in the fields here can be modified by authorized users, unlike the rest of the `spec`."""
+    lendable_percent: _OptionalIntegerInput
+    """`lendablePercent` prescribes the fraction of the level's NominalCL that can be borrowed by other priority levels.  This value of this field must be between 0 and 100, inclusive, and it defaults to 0. The number of seats that other levels can borrow from this level, known as this level's LendableConcurrencyLimit (LendableCL), is defined as follows.
+
+    LendableCL(i) = round( NominalCL(i) * lendablePercent(i)/100.0 )"""
+    nominal_concurrency_shares: _OptionalIntegerInput
+    """`nominalConcurrencyShares` (NCS) contributes to the computation of the NominalConcurrencyLimit (NominalCL) of this level. This is the number of execution seats nominally reserved for this priority level. This DOES NOT limit the dispatching from this priority level but affects the other priority levels through the borrowing mechanism. The server's concurrency limit (ServerCL) is divided among all the priority levels in proportion to their NCS values:
+
+    NominalCL(i)  = ceil( ServerCL * NCS(i) / sum_ncs ) sum_ncs = sum[priority level k] NCS(k)
+
+    Bigger numbers mean a larger nominal concurrency limit, at the expense of every other priority level. This field has a default value of zero."""
+
+class ExemptPriorityLevelConfigurationPatchArgs(_Args):
+    """ExemptPriorityLevelConfiguration describes the configurable aspects of the handling of exempt requests. In the mandatory exempt configuration object the values in the fields here can be modified by authorized users, unlike the rest of the `spec`."""
+    def __init__(self, *, lendable_percent: _OptionalIntegerInput = None, nominal_concurrency_shares: _OptionalIntegerInput = None) -> None:
+        """ExemptPriorityLevelConfiguration describes the configurable aspects of the handling of exempt requests. In the mandatory exempt configuration object the values in the fields here can be modified by authorized users, unlike the rest of the `spec`.
+
+        :param lendable_percent: `lendablePercent` prescribes the fraction of the level's NominalCL that can be borrowed by other priority levels.  This value of this field must be between 0 and 100, inclusive, and it defaults to 0. The number of seats that other levels can borrow from this level, known as this level's LendableConcurrencyLimit (LendableCL), is defined as follows.
+            
+            LendableCL(i) = round( NominalCL(i) * lendablePercent(i)/100.0 )
+        :param nominal_concurrency_shares: `nominalConcurrencyShares` (NCS) contributes to the computation of the NominalConcurrencyLimit (NominalCL) of this level. This is the number of execution seats nominally reserved for this priority level. This DOES NOT limit the dispatching from this priority level but affects the other priority levels through the borrowing mechanism. The server's concurrency limit (ServerCL) is divided among all the priority levels in proportion to their NCS values:
+            
+            NominalCL(i)  = ceil( ServerCL * NCS(i) / sum_ncs ) sum_ncs = sum[priority level k] NCS(k)
+            
+            Bigger numbers mean a larger nominal concurrency limit, at the expense of every other priority level. This field has a default value of zero."""
+    lendable_percent: _OptionalIntegerInput
+    """`lendablePercent` prescribes the fraction of the level's NominalCL that can be borrowed by other priority levels.  This value of this field must be between 0 and 100, inclusive, and it defaults to 0. The number of seats that other levels can borrow from this level, known as this level's LendableConcurrencyLimit (LendableCL), is defined as follows.
+
+    LendableCL(i) = round( NominalCL(i) * lendablePercent(i)/100.0 )"""
+    nominal_concurrency_shares: _OptionalIntegerInput
+    """`nominalConcurrencyShares` (NCS) contributes to the computation of the NominalConcurrencyLimit (NominalCL) of this level. This is the number of execution seats nominally reserved for this priority level. This DOES NOT limit the dispatching from this priority level but affects the other priority levels through the borrowing mechanism. The server's concurrency limit (ServerCL) is divided among all the priority levels in proportion to their NCS values:
+
+    NominalCL(i)  = ceil( ServerCL * NCS(i) / sum_ncs ) sum_ncs = sum[priority level k] NCS(k)
+
+    Bigger numbers mean a larger nominal concurrency limit, at the expense of every other priority level. This field has a default value of zero."""
+
+class ExemptPriorityLevelConfigurationPatchArgsDict(_TypedDict, total=False):
+    """ExemptPriorityLevelConfiguration describes the configurable aspects of the handling of exempt requests. In the mandatory exempt configuration object the values in the fields here can be modified by authorized users, unlike the rest of the `spec`."""
+    lendable_percent: _OptionalIntegerInput
+    """`lendablePercent` prescribes the fraction of the level's NominalCL that can be borrowed by other priority levels.  This value of this field must be between 0 and 100, inclusive, and it defaults to 0. The number of seats that other levels can borrow from this level, known as this level's LendableConcurrencyLimit (LendableCL), is defined as follows.
+
+    LendableCL(i) = round( NominalCL(i) * lendablePercent(i)/100.0 )"""
+    nominal_concurrency_shares: _OptionalIntegerInput
+    """`nominalConcurrencyShares` (NCS) contributes to the computation of the NominalConcurrencyLimit (NominalCL) of this level. This is the number of execution seats nominally reserved for this priority level. This DOES NOT limit the dispatching from this priority level but affects the other priority levels through the borrowing mechanism. The server's concurrency limit (ServerCL) is divided among all the priority levels in proportion to their NCS values:
+
+    NominalCL(i)  = ceil( ServerCL * NCS(i) / sum_ncs ) sum_ncs = sum[priority level k] NCS(k)
+
+    Bigger numbers mean a larger nominal concurrency limit, at the expense of every other priority level. This field has a default value of zero."""
+_StringInput: _TypeAlias = _Input[str]
+
+class FlowDistinguisherMethodArgs(_Args):
+    """FlowDistinguisherMethod specifies the method of a flow distinguisher."""
+    def __init__(self, *, type: _StringInput) -> None:
+        """FlowDistinguisherMethod specifies the method of a flow distinguisher.
+
+        :param type: `type` is the type of flow distinguisher method The supported types are "ByUser" and "ByNamespace". Required."""
+    type: _StringInput
+    """`type` is the type of flow distinguisher method The supported types are "ByUser" and "ByNamespace". Required."""
+
+class FlowDistinguisherMethodArgsDict(_TypedDict, total=False):
+    """FlowDistinguisherMethod specifies the method of a flow distinguisher."""
+    type: _Required[_StringInput]
+    """`type` is the type of flow distinguisher method The supported types are "ByUser" and "ByNamespace". Required."""
+_OptionalStringInput: _TypeAlias = _Input[str | None]
+
+class FlowDistinguisherMethodPatchArgs(_Args):
+    """FlowDistinguisherMethod specifies the method of a flow distinguisher."""
+    def __init__(self, *, type: _OptionalStringInput = None) -> None:
+        """FlowDistinguisherMethod specifies the method of a flow distinguisher.
+
+        :param type: `type` is the type of flow distinguisher method The supported types are "ByUser" and "ByNamespace". Required."""
+    type: _OptionalStringInput
+    """`type` is the type of flow distinguisher method The supported types are "ByUser" and "ByNamespace". Required."""
+
+class FlowDistinguisherMethodPatchArgsDict(_TypedDict, total=False):
+    """FlowDistinguisherMethod specifies the method of a flow distinguisher."""
+    type: _OptionalStringInput
+    """`type` is the type of flow distinguisher method The supported types are "ByUser" and "ByNamespace". Required."""
+
+class FlowSchemaConditionArgs(_Args):
+    """FlowSchemaCondition describes conditions for a FlowSchema."""
+    def __init__(self, *, last_transition_time: _OptionalStringInput = None, message: _OptionalStringInput = None, reason: _OptionalStringInput = None, status: _OptionalStringInput = None, type: _OptionalStringInput = None) -> None:
+        """FlowSchemaCondition describes conditions for a FlowSchema.
+
+        :param last_transition_time: `lastTransitionTime` is the last time the condition transitioned from one status to another.
+        :param message: `message` is a human-readable message indicating details about last transition.
+        :param reason: `reason` is a unique, one-word, CamelCase reason for the condition's last transition.
+        :param status: `status` is the status of the condition. Can be True, False, Unknown. Required.
+        :param type: `type` is the type of the condition. Required."""
+    last_transition_time: _OptionalStringInput
+    """`lastTransitionTime` is the last time the condition transitioned from one status to another."""
+    message: _OptionalStringInput
+    """`message` is a human-readable message indicating details about last transition."""
+    reason: _OptionalStringInput
+    """`reason` is a unique, one-word, CamelCase reason for the condition's last transition."""
+    status: _OptionalStringInput
+    """`status` is the status of the condition. Can be True, False, Unknown. Required."""
+    type: _OptionalStringInput
+    """`type` is the type of the condition. Required."""
+
+class FlowSchemaConditionArgsDict(_TypedDict, total=False):
+    """FlowSchemaCondition describes conditions for a FlowSchema."""
+    last_transition_time: _OptionalStringInput
+    """`lastTransitionTime` is the last time the condition transitioned from one status to another."""
+    message: _OptionalStringInput
+    """`message` is a human-readable message indicating details about last transition."""
+    reason: _OptionalStringInput
+    """`reason` is a unique, one-word, CamelCase reason for the condition's last transition."""
+    status: _OptionalStringInput
+    """`status` is the status of the condition. Can be True, False, Unknown. Required."""
+    type: _OptionalStringInput
+    """`type` is the type of the condition. Required."""
+_OptionalFlowSchemaConditionListInput: _TypeAlias = _InputList[_InputObject[FlowSchemaConditionArgsDict, FlowSchemaConditionArgs]] | None
+
+class FlowSchemaStatusArgs(_Args):
+    """FlowSchemaStatus represents the current state of a FlowSchema."""
+    def __init__(self, *, conditions: _OptionalFlowSchemaConditionListInput = None) -> None:
+        """FlowSchemaStatus represents the current state of a FlowSchema.
+
+        :param conditions: `conditions` is a list of the current states of FlowSchema."""
+    conditions: _OptionalFlowSchemaConditionListInput
+    """`conditions` is a list of the current states of FlowSchema."""
+
+class FlowSchemaStatusArgsDict(_TypedDict, total=False):
+    """FlowSchemaStatus represents the current state of a FlowSchema."""
+    conditions: _OptionalFlowSchemaConditionListInput
+    """`conditions` is a list of the current states of FlowSchema."""
+
+class UserSubjectArgs(_Args):
+    """UserSubject holds detailed information for user-kind subject."""
+    def __init__(self, *, name: _StringInput) -> None:
+        """UserSubject holds detailed information for user-kind subject.
+
+        :param name: `name` is the username that matches, or "*" to match all usernames. Required."""
+    name: _StringInput
+    """`name` is the username that matches, or "*" to match all usernames. Required."""
+
+class UserSubjectArgsDict(_TypedDict, total=False):
+    """UserSubject holds detailed information for user-kind subject."""
+    name: _Required[_StringInput]
+    """`name` is the username that matches, or "*" to match all usernames. Required."""
+
+class UserSubjectPatchArgs(_Args):
+    """UserSubject holds detailed information for user-kind subject."""
+    def __init__(self, *, name: _OptionalStringInput = None) -> None:
+        """UserSubject holds detailed information for user-kind subject.
+
+        :param name: `name` is the username that matches, or "*" to match all usernames. Required."""
+    name: _OptionalStringInput
+    """`name` is the username that matches, or "*" to match all usernames. Required."""
+
+class UserSubjectPatchArgsDict(_TypedDict, total=False):
+    """UserSubject holds detailed information for user-kind subject."""
+    name: _OptionalStringInput
+    """`name` is the username that matches, or "*" to match all usernames. Required."""
+
+class ServiceAccountSubjectArgs(_Args):
+    """ServiceAccountSubject holds detailed information for service-account-kind subject."""
+    def __init__(self, *, name: _StringInput, namespace: _StringInput) -> None:
+        """ServiceAccountSubject holds detailed information for service-account-kind subject.
+
+        :param name: `name` is the name of matching ServiceAccount objects, or "*" to match regardless of name. Required.
+        :param namespace: `namespace` is the namespace of matching ServiceAccount objects. Required."""
+    name: _StringInput
+    """`name` is the name of matching ServiceAccount objects, or "*" to match regardless of name. Required."""
+    namespace: _StringInput
+    """`namespace` is the namespace of matching ServiceAccount objects. Required."""
+
+class ServiceAccountSubjectArgsDict(_TypedDict, total=False):
+    """ServiceAccountSubject holds detailed information for service-account-kind subject."""
+    name: _Required[_StringInput]
+    """`name` is the name of matching ServiceAccount objects, or "*" to match regardless of name. Required."""
+    namespace: _Required[_StringInput]
+    """`namespace` is the namespace of matching ServiceAccount objects. Required."""
+
+class ServiceAccountSubjectPatchArgs(_Args):
+    """ServiceAccountSubject holds detailed information for service-account-kind subject."""
+    def __init__(self, *, name: _OptionalStringInput = None, namespace: _OptionalStringInput = None) -> None:
+        """ServiceAccountSubject holds detailed information for service-account-kind subject.
+
+        :param name: `name` is the name of matching ServiceAccount objects, or "*" to match regardless of name. Required.
+        :param namespace: `namespace` is the namespace of matching ServiceAccount objects. Required."""
+    name: _OptionalStringInput
+    """`name` is the name of matching ServiceAccount objects, or "*" to match regardless of name. Required."""
+    namespace: _OptionalStringInput
+    """`namespace` is the namespace of matching ServiceAccount objects. Required."""
+
+class ServiceAccountSubjectPatchArgsDict(_TypedDict, total=False):
+    """ServiceAccountSubject holds detailed information for service-account-kind subject."""
+    name: _OptionalStringInput
+    """`name` is the name of matching ServiceAccount objects, or "*" to match regardless of name. Required."""
+    namespace: _OptionalStringInput
+    """`namespace` is the namespace of matching ServiceAccount objects. Required."""
+
+class GroupSubjectArgs(_Args):
+    """GroupSubject holds detailed information for group-kind subject."""
+    def __init__(self, *, name: _StringInput) -> None:
+        """GroupSubject holds detailed information for group-kind subject.
+
+        :param name: name is the user group that matches, or "*" to match all user groups. See https://github.com/kubernetes/apiserver/blob/master/pkg/authentication/user/user.go for some well-known group names. Required."""
+    name: _StringInput
+    """name is the user group that matches, or "*" to match all user groups. See https://github.com/kubernetes/apiserver/blob/master/pkg/authentication/user/user.go for some well-known group names. Required."""
+
+class GroupSubjectArgsDict(_TypedDict, total=False):
+    """GroupSubject holds detailed information for group-kind subject."""
+    name: _Required[_StringInput]
+    """name is the user group that matches, or "*" to match all user groups. See https://github.com/kubernetes/apiserver/blob/master/pkg/authentication/user/user.go for some well-known group names. Required."""
+
+class GroupSubjectPatchArgs(_Args):
+    """GroupSubject holds detailed information for group-kind subject."""
+    def __init__(self, *, name: _OptionalStringInput = None) -> None:
+        """GroupSubject holds detailed information for group-kind subject.
+
+        :param name: name is the user group that matches, or "*" to match all user groups. See https://github.com/kubernetes/apiserver/blob/master/pkg/authentication/user/user.go for some well-known group names. Required."""
+    name: _OptionalStringInput
+    """name is the user group that matches, or "*" to match all user groups. See https://github.com/kubernetes/apiserver/blob/master/pkg/authentication/user/user.go for some well-known group names. Required."""
+
+class GroupSubjectPatchArgsDict(_TypedDict, total=False):
+    """GroupSubject holds detailed information for group-kind subject."""
+    name: _OptionalStringInput
+    """name is the user group that matches, or "*" to match all user groups. See https://github.com/kubernetes/apiserver/blob/master/pkg/authentication/user/user.go for some well-known group names. Required."""
+_OptionalGroupSubjectInput: _TypeAlias = _InputObject[GroupSubjectArgsDict, GroupSubjectArgs] | None
+_OptionalServiceAccountSubjectInput: _TypeAlias = _InputObject[ServiceAccountSubjectArgsDict, ServiceAccountSubjectArgs] | None
+_OptionalUserSubjectInput: _TypeAlias = _InputObject[UserSubjectArgsDict, UserSubjectArgs] | None
+
+class SubjectArgs(_Args):
+    """Subject matches the originator of a request, as identified by the request authentication system. There are three ways of matching an originator; by user, group, or service account."""
+    def __init__(self, *, kind: _StringInput, group: _OptionalGroupSubjectInput = None, service_account: _OptionalServiceAccountSubjectInput = None, user: _OptionalUserSubjectInput = None) -> None:
+        """Subject matches the originator of a request, as identified by the request authentication system. There are three ways of matching an originator; by user, group, or service account.
+
+        :param group: `group` matches based on user group name.
+        :param kind: `kind` indicates which one of the other fields is non-empty. Required
+        :param service_account: `serviceAccount` matches ServiceAccounts.
+        :param user: `user` matches based on username."""
+    kind: _StringInput
+    """`kind` indicates which one of the other fields is non-empty. Required"""
+    group: _OptionalGroupSubjectInput
+    """`group` matches based on user group name."""
+    service_account: _OptionalServiceAccountSubjectInput
+    """`serviceAccount` matches ServiceAccounts."""
+    user: _OptionalUserSubjectInput
+    """`user` matches based on username."""
+
+class SubjectArgsDict(_TypedDict, total=False):
+    """Subject matches the originator of a request, as identified by the request authentication system. There are three ways of matching an originator; by user, group, or service account."""
+    kind: _Required[_StringInput]
+    """`kind` indicates which one of the other fields is non-empty. Required"""
+    group: _OptionalGroupSubjectInput
+    """`group` matches based on user group name."""
+    service_account: _OptionalServiceAccountSubjectInput
+    """`serviceAccount` matches ServiceAccounts."""
+    user: _OptionalUserSubjectInput
+    """`user` matches based on username."""
+_OptionalGroupSubjectPatchInput: _TypeAlias = _InputObject[GroupSubjectPatchArgsDict, GroupSubjectPatchArgs | GroupSubjectArgs] | None
+_OptionalServiceAccountSubjectPatchInput: _TypeAlias = _InputObject[ServiceAccountSubjectPatchArgsDict, ServiceAccountSubjectPatchArgs | ServiceAccountSubjectArgs] | None
+_OptionalUserSubjectPatchInput: _TypeAlias = _InputObject[UserSubjectPatchArgsDict, UserSubjectPatchArgs | UserSubjectArgs] | None
+
+class SubjectPatchArgs(_Args):
+    """Subject matches the originator of a request, as identified by the request authentication system. There are three ways of matching an originator; by user, group, or service account."""
+    def __init__(self, *, group: _OptionalGroupSubjectPatchInput = None, kind: _OptionalStringInput = None, service_account: _OptionalServiceAccountSubjectPatchInput = None, user: _OptionalUserSubjectPatchInput = None) -> None:
+        """Subject matches the originator of a request, as identified by the request authentication system. There are three ways of matching an originator; by user, group, or service account.
+
+        :param group: `group` matches based on user group name.
+        :param kind: `kind` indicates which one of the other fields is non-empty. Required
+        :param service_account: `serviceAccount` matches ServiceAccounts.
+        :param user: `user` matches based on username."""
+    group: _OptionalGroupSubjectPatchInput
+    """`group` matches based on user group name."""
+    kind: _OptionalStringInput
+    """`kind` indicates which one of the other fields is non-empty. Required"""
+    service_account: _OptionalServiceAccountSubjectPatchInput
+    """`serviceAccount` matches ServiceAccounts."""
+    user: _OptionalUserSubjectPatchInput
+    """`user` matches based on username."""
+
+class SubjectPatchArgsDict(_TypedDict, total=False):
+    """Subject matches the originator of a request, as identified by the request authentication system. There are three ways of matching an originator; by user, group, or service account."""
+    group: _OptionalGroupSubjectPatchInput
+    """`group` matches based on user group name."""
+    kind: _OptionalStringInput
+    """`kind` indicates which one of the other fields is non-empty. Required"""
+    service_account: _OptionalServiceAccountSubjectPatchInput
+    """`serviceAccount` matches ServiceAccounts."""
+    user: _OptionalUserSubjectPatchInput
+    """`user` matches based on username."""
+_StringListInput: _TypeAlias = _Input[_Sequence[_Input[str]]]
+_OptionalBooleanInput: _TypeAlias = _Input[bool | None]
+_OptionalStringListInput: _TypeAlias = _Input[_Sequence[_Input[str]] | None]
+
+class ResourcePolicyRuleArgs(_Args):
+    """ResourcePolicyRule is a predicate that matches some resource requests, testing the request's verb and the target resource. A ResourcePolicyRule matches a resource request if and only if: (a) at least one member of verbs matches the request, (b) at least one member of apiGroups matches the request, (c) at least one member of resources matches the request, and (d) either (d1) the request does not specify a namespace (i.e., `Namespace==""`) and clusterScope is true or (d2) the request specifies a namespace and least one member of namespaces matches the request's namespace."""
+    def __init__(self, *, api_groups: _StringListInput, resources: _StringListInput, verbs: _StringListInput, cluster_scope: _OptionalBooleanInput = None, namespaces: _OptionalStringListInput = None) -> None:
+        """ResourcePolicyRule is a predicate that matches some resource requests, testing the request's verb and the target resource. A ResourcePolicyRule matches a resource request if and only if: (a) at least one member of verbs matches the request, (b) at least one member of apiGroups matches the request, (c) at least one member of resources matches the request, and (d) either (d1) the request does not specify a namespace (i.e., `Namespace==""`) and clusterScope is true or (d2) the request specifies a namespace and least one member of namespaces matches the request's namespace.
+
+        :param api_groups: `apiGroups` is a list of matching API groups and may not be empty. "*" matches all API groups and, if present, must be the only entry. Required.
+        :param cluster_scope: `clusterScope` indicates whether to match requests that do not specify a namespace (which happens either because the resource is not namespaced or the request targets all namespaces). If this field is omitted or false then the `namespaces` field must contain a non-empty list.
+        :param namespaces: `namespaces` is a list of target namespaces that restricts matches.  A request that specifies a target namespace matches only if either (a) this list contains that target namespace or (b) this list contains "*".  Note that "*" matches any specified namespace but does not match a request that _does not specify_ a namespace (see the `clusterScope` field for that). This list may be empty, but only if `clusterScope` is true.
+        :param resources: `resources` is a list of matching resources (i.e., lowercase and plural) with, if desired, subresource.  For example, [ "services", "nodes/status" ].  This list may not be empty. "*" matches all resources and, if present, must be the only entry. Required.
+        :param verbs: `verbs` is a list of matching verbs and may not be empty. "*" matches all verbs and, if present, must be the only entry. Required."""
+    api_groups: _StringListInput
+    """`apiGroups` is a list of matching API groups and may not be empty. "*" matches all API groups and, if present, must be the only entry. Required."""
+    resources: _StringListInput
+    """`resources` is a list of matching resources (i.e., lowercase and plural) with, if desired, subresource.  For example, [ "services", "nodes/status" ].  This list may not be empty. "*" matches all resources and, if present, must be the only entry. Required."""
+    verbs: _StringListInput
+    """`verbs` is a list of matching verbs and may not be empty. "*" matches all verbs and, if present, must be the only entry. Required."""
+    cluster_scope: _OptionalBooleanInput
+    """`clusterScope` indicates whether to match requests that do not specify a namespace (which happens either because the resource is not namespaced or the request targets all namespaces). If this field is omitted or false then the `namespaces` field must contain a non-empty list."""
+    namespaces: _OptionalStringListInput
+    """`namespaces` is a list of target namespaces that restricts matches.  A request that specifies a target namespace matches only if either (a) this list contains that target namespace or (b) this list contains "*".  Note that "*" matches any specified namespace but does not match a request that _does not specify_ a namespace (see the `clusterScope` field for that). This list may be empty, but only if `clusterScope` is true."""
+
+class ResourcePolicyRuleArgsDict(_TypedDict, total=False):
+    """ResourcePolicyRule is a predicate that matches some resource requests, testing the request's verb and the target resource. A ResourcePolicyRule matches a resource request if and only if: (a) at least one member of verbs matches the request, (b) at least one member of apiGroups matches the request, (c) at least one member of resources matches the request, and (d) either (d1) the request does not specify a namespace (i.e., `Namespace==""`) and clusterScope is true or (d2) the request specifies a namespace and least one member of namespaces matches the request's namespace."""
+    api_groups: _Required[_StringListInput]
+    """`apiGroups` is a list of matching API groups and may not be empty. "*" matches all API groups and, if present, must be the only entry. Required."""
+    resources: _Required[_StringListInput]
+    """`resources` is a list of matching resources (i.e., lowercase and plural) with, if desired, subresource.  For example, [ "services", "nodes/status" ].  This list may not be empty. "*" matches all resources and, if present, must be the only entry. Required."""
+    verbs: _Required[_StringListInput]
+    """`verbs` is a list of matching verbs and may not be empty. "*" matches all verbs and, if present, must be the only entry. Required."""
+    cluster_scope: _OptionalBooleanInput
+    """`clusterScope` indicates whether to match requests that do not specify a namespace (which happens either because the resource is not namespaced or the request targets all namespaces). If this field is omitted or false then the `namespaces` field must contain a non-empty list."""
+    namespaces: _OptionalStringListInput
+    """`namespaces` is a list of target namespaces that restricts matches.  A request that specifies a target namespace matches only if either (a) this list contains that target namespace or (b) this list contains "*".  Note that "*" matches any specified namespace but does not match a request that _does not specify_ a namespace (see the `clusterScope` field for that). This list may be empty, but only if `clusterScope` is true."""
+
+class ResourcePolicyRulePatchArgs(_Args):
+    """ResourcePolicyRule is a predicate that matches some resource requests, testing the request's verb and the target resource. A ResourcePolicyRule matches a resource request if and only if: (a) at least one member of verbs matches the request, (b) at least one member of apiGroups matches the request, (c) at least one member of resources matches the request, and (d) either (d1) the request does not specify a namespace (i.e., `Namespace==""`) and clusterScope is true or (d2) the request specifies a namespace and least one member of namespaces matches the request's namespace."""
+    def __init__(self, *, api_groups: _OptionalStringListInput = None, cluster_scope: _OptionalBooleanInput = None, namespaces: _OptionalStringListInput = None, resources: _OptionalStringListInput = None, verbs: _OptionalStringListInput = None) -> None:
+        """ResourcePolicyRule is a predicate that matches some resource requests, testing the request's verb and the target resource. A ResourcePolicyRule matches a resource request if and only if: (a) at least one member of verbs matches the request, (b) at least one member of apiGroups matches the request, (c) at least one member of resources matches the request, and (d) either (d1) the request does not specify a namespace (i.e., `Namespace==""`) and clusterScope is true or (d2) the request specifies a namespace and least one member of namespaces matches the request's namespace.
+
+        :param api_groups: `apiGroups` is a list of matching API groups and may not be empty. "*" matches all API groups and, if present, must be the only entry. Required.
+        :param cluster_scope: `clusterScope` indicates whether to match requests that do not specify a namespace (which happens either because the resource is not namespaced or the request targets all namespaces). If this field is omitted or false then the `namespaces` field must contain a non-empty list.
+        :param namespaces: `namespaces` is a list of target namespaces that restricts matches.  A request that specifies a target namespace matches only if either (a) this list contains that target namespace or (b) this list contains "*".  Note that "*" matches any specified namespace but does not match a request that _does not specify_ a namespace (see the `clusterScope` field for that). This list may be empty, but only if `clusterScope` is true.
+        :param resources: `resources` is a list of matching resources (i.e., lowercase and plural) with, if desired, subresource.  For example, [ "services", "nodes/status" ].  This list may not be empty. "*" matches all resources and, if present, must be the only entry. Required.
+        :param verbs: `verbs` is a list of matching verbs and may not be empty. "*" matches all verbs and, if present, must be the only entry. Required."""
+    api_groups: _OptionalStringListInput
+    """`apiGroups` is a list of matching API groups and may not be empty. "*" matches all API groups and, if present, must be the only entry. Required."""
+    cluster_scope: _OptionalBooleanInput
+    """`clusterScope` indicates whether to match requests that do not specify a namespace (which happens either because the resource is not namespaced or the request targets all namespaces). If this field is omitted or false then the `namespaces` field must contain a non-empty list."""
+    namespaces: _OptionalStringListInput
+    """`namespaces` is a list of target namespaces that restricts matches.  A request that specifies a target namespace matches only if either (a) this list contains that target namespace or (b) this list contains "*".  Note that "*" matches any specified namespace but does not match a request that _does not specify_ a namespace (see the `clusterScope` field for that). This list may be empty, but only if `clusterScope` is true."""
+    resources: _OptionalStringListInput
+    """`resources` is a list of matching resources (i.e., lowercase and plural) with, if desired, subresource.  For example, [ "services", "nodes/status" ].  This list may not be empty. "*" matches all resources and, if present, must be the only entry. Required."""
+    verbs: _OptionalStringListInput
+    """`verbs` is a list of matching verbs and may not be empty. "*" matches all verbs and, if present, must be the only entry. Required."""
+
+class ResourcePolicyRulePatchArgsDict(_TypedDict, total=False):
+    """ResourcePolicyRule is a predicate that matches some resource requests, testing the request's verb and the target resource. A ResourcePolicyRule matches a resource request if and only if: (a) at least one member of verbs matches the request, (b) at least one member of apiGroups matches the request, (c) at least one member of resources matches the request, and (d) either (d1) the request does not specify a namespace (i.e., `Namespace==""`) and clusterScope is true or (d2) the request specifies a namespace and least one member of namespaces matches the request's namespace."""
+    api_groups: _OptionalStringListInput
+    """`apiGroups` is a list of matching API groups and may not be empty. "*" matches all API groups and, if present, must be the only entry. Required."""
+    cluster_scope: _OptionalBooleanInput
+    """`clusterScope` indicates whether to match requests that do not specify a namespace (which happens either because the resource is not namespaced or the request targets all namespaces). If this field is omitted or false then the `namespaces` field must contain a non-empty list."""
+    namespaces: _OptionalStringListInput
+    """`namespaces` is a list of target namespaces that restricts matches.  A request that specifies a target namespace matches only if either (a) this list contains that target namespace or (b) this list contains "*".  Note that "*" matches any specified namespace but does not match a request that _does not specify_ a namespace (see the `clusterScope` field for that). This list may be empty, but only if `clusterScope` is true."""
+    resources: _OptionalStringListInput
+    """`resources` is a list of matching resources (i.e., lowercase and plural) with, if desired, subresource.  For example, [ "services", "nodes/status" ].  This list may not be empty. "*" matches all resources and, if present, must be the only entry. Required."""
+    verbs: _OptionalStringListInput
+    """`verbs` is a list of matching verbs and may not be empty. "*" matches all verbs and, if present, must be the only entry. Required."""
+
+class NonResourcePolicyRuleArgs(_Args):
+    """NonResourcePolicyRule is a predicate that matches non-resource requests according to their verb and the target non-resource URL. A NonResourcePolicyRule matches a request if and only if both (a) at least one member of verbs matches the request and (b) at least one member of nonResourceURLs matches the request."""
+    def __init__(self, *, non_resource_urls: _StringListInput, verbs: _StringListInput) -> None:
+        """NonResourcePolicyRule is a predicate that matches non-resource requests according to their verb and the target non-resource URL. A NonResourcePolicyRule matches a request if and only if both (a) at least one member of verbs matches the request and (b) at least one member of nonResourceURLs matches the request.
+
+        :param non_resource_urls: `nonResourceURLs` is a set of url prefixes that a user should have access to and may not be empty. For example:
+              - "/healthz" is legal
+              - "/hea*" is illegal
+              - "/hea" is legal but matches nothing
+              - "/hea/*" also matches nothing
+              - "/healthz/*" matches all per-component health checks.
+            "*" matches all non-resource urls. if it is present, it must be the only entry. Required.
+        :param verbs: `verbs` is a list of matching verbs and may not be empty. "*" matches all verbs. If it is present, it must be the only entry. Required."""
+    non_resource_urls: _StringListInput
+    """`nonResourceURLs` is a set of url prefixes that a user should have access to and may not be empty. For example:
+      - "/healthz" is legal
+      - "/hea*" is illegal
+      - "/hea" is legal but matches nothing
+      - "/hea/*" also matches nothing
+      - "/healthz/*" matches all per-component health checks.
+    "*" matches all non-resource urls. if it is present, it must be the only entry. Required."""
+    verbs: _StringListInput
+    """`verbs` is a list of matching verbs and may not be empty. "*" matches all verbs. If it is present, it must be the only entry. Required."""
+
+class NonResourcePolicyRuleArgsDict(_TypedDict, total=False):
+    """NonResourcePolicyRule is a predicate that matches non-resource requests according to their verb and the target non-resource URL. A NonResourcePolicyRule matches a request if and only if both (a) at least one member of verbs matches the request and (b) at least one member of nonResourceURLs matches the request."""
+    non_resource_urls: _Required[_StringListInput]
+    """`nonResourceURLs` is a set of url prefixes that a user should have access to and may not be empty. For example:
+      - "/healthz" is legal
+      - "/hea*" is illegal
+      - "/hea" is legal but matches nothing
+      - "/hea/*" also matches nothing
+      - "/healthz/*" matches all per-component health checks.
+    "*" matches all non-resource urls. if it is present, it must be the only entry. Required."""
+    verbs: _Required[_StringListInput]
+    """`verbs` is a list of matching verbs and may not be empty. "*" matches all verbs. If it is present, it must be the only entry. Required."""
+
+class NonResourcePolicyRulePatchArgs(_Args):
+    """NonResourcePolicyRule is a predicate that matches non-resource requests according to their verb and the target non-resource URL. A NonResourcePolicyRule matches a request if and only if both (a) at least one member of verbs matches the request and (b) at least one member of nonResourceURLs matches the request."""
+    def __init__(self, *, non_resource_urls: _OptionalStringListInput = None, verbs: _OptionalStringListInput = None) -> None:
+        """NonResourcePolicyRule is a predicate that matches non-resource requests according to their verb and the target non-resource URL. A NonResourcePolicyRule matches a request if and only if both (a) at least one member of verbs matches the request and (b) at least one member of nonResourceURLs matches the request.
+
+        :param non_resource_urls: `nonResourceURLs` is a set of url prefixes that a user should have access to and may not be empty. For example:
+              - "/healthz" is legal
+              - "/hea*" is illegal
+              - "/hea" is legal but matches nothing
+              - "/hea/*" also matches nothing
+              - "/healthz/*" matches all per-component health checks.
+            "*" matches all non-resource urls. if it is present, it must be the only entry. Required.
+        :param verbs: `verbs` is a list of matching verbs and may not be empty. "*" matches all verbs. If it is present, it must be the only entry. Required."""
+    non_resource_urls: _OptionalStringListInput
+    """`nonResourceURLs` is a set of url prefixes that a user should have access to and may not be empty. For example:
+      - "/healthz" is legal
+      - "/hea*" is illegal
+      - "/hea" is legal but matches nothing
+      - "/hea/*" also matches nothing
+      - "/healthz/*" matches all per-component health checks.
+    "*" matches all non-resource urls. if it is present, it must be the only entry. Required."""
+    verbs: _OptionalStringListInput
+    """`verbs` is a list of matching verbs and may not be empty. "*" matches all verbs. If it is present, it must be the only entry. Required."""
+
+class NonResourcePolicyRulePatchArgsDict(_TypedDict, total=False):
+    """NonResourcePolicyRule is a predicate that matches non-resource requests according to their verb and the target non-resource URL. A NonResourcePolicyRule matches a request if and only if both (a) at least one member of verbs matches the request and (b) at least one member of nonResourceURLs matches the request."""
+    non_resource_urls: _OptionalStringListInput
+    """`nonResourceURLs` is a set of url prefixes that a user should have access to and may not be empty. For example:
+      - "/healthz" is legal
+      - "/hea*" is illegal
+      - "/hea" is legal but matches nothing
+      - "/hea/*" also matches nothing
+      - "/healthz/*" matches all per-component health checks.
+    "*" matches all non-resource urls. if it is present, it must be the only entry. Required."""
+    verbs: _OptionalStringListInput
+    """`verbs` is a list of matching verbs and may not be empty. "*" matches all verbs. If it is present, it must be the only entry. Required."""
+_SubjectListInput: _TypeAlias = _InputList[_InputObject[SubjectArgsDict, SubjectArgs]]
+_OptionalNonResourcePolicyRuleListInput: _TypeAlias = _InputList[_InputObject[NonResourcePolicyRuleArgsDict, NonResourcePolicyRuleArgs]] | None
+_OptionalResourcePolicyRuleListInput: _TypeAlias = _InputList[_InputObject[ResourcePolicyRuleArgsDict, ResourcePolicyRuleArgs]] | None
+
+class PolicyRulesWithSubjectsArgs(_Args):
+    """PolicyRulesWithSubjects prescribes a test that applies to a request to an apiserver. The test considers the subject making the request, the verb being requested, and the resource to be acted upon. This PolicyRulesWithSubjects matches a request if and only if both (a) at least one member of subjects matches the request and (b) at least one member of resourceRules or nonResourceRules matches the request."""
+    def __init__(self, *, subjects: _SubjectListInput, non_resource_rules: _OptionalNonResourcePolicyRuleListInput = None, resource_rules: _OptionalResourcePolicyRuleListInput = None) -> None:
+        """PolicyRulesWithSubjects prescribes a test that applies to a request to an apiserver. The test considers the subject making the request, the verb being requested, and the resource to be acted upon. This PolicyRulesWithSubjects matches a request if and only if both (a) at least one member of subjects matches the request and (b) at least one member of resourceRules or nonResourceRules matches the request.
+
+        :param non_resource_rules: `nonResourceRules` is a list of NonResourcePolicyRules that identify matching requests according to their verb and the target non-resource URL.
+        :param resource_rules: `resourceRules` is a slice of ResourcePolicyRules that identify matching requests according to their verb and the target resource. At least one of `resourceRules` and `nonResourceRules` has to be non-empty.
+        :param subjects: subjects is the list of normal user, serviceaccount, or group that this rule cares about. There must be at least one member in this slice. A slice that includes both the system:authenticated and system:unauthenticated user groups matches every request. Required."""
+    subjects: _SubjectListInput
+    """subjects is the list of normal user, serviceaccount, or group that this rule cares about. There must be at least one member in this slice. A slice that includes both the system:authenticated and system:unauthenticated user groups matches every request. Required."""
+    non_resource_rules: _OptionalNonResourcePolicyRuleListInput
+    """`nonResourceRules` is a list of NonResourcePolicyRules that identify matching requests according to their verb and the target non-resource URL."""
+    resource_rules: _OptionalResourcePolicyRuleListInput
+    """`resourceRules` is a slice of ResourcePolicyRules that identify matching requests according to their verb and the target resource. At least one of `resourceRules` and `nonResourceRules` has to be non-empty."""
+
+class PolicyRulesWithSubjectsArgsDict(_TypedDict, total=False):
+    """PolicyRulesWithSubjects prescribes a test that applies to a request to an apiserver. The test considers the subject making the request, the verb being requested, and the resource to be acted upon. This PolicyRulesWithSubjects matches a request if and only if both (a) at least one member of subjects matches the request and (b) at least one member of resourceRules or nonResourceRules matches the request."""
+    subjects: _Required[_SubjectListInput]
+    """subjects is the list of normal user, serviceaccount, or group that this rule cares about. There must be at least one member in this slice. A slice that includes both the system:authenticated and system:unauthenticated user groups matches every request. Required."""
+    non_resource_rules: _OptionalNonResourcePolicyRuleListInput
+    """`nonResourceRules` is a list of NonResourcePolicyRules that identify matching requests according to their verb and the target non-resource URL."""
+    resource_rules: _OptionalResourcePolicyRuleListInput
+    """`resourceRules` is a slice of ResourcePolicyRules that identify matching requests according to their verb and the target resource. At least one of `resourceRules` and `nonResourceRules` has to be non-empty."""
+_OptionalNonResourcePolicyRulePatchListInput: _TypeAlias = _InputList[_InputObject[NonResourcePolicyRulePatchArgsDict, NonResourcePolicyRulePatchArgs | NonResourcePolicyRuleArgs]] | None
+_OptionalResourcePolicyRulePatchListInput: _TypeAlias = _InputList[_InputObject[ResourcePolicyRulePatchArgsDict, ResourcePolicyRulePatchArgs | ResourcePolicyRuleArgs]] | None
+_OptionalSubjectPatchListInput: _TypeAlias = _InputList[_InputObject[SubjectPatchArgsDict, SubjectPatchArgs | SubjectArgs]] | None
+
+class PolicyRulesWithSubjectsPatchArgs(_Args):
+    """PolicyRulesWithSubjects prescribes a test that applies to a request to an apiserver. The test considers the subject making the request, the verb being requested, and the resource to be acted upon. This PolicyRulesWithSubjects matches a request if and only if both (a) at least one member of subjects matches the request and (b) at least one member of resourceRules or nonResourceRules matches the request."""
+    def __init__(self, *, non_resource_rules: _OptionalNonResourcePolicyRulePatchListInput = None, resource_rules: _OptionalResourcePolicyRulePatchListInput = None, subjects: _OptionalSubjectPatchListInput = None) -> None:
+        """PolicyRulesWithSubjects prescribes a test that applies to a request to an apiserver. The test considers the subject making the request, the verb being requested, and the resource to be acted upon. This PolicyRulesWithSubjects matches a request if and only if both (a) at least one member of subjects matches the request and (b) at least one member of resourceRules or nonResourceRules matches the request.
+
+        :param non_resource_rules: `nonResourceRules` is a list of NonResourcePolicyRules that identify matching requests according to their verb and the target non-resource URL.
+        :param resource_rules: `resourceRules` is a slice of ResourcePolicyRules that identify matching requests according to their verb and the target resource. At least one of `resourceRules` and `nonResourceRules` has to be non-empty.
+        :param subjects: subjects is the list of normal user, serviceaccount, or group that this rule cares about. There must be at least one member in this slice. A slice that includes both the system:authenticated and system:unauthenticated user groups matches every request. Required."""
+    non_resource_rules: _OptionalNonResourcePolicyRulePatchListInput
+    """`nonResourceRules` is a list of NonResourcePolicyRules that identify matching requests according to their verb and the target non-resource URL."""
+    resource_rules: _OptionalResourcePolicyRulePatchListInput
+    """`resourceRules` is a slice of ResourcePolicyRules that identify matching requests according to their verb and the target resource. At least one of `resourceRules` and `nonResourceRules` has to be non-empty."""
+    subjects: _OptionalSubjectPatchListInput
+    """subjects is the list of normal user, serviceaccount, or group that this rule cares about. There must be at least one member in this slice. A slice that includes both the system:authenticated and system:unauthenticated user groups matches every request. Required."""
+
+class PolicyRulesWithSubjectsPatchArgsDict(_TypedDict, total=False):
+    """PolicyRulesWithSubjects prescribes a test that applies to a request to an apiserver. The test considers the subject making the request, the verb being requested, and the resource to be acted upon. This PolicyRulesWithSubjects matches a request if and only if both (a) at least one member of subjects matches the request and (b) at least one member of resourceRules or nonResourceRules matches the request."""
+    non_resource_rules: _OptionalNonResourcePolicyRulePatchListInput
+    """`nonResourceRules` is a list of NonResourcePolicyRules that identify matching requests according to their verb and the target non-resource URL."""
+    resource_rules: _OptionalResourcePolicyRulePatchListInput
+    """`resourceRules` is a slice of ResourcePolicyRules that identify matching requests according to their verb and the target resource. At least one of `resourceRules` and `nonResourceRules` has to be non-empty."""
+    subjects: _OptionalSubjectPatchListInput
+    """subjects is the list of normal user, serviceaccount, or group that this rule cares about. There must be at least one member in this slice. A slice that includes both the system:authenticated and system:unauthenticated user groups matches every request. Required."""
+
+class PriorityLevelConfigurationReferenceArgs(_Args):
+    """PriorityLevelConfigurationReference contains information that points to the "request-priority" being used."""
+    def __init__(self, *, name: _StringInput) -> None:
+        """PriorityLevelConfigurationReference contains information that points to the "request-priority" being used.
+
+        :param name: `name` is the name of the priority level configuration being referenced Required."""
+    name: _StringInput
+    """`name` is the name of the priority level configuration being referenced Required."""
+
+class PriorityLevelConfigurationReferenceArgsDict(_TypedDict, total=False):
+    """PriorityLevelConfigurationReference contains information that points to the "request-priority" being used."""
+    name: _Required[_StringInput]
+    """`name` is the name of the priority level configuration being referenced Required."""
+
+class PriorityLevelConfigurationReferencePatchArgs(_Args):
+    """PriorityLevelConfigurationReference contains information that points to the "request-priority" being used."""
+    def __init__(self, *, name: _OptionalStringInput = None) -> None:
+        """PriorityLevelConfigurationReference contains information that points to the "request-priority" being used.
+
+        :param name: `name` is the name of the priority level configuration being referenced Required."""
+    name: _OptionalStringInput
+    """`name` is the name of the priority level configuration being referenced Required."""
+
+class PriorityLevelConfigurationReferencePatchArgsDict(_TypedDict, total=False):
+    """PriorityLevelConfigurationReference contains information that points to the "request-priority" being used."""
+    name: _OptionalStringInput
+    """`name` is the name of the priority level configuration being referenced Required."""
+_PriorityLevelConfigurationReferenceInput: _TypeAlias = _InputObject[PriorityLevelConfigurationReferenceArgsDict, PriorityLevelConfigurationReferenceArgs]
+_OptionalFlowDistinguisherMethodInput: _TypeAlias = _InputObject[FlowDistinguisherMethodArgsDict, FlowDistinguisherMethodArgs] | None
+_OptionalPolicyRulesWithSubjectsListInput: _TypeAlias = _InputList[_InputObject[PolicyRulesWithSubjectsArgsDict, PolicyRulesWithSubjectsArgs]] | None
+
+class FlowSchemaSpecArgs(_Args):
+    """FlowSchemaSpec describes how the FlowSchema's specification looks like."""
+    def __init__(self, *, priority_level_configuration: _PriorityLevelConfigurationReferenceInput, distinguisher_method: _OptionalFlowDistinguisherMethodInput = None, matching_precedence: _OptionalIntegerInput = None, rules: _OptionalPolicyRulesWithSubjectsListInput = None) -> None:
+        """FlowSchemaSpec describes how the FlowSchema's specification looks like.
+
+        :param distinguisher_method: `distinguisherMethod` defines how to compute the flow distinguisher for requests that match this schema. `nil` specifies that the distinguisher is disabled and thus will always be the empty string.
+        :param matching_precedence: `matchingPrecedence` is used to choose among the FlowSchemas that match a given request. The chosen FlowSchema is among those with the numerically lowest (which we take to be logically highest) MatchingPrecedence.  Each MatchingPrecedence value must be ranged in [1,10000]. Note that if the precedence is not specified, it will be set to 1000 as default.
+        :param priority_level_configuration: `priorityLevelConfiguration` should reference a PriorityLevelConfiguration in the cluster. If the reference cannot be resolved, the FlowSchema will be ignored and marked as invalid in its status. Required.
+        :param rules: `rules` describes which requests will match this flow schema. This FlowSchema matches a request if and only if at least one member of rules matches the request. if it is an empty slice, there will be no requests matching the FlowSchema."""
+    priority_level_configuration: _PriorityLevelConfigurationReferenceInput
+    """`priorityLevelConfiguration` should reference a PriorityLevelConfiguration in the cluster. If the reference cannot be resolved, the FlowSchema will be ignored and marked as invalid in its status. Required."""
+    distinguisher_method: _OptionalFlowDistinguisherMethodInput
+    """`distinguisherMethod` defines how to compute the flow distinguisher for requests that match this schema. `nil` specifies that the distinguisher is disabled and thus will always be the empty string."""
+    matching_precedence: _OptionalIntegerInput
+    """`matchingPrecedence` is used to choose among the FlowSchemas that match a given request. The chosen FlowSchema is among those with the numerically lowest (which we take to be logically highest) MatchingPrecedence.  Each MatchingPrecedence value must be ranged in [1,10000]. Note that if the precedence is not specified, it will be set to 1000 as default."""
+    rules: _OptionalPolicyRulesWithSubjectsListInput
+    """`rules` describes which requests will match this flow schema. This FlowSchema matches a request if and only if at least one member of rules matches the request. if it is an empty slice, there will be no requests matching the FlowSchema."""
+
+class FlowSchemaSpecArgsDict(_TypedDict, total=False):
+    """FlowSchemaSpec describes how the FlowSchema's specification looks like."""
+    priority_level_configuration: _Required[_PriorityLevelConfigurationReferenceInput]
+    """`priorityLevelConfiguration` should reference a PriorityLevelConfiguration in the cluster. If the reference cannot be resolved, the FlowSchema will be ignored and marked as invalid in its status. Required."""
+    distinguisher_method: _OptionalFlowDistinguisherMethodInput
+    """`distinguisherMethod` defines how to compute the flow distinguisher for requests that match this schema. `nil` specifies that the distinguisher is disabled and thus will always be the empty string."""
+    matching_precedence: _OptionalIntegerInput
+    """`matchingPrecedence` is used to choose among the FlowSchemas that match a given request. The chosen FlowSchema is among those with the numerically lowest (which we take to be logically highest) MatchingPrecedence.  Each MatchingPrecedence value must be ranged in [1,10000]. Note that if the precedence is not specified, it will be set to 1000 as default."""
+    rules: _OptionalPolicyRulesWithSubjectsListInput
+    """`rules` describes which requests will match this flow schema. This FlowSchema matches a request if and only if at least one member of rules matches the request. if it is an empty slice, there will be no requests matching the FlowSchema."""
+_OptionalFlowDistinguisherMethodPatchInput: _TypeAlias = _InputObject[FlowDistinguisherMethodPatchArgsDict, FlowDistinguisherMethodPatchArgs | FlowDistinguisherMethodArgs] | None
+_OptionalPriorityLevelConfigurationReferencePatchInput: _TypeAlias = _InputObject[PriorityLevelConfigurationReferencePatchArgsDict, PriorityLevelConfigurationReferencePatchArgs | PriorityLevelConfigurationReferenceArgs] | None
+_OptionalPolicyRulesWithSubjectsPatchListInput: _TypeAlias = _InputList[_InputObject[PolicyRulesWithSubjectsPatchArgsDict, PolicyRulesWithSubjectsPatchArgs | PolicyRulesWithSubjectsArgs]] | None
+
+class FlowSchemaSpecPatchArgs(_Args):
+    """FlowSchemaSpec describes how the FlowSchema's specification looks like."""
+    def __init__(self, *, distinguisher_method: _OptionalFlowDistinguisherMethodPatchInput = None, matching_precedence: _OptionalIntegerInput = None, priority_level_configuration: _OptionalPriorityLevelConfigurationReferencePatchInput = None, rules: _OptionalPolicyRulesWithSubjectsPatchListInput = None) -> None:
+        """FlowSchemaSpec describes how the FlowSchema's specification looks like.
+
+        :param distinguisher_method: `distinguisherMethod` defines how to compute the flow distinguisher for requests that match this schema. `nil` specifies that the distinguisher is disabled and thus will always be the empty string.
+        :param matching_precedence: `matchingPrecedence` is used to choose among the FlowSchemas that match a given request. The chosen FlowSchema is among those with the numerically lowest (which we take to be logically highest) MatchingPrecedence.  Each MatchingPrecedence value must be ranged in [1,10000]. Note that if the precedence is not specified, it will be set to 1000 as default.
+        :param priority_level_configuration: `priorityLevelConfiguration` should reference a PriorityLevelConfiguration in the cluster. If the reference cannot be resolved, the FlowSchema will be ignored and marked as invalid in its status. Required.
+        :param rules: `rules` describes which requests will match this flow schema. This FlowSchema matches a request if and only if at least one member of rules matches the request. if it is an empty slice, there will be no requests matching the FlowSchema."""
+    distinguisher_method: _OptionalFlowDistinguisherMethodPatchInput
+    """`distinguisherMethod` defines how to compute the flow distinguisher for requests that match this schema. `nil` specifies that the distinguisher is disabled and thus will always be the empty string."""
+    matching_precedence: _OptionalIntegerInput
+    """`matchingPrecedence` is used to choose among the FlowSchemas that match a given request. The chosen FlowSchema is among those with the numerically lowest (which we take to be logically highest) MatchingPrecedence.  Each MatchingPrecedence value must be ranged in [1,10000]. Note that if the precedence is not specified, it will be set to 1000 as default."""
+    priority_level_configuration: _OptionalPriorityLevelConfigurationReferencePatchInput
+    """`priorityLevelConfiguration` should reference a PriorityLevelConfiguration in the cluster. If the reference cannot be resolved, the FlowSchema will be ignored and marked as invalid in its status. Required."""
+    rules: _OptionalPolicyRulesWithSubjectsPatchListInput
+    """`rules` describes which requests will match this flow schema. This FlowSchema matches a request if and only if at least one member of rules matches the request. if it is an empty slice, there will be no requests matching the FlowSchema."""
+
+class FlowSchemaSpecPatchArgsDict(_TypedDict, total=False):
+    """FlowSchemaSpec describes how the FlowSchema's specification looks like."""
+    distinguisher_method: _OptionalFlowDistinguisherMethodPatchInput
+    """`distinguisherMethod` defines how to compute the flow distinguisher for requests that match this schema. `nil` specifies that the distinguisher is disabled and thus will always be the empty string."""
+    matching_precedence: _OptionalIntegerInput
+    """`matchingPrecedence` is used to choose among the FlowSchemas that match a given request. The chosen FlowSchema is among those with the numerically lowest (which we take to be logically highest) MatchingPrecedence.  Each MatchingPrecedence value must be ranged in [1,10000]. Note that if the precedence is not specified, it will be set to 1000 as default."""
+    priority_level_configuration: _OptionalPriorityLevelConfigurationReferencePatchInput
+    """`priorityLevelConfiguration` should reference a PriorityLevelConfiguration in the cluster. If the reference cannot be resolved, the FlowSchema will be ignored and marked as invalid in its status. Required."""
+    rules: _OptionalPolicyRulesWithSubjectsPatchListInput
+    """`rules` describes which requests will match this flow schema. This FlowSchema matches a request if and only if at least one member of rules matches the request. if it is an empty slice, there will be no requests matching the FlowSchema."""
+_OptionalFlowcontrolApiserverK8sIoV1beta3LiteralInput: _TypeAlias = _Input[_Literal['flowcontrol.apiserver.k8s.io/v1beta3', None]]
+_OptionalFlowSchemaLiteralInput: _TypeAlias = _Input[_Literal['FlowSchema', None]]
+_OptionalObjectMetaInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+_OptionalFlowSchemaSpecInput: _TypeAlias = _InputObject[FlowSchemaSpecArgsDict, FlowSchemaSpecArgs] | None
+_OptionalFlowSchemaStatusInput: _TypeAlias = _InputObject[FlowSchemaStatusArgsDict, FlowSchemaStatusArgs] | None
+
+class FlowSchemaArgs(_Args):
+    """FlowSchema defines the schema of a group of flows. Note that a flow is made up of a set of inbound API requests with similar attributes and is identified by a pair of strings: the name of the FlowSchema and a "flow distinguisher"."""
+    def __init__(self, *, api_version: _OptionalFlowcontrolApiserverK8sIoV1beta3LiteralInput = None, kind: _OptionalFlowSchemaLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalFlowSchemaSpecInput = None, status: _OptionalFlowSchemaStatusInput = None) -> None:
+        """FlowSchema defines the schema of a group of flows. Note that a flow is made up of a set of inbound API requests with similar attributes and is identified by a pair of strings: the name of the FlowSchema and a "flow distinguisher".
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: `metadata` is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: `spec` is the specification of the desired behavior of a FlowSchema. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status
+        :param status: `status` is the current status of a FlowSchema. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    api_version: _OptionalFlowcontrolApiserverK8sIoV1beta3LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalFlowSchemaLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """`metadata` is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalFlowSchemaSpecInput
+    """`spec` is the specification of the desired behavior of a FlowSchema. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    status: _OptionalFlowSchemaStatusInput
+    """`status` is the current status of a FlowSchema. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+
+class FlowSchemaArgsDict(_TypedDict, total=False):
+    """FlowSchema defines the schema of a group of flows. Note that a flow is made up of a set of inbound API requests with similar attributes and is identified by a pair of strings: the name of the FlowSchema and a "flow distinguisher"."""
+    api_version: _OptionalFlowcontrolApiserverK8sIoV1beta3LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalFlowSchemaLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """`metadata` is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalFlowSchemaSpecInput
+    """`spec` is the specification of the desired behavior of a FlowSchema. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    status: _OptionalFlowSchemaStatusInput
+    """`status` is the current status of a FlowSchema. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+
+class QueuingConfigurationArgs(_Args):
+    """QueuingConfiguration holds the configuration parameters for queuing"""
+    def __init__(self, *, hand_size: _OptionalIntegerInput = None, queue_length_limit: _OptionalIntegerInput = None, queues: _OptionalIntegerInput = None) -> None:
+        """QueuingConfiguration holds the configuration parameters for queuing
+
+        :param hand_size: `handSize` is a small positive number that configures the shuffle sharding of requests into queues.  When enqueuing a request at this priority level the request's flow identifier (a string pair) is hashed and the hash value is used to shuffle the list of queues and deal a hand of the size specified here.  The request is put into one of the shortest queues in that hand. `handSize` must be no larger than `queues`, and should be significantly smaller (so that a few heavy flows do not saturate most of the queues).  See the user-facing documentation for more extensive guidance on setting this field.  This field has a default value of 8.
+        :param queue_length_limit: `queueLengthLimit` is the maximum number of requests allowed to be waiting in a given queue of this priority level at a time; excess requests are rejected.  This value must be positive.  If not specified, it will be defaulted to 50.
+        :param queues: `queues` is the number of queues for this priority level. The queues exist independently at each apiserver. The value must be positive.  Setting it to 1 effectively precludes shufflesharding and thus makes the distinguisher method of associated flow schemas irrelevant.  This field has a default value of 64."""
+    hand_size: _OptionalIntegerInput
+    """`handSize` is a small positive number that configures the shuffle sharding of requests into queues.  When enqueuing a request at this priority level the request's flow identifier (a string pair) is hashed and the hash value is used to shuffle the list of queues and deal a hand of the size specified here.  The request is put into one of the shortest queues in that hand. `handSize` must be no larger than `queues`, and should be significantly smaller (so that a few heavy flows do not saturate most of the queues).  See the user-facing documentation for more extensive guidance on setting this field.  This field has a default value of 8."""
+    queue_length_limit: _OptionalIntegerInput
+    """`queueLengthLimit` is the maximum number of requests allowed to be waiting in a given queue of this priority level at a time; excess requests are rejected.  This value must be positive.  If not specified, it will be defaulted to 50."""
+    queues: _OptionalIntegerInput
+    """`queues` is the number of queues for this priority level. The queues exist independently at each apiserver. The value must be positive.  Setting it to 1 effectively precludes shufflesharding and thus makes the distinguisher method of associated flow schemas irrelevant.  This field has a default value of 64."""
+
+class QueuingConfigurationArgsDict(_TypedDict, total=False):
+    """QueuingConfiguration holds the configuration parameters for queuing"""
+    hand_size: _OptionalIntegerInput
+    """`handSize` is a small positive number that configures the shuffle sharding of requests into queues.  When enqueuing a request at this priority level the request's flow identifier (a string pair) is hashed and the hash value is used to shuffle the list of queues and deal a hand of the size specified here.  The request is put into one of the shortest queues in that hand. `handSize` must be no larger than `queues`, and should be significantly smaller (so that a few heavy flows do not saturate most of the queues).  See the user-facing documentation for more extensive guidance on setting this field.  This field has a default value of 8."""
+    queue_length_limit: _OptionalIntegerInput
+    """`queueLengthLimit` is the maximum number of requests allowed to be waiting in a given queue of this priority level at a time; excess requests are rejected.  This value must be positive.  If not specified, it will be defaulted to 50."""
+    queues: _OptionalIntegerInput
+    """`queues` is the number of queues for this priority level. The queues exist independently at each apiserver. The value must be positive.  Setting it to 1 effectively precludes shufflesharding and thus makes the distinguisher method of associated flow schemas irrelevant.  This field has a default value of 64."""
+
+class QueuingConfigurationPatchArgs(_Args):
+    """QueuingConfiguration holds the configuration parameters for queuing"""
+    def __init__(self, *, hand_size: _OptionalIntegerInput = None, queue_length_limit: _OptionalIntegerInput = None, queues: _OptionalIntegerInput = None) -> None:
+        """QueuingConfiguration holds the configuration parameters for queuing
+
+        :param hand_size: `handSize` is a small positive number that configures the shuffle sharding of requests into queues.  When enqueuing a request at this priority level the request's flow identifier (a string pair) is hashed and the hash value is used to shuffle the list of queues and deal a hand of the size specified here.  The request is put into one of the shortest queues in that hand. `handSize` must be no larger than `queues`, and should be significantly smaller (so that a few heavy flows do not saturate most of the queues).  See the user-facing documentation for more extensive guidance on setting this field.  This field has a default value of 8.
+        :param queue_length_limit: `queueLengthLimit` is the maximum number of requests allowed to be waiting in a given queue of this priority level at a time; excess requests are rejected.  This value must be positive.  If not specified, it will be defaulted to 50.
+        :param queues: `queues` is the number of queues for this priority level. The queues exist independently at each apiserver. The value must be positive.  Setting it to 1 effectively precludes shufflesharding and thus makes the distinguisher method of associated flow schemas irrelevant.  This field has a default value of 64."""
+    hand_size: _OptionalIntegerInput
+    """`handSize` is a small positive number that configures the shuffle sharding of requests into queues.  When enqueuing a request at this priority level the request's flow identifier (a string pair) is hashed and the hash value is used to shuffle the list of queues and deal a hand of the size specified here.  The request is put into one of the shortest queues in that hand. `handSize` must be no larger than `queues`, and should be significantly smaller (so that a few heavy flows do not saturate most of the queues).  See the user-facing documentation for more extensive guidance on setting this field.  This field has a default value of 8."""
+    queue_length_limit: _OptionalIntegerInput
+    """`queueLengthLimit` is the maximum number of requests allowed to be waiting in a given queue of this priority level at a time; excess requests are rejected.  This value must be positive.  If not specified, it will be defaulted to 50."""
+    queues: _OptionalIntegerInput
+    """`queues` is the number of queues for this priority level. The queues exist independently at each apiserver. The value must be positive.  Setting it to 1 effectively precludes shufflesharding and thus makes the distinguisher method of associated flow schemas irrelevant.  This field has a default value of 64."""
+
+class QueuingConfigurationPatchArgsDict(_TypedDict, total=False):
+    """QueuingConfiguration holds the configuration parameters for queuing"""
+    hand_size: _OptionalIntegerInput
+    """`handSize` is a small positive number that configures the shuffle sharding of requests into queues.  When enqueuing a request at this priority level the request's flow identifier (a string pair) is hashed and the hash value is used to shuffle the list of queues and deal a hand of the size specified here.  The request is put into one of the shortest queues in that hand. `handSize` must be no larger than `queues`, and should be significantly smaller (so that a few heavy flows do not saturate most of the queues).  See the user-facing documentation for more extensive guidance on setting this field.  This field has a default value of 8."""
+    queue_length_limit: _OptionalIntegerInput
+    """`queueLengthLimit` is the maximum number of requests allowed to be waiting in a given queue of this priority level at a time; excess requests are rejected.  This value must be positive.  If not specified, it will be defaulted to 50."""
+    queues: _OptionalIntegerInput
+    """`queues` is the number of queues for this priority level. The queues exist independently at each apiserver. The value must be positive.  Setting it to 1 effectively precludes shufflesharding and thus makes the distinguisher method of associated flow schemas irrelevant.  This field has a default value of 64."""
+_OptionalQueuingConfigurationInput: _TypeAlias = _InputObject[QueuingConfigurationArgsDict, QueuingConfigurationArgs] | None
+
+class LimitResponseArgs(_Args):
+    """LimitResponse defines how to handle requests that can not be executed right now."""
+    def __init__(self, *, type: _StringInput, queuing: _OptionalQueuingConfigurationInput = None) -> None:
+        """LimitResponse defines how to handle requests that can not be executed right now.
+
+        :param queuing: `queuing` holds the configuration parameters for queuing. This field may be non-empty only if `type` is `"Queue"`.
+        :param type: `type` is "Queue" or "Reject". "Queue" means that requests that can not be executed upon arrival are held in a queue until they can be executed or a queuing limit is reached. "Reject" means that requests that can not be executed upon arrival are rejected. Required."""
+    type: _StringInput
+    """`type` is "Queue" or "Reject". "Queue" means that requests that can not be executed upon arrival are held in a queue until they can be executed or a queuing limit is reached. "Reject" means that requests that can not be executed upon arrival are rejected. Required."""
+    queuing: _OptionalQueuingConfigurationInput
+    """`queuing` holds the configuration parameters for queuing. This field may be non-empty only if `type` is `"Queue"`."""
+
+class LimitResponseArgsDict(_TypedDict, total=False):
+    """LimitResponse defines how to handle requests that can not be executed right now."""
+    type: _Required[_StringInput]
+    """`type` is "Queue" or "Reject". "Queue" means that requests that can not be executed upon arrival are held in a queue until they can be executed or a queuing limit is reached. "Reject" means that requests that can not be executed upon arrival are rejected. Required."""
+    queuing: _OptionalQueuingConfigurationInput
+    """`queuing` holds the configuration parameters for queuing. This field may be non-empty only if `type` is `"Queue"`."""
+_OptionalQueuingConfigurationPatchInput: _TypeAlias = _InputObject[QueuingConfigurationPatchArgsDict, QueuingConfigurationPatchArgs | QueuingConfigurationArgs] | None
+
+class LimitResponsePatchArgs(_Args):
+    """LimitResponse defines how to handle requests that can not be executed right now."""
+    def __init__(self, *, queuing: _OptionalQueuingConfigurationPatchInput = None, type: _OptionalStringInput = None) -> None:
+        """LimitResponse defines how to handle requests that can not be executed right now.
+
+        :param queuing: `queuing` holds the configuration parameters for queuing. This field may be non-empty only if `type` is `"Queue"`.
+        :param type: `type` is "Queue" or "Reject". "Queue" means that requests that can not be executed upon arrival are held in a queue until they can be executed or a queuing limit is reached. "Reject" means that requests that can not be executed upon arrival are rejected. Required."""
+    queuing: _OptionalQueuingConfigurationPatchInput
+    """`queuing` holds the configuration parameters for queuing. This field may be non-empty only if `type` is `"Queue"`."""
+    type: _OptionalStringInput
+    """`type` is "Queue" or "Reject". "Queue" means that requests that can not be executed upon arrival are held in a queue until they can be executed or a queuing limit is reached. "Reject" means that requests that can not be executed upon arrival are rejected. Required."""
+
+class LimitResponsePatchArgsDict(_TypedDict, total=False):
+    """LimitResponse defines how to handle requests that can not be executed right now."""
+    queuing: _OptionalQueuingConfigurationPatchInput
+    """`queuing` holds the configuration parameters for queuing. This field may be non-empty only if `type` is `"Queue"`."""
+    type: _OptionalStringInput
+    """`type` is "Queue" or "Reject". "Queue" means that requests that can not be executed upon arrival are held in a queue until they can be executed or a queuing limit is reached. "Reject" means that requests that can not be executed upon arrival are rejected. Required."""
+_OptionalLimitResponseInput: _TypeAlias = _InputObject[LimitResponseArgsDict, LimitResponseArgs] | None
+
+class LimitedPriorityLevelConfigurationArgs(_Args):
+    """LimitedPriorityLevelConfiguration specifies how to handle requests that are subject to limits. It addresses two issues:
+      - How are requests for this priority level limited?
+      - What should be done with requests that exceed the limit?"""
+    def __init__(self, *, borrowing_limit_percent: _OptionalIntegerInput = None, lendable_percent: _OptionalIntegerInput = None, limit_response: _OptionalLimitResponseInput = None, nominal_concurrency_shares: _OptionalIntegerInput = None) -> None:
+        """LimitedPriorityLevelConfiguration specifies how to handle requests that are subject to limits. It addresses two issues:
+          - How are requests for this priority level limited?
+          - What should be done with requests that exceed the limit?
+
+        :param borrowing_limit_percent: `borrowingLimitPercent`, if present, configures a limit on how many seats this priority level can borrow from other priority levels. The limit is known as this level's BorrowingConcurrencyLimit (BorrowingCL) and is a limit on the total number of seats that this level may borrow at any one time. This field holds the ratio of that limit to the level's nominal concurrency limit. When this field is non-nil, it must hold a non-negative integer and the limit is calculated as follows.
+            
+            BorrowingCL(i) = round( NominalCL(i) * borrowingLimitPercent(i)/100.0 )
+            
+            The value of this field can be more than 100, implying that this priority level can borrow a number of seats that is greater than its own nominal concurrency limit (NominalCL). When this field is left `nil`, the limit is effectively infinite.
+        :param lendable_percent: `lendablePercent` prescribes the fraction of the level's NominalCL that can be borrowed by other priority levels. The value of this field must be between 0 and 100, inclusive, and it defaults to 0. The number of seats that other levels can borrow from this level, known as this level's LendableConcurrencyLimit (LendableCL), is defined as follows.
+            
+            LendableCL(i) = round( NominalCL(i) * lendablePercent(i)/100.0 )
+        :param limit_response: `limitResponse` indicates what to do with requests that can not be executed right now
+        :param nominal_concurrency_shares: `nominalConcurrencyShares` (NCS) contributes to the computation of the NominalConcurrencyLimit (NominalCL) of this level. This is the number of execution seats available at this priority level. This is used both for requests dispatched from this priority level as well as requests dispatched from other priority levels borrowing seats from this level. The server's concurrency limit (ServerCL) is divided among the Limited priority levels in proportion to their NCS values:
+            
+            NominalCL(i)  = ceil( ServerCL * NCS(i) / sum_ncs ) sum_ncs = sum[priority level k] NCS(k)
+            
+            Bigger numbers mean a larger nominal concurrency limit, at the expense of every other priority level. This field has a default value of 30."""
+    borrowing_limit_percent: _OptionalIntegerInput
+    """`borrowingLimitPercent`, if present, configures a limit on how many seats this priority level can borrow from other priority levels. The limit is known as this level's BorrowingConcurrencyLimit (BorrowingCL) and is a limit on the total number of seats that this level may borrow at any one time. This field holds the ratio of that limit to the level's nominal concurrency limit. When this field is non-nil, it must hold a non-negative integer and the limit is calculated as follows.
+
+    BorrowingCL(i) = round( NominalCL(i) * borrowingLimitPercent(i)/100.0 )
+
+    The value of this field can be more than 100, implying that this priority level can borrow a number of seats that is greater than its own nominal concurrency limit (NominalCL). When this field is left `nil`, the limit is effectively infinite."""
+    lendable_percent: _OptionalIntegerInput
+    """`lendablePercent` prescribes the fraction of the level's NominalCL that can be borrowed by other priority levels. The value of this field must be between 0 and 100, inclusive, and it defaults to 0. The number of seats that other levels can borrow from this level, known as this level's LendableConcurrencyLimit (LendableCL), is defined as follows.
+
+    LendableCL(i) = round( NominalCL(i) * lendablePercent(i)/100.0 )"""
+    limit_response: _OptionalLimitResponseInput
+    """`limitResponse` indicates what to do with requests that can not be executed right now"""
+    nominal_concurrency_shares: _OptionalIntegerInput
+    """`nominalConcurrencyShares` (NCS) contributes to the computation of the NominalConcurrencyLimit (NominalCL) of this level. This is the number of execution seats available at this priority level. This is used both for requests dispatched from this priority level as well as requests dispatched from other priority levels borrowing seats from this level. The server's concurrency limit (ServerCL) is divided among the Limited priority levels in proportion to their NCS values:
+
+    NominalCL(i)  = ceil( ServerCL * NCS(i) / sum_ncs ) sum_ncs = sum[priority level k] NCS(k)
+
+    Bigger numbers mean a larger nominal concurrency limit, at the expense of every other priority level. This field has a default value of 30."""
+
+class LimitedPriorityLevelConfigurationArgsDict(_TypedDict, total=False):
+    """LimitedPriorityLevelConfiguration specifies how to handle requests that are subject to limits. It addresses two issues:
+      - How are requests for this priority level limited?
+      - What should be done with requests that exceed the limit?"""
+    borrowing_limit_percent: _OptionalIntegerInput
+    """`borrowingLimitPercent`, if present, configures a limit on how many seats this priority level can borrow from other priority levels. The limit is known as this level's BorrowingConcurrencyLimit (BorrowingCL) and is a limit on the total number of seats that this level may borrow at any one time. This field holds the ratio of that limit to the level's nominal concurrency limit. When this field is non-nil, it must hold a non-negative integer and the limit is calculated as follows.
+
+    BorrowingCL(i) = round( NominalCL(i) * borrowingLimitPercent(i)/100.0 )
+
+    The value of this field can be more than 100, implying that this priority level can borrow a number of seats that is greater than its own nominal concurrency limit (NominalCL). When this field is left `nil`, the limit is effectively infinite."""
+    lendable_percent: _OptionalIntegerInput
+    """`lendablePercent` prescribes the fraction of the level's NominalCL that can be borrowed by other priority levels. The value of this field must be between 0 and 100, inclusive, and it defaults to 0. The number of seats that other levels can borrow from this level, known as this level's LendableConcurrencyLimit (LendableCL), is defined as follows.
+
+    LendableCL(i) = round( NominalCL(i) * lendablePercent(i)/100.0 )"""
+    limit_response: _OptionalLimitResponseInput
+    """`limitResponse` indicates what to do with requests that can not be executed right now"""
+    nominal_concurrency_shares: _OptionalIntegerInput
+    """`nominalConcurrencyShares` (NCS) contributes to the computation of the NominalConcurrencyLimit (NominalCL) of this level. This is the number of execution seats available at this priority level. This is used both for requests dispatched from this priority level as well as requests dispatched from other priority levels borrowing seats from this level. The server's concurrency limit (ServerCL) is divided among the Limited priority levels in proportion to their NCS values:
+
+    NominalCL(i)  = ceil( ServerCL * NCS(i) / sum_ncs ) sum_ncs = sum[priority level k] NCS(k)
+
+    Bigger numbers mean a larger nominal concurrency limit, at the expense of every other priority level. This field has a default value of 30."""
+_OptionalLimitResponsePatchInput: _TypeAlias = _InputObject[LimitResponsePatchArgsDict, LimitResponsePatchArgs | LimitResponseArgs] | None
+
+class LimitedPriorityLevelConfigurationPatchArgs(_Args):
+    """LimitedPriorityLevelConfiguration specifies how to handle requests that are subject to limits. It addresses two issues:
+      - How are requests for this priority level limited?
+      - What should be done with requests that exceed the limit?"""
+    def __init__(self, *, borrowing_limit_percent: _OptionalIntegerInput = None, lendable_percent: _OptionalIntegerInput = None, limit_response: _OptionalLimitResponsePatchInput = None, nominal_concurrency_shares: _OptionalIntegerInput = None) -> None:
+        """LimitedPriorityLevelConfiguration specifies how to handle requests that are subject to limits. It addresses two issues:
+          - How are requests for this priority level limited?
+          - What should be done with requests that exceed the limit?
+
+        :param borrowing_limit_percent: `borrowingLimitPercent`, if present, configures a limit on how many seats this priority level can borrow from other priority levels. The limit is known as this level's BorrowingConcurrencyLimit (BorrowingCL) and is a limit on the total number of seats that this level may borrow at any one time. This field holds the ratio of that limit to the level's nominal concurrency limit. When this field is non-nil, it must hold a non-negative integer and the limit is calculated as follows.
+            
+            BorrowingCL(i) = round( NominalCL(i) * borrowingLimitPercent(i)/100.0 )
+            
+            The value of this field can be more than 100, implying that this priority level can borrow a number of seats that is greater than its own nominal concurrency limit (NominalCL). When this field is left `nil`, the limit is effectively infinite.
+        :param lendable_percent: `lendablePercent` prescribes the fraction of the level's NominalCL that can be borrowed by other priority levels. The value of this field must be between 0 and 100, inclusive, and it defaults to 0. The number of seats that other levels can borrow from this level, known as this level's LendableConcurrencyLimit (LendableCL), is defined as follows.
+            
+            LendableCL(i) = round( NominalCL(i) * lendablePercent(i)/100.0 )
+        :param limit_response: `limitResponse` indicates what to do with requests that can not be executed right now
+        :param nominal_concurrency_shares: `nominalConcurrencyShares` (NCS) contributes to the computation of the NominalConcurrencyLimit (NominalCL) of this level. This is the number of execution seats available at this priority level. This is used both for requests dispatched from this priority level as well as requests dispatched from other priority levels borrowing seats from this level. The server's concurrency limit (ServerCL) is divided among the Limited priority levels in proportion to their NCS values:
+            
+            NominalCL(i)  = ceil( ServerCL * NCS(i) / sum_ncs ) sum_ncs = sum[priority level k] NCS(k)
+            
+            Bigger numbers mean a larger nominal concurrency limit, at the expense of every other priority level. This field has a default value of 30."""
+    borrowing_limit_percent: _OptionalIntegerInput
+    """`borrowingLimitPercent`, if present, configures a limit on how many seats this priority level can borrow from other priority levels. The limit is known as this level's BorrowingConcurrencyLimit (BorrowingCL) and is a limit on the total number of seats that this level may borrow at any one time. This field holds the ratio of that limit to the level's nominal concurrency limit. When this field is non-nil, it must hold a non-negative integer and the limit is calculated as follows.
+
+    BorrowingCL(i) = round( NominalCL(i) * borrowingLimitPercent(i)/100.0 )
+
+    The value of this field can be more than 100, implying that this priority level can borrow a number of seats that is greater than its own nominal concurrency limit (NominalCL). When this field is left `nil`, the limit is effectively infinite."""
+    lendable_percent: _OptionalIntegerInput
+    """`lendablePercent` prescribes the fraction of the level's NominalCL that can be borrowed by other priority levels. The value of this field must be between 0 and 100, inclusive, and it defaults to 0. The number of seats that other levels can borrow from this level, known as this level's LendableConcurrencyLimit (LendableCL), is defined as follows.
+
+    LendableCL(i) = round( NominalCL(i) * lendablePercent(i)/100.0 )"""
+    limit_response: _OptionalLimitResponsePatchInput
+    """`limitResponse` indicates what to do with requests that can not be executed right now"""
+    nominal_concurrency_shares: _OptionalIntegerInput
+    """`nominalConcurrencyShares` (NCS) contributes to the computation of the NominalConcurrencyLimit (NominalCL) of this level. This is the number of execution seats available at this priority level. This is used both for requests dispatched from this priority level as well as requests dispatched from other priority levels borrowing seats from this level. The server's concurrency limit (ServerCL) is divided among the Limited priority levels in proportion to their NCS values:
+
+    NominalCL(i)  = ceil( ServerCL * NCS(i) / sum_ncs ) sum_ncs = sum[priority level k] NCS(k)
+
+    Bigger numbers mean a larger nominal concurrency limit, at the expense of every other priority level. This field has a default value of 30."""
+
+class LimitedPriorityLevelConfigurationPatchArgsDict(_TypedDict, total=False):
+    """LimitedPriorityLevelConfiguration specifies how to handle requests that are subject to limits. It addresses two issues:
+      - How are requests for this priority level limited?
+      - What should be done with requests that exceed the limit?"""
+    borrowing_limit_percent: _OptionalIntegerInput
+    """`borrowingLimitPercent`, if present, configures a limit on how many seats this priority level can borrow from other priority levels. The limit is known as this level's BorrowingConcurrencyLimit (BorrowingCL) and is a limit on the total number of seats that this level may borrow at any one time. This field holds the ratio of that limit to the level's nominal concurrency limit. When this field is non-nil, it must hold a non-negative integer and the limit is calculated as follows.
+
+    BorrowingCL(i) = round( NominalCL(i) * borrowingLimitPercent(i)/100.0 )
+
+    The value of this field can be more than 100, implying that this priority level can borrow a number of seats that is greater than its own nominal concurrency limit (NominalCL). When this field is left `nil`, the limit is effectively infinite."""
+    lendable_percent: _OptionalIntegerInput
+    """`lendablePercent` prescribes the fraction of the level's NominalCL that can be borrowed by other priority levels. The value of this field must be between 0 and 100, inclusive, and it defaults to 0. The number of seats that other levels can borrow from this level, known as this level's LendableConcurrencyLimit (LendableCL), is defined as follows.
+
+    LendableCL(i) = round( NominalCL(i) * lendablePercent(i)/100.0 )"""
+    limit_response: _OptionalLimitResponsePatchInput
+    """`limitResponse` indicates what to do with requests that can not be executed right now"""
+    nominal_concurrency_shares: _OptionalIntegerInput
+    """`nominalConcurrencyShares` (NCS) contributes to the computation of the NominalConcurrencyLimit (NominalCL) of this level. This is the number of execution seats available at this priority level. This is used both for requests dispatched from this priority level as well as requests dispatched from other priority levels borrowing seats from this level. The server's concurrency limit (ServerCL) is divided among the Limited priority levels in proportion to their NCS values:
+
+    NominalCL(i)  = ceil( ServerCL * NCS(i) / sum_ncs ) sum_ncs = sum[priority level k] NCS(k)
+
+    Bigger numbers mean a larger nominal concurrency limit, at the expense of every other priority level. This field has a default value of 30."""
+
+class PriorityLevelConfigurationConditionArgs(_Args):
+    """PriorityLevelConfigurationCondition defines the condition of priority level."""
+    def __init__(self, *, last_transition_time: _OptionalStringInput = None, message: _OptionalStringInput = None, reason: _OptionalStringInput = None, status: _OptionalStringInput = None, type: _OptionalStringInput = None) -> None:
+        """PriorityLevelConfigurationCondition defines the condition of priority level.
+
+        :param last_transition_time: `lastTransitionTime` is the last time the condition transitioned from one status to another.
+        :param message: `message` is a human-readable message indicating details about last transition.
+        :param reason: `reason` is a unique, one-word, CamelCase reason for the condition's last transition.
+        :param status: `status` is the status of the condition. Can be True, False, Unknown. Required.
+        :param type: `type` is the type of the condition. Required."""
+    last_transition_time: _OptionalStringInput
+    """`lastTransitionTime` is the last time the condition transitioned from one status to another."""
+    message: _OptionalStringInput
+    """`message` is a human-readable message indicating details about last transition."""
+    reason: _OptionalStringInput
+    """`reason` is a unique, one-word, CamelCase reason for the condition's last transition."""
+    status: _OptionalStringInput
+    """`status` is the status of the condition. Can be True, False, Unknown. Required."""
+    type: _OptionalStringInput
+    """`type` is the type of the condition. Required."""
+
+class PriorityLevelConfigurationConditionArgsDict(_TypedDict, total=False):
+    """PriorityLevelConfigurationCondition defines the condition of priority level."""
+    last_transition_time: _OptionalStringInput
+    """`lastTransitionTime` is the last time the condition transitioned from one status to another."""
+    message: _OptionalStringInput
+    """`message` is a human-readable message indicating details about last transition."""
+    reason: _OptionalStringInput
+    """`reason` is a unique, one-word, CamelCase reason for the condition's last transition."""
+    status: _OptionalStringInput
+    """`status` is the status of the condition. Can be True, False, Unknown. Required."""
+    type: _OptionalStringInput
+    """`type` is the type of the condition. Required."""
+_OptionalPriorityLevelConfigurationConditionListInput: _TypeAlias = _InputList[_InputObject[PriorityLevelConfigurationConditionArgsDict, PriorityLevelConfigurationConditionArgs]] | None
+
+class PriorityLevelConfigurationStatusArgs(_Args):
+    """PriorityLevelConfigurationStatus represents the current state of a "request-priority"."""
+    def __init__(self, *, conditions: _OptionalPriorityLevelConfigurationConditionListInput = None) -> None:
+        """PriorityLevelConfigurationStatus represents the current state of a "request-priority".
+
+        :param conditions: `conditions` is the current state of "request-priority"."""
+    conditions: _OptionalPriorityLevelConfigurationConditionListInput
+    """`conditions` is the current state of "request-priority"."""
+
+class PriorityLevelConfigurationStatusArgsDict(_TypedDict, total=False):
+    """PriorityLevelConfigurationStatus represents the current state of a "request-priority"."""
+    conditions: _OptionalPriorityLevelConfigurationConditionListInput
+    """`conditions` is the current state of "request-priority"."""
+_OptionalExemptPriorityLevelConfigurationInput: _TypeAlias = _InputObject[ExemptPriorityLevelConfigurationArgsDict, ExemptPriorityLevelConfigurationArgs] | None
+_OptionalLimitedPriorityLevelConfigurationInput: _TypeAlias = _InputObject[LimitedPriorityLevelConfigurationArgsDict, LimitedPriorityLevelConfigurationArgs] | None
+
+class PriorityLevelConfigurationSpecArgs(_Args):
+    """PriorityLevelConfigurationSpec specifies the configuration of a priority level."""
+    def __init__(self, *, type: _StringInput, exempt: _OptionalExemptPriorityLevelConfigurationInput = None, limited: _OptionalLimitedPriorityLevelConfigurationInput = None) -> None:
+        """PriorityLevelConfigurationSpec specifies the configuration of a priority level.
+
+        :param exempt: `exempt` specifies how requests are handled for an exempt priority level. This field MUST be empty if `type` is `"Limited"`. This field MAY be non-empty if `type` is `"Exempt"`. If empty and `type` is `"Exempt"` then the default values for `ExemptPriorityLevelConfiguration` apply.
+        :param limited: `limited` specifies how requests are handled for a Limited priority level. This field must be non-empty if and only if `type` is `"Limited"`.
+        :param type: `type` indicates whether this priority level is subject to limitation on request execution.  A value of `"Exempt"` means that requests of this priority level are not subject to a limit (and thus are never queued) and do not detract from the capacity made available to other priority levels.  A value of `"Limited"` means that (a) requests of this priority level _are_ subject to limits and (b) some of the server's limited capacity is made available exclusively to this priority level. Required."""
+    type: _StringInput
+    """`type` indicates whether this priority level is subject to limitation on request execution.  A value of `"Exempt"` means that requests of this priority level are not subject to a limit (and thus are never queued) and do not detract from the capacity made available to other priority levels.  A value of `"Limited"` means that (a) requests of this priority level _are_ subject to limits and (b) some of the server's limited capacity is made available exclusively to this priority level. Required."""
+    exempt: _OptionalExemptPriorityLevelConfigurationInput
+    """`exempt` specifies how requests are handled for an exempt priority level. This field MUST be empty if `type` is `"Limited"`. This field MAY be non-empty if `type` is `"Exempt"`. If empty and `type` is `"Exempt"` then the default values for `ExemptPriorityLevelConfiguration` apply."""
+    limited: _OptionalLimitedPriorityLevelConfigurationInput
+    """`limited` specifies how requests are handled for a Limited priority level. This field must be non-empty if and only if `type` is `"Limited"`."""
+
+class PriorityLevelConfigurationSpecArgsDict(_TypedDict, total=False):
+    """PriorityLevelConfigurationSpec specifies the configuration of a priority level."""
+    type: _Required[_StringInput]
+    """`type` indicates whether this priority level is subject to limitation on request execution.  A value of `"Exempt"` means that requests of this priority level are not subject to a limit (and thus are never queued) and do not detract from the capacity made available to other priority levels.  A value of `"Limited"` means that (a) requests of this priority level _are_ subject to limits and (b) some of the server's limited capacity is made available exclusively to this priority level. Required."""
+    exempt: _OptionalExemptPriorityLevelConfigurationInput
+    """`exempt` specifies how requests are handled for an exempt priority level. This field MUST be empty if `type` is `"Limited"`. This field MAY be non-empty if `type` is `"Exempt"`. If empty and `type` is `"Exempt"` then the default values for `ExemptPriorityLevelConfiguration` apply."""
+    limited: _OptionalLimitedPriorityLevelConfigurationInput
+    """`limited` specifies how requests are handled for a Limited priority level. This field must be non-empty if and only if `type` is `"Limited"`."""
+_OptionalExemptPriorityLevelConfigurationPatchInput: _TypeAlias = _InputObject[ExemptPriorityLevelConfigurationPatchArgsDict, ExemptPriorityLevelConfigurationPatchArgs | ExemptPriorityLevelConfigurationArgs] | None
+_OptionalLimitedPriorityLevelConfigurationPatchInput: _TypeAlias = _InputObject[LimitedPriorityLevelConfigurationPatchArgsDict, LimitedPriorityLevelConfigurationPatchArgs | LimitedPriorityLevelConfigurationArgs] | None
+
+class PriorityLevelConfigurationSpecPatchArgs(_Args):
+    """PriorityLevelConfigurationSpec specifies the configuration of a priority level."""
+    def __init__(self, *, exempt: _OptionalExemptPriorityLevelConfigurationPatchInput = None, limited: _OptionalLimitedPriorityLevelConfigurationPatchInput = None, type: _OptionalStringInput = None) -> None:
+        """PriorityLevelConfigurationSpec specifies the configuration of a priority level.
+
+        :param exempt: `exempt` specifies how requests are handled for an exempt priority level. This field MUST be empty if `type` is `"Limited"`. This field MAY be non-empty if `type` is `"Exempt"`. If empty and `type` is `"Exempt"` then the default values for `ExemptPriorityLevelConfiguration` apply.
+        :param limited: `limited` specifies how requests are handled for a Limited priority level. This field must be non-empty if and only if `type` is `"Limited"`.
+        :param type: `type` indicates whether this priority level is subject to limitation on request execution.  A value of `"Exempt"` means that requests of this priority level are not subject to a limit (and thus are never queued) and do not detract from the capacity made available to other priority levels.  A value of `"Limited"` means that (a) requests of this priority level _are_ subject to limits and (b) some of the server's limited capacity is made available exclusively to this priority level. Required."""
+    exempt: _OptionalExemptPriorityLevelConfigurationPatchInput
+    """`exempt` specifies how requests are handled for an exempt priority level. This field MUST be empty if `type` is `"Limited"`. This field MAY be non-empty if `type` is `"Exempt"`. If empty and `type` is `"Exempt"` then the default values for `ExemptPriorityLevelConfiguration` apply."""
+    limited: _OptionalLimitedPriorityLevelConfigurationPatchInput
+    """`limited` specifies how requests are handled for a Limited priority level. This field must be non-empty if and only if `type` is `"Limited"`."""
+    type: _OptionalStringInput
+    """`type` indicates whether this priority level is subject to limitation on request execution.  A value of `"Exempt"` means that requests of this priority level are not subject to a limit (and thus are never queued) and do not detract from the capacity made available to other priority levels.  A value of `"Limited"` means that (a) requests of this priority level _are_ subject to limits and (b) some of the server's limited capacity is made available exclusively to this priority level. Required."""
+
+class PriorityLevelConfigurationSpecPatchArgsDict(_TypedDict, total=False):
+    """PriorityLevelConfigurationSpec specifies the configuration of a priority level."""
+    exempt: _OptionalExemptPriorityLevelConfigurationPatchInput
+    """`exempt` specifies how requests are handled for an exempt priority level. This field MUST be empty if `type` is `"Limited"`. This field MAY be non-empty if `type` is `"Exempt"`. If empty and `type` is `"Exempt"` then the default values for `ExemptPriorityLevelConfiguration` apply."""
+    limited: _OptionalLimitedPriorityLevelConfigurationPatchInput
+    """`limited` specifies how requests are handled for a Limited priority level. This field must be non-empty if and only if `type` is `"Limited"`."""
+    type: _OptionalStringInput
+    """`type` indicates whether this priority level is subject to limitation on request execution.  A value of `"Exempt"` means that requests of this priority level are not subject to a limit (and thus are never queued) and do not detract from the capacity made available to other priority levels.  A value of `"Limited"` means that (a) requests of this priority level _are_ subject to limits and (b) some of the server's limited capacity is made available exclusively to this priority level. Required."""
+_OptionalPriorityLevelConfigurationLiteralInput: _TypeAlias = _Input[_Literal['PriorityLevelConfiguration', None]]
+_OptionalPriorityLevelConfigurationSpecInput: _TypeAlias = _InputObject[PriorityLevelConfigurationSpecArgsDict, PriorityLevelConfigurationSpecArgs] | None
+_OptionalPriorityLevelConfigurationStatusInput: _TypeAlias = _InputObject[PriorityLevelConfigurationStatusArgsDict, PriorityLevelConfigurationStatusArgs] | None
+
+class PriorityLevelConfigurationArgs(_Args):
+    """PriorityLevelConfiguration represents the configuration of a priority level."""
+    def __init__(self, *, api_version: _OptionalFlowcontrolApiserverK8sIoV1beta3LiteralInput = None, kind: _OptionalPriorityLevelConfigurationLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalPriorityLevelConfigurationSpecInput = None, status: _OptionalPriorityLevelConfigurationStatusInput = None) -> None:
+        """PriorityLevelConfiguration represents the configuration of a priority level.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: `metadata` is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: `spec` is the specification of the desired behavior of a "request-priority". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status
+        :param status: `status` is the current status of a "request-priority". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    api_version: _OptionalFlowcontrolApiserverK8sIoV1beta3LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalPriorityLevelConfigurationLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """`metadata` is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalPriorityLevelConfigurationSpecInput
+    """`spec` is the specification of the desired behavior of a "request-priority". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    status: _OptionalPriorityLevelConfigurationStatusInput
+    """`status` is the current status of a "request-priority". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+
+class PriorityLevelConfigurationArgsDict(_TypedDict, total=False):
+    """PriorityLevelConfiguration represents the configuration of a priority level."""
+    api_version: _OptionalFlowcontrolApiserverK8sIoV1beta3LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalPriorityLevelConfigurationLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """`metadata` is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalPriorityLevelConfigurationSpecInput
+    """`spec` is the specification of the desired behavior of a "request-priority". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    status: _OptionalPriorityLevelConfigurationStatusInput
+    """`status` is the current status of a "request-priority". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class FlowSchemaInitArgs(_Args):
     """The arguments of FlowSchema."""
-    def __init__(self, *, api_version: _Input[_Literal['flowcontrol.apiserver.k8s.io/v1beta3', None]] = None, kind: _Input[_Literal['FlowSchema', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[FlowSchemaSpecArgsDict, FlowSchemaSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalFlowcontrolApiserverK8sIoV1beta3LiteralInput = None, kind: _OptionalFlowSchemaLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalFlowSchemaSpecInput = None) -> None:
         """The arguments of FlowSchema.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: `metadata` is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: `spec` is the specification of the desired behavior of a FlowSchema. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['flowcontrol.apiserver.k8s.io/v1beta3', None]]
+    api_version: _OptionalFlowcontrolApiserverK8sIoV1beta3LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['FlowSchema', None]]
+    kind: _OptionalFlowSchemaLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """`metadata` is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[FlowSchemaSpecArgsDict, FlowSchemaSpecArgs] | None
+    spec: _OptionalFlowSchemaSpecInput
     """`spec` is the specification of the desired behavior of a FlowSchema. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class FlowSchema(_KindResource[_Flowcontrol_V1Beta3_Outputs.FlowSchema]):
     """FlowSchema defines the schema of a group of flows. Note that a flow is made up of a set of inbound API requests with similar attributes and is identified by a pair of strings: the name of the FlowSchema and a "flow distinguisher"."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['flowcontrol.apiserver.k8s.io/v1beta3', None]] = None, kind: _Input[_Literal['FlowSchema', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[FlowSchemaSpecArgsDict, FlowSchemaSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalFlowcontrolApiserverK8sIoV1beta3LiteralInput = None, kind: _OptionalFlowSchemaLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalFlowSchemaSpecInput = None) -> None:
         """FlowSchema defines the schema of a group of flows. Note that a flow is made up of a set of inbound API requests with similar attributes and is identified by a pair of strings: the name of the FlowSchema and a "flow distinguisher".
 
         :param resource_name: The name of the resource in the stack.
@@ -73,29 +1074,33 @@ class FlowSchema(_KindResource[_Flowcontrol_V1Beta3_Outputs.FlowSchema]):
     @property
     def status(self) -> _Output[_Flowcontrol_V1Beta3_Outputs.FlowSchemaStatus | None]:
         """`status` is the current status of a FlowSchema. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+_FlowSchemaListInput: _TypeAlias = _InputList[_InputObject[FlowSchemaArgsDict, FlowSchemaArgs]]
+_OptionalFlowSchemaListLiteralInput: _TypeAlias = _Input[_Literal['FlowSchemaList', None]]
+_OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
 class FlowSchemaListArgs(_Args):
     """The arguments of FlowSchemaList."""
-    def __init__(self, *, items: _InputList[_InputObject[FlowSchemaArgsDict, FlowSchemaArgs]], api_version: _Input[_Literal['flowcontrol.apiserver.k8s.io/v1beta3', None]] = None, kind: _Input[_Literal['FlowSchemaList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _FlowSchemaListInput, api_version: _OptionalFlowcontrolApiserverK8sIoV1beta3LiteralInput = None, kind: _OptionalFlowSchemaListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of FlowSchemaList.
 
         :param api_version: The API version of the list.
         :param items: The FlowSchema objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[FlowSchemaArgsDict, FlowSchemaArgs]]
+    items: _FlowSchemaListInput
     """The FlowSchema objects."""
-    api_version: _Input[_Literal['flowcontrol.apiserver.k8s.io/v1beta3', None]]
+    api_version: _OptionalFlowcontrolApiserverK8sIoV1beta3LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['FlowSchemaList', None]]
+    kind: _OptionalFlowSchemaListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalFlowSchemaListInput: _TypeAlias = _InputList[_InputObject[FlowSchemaArgsDict, FlowSchemaArgs]] | None
 
 class FlowSchemaList(_ListResource[_InputObject[FlowSchemaArgsDict, FlowSchemaArgs] | FlowSchemaInitArgs, FlowSchema]):
     """A list of FlowSchema objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['flowcontrol.apiserver.k8s.io/v1beta3', None]] = None, items: _InputList[_InputObject[FlowSchemaArgsDict, FlowSchemaArgs]] | None = None, kind: _Input[_Literal['FlowSchemaList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalFlowcontrolApiserverK8sIoV1beta3LiteralInput = None, items: _OptionalFlowSchemaListInput = None, kind: _OptionalFlowSchemaListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of FlowSchema objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -123,23 +1128,25 @@ class FlowSchemaList(_ListResource[_InputObject[FlowSchemaArgsDict, FlowSchemaAr
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalObjectMetaPatchInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+_OptionalFlowSchemaSpecPatchInput: _TypeAlias = _InputObject[FlowSchemaSpecPatchArgsDict, FlowSchemaSpecPatchArgs | FlowSchemaSpecArgs] | None
 
 class FlowSchemaPatchArgs(_Args):
     """The arguments of FlowSchemaPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['flowcontrol.apiserver.k8s.io/v1beta3', None]] = None, kind: _Input[_Literal['FlowSchema', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[FlowSchemaSpecPatchArgsDict, FlowSchemaSpecPatchArgs | FlowSchemaSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalFlowcontrolApiserverK8sIoV1beta3LiteralInput = None, kind: _OptionalFlowSchemaLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalFlowSchemaSpecPatchInput = None) -> None:
         """The arguments of FlowSchemaPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: `metadata` is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: `spec` is the specification of the desired behavior of a FlowSchema. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['flowcontrol.apiserver.k8s.io/v1beta3', None]]
+    api_version: _OptionalFlowcontrolApiserverK8sIoV1beta3LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['FlowSchema', None]]
+    kind: _OptionalFlowSchemaLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """`metadata` is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[FlowSchemaSpecPatchArgsDict, FlowSchemaSpecPatchArgs | FlowSchemaSpecArgs] | None
+    spec: _OptionalFlowSchemaSpecPatchInput
     """`spec` is the specification of the desired behavior of a FlowSchema. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class FlowSchemaPatch(_ManagedResource):
@@ -147,7 +1154,7 @@ class FlowSchemaPatch(_ManagedResource):
 
     FlowSchema defines the schema of a group of flows. Note that a flow is made up of a set of inbound API requests with similar attributes and is identified by a pair of strings: the name of the FlowSchema and a "flow distinguisher"."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['flowcontrol.apiserver.k8s.io/v1beta3', None]] = None, kind: _Input[_Literal['FlowSchema', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[FlowSchemaSpecPatchArgsDict, FlowSchemaSpecPatchArgs | FlowSchemaSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalFlowcontrolApiserverK8sIoV1beta3LiteralInput = None, kind: _OptionalFlowSchemaLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalFlowSchemaSpecPatchInput = None) -> None:
         """Sets some fields of an existing FlowSchema by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         FlowSchema defines the schema of a group of flows. Note that a flow is made up of a set of inbound API requests with similar attributes and is identified by a pair of strings: the name of the FlowSchema and a "flow distinguisher".
@@ -185,26 +1192,26 @@ class FlowSchemaPatch(_ManagedResource):
 
 class PriorityLevelConfigurationInitArgs(_Args):
     """The arguments of PriorityLevelConfiguration."""
-    def __init__(self, *, api_version: _Input[_Literal['flowcontrol.apiserver.k8s.io/v1beta3', None]] = None, kind: _Input[_Literal['PriorityLevelConfiguration', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PriorityLevelConfigurationSpecArgsDict, PriorityLevelConfigurationSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalFlowcontrolApiserverK8sIoV1beta3LiteralInput = None, kind: _OptionalPriorityLevelConfigurationLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalPriorityLevelConfigurationSpecInput = None) -> None:
         """The arguments of PriorityLevelConfiguration.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: `metadata` is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: `spec` is the specification of the desired behavior of a "request-priority". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['flowcontrol.apiserver.k8s.io/v1beta3', None]]
+    api_version: _OptionalFlowcontrolApiserverK8sIoV1beta3LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PriorityLevelConfiguration', None]]
+    kind: _OptionalPriorityLevelConfigurationLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """`metadata` is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[PriorityLevelConfigurationSpecArgsDict, PriorityLevelConfigurationSpecArgs] | None
+    spec: _OptionalPriorityLevelConfigurationSpecInput
     """`spec` is the specification of the desired behavior of a "request-priority". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class PriorityLevelConfiguration(_KindResource[_Flowcontrol_V1Beta3_Outputs.PriorityLevelConfiguration]):
     """PriorityLevelConfiguration represents the configuration of a priority level."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['flowcontrol.apiserver.k8s.io/v1beta3', None]] = None, kind: _Input[_Literal['PriorityLevelConfiguration', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PriorityLevelConfigurationSpecArgsDict, PriorityLevelConfigurationSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalFlowcontrolApiserverK8sIoV1beta3LiteralInput = None, kind: _OptionalPriorityLevelConfigurationLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalPriorityLevelConfigurationSpecInput = None) -> None:
         """PriorityLevelConfiguration represents the configuration of a priority level.
 
         :param resource_name: The name of the resource in the stack.
@@ -235,29 +1242,32 @@ class PriorityLevelConfiguration(_KindResource[_Flowcontrol_V1Beta3_Outputs.Prio
     @property
     def status(self) -> _Output[_Flowcontrol_V1Beta3_Outputs.PriorityLevelConfigurationStatus | None]:
         """`status` is the current status of a "request-priority". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+_PriorityLevelConfigurationListInput: _TypeAlias = _InputList[_InputObject[PriorityLevelConfigurationArgsDict, PriorityLevelConfigurationArgs]]
+_OptionalPriorityLevelConfigurationListLiteralInput: _TypeAlias = _Input[_Literal['PriorityLevelConfigurationList', None]]
 
 class PriorityLevelConfigurationListArgs(_Args):
     """The arguments of PriorityLevelConfigurationList."""
-    def __init__(self, *, items: _InputList[_InputObject[PriorityLevelConfigurationArgsDict, PriorityLevelConfigurationArgs]], api_version: _Input[_Literal['flowcontrol.apiserver.k8s.io/v1beta3', None]] = None, kind: _Input[_Literal['PriorityLevelConfigurationList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _PriorityLevelConfigurationListInput, api_version: _OptionalFlowcontrolApiserverK8sIoV1beta3LiteralInput = None, kind: _OptionalPriorityLevelConfigurationListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of PriorityLevelConfigurationList.
 
         :param api_version: The API version of the list.
         :param items: The PriorityLevelConfiguration objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[PriorityLevelConfigurationArgsDict, PriorityLevelConfigurationArgs]]
+    items: _PriorityLevelConfigurationListInput
     """The PriorityLevelConfiguration objects."""
-    api_version: _Input[_Literal['flowcontrol.apiserver.k8s.io/v1beta3', None]]
+    api_version: _OptionalFlowcontrolApiserverK8sIoV1beta3LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['PriorityLevelConfigurationList', None]]
+    kind: _OptionalPriorityLevelConfigurationListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalPriorityLevelConfigurationListInput: _TypeAlias = _InputList[_InputObject[PriorityLevelConfigurationArgsDict, PriorityLevelConfigurationArgs]] | None
 
 class PriorityLevelConfigurationList(_ListResource[_InputObject[PriorityLevelConfigurationArgsDict, PriorityLevelConfigurationArgs] | PriorityLevelConfigurationInitArgs, PriorityLevelConfiguration]):
     """A list of PriorityLevelConfiguration objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['flowcontrol.apiserver.k8s.io/v1beta3', None]] = None, items: _InputList[_InputObject[PriorityLevelConfigurationArgsDict, PriorityLevelConfigurationArgs]] | None = None, kind: _Input[_Literal['PriorityLevelConfigurationList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalFlowcontrolApiserverK8sIoV1beta3LiteralInput = None, items: _OptionalPriorityLevelConfigurationListInput = None, kind: _OptionalPriorityLevelConfigurationListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of PriorityLevelConfiguration objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -285,23 +1295,24 @@ class PriorityLevelConfigurationList(_ListResource[_InputObject[PriorityLevelCon
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalPriorityLevelConfigurationSpecPatchInput: _TypeAlias = _InputObject[PriorityLevelConfigurationSpecPatchArgsDict, PriorityLevelConfigurationSpecPatchArgs | PriorityLevelConfigurationSpecArgs] | None
 
 class PriorityLevelConfigurationPatchArgs(_Args):
     """The arguments of PriorityLevelConfigurationPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['flowcontrol.apiserver.k8s.io/v1beta3', None]] = None, kind: _Input[_Literal['PriorityLevelConfiguration', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PriorityLevelConfigurationSpecPatchArgsDict, PriorityLevelConfigurationSpecPatchArgs | PriorityLevelConfigurationSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalFlowcontrolApiserverK8sIoV1beta3LiteralInput = None, kind: _OptionalPriorityLevelConfigurationLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalPriorityLevelConfigurationSpecPatchInput = None) -> None:
         """The arguments of PriorityLevelConfigurationPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: `metadata` is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: `spec` is the specification of the desired behavior of a "request-priority". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['flowcontrol.apiserver.k8s.io/v1beta3', None]]
+    api_version: _OptionalFlowcontrolApiserverK8sIoV1beta3LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PriorityLevelConfiguration', None]]
+    kind: _OptionalPriorityLevelConfigurationLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """`metadata` is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[PriorityLevelConfigurationSpecPatchArgsDict, PriorityLevelConfigurationSpecPatchArgs | PriorityLevelConfigurationSpecArgs] | None
+    spec: _OptionalPriorityLevelConfigurationSpecPatchInput
     """`spec` is the specification of the desired behavior of a "request-priority". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class PriorityLevelConfigurationPatch(_ManagedResource):
@@ -309,7 +1320,7 @@ class PriorityLevelConfigurationPatch(_ManagedResource):
 
     PriorityLevelConfiguration represents the configuration of a priority level."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['flowcontrol.apiserver.k8s.io/v1beta3', None]] = None, kind: _Input[_Literal['PriorityLevelConfiguration', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PriorityLevelConfigurationSpecPatchArgsDict, PriorityLevelConfigurationSpecPatchArgs | PriorityLevelConfigurationSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalFlowcontrolApiserverK8sIoV1beta3LiteralInput = None, kind: _OptionalPriorityLevelConfigurationLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalPriorityLevelConfigurationSpecPatchInput = None) -> None:
         """Sets some fields of an existing PriorityLevelConfiguration by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         PriorityLevelConfiguration represents the configuration of a priority level.
@@ -344,961 +1355,3 @@ class PriorityLevelConfigurationPatch(_ManagedResource):
     @property
     def status(self) -> _Output[_Flowcontrol_V1Beta3_Outputs.PriorityLevelConfigurationStatusPatch | None]:
         """`status` is the current status of a "request-priority". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class ExemptPriorityLevelConfigurationArgs(_Args):
-    """ExemptPriorityLevelConfiguration describes the configurable aspects of the handling of exempt requests. In the mandatory exempt configuration object the values in the fields here can be modified by authorized users, unlike the rest of the `spec`."""
-    def __init__(self, *, lendable_percent: _Input[int | None] = None, nominal_concurrency_shares: _Input[int | None] = None) -> None:
-        """ExemptPriorityLevelConfiguration describes the configurable aspects of the handling of exempt requests. In the mandatory exempt configuration object the values in the fields here can be modified by authorized users, unlike the rest of the `spec`.
-
-        :param lendable_percent: `lendablePercent` prescribes the fraction of the level's NominalCL that can be borrowed by other priority levels.  This value of this field must be between 0 and 100, inclusive, and it defaults to 0. The number of seats that other levels can borrow from this level, known as this level's LendableConcurrencyLimit (LendableCL), is defined as follows.
-            
-            LendableCL(i) = round( NominalCL(i) * lendablePercent(i)/100.0 )
-        :param nominal_concurrency_shares: `nominalConcurrencyShares` (NCS) contributes to the computation of the NominalConcurrencyLimit (NominalCL) of this level. This is the number of execution seats nominally reserved for this priority level. This DOES NOT limit the dispatching from this priority level but affects the other priority levels through the borrowing mechanism. The server's concurrency limit (ServerCL) is divided among all the priority levels in proportion to their NCS values:
-            
-            NominalCL(i)  = ceil( ServerCL * NCS(i) / sum_ncs ) sum_ncs = sum[priority level k] NCS(k)
-            
-            Bigger numbers mean a larger nominal concurrency limit, at the expense of every other priority level. This field has a default value of zero."""
-    lendable_percent: _Input[int | None]
-    """`lendablePercent` prescribes the fraction of the level's NominalCL that can be borrowed by other priority levels.  This value of this field must be between 0 and 100, inclusive, and it defaults to 0. The number of seats that other levels can borrow from this level, known as this level's LendableConcurrencyLimit (LendableCL), is defined as follows.
-
-    LendableCL(i) = round( NominalCL(i) * lendablePercent(i)/100.0 )"""
-    nominal_concurrency_shares: _Input[int | None]
-    """`nominalConcurrencyShares` (NCS) contributes to the computation of the NominalConcurrencyLimit (NominalCL) of this level. This is the number of execution seats nominally reserved for this priority level. This DOES NOT limit the dispatching from this priority level but affects the other priority levels through the borrowing mechanism. The server's concurrency limit (ServerCL) is divided among all the priority levels in proportion to their NCS values:
-
-    NominalCL(i)  = ceil( ServerCL * NCS(i) / sum_ncs ) sum_ncs = sum[priority level k] NCS(k)
-
-    Bigger numbers mean a larger nominal concurrency limit, at the expense of every other priority level. This field has a default value of zero."""
-
-class ExemptPriorityLevelConfigurationArgsDict(_TypedDict, total=False):
-    """ExemptPriorityLevelConfiguration describes the configurable aspects of the handling of exempt requests. In the mandatory exempt configuration object the values in the fields here can be modified by authorized users, unlike the rest of the `spec`."""
-    lendable_percent: _Input[int | None]
-    """`lendablePercent` prescribes the fraction of the level's NominalCL that can be borrowed by other priority levels.  This value of this field must be between 0 and 100, inclusive, and it defaults to 0. The number of seats that other levels can borrow from this level, known as this level's LendableConcurrencyLimit (LendableCL), is defined as follows.
-
-    LendableCL(i) = round( NominalCL(i) * lendablePercent(i)/100.0 )"""
-    nominal_concurrency_shares: _Input[int | None]
-    """`nominalConcurrencyShares` (NCS) contributes to the computation of the NominalConcurrencyLimit (NominalCL) of this level. This is the number of execution seats nominally reserved for this priority level. This DOES NOT limit the dispatching from this priority level but affects the other priority levels through the borrowing mechanism. The server's concurrency limit (ServerCL) is divided among all the priority levels in proportion to their NCS values:
-
-    NominalCL(i)  = ceil( ServerCL * NCS(i) / sum_ncs ) sum_ncs = sum[priority level k] NCS(k)
-
-    Bigger numbers mean a larger nominal concurrency limit, at the expense of every other priority level. This field has a default value of zero."""
-
-class ExemptPriorityLevelConfigurationPatchArgs(_Args):
-    """ExemptPriorityLevelConfiguration describes the configurable aspects of the handling of exempt requests. In the mandatory exempt configuration object the values in the fields here can be modified by authorized users, unlike the rest of the `spec`."""
-    def __init__(self, *, lendable_percent: _Input[int | None] = None, nominal_concurrency_shares: _Input[int | None] = None) -> None:
-        """ExemptPriorityLevelConfiguration describes the configurable aspects of the handling of exempt requests. In the mandatory exempt configuration object the values in the fields here can be modified by authorized users, unlike the rest of the `spec`.
-
-        :param lendable_percent: `lendablePercent` prescribes the fraction of the level's NominalCL that can be borrowed by other priority levels.  This value of this field must be between 0 and 100, inclusive, and it defaults to 0. The number of seats that other levels can borrow from this level, known as this level's LendableConcurrencyLimit (LendableCL), is defined as follows.
-            
-            LendableCL(i) = round( NominalCL(i) * lendablePercent(i)/100.0 )
-        :param nominal_concurrency_shares: `nominalConcurrencyShares` (NCS) contributes to the computation of the NominalConcurrencyLimit (NominalCL) of this level. This is the number of execution seats nominally reserved for this priority level. This DOES NOT limit the dispatching from this priority level but affects the other priority levels through the borrowing mechanism. The server's concurrency limit (ServerCL) is divided among all the priority levels in proportion to their NCS values:
-            
-            NominalCL(i)  = ceil( ServerCL * NCS(i) / sum_ncs ) sum_ncs = sum[priority level k] NCS(k)
-            
-            Bigger numbers mean a larger nominal concurrency limit, at the expense of every other priority level. This field has a default value of zero."""
-    lendable_percent: _Input[int | None]
-    """`lendablePercent` prescribes the fraction of the level's NominalCL that can be borrowed by other priority levels.  This value of this field must be between 0 and 100, inclusive, and it defaults to 0. The number of seats that other levels can borrow from this level, known as this level's LendableConcurrencyLimit (LendableCL), is defined as follows.
-
-    LendableCL(i) = round( NominalCL(i) * lendablePercent(i)/100.0 )"""
-    nominal_concurrency_shares: _Input[int | None]
-    """`nominalConcurrencyShares` (NCS) contributes to the computation of the NominalConcurrencyLimit (NominalCL) of this level. This is the number of execution seats nominally reserved for this priority level. This DOES NOT limit the dispatching from this priority level but affects the other priority levels through the borrowing mechanism. The server's concurrency limit (ServerCL) is divided among all the priority levels in proportion to their NCS values:
-
-    NominalCL(i)  = ceil( ServerCL * NCS(i) / sum_ncs ) sum_ncs = sum[priority level k] NCS(k)
-
-    Bigger numbers mean a larger nominal concurrency limit, at the expense of every other priority level. This field has a default value of zero."""
-
-class ExemptPriorityLevelConfigurationPatchArgsDict(_TypedDict, total=False):
-    """ExemptPriorityLevelConfiguration describes the configurable aspects of the handling of exempt requests. In the mandatory exempt configuration object the values in the fields here can be modified by authorized users, unlike the rest of the `spec`."""
-    lendable_percent: _Input[int | None]
-    """`lendablePercent` prescribes the fraction of the level's NominalCL that can be borrowed by other priority levels.  This value of this field must be between 0 and 100, inclusive, and it defaults to 0. The number of seats that other levels can borrow from this level, known as this level's LendableConcurrencyLimit (LendableCL), is defined as follows.
-
-    LendableCL(i) = round( NominalCL(i) * lendablePercent(i)/100.0 )"""
-    nominal_concurrency_shares: _Input[int | None]
-    """`nominalConcurrencyShares` (NCS) contributes to the computation of the NominalConcurrencyLimit (NominalCL) of this level. This is the number of execution seats nominally reserved for this priority level. This DOES NOT limit the dispatching from this priority level but affects the other priority levels through the borrowing mechanism. The server's concurrency limit (ServerCL) is divided among all the priority levels in proportion to their NCS values:
-
-    NominalCL(i)  = ceil( ServerCL * NCS(i) / sum_ncs ) sum_ncs = sum[priority level k] NCS(k)
-
-    Bigger numbers mean a larger nominal concurrency limit, at the expense of every other priority level. This field has a default value of zero."""
-
-class FlowDistinguisherMethodArgs(_Args):
-    """FlowDistinguisherMethod specifies the method of a flow distinguisher."""
-    def __init__(self, *, type: _Input[str]) -> None:
-        """FlowDistinguisherMethod specifies the method of a flow distinguisher.
-
-        :param type: `type` is the type of flow distinguisher method The supported types are "ByUser" and "ByNamespace". Required."""
-    type: _Input[str]
-    """`type` is the type of flow distinguisher method The supported types are "ByUser" and "ByNamespace". Required."""
-
-class FlowDistinguisherMethodArgsDict(_TypedDict, total=False):
-    """FlowDistinguisherMethod specifies the method of a flow distinguisher."""
-    type: _Required[_Input[str]]
-    """`type` is the type of flow distinguisher method The supported types are "ByUser" and "ByNamespace". Required."""
-
-class FlowDistinguisherMethodPatchArgs(_Args):
-    """FlowDistinguisherMethod specifies the method of a flow distinguisher."""
-    def __init__(self, *, type: _Input[str | None] = None) -> None:
-        """FlowDistinguisherMethod specifies the method of a flow distinguisher.
-
-        :param type: `type` is the type of flow distinguisher method The supported types are "ByUser" and "ByNamespace". Required."""
-    type: _Input[str | None]
-    """`type` is the type of flow distinguisher method The supported types are "ByUser" and "ByNamespace". Required."""
-
-class FlowDistinguisherMethodPatchArgsDict(_TypedDict, total=False):
-    """FlowDistinguisherMethod specifies the method of a flow distinguisher."""
-    type: _Input[str | None]
-    """`type` is the type of flow distinguisher method The supported types are "ByUser" and "ByNamespace". Required."""
-
-class FlowSchemaArgs(_Args):
-    """FlowSchema defines the schema of a group of flows. Note that a flow is made up of a set of inbound API requests with similar attributes and is identified by a pair of strings: the name of the FlowSchema and a "flow distinguisher"."""
-    def __init__(self, *, api_version: _Input[_Literal['flowcontrol.apiserver.k8s.io/v1beta3', None]] = None, kind: _Input[_Literal['FlowSchema', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[FlowSchemaSpecArgsDict, FlowSchemaSpecArgs] | None = None, status: _InputObject[FlowSchemaStatusArgsDict, FlowSchemaStatusArgs] | None = None) -> None:
-        """FlowSchema defines the schema of a group of flows. Note that a flow is made up of a set of inbound API requests with similar attributes and is identified by a pair of strings: the name of the FlowSchema and a "flow distinguisher".
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: `metadata` is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: `spec` is the specification of the desired behavior of a FlowSchema. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status
-        :param status: `status` is the current status of a FlowSchema. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['flowcontrol.apiserver.k8s.io/v1beta3', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['FlowSchema', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """`metadata` is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[FlowSchemaSpecArgsDict, FlowSchemaSpecArgs] | None
-    """`spec` is the specification of the desired behavior of a FlowSchema. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _InputObject[FlowSchemaStatusArgsDict, FlowSchemaStatusArgs] | None
-    """`status` is the current status of a FlowSchema. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class FlowSchemaArgsDict(_TypedDict, total=False):
-    """FlowSchema defines the schema of a group of flows. Note that a flow is made up of a set of inbound API requests with similar attributes and is identified by a pair of strings: the name of the FlowSchema and a "flow distinguisher"."""
-    api_version: _Input[_Literal['flowcontrol.apiserver.k8s.io/v1beta3', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['FlowSchema', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """`metadata` is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[FlowSchemaSpecArgsDict, FlowSchemaSpecArgs] | None
-    """`spec` is the specification of the desired behavior of a FlowSchema. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _InputObject[FlowSchemaStatusArgsDict, FlowSchemaStatusArgs] | None
-    """`status` is the current status of a FlowSchema. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class FlowSchemaConditionArgs(_Args):
-    """FlowSchemaCondition describes conditions for a FlowSchema."""
-    def __init__(self, *, last_transition_time: _Input[str | None] = None, message: _Input[str | None] = None, reason: _Input[str | None] = None, status: _Input[str | None] = None, type: _Input[str | None] = None) -> None:
-        """FlowSchemaCondition describes conditions for a FlowSchema.
-
-        :param last_transition_time: `lastTransitionTime` is the last time the condition transitioned from one status to another.
-        :param message: `message` is a human-readable message indicating details about last transition.
-        :param reason: `reason` is a unique, one-word, CamelCase reason for the condition's last transition.
-        :param status: `status` is the status of the condition. Can be True, False, Unknown. Required.
-        :param type: `type` is the type of the condition. Required."""
-    last_transition_time: _Input[str | None]
-    """`lastTransitionTime` is the last time the condition transitioned from one status to another."""
-    message: _Input[str | None]
-    """`message` is a human-readable message indicating details about last transition."""
-    reason: _Input[str | None]
-    """`reason` is a unique, one-word, CamelCase reason for the condition's last transition."""
-    status: _Input[str | None]
-    """`status` is the status of the condition. Can be True, False, Unknown. Required."""
-    type: _Input[str | None]
-    """`type` is the type of the condition. Required."""
-
-class FlowSchemaConditionArgsDict(_TypedDict, total=False):
-    """FlowSchemaCondition describes conditions for a FlowSchema."""
-    last_transition_time: _Input[str | None]
-    """`lastTransitionTime` is the last time the condition transitioned from one status to another."""
-    message: _Input[str | None]
-    """`message` is a human-readable message indicating details about last transition."""
-    reason: _Input[str | None]
-    """`reason` is a unique, one-word, CamelCase reason for the condition's last transition."""
-    status: _Input[str | None]
-    """`status` is the status of the condition. Can be True, False, Unknown. Required."""
-    type: _Input[str | None]
-    """`type` is the type of the condition. Required."""
-
-class FlowSchemaSpecArgs(_Args):
-    """FlowSchemaSpec describes how the FlowSchema's specification looks like."""
-    def __init__(self, *, priority_level_configuration: _InputObject[PriorityLevelConfigurationReferenceArgsDict, PriorityLevelConfigurationReferenceArgs], distinguisher_method: _InputObject[FlowDistinguisherMethodArgsDict, FlowDistinguisherMethodArgs] | None = None, matching_precedence: _Input[int | None] = None, rules: _InputList[_InputObject[PolicyRulesWithSubjectsArgsDict, PolicyRulesWithSubjectsArgs]] | None = None) -> None:
-        """FlowSchemaSpec describes how the FlowSchema's specification looks like.
-
-        :param distinguisher_method: `distinguisherMethod` defines how to compute the flow distinguisher for requests that match this schema. `nil` specifies that the distinguisher is disabled and thus will always be the empty string.
-        :param matching_precedence: `matchingPrecedence` is used to choose among the FlowSchemas that match a given request. The chosen FlowSchema is among those with the numerically lowest (which we take to be logically highest) MatchingPrecedence.  Each MatchingPrecedence value must be ranged in [1,10000]. Note that if the precedence is not specified, it will be set to 1000 as default.
-        :param priority_level_configuration: `priorityLevelConfiguration` should reference a PriorityLevelConfiguration in the cluster. If the reference cannot be resolved, the FlowSchema will be ignored and marked as invalid in its status. Required.
-        :param rules: `rules` describes which requests will match this flow schema. This FlowSchema matches a request if and only if at least one member of rules matches the request. if it is an empty slice, there will be no requests matching the FlowSchema."""
-    priority_level_configuration: _InputObject[PriorityLevelConfigurationReferenceArgsDict, PriorityLevelConfigurationReferenceArgs]
-    """`priorityLevelConfiguration` should reference a PriorityLevelConfiguration in the cluster. If the reference cannot be resolved, the FlowSchema will be ignored and marked as invalid in its status. Required."""
-    distinguisher_method: _InputObject[FlowDistinguisherMethodArgsDict, FlowDistinguisherMethodArgs] | None
-    """`distinguisherMethod` defines how to compute the flow distinguisher for requests that match this schema. `nil` specifies that the distinguisher is disabled and thus will always be the empty string."""
-    matching_precedence: _Input[int | None]
-    """`matchingPrecedence` is used to choose among the FlowSchemas that match a given request. The chosen FlowSchema is among those with the numerically lowest (which we take to be logically highest) MatchingPrecedence.  Each MatchingPrecedence value must be ranged in [1,10000]. Note that if the precedence is not specified, it will be set to 1000 as default."""
-    rules: _InputList[_InputObject[PolicyRulesWithSubjectsArgsDict, PolicyRulesWithSubjectsArgs]] | None
-    """`rules` describes which requests will match this flow schema. This FlowSchema matches a request if and only if at least one member of rules matches the request. if it is an empty slice, there will be no requests matching the FlowSchema."""
-
-class FlowSchemaSpecArgsDict(_TypedDict, total=False):
-    """FlowSchemaSpec describes how the FlowSchema's specification looks like."""
-    priority_level_configuration: _Required[_InputObject[PriorityLevelConfigurationReferenceArgsDict, PriorityLevelConfigurationReferenceArgs]]
-    """`priorityLevelConfiguration` should reference a PriorityLevelConfiguration in the cluster. If the reference cannot be resolved, the FlowSchema will be ignored and marked as invalid in its status. Required."""
-    distinguisher_method: _InputObject[FlowDistinguisherMethodArgsDict, FlowDistinguisherMethodArgs] | None
-    """`distinguisherMethod` defines how to compute the flow distinguisher for requests that match this schema. `nil` specifies that the distinguisher is disabled and thus will always be the empty string."""
-    matching_precedence: _Input[int | None]
-    """`matchingPrecedence` is used to choose among the FlowSchemas that match a given request. The chosen FlowSchema is among those with the numerically lowest (which we take to be logically highest) MatchingPrecedence.  Each MatchingPrecedence value must be ranged in [1,10000]. Note that if the precedence is not specified, it will be set to 1000 as default."""
-    rules: _InputList[_InputObject[PolicyRulesWithSubjectsArgsDict, PolicyRulesWithSubjectsArgs]] | None
-    """`rules` describes which requests will match this flow schema. This FlowSchema matches a request if and only if at least one member of rules matches the request. if it is an empty slice, there will be no requests matching the FlowSchema."""
-
-class FlowSchemaSpecPatchArgs(_Args):
-    """FlowSchemaSpec describes how the FlowSchema's specification looks like."""
-    def __init__(self, *, distinguisher_method: _InputObject[FlowDistinguisherMethodPatchArgsDict, FlowDistinguisherMethodPatchArgs | FlowDistinguisherMethodArgs] | None = None, matching_precedence: _Input[int | None] = None, priority_level_configuration: _InputObject[PriorityLevelConfigurationReferencePatchArgsDict, PriorityLevelConfigurationReferencePatchArgs | PriorityLevelConfigurationReferenceArgs] | None = None, rules: _InputList[_InputObject[PolicyRulesWithSubjectsPatchArgsDict, PolicyRulesWithSubjectsPatchArgs | PolicyRulesWithSubjectsArgs]] | None = None) -> None:
-        """FlowSchemaSpec describes how the FlowSchema's specification looks like.
-
-        :param distinguisher_method: `distinguisherMethod` defines how to compute the flow distinguisher for requests that match this schema. `nil` specifies that the distinguisher is disabled and thus will always be the empty string.
-        :param matching_precedence: `matchingPrecedence` is used to choose among the FlowSchemas that match a given request. The chosen FlowSchema is among those with the numerically lowest (which we take to be logically highest) MatchingPrecedence.  Each MatchingPrecedence value must be ranged in [1,10000]. Note that if the precedence is not specified, it will be set to 1000 as default.
-        :param priority_level_configuration: `priorityLevelConfiguration` should reference a PriorityLevelConfiguration in the cluster. If the reference cannot be resolved, the FlowSchema will be ignored and marked as invalid in its status. Required.
-        :param rules: `rules` describes which requests will match this flow schema. This FlowSchema matches a request if and only if at least one member of rules matches the request. if it is an empty slice, there will be no requests matching the FlowSchema."""
-    distinguisher_method: _InputObject[FlowDistinguisherMethodPatchArgsDict, FlowDistinguisherMethodPatchArgs | FlowDistinguisherMethodArgs] | None
-    """`distinguisherMethod` defines how to compute the flow distinguisher for requests that match this schema. `nil` specifies that the distinguisher is disabled and thus will always be the empty string."""
-    matching_precedence: _Input[int | None]
-    """`matchingPrecedence` is used to choose among the FlowSchemas that match a given request. The chosen FlowSchema is among those with the numerically lowest (which we take to be logically highest) MatchingPrecedence.  Each MatchingPrecedence value must be ranged in [1,10000]. Note that if the precedence is not specified, it will be set to 1000 as default."""
-    priority_level_configuration: _InputObject[PriorityLevelConfigurationReferencePatchArgsDict, PriorityLevelConfigurationReferencePatchArgs | PriorityLevelConfigurationReferenceArgs] | None
-    """`priorityLevelConfiguration` should reference a PriorityLevelConfiguration in the cluster. If the reference cannot be resolved, the FlowSchema will be ignored and marked as invalid in its status. Required."""
-    rules: _InputList[_InputObject[PolicyRulesWithSubjectsPatchArgsDict, PolicyRulesWithSubjectsPatchArgs | PolicyRulesWithSubjectsArgs]] | None
-    """`rules` describes which requests will match this flow schema. This FlowSchema matches a request if and only if at least one member of rules matches the request. if it is an empty slice, there will be no requests matching the FlowSchema."""
-
-class FlowSchemaSpecPatchArgsDict(_TypedDict, total=False):
-    """FlowSchemaSpec describes how the FlowSchema's specification looks like."""
-    distinguisher_method: _InputObject[FlowDistinguisherMethodPatchArgsDict, FlowDistinguisherMethodPatchArgs | FlowDistinguisherMethodArgs] | None
-    """`distinguisherMethod` defines how to compute the flow distinguisher for requests that match this schema. `nil` specifies that the distinguisher is disabled and thus will always be the empty string."""
-    matching_precedence: _Input[int | None]
-    """`matchingPrecedence` is used to choose among the FlowSchemas that match a given request. The chosen FlowSchema is among those with the numerically lowest (which we take to be logically highest) MatchingPrecedence.  Each MatchingPrecedence value must be ranged in [1,10000]. Note that if the precedence is not specified, it will be set to 1000 as default."""
-    priority_level_configuration: _InputObject[PriorityLevelConfigurationReferencePatchArgsDict, PriorityLevelConfigurationReferencePatchArgs | PriorityLevelConfigurationReferenceArgs] | None
-    """`priorityLevelConfiguration` should reference a PriorityLevelConfiguration in the cluster. If the reference cannot be resolved, the FlowSchema will be ignored and marked as invalid in its status. Required."""
-    rules: _InputList[_InputObject[PolicyRulesWithSubjectsPatchArgsDict, PolicyRulesWithSubjectsPatchArgs | PolicyRulesWithSubjectsArgs]] | None
-    """`rules` describes which requests will match this flow schema. This FlowSchema matches a request if and only if at least one member of rules matches the request. if it is an empty slice, there will be no requests matching the FlowSchema."""
-
-class FlowSchemaStatusArgs(_Args):
-    """FlowSchemaStatus represents the current state of a FlowSchema."""
-    def __init__(self, *, conditions: _InputList[_InputObject[FlowSchemaConditionArgsDict, FlowSchemaConditionArgs]] | None = None) -> None:
-        """FlowSchemaStatus represents the current state of a FlowSchema.
-
-        :param conditions: `conditions` is a list of the current states of FlowSchema."""
-    conditions: _InputList[_InputObject[FlowSchemaConditionArgsDict, FlowSchemaConditionArgs]] | None
-    """`conditions` is a list of the current states of FlowSchema."""
-
-class FlowSchemaStatusArgsDict(_TypedDict, total=False):
-    """FlowSchemaStatus represents the current state of a FlowSchema."""
-    conditions: _InputList[_InputObject[FlowSchemaConditionArgsDict, FlowSchemaConditionArgs]] | None
-    """`conditions` is a list of the current states of FlowSchema."""
-
-class GroupSubjectArgs(_Args):
-    """GroupSubject holds detailed information for group-kind subject."""
-    def __init__(self, *, name: _Input[str]) -> None:
-        """GroupSubject holds detailed information for group-kind subject.
-
-        :param name: name is the user group that matches, or "*" to match all user groups. See https://github.com/kubernetes/apiserver/blob/master/pkg/authentication/user/user.go for some well-known group names. Required."""
-    name: _Input[str]
-    """name is the user group that matches, or "*" to match all user groups. See https://github.com/kubernetes/apiserver/blob/master/pkg/authentication/user/user.go for some well-known group names. Required."""
-
-class GroupSubjectArgsDict(_TypedDict, total=False):
-    """GroupSubject holds detailed information for group-kind subject."""
-    name: _Required[_Input[str]]
-    """name is the user group that matches, or "*" to match all user groups. See https://github.com/kubernetes/apiserver/blob/master/pkg/authentication/user/user.go for some well-known group names. Required."""
-
-class GroupSubjectPatchArgs(_Args):
-    """GroupSubject holds detailed information for group-kind subject."""
-    def __init__(self, *, name: _Input[str | None] = None) -> None:
-        """GroupSubject holds detailed information for group-kind subject.
-
-        :param name: name is the user group that matches, or "*" to match all user groups. See https://github.com/kubernetes/apiserver/blob/master/pkg/authentication/user/user.go for some well-known group names. Required."""
-    name: _Input[str | None]
-    """name is the user group that matches, or "*" to match all user groups. See https://github.com/kubernetes/apiserver/blob/master/pkg/authentication/user/user.go for some well-known group names. Required."""
-
-class GroupSubjectPatchArgsDict(_TypedDict, total=False):
-    """GroupSubject holds detailed information for group-kind subject."""
-    name: _Input[str | None]
-    """name is the user group that matches, or "*" to match all user groups. See https://github.com/kubernetes/apiserver/blob/master/pkg/authentication/user/user.go for some well-known group names. Required."""
-
-class LimitResponseArgs(_Args):
-    """LimitResponse defines how to handle requests that can not be executed right now."""
-    def __init__(self, *, type: _Input[str], queuing: _InputObject[QueuingConfigurationArgsDict, QueuingConfigurationArgs] | None = None) -> None:
-        """LimitResponse defines how to handle requests that can not be executed right now.
-
-        :param queuing: `queuing` holds the configuration parameters for queuing. This field may be non-empty only if `type` is `"Queue"`.
-        :param type: `type` is "Queue" or "Reject". "Queue" means that requests that can not be executed upon arrival are held in a queue until they can be executed or a queuing limit is reached. "Reject" means that requests that can not be executed upon arrival are rejected. Required."""
-    type: _Input[str]
-    """`type` is "Queue" or "Reject". "Queue" means that requests that can not be executed upon arrival are held in a queue until they can be executed or a queuing limit is reached. "Reject" means that requests that can not be executed upon arrival are rejected. Required."""
-    queuing: _InputObject[QueuingConfigurationArgsDict, QueuingConfigurationArgs] | None
-    """`queuing` holds the configuration parameters for queuing. This field may be non-empty only if `type` is `"Queue"`."""
-
-class LimitResponseArgsDict(_TypedDict, total=False):
-    """LimitResponse defines how to handle requests that can not be executed right now."""
-    type: _Required[_Input[str]]
-    """`type` is "Queue" or "Reject". "Queue" means that requests that can not be executed upon arrival are held in a queue until they can be executed or a queuing limit is reached. "Reject" means that requests that can not be executed upon arrival are rejected. Required."""
-    queuing: _InputObject[QueuingConfigurationArgsDict, QueuingConfigurationArgs] | None
-    """`queuing` holds the configuration parameters for queuing. This field may be non-empty only if `type` is `"Queue"`."""
-
-class LimitResponsePatchArgs(_Args):
-    """LimitResponse defines how to handle requests that can not be executed right now."""
-    def __init__(self, *, queuing: _InputObject[QueuingConfigurationPatchArgsDict, QueuingConfigurationPatchArgs | QueuingConfigurationArgs] | None = None, type: _Input[str | None] = None) -> None:
-        """LimitResponse defines how to handle requests that can not be executed right now.
-
-        :param queuing: `queuing` holds the configuration parameters for queuing. This field may be non-empty only if `type` is `"Queue"`.
-        :param type: `type` is "Queue" or "Reject". "Queue" means that requests that can not be executed upon arrival are held in a queue until they can be executed or a queuing limit is reached. "Reject" means that requests that can not be executed upon arrival are rejected. Required."""
-    queuing: _InputObject[QueuingConfigurationPatchArgsDict, QueuingConfigurationPatchArgs | QueuingConfigurationArgs] | None
-    """`queuing` holds the configuration parameters for queuing. This field may be non-empty only if `type` is `"Queue"`."""
-    type: _Input[str | None]
-    """`type` is "Queue" or "Reject". "Queue" means that requests that can not be executed upon arrival are held in a queue until they can be executed or a queuing limit is reached. "Reject" means that requests that can not be executed upon arrival are rejected. Required."""
-
-class LimitResponsePatchArgsDict(_TypedDict, total=False):
-    """LimitResponse defines how to handle requests that can not be executed right now."""
-    queuing: _InputObject[QueuingConfigurationPatchArgsDict, QueuingConfigurationPatchArgs | QueuingConfigurationArgs] | None
-    """`queuing` holds the configuration parameters for queuing. This field may be non-empty only if `type` is `"Queue"`."""
-    type: _Input[str | None]
-    """`type` is "Queue" or "Reject". "Queue" means that requests that can not be executed upon arrival are held in a queue until they can be executed or a queuing limit is reached. "Reject" means that requests that can not be executed upon arrival are rejected. Required."""
-
-class LimitedPriorityLevelConfigurationArgs(_Args):
-    """LimitedPriorityLevelConfiguration specifies how to handle requests that are subject to limits. It addresses two issues:
-      - How are requests for this priority level limited?
-      - What should be done with requests that exceed the limit?"""
-    def __init__(self, *, borrowing_limit_percent: _Input[int | None] = None, lendable_percent: _Input[int | None] = None, limit_response: _InputObject[LimitResponseArgsDict, LimitResponseArgs] | None = None, nominal_concurrency_shares: _Input[int | None] = None) -> None:
-        """LimitedPriorityLevelConfiguration specifies how to handle requests that are subject to limits. It addresses two issues:
-          - How are requests for this priority level limited?
-          - What should be done with requests that exceed the limit?
-
-        :param borrowing_limit_percent: `borrowingLimitPercent`, if present, configures a limit on how many seats this priority level can borrow from other priority levels. The limit is known as this level's BorrowingConcurrencyLimit (BorrowingCL) and is a limit on the total number of seats that this level may borrow at any one time. This field holds the ratio of that limit to the level's nominal concurrency limit. When this field is non-nil, it must hold a non-negative integer and the limit is calculated as follows.
-            
-            BorrowingCL(i) = round( NominalCL(i) * borrowingLimitPercent(i)/100.0 )
-            
-            The value of this field can be more than 100, implying that this priority level can borrow a number of seats that is greater than its own nominal concurrency limit (NominalCL). When this field is left `nil`, the limit is effectively infinite.
-        :param lendable_percent: `lendablePercent` prescribes the fraction of the level's NominalCL that can be borrowed by other priority levels. The value of this field must be between 0 and 100, inclusive, and it defaults to 0. The number of seats that other levels can borrow from this level, known as this level's LendableConcurrencyLimit (LendableCL), is defined as follows.
-            
-            LendableCL(i) = round( NominalCL(i) * lendablePercent(i)/100.0 )
-        :param limit_response: `limitResponse` indicates what to do with requests that can not be executed right now
-        :param nominal_concurrency_shares: `nominalConcurrencyShares` (NCS) contributes to the computation of the NominalConcurrencyLimit (NominalCL) of this level. This is the number of execution seats available at this priority level. This is used both for requests dispatched from this priority level as well as requests dispatched from other priority levels borrowing seats from this level. The server's concurrency limit (ServerCL) is divided among the Limited priority levels in proportion to their NCS values:
-            
-            NominalCL(i)  = ceil( ServerCL * NCS(i) / sum_ncs ) sum_ncs = sum[priority level k] NCS(k)
-            
-            Bigger numbers mean a larger nominal concurrency limit, at the expense of every other priority level. This field has a default value of 30."""
-    borrowing_limit_percent: _Input[int | None]
-    """`borrowingLimitPercent`, if present, configures a limit on how many seats this priority level can borrow from other priority levels. The limit is known as this level's BorrowingConcurrencyLimit (BorrowingCL) and is a limit on the total number of seats that this level may borrow at any one time. This field holds the ratio of that limit to the level's nominal concurrency limit. When this field is non-nil, it must hold a non-negative integer and the limit is calculated as follows.
-
-    BorrowingCL(i) = round( NominalCL(i) * borrowingLimitPercent(i)/100.0 )
-
-    The value of this field can be more than 100, implying that this priority level can borrow a number of seats that is greater than its own nominal concurrency limit (NominalCL). When this field is left `nil`, the limit is effectively infinite."""
-    lendable_percent: _Input[int | None]
-    """`lendablePercent` prescribes the fraction of the level's NominalCL that can be borrowed by other priority levels. The value of this field must be between 0 and 100, inclusive, and it defaults to 0. The number of seats that other levels can borrow from this level, known as this level's LendableConcurrencyLimit (LendableCL), is defined as follows.
-
-    LendableCL(i) = round( NominalCL(i) * lendablePercent(i)/100.0 )"""
-    limit_response: _InputObject[LimitResponseArgsDict, LimitResponseArgs] | None
-    """`limitResponse` indicates what to do with requests that can not be executed right now"""
-    nominal_concurrency_shares: _Input[int | None]
-    """`nominalConcurrencyShares` (NCS) contributes to the computation of the NominalConcurrencyLimit (NominalCL) of this level. This is the number of execution seats available at this priority level. This is used both for requests dispatched from this priority level as well as requests dispatched from other priority levels borrowing seats from this level. The server's concurrency limit (ServerCL) is divided among the Limited priority levels in proportion to their NCS values:
-
-    NominalCL(i)  = ceil( ServerCL * NCS(i) / sum_ncs ) sum_ncs = sum[priority level k] NCS(k)
-
-    Bigger numbers mean a larger nominal concurrency limit, at the expense of every other priority level. This field has a default value of 30."""
-
-class LimitedPriorityLevelConfigurationArgsDict(_TypedDict, total=False):
-    """LimitedPriorityLevelConfiguration specifies how to handle requests that are subject to limits. It addresses two issues:
-      - How are requests for this priority level limited?
-      - What should be done with requests that exceed the limit?"""
-    borrowing_limit_percent: _Input[int | None]
-    """`borrowingLimitPercent`, if present, configures a limit on how many seats this priority level can borrow from other priority levels. The limit is known as this level's BorrowingConcurrencyLimit (BorrowingCL) and is a limit on the total number of seats that this level may borrow at any one time. This field holds the ratio of that limit to the level's nominal concurrency limit. When this field is non-nil, it must hold a non-negative integer and the limit is calculated as follows.
-
-    BorrowingCL(i) = round( NominalCL(i) * borrowingLimitPercent(i)/100.0 )
-
-    The value of this field can be more than 100, implying that this priority level can borrow a number of seats that is greater than its own nominal concurrency limit (NominalCL). When this field is left `nil`, the limit is effectively infinite."""
-    lendable_percent: _Input[int | None]
-    """`lendablePercent` prescribes the fraction of the level's NominalCL that can be borrowed by other priority levels. The value of this field must be between 0 and 100, inclusive, and it defaults to 0. The number of seats that other levels can borrow from this level, known as this level's LendableConcurrencyLimit (LendableCL), is defined as follows.
-
-    LendableCL(i) = round( NominalCL(i) * lendablePercent(i)/100.0 )"""
-    limit_response: _InputObject[LimitResponseArgsDict, LimitResponseArgs] | None
-    """`limitResponse` indicates what to do with requests that can not be executed right now"""
-    nominal_concurrency_shares: _Input[int | None]
-    """`nominalConcurrencyShares` (NCS) contributes to the computation of the NominalConcurrencyLimit (NominalCL) of this level. This is the number of execution seats available at this priority level. This is used both for requests dispatched from this priority level as well as requests dispatched from other priority levels borrowing seats from this level. The server's concurrency limit (ServerCL) is divided among the Limited priority levels in proportion to their NCS values:
-
-    NominalCL(i)  = ceil( ServerCL * NCS(i) / sum_ncs ) sum_ncs = sum[priority level k] NCS(k)
-
-    Bigger numbers mean a larger nominal concurrency limit, at the expense of every other priority level. This field has a default value of 30."""
-
-class LimitedPriorityLevelConfigurationPatchArgs(_Args):
-    """LimitedPriorityLevelConfiguration specifies how to handle requests that are subject to limits. It addresses two issues:
-      - How are requests for this priority level limited?
-      - What should be done with requests that exceed the limit?"""
-    def __init__(self, *, borrowing_limit_percent: _Input[int | None] = None, lendable_percent: _Input[int | None] = None, limit_response: _InputObject[LimitResponsePatchArgsDict, LimitResponsePatchArgs | LimitResponseArgs] | None = None, nominal_concurrency_shares: _Input[int | None] = None) -> None:
-        """LimitedPriorityLevelConfiguration specifies how to handle requests that are subject to limits. It addresses two issues:
-          - How are requests for this priority level limited?
-          - What should be done with requests that exceed the limit?
-
-        :param borrowing_limit_percent: `borrowingLimitPercent`, if present, configures a limit on how many seats this priority level can borrow from other priority levels. The limit is known as this level's BorrowingConcurrencyLimit (BorrowingCL) and is a limit on the total number of seats that this level may borrow at any one time. This field holds the ratio of that limit to the level's nominal concurrency limit. When this field is non-nil, it must hold a non-negative integer and the limit is calculated as follows.
-            
-            BorrowingCL(i) = round( NominalCL(i) * borrowingLimitPercent(i)/100.0 )
-            
-            The value of this field can be more than 100, implying that this priority level can borrow a number of seats that is greater than its own nominal concurrency limit (NominalCL). When this field is left `nil`, the limit is effectively infinite.
-        :param lendable_percent: `lendablePercent` prescribes the fraction of the level's NominalCL that can be borrowed by other priority levels. The value of this field must be between 0 and 100, inclusive, and it defaults to 0. The number of seats that other levels can borrow from this level, known as this level's LendableConcurrencyLimit (LendableCL), is defined as follows.
-            
-            LendableCL(i) = round( NominalCL(i) * lendablePercent(i)/100.0 )
-        :param limit_response: `limitResponse` indicates what to do with requests that can not be executed right now
-        :param nominal_concurrency_shares: `nominalConcurrencyShares` (NCS) contributes to the computation of the NominalConcurrencyLimit (NominalCL) of this level. This is the number of execution seats available at this priority level. This is used both for requests dispatched from this priority level as well as requests dispatched from other priority levels borrowing seats from this level. The server's concurrency limit (ServerCL) is divided among the Limited priority levels in proportion to their NCS values:
-            
-            NominalCL(i)  = ceil( ServerCL * NCS(i) / sum_ncs ) sum_ncs = sum[priority level k] NCS(k)
-            
-            Bigger numbers mean a larger nominal concurrency limit, at the expense of every other priority level. This field has a default value of 30."""
-    borrowing_limit_percent: _Input[int | None]
-    """`borrowingLimitPercent`, if present, configures a limit on how many seats this priority level can borrow from other priority levels. The limit is known as this level's BorrowingConcurrencyLimit (BorrowingCL) and is a limit on the total number of seats that this level may borrow at any one time. This field holds the ratio of that limit to the level's nominal concurrency limit. When this field is non-nil, it must hold a non-negative integer and the limit is calculated as follows.
-
-    BorrowingCL(i) = round( NominalCL(i) * borrowingLimitPercent(i)/100.0 )
-
-    The value of this field can be more than 100, implying that this priority level can borrow a number of seats that is greater than its own nominal concurrency limit (NominalCL). When this field is left `nil`, the limit is effectively infinite."""
-    lendable_percent: _Input[int | None]
-    """`lendablePercent` prescribes the fraction of the level's NominalCL that can be borrowed by other priority levels. The value of this field must be between 0 and 100, inclusive, and it defaults to 0. The number of seats that other levels can borrow from this level, known as this level's LendableConcurrencyLimit (LendableCL), is defined as follows.
-
-    LendableCL(i) = round( NominalCL(i) * lendablePercent(i)/100.0 )"""
-    limit_response: _InputObject[LimitResponsePatchArgsDict, LimitResponsePatchArgs | LimitResponseArgs] | None
-    """`limitResponse` indicates what to do with requests that can not be executed right now"""
-    nominal_concurrency_shares: _Input[int | None]
-    """`nominalConcurrencyShares` (NCS) contributes to the computation of the NominalConcurrencyLimit (NominalCL) of this level. This is the number of execution seats available at this priority level. This is used both for requests dispatched from this priority level as well as requests dispatched from other priority levels borrowing seats from this level. The server's concurrency limit (ServerCL) is divided among the Limited priority levels in proportion to their NCS values:
-
-    NominalCL(i)  = ceil( ServerCL * NCS(i) / sum_ncs ) sum_ncs = sum[priority level k] NCS(k)
-
-    Bigger numbers mean a larger nominal concurrency limit, at the expense of every other priority level. This field has a default value of 30."""
-
-class LimitedPriorityLevelConfigurationPatchArgsDict(_TypedDict, total=False):
-    """LimitedPriorityLevelConfiguration specifies how to handle requests that are subject to limits. It addresses two issues:
-      - How are requests for this priority level limited?
-      - What should be done with requests that exceed the limit?"""
-    borrowing_limit_percent: _Input[int | None]
-    """`borrowingLimitPercent`, if present, configures a limit on how many seats this priority level can borrow from other priority levels. The limit is known as this level's BorrowingConcurrencyLimit (BorrowingCL) and is a limit on the total number of seats that this level may borrow at any one time. This field holds the ratio of that limit to the level's nominal concurrency limit. When this field is non-nil, it must hold a non-negative integer and the limit is calculated as follows.
-
-    BorrowingCL(i) = round( NominalCL(i) * borrowingLimitPercent(i)/100.0 )
-
-    The value of this field can be more than 100, implying that this priority level can borrow a number of seats that is greater than its own nominal concurrency limit (NominalCL). When this field is left `nil`, the limit is effectively infinite."""
-    lendable_percent: _Input[int | None]
-    """`lendablePercent` prescribes the fraction of the level's NominalCL that can be borrowed by other priority levels. The value of this field must be between 0 and 100, inclusive, and it defaults to 0. The number of seats that other levels can borrow from this level, known as this level's LendableConcurrencyLimit (LendableCL), is defined as follows.
-
-    LendableCL(i) = round( NominalCL(i) * lendablePercent(i)/100.0 )"""
-    limit_response: _InputObject[LimitResponsePatchArgsDict, LimitResponsePatchArgs | LimitResponseArgs] | None
-    """`limitResponse` indicates what to do with requests that can not be executed right now"""
-    nominal_concurrency_shares: _Input[int | None]
-    """`nominalConcurrencyShares` (NCS) contributes to the computation of the NominalConcurrencyLimit (NominalCL) of this level. This is the number of execution seats available at this priority level. This is used both for requests dispatched from this priority level as well as requests dispatched from other priority levels borrowing seats from this level. The server's concurrency limit (ServerCL) is divided among the Limited priority levels in proportion to their NCS values:
-
-    NominalCL(i)  = ceil( ServerCL * NCS(i) / sum_ncs ) sum_ncs = sum[priority level k] NCS(k)
-
-    Bigger numbers mean a larger nominal concurrency limit, at the expense of every other priority level. This field has a default value of 30."""
-
-class NonResourcePolicyRuleArgs(_Args):
-    """NonResourcePolicyRule is a predicate that matches non-resource requests according to their verb and the target non-resource URL. A NonResourcePolicyRule matches a request if and only if both (a) at least one member of verbs matches the request and (b) at least one member of nonResourceURLs matches the request."""
-    def __init__(self, *, non_resource_urls: _Input[_Sequence[_Input[str]]], verbs: _Input[_Sequence[_Input[str]]]) -> None:
-        """NonResourcePolicyRule is a predicate that matches non-resource requests according to their verb and the target non-resource URL. A NonResourcePolicyRule matches a request if and only if both (a) at least one member of verbs matches the request and (b) at least one member of nonResourceURLs matches the request.
-
-        :param non_resource_urls: `nonResourceURLs` is a set of url prefixes that a user should have access to and may not be empty. For example:
-              - "/healthz" is legal
-              - "/hea*" is illegal
-              - "/hea" is legal but matches nothing
-              - "/hea/*" also matches nothing
-              - "/healthz/*" matches all per-component health checks.
-            "*" matches all non-resource urls. if it is present, it must be the only entry. Required.
-        :param verbs: `verbs` is a list of matching verbs and may not be empty. "*" matches all verbs. If it is present, it must be the only entry. Required."""
-    non_resource_urls: _Input[_Sequence[_Input[str]]]
-    """`nonResourceURLs` is a set of url prefixes that a user should have access to and may not be empty. For example:
-      - "/healthz" is legal
-      - "/hea*" is illegal
-      - "/hea" is legal but matches nothing
-      - "/hea/*" also matches nothing
-      - "/healthz/*" matches all per-component health checks.
-    "*" matches all non-resource urls. if it is present, it must be the only entry. Required."""
-    verbs: _Input[_Sequence[_Input[str]]]
-    """`verbs` is a list of matching verbs and may not be empty. "*" matches all verbs. If it is present, it must be the only entry. Required."""
-
-class NonResourcePolicyRuleArgsDict(_TypedDict, total=False):
-    """NonResourcePolicyRule is a predicate that matches non-resource requests according to their verb and the target non-resource URL. A NonResourcePolicyRule matches a request if and only if both (a) at least one member of verbs matches the request and (b) at least one member of nonResourceURLs matches the request."""
-    non_resource_urls: _Required[_Input[_Sequence[_Input[str]]]]
-    """`nonResourceURLs` is a set of url prefixes that a user should have access to and may not be empty. For example:
-      - "/healthz" is legal
-      - "/hea*" is illegal
-      - "/hea" is legal but matches nothing
-      - "/hea/*" also matches nothing
-      - "/healthz/*" matches all per-component health checks.
-    "*" matches all non-resource urls. if it is present, it must be the only entry. Required."""
-    verbs: _Required[_Input[_Sequence[_Input[str]]]]
-    """`verbs` is a list of matching verbs and may not be empty. "*" matches all verbs. If it is present, it must be the only entry. Required."""
-
-class NonResourcePolicyRulePatchArgs(_Args):
-    """NonResourcePolicyRule is a predicate that matches non-resource requests according to their verb and the target non-resource URL. A NonResourcePolicyRule matches a request if and only if both (a) at least one member of verbs matches the request and (b) at least one member of nonResourceURLs matches the request."""
-    def __init__(self, *, non_resource_urls: _Input[_Sequence[_Input[str]] | None] = None, verbs: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """NonResourcePolicyRule is a predicate that matches non-resource requests according to their verb and the target non-resource URL. A NonResourcePolicyRule matches a request if and only if both (a) at least one member of verbs matches the request and (b) at least one member of nonResourceURLs matches the request.
-
-        :param non_resource_urls: `nonResourceURLs` is a set of url prefixes that a user should have access to and may not be empty. For example:
-              - "/healthz" is legal
-              - "/hea*" is illegal
-              - "/hea" is legal but matches nothing
-              - "/hea/*" also matches nothing
-              - "/healthz/*" matches all per-component health checks.
-            "*" matches all non-resource urls. if it is present, it must be the only entry. Required.
-        :param verbs: `verbs` is a list of matching verbs and may not be empty. "*" matches all verbs. If it is present, it must be the only entry. Required."""
-    non_resource_urls: _Input[_Sequence[_Input[str]] | None]
-    """`nonResourceURLs` is a set of url prefixes that a user should have access to and may not be empty. For example:
-      - "/healthz" is legal
-      - "/hea*" is illegal
-      - "/hea" is legal but matches nothing
-      - "/hea/*" also matches nothing
-      - "/healthz/*" matches all per-component health checks.
-    "*" matches all non-resource urls. if it is present, it must be the only entry. Required."""
-    verbs: _Input[_Sequence[_Input[str]] | None]
-    """`verbs` is a list of matching verbs and may not be empty. "*" matches all verbs. If it is present, it must be the only entry. Required."""
-
-class NonResourcePolicyRulePatchArgsDict(_TypedDict, total=False):
-    """NonResourcePolicyRule is a predicate that matches non-resource requests according to their verb and the target non-resource URL. A NonResourcePolicyRule matches a request if and only if both (a) at least one member of verbs matches the request and (b) at least one member of nonResourceURLs matches the request."""
-    non_resource_urls: _Input[_Sequence[_Input[str]] | None]
-    """`nonResourceURLs` is a set of url prefixes that a user should have access to and may not be empty. For example:
-      - "/healthz" is legal
-      - "/hea*" is illegal
-      - "/hea" is legal but matches nothing
-      - "/hea/*" also matches nothing
-      - "/healthz/*" matches all per-component health checks.
-    "*" matches all non-resource urls. if it is present, it must be the only entry. Required."""
-    verbs: _Input[_Sequence[_Input[str]] | None]
-    """`verbs` is a list of matching verbs and may not be empty. "*" matches all verbs. If it is present, it must be the only entry. Required."""
-
-class PolicyRulesWithSubjectsArgs(_Args):
-    """PolicyRulesWithSubjects prescribes a test that applies to a request to an apiserver. The test considers the subject making the request, the verb being requested, and the resource to be acted upon. This PolicyRulesWithSubjects matches a request if and only if both (a) at least one member of subjects matches the request and (b) at least one member of resourceRules or nonResourceRules matches the request."""
-    def __init__(self, *, subjects: _InputList[_InputObject[SubjectArgsDict, SubjectArgs]], non_resource_rules: _InputList[_InputObject[NonResourcePolicyRuleArgsDict, NonResourcePolicyRuleArgs]] | None = None, resource_rules: _InputList[_InputObject[ResourcePolicyRuleArgsDict, ResourcePolicyRuleArgs]] | None = None) -> None:
-        """PolicyRulesWithSubjects prescribes a test that applies to a request to an apiserver. The test considers the subject making the request, the verb being requested, and the resource to be acted upon. This PolicyRulesWithSubjects matches a request if and only if both (a) at least one member of subjects matches the request and (b) at least one member of resourceRules or nonResourceRules matches the request.
-
-        :param non_resource_rules: `nonResourceRules` is a list of NonResourcePolicyRules that identify matching requests according to their verb and the target non-resource URL.
-        :param resource_rules: `resourceRules` is a slice of ResourcePolicyRules that identify matching requests according to their verb and the target resource. At least one of `resourceRules` and `nonResourceRules` has to be non-empty.
-        :param subjects: subjects is the list of normal user, serviceaccount, or group that this rule cares about. There must be at least one member in this slice. A slice that includes both the system:authenticated and system:unauthenticated user groups matches every request. Required."""
-    subjects: _InputList[_InputObject[SubjectArgsDict, SubjectArgs]]
-    """subjects is the list of normal user, serviceaccount, or group that this rule cares about. There must be at least one member in this slice. A slice that includes both the system:authenticated and system:unauthenticated user groups matches every request. Required."""
-    non_resource_rules: _InputList[_InputObject[NonResourcePolicyRuleArgsDict, NonResourcePolicyRuleArgs]] | None
-    """`nonResourceRules` is a list of NonResourcePolicyRules that identify matching requests according to their verb and the target non-resource URL."""
-    resource_rules: _InputList[_InputObject[ResourcePolicyRuleArgsDict, ResourcePolicyRuleArgs]] | None
-    """`resourceRules` is a slice of ResourcePolicyRules that identify matching requests according to their verb and the target resource. At least one of `resourceRules` and `nonResourceRules` has to be non-empty."""
-
-class PolicyRulesWithSubjectsArgsDict(_TypedDict, total=False):
-    """PolicyRulesWithSubjects prescribes a test that applies to a request to an apiserver. The test considers the subject making the request, the verb being requested, and the resource to be acted upon. This PolicyRulesWithSubjects matches a request if and only if both (a) at least one member of subjects matches the request and (b) at least one member of resourceRules or nonResourceRules matches the request."""
-    subjects: _Required[_InputList[_InputObject[SubjectArgsDict, SubjectArgs]]]
-    """subjects is the list of normal user, serviceaccount, or group that this rule cares about. There must be at least one member in this slice. A slice that includes both the system:authenticated and system:unauthenticated user groups matches every request. Required."""
-    non_resource_rules: _InputList[_InputObject[NonResourcePolicyRuleArgsDict, NonResourcePolicyRuleArgs]] | None
-    """`nonResourceRules` is a list of NonResourcePolicyRules that identify matching requests according to their verb and the target non-resource URL."""
-    resource_rules: _InputList[_InputObject[ResourcePolicyRuleArgsDict, ResourcePolicyRuleArgs]] | None
-    """`resourceRules` is a slice of ResourcePolicyRules that identify matching requests according to their verb and the target resource. At least one of `resourceRules` and `nonResourceRules` has to be non-empty."""
-
-class PolicyRulesWithSubjectsPatchArgs(_Args):
-    """PolicyRulesWithSubjects prescribes a test that applies to a request to an apiserver. The test considers the subject making the request, the verb being requested, and the resource to be acted upon. This PolicyRulesWithSubjects matches a request if and only if both (a) at least one member of subjects matches the request and (b) at least one member of resourceRules or nonResourceRules matches the request."""
-    def __init__(self, *, non_resource_rules: _InputList[_InputObject[NonResourcePolicyRulePatchArgsDict, NonResourcePolicyRulePatchArgs | NonResourcePolicyRuleArgs]] | None = None, resource_rules: _InputList[_InputObject[ResourcePolicyRulePatchArgsDict, ResourcePolicyRulePatchArgs | ResourcePolicyRuleArgs]] | None = None, subjects: _InputList[_InputObject[SubjectPatchArgsDict, SubjectPatchArgs | SubjectArgs]] | None = None) -> None:
-        """PolicyRulesWithSubjects prescribes a test that applies to a request to an apiserver. The test considers the subject making the request, the verb being requested, and the resource to be acted upon. This PolicyRulesWithSubjects matches a request if and only if both (a) at least one member of subjects matches the request and (b) at least one member of resourceRules or nonResourceRules matches the request.
-
-        :param non_resource_rules: `nonResourceRules` is a list of NonResourcePolicyRules that identify matching requests according to their verb and the target non-resource URL.
-        :param resource_rules: `resourceRules` is a slice of ResourcePolicyRules that identify matching requests according to their verb and the target resource. At least one of `resourceRules` and `nonResourceRules` has to be non-empty.
-        :param subjects: subjects is the list of normal user, serviceaccount, or group that this rule cares about. There must be at least one member in this slice. A slice that includes both the system:authenticated and system:unauthenticated user groups matches every request. Required."""
-    non_resource_rules: _InputList[_InputObject[NonResourcePolicyRulePatchArgsDict, NonResourcePolicyRulePatchArgs | NonResourcePolicyRuleArgs]] | None
-    """`nonResourceRules` is a list of NonResourcePolicyRules that identify matching requests according to their verb and the target non-resource URL."""
-    resource_rules: _InputList[_InputObject[ResourcePolicyRulePatchArgsDict, ResourcePolicyRulePatchArgs | ResourcePolicyRuleArgs]] | None
-    """`resourceRules` is a slice of ResourcePolicyRules that identify matching requests according to their verb and the target resource. At least one of `resourceRules` and `nonResourceRules` has to be non-empty."""
-    subjects: _InputList[_InputObject[SubjectPatchArgsDict, SubjectPatchArgs | SubjectArgs]] | None
-    """subjects is the list of normal user, serviceaccount, or group that this rule cares about. There must be at least one member in this slice. A slice that includes both the system:authenticated and system:unauthenticated user groups matches every request. Required."""
-
-class PolicyRulesWithSubjectsPatchArgsDict(_TypedDict, total=False):
-    """PolicyRulesWithSubjects prescribes a test that applies to a request to an apiserver. The test considers the subject making the request, the verb being requested, and the resource to be acted upon. This PolicyRulesWithSubjects matches a request if and only if both (a) at least one member of subjects matches the request and (b) at least one member of resourceRules or nonResourceRules matches the request."""
-    non_resource_rules: _InputList[_InputObject[NonResourcePolicyRulePatchArgsDict, NonResourcePolicyRulePatchArgs | NonResourcePolicyRuleArgs]] | None
-    """`nonResourceRules` is a list of NonResourcePolicyRules that identify matching requests according to their verb and the target non-resource URL."""
-    resource_rules: _InputList[_InputObject[ResourcePolicyRulePatchArgsDict, ResourcePolicyRulePatchArgs | ResourcePolicyRuleArgs]] | None
-    """`resourceRules` is a slice of ResourcePolicyRules that identify matching requests according to their verb and the target resource. At least one of `resourceRules` and `nonResourceRules` has to be non-empty."""
-    subjects: _InputList[_InputObject[SubjectPatchArgsDict, SubjectPatchArgs | SubjectArgs]] | None
-    """subjects is the list of normal user, serviceaccount, or group that this rule cares about. There must be at least one member in this slice. A slice that includes both the system:authenticated and system:unauthenticated user groups matches every request. Required."""
-
-class PriorityLevelConfigurationArgs(_Args):
-    """PriorityLevelConfiguration represents the configuration of a priority level."""
-    def __init__(self, *, api_version: _Input[_Literal['flowcontrol.apiserver.k8s.io/v1beta3', None]] = None, kind: _Input[_Literal['PriorityLevelConfiguration', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PriorityLevelConfigurationSpecArgsDict, PriorityLevelConfigurationSpecArgs] | None = None, status: _InputObject[PriorityLevelConfigurationStatusArgsDict, PriorityLevelConfigurationStatusArgs] | None = None) -> None:
-        """PriorityLevelConfiguration represents the configuration of a priority level.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: `metadata` is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: `spec` is the specification of the desired behavior of a "request-priority". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status
-        :param status: `status` is the current status of a "request-priority". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['flowcontrol.apiserver.k8s.io/v1beta3', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PriorityLevelConfiguration', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """`metadata` is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[PriorityLevelConfigurationSpecArgsDict, PriorityLevelConfigurationSpecArgs] | None
-    """`spec` is the specification of the desired behavior of a "request-priority". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _InputObject[PriorityLevelConfigurationStatusArgsDict, PriorityLevelConfigurationStatusArgs] | None
-    """`status` is the current status of a "request-priority". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class PriorityLevelConfigurationArgsDict(_TypedDict, total=False):
-    """PriorityLevelConfiguration represents the configuration of a priority level."""
-    api_version: _Input[_Literal['flowcontrol.apiserver.k8s.io/v1beta3', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PriorityLevelConfiguration', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """`metadata` is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[PriorityLevelConfigurationSpecArgsDict, PriorityLevelConfigurationSpecArgs] | None
-    """`spec` is the specification of the desired behavior of a "request-priority". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _InputObject[PriorityLevelConfigurationStatusArgsDict, PriorityLevelConfigurationStatusArgs] | None
-    """`status` is the current status of a "request-priority". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class PriorityLevelConfigurationConditionArgs(_Args):
-    """PriorityLevelConfigurationCondition defines the condition of priority level."""
-    def __init__(self, *, last_transition_time: _Input[str | None] = None, message: _Input[str | None] = None, reason: _Input[str | None] = None, status: _Input[str | None] = None, type: _Input[str | None] = None) -> None:
-        """PriorityLevelConfigurationCondition defines the condition of priority level.
-
-        :param last_transition_time: `lastTransitionTime` is the last time the condition transitioned from one status to another.
-        :param message: `message` is a human-readable message indicating details about last transition.
-        :param reason: `reason` is a unique, one-word, CamelCase reason for the condition's last transition.
-        :param status: `status` is the status of the condition. Can be True, False, Unknown. Required.
-        :param type: `type` is the type of the condition. Required."""
-    last_transition_time: _Input[str | None]
-    """`lastTransitionTime` is the last time the condition transitioned from one status to another."""
-    message: _Input[str | None]
-    """`message` is a human-readable message indicating details about last transition."""
-    reason: _Input[str | None]
-    """`reason` is a unique, one-word, CamelCase reason for the condition's last transition."""
-    status: _Input[str | None]
-    """`status` is the status of the condition. Can be True, False, Unknown. Required."""
-    type: _Input[str | None]
-    """`type` is the type of the condition. Required."""
-
-class PriorityLevelConfigurationConditionArgsDict(_TypedDict, total=False):
-    """PriorityLevelConfigurationCondition defines the condition of priority level."""
-    last_transition_time: _Input[str | None]
-    """`lastTransitionTime` is the last time the condition transitioned from one status to another."""
-    message: _Input[str | None]
-    """`message` is a human-readable message indicating details about last transition."""
-    reason: _Input[str | None]
-    """`reason` is a unique, one-word, CamelCase reason for the condition's last transition."""
-    status: _Input[str | None]
-    """`status` is the status of the condition. Can be True, False, Unknown. Required."""
-    type: _Input[str | None]
-    """`type` is the type of the condition. Required."""
-
-class PriorityLevelConfigurationReferenceArgs(_Args):
-    """PriorityLevelConfigurationReference contains information that points to the "request-priority" being used."""
-    def __init__(self, *, name: _Input[str]) -> None:
-        """PriorityLevelConfigurationReference contains information that points to the "request-priority" being used.
-
-        :param name: `name` is the name of the priority level configuration being referenced Required."""
-    name: _Input[str]
-    """`name` is the name of the priority level configuration being referenced Required."""
-
-class PriorityLevelConfigurationReferenceArgsDict(_TypedDict, total=False):
-    """PriorityLevelConfigurationReference contains information that points to the "request-priority" being used."""
-    name: _Required[_Input[str]]
-    """`name` is the name of the priority level configuration being referenced Required."""
-
-class PriorityLevelConfigurationReferencePatchArgs(_Args):
-    """PriorityLevelConfigurationReference contains information that points to the "request-priority" being used."""
-    def __init__(self, *, name: _Input[str | None] = None) -> None:
-        """PriorityLevelConfigurationReference contains information that points to the "request-priority" being used.
-
-        :param name: `name` is the name of the priority level configuration being referenced Required."""
-    name: _Input[str | None]
-    """`name` is the name of the priority level configuration being referenced Required."""
-
-class PriorityLevelConfigurationReferencePatchArgsDict(_TypedDict, total=False):
-    """PriorityLevelConfigurationReference contains information that points to the "request-priority" being used."""
-    name: _Input[str | None]
-    """`name` is the name of the priority level configuration being referenced Required."""
-
-class PriorityLevelConfigurationSpecArgs(_Args):
-    """PriorityLevelConfigurationSpec specifies the configuration of a priority level."""
-    def __init__(self, *, type: _Input[str], exempt: _InputObject[ExemptPriorityLevelConfigurationArgsDict, ExemptPriorityLevelConfigurationArgs] | None = None, limited: _InputObject[LimitedPriorityLevelConfigurationArgsDict, LimitedPriorityLevelConfigurationArgs] | None = None) -> None:
-        """PriorityLevelConfigurationSpec specifies the configuration of a priority level.
-
-        :param exempt: `exempt` specifies how requests are handled for an exempt priority level. This field MUST be empty if `type` is `"Limited"`. This field MAY be non-empty if `type` is `"Exempt"`. If empty and `type` is `"Exempt"` then the default values for `ExemptPriorityLevelConfiguration` apply.
-        :param limited: `limited` specifies how requests are handled for a Limited priority level. This field must be non-empty if and only if `type` is `"Limited"`.
-        :param type: `type` indicates whether this priority level is subject to limitation on request execution.  A value of `"Exempt"` means that requests of this priority level are not subject to a limit (and thus are never queued) and do not detract from the capacity made available to other priority levels.  A value of `"Limited"` means that (a) requests of this priority level _are_ subject to limits and (b) some of the server's limited capacity is made available exclusively to this priority level. Required."""
-    type: _Input[str]
-    """`type` indicates whether this priority level is subject to limitation on request execution.  A value of `"Exempt"` means that requests of this priority level are not subject to a limit (and thus are never queued) and do not detract from the capacity made available to other priority levels.  A value of `"Limited"` means that (a) requests of this priority level _are_ subject to limits and (b) some of the server's limited capacity is made available exclusively to this priority level. Required."""
-    exempt: _InputObject[ExemptPriorityLevelConfigurationArgsDict, ExemptPriorityLevelConfigurationArgs] | None
-    """`exempt` specifies how requests are handled for an exempt priority level. This field MUST be empty if `type` is `"Limited"`. This field MAY be non-empty if `type` is `"Exempt"`. If empty and `type` is `"Exempt"` then the default values for `ExemptPriorityLevelConfiguration` apply."""
-    limited: _InputObject[LimitedPriorityLevelConfigurationArgsDict, LimitedPriorityLevelConfigurationArgs] | None
-    """`limited` specifies how requests are handled for a Limited priority level. This field must be non-empty if and only if `type` is `"Limited"`."""
-
-class PriorityLevelConfigurationSpecArgsDict(_TypedDict, total=False):
-    """PriorityLevelConfigurationSpec specifies the configuration of a priority level."""
-    type: _Required[_Input[str]]
-    """`type` indicates whether this priority level is subject to limitation on request execution.  A value of `"Exempt"` means that requests of this priority level are not subject to a limit (and thus are never queued) and do not detract from the capacity made available to other priority levels.  A value of `"Limited"` means that (a) requests of this priority level _are_ subject to limits and (b) some of the server's limited capacity is made available exclusively to this priority level. Required."""
-    exempt: _InputObject[ExemptPriorityLevelConfigurationArgsDict, ExemptPriorityLevelConfigurationArgs] | None
-    """`exempt` specifies how requests are handled for an exempt priority level. This field MUST be empty if `type` is `"Limited"`. This field MAY be non-empty if `type` is `"Exempt"`. If empty and `type` is `"Exempt"` then the default values for `ExemptPriorityLevelConfiguration` apply."""
-    limited: _InputObject[LimitedPriorityLevelConfigurationArgsDict, LimitedPriorityLevelConfigurationArgs] | None
-    """`limited` specifies how requests are handled for a Limited priority level. This field must be non-empty if and only if `type` is `"Limited"`."""
-
-class PriorityLevelConfigurationSpecPatchArgs(_Args):
-    """PriorityLevelConfigurationSpec specifies the configuration of a priority level."""
-    def __init__(self, *, exempt: _InputObject[ExemptPriorityLevelConfigurationPatchArgsDict, ExemptPriorityLevelConfigurationPatchArgs | ExemptPriorityLevelConfigurationArgs] | None = None, limited: _InputObject[LimitedPriorityLevelConfigurationPatchArgsDict, LimitedPriorityLevelConfigurationPatchArgs | LimitedPriorityLevelConfigurationArgs] | None = None, type: _Input[str | None] = None) -> None:
-        """PriorityLevelConfigurationSpec specifies the configuration of a priority level.
-
-        :param exempt: `exempt` specifies how requests are handled for an exempt priority level. This field MUST be empty if `type` is `"Limited"`. This field MAY be non-empty if `type` is `"Exempt"`. If empty and `type` is `"Exempt"` then the default values for `ExemptPriorityLevelConfiguration` apply.
-        :param limited: `limited` specifies how requests are handled for a Limited priority level. This field must be non-empty if and only if `type` is `"Limited"`.
-        :param type: `type` indicates whether this priority level is subject to limitation on request execution.  A value of `"Exempt"` means that requests of this priority level are not subject to a limit (and thus are never queued) and do not detract from the capacity made available to other priority levels.  A value of `"Limited"` means that (a) requests of this priority level _are_ subject to limits and (b) some of the server's limited capacity is made available exclusively to this priority level. Required."""
-    exempt: _InputObject[ExemptPriorityLevelConfigurationPatchArgsDict, ExemptPriorityLevelConfigurationPatchArgs | ExemptPriorityLevelConfigurationArgs] | None
-    """`exempt` specifies how requests are handled for an exempt priority level. This field MUST be empty if `type` is `"Limited"`. This field MAY be non-empty if `type` is `"Exempt"`. If empty and `type` is `"Exempt"` then the default values for `ExemptPriorityLevelConfiguration` apply."""
-    limited: _InputObject[LimitedPriorityLevelConfigurationPatchArgsDict, LimitedPriorityLevelConfigurationPatchArgs | LimitedPriorityLevelConfigurationArgs] | None
-    """`limited` specifies how requests are handled for a Limited priority level. This field must be non-empty if and only if `type` is `"Limited"`."""
-    type: _Input[str | None]
-    """`type` indicates whether this priority level is subject to limitation on request execution.  A value of `"Exempt"` means that requests of this priority level are not subject to a limit (and thus are never queued) and do not detract from the capacity made available to other priority levels.  A value of `"Limited"` means that (a) requests of this priority level _are_ subject to limits and (b) some of the server's limited capacity is made available exclusively to this priority level. Required."""
-
-class PriorityLevelConfigurationSpecPatchArgsDict(_TypedDict, total=False):
-    """PriorityLevelConfigurationSpec specifies the configuration of a priority level."""
-    exempt: _InputObject[ExemptPriorityLevelConfigurationPatchArgsDict, ExemptPriorityLevelConfigurationPatchArgs | ExemptPriorityLevelConfigurationArgs] | None
-    """`exempt` specifies how requests are handled for an exempt priority level. This field MUST be empty if `type` is `"Limited"`. This field MAY be non-empty if `type` is `"Exempt"`. If empty and `type` is `"Exempt"` then the default values for `ExemptPriorityLevelConfiguration` apply."""
-    limited: _InputObject[LimitedPriorityLevelConfigurationPatchArgsDict, LimitedPriorityLevelConfigurationPatchArgs | LimitedPriorityLevelConfigurationArgs] | None
-    """`limited` specifies how requests are handled for a Limited priority level. This field must be non-empty if and only if `type` is `"Limited"`."""
-    type: _Input[str | None]
-    """`type` indicates whether this priority level is subject to limitation on request execution.  A value of `"Exempt"` means that requests of this priority level are not subject to a limit (and thus are never queued) and do not detract from the capacity made available to other priority levels.  A value of `"Limited"` means that (a) requests of this priority level _are_ subject to limits and (b) some of the server's limited capacity is made available exclusively to this priority level. Required."""
-
-class PriorityLevelConfigurationStatusArgs(_Args):
-    """PriorityLevelConfigurationStatus represents the current state of a "request-priority"."""
-    def __init__(self, *, conditions: _InputList[_InputObject[PriorityLevelConfigurationConditionArgsDict, PriorityLevelConfigurationConditionArgs]] | None = None) -> None:
-        """PriorityLevelConfigurationStatus represents the current state of a "request-priority".
-
-        :param conditions: `conditions` is the current state of "request-priority"."""
-    conditions: _InputList[_InputObject[PriorityLevelConfigurationConditionArgsDict, PriorityLevelConfigurationConditionArgs]] | None
-    """`conditions` is the current state of "request-priority"."""
-
-class PriorityLevelConfigurationStatusArgsDict(_TypedDict, total=False):
-    """PriorityLevelConfigurationStatus represents the current state of a "request-priority"."""
-    conditions: _InputList[_InputObject[PriorityLevelConfigurationConditionArgsDict, PriorityLevelConfigurationConditionArgs]] | None
-    """`conditions` is the current state of "request-priority"."""
-
-class QueuingConfigurationArgs(_Args):
-    """QueuingConfiguration holds the configuration parameters for queuing"""
-    def __init__(self, *, hand_size: _Input[int | None] = None, queue_length_limit: _Input[int | None] = None, queues: _Input[int | None] = None) -> None:
-        """QueuingConfiguration holds the configuration parameters for queuing
-
-        :param hand_size: `handSize` is a small positive number that configures the shuffle sharding of requests into queues.  When enqueuing a request at this priority level the request's flow identifier (a string pair) is hashed and the hash value is used to shuffle the list of queues and deal a hand of the size specified here.  The request is put into one of the shortest queues in that hand. `handSize` must be no larger than `queues`, and should be significantly smaller (so that a few heavy flows do not saturate most of the queues).  See the user-facing documentation for more extensive guidance on setting this field.  This field has a default value of 8.
-        :param queue_length_limit: `queueLengthLimit` is the maximum number of requests allowed to be waiting in a given queue of this priority level at a time; excess requests are rejected.  This value must be positive.  If not specified, it will be defaulted to 50.
-        :param queues: `queues` is the number of queues for this priority level. The queues exist independently at each apiserver. The value must be positive.  Setting it to 1 effectively precludes shufflesharding and thus makes the distinguisher method of associated flow schemas irrelevant.  This field has a default value of 64."""
-    hand_size: _Input[int | None]
-    """`handSize` is a small positive number that configures the shuffle sharding of requests into queues.  When enqueuing a request at this priority level the request's flow identifier (a string pair) is hashed and the hash value is used to shuffle the list of queues and deal a hand of the size specified here.  The request is put into one of the shortest queues in that hand. `handSize` must be no larger than `queues`, and should be significantly smaller (so that a few heavy flows do not saturate most of the queues).  See the user-facing documentation for more extensive guidance on setting this field.  This field has a default value of 8."""
-    queue_length_limit: _Input[int | None]
-    """`queueLengthLimit` is the maximum number of requests allowed to be waiting in a given queue of this priority level at a time; excess requests are rejected.  This value must be positive.  If not specified, it will be defaulted to 50."""
-    queues: _Input[int | None]
-    """`queues` is the number of queues for this priority level. The queues exist independently at each apiserver. The value must be positive.  Setting it to 1 effectively precludes shufflesharding and thus makes the distinguisher method of associated flow schemas irrelevant.  This field has a default value of 64."""
-
-class QueuingConfigurationArgsDict(_TypedDict, total=False):
-    """QueuingConfiguration holds the configuration parameters for queuing"""
-    hand_size: _Input[int | None]
-    """`handSize` is a small positive number that configures the shuffle sharding of requests into queues.  When enqueuing a request at this priority level the request's flow identifier (a string pair) is hashed and the hash value is used to shuffle the list of queues and deal a hand of the size specified here.  The request is put into one of the shortest queues in that hand. `handSize` must be no larger than `queues`, and should be significantly smaller (so that a few heavy flows do not saturate most of the queues).  See the user-facing documentation for more extensive guidance on setting this field.  This field has a default value of 8."""
-    queue_length_limit: _Input[int | None]
-    """`queueLengthLimit` is the maximum number of requests allowed to be waiting in a given queue of this priority level at a time; excess requests are rejected.  This value must be positive.  If not specified, it will be defaulted to 50."""
-    queues: _Input[int | None]
-    """`queues` is the number of queues for this priority level. The queues exist independently at each apiserver. The value must be positive.  Setting it to 1 effectively precludes shufflesharding and thus makes the distinguisher method of associated flow schemas irrelevant.  This field has a default value of 64."""
-
-class QueuingConfigurationPatchArgs(_Args):
-    """QueuingConfiguration holds the configuration parameters for queuing"""
-    def __init__(self, *, hand_size: _Input[int | None] = None, queue_length_limit: _Input[int | None] = None, queues: _Input[int | None] = None) -> None:
-        """QueuingConfiguration holds the configuration parameters for queuing
-
-        :param hand_size: `handSize` is a small positive number that configures the shuffle sharding of requests into queues.  When enqueuing a request at this priority level the request's flow identifier (a string pair) is hashed and the hash value is used to shuffle the list of queues and deal a hand of the size specified here.  The request is put into one of the shortest queues in that hand. `handSize` must be no larger than `queues`, and should be significantly smaller (so that a few heavy flows do not saturate most of the queues).  See the user-facing documentation for more extensive guidance on setting this field.  This field has a default value of 8.
-        :param queue_length_limit: `queueLengthLimit` is the maximum number of requests allowed to be waiting in a given queue of this priority level at a time; excess requests are rejected.  This value must be positive.  If not specified, it will be defaulted to 50.
-        :param queues: `queues` is the number of queues for this priority level. The queues exist independently at each apiserver. The value must be positive.  Setting it to 1 effectively precludes shufflesharding and thus makes the distinguisher method of associated flow schemas irrelevant.  This field has a default value of 64."""
-    hand_size: _Input[int | None]
-    """`handSize` is a small positive number that configures the shuffle sharding of requests into queues.  When enqueuing a request at this priority level the request's flow identifier (a string pair) is hashed and the hash value is used to shuffle the list of queues and deal a hand of the size specified here.  The request is put into one of the shortest queues in that hand. `handSize` must be no larger than `queues`, and should be significantly smaller (so that a few heavy flows do not saturate most of the queues).  See the user-facing documentation for more extensive guidance on setting this field.  This field has a default value of 8."""
-    queue_length_limit: _Input[int | None]
-    """`queueLengthLimit` is the maximum number of requests allowed to be waiting in a given queue of this priority level at a time; excess requests are rejected.  This value must be positive.  If not specified, it will be defaulted to 50."""
-    queues: _Input[int | None]
-    """`queues` is the number of queues for this priority level. The queues exist independently at each apiserver. The value must be positive.  Setting it to 1 effectively precludes shufflesharding and thus makes the distinguisher method of associated flow schemas irrelevant.  This field has a default value of 64."""
-
-class QueuingConfigurationPatchArgsDict(_TypedDict, total=False):
-    """QueuingConfiguration holds the configuration parameters for queuing"""
-    hand_size: _Input[int | None]
-    """`handSize` is a small positive number that configures the shuffle sharding of requests into queues.  When enqueuing a request at this priority level the request's flow identifier (a string pair) is hashed and the hash value is used to shuffle the list of queues and deal a hand of the size specified here.  The request is put into one of the shortest queues in that hand. `handSize` must be no larger than `queues`, and should be significantly smaller (so that a few heavy flows do not saturate most of the queues).  See the user-facing documentation for more extensive guidance on setting this field.  This field has a default value of 8."""
-    queue_length_limit: _Input[int | None]
-    """`queueLengthLimit` is the maximum number of requests allowed to be waiting in a given queue of this priority level at a time; excess requests are rejected.  This value must be positive.  If not specified, it will be defaulted to 50."""
-    queues: _Input[int | None]
-    """`queues` is the number of queues for this priority level. The queues exist independently at each apiserver. The value must be positive.  Setting it to 1 effectively precludes shufflesharding and thus makes the distinguisher method of associated flow schemas irrelevant.  This field has a default value of 64."""
-
-class ResourcePolicyRuleArgs(_Args):
-    """ResourcePolicyRule is a predicate that matches some resource requests, testing the request's verb and the target resource. A ResourcePolicyRule matches a resource request if and only if: (a) at least one member of verbs matches the request, (b) at least one member of apiGroups matches the request, (c) at least one member of resources matches the request, and (d) either (d1) the request does not specify a namespace (i.e., `Namespace==""`) and clusterScope is true or (d2) the request specifies a namespace and least one member of namespaces matches the request's namespace."""
-    def __init__(self, *, api_groups: _Input[_Sequence[_Input[str]]], resources: _Input[_Sequence[_Input[str]]], verbs: _Input[_Sequence[_Input[str]]], cluster_scope: _Input[bool | None] = None, namespaces: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """ResourcePolicyRule is a predicate that matches some resource requests, testing the request's verb and the target resource. A ResourcePolicyRule matches a resource request if and only if: (a) at least one member of verbs matches the request, (b) at least one member of apiGroups matches the request, (c) at least one member of resources matches the request, and (d) either (d1) the request does not specify a namespace (i.e., `Namespace==""`) and clusterScope is true or (d2) the request specifies a namespace and least one member of namespaces matches the request's namespace.
-
-        :param api_groups: `apiGroups` is a list of matching API groups and may not be empty. "*" matches all API groups and, if present, must be the only entry. Required.
-        :param cluster_scope: `clusterScope` indicates whether to match requests that do not specify a namespace (which happens either because the resource is not namespaced or the request targets all namespaces). If this field is omitted or false then the `namespaces` field must contain a non-empty list.
-        :param namespaces: `namespaces` is a list of target namespaces that restricts matches.  A request that specifies a target namespace matches only if either (a) this list contains that target namespace or (b) this list contains "*".  Note that "*" matches any specified namespace but does not match a request that _does not specify_ a namespace (see the `clusterScope` field for that). This list may be empty, but only if `clusterScope` is true.
-        :param resources: `resources` is a list of matching resources (i.e., lowercase and plural) with, if desired, subresource.  For example, [ "services", "nodes/status" ].  This list may not be empty. "*" matches all resources and, if present, must be the only entry. Required.
-        :param verbs: `verbs` is a list of matching verbs and may not be empty. "*" matches all verbs and, if present, must be the only entry. Required."""
-    api_groups: _Input[_Sequence[_Input[str]]]
-    """`apiGroups` is a list of matching API groups and may not be empty. "*" matches all API groups and, if present, must be the only entry. Required."""
-    resources: _Input[_Sequence[_Input[str]]]
-    """`resources` is a list of matching resources (i.e., lowercase and plural) with, if desired, subresource.  For example, [ "services", "nodes/status" ].  This list may not be empty. "*" matches all resources and, if present, must be the only entry. Required."""
-    verbs: _Input[_Sequence[_Input[str]]]
-    """`verbs` is a list of matching verbs and may not be empty. "*" matches all verbs and, if present, must be the only entry. Required."""
-    cluster_scope: _Input[bool | None]
-    """`clusterScope` indicates whether to match requests that do not specify a namespace (which happens either because the resource is not namespaced or the request targets all namespaces). If this field is omitted or false then the `namespaces` field must contain a non-empty list."""
-    namespaces: _Input[_Sequence[_Input[str]] | None]
-    """`namespaces` is a list of target namespaces that restricts matches.  A request that specifies a target namespace matches only if either (a) this list contains that target namespace or (b) this list contains "*".  Note that "*" matches any specified namespace but does not match a request that _does not specify_ a namespace (see the `clusterScope` field for that). This list may be empty, but only if `clusterScope` is true."""
-
-class ResourcePolicyRuleArgsDict(_TypedDict, total=False):
-    """ResourcePolicyRule is a predicate that matches some resource requests, testing the request's verb and the target resource. A ResourcePolicyRule matches a resource request if and only if: (a) at least one member of verbs matches the request, (b) at least one member of apiGroups matches the request, (c) at least one member of resources matches the request, and (d) either (d1) the request does not specify a namespace (i.e., `Namespace==""`) and clusterScope is true or (d2) the request specifies a namespace and least one member of namespaces matches the request's namespace."""
-    api_groups: _Required[_Input[_Sequence[_Input[str]]]]
-    """`apiGroups` is a list of matching API groups and may not be empty. "*" matches all API groups and, if present, must be the only entry. Required."""
-    resources: _Required[_Input[_Sequence[_Input[str]]]]
-    """`resources` is a list of matching resources (i.e., lowercase and plural) with, if desired, subresource.  For example, [ "services", "nodes/status" ].  This list may not be empty. "*" matches all resources and, if present, must be the only entry. Required."""
-    verbs: _Required[_Input[_Sequence[_Input[str]]]]
-    """`verbs` is a list of matching verbs and may not be empty. "*" matches all verbs and, if present, must be the only entry. Required."""
-    cluster_scope: _Input[bool | None]
-    """`clusterScope` indicates whether to match requests that do not specify a namespace (which happens either because the resource is not namespaced or the request targets all namespaces). If this field is omitted or false then the `namespaces` field must contain a non-empty list."""
-    namespaces: _Input[_Sequence[_Input[str]] | None]
-    """`namespaces` is a list of target namespaces that restricts matches.  A request that specifies a target namespace matches only if either (a) this list contains that target namespace or (b) this list contains "*".  Note that "*" matches any specified namespace but does not match a request that _does not specify_ a namespace (see the `clusterScope` field for that). This list may be empty, but only if `clusterScope` is true."""
-
-class ResourcePolicyRulePatchArgs(_Args):
-    """ResourcePolicyRule is a predicate that matches some resource requests, testing the request's verb and the target resource. A ResourcePolicyRule matches a resource request if and only if: (a) at least one member of verbs matches the request, (b) at least one member of apiGroups matches the request, (c) at least one member of resources matches the request, and (d) either (d1) the request does not specify a namespace (i.e., `Namespace==""`) and clusterScope is true or (d2) the request specifies a namespace and least one member of namespaces matches the request's namespace."""
-    def __init__(self, *, api_groups: _Input[_Sequence[_Input[str]] | None] = None, cluster_scope: _Input[bool | None] = None, namespaces: _Input[_Sequence[_Input[str]] | None] = None, resources: _Input[_Sequence[_Input[str]] | None] = None, verbs: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """ResourcePolicyRule is a predicate that matches some resource requests, testing the request's verb and the target resource. A ResourcePolicyRule matches a resource request if and only if: (a) at least one member of verbs matches the request, (b) at least one member of apiGroups matches the request, (c) at least one member of resources matches the request, and (d) either (d1) the request does not specify a namespace (i.e., `Namespace==""`) and clusterScope is true or (d2) the request specifies a namespace and least one member of namespaces matches the request's namespace.
-
-        :param api_groups: `apiGroups` is a list of matching API groups and may not be empty. "*" matches all API groups and, if present, must be the only entry. Required.
-        :param cluster_scope: `clusterScope` indicates whether to match requests that do not specify a namespace (which happens either because the resource is not namespaced or the request targets all namespaces). If this field is omitted or false then the `namespaces` field must contain a non-empty list.
-        :param namespaces: `namespaces` is a list of target namespaces that restricts matches.  A request that specifies a target namespace matches only if either (a) this list contains that target namespace or (b) this list contains "*".  Note that "*" matches any specified namespace but does not match a request that _does not specify_ a namespace (see the `clusterScope` field for that). This list may be empty, but only if `clusterScope` is true.
-        :param resources: `resources` is a list of matching resources (i.e., lowercase and plural) with, if desired, subresource.  For example, [ "services", "nodes/status" ].  This list may not be empty. "*" matches all resources and, if present, must be the only entry. Required.
-        :param verbs: `verbs` is a list of matching verbs and may not be empty. "*" matches all verbs and, if present, must be the only entry. Required."""
-    api_groups: _Input[_Sequence[_Input[str]] | None]
-    """`apiGroups` is a list of matching API groups and may not be empty. "*" matches all API groups and, if present, must be the only entry. Required."""
-    cluster_scope: _Input[bool | None]
-    """`clusterScope` indicates whether to match requests that do not specify a namespace (which happens either because the resource is not namespaced or the request targets all namespaces). If this field is omitted or false then the `namespaces` field must contain a non-empty list."""
-    namespaces: _Input[_Sequence[_Input[str]] | None]
-    """`namespaces` is a list of target namespaces that restricts matches.  A request that specifies a target namespace matches only if either (a) this list contains that target namespace or (b) this list contains "*".  Note that "*" matches any specified namespace but does not match a request that _does not specify_ a namespace (see the `clusterScope` field for that). This list may be empty, but only if `clusterScope` is true."""
-    resources: _Input[_Sequence[_Input[str]] | None]
-    """`resources` is a list of matching resources (i.e., lowercase and plural) with, if desired, subresource.  For example, [ "services", "nodes/status" ].  This list may not be empty. "*" matches all resources and, if present, must be the only entry. Required."""
-    verbs: _Input[_Sequence[_Input[str]] | None]
-    """`verbs` is a list of matching verbs and may not be empty. "*" matches all verbs and, if present, must be the only entry. Required."""
-
-class ResourcePolicyRulePatchArgsDict(_TypedDict, total=False):
-    """ResourcePolicyRule is a predicate that matches some resource requests, testing the request's verb and the target resource. A ResourcePolicyRule matches a resource request if and only if: (a) at least one member of verbs matches the request, (b) at least one member of apiGroups matches the request, (c) at least one member of resources matches the request, and (d) either (d1) the request does not specify a namespace (i.e., `Namespace==""`) and clusterScope is true or (d2) the request specifies a namespace and least one member of namespaces matches the request's namespace."""
-    api_groups: _Input[_Sequence[_Input[str]] | None]
-    """`apiGroups` is a list of matching API groups and may not be empty. "*" matches all API groups and, if present, must be the only entry. Required."""
-    cluster_scope: _Input[bool | None]
-    """`clusterScope` indicates whether to match requests that do not specify a namespace (which happens either because the resource is not namespaced or the request targets all namespaces). If this field is omitted or false then the `namespaces` field must contain a non-empty list."""
-    namespaces: _Input[_Sequence[_Input[str]] | None]
-    """`namespaces` is a list of target namespaces that restricts matches.  A request that specifies a target namespace matches only if either (a) this list contains that target namespace or (b) this list contains "*".  Note that "*" matches any specified namespace but does not match a request that _does not specify_ a namespace (see the `clusterScope` field for that). This list may be empty, but only if `clusterScope` is true."""
-    resources: _Input[_Sequence[_Input[str]] | None]
-    """`resources` is a list of matching resources (i.e., lowercase and plural) with, if desired, subresource.  For example, [ "services", "nodes/status" ].  This list may not be empty. "*" matches all resources and, if present, must be the only entry. Required."""
-    verbs: _Input[_Sequence[_Input[str]] | None]
-    """`verbs` is a list of matching verbs and may not be empty. "*" matches all verbs and, if present, must be the only entry. Required."""
-
-class ServiceAccountSubjectArgs(_Args):
-    """ServiceAccountSubject holds detailed information for service-account-kind subject."""
-    def __init__(self, *, name: _Input[str], namespace: _Input[str]) -> None:
-        """ServiceAccountSubject holds detailed information for service-account-kind subject.
-
-        :param name: `name` is the name of matching ServiceAccount objects, or "*" to match regardless of name. Required.
-        :param namespace: `namespace` is the namespace of matching ServiceAccount objects. Required."""
-    name: _Input[str]
-    """`name` is the name of matching ServiceAccount objects, or "*" to match regardless of name. Required."""
-    namespace: _Input[str]
-    """`namespace` is the namespace of matching ServiceAccount objects. Required."""
-
-class ServiceAccountSubjectArgsDict(_TypedDict, total=False):
-    """ServiceAccountSubject holds detailed information for service-account-kind subject."""
-    name: _Required[_Input[str]]
-    """`name` is the name of matching ServiceAccount objects, or "*" to match regardless of name. Required."""
-    namespace: _Required[_Input[str]]
-    """`namespace` is the namespace of matching ServiceAccount objects. Required."""
-
-class ServiceAccountSubjectPatchArgs(_Args):
-    """ServiceAccountSubject holds detailed information for service-account-kind subject."""
-    def __init__(self, *, name: _Input[str | None] = None, namespace: _Input[str | None] = None) -> None:
-        """ServiceAccountSubject holds detailed information for service-account-kind subject.
-
-        :param name: `name` is the name of matching ServiceAccount objects, or "*" to match regardless of name. Required.
-        :param namespace: `namespace` is the namespace of matching ServiceAccount objects. Required."""
-    name: _Input[str | None]
-    """`name` is the name of matching ServiceAccount objects, or "*" to match regardless of name. Required."""
-    namespace: _Input[str | None]
-    """`namespace` is the namespace of matching ServiceAccount objects. Required."""
-
-class ServiceAccountSubjectPatchArgsDict(_TypedDict, total=False):
-    """ServiceAccountSubject holds detailed information for service-account-kind subject."""
-    name: _Input[str | None]
-    """`name` is the name of matching ServiceAccount objects, or "*" to match regardless of name. Required."""
-    namespace: _Input[str | None]
-    """`namespace` is the namespace of matching ServiceAccount objects. Required."""
-
-class SubjectArgs(_Args):
-    """Subject matches the originator of a request, as identified by the request authentication system. There are three ways of matching an originator; by user, group, or service account."""
-    def __init__(self, *, kind: _Input[str], group: _InputObject[GroupSubjectArgsDict, GroupSubjectArgs] | None = None, service_account: _InputObject[ServiceAccountSubjectArgsDict, ServiceAccountSubjectArgs] | None = None, user: _InputObject[UserSubjectArgsDict, UserSubjectArgs] | None = None) -> None:
-        """Subject matches the originator of a request, as identified by the request authentication system. There are three ways of matching an originator; by user, group, or service account.
-
-        :param group: `group` matches based on user group name.
-        :param kind: `kind` indicates which one of the other fields is non-empty. Required
-        :param service_account: `serviceAccount` matches ServiceAccounts.
-        :param user: `user` matches based on username."""
-    kind: _Input[str]
-    """`kind` indicates which one of the other fields is non-empty. Required"""
-    group: _InputObject[GroupSubjectArgsDict, GroupSubjectArgs] | None
-    """`group` matches based on user group name."""
-    service_account: _InputObject[ServiceAccountSubjectArgsDict, ServiceAccountSubjectArgs] | None
-    """`serviceAccount` matches ServiceAccounts."""
-    user: _InputObject[UserSubjectArgsDict, UserSubjectArgs] | None
-    """`user` matches based on username."""
-
-class SubjectArgsDict(_TypedDict, total=False):
-    """Subject matches the originator of a request, as identified by the request authentication system. There are three ways of matching an originator; by user, group, or service account."""
-    kind: _Required[_Input[str]]
-    """`kind` indicates which one of the other fields is non-empty. Required"""
-    group: _InputObject[GroupSubjectArgsDict, GroupSubjectArgs] | None
-    """`group` matches based on user group name."""
-    service_account: _InputObject[ServiceAccountSubjectArgsDict, ServiceAccountSubjectArgs] | None
-    """`serviceAccount` matches ServiceAccounts."""
-    user: _InputObject[UserSubjectArgsDict, UserSubjectArgs] | None
-    """`user` matches based on username."""
-
-class SubjectPatchArgs(_Args):
-    """Subject matches the originator of a request, as identified by the request authentication system. There are three ways of matching an originator; by user, group, or service account."""
-    def __init__(self, *, group: _InputObject[GroupSubjectPatchArgsDict, GroupSubjectPatchArgs | GroupSubjectArgs] | None = None, kind: _Input[str | None] = None, service_account: _InputObject[ServiceAccountSubjectPatchArgsDict, ServiceAccountSubjectPatchArgs | ServiceAccountSubjectArgs] | None = None, user: _InputObject[UserSubjectPatchArgsDict, UserSubjectPatchArgs | UserSubjectArgs] | None = None) -> None:
-        """Subject matches the originator of a request, as identified by the request authentication system. There are three ways of matching an originator; by user, group, or service account.
-
-        :param group: `group` matches based on user group name.
-        :param kind: `kind` indicates which one of the other fields is non-empty. Required
-        :param service_account: `serviceAccount` matches ServiceAccounts.
-        :param user: `user` matches based on username."""
-    group: _InputObject[GroupSubjectPatchArgsDict, GroupSubjectPatchArgs | GroupSubjectArgs] | None
-    """`group` matches based on user group name."""
-    kind: _Input[str | None]
-    """`kind` indicates which one of the other fields is non-empty. Required"""
-    service_account: _InputObject[ServiceAccountSubjectPatchArgsDict, ServiceAccountSubjectPatchArgs | ServiceAccountSubjectArgs] | None
-    """`serviceAccount` matches ServiceAccounts."""
-    user: _InputObject[UserSubjectPatchArgsDict, UserSubjectPatchArgs | UserSubjectArgs] | None
-    """`user` matches based on username."""
-
-class SubjectPatchArgsDict(_TypedDict, total=False):
-    """Subject matches the originator of a request, as identified by the request authentication system. There are three ways of matching an originator; by user, group, or service account."""
-    group: _InputObject[GroupSubjectPatchArgsDict, GroupSubjectPatchArgs | GroupSubjectArgs] | None
-    """`group` matches based on user group name."""
-    kind: _Input[str | None]
-    """`kind` indicates which one of the other fields is non-empty. Required"""
-    service_account: _InputObject[ServiceAccountSubjectPatchArgsDict, ServiceAccountSubjectPatchArgs | ServiceAccountSubjectArgs] | None
-    """`serviceAccount` matches ServiceAccounts."""
-    user: _InputObject[UserSubjectPatchArgsDict, UserSubjectPatchArgs | UserSubjectArgs] | None
-    """`user` matches based on username."""
-
-class UserSubjectArgs(_Args):
-    """UserSubject holds detailed information for user-kind subject."""
-    def __init__(self, *, name: _Input[str]) -> None:
-        """UserSubject holds detailed information for user-kind subject.
-
-        :param name: `name` is the username that matches, or "*" to match all usernames. Required."""
-    name: _Input[str]
-    """`name` is the username that matches, or "*" to match all usernames. Required."""
-
-class UserSubjectArgsDict(_TypedDict, total=False):
-    """UserSubject holds detailed information for user-kind subject."""
-    name: _Required[_Input[str]]
-    """`name` is the username that matches, or "*" to match all usernames. Required."""
-
-class UserSubjectPatchArgs(_Args):
-    """UserSubject holds detailed information for user-kind subject."""
-    def __init__(self, *, name: _Input[str | None] = None) -> None:
-        """UserSubject holds detailed information for user-kind subject.
-
-        :param name: `name` is the username that matches, or "*" to match all usernames. Required."""
-    name: _Input[str | None]
-    """`name` is the username that matches, or "*" to match all usernames. Required."""
-
-class UserSubjectPatchArgsDict(_TypedDict, total=False):
-    """UserSubject holds detailed information for user-kind subject."""
-    name: _Input[str | None]
-    """`name` is the username that matches, or "*" to match all usernames. Required."""

@@ -21,12 +21,61 @@ from pulumi_k8s._runtime.hints import InputObject as _InputObject
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
 from typing import Literal as _Literal
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
+_OptionalStringInput: _TypeAlias = _Input[str | None]
+
+class RepositoryOptsArgs(_Args):
+    """The repository that holds a chart, and how to log in to it."""
+    def __init__(self, *, ca_file: _OptionalStringInput = None, cert_file: _OptionalStringInput = None, key_file: _OptionalStringInput = None, password: _OptionalStringInput = None, repo: _OptionalStringInput = None, username: _OptionalStringInput = None) -> None:
+        """The repository that holds a chart, and how to log in to it.
+
+        :param ca_file: The certificates of the authorities to trust for the repository.
+        :param cert_file: The client certificate to show to the repository.
+        :param key_file: The private key of `certFile`.
+        :param password: The password of `username`.
+        :param repo: The repository's URL.
+        :param username: The user to log in as, by HTTP basic authentication."""
+    ca_file: _OptionalStringInput
+    """The certificates of the authorities to trust for the repository."""
+    cert_file: _OptionalStringInput
+    """The client certificate to show to the repository."""
+    key_file: _OptionalStringInput
+    """The private key of `certFile`."""
+    password: _OptionalStringInput
+    """The password of `username`."""
+    repo: _OptionalStringInput
+    """The repository's URL."""
+    username: _OptionalStringInput
+    """The user to log in as, by HTTP basic authentication."""
+
+class RepositoryOptsArgsDict(_TypedDict, total=False):
+    """The repository that holds a chart, and how to log in to it."""
+    ca_file: _OptionalStringInput
+    """The certificates of the authorities to trust for the repository."""
+    cert_file: _OptionalStringInput
+    """The client certificate to show to the repository."""
+    key_file: _OptionalStringInput
+    """The private key of `certFile`."""
+    password: _OptionalStringInput
+    """The password of `username`."""
+    repo: _OptionalStringInput
+    """The repository's URL."""
+    username: _OptionalStringInput
+    """The user to log in as, by HTTP basic authentication."""
+_StringInput: _TypeAlias = _Input[str]
+_OptionalBooleanInput: _TypeAlias = _Input[bool | None]
+_OptionalTrue_LiteralInput: _TypeAlias = _Input[_Literal['true', None]]
+_OptionalAnyMapInput: _TypeAlias = _Input[_Mapping[str, _Any] | None]
+_OptionalIntegerInput: _TypeAlias = _Input[int | None]
+_OptionalRepositoryOptsInput: _TypeAlias = _InputObject[RepositoryOptsArgsDict, RepositoryOptsArgs] | None
+_OptionalStringListMapInput: _TypeAlias = _Input[_Mapping[str, _Input[_Sequence[_Input[str]]]] | None]
+_OptionalAssetOrArchiveListInput: _TypeAlias = _Input[_Sequence[_Input[_Asset] | _Input[_Archive]] | None]
 
 class ReleaseArgs(_Args):
     """The arguments of Release."""
-    def __init__(self, *, chart: _Input[str], allow_null_values: _Input[bool | None] = None, atomic: _Input[bool | None] = None, cleanup_on_fail: _Input[bool | None] = None, compat: _Input[_Literal['true', None]] = None, create_namespace: _Input[bool | None] = None, dependency_update: _Input[bool | None] = None, description: _Input[str | None] = None, devel: _Input[bool | None] = None, disable_crd_hooks: _Input[bool | None] = None, disable_openapi_validation: _Input[bool | None] = None, disable_webhooks: _Input[bool | None] = None, force_update: _Input[bool | None] = None, keyring: _Input[str | None] = None, lint: _Input[bool | None] = None, manifest: _Input[_Mapping[str, _Any] | None] = None, max_history: _Input[int | None] = None, name: _Input[str | None] = None, namespace: _Input[str | None] = None, postrender: _Input[str | None] = None, recreate_pods: _Input[bool | None] = None, render_subchart_notes: _Input[bool | None] = None, replace: _Input[bool | None] = None, repository_opts: _InputObject[RepositoryOptsArgsDict, RepositoryOptsArgs] | None = None, reset_values: _Input[bool | None] = None, resource_names: _Input[_Mapping[str, _Input[_Sequence[_Input[str]]]] | None] = None, reuse_values: _Input[bool | None] = None, skip_await: _Input[bool | None] = None, skip_crds: _Input[bool | None] = None, take_ownership: _Input[bool | None] = None, timeout: _Input[int | None] = None, value_yaml_files: _Input[_Sequence[_Input[_Asset] | _Input[_Archive]] | None] = None, values: _Input[_Mapping[str, _Any] | None] = None, verify: _Input[bool | None] = None, version: _Input[str | None] = None, wait_for_jobs: _Input[bool | None] = None) -> None:
+    def __init__(self, *, chart: _StringInput, allow_null_values: _OptionalBooleanInput = None, atomic: _OptionalBooleanInput = None, cleanup_on_fail: _OptionalBooleanInput = None, compat: _OptionalTrue_LiteralInput = None, create_namespace: _OptionalBooleanInput = None, dependency_update: _OptionalBooleanInput = None, description: _OptionalStringInput = None, devel: _OptionalBooleanInput = None, disable_crd_hooks: _OptionalBooleanInput = None, disable_openapi_validation: _OptionalBooleanInput = None, disable_webhooks: _OptionalBooleanInput = None, force_update: _OptionalBooleanInput = None, keyring: _OptionalStringInput = None, lint: _OptionalBooleanInput = None, manifest: _OptionalAnyMapInput = None, max_history: _OptionalIntegerInput = None, name: _OptionalStringInput = None, namespace: _OptionalStringInput = None, postrender: _OptionalStringInput = None, recreate_pods: _OptionalBooleanInput = None, render_subchart_notes: _OptionalBooleanInput = None, replace: _OptionalBooleanInput = None, repository_opts: _OptionalRepositoryOptsInput = None, reset_values: _OptionalBooleanInput = None, resource_names: _OptionalStringListMapInput = None, reuse_values: _OptionalBooleanInput = None, skip_await: _OptionalBooleanInput = None, skip_crds: _OptionalBooleanInput = None, take_ownership: _OptionalBooleanInput = None, timeout: _OptionalIntegerInput = None, value_yaml_files: _OptionalAssetOrArchiveListInput = None, values: _OptionalAnyMapInput = None, verify: _OptionalBooleanInput = None, version: _OptionalStringInput = None, wait_for_jobs: _OptionalBooleanInput = None) -> None:
         """The arguments of Release.
 
         :param allow_null_values: Pass nulls in the values on to Helm, where they remove a default.
@@ -65,83 +114,83 @@ class ReleaseArgs(_Args):
         :param verify: Check the chart's signature against `keyring`, and fail if it is bad.
         :param version: The chart's version, or a range of versions. By default, the newest.
         :param wait_for_jobs: Also wait for the release's Jobs to finish, unless `skipAwait` is set."""
-    chart: _Input[str]
+    chart: _StringInput
     """The chart: a name in `repositoryOpts.repo`, `repository/name`, a local path, a URL or an `oci://` reference."""
-    allow_null_values: _Input[bool | None]
+    allow_null_values: _OptionalBooleanInput
     """Pass nulls in the values on to Helm, where they remove a default."""
-    atomic: _Input[bool | None]
+    atomic: _OptionalBooleanInput
     """Undo an install or upgrade that fails. This waits, whatever `skipAwait` says."""
-    cleanup_on_fail: _Input[bool | None]
+    cleanup_on_fail: _OptionalBooleanInput
     """When an upgrade fails, delete the objects that it added."""
-    compat: _Input[_Literal['true', None]]
+    compat: _OptionalTrue_LiteralInput
     """For the provider's own use."""
-    create_namespace: _Input[bool | None]
+    create_namespace: _OptionalBooleanInput
     """Create `namespace` if it is missing."""
-    dependency_update: _Input[bool | None]
+    dependency_update: _OptionalBooleanInput
     """Fetch the chart's dependencies first, as `helm dependency update` does."""
-    description: _Input[str | None]
+    description: _OptionalStringInput
     """A note to keep in the release's history."""
-    devel: _Input[bool | None]
+    devel: _OptionalBooleanInput
     """Consider pre-release versions too. It has no effect when `version` is given."""
-    disable_crd_hooks: _Input[bool | None]
+    disable_crd_hooks: _OptionalBooleanInput
     """Do not run CRD hooks. Other hooks still run."""
-    disable_openapi_validation: _Input[bool | None]
+    disable_openapi_validation: _OptionalBooleanInput
     """Do not check the rendered objects against the cluster's schema."""
-    disable_webhooks: _Input[bool | None]
+    disable_webhooks: _OptionalBooleanInput
     """Run none of the chart's hooks, as with `helm --no-hooks`."""
-    force_update: _Input[bool | None]
+    force_update: _OptionalBooleanInput
     """Replace objects where Helm would patch them, as with `helm --force`."""
-    keyring: _Input[str | None]
+    keyring: _OptionalStringInput
     """The path of the public keys for `verify`."""
-    lint: _Input[bool | None]
+    lint: _OptionalBooleanInput
     """Run `helm lint` on the chart first."""
-    manifest: _Input[_Mapping[str, _Any] | None]
+    manifest: _OptionalAnyMapInput
     """Reserved for the rendered objects."""
-    max_history: _Input[int | None]
+    max_history: _OptionalIntegerInput
     """How many revisions Helm keeps. 0 keeps them all."""
-    name: _Input[str | None]
+    name: _OptionalStringInput
     """The release's name. By default, the resource's name with a random suffix."""
-    namespace: _Input[str | None]
+    namespace: _OptionalStringInput
     """The release's namespace."""
-    postrender: _Input[str | None]
+    postrender: _OptionalStringInput
     """A command that rewrites the rendered manifests before they are applied."""
-    recreate_pods: _Input[bool | None]
+    recreate_pods: _OptionalBooleanInput
     """Restart the release's Pods on an upgrade or a rollback."""
-    render_subchart_notes: _Input[bool | None]
+    render_subchart_notes: _OptionalBooleanInput
     """Render the NOTES.txt of subcharts too."""
-    replace: _Input[bool | None]
+    replace: _OptionalBooleanInput
     """Take the name of a deleted release that is still in Helm's history."""
-    repository_opts: _InputObject[RepositoryOptsArgsDict, RepositoryOptsArgs] | None
+    repository_opts: _OptionalRepositoryOptsInput
     """The repository that holds a chart, and how to log in to it."""
-    reset_values: _Input[bool | None]
+    reset_values: _OptionalBooleanInput
     """On an upgrade, start from the chart's own values."""
-    resource_names: _Input[_Mapping[str, _Input[_Sequence[_Input[str]]]] | None]
+    resource_names: _OptionalStringListMapInput
     """The names of the release's objects, by their kind and version."""
-    reuse_values: _Input[bool | None]
+    reuse_values: _OptionalBooleanInput
     """On an upgrade, start from the last revision's values. `resetValues` wins."""
-    skip_await: _Input[bool | None]
+    skip_await: _OptionalBooleanInput
     """Do not wait for the objects to become ready."""
-    skip_crds: _Input[bool | None]
+    skip_crds: _OptionalBooleanInput
     """Leave out the chart's `crds` folder."""
-    take_ownership: _Input[bool | None]
+    take_ownership: _OptionalBooleanInput
     """Adopt existing objects that do not belong to this release."""
-    timeout: _Input[int | None]
+    timeout: _OptionalIntegerInput
     """Seconds to allow each Kubernetes operation, such as a hook's Job."""
-    value_yaml_files: _Input[_Sequence[_Input[_Asset] | _Input[_Archive]] | None]
+    value_yaml_files: _OptionalAssetOrArchiveListInput
     """YAML files of values. Later files win, and `values` wins over all."""
-    values: _Input[_Mapping[str, _Any] | None]
+    values: _OptionalAnyMapInput
     """Values for the chart's templates. The keys are sent as written."""
-    verify: _Input[bool | None]
+    verify: _OptionalBooleanInput
     """Check the chart's signature against `keyring`, and fail if it is bad."""
-    version: _Input[str | None]
+    version: _OptionalStringInput
     """The chart's version, or a range of versions. By default, the newest."""
-    wait_for_jobs: _Input[bool | None]
+    wait_for_jobs: _OptionalBooleanInput
     """Also wait for the release's Jobs to finish, unless `skipAwait` is set."""
 
 class Release(_ManagedResource):
     """A chart that Helm itself installs and upgrades: its hooks run, and `helm list` shows it. Pulumi sees one resource, not the chart's objects; for those, use `helm.v4.Chart`."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, allow_null_values: _Input[bool | None] = None, atomic: _Input[bool | None] = None, chart: _Input[str | None] = None, cleanup_on_fail: _Input[bool | None] = None, compat: _Input[_Literal['true', None]] = None, create_namespace: _Input[bool | None] = None, dependency_update: _Input[bool | None] = None, description: _Input[str | None] = None, devel: _Input[bool | None] = None, disable_crd_hooks: _Input[bool | None] = None, disable_openapi_validation: _Input[bool | None] = None, disable_webhooks: _Input[bool | None] = None, force_update: _Input[bool | None] = None, keyring: _Input[str | None] = None, lint: _Input[bool | None] = None, manifest: _Input[_Mapping[str, _Any] | None] = None, max_history: _Input[int | None] = None, name: _Input[str | None] = None, namespace: _Input[str | None] = None, postrender: _Input[str | None] = None, recreate_pods: _Input[bool | None] = None, render_subchart_notes: _Input[bool | None] = None, replace: _Input[bool | None] = None, repository_opts: _InputObject[RepositoryOptsArgsDict, RepositoryOptsArgs] | None = None, reset_values: _Input[bool | None] = None, resource_names: _Input[_Mapping[str, _Input[_Sequence[_Input[str]]]] | None] = None, reuse_values: _Input[bool | None] = None, skip_await: _Input[bool | None] = None, skip_crds: _Input[bool | None] = None, take_ownership: _Input[bool | None] = None, timeout: _Input[int | None] = None, value_yaml_files: _Input[_Sequence[_Input[_Asset] | _Input[_Archive]] | None] = None, values: _Input[_Mapping[str, _Any] | None] = None, verify: _Input[bool | None] = None, version: _Input[str | None] = None, wait_for_jobs: _Input[bool | None] = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, allow_null_values: _OptionalBooleanInput = None, atomic: _OptionalBooleanInput = None, chart: _OptionalStringInput = None, cleanup_on_fail: _OptionalBooleanInput = None, compat: _OptionalTrue_LiteralInput = None, create_namespace: _OptionalBooleanInput = None, dependency_update: _OptionalBooleanInput = None, description: _OptionalStringInput = None, devel: _OptionalBooleanInput = None, disable_crd_hooks: _OptionalBooleanInput = None, disable_openapi_validation: _OptionalBooleanInput = None, disable_webhooks: _OptionalBooleanInput = None, force_update: _OptionalBooleanInput = None, keyring: _OptionalStringInput = None, lint: _OptionalBooleanInput = None, manifest: _OptionalAnyMapInput = None, max_history: _OptionalIntegerInput = None, name: _OptionalStringInput = None, namespace: _OptionalStringInput = None, postrender: _OptionalStringInput = None, recreate_pods: _OptionalBooleanInput = None, render_subchart_notes: _OptionalBooleanInput = None, replace: _OptionalBooleanInput = None, repository_opts: _OptionalRepositoryOptsInput = None, reset_values: _OptionalBooleanInput = None, resource_names: _OptionalStringListMapInput = None, reuse_values: _OptionalBooleanInput = None, skip_await: _OptionalBooleanInput = None, skip_crds: _OptionalBooleanInput = None, take_ownership: _OptionalBooleanInput = None, timeout: _OptionalIntegerInput = None, value_yaml_files: _OptionalAssetOrArchiveListInput = None, values: _OptionalAnyMapInput = None, verify: _OptionalBooleanInput = None, version: _OptionalStringInput = None, wait_for_jobs: _OptionalBooleanInput = None) -> None:
         """A chart that Helm itself installs and upgrades: its hooks run, and `helm list` shows it. Pulumi sees one resource, not the chart's objects; for those, use `helm.v4.Chart`.
 
         :param resource_name: The name of the resource in the stack.
@@ -297,42 +346,3 @@ class Release(_ManagedResource):
     @property
     def wait_for_jobs(self) -> _Output[bool | None]:
         """Also wait for the release's Jobs to finish, unless `skipAwait` is set."""
-
-class RepositoryOptsArgs(_Args):
-    """The repository that holds a chart, and how to log in to it."""
-    def __init__(self, *, ca_file: _Input[str | None] = None, cert_file: _Input[str | None] = None, key_file: _Input[str | None] = None, password: _Input[str | None] = None, repo: _Input[str | None] = None, username: _Input[str | None] = None) -> None:
-        """The repository that holds a chart, and how to log in to it.
-
-        :param ca_file: The certificates of the authorities to trust for the repository.
-        :param cert_file: The client certificate to show to the repository.
-        :param key_file: The private key of `certFile`.
-        :param password: The password of `username`.
-        :param repo: The repository's URL.
-        :param username: The user to log in as, by HTTP basic authentication."""
-    ca_file: _Input[str | None]
-    """The certificates of the authorities to trust for the repository."""
-    cert_file: _Input[str | None]
-    """The client certificate to show to the repository."""
-    key_file: _Input[str | None]
-    """The private key of `certFile`."""
-    password: _Input[str | None]
-    """The password of `username`."""
-    repo: _Input[str | None]
-    """The repository's URL."""
-    username: _Input[str | None]
-    """The user to log in as, by HTTP basic authentication."""
-
-class RepositoryOptsArgsDict(_TypedDict, total=False):
-    """The repository that holds a chart, and how to log in to it."""
-    ca_file: _Input[str | None]
-    """The certificates of the authorities to trust for the repository."""
-    cert_file: _Input[str | None]
-    """The client certificate to show to the repository."""
-    key_file: _Input[str | None]
-    """The private key of `certFile`."""
-    password: _Input[str | None]
-    """The password of `username`."""
-    repo: _Input[str | None]
-    """The repository's URL."""
-    username: _Input[str | None]
-    """The user to log in as, by HTTP basic authentication."""

@@ -12,13 +12,81 @@ from pulumi_k8s._overlays.remote import RemoteGroup as _RemoteGroup
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
 from typing import Any as _Any
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
 from typing_extensions import Required as _Required
+_StringInput: _TypeAlias = _Input[str]
+_OptionalStringListInput: _TypeAlias = _Input[_Sequence[_Input[str]] | None]
+
+class PostRendererArgs(_Args):
+    """A program that reads the rendered manifests on standard input and prints the ones to deploy."""
+    def __init__(self, *, command: _StringInput, args: _OptionalStringListInput = None) -> None:
+        """A program that reads the rendered manifests on standard input and prints the ones to deploy.
+
+        :param args: The program's arguments.
+        :param command: The program: a path, or a name on PATH."""
+    command: _StringInput
+    """The program: a path, or a name on PATH."""
+    args: _OptionalStringListInput
+    """The program's arguments."""
+
+class PostRendererArgsDict(_TypedDict, total=False):
+    """A program that reads the rendered manifests on standard input and prints the ones to deploy."""
+    command: _Required[_StringInput]
+    """The program: a path, or a name on PATH."""
+    args: _OptionalStringListInput
+    """The program's arguments."""
+_OptionalAssetOrArchiveInput: _TypeAlias = _Input[_Asset] | _Input[_Archive] | None
+_OptionalStringInput: _TypeAlias = _Input[str | None]
+
+class RepositoryOptsArgs(_Args):
+    """The repository that holds a chart, and how to log in to it."""
+    def __init__(self, *, ca_file: _OptionalAssetOrArchiveInput = None, cert_file: _OptionalAssetOrArchiveInput = None, key_file: _OptionalAssetOrArchiveInput = None, password: _OptionalStringInput = None, repo: _OptionalStringInput = None, username: _OptionalStringInput = None) -> None:
+        """The repository that holds a chart, and how to log in to it.
+
+        :param ca_file: The certificates of the authorities to trust for the repository.
+        :param cert_file: The client certificate to show to the repository.
+        :param key_file: The private key of `certFile`.
+        :param password: The password of `username`.
+        :param repo: The repository's URL.
+        :param username: The user to log in as, by HTTP basic authentication."""
+    ca_file: _OptionalAssetOrArchiveInput
+    """The certificates of the authorities to trust for the repository."""
+    cert_file: _OptionalAssetOrArchiveInput
+    """The client certificate to show to the repository."""
+    key_file: _OptionalAssetOrArchiveInput
+    """The private key of `certFile`."""
+    password: _OptionalStringInput
+    """The password of `username`."""
+    repo: _OptionalStringInput
+    """The repository's URL."""
+    username: _OptionalStringInput
+    """The user to log in as, by HTTP basic authentication."""
+
+class RepositoryOptsArgsDict(_TypedDict, total=False):
+    """The repository that holds a chart, and how to log in to it."""
+    ca_file: _OptionalAssetOrArchiveInput
+    """The certificates of the authorities to trust for the repository."""
+    cert_file: _OptionalAssetOrArchiveInput
+    """The client certificate to show to the repository."""
+    key_file: _OptionalAssetOrArchiveInput
+    """The private key of `certFile`."""
+    password: _OptionalStringInput
+    """The password of `username`."""
+    repo: _OptionalStringInput
+    """The repository's URL."""
+    username: _OptionalStringInput
+    """The user to log in as, by HTTP basic authentication."""
+_OptionalBooleanInput: _TypeAlias = _Input[bool | None]
+_OptionalPostRendererInput: _TypeAlias = _InputObject[PostRendererArgsDict, PostRendererArgs] | None
+_OptionalRepositoryOptsInput: _TypeAlias = _InputObject[RepositoryOptsArgsDict, RepositoryOptsArgs] | None
+_OptionalAssetOrArchiveListInput: _TypeAlias = _Input[_Sequence[_Input[_Asset] | _Input[_Archive]] | None]
+_OptionalAnyMapInput: _TypeAlias = _Input[_Mapping[str, _Any] | None]
 
 class ChartArgs(_Args):
     """The arguments of Chart."""
-    def __init__(self, *, chart: _Input[str], dependency_update: _Input[bool | None] = None, devel: _Input[bool | None] = None, include_hooks: _Input[bool | None] = None, keyring: _Input[_Asset] | _Input[_Archive] | None = None, name: _Input[str | None] = None, namespace: _Input[str | None] = None, plain_http: _Input[bool | None] = None, post_renderer: _InputObject[PostRendererArgsDict, PostRendererArgs] | None = None, repository_opts: _InputObject[RepositoryOptsArgsDict, RepositoryOptsArgs] | None = None, resource_prefix: _Input[str | None] = None, skip_await: _Input[bool | None] = None, skip_crds: _Input[bool | None] = None, value_yaml_files: _Input[_Sequence[_Input[_Asset] | _Input[_Archive]] | None] = None, values: _Input[_Mapping[str, _Any] | None] = None, verify: _Input[bool | None] = None, version: _Input[str | None] = None) -> None:
+    def __init__(self, *, chart: _StringInput, dependency_update: _OptionalBooleanInput = None, devel: _OptionalBooleanInput = None, include_hooks: _OptionalBooleanInput = None, keyring: _OptionalAssetOrArchiveInput = None, name: _OptionalStringInput = None, namespace: _OptionalStringInput = None, plain_http: _OptionalBooleanInput = None, post_renderer: _OptionalPostRendererInput = None, repository_opts: _OptionalRepositoryOptsInput = None, resource_prefix: _OptionalStringInput = None, skip_await: _OptionalBooleanInput = None, skip_crds: _OptionalBooleanInput = None, value_yaml_files: _OptionalAssetOrArchiveListInput = None, values: _OptionalAnyMapInput = None, verify: _OptionalBooleanInput = None, version: _OptionalStringInput = None) -> None:
         """The arguments of Chart.
 
         :param chart: The chart: a name in `repositoryOpts.repo`, `repository/name`, a local path, a URL or an `oci://` reference.
@@ -38,45 +106,45 @@ class ChartArgs(_Args):
         :param values: Values for the chart's templates. The keys are sent as written.
         :param verify: Check the chart's signature against `keyring`, and fail if it is bad.
         :param version: The chart's version, or a range of versions. By default, the newest."""
-    chart: _Input[str]
+    chart: _StringInput
     """The chart: a name in `repositoryOpts.repo`, `repository/name`, a local path, a URL or an `oci://` reference."""
-    dependency_update: _Input[bool | None]
+    dependency_update: _OptionalBooleanInput
     """Fetch the chart's dependencies first, as `helm dependency update` does."""
-    devel: _Input[bool | None]
+    devel: _OptionalBooleanInput
     """Consider pre-release versions too. It has no effect when `version` is given."""
-    include_hooks: _Input[bool | None]
+    include_hooks: _OptionalBooleanInput
     """With the provider's `renderYamlToDirectory`: also write the hooks."""
-    keyring: _Input[_Asset] | _Input[_Archive] | None
+    keyring: _OptionalAssetOrArchiveInput
     """The public keys for `verify`."""
-    name: _Input[str | None]
+    name: _OptionalStringInput
     """The release name that the templates see. By default, the component's name."""
-    namespace: _Input[str | None]
+    namespace: _OptionalStringInput
     """The namespace that the templates see, and that of objects that name none."""
-    plain_http: _Input[bool | None]
+    plain_http: _OptionalBooleanInput
     """Fetch the chart over HTTP, without TLS."""
-    post_renderer: _InputObject[PostRendererArgsDict, PostRendererArgs] | None
+    post_renderer: _OptionalPostRendererInput
     """A program that reads the rendered manifests on standard input and prints the ones to deploy."""
-    repository_opts: _InputObject[RepositoryOptsArgsDict, RepositoryOptsArgs] | None
+    repository_opts: _OptionalRepositoryOptsInput
     """The repository that holds a chart, and how to log in to it."""
-    resource_prefix: _Input[str | None]
+    resource_prefix: _OptionalStringInput
     """Children are named `<prefix>:[namespace/]name`. By default the prefix is the component's name; an empty one also drops the colon."""
-    skip_await: _Input[bool | None]
+    skip_await: _OptionalBooleanInput
     """Do not wait for the objects to become ready."""
-    skip_crds: _Input[bool | None]
+    skip_crds: _OptionalBooleanInput
     """Leave out the chart's `crds` folder."""
-    value_yaml_files: _Input[_Sequence[_Input[_Asset] | _Input[_Archive]] | None]
+    value_yaml_files: _OptionalAssetOrArchiveListInput
     """YAML files of values. Later files win, and `values` wins over all."""
-    values: _Input[_Mapping[str, _Any] | None]
+    values: _OptionalAnyMapInput
     """Values for the chart's templates. The keys are sent as written."""
-    verify: _Input[bool | None]
+    verify: _OptionalBooleanInput
     """Check the chart's signature against `keyring`, and fail if it is bad."""
-    version: _Input[str | None]
+    version: _OptionalStringInput
     """The chart's version, or a range of versions. By default, the newest."""
 
 class Chart(_RemoteGroup):
     """Renders a chart, as `helm template` does, and deploys each object as a child resource. Helm records no release and runs no hooks; for those, use `helm.v3.Release`."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, chart: _Input[str | None] = None, dependency_update: _Input[bool | None] = None, devel: _Input[bool | None] = None, include_hooks: _Input[bool | None] = None, keyring: _Input[_Asset] | _Input[_Archive] | None = None, name: _Input[str | None] = None, namespace: _Input[str | None] = None, plain_http: _Input[bool | None] = None, post_renderer: _InputObject[PostRendererArgsDict, PostRendererArgs] | None = None, repository_opts: _InputObject[RepositoryOptsArgsDict, RepositoryOptsArgs] | None = None, resource_prefix: _Input[str | None] = None, skip_await: _Input[bool | None] = None, skip_crds: _Input[bool | None] = None, value_yaml_files: _Input[_Sequence[_Input[_Asset] | _Input[_Archive]] | None] = None, values: _Input[_Mapping[str, _Any] | None] = None, verify: _Input[bool | None] = None, version: _Input[str | None] = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, chart: _OptionalStringInput = None, dependency_update: _OptionalBooleanInput = None, devel: _OptionalBooleanInput = None, include_hooks: _OptionalBooleanInput = None, keyring: _OptionalAssetOrArchiveInput = None, name: _OptionalStringInput = None, namespace: _OptionalStringInput = None, plain_http: _OptionalBooleanInput = None, post_renderer: _OptionalPostRendererInput = None, repository_opts: _OptionalRepositoryOptsInput = None, resource_prefix: _OptionalStringInput = None, skip_await: _OptionalBooleanInput = None, skip_crds: _OptionalBooleanInput = None, value_yaml_files: _OptionalAssetOrArchiveListInput = None, values: _OptionalAnyMapInput = None, verify: _OptionalBooleanInput = None, version: _OptionalStringInput = None) -> None:
         """Renders a chart, as `helm template` does, and deploys each object as a child resource. Helm records no release and runs no hooks; for those, use `helm.v3.Release`.
 
         :param resource_name: The name of the resource in the stack.
@@ -108,61 +176,3 @@ class Chart(_RemoteGroup):
     @property
     def resources(self) -> _Output[_Sequence[_Any] | None]:
         """The child resources, one for each object."""
-
-class PostRendererArgs(_Args):
-    """A program that reads the rendered manifests on standard input and prints the ones to deploy."""
-    def __init__(self, *, command: _Input[str], args: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """A program that reads the rendered manifests on standard input and prints the ones to deploy.
-
-        :param args: The program's arguments.
-        :param command: The program: a path, or a name on PATH."""
-    command: _Input[str]
-    """The program: a path, or a name on PATH."""
-    args: _Input[_Sequence[_Input[str]] | None]
-    """The program's arguments."""
-
-class PostRendererArgsDict(_TypedDict, total=False):
-    """A program that reads the rendered manifests on standard input and prints the ones to deploy."""
-    command: _Required[_Input[str]]
-    """The program: a path, or a name on PATH."""
-    args: _Input[_Sequence[_Input[str]] | None]
-    """The program's arguments."""
-
-class RepositoryOptsArgs(_Args):
-    """The repository that holds a chart, and how to log in to it."""
-    def __init__(self, *, ca_file: _Input[_Asset] | _Input[_Archive] | None = None, cert_file: _Input[_Asset] | _Input[_Archive] | None = None, key_file: _Input[_Asset] | _Input[_Archive] | None = None, password: _Input[str | None] = None, repo: _Input[str | None] = None, username: _Input[str | None] = None) -> None:
-        """The repository that holds a chart, and how to log in to it.
-
-        :param ca_file: The certificates of the authorities to trust for the repository.
-        :param cert_file: The client certificate to show to the repository.
-        :param key_file: The private key of `certFile`.
-        :param password: The password of `username`.
-        :param repo: The repository's URL.
-        :param username: The user to log in as, by HTTP basic authentication."""
-    ca_file: _Input[_Asset] | _Input[_Archive] | None
-    """The certificates of the authorities to trust for the repository."""
-    cert_file: _Input[_Asset] | _Input[_Archive] | None
-    """The client certificate to show to the repository."""
-    key_file: _Input[_Asset] | _Input[_Archive] | None
-    """The private key of `certFile`."""
-    password: _Input[str | None]
-    """The password of `username`."""
-    repo: _Input[str | None]
-    """The repository's URL."""
-    username: _Input[str | None]
-    """The user to log in as, by HTTP basic authentication."""
-
-class RepositoryOptsArgsDict(_TypedDict, total=False):
-    """The repository that holds a chart, and how to log in to it."""
-    ca_file: _Input[_Asset] | _Input[_Archive] | None
-    """The certificates of the authorities to trust for the repository."""
-    cert_file: _Input[_Asset] | _Input[_Archive] | None
-    """The client certificate to show to the repository."""
-    key_file: _Input[_Asset] | _Input[_Archive] | None
-    """The private key of `certFile`."""
-    password: _Input[str | None]
-    """The password of `username`."""
-    repo: _Input[str | None]
-    """The repository's URL."""
-    username: _Input[str | None]
-    """The user to log in as, by HTTP basic authentication."""

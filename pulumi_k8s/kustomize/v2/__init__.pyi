@@ -8,30 +8,34 @@ from pulumi import ResourceOptions as _ResourceOptions
 from pulumi_k8s._overlays.remote import RemoteGroup as _RemoteGroup
 from pulumi_k8s._runtime.args import Args as _Args
 from typing import Any as _Any
+from typing import TypeAlias as _TypeAlias
 from typing import overload as _Overload
+_StringInput: _TypeAlias = _Input[str]
+_OptionalStringInput: _TypeAlias = _Input[str | None]
+_OptionalBooleanInput: _TypeAlias = _Input[bool | None]
 
 class DirectoryArgs(_Args):
     """The arguments of Directory."""
-    def __init__(self, *, directory: _Input[str], namespace: _Input[str | None] = None, resource_prefix: _Input[str | None] = None, skip_await: _Input[bool | None] = None) -> None:
+    def __init__(self, *, directory: _StringInput, namespace: _OptionalStringInput = None, resource_prefix: _OptionalStringInput = None, skip_await: _OptionalBooleanInput = None) -> None:
         """The arguments of Directory.
 
         :param directory: The kustomization's folder: a local path or a git URL.
         :param namespace: The namespace of objects that name none. By default, the provider's.
         :param resource_prefix: Children are named `<prefix>:[namespace/]name`. By default the prefix is the component's name; an empty one also drops the colon.
         :param skip_await: Do not wait for the objects to become ready."""
-    directory: _Input[str]
+    directory: _StringInput
     """The kustomization's folder: a local path or a git URL."""
-    namespace: _Input[str | None]
+    namespace: _OptionalStringInput
     """The namespace of objects that name none. By default, the provider's."""
-    resource_prefix: _Input[str | None]
+    resource_prefix: _OptionalStringInput
     """Children are named `<prefix>:[namespace/]name`. By default the prefix is the component's name; an empty one also drops the colon."""
-    skip_await: _Input[bool | None]
+    skip_await: _OptionalBooleanInput
     """Do not wait for the objects to become ready."""
 
 class Directory(_RemoteGroup):
     """Builds a kustomization, and deploys each object as a child resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, directory: _Input[str | None] = None, namespace: _Input[str | None] = None, resource_prefix: _Input[str | None] = None, skip_await: _Input[bool | None] = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, directory: _OptionalStringInput = None, namespace: _OptionalStringInput = None, resource_prefix: _OptionalStringInput = None, skip_await: _OptionalBooleanInput = None) -> None:
         """Builds a kustomization, and deploys each object as a child resource.
 
         :param resource_name: The name of the resource in the stack.

@@ -17,13 +17,761 @@ from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
 from typing import Literal as _Literal
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
 from typing_extensions import Required as _Required
+_StringInput: _TypeAlias = _Input[str]
+_IntegerInput: _TypeAlias = _Input[int]
+
+class TargetResponderArgs(_Args):
+    """TargetResponder allows you to specify the responder reacting to the Eviction. Responders should observe and communicate through the Eviction API (see .state) to help with the graceful eviction of a target (e.g. termination of a pod)."""
+    def __init__(self, *, name: _StringInput, priority: _IntegerInput, state: _StringInput) -> None:
+        """TargetResponder allows you to specify the responder reacting to the Eviction. Responders should observe and communicate through the Eviction API (see .state) to help with the graceful eviction of a target (e.g. termination of a pod).
+
+        :param name: name allows you to identify the responder reacting to the Eviction.
+            
+            It must be a valid domain-prefixed key (such as "acme.io/foo"). This field must be unique for each responder. This field is required.
+        :param priority: priority for this responder. Higher priorities are selected first by the evictionrequest-controller. If there are responders with the same priority, the responder whose domain name comes first in the alphabetical higher domain order, will be picked. This means that the top domain labels are compared alphabetically first, followed by the lower domain labels. The key is compared last.
+            
+            The responder that is the managing controller of the pod should set the value of this field to 10000 to allow both for preemption or fallback registration by other responders.
+            
+            The minimum value is 0 and the maximum value is 100000. The interval 0-999 is reserved for responders with *.k8s.io suffix. This field is required and immutable.
+        :param state: state specifies a state that is assigned by the evictionrequest-controller. Responders should observe this state in order to navigate their lifecycle. - Inactive means that the responder should not yet process this eviction request. - Active means that the responder is either running or expected to start soon.
+              Also, startTime has been set in the ResponderStatus by the evictionrequest-controller.
+            
+              An active responder should currently interact with the eviction process by updating
+              .status.responders, where .name is the active responder name. ResponderStatus fields
+              should be periodically updated to indicate the progress or completion of the eviction process.
+              If .status.responders[].heartbeatTime field is not updated within the heartbeat deadline defined
+              by the Eviction API (currently 20 minutes), the eviction is passed over to the next responder
+            \t with a lower priority. Only one responder can be active at a time.
+            - Interrupted means that the responder has failed to start or failed to update
+              heartbeatTime in ResponderStatus in a timely manner.
+            - Canceled means that the responder has been canceled. In other words, there\tis no
+              EvictionRequest with the same target and Eviction intent in .spec.intent.
+            - Completed means that the responder has successfully completed and set completionTime
+              in ResponderStatus.
+            
+            Please refer to the ResponderStatus in .status.responders for more details on each responder."""
+    name: _StringInput
+    """name allows you to identify the responder reacting to the Eviction.
+
+    It must be a valid domain-prefixed key (such as "acme.io/foo"). This field must be unique for each responder. This field is required."""
+    priority: _IntegerInput
+    """priority for this responder. Higher priorities are selected first by the evictionrequest-controller. If there are responders with the same priority, the responder whose domain name comes first in the alphabetical higher domain order, will be picked. This means that the top domain labels are compared alphabetically first, followed by the lower domain labels. The key is compared last.
+
+    The responder that is the managing controller of the pod should set the value of this field to 10000 to allow both for preemption or fallback registration by other responders.
+
+    The minimum value is 0 and the maximum value is 100000. The interval 0-999 is reserved for responders with *.k8s.io suffix. This field is required and immutable."""
+    state: _StringInput
+    """state specifies a state that is assigned by the evictionrequest-controller. Responders should observe this state in order to navigate their lifecycle. - Inactive means that the responder should not yet process this eviction request. - Active means that the responder is either running or expected to start soon.
+      Also, startTime has been set in the ResponderStatus by the evictionrequest-controller.
+
+      An active responder should currently interact with the eviction process by updating
+      .status.responders, where .name is the active responder name. ResponderStatus fields
+      should be periodically updated to indicate the progress or completion of the eviction process.
+      If .status.responders[].heartbeatTime field is not updated within the heartbeat deadline defined
+      by the Eviction API (currently 20 minutes), the eviction is passed over to the next responder
+    \t with a lower priority. Only one responder can be active at a time.
+    - Interrupted means that the responder has failed to start or failed to update
+      heartbeatTime in ResponderStatus in a timely manner.
+    - Canceled means that the responder has been canceled. In other words, there\tis no
+      EvictionRequest with the same target and Eviction intent in .spec.intent.
+    - Completed means that the responder has successfully completed and set completionTime
+      in ResponderStatus.
+
+    Please refer to the ResponderStatus in .status.responders for more details on each responder."""
+
+class TargetResponderArgsDict(_TypedDict, total=False):
+    """TargetResponder allows you to specify the responder reacting to the Eviction. Responders should observe and communicate through the Eviction API (see .state) to help with the graceful eviction of a target (e.g. termination of a pod)."""
+    name: _Required[_StringInput]
+    """name allows you to identify the responder reacting to the Eviction.
+
+    It must be a valid domain-prefixed key (such as "acme.io/foo"). This field must be unique for each responder. This field is required."""
+    priority: _Required[_IntegerInput]
+    """priority for this responder. Higher priorities are selected first by the evictionrequest-controller. If there are responders with the same priority, the responder whose domain name comes first in the alphabetical higher domain order, will be picked. This means that the top domain labels are compared alphabetically first, followed by the lower domain labels. The key is compared last.
+
+    The responder that is the managing controller of the pod should set the value of this field to 10000 to allow both for preemption or fallback registration by other responders.
+
+    The minimum value is 0 and the maximum value is 100000. The interval 0-999 is reserved for responders with *.k8s.io suffix. This field is required and immutable."""
+    state: _Required[_StringInput]
+    """state specifies a state that is assigned by the evictionrequest-controller. Responders should observe this state in order to navigate their lifecycle. - Inactive means that the responder should not yet process this eviction request. - Active means that the responder is either running or expected to start soon.
+      Also, startTime has been set in the ResponderStatus by the evictionrequest-controller.
+
+      An active responder should currently interact with the eviction process by updating
+      .status.responders, where .name is the active responder name. ResponderStatus fields
+      should be periodically updated to indicate the progress or completion of the eviction process.
+      If .status.responders[].heartbeatTime field is not updated within the heartbeat deadline defined
+      by the Eviction API (currently 20 minutes), the eviction is passed over to the next responder
+    \t with a lower priority. Only one responder can be active at a time.
+    - Interrupted means that the responder has failed to start or failed to update
+      heartbeatTime in ResponderStatus in a timely manner.
+    - Canceled means that the responder has been canceled. In other words, there\tis no
+      EvictionRequest with the same target and Eviction intent in .spec.intent.
+    - Completed means that the responder has successfully completed and set completionTime
+      in ResponderStatus.
+
+    Please refer to the ResponderStatus in .status.responders for more details on each responder."""
+_OptionalStringInput: _TypeAlias = _Input[str | None]
+
+class ResponderStatusArgs(_Args):
+    """ResponderStatus represents the last observed status of the eviction process of the responder. It should be only updated by the designated responder whose name is .name field."""
+    def __init__(self, *, name: _StringInput, completion_time: _OptionalStringInput = None, expected_completion_time: _OptionalStringInput = None, heartbeat_time: _OptionalStringInput = None, message: _OptionalStringInput = None, start_time: _OptionalStringInput = None) -> None:
+        """ResponderStatus represents the last observed status of the eviction process of the responder. It should be only updated by the designated responder whose name is .name field.
+
+        :param completion_time: completionTime tracks the time at which the Responder stopped processing the eviction request. Completion means that the responders has either fully or partially completed the eviction process, which may have resulted in target eviction (e.g. pod termination). It should reflect the present time when set. This field becomes immutable once set.
+        :param expected_completion_time: expectedCompletionTime is the time at which the eviction process step is expected to end for the responder. The time cannot be set to the past. May be omitted if no estimate can be made.
+        :param heartbeat_time: heartbeatTime is the last time at which the eviction process was reported to be in progress by the responder. It should reflect the present time when set. Responders should avoid heartbeats more frequent than 20 seconds to avoid overloading the control-plane.
+        :param message: message provides human-readable details about the state of the responder and the eviction process. Maximum length is 4000 characters.
+        :param name: name allows you to identify the responder reacting to the Eviction.
+            
+            It must be a valid domain-prefixed key (such as "acme.io/foo"). This field is initialized by Kubernetes and must be unique for each responder. This field is required.
+        :param start_time: startTime tracks the time at which this responder was designated as active and should start processing the eviction request. It should reflect the present time when set. This field is initialized by Kubernetes when this responder becomes active. This field becomes immutable once set."""
+    name: _StringInput
+    """name allows you to identify the responder reacting to the Eviction.
+
+    It must be a valid domain-prefixed key (such as "acme.io/foo"). This field is initialized by Kubernetes and must be unique for each responder. This field is required."""
+    completion_time: _OptionalStringInput
+    """completionTime tracks the time at which the Responder stopped processing the eviction request. Completion means that the responders has either fully or partially completed the eviction process, which may have resulted in target eviction (e.g. pod termination). It should reflect the present time when set. This field becomes immutable once set."""
+    expected_completion_time: _OptionalStringInput
+    """expectedCompletionTime is the time at which the eviction process step is expected to end for the responder. The time cannot be set to the past. May be omitted if no estimate can be made."""
+    heartbeat_time: _OptionalStringInput
+    """heartbeatTime is the last time at which the eviction process was reported to be in progress by the responder. It should reflect the present time when set. Responders should avoid heartbeats more frequent than 20 seconds to avoid overloading the control-plane."""
+    message: _OptionalStringInput
+    """message provides human-readable details about the state of the responder and the eviction process. Maximum length is 4000 characters."""
+    start_time: _OptionalStringInput
+    """startTime tracks the time at which this responder was designated as active and should start processing the eviction request. It should reflect the present time when set. This field is initialized by Kubernetes when this responder becomes active. This field becomes immutable once set."""
+
+class ResponderStatusArgsDict(_TypedDict, total=False):
+    """ResponderStatus represents the last observed status of the eviction process of the responder. It should be only updated by the designated responder whose name is .name field."""
+    name: _Required[_StringInput]
+    """name allows you to identify the responder reacting to the Eviction.
+
+    It must be a valid domain-prefixed key (such as "acme.io/foo"). This field is initialized by Kubernetes and must be unique for each responder. This field is required."""
+    completion_time: _OptionalStringInput
+    """completionTime tracks the time at which the Responder stopped processing the eviction request. Completion means that the responders has either fully or partially completed the eviction process, which may have resulted in target eviction (e.g. pod termination). It should reflect the present time when set. This field becomes immutable once set."""
+    expected_completion_time: _OptionalStringInput
+    """expectedCompletionTime is the time at which the eviction process step is expected to end for the responder. The time cannot be set to the past. May be omitted if no estimate can be made."""
+    heartbeat_time: _OptionalStringInput
+    """heartbeatTime is the last time at which the eviction process was reported to be in progress by the responder. It should reflect the present time when set. Responders should avoid heartbeats more frequent than 20 seconds to avoid overloading the control-plane."""
+    message: _OptionalStringInput
+    """message provides human-readable details about the state of the responder and the eviction process. Maximum length is 4000 characters."""
+    start_time: _OptionalStringInput
+    """startTime tracks the time at which this responder was designated as active and should start processing the eviction request. It should reflect the present time when set. This field is initialized by Kubernetes when this responder becomes active. This field becomes immutable once set."""
+
+class RequesterArgs(_Args):
+    """Requester allows you to identify the entity, that requested the eviction of the target."""
+    def __init__(self, *, intent: _StringInput, name: _StringInput) -> None:
+        """Requester allows you to identify the entity, that requested the eviction of the target.
+
+        :param intent: intent specifies the action that should be taken for the specified target.
+            
+            - Eviction means that the requester is interested in the eviction of the target. - Withdrawn means that the requester is no longer interested in the eviction of the target.
+              If all requesters' intents are withdrawn, the eviction will be canceled.
+              Cancellation consequences:
+              - Inactive responders will never run.
+              - Active responders are expected to cancel the eviction.
+              - Completed or Interrupted responders should not take any action.
+        :param name: name allows you to identify the entity, that requested the eviction of the target.
+            
+            It must be a valid domain-prefixed key (such as "acme.io/foo"). This field must be unique for each requester. This field is required."""
+    intent: _StringInput
+    """intent specifies the action that should be taken for the specified target.
+
+    - Eviction means that the requester is interested in the eviction of the target. - Withdrawn means that the requester is no longer interested in the eviction of the target.
+      If all requesters' intents are withdrawn, the eviction will be canceled.
+      Cancellation consequences:
+      - Inactive responders will never run.
+      - Active responders are expected to cancel the eviction.
+      - Completed or Interrupted responders should not take any action."""
+    name: _StringInput
+    """name allows you to identify the entity, that requested the eviction of the target.
+
+    It must be a valid domain-prefixed key (such as "acme.io/foo"). This field must be unique for each requester. This field is required."""
+
+class RequesterArgsDict(_TypedDict, total=False):
+    """Requester allows you to identify the entity, that requested the eviction of the target."""
+    intent: _Required[_StringInput]
+    """intent specifies the action that should be taken for the specified target.
+
+    - Eviction means that the requester is interested in the eviction of the target. - Withdrawn means that the requester is no longer interested in the eviction of the target.
+      If all requesters' intents are withdrawn, the eviction will be canceled.
+      Cancellation consequences:
+      - Inactive responders will never run.
+      - Active responders are expected to cancel the eviction.
+      - Completed or Interrupted responders should not take any action."""
+    name: _Required[_StringInput]
+    """name allows you to identify the entity, that requested the eviction of the target.
+
+    It must be a valid domain-prefixed key (such as "acme.io/foo"). This field must be unique for each requester. This field is required."""
+_OptionalConditionListInput: _TypeAlias = _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
+_OptionalIntegerInput: _TypeAlias = _Input[int | None]
+_OptionalRequesterListInput: _TypeAlias = _InputList[_InputObject[RequesterArgsDict, RequesterArgs]] | None
+_OptionalResponderStatusListInput: _TypeAlias = _InputList[_InputObject[ResponderStatusArgsDict, ResponderStatusArgs]] | None
+_OptionalTargetResponderListInput: _TypeAlias = _InputList[_InputObject[TargetResponderArgsDict, TargetResponderArgs]] | None
+
+class EvictionStatusArgs(_Args):
+    """EvictionStatus represents the last observed status of the eviction request."""
+    def __init__(self, *, conditions: _OptionalConditionListInput = None, observed_generation: _OptionalIntegerInput = None, requesters: _OptionalRequesterListInput = None, responders: _OptionalResponderStatusListInput = None, target_responders: _OptionalTargetResponderListInput = None) -> None:
+        """EvictionStatus represents the last observed status of the eviction request.
+
+        :param conditions: conditions contain information about the eviction request.
+            
+            Eviction specific conditions are: TargetEvicted or Failed (managed by evictionrequest-controller). - Failed means that the eviction request is no longer being processed
+              by any eviction responder. This can happen if the request is canceled or if no responder
+              managed to evict the target (e.g. terminate or delete a pod).
+            - TargetEvicted means that the target has been evicted (e.g. a pod has been terminated or deleted).
+            
+            \tThe maximum length of the conditions list is 100.
+        :param observed_generation: observedGeneration is Eviction's .metadata.generation observed by the evictionrequest-controller. The observed generation value cannot be negative and can only be incremented. The minimum value is 1. This field is managed by evictionrequest-controller.
+        :param requesters: requesters allow you to identify the entities, that requested the eviction of the target. If all the requesters withdraw their eviction intent, the eviction will be canceled.
+            
+            The maximum length of the requesters list is 100. If this limit is exceeded, requesters with Withdrawn intent should be dropped first.
+        :param responders: responders represents the eviction process status of each declared responder.
+            
+            The responder list should be the same length and have the same .name fields as .status.targetResponders. Only responders with .name that have Active state in .targetResponders[].state should be updated and can be mutated. First initialization of the list is allowed.
+            
+            Each ResponderStatus is initialized by evictionrequest-controller and then managed by the designated responder.
+        :param target_responders: targetResponders reference responders that should eventually respond to this eviction to help with the graceful eviction of a target. These responders are selected sequentially, according to their specified priority by setting the Active state to the TargetResponder .state field. The maximum number of active responders allowed is 1. Eventually each responder can end up in an Interrupted, Canceled or, Completed state. Responders should observe these states in order to navigate their lifecycle.
+            
+            If the target is a pod, the field is populated from Pod's .spec.evictionResponders. Default responders may be added to the list according to the target.
+            
+            Default responders: - imperative-eviction.k8s.io/evictor responder with a priority of 100 is added to the list if the
+              target is a pod. It will call the imperative Eviction API (pods/<name>/eviction subresource).
+              This call may not succeed due to PodDisruptionBudgets, which may block the pod termination.
+              It will update the responder message and try again with a backoff.
+            
+            The maximum length of the responders list is 11. The length and keys of the list cannot change once set. This field is managed by evictionrequest-controller."""
+    conditions: _OptionalConditionListInput
+    """conditions contain information about the eviction request.
+
+    Eviction specific conditions are: TargetEvicted or Failed (managed by evictionrequest-controller). - Failed means that the eviction request is no longer being processed
+      by any eviction responder. This can happen if the request is canceled or if no responder
+      managed to evict the target (e.g. terminate or delete a pod).
+    - TargetEvicted means that the target has been evicted (e.g. a pod has been terminated or deleted).
+
+    \tThe maximum length of the conditions list is 100."""
+    observed_generation: _OptionalIntegerInput
+    """observedGeneration is Eviction's .metadata.generation observed by the evictionrequest-controller. The observed generation value cannot be negative and can only be incremented. The minimum value is 1. This field is managed by evictionrequest-controller."""
+    requesters: _OptionalRequesterListInput
+    """requesters allow you to identify the entities, that requested the eviction of the target. If all the requesters withdraw their eviction intent, the eviction will be canceled.
+
+    The maximum length of the requesters list is 100. If this limit is exceeded, requesters with Withdrawn intent should be dropped first."""
+    responders: _OptionalResponderStatusListInput
+    """responders represents the eviction process status of each declared responder.
+
+    The responder list should be the same length and have the same .name fields as .status.targetResponders. Only responders with .name that have Active state in .targetResponders[].state should be updated and can be mutated. First initialization of the list is allowed.
+
+    Each ResponderStatus is initialized by evictionrequest-controller and then managed by the designated responder."""
+    target_responders: _OptionalTargetResponderListInput
+    """targetResponders reference responders that should eventually respond to this eviction to help with the graceful eviction of a target. These responders are selected sequentially, according to their specified priority by setting the Active state to the TargetResponder .state field. The maximum number of active responders allowed is 1. Eventually each responder can end up in an Interrupted, Canceled or, Completed state. Responders should observe these states in order to navigate their lifecycle.
+
+    If the target is a pod, the field is populated from Pod's .spec.evictionResponders. Default responders may be added to the list according to the target.
+
+    Default responders: - imperative-eviction.k8s.io/evictor responder with a priority of 100 is added to the list if the
+      target is a pod. It will call the imperative Eviction API (pods/<name>/eviction subresource).
+      This call may not succeed due to PodDisruptionBudgets, which may block the pod termination.
+      It will update the responder message and try again with a backoff.
+
+    The maximum length of the responders list is 11. The length and keys of the list cannot change once set. This field is managed by evictionrequest-controller."""
+
+class EvictionStatusArgsDict(_TypedDict, total=False):
+    """EvictionStatus represents the last observed status of the eviction request."""
+    conditions: _OptionalConditionListInput
+    """conditions contain information about the eviction request.
+
+    Eviction specific conditions are: TargetEvicted or Failed (managed by evictionrequest-controller). - Failed means that the eviction request is no longer being processed
+      by any eviction responder. This can happen if the request is canceled or if no responder
+      managed to evict the target (e.g. terminate or delete a pod).
+    - TargetEvicted means that the target has been evicted (e.g. a pod has been terminated or deleted).
+
+    \tThe maximum length of the conditions list is 100."""
+    observed_generation: _OptionalIntegerInput
+    """observedGeneration is Eviction's .metadata.generation observed by the evictionrequest-controller. The observed generation value cannot be negative and can only be incremented. The minimum value is 1. This field is managed by evictionrequest-controller."""
+    requesters: _OptionalRequesterListInput
+    """requesters allow you to identify the entities, that requested the eviction of the target. If all the requesters withdraw their eviction intent, the eviction will be canceled.
+
+    The maximum length of the requesters list is 100. If this limit is exceeded, requesters with Withdrawn intent should be dropped first."""
+    responders: _OptionalResponderStatusListInput
+    """responders represents the eviction process status of each declared responder.
+
+    The responder list should be the same length and have the same .name fields as .status.targetResponders. Only responders with .name that have Active state in .targetResponders[].state should be updated and can be mutated. First initialization of the list is allowed.
+
+    Each ResponderStatus is initialized by evictionrequest-controller and then managed by the designated responder."""
+    target_responders: _OptionalTargetResponderListInput
+    """targetResponders reference responders that should eventually respond to this eviction to help with the graceful eviction of a target. These responders are selected sequentially, according to their specified priority by setting the Active state to the TargetResponder .state field. The maximum number of active responders allowed is 1. Eventually each responder can end up in an Interrupted, Canceled or, Completed state. Responders should observe these states in order to navigate their lifecycle.
+
+    If the target is a pod, the field is populated from Pod's .spec.evictionResponders. Default responders may be added to the list according to the target.
+
+    Default responders: - imperative-eviction.k8s.io/evictor responder with a priority of 100 is added to the list if the
+      target is a pod. It will call the imperative Eviction API (pods/<name>/eviction subresource).
+      This call may not succeed due to PodDisruptionBudgets, which may block the pod termination.
+      It will update the responder message and try again with a backoff.
+
+    The maximum length of the responders list is 11. The length and keys of the list cannot change once set. This field is managed by evictionrequest-controller."""
+
+class EvictionPodReferenceArgs(_Args):
+    """EvictionPodReference contains enough information to locate the referenced pod inside the same namespace."""
+    def __init__(self, *, name: _StringInput, uid: _StringInput) -> None:
+        """EvictionPodReference contains enough information to locate the referenced pod inside the same namespace.
+
+        :param name: name of the target. This field is required.
+        :param uid: uid of the target. It can be found in .metadata.uid of the target and is a lowercase UUID in 8-4-4-4-12 format. This field is required."""
+    name: _StringInput
+    """name of the target. This field is required."""
+    uid: _StringInput
+    """uid of the target. It can be found in .metadata.uid of the target and is a lowercase UUID in 8-4-4-4-12 format. This field is required."""
+
+class EvictionPodReferenceArgsDict(_TypedDict, total=False):
+    """EvictionPodReference contains enough information to locate the referenced pod inside the same namespace."""
+    name: _Required[_StringInput]
+    """name of the target. This field is required."""
+    uid: _Required[_StringInput]
+    """uid of the target. It can be found in .metadata.uid of the target and is a lowercase UUID in 8-4-4-4-12 format. This field is required."""
+
+class EvictionPodReferencePatchArgs(_Args):
+    """EvictionPodReference contains enough information to locate the referenced pod inside the same namespace."""
+    def __init__(self, *, name: _OptionalStringInput = None, uid: _OptionalStringInput = None) -> None:
+        """EvictionPodReference contains enough information to locate the referenced pod inside the same namespace.
+
+        :param name: name of the target. This field is required.
+        :param uid: uid of the target. It can be found in .metadata.uid of the target and is a lowercase UUID in 8-4-4-4-12 format. This field is required."""
+    name: _OptionalStringInput
+    """name of the target. This field is required."""
+    uid: _OptionalStringInput
+    """uid of the target. It can be found in .metadata.uid of the target and is a lowercase UUID in 8-4-4-4-12 format. This field is required."""
+
+class EvictionPodReferencePatchArgsDict(_TypedDict, total=False):
+    """EvictionPodReference contains enough information to locate the referenced pod inside the same namespace."""
+    name: _OptionalStringInput
+    """name of the target. This field is required."""
+    uid: _OptionalStringInput
+    """uid of the target. It can be found in .metadata.uid of the target and is a lowercase UUID in 8-4-4-4-12 format. This field is required."""
+_OptionalEvictionPodReferenceInput: _TypeAlias = _InputObject[EvictionPodReferenceArgsDict, EvictionPodReferenceArgs] | None
+
+class EvictionTargetArgs(_Args):
+    """EvictionTarget contains a reference to an object that should be evicted."""
+    def __init__(self, *, pod: _OptionalEvictionPodReferenceInput = None) -> None:
+        """EvictionTarget contains a reference to an object that should be evicted.
+
+        :param pod: pod references a pod that is subject to eviction/termination. Pods that are part of a PodGroup (.spec.schedulingGroup is set) are not supported."""
+    pod: _OptionalEvictionPodReferenceInput
+    """pod references a pod that is subject to eviction/termination. Pods that are part of a PodGroup (.spec.schedulingGroup is set) are not supported."""
+
+class EvictionTargetArgsDict(_TypedDict, total=False):
+    """EvictionTarget contains a reference to an object that should be evicted."""
+    pod: _OptionalEvictionPodReferenceInput
+    """pod references a pod that is subject to eviction/termination. Pods that are part of a PodGroup (.spec.schedulingGroup is set) are not supported."""
+_OptionalEvictionPodReferencePatchInput: _TypeAlias = _InputObject[EvictionPodReferencePatchArgsDict, EvictionPodReferencePatchArgs | EvictionPodReferenceArgs] | None
+
+class EvictionTargetPatchArgs(_Args):
+    """EvictionTarget contains a reference to an object that should be evicted."""
+    def __init__(self, *, pod: _OptionalEvictionPodReferencePatchInput = None) -> None:
+        """EvictionTarget contains a reference to an object that should be evicted.
+
+        :param pod: pod references a pod that is subject to eviction/termination. Pods that are part of a PodGroup (.spec.schedulingGroup is set) are not supported."""
+    pod: _OptionalEvictionPodReferencePatchInput
+    """pod references a pod that is subject to eviction/termination. Pods that are part of a PodGroup (.spec.schedulingGroup is set) are not supported."""
+
+class EvictionTargetPatchArgsDict(_TypedDict, total=False):
+    """EvictionTarget contains a reference to an object that should be evicted."""
+    pod: _OptionalEvictionPodReferencePatchInput
+    """pod references a pod that is subject to eviction/termination. Pods that are part of a PodGroup (.spec.schedulingGroup is set) are not supported."""
+_EvictionTargetInput: _TypeAlias = _InputObject[EvictionTargetArgsDict, EvictionTargetArgs]
+
+class EvictionSpecArgs(_Args):
+    """EvictionSpec is a specification of an Eviction."""
+    def __init__(self, *, target: _EvictionTargetInput) -> None:
+        """EvictionSpec is a specification of an Eviction.
+
+        :param target: target contains a reference to an object (e.g. a pod) that should be evicted. This field is required and immutable."""
+    target: _EvictionTargetInput
+    """target contains a reference to an object (e.g. a pod) that should be evicted. This field is required and immutable."""
+
+class EvictionSpecArgsDict(_TypedDict, total=False):
+    """EvictionSpec is a specification of an Eviction."""
+    target: _Required[_EvictionTargetInput]
+    """target contains a reference to an object (e.g. a pod) that should be evicted. This field is required and immutable."""
+_OptionalEvictionTargetPatchInput: _TypeAlias = _InputObject[EvictionTargetPatchArgsDict, EvictionTargetPatchArgs | EvictionTargetArgs] | None
+
+class EvictionSpecPatchArgs(_Args):
+    """EvictionSpec is a specification of an Eviction."""
+    def __init__(self, *, target: _OptionalEvictionTargetPatchInput = None) -> None:
+        """EvictionSpec is a specification of an Eviction.
+
+        :param target: target contains a reference to an object (e.g. a pod) that should be evicted. This field is required and immutable."""
+    target: _OptionalEvictionTargetPatchInput
+    """target contains a reference to an object (e.g. a pod) that should be evicted. This field is required and immutable."""
+
+class EvictionSpecPatchArgsDict(_TypedDict, total=False):
+    """EvictionSpec is a specification of an Eviction."""
+    target: _OptionalEvictionTargetPatchInput
+    """target contains a reference to an object (e.g. a pod) that should be evicted. This field is required and immutable."""
+_EvictionSpecInput: _TypeAlias = _InputObject[EvictionSpecArgsDict, EvictionSpecArgs]
+_OptionalLifecycleK8sIoV1alpha1LiteralInput: _TypeAlias = _Input[_Literal['lifecycle.k8s.io/v1alpha1', None]]
+_OptionalEvictionLiteralInput: _TypeAlias = _Input[_Literal['Eviction', None]]
+_OptionalObjectMetaInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+_OptionalEvictionStatusInput: _TypeAlias = _InputObject[EvictionStatusArgsDict, EvictionStatusArgs] | None
+
+class EvictionArgs(_Args):
+    """Eviction initiates an eviction process, which should ideally result in a graceful eviction of a .spec.target (e.g. termination of a pod).
+
+    The evictionrequest-controller observes intents of all EvictionRequests and transforms them into Evictions. It manages the Eviction lifecycle. Requesters are preserved in .status.requesters even after they have withdrawn their request. If all requesters withdraw their eviction intent for a common target, the eviction will be canceled. Once all EvictionRequest corresponding to this Eviction .spec.target have been removed, this Eviction object will eventually be garbage collected.
+
+    If the target is a pod, the .status.targetResponders is populated from Pod's .spec.evictionResponders.
+
+    Responders should observe and communicate through the .status to help with the eviction of the target when they see their state == Active in .status.targetResponders. ResponderStatus struct should then be periodically updated to indicate the progress or completion of the eviction process by each responder in .status.responders. If .status.responders[].heartbeatTime is not updated within the heartbeat deadline defined by the Eviction API (currently 20 minutes), the eviction is passed over to the next responder with a lower priority.
+
+    If there are no other responders and the target is a pod, the last default imperative-eviction.k8s.io/evictor responder with a priority of 100 will evict the pod using the imperative Eviction API (pods/<name>/eviction subresource)."""
+    def __init__(self, *, spec: _EvictionSpecInput, api_version: _OptionalLifecycleK8sIoV1alpha1LiteralInput = None, kind: _OptionalEvictionLiteralInput = None, metadata: _OptionalObjectMetaInput = None, status: _OptionalEvictionStatusInput = None) -> None:
+        """Eviction initiates an eviction process, which should ideally result in a graceful eviction of a .spec.target (e.g. termination of a pod).
+
+        The evictionrequest-controller observes intents of all EvictionRequests and transforms them into Evictions. It manages the Eviction lifecycle. Requesters are preserved in .status.requesters even after they have withdrawn their request. If all requesters withdraw their eviction intent for a common target, the eviction will be canceled. Once all EvictionRequest corresponding to this Eviction .spec.target have been removed, this Eviction object will eventually be garbage collected.
+
+        If the target is a pod, the .status.targetResponders is populated from Pod's .spec.evictionResponders.
+
+        Responders should observe and communicate through the .status to help with the eviction of the target when they see their state == Active in .status.targetResponders. ResponderStatus struct should then be periodically updated to indicate the progress or completion of the eviction process by each responder in .status.responders. If .status.responders[].heartbeatTime is not updated within the heartbeat deadline defined by the Eviction API (currently 20 minutes), the eviction is passed over to the next responder with a lower priority.
+
+        If there are no other responders and the target is a pod, the last default imperative-eviction.k8s.io/evictor responder with a priority of 100 will evict the pod using the imperative Eviction API (pods/<name>/eviction subresource).
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata. .metadata.name set by the evictionrequest-controller is purely informative and subject to change. .spec.target field should be used to identify the target precisesly.
+            
+            The requester and responder names will be used as label keys and added to the labels of the eviction in one of the following formats: 1. acme.io/foo: "requester" 2. acme.io/foo: "responder" 3. acme.io/foo: "requester-responder"
+            
+            Please see EvictionParticipantRole for available role label values.
+        :param spec: spec defines the eviction specification. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status
+        :param status: status represents the most recently observed status of the eviction. Populated by responders and evictionrequest-controller. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    spec: _EvictionSpecInput
+    """spec defines the eviction specification. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    api_version: _OptionalLifecycleK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalEvictionLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata. .metadata.name set by the evictionrequest-controller is purely informative and subject to change. .spec.target field should be used to identify the target precisesly.
+
+    The requester and responder names will be used as label keys and added to the labels of the eviction in one of the following formats: 1. acme.io/foo: "requester" 2. acme.io/foo: "responder" 3. acme.io/foo: "requester-responder"
+
+    Please see EvictionParticipantRole for available role label values."""
+    status: _OptionalEvictionStatusInput
+    """status represents the most recently observed status of the eviction. Populated by responders and evictionrequest-controller. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+
+class EvictionArgsDict(_TypedDict, total=False):
+    """Eviction initiates an eviction process, which should ideally result in a graceful eviction of a .spec.target (e.g. termination of a pod).
+
+    The evictionrequest-controller observes intents of all EvictionRequests and transforms them into Evictions. It manages the Eviction lifecycle. Requesters are preserved in .status.requesters even after they have withdrawn their request. If all requesters withdraw their eviction intent for a common target, the eviction will be canceled. Once all EvictionRequest corresponding to this Eviction .spec.target have been removed, this Eviction object will eventually be garbage collected.
+
+    If the target is a pod, the .status.targetResponders is populated from Pod's .spec.evictionResponders.
+
+    Responders should observe and communicate through the .status to help with the eviction of the target when they see their state == Active in .status.targetResponders. ResponderStatus struct should then be periodically updated to indicate the progress or completion of the eviction process by each responder in .status.responders. If .status.responders[].heartbeatTime is not updated within the heartbeat deadline defined by the Eviction API (currently 20 minutes), the eviction is passed over to the next responder with a lower priority.
+
+    If there are no other responders and the target is a pod, the last default imperative-eviction.k8s.io/evictor responder with a priority of 100 will evict the pod using the imperative Eviction API (pods/<name>/eviction subresource)."""
+    spec: _Required[_EvictionSpecInput]
+    """spec defines the eviction specification. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    api_version: _OptionalLifecycleK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalEvictionLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata. .metadata.name set by the evictionrequest-controller is purely informative and subject to change. .spec.target field should be used to identify the target precisesly.
+
+    The requester and responder names will be used as label keys and added to the labels of the eviction in one of the following formats: 1. acme.io/foo: "requester" 2. acme.io/foo: "responder" 3. acme.io/foo: "requester-responder"
+
+    Please see EvictionParticipantRole for available role label values."""
+    status: _OptionalEvictionStatusInput
+    """status represents the most recently observed status of the eviction. Populated by responders and evictionrequest-controller. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+
+class EvictionRequestStatusArgs(_Args):
+    """EvictionRequestStatus represents the last observed status of the eviction request."""
+    def __init__(self, *, conditions: _OptionalConditionListInput = None, observed_generation: _OptionalIntegerInput = None) -> None:
+        """EvictionRequestStatus represents the last observed status of the eviction request.
+
+        :param conditions: conditions contain information about the eviction request.
+            
+            EvictionRequest specific conditions are: TargetEvicted or Failed (managed by evictionrequest-controller). - Failed means that the eviction request is no longer being processed
+              by any eviction responder. This can happen if the request is canceled or if no responder
+              managed to evict the target (e.g. terminate or delete a pod).
+            - TargetEvicted means that the target has been evicted (e.g. a pod has been terminated or deleted).
+            
+            These conditions can be reset if the eviction was unsuccessful and a new Eviction intent has been submitted.
+            
+            The maximum length of the conditions list is 100.
+        :param observed_generation: observedGeneration is EvictionRequest's .metadata.generation observed by the evictionrequest-controller. The observed generation value cannot be negative and can only be incremented. The minimum value is 1. This field is managed by evictionrequest-controller."""
+    conditions: _OptionalConditionListInput
+    """conditions contain information about the eviction request.
+
+    EvictionRequest specific conditions are: TargetEvicted or Failed (managed by evictionrequest-controller). - Failed means that the eviction request is no longer being processed
+      by any eviction responder. This can happen if the request is canceled or if no responder
+      managed to evict the target (e.g. terminate or delete a pod).
+    - TargetEvicted means that the target has been evicted (e.g. a pod has been terminated or deleted).
+
+    These conditions can be reset if the eviction was unsuccessful and a new Eviction intent has been submitted.
+
+    The maximum length of the conditions list is 100."""
+    observed_generation: _OptionalIntegerInput
+    """observedGeneration is EvictionRequest's .metadata.generation observed by the evictionrequest-controller. The observed generation value cannot be negative and can only be incremented. The minimum value is 1. This field is managed by evictionrequest-controller."""
+
+class EvictionRequestStatusArgsDict(_TypedDict, total=False):
+    """EvictionRequestStatus represents the last observed status of the eviction request."""
+    conditions: _OptionalConditionListInput
+    """conditions contain information about the eviction request.
+
+    EvictionRequest specific conditions are: TargetEvicted or Failed (managed by evictionrequest-controller). - Failed means that the eviction request is no longer being processed
+      by any eviction responder. This can happen if the request is canceled or if no responder
+      managed to evict the target (e.g. terminate or delete a pod).
+    - TargetEvicted means that the target has been evicted (e.g. a pod has been terminated or deleted).
+
+    These conditions can be reset if the eviction was unsuccessful and a new Eviction intent has been submitted.
+
+    The maximum length of the conditions list is 100."""
+    observed_generation: _OptionalIntegerInput
+    """observedGeneration is EvictionRequest's .metadata.generation observed by the evictionrequest-controller. The observed generation value cannot be negative and can only be incremented. The minimum value is 1. This field is managed by evictionrequest-controller."""
+
+class EvictionRequestPodReferenceArgs(_Args):
+    """EvictionRequestPodReference contains enough information to locate the referenced pod inside the same namespace."""
+    def __init__(self, *, name: _StringInput, uid: _StringInput) -> None:
+        """EvictionRequestPodReference contains enough information to locate the referenced pod inside the same namespace.
+
+        :param name: name of the target. This field is required.
+        :param uid: uid of the target. It can be found in .metadata.uid of the target and is a lowercase UUID in 8-4-4-4-12 format. This field is required."""
+    name: _StringInput
+    """name of the target. This field is required."""
+    uid: _StringInput
+    """uid of the target. It can be found in .metadata.uid of the target and is a lowercase UUID in 8-4-4-4-12 format. This field is required."""
+
+class EvictionRequestPodReferenceArgsDict(_TypedDict, total=False):
+    """EvictionRequestPodReference contains enough information to locate the referenced pod inside the same namespace."""
+    name: _Required[_StringInput]
+    """name of the target. This field is required."""
+    uid: _Required[_StringInput]
+    """uid of the target. It can be found in .metadata.uid of the target and is a lowercase UUID in 8-4-4-4-12 format. This field is required."""
+
+class EvictionRequestPodReferencePatchArgs(_Args):
+    """EvictionRequestPodReference contains enough information to locate the referenced pod inside the same namespace."""
+    def __init__(self, *, name: _OptionalStringInput = None, uid: _OptionalStringInput = None) -> None:
+        """EvictionRequestPodReference contains enough information to locate the referenced pod inside the same namespace.
+
+        :param name: name of the target. This field is required.
+        :param uid: uid of the target. It can be found in .metadata.uid of the target and is a lowercase UUID in 8-4-4-4-12 format. This field is required."""
+    name: _OptionalStringInput
+    """name of the target. This field is required."""
+    uid: _OptionalStringInput
+    """uid of the target. It can be found in .metadata.uid of the target and is a lowercase UUID in 8-4-4-4-12 format. This field is required."""
+
+class EvictionRequestPodReferencePatchArgsDict(_TypedDict, total=False):
+    """EvictionRequestPodReference contains enough information to locate the referenced pod inside the same namespace."""
+    name: _OptionalStringInput
+    """name of the target. This field is required."""
+    uid: _OptionalStringInput
+    """uid of the target. It can be found in .metadata.uid of the target and is a lowercase UUID in 8-4-4-4-12 format. This field is required."""
+_OptionalEvictionRequestPodReferenceInput: _TypeAlias = _InputObject[EvictionRequestPodReferenceArgsDict, EvictionRequestPodReferenceArgs] | None
+
+class EvictionRequestTargetArgs(_Args):
+    """EvictionRequestTarget contains a reference to an object that should be evicted."""
+    def __init__(self, *, pod: _OptionalEvictionRequestPodReferenceInput = None) -> None:
+        """EvictionRequestTarget contains a reference to an object that should be evicted.
+
+        :param pod: pod references a pod that is subject to eviction/termination. Pods that are part of a PodGroup (.spec.schedulingGroup is set) are not supported."""
+    pod: _OptionalEvictionRequestPodReferenceInput
+    """pod references a pod that is subject to eviction/termination. Pods that are part of a PodGroup (.spec.schedulingGroup is set) are not supported."""
+
+class EvictionRequestTargetArgsDict(_TypedDict, total=False):
+    """EvictionRequestTarget contains a reference to an object that should be evicted."""
+    pod: _OptionalEvictionRequestPodReferenceInput
+    """pod references a pod that is subject to eviction/termination. Pods that are part of a PodGroup (.spec.schedulingGroup is set) are not supported."""
+_OptionalEvictionRequestPodReferencePatchInput: _TypeAlias = _InputObject[EvictionRequestPodReferencePatchArgsDict, EvictionRequestPodReferencePatchArgs | EvictionRequestPodReferenceArgs] | None
+
+class EvictionRequestTargetPatchArgs(_Args):
+    """EvictionRequestTarget contains a reference to an object that should be evicted."""
+    def __init__(self, *, pod: _OptionalEvictionRequestPodReferencePatchInput = None) -> None:
+        """EvictionRequestTarget contains a reference to an object that should be evicted.
+
+        :param pod: pod references a pod that is subject to eviction/termination. Pods that are part of a PodGroup (.spec.schedulingGroup is set) are not supported."""
+    pod: _OptionalEvictionRequestPodReferencePatchInput
+    """pod references a pod that is subject to eviction/termination. Pods that are part of a PodGroup (.spec.schedulingGroup is set) are not supported."""
+
+class EvictionRequestTargetPatchArgsDict(_TypedDict, total=False):
+    """EvictionRequestTarget contains a reference to an object that should be evicted."""
+    pod: _OptionalEvictionRequestPodReferencePatchInput
+    """pod references a pod that is subject to eviction/termination. Pods that are part of a PodGroup (.spec.schedulingGroup is set) are not supported."""
+_EvictionRequestTargetInput: _TypeAlias = _InputObject[EvictionRequestTargetArgsDict, EvictionRequestTargetArgs]
+
+class EvictionRequestSpecArgs(_Args):
+    """EvictionRequestSpec is a specification of an EvictionRequest."""
+    def __init__(self, *, intent: _StringInput, requester: _StringInput, target: _EvictionRequestTargetInput) -> None:
+        """EvictionRequestSpec is a specification of an EvictionRequest.
+
+        :param intent: intent specifies the action that should be taken for the specified target.
+            
+            - Eviction means that the requester is interested in the eviction of the target. - Withdrawn means that the requester is no longer interested in the eviction of the target.
+              If all requesters' intents are withdrawn for a common target, the eviction will be canceled.
+              Cancellation consequences:
+              - Inactive responders will never run.
+              - Active responders are expected to cancel the eviction.
+              - Completed or Interrupted responders should not take any action.
+        :param requester: requester allows you to identify the entity, that requested the eviction of the target.
+            
+            It must be a valid domain-prefixed key (such as "acme.io/foo"). Domain names *.k8s.io and *.kubernetes.io are reserved. This field is required and immutable.
+        :param target: target contains a reference to an object (e.g. a pod) that should be evicted. This field is required and immutable."""
+    intent: _StringInput
+    """intent specifies the action that should be taken for the specified target.
+
+    - Eviction means that the requester is interested in the eviction of the target. - Withdrawn means that the requester is no longer interested in the eviction of the target.
+      If all requesters' intents are withdrawn for a common target, the eviction will be canceled.
+      Cancellation consequences:
+      - Inactive responders will never run.
+      - Active responders are expected to cancel the eviction.
+      - Completed or Interrupted responders should not take any action."""
+    requester: _StringInput
+    """requester allows you to identify the entity, that requested the eviction of the target.
+
+    It must be a valid domain-prefixed key (such as "acme.io/foo"). Domain names *.k8s.io and *.kubernetes.io are reserved. This field is required and immutable."""
+    target: _EvictionRequestTargetInput
+    """target contains a reference to an object (e.g. a pod) that should be evicted. This field is required and immutable."""
+
+class EvictionRequestSpecArgsDict(_TypedDict, total=False):
+    """EvictionRequestSpec is a specification of an EvictionRequest."""
+    intent: _Required[_StringInput]
+    """intent specifies the action that should be taken for the specified target.
+
+    - Eviction means that the requester is interested in the eviction of the target. - Withdrawn means that the requester is no longer interested in the eviction of the target.
+      If all requesters' intents are withdrawn for a common target, the eviction will be canceled.
+      Cancellation consequences:
+      - Inactive responders will never run.
+      - Active responders are expected to cancel the eviction.
+      - Completed or Interrupted responders should not take any action."""
+    requester: _Required[_StringInput]
+    """requester allows you to identify the entity, that requested the eviction of the target.
+
+    It must be a valid domain-prefixed key (such as "acme.io/foo"). Domain names *.k8s.io and *.kubernetes.io are reserved. This field is required and immutable."""
+    target: _Required[_EvictionRequestTargetInput]
+    """target contains a reference to an object (e.g. a pod) that should be evicted. This field is required and immutable."""
+_OptionalEvictionRequestTargetPatchInput: _TypeAlias = _InputObject[EvictionRequestTargetPatchArgsDict, EvictionRequestTargetPatchArgs | EvictionRequestTargetArgs] | None
+
+class EvictionRequestSpecPatchArgs(_Args):
+    """EvictionRequestSpec is a specification of an EvictionRequest."""
+    def __init__(self, *, intent: _OptionalStringInput = None, requester: _OptionalStringInput = None, target: _OptionalEvictionRequestTargetPatchInput = None) -> None:
+        """EvictionRequestSpec is a specification of an EvictionRequest.
+
+        :param intent: intent specifies the action that should be taken for the specified target.
+            
+            - Eviction means that the requester is interested in the eviction of the target. - Withdrawn means that the requester is no longer interested in the eviction of the target.
+              If all requesters' intents are withdrawn for a common target, the eviction will be canceled.
+              Cancellation consequences:
+              - Inactive responders will never run.
+              - Active responders are expected to cancel the eviction.
+              - Completed or Interrupted responders should not take any action.
+        :param requester: requester allows you to identify the entity, that requested the eviction of the target.
+            
+            It must be a valid domain-prefixed key (such as "acme.io/foo"). Domain names *.k8s.io and *.kubernetes.io are reserved. This field is required and immutable.
+        :param target: target contains a reference to an object (e.g. a pod) that should be evicted. This field is required and immutable."""
+    intent: _OptionalStringInput
+    """intent specifies the action that should be taken for the specified target.
+
+    - Eviction means that the requester is interested in the eviction of the target. - Withdrawn means that the requester is no longer interested in the eviction of the target.
+      If all requesters' intents are withdrawn for a common target, the eviction will be canceled.
+      Cancellation consequences:
+      - Inactive responders will never run.
+      - Active responders are expected to cancel the eviction.
+      - Completed or Interrupted responders should not take any action."""
+    requester: _OptionalStringInput
+    """requester allows you to identify the entity, that requested the eviction of the target.
+
+    It must be a valid domain-prefixed key (such as "acme.io/foo"). Domain names *.k8s.io and *.kubernetes.io are reserved. This field is required and immutable."""
+    target: _OptionalEvictionRequestTargetPatchInput
+    """target contains a reference to an object (e.g. a pod) that should be evicted. This field is required and immutable."""
+
+class EvictionRequestSpecPatchArgsDict(_TypedDict, total=False):
+    """EvictionRequestSpec is a specification of an EvictionRequest."""
+    intent: _OptionalStringInput
+    """intent specifies the action that should be taken for the specified target.
+
+    - Eviction means that the requester is interested in the eviction of the target. - Withdrawn means that the requester is no longer interested in the eviction of the target.
+      If all requesters' intents are withdrawn for a common target, the eviction will be canceled.
+      Cancellation consequences:
+      - Inactive responders will never run.
+      - Active responders are expected to cancel the eviction.
+      - Completed or Interrupted responders should not take any action."""
+    requester: _OptionalStringInput
+    """requester allows you to identify the entity, that requested the eviction of the target.
+
+    It must be a valid domain-prefixed key (such as "acme.io/foo"). Domain names *.k8s.io and *.kubernetes.io are reserved. This field is required and immutable."""
+    target: _OptionalEvictionRequestTargetPatchInput
+    """target contains a reference to an object (e.g. a pod) that should be evicted. This field is required and immutable."""
+_EvictionRequestSpecInput: _TypeAlias = _InputObject[EvictionRequestSpecArgsDict, EvictionRequestSpecArgs]
+_OptionalEvictionRequestLiteralInput: _TypeAlias = _Input[_Literal['EvictionRequest', None]]
+_OptionalEvictionRequestStatusInput: _TypeAlias = _InputObject[EvictionRequestStatusArgsDict, EvictionRequestStatusArgs] | None
+
+class EvictionRequestArgs(_Args):
+    """EvictionRequest defines a request that should ideally result in a graceful eviction of a .spec.target (e.g. termination of a pod).
+
+    The evictionrequest-controller observes intents of all EvictionRequests and transforms them into Evictions.
+      - .spec.requester is set as a label on the Eviction for easier lookup.
+      - Each target can have a set of responders assigned to it. Eviction objects are observed by
+        these responders, who implement the eviction logic and update the Eviction's status with
+        progress.
+
+    There is many-to-many relationship between EvictionRequests and Evictions in general. And many-to-one if the target is a  pod.
+
+    If all requesters withdraw their eviction intent for a common target, the eviction will be canceled. Deleting an EvictionRequest also counts as a withdrawal. Once all EvictionRequest of a target are removed, the corresponding Evictions are eventually garbage collected."""
+    def __init__(self, *, spec: _EvictionRequestSpecInput, api_version: _OptionalLifecycleK8sIoV1alpha1LiteralInput = None, kind: _OptionalEvictionRequestLiteralInput = None, metadata: _OptionalObjectMetaInput = None, status: _OptionalEvictionRequestStatusInput = None) -> None:
+        """EvictionRequest defines a request that should ideally result in a graceful eviction of a .spec.target (e.g. termination of a pod).
+
+        The evictionrequest-controller observes intents of all EvictionRequests and transforms them into Evictions.
+          - .spec.requester is set as a label on the Eviction for easier lookup.
+          - Each target can have a set of responders assigned to it. Eviction objects are observed by
+            these responders, who implement the eviction logic and update the Eviction's status with
+            progress.
+
+        There is many-to-many relationship between EvictionRequests and Evictions in general. And many-to-one if the target is a  pod.
+
+        If all requesters withdraw their eviction intent for a common target, the eviction will be canceled. Deleting an EvictionRequest also counts as a withdrawal. Once all EvictionRequest of a target are removed, the corresponding Evictions are eventually garbage collected.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
+        :param spec: spec defines the eviction request specification. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status
+        :param status: status represents the most recently observed status of the eviction request. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    spec: _EvictionRequestSpecInput
+    """spec defines the eviction request specification. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    api_version: _OptionalLifecycleK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalEvictionRequestLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
+    status: _OptionalEvictionRequestStatusInput
+    """status represents the most recently observed status of the eviction request. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+
+class EvictionRequestArgsDict(_TypedDict, total=False):
+    """EvictionRequest defines a request that should ideally result in a graceful eviction of a .spec.target (e.g. termination of a pod).
+
+    The evictionrequest-controller observes intents of all EvictionRequests and transforms them into Evictions.
+      - .spec.requester is set as a label on the Eviction for easier lookup.
+      - Each target can have a set of responders assigned to it. Eviction objects are observed by
+        these responders, who implement the eviction logic and update the Eviction's status with
+        progress.
+
+    There is many-to-many relationship between EvictionRequests and Evictions in general. And many-to-one if the target is a  pod.
+
+    If all requesters withdraw their eviction intent for a common target, the eviction will be canceled. Deleting an EvictionRequest also counts as a withdrawal. Once all EvictionRequest of a target are removed, the corresponding Evictions are eventually garbage collected."""
+    spec: _Required[_EvictionRequestSpecInput]
+    """spec defines the eviction request specification. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    api_version: _OptionalLifecycleK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalEvictionRequestLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
+    status: _OptionalEvictionRequestStatusInput
+    """status represents the most recently observed status of the eviction request. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class EvictionInitArgs(_Args):
     """The arguments of Eviction."""
-    def __init__(self, *, spec: _InputObject[EvictionSpecArgsDict, EvictionSpecArgs], api_version: _Input[_Literal['lifecycle.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['Eviction', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _EvictionSpecInput, api_version: _OptionalLifecycleK8sIoV1alpha1LiteralInput = None, kind: _OptionalEvictionLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of Eviction.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -34,18 +782,19 @@ class EvictionInitArgs(_Args):
             
             Please see EvictionParticipantRole for available role label values.
         :param spec: spec defines the eviction specification. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    spec: _InputObject[EvictionSpecArgsDict, EvictionSpecArgs]
+    spec: _EvictionSpecInput
     """spec defines the eviction specification. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['lifecycle.k8s.io/v1alpha1', None]]
+    api_version: _OptionalLifecycleK8sIoV1alpha1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Eviction', None]]
+    kind: _OptionalEvictionLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata. .metadata.name set by the evictionrequest-controller is purely informative and subject to change. .spec.target field should be used to identify the target precisesly.
 
     The requester and responder names will be used as label keys and added to the labels of the eviction in one of the following formats: 1. acme.io/foo: "requester" 2. acme.io/foo: "responder" 3. acme.io/foo: "requester-responder"
 
     Please see EvictionParticipantRole for available role label values."""
+_OptionalEvictionSpecInput: _TypeAlias = _InputObject[EvictionSpecArgsDict, EvictionSpecArgs] | None
 
 class Eviction(_KindResource[_Lifecycle_V1Alpha1_Outputs.Eviction]):
     """Eviction initiates an eviction process, which should ideally result in a graceful eviction of a .spec.target (e.g. termination of a pod).
@@ -58,7 +807,7 @@ class Eviction(_KindResource[_Lifecycle_V1Alpha1_Outputs.Eviction]):
 
     If there are no other responders and the target is a pod, the last default imperative-eviction.k8s.io/evictor responder with a priority of 100 will evict the pod using the imperative Eviction API (pods/<name>/eviction subresource)."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['lifecycle.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['Eviction', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[EvictionSpecArgsDict, EvictionSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalLifecycleK8sIoV1alpha1LiteralInput = None, kind: _OptionalEvictionLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalEvictionSpecInput = None) -> None:
         """Eviction initiates an eviction process, which should ideally result in a graceful eviction of a .spec.target (e.g. termination of a pod).
 
         The evictionrequest-controller observes intents of all EvictionRequests and transforms them into Evictions. It manages the Eviction lifecycle. Requesters are preserved in .status.requesters even after they have withdrawn their request. If all requesters withdraw their eviction intent for a common target, the eviction will be canceled. Once all EvictionRequest corresponding to this Eviction .spec.target have been removed, this Eviction object will eventually be garbage collected.
@@ -113,29 +862,33 @@ class Eviction(_KindResource[_Lifecycle_V1Alpha1_Outputs.Eviction]):
     @property
     def status(self) -> _Output[_Lifecycle_V1Alpha1_Outputs.EvictionStatus | None]:
         """status represents the most recently observed status of the eviction. Populated by responders and evictionrequest-controller. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+_EvictionListInput: _TypeAlias = _InputList[_InputObject[EvictionArgsDict, EvictionArgs]]
+_OptionalEvictionListLiteralInput: _TypeAlias = _Input[_Literal['EvictionList', None]]
+_OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
 class EvictionListArgs(_Args):
     """The arguments of EvictionList."""
-    def __init__(self, *, items: _InputList[_InputObject[EvictionArgsDict, EvictionArgs]], api_version: _Input[_Literal['lifecycle.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['EvictionList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _EvictionListInput, api_version: _OptionalLifecycleK8sIoV1alpha1LiteralInput = None, kind: _OptionalEvictionListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of EvictionList.
 
         :param api_version: The API version of the list.
         :param items: The Eviction objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[EvictionArgsDict, EvictionArgs]]
+    items: _EvictionListInput
     """The Eviction objects."""
-    api_version: _Input[_Literal['lifecycle.k8s.io/v1alpha1', None]]
+    api_version: _OptionalLifecycleK8sIoV1alpha1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['EvictionList', None]]
+    kind: _OptionalEvictionListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalEvictionListInput: _TypeAlias = _InputList[_InputObject[EvictionArgsDict, EvictionArgs]] | None
 
 class EvictionList(_ListResource[_InputObject[EvictionArgsDict, EvictionArgs] | EvictionInitArgs, Eviction]):
     """A list of Eviction objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['lifecycle.k8s.io/v1alpha1', None]] = None, items: _InputList[_InputObject[EvictionArgsDict, EvictionArgs]] | None = None, kind: _Input[_Literal['EvictionList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalLifecycleK8sIoV1alpha1LiteralInput = None, items: _OptionalEvictionListInput = None, kind: _OptionalEvictionListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of Eviction objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -163,10 +916,12 @@ class EvictionList(_ListResource[_InputObject[EvictionArgsDict, EvictionArgs] | 
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalObjectMetaPatchInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+_OptionalEvictionSpecPatchInput: _TypeAlias = _InputObject[EvictionSpecPatchArgsDict, EvictionSpecPatchArgs | EvictionSpecArgs] | None
 
 class EvictionPatchArgs(_Args):
     """The arguments of EvictionPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['lifecycle.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['Eviction', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[EvictionSpecPatchArgsDict, EvictionSpecPatchArgs | EvictionSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalLifecycleK8sIoV1alpha1LiteralInput = None, kind: _OptionalEvictionLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalEvictionSpecPatchInput = None) -> None:
         """The arguments of EvictionPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -177,17 +932,17 @@ class EvictionPatchArgs(_Args):
             
             Please see EvictionParticipantRole for available role label values.
         :param spec: spec defines the eviction specification. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['lifecycle.k8s.io/v1alpha1', None]]
+    api_version: _OptionalLifecycleK8sIoV1alpha1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Eviction', None]]
+    kind: _OptionalEvictionLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata. .metadata.name set by the evictionrequest-controller is purely informative and subject to change. .spec.target field should be used to identify the target precisesly.
 
     The requester and responder names will be used as label keys and added to the labels of the eviction in one of the following formats: 1. acme.io/foo: "requester" 2. acme.io/foo: "responder" 3. acme.io/foo: "requester-responder"
 
     Please see EvictionParticipantRole for available role label values."""
-    spec: _InputObject[EvictionSpecPatchArgsDict, EvictionSpecPatchArgs | EvictionSpecArgs] | None
+    spec: _OptionalEvictionSpecPatchInput
     """spec defines the eviction specification. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class EvictionPatch(_ManagedResource):
@@ -203,7 +958,7 @@ class EvictionPatch(_ManagedResource):
 
     If there are no other responders and the target is a pod, the last default imperative-eviction.k8s.io/evictor responder with a priority of 100 will evict the pod using the imperative Eviction API (pods/<name>/eviction subresource)."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['lifecycle.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['Eviction', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[EvictionSpecPatchArgsDict, EvictionSpecPatchArgs | EvictionSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalLifecycleK8sIoV1alpha1LiteralInput = None, kind: _OptionalEvictionLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalEvictionSpecPatchInput = None) -> None:
         """Sets some fields of an existing Eviction by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         Eviction initiates an eviction process, which should ideally result in a graceful eviction of a .spec.target (e.g. termination of a pod).
@@ -265,21 +1020,22 @@ class EvictionPatch(_ManagedResource):
 
 class EvictionRequestInitArgs(_Args):
     """The arguments of EvictionRequest."""
-    def __init__(self, *, spec: _InputObject[EvictionRequestSpecArgsDict, EvictionRequestSpecArgs], api_version: _Input[_Literal['lifecycle.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['EvictionRequest', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _EvictionRequestSpecInput, api_version: _OptionalLifecycleK8sIoV1alpha1LiteralInput = None, kind: _OptionalEvictionRequestLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of EvictionRequest.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
         :param spec: spec defines the eviction request specification. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    spec: _InputObject[EvictionRequestSpecArgsDict, EvictionRequestSpecArgs]
+    spec: _EvictionRequestSpecInput
     """spec defines the eviction request specification. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['lifecycle.k8s.io/v1alpha1', None]]
+    api_version: _OptionalLifecycleK8sIoV1alpha1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['EvictionRequest', None]]
+    kind: _OptionalEvictionRequestLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
+_OptionalEvictionRequestSpecInput: _TypeAlias = _InputObject[EvictionRequestSpecArgsDict, EvictionRequestSpecArgs] | None
 
 class EvictionRequest(_KindResource[_Lifecycle_V1Alpha1_Outputs.EvictionRequest]):
     """EvictionRequest defines a request that should ideally result in a graceful eviction of a .spec.target (e.g. termination of a pod).
@@ -294,7 +1050,7 @@ class EvictionRequest(_KindResource[_Lifecycle_V1Alpha1_Outputs.EvictionRequest]
 
     If all requesters withdraw their eviction intent for a common target, the eviction will be canceled. Deleting an EvictionRequest also counts as a withdrawal. Once all EvictionRequest of a target are removed, the corresponding Evictions are eventually garbage collected."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['lifecycle.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['EvictionRequest', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[EvictionRequestSpecArgsDict, EvictionRequestSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalLifecycleK8sIoV1alpha1LiteralInput = None, kind: _OptionalEvictionRequestLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalEvictionRequestSpecInput = None) -> None:
         """EvictionRequest defines a request that should ideally result in a graceful eviction of a .spec.target (e.g. termination of a pod).
 
         The evictionrequest-controller observes intents of all EvictionRequests and transforms them into Evictions.
@@ -345,29 +1101,32 @@ class EvictionRequest(_KindResource[_Lifecycle_V1Alpha1_Outputs.EvictionRequest]
     @property
     def status(self) -> _Output[_Lifecycle_V1Alpha1_Outputs.EvictionRequestStatus | None]:
         """status represents the most recently observed status of the eviction request. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+_EvictionRequestListInput: _TypeAlias = _InputList[_InputObject[EvictionRequestArgsDict, EvictionRequestArgs]]
+_OptionalEvictionRequestListLiteralInput: _TypeAlias = _Input[_Literal['EvictionRequestList', None]]
 
 class EvictionRequestListArgs(_Args):
     """The arguments of EvictionRequestList."""
-    def __init__(self, *, items: _InputList[_InputObject[EvictionRequestArgsDict, EvictionRequestArgs]], api_version: _Input[_Literal['lifecycle.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['EvictionRequestList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _EvictionRequestListInput, api_version: _OptionalLifecycleK8sIoV1alpha1LiteralInput = None, kind: _OptionalEvictionRequestListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of EvictionRequestList.
 
         :param api_version: The API version of the list.
         :param items: The EvictionRequest objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[EvictionRequestArgsDict, EvictionRequestArgs]]
+    items: _EvictionRequestListInput
     """The EvictionRequest objects."""
-    api_version: _Input[_Literal['lifecycle.k8s.io/v1alpha1', None]]
+    api_version: _OptionalLifecycleK8sIoV1alpha1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['EvictionRequestList', None]]
+    kind: _OptionalEvictionRequestListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalEvictionRequestListInput: _TypeAlias = _InputList[_InputObject[EvictionRequestArgsDict, EvictionRequestArgs]] | None
 
 class EvictionRequestList(_ListResource[_InputObject[EvictionRequestArgsDict, EvictionRequestArgs] | EvictionRequestInitArgs, EvictionRequest]):
     """A list of EvictionRequest objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['lifecycle.k8s.io/v1alpha1', None]] = None, items: _InputList[_InputObject[EvictionRequestArgsDict, EvictionRequestArgs]] | None = None, kind: _Input[_Literal['EvictionRequestList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalLifecycleK8sIoV1alpha1LiteralInput = None, items: _OptionalEvictionRequestListInput = None, kind: _OptionalEvictionRequestListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of EvictionRequest objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -395,23 +1154,24 @@ class EvictionRequestList(_ListResource[_InputObject[EvictionRequestArgsDict, Ev
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalEvictionRequestSpecPatchInput: _TypeAlias = _InputObject[EvictionRequestSpecPatchArgsDict, EvictionRequestSpecPatchArgs | EvictionRequestSpecArgs] | None
 
 class EvictionRequestPatchArgs(_Args):
     """The arguments of EvictionRequestPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['lifecycle.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['EvictionRequest', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[EvictionRequestSpecPatchArgsDict, EvictionRequestSpecPatchArgs | EvictionRequestSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalLifecycleK8sIoV1alpha1LiteralInput = None, kind: _OptionalEvictionRequestLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalEvictionRequestSpecPatchInput = None) -> None:
         """The arguments of EvictionRequestPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
         :param spec: spec defines the eviction request specification. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['lifecycle.k8s.io/v1alpha1', None]]
+    api_version: _OptionalLifecycleK8sIoV1alpha1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['EvictionRequest', None]]
+    kind: _OptionalEvictionRequestLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    spec: _InputObject[EvictionRequestSpecPatchArgsDict, EvictionRequestSpecPatchArgs | EvictionRequestSpecArgs] | None
+    spec: _OptionalEvictionRequestSpecPatchInput
     """spec defines the eviction request specification. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class EvictionRequestPatch(_ManagedResource):
@@ -429,7 +1189,7 @@ class EvictionRequestPatch(_ManagedResource):
 
     If all requesters withdraw their eviction intent for a common target, the eviction will be canceled. Deleting an EvictionRequest also counts as a withdrawal. Once all EvictionRequest of a target are removed, the corresponding Evictions are eventually garbage collected."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['lifecycle.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['EvictionRequest', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[EvictionRequestSpecPatchArgsDict, EvictionRequestSpecPatchArgs | EvictionRequestSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalLifecycleK8sIoV1alpha1LiteralInput = None, kind: _OptionalEvictionRequestLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalEvictionRequestSpecPatchInput = None) -> None:
         """Sets some fields of an existing EvictionRequest by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         EvictionRequest defines a request that should ideally result in a graceful eviction of a .spec.target (e.g. termination of a pod).
@@ -484,726 +1244,3 @@ class EvictionRequestPatch(_ManagedResource):
     @property
     def status(self) -> _Output[_Lifecycle_V1Alpha1_Outputs.EvictionRequestStatusPatch | None]:
         """status represents the most recently observed status of the eviction request. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class EvictionArgs(_Args):
-    """Eviction initiates an eviction process, which should ideally result in a graceful eviction of a .spec.target (e.g. termination of a pod).
-
-    The evictionrequest-controller observes intents of all EvictionRequests and transforms them into Evictions. It manages the Eviction lifecycle. Requesters are preserved in .status.requesters even after they have withdrawn their request. If all requesters withdraw their eviction intent for a common target, the eviction will be canceled. Once all EvictionRequest corresponding to this Eviction .spec.target have been removed, this Eviction object will eventually be garbage collected.
-
-    If the target is a pod, the .status.targetResponders is populated from Pod's .spec.evictionResponders.
-
-    Responders should observe and communicate through the .status to help with the eviction of the target when they see their state == Active in .status.targetResponders. ResponderStatus struct should then be periodically updated to indicate the progress or completion of the eviction process by each responder in .status.responders. If .status.responders[].heartbeatTime is not updated within the heartbeat deadline defined by the Eviction API (currently 20 minutes), the eviction is passed over to the next responder with a lower priority.
-
-    If there are no other responders and the target is a pod, the last default imperative-eviction.k8s.io/evictor responder with a priority of 100 will evict the pod using the imperative Eviction API (pods/<name>/eviction subresource)."""
-    def __init__(self, *, spec: _InputObject[EvictionSpecArgsDict, EvictionSpecArgs], api_version: _Input[_Literal['lifecycle.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['Eviction', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, status: _InputObject[EvictionStatusArgsDict, EvictionStatusArgs] | None = None) -> None:
-        """Eviction initiates an eviction process, which should ideally result in a graceful eviction of a .spec.target (e.g. termination of a pod).
-
-        The evictionrequest-controller observes intents of all EvictionRequests and transforms them into Evictions. It manages the Eviction lifecycle. Requesters are preserved in .status.requesters even after they have withdrawn their request. If all requesters withdraw their eviction intent for a common target, the eviction will be canceled. Once all EvictionRequest corresponding to this Eviction .spec.target have been removed, this Eviction object will eventually be garbage collected.
-
-        If the target is a pod, the .status.targetResponders is populated from Pod's .spec.evictionResponders.
-
-        Responders should observe and communicate through the .status to help with the eviction of the target when they see their state == Active in .status.targetResponders. ResponderStatus struct should then be periodically updated to indicate the progress or completion of the eviction process by each responder in .status.responders. If .status.responders[].heartbeatTime is not updated within the heartbeat deadline defined by the Eviction API (currently 20 minutes), the eviction is passed over to the next responder with a lower priority.
-
-        If there are no other responders and the target is a pod, the last default imperative-eviction.k8s.io/evictor responder with a priority of 100 will evict the pod using the imperative Eviction API (pods/<name>/eviction subresource).
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata. .metadata.name set by the evictionrequest-controller is purely informative and subject to change. .spec.target field should be used to identify the target precisesly.
-            
-            The requester and responder names will be used as label keys and added to the labels of the eviction in one of the following formats: 1. acme.io/foo: "requester" 2. acme.io/foo: "responder" 3. acme.io/foo: "requester-responder"
-            
-            Please see EvictionParticipantRole for available role label values.
-        :param spec: spec defines the eviction specification. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status
-        :param status: status represents the most recently observed status of the eviction. Populated by responders and evictionrequest-controller. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    spec: _InputObject[EvictionSpecArgsDict, EvictionSpecArgs]
-    """spec defines the eviction specification. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['lifecycle.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Eviction', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata. .metadata.name set by the evictionrequest-controller is purely informative and subject to change. .spec.target field should be used to identify the target precisesly.
-
-    The requester and responder names will be used as label keys and added to the labels of the eviction in one of the following formats: 1. acme.io/foo: "requester" 2. acme.io/foo: "responder" 3. acme.io/foo: "requester-responder"
-
-    Please see EvictionParticipantRole for available role label values."""
-    status: _InputObject[EvictionStatusArgsDict, EvictionStatusArgs] | None
-    """status represents the most recently observed status of the eviction. Populated by responders and evictionrequest-controller. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class EvictionArgsDict(_TypedDict, total=False):
-    """Eviction initiates an eviction process, which should ideally result in a graceful eviction of a .spec.target (e.g. termination of a pod).
-
-    The evictionrequest-controller observes intents of all EvictionRequests and transforms them into Evictions. It manages the Eviction lifecycle. Requesters are preserved in .status.requesters even after they have withdrawn their request. If all requesters withdraw their eviction intent for a common target, the eviction will be canceled. Once all EvictionRequest corresponding to this Eviction .spec.target have been removed, this Eviction object will eventually be garbage collected.
-
-    If the target is a pod, the .status.targetResponders is populated from Pod's .spec.evictionResponders.
-
-    Responders should observe and communicate through the .status to help with the eviction of the target when they see their state == Active in .status.targetResponders. ResponderStatus struct should then be periodically updated to indicate the progress or completion of the eviction process by each responder in .status.responders. If .status.responders[].heartbeatTime is not updated within the heartbeat deadline defined by the Eviction API (currently 20 minutes), the eviction is passed over to the next responder with a lower priority.
-
-    If there are no other responders and the target is a pod, the last default imperative-eviction.k8s.io/evictor responder with a priority of 100 will evict the pod using the imperative Eviction API (pods/<name>/eviction subresource)."""
-    spec: _Required[_InputObject[EvictionSpecArgsDict, EvictionSpecArgs]]
-    """spec defines the eviction specification. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['lifecycle.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Eviction', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata. .metadata.name set by the evictionrequest-controller is purely informative and subject to change. .spec.target field should be used to identify the target precisesly.
-
-    The requester and responder names will be used as label keys and added to the labels of the eviction in one of the following formats: 1. acme.io/foo: "requester" 2. acme.io/foo: "responder" 3. acme.io/foo: "requester-responder"
-
-    Please see EvictionParticipantRole for available role label values."""
-    status: _InputObject[EvictionStatusArgsDict, EvictionStatusArgs] | None
-    """status represents the most recently observed status of the eviction. Populated by responders and evictionrequest-controller. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class EvictionPodReferenceArgs(_Args):
-    """EvictionPodReference contains enough information to locate the referenced pod inside the same namespace."""
-    def __init__(self, *, name: _Input[str], uid: _Input[str]) -> None:
-        """EvictionPodReference contains enough information to locate the referenced pod inside the same namespace.
-
-        :param name: name of the target. This field is required.
-        :param uid: uid of the target. It can be found in .metadata.uid of the target and is a lowercase UUID in 8-4-4-4-12 format. This field is required."""
-    name: _Input[str]
-    """name of the target. This field is required."""
-    uid: _Input[str]
-    """uid of the target. It can be found in .metadata.uid of the target and is a lowercase UUID in 8-4-4-4-12 format. This field is required."""
-
-class EvictionPodReferenceArgsDict(_TypedDict, total=False):
-    """EvictionPodReference contains enough information to locate the referenced pod inside the same namespace."""
-    name: _Required[_Input[str]]
-    """name of the target. This field is required."""
-    uid: _Required[_Input[str]]
-    """uid of the target. It can be found in .metadata.uid of the target and is a lowercase UUID in 8-4-4-4-12 format. This field is required."""
-
-class EvictionPodReferencePatchArgs(_Args):
-    """EvictionPodReference contains enough information to locate the referenced pod inside the same namespace."""
-    def __init__(self, *, name: _Input[str | None] = None, uid: _Input[str | None] = None) -> None:
-        """EvictionPodReference contains enough information to locate the referenced pod inside the same namespace.
-
-        :param name: name of the target. This field is required.
-        :param uid: uid of the target. It can be found in .metadata.uid of the target and is a lowercase UUID in 8-4-4-4-12 format. This field is required."""
-    name: _Input[str | None]
-    """name of the target. This field is required."""
-    uid: _Input[str | None]
-    """uid of the target. It can be found in .metadata.uid of the target and is a lowercase UUID in 8-4-4-4-12 format. This field is required."""
-
-class EvictionPodReferencePatchArgsDict(_TypedDict, total=False):
-    """EvictionPodReference contains enough information to locate the referenced pod inside the same namespace."""
-    name: _Input[str | None]
-    """name of the target. This field is required."""
-    uid: _Input[str | None]
-    """uid of the target. It can be found in .metadata.uid of the target and is a lowercase UUID in 8-4-4-4-12 format. This field is required."""
-
-class EvictionRequestArgs(_Args):
-    """EvictionRequest defines a request that should ideally result in a graceful eviction of a .spec.target (e.g. termination of a pod).
-
-    The evictionrequest-controller observes intents of all EvictionRequests and transforms them into Evictions.
-      - .spec.requester is set as a label on the Eviction for easier lookup.
-      - Each target can have a set of responders assigned to it. Eviction objects are observed by
-        these responders, who implement the eviction logic and update the Eviction's status with
-        progress.
-
-    There is many-to-many relationship between EvictionRequests and Evictions in general. And many-to-one if the target is a  pod.
-
-    If all requesters withdraw their eviction intent for a common target, the eviction will be canceled. Deleting an EvictionRequest also counts as a withdrawal. Once all EvictionRequest of a target are removed, the corresponding Evictions are eventually garbage collected."""
-    def __init__(self, *, spec: _InputObject[EvictionRequestSpecArgsDict, EvictionRequestSpecArgs], api_version: _Input[_Literal['lifecycle.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['EvictionRequest', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, status: _InputObject[EvictionRequestStatusArgsDict, EvictionRequestStatusArgs] | None = None) -> None:
-        """EvictionRequest defines a request that should ideally result in a graceful eviction of a .spec.target (e.g. termination of a pod).
-
-        The evictionrequest-controller observes intents of all EvictionRequests and transforms them into Evictions.
-          - .spec.requester is set as a label on the Eviction for easier lookup.
-          - Each target can have a set of responders assigned to it. Eviction objects are observed by
-            these responders, who implement the eviction logic and update the Eviction's status with
-            progress.
-
-        There is many-to-many relationship between EvictionRequests and Evictions in general. And many-to-one if the target is a  pod.
-
-        If all requesters withdraw their eviction intent for a common target, the eviction will be canceled. Deleting an EvictionRequest also counts as a withdrawal. Once all EvictionRequest of a target are removed, the corresponding Evictions are eventually garbage collected.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata.
-        :param spec: spec defines the eviction request specification. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status
-        :param status: status represents the most recently observed status of the eviction request. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    spec: _InputObject[EvictionRequestSpecArgsDict, EvictionRequestSpecArgs]
-    """spec defines the eviction request specification. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['lifecycle.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['EvictionRequest', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    status: _InputObject[EvictionRequestStatusArgsDict, EvictionRequestStatusArgs] | None
-    """status represents the most recently observed status of the eviction request. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class EvictionRequestArgsDict(_TypedDict, total=False):
-    """EvictionRequest defines a request that should ideally result in a graceful eviction of a .spec.target (e.g. termination of a pod).
-
-    The evictionrequest-controller observes intents of all EvictionRequests and transforms them into Evictions.
-      - .spec.requester is set as a label on the Eviction for easier lookup.
-      - Each target can have a set of responders assigned to it. Eviction objects are observed by
-        these responders, who implement the eviction logic and update the Eviction's status with
-        progress.
-
-    There is many-to-many relationship between EvictionRequests and Evictions in general. And many-to-one if the target is a  pod.
-
-    If all requesters withdraw their eviction intent for a common target, the eviction will be canceled. Deleting an EvictionRequest also counts as a withdrawal. Once all EvictionRequest of a target are removed, the corresponding Evictions are eventually garbage collected."""
-    spec: _Required[_InputObject[EvictionRequestSpecArgsDict, EvictionRequestSpecArgs]]
-    """spec defines the eviction request specification. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['lifecycle.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['EvictionRequest', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    status: _InputObject[EvictionRequestStatusArgsDict, EvictionRequestStatusArgs] | None
-    """status represents the most recently observed status of the eviction request. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class EvictionRequestPodReferenceArgs(_Args):
-    """EvictionRequestPodReference contains enough information to locate the referenced pod inside the same namespace."""
-    def __init__(self, *, name: _Input[str], uid: _Input[str]) -> None:
-        """EvictionRequestPodReference contains enough information to locate the referenced pod inside the same namespace.
-
-        :param name: name of the target. This field is required.
-        :param uid: uid of the target. It can be found in .metadata.uid of the target and is a lowercase UUID in 8-4-4-4-12 format. This field is required."""
-    name: _Input[str]
-    """name of the target. This field is required."""
-    uid: _Input[str]
-    """uid of the target. It can be found in .metadata.uid of the target and is a lowercase UUID in 8-4-4-4-12 format. This field is required."""
-
-class EvictionRequestPodReferenceArgsDict(_TypedDict, total=False):
-    """EvictionRequestPodReference contains enough information to locate the referenced pod inside the same namespace."""
-    name: _Required[_Input[str]]
-    """name of the target. This field is required."""
-    uid: _Required[_Input[str]]
-    """uid of the target. It can be found in .metadata.uid of the target and is a lowercase UUID in 8-4-4-4-12 format. This field is required."""
-
-class EvictionRequestPodReferencePatchArgs(_Args):
-    """EvictionRequestPodReference contains enough information to locate the referenced pod inside the same namespace."""
-    def __init__(self, *, name: _Input[str | None] = None, uid: _Input[str | None] = None) -> None:
-        """EvictionRequestPodReference contains enough information to locate the referenced pod inside the same namespace.
-
-        :param name: name of the target. This field is required.
-        :param uid: uid of the target. It can be found in .metadata.uid of the target and is a lowercase UUID in 8-4-4-4-12 format. This field is required."""
-    name: _Input[str | None]
-    """name of the target. This field is required."""
-    uid: _Input[str | None]
-    """uid of the target. It can be found in .metadata.uid of the target and is a lowercase UUID in 8-4-4-4-12 format. This field is required."""
-
-class EvictionRequestPodReferencePatchArgsDict(_TypedDict, total=False):
-    """EvictionRequestPodReference contains enough information to locate the referenced pod inside the same namespace."""
-    name: _Input[str | None]
-    """name of the target. This field is required."""
-    uid: _Input[str | None]
-    """uid of the target. It can be found in .metadata.uid of the target and is a lowercase UUID in 8-4-4-4-12 format. This field is required."""
-
-class EvictionRequestSpecArgs(_Args):
-    """EvictionRequestSpec is a specification of an EvictionRequest."""
-    def __init__(self, *, intent: _Input[str], requester: _Input[str], target: _InputObject[EvictionRequestTargetArgsDict, EvictionRequestTargetArgs]) -> None:
-        """EvictionRequestSpec is a specification of an EvictionRequest.
-
-        :param intent: intent specifies the action that should be taken for the specified target.
-            
-            - Eviction means that the requester is interested in the eviction of the target. - Withdrawn means that the requester is no longer interested in the eviction of the target.
-              If all requesters' intents are withdrawn for a common target, the eviction will be canceled.
-              Cancellation consequences:
-              - Inactive responders will never run.
-              - Active responders are expected to cancel the eviction.
-              - Completed or Interrupted responders should not take any action.
-        :param requester: requester allows you to identify the entity, that requested the eviction of the target.
-            
-            It must be a valid domain-prefixed key (such as "acme.io/foo"). Domain names *.k8s.io and *.kubernetes.io are reserved. This field is required and immutable.
-        :param target: target contains a reference to an object (e.g. a pod) that should be evicted. This field is required and immutable."""
-    intent: _Input[str]
-    """intent specifies the action that should be taken for the specified target.
-
-    - Eviction means that the requester is interested in the eviction of the target. - Withdrawn means that the requester is no longer interested in the eviction of the target.
-      If all requesters' intents are withdrawn for a common target, the eviction will be canceled.
-      Cancellation consequences:
-      - Inactive responders will never run.
-      - Active responders are expected to cancel the eviction.
-      - Completed or Interrupted responders should not take any action."""
-    requester: _Input[str]
-    """requester allows you to identify the entity, that requested the eviction of the target.
-
-    It must be a valid domain-prefixed key (such as "acme.io/foo"). Domain names *.k8s.io and *.kubernetes.io are reserved. This field is required and immutable."""
-    target: _InputObject[EvictionRequestTargetArgsDict, EvictionRequestTargetArgs]
-    """target contains a reference to an object (e.g. a pod) that should be evicted. This field is required and immutable."""
-
-class EvictionRequestSpecArgsDict(_TypedDict, total=False):
-    """EvictionRequestSpec is a specification of an EvictionRequest."""
-    intent: _Required[_Input[str]]
-    """intent specifies the action that should be taken for the specified target.
-
-    - Eviction means that the requester is interested in the eviction of the target. - Withdrawn means that the requester is no longer interested in the eviction of the target.
-      If all requesters' intents are withdrawn for a common target, the eviction will be canceled.
-      Cancellation consequences:
-      - Inactive responders will never run.
-      - Active responders are expected to cancel the eviction.
-      - Completed or Interrupted responders should not take any action."""
-    requester: _Required[_Input[str]]
-    """requester allows you to identify the entity, that requested the eviction of the target.
-
-    It must be a valid domain-prefixed key (such as "acme.io/foo"). Domain names *.k8s.io and *.kubernetes.io are reserved. This field is required and immutable."""
-    target: _Required[_InputObject[EvictionRequestTargetArgsDict, EvictionRequestTargetArgs]]
-    """target contains a reference to an object (e.g. a pod) that should be evicted. This field is required and immutable."""
-
-class EvictionRequestSpecPatchArgs(_Args):
-    """EvictionRequestSpec is a specification of an EvictionRequest."""
-    def __init__(self, *, intent: _Input[str | None] = None, requester: _Input[str | None] = None, target: _InputObject[EvictionRequestTargetPatchArgsDict, EvictionRequestTargetPatchArgs | EvictionRequestTargetArgs] | None = None) -> None:
-        """EvictionRequestSpec is a specification of an EvictionRequest.
-
-        :param intent: intent specifies the action that should be taken for the specified target.
-            
-            - Eviction means that the requester is interested in the eviction of the target. - Withdrawn means that the requester is no longer interested in the eviction of the target.
-              If all requesters' intents are withdrawn for a common target, the eviction will be canceled.
-              Cancellation consequences:
-              - Inactive responders will never run.
-              - Active responders are expected to cancel the eviction.
-              - Completed or Interrupted responders should not take any action.
-        :param requester: requester allows you to identify the entity, that requested the eviction of the target.
-            
-            It must be a valid domain-prefixed key (such as "acme.io/foo"). Domain names *.k8s.io and *.kubernetes.io are reserved. This field is required and immutable.
-        :param target: target contains a reference to an object (e.g. a pod) that should be evicted. This field is required and immutable."""
-    intent: _Input[str | None]
-    """intent specifies the action that should be taken for the specified target.
-
-    - Eviction means that the requester is interested in the eviction of the target. - Withdrawn means that the requester is no longer interested in the eviction of the target.
-      If all requesters' intents are withdrawn for a common target, the eviction will be canceled.
-      Cancellation consequences:
-      - Inactive responders will never run.
-      - Active responders are expected to cancel the eviction.
-      - Completed or Interrupted responders should not take any action."""
-    requester: _Input[str | None]
-    """requester allows you to identify the entity, that requested the eviction of the target.
-
-    It must be a valid domain-prefixed key (such as "acme.io/foo"). Domain names *.k8s.io and *.kubernetes.io are reserved. This field is required and immutable."""
-    target: _InputObject[EvictionRequestTargetPatchArgsDict, EvictionRequestTargetPatchArgs | EvictionRequestTargetArgs] | None
-    """target contains a reference to an object (e.g. a pod) that should be evicted. This field is required and immutable."""
-
-class EvictionRequestSpecPatchArgsDict(_TypedDict, total=False):
-    """EvictionRequestSpec is a specification of an EvictionRequest."""
-    intent: _Input[str | None]
-    """intent specifies the action that should be taken for the specified target.
-
-    - Eviction means that the requester is interested in the eviction of the target. - Withdrawn means that the requester is no longer interested in the eviction of the target.
-      If all requesters' intents are withdrawn for a common target, the eviction will be canceled.
-      Cancellation consequences:
-      - Inactive responders will never run.
-      - Active responders are expected to cancel the eviction.
-      - Completed or Interrupted responders should not take any action."""
-    requester: _Input[str | None]
-    """requester allows you to identify the entity, that requested the eviction of the target.
-
-    It must be a valid domain-prefixed key (such as "acme.io/foo"). Domain names *.k8s.io and *.kubernetes.io are reserved. This field is required and immutable."""
-    target: _InputObject[EvictionRequestTargetPatchArgsDict, EvictionRequestTargetPatchArgs | EvictionRequestTargetArgs] | None
-    """target contains a reference to an object (e.g. a pod) that should be evicted. This field is required and immutable."""
-
-class EvictionRequestStatusArgs(_Args):
-    """EvictionRequestStatus represents the last observed status of the eviction request."""
-    def __init__(self, *, conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None = None, observed_generation: _Input[int | None] = None) -> None:
-        """EvictionRequestStatus represents the last observed status of the eviction request.
-
-        :param conditions: conditions contain information about the eviction request.
-            
-            EvictionRequest specific conditions are: TargetEvicted or Failed (managed by evictionrequest-controller). - Failed means that the eviction request is no longer being processed
-              by any eviction responder. This can happen if the request is canceled or if no responder
-              managed to evict the target (e.g. terminate or delete a pod).
-            - TargetEvicted means that the target has been evicted (e.g. a pod has been terminated or deleted).
-            
-            These conditions can be reset if the eviction was unsuccessful and a new Eviction intent has been submitted.
-            
-            The maximum length of the conditions list is 100.
-        :param observed_generation: observedGeneration is EvictionRequest's .metadata.generation observed by the evictionrequest-controller. The observed generation value cannot be negative and can only be incremented. The minimum value is 1. This field is managed by evictionrequest-controller."""
-    conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
-    """conditions contain information about the eviction request.
-
-    EvictionRequest specific conditions are: TargetEvicted or Failed (managed by evictionrequest-controller). - Failed means that the eviction request is no longer being processed
-      by any eviction responder. This can happen if the request is canceled or if no responder
-      managed to evict the target (e.g. terminate or delete a pod).
-    - TargetEvicted means that the target has been evicted (e.g. a pod has been terminated or deleted).
-
-    These conditions can be reset if the eviction was unsuccessful and a new Eviction intent has been submitted.
-
-    The maximum length of the conditions list is 100."""
-    observed_generation: _Input[int | None]
-    """observedGeneration is EvictionRequest's .metadata.generation observed by the evictionrequest-controller. The observed generation value cannot be negative and can only be incremented. The minimum value is 1. This field is managed by evictionrequest-controller."""
-
-class EvictionRequestStatusArgsDict(_TypedDict, total=False):
-    """EvictionRequestStatus represents the last observed status of the eviction request."""
-    conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
-    """conditions contain information about the eviction request.
-
-    EvictionRequest specific conditions are: TargetEvicted or Failed (managed by evictionrequest-controller). - Failed means that the eviction request is no longer being processed
-      by any eviction responder. This can happen if the request is canceled or if no responder
-      managed to evict the target (e.g. terminate or delete a pod).
-    - TargetEvicted means that the target has been evicted (e.g. a pod has been terminated or deleted).
-
-    These conditions can be reset if the eviction was unsuccessful and a new Eviction intent has been submitted.
-
-    The maximum length of the conditions list is 100."""
-    observed_generation: _Input[int | None]
-    """observedGeneration is EvictionRequest's .metadata.generation observed by the evictionrequest-controller. The observed generation value cannot be negative and can only be incremented. The minimum value is 1. This field is managed by evictionrequest-controller."""
-
-class EvictionRequestTargetArgs(_Args):
-    """EvictionRequestTarget contains a reference to an object that should be evicted."""
-    def __init__(self, *, pod: _InputObject[EvictionRequestPodReferenceArgsDict, EvictionRequestPodReferenceArgs] | None = None) -> None:
-        """EvictionRequestTarget contains a reference to an object that should be evicted.
-
-        :param pod: pod references a pod that is subject to eviction/termination. Pods that are part of a PodGroup (.spec.schedulingGroup is set) are not supported."""
-    pod: _InputObject[EvictionRequestPodReferenceArgsDict, EvictionRequestPodReferenceArgs] | None
-    """pod references a pod that is subject to eviction/termination. Pods that are part of a PodGroup (.spec.schedulingGroup is set) are not supported."""
-
-class EvictionRequestTargetArgsDict(_TypedDict, total=False):
-    """EvictionRequestTarget contains a reference to an object that should be evicted."""
-    pod: _InputObject[EvictionRequestPodReferenceArgsDict, EvictionRequestPodReferenceArgs] | None
-    """pod references a pod that is subject to eviction/termination. Pods that are part of a PodGroup (.spec.schedulingGroup is set) are not supported."""
-
-class EvictionRequestTargetPatchArgs(_Args):
-    """EvictionRequestTarget contains a reference to an object that should be evicted."""
-    def __init__(self, *, pod: _InputObject[EvictionRequestPodReferencePatchArgsDict, EvictionRequestPodReferencePatchArgs | EvictionRequestPodReferenceArgs] | None = None) -> None:
-        """EvictionRequestTarget contains a reference to an object that should be evicted.
-
-        :param pod: pod references a pod that is subject to eviction/termination. Pods that are part of a PodGroup (.spec.schedulingGroup is set) are not supported."""
-    pod: _InputObject[EvictionRequestPodReferencePatchArgsDict, EvictionRequestPodReferencePatchArgs | EvictionRequestPodReferenceArgs] | None
-    """pod references a pod that is subject to eviction/termination. Pods that are part of a PodGroup (.spec.schedulingGroup is set) are not supported."""
-
-class EvictionRequestTargetPatchArgsDict(_TypedDict, total=False):
-    """EvictionRequestTarget contains a reference to an object that should be evicted."""
-    pod: _InputObject[EvictionRequestPodReferencePatchArgsDict, EvictionRequestPodReferencePatchArgs | EvictionRequestPodReferenceArgs] | None
-    """pod references a pod that is subject to eviction/termination. Pods that are part of a PodGroup (.spec.schedulingGroup is set) are not supported."""
-
-class EvictionSpecArgs(_Args):
-    """EvictionSpec is a specification of an Eviction."""
-    def __init__(self, *, target: _InputObject[EvictionTargetArgsDict, EvictionTargetArgs]) -> None:
-        """EvictionSpec is a specification of an Eviction.
-
-        :param target: target contains a reference to an object (e.g. a pod) that should be evicted. This field is required and immutable."""
-    target: _InputObject[EvictionTargetArgsDict, EvictionTargetArgs]
-    """target contains a reference to an object (e.g. a pod) that should be evicted. This field is required and immutable."""
-
-class EvictionSpecArgsDict(_TypedDict, total=False):
-    """EvictionSpec is a specification of an Eviction."""
-    target: _Required[_InputObject[EvictionTargetArgsDict, EvictionTargetArgs]]
-    """target contains a reference to an object (e.g. a pod) that should be evicted. This field is required and immutable."""
-
-class EvictionSpecPatchArgs(_Args):
-    """EvictionSpec is a specification of an Eviction."""
-    def __init__(self, *, target: _InputObject[EvictionTargetPatchArgsDict, EvictionTargetPatchArgs | EvictionTargetArgs] | None = None) -> None:
-        """EvictionSpec is a specification of an Eviction.
-
-        :param target: target contains a reference to an object (e.g. a pod) that should be evicted. This field is required and immutable."""
-    target: _InputObject[EvictionTargetPatchArgsDict, EvictionTargetPatchArgs | EvictionTargetArgs] | None
-    """target contains a reference to an object (e.g. a pod) that should be evicted. This field is required and immutable."""
-
-class EvictionSpecPatchArgsDict(_TypedDict, total=False):
-    """EvictionSpec is a specification of an Eviction."""
-    target: _InputObject[EvictionTargetPatchArgsDict, EvictionTargetPatchArgs | EvictionTargetArgs] | None
-    """target contains a reference to an object (e.g. a pod) that should be evicted. This field is required and immutable."""
-
-class EvictionStatusArgs(_Args):
-    """EvictionStatus represents the last observed status of the eviction request."""
-    def __init__(self, *, conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None = None, observed_generation: _Input[int | None] = None, requesters: _InputList[_InputObject[RequesterArgsDict, RequesterArgs]] | None = None, responders: _InputList[_InputObject[ResponderStatusArgsDict, ResponderStatusArgs]] | None = None, target_responders: _InputList[_InputObject[TargetResponderArgsDict, TargetResponderArgs]] | None = None) -> None:
-        """EvictionStatus represents the last observed status of the eviction request.
-
-        :param conditions: conditions contain information about the eviction request.
-            
-            Eviction specific conditions are: TargetEvicted or Failed (managed by evictionrequest-controller). - Failed means that the eviction request is no longer being processed
-              by any eviction responder. This can happen if the request is canceled or if no responder
-              managed to evict the target (e.g. terminate or delete a pod).
-            - TargetEvicted means that the target has been evicted (e.g. a pod has been terminated or deleted).
-            
-            \tThe maximum length of the conditions list is 100.
-        :param observed_generation: observedGeneration is Eviction's .metadata.generation observed by the evictionrequest-controller. The observed generation value cannot be negative and can only be incremented. The minimum value is 1. This field is managed by evictionrequest-controller.
-        :param requesters: requesters allow you to identify the entities, that requested the eviction of the target. If all the requesters withdraw their eviction intent, the eviction will be canceled.
-            
-            The maximum length of the requesters list is 100. If this limit is exceeded, requesters with Withdrawn intent should be dropped first.
-        :param responders: responders represents the eviction process status of each declared responder.
-            
-            The responder list should be the same length and have the same .name fields as .status.targetResponders. Only responders with .name that have Active state in .targetResponders[].state should be updated and can be mutated. First initialization of the list is allowed.
-            
-            Each ResponderStatus is initialized by evictionrequest-controller and then managed by the designated responder.
-        :param target_responders: targetResponders reference responders that should eventually respond to this eviction to help with the graceful eviction of a target. These responders are selected sequentially, according to their specified priority by setting the Active state to the TargetResponder .state field. The maximum number of active responders allowed is 1. Eventually each responder can end up in an Interrupted, Canceled or, Completed state. Responders should observe these states in order to navigate their lifecycle.
-            
-            If the target is a pod, the field is populated from Pod's .spec.evictionResponders. Default responders may be added to the list according to the target.
-            
-            Default responders: - imperative-eviction.k8s.io/evictor responder with a priority of 100 is added to the list if the
-              target is a pod. It will call the imperative Eviction API (pods/<name>/eviction subresource).
-              This call may not succeed due to PodDisruptionBudgets, which may block the pod termination.
-              It will update the responder message and try again with a backoff.
-            
-            The maximum length of the responders list is 11. The length and keys of the list cannot change once set. This field is managed by evictionrequest-controller."""
-    conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
-    """conditions contain information about the eviction request.
-
-    Eviction specific conditions are: TargetEvicted or Failed (managed by evictionrequest-controller). - Failed means that the eviction request is no longer being processed
-      by any eviction responder. This can happen if the request is canceled or if no responder
-      managed to evict the target (e.g. terminate or delete a pod).
-    - TargetEvicted means that the target has been evicted (e.g. a pod has been terminated or deleted).
-
-    \tThe maximum length of the conditions list is 100."""
-    observed_generation: _Input[int | None]
-    """observedGeneration is Eviction's .metadata.generation observed by the evictionrequest-controller. The observed generation value cannot be negative and can only be incremented. The minimum value is 1. This field is managed by evictionrequest-controller."""
-    requesters: _InputList[_InputObject[RequesterArgsDict, RequesterArgs]] | None
-    """requesters allow you to identify the entities, that requested the eviction of the target. If all the requesters withdraw their eviction intent, the eviction will be canceled.
-
-    The maximum length of the requesters list is 100. If this limit is exceeded, requesters with Withdrawn intent should be dropped first."""
-    responders: _InputList[_InputObject[ResponderStatusArgsDict, ResponderStatusArgs]] | None
-    """responders represents the eviction process status of each declared responder.
-
-    The responder list should be the same length and have the same .name fields as .status.targetResponders. Only responders with .name that have Active state in .targetResponders[].state should be updated and can be mutated. First initialization of the list is allowed.
-
-    Each ResponderStatus is initialized by evictionrequest-controller and then managed by the designated responder."""
-    target_responders: _InputList[_InputObject[TargetResponderArgsDict, TargetResponderArgs]] | None
-    """targetResponders reference responders that should eventually respond to this eviction to help with the graceful eviction of a target. These responders are selected sequentially, according to their specified priority by setting the Active state to the TargetResponder .state field. The maximum number of active responders allowed is 1. Eventually each responder can end up in an Interrupted, Canceled or, Completed state. Responders should observe these states in order to navigate their lifecycle.
-
-    If the target is a pod, the field is populated from Pod's .spec.evictionResponders. Default responders may be added to the list according to the target.
-
-    Default responders: - imperative-eviction.k8s.io/evictor responder with a priority of 100 is added to the list if the
-      target is a pod. It will call the imperative Eviction API (pods/<name>/eviction subresource).
-      This call may not succeed due to PodDisruptionBudgets, which may block the pod termination.
-      It will update the responder message and try again with a backoff.
-
-    The maximum length of the responders list is 11. The length and keys of the list cannot change once set. This field is managed by evictionrequest-controller."""
-
-class EvictionStatusArgsDict(_TypedDict, total=False):
-    """EvictionStatus represents the last observed status of the eviction request."""
-    conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
-    """conditions contain information about the eviction request.
-
-    Eviction specific conditions are: TargetEvicted or Failed (managed by evictionrequest-controller). - Failed means that the eviction request is no longer being processed
-      by any eviction responder. This can happen if the request is canceled or if no responder
-      managed to evict the target (e.g. terminate or delete a pod).
-    - TargetEvicted means that the target has been evicted (e.g. a pod has been terminated or deleted).
-
-    \tThe maximum length of the conditions list is 100."""
-    observed_generation: _Input[int | None]
-    """observedGeneration is Eviction's .metadata.generation observed by the evictionrequest-controller. The observed generation value cannot be negative and can only be incremented. The minimum value is 1. This field is managed by evictionrequest-controller."""
-    requesters: _InputList[_InputObject[RequesterArgsDict, RequesterArgs]] | None
-    """requesters allow you to identify the entities, that requested the eviction of the target. If all the requesters withdraw their eviction intent, the eviction will be canceled.
-
-    The maximum length of the requesters list is 100. If this limit is exceeded, requesters with Withdrawn intent should be dropped first."""
-    responders: _InputList[_InputObject[ResponderStatusArgsDict, ResponderStatusArgs]] | None
-    """responders represents the eviction process status of each declared responder.
-
-    The responder list should be the same length and have the same .name fields as .status.targetResponders. Only responders with .name that have Active state in .targetResponders[].state should be updated and can be mutated. First initialization of the list is allowed.
-
-    Each ResponderStatus is initialized by evictionrequest-controller and then managed by the designated responder."""
-    target_responders: _InputList[_InputObject[TargetResponderArgsDict, TargetResponderArgs]] | None
-    """targetResponders reference responders that should eventually respond to this eviction to help with the graceful eviction of a target. These responders are selected sequentially, according to their specified priority by setting the Active state to the TargetResponder .state field. The maximum number of active responders allowed is 1. Eventually each responder can end up in an Interrupted, Canceled or, Completed state. Responders should observe these states in order to navigate their lifecycle.
-
-    If the target is a pod, the field is populated from Pod's .spec.evictionResponders. Default responders may be added to the list according to the target.
-
-    Default responders: - imperative-eviction.k8s.io/evictor responder with a priority of 100 is added to the list if the
-      target is a pod. It will call the imperative Eviction API (pods/<name>/eviction subresource).
-      This call may not succeed due to PodDisruptionBudgets, which may block the pod termination.
-      It will update the responder message and try again with a backoff.
-
-    The maximum length of the responders list is 11. The length and keys of the list cannot change once set. This field is managed by evictionrequest-controller."""
-
-class EvictionTargetArgs(_Args):
-    """EvictionTarget contains a reference to an object that should be evicted."""
-    def __init__(self, *, pod: _InputObject[EvictionPodReferenceArgsDict, EvictionPodReferenceArgs] | None = None) -> None:
-        """EvictionTarget contains a reference to an object that should be evicted.
-
-        :param pod: pod references a pod that is subject to eviction/termination. Pods that are part of a PodGroup (.spec.schedulingGroup is set) are not supported."""
-    pod: _InputObject[EvictionPodReferenceArgsDict, EvictionPodReferenceArgs] | None
-    """pod references a pod that is subject to eviction/termination. Pods that are part of a PodGroup (.spec.schedulingGroup is set) are not supported."""
-
-class EvictionTargetArgsDict(_TypedDict, total=False):
-    """EvictionTarget contains a reference to an object that should be evicted."""
-    pod: _InputObject[EvictionPodReferenceArgsDict, EvictionPodReferenceArgs] | None
-    """pod references a pod that is subject to eviction/termination. Pods that are part of a PodGroup (.spec.schedulingGroup is set) are not supported."""
-
-class EvictionTargetPatchArgs(_Args):
-    """EvictionTarget contains a reference to an object that should be evicted."""
-    def __init__(self, *, pod: _InputObject[EvictionPodReferencePatchArgsDict, EvictionPodReferencePatchArgs | EvictionPodReferenceArgs] | None = None) -> None:
-        """EvictionTarget contains a reference to an object that should be evicted.
-
-        :param pod: pod references a pod that is subject to eviction/termination. Pods that are part of a PodGroup (.spec.schedulingGroup is set) are not supported."""
-    pod: _InputObject[EvictionPodReferencePatchArgsDict, EvictionPodReferencePatchArgs | EvictionPodReferenceArgs] | None
-    """pod references a pod that is subject to eviction/termination. Pods that are part of a PodGroup (.spec.schedulingGroup is set) are not supported."""
-
-class EvictionTargetPatchArgsDict(_TypedDict, total=False):
-    """EvictionTarget contains a reference to an object that should be evicted."""
-    pod: _InputObject[EvictionPodReferencePatchArgsDict, EvictionPodReferencePatchArgs | EvictionPodReferenceArgs] | None
-    """pod references a pod that is subject to eviction/termination. Pods that are part of a PodGroup (.spec.schedulingGroup is set) are not supported."""
-
-class RequesterArgs(_Args):
-    """Requester allows you to identify the entity, that requested the eviction of the target."""
-    def __init__(self, *, intent: _Input[str], name: _Input[str]) -> None:
-        """Requester allows you to identify the entity, that requested the eviction of the target.
-
-        :param intent: intent specifies the action that should be taken for the specified target.
-            
-            - Eviction means that the requester is interested in the eviction of the target. - Withdrawn means that the requester is no longer interested in the eviction of the target.
-              If all requesters' intents are withdrawn, the eviction will be canceled.
-              Cancellation consequences:
-              - Inactive responders will never run.
-              - Active responders are expected to cancel the eviction.
-              - Completed or Interrupted responders should not take any action.
-        :param name: name allows you to identify the entity, that requested the eviction of the target.
-            
-            It must be a valid domain-prefixed key (such as "acme.io/foo"). This field must be unique for each requester. This field is required."""
-    intent: _Input[str]
-    """intent specifies the action that should be taken for the specified target.
-
-    - Eviction means that the requester is interested in the eviction of the target. - Withdrawn means that the requester is no longer interested in the eviction of the target.
-      If all requesters' intents are withdrawn, the eviction will be canceled.
-      Cancellation consequences:
-      - Inactive responders will never run.
-      - Active responders are expected to cancel the eviction.
-      - Completed or Interrupted responders should not take any action."""
-    name: _Input[str]
-    """name allows you to identify the entity, that requested the eviction of the target.
-
-    It must be a valid domain-prefixed key (such as "acme.io/foo"). This field must be unique for each requester. This field is required."""
-
-class RequesterArgsDict(_TypedDict, total=False):
-    """Requester allows you to identify the entity, that requested the eviction of the target."""
-    intent: _Required[_Input[str]]
-    """intent specifies the action that should be taken for the specified target.
-
-    - Eviction means that the requester is interested in the eviction of the target. - Withdrawn means that the requester is no longer interested in the eviction of the target.
-      If all requesters' intents are withdrawn, the eviction will be canceled.
-      Cancellation consequences:
-      - Inactive responders will never run.
-      - Active responders are expected to cancel the eviction.
-      - Completed or Interrupted responders should not take any action."""
-    name: _Required[_Input[str]]
-    """name allows you to identify the entity, that requested the eviction of the target.
-
-    It must be a valid domain-prefixed key (such as "acme.io/foo"). This field must be unique for each requester. This field is required."""
-
-class ResponderStatusArgs(_Args):
-    """ResponderStatus represents the last observed status of the eviction process of the responder. It should be only updated by the designated responder whose name is .name field."""
-    def __init__(self, *, name: _Input[str], completion_time: _Input[str | None] = None, expected_completion_time: _Input[str | None] = None, heartbeat_time: _Input[str | None] = None, message: _Input[str | None] = None, start_time: _Input[str | None] = None) -> None:
-        """ResponderStatus represents the last observed status of the eviction process of the responder. It should be only updated by the designated responder whose name is .name field.
-
-        :param completion_time: completionTime tracks the time at which the Responder stopped processing the eviction request. Completion means that the responders has either fully or partially completed the eviction process, which may have resulted in target eviction (e.g. pod termination). It should reflect the present time when set. This field becomes immutable once set.
-        :param expected_completion_time: expectedCompletionTime is the time at which the eviction process step is expected to end for the responder. The time cannot be set to the past. May be omitted if no estimate can be made.
-        :param heartbeat_time: heartbeatTime is the last time at which the eviction process was reported to be in progress by the responder. It should reflect the present time when set. Responders should avoid heartbeats more frequent than 20 seconds to avoid overloading the control-plane.
-        :param message: message provides human-readable details about the state of the responder and the eviction process. Maximum length is 4000 characters.
-        :param name: name allows you to identify the responder reacting to the Eviction.
-            
-            It must be a valid domain-prefixed key (such as "acme.io/foo"). This field is initialized by Kubernetes and must be unique for each responder. This field is required.
-        :param start_time: startTime tracks the time at which this responder was designated as active and should start processing the eviction request. It should reflect the present time when set. This field is initialized by Kubernetes when this responder becomes active. This field becomes immutable once set."""
-    name: _Input[str]
-    """name allows you to identify the responder reacting to the Eviction.
-
-    It must be a valid domain-prefixed key (such as "acme.io/foo"). This field is initialized by Kubernetes and must be unique for each responder. This field is required."""
-    completion_time: _Input[str | None]
-    """completionTime tracks the time at which the Responder stopped processing the eviction request. Completion means that the responders has either fully or partially completed the eviction process, which may have resulted in target eviction (e.g. pod termination). It should reflect the present time when set. This field becomes immutable once set."""
-    expected_completion_time: _Input[str | None]
-    """expectedCompletionTime is the time at which the eviction process step is expected to end for the responder. The time cannot be set to the past. May be omitted if no estimate can be made."""
-    heartbeat_time: _Input[str | None]
-    """heartbeatTime is the last time at which the eviction process was reported to be in progress by the responder. It should reflect the present time when set. Responders should avoid heartbeats more frequent than 20 seconds to avoid overloading the control-plane."""
-    message: _Input[str | None]
-    """message provides human-readable details about the state of the responder and the eviction process. Maximum length is 4000 characters."""
-    start_time: _Input[str | None]
-    """startTime tracks the time at which this responder was designated as active and should start processing the eviction request. It should reflect the present time when set. This field is initialized by Kubernetes when this responder becomes active. This field becomes immutable once set."""
-
-class ResponderStatusArgsDict(_TypedDict, total=False):
-    """ResponderStatus represents the last observed status of the eviction process of the responder. It should be only updated by the designated responder whose name is .name field."""
-    name: _Required[_Input[str]]
-    """name allows you to identify the responder reacting to the Eviction.
-
-    It must be a valid domain-prefixed key (such as "acme.io/foo"). This field is initialized by Kubernetes and must be unique for each responder. This field is required."""
-    completion_time: _Input[str | None]
-    """completionTime tracks the time at which the Responder stopped processing the eviction request. Completion means that the responders has either fully or partially completed the eviction process, which may have resulted in target eviction (e.g. pod termination). It should reflect the present time when set. This field becomes immutable once set."""
-    expected_completion_time: _Input[str | None]
-    """expectedCompletionTime is the time at which the eviction process step is expected to end for the responder. The time cannot be set to the past. May be omitted if no estimate can be made."""
-    heartbeat_time: _Input[str | None]
-    """heartbeatTime is the last time at which the eviction process was reported to be in progress by the responder. It should reflect the present time when set. Responders should avoid heartbeats more frequent than 20 seconds to avoid overloading the control-plane."""
-    message: _Input[str | None]
-    """message provides human-readable details about the state of the responder and the eviction process. Maximum length is 4000 characters."""
-    start_time: _Input[str | None]
-    """startTime tracks the time at which this responder was designated as active and should start processing the eviction request. It should reflect the present time when set. This field is initialized by Kubernetes when this responder becomes active. This field becomes immutable once set."""
-
-class TargetResponderArgs(_Args):
-    """TargetResponder allows you to specify the responder reacting to the Eviction. Responders should observe and communicate through the Eviction API (see .state) to help with the graceful eviction of a target (e.g. termination of a pod)."""
-    def __init__(self, *, name: _Input[str], priority: _Input[int], state: _Input[str]) -> None:
-        """TargetResponder allows you to specify the responder reacting to the Eviction. Responders should observe and communicate through the Eviction API (see .state) to help with the graceful eviction of a target (e.g. termination of a pod).
-
-        :param name: name allows you to identify the responder reacting to the Eviction.
-            
-            It must be a valid domain-prefixed key (such as "acme.io/foo"). This field must be unique for each responder. This field is required.
-        :param priority: priority for this responder. Higher priorities are selected first by the evictionrequest-controller. If there are responders with the same priority, the responder whose domain name comes first in the alphabetical higher domain order, will be picked. This means that the top domain labels are compared alphabetically first, followed by the lower domain labels. The key is compared last.
-            
-            The responder that is the managing controller of the pod should set the value of this field to 10000 to allow both for preemption or fallback registration by other responders.
-            
-            The minimum value is 0 and the maximum value is 100000. The interval 0-999 is reserved for responders with *.k8s.io suffix. This field is required and immutable.
-        :param state: state specifies a state that is assigned by the evictionrequest-controller. Responders should observe this state in order to navigate their lifecycle. - Inactive means that the responder should not yet process this eviction request. - Active means that the responder is either running or expected to start soon.
-              Also, startTime has been set in the ResponderStatus by the evictionrequest-controller.
-            
-              An active responder should currently interact with the eviction process by updating
-              .status.responders, where .name is the active responder name. ResponderStatus fields
-              should be periodically updated to indicate the progress or completion of the eviction process.
-              If .status.responders[].heartbeatTime field is not updated within the heartbeat deadline defined
-              by the Eviction API (currently 20 minutes), the eviction is passed over to the next responder
-            \t with a lower priority. Only one responder can be active at a time.
-            - Interrupted means that the responder has failed to start or failed to update
-              heartbeatTime in ResponderStatus in a timely manner.
-            - Canceled means that the responder has been canceled. In other words, there\tis no
-              EvictionRequest with the same target and Eviction intent in .spec.intent.
-            - Completed means that the responder has successfully completed and set completionTime
-              in ResponderStatus.
-            
-            Please refer to the ResponderStatus in .status.responders for more details on each responder."""
-    name: _Input[str]
-    """name allows you to identify the responder reacting to the Eviction.
-
-    It must be a valid domain-prefixed key (such as "acme.io/foo"). This field must be unique for each responder. This field is required."""
-    priority: _Input[int]
-    """priority for this responder. Higher priorities are selected first by the evictionrequest-controller. If there are responders with the same priority, the responder whose domain name comes first in the alphabetical higher domain order, will be picked. This means that the top domain labels are compared alphabetically first, followed by the lower domain labels. The key is compared last.
-
-    The responder that is the managing controller of the pod should set the value of this field to 10000 to allow both for preemption or fallback registration by other responders.
-
-    The minimum value is 0 and the maximum value is 100000. The interval 0-999 is reserved for responders with *.k8s.io suffix. This field is required and immutable."""
-    state: _Input[str]
-    """state specifies a state that is assigned by the evictionrequest-controller. Responders should observe this state in order to navigate their lifecycle. - Inactive means that the responder should not yet process this eviction request. - Active means that the responder is either running or expected to start soon.
-      Also, startTime has been set in the ResponderStatus by the evictionrequest-controller.
-
-      An active responder should currently interact with the eviction process by updating
-      .status.responders, where .name is the active responder name. ResponderStatus fields
-      should be periodically updated to indicate the progress or completion of the eviction process.
-      If .status.responders[].heartbeatTime field is not updated within the heartbeat deadline defined
-      by the Eviction API (currently 20 minutes), the eviction is passed over to the next responder
-    \t with a lower priority. Only one responder can be active at a time.
-    - Interrupted means that the responder has failed to start or failed to update
-      heartbeatTime in ResponderStatus in a timely manner.
-    - Canceled means that the responder has been canceled. In other words, there\tis no
-      EvictionRequest with the same target and Eviction intent in .spec.intent.
-    - Completed means that the responder has successfully completed and set completionTime
-      in ResponderStatus.
-
-    Please refer to the ResponderStatus in .status.responders for more details on each responder."""
-
-class TargetResponderArgsDict(_TypedDict, total=False):
-    """TargetResponder allows you to specify the responder reacting to the Eviction. Responders should observe and communicate through the Eviction API (see .state) to help with the graceful eviction of a target (e.g. termination of a pod)."""
-    name: _Required[_Input[str]]
-    """name allows you to identify the responder reacting to the Eviction.
-
-    It must be a valid domain-prefixed key (such as "acme.io/foo"). This field must be unique for each responder. This field is required."""
-    priority: _Required[_Input[int]]
-    """priority for this responder. Higher priorities are selected first by the evictionrequest-controller. If there are responders with the same priority, the responder whose domain name comes first in the alphabetical higher domain order, will be picked. This means that the top domain labels are compared alphabetically first, followed by the lower domain labels. The key is compared last.
-
-    The responder that is the managing controller of the pod should set the value of this field to 10000 to allow both for preemption or fallback registration by other responders.
-
-    The minimum value is 0 and the maximum value is 100000. The interval 0-999 is reserved for responders with *.k8s.io suffix. This field is required and immutable."""
-    state: _Required[_Input[str]]
-    """state specifies a state that is assigned by the evictionrequest-controller. Responders should observe this state in order to navigate their lifecycle. - Inactive means that the responder should not yet process this eviction request. - Active means that the responder is either running or expected to start soon.
-      Also, startTime has been set in the ResponderStatus by the evictionrequest-controller.
-
-      An active responder should currently interact with the eviction process by updating
-      .status.responders, where .name is the active responder name. ResponderStatus fields
-      should be periodically updated to indicate the progress or completion of the eviction process.
-      If .status.responders[].heartbeatTime field is not updated within the heartbeat deadline defined
-      by the Eviction API (currently 20 minutes), the eviction is passed over to the next responder
-    \t with a lower priority. Only one responder can be active at a time.
-    - Interrupted means that the responder has failed to start or failed to update
-      heartbeatTime in ResponderStatus in a timely manner.
-    - Canceled means that the responder has been canceled. In other words, there\tis no
-      EvictionRequest with the same target and Eviction intent in .spec.intent.
-    - Completed means that the responder has successfully completed and set completionTime
-      in ResponderStatus.
-
-    Please refer to the ResponderStatus in .status.responders for more details on each responder."""

@@ -8,183 +8,139 @@ from typing import Any as _Any
 from typing import Final as _Final
 from typing import Literal as _Literal
 
-class Eviction(_OutputObject):
-    """Eviction initiates an eviction process, which should ideally result in a graceful eviction of a .spec.target (e.g. termination of a pod).
-
-    The evictionrequest-controller observes intents of all EvictionRequests and transforms them into Evictions. It manages the Eviction lifecycle. Requesters are preserved in .status.requesters even after they have withdrawn their request. If all requesters withdraw their eviction intent for a common target, the eviction will be canceled. Once all EvictionRequest corresponding to this Eviction .spec.target have been removed, this Eviction object will eventually be garbage collected.
-
-    If the target is a pod, the .status.targetResponders is populated from Pod's .spec.evictionResponders.
-
-    Responders should observe and communicate through the .status to help with the eviction of the target when they see their state == Active in .status.targetResponders. ResponderStatus struct should then be periodically updated to indicate the progress or completion of the eviction process by each responder in .status.responders. If .status.responders[].heartbeatTime is not updated within the heartbeat deadline defined by the Eviction API (currently 20 minutes), the eviction is passed over to the next responder with a lower priority.
-
-    If there are no other responders and the target is a pod, the last default imperative-eviction.k8s.io/evictor responder with a priority of 100 will evict the pod using the imperative Eviction API (pods/<name>/eviction subresource)."""
-    def __init__(self, *, spec: EvictionSpec, api_version: _Literal['lifecycle.k8s.io/v1alpha1'] | None = None, kind: _Literal['Eviction'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: EvictionStatus | None = None) -> None: ...
-    spec: _Final[EvictionSpec]
-    """spec defines the eviction specification. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Final[_Literal['lifecycle.k8s.io/v1alpha1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['Eviction'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata. .metadata.name set by the evictionrequest-controller is purely informative and subject to change. .spec.target field should be used to identify the target precisesly.
-
-    The requester and responder names will be used as label keys and added to the labels of the eviction in one of the following formats: 1. acme.io/foo: "requester" 2. acme.io/foo: "responder" 3. acme.io/foo: "requester-responder"
-
-    Please see EvictionParticipantRole for available role label values."""
-    status: _Final[EvictionStatus | None]
-    """status represents the most recently observed status of the eviction. Populated by responders and evictionrequest-controller. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class EvictionPodReference(_OutputObject):
-    """EvictionPodReference contains enough information to locate the referenced pod inside the same namespace."""
-    def __init__(self, *, name: str, uid: str) -> None: ...
+class TargetResponder(_OutputObject):
+    """TargetResponder allows you to specify the responder reacting to the Eviction. Responders should observe and communicate through the Eviction API (see .state) to help with the graceful eviction of a target (e.g. termination of a pod)."""
+    def __init__(self, *, name: str, priority: int, state: str) -> None: ...
     name: _Final[str]
-    """name of the target. This field is required."""
-    uid: _Final[str]
-    """uid of the target. It can be found in .metadata.uid of the target and is a lowercase UUID in 8-4-4-4-12 format. This field is required."""
+    """name allows you to identify the responder reacting to the Eviction.
 
-class EvictionPodReferencePatch(_OutputObject):
-    """EvictionPodReference contains enough information to locate the referenced pod inside the same namespace."""
-    def __init__(self, *, name: str | None = None, uid: str | None = None) -> None: ...
+    It must be a valid domain-prefixed key (such as "acme.io/foo"). This field must be unique for each responder. This field is required."""
+    priority: _Final[int]
+    """priority for this responder. Higher priorities are selected first by the evictionrequest-controller. If there are responders with the same priority, the responder whose domain name comes first in the alphabetical higher domain order, will be picked. This means that the top domain labels are compared alphabetically first, followed by the lower domain labels. The key is compared last.
+
+    The responder that is the managing controller of the pod should set the value of this field to 10000 to allow both for preemption or fallback registration by other responders.
+
+    The minimum value is 0 and the maximum value is 100000. The interval 0-999 is reserved for responders with *.k8s.io suffix. This field is required and immutable."""
+    state: _Final[str]
+    """state specifies a state that is assigned by the evictionrequest-controller. Responders should observe this state in order to navigate their lifecycle. - Inactive means that the responder should not yet process this eviction request. - Active means that the responder is either running or expected to start soon.
+      Also, startTime has been set in the ResponderStatus by the evictionrequest-controller.
+
+      An active responder should currently interact with the eviction process by updating
+      .status.responders, where .name is the active responder name. ResponderStatus fields
+      should be periodically updated to indicate the progress or completion of the eviction process.
+      If .status.responders[].heartbeatTime field is not updated within the heartbeat deadline defined
+      by the Eviction API (currently 20 minutes), the eviction is passed over to the next responder
+    \t with a lower priority. Only one responder can be active at a time.
+    - Interrupted means that the responder has failed to start or failed to update
+      heartbeatTime in ResponderStatus in a timely manner.
+    - Canceled means that the responder has been canceled. In other words, there\tis no
+      EvictionRequest with the same target and Eviction intent in .spec.intent.
+    - Completed means that the responder has successfully completed and set completionTime
+      in ResponderStatus.
+
+    Please refer to the ResponderStatus in .status.responders for more details on each responder."""
+
+class TargetResponderPatch(_OutputObject):
+    """TargetResponder allows you to specify the responder reacting to the Eviction. Responders should observe and communicate through the Eviction API (see .state) to help with the graceful eviction of a target (e.g. termination of a pod)."""
+    def __init__(self, *, name: str | None = None, priority: int | None = None, state: str | None = None) -> None: ...
     name: _Final[str | None]
-    """name of the target. This field is required."""
-    uid: _Final[str | None]
-    """uid of the target. It can be found in .metadata.uid of the target and is a lowercase UUID in 8-4-4-4-12 format. This field is required."""
+    """name allows you to identify the responder reacting to the Eviction.
 
-class EvictionRequest(_OutputObject):
-    """EvictionRequest defines a request that should ideally result in a graceful eviction of a .spec.target (e.g. termination of a pod).
+    It must be a valid domain-prefixed key (such as "acme.io/foo"). This field must be unique for each responder. This field is required."""
+    priority: _Final[int | None]
+    """priority for this responder. Higher priorities are selected first by the evictionrequest-controller. If there are responders with the same priority, the responder whose domain name comes first in the alphabetical higher domain order, will be picked. This means that the top domain labels are compared alphabetically first, followed by the lower domain labels. The key is compared last.
 
-    The evictionrequest-controller observes intents of all EvictionRequests and transforms them into Evictions.
-      - .spec.requester is set as a label on the Eviction for easier lookup.
-      - Each target can have a set of responders assigned to it. Eviction objects are observed by
-        these responders, who implement the eviction logic and update the Eviction's status with
-        progress.
+    The responder that is the managing controller of the pod should set the value of this field to 10000 to allow both for preemption or fallback registration by other responders.
 
-    There is many-to-many relationship between EvictionRequests and Evictions in general. And many-to-one if the target is a  pod.
+    The minimum value is 0 and the maximum value is 100000. The interval 0-999 is reserved for responders with *.k8s.io suffix. This field is required and immutable."""
+    state: _Final[str | None]
+    """state specifies a state that is assigned by the evictionrequest-controller. Responders should observe this state in order to navigate their lifecycle. - Inactive means that the responder should not yet process this eviction request. - Active means that the responder is either running or expected to start soon.
+      Also, startTime has been set in the ResponderStatus by the evictionrequest-controller.
 
-    If all requesters withdraw their eviction intent for a common target, the eviction will be canceled. Deleting an EvictionRequest also counts as a withdrawal. Once all EvictionRequest of a target are removed, the corresponding Evictions are eventually garbage collected."""
-    def __init__(self, *, spec: EvictionRequestSpec, api_version: _Literal['lifecycle.k8s.io/v1alpha1'] | None = None, kind: _Literal['EvictionRequest'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: EvictionRequestStatus | None = None) -> None: ...
-    spec: _Final[EvictionRequestSpec]
-    """spec defines the eviction request specification. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Final[_Literal['lifecycle.k8s.io/v1alpha1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['EvictionRequest'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
-    status: _Final[EvictionRequestStatus | None]
-    """status represents the most recently observed status of the eviction request. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+      An active responder should currently interact with the eviction process by updating
+      .status.responders, where .name is the active responder name. ResponderStatus fields
+      should be periodically updated to indicate the progress or completion of the eviction process.
+      If .status.responders[].heartbeatTime field is not updated within the heartbeat deadline defined
+      by the Eviction API (currently 20 minutes), the eviction is passed over to the next responder
+    \t with a lower priority. Only one responder can be active at a time.
+    - Interrupted means that the responder has failed to start or failed to update
+      heartbeatTime in ResponderStatus in a timely manner.
+    - Canceled means that the responder has been canceled. In other words, there\tis no
+      EvictionRequest with the same target and Eviction intent in .spec.intent.
+    - Completed means that the responder has successfully completed and set completionTime
+      in ResponderStatus.
 
-class EvictionRequestPodReference(_OutputObject):
-    """EvictionRequestPodReference contains enough information to locate the referenced pod inside the same namespace."""
-    def __init__(self, *, name: str, uid: str) -> None: ...
+    Please refer to the ResponderStatus in .status.responders for more details on each responder."""
+
+class ResponderStatus(_OutputObject):
+    """ResponderStatus represents the last observed status of the eviction process of the responder. It should be only updated by the designated responder whose name is .name field."""
+    def __init__(self, *, name: str, completion_time: str | None = None, expected_completion_time: str | None = None, heartbeat_time: str | None = None, message: str | None = None, start_time: str | None = None) -> None: ...
     name: _Final[str]
-    """name of the target. This field is required."""
-    uid: _Final[str]
-    """uid of the target. It can be found in .metadata.uid of the target and is a lowercase UUID in 8-4-4-4-12 format. This field is required."""
+    """name allows you to identify the responder reacting to the Eviction.
 
-class EvictionRequestPodReferencePatch(_OutputObject):
-    """EvictionRequestPodReference contains enough information to locate the referenced pod inside the same namespace."""
-    def __init__(self, *, name: str | None = None, uid: str | None = None) -> None: ...
+    It must be a valid domain-prefixed key (such as "acme.io/foo"). This field is initialized by Kubernetes and must be unique for each responder. This field is required."""
+    completion_time: _Final[str | None]
+    """completionTime tracks the time at which the Responder stopped processing the eviction request. Completion means that the responders has either fully or partially completed the eviction process, which may have resulted in target eviction (e.g. pod termination). It should reflect the present time when set. This field becomes immutable once set."""
+    expected_completion_time: _Final[str | None]
+    """expectedCompletionTime is the time at which the eviction process step is expected to end for the responder. The time cannot be set to the past. May be omitted if no estimate can be made."""
+    heartbeat_time: _Final[str | None]
+    """heartbeatTime is the last time at which the eviction process was reported to be in progress by the responder. It should reflect the present time when set. Responders should avoid heartbeats more frequent than 20 seconds to avoid overloading the control-plane."""
+    message: _Final[str | None]
+    """message provides human-readable details about the state of the responder and the eviction process. Maximum length is 4000 characters."""
+    start_time: _Final[str | None]
+    """startTime tracks the time at which this responder was designated as active and should start processing the eviction request. It should reflect the present time when set. This field is initialized by Kubernetes when this responder becomes active. This field becomes immutable once set."""
+
+class ResponderStatusPatch(_OutputObject):
+    """ResponderStatus represents the last observed status of the eviction process of the responder. It should be only updated by the designated responder whose name is .name field."""
+    def __init__(self, *, completion_time: str | None = None, expected_completion_time: str | None = None, heartbeat_time: str | None = None, message: str | None = None, name: str | None = None, start_time: str | None = None) -> None: ...
+    completion_time: _Final[str | None]
+    """completionTime tracks the time at which the Responder stopped processing the eviction request. Completion means that the responders has either fully or partially completed the eviction process, which may have resulted in target eviction (e.g. pod termination). It should reflect the present time when set. This field becomes immutable once set."""
+    expected_completion_time: _Final[str | None]
+    """expectedCompletionTime is the time at which the eviction process step is expected to end for the responder. The time cannot be set to the past. May be omitted if no estimate can be made."""
+    heartbeat_time: _Final[str | None]
+    """heartbeatTime is the last time at which the eviction process was reported to be in progress by the responder. It should reflect the present time when set. Responders should avoid heartbeats more frequent than 20 seconds to avoid overloading the control-plane."""
+    message: _Final[str | None]
+    """message provides human-readable details about the state of the responder and the eviction process. Maximum length is 4000 characters."""
     name: _Final[str | None]
-    """name of the target. This field is required."""
-    uid: _Final[str | None]
-    """uid of the target. It can be found in .metadata.uid of the target and is a lowercase UUID in 8-4-4-4-12 format. This field is required."""
+    """name allows you to identify the responder reacting to the Eviction.
 
-class EvictionRequestSpec(_OutputObject):
-    """EvictionRequestSpec is a specification of an EvictionRequest."""
-    def __init__(self, *, intent: str, requester: str, target: EvictionRequestTarget) -> None: ...
+    It must be a valid domain-prefixed key (such as "acme.io/foo"). This field is initialized by Kubernetes and must be unique for each responder. This field is required."""
+    start_time: _Final[str | None]
+    """startTime tracks the time at which this responder was designated as active and should start processing the eviction request. It should reflect the present time when set. This field is initialized by Kubernetes when this responder becomes active. This field becomes immutable once set."""
+
+class Requester(_OutputObject):
+    """Requester allows you to identify the entity, that requested the eviction of the target."""
+    def __init__(self, *, intent: str, name: str) -> None: ...
     intent: _Final[str]
     """intent specifies the action that should be taken for the specified target.
 
     - Eviction means that the requester is interested in the eviction of the target. - Withdrawn means that the requester is no longer interested in the eviction of the target.
-      If all requesters' intents are withdrawn for a common target, the eviction will be canceled.
+      If all requesters' intents are withdrawn, the eviction will be canceled.
       Cancellation consequences:
       - Inactive responders will never run.
       - Active responders are expected to cancel the eviction.
       - Completed or Interrupted responders should not take any action."""
-    requester: _Final[str]
-    """requester allows you to identify the entity, that requested the eviction of the target.
+    name: _Final[str]
+    """name allows you to identify the entity, that requested the eviction of the target.
 
-    It must be a valid domain-prefixed key (such as "acme.io/foo"). Domain names *.k8s.io and *.kubernetes.io are reserved. This field is required and immutable."""
-    target: _Final[EvictionRequestTarget]
-    """target contains a reference to an object (e.g. a pod) that should be evicted. This field is required and immutable."""
+    It must be a valid domain-prefixed key (such as "acme.io/foo"). This field must be unique for each requester. This field is required."""
 
-class EvictionRequestSpecPatch(_OutputObject):
-    """EvictionRequestSpec is a specification of an EvictionRequest."""
-    def __init__(self, *, intent: str | None = None, requester: str | None = None, target: EvictionRequestTargetPatch | None = None) -> None: ...
+class RequesterPatch(_OutputObject):
+    """Requester allows you to identify the entity, that requested the eviction of the target."""
+    def __init__(self, *, intent: str | None = None, name: str | None = None) -> None: ...
     intent: _Final[str | None]
     """intent specifies the action that should be taken for the specified target.
 
     - Eviction means that the requester is interested in the eviction of the target. - Withdrawn means that the requester is no longer interested in the eviction of the target.
-      If all requesters' intents are withdrawn for a common target, the eviction will be canceled.
+      If all requesters' intents are withdrawn, the eviction will be canceled.
       Cancellation consequences:
       - Inactive responders will never run.
       - Active responders are expected to cancel the eviction.
       - Completed or Interrupted responders should not take any action."""
-    requester: _Final[str | None]
-    """requester allows you to identify the entity, that requested the eviction of the target.
+    name: _Final[str | None]
+    """name allows you to identify the entity, that requested the eviction of the target.
 
-    It must be a valid domain-prefixed key (such as "acme.io/foo"). Domain names *.k8s.io and *.kubernetes.io are reserved. This field is required and immutable."""
-    target: _Final[EvictionRequestTargetPatch | None]
-    """target contains a reference to an object (e.g. a pod) that should be evicted. This field is required and immutable."""
-
-class EvictionRequestStatus(_OutputObject):
-    """EvictionRequestStatus represents the last observed status of the eviction request."""
-    def __init__(self, *, conditions: _Sequence[_Meta_V1_Outputs.Condition] | None = None, observed_generation: int | None = None) -> None: ...
-    conditions: _Final[_Sequence[_Meta_V1_Outputs.Condition] | None]
-    """conditions contain information about the eviction request.
-
-    EvictionRequest specific conditions are: TargetEvicted or Failed (managed by evictionrequest-controller). - Failed means that the eviction request is no longer being processed
-      by any eviction responder. This can happen if the request is canceled or if no responder
-      managed to evict the target (e.g. terminate or delete a pod).
-    - TargetEvicted means that the target has been evicted (e.g. a pod has been terminated or deleted).
-
-    These conditions can be reset if the eviction was unsuccessful and a new Eviction intent has been submitted.
-
-    The maximum length of the conditions list is 100."""
-    observed_generation: _Final[int | None]
-    """observedGeneration is EvictionRequest's .metadata.generation observed by the evictionrequest-controller. The observed generation value cannot be negative and can only be incremented. The minimum value is 1. This field is managed by evictionrequest-controller."""
-
-class EvictionRequestStatusPatch(_OutputObject):
-    """EvictionRequestStatus represents the last observed status of the eviction request."""
-    def __init__(self, *, conditions: _Sequence[_Meta_V1_Outputs.ConditionPatch] | None = None, observed_generation: int | None = None) -> None: ...
-    conditions: _Final[_Sequence[_Meta_V1_Outputs.ConditionPatch] | None]
-    """conditions contain information about the eviction request.
-
-    EvictionRequest specific conditions are: TargetEvicted or Failed (managed by evictionrequest-controller). - Failed means that the eviction request is no longer being processed
-      by any eviction responder. This can happen if the request is canceled or if no responder
-      managed to evict the target (e.g. terminate or delete a pod).
-    - TargetEvicted means that the target has been evicted (e.g. a pod has been terminated or deleted).
-
-    These conditions can be reset if the eviction was unsuccessful and a new Eviction intent has been submitted.
-
-    The maximum length of the conditions list is 100."""
-    observed_generation: _Final[int | None]
-    """observedGeneration is EvictionRequest's .metadata.generation observed by the evictionrequest-controller. The observed generation value cannot be negative and can only be incremented. The minimum value is 1. This field is managed by evictionrequest-controller."""
-
-class EvictionRequestTarget(_OutputObject):
-    """EvictionRequestTarget contains a reference to an object that should be evicted."""
-    def __init__(self, *, pod: EvictionRequestPodReference | None = None) -> None: ...
-    pod: _Final[EvictionRequestPodReference | None]
-    """pod references a pod that is subject to eviction/termination. Pods that are part of a PodGroup (.spec.schedulingGroup is set) are not supported."""
-
-class EvictionRequestTargetPatch(_OutputObject):
-    """EvictionRequestTarget contains a reference to an object that should be evicted."""
-    def __init__(self, *, pod: EvictionRequestPodReferencePatch | None = None) -> None: ...
-    pod: _Final[EvictionRequestPodReferencePatch | None]
-    """pod references a pod that is subject to eviction/termination. Pods that are part of a PodGroup (.spec.schedulingGroup is set) are not supported."""
-
-class EvictionSpec(_OutputObject):
-    """EvictionSpec is a specification of an Eviction."""
-    def __init__(self, *, target: EvictionTarget) -> None: ...
-    target: _Final[EvictionTarget]
-    """target contains a reference to an object (e.g. a pod) that should be evicted. This field is required and immutable."""
-
-class EvictionSpecPatch(_OutputObject):
-    """EvictionSpec is a specification of an Eviction."""
-    def __init__(self, *, target: EvictionTargetPatch | None = None) -> None: ...
-    target: _Final[EvictionTargetPatch | None]
-    """target contains a reference to an object (e.g. a pod) that should be evicted. This field is required and immutable."""
+    It must be a valid domain-prefixed key (such as "acme.io/foo"). This field must be unique for each requester. This field is required."""
 
 class EvictionStatus(_OutputObject):
     """EvictionStatus represents the last observed status of the eviction request."""
@@ -258,6 +214,22 @@ class EvictionStatusPatch(_OutputObject):
 
     The maximum length of the responders list is 11. The length and keys of the list cannot change once set. This field is managed by evictionrequest-controller."""
 
+class EvictionPodReference(_OutputObject):
+    """EvictionPodReference contains enough information to locate the referenced pod inside the same namespace."""
+    def __init__(self, *, name: str, uid: str) -> None: ...
+    name: _Final[str]
+    """name of the target. This field is required."""
+    uid: _Final[str]
+    """uid of the target. It can be found in .metadata.uid of the target and is a lowercase UUID in 8-4-4-4-12 format. This field is required."""
+
+class EvictionPodReferencePatch(_OutputObject):
+    """EvictionPodReference contains enough information to locate the referenced pod inside the same namespace."""
+    def __init__(self, *, name: str | None = None, uid: str | None = None) -> None: ...
+    name: _Final[str | None]
+    """name of the target. This field is required."""
+    uid: _Final[str | None]
+    """uid of the target. It can be found in .metadata.uid of the target and is a lowercase UUID in 8-4-4-4-12 format. This field is required."""
+
 class EvictionTarget(_OutputObject):
     """EvictionTarget contains a reference to an object that should be evicted."""
     def __init__(self, *, pod: EvictionPodReference | None = None) -> None: ...
@@ -270,136 +242,164 @@ class EvictionTargetPatch(_OutputObject):
     pod: _Final[EvictionPodReferencePatch | None]
     """pod references a pod that is subject to eviction/termination. Pods that are part of a PodGroup (.spec.schedulingGroup is set) are not supported."""
 
-class Requester(_OutputObject):
-    """Requester allows you to identify the entity, that requested the eviction of the target."""
-    def __init__(self, *, intent: str, name: str) -> None: ...
+class EvictionSpec(_OutputObject):
+    """EvictionSpec is a specification of an Eviction."""
+    def __init__(self, *, target: EvictionTarget) -> None: ...
+    target: _Final[EvictionTarget]
+    """target contains a reference to an object (e.g. a pod) that should be evicted. This field is required and immutable."""
+
+class EvictionSpecPatch(_OutputObject):
+    """EvictionSpec is a specification of an Eviction."""
+    def __init__(self, *, target: EvictionTargetPatch | None = None) -> None: ...
+    target: _Final[EvictionTargetPatch | None]
+    """target contains a reference to an object (e.g. a pod) that should be evicted. This field is required and immutable."""
+
+class Eviction(_OutputObject):
+    """Eviction initiates an eviction process, which should ideally result in a graceful eviction of a .spec.target (e.g. termination of a pod).
+
+    The evictionrequest-controller observes intents of all EvictionRequests and transforms them into Evictions. It manages the Eviction lifecycle. Requesters are preserved in .status.requesters even after they have withdrawn their request. If all requesters withdraw their eviction intent for a common target, the eviction will be canceled. Once all EvictionRequest corresponding to this Eviction .spec.target have been removed, this Eviction object will eventually be garbage collected.
+
+    If the target is a pod, the .status.targetResponders is populated from Pod's .spec.evictionResponders.
+
+    Responders should observe and communicate through the .status to help with the eviction of the target when they see their state == Active in .status.targetResponders. ResponderStatus struct should then be periodically updated to indicate the progress or completion of the eviction process by each responder in .status.responders. If .status.responders[].heartbeatTime is not updated within the heartbeat deadline defined by the Eviction API (currently 20 minutes), the eviction is passed over to the next responder with a lower priority.
+
+    If there are no other responders and the target is a pod, the last default imperative-eviction.k8s.io/evictor responder with a priority of 100 will evict the pod using the imperative Eviction API (pods/<name>/eviction subresource)."""
+    def __init__(self, *, spec: EvictionSpec, api_version: _Literal['lifecycle.k8s.io/v1alpha1'] | None = None, kind: _Literal['Eviction'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: EvictionStatus | None = None) -> None: ...
+    spec: _Final[EvictionSpec]
+    """spec defines the eviction specification. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    api_version: _Final[_Literal['lifecycle.k8s.io/v1alpha1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['Eviction'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata. .metadata.name set by the evictionrequest-controller is purely informative and subject to change. .spec.target field should be used to identify the target precisesly.
+
+    The requester and responder names will be used as label keys and added to the labels of the eviction in one of the following formats: 1. acme.io/foo: "requester" 2. acme.io/foo: "responder" 3. acme.io/foo: "requester-responder"
+
+    Please see EvictionParticipantRole for available role label values."""
+    status: _Final[EvictionStatus | None]
+    """status represents the most recently observed status of the eviction. Populated by responders and evictionrequest-controller. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+
+class EvictionRequestStatus(_OutputObject):
+    """EvictionRequestStatus represents the last observed status of the eviction request."""
+    def __init__(self, *, conditions: _Sequence[_Meta_V1_Outputs.Condition] | None = None, observed_generation: int | None = None) -> None: ...
+    conditions: _Final[_Sequence[_Meta_V1_Outputs.Condition] | None]
+    """conditions contain information about the eviction request.
+
+    EvictionRequest specific conditions are: TargetEvicted or Failed (managed by evictionrequest-controller). - Failed means that the eviction request is no longer being processed
+      by any eviction responder. This can happen if the request is canceled or if no responder
+      managed to evict the target (e.g. terminate or delete a pod).
+    - TargetEvicted means that the target has been evicted (e.g. a pod has been terminated or deleted).
+
+    These conditions can be reset if the eviction was unsuccessful and a new Eviction intent has been submitted.
+
+    The maximum length of the conditions list is 100."""
+    observed_generation: _Final[int | None]
+    """observedGeneration is EvictionRequest's .metadata.generation observed by the evictionrequest-controller. The observed generation value cannot be negative and can only be incremented. The minimum value is 1. This field is managed by evictionrequest-controller."""
+
+class EvictionRequestStatusPatch(_OutputObject):
+    """EvictionRequestStatus represents the last observed status of the eviction request."""
+    def __init__(self, *, conditions: _Sequence[_Meta_V1_Outputs.ConditionPatch] | None = None, observed_generation: int | None = None) -> None: ...
+    conditions: _Final[_Sequence[_Meta_V1_Outputs.ConditionPatch] | None]
+    """conditions contain information about the eviction request.
+
+    EvictionRequest specific conditions are: TargetEvicted or Failed (managed by evictionrequest-controller). - Failed means that the eviction request is no longer being processed
+      by any eviction responder. This can happen if the request is canceled or if no responder
+      managed to evict the target (e.g. terminate or delete a pod).
+    - TargetEvicted means that the target has been evicted (e.g. a pod has been terminated or deleted).
+
+    These conditions can be reset if the eviction was unsuccessful and a new Eviction intent has been submitted.
+
+    The maximum length of the conditions list is 100."""
+    observed_generation: _Final[int | None]
+    """observedGeneration is EvictionRequest's .metadata.generation observed by the evictionrequest-controller. The observed generation value cannot be negative and can only be incremented. The minimum value is 1. This field is managed by evictionrequest-controller."""
+
+class EvictionRequestPodReference(_OutputObject):
+    """EvictionRequestPodReference contains enough information to locate the referenced pod inside the same namespace."""
+    def __init__(self, *, name: str, uid: str) -> None: ...
+    name: _Final[str]
+    """name of the target. This field is required."""
+    uid: _Final[str]
+    """uid of the target. It can be found in .metadata.uid of the target and is a lowercase UUID in 8-4-4-4-12 format. This field is required."""
+
+class EvictionRequestPodReferencePatch(_OutputObject):
+    """EvictionRequestPodReference contains enough information to locate the referenced pod inside the same namespace."""
+    def __init__(self, *, name: str | None = None, uid: str | None = None) -> None: ...
+    name: _Final[str | None]
+    """name of the target. This field is required."""
+    uid: _Final[str | None]
+    """uid of the target. It can be found in .metadata.uid of the target and is a lowercase UUID in 8-4-4-4-12 format. This field is required."""
+
+class EvictionRequestTarget(_OutputObject):
+    """EvictionRequestTarget contains a reference to an object that should be evicted."""
+    def __init__(self, *, pod: EvictionRequestPodReference | None = None) -> None: ...
+    pod: _Final[EvictionRequestPodReference | None]
+    """pod references a pod that is subject to eviction/termination. Pods that are part of a PodGroup (.spec.schedulingGroup is set) are not supported."""
+
+class EvictionRequestTargetPatch(_OutputObject):
+    """EvictionRequestTarget contains a reference to an object that should be evicted."""
+    def __init__(self, *, pod: EvictionRequestPodReferencePatch | None = None) -> None: ...
+    pod: _Final[EvictionRequestPodReferencePatch | None]
+    """pod references a pod that is subject to eviction/termination. Pods that are part of a PodGroup (.spec.schedulingGroup is set) are not supported."""
+
+class EvictionRequestSpec(_OutputObject):
+    """EvictionRequestSpec is a specification of an EvictionRequest."""
+    def __init__(self, *, intent: str, requester: str, target: EvictionRequestTarget) -> None: ...
     intent: _Final[str]
     """intent specifies the action that should be taken for the specified target.
 
     - Eviction means that the requester is interested in the eviction of the target. - Withdrawn means that the requester is no longer interested in the eviction of the target.
-      If all requesters' intents are withdrawn, the eviction will be canceled.
+      If all requesters' intents are withdrawn for a common target, the eviction will be canceled.
       Cancellation consequences:
       - Inactive responders will never run.
       - Active responders are expected to cancel the eviction.
       - Completed or Interrupted responders should not take any action."""
-    name: _Final[str]
-    """name allows you to identify the entity, that requested the eviction of the target.
+    requester: _Final[str]
+    """requester allows you to identify the entity, that requested the eviction of the target.
 
-    It must be a valid domain-prefixed key (such as "acme.io/foo"). This field must be unique for each requester. This field is required."""
+    It must be a valid domain-prefixed key (such as "acme.io/foo"). Domain names *.k8s.io and *.kubernetes.io are reserved. This field is required and immutable."""
+    target: _Final[EvictionRequestTarget]
+    """target contains a reference to an object (e.g. a pod) that should be evicted. This field is required and immutable."""
 
-class RequesterPatch(_OutputObject):
-    """Requester allows you to identify the entity, that requested the eviction of the target."""
-    def __init__(self, *, intent: str | None = None, name: str | None = None) -> None: ...
+class EvictionRequestSpecPatch(_OutputObject):
+    """EvictionRequestSpec is a specification of an EvictionRequest."""
+    def __init__(self, *, intent: str | None = None, requester: str | None = None, target: EvictionRequestTargetPatch | None = None) -> None: ...
     intent: _Final[str | None]
     """intent specifies the action that should be taken for the specified target.
 
     - Eviction means that the requester is interested in the eviction of the target. - Withdrawn means that the requester is no longer interested in the eviction of the target.
-      If all requesters' intents are withdrawn, the eviction will be canceled.
+      If all requesters' intents are withdrawn for a common target, the eviction will be canceled.
       Cancellation consequences:
       - Inactive responders will never run.
       - Active responders are expected to cancel the eviction.
       - Completed or Interrupted responders should not take any action."""
-    name: _Final[str | None]
-    """name allows you to identify the entity, that requested the eviction of the target.
+    requester: _Final[str | None]
+    """requester allows you to identify the entity, that requested the eviction of the target.
 
-    It must be a valid domain-prefixed key (such as "acme.io/foo"). This field must be unique for each requester. This field is required."""
+    It must be a valid domain-prefixed key (such as "acme.io/foo"). Domain names *.k8s.io and *.kubernetes.io are reserved. This field is required and immutable."""
+    target: _Final[EvictionRequestTargetPatch | None]
+    """target contains a reference to an object (e.g. a pod) that should be evicted. This field is required and immutable."""
 
-class ResponderStatus(_OutputObject):
-    """ResponderStatus represents the last observed status of the eviction process of the responder. It should be only updated by the designated responder whose name is .name field."""
-    def __init__(self, *, name: str, completion_time: str | None = None, expected_completion_time: str | None = None, heartbeat_time: str | None = None, message: str | None = None, start_time: str | None = None) -> None: ...
-    name: _Final[str]
-    """name allows you to identify the responder reacting to the Eviction.
+class EvictionRequest(_OutputObject):
+    """EvictionRequest defines a request that should ideally result in a graceful eviction of a .spec.target (e.g. termination of a pod).
 
-    It must be a valid domain-prefixed key (such as "acme.io/foo"). This field is initialized by Kubernetes and must be unique for each responder. This field is required."""
-    completion_time: _Final[str | None]
-    """completionTime tracks the time at which the Responder stopped processing the eviction request. Completion means that the responders has either fully or partially completed the eviction process, which may have resulted in target eviction (e.g. pod termination). It should reflect the present time when set. This field becomes immutable once set."""
-    expected_completion_time: _Final[str | None]
-    """expectedCompletionTime is the time at which the eviction process step is expected to end for the responder. The time cannot be set to the past. May be omitted if no estimate can be made."""
-    heartbeat_time: _Final[str | None]
-    """heartbeatTime is the last time at which the eviction process was reported to be in progress by the responder. It should reflect the present time when set. Responders should avoid heartbeats more frequent than 20 seconds to avoid overloading the control-plane."""
-    message: _Final[str | None]
-    """message provides human-readable details about the state of the responder and the eviction process. Maximum length is 4000 characters."""
-    start_time: _Final[str | None]
-    """startTime tracks the time at which this responder was designated as active and should start processing the eviction request. It should reflect the present time when set. This field is initialized by Kubernetes when this responder becomes active. This field becomes immutable once set."""
+    The evictionrequest-controller observes intents of all EvictionRequests and transforms them into Evictions.
+      - .spec.requester is set as a label on the Eviction for easier lookup.
+      - Each target can have a set of responders assigned to it. Eviction objects are observed by
+        these responders, who implement the eviction logic and update the Eviction's status with
+        progress.
 
-class ResponderStatusPatch(_OutputObject):
-    """ResponderStatus represents the last observed status of the eviction process of the responder. It should be only updated by the designated responder whose name is .name field."""
-    def __init__(self, *, completion_time: str | None = None, expected_completion_time: str | None = None, heartbeat_time: str | None = None, message: str | None = None, name: str | None = None, start_time: str | None = None) -> None: ...
-    completion_time: _Final[str | None]
-    """completionTime tracks the time at which the Responder stopped processing the eviction request. Completion means that the responders has either fully or partially completed the eviction process, which may have resulted in target eviction (e.g. pod termination). It should reflect the present time when set. This field becomes immutable once set."""
-    expected_completion_time: _Final[str | None]
-    """expectedCompletionTime is the time at which the eviction process step is expected to end for the responder. The time cannot be set to the past. May be omitted if no estimate can be made."""
-    heartbeat_time: _Final[str | None]
-    """heartbeatTime is the last time at which the eviction process was reported to be in progress by the responder. It should reflect the present time when set. Responders should avoid heartbeats more frequent than 20 seconds to avoid overloading the control-plane."""
-    message: _Final[str | None]
-    """message provides human-readable details about the state of the responder and the eviction process. Maximum length is 4000 characters."""
-    name: _Final[str | None]
-    """name allows you to identify the responder reacting to the Eviction.
+    There is many-to-many relationship between EvictionRequests and Evictions in general. And many-to-one if the target is a  pod.
 
-    It must be a valid domain-prefixed key (such as "acme.io/foo"). This field is initialized by Kubernetes and must be unique for each responder. This field is required."""
-    start_time: _Final[str | None]
-    """startTime tracks the time at which this responder was designated as active and should start processing the eviction request. It should reflect the present time when set. This field is initialized by Kubernetes when this responder becomes active. This field becomes immutable once set."""
-
-class TargetResponder(_OutputObject):
-    """TargetResponder allows you to specify the responder reacting to the Eviction. Responders should observe and communicate through the Eviction API (see .state) to help with the graceful eviction of a target (e.g. termination of a pod)."""
-    def __init__(self, *, name: str, priority: int, state: str) -> None: ...
-    name: _Final[str]
-    """name allows you to identify the responder reacting to the Eviction.
-
-    It must be a valid domain-prefixed key (such as "acme.io/foo"). This field must be unique for each responder. This field is required."""
-    priority: _Final[int]
-    """priority for this responder. Higher priorities are selected first by the evictionrequest-controller. If there are responders with the same priority, the responder whose domain name comes first in the alphabetical higher domain order, will be picked. This means that the top domain labels are compared alphabetically first, followed by the lower domain labels. The key is compared last.
-
-    The responder that is the managing controller of the pod should set the value of this field to 10000 to allow both for preemption or fallback registration by other responders.
-
-    The minimum value is 0 and the maximum value is 100000. The interval 0-999 is reserved for responders with *.k8s.io suffix. This field is required and immutable."""
-    state: _Final[str]
-    """state specifies a state that is assigned by the evictionrequest-controller. Responders should observe this state in order to navigate their lifecycle. - Inactive means that the responder should not yet process this eviction request. - Active means that the responder is either running or expected to start soon.
-      Also, startTime has been set in the ResponderStatus by the evictionrequest-controller.
-
-      An active responder should currently interact with the eviction process by updating
-      .status.responders, where .name is the active responder name. ResponderStatus fields
-      should be periodically updated to indicate the progress or completion of the eviction process.
-      If .status.responders[].heartbeatTime field is not updated within the heartbeat deadline defined
-      by the Eviction API (currently 20 minutes), the eviction is passed over to the next responder
-    \t with a lower priority. Only one responder can be active at a time.
-    - Interrupted means that the responder has failed to start or failed to update
-      heartbeatTime in ResponderStatus in a timely manner.
-    - Canceled means that the responder has been canceled. In other words, there\tis no
-      EvictionRequest with the same target and Eviction intent in .spec.intent.
-    - Completed means that the responder has successfully completed and set completionTime
-      in ResponderStatus.
-
-    Please refer to the ResponderStatus in .status.responders for more details on each responder."""
-
-class TargetResponderPatch(_OutputObject):
-    """TargetResponder allows you to specify the responder reacting to the Eviction. Responders should observe and communicate through the Eviction API (see .state) to help with the graceful eviction of a target (e.g. termination of a pod)."""
-    def __init__(self, *, name: str | None = None, priority: int | None = None, state: str | None = None) -> None: ...
-    name: _Final[str | None]
-    """name allows you to identify the responder reacting to the Eviction.
-
-    It must be a valid domain-prefixed key (such as "acme.io/foo"). This field must be unique for each responder. This field is required."""
-    priority: _Final[int | None]
-    """priority for this responder. Higher priorities are selected first by the evictionrequest-controller. If there are responders with the same priority, the responder whose domain name comes first in the alphabetical higher domain order, will be picked. This means that the top domain labels are compared alphabetically first, followed by the lower domain labels. The key is compared last.
-
-    The responder that is the managing controller of the pod should set the value of this field to 10000 to allow both for preemption or fallback registration by other responders.
-
-    The minimum value is 0 and the maximum value is 100000. The interval 0-999 is reserved for responders with *.k8s.io suffix. This field is required and immutable."""
-    state: _Final[str | None]
-    """state specifies a state that is assigned by the evictionrequest-controller. Responders should observe this state in order to navigate their lifecycle. - Inactive means that the responder should not yet process this eviction request. - Active means that the responder is either running or expected to start soon.
-      Also, startTime has been set in the ResponderStatus by the evictionrequest-controller.
-
-      An active responder should currently interact with the eviction process by updating
-      .status.responders, where .name is the active responder name. ResponderStatus fields
-      should be periodically updated to indicate the progress or completion of the eviction process.
-      If .status.responders[].heartbeatTime field is not updated within the heartbeat deadline defined
-      by the Eviction API (currently 20 minutes), the eviction is passed over to the next responder
-    \t with a lower priority. Only one responder can be active at a time.
-    - Interrupted means that the responder has failed to start or failed to update
-      heartbeatTime in ResponderStatus in a timely manner.
-    - Canceled means that the responder has been canceled. In other words, there\tis no
-      EvictionRequest with the same target and Eviction intent in .spec.intent.
-    - Completed means that the responder has successfully completed and set completionTime
-      in ResponderStatus.
-
-    Please refer to the ResponderStatus in .status.responders for more details on each responder."""
+    If all requesters withdraw their eviction intent for a common target, the eviction will be canceled. Deleting an EvictionRequest also counts as a withdrawal. Once all EvictionRequest of a target are removed, the corresponding Evictions are eventually garbage collected."""
+    def __init__(self, *, spec: EvictionRequestSpec, api_version: _Literal['lifecycle.k8s.io/v1alpha1'] | None = None, kind: _Literal['EvictionRequest'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: EvictionRequestStatus | None = None) -> None: ...
+    spec: _Final[EvictionRequestSpec]
+    """spec defines the eviction request specification. https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    api_version: _Final[_Literal['lifecycle.k8s.io/v1alpha1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['EvictionRequest'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """metadata is the standard object metadata; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata."""
+    status: _Final[EvictionRequestStatus | None]
+    """status represents the most recently observed status of the eviction request. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""

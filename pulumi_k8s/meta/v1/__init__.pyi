@@ -15,13 +15,881 @@ from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
 from typing import Literal as _Literal
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
 from typing_extensions import Required as _Required
+_StringInput: _TypeAlias = _Input[str]
+_OptionalIntegerInput: _TypeAlias = _Input[int | None]
+
+class ConditionArgs(_Args):
+    """Condition contains details for one aspect of the current state of this API Resource."""
+    def __init__(self, *, last_transition_time: _StringInput, message: _StringInput, reason: _StringInput, status: _StringInput, type: _StringInput, observed_generation: _OptionalIntegerInput = None) -> None:
+        """Condition contains details for one aspect of the current state of this API Resource.
+
+        :param last_transition_time: lastTransitionTime is the last time the condition transitioned from one status to another. This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+        :param message: message is a human readable message indicating details about the transition. This may be an empty string.
+        :param observed_generation: observedGeneration represents the .metadata.generation that the condition was set based upon. For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date with respect to the current state of the instance.
+        :param reason: reason contains a programmatic identifier indicating the reason for the condition's last transition. Producers of specific condition types may define expected values and meanings for this field, and whether the values are considered a guaranteed API. The value should be a CamelCase string. This field may not be empty.
+        :param status: status of the condition, one of True, False, Unknown.
+        :param type: type of condition in CamelCase or in foo.example.com/CamelCase."""
+    last_transition_time: _StringInput
+    """lastTransitionTime is the last time the condition transitioned from one status to another. This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable."""
+    message: _StringInput
+    """message is a human readable message indicating details about the transition. This may be an empty string."""
+    reason: _StringInput
+    """reason contains a programmatic identifier indicating the reason for the condition's last transition. Producers of specific condition types may define expected values and meanings for this field, and whether the values are considered a guaranteed API. The value should be a CamelCase string. This field may not be empty."""
+    status: _StringInput
+    """status of the condition, one of True, False, Unknown."""
+    type: _StringInput
+    """type of condition in CamelCase or in foo.example.com/CamelCase."""
+    observed_generation: _OptionalIntegerInput
+    """observedGeneration represents the .metadata.generation that the condition was set based upon. For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date with respect to the current state of the instance."""
+
+class ConditionArgsDict(_TypedDict, total=False):
+    """Condition contains details for one aspect of the current state of this API Resource."""
+    last_transition_time: _Required[_StringInput]
+    """lastTransitionTime is the last time the condition transitioned from one status to another. This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable."""
+    message: _Required[_StringInput]
+    """message is a human readable message indicating details about the transition. This may be an empty string."""
+    reason: _Required[_StringInput]
+    """reason contains a programmatic identifier indicating the reason for the condition's last transition. Producers of specific condition types may define expected values and meanings for this field, and whether the values are considered a guaranteed API. The value should be a CamelCase string. This field may not be empty."""
+    status: _Required[_StringInput]
+    """status of the condition, one of True, False, Unknown."""
+    type: _Required[_StringInput]
+    """type of condition in CamelCase or in foo.example.com/CamelCase."""
+    observed_generation: _OptionalIntegerInput
+    """observedGeneration represents the .metadata.generation that the condition was set based upon. For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date with respect to the current state of the instance."""
+
+class GroupResourceArgs(_Args):
+    """GroupResource specifies a Group and a Resource, but does not force a version.  This is useful for identifying concepts during lookup stages without having partially valid types"""
+    def __init__(self, *, group: _StringInput, resource: _StringInput) -> None:
+        """GroupResource specifies a Group and a Resource, but does not force a version.  This is useful for identifying concepts during lookup stages without having partially valid types"""
+    group: _StringInput
+    resource: _StringInput
+
+class GroupResourceArgsDict(_TypedDict, total=False):
+    """GroupResource specifies a Group and a Resource, but does not force a version.  This is useful for identifying concepts during lookup stages without having partially valid types"""
+    group: _Required[_StringInput]
+    resource: _Required[_StringInput]
+_OptionalStringInput: _TypeAlias = _Input[str | None]
+
+class GroupResourcePatchArgs(_Args):
+    """GroupResource specifies a Group and a Resource, but does not force a version.  This is useful for identifying concepts during lookup stages without having partially valid types"""
+    def __init__(self, *, group: _OptionalStringInput = None, resource: _OptionalStringInput = None) -> None:
+        """GroupResource specifies a Group and a Resource, but does not force a version.  This is useful for identifying concepts during lookup stages without having partially valid types"""
+    group: _OptionalStringInput
+    resource: _OptionalStringInput
+
+class GroupResourcePatchArgsDict(_TypedDict, total=False):
+    """GroupResource specifies a Group and a Resource, but does not force a version.  This is useful for identifying concepts during lookup stages without having partially valid types"""
+    group: _OptionalStringInput
+    resource: _OptionalStringInput
+_OptionalStringListInput: _TypeAlias = _Input[_Sequence[_Input[str]] | None]
+
+class LabelSelectorRequirementArgs(_Args):
+    """A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values."""
+    def __init__(self, *, key: _StringInput, operator: _StringInput, values: _OptionalStringListInput = None) -> None:
+        """A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
+
+        :param key: key is the label key that the selector applies to.
+        :param operator: operator represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists and DoesNotExist.
+        :param values: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch."""
+    key: _StringInput
+    """key is the label key that the selector applies to."""
+    operator: _StringInput
+    """operator represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists and DoesNotExist."""
+    values: _OptionalStringListInput
+    """values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch."""
+
+class LabelSelectorRequirementArgsDict(_TypedDict, total=False):
+    """A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values."""
+    key: _Required[_StringInput]
+    """key is the label key that the selector applies to."""
+    operator: _Required[_StringInput]
+    """operator represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists and DoesNotExist."""
+    values: _OptionalStringListInput
+    """values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch."""
+
+class LabelSelectorRequirementPatchArgs(_Args):
+    """A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values."""
+    def __init__(self, *, key: _OptionalStringInput = None, operator: _OptionalStringInput = None, values: _OptionalStringListInput = None) -> None:
+        """A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
+
+        :param key: key is the label key that the selector applies to.
+        :param operator: operator represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists and DoesNotExist.
+        :param values: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch."""
+    key: _OptionalStringInput
+    """key is the label key that the selector applies to."""
+    operator: _OptionalStringInput
+    """operator represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists and DoesNotExist."""
+    values: _OptionalStringListInput
+    """values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch."""
+
+class LabelSelectorRequirementPatchArgsDict(_TypedDict, total=False):
+    """A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values."""
+    key: _OptionalStringInput
+    """key is the label key that the selector applies to."""
+    operator: _OptionalStringInput
+    """operator represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists and DoesNotExist."""
+    values: _OptionalStringListInput
+    """values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch."""
+_OptionalLabelSelectorRequirementListInput: _TypeAlias = _InputList[_InputObject[LabelSelectorRequirementArgsDict, LabelSelectorRequirementArgs]] | None
+_OptionalStringMapInput: _TypeAlias = _Input[_Mapping[str, _Input[str]] | None]
+
+class LabelSelectorArgs(_Args):
+    """A label selector is a label query over a set of resources. The result of matchLabels and matchExpressions are ANDed. An empty label selector matches all objects. A null label selector matches no objects."""
+    def __init__(self, *, match_expressions: _OptionalLabelSelectorRequirementListInput = None, match_labels: _OptionalStringMapInput = None) -> None:
+        """A label selector is a label query over a set of resources. The result of matchLabels and matchExpressions are ANDed. An empty label selector matches all objects. A null label selector matches no objects.
+
+        :param match_expressions: matchExpressions is a list of label selector requirements. The requirements are ANDed.
+        :param match_labels: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed."""
+    match_expressions: _OptionalLabelSelectorRequirementListInput
+    """matchExpressions is a list of label selector requirements. The requirements are ANDed."""
+    match_labels: _OptionalStringMapInput
+    """matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed."""
+
+class LabelSelectorArgsDict(_TypedDict, total=False):
+    """A label selector is a label query over a set of resources. The result of matchLabels and matchExpressions are ANDed. An empty label selector matches all objects. A null label selector matches no objects."""
+    match_expressions: _OptionalLabelSelectorRequirementListInput
+    """matchExpressions is a list of label selector requirements. The requirements are ANDed."""
+    match_labels: _OptionalStringMapInput
+    """matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed."""
+_OptionalLabelSelectorRequirementPatchListInput: _TypeAlias = _InputList[_InputObject[LabelSelectorRequirementPatchArgsDict, LabelSelectorRequirementPatchArgs | LabelSelectorRequirementArgs]] | None
+
+class LabelSelectorPatchArgs(_Args):
+    """A label selector is a label query over a set of resources. The result of matchLabels and matchExpressions are ANDed. An empty label selector matches all objects. A null label selector matches no objects."""
+    def __init__(self, *, match_expressions: _OptionalLabelSelectorRequirementPatchListInput = None, match_labels: _OptionalStringMapInput = None) -> None:
+        """A label selector is a label query over a set of resources. The result of matchLabels and matchExpressions are ANDed. An empty label selector matches all objects. A null label selector matches no objects.
+
+        :param match_expressions: matchExpressions is a list of label selector requirements. The requirements are ANDed.
+        :param match_labels: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed."""
+    match_expressions: _OptionalLabelSelectorRequirementPatchListInput
+    """matchExpressions is a list of label selector requirements. The requirements are ANDed."""
+    match_labels: _OptionalStringMapInput
+    """matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed."""
+
+class LabelSelectorPatchArgsDict(_TypedDict, total=False):
+    """A label selector is a label query over a set of resources. The result of matchLabels and matchExpressions are ANDed. An empty label selector matches all objects. A null label selector matches no objects."""
+    match_expressions: _OptionalLabelSelectorRequirementPatchListInput
+    """matchExpressions is a list of label selector requirements. The requirements are ANDed."""
+    match_labels: _OptionalStringMapInput
+    """matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed."""
+
+class ShardInfoArgs(_Args):
+    """ShardInfo describes the shard selector that was applied to produce a list response. Its presence on a list response indicates the list is a filtered subset."""
+    def __init__(self, *, selector: _StringInput) -> None:
+        """ShardInfo describes the shard selector that was applied to produce a list response. Its presence on a list response indicates the list is a filtered subset.
+
+        :param selector: selector is the shard selector string from the request, echoed back so clients can verify which shard they received and merge responses from multiple shards."""
+    selector: _StringInput
+    """selector is the shard selector string from the request, echoed back so clients can verify which shard they received and merge responses from multiple shards."""
+
+class ShardInfoArgsDict(_TypedDict, total=False):
+    """ShardInfo describes the shard selector that was applied to produce a list response. Its presence on a list response indicates the list is a filtered subset."""
+    selector: _Required[_StringInput]
+    """selector is the shard selector string from the request, echoed back so clients can verify which shard they received and merge responses from multiple shards."""
+
+class ShardInfoPatchArgs(_Args):
+    """ShardInfo describes the shard selector that was applied to produce a list response. Its presence on a list response indicates the list is a filtered subset."""
+    def __init__(self, *, selector: _OptionalStringInput = None) -> None:
+        """ShardInfo describes the shard selector that was applied to produce a list response. Its presence on a list response indicates the list is a filtered subset.
+
+        :param selector: selector is the shard selector string from the request, echoed back so clients can verify which shard they received and merge responses from multiple shards."""
+    selector: _OptionalStringInput
+    """selector is the shard selector string from the request, echoed back so clients can verify which shard they received and merge responses from multiple shards."""
+
+class ShardInfoPatchArgsDict(_TypedDict, total=False):
+    """ShardInfo describes the shard selector that was applied to produce a list response. Its presence on a list response indicates the list is a filtered subset."""
+    selector: _OptionalStringInput
+    """selector is the shard selector string from the request, echoed back so clients can verify which shard they received and merge responses from multiple shards."""
+_OptionalShardInfoInput: _TypeAlias = _InputObject[ShardInfoArgsDict, ShardInfoArgs] | None
+
+class ListMetaArgs(_Args):
+    """ListMeta describes metadata that synthetic resources must have, including lists and various status objects. A resource may have only one of {ObjectMeta, ListMeta}."""
+    def __init__(self, *, continue_: _OptionalStringInput = None, remaining_item_count: _OptionalIntegerInput = None, resource_version: _OptionalStringInput = None, self_link: _OptionalStringInput = None, shard_info: _OptionalShardInfoInput = None) -> None:
+        """ListMeta describes metadata that synthetic resources must have, including lists and various status objects. A resource may have only one of {ObjectMeta, ListMeta}.
+
+        :param continue_: continue may be set if the user set a limit on the number of items returned, and indicates that the server has more data available. The value is opaque and may be used to issue another request to the endpoint that served this list to retrieve the next set of available objects. Continuing a consistent list may not be possible if the server configuration has changed or more than a few minutes have passed. The resourceVersion field returned when using this continue value will be identical to the value in the first response, unless you have received this token from an error message.
+        :param remaining_item_count: remainingItemCount is the number of subsequent items in the list which are not included in this list response. If the list request contained label or field selectors, then the number of remaining items is unknown and the field will be left unset and omitted during serialization. If the list is complete (either because it is not chunking or because this is the last chunk), then there are no more remaining items and this field will be left unset and omitted during serialization. Servers older than v1.15 do not set this field. The intended use of the remainingItemCount is *estimating* the size of a collection. Clients should not rely on the remainingItemCount to be set or to be exact.
+        :param resource_version: String that identifies the server's internal version of this object that can be used by clients to determine when objects have changed. Value must be treated as opaque by clients and passed unmodified back to the server. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#concurrency-control-and-consistency
+        :param self_link: Deprecated: selfLink is a legacy read-only field that is no longer populated by the system.
+        :param shard_info: shardInfo is set when the list is a filtered subset of the full collection, as selected by a shard selector on the request. It echoes back the selector so clients can verify which shard they received and merge sharded responses. Clients should not cache sharded list responses as a full representation of the collection.
+            
+            This is an alpha field and requires enabling the ShardedListAndWatch feature gate."""
+    continue_: _OptionalStringInput
+    """continue may be set if the user set a limit on the number of items returned, and indicates that the server has more data available. The value is opaque and may be used to issue another request to the endpoint that served this list to retrieve the next set of available objects. Continuing a consistent list may not be possible if the server configuration has changed or more than a few minutes have passed. The resourceVersion field returned when using this continue value will be identical to the value in the first response, unless you have received this token from an error message."""
+    remaining_item_count: _OptionalIntegerInput
+    """remainingItemCount is the number of subsequent items in the list which are not included in this list response. If the list request contained label or field selectors, then the number of remaining items is unknown and the field will be left unset and omitted during serialization. If the list is complete (either because it is not chunking or because this is the last chunk), then there are no more remaining items and this field will be left unset and omitted during serialization. Servers older than v1.15 do not set this field. The intended use of the remainingItemCount is *estimating* the size of a collection. Clients should not rely on the remainingItemCount to be set or to be exact."""
+    resource_version: _OptionalStringInput
+    """String that identifies the server's internal version of this object that can be used by clients to determine when objects have changed. Value must be treated as opaque by clients and passed unmodified back to the server. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#concurrency-control-and-consistency"""
+    self_link: _OptionalStringInput
+    """Deprecated: selfLink is a legacy read-only field that is no longer populated by the system."""
+    shard_info: _OptionalShardInfoInput
+    """shardInfo is set when the list is a filtered subset of the full collection, as selected by a shard selector on the request. It echoes back the selector so clients can verify which shard they received and merge sharded responses. Clients should not cache sharded list responses as a full representation of the collection.
+
+    This is an alpha field and requires enabling the ShardedListAndWatch feature gate."""
+
+class ListMetaArgsDict(_TypedDict, total=False):
+    """ListMeta describes metadata that synthetic resources must have, including lists and various status objects. A resource may have only one of {ObjectMeta, ListMeta}."""
+    continue_: _OptionalStringInput
+    """continue may be set if the user set a limit on the number of items returned, and indicates that the server has more data available. The value is opaque and may be used to issue another request to the endpoint that served this list to retrieve the next set of available objects. Continuing a consistent list may not be possible if the server configuration has changed or more than a few minutes have passed. The resourceVersion field returned when using this continue value will be identical to the value in the first response, unless you have received this token from an error message."""
+    remaining_item_count: _OptionalIntegerInput
+    """remainingItemCount is the number of subsequent items in the list which are not included in this list response. If the list request contained label or field selectors, then the number of remaining items is unknown and the field will be left unset and omitted during serialization. If the list is complete (either because it is not chunking or because this is the last chunk), then there are no more remaining items and this field will be left unset and omitted during serialization. Servers older than v1.15 do not set this field. The intended use of the remainingItemCount is *estimating* the size of a collection. Clients should not rely on the remainingItemCount to be set or to be exact."""
+    resource_version: _OptionalStringInput
+    """String that identifies the server's internal version of this object that can be used by clients to determine when objects have changed. Value must be treated as opaque by clients and passed unmodified back to the server. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#concurrency-control-and-consistency"""
+    self_link: _OptionalStringInput
+    """Deprecated: selfLink is a legacy read-only field that is no longer populated by the system."""
+    shard_info: _OptionalShardInfoInput
+    """shardInfo is set when the list is a filtered subset of the full collection, as selected by a shard selector on the request. It echoes back the selector so clients can verify which shard they received and merge sharded responses. Clients should not cache sharded list responses as a full representation of the collection.
+
+    This is an alpha field and requires enabling the ShardedListAndWatch feature gate."""
+_OptionalShardInfoPatchInput: _TypeAlias = _InputObject[ShardInfoPatchArgsDict, ShardInfoPatchArgs | ShardInfoArgs] | None
+
+class ListMetaPatchArgs(_Args):
+    """ListMeta describes metadata that synthetic resources must have, including lists and various status objects. A resource may have only one of {ObjectMeta, ListMeta}."""
+    def __init__(self, *, continue_: _OptionalStringInput = None, remaining_item_count: _OptionalIntegerInput = None, resource_version: _OptionalStringInput = None, self_link: _OptionalStringInput = None, shard_info: _OptionalShardInfoPatchInput = None) -> None:
+        """ListMeta describes metadata that synthetic resources must have, including lists and various status objects. A resource may have only one of {ObjectMeta, ListMeta}.
+
+        :param continue_: continue may be set if the user set a limit on the number of items returned, and indicates that the server has more data available. The value is opaque and may be used to issue another request to the endpoint that served this list to retrieve the next set of available objects. Continuing a consistent list may not be possible if the server configuration has changed or more than a few minutes have passed. The resourceVersion field returned when using this continue value will be identical to the value in the first response, unless you have received this token from an error message.
+        :param remaining_item_count: remainingItemCount is the number of subsequent items in the list which are not included in this list response. If the list request contained label or field selectors, then the number of remaining items is unknown and the field will be left unset and omitted during serialization. If the list is complete (either because it is not chunking or because this is the last chunk), then there are no more remaining items and this field will be left unset and omitted during serialization. Servers older than v1.15 do not set this field. The intended use of the remainingItemCount is *estimating* the size of a collection. Clients should not rely on the remainingItemCount to be set or to be exact.
+        :param resource_version: String that identifies the server's internal version of this object that can be used by clients to determine when objects have changed. Value must be treated as opaque by clients and passed unmodified back to the server. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#concurrency-control-and-consistency
+        :param self_link: Deprecated: selfLink is a legacy read-only field that is no longer populated by the system.
+        :param shard_info: shardInfo is set when the list is a filtered subset of the full collection, as selected by a shard selector on the request. It echoes back the selector so clients can verify which shard they received and merge sharded responses. Clients should not cache sharded list responses as a full representation of the collection.
+            
+            This is an alpha field and requires enabling the ShardedListAndWatch feature gate."""
+    continue_: _OptionalStringInput
+    """continue may be set if the user set a limit on the number of items returned, and indicates that the server has more data available. The value is opaque and may be used to issue another request to the endpoint that served this list to retrieve the next set of available objects. Continuing a consistent list may not be possible if the server configuration has changed or more than a few minutes have passed. The resourceVersion field returned when using this continue value will be identical to the value in the first response, unless you have received this token from an error message."""
+    remaining_item_count: _OptionalIntegerInput
+    """remainingItemCount is the number of subsequent items in the list which are not included in this list response. If the list request contained label or field selectors, then the number of remaining items is unknown and the field will be left unset and omitted during serialization. If the list is complete (either because it is not chunking or because this is the last chunk), then there are no more remaining items and this field will be left unset and omitted during serialization. Servers older than v1.15 do not set this field. The intended use of the remainingItemCount is *estimating* the size of a collection. Clients should not rely on the remainingItemCount to be set or to be exact."""
+    resource_version: _OptionalStringInput
+    """String that identifies the server's internal version of this object that can be used by clients to determine when objects have changed. Value must be treated as opaque by clients and passed unmodified back to the server. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#concurrency-control-and-consistency"""
+    self_link: _OptionalStringInput
+    """Deprecated: selfLink is a legacy read-only field that is no longer populated by the system."""
+    shard_info: _OptionalShardInfoPatchInput
+    """shardInfo is set when the list is a filtered subset of the full collection, as selected by a shard selector on the request. It echoes back the selector so clients can verify which shard they received and merge sharded responses. Clients should not cache sharded list responses as a full representation of the collection.
+
+    This is an alpha field and requires enabling the ShardedListAndWatch feature gate."""
+
+class ListMetaPatchArgsDict(_TypedDict, total=False):
+    """ListMeta describes metadata that synthetic resources must have, including lists and various status objects. A resource may have only one of {ObjectMeta, ListMeta}."""
+    continue_: _OptionalStringInput
+    """continue may be set if the user set a limit on the number of items returned, and indicates that the server has more data available. The value is opaque and may be used to issue another request to the endpoint that served this list to retrieve the next set of available objects. Continuing a consistent list may not be possible if the server configuration has changed or more than a few minutes have passed. The resourceVersion field returned when using this continue value will be identical to the value in the first response, unless you have received this token from an error message."""
+    remaining_item_count: _OptionalIntegerInput
+    """remainingItemCount is the number of subsequent items in the list which are not included in this list response. If the list request contained label or field selectors, then the number of remaining items is unknown and the field will be left unset and omitted during serialization. If the list is complete (either because it is not chunking or because this is the last chunk), then there are no more remaining items and this field will be left unset and omitted during serialization. Servers older than v1.15 do not set this field. The intended use of the remainingItemCount is *estimating* the size of a collection. Clients should not rely on the remainingItemCount to be set or to be exact."""
+    resource_version: _OptionalStringInput
+    """String that identifies the server's internal version of this object that can be used by clients to determine when objects have changed. Value must be treated as opaque by clients and passed unmodified back to the server. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#concurrency-control-and-consistency"""
+    self_link: _OptionalStringInput
+    """Deprecated: selfLink is a legacy read-only field that is no longer populated by the system."""
+    shard_info: _OptionalShardInfoPatchInput
+    """shardInfo is set when the list is a filtered subset of the full collection, as selected by a shard selector on the request. It echoes back the selector so clients can verify which shard they received and merge sharded responses. Clients should not cache sharded list responses as a full representation of the collection.
+
+    This is an alpha field and requires enabling the ShardedListAndWatch feature gate."""
+
+class ManagedFieldsEntryArgs(_Args):
+    """ManagedFieldsEntry is a workflow-id, a FieldSet and the group version of the resource that the fieldset applies to."""
+    def __init__(self, *, api_version: _OptionalStringInput = None, fields_type: _OptionalStringInput = None, fields_v1: _Any = None, manager: _OptionalStringInput = None, operation: _OptionalStringInput = None, subresource: _OptionalStringInput = None, time: _OptionalStringInput = None) -> None:
+        """ManagedFieldsEntry is a workflow-id, a FieldSet and the group version of the resource that the fieldset applies to.
+
+        :param api_version: APIVersion defines the version of this resource that this field set applies to. The format is "group/version" just like the top-level APIVersion field. It is necessary to track the version of a field set because it cannot be automatically converted.
+        :param fields_type: FieldsType is the discriminator for the different fields format and version. There is currently only one possible value: "FieldsV1"
+        :param fields_v1: FieldsV1 holds the first JSON version format as described in the "FieldsV1" type.
+        :param manager: Manager is an identifier of the workflow managing these fields.
+        :param operation: Operation is the type of operation which lead to this ManagedFieldsEntry being created. The only valid values for this field are 'Apply' and 'Update'.
+        :param subresource: Subresource is the name of the subresource used to update that object, or empty string if the object was updated through the main resource. The value of this field is used to distinguish between managers, even if they share the same name. For example, a status update will be distinct from a regular update using the same manager name. Note that the APIVersion field is not related to the Subresource field and it always corresponds to the version of the main resource.
+        :param time: Time is the timestamp of when the ManagedFields entry was added. The timestamp will also be updated if a field is added, the manager changes any of the owned fields value or removes a field. The timestamp does not update when a field is removed from the entry because another manager took it over."""
+    api_version: _OptionalStringInput
+    """APIVersion defines the version of this resource that this field set applies to. The format is "group/version" just like the top-level APIVersion field. It is necessary to track the version of a field set because it cannot be automatically converted."""
+    fields_type: _OptionalStringInput
+    """FieldsType is the discriminator for the different fields format and version. There is currently only one possible value: "FieldsV1\""""
+    fields_v1: _Any
+    """FieldsV1 holds the first JSON version format as described in the "FieldsV1" type."""
+    manager: _OptionalStringInput
+    """Manager is an identifier of the workflow managing these fields."""
+    operation: _OptionalStringInput
+    """Operation is the type of operation which lead to this ManagedFieldsEntry being created. The only valid values for this field are 'Apply' and 'Update'."""
+    subresource: _OptionalStringInput
+    """Subresource is the name of the subresource used to update that object, or empty string if the object was updated through the main resource. The value of this field is used to distinguish between managers, even if they share the same name. For example, a status update will be distinct from a regular update using the same manager name. Note that the APIVersion field is not related to the Subresource field and it always corresponds to the version of the main resource."""
+    time: _OptionalStringInput
+    """Time is the timestamp of when the ManagedFields entry was added. The timestamp will also be updated if a field is added, the manager changes any of the owned fields value or removes a field. The timestamp does not update when a field is removed from the entry because another manager took it over."""
+
+class ManagedFieldsEntryArgsDict(_TypedDict, total=False):
+    """ManagedFieldsEntry is a workflow-id, a FieldSet and the group version of the resource that the fieldset applies to."""
+    api_version: _OptionalStringInput
+    """APIVersion defines the version of this resource that this field set applies to. The format is "group/version" just like the top-level APIVersion field. It is necessary to track the version of a field set because it cannot be automatically converted."""
+    fields_type: _OptionalStringInput
+    """FieldsType is the discriminator for the different fields format and version. There is currently only one possible value: "FieldsV1\""""
+    fields_v1: _Any
+    """FieldsV1 holds the first JSON version format as described in the "FieldsV1" type."""
+    manager: _OptionalStringInput
+    """Manager is an identifier of the workflow managing these fields."""
+    operation: _OptionalStringInput
+    """Operation is the type of operation which lead to this ManagedFieldsEntry being created. The only valid values for this field are 'Apply' and 'Update'."""
+    subresource: _OptionalStringInput
+    """Subresource is the name of the subresource used to update that object, or empty string if the object was updated through the main resource. The value of this field is used to distinguish between managers, even if they share the same name. For example, a status update will be distinct from a regular update using the same manager name. Note that the APIVersion field is not related to the Subresource field and it always corresponds to the version of the main resource."""
+    time: _OptionalStringInput
+    """Time is the timestamp of when the ManagedFields entry was added. The timestamp will also be updated if a field is added, the manager changes any of the owned fields value or removes a field. The timestamp does not update when a field is removed from the entry because another manager took it over."""
+
+class ManagedFieldsEntryPatchArgs(_Args):
+    """ManagedFieldsEntry is a workflow-id, a FieldSet and the group version of the resource that the fieldset applies to."""
+    def __init__(self, *, api_version: _OptionalStringInput = None, fields_type: _OptionalStringInput = None, fields_v1: _Any = None, manager: _OptionalStringInput = None, operation: _OptionalStringInput = None, subresource: _OptionalStringInput = None, time: _OptionalStringInput = None) -> None:
+        """ManagedFieldsEntry is a workflow-id, a FieldSet and the group version of the resource that the fieldset applies to.
+
+        :param api_version: APIVersion defines the version of this resource that this field set applies to. The format is "group/version" just like the top-level APIVersion field. It is necessary to track the version of a field set because it cannot be automatically converted.
+        :param fields_type: FieldsType is the discriminator for the different fields format and version. There is currently only one possible value: "FieldsV1"
+        :param fields_v1: FieldsV1 holds the first JSON version format as described in the "FieldsV1" type.
+        :param manager: Manager is an identifier of the workflow managing these fields.
+        :param operation: Operation is the type of operation which lead to this ManagedFieldsEntry being created. The only valid values for this field are 'Apply' and 'Update'.
+        :param subresource: Subresource is the name of the subresource used to update that object, or empty string if the object was updated through the main resource. The value of this field is used to distinguish between managers, even if they share the same name. For example, a status update will be distinct from a regular update using the same manager name. Note that the APIVersion field is not related to the Subresource field and it always corresponds to the version of the main resource.
+        :param time: Time is the timestamp of when the ManagedFields entry was added. The timestamp will also be updated if a field is added, the manager changes any of the owned fields value or removes a field. The timestamp does not update when a field is removed from the entry because another manager took it over."""
+    api_version: _OptionalStringInput
+    """APIVersion defines the version of this resource that this field set applies to. The format is "group/version" just like the top-level APIVersion field. It is necessary to track the version of a field set because it cannot be automatically converted."""
+    fields_type: _OptionalStringInput
+    """FieldsType is the discriminator for the different fields format and version. There is currently only one possible value: "FieldsV1\""""
+    fields_v1: _Any
+    """FieldsV1 holds the first JSON version format as described in the "FieldsV1" type."""
+    manager: _OptionalStringInput
+    """Manager is an identifier of the workflow managing these fields."""
+    operation: _OptionalStringInput
+    """Operation is the type of operation which lead to this ManagedFieldsEntry being created. The only valid values for this field are 'Apply' and 'Update'."""
+    subresource: _OptionalStringInput
+    """Subresource is the name of the subresource used to update that object, or empty string if the object was updated through the main resource. The value of this field is used to distinguish between managers, even if they share the same name. For example, a status update will be distinct from a regular update using the same manager name. Note that the APIVersion field is not related to the Subresource field and it always corresponds to the version of the main resource."""
+    time: _OptionalStringInput
+    """Time is the timestamp of when the ManagedFields entry was added. The timestamp will also be updated if a field is added, the manager changes any of the owned fields value or removes a field. The timestamp does not update when a field is removed from the entry because another manager took it over."""
+
+class ManagedFieldsEntryPatchArgsDict(_TypedDict, total=False):
+    """ManagedFieldsEntry is a workflow-id, a FieldSet and the group version of the resource that the fieldset applies to."""
+    api_version: _OptionalStringInput
+    """APIVersion defines the version of this resource that this field set applies to. The format is "group/version" just like the top-level APIVersion field. It is necessary to track the version of a field set because it cannot be automatically converted."""
+    fields_type: _OptionalStringInput
+    """FieldsType is the discriminator for the different fields format and version. There is currently only one possible value: "FieldsV1\""""
+    fields_v1: _Any
+    """FieldsV1 holds the first JSON version format as described in the "FieldsV1" type."""
+    manager: _OptionalStringInput
+    """Manager is an identifier of the workflow managing these fields."""
+    operation: _OptionalStringInput
+    """Operation is the type of operation which lead to this ManagedFieldsEntry being created. The only valid values for this field are 'Apply' and 'Update'."""
+    subresource: _OptionalStringInput
+    """Subresource is the name of the subresource used to update that object, or empty string if the object was updated through the main resource. The value of this field is used to distinguish between managers, even if they share the same name. For example, a status update will be distinct from a regular update using the same manager name. Note that the APIVersion field is not related to the Subresource field and it always corresponds to the version of the main resource."""
+    time: _OptionalStringInput
+    """Time is the timestamp of when the ManagedFields entry was added. The timestamp will also be updated if a field is added, the manager changes any of the owned fields value or removes a field. The timestamp does not update when a field is removed from the entry because another manager took it over."""
+_OptionalBooleanInput: _TypeAlias = _Input[bool | None]
+
+class OwnerReferenceArgs(_Args):
+    """OwnerReference contains enough information to let you identify an owning object. An owning object must be in the same namespace as the dependent, or be cluster-scoped, so there is no namespace field."""
+    def __init__(self, *, api_version: _StringInput, kind: _StringInput, name: _StringInput, uid: _StringInput, block_owner_deletion: _OptionalBooleanInput = None, controller: _OptionalBooleanInput = None) -> None:
+        """OwnerReference contains enough information to let you identify an owning object. An owning object must be in the same namespace as the dependent, or be cluster-scoped, so there is no namespace field.
+
+        :param api_version: API version of the referent.
+        :param block_owner_deletion: If true, AND if the owner has the "foregroundDeletion" finalizer, then the owner cannot be deleted from the key-value store until this reference is removed. See https://kubernetes.io/docs/concepts/architecture/garbage-collection/#foreground-deletion for how the garbage collector interacts with this field and enforces the foreground deletion. Defaults to false. To set this field, a user needs "delete" permission of the owner, otherwise 422 (Unprocessable Entity) will be returned.
+        :param controller: If true, this reference points to the managing controller.
+        :param kind: Kind of the referent. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param name: Name of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#names
+        :param uid: UID of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
+    api_version: _StringInput
+    """API version of the referent."""
+    kind: _StringInput
+    """Kind of the referent. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    name: _StringInput
+    """Name of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#names"""
+    uid: _StringInput
+    """UID of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
+    block_owner_deletion: _OptionalBooleanInput
+    """If true, AND if the owner has the "foregroundDeletion" finalizer, then the owner cannot be deleted from the key-value store until this reference is removed. See https://kubernetes.io/docs/concepts/architecture/garbage-collection/#foreground-deletion for how the garbage collector interacts with this field and enforces the foreground deletion. Defaults to false. To set this field, a user needs "delete" permission of the owner, otherwise 422 (Unprocessable Entity) will be returned."""
+    controller: _OptionalBooleanInput
+    """If true, this reference points to the managing controller."""
+
+class OwnerReferenceArgsDict(_TypedDict, total=False):
+    """OwnerReference contains enough information to let you identify an owning object. An owning object must be in the same namespace as the dependent, or be cluster-scoped, so there is no namespace field."""
+    api_version: _Required[_StringInput]
+    """API version of the referent."""
+    kind: _Required[_StringInput]
+    """Kind of the referent. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    name: _Required[_StringInput]
+    """Name of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#names"""
+    uid: _Required[_StringInput]
+    """UID of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
+    block_owner_deletion: _OptionalBooleanInput
+    """If true, AND if the owner has the "foregroundDeletion" finalizer, then the owner cannot be deleted from the key-value store until this reference is removed. See https://kubernetes.io/docs/concepts/architecture/garbage-collection/#foreground-deletion for how the garbage collector interacts with this field and enforces the foreground deletion. Defaults to false. To set this field, a user needs "delete" permission of the owner, otherwise 422 (Unprocessable Entity) will be returned."""
+    controller: _OptionalBooleanInput
+    """If true, this reference points to the managing controller."""
+
+class OwnerReferencePatchArgs(_Args):
+    """OwnerReference contains enough information to let you identify an owning object. An owning object must be in the same namespace as the dependent, or be cluster-scoped, so there is no namespace field."""
+    def __init__(self, *, api_version: _OptionalStringInput = None, block_owner_deletion: _OptionalBooleanInput = None, controller: _OptionalBooleanInput = None, kind: _OptionalStringInput = None, name: _OptionalStringInput = None, uid: _OptionalStringInput = None) -> None:
+        """OwnerReference contains enough information to let you identify an owning object. An owning object must be in the same namespace as the dependent, or be cluster-scoped, so there is no namespace field.
+
+        :param api_version: API version of the referent.
+        :param block_owner_deletion: If true, AND if the owner has the "foregroundDeletion" finalizer, then the owner cannot be deleted from the key-value store until this reference is removed. See https://kubernetes.io/docs/concepts/architecture/garbage-collection/#foreground-deletion for how the garbage collector interacts with this field and enforces the foreground deletion. Defaults to false. To set this field, a user needs "delete" permission of the owner, otherwise 422 (Unprocessable Entity) will be returned.
+        :param controller: If true, this reference points to the managing controller.
+        :param kind: Kind of the referent. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param name: Name of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#names
+        :param uid: UID of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
+    api_version: _OptionalStringInput
+    """API version of the referent."""
+    block_owner_deletion: _OptionalBooleanInput
+    """If true, AND if the owner has the "foregroundDeletion" finalizer, then the owner cannot be deleted from the key-value store until this reference is removed. See https://kubernetes.io/docs/concepts/architecture/garbage-collection/#foreground-deletion for how the garbage collector interacts with this field and enforces the foreground deletion. Defaults to false. To set this field, a user needs "delete" permission of the owner, otherwise 422 (Unprocessable Entity) will be returned."""
+    controller: _OptionalBooleanInput
+    """If true, this reference points to the managing controller."""
+    kind: _OptionalStringInput
+    """Kind of the referent. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    name: _OptionalStringInput
+    """Name of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#names"""
+    uid: _OptionalStringInput
+    """UID of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
+
+class OwnerReferencePatchArgsDict(_TypedDict, total=False):
+    """OwnerReference contains enough information to let you identify an owning object. An owning object must be in the same namespace as the dependent, or be cluster-scoped, so there is no namespace field."""
+    api_version: _OptionalStringInput
+    """API version of the referent."""
+    block_owner_deletion: _OptionalBooleanInput
+    """If true, AND if the owner has the "foregroundDeletion" finalizer, then the owner cannot be deleted from the key-value store until this reference is removed. See https://kubernetes.io/docs/concepts/architecture/garbage-collection/#foreground-deletion for how the garbage collector interacts with this field and enforces the foreground deletion. Defaults to false. To set this field, a user needs "delete" permission of the owner, otherwise 422 (Unprocessable Entity) will be returned."""
+    controller: _OptionalBooleanInput
+    """If true, this reference points to the managing controller."""
+    kind: _OptionalStringInput
+    """Kind of the referent. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    name: _OptionalStringInput
+    """Name of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#names"""
+    uid: _OptionalStringInput
+    """UID of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
+_OptionalManagedFieldsEntryListInput: _TypeAlias = _InputList[_InputObject[ManagedFieldsEntryArgsDict, ManagedFieldsEntryArgs]] | None
+_OptionalOwnerReferenceListInput: _TypeAlias = _InputList[_InputObject[OwnerReferenceArgsDict, OwnerReferenceArgs]] | None
+
+class ObjectMetaArgs(_Args):
+    """ObjectMeta is metadata that all persisted resources must have, which includes all objects users must create."""
+    def __init__(self, *, annotations: _OptionalStringMapInput = None, cluster_name: _OptionalStringInput = None, creation_timestamp: _OptionalStringInput = None, deletion_grace_period_seconds: _OptionalIntegerInput = None, deletion_timestamp: _OptionalStringInput = None, finalizers: _OptionalStringListInput = None, generate_name: _OptionalStringInput = None, generation: _OptionalIntegerInput = None, labels: _OptionalStringMapInput = None, managed_fields: _OptionalManagedFieldsEntryListInput = None, name: _OptionalStringInput = None, namespace: _OptionalStringInput = None, owner_references: _OptionalOwnerReferenceListInput = None, resource_version: _OptionalStringInput = None, self_link: _OptionalStringInput = None, uid: _OptionalStringInput = None) -> None:
+        """ObjectMeta is metadata that all persisted resources must have, which includes all objects users must create.
+
+        :param annotations: Annotations is an unstructured key value map stored with a resource that may be set by external tools to store and retrieve arbitrary metadata. They are not queryable and should be preserved when modifying objects. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/annotations
+        :param cluster_name: Deprecated: ClusterName is a legacy field that was always cleared by the system and never used; it will be removed completely in 1.25.
+            
+            The name in the go struct is changed to help clients detect accidental use.
+        :param creation_timestamp: CreationTimestamp is a timestamp representing the server time when this object was created. It is not guaranteed to be set in happens-before order across separate operations. Clients may not set this value. It is represented in RFC3339 form and is in UTC.
+            
+            Populated by the system. Read-only. Null for lists. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param deletion_grace_period_seconds: Number of seconds allowed for this object to gracefully terminate before it will be removed from the system. Only set when deletionTimestamp is also set. May only be shortened. Read-only.
+        :param deletion_timestamp: DeletionTimestamp is RFC 3339 date and time at which this resource will be deleted. This field is set by the server when a graceful deletion is requested by the user, and is not directly settable by a client. The resource is expected to be deleted (no longer visible from resource lists, and not reachable by name) after the time in this field, once the finalizers list is empty. As long as the finalizers list contains items, deletion is blocked. Once the deletionTimestamp is set, this value may not be unset or be set further into the future, although it may be shortened or the resource may be deleted prior to this time. For example, a user may request that a pod is deleted in 30 seconds. The Kubelet will react by sending a graceful termination signal to the containers in the pod. After that 30 seconds, the Kubelet will send a hard termination signal (SIGKILL) to the container and after cleanup, remove the pod from the API. In the presence of network partitions, this object may still exist after this timestamp, until an administrator or automated process can determine the resource is fully terminated. If not set, graceful deletion of the object has not been requested.
+            
+            Populated by the system when a graceful deletion is requested. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param finalizers: Must be empty before the object is deleted from the registry. Each entry is an identifier for the responsible component that will remove the entry from the list. If the deletionTimestamp of the object is non-nil, entries in this list can only be removed. Finalizers may be processed and removed in any order.  Order is NOT enforced because it introduces significant risk of stuck finalizers. finalizers is a shared field, any actor with permission can reorder it. If the finalizer list is processed in order, then this can lead to a situation in which the component responsible for the first finalizer in the list is waiting for a signal (field value, external system, or other) produced by a component responsible for a finalizer later in the list, resulting in a deadlock. Without enforced ordering finalizers are free to order amongst themselves and are not vulnerable to ordering changes in the list.
+        :param generate_name: GenerateName is an optional prefix, used by the server, to generate a unique name ONLY IF the Name field has not been provided. If this field is used, the name returned to the client will be different than the name passed. This value will also be combined with a unique suffix. The provided value has the same validation rules as the Name field, and may be truncated by the length of the suffix required to make the value unique on the server.
+            
+            If this field is specified and the generated name exists, the server will return a 409.
+            
+            Applied only if Name is not specified. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#idempotency
+        :param generation: A sequence number representing a specific generation of the desired state. Populated by the system. Read-only.
+        :param labels: Map of string keys and values that can be used to organize and categorize (scope and select) objects. May match selectors of replication controllers and services. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels
+        :param managed_fields: ManagedFields maps workflow-id and version to the set of fields that are managed by that workflow. This is mostly for internal housekeeping, and users typically shouldn't need to set or understand this field. A workflow can be the user's name, a controller's name, or the name of a specific apply path like "ci-cd". The set of fields is always in the version that the workflow used when modifying the object.
+        :param name: Name must be unique within a namespace. Is required when creating resources, although some resources may allow a client to request the generation of an appropriate name automatically. Name is primarily intended for creation idempotence and configuration definition. Cannot be updated. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#names
+        :param namespace: Namespace defines the space within which each name must be unique. An empty namespace is equivalent to the "default" namespace, but "default" is the canonical representation. Not all objects are required to be scoped to a namespace - the value of this field for those objects will be empty.
+            
+            Must be a DNS_LABEL. Cannot be updated. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/namespaces
+        :param owner_references: List of objects depended by this object. If ALL objects in the list have been deleted, this object will be garbage collected. If this object is managed by a controller, then an entry in this list will point to this controller, with the controller field set to true. There cannot be more than one managing controller.
+        :param resource_version: An opaque value that represents the internal version of this object that can be used by clients to determine when objects have changed. May be used for optimistic concurrency, change detection, and the watch operation on a resource or set of resources. Clients must treat these values as opaque and passed unmodified back to the server. They may only be valid for a particular resource or set of resources.
+            
+            Populated by the system. Read-only. Value must be treated as opaque by clients and . More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#concurrency-control-and-consistency
+        :param self_link: Deprecated: selfLink is a legacy read-only field that is no longer populated by the system.
+        :param uid: UID is the unique in time and space value for this object. It is typically generated by the server on successful creation of a resource and is not allowed to change on PUT operations.
+            
+            Populated by the system. Read-only. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
+    annotations: _OptionalStringMapInput
+    """Annotations is an unstructured key value map stored with a resource that may be set by external tools to store and retrieve arbitrary metadata. They are not queryable and should be preserved when modifying objects. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/annotations"""
+    cluster_name: _OptionalStringInput
+    """Deprecated: ClusterName is a legacy field that was always cleared by the system and never used; it will be removed completely in 1.25.
+
+    The name in the go struct is changed to help clients detect accidental use."""
+    creation_timestamp: _OptionalStringInput
+    """CreationTimestamp is a timestamp representing the server time when this object was created. It is not guaranteed to be set in happens-before order across separate operations. Clients may not set this value. It is represented in RFC3339 form and is in UTC.
+
+    Populated by the system. Read-only. Null for lists. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    deletion_grace_period_seconds: _OptionalIntegerInput
+    """Number of seconds allowed for this object to gracefully terminate before it will be removed from the system. Only set when deletionTimestamp is also set. May only be shortened. Read-only."""
+    deletion_timestamp: _OptionalStringInput
+    """DeletionTimestamp is RFC 3339 date and time at which this resource will be deleted. This field is set by the server when a graceful deletion is requested by the user, and is not directly settable by a client. The resource is expected to be deleted (no longer visible from resource lists, and not reachable by name) after the time in this field, once the finalizers list is empty. As long as the finalizers list contains items, deletion is blocked. Once the deletionTimestamp is set, this value may not be unset or be set further into the future, although it may be shortened or the resource may be deleted prior to this time. For example, a user may request that a pod is deleted in 30 seconds. The Kubelet will react by sending a graceful termination signal to the containers in the pod. After that 30 seconds, the Kubelet will send a hard termination signal (SIGKILL) to the container and after cleanup, remove the pod from the API. In the presence of network partitions, this object may still exist after this timestamp, until an administrator or automated process can determine the resource is fully terminated. If not set, graceful deletion of the object has not been requested.
+
+    Populated by the system when a graceful deletion is requested. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    finalizers: _OptionalStringListInput
+    """Must be empty before the object is deleted from the registry. Each entry is an identifier for the responsible component that will remove the entry from the list. If the deletionTimestamp of the object is non-nil, entries in this list can only be removed. Finalizers may be processed and removed in any order.  Order is NOT enforced because it introduces significant risk of stuck finalizers. finalizers is a shared field, any actor with permission can reorder it. If the finalizer list is processed in order, then this can lead to a situation in which the component responsible for the first finalizer in the list is waiting for a signal (field value, external system, or other) produced by a component responsible for a finalizer later in the list, resulting in a deadlock. Without enforced ordering finalizers are free to order amongst themselves and are not vulnerable to ordering changes in the list."""
+    generate_name: _OptionalStringInput
+    """GenerateName is an optional prefix, used by the server, to generate a unique name ONLY IF the Name field has not been provided. If this field is used, the name returned to the client will be different than the name passed. This value will also be combined with a unique suffix. The provided value has the same validation rules as the Name field, and may be truncated by the length of the suffix required to make the value unique on the server.
+
+    If this field is specified and the generated name exists, the server will return a 409.
+
+    Applied only if Name is not specified. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#idempotency"""
+    generation: _OptionalIntegerInput
+    """A sequence number representing a specific generation of the desired state. Populated by the system. Read-only."""
+    labels: _OptionalStringMapInput
+    """Map of string keys and values that can be used to organize and categorize (scope and select) objects. May match selectors of replication controllers and services. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels"""
+    managed_fields: _OptionalManagedFieldsEntryListInput
+    """ManagedFields maps workflow-id and version to the set of fields that are managed by that workflow. This is mostly for internal housekeeping, and users typically shouldn't need to set or understand this field. A workflow can be the user's name, a controller's name, or the name of a specific apply path like "ci-cd". The set of fields is always in the version that the workflow used when modifying the object."""
+    name: _OptionalStringInput
+    """Name must be unique within a namespace. Is required when creating resources, although some resources may allow a client to request the generation of an appropriate name automatically. Name is primarily intended for creation idempotence and configuration definition. Cannot be updated. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#names"""
+    namespace: _OptionalStringInput
+    """Namespace defines the space within which each name must be unique. An empty namespace is equivalent to the "default" namespace, but "default" is the canonical representation. Not all objects are required to be scoped to a namespace - the value of this field for those objects will be empty.
+
+    Must be a DNS_LABEL. Cannot be updated. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/namespaces"""
+    owner_references: _OptionalOwnerReferenceListInput
+    """List of objects depended by this object. If ALL objects in the list have been deleted, this object will be garbage collected. If this object is managed by a controller, then an entry in this list will point to this controller, with the controller field set to true. There cannot be more than one managing controller."""
+    resource_version: _OptionalStringInput
+    """An opaque value that represents the internal version of this object that can be used by clients to determine when objects have changed. May be used for optimistic concurrency, change detection, and the watch operation on a resource or set of resources. Clients must treat these values as opaque and passed unmodified back to the server. They may only be valid for a particular resource or set of resources.
+
+    Populated by the system. Read-only. Value must be treated as opaque by clients and . More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#concurrency-control-and-consistency"""
+    self_link: _OptionalStringInput
+    """Deprecated: selfLink is a legacy read-only field that is no longer populated by the system."""
+    uid: _OptionalStringInput
+    """UID is the unique in time and space value for this object. It is typically generated by the server on successful creation of a resource and is not allowed to change on PUT operations.
+
+    Populated by the system. Read-only. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
+
+class ObjectMetaArgsDict(_TypedDict, total=False):
+    """ObjectMeta is metadata that all persisted resources must have, which includes all objects users must create."""
+    annotations: _OptionalStringMapInput
+    """Annotations is an unstructured key value map stored with a resource that may be set by external tools to store and retrieve arbitrary metadata. They are not queryable and should be preserved when modifying objects. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/annotations"""
+    cluster_name: _OptionalStringInput
+    """Deprecated: ClusterName is a legacy field that was always cleared by the system and never used; it will be removed completely in 1.25.
+
+    The name in the go struct is changed to help clients detect accidental use."""
+    creation_timestamp: _OptionalStringInput
+    """CreationTimestamp is a timestamp representing the server time when this object was created. It is not guaranteed to be set in happens-before order across separate operations. Clients may not set this value. It is represented in RFC3339 form and is in UTC.
+
+    Populated by the system. Read-only. Null for lists. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    deletion_grace_period_seconds: _OptionalIntegerInput
+    """Number of seconds allowed for this object to gracefully terminate before it will be removed from the system. Only set when deletionTimestamp is also set. May only be shortened. Read-only."""
+    deletion_timestamp: _OptionalStringInput
+    """DeletionTimestamp is RFC 3339 date and time at which this resource will be deleted. This field is set by the server when a graceful deletion is requested by the user, and is not directly settable by a client. The resource is expected to be deleted (no longer visible from resource lists, and not reachable by name) after the time in this field, once the finalizers list is empty. As long as the finalizers list contains items, deletion is blocked. Once the deletionTimestamp is set, this value may not be unset or be set further into the future, although it may be shortened or the resource may be deleted prior to this time. For example, a user may request that a pod is deleted in 30 seconds. The Kubelet will react by sending a graceful termination signal to the containers in the pod. After that 30 seconds, the Kubelet will send a hard termination signal (SIGKILL) to the container and after cleanup, remove the pod from the API. In the presence of network partitions, this object may still exist after this timestamp, until an administrator or automated process can determine the resource is fully terminated. If not set, graceful deletion of the object has not been requested.
+
+    Populated by the system when a graceful deletion is requested. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    finalizers: _OptionalStringListInput
+    """Must be empty before the object is deleted from the registry. Each entry is an identifier for the responsible component that will remove the entry from the list. If the deletionTimestamp of the object is non-nil, entries in this list can only be removed. Finalizers may be processed and removed in any order.  Order is NOT enforced because it introduces significant risk of stuck finalizers. finalizers is a shared field, any actor with permission can reorder it. If the finalizer list is processed in order, then this can lead to a situation in which the component responsible for the first finalizer in the list is waiting for a signal (field value, external system, or other) produced by a component responsible for a finalizer later in the list, resulting in a deadlock. Without enforced ordering finalizers are free to order amongst themselves and are not vulnerable to ordering changes in the list."""
+    generate_name: _OptionalStringInput
+    """GenerateName is an optional prefix, used by the server, to generate a unique name ONLY IF the Name field has not been provided. If this field is used, the name returned to the client will be different than the name passed. This value will also be combined with a unique suffix. The provided value has the same validation rules as the Name field, and may be truncated by the length of the suffix required to make the value unique on the server.
+
+    If this field is specified and the generated name exists, the server will return a 409.
+
+    Applied only if Name is not specified. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#idempotency"""
+    generation: _OptionalIntegerInput
+    """A sequence number representing a specific generation of the desired state. Populated by the system. Read-only."""
+    labels: _OptionalStringMapInput
+    """Map of string keys and values that can be used to organize and categorize (scope and select) objects. May match selectors of replication controllers and services. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels"""
+    managed_fields: _OptionalManagedFieldsEntryListInput
+    """ManagedFields maps workflow-id and version to the set of fields that are managed by that workflow. This is mostly for internal housekeeping, and users typically shouldn't need to set or understand this field. A workflow can be the user's name, a controller's name, or the name of a specific apply path like "ci-cd". The set of fields is always in the version that the workflow used when modifying the object."""
+    name: _OptionalStringInput
+    """Name must be unique within a namespace. Is required when creating resources, although some resources may allow a client to request the generation of an appropriate name automatically. Name is primarily intended for creation idempotence and configuration definition. Cannot be updated. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#names"""
+    namespace: _OptionalStringInput
+    """Namespace defines the space within which each name must be unique. An empty namespace is equivalent to the "default" namespace, but "default" is the canonical representation. Not all objects are required to be scoped to a namespace - the value of this field for those objects will be empty.
+
+    Must be a DNS_LABEL. Cannot be updated. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/namespaces"""
+    owner_references: _OptionalOwnerReferenceListInput
+    """List of objects depended by this object. If ALL objects in the list have been deleted, this object will be garbage collected. If this object is managed by a controller, then an entry in this list will point to this controller, with the controller field set to true. There cannot be more than one managing controller."""
+    resource_version: _OptionalStringInput
+    """An opaque value that represents the internal version of this object that can be used by clients to determine when objects have changed. May be used for optimistic concurrency, change detection, and the watch operation on a resource or set of resources. Clients must treat these values as opaque and passed unmodified back to the server. They may only be valid for a particular resource or set of resources.
+
+    Populated by the system. Read-only. Value must be treated as opaque by clients and . More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#concurrency-control-and-consistency"""
+    self_link: _OptionalStringInput
+    """Deprecated: selfLink is a legacy read-only field that is no longer populated by the system."""
+    uid: _OptionalStringInput
+    """UID is the unique in time and space value for this object. It is typically generated by the server on successful creation of a resource and is not allowed to change on PUT operations.
+
+    Populated by the system. Read-only. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
+_OptionalManagedFieldsEntryPatchListInput: _TypeAlias = _InputList[_InputObject[ManagedFieldsEntryPatchArgsDict, ManagedFieldsEntryPatchArgs | ManagedFieldsEntryArgs]] | None
+_OptionalOwnerReferencePatchListInput: _TypeAlias = _InputList[_InputObject[OwnerReferencePatchArgsDict, OwnerReferencePatchArgs | OwnerReferenceArgs]] | None
+
+class ObjectMetaPatchArgs(_Args):
+    """ObjectMeta is metadata that all persisted resources must have, which includes all objects users must create."""
+    def __init__(self, *, annotations: _OptionalStringMapInput = None, cluster_name: _OptionalStringInput = None, creation_timestamp: _OptionalStringInput = None, deletion_grace_period_seconds: _OptionalIntegerInput = None, deletion_timestamp: _OptionalStringInput = None, finalizers: _OptionalStringListInput = None, generate_name: _OptionalStringInput = None, generation: _OptionalIntegerInput = None, labels: _OptionalStringMapInput = None, managed_fields: _OptionalManagedFieldsEntryPatchListInput = None, name: _OptionalStringInput = None, namespace: _OptionalStringInput = None, owner_references: _OptionalOwnerReferencePatchListInput = None, resource_version: _OptionalStringInput = None, self_link: _OptionalStringInput = None, uid: _OptionalStringInput = None) -> None:
+        """ObjectMeta is metadata that all persisted resources must have, which includes all objects users must create.
+
+        :param annotations: Annotations is an unstructured key value map stored with a resource that may be set by external tools to store and retrieve arbitrary metadata. They are not queryable and should be preserved when modifying objects. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/annotations
+        :param cluster_name: Deprecated: ClusterName is a legacy field that was always cleared by the system and never used; it will be removed completely in 1.25.
+            
+            The name in the go struct is changed to help clients detect accidental use.
+        :param creation_timestamp: CreationTimestamp is a timestamp representing the server time when this object was created. It is not guaranteed to be set in happens-before order across separate operations. Clients may not set this value. It is represented in RFC3339 form and is in UTC.
+            
+            Populated by the system. Read-only. Null for lists. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param deletion_grace_period_seconds: Number of seconds allowed for this object to gracefully terminate before it will be removed from the system. Only set when deletionTimestamp is also set. May only be shortened. Read-only.
+        :param deletion_timestamp: DeletionTimestamp is RFC 3339 date and time at which this resource will be deleted. This field is set by the server when a graceful deletion is requested by the user, and is not directly settable by a client. The resource is expected to be deleted (no longer visible from resource lists, and not reachable by name) after the time in this field, once the finalizers list is empty. As long as the finalizers list contains items, deletion is blocked. Once the deletionTimestamp is set, this value may not be unset or be set further into the future, although it may be shortened or the resource may be deleted prior to this time. For example, a user may request that a pod is deleted in 30 seconds. The Kubelet will react by sending a graceful termination signal to the containers in the pod. After that 30 seconds, the Kubelet will send a hard termination signal (SIGKILL) to the container and after cleanup, remove the pod from the API. In the presence of network partitions, this object may still exist after this timestamp, until an administrator or automated process can determine the resource is fully terminated. If not set, graceful deletion of the object has not been requested.
+            
+            Populated by the system when a graceful deletion is requested. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param finalizers: Must be empty before the object is deleted from the registry. Each entry is an identifier for the responsible component that will remove the entry from the list. If the deletionTimestamp of the object is non-nil, entries in this list can only be removed. Finalizers may be processed and removed in any order.  Order is NOT enforced because it introduces significant risk of stuck finalizers. finalizers is a shared field, any actor with permission can reorder it. If the finalizer list is processed in order, then this can lead to a situation in which the component responsible for the first finalizer in the list is waiting for a signal (field value, external system, or other) produced by a component responsible for a finalizer later in the list, resulting in a deadlock. Without enforced ordering finalizers are free to order amongst themselves and are not vulnerable to ordering changes in the list.
+        :param generate_name: GenerateName is an optional prefix, used by the server, to generate a unique name ONLY IF the Name field has not been provided. If this field is used, the name returned to the client will be different than the name passed. This value will also be combined with a unique suffix. The provided value has the same validation rules as the Name field, and may be truncated by the length of the suffix required to make the value unique on the server.
+            
+            If this field is specified and the generated name exists, the server will return a 409.
+            
+            Applied only if Name is not specified. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#idempotency
+        :param generation: A sequence number representing a specific generation of the desired state. Populated by the system. Read-only.
+        :param labels: Map of string keys and values that can be used to organize and categorize (scope and select) objects. May match selectors of replication controllers and services. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels
+        :param managed_fields: ManagedFields maps workflow-id and version to the set of fields that are managed by that workflow. This is mostly for internal housekeeping, and users typically shouldn't need to set or understand this field. A workflow can be the user's name, a controller's name, or the name of a specific apply path like "ci-cd". The set of fields is always in the version that the workflow used when modifying the object.
+        :param name: Name must be unique within a namespace. Is required when creating resources, although some resources may allow a client to request the generation of an appropriate name automatically. Name is primarily intended for creation idempotence and configuration definition. Cannot be updated. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#names
+        :param namespace: Namespace defines the space within which each name must be unique. An empty namespace is equivalent to the "default" namespace, but "default" is the canonical representation. Not all objects are required to be scoped to a namespace - the value of this field for those objects will be empty.
+            
+            Must be a DNS_LABEL. Cannot be updated. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/namespaces
+        :param owner_references: List of objects depended by this object. If ALL objects in the list have been deleted, this object will be garbage collected. If this object is managed by a controller, then an entry in this list will point to this controller, with the controller field set to true. There cannot be more than one managing controller.
+        :param resource_version: An opaque value that represents the internal version of this object that can be used by clients to determine when objects have changed. May be used for optimistic concurrency, change detection, and the watch operation on a resource or set of resources. Clients must treat these values as opaque and passed unmodified back to the server. They may only be valid for a particular resource or set of resources.
+            
+            Populated by the system. Read-only. Value must be treated as opaque by clients and . More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#concurrency-control-and-consistency
+        :param self_link: Deprecated: selfLink is a legacy read-only field that is no longer populated by the system.
+        :param uid: UID is the unique in time and space value for this object. It is typically generated by the server on successful creation of a resource and is not allowed to change on PUT operations.
+            
+            Populated by the system. Read-only. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
+    annotations: _OptionalStringMapInput
+    """Annotations is an unstructured key value map stored with a resource that may be set by external tools to store and retrieve arbitrary metadata. They are not queryable and should be preserved when modifying objects. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/annotations"""
+    cluster_name: _OptionalStringInput
+    """Deprecated: ClusterName is a legacy field that was always cleared by the system and never used; it will be removed completely in 1.25.
+
+    The name in the go struct is changed to help clients detect accidental use."""
+    creation_timestamp: _OptionalStringInput
+    """CreationTimestamp is a timestamp representing the server time when this object was created. It is not guaranteed to be set in happens-before order across separate operations. Clients may not set this value. It is represented in RFC3339 form and is in UTC.
+
+    Populated by the system. Read-only. Null for lists. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    deletion_grace_period_seconds: _OptionalIntegerInput
+    """Number of seconds allowed for this object to gracefully terminate before it will be removed from the system. Only set when deletionTimestamp is also set. May only be shortened. Read-only."""
+    deletion_timestamp: _OptionalStringInput
+    """DeletionTimestamp is RFC 3339 date and time at which this resource will be deleted. This field is set by the server when a graceful deletion is requested by the user, and is not directly settable by a client. The resource is expected to be deleted (no longer visible from resource lists, and not reachable by name) after the time in this field, once the finalizers list is empty. As long as the finalizers list contains items, deletion is blocked. Once the deletionTimestamp is set, this value may not be unset or be set further into the future, although it may be shortened or the resource may be deleted prior to this time. For example, a user may request that a pod is deleted in 30 seconds. The Kubelet will react by sending a graceful termination signal to the containers in the pod. After that 30 seconds, the Kubelet will send a hard termination signal (SIGKILL) to the container and after cleanup, remove the pod from the API. In the presence of network partitions, this object may still exist after this timestamp, until an administrator or automated process can determine the resource is fully terminated. If not set, graceful deletion of the object has not been requested.
+
+    Populated by the system when a graceful deletion is requested. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    finalizers: _OptionalStringListInput
+    """Must be empty before the object is deleted from the registry. Each entry is an identifier for the responsible component that will remove the entry from the list. If the deletionTimestamp of the object is non-nil, entries in this list can only be removed. Finalizers may be processed and removed in any order.  Order is NOT enforced because it introduces significant risk of stuck finalizers. finalizers is a shared field, any actor with permission can reorder it. If the finalizer list is processed in order, then this can lead to a situation in which the component responsible for the first finalizer in the list is waiting for a signal (field value, external system, or other) produced by a component responsible for a finalizer later in the list, resulting in a deadlock. Without enforced ordering finalizers are free to order amongst themselves and are not vulnerable to ordering changes in the list."""
+    generate_name: _OptionalStringInput
+    """GenerateName is an optional prefix, used by the server, to generate a unique name ONLY IF the Name field has not been provided. If this field is used, the name returned to the client will be different than the name passed. This value will also be combined with a unique suffix. The provided value has the same validation rules as the Name field, and may be truncated by the length of the suffix required to make the value unique on the server.
+
+    If this field is specified and the generated name exists, the server will return a 409.
+
+    Applied only if Name is not specified. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#idempotency"""
+    generation: _OptionalIntegerInput
+    """A sequence number representing a specific generation of the desired state. Populated by the system. Read-only."""
+    labels: _OptionalStringMapInput
+    """Map of string keys and values that can be used to organize and categorize (scope and select) objects. May match selectors of replication controllers and services. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels"""
+    managed_fields: _OptionalManagedFieldsEntryPatchListInput
+    """ManagedFields maps workflow-id and version to the set of fields that are managed by that workflow. This is mostly for internal housekeeping, and users typically shouldn't need to set or understand this field. A workflow can be the user's name, a controller's name, or the name of a specific apply path like "ci-cd". The set of fields is always in the version that the workflow used when modifying the object."""
+    name: _OptionalStringInput
+    """Name must be unique within a namespace. Is required when creating resources, although some resources may allow a client to request the generation of an appropriate name automatically. Name is primarily intended for creation idempotence and configuration definition. Cannot be updated. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#names"""
+    namespace: _OptionalStringInput
+    """Namespace defines the space within which each name must be unique. An empty namespace is equivalent to the "default" namespace, but "default" is the canonical representation. Not all objects are required to be scoped to a namespace - the value of this field for those objects will be empty.
+
+    Must be a DNS_LABEL. Cannot be updated. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/namespaces"""
+    owner_references: _OptionalOwnerReferencePatchListInput
+    """List of objects depended by this object. If ALL objects in the list have been deleted, this object will be garbage collected. If this object is managed by a controller, then an entry in this list will point to this controller, with the controller field set to true. There cannot be more than one managing controller."""
+    resource_version: _OptionalStringInput
+    """An opaque value that represents the internal version of this object that can be used by clients to determine when objects have changed. May be used for optimistic concurrency, change detection, and the watch operation on a resource or set of resources. Clients must treat these values as opaque and passed unmodified back to the server. They may only be valid for a particular resource or set of resources.
+
+    Populated by the system. Read-only. Value must be treated as opaque by clients and . More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#concurrency-control-and-consistency"""
+    self_link: _OptionalStringInput
+    """Deprecated: selfLink is a legacy read-only field that is no longer populated by the system."""
+    uid: _OptionalStringInput
+    """UID is the unique in time and space value for this object. It is typically generated by the server on successful creation of a resource and is not allowed to change on PUT operations.
+
+    Populated by the system. Read-only. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
+
+class ObjectMetaPatchArgsDict(_TypedDict, total=False):
+    """ObjectMeta is metadata that all persisted resources must have, which includes all objects users must create."""
+    annotations: _OptionalStringMapInput
+    """Annotations is an unstructured key value map stored with a resource that may be set by external tools to store and retrieve arbitrary metadata. They are not queryable and should be preserved when modifying objects. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/annotations"""
+    cluster_name: _OptionalStringInput
+    """Deprecated: ClusterName is a legacy field that was always cleared by the system and never used; it will be removed completely in 1.25.
+
+    The name in the go struct is changed to help clients detect accidental use."""
+    creation_timestamp: _OptionalStringInput
+    """CreationTimestamp is a timestamp representing the server time when this object was created. It is not guaranteed to be set in happens-before order across separate operations. Clients may not set this value. It is represented in RFC3339 form and is in UTC.
+
+    Populated by the system. Read-only. Null for lists. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    deletion_grace_period_seconds: _OptionalIntegerInput
+    """Number of seconds allowed for this object to gracefully terminate before it will be removed from the system. Only set when deletionTimestamp is also set. May only be shortened. Read-only."""
+    deletion_timestamp: _OptionalStringInput
+    """DeletionTimestamp is RFC 3339 date and time at which this resource will be deleted. This field is set by the server when a graceful deletion is requested by the user, and is not directly settable by a client. The resource is expected to be deleted (no longer visible from resource lists, and not reachable by name) after the time in this field, once the finalizers list is empty. As long as the finalizers list contains items, deletion is blocked. Once the deletionTimestamp is set, this value may not be unset or be set further into the future, although it may be shortened or the resource may be deleted prior to this time. For example, a user may request that a pod is deleted in 30 seconds. The Kubelet will react by sending a graceful termination signal to the containers in the pod. After that 30 seconds, the Kubelet will send a hard termination signal (SIGKILL) to the container and after cleanup, remove the pod from the API. In the presence of network partitions, this object may still exist after this timestamp, until an administrator or automated process can determine the resource is fully terminated. If not set, graceful deletion of the object has not been requested.
+
+    Populated by the system when a graceful deletion is requested. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    finalizers: _OptionalStringListInput
+    """Must be empty before the object is deleted from the registry. Each entry is an identifier for the responsible component that will remove the entry from the list. If the deletionTimestamp of the object is non-nil, entries in this list can only be removed. Finalizers may be processed and removed in any order.  Order is NOT enforced because it introduces significant risk of stuck finalizers. finalizers is a shared field, any actor with permission can reorder it. If the finalizer list is processed in order, then this can lead to a situation in which the component responsible for the first finalizer in the list is waiting for a signal (field value, external system, or other) produced by a component responsible for a finalizer later in the list, resulting in a deadlock. Without enforced ordering finalizers are free to order amongst themselves and are not vulnerable to ordering changes in the list."""
+    generate_name: _OptionalStringInput
+    """GenerateName is an optional prefix, used by the server, to generate a unique name ONLY IF the Name field has not been provided. If this field is used, the name returned to the client will be different than the name passed. This value will also be combined with a unique suffix. The provided value has the same validation rules as the Name field, and may be truncated by the length of the suffix required to make the value unique on the server.
+
+    If this field is specified and the generated name exists, the server will return a 409.
+
+    Applied only if Name is not specified. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#idempotency"""
+    generation: _OptionalIntegerInput
+    """A sequence number representing a specific generation of the desired state. Populated by the system. Read-only."""
+    labels: _OptionalStringMapInput
+    """Map of string keys and values that can be used to organize and categorize (scope and select) objects. May match selectors of replication controllers and services. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels"""
+    managed_fields: _OptionalManagedFieldsEntryPatchListInput
+    """ManagedFields maps workflow-id and version to the set of fields that are managed by that workflow. This is mostly for internal housekeeping, and users typically shouldn't need to set or understand this field. A workflow can be the user's name, a controller's name, or the name of a specific apply path like "ci-cd". The set of fields is always in the version that the workflow used when modifying the object."""
+    name: _OptionalStringInput
+    """Name must be unique within a namespace. Is required when creating resources, although some resources may allow a client to request the generation of an appropriate name automatically. Name is primarily intended for creation idempotence and configuration definition. Cannot be updated. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#names"""
+    namespace: _OptionalStringInput
+    """Namespace defines the space within which each name must be unique. An empty namespace is equivalent to the "default" namespace, but "default" is the canonical representation. Not all objects are required to be scoped to a namespace - the value of this field for those objects will be empty.
+
+    Must be a DNS_LABEL. Cannot be updated. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/namespaces"""
+    owner_references: _OptionalOwnerReferencePatchListInput
+    """List of objects depended by this object. If ALL objects in the list have been deleted, this object will be garbage collected. If this object is managed by a controller, then an entry in this list will point to this controller, with the controller field set to true. There cannot be more than one managing controller."""
+    resource_version: _OptionalStringInput
+    """An opaque value that represents the internal version of this object that can be used by clients to determine when objects have changed. May be used for optimistic concurrency, change detection, and the watch operation on a resource or set of resources. Clients must treat these values as opaque and passed unmodified back to the server. They may only be valid for a particular resource or set of resources.
+
+    Populated by the system. Read-only. Value must be treated as opaque by clients and . More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#concurrency-control-and-consistency"""
+    self_link: _OptionalStringInput
+    """Deprecated: selfLink is a legacy read-only field that is no longer populated by the system."""
+    uid: _OptionalStringInput
+    """UID is the unique in time and space value for this object. It is typically generated by the server on successful creation of a resource and is not allowed to change on PUT operations.
+
+    Populated by the system. Read-only. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
+
+class StatusCauseArgs(_Args):
+    """StatusCause provides more information about an api.Status failure, including cases when multiple errors are encountered."""
+    def __init__(self, *, field: _OptionalStringInput = None, message: _OptionalStringInput = None, reason: _OptionalStringInput = None) -> None:
+        """StatusCause provides more information about an api.Status failure, including cases when multiple errors are encountered.
+
+        :param field: The field of the resource that has caused this error, as named by its JSON serialization. May include dot and postfix notation for nested attributes. Arrays are zero-indexed.  Fields may appear more than once in an array of causes due to fields having multiple errors. Optional.
+            
+            Examples:
+              "name" - the field "name" on the current resource
+              "items[0].name" - the field "name" on the first array entry in "items"
+        :param message: A human-readable description of the cause of the error.  This field may be presented as-is to a reader.
+        :param reason: A machine-readable description of the cause of the error. If this value is empty there is no information available."""
+    field: _OptionalStringInput
+    """The field of the resource that has caused this error, as named by its JSON serialization. May include dot and postfix notation for nested attributes. Arrays are zero-indexed.  Fields may appear more than once in an array of causes due to fields having multiple errors. Optional.
+
+    Examples:
+      "name" - the field "name" on the current resource
+      "items[0].name" - the field "name" on the first array entry in "items\""""
+    message: _OptionalStringInput
+    """A human-readable description of the cause of the error.  This field may be presented as-is to a reader."""
+    reason: _OptionalStringInput
+    """A machine-readable description of the cause of the error. If this value is empty there is no information available."""
+
+class StatusCauseArgsDict(_TypedDict, total=False):
+    """StatusCause provides more information about an api.Status failure, including cases when multiple errors are encountered."""
+    field: _OptionalStringInput
+    """The field of the resource that has caused this error, as named by its JSON serialization. May include dot and postfix notation for nested attributes. Arrays are zero-indexed.  Fields may appear more than once in an array of causes due to fields having multiple errors. Optional.
+
+    Examples:
+      "name" - the field "name" on the current resource
+      "items[0].name" - the field "name" on the first array entry in "items\""""
+    message: _OptionalStringInput
+    """A human-readable description of the cause of the error.  This field may be presented as-is to a reader."""
+    reason: _OptionalStringInput
+    """A machine-readable description of the cause of the error. If this value is empty there is no information available."""
+
+class StatusCausePatchArgs(_Args):
+    """StatusCause provides more information about an api.Status failure, including cases when multiple errors are encountered."""
+    def __init__(self, *, field: _OptionalStringInput = None, message: _OptionalStringInput = None, reason: _OptionalStringInput = None) -> None:
+        """StatusCause provides more information about an api.Status failure, including cases when multiple errors are encountered.
+
+        :param field: The field of the resource that has caused this error, as named by its JSON serialization. May include dot and postfix notation for nested attributes. Arrays are zero-indexed.  Fields may appear more than once in an array of causes due to fields having multiple errors. Optional.
+            
+            Examples:
+              "name" - the field "name" on the current resource
+              "items[0].name" - the field "name" on the first array entry in "items"
+        :param message: A human-readable description of the cause of the error.  This field may be presented as-is to a reader.
+        :param reason: A machine-readable description of the cause of the error. If this value is empty there is no information available."""
+    field: _OptionalStringInput
+    """The field of the resource that has caused this error, as named by its JSON serialization. May include dot and postfix notation for nested attributes. Arrays are zero-indexed.  Fields may appear more than once in an array of causes due to fields having multiple errors. Optional.
+
+    Examples:
+      "name" - the field "name" on the current resource
+      "items[0].name" - the field "name" on the first array entry in "items\""""
+    message: _OptionalStringInput
+    """A human-readable description of the cause of the error.  This field may be presented as-is to a reader."""
+    reason: _OptionalStringInput
+    """A machine-readable description of the cause of the error. If this value is empty there is no information available."""
+
+class StatusCausePatchArgsDict(_TypedDict, total=False):
+    """StatusCause provides more information about an api.Status failure, including cases when multiple errors are encountered."""
+    field: _OptionalStringInput
+    """The field of the resource that has caused this error, as named by its JSON serialization. May include dot and postfix notation for nested attributes. Arrays are zero-indexed.  Fields may appear more than once in an array of causes due to fields having multiple errors. Optional.
+
+    Examples:
+      "name" - the field "name" on the current resource
+      "items[0].name" - the field "name" on the first array entry in "items\""""
+    message: _OptionalStringInput
+    """A human-readable description of the cause of the error.  This field may be presented as-is to a reader."""
+    reason: _OptionalStringInput
+    """A machine-readable description of the cause of the error. If this value is empty there is no information available."""
+_OptionalStatusCauseListInput: _TypeAlias = _InputList[_InputObject[StatusCauseArgsDict, StatusCauseArgs]] | None
+
+class StatusDetailsArgs(_Args):
+    """StatusDetails is a set of additional properties that MAY be set by the server to provide additional information about a response. The Reason field of a Status object defines what attributes will be set. Clients must ignore fields that do not match the defined type of each attribute, and should assume that any attribute may be empty, invalid, or under defined."""
+    def __init__(self, *, causes: _OptionalStatusCauseListInput = None, group: _OptionalStringInput = None, kind: _OptionalStringInput = None, name: _OptionalStringInput = None, retry_after_seconds: _OptionalIntegerInput = None, uid: _OptionalStringInput = None) -> None:
+        """StatusDetails is a set of additional properties that MAY be set by the server to provide additional information about a response. The Reason field of a Status object defines what attributes will be set. Clients must ignore fields that do not match the defined type of each attribute, and should assume that any attribute may be empty, invalid, or under defined.
+
+        :param causes: The Causes array includes more details associated with the StatusReason failure. Not all StatusReasons may provide detailed causes.
+        :param group: The group attribute of the resource associated with the status StatusReason.
+        :param kind: The kind attribute of the resource associated with the status StatusReason. On some operations may differ from the requested resource Kind. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param name: The name attribute of the resource associated with the status StatusReason (when there is a single name which can be described).
+        :param retry_after_seconds: If specified, the time in seconds before the operation should be retried. Some errors may indicate the client must take an alternate action - for those errors this field may indicate how long to wait before taking the alternate action.
+        :param uid: UID of the resource. (when there is a single resource which can be described). More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
+    causes: _OptionalStatusCauseListInput
+    """The Causes array includes more details associated with the StatusReason failure. Not all StatusReasons may provide detailed causes."""
+    group: _OptionalStringInput
+    """The group attribute of the resource associated with the status StatusReason."""
+    kind: _OptionalStringInput
+    """The kind attribute of the resource associated with the status StatusReason. On some operations may differ from the requested resource Kind. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    name: _OptionalStringInput
+    """The name attribute of the resource associated with the status StatusReason (when there is a single name which can be described)."""
+    retry_after_seconds: _OptionalIntegerInput
+    """If specified, the time in seconds before the operation should be retried. Some errors may indicate the client must take an alternate action - for those errors this field may indicate how long to wait before taking the alternate action."""
+    uid: _OptionalStringInput
+    """UID of the resource. (when there is a single resource which can be described). More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
+
+class StatusDetailsArgsDict(_TypedDict, total=False):
+    """StatusDetails is a set of additional properties that MAY be set by the server to provide additional information about a response. The Reason field of a Status object defines what attributes will be set. Clients must ignore fields that do not match the defined type of each attribute, and should assume that any attribute may be empty, invalid, or under defined."""
+    causes: _OptionalStatusCauseListInput
+    """The Causes array includes more details associated with the StatusReason failure. Not all StatusReasons may provide detailed causes."""
+    group: _OptionalStringInput
+    """The group attribute of the resource associated with the status StatusReason."""
+    kind: _OptionalStringInput
+    """The kind attribute of the resource associated with the status StatusReason. On some operations may differ from the requested resource Kind. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    name: _OptionalStringInput
+    """The name attribute of the resource associated with the status StatusReason (when there is a single name which can be described)."""
+    retry_after_seconds: _OptionalIntegerInput
+    """If specified, the time in seconds before the operation should be retried. Some errors may indicate the client must take an alternate action - for those errors this field may indicate how long to wait before taking the alternate action."""
+    uid: _OptionalStringInput
+    """UID of the resource. (when there is a single resource which can be described). More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
+_OptionalStatusCausePatchListInput: _TypeAlias = _InputList[_InputObject[StatusCausePatchArgsDict, StatusCausePatchArgs | StatusCauseArgs]] | None
+
+class StatusDetailsPatchArgs(_Args):
+    """StatusDetails is a set of additional properties that MAY be set by the server to provide additional information about a response. The Reason field of a Status object defines what attributes will be set. Clients must ignore fields that do not match the defined type of each attribute, and should assume that any attribute may be empty, invalid, or under defined."""
+    def __init__(self, *, causes: _OptionalStatusCausePatchListInput = None, group: _OptionalStringInput = None, kind: _OptionalStringInput = None, name: _OptionalStringInput = None, retry_after_seconds: _OptionalIntegerInput = None, uid: _OptionalStringInput = None) -> None:
+        """StatusDetails is a set of additional properties that MAY be set by the server to provide additional information about a response. The Reason field of a Status object defines what attributes will be set. Clients must ignore fields that do not match the defined type of each attribute, and should assume that any attribute may be empty, invalid, or under defined.
+
+        :param causes: The Causes array includes more details associated with the StatusReason failure. Not all StatusReasons may provide detailed causes.
+        :param group: The group attribute of the resource associated with the status StatusReason.
+        :param kind: The kind attribute of the resource associated with the status StatusReason. On some operations may differ from the requested resource Kind. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param name: The name attribute of the resource associated with the status StatusReason (when there is a single name which can be described).
+        :param retry_after_seconds: If specified, the time in seconds before the operation should be retried. Some errors may indicate the client must take an alternate action - for those errors this field may indicate how long to wait before taking the alternate action.
+        :param uid: UID of the resource. (when there is a single resource which can be described). More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
+    causes: _OptionalStatusCausePatchListInput
+    """The Causes array includes more details associated with the StatusReason failure. Not all StatusReasons may provide detailed causes."""
+    group: _OptionalStringInput
+    """The group attribute of the resource associated with the status StatusReason."""
+    kind: _OptionalStringInput
+    """The kind attribute of the resource associated with the status StatusReason. On some operations may differ from the requested resource Kind. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    name: _OptionalStringInput
+    """The name attribute of the resource associated with the status StatusReason (when there is a single name which can be described)."""
+    retry_after_seconds: _OptionalIntegerInput
+    """If specified, the time in seconds before the operation should be retried. Some errors may indicate the client must take an alternate action - for those errors this field may indicate how long to wait before taking the alternate action."""
+    uid: _OptionalStringInput
+    """UID of the resource. (when there is a single resource which can be described). More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
+
+class StatusDetailsPatchArgsDict(_TypedDict, total=False):
+    """StatusDetails is a set of additional properties that MAY be set by the server to provide additional information about a response. The Reason field of a Status object defines what attributes will be set. Clients must ignore fields that do not match the defined type of each attribute, and should assume that any attribute may be empty, invalid, or under defined."""
+    causes: _OptionalStatusCausePatchListInput
+    """The Causes array includes more details associated with the StatusReason failure. Not all StatusReasons may provide detailed causes."""
+    group: _OptionalStringInput
+    """The group attribute of the resource associated with the status StatusReason."""
+    kind: _OptionalStringInput
+    """The kind attribute of the resource associated with the status StatusReason. On some operations may differ from the requested resource Kind. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    name: _OptionalStringInput
+    """The name attribute of the resource associated with the status StatusReason (when there is a single name which can be described)."""
+    retry_after_seconds: _OptionalIntegerInput
+    """If specified, the time in seconds before the operation should be retried. Some errors may indicate the client must take an alternate action - for those errors this field may indicate how long to wait before taking the alternate action."""
+    uid: _OptionalStringInput
+    """UID of the resource. (when there is a single resource which can be described). More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
+_OptionalV1LiteralInput: _TypeAlias = _Input[_Literal['v1', None]]
+_OptionalStatusDetailsInput: _TypeAlias = _InputObject[StatusDetailsArgsDict, StatusDetailsArgs] | None
+_OptionalStatusLiteralInput: _TypeAlias = _Input[_Literal['Status', None]]
+_OptionalListMetaInput: _TypeAlias = _InputObject[ListMetaArgsDict, ListMetaArgs] | None
 
 class StatusArgs(_Args):
     """The arguments of Status."""
-    def __init__(self, *, api_version: _Input[_Literal['v1', None]] = None, code: _Input[int | None] = None, details: _InputObject[StatusDetailsArgsDict, StatusDetailsArgs] | None = None, kind: _Input[_Literal['Status', None]] = None, message: _Input[str | None] = None, metadata: _InputObject[ListMetaArgsDict, ListMetaArgs] | None = None, reason: _Input[str | None] = None) -> None:
+    def __init__(self, *, api_version: _OptionalV1LiteralInput = None, code: _OptionalIntegerInput = None, details: _OptionalStatusDetailsInput = None, kind: _OptionalStatusLiteralInput = None, message: _OptionalStringInput = None, metadata: _OptionalListMetaInput = None, reason: _OptionalStringInput = None) -> None:
         """The arguments of Status.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -31,25 +899,25 @@ class StatusArgs(_Args):
         :param message: A human-readable description of the status of this operation.
         :param metadata: Standard list metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param reason: A machine-readable description of why this operation is in the "Failure" status. If this value is empty there is no information available. A Reason clarifies an HTTP status code but does not override it."""
-    api_version: _Input[_Literal['v1', None]]
+    api_version: _OptionalV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    code: _Input[int | None]
+    code: _OptionalIntegerInput
     """Suggested HTTP return code for this status, 0 if not set."""
-    details: _InputObject[StatusDetailsArgsDict, StatusDetailsArgs] | None
+    details: _OptionalStatusDetailsInput
     """Extended data associated with the reason.  Each reason may define its own extended details. This field is optional and the data returned is not guaranteed to conform to any schema except that defined by the reason type."""
-    kind: _Input[_Literal['Status', None]]
+    kind: _OptionalStatusLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    message: _Input[str | None]
+    message: _OptionalStringInput
     """A human-readable description of the status of this operation."""
-    metadata: _InputObject[ListMetaArgsDict, ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """Standard list metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    reason: _Input[str | None]
+    reason: _OptionalStringInput
     """A machine-readable description of why this operation is in the "Failure" status. If this value is empty there is no information available. A Reason clarifies an HTTP status code but does not override it."""
 
 class Status(_KindResource[_Meta_V1_Outputs.Status]):
     """Status is a return value for calls that don't return other objects."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['v1', None]] = None, code: _Input[int | None] = None, details: _InputObject[StatusDetailsArgsDict, StatusDetailsArgs] | None = None, kind: _Input[_Literal['Status', None]] = None, message: _Input[str | None] = None, metadata: _InputObject[ListMetaArgsDict, ListMetaArgs] | None = None, reason: _Input[str | None] = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalV1LiteralInput = None, code: _OptionalIntegerInput = None, details: _OptionalStatusDetailsInput = None, kind: _OptionalStatusLiteralInput = None, message: _OptionalStringInput = None, metadata: _OptionalListMetaInput = None, reason: _OptionalStringInput = None) -> None:
         """Status is a return value for calls that don't return other objects.
 
         :param resource_name: The name of the resource in the stack.
@@ -92,10 +960,12 @@ class Status(_KindResource[_Meta_V1_Outputs.Status]):
     @property
     def status(self) -> _Output[str | None]:
         """Status of the operation. One of: "Success" or "Failure". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+_OptionalStatusDetailsPatchInput: _TypeAlias = _InputObject[StatusDetailsPatchArgsDict, StatusDetailsPatchArgs | StatusDetailsArgs] | None
+_OptionalListMetaPatchInput: _TypeAlias = _InputObject[ListMetaPatchArgsDict, ListMetaPatchArgs | ListMetaArgs] | None
 
 class StatusPatchArgs(_Args):
     """The arguments of StatusPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['v1', None]] = None, code: _Input[int | None] = None, details: _InputObject[StatusDetailsPatchArgsDict, StatusDetailsPatchArgs | StatusDetailsArgs] | None = None, kind: _Input[_Literal['Status', None]] = None, message: _Input[str | None] = None, metadata: _InputObject[ListMetaPatchArgsDict, ListMetaPatchArgs | ListMetaArgs] | None = None, reason: _Input[str | None] = None) -> None:
+    def __init__(self, *, api_version: _OptionalV1LiteralInput = None, code: _OptionalIntegerInput = None, details: _OptionalStatusDetailsPatchInput = None, kind: _OptionalStatusLiteralInput = None, message: _OptionalStringInput = None, metadata: _OptionalListMetaPatchInput = None, reason: _OptionalStringInput = None) -> None:
         """The arguments of StatusPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -105,19 +975,19 @@ class StatusPatchArgs(_Args):
         :param message: A human-readable description of the status of this operation.
         :param metadata: Standard list metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param reason: A machine-readable description of why this operation is in the "Failure" status. If this value is empty there is no information available. A Reason clarifies an HTTP status code but does not override it."""
-    api_version: _Input[_Literal['v1', None]]
+    api_version: _OptionalV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    code: _Input[int | None]
+    code: _OptionalIntegerInput
     """Suggested HTTP return code for this status, 0 if not set."""
-    details: _InputObject[StatusDetailsPatchArgsDict, StatusDetailsPatchArgs | StatusDetailsArgs] | None
+    details: _OptionalStatusDetailsPatchInput
     """Extended data associated with the reason.  Each reason may define its own extended details. This field is optional and the data returned is not guaranteed to conform to any schema except that defined by the reason type."""
-    kind: _Input[_Literal['Status', None]]
+    kind: _OptionalStatusLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    message: _Input[str | None]
+    message: _OptionalStringInput
     """A human-readable description of the status of this operation."""
-    metadata: _InputObject[ListMetaPatchArgsDict, ListMetaPatchArgs | ListMetaArgs] | None
+    metadata: _OptionalListMetaPatchInput
     """Standard list metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    reason: _Input[str | None]
+    reason: _OptionalStringInput
     """A machine-readable description of why this operation is in the "Failure" status. If this value is empty there is no information available. A Reason clarifies an HTTP status code but does not override it."""
 
 class StatusPatch(_ManagedResource):
@@ -125,7 +995,7 @@ class StatusPatch(_ManagedResource):
 
     Status is a return value for calls that don't return other objects."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['v1', None]] = None, code: _Input[int | None] = None, details: _InputObject[StatusDetailsPatchArgsDict, StatusDetailsPatchArgs | StatusDetailsArgs] | None = None, kind: _Input[_Literal['Status', None]] = None, message: _Input[str | None] = None, metadata: _InputObject[ListMetaPatchArgsDict, ListMetaPatchArgs | ListMetaArgs] | None = None, reason: _Input[str | None] = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalV1LiteralInput = None, code: _OptionalIntegerInput = None, details: _OptionalStatusDetailsPatchInput = None, kind: _OptionalStatusLiteralInput = None, message: _OptionalStringInput = None, metadata: _OptionalListMetaPatchInput = None, reason: _OptionalStringInput = None) -> None:
         """Sets some fields of an existing Status by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         Status is a return value for calls that don't return other objects.
@@ -172,850 +1042,3 @@ class StatusPatch(_ManagedResource):
     @property
     def status(self) -> _Output[str | None]:
         """Status of the operation. One of: "Success" or "Failure". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class ConditionArgs(_Args):
-    """Condition contains details for one aspect of the current state of this API Resource."""
-    def __init__(self, *, last_transition_time: _Input[str], message: _Input[str], reason: _Input[str], status: _Input[str], type: _Input[str], observed_generation: _Input[int | None] = None) -> None:
-        """Condition contains details for one aspect of the current state of this API Resource.
-
-        :param last_transition_time: lastTransitionTime is the last time the condition transitioned from one status to another. This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
-        :param message: message is a human readable message indicating details about the transition. This may be an empty string.
-        :param observed_generation: observedGeneration represents the .metadata.generation that the condition was set based upon. For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date with respect to the current state of the instance.
-        :param reason: reason contains a programmatic identifier indicating the reason for the condition's last transition. Producers of specific condition types may define expected values and meanings for this field, and whether the values are considered a guaranteed API. The value should be a CamelCase string. This field may not be empty.
-        :param status: status of the condition, one of True, False, Unknown.
-        :param type: type of condition in CamelCase or in foo.example.com/CamelCase."""
-    last_transition_time: _Input[str]
-    """lastTransitionTime is the last time the condition transitioned from one status to another. This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable."""
-    message: _Input[str]
-    """message is a human readable message indicating details about the transition. This may be an empty string."""
-    reason: _Input[str]
-    """reason contains a programmatic identifier indicating the reason for the condition's last transition. Producers of specific condition types may define expected values and meanings for this field, and whether the values are considered a guaranteed API. The value should be a CamelCase string. This field may not be empty."""
-    status: _Input[str]
-    """status of the condition, one of True, False, Unknown."""
-    type: _Input[str]
-    """type of condition in CamelCase or in foo.example.com/CamelCase."""
-    observed_generation: _Input[int | None]
-    """observedGeneration represents the .metadata.generation that the condition was set based upon. For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date with respect to the current state of the instance."""
-
-class ConditionArgsDict(_TypedDict, total=False):
-    """Condition contains details for one aspect of the current state of this API Resource."""
-    last_transition_time: _Required[_Input[str]]
-    """lastTransitionTime is the last time the condition transitioned from one status to another. This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable."""
-    message: _Required[_Input[str]]
-    """message is a human readable message indicating details about the transition. This may be an empty string."""
-    reason: _Required[_Input[str]]
-    """reason contains a programmatic identifier indicating the reason for the condition's last transition. Producers of specific condition types may define expected values and meanings for this field, and whether the values are considered a guaranteed API. The value should be a CamelCase string. This field may not be empty."""
-    status: _Required[_Input[str]]
-    """status of the condition, one of True, False, Unknown."""
-    type: _Required[_Input[str]]
-    """type of condition in CamelCase or in foo.example.com/CamelCase."""
-    observed_generation: _Input[int | None]
-    """observedGeneration represents the .metadata.generation that the condition was set based upon. For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date with respect to the current state of the instance."""
-
-class GroupResourceArgs(_Args):
-    """GroupResource specifies a Group and a Resource, but does not force a version.  This is useful for identifying concepts during lookup stages without having partially valid types"""
-    def __init__(self, *, group: _Input[str], resource: _Input[str]) -> None:
-        """GroupResource specifies a Group and a Resource, but does not force a version.  This is useful for identifying concepts during lookup stages without having partially valid types"""
-    group: _Input[str]
-    resource: _Input[str]
-
-class GroupResourceArgsDict(_TypedDict, total=False):
-    """GroupResource specifies a Group and a Resource, but does not force a version.  This is useful for identifying concepts during lookup stages without having partially valid types"""
-    group: _Required[_Input[str]]
-    resource: _Required[_Input[str]]
-
-class GroupResourcePatchArgs(_Args):
-    """GroupResource specifies a Group and a Resource, but does not force a version.  This is useful for identifying concepts during lookup stages without having partially valid types"""
-    def __init__(self, *, group: _Input[str | None] = None, resource: _Input[str | None] = None) -> None:
-        """GroupResource specifies a Group and a Resource, but does not force a version.  This is useful for identifying concepts during lookup stages without having partially valid types"""
-    group: _Input[str | None]
-    resource: _Input[str | None]
-
-class GroupResourcePatchArgsDict(_TypedDict, total=False):
-    """GroupResource specifies a Group and a Resource, but does not force a version.  This is useful for identifying concepts during lookup stages without having partially valid types"""
-    group: _Input[str | None]
-    resource: _Input[str | None]
-
-class LabelSelectorArgs(_Args):
-    """A label selector is a label query over a set of resources. The result of matchLabels and matchExpressions are ANDed. An empty label selector matches all objects. A null label selector matches no objects."""
-    def __init__(self, *, match_expressions: _InputList[_InputObject[LabelSelectorRequirementArgsDict, LabelSelectorRequirementArgs]] | None = None, match_labels: _Input[_Mapping[str, _Input[str]] | None] = None) -> None:
-        """A label selector is a label query over a set of resources. The result of matchLabels and matchExpressions are ANDed. An empty label selector matches all objects. A null label selector matches no objects.
-
-        :param match_expressions: matchExpressions is a list of label selector requirements. The requirements are ANDed.
-        :param match_labels: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed."""
-    match_expressions: _InputList[_InputObject[LabelSelectorRequirementArgsDict, LabelSelectorRequirementArgs]] | None
-    """matchExpressions is a list of label selector requirements. The requirements are ANDed."""
-    match_labels: _Input[_Mapping[str, _Input[str]] | None]
-    """matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed."""
-
-class LabelSelectorArgsDict(_TypedDict, total=False):
-    """A label selector is a label query over a set of resources. The result of matchLabels and matchExpressions are ANDed. An empty label selector matches all objects. A null label selector matches no objects."""
-    match_expressions: _InputList[_InputObject[LabelSelectorRequirementArgsDict, LabelSelectorRequirementArgs]] | None
-    """matchExpressions is a list of label selector requirements. The requirements are ANDed."""
-    match_labels: _Input[_Mapping[str, _Input[str]] | None]
-    """matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed."""
-
-class LabelSelectorPatchArgs(_Args):
-    """A label selector is a label query over a set of resources. The result of matchLabels and matchExpressions are ANDed. An empty label selector matches all objects. A null label selector matches no objects."""
-    def __init__(self, *, match_expressions: _InputList[_InputObject[LabelSelectorRequirementPatchArgsDict, LabelSelectorRequirementPatchArgs | LabelSelectorRequirementArgs]] | None = None, match_labels: _Input[_Mapping[str, _Input[str]] | None] = None) -> None:
-        """A label selector is a label query over a set of resources. The result of matchLabels and matchExpressions are ANDed. An empty label selector matches all objects. A null label selector matches no objects.
-
-        :param match_expressions: matchExpressions is a list of label selector requirements. The requirements are ANDed.
-        :param match_labels: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed."""
-    match_expressions: _InputList[_InputObject[LabelSelectorRequirementPatchArgsDict, LabelSelectorRequirementPatchArgs | LabelSelectorRequirementArgs]] | None
-    """matchExpressions is a list of label selector requirements. The requirements are ANDed."""
-    match_labels: _Input[_Mapping[str, _Input[str]] | None]
-    """matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed."""
-
-class LabelSelectorPatchArgsDict(_TypedDict, total=False):
-    """A label selector is a label query over a set of resources. The result of matchLabels and matchExpressions are ANDed. An empty label selector matches all objects. A null label selector matches no objects."""
-    match_expressions: _InputList[_InputObject[LabelSelectorRequirementPatchArgsDict, LabelSelectorRequirementPatchArgs | LabelSelectorRequirementArgs]] | None
-    """matchExpressions is a list of label selector requirements. The requirements are ANDed."""
-    match_labels: _Input[_Mapping[str, _Input[str]] | None]
-    """matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed."""
-
-class LabelSelectorRequirementArgs(_Args):
-    """A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values."""
-    def __init__(self, *, key: _Input[str], operator: _Input[str], values: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
-
-        :param key: key is the label key that the selector applies to.
-        :param operator: operator represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists and DoesNotExist.
-        :param values: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch."""
-    key: _Input[str]
-    """key is the label key that the selector applies to."""
-    operator: _Input[str]
-    """operator represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists and DoesNotExist."""
-    values: _Input[_Sequence[_Input[str]] | None]
-    """values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch."""
-
-class LabelSelectorRequirementArgsDict(_TypedDict, total=False):
-    """A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values."""
-    key: _Required[_Input[str]]
-    """key is the label key that the selector applies to."""
-    operator: _Required[_Input[str]]
-    """operator represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists and DoesNotExist."""
-    values: _Input[_Sequence[_Input[str]] | None]
-    """values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch."""
-
-class LabelSelectorRequirementPatchArgs(_Args):
-    """A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values."""
-    def __init__(self, *, key: _Input[str | None] = None, operator: _Input[str | None] = None, values: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
-
-        :param key: key is the label key that the selector applies to.
-        :param operator: operator represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists and DoesNotExist.
-        :param values: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch."""
-    key: _Input[str | None]
-    """key is the label key that the selector applies to."""
-    operator: _Input[str | None]
-    """operator represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists and DoesNotExist."""
-    values: _Input[_Sequence[_Input[str]] | None]
-    """values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch."""
-
-class LabelSelectorRequirementPatchArgsDict(_TypedDict, total=False):
-    """A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values."""
-    key: _Input[str | None]
-    """key is the label key that the selector applies to."""
-    operator: _Input[str | None]
-    """operator represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists and DoesNotExist."""
-    values: _Input[_Sequence[_Input[str]] | None]
-    """values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch."""
-
-class ListMetaArgs(_Args):
-    """ListMeta describes metadata that synthetic resources must have, including lists and various status objects. A resource may have only one of {ObjectMeta, ListMeta}."""
-    def __init__(self, *, continue_: _Input[str | None] = None, remaining_item_count: _Input[int | None] = None, resource_version: _Input[str | None] = None, self_link: _Input[str | None] = None, shard_info: _InputObject[ShardInfoArgsDict, ShardInfoArgs] | None = None) -> None:
-        """ListMeta describes metadata that synthetic resources must have, including lists and various status objects. A resource may have only one of {ObjectMeta, ListMeta}.
-
-        :param continue_: continue may be set if the user set a limit on the number of items returned, and indicates that the server has more data available. The value is opaque and may be used to issue another request to the endpoint that served this list to retrieve the next set of available objects. Continuing a consistent list may not be possible if the server configuration has changed or more than a few minutes have passed. The resourceVersion field returned when using this continue value will be identical to the value in the first response, unless you have received this token from an error message.
-        :param remaining_item_count: remainingItemCount is the number of subsequent items in the list which are not included in this list response. If the list request contained label or field selectors, then the number of remaining items is unknown and the field will be left unset and omitted during serialization. If the list is complete (either because it is not chunking or because this is the last chunk), then there are no more remaining items and this field will be left unset and omitted during serialization. Servers older than v1.15 do not set this field. The intended use of the remainingItemCount is *estimating* the size of a collection. Clients should not rely on the remainingItemCount to be set or to be exact.
-        :param resource_version: String that identifies the server's internal version of this object that can be used by clients to determine when objects have changed. Value must be treated as opaque by clients and passed unmodified back to the server. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#concurrency-control-and-consistency
-        :param self_link: Deprecated: selfLink is a legacy read-only field that is no longer populated by the system.
-        :param shard_info: shardInfo is set when the list is a filtered subset of the full collection, as selected by a shard selector on the request. It echoes back the selector so clients can verify which shard they received and merge sharded responses. Clients should not cache sharded list responses as a full representation of the collection.
-            
-            This is an alpha field and requires enabling the ShardedListAndWatch feature gate."""
-    continue_: _Input[str | None]
-    """continue may be set if the user set a limit on the number of items returned, and indicates that the server has more data available. The value is opaque and may be used to issue another request to the endpoint that served this list to retrieve the next set of available objects. Continuing a consistent list may not be possible if the server configuration has changed or more than a few minutes have passed. The resourceVersion field returned when using this continue value will be identical to the value in the first response, unless you have received this token from an error message."""
-    remaining_item_count: _Input[int | None]
-    """remainingItemCount is the number of subsequent items in the list which are not included in this list response. If the list request contained label or field selectors, then the number of remaining items is unknown and the field will be left unset and omitted during serialization. If the list is complete (either because it is not chunking or because this is the last chunk), then there are no more remaining items and this field will be left unset and omitted during serialization. Servers older than v1.15 do not set this field. The intended use of the remainingItemCount is *estimating* the size of a collection. Clients should not rely on the remainingItemCount to be set or to be exact."""
-    resource_version: _Input[str | None]
-    """String that identifies the server's internal version of this object that can be used by clients to determine when objects have changed. Value must be treated as opaque by clients and passed unmodified back to the server. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#concurrency-control-and-consistency"""
-    self_link: _Input[str | None]
-    """Deprecated: selfLink is a legacy read-only field that is no longer populated by the system."""
-    shard_info: _InputObject[ShardInfoArgsDict, ShardInfoArgs] | None
-    """shardInfo is set when the list is a filtered subset of the full collection, as selected by a shard selector on the request. It echoes back the selector so clients can verify which shard they received and merge sharded responses. Clients should not cache sharded list responses as a full representation of the collection.
-
-    This is an alpha field and requires enabling the ShardedListAndWatch feature gate."""
-
-class ListMetaArgsDict(_TypedDict, total=False):
-    """ListMeta describes metadata that synthetic resources must have, including lists and various status objects. A resource may have only one of {ObjectMeta, ListMeta}."""
-    continue_: _Input[str | None]
-    """continue may be set if the user set a limit on the number of items returned, and indicates that the server has more data available. The value is opaque and may be used to issue another request to the endpoint that served this list to retrieve the next set of available objects. Continuing a consistent list may not be possible if the server configuration has changed or more than a few minutes have passed. The resourceVersion field returned when using this continue value will be identical to the value in the first response, unless you have received this token from an error message."""
-    remaining_item_count: _Input[int | None]
-    """remainingItemCount is the number of subsequent items in the list which are not included in this list response. If the list request contained label or field selectors, then the number of remaining items is unknown and the field will be left unset and omitted during serialization. If the list is complete (either because it is not chunking or because this is the last chunk), then there are no more remaining items and this field will be left unset and omitted during serialization. Servers older than v1.15 do not set this field. The intended use of the remainingItemCount is *estimating* the size of a collection. Clients should not rely on the remainingItemCount to be set or to be exact."""
-    resource_version: _Input[str | None]
-    """String that identifies the server's internal version of this object that can be used by clients to determine when objects have changed. Value must be treated as opaque by clients and passed unmodified back to the server. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#concurrency-control-and-consistency"""
-    self_link: _Input[str | None]
-    """Deprecated: selfLink is a legacy read-only field that is no longer populated by the system."""
-    shard_info: _InputObject[ShardInfoArgsDict, ShardInfoArgs] | None
-    """shardInfo is set when the list is a filtered subset of the full collection, as selected by a shard selector on the request. It echoes back the selector so clients can verify which shard they received and merge sharded responses. Clients should not cache sharded list responses as a full representation of the collection.
-
-    This is an alpha field and requires enabling the ShardedListAndWatch feature gate."""
-
-class ListMetaPatchArgs(_Args):
-    """ListMeta describes metadata that synthetic resources must have, including lists and various status objects. A resource may have only one of {ObjectMeta, ListMeta}."""
-    def __init__(self, *, continue_: _Input[str | None] = None, remaining_item_count: _Input[int | None] = None, resource_version: _Input[str | None] = None, self_link: _Input[str | None] = None, shard_info: _InputObject[ShardInfoPatchArgsDict, ShardInfoPatchArgs | ShardInfoArgs] | None = None) -> None:
-        """ListMeta describes metadata that synthetic resources must have, including lists and various status objects. A resource may have only one of {ObjectMeta, ListMeta}.
-
-        :param continue_: continue may be set if the user set a limit on the number of items returned, and indicates that the server has more data available. The value is opaque and may be used to issue another request to the endpoint that served this list to retrieve the next set of available objects. Continuing a consistent list may not be possible if the server configuration has changed or more than a few minutes have passed. The resourceVersion field returned when using this continue value will be identical to the value in the first response, unless you have received this token from an error message.
-        :param remaining_item_count: remainingItemCount is the number of subsequent items in the list which are not included in this list response. If the list request contained label or field selectors, then the number of remaining items is unknown and the field will be left unset and omitted during serialization. If the list is complete (either because it is not chunking or because this is the last chunk), then there are no more remaining items and this field will be left unset and omitted during serialization. Servers older than v1.15 do not set this field. The intended use of the remainingItemCount is *estimating* the size of a collection. Clients should not rely on the remainingItemCount to be set or to be exact.
-        :param resource_version: String that identifies the server's internal version of this object that can be used by clients to determine when objects have changed. Value must be treated as opaque by clients and passed unmodified back to the server. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#concurrency-control-and-consistency
-        :param self_link: Deprecated: selfLink is a legacy read-only field that is no longer populated by the system.
-        :param shard_info: shardInfo is set when the list is a filtered subset of the full collection, as selected by a shard selector on the request. It echoes back the selector so clients can verify which shard they received and merge sharded responses. Clients should not cache sharded list responses as a full representation of the collection.
-            
-            This is an alpha field and requires enabling the ShardedListAndWatch feature gate."""
-    continue_: _Input[str | None]
-    """continue may be set if the user set a limit on the number of items returned, and indicates that the server has more data available. The value is opaque and may be used to issue another request to the endpoint that served this list to retrieve the next set of available objects. Continuing a consistent list may not be possible if the server configuration has changed or more than a few minutes have passed. The resourceVersion field returned when using this continue value will be identical to the value in the first response, unless you have received this token from an error message."""
-    remaining_item_count: _Input[int | None]
-    """remainingItemCount is the number of subsequent items in the list which are not included in this list response. If the list request contained label or field selectors, then the number of remaining items is unknown and the field will be left unset and omitted during serialization. If the list is complete (either because it is not chunking or because this is the last chunk), then there are no more remaining items and this field will be left unset and omitted during serialization. Servers older than v1.15 do not set this field. The intended use of the remainingItemCount is *estimating* the size of a collection. Clients should not rely on the remainingItemCount to be set or to be exact."""
-    resource_version: _Input[str | None]
-    """String that identifies the server's internal version of this object that can be used by clients to determine when objects have changed. Value must be treated as opaque by clients and passed unmodified back to the server. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#concurrency-control-and-consistency"""
-    self_link: _Input[str | None]
-    """Deprecated: selfLink is a legacy read-only field that is no longer populated by the system."""
-    shard_info: _InputObject[ShardInfoPatchArgsDict, ShardInfoPatchArgs | ShardInfoArgs] | None
-    """shardInfo is set when the list is a filtered subset of the full collection, as selected by a shard selector on the request. It echoes back the selector so clients can verify which shard they received and merge sharded responses. Clients should not cache sharded list responses as a full representation of the collection.
-
-    This is an alpha field and requires enabling the ShardedListAndWatch feature gate."""
-
-class ListMetaPatchArgsDict(_TypedDict, total=False):
-    """ListMeta describes metadata that synthetic resources must have, including lists and various status objects. A resource may have only one of {ObjectMeta, ListMeta}."""
-    continue_: _Input[str | None]
-    """continue may be set if the user set a limit on the number of items returned, and indicates that the server has more data available. The value is opaque and may be used to issue another request to the endpoint that served this list to retrieve the next set of available objects. Continuing a consistent list may not be possible if the server configuration has changed or more than a few minutes have passed. The resourceVersion field returned when using this continue value will be identical to the value in the first response, unless you have received this token from an error message."""
-    remaining_item_count: _Input[int | None]
-    """remainingItemCount is the number of subsequent items in the list which are not included in this list response. If the list request contained label or field selectors, then the number of remaining items is unknown and the field will be left unset and omitted during serialization. If the list is complete (either because it is not chunking or because this is the last chunk), then there are no more remaining items and this field will be left unset and omitted during serialization. Servers older than v1.15 do not set this field. The intended use of the remainingItemCount is *estimating* the size of a collection. Clients should not rely on the remainingItemCount to be set or to be exact."""
-    resource_version: _Input[str | None]
-    """String that identifies the server's internal version of this object that can be used by clients to determine when objects have changed. Value must be treated as opaque by clients and passed unmodified back to the server. Populated by the system. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#concurrency-control-and-consistency"""
-    self_link: _Input[str | None]
-    """Deprecated: selfLink is a legacy read-only field that is no longer populated by the system."""
-    shard_info: _InputObject[ShardInfoPatchArgsDict, ShardInfoPatchArgs | ShardInfoArgs] | None
-    """shardInfo is set when the list is a filtered subset of the full collection, as selected by a shard selector on the request. It echoes back the selector so clients can verify which shard they received and merge sharded responses. Clients should not cache sharded list responses as a full representation of the collection.
-
-    This is an alpha field and requires enabling the ShardedListAndWatch feature gate."""
-
-class ManagedFieldsEntryArgs(_Args):
-    """ManagedFieldsEntry is a workflow-id, a FieldSet and the group version of the resource that the fieldset applies to."""
-    def __init__(self, *, api_version: _Input[str | None] = None, fields_type: _Input[str | None] = None, fields_v1: _Any = None, manager: _Input[str | None] = None, operation: _Input[str | None] = None, subresource: _Input[str | None] = None, time: _Input[str | None] = None) -> None:
-        """ManagedFieldsEntry is a workflow-id, a FieldSet and the group version of the resource that the fieldset applies to.
-
-        :param api_version: APIVersion defines the version of this resource that this field set applies to. The format is "group/version" just like the top-level APIVersion field. It is necessary to track the version of a field set because it cannot be automatically converted.
-        :param fields_type: FieldsType is the discriminator for the different fields format and version. There is currently only one possible value: "FieldsV1"
-        :param fields_v1: FieldsV1 holds the first JSON version format as described in the "FieldsV1" type.
-        :param manager: Manager is an identifier of the workflow managing these fields.
-        :param operation: Operation is the type of operation which lead to this ManagedFieldsEntry being created. The only valid values for this field are 'Apply' and 'Update'.
-        :param subresource: Subresource is the name of the subresource used to update that object, or empty string if the object was updated through the main resource. The value of this field is used to distinguish between managers, even if they share the same name. For example, a status update will be distinct from a regular update using the same manager name. Note that the APIVersion field is not related to the Subresource field and it always corresponds to the version of the main resource.
-        :param time: Time is the timestamp of when the ManagedFields entry was added. The timestamp will also be updated if a field is added, the manager changes any of the owned fields value or removes a field. The timestamp does not update when a field is removed from the entry because another manager took it over."""
-    api_version: _Input[str | None]
-    """APIVersion defines the version of this resource that this field set applies to. The format is "group/version" just like the top-level APIVersion field. It is necessary to track the version of a field set because it cannot be automatically converted."""
-    fields_type: _Input[str | None]
-    """FieldsType is the discriminator for the different fields format and version. There is currently only one possible value: "FieldsV1\""""
-    fields_v1: _Any
-    """FieldsV1 holds the first JSON version format as described in the "FieldsV1" type."""
-    manager: _Input[str | None]
-    """Manager is an identifier of the workflow managing these fields."""
-    operation: _Input[str | None]
-    """Operation is the type of operation which lead to this ManagedFieldsEntry being created. The only valid values for this field are 'Apply' and 'Update'."""
-    subresource: _Input[str | None]
-    """Subresource is the name of the subresource used to update that object, or empty string if the object was updated through the main resource. The value of this field is used to distinguish between managers, even if they share the same name. For example, a status update will be distinct from a regular update using the same manager name. Note that the APIVersion field is not related to the Subresource field and it always corresponds to the version of the main resource."""
-    time: _Input[str | None]
-    """Time is the timestamp of when the ManagedFields entry was added. The timestamp will also be updated if a field is added, the manager changes any of the owned fields value or removes a field. The timestamp does not update when a field is removed from the entry because another manager took it over."""
-
-class ManagedFieldsEntryArgsDict(_TypedDict, total=False):
-    """ManagedFieldsEntry is a workflow-id, a FieldSet and the group version of the resource that the fieldset applies to."""
-    api_version: _Input[str | None]
-    """APIVersion defines the version of this resource that this field set applies to. The format is "group/version" just like the top-level APIVersion field. It is necessary to track the version of a field set because it cannot be automatically converted."""
-    fields_type: _Input[str | None]
-    """FieldsType is the discriminator for the different fields format and version. There is currently only one possible value: "FieldsV1\""""
-    fields_v1: _Any
-    """FieldsV1 holds the first JSON version format as described in the "FieldsV1" type."""
-    manager: _Input[str | None]
-    """Manager is an identifier of the workflow managing these fields."""
-    operation: _Input[str | None]
-    """Operation is the type of operation which lead to this ManagedFieldsEntry being created. The only valid values for this field are 'Apply' and 'Update'."""
-    subresource: _Input[str | None]
-    """Subresource is the name of the subresource used to update that object, or empty string if the object was updated through the main resource. The value of this field is used to distinguish between managers, even if they share the same name. For example, a status update will be distinct from a regular update using the same manager name. Note that the APIVersion field is not related to the Subresource field and it always corresponds to the version of the main resource."""
-    time: _Input[str | None]
-    """Time is the timestamp of when the ManagedFields entry was added. The timestamp will also be updated if a field is added, the manager changes any of the owned fields value or removes a field. The timestamp does not update when a field is removed from the entry because another manager took it over."""
-
-class ManagedFieldsEntryPatchArgs(_Args):
-    """ManagedFieldsEntry is a workflow-id, a FieldSet and the group version of the resource that the fieldset applies to."""
-    def __init__(self, *, api_version: _Input[str | None] = None, fields_type: _Input[str | None] = None, fields_v1: _Any = None, manager: _Input[str | None] = None, operation: _Input[str | None] = None, subresource: _Input[str | None] = None, time: _Input[str | None] = None) -> None:
-        """ManagedFieldsEntry is a workflow-id, a FieldSet and the group version of the resource that the fieldset applies to.
-
-        :param api_version: APIVersion defines the version of this resource that this field set applies to. The format is "group/version" just like the top-level APIVersion field. It is necessary to track the version of a field set because it cannot be automatically converted.
-        :param fields_type: FieldsType is the discriminator for the different fields format and version. There is currently only one possible value: "FieldsV1"
-        :param fields_v1: FieldsV1 holds the first JSON version format as described in the "FieldsV1" type.
-        :param manager: Manager is an identifier of the workflow managing these fields.
-        :param operation: Operation is the type of operation which lead to this ManagedFieldsEntry being created. The only valid values for this field are 'Apply' and 'Update'.
-        :param subresource: Subresource is the name of the subresource used to update that object, or empty string if the object was updated through the main resource. The value of this field is used to distinguish between managers, even if they share the same name. For example, a status update will be distinct from a regular update using the same manager name. Note that the APIVersion field is not related to the Subresource field and it always corresponds to the version of the main resource.
-        :param time: Time is the timestamp of when the ManagedFields entry was added. The timestamp will also be updated if a field is added, the manager changes any of the owned fields value or removes a field. The timestamp does not update when a field is removed from the entry because another manager took it over."""
-    api_version: _Input[str | None]
-    """APIVersion defines the version of this resource that this field set applies to. The format is "group/version" just like the top-level APIVersion field. It is necessary to track the version of a field set because it cannot be automatically converted."""
-    fields_type: _Input[str | None]
-    """FieldsType is the discriminator for the different fields format and version. There is currently only one possible value: "FieldsV1\""""
-    fields_v1: _Any
-    """FieldsV1 holds the first JSON version format as described in the "FieldsV1" type."""
-    manager: _Input[str | None]
-    """Manager is an identifier of the workflow managing these fields."""
-    operation: _Input[str | None]
-    """Operation is the type of operation which lead to this ManagedFieldsEntry being created. The only valid values for this field are 'Apply' and 'Update'."""
-    subresource: _Input[str | None]
-    """Subresource is the name of the subresource used to update that object, or empty string if the object was updated through the main resource. The value of this field is used to distinguish between managers, even if they share the same name. For example, a status update will be distinct from a regular update using the same manager name. Note that the APIVersion field is not related to the Subresource field and it always corresponds to the version of the main resource."""
-    time: _Input[str | None]
-    """Time is the timestamp of when the ManagedFields entry was added. The timestamp will also be updated if a field is added, the manager changes any of the owned fields value or removes a field. The timestamp does not update when a field is removed from the entry because another manager took it over."""
-
-class ManagedFieldsEntryPatchArgsDict(_TypedDict, total=False):
-    """ManagedFieldsEntry is a workflow-id, a FieldSet and the group version of the resource that the fieldset applies to."""
-    api_version: _Input[str | None]
-    """APIVersion defines the version of this resource that this field set applies to. The format is "group/version" just like the top-level APIVersion field. It is necessary to track the version of a field set because it cannot be automatically converted."""
-    fields_type: _Input[str | None]
-    """FieldsType is the discriminator for the different fields format and version. There is currently only one possible value: "FieldsV1\""""
-    fields_v1: _Any
-    """FieldsV1 holds the first JSON version format as described in the "FieldsV1" type."""
-    manager: _Input[str | None]
-    """Manager is an identifier of the workflow managing these fields."""
-    operation: _Input[str | None]
-    """Operation is the type of operation which lead to this ManagedFieldsEntry being created. The only valid values for this field are 'Apply' and 'Update'."""
-    subresource: _Input[str | None]
-    """Subresource is the name of the subresource used to update that object, or empty string if the object was updated through the main resource. The value of this field is used to distinguish between managers, even if they share the same name. For example, a status update will be distinct from a regular update using the same manager name. Note that the APIVersion field is not related to the Subresource field and it always corresponds to the version of the main resource."""
-    time: _Input[str | None]
-    """Time is the timestamp of when the ManagedFields entry was added. The timestamp will also be updated if a field is added, the manager changes any of the owned fields value or removes a field. The timestamp does not update when a field is removed from the entry because another manager took it over."""
-
-class ObjectMetaArgs(_Args):
-    """ObjectMeta is metadata that all persisted resources must have, which includes all objects users must create."""
-    def __init__(self, *, annotations: _Input[_Mapping[str, _Input[str]] | None] = None, cluster_name: _Input[str | None] = None, creation_timestamp: _Input[str | None] = None, deletion_grace_period_seconds: _Input[int | None] = None, deletion_timestamp: _Input[str | None] = None, finalizers: _Input[_Sequence[_Input[str]] | None] = None, generate_name: _Input[str | None] = None, generation: _Input[int | None] = None, labels: _Input[_Mapping[str, _Input[str]] | None] = None, managed_fields: _InputList[_InputObject[ManagedFieldsEntryArgsDict, ManagedFieldsEntryArgs]] | None = None, name: _Input[str | None] = None, namespace: _Input[str | None] = None, owner_references: _InputList[_InputObject[OwnerReferenceArgsDict, OwnerReferenceArgs]] | None = None, resource_version: _Input[str | None] = None, self_link: _Input[str | None] = None, uid: _Input[str | None] = None) -> None:
-        """ObjectMeta is metadata that all persisted resources must have, which includes all objects users must create.
-
-        :param annotations: Annotations is an unstructured key value map stored with a resource that may be set by external tools to store and retrieve arbitrary metadata. They are not queryable and should be preserved when modifying objects. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/annotations
-        :param cluster_name: Deprecated: ClusterName is a legacy field that was always cleared by the system and never used; it will be removed completely in 1.25.
-            
-            The name in the go struct is changed to help clients detect accidental use.
-        :param creation_timestamp: CreationTimestamp is a timestamp representing the server time when this object was created. It is not guaranteed to be set in happens-before order across separate operations. Clients may not set this value. It is represented in RFC3339 form and is in UTC.
-            
-            Populated by the system. Read-only. Null for lists. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param deletion_grace_period_seconds: Number of seconds allowed for this object to gracefully terminate before it will be removed from the system. Only set when deletionTimestamp is also set. May only be shortened. Read-only.
-        :param deletion_timestamp: DeletionTimestamp is RFC 3339 date and time at which this resource will be deleted. This field is set by the server when a graceful deletion is requested by the user, and is not directly settable by a client. The resource is expected to be deleted (no longer visible from resource lists, and not reachable by name) after the time in this field, once the finalizers list is empty. As long as the finalizers list contains items, deletion is blocked. Once the deletionTimestamp is set, this value may not be unset or be set further into the future, although it may be shortened or the resource may be deleted prior to this time. For example, a user may request that a pod is deleted in 30 seconds. The Kubelet will react by sending a graceful termination signal to the containers in the pod. After that 30 seconds, the Kubelet will send a hard termination signal (SIGKILL) to the container and after cleanup, remove the pod from the API. In the presence of network partitions, this object may still exist after this timestamp, until an administrator or automated process can determine the resource is fully terminated. If not set, graceful deletion of the object has not been requested.
-            
-            Populated by the system when a graceful deletion is requested. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param finalizers: Must be empty before the object is deleted from the registry. Each entry is an identifier for the responsible component that will remove the entry from the list. If the deletionTimestamp of the object is non-nil, entries in this list can only be removed. Finalizers may be processed and removed in any order.  Order is NOT enforced because it introduces significant risk of stuck finalizers. finalizers is a shared field, any actor with permission can reorder it. If the finalizer list is processed in order, then this can lead to a situation in which the component responsible for the first finalizer in the list is waiting for a signal (field value, external system, or other) produced by a component responsible for a finalizer later in the list, resulting in a deadlock. Without enforced ordering finalizers are free to order amongst themselves and are not vulnerable to ordering changes in the list.
-        :param generate_name: GenerateName is an optional prefix, used by the server, to generate a unique name ONLY IF the Name field has not been provided. If this field is used, the name returned to the client will be different than the name passed. This value will also be combined with a unique suffix. The provided value has the same validation rules as the Name field, and may be truncated by the length of the suffix required to make the value unique on the server.
-            
-            If this field is specified and the generated name exists, the server will return a 409.
-            
-            Applied only if Name is not specified. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#idempotency
-        :param generation: A sequence number representing a specific generation of the desired state. Populated by the system. Read-only.
-        :param labels: Map of string keys and values that can be used to organize and categorize (scope and select) objects. May match selectors of replication controllers and services. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels
-        :param managed_fields: ManagedFields maps workflow-id and version to the set of fields that are managed by that workflow. This is mostly for internal housekeeping, and users typically shouldn't need to set or understand this field. A workflow can be the user's name, a controller's name, or the name of a specific apply path like "ci-cd". The set of fields is always in the version that the workflow used when modifying the object.
-        :param name: Name must be unique within a namespace. Is required when creating resources, although some resources may allow a client to request the generation of an appropriate name automatically. Name is primarily intended for creation idempotence and configuration definition. Cannot be updated. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#names
-        :param namespace: Namespace defines the space within which each name must be unique. An empty namespace is equivalent to the "default" namespace, but "default" is the canonical representation. Not all objects are required to be scoped to a namespace - the value of this field for those objects will be empty.
-            
-            Must be a DNS_LABEL. Cannot be updated. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/namespaces
-        :param owner_references: List of objects depended by this object. If ALL objects in the list have been deleted, this object will be garbage collected. If this object is managed by a controller, then an entry in this list will point to this controller, with the controller field set to true. There cannot be more than one managing controller.
-        :param resource_version: An opaque value that represents the internal version of this object that can be used by clients to determine when objects have changed. May be used for optimistic concurrency, change detection, and the watch operation on a resource or set of resources. Clients must treat these values as opaque and passed unmodified back to the server. They may only be valid for a particular resource or set of resources.
-            
-            Populated by the system. Read-only. Value must be treated as opaque by clients and . More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#concurrency-control-and-consistency
-        :param self_link: Deprecated: selfLink is a legacy read-only field that is no longer populated by the system.
-        :param uid: UID is the unique in time and space value for this object. It is typically generated by the server on successful creation of a resource and is not allowed to change on PUT operations.
-            
-            Populated by the system. Read-only. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
-    annotations: _Input[_Mapping[str, _Input[str]] | None]
-    """Annotations is an unstructured key value map stored with a resource that may be set by external tools to store and retrieve arbitrary metadata. They are not queryable and should be preserved when modifying objects. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/annotations"""
-    cluster_name: _Input[str | None]
-    """Deprecated: ClusterName is a legacy field that was always cleared by the system and never used; it will be removed completely in 1.25.
-
-    The name in the go struct is changed to help clients detect accidental use."""
-    creation_timestamp: _Input[str | None]
-    """CreationTimestamp is a timestamp representing the server time when this object was created. It is not guaranteed to be set in happens-before order across separate operations. Clients may not set this value. It is represented in RFC3339 form and is in UTC.
-
-    Populated by the system. Read-only. Null for lists. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    deletion_grace_period_seconds: _Input[int | None]
-    """Number of seconds allowed for this object to gracefully terminate before it will be removed from the system. Only set when deletionTimestamp is also set. May only be shortened. Read-only."""
-    deletion_timestamp: _Input[str | None]
-    """DeletionTimestamp is RFC 3339 date and time at which this resource will be deleted. This field is set by the server when a graceful deletion is requested by the user, and is not directly settable by a client. The resource is expected to be deleted (no longer visible from resource lists, and not reachable by name) after the time in this field, once the finalizers list is empty. As long as the finalizers list contains items, deletion is blocked. Once the deletionTimestamp is set, this value may not be unset or be set further into the future, although it may be shortened or the resource may be deleted prior to this time. For example, a user may request that a pod is deleted in 30 seconds. The Kubelet will react by sending a graceful termination signal to the containers in the pod. After that 30 seconds, the Kubelet will send a hard termination signal (SIGKILL) to the container and after cleanup, remove the pod from the API. In the presence of network partitions, this object may still exist after this timestamp, until an administrator or automated process can determine the resource is fully terminated. If not set, graceful deletion of the object has not been requested.
-
-    Populated by the system when a graceful deletion is requested. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    finalizers: _Input[_Sequence[_Input[str]] | None]
-    """Must be empty before the object is deleted from the registry. Each entry is an identifier for the responsible component that will remove the entry from the list. If the deletionTimestamp of the object is non-nil, entries in this list can only be removed. Finalizers may be processed and removed in any order.  Order is NOT enforced because it introduces significant risk of stuck finalizers. finalizers is a shared field, any actor with permission can reorder it. If the finalizer list is processed in order, then this can lead to a situation in which the component responsible for the first finalizer in the list is waiting for a signal (field value, external system, or other) produced by a component responsible for a finalizer later in the list, resulting in a deadlock. Without enforced ordering finalizers are free to order amongst themselves and are not vulnerable to ordering changes in the list."""
-    generate_name: _Input[str | None]
-    """GenerateName is an optional prefix, used by the server, to generate a unique name ONLY IF the Name field has not been provided. If this field is used, the name returned to the client will be different than the name passed. This value will also be combined with a unique suffix. The provided value has the same validation rules as the Name field, and may be truncated by the length of the suffix required to make the value unique on the server.
-
-    If this field is specified and the generated name exists, the server will return a 409.
-
-    Applied only if Name is not specified. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#idempotency"""
-    generation: _Input[int | None]
-    """A sequence number representing a specific generation of the desired state. Populated by the system. Read-only."""
-    labels: _Input[_Mapping[str, _Input[str]] | None]
-    """Map of string keys and values that can be used to organize and categorize (scope and select) objects. May match selectors of replication controllers and services. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels"""
-    managed_fields: _InputList[_InputObject[ManagedFieldsEntryArgsDict, ManagedFieldsEntryArgs]] | None
-    """ManagedFields maps workflow-id and version to the set of fields that are managed by that workflow. This is mostly for internal housekeeping, and users typically shouldn't need to set or understand this field. A workflow can be the user's name, a controller's name, or the name of a specific apply path like "ci-cd". The set of fields is always in the version that the workflow used when modifying the object."""
-    name: _Input[str | None]
-    """Name must be unique within a namespace. Is required when creating resources, although some resources may allow a client to request the generation of an appropriate name automatically. Name is primarily intended for creation idempotence and configuration definition. Cannot be updated. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#names"""
-    namespace: _Input[str | None]
-    """Namespace defines the space within which each name must be unique. An empty namespace is equivalent to the "default" namespace, but "default" is the canonical representation. Not all objects are required to be scoped to a namespace - the value of this field for those objects will be empty.
-
-    Must be a DNS_LABEL. Cannot be updated. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/namespaces"""
-    owner_references: _InputList[_InputObject[OwnerReferenceArgsDict, OwnerReferenceArgs]] | None
-    """List of objects depended by this object. If ALL objects in the list have been deleted, this object will be garbage collected. If this object is managed by a controller, then an entry in this list will point to this controller, with the controller field set to true. There cannot be more than one managing controller."""
-    resource_version: _Input[str | None]
-    """An opaque value that represents the internal version of this object that can be used by clients to determine when objects have changed. May be used for optimistic concurrency, change detection, and the watch operation on a resource or set of resources. Clients must treat these values as opaque and passed unmodified back to the server. They may only be valid for a particular resource or set of resources.
-
-    Populated by the system. Read-only. Value must be treated as opaque by clients and . More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#concurrency-control-and-consistency"""
-    self_link: _Input[str | None]
-    """Deprecated: selfLink is a legacy read-only field that is no longer populated by the system."""
-    uid: _Input[str | None]
-    """UID is the unique in time and space value for this object. It is typically generated by the server on successful creation of a resource and is not allowed to change on PUT operations.
-
-    Populated by the system. Read-only. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
-
-class ObjectMetaArgsDict(_TypedDict, total=False):
-    """ObjectMeta is metadata that all persisted resources must have, which includes all objects users must create."""
-    annotations: _Input[_Mapping[str, _Input[str]] | None]
-    """Annotations is an unstructured key value map stored with a resource that may be set by external tools to store and retrieve arbitrary metadata. They are not queryable and should be preserved when modifying objects. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/annotations"""
-    cluster_name: _Input[str | None]
-    """Deprecated: ClusterName is a legacy field that was always cleared by the system and never used; it will be removed completely in 1.25.
-
-    The name in the go struct is changed to help clients detect accidental use."""
-    creation_timestamp: _Input[str | None]
-    """CreationTimestamp is a timestamp representing the server time when this object was created. It is not guaranteed to be set in happens-before order across separate operations. Clients may not set this value. It is represented in RFC3339 form and is in UTC.
-
-    Populated by the system. Read-only. Null for lists. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    deletion_grace_period_seconds: _Input[int | None]
-    """Number of seconds allowed for this object to gracefully terminate before it will be removed from the system. Only set when deletionTimestamp is also set. May only be shortened. Read-only."""
-    deletion_timestamp: _Input[str | None]
-    """DeletionTimestamp is RFC 3339 date and time at which this resource will be deleted. This field is set by the server when a graceful deletion is requested by the user, and is not directly settable by a client. The resource is expected to be deleted (no longer visible from resource lists, and not reachable by name) after the time in this field, once the finalizers list is empty. As long as the finalizers list contains items, deletion is blocked. Once the deletionTimestamp is set, this value may not be unset or be set further into the future, although it may be shortened or the resource may be deleted prior to this time. For example, a user may request that a pod is deleted in 30 seconds. The Kubelet will react by sending a graceful termination signal to the containers in the pod. After that 30 seconds, the Kubelet will send a hard termination signal (SIGKILL) to the container and after cleanup, remove the pod from the API. In the presence of network partitions, this object may still exist after this timestamp, until an administrator or automated process can determine the resource is fully terminated. If not set, graceful deletion of the object has not been requested.
-
-    Populated by the system when a graceful deletion is requested. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    finalizers: _Input[_Sequence[_Input[str]] | None]
-    """Must be empty before the object is deleted from the registry. Each entry is an identifier for the responsible component that will remove the entry from the list. If the deletionTimestamp of the object is non-nil, entries in this list can only be removed. Finalizers may be processed and removed in any order.  Order is NOT enforced because it introduces significant risk of stuck finalizers. finalizers is a shared field, any actor with permission can reorder it. If the finalizer list is processed in order, then this can lead to a situation in which the component responsible for the first finalizer in the list is waiting for a signal (field value, external system, or other) produced by a component responsible for a finalizer later in the list, resulting in a deadlock. Without enforced ordering finalizers are free to order amongst themselves and are not vulnerable to ordering changes in the list."""
-    generate_name: _Input[str | None]
-    """GenerateName is an optional prefix, used by the server, to generate a unique name ONLY IF the Name field has not been provided. If this field is used, the name returned to the client will be different than the name passed. This value will also be combined with a unique suffix. The provided value has the same validation rules as the Name field, and may be truncated by the length of the suffix required to make the value unique on the server.
-
-    If this field is specified and the generated name exists, the server will return a 409.
-
-    Applied only if Name is not specified. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#idempotency"""
-    generation: _Input[int | None]
-    """A sequence number representing a specific generation of the desired state. Populated by the system. Read-only."""
-    labels: _Input[_Mapping[str, _Input[str]] | None]
-    """Map of string keys and values that can be used to organize and categorize (scope and select) objects. May match selectors of replication controllers and services. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels"""
-    managed_fields: _InputList[_InputObject[ManagedFieldsEntryArgsDict, ManagedFieldsEntryArgs]] | None
-    """ManagedFields maps workflow-id and version to the set of fields that are managed by that workflow. This is mostly for internal housekeeping, and users typically shouldn't need to set or understand this field. A workflow can be the user's name, a controller's name, or the name of a specific apply path like "ci-cd". The set of fields is always in the version that the workflow used when modifying the object."""
-    name: _Input[str | None]
-    """Name must be unique within a namespace. Is required when creating resources, although some resources may allow a client to request the generation of an appropriate name automatically. Name is primarily intended for creation idempotence and configuration definition. Cannot be updated. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#names"""
-    namespace: _Input[str | None]
-    """Namespace defines the space within which each name must be unique. An empty namespace is equivalent to the "default" namespace, but "default" is the canonical representation. Not all objects are required to be scoped to a namespace - the value of this field for those objects will be empty.
-
-    Must be a DNS_LABEL. Cannot be updated. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/namespaces"""
-    owner_references: _InputList[_InputObject[OwnerReferenceArgsDict, OwnerReferenceArgs]] | None
-    """List of objects depended by this object. If ALL objects in the list have been deleted, this object will be garbage collected. If this object is managed by a controller, then an entry in this list will point to this controller, with the controller field set to true. There cannot be more than one managing controller."""
-    resource_version: _Input[str | None]
-    """An opaque value that represents the internal version of this object that can be used by clients to determine when objects have changed. May be used for optimistic concurrency, change detection, and the watch operation on a resource or set of resources. Clients must treat these values as opaque and passed unmodified back to the server. They may only be valid for a particular resource or set of resources.
-
-    Populated by the system. Read-only. Value must be treated as opaque by clients and . More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#concurrency-control-and-consistency"""
-    self_link: _Input[str | None]
-    """Deprecated: selfLink is a legacy read-only field that is no longer populated by the system."""
-    uid: _Input[str | None]
-    """UID is the unique in time and space value for this object. It is typically generated by the server on successful creation of a resource and is not allowed to change on PUT operations.
-
-    Populated by the system. Read-only. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
-
-class ObjectMetaPatchArgs(_Args):
-    """ObjectMeta is metadata that all persisted resources must have, which includes all objects users must create."""
-    def __init__(self, *, annotations: _Input[_Mapping[str, _Input[str]] | None] = None, cluster_name: _Input[str | None] = None, creation_timestamp: _Input[str | None] = None, deletion_grace_period_seconds: _Input[int | None] = None, deletion_timestamp: _Input[str | None] = None, finalizers: _Input[_Sequence[_Input[str]] | None] = None, generate_name: _Input[str | None] = None, generation: _Input[int | None] = None, labels: _Input[_Mapping[str, _Input[str]] | None] = None, managed_fields: _InputList[_InputObject[ManagedFieldsEntryPatchArgsDict, ManagedFieldsEntryPatchArgs | ManagedFieldsEntryArgs]] | None = None, name: _Input[str | None] = None, namespace: _Input[str | None] = None, owner_references: _InputList[_InputObject[OwnerReferencePatchArgsDict, OwnerReferencePatchArgs | OwnerReferenceArgs]] | None = None, resource_version: _Input[str | None] = None, self_link: _Input[str | None] = None, uid: _Input[str | None] = None) -> None:
-        """ObjectMeta is metadata that all persisted resources must have, which includes all objects users must create.
-
-        :param annotations: Annotations is an unstructured key value map stored with a resource that may be set by external tools to store and retrieve arbitrary metadata. They are not queryable and should be preserved when modifying objects. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/annotations
-        :param cluster_name: Deprecated: ClusterName is a legacy field that was always cleared by the system and never used; it will be removed completely in 1.25.
-            
-            The name in the go struct is changed to help clients detect accidental use.
-        :param creation_timestamp: CreationTimestamp is a timestamp representing the server time when this object was created. It is not guaranteed to be set in happens-before order across separate operations. Clients may not set this value. It is represented in RFC3339 form and is in UTC.
-            
-            Populated by the system. Read-only. Null for lists. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param deletion_grace_period_seconds: Number of seconds allowed for this object to gracefully terminate before it will be removed from the system. Only set when deletionTimestamp is also set. May only be shortened. Read-only.
-        :param deletion_timestamp: DeletionTimestamp is RFC 3339 date and time at which this resource will be deleted. This field is set by the server when a graceful deletion is requested by the user, and is not directly settable by a client. The resource is expected to be deleted (no longer visible from resource lists, and not reachable by name) after the time in this field, once the finalizers list is empty. As long as the finalizers list contains items, deletion is blocked. Once the deletionTimestamp is set, this value may not be unset or be set further into the future, although it may be shortened or the resource may be deleted prior to this time. For example, a user may request that a pod is deleted in 30 seconds. The Kubelet will react by sending a graceful termination signal to the containers in the pod. After that 30 seconds, the Kubelet will send a hard termination signal (SIGKILL) to the container and after cleanup, remove the pod from the API. In the presence of network partitions, this object may still exist after this timestamp, until an administrator or automated process can determine the resource is fully terminated. If not set, graceful deletion of the object has not been requested.
-            
-            Populated by the system when a graceful deletion is requested. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param finalizers: Must be empty before the object is deleted from the registry. Each entry is an identifier for the responsible component that will remove the entry from the list. If the deletionTimestamp of the object is non-nil, entries in this list can only be removed. Finalizers may be processed and removed in any order.  Order is NOT enforced because it introduces significant risk of stuck finalizers. finalizers is a shared field, any actor with permission can reorder it. If the finalizer list is processed in order, then this can lead to a situation in which the component responsible for the first finalizer in the list is waiting for a signal (field value, external system, or other) produced by a component responsible for a finalizer later in the list, resulting in a deadlock. Without enforced ordering finalizers are free to order amongst themselves and are not vulnerable to ordering changes in the list.
-        :param generate_name: GenerateName is an optional prefix, used by the server, to generate a unique name ONLY IF the Name field has not been provided. If this field is used, the name returned to the client will be different than the name passed. This value will also be combined with a unique suffix. The provided value has the same validation rules as the Name field, and may be truncated by the length of the suffix required to make the value unique on the server.
-            
-            If this field is specified and the generated name exists, the server will return a 409.
-            
-            Applied only if Name is not specified. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#idempotency
-        :param generation: A sequence number representing a specific generation of the desired state. Populated by the system. Read-only.
-        :param labels: Map of string keys and values that can be used to organize and categorize (scope and select) objects. May match selectors of replication controllers and services. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels
-        :param managed_fields: ManagedFields maps workflow-id and version to the set of fields that are managed by that workflow. This is mostly for internal housekeeping, and users typically shouldn't need to set or understand this field. A workflow can be the user's name, a controller's name, or the name of a specific apply path like "ci-cd". The set of fields is always in the version that the workflow used when modifying the object.
-        :param name: Name must be unique within a namespace. Is required when creating resources, although some resources may allow a client to request the generation of an appropriate name automatically. Name is primarily intended for creation idempotence and configuration definition. Cannot be updated. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#names
-        :param namespace: Namespace defines the space within which each name must be unique. An empty namespace is equivalent to the "default" namespace, but "default" is the canonical representation. Not all objects are required to be scoped to a namespace - the value of this field for those objects will be empty.
-            
-            Must be a DNS_LABEL. Cannot be updated. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/namespaces
-        :param owner_references: List of objects depended by this object. If ALL objects in the list have been deleted, this object will be garbage collected. If this object is managed by a controller, then an entry in this list will point to this controller, with the controller field set to true. There cannot be more than one managing controller.
-        :param resource_version: An opaque value that represents the internal version of this object that can be used by clients to determine when objects have changed. May be used for optimistic concurrency, change detection, and the watch operation on a resource or set of resources. Clients must treat these values as opaque and passed unmodified back to the server. They may only be valid for a particular resource or set of resources.
-            
-            Populated by the system. Read-only. Value must be treated as opaque by clients and . More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#concurrency-control-and-consistency
-        :param self_link: Deprecated: selfLink is a legacy read-only field that is no longer populated by the system.
-        :param uid: UID is the unique in time and space value for this object. It is typically generated by the server on successful creation of a resource and is not allowed to change on PUT operations.
-            
-            Populated by the system. Read-only. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
-    annotations: _Input[_Mapping[str, _Input[str]] | None]
-    """Annotations is an unstructured key value map stored with a resource that may be set by external tools to store and retrieve arbitrary metadata. They are not queryable and should be preserved when modifying objects. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/annotations"""
-    cluster_name: _Input[str | None]
-    """Deprecated: ClusterName is a legacy field that was always cleared by the system and never used; it will be removed completely in 1.25.
-
-    The name in the go struct is changed to help clients detect accidental use."""
-    creation_timestamp: _Input[str | None]
-    """CreationTimestamp is a timestamp representing the server time when this object was created. It is not guaranteed to be set in happens-before order across separate operations. Clients may not set this value. It is represented in RFC3339 form and is in UTC.
-
-    Populated by the system. Read-only. Null for lists. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    deletion_grace_period_seconds: _Input[int | None]
-    """Number of seconds allowed for this object to gracefully terminate before it will be removed from the system. Only set when deletionTimestamp is also set. May only be shortened. Read-only."""
-    deletion_timestamp: _Input[str | None]
-    """DeletionTimestamp is RFC 3339 date and time at which this resource will be deleted. This field is set by the server when a graceful deletion is requested by the user, and is not directly settable by a client. The resource is expected to be deleted (no longer visible from resource lists, and not reachable by name) after the time in this field, once the finalizers list is empty. As long as the finalizers list contains items, deletion is blocked. Once the deletionTimestamp is set, this value may not be unset or be set further into the future, although it may be shortened or the resource may be deleted prior to this time. For example, a user may request that a pod is deleted in 30 seconds. The Kubelet will react by sending a graceful termination signal to the containers in the pod. After that 30 seconds, the Kubelet will send a hard termination signal (SIGKILL) to the container and after cleanup, remove the pod from the API. In the presence of network partitions, this object may still exist after this timestamp, until an administrator or automated process can determine the resource is fully terminated. If not set, graceful deletion of the object has not been requested.
-
-    Populated by the system when a graceful deletion is requested. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    finalizers: _Input[_Sequence[_Input[str]] | None]
-    """Must be empty before the object is deleted from the registry. Each entry is an identifier for the responsible component that will remove the entry from the list. If the deletionTimestamp of the object is non-nil, entries in this list can only be removed. Finalizers may be processed and removed in any order.  Order is NOT enforced because it introduces significant risk of stuck finalizers. finalizers is a shared field, any actor with permission can reorder it. If the finalizer list is processed in order, then this can lead to a situation in which the component responsible for the first finalizer in the list is waiting for a signal (field value, external system, or other) produced by a component responsible for a finalizer later in the list, resulting in a deadlock. Without enforced ordering finalizers are free to order amongst themselves and are not vulnerable to ordering changes in the list."""
-    generate_name: _Input[str | None]
-    """GenerateName is an optional prefix, used by the server, to generate a unique name ONLY IF the Name field has not been provided. If this field is used, the name returned to the client will be different than the name passed. This value will also be combined with a unique suffix. The provided value has the same validation rules as the Name field, and may be truncated by the length of the suffix required to make the value unique on the server.
-
-    If this field is specified and the generated name exists, the server will return a 409.
-
-    Applied only if Name is not specified. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#idempotency"""
-    generation: _Input[int | None]
-    """A sequence number representing a specific generation of the desired state. Populated by the system. Read-only."""
-    labels: _Input[_Mapping[str, _Input[str]] | None]
-    """Map of string keys and values that can be used to organize and categorize (scope and select) objects. May match selectors of replication controllers and services. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels"""
-    managed_fields: _InputList[_InputObject[ManagedFieldsEntryPatchArgsDict, ManagedFieldsEntryPatchArgs | ManagedFieldsEntryArgs]] | None
-    """ManagedFields maps workflow-id and version to the set of fields that are managed by that workflow. This is mostly for internal housekeeping, and users typically shouldn't need to set or understand this field. A workflow can be the user's name, a controller's name, or the name of a specific apply path like "ci-cd". The set of fields is always in the version that the workflow used when modifying the object."""
-    name: _Input[str | None]
-    """Name must be unique within a namespace. Is required when creating resources, although some resources may allow a client to request the generation of an appropriate name automatically. Name is primarily intended for creation idempotence and configuration definition. Cannot be updated. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#names"""
-    namespace: _Input[str | None]
-    """Namespace defines the space within which each name must be unique. An empty namespace is equivalent to the "default" namespace, but "default" is the canonical representation. Not all objects are required to be scoped to a namespace - the value of this field for those objects will be empty.
-
-    Must be a DNS_LABEL. Cannot be updated. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/namespaces"""
-    owner_references: _InputList[_InputObject[OwnerReferencePatchArgsDict, OwnerReferencePatchArgs | OwnerReferenceArgs]] | None
-    """List of objects depended by this object. If ALL objects in the list have been deleted, this object will be garbage collected. If this object is managed by a controller, then an entry in this list will point to this controller, with the controller field set to true. There cannot be more than one managing controller."""
-    resource_version: _Input[str | None]
-    """An opaque value that represents the internal version of this object that can be used by clients to determine when objects have changed. May be used for optimistic concurrency, change detection, and the watch operation on a resource or set of resources. Clients must treat these values as opaque and passed unmodified back to the server. They may only be valid for a particular resource or set of resources.
-
-    Populated by the system. Read-only. Value must be treated as opaque by clients and . More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#concurrency-control-and-consistency"""
-    self_link: _Input[str | None]
-    """Deprecated: selfLink is a legacy read-only field that is no longer populated by the system."""
-    uid: _Input[str | None]
-    """UID is the unique in time and space value for this object. It is typically generated by the server on successful creation of a resource and is not allowed to change on PUT operations.
-
-    Populated by the system. Read-only. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
-
-class ObjectMetaPatchArgsDict(_TypedDict, total=False):
-    """ObjectMeta is metadata that all persisted resources must have, which includes all objects users must create."""
-    annotations: _Input[_Mapping[str, _Input[str]] | None]
-    """Annotations is an unstructured key value map stored with a resource that may be set by external tools to store and retrieve arbitrary metadata. They are not queryable and should be preserved when modifying objects. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/annotations"""
-    cluster_name: _Input[str | None]
-    """Deprecated: ClusterName is a legacy field that was always cleared by the system and never used; it will be removed completely in 1.25.
-
-    The name in the go struct is changed to help clients detect accidental use."""
-    creation_timestamp: _Input[str | None]
-    """CreationTimestamp is a timestamp representing the server time when this object was created. It is not guaranteed to be set in happens-before order across separate operations. Clients may not set this value. It is represented in RFC3339 form and is in UTC.
-
-    Populated by the system. Read-only. Null for lists. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    deletion_grace_period_seconds: _Input[int | None]
-    """Number of seconds allowed for this object to gracefully terminate before it will be removed from the system. Only set when deletionTimestamp is also set. May only be shortened. Read-only."""
-    deletion_timestamp: _Input[str | None]
-    """DeletionTimestamp is RFC 3339 date and time at which this resource will be deleted. This field is set by the server when a graceful deletion is requested by the user, and is not directly settable by a client. The resource is expected to be deleted (no longer visible from resource lists, and not reachable by name) after the time in this field, once the finalizers list is empty. As long as the finalizers list contains items, deletion is blocked. Once the deletionTimestamp is set, this value may not be unset or be set further into the future, although it may be shortened or the resource may be deleted prior to this time. For example, a user may request that a pod is deleted in 30 seconds. The Kubelet will react by sending a graceful termination signal to the containers in the pod. After that 30 seconds, the Kubelet will send a hard termination signal (SIGKILL) to the container and after cleanup, remove the pod from the API. In the presence of network partitions, this object may still exist after this timestamp, until an administrator or automated process can determine the resource is fully terminated. If not set, graceful deletion of the object has not been requested.
-
-    Populated by the system when a graceful deletion is requested. Read-only. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    finalizers: _Input[_Sequence[_Input[str]] | None]
-    """Must be empty before the object is deleted from the registry. Each entry is an identifier for the responsible component that will remove the entry from the list. If the deletionTimestamp of the object is non-nil, entries in this list can only be removed. Finalizers may be processed and removed in any order.  Order is NOT enforced because it introduces significant risk of stuck finalizers. finalizers is a shared field, any actor with permission can reorder it. If the finalizer list is processed in order, then this can lead to a situation in which the component responsible for the first finalizer in the list is waiting for a signal (field value, external system, or other) produced by a component responsible for a finalizer later in the list, resulting in a deadlock. Without enforced ordering finalizers are free to order amongst themselves and are not vulnerable to ordering changes in the list."""
-    generate_name: _Input[str | None]
-    """GenerateName is an optional prefix, used by the server, to generate a unique name ONLY IF the Name field has not been provided. If this field is used, the name returned to the client will be different than the name passed. This value will also be combined with a unique suffix. The provided value has the same validation rules as the Name field, and may be truncated by the length of the suffix required to make the value unique on the server.
-
-    If this field is specified and the generated name exists, the server will return a 409.
-
-    Applied only if Name is not specified. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#idempotency"""
-    generation: _Input[int | None]
-    """A sequence number representing a specific generation of the desired state. Populated by the system. Read-only."""
-    labels: _Input[_Mapping[str, _Input[str]] | None]
-    """Map of string keys and values that can be used to organize and categorize (scope and select) objects. May match selectors of replication controllers and services. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/labels"""
-    managed_fields: _InputList[_InputObject[ManagedFieldsEntryPatchArgsDict, ManagedFieldsEntryPatchArgs | ManagedFieldsEntryArgs]] | None
-    """ManagedFields maps workflow-id and version to the set of fields that are managed by that workflow. This is mostly for internal housekeeping, and users typically shouldn't need to set or understand this field. A workflow can be the user's name, a controller's name, or the name of a specific apply path like "ci-cd". The set of fields is always in the version that the workflow used when modifying the object."""
-    name: _Input[str | None]
-    """Name must be unique within a namespace. Is required when creating resources, although some resources may allow a client to request the generation of an appropriate name automatically. Name is primarily intended for creation idempotence and configuration definition. Cannot be updated. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#names"""
-    namespace: _Input[str | None]
-    """Namespace defines the space within which each name must be unique. An empty namespace is equivalent to the "default" namespace, but "default" is the canonical representation. Not all objects are required to be scoped to a namespace - the value of this field for those objects will be empty.
-
-    Must be a DNS_LABEL. Cannot be updated. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/namespaces"""
-    owner_references: _InputList[_InputObject[OwnerReferencePatchArgsDict, OwnerReferencePatchArgs | OwnerReferenceArgs]] | None
-    """List of objects depended by this object. If ALL objects in the list have been deleted, this object will be garbage collected. If this object is managed by a controller, then an entry in this list will point to this controller, with the controller field set to true. There cannot be more than one managing controller."""
-    resource_version: _Input[str | None]
-    """An opaque value that represents the internal version of this object that can be used by clients to determine when objects have changed. May be used for optimistic concurrency, change detection, and the watch operation on a resource or set of resources. Clients must treat these values as opaque and passed unmodified back to the server. They may only be valid for a particular resource or set of resources.
-
-    Populated by the system. Read-only. Value must be treated as opaque by clients and . More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#concurrency-control-and-consistency"""
-    self_link: _Input[str | None]
-    """Deprecated: selfLink is a legacy read-only field that is no longer populated by the system."""
-    uid: _Input[str | None]
-    """UID is the unique in time and space value for this object. It is typically generated by the server on successful creation of a resource and is not allowed to change on PUT operations.
-
-    Populated by the system. Read-only. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
-
-class OwnerReferenceArgs(_Args):
-    """OwnerReference contains enough information to let you identify an owning object. An owning object must be in the same namespace as the dependent, or be cluster-scoped, so there is no namespace field."""
-    def __init__(self, *, api_version: _Input[str], kind: _Input[str], name: _Input[str], uid: _Input[str], block_owner_deletion: _Input[bool | None] = None, controller: _Input[bool | None] = None) -> None:
-        """OwnerReference contains enough information to let you identify an owning object. An owning object must be in the same namespace as the dependent, or be cluster-scoped, so there is no namespace field.
-
-        :param api_version: API version of the referent.
-        :param block_owner_deletion: If true, AND if the owner has the "foregroundDeletion" finalizer, then the owner cannot be deleted from the key-value store until this reference is removed. See https://kubernetes.io/docs/concepts/architecture/garbage-collection/#foreground-deletion for how the garbage collector interacts with this field and enforces the foreground deletion. Defaults to false. To set this field, a user needs "delete" permission of the owner, otherwise 422 (Unprocessable Entity) will be returned.
-        :param controller: If true, this reference points to the managing controller.
-        :param kind: Kind of the referent. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param name: Name of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#names
-        :param uid: UID of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
-    api_version: _Input[str]
-    """API version of the referent."""
-    kind: _Input[str]
-    """Kind of the referent. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    name: _Input[str]
-    """Name of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#names"""
-    uid: _Input[str]
-    """UID of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
-    block_owner_deletion: _Input[bool | None]
-    """If true, AND if the owner has the "foregroundDeletion" finalizer, then the owner cannot be deleted from the key-value store until this reference is removed. See https://kubernetes.io/docs/concepts/architecture/garbage-collection/#foreground-deletion for how the garbage collector interacts with this field and enforces the foreground deletion. Defaults to false. To set this field, a user needs "delete" permission of the owner, otherwise 422 (Unprocessable Entity) will be returned."""
-    controller: _Input[bool | None]
-    """If true, this reference points to the managing controller."""
-
-class OwnerReferenceArgsDict(_TypedDict, total=False):
-    """OwnerReference contains enough information to let you identify an owning object. An owning object must be in the same namespace as the dependent, or be cluster-scoped, so there is no namespace field."""
-    api_version: _Required[_Input[str]]
-    """API version of the referent."""
-    kind: _Required[_Input[str]]
-    """Kind of the referent. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    name: _Required[_Input[str]]
-    """Name of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#names"""
-    uid: _Required[_Input[str]]
-    """UID of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
-    block_owner_deletion: _Input[bool | None]
-    """If true, AND if the owner has the "foregroundDeletion" finalizer, then the owner cannot be deleted from the key-value store until this reference is removed. See https://kubernetes.io/docs/concepts/architecture/garbage-collection/#foreground-deletion for how the garbage collector interacts with this field and enforces the foreground deletion. Defaults to false. To set this field, a user needs "delete" permission of the owner, otherwise 422 (Unprocessable Entity) will be returned."""
-    controller: _Input[bool | None]
-    """If true, this reference points to the managing controller."""
-
-class OwnerReferencePatchArgs(_Args):
-    """OwnerReference contains enough information to let you identify an owning object. An owning object must be in the same namespace as the dependent, or be cluster-scoped, so there is no namespace field."""
-    def __init__(self, *, api_version: _Input[str | None] = None, block_owner_deletion: _Input[bool | None] = None, controller: _Input[bool | None] = None, kind: _Input[str | None] = None, name: _Input[str | None] = None, uid: _Input[str | None] = None) -> None:
-        """OwnerReference contains enough information to let you identify an owning object. An owning object must be in the same namespace as the dependent, or be cluster-scoped, so there is no namespace field.
-
-        :param api_version: API version of the referent.
-        :param block_owner_deletion: If true, AND if the owner has the "foregroundDeletion" finalizer, then the owner cannot be deleted from the key-value store until this reference is removed. See https://kubernetes.io/docs/concepts/architecture/garbage-collection/#foreground-deletion for how the garbage collector interacts with this field and enforces the foreground deletion. Defaults to false. To set this field, a user needs "delete" permission of the owner, otherwise 422 (Unprocessable Entity) will be returned.
-        :param controller: If true, this reference points to the managing controller.
-        :param kind: Kind of the referent. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param name: Name of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#names
-        :param uid: UID of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
-    api_version: _Input[str | None]
-    """API version of the referent."""
-    block_owner_deletion: _Input[bool | None]
-    """If true, AND if the owner has the "foregroundDeletion" finalizer, then the owner cannot be deleted from the key-value store until this reference is removed. See https://kubernetes.io/docs/concepts/architecture/garbage-collection/#foreground-deletion for how the garbage collector interacts with this field and enforces the foreground deletion. Defaults to false. To set this field, a user needs "delete" permission of the owner, otherwise 422 (Unprocessable Entity) will be returned."""
-    controller: _Input[bool | None]
-    """If true, this reference points to the managing controller."""
-    kind: _Input[str | None]
-    """Kind of the referent. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    name: _Input[str | None]
-    """Name of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#names"""
-    uid: _Input[str | None]
-    """UID of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
-
-class OwnerReferencePatchArgsDict(_TypedDict, total=False):
-    """OwnerReference contains enough information to let you identify an owning object. An owning object must be in the same namespace as the dependent, or be cluster-scoped, so there is no namespace field."""
-    api_version: _Input[str | None]
-    """API version of the referent."""
-    block_owner_deletion: _Input[bool | None]
-    """If true, AND if the owner has the "foregroundDeletion" finalizer, then the owner cannot be deleted from the key-value store until this reference is removed. See https://kubernetes.io/docs/concepts/architecture/garbage-collection/#foreground-deletion for how the garbage collector interacts with this field and enforces the foreground deletion. Defaults to false. To set this field, a user needs "delete" permission of the owner, otherwise 422 (Unprocessable Entity) will be returned."""
-    controller: _Input[bool | None]
-    """If true, this reference points to the managing controller."""
-    kind: _Input[str | None]
-    """Kind of the referent. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    name: _Input[str | None]
-    """Name of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#names"""
-    uid: _Input[str | None]
-    """UID of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
-
-class ShardInfoArgs(_Args):
-    """ShardInfo describes the shard selector that was applied to produce a list response. Its presence on a list response indicates the list is a filtered subset."""
-    def __init__(self, *, selector: _Input[str]) -> None:
-        """ShardInfo describes the shard selector that was applied to produce a list response. Its presence on a list response indicates the list is a filtered subset.
-
-        :param selector: selector is the shard selector string from the request, echoed back so clients can verify which shard they received and merge responses from multiple shards."""
-    selector: _Input[str]
-    """selector is the shard selector string from the request, echoed back so clients can verify which shard they received and merge responses from multiple shards."""
-
-class ShardInfoArgsDict(_TypedDict, total=False):
-    """ShardInfo describes the shard selector that was applied to produce a list response. Its presence on a list response indicates the list is a filtered subset."""
-    selector: _Required[_Input[str]]
-    """selector is the shard selector string from the request, echoed back so clients can verify which shard they received and merge responses from multiple shards."""
-
-class ShardInfoPatchArgs(_Args):
-    """ShardInfo describes the shard selector that was applied to produce a list response. Its presence on a list response indicates the list is a filtered subset."""
-    def __init__(self, *, selector: _Input[str | None] = None) -> None:
-        """ShardInfo describes the shard selector that was applied to produce a list response. Its presence on a list response indicates the list is a filtered subset.
-
-        :param selector: selector is the shard selector string from the request, echoed back so clients can verify which shard they received and merge responses from multiple shards."""
-    selector: _Input[str | None]
-    """selector is the shard selector string from the request, echoed back so clients can verify which shard they received and merge responses from multiple shards."""
-
-class ShardInfoPatchArgsDict(_TypedDict, total=False):
-    """ShardInfo describes the shard selector that was applied to produce a list response. Its presence on a list response indicates the list is a filtered subset."""
-    selector: _Input[str | None]
-    """selector is the shard selector string from the request, echoed back so clients can verify which shard they received and merge responses from multiple shards."""
-
-class StatusCauseArgs(_Args):
-    """StatusCause provides more information about an api.Status failure, including cases when multiple errors are encountered."""
-    def __init__(self, *, field: _Input[str | None] = None, message: _Input[str | None] = None, reason: _Input[str | None] = None) -> None:
-        """StatusCause provides more information about an api.Status failure, including cases when multiple errors are encountered.
-
-        :param field: The field of the resource that has caused this error, as named by its JSON serialization. May include dot and postfix notation for nested attributes. Arrays are zero-indexed.  Fields may appear more than once in an array of causes due to fields having multiple errors. Optional.
-            
-            Examples:
-              "name" - the field "name" on the current resource
-              "items[0].name" - the field "name" on the first array entry in "items"
-        :param message: A human-readable description of the cause of the error.  This field may be presented as-is to a reader.
-        :param reason: A machine-readable description of the cause of the error. If this value is empty there is no information available."""
-    field: _Input[str | None]
-    """The field of the resource that has caused this error, as named by its JSON serialization. May include dot and postfix notation for nested attributes. Arrays are zero-indexed.  Fields may appear more than once in an array of causes due to fields having multiple errors. Optional.
-
-    Examples:
-      "name" - the field "name" on the current resource
-      "items[0].name" - the field "name" on the first array entry in "items\""""
-    message: _Input[str | None]
-    """A human-readable description of the cause of the error.  This field may be presented as-is to a reader."""
-    reason: _Input[str | None]
-    """A machine-readable description of the cause of the error. If this value is empty there is no information available."""
-
-class StatusCauseArgsDict(_TypedDict, total=False):
-    """StatusCause provides more information about an api.Status failure, including cases when multiple errors are encountered."""
-    field: _Input[str | None]
-    """The field of the resource that has caused this error, as named by its JSON serialization. May include dot and postfix notation for nested attributes. Arrays are zero-indexed.  Fields may appear more than once in an array of causes due to fields having multiple errors. Optional.
-
-    Examples:
-      "name" - the field "name" on the current resource
-      "items[0].name" - the field "name" on the first array entry in "items\""""
-    message: _Input[str | None]
-    """A human-readable description of the cause of the error.  This field may be presented as-is to a reader."""
-    reason: _Input[str | None]
-    """A machine-readable description of the cause of the error. If this value is empty there is no information available."""
-
-class StatusCausePatchArgs(_Args):
-    """StatusCause provides more information about an api.Status failure, including cases when multiple errors are encountered."""
-    def __init__(self, *, field: _Input[str | None] = None, message: _Input[str | None] = None, reason: _Input[str | None] = None) -> None:
-        """StatusCause provides more information about an api.Status failure, including cases when multiple errors are encountered.
-
-        :param field: The field of the resource that has caused this error, as named by its JSON serialization. May include dot and postfix notation for nested attributes. Arrays are zero-indexed.  Fields may appear more than once in an array of causes due to fields having multiple errors. Optional.
-            
-            Examples:
-              "name" - the field "name" on the current resource
-              "items[0].name" - the field "name" on the first array entry in "items"
-        :param message: A human-readable description of the cause of the error.  This field may be presented as-is to a reader.
-        :param reason: A machine-readable description of the cause of the error. If this value is empty there is no information available."""
-    field: _Input[str | None]
-    """The field of the resource that has caused this error, as named by its JSON serialization. May include dot and postfix notation for nested attributes. Arrays are zero-indexed.  Fields may appear more than once in an array of causes due to fields having multiple errors. Optional.
-
-    Examples:
-      "name" - the field "name" on the current resource
-      "items[0].name" - the field "name" on the first array entry in "items\""""
-    message: _Input[str | None]
-    """A human-readable description of the cause of the error.  This field may be presented as-is to a reader."""
-    reason: _Input[str | None]
-    """A machine-readable description of the cause of the error. If this value is empty there is no information available."""
-
-class StatusCausePatchArgsDict(_TypedDict, total=False):
-    """StatusCause provides more information about an api.Status failure, including cases when multiple errors are encountered."""
-    field: _Input[str | None]
-    """The field of the resource that has caused this error, as named by its JSON serialization. May include dot and postfix notation for nested attributes. Arrays are zero-indexed.  Fields may appear more than once in an array of causes due to fields having multiple errors. Optional.
-
-    Examples:
-      "name" - the field "name" on the current resource
-      "items[0].name" - the field "name" on the first array entry in "items\""""
-    message: _Input[str | None]
-    """A human-readable description of the cause of the error.  This field may be presented as-is to a reader."""
-    reason: _Input[str | None]
-    """A machine-readable description of the cause of the error. If this value is empty there is no information available."""
-
-class StatusDetailsArgs(_Args):
-    """StatusDetails is a set of additional properties that MAY be set by the server to provide additional information about a response. The Reason field of a Status object defines what attributes will be set. Clients must ignore fields that do not match the defined type of each attribute, and should assume that any attribute may be empty, invalid, or under defined."""
-    def __init__(self, *, causes: _InputList[_InputObject[StatusCauseArgsDict, StatusCauseArgs]] | None = None, group: _Input[str | None] = None, kind: _Input[str | None] = None, name: _Input[str | None] = None, retry_after_seconds: _Input[int | None] = None, uid: _Input[str | None] = None) -> None:
-        """StatusDetails is a set of additional properties that MAY be set by the server to provide additional information about a response. The Reason field of a Status object defines what attributes will be set. Clients must ignore fields that do not match the defined type of each attribute, and should assume that any attribute may be empty, invalid, or under defined.
-
-        :param causes: The Causes array includes more details associated with the StatusReason failure. Not all StatusReasons may provide detailed causes.
-        :param group: The group attribute of the resource associated with the status StatusReason.
-        :param kind: The kind attribute of the resource associated with the status StatusReason. On some operations may differ from the requested resource Kind. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param name: The name attribute of the resource associated with the status StatusReason (when there is a single name which can be described).
-        :param retry_after_seconds: If specified, the time in seconds before the operation should be retried. Some errors may indicate the client must take an alternate action - for those errors this field may indicate how long to wait before taking the alternate action.
-        :param uid: UID of the resource. (when there is a single resource which can be described). More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
-    causes: _InputList[_InputObject[StatusCauseArgsDict, StatusCauseArgs]] | None
-    """The Causes array includes more details associated with the StatusReason failure. Not all StatusReasons may provide detailed causes."""
-    group: _Input[str | None]
-    """The group attribute of the resource associated with the status StatusReason."""
-    kind: _Input[str | None]
-    """The kind attribute of the resource associated with the status StatusReason. On some operations may differ from the requested resource Kind. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    name: _Input[str | None]
-    """The name attribute of the resource associated with the status StatusReason (when there is a single name which can be described)."""
-    retry_after_seconds: _Input[int | None]
-    """If specified, the time in seconds before the operation should be retried. Some errors may indicate the client must take an alternate action - for those errors this field may indicate how long to wait before taking the alternate action."""
-    uid: _Input[str | None]
-    """UID of the resource. (when there is a single resource which can be described). More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
-
-class StatusDetailsArgsDict(_TypedDict, total=False):
-    """StatusDetails is a set of additional properties that MAY be set by the server to provide additional information about a response. The Reason field of a Status object defines what attributes will be set. Clients must ignore fields that do not match the defined type of each attribute, and should assume that any attribute may be empty, invalid, or under defined."""
-    causes: _InputList[_InputObject[StatusCauseArgsDict, StatusCauseArgs]] | None
-    """The Causes array includes more details associated with the StatusReason failure. Not all StatusReasons may provide detailed causes."""
-    group: _Input[str | None]
-    """The group attribute of the resource associated with the status StatusReason."""
-    kind: _Input[str | None]
-    """The kind attribute of the resource associated with the status StatusReason. On some operations may differ from the requested resource Kind. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    name: _Input[str | None]
-    """The name attribute of the resource associated with the status StatusReason (when there is a single name which can be described)."""
-    retry_after_seconds: _Input[int | None]
-    """If specified, the time in seconds before the operation should be retried. Some errors may indicate the client must take an alternate action - for those errors this field may indicate how long to wait before taking the alternate action."""
-    uid: _Input[str | None]
-    """UID of the resource. (when there is a single resource which can be described). More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
-
-class StatusDetailsPatchArgs(_Args):
-    """StatusDetails is a set of additional properties that MAY be set by the server to provide additional information about a response. The Reason field of a Status object defines what attributes will be set. Clients must ignore fields that do not match the defined type of each attribute, and should assume that any attribute may be empty, invalid, or under defined."""
-    def __init__(self, *, causes: _InputList[_InputObject[StatusCausePatchArgsDict, StatusCausePatchArgs | StatusCauseArgs]] | None = None, group: _Input[str | None] = None, kind: _Input[str | None] = None, name: _Input[str | None] = None, retry_after_seconds: _Input[int | None] = None, uid: _Input[str | None] = None) -> None:
-        """StatusDetails is a set of additional properties that MAY be set by the server to provide additional information about a response. The Reason field of a Status object defines what attributes will be set. Clients must ignore fields that do not match the defined type of each attribute, and should assume that any attribute may be empty, invalid, or under defined.
-
-        :param causes: The Causes array includes more details associated with the StatusReason failure. Not all StatusReasons may provide detailed causes.
-        :param group: The group attribute of the resource associated with the status StatusReason.
-        :param kind: The kind attribute of the resource associated with the status StatusReason. On some operations may differ from the requested resource Kind. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param name: The name attribute of the resource associated with the status StatusReason (when there is a single name which can be described).
-        :param retry_after_seconds: If specified, the time in seconds before the operation should be retried. Some errors may indicate the client must take an alternate action - for those errors this field may indicate how long to wait before taking the alternate action.
-        :param uid: UID of the resource. (when there is a single resource which can be described). More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
-    causes: _InputList[_InputObject[StatusCausePatchArgsDict, StatusCausePatchArgs | StatusCauseArgs]] | None
-    """The Causes array includes more details associated with the StatusReason failure. Not all StatusReasons may provide detailed causes."""
-    group: _Input[str | None]
-    """The group attribute of the resource associated with the status StatusReason."""
-    kind: _Input[str | None]
-    """The kind attribute of the resource associated with the status StatusReason. On some operations may differ from the requested resource Kind. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    name: _Input[str | None]
-    """The name attribute of the resource associated with the status StatusReason (when there is a single name which can be described)."""
-    retry_after_seconds: _Input[int | None]
-    """If specified, the time in seconds before the operation should be retried. Some errors may indicate the client must take an alternate action - for those errors this field may indicate how long to wait before taking the alternate action."""
-    uid: _Input[str | None]
-    """UID of the resource. (when there is a single resource which can be described). More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
-
-class StatusDetailsPatchArgsDict(_TypedDict, total=False):
-    """StatusDetails is a set of additional properties that MAY be set by the server to provide additional information about a response. The Reason field of a Status object defines what attributes will be set. Clients must ignore fields that do not match the defined type of each attribute, and should assume that any attribute may be empty, invalid, or under defined."""
-    causes: _InputList[_InputObject[StatusCausePatchArgsDict, StatusCausePatchArgs | StatusCauseArgs]] | None
-    """The Causes array includes more details associated with the StatusReason failure. Not all StatusReasons may provide detailed causes."""
-    group: _Input[str | None]
-    """The group attribute of the resource associated with the status StatusReason."""
-    kind: _Input[str | None]
-    """The kind attribute of the resource associated with the status StatusReason. On some operations may differ from the requested resource Kind. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    name: _Input[str | None]
-    """The name attribute of the resource associated with the status StatusReason (when there is a single name which can be described)."""
-    retry_after_seconds: _Input[int | None]
-    """If specified, the time in seconds before the operation should be retried. Some errors may indicate the client must take an alternate action - for those errors this field may indicate how long to wait before taking the alternate action."""
-    uid: _Input[str | None]
-    """UID of the resource. (when there is a single resource which can be described). More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""

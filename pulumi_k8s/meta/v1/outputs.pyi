@@ -52,22 +52,6 @@ class GroupResourcePatch(_OutputObject):
     group: _Final[str | None]
     resource: _Final[str | None]
 
-class LabelSelector(_OutputObject):
-    """A label selector is a label query over a set of resources. The result of matchLabels and matchExpressions are ANDed. An empty label selector matches all objects. A null label selector matches no objects."""
-    def __init__(self, *, match_expressions: _Sequence[LabelSelectorRequirement] | None = None, match_labels: _Mapping[str, str] | None = None) -> None: ...
-    match_expressions: _Final[_Sequence[LabelSelectorRequirement] | None]
-    """matchExpressions is a list of label selector requirements. The requirements are ANDed."""
-    match_labels: _Final[_Mapping[str, str] | None]
-    """matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed."""
-
-class LabelSelectorPatch(_OutputObject):
-    """A label selector is a label query over a set of resources. The result of matchLabels and matchExpressions are ANDed. An empty label selector matches all objects. A null label selector matches no objects."""
-    def __init__(self, *, match_expressions: _Sequence[LabelSelectorRequirementPatch] | None = None, match_labels: _Mapping[str, str] | None = None) -> None: ...
-    match_expressions: _Final[_Sequence[LabelSelectorRequirementPatch] | None]
-    """matchExpressions is a list of label selector requirements. The requirements are ANDed."""
-    match_labels: _Final[_Mapping[str, str] | None]
-    """matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed."""
-
 class LabelSelectorRequirement(_OutputObject):
     """A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values."""
     def __init__(self, *, key: str, operator: str, values: _Sequence[str] | None = None) -> None: ...
@@ -87,6 +71,34 @@ class LabelSelectorRequirementPatch(_OutputObject):
     """operator represents a key's relationship to a set of values. Valid operators are In, NotIn, Exists and DoesNotExist."""
     values: _Final[_Sequence[str] | None]  # type: ignore[assignment, misc, unused-ignore]
     """values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch."""
+
+class LabelSelector(_OutputObject):
+    """A label selector is a label query over a set of resources. The result of matchLabels and matchExpressions are ANDed. An empty label selector matches all objects. A null label selector matches no objects."""
+    def __init__(self, *, match_expressions: _Sequence[LabelSelectorRequirement] | None = None, match_labels: _Mapping[str, str] | None = None) -> None: ...
+    match_expressions: _Final[_Sequence[LabelSelectorRequirement] | None]
+    """matchExpressions is a list of label selector requirements. The requirements are ANDed."""
+    match_labels: _Final[_Mapping[str, str] | None]
+    """matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed."""
+
+class LabelSelectorPatch(_OutputObject):
+    """A label selector is a label query over a set of resources. The result of matchLabels and matchExpressions are ANDed. An empty label selector matches all objects. A null label selector matches no objects."""
+    def __init__(self, *, match_expressions: _Sequence[LabelSelectorRequirementPatch] | None = None, match_labels: _Mapping[str, str] | None = None) -> None: ...
+    match_expressions: _Final[_Sequence[LabelSelectorRequirementPatch] | None]
+    """matchExpressions is a list of label selector requirements. The requirements are ANDed."""
+    match_labels: _Final[_Mapping[str, str] | None]
+    """matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed."""
+
+class ShardInfo(_OutputObject):
+    """ShardInfo describes the shard selector that was applied to produce a list response. Its presence on a list response indicates the list is a filtered subset."""
+    def __init__(self, *, selector: str) -> None: ...
+    selector: _Final[str]
+    """selector is the shard selector string from the request, echoed back so clients can verify which shard they received and merge responses from multiple shards."""
+
+class ShardInfoPatch(_OutputObject):
+    """ShardInfo describes the shard selector that was applied to produce a list response. Its presence on a list response indicates the list is a filtered subset."""
+    def __init__(self, *, selector: str | None = None) -> None: ...
+    selector: _Final[str | None]
+    """selector is the shard selector string from the request, echoed back so clients can verify which shard they received and merge responses from multiple shards."""
 
 class ListMeta(_OutputObject):
     """ListMeta describes metadata that synthetic resources must have, including lists and various status objects. A resource may have only one of {ObjectMeta, ListMeta}."""
@@ -155,6 +167,38 @@ class ManagedFieldsEntryPatch(_OutputObject):
     """Subresource is the name of the subresource used to update that object, or empty string if the object was updated through the main resource. The value of this field is used to distinguish between managers, even if they share the same name. For example, a status update will be distinct from a regular update using the same manager name. Note that the APIVersion field is not related to the Subresource field and it always corresponds to the version of the main resource."""
     time: _Final[str | None]
     """Time is the timestamp of when the ManagedFields entry was added. The timestamp will also be updated if a field is added, the manager changes any of the owned fields value or removes a field. The timestamp does not update when a field is removed from the entry because another manager took it over."""
+
+class OwnerReference(_OutputObject):
+    """OwnerReference contains enough information to let you identify an owning object. An owning object must be in the same namespace as the dependent, or be cluster-scoped, so there is no namespace field."""
+    def __init__(self, *, api_version: str, kind: str, name: str, uid: str, block_owner_deletion: bool | None = None, controller: bool | None = None) -> None: ...
+    api_version: _Final[str]
+    """API version of the referent."""
+    kind: _Final[str]
+    """Kind of the referent. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    name: _Final[str]
+    """Name of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#names"""
+    uid: _Final[str]
+    """UID of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
+    block_owner_deletion: _Final[bool | None]
+    """If true, AND if the owner has the "foregroundDeletion" finalizer, then the owner cannot be deleted from the key-value store until this reference is removed. See https://kubernetes.io/docs/concepts/architecture/garbage-collection/#foreground-deletion for how the garbage collector interacts with this field and enforces the foreground deletion. Defaults to false. To set this field, a user needs "delete" permission of the owner, otherwise 422 (Unprocessable Entity) will be returned."""
+    controller: _Final[bool | None]
+    """If true, this reference points to the managing controller."""
+
+class OwnerReferencePatch(_OutputObject):
+    """OwnerReference contains enough information to let you identify an owning object. An owning object must be in the same namespace as the dependent, or be cluster-scoped, so there is no namespace field."""
+    def __init__(self, *, api_version: str | None = None, block_owner_deletion: bool | None = None, controller: bool | None = None, kind: str | None = None, name: str | None = None, uid: str | None = None) -> None: ...
+    api_version: _Final[str | None]
+    """API version of the referent."""
+    block_owner_deletion: _Final[bool | None]
+    """If true, AND if the owner has the "foregroundDeletion" finalizer, then the owner cannot be deleted from the key-value store until this reference is removed. See https://kubernetes.io/docs/concepts/architecture/garbage-collection/#foreground-deletion for how the garbage collector interacts with this field and enforces the foreground deletion. Defaults to false. To set this field, a user needs "delete" permission of the owner, otherwise 422 (Unprocessable Entity) will be returned."""
+    controller: _Final[bool | None]
+    """If true, this reference points to the managing controller."""
+    kind: _Final[str | None]
+    """Kind of the referent. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    name: _Final[str | None]
+    """Name of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#names"""
+    uid: _Final[str | None]
+    """UID of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
 
 class ObjectMeta(_OutputObject):
     """ObjectMeta is metadata that all persisted resources must have, which includes all objects users must create."""
@@ -260,70 +304,6 @@ class ObjectMetaPatch(_OutputObject):
 
     Populated by the system. Read-only. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
 
-class OwnerReference(_OutputObject):
-    """OwnerReference contains enough information to let you identify an owning object. An owning object must be in the same namespace as the dependent, or be cluster-scoped, so there is no namespace field."""
-    def __init__(self, *, api_version: str, kind: str, name: str, uid: str, block_owner_deletion: bool | None = None, controller: bool | None = None) -> None: ...
-    api_version: _Final[str]
-    """API version of the referent."""
-    kind: _Final[str]
-    """Kind of the referent. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    name: _Final[str]
-    """Name of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#names"""
-    uid: _Final[str]
-    """UID of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
-    block_owner_deletion: _Final[bool | None]
-    """If true, AND if the owner has the "foregroundDeletion" finalizer, then the owner cannot be deleted from the key-value store until this reference is removed. See https://kubernetes.io/docs/concepts/architecture/garbage-collection/#foreground-deletion for how the garbage collector interacts with this field and enforces the foreground deletion. Defaults to false. To set this field, a user needs "delete" permission of the owner, otherwise 422 (Unprocessable Entity) will be returned."""
-    controller: _Final[bool | None]
-    """If true, this reference points to the managing controller."""
-
-class OwnerReferencePatch(_OutputObject):
-    """OwnerReference contains enough information to let you identify an owning object. An owning object must be in the same namespace as the dependent, or be cluster-scoped, so there is no namespace field."""
-    def __init__(self, *, api_version: str | None = None, block_owner_deletion: bool | None = None, controller: bool | None = None, kind: str | None = None, name: str | None = None, uid: str | None = None) -> None: ...
-    api_version: _Final[str | None]
-    """API version of the referent."""
-    block_owner_deletion: _Final[bool | None]
-    """If true, AND if the owner has the "foregroundDeletion" finalizer, then the owner cannot be deleted from the key-value store until this reference is removed. See https://kubernetes.io/docs/concepts/architecture/garbage-collection/#foreground-deletion for how the garbage collector interacts with this field and enforces the foreground deletion. Defaults to false. To set this field, a user needs "delete" permission of the owner, otherwise 422 (Unprocessable Entity) will be returned."""
-    controller: _Final[bool | None]
-    """If true, this reference points to the managing controller."""
-    kind: _Final[str | None]
-    """Kind of the referent. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    name: _Final[str | None]
-    """Name of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#names"""
-    uid: _Final[str | None]
-    """UID of the referent. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
-
-class ShardInfo(_OutputObject):
-    """ShardInfo describes the shard selector that was applied to produce a list response. Its presence on a list response indicates the list is a filtered subset."""
-    def __init__(self, *, selector: str) -> None: ...
-    selector: _Final[str]
-    """selector is the shard selector string from the request, echoed back so clients can verify which shard they received and merge responses from multiple shards."""
-
-class ShardInfoPatch(_OutputObject):
-    """ShardInfo describes the shard selector that was applied to produce a list response. Its presence on a list response indicates the list is a filtered subset."""
-    def __init__(self, *, selector: str | None = None) -> None: ...
-    selector: _Final[str | None]
-    """selector is the shard selector string from the request, echoed back so clients can verify which shard they received and merge responses from multiple shards."""
-
-class Status(_OutputObject):
-    """Status is a return value for calls that don't return other objects."""
-    def __init__(self, *, api_version: _Literal['v1'] | None = None, code: int | None = None, details: StatusDetails | None = None, kind: _Literal['Status'] | None = None, message: str | None = None, metadata: ListMeta | None = None, reason: str | None = None, status: str | None = None) -> None: ...
-    api_version: _Final[_Literal['v1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    code: _Final[int | None]
-    """Suggested HTTP return code for this status, 0 if not set."""
-    details: _Final[StatusDetails | None]
-    """Extended data associated with the reason.  Each reason may define its own extended details. This field is optional and the data returned is not guaranteed to conform to any schema except that defined by the reason type."""
-    kind: _Final[_Literal['Status'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    message: _Final[str | None]
-    """A human-readable description of the status of this operation."""
-    metadata: _Final[ListMeta | None]
-    """Standard list metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    reason: _Final[str | None]
-    """A machine-readable description of why this operation is in the "Failure" status. If this value is empty there is no information available. A Reason clarifies an HTTP status code but does not override it."""
-    status: _Final[str | None]
-    """Status of the operation. One of: "Success" or "Failure". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
 class StatusCause(_OutputObject):
     """StatusCause provides more information about an api.Status failure, including cases when multiple errors are encountered."""
     def __init__(self, *, field: str | None = None, message: str | None = None, reason: str | None = None) -> None: ...
@@ -383,3 +363,23 @@ class StatusDetailsPatch(_OutputObject):
     """If specified, the time in seconds before the operation should be retried. Some errors may indicate the client must take an alternate action - for those errors this field may indicate how long to wait before taking the alternate action."""
     uid: _Final[str | None]
     """UID of the resource. (when there is a single resource which can be described). More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names#uids"""
+
+class Status(_OutputObject):
+    """Status is a return value for calls that don't return other objects."""
+    def __init__(self, *, api_version: _Literal['v1'] | None = None, code: int | None = None, details: StatusDetails | None = None, kind: _Literal['Status'] | None = None, message: str | None = None, metadata: ListMeta | None = None, reason: str | None = None, status: str | None = None) -> None: ...
+    api_version: _Final[_Literal['v1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    code: _Final[int | None]
+    """Suggested HTTP return code for this status, 0 if not set."""
+    details: _Final[StatusDetails | None]
+    """Extended data associated with the reason.  Each reason may define its own extended details. This field is optional and the data returned is not guaranteed to conform to any schema except that defined by the reason type."""
+    kind: _Final[_Literal['Status'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    message: _Final[str | None]
+    """A human-readable description of the status of this operation."""
+    metadata: _Final[ListMeta | None]
+    """Standard list metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    reason: _Final[str | None]
+    """A machine-readable description of why this operation is in the "Failure" status. If this value is empty there is no information available. A Reason clarifies an HTTP status code but does not override it."""
+    status: _Final[str | None]
+    """Status of the operation. One of: "Success" or "Failure". More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""

@@ -18,32 +18,1304 @@ from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
 from typing import Literal as _Literal
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
 from typing_extensions import Required as _Required
+_OptionalStringInput: _TypeAlias = _Input[str | None]
+_OptionalIntegerInput: _TypeAlias = _Input[int | None]
+
+class ServiceBackendPortArgs(_Args):
+    """ServiceBackendPort is the service port being referenced."""
+    def __init__(self, *, name: _OptionalStringInput = None, number: _OptionalIntegerInput = None) -> None:
+        """ServiceBackendPort is the service port being referenced.
+
+        :param name: name is the name of the port on the Service. This is a mutually exclusive setting with "Number".
+        :param number: number is the numerical port number (e.g. 80) on the Service. This is a mutually exclusive setting with "Name"."""
+    name: _OptionalStringInput
+    """name is the name of the port on the Service. This is a mutually exclusive setting with "Number"."""
+    number: _OptionalIntegerInput
+    """number is the numerical port number (e.g. 80) on the Service. This is a mutually exclusive setting with "Name"."""
+
+class ServiceBackendPortArgsDict(_TypedDict, total=False):
+    """ServiceBackendPort is the service port being referenced."""
+    name: _OptionalStringInput
+    """name is the name of the port on the Service. This is a mutually exclusive setting with "Number"."""
+    number: _OptionalIntegerInput
+    """number is the numerical port number (e.g. 80) on the Service. This is a mutually exclusive setting with "Name"."""
+
+class ServiceBackendPortPatchArgs(_Args):
+    """ServiceBackendPort is the service port being referenced."""
+    def __init__(self, *, name: _OptionalStringInput = None, number: _OptionalIntegerInput = None) -> None:
+        """ServiceBackendPort is the service port being referenced.
+
+        :param name: name is the name of the port on the Service. This is a mutually exclusive setting with "Number".
+        :param number: number is the numerical port number (e.g. 80) on the Service. This is a mutually exclusive setting with "Name"."""
+    name: _OptionalStringInput
+    """name is the name of the port on the Service. This is a mutually exclusive setting with "Number"."""
+    number: _OptionalIntegerInput
+    """number is the numerical port number (e.g. 80) on the Service. This is a mutually exclusive setting with "Name"."""
+
+class ServiceBackendPortPatchArgsDict(_TypedDict, total=False):
+    """ServiceBackendPort is the service port being referenced."""
+    name: _OptionalStringInput
+    """name is the name of the port on the Service. This is a mutually exclusive setting with "Number"."""
+    number: _OptionalIntegerInput
+    """number is the numerical port number (e.g. 80) on the Service. This is a mutually exclusive setting with "Name"."""
+_StringInput: _TypeAlias = _Input[str]
+_OptionalServiceBackendPortInput: _TypeAlias = _InputObject[ServiceBackendPortArgsDict, ServiceBackendPortArgs] | None
+
+class IngressServiceBackendArgs(_Args):
+    """IngressServiceBackend references a Kubernetes Service as a Backend."""
+    def __init__(self, *, name: _StringInput, port: _OptionalServiceBackendPortInput = None) -> None:
+        """IngressServiceBackend references a Kubernetes Service as a Backend.
+
+        :param name: name is the referenced service. The service must exist in the same namespace as the Ingress object.
+        :param port: port of the referenced service. A port name or port number is required for a IngressServiceBackend."""
+    name: _StringInput
+    """name is the referenced service. The service must exist in the same namespace as the Ingress object."""
+    port: _OptionalServiceBackendPortInput
+    """port of the referenced service. A port name or port number is required for a IngressServiceBackend."""
+
+class IngressServiceBackendArgsDict(_TypedDict, total=False):
+    """IngressServiceBackend references a Kubernetes Service as a Backend."""
+    name: _Required[_StringInput]
+    """name is the referenced service. The service must exist in the same namespace as the Ingress object."""
+    port: _OptionalServiceBackendPortInput
+    """port of the referenced service. A port name or port number is required for a IngressServiceBackend."""
+_OptionalServiceBackendPortPatchInput: _TypeAlias = _InputObject[ServiceBackendPortPatchArgsDict, ServiceBackendPortPatchArgs | ServiceBackendPortArgs] | None
+
+class IngressServiceBackendPatchArgs(_Args):
+    """IngressServiceBackend references a Kubernetes Service as a Backend."""
+    def __init__(self, *, name: _OptionalStringInput = None, port: _OptionalServiceBackendPortPatchInput = None) -> None:
+        """IngressServiceBackend references a Kubernetes Service as a Backend.
+
+        :param name: name is the referenced service. The service must exist in the same namespace as the Ingress object.
+        :param port: port of the referenced service. A port name or port number is required for a IngressServiceBackend."""
+    name: _OptionalStringInput
+    """name is the referenced service. The service must exist in the same namespace as the Ingress object."""
+    port: _OptionalServiceBackendPortPatchInput
+    """port of the referenced service. A port name or port number is required for a IngressServiceBackend."""
+
+class IngressServiceBackendPatchArgsDict(_TypedDict, total=False):
+    """IngressServiceBackend references a Kubernetes Service as a Backend."""
+    name: _OptionalStringInput
+    """name is the referenced service. The service must exist in the same namespace as the Ingress object."""
+    port: _OptionalServiceBackendPortPatchInput
+    """port of the referenced service. A port name or port number is required for a IngressServiceBackend."""
+_OptionalTypedLocalObjectReferenceInput: _TypeAlias = _InputObject[_Core_V1.TypedLocalObjectReferenceArgsDict, _Core_V1.TypedLocalObjectReferenceArgs] | None
+_OptionalIngressServiceBackendInput: _TypeAlias = _InputObject[IngressServiceBackendArgsDict, IngressServiceBackendArgs] | None
+
+class IngressBackendArgs(_Args):
+    """IngressBackend describes all endpoints for a given service and port."""
+    def __init__(self, *, resource: _OptionalTypedLocalObjectReferenceInput = None, service: _OptionalIngressServiceBackendInput = None) -> None:
+        """IngressBackend describes all endpoints for a given service and port.
+
+        :param resource: resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, a service.Name and service.Port must not be specified. This is a mutually exclusive setting with "Service".
+        :param service: service references a service as a backend. This is a mutually exclusive setting with "Resource"."""
+    resource: _OptionalTypedLocalObjectReferenceInput
+    """resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, a service.Name and service.Port must not be specified. This is a mutually exclusive setting with "Service"."""
+    service: _OptionalIngressServiceBackendInput
+    """service references a service as a backend. This is a mutually exclusive setting with "Resource"."""
+
+class IngressBackendArgsDict(_TypedDict, total=False):
+    """IngressBackend describes all endpoints for a given service and port."""
+    resource: _OptionalTypedLocalObjectReferenceInput
+    """resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, a service.Name and service.Port must not be specified. This is a mutually exclusive setting with "Service"."""
+    service: _OptionalIngressServiceBackendInput
+    """service references a service as a backend. This is a mutually exclusive setting with "Resource"."""
+_OptionalTypedLocalObjectReferencePatchInput: _TypeAlias = _InputObject[_Core_V1.TypedLocalObjectReferencePatchArgsDict, _Core_V1.TypedLocalObjectReferencePatchArgs | _Core_V1.TypedLocalObjectReferenceArgs] | None
+_OptionalIngressServiceBackendPatchInput: _TypeAlias = _InputObject[IngressServiceBackendPatchArgsDict, IngressServiceBackendPatchArgs | IngressServiceBackendArgs] | None
+
+class IngressBackendPatchArgs(_Args):
+    """IngressBackend describes all endpoints for a given service and port."""
+    def __init__(self, *, resource: _OptionalTypedLocalObjectReferencePatchInput = None, service: _OptionalIngressServiceBackendPatchInput = None) -> None:
+        """IngressBackend describes all endpoints for a given service and port.
+
+        :param resource: resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, a service.Name and service.Port must not be specified. This is a mutually exclusive setting with "Service".
+        :param service: service references a service as a backend. This is a mutually exclusive setting with "Resource"."""
+    resource: _OptionalTypedLocalObjectReferencePatchInput
+    """resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, a service.Name and service.Port must not be specified. This is a mutually exclusive setting with "Service"."""
+    service: _OptionalIngressServiceBackendPatchInput
+    """service references a service as a backend. This is a mutually exclusive setting with "Resource"."""
+
+class IngressBackendPatchArgsDict(_TypedDict, total=False):
+    """IngressBackend describes all endpoints for a given service and port."""
+    resource: _OptionalTypedLocalObjectReferencePatchInput
+    """resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, a service.Name and service.Port must not be specified. This is a mutually exclusive setting with "Service"."""
+    service: _OptionalIngressServiceBackendPatchInput
+    """service references a service as a backend. This is a mutually exclusive setting with "Resource"."""
+_IngressBackendInput: _TypeAlias = _InputObject[IngressBackendArgsDict, IngressBackendArgs]
+
+class HTTPIngressPathArgs(_Args):
+    """HTTPIngressPath associates a path with a backend. Incoming urls matching the path are forwarded to the backend."""
+    def __init__(self, *, backend: _IngressBackendInput, path_type: _Input[_Literal['Exact', 'ImplementationSpecific', 'Prefix'] | str], path: _OptionalStringInput = None) -> None:
+        """HTTPIngressPath associates a path with a backend. Incoming urls matching the path are forwarded to the backend.
+
+        :param backend: backend defines the referenced service endpoint to which the traffic will be forwarded to.
+        :param path: path is matched against the path of an incoming request. Currently it can contain characters disallowed from the conventional "path" part of a URL as defined by RFC 3986. Paths must begin with a '/' and must be present when using PathType with value "Exact" or "Prefix".
+        :param path_type: pathType determines the interpretation of the path matching. PathType can be one of the following values: * Exact: Matches the URL path exactly. * Prefix: Matches based on a URL path prefix split by '/'. Matching is
+              done on a path element by element basis. A path element refers is the
+              list of labels in the path split by the '/' separator. A request is a
+              match for path p if every p is an element-wise prefix of p of the
+              request path. Note that if the last element of the path is a substring
+              of the last element in request path, it is not a match (e.g. /foo/bar
+              matches /foo/bar/baz, but does not match /foo/barbaz).
+            * ImplementationSpecific: Interpretation of the Path matching is up to
+              the IngressClass. Implementations can treat this as a separate PathType
+              or treat it identically to Prefix or Exact path types.
+            Implementations are required to support all path types."""
+    backend: _IngressBackendInput
+    """backend defines the referenced service endpoint to which the traffic will be forwarded to."""
+    path_type: _Input[_Literal['Exact', 'ImplementationSpecific', 'Prefix'] | str]
+    """pathType determines the interpretation of the path matching. PathType can be one of the following values: * Exact: Matches the URL path exactly. * Prefix: Matches based on a URL path prefix split by '/'. Matching is
+      done on a path element by element basis. A path element refers is the
+      list of labels in the path split by the '/' separator. A request is a
+      match for path p if every p is an element-wise prefix of p of the
+      request path. Note that if the last element of the path is a substring
+      of the last element in request path, it is not a match (e.g. /foo/bar
+      matches /foo/bar/baz, but does not match /foo/barbaz).
+    * ImplementationSpecific: Interpretation of the Path matching is up to
+      the IngressClass. Implementations can treat this as a separate PathType
+      or treat it identically to Prefix or Exact path types.
+    Implementations are required to support all path types."""
+    path: _OptionalStringInput
+    """path is matched against the path of an incoming request. Currently it can contain characters disallowed from the conventional "path" part of a URL as defined by RFC 3986. Paths must begin with a '/' and must be present when using PathType with value "Exact" or "Prefix"."""
+
+class HTTPIngressPathArgsDict(_TypedDict, total=False):
+    """HTTPIngressPath associates a path with a backend. Incoming urls matching the path are forwarded to the backend."""
+    backend: _Required[_IngressBackendInput]
+    """backend defines the referenced service endpoint to which the traffic will be forwarded to."""
+    path_type: _Required[_Input[_Literal['Exact', 'ImplementationSpecific', 'Prefix'] | str]]
+    """pathType determines the interpretation of the path matching. PathType can be one of the following values: * Exact: Matches the URL path exactly. * Prefix: Matches based on a URL path prefix split by '/'. Matching is
+      done on a path element by element basis. A path element refers is the
+      list of labels in the path split by the '/' separator. A request is a
+      match for path p if every p is an element-wise prefix of p of the
+      request path. Note that if the last element of the path is a substring
+      of the last element in request path, it is not a match (e.g. /foo/bar
+      matches /foo/bar/baz, but does not match /foo/barbaz).
+    * ImplementationSpecific: Interpretation of the Path matching is up to
+      the IngressClass. Implementations can treat this as a separate PathType
+      or treat it identically to Prefix or Exact path types.
+    Implementations are required to support all path types."""
+    path: _OptionalStringInput
+    """path is matched against the path of an incoming request. Currently it can contain characters disallowed from the conventional "path" part of a URL as defined by RFC 3986. Paths must begin with a '/' and must be present when using PathType with value "Exact" or "Prefix"."""
+_OptionalIngressBackendPatchInput: _TypeAlias = _InputObject[IngressBackendPatchArgsDict, IngressBackendPatchArgs | IngressBackendArgs] | None
+
+class HTTPIngressPathPatchArgs(_Args):
+    """HTTPIngressPath associates a path with a backend. Incoming urls matching the path are forwarded to the backend."""
+    def __init__(self, *, backend: _OptionalIngressBackendPatchInput = None, path: _OptionalStringInput = None, path_type: _Input[_Literal['Exact', 'ImplementationSpecific', 'Prefix'] | str | None] = None) -> None:
+        """HTTPIngressPath associates a path with a backend. Incoming urls matching the path are forwarded to the backend.
+
+        :param backend: backend defines the referenced service endpoint to which the traffic will be forwarded to.
+        :param path: path is matched against the path of an incoming request. Currently it can contain characters disallowed from the conventional "path" part of a URL as defined by RFC 3986. Paths must begin with a '/' and must be present when using PathType with value "Exact" or "Prefix".
+        :param path_type: pathType determines the interpretation of the path matching. PathType can be one of the following values: * Exact: Matches the URL path exactly. * Prefix: Matches based on a URL path prefix split by '/'. Matching is
+              done on a path element by element basis. A path element refers is the
+              list of labels in the path split by the '/' separator. A request is a
+              match for path p if every p is an element-wise prefix of p of the
+              request path. Note that if the last element of the path is a substring
+              of the last element in request path, it is not a match (e.g. /foo/bar
+              matches /foo/bar/baz, but does not match /foo/barbaz).
+            * ImplementationSpecific: Interpretation of the Path matching is up to
+              the IngressClass. Implementations can treat this as a separate PathType
+              or treat it identically to Prefix or Exact path types.
+            Implementations are required to support all path types."""
+    backend: _OptionalIngressBackendPatchInput
+    """backend defines the referenced service endpoint to which the traffic will be forwarded to."""
+    path: _OptionalStringInput
+    """path is matched against the path of an incoming request. Currently it can contain characters disallowed from the conventional "path" part of a URL as defined by RFC 3986. Paths must begin with a '/' and must be present when using PathType with value "Exact" or "Prefix"."""
+    path_type: _Input[_Literal['Exact', 'ImplementationSpecific', 'Prefix'] | str | None]
+    """pathType determines the interpretation of the path matching. PathType can be one of the following values: * Exact: Matches the URL path exactly. * Prefix: Matches based on a URL path prefix split by '/'. Matching is
+      done on a path element by element basis. A path element refers is the
+      list of labels in the path split by the '/' separator. A request is a
+      match for path p if every p is an element-wise prefix of p of the
+      request path. Note that if the last element of the path is a substring
+      of the last element in request path, it is not a match (e.g. /foo/bar
+      matches /foo/bar/baz, but does not match /foo/barbaz).
+    * ImplementationSpecific: Interpretation of the Path matching is up to
+      the IngressClass. Implementations can treat this as a separate PathType
+      or treat it identically to Prefix or Exact path types.
+    Implementations are required to support all path types."""
+
+class HTTPIngressPathPatchArgsDict(_TypedDict, total=False):
+    """HTTPIngressPath associates a path with a backend. Incoming urls matching the path are forwarded to the backend."""
+    backend: _OptionalIngressBackendPatchInput
+    """backend defines the referenced service endpoint to which the traffic will be forwarded to."""
+    path: _OptionalStringInput
+    """path is matched against the path of an incoming request. Currently it can contain characters disallowed from the conventional "path" part of a URL as defined by RFC 3986. Paths must begin with a '/' and must be present when using PathType with value "Exact" or "Prefix"."""
+    path_type: _Input[_Literal['Exact', 'ImplementationSpecific', 'Prefix'] | str | None]
+    """pathType determines the interpretation of the path matching. PathType can be one of the following values: * Exact: Matches the URL path exactly. * Prefix: Matches based on a URL path prefix split by '/'. Matching is
+      done on a path element by element basis. A path element refers is the
+      list of labels in the path split by the '/' separator. A request is a
+      match for path p if every p is an element-wise prefix of p of the
+      request path. Note that if the last element of the path is a substring
+      of the last element in request path, it is not a match (e.g. /foo/bar
+      matches /foo/bar/baz, but does not match /foo/barbaz).
+    * ImplementationSpecific: Interpretation of the Path matching is up to
+      the IngressClass. Implementations can treat this as a separate PathType
+      or treat it identically to Prefix or Exact path types.
+    Implementations are required to support all path types."""
+_HTTPIngressPathListInput: _TypeAlias = _InputList[_InputObject[HTTPIngressPathArgsDict, HTTPIngressPathArgs]]
+
+class HTTPIngressRuleValueArgs(_Args):
+    """HTTPIngressRuleValue is a list of http selectors pointing to backends. In the example: http://<host>/<path>?<searchpart> -> backend where where parts of the url correspond to RFC 3986, this resource will be used to match against everything after the last '/' and before the first '?' or '#'."""
+    def __init__(self, *, paths: _HTTPIngressPathListInput) -> None:
+        """HTTPIngressRuleValue is a list of http selectors pointing to backends. In the example: http://<host>/<path>?<searchpart> -> backend where where parts of the url correspond to RFC 3986, this resource will be used to match against everything after the last '/' and before the first '?' or '#'.
+
+        :param paths: paths is a collection of paths that map requests to backends."""
+    paths: _HTTPIngressPathListInput
+    """paths is a collection of paths that map requests to backends."""
+
+class HTTPIngressRuleValueArgsDict(_TypedDict, total=False):
+    """HTTPIngressRuleValue is a list of http selectors pointing to backends. In the example: http://<host>/<path>?<searchpart> -> backend where where parts of the url correspond to RFC 3986, this resource will be used to match against everything after the last '/' and before the first '?' or '#'."""
+    paths: _Required[_HTTPIngressPathListInput]
+    """paths is a collection of paths that map requests to backends."""
+_OptionalHTTPIngressPathPatchListInput: _TypeAlias = _InputList[_InputObject[HTTPIngressPathPatchArgsDict, HTTPIngressPathPatchArgs | HTTPIngressPathArgs]] | None
+
+class HTTPIngressRuleValuePatchArgs(_Args):
+    """HTTPIngressRuleValue is a list of http selectors pointing to backends. In the example: http://<host>/<path>?<searchpart> -> backend where where parts of the url correspond to RFC 3986, this resource will be used to match against everything after the last '/' and before the first '?' or '#'."""
+    def __init__(self, *, paths: _OptionalHTTPIngressPathPatchListInput = None) -> None:
+        """HTTPIngressRuleValue is a list of http selectors pointing to backends. In the example: http://<host>/<path>?<searchpart> -> backend where where parts of the url correspond to RFC 3986, this resource will be used to match against everything after the last '/' and before the first '?' or '#'.
+
+        :param paths: paths is a collection of paths that map requests to backends."""
+    paths: _OptionalHTTPIngressPathPatchListInput
+    """paths is a collection of paths that map requests to backends."""
+
+class HTTPIngressRuleValuePatchArgsDict(_TypedDict, total=False):
+    """HTTPIngressRuleValue is a list of http selectors pointing to backends. In the example: http://<host>/<path>?<searchpart> -> backend where where parts of the url correspond to RFC 3986, this resource will be used to match against everything after the last '/' and before the first '?' or '#'."""
+    paths: _OptionalHTTPIngressPathPatchListInput
+    """paths is a collection of paths that map requests to backends."""
+
+class ParentReferenceArgs(_Args):
+    """ParentReference describes a reference to a parent object."""
+    def __init__(self, *, name: _StringInput, resource: _StringInput, group: _OptionalStringInput = None, namespace: _OptionalStringInput = None) -> None:
+        """ParentReference describes a reference to a parent object.
+
+        :param group: group is the group of the object being referenced.
+        :param name: name is the name of the object being referenced.
+        :param namespace: namespace is the namespace of the object being referenced.
+        :param resource: resource is the resource of the object being referenced."""
+    name: _StringInput
+    """name is the name of the object being referenced."""
+    resource: _StringInput
+    """resource is the resource of the object being referenced."""
+    group: _OptionalStringInput
+    """group is the group of the object being referenced."""
+    namespace: _OptionalStringInput
+    """namespace is the namespace of the object being referenced."""
+
+class ParentReferenceArgsDict(_TypedDict, total=False):
+    """ParentReference describes a reference to a parent object."""
+    name: _Required[_StringInput]
+    """name is the name of the object being referenced."""
+    resource: _Required[_StringInput]
+    """resource is the resource of the object being referenced."""
+    group: _OptionalStringInput
+    """group is the group of the object being referenced."""
+    namespace: _OptionalStringInput
+    """namespace is the namespace of the object being referenced."""
+
+class ParentReferencePatchArgs(_Args):
+    """ParentReference describes a reference to a parent object."""
+    def __init__(self, *, group: _OptionalStringInput = None, name: _OptionalStringInput = None, namespace: _OptionalStringInput = None, resource: _OptionalStringInput = None) -> None:
+        """ParentReference describes a reference to a parent object.
+
+        :param group: group is the group of the object being referenced.
+        :param name: name is the name of the object being referenced.
+        :param namespace: namespace is the namespace of the object being referenced.
+        :param resource: resource is the resource of the object being referenced."""
+    group: _OptionalStringInput
+    """group is the group of the object being referenced."""
+    name: _OptionalStringInput
+    """name is the name of the object being referenced."""
+    namespace: _OptionalStringInput
+    """namespace is the namespace of the object being referenced."""
+    resource: _OptionalStringInput
+    """resource is the resource of the object being referenced."""
+
+class ParentReferencePatchArgsDict(_TypedDict, total=False):
+    """ParentReference describes a reference to a parent object."""
+    group: _OptionalStringInput
+    """group is the group of the object being referenced."""
+    name: _OptionalStringInput
+    """name is the name of the object being referenced."""
+    namespace: _OptionalStringInput
+    """namespace is the namespace of the object being referenced."""
+    resource: _OptionalStringInput
+    """resource is the resource of the object being referenced."""
+_ParentReferenceInput: _TypeAlias = _InputObject[ParentReferenceArgsDict, ParentReferenceArgs]
+
+class IPAddressSpecArgs(_Args):
+    """IPAddressSpec describe the attributes in an IP Address."""
+    def __init__(self, *, parent_ref: _ParentReferenceInput) -> None:
+        """IPAddressSpec describe the attributes in an IP Address.
+
+        :param parent_ref: parentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
+    parent_ref: _ParentReferenceInput
+    """parentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
+
+class IPAddressSpecArgsDict(_TypedDict, total=False):
+    """IPAddressSpec describe the attributes in an IP Address."""
+    parent_ref: _Required[_ParentReferenceInput]
+    """parentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
+_OptionalParentReferencePatchInput: _TypeAlias = _InputObject[ParentReferencePatchArgsDict, ParentReferencePatchArgs | ParentReferenceArgs] | None
+
+class IPAddressSpecPatchArgs(_Args):
+    """IPAddressSpec describe the attributes in an IP Address."""
+    def __init__(self, *, parent_ref: _OptionalParentReferencePatchInput = None) -> None:
+        """IPAddressSpec describe the attributes in an IP Address.
+
+        :param parent_ref: parentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
+    parent_ref: _OptionalParentReferencePatchInput
+    """parentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
+
+class IPAddressSpecPatchArgsDict(_TypedDict, total=False):
+    """IPAddressSpec describe the attributes in an IP Address."""
+    parent_ref: _OptionalParentReferencePatchInput
+    """parentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
+_IPAddressSpecInput: _TypeAlias = _InputObject[IPAddressSpecArgsDict, IPAddressSpecArgs]
+_OptionalNetworkingK8sIoV1LiteralInput: _TypeAlias = _Input[_Literal['networking.k8s.io/v1', None]]
+_OptionalIPAddressLiteralInput: _TypeAlias = _Input[_Literal['IPAddress', None]]
+_OptionalObjectMetaInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+
+class IPAddressArgs(_Args):
+    """IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1"""
+    def __init__(self, *, spec: _IPAddressSpecInput, api_version: _OptionalNetworkingK8sIoV1LiteralInput = None, kind: _OptionalIPAddressLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
+        """IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    spec: _IPAddressSpecInput
+    """spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    api_version: _OptionalNetworkingK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalIPAddressLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+
+class IPAddressArgsDict(_TypedDict, total=False):
+    """IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1"""
+    spec: _Required[_IPAddressSpecInput]
+    """spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    api_version: _OptionalNetworkingK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalIPAddressLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+_OptionalStringListInput: _TypeAlias = _Input[_Sequence[_Input[str]] | None]
+
+class IPBlockArgs(_Args):
+    """IPBlock describes a particular CIDR (Ex. "192.168.1.0/24","2001:db8::/64") that is allowed to the pods matched by a NetworkPolicySpec's podSelector. The except entry describes CIDRs that should not be included within this rule."""
+    def __init__(self, *, cidr: _StringInput, except_: _OptionalStringListInput = None) -> None:
+        """IPBlock describes a particular CIDR (Ex. "192.168.1.0/24","2001:db8::/64") that is allowed to the pods matched by a NetworkPolicySpec's podSelector. The except entry describes CIDRs that should not be included within this rule.
+
+        :param cidr: cidr is a string representing the IPBlock Valid examples are "192.168.1.0/24" or "2001:db8::/64"
+        :param except_: except is a slice of CIDRs that should not be included within an IPBlock Valid examples are "192.168.1.0/24" or "2001:db8::/64" Except values will be rejected if they are outside the cidr range"""
+    cidr: _StringInput
+    """cidr is a string representing the IPBlock Valid examples are "192.168.1.0/24" or "2001:db8::/64\""""
+    except_: _OptionalStringListInput
+    """except is a slice of CIDRs that should not be included within an IPBlock Valid examples are "192.168.1.0/24" or "2001:db8::/64" Except values will be rejected if they are outside the cidr range"""
+
+class IPBlockArgsDict(_TypedDict, total=False):
+    """IPBlock describes a particular CIDR (Ex. "192.168.1.0/24","2001:db8::/64") that is allowed to the pods matched by a NetworkPolicySpec's podSelector. The except entry describes CIDRs that should not be included within this rule."""
+    cidr: _Required[_StringInput]
+    """cidr is a string representing the IPBlock Valid examples are "192.168.1.0/24" or "2001:db8::/64\""""
+    except_: _OptionalStringListInput
+    """except is a slice of CIDRs that should not be included within an IPBlock Valid examples are "192.168.1.0/24" or "2001:db8::/64" Except values will be rejected if they are outside the cidr range"""
+
+class IPBlockPatchArgs(_Args):
+    """IPBlock describes a particular CIDR (Ex. "192.168.1.0/24","2001:db8::/64") that is allowed to the pods matched by a NetworkPolicySpec's podSelector. The except entry describes CIDRs that should not be included within this rule."""
+    def __init__(self, *, cidr: _OptionalStringInput = None, except_: _OptionalStringListInput = None) -> None:
+        """IPBlock describes a particular CIDR (Ex. "192.168.1.0/24","2001:db8::/64") that is allowed to the pods matched by a NetworkPolicySpec's podSelector. The except entry describes CIDRs that should not be included within this rule.
+
+        :param cidr: cidr is a string representing the IPBlock Valid examples are "192.168.1.0/24" or "2001:db8::/64"
+        :param except_: except is a slice of CIDRs that should not be included within an IPBlock Valid examples are "192.168.1.0/24" or "2001:db8::/64" Except values will be rejected if they are outside the cidr range"""
+    cidr: _OptionalStringInput
+    """cidr is a string representing the IPBlock Valid examples are "192.168.1.0/24" or "2001:db8::/64\""""
+    except_: _OptionalStringListInput
+    """except is a slice of CIDRs that should not be included within an IPBlock Valid examples are "192.168.1.0/24" or "2001:db8::/64" Except values will be rejected if they are outside the cidr range"""
+
+class IPBlockPatchArgsDict(_TypedDict, total=False):
+    """IPBlock describes a particular CIDR (Ex. "192.168.1.0/24","2001:db8::/64") that is allowed to the pods matched by a NetworkPolicySpec's podSelector. The except entry describes CIDRs that should not be included within this rule."""
+    cidr: _OptionalStringInput
+    """cidr is a string representing the IPBlock Valid examples are "192.168.1.0/24" or "2001:db8::/64\""""
+    except_: _OptionalStringListInput
+    """except is a slice of CIDRs that should not be included within an IPBlock Valid examples are "192.168.1.0/24" or "2001:db8::/64" Except values will be rejected if they are outside the cidr range"""
+_IntegerInput: _TypeAlias = _Input[int]
+
+class IngressPortStatusArgs(_Args):
+    """IngressPortStatus represents the error condition of a service port"""
+    def __init__(self, *, port: _IntegerInput, protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str], error: _OptionalStringInput = None) -> None:
+        """IngressPortStatus represents the error condition of a service port
+
+        :param error: error is to record the problem with the service port The format of the error shall comply with the following rules: - built-in error values shall be specified in this file and those shall use
+              CamelCase names
+            - cloud provider specific error values must have names that comply with the
+              format foo.example.com/CamelCase.
+        :param port: port is the port number of the ingress port.
+        :param protocol: protocol is the protocol of the ingress port. The supported values are: "TCP", "UDP", "SCTP\""""
+    port: _IntegerInput
+    """port is the port number of the ingress port."""
+    protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str]
+    """protocol is the protocol of the ingress port. The supported values are: "TCP", "UDP", "SCTP\""""
+    error: _OptionalStringInput
+    """error is to record the problem with the service port The format of the error shall comply with the following rules: - built-in error values shall be specified in this file and those shall use
+      CamelCase names
+    - cloud provider specific error values must have names that comply with the
+      format foo.example.com/CamelCase."""
+
+class IngressPortStatusArgsDict(_TypedDict, total=False):
+    """IngressPortStatus represents the error condition of a service port"""
+    port: _Required[_IntegerInput]
+    """port is the port number of the ingress port."""
+    protocol: _Required[_Input[_Literal['SCTP', 'TCP', 'UDP'] | str]]
+    """protocol is the protocol of the ingress port. The supported values are: "TCP", "UDP", "SCTP\""""
+    error: _OptionalStringInput
+    """error is to record the problem with the service port The format of the error shall comply with the following rules: - built-in error values shall be specified in this file and those shall use
+      CamelCase names
+    - cloud provider specific error values must have names that comply with the
+      format foo.example.com/CamelCase."""
+_OptionalIngressPortStatusListInput: _TypeAlias = _InputList[_InputObject[IngressPortStatusArgsDict, IngressPortStatusArgs]] | None
+
+class IngressLoadBalancerIngressArgs(_Args):
+    """IngressLoadBalancerIngress represents the status of a load-balancer ingress point."""
+    def __init__(self, *, hostname: _OptionalStringInput = None, ip: _OptionalStringInput = None, ports: _OptionalIngressPortStatusListInput = None) -> None:
+        """IngressLoadBalancerIngress represents the status of a load-balancer ingress point.
+
+        :param hostname: hostname is set for load-balancer ingress points that are DNS based.
+        :param ip: ip is set for load-balancer ingress points that are IP based.
+        :param ports: ports provides information about the ports exposed by this LoadBalancer."""
+    hostname: _OptionalStringInput
+    """hostname is set for load-balancer ingress points that are DNS based."""
+    ip: _OptionalStringInput
+    """ip is set for load-balancer ingress points that are IP based."""
+    ports: _OptionalIngressPortStatusListInput
+    """ports provides information about the ports exposed by this LoadBalancer."""
+
+class IngressLoadBalancerIngressArgsDict(_TypedDict, total=False):
+    """IngressLoadBalancerIngress represents the status of a load-balancer ingress point."""
+    hostname: _OptionalStringInput
+    """hostname is set for load-balancer ingress points that are DNS based."""
+    ip: _OptionalStringInput
+    """ip is set for load-balancer ingress points that are IP based."""
+    ports: _OptionalIngressPortStatusListInput
+    """ports provides information about the ports exposed by this LoadBalancer."""
+_OptionalIngressLoadBalancerIngressListInput: _TypeAlias = _InputList[_InputObject[IngressLoadBalancerIngressArgsDict, IngressLoadBalancerIngressArgs]] | None
+
+class IngressLoadBalancerStatusArgs(_Args):
+    """IngressLoadBalancerStatus represents the status of a load-balancer."""
+    def __init__(self, *, ingress: _OptionalIngressLoadBalancerIngressListInput = None) -> None:
+        """IngressLoadBalancerStatus represents the status of a load-balancer.
+
+        :param ingress: ingress is a list containing ingress points for the load-balancer."""
+    ingress: _OptionalIngressLoadBalancerIngressListInput
+    """ingress is a list containing ingress points for the load-balancer."""
+
+class IngressLoadBalancerStatusArgsDict(_TypedDict, total=False):
+    """IngressLoadBalancerStatus represents the status of a load-balancer."""
+    ingress: _OptionalIngressLoadBalancerIngressListInput
+    """ingress is a list containing ingress points for the load-balancer."""
+_OptionalIngressLoadBalancerStatusInput: _TypeAlias = _InputObject[IngressLoadBalancerStatusArgsDict, IngressLoadBalancerStatusArgs] | None
+
+class IngressStatusArgs(_Args):
+    """IngressStatus describe the current state of the Ingress."""
+    def __init__(self, *, load_balancer: _OptionalIngressLoadBalancerStatusInput = None) -> None:
+        """IngressStatus describe the current state of the Ingress.
+
+        :param load_balancer: loadBalancer contains the current status of the load-balancer."""
+    load_balancer: _OptionalIngressLoadBalancerStatusInput
+    """loadBalancer contains the current status of the load-balancer."""
+
+class IngressStatusArgsDict(_TypedDict, total=False):
+    """IngressStatus describe the current state of the Ingress."""
+    load_balancer: _OptionalIngressLoadBalancerStatusInput
+    """loadBalancer contains the current status of the load-balancer."""
+
+class IngressTLSArgs(_Args):
+    """IngressTLS describes the transport layer security associated with an ingress."""
+    def __init__(self, *, hosts: _OptionalStringListInput = None, secret_name: _OptionalStringInput = None) -> None:
+        """IngressTLS describes the transport layer security associated with an ingress.
+
+        :param hosts: hosts is a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified.
+        :param secret_name: secretName is the name of the secret used to terminate TLS traffic on port 443. Field is left optional to allow TLS routing based on SNI hostname alone. If the SNI host in a listener conflicts with the "Host" header field used by an IngressRule, the SNI host is used for termination and value of the "Host" header is used for routing."""
+    hosts: _OptionalStringListInput
+    """hosts is a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified."""
+    secret_name: _OptionalStringInput
+    """secretName is the name of the secret used to terminate TLS traffic on port 443. Field is left optional to allow TLS routing based on SNI hostname alone. If the SNI host in a listener conflicts with the "Host" header field used by an IngressRule, the SNI host is used for termination and value of the "Host" header is used for routing."""
+
+class IngressTLSArgsDict(_TypedDict, total=False):
+    """IngressTLS describes the transport layer security associated with an ingress."""
+    hosts: _OptionalStringListInput
+    """hosts is a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified."""
+    secret_name: _OptionalStringInput
+    """secretName is the name of the secret used to terminate TLS traffic on port 443. Field is left optional to allow TLS routing based on SNI hostname alone. If the SNI host in a listener conflicts with the "Host" header field used by an IngressRule, the SNI host is used for termination and value of the "Host" header is used for routing."""
+
+class IngressTLSPatchArgs(_Args):
+    """IngressTLS describes the transport layer security associated with an ingress."""
+    def __init__(self, *, hosts: _OptionalStringListInput = None, secret_name: _OptionalStringInput = None) -> None:
+        """IngressTLS describes the transport layer security associated with an ingress.
+
+        :param hosts: hosts is a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified.
+        :param secret_name: secretName is the name of the secret used to terminate TLS traffic on port 443. Field is left optional to allow TLS routing based on SNI hostname alone. If the SNI host in a listener conflicts with the "Host" header field used by an IngressRule, the SNI host is used for termination and value of the "Host" header is used for routing."""
+    hosts: _OptionalStringListInput
+    """hosts is a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified."""
+    secret_name: _OptionalStringInput
+    """secretName is the name of the secret used to terminate TLS traffic on port 443. Field is left optional to allow TLS routing based on SNI hostname alone. If the SNI host in a listener conflicts with the "Host" header field used by an IngressRule, the SNI host is used for termination and value of the "Host" header is used for routing."""
+
+class IngressTLSPatchArgsDict(_TypedDict, total=False):
+    """IngressTLS describes the transport layer security associated with an ingress."""
+    hosts: _OptionalStringListInput
+    """hosts is a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified."""
+    secret_name: _OptionalStringInput
+    """secretName is the name of the secret used to terminate TLS traffic on port 443. Field is left optional to allow TLS routing based on SNI hostname alone. If the SNI host in a listener conflicts with the "Host" header field used by an IngressRule, the SNI host is used for termination and value of the "Host" header is used for routing."""
+_OptionalHTTPIngressRuleValueInput: _TypeAlias = _InputObject[HTTPIngressRuleValueArgsDict, HTTPIngressRuleValueArgs] | None
+
+class IngressRuleArgs(_Args):
+    """IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue."""
+    def __init__(self, *, host: _OptionalStringInput = None, http: _OptionalHTTPIngressRuleValueInput = None) -> None:
+        """IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue.
+
+        :param host: host is the fully qualified domain name of a network host, as defined by RFC 3986. Note the following deviations from the "host" part of the URI as defined in RFC 3986: 1. IPs are not allowed. Currently an IngressRuleValue can only apply to
+               the IP in the Spec of the parent Ingress.
+            2. The `:` delimiter is not respected because ports are not allowed.
+            \t  Currently the port of an Ingress is implicitly :80 for http and
+            \t  :443 for https.
+            Both these may change in the future. Incoming requests are matched against the host before the IngressRuleValue. If the host is unspecified, the Ingress routes all traffic based on the specified IngressRuleValue.
+            
+            host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If host is precise, the request matches this rule if the http host header is equal to Host. 2. If host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule.
+        :param http: http is a HTTP IngressRuleValue, which contains a list of http selectors"""
+    host: _OptionalStringInput
+    """host is the fully qualified domain name of a network host, as defined by RFC 3986. Note the following deviations from the "host" part of the URI as defined in RFC 3986: 1. IPs are not allowed. Currently an IngressRuleValue can only apply to
+       the IP in the Spec of the parent Ingress.
+    2. The `:` delimiter is not respected because ports are not allowed.
+    \t  Currently the port of an Ingress is implicitly :80 for http and
+    \t  :443 for https.
+    Both these may change in the future. Incoming requests are matched against the host before the IngressRuleValue. If the host is unspecified, the Ingress routes all traffic based on the specified IngressRuleValue.
+
+    host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If host is precise, the request matches this rule if the http host header is equal to Host. 2. If host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
+    http: _OptionalHTTPIngressRuleValueInput
+    """http is a HTTP IngressRuleValue, which contains a list of http selectors"""
+
+class IngressRuleArgsDict(_TypedDict, total=False):
+    """IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue."""
+    host: _OptionalStringInput
+    """host is the fully qualified domain name of a network host, as defined by RFC 3986. Note the following deviations from the "host" part of the URI as defined in RFC 3986: 1. IPs are not allowed. Currently an IngressRuleValue can only apply to
+       the IP in the Spec of the parent Ingress.
+    2. The `:` delimiter is not respected because ports are not allowed.
+    \t  Currently the port of an Ingress is implicitly :80 for http and
+    \t  :443 for https.
+    Both these may change in the future. Incoming requests are matched against the host before the IngressRuleValue. If the host is unspecified, the Ingress routes all traffic based on the specified IngressRuleValue.
+
+    host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If host is precise, the request matches this rule if the http host header is equal to Host. 2. If host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
+    http: _OptionalHTTPIngressRuleValueInput
+    """http is a HTTP IngressRuleValue, which contains a list of http selectors"""
+_OptionalHTTPIngressRuleValuePatchInput: _TypeAlias = _InputObject[HTTPIngressRuleValuePatchArgsDict, HTTPIngressRuleValuePatchArgs | HTTPIngressRuleValueArgs] | None
+
+class IngressRulePatchArgs(_Args):
+    """IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue."""
+    def __init__(self, *, host: _OptionalStringInput = None, http: _OptionalHTTPIngressRuleValuePatchInput = None) -> None:
+        """IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue.
+
+        :param host: host is the fully qualified domain name of a network host, as defined by RFC 3986. Note the following deviations from the "host" part of the URI as defined in RFC 3986: 1. IPs are not allowed. Currently an IngressRuleValue can only apply to
+               the IP in the Spec of the parent Ingress.
+            2. The `:` delimiter is not respected because ports are not allowed.
+            \t  Currently the port of an Ingress is implicitly :80 for http and
+            \t  :443 for https.
+            Both these may change in the future. Incoming requests are matched against the host before the IngressRuleValue. If the host is unspecified, the Ingress routes all traffic based on the specified IngressRuleValue.
+            
+            host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If host is precise, the request matches this rule if the http host header is equal to Host. 2. If host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule.
+        :param http: http is a HTTP IngressRuleValue, which contains a list of http selectors"""
+    host: _OptionalStringInput
+    """host is the fully qualified domain name of a network host, as defined by RFC 3986. Note the following deviations from the "host" part of the URI as defined in RFC 3986: 1. IPs are not allowed. Currently an IngressRuleValue can only apply to
+       the IP in the Spec of the parent Ingress.
+    2. The `:` delimiter is not respected because ports are not allowed.
+    \t  Currently the port of an Ingress is implicitly :80 for http and
+    \t  :443 for https.
+    Both these may change in the future. Incoming requests are matched against the host before the IngressRuleValue. If the host is unspecified, the Ingress routes all traffic based on the specified IngressRuleValue.
+
+    host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If host is precise, the request matches this rule if the http host header is equal to Host. 2. If host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
+    http: _OptionalHTTPIngressRuleValuePatchInput
+    """http is a HTTP IngressRuleValue, which contains a list of http selectors"""
+
+class IngressRulePatchArgsDict(_TypedDict, total=False):
+    """IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue."""
+    host: _OptionalStringInput
+    """host is the fully qualified domain name of a network host, as defined by RFC 3986. Note the following deviations from the "host" part of the URI as defined in RFC 3986: 1. IPs are not allowed. Currently an IngressRuleValue can only apply to
+       the IP in the Spec of the parent Ingress.
+    2. The `:` delimiter is not respected because ports are not allowed.
+    \t  Currently the port of an Ingress is implicitly :80 for http and
+    \t  :443 for https.
+    Both these may change in the future. Incoming requests are matched against the host before the IngressRuleValue. If the host is unspecified, the Ingress routes all traffic based on the specified IngressRuleValue.
+
+    host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If host is precise, the request matches this rule if the http host header is equal to Host. 2. If host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
+    http: _OptionalHTTPIngressRuleValuePatchInput
+    """http is a HTTP IngressRuleValue, which contains a list of http selectors"""
+_OptionalIngressBackendInput: _TypeAlias = _InputObject[IngressBackendArgsDict, IngressBackendArgs] | None
+_OptionalIngressRuleListInput: _TypeAlias = _InputList[_InputObject[IngressRuleArgsDict, IngressRuleArgs]] | None
+_OptionalIngressTLSListInput: _TypeAlias = _InputList[_InputObject[IngressTLSArgsDict, IngressTLSArgs]] | None
+
+class IngressSpecArgs(_Args):
+    """IngressSpec describes the Ingress the user wishes to exist."""
+    def __init__(self, *, default_backend: _OptionalIngressBackendInput = None, ingress_class_name: _OptionalStringInput = None, rules: _OptionalIngressRuleListInput = None, tls: _OptionalIngressTLSListInput = None) -> None:
+        """IngressSpec describes the Ingress the user wishes to exist.
+
+        :param default_backend: defaultBackend is the backend that should handle requests that don't match any rule. If Rules are not specified, DefaultBackend must be specified. If DefaultBackend is not set, the handling of requests that do not match any of the rules will be up to the Ingress controller.
+        :param ingress_class_name: ingressClassName is the name of an IngressClass cluster resource. Ingress controller implementations use this field to know whether they should be serving this Ingress resource, by a transitive connection (controller -> IngressClass -> Ingress resource). Although the `kubernetes.io/ingress.class` annotation (simple constant name) was never formally defined, it was widely supported by Ingress controllers to create a direct binding between Ingress controller and Ingress resources. Newly created Ingress resources should prefer using the field. However, even though the annotation is officially deprecated, for backwards compatibility reasons, ingress controllers should still honor that annotation if present.
+        :param rules: rules is a list of host rules used to configure the Ingress. If unspecified, or no rule matches, all traffic is sent to the default backend.
+        :param tls: tls represents the TLS configuration. Currently the Ingress only supports a single TLS port, 443. If multiple members of this list specify different hosts, they will be multiplexed on the same port according to the hostname specified through the SNI TLS extension, if the ingress controller fulfilling the ingress supports SNI."""
+    default_backend: _OptionalIngressBackendInput
+    """defaultBackend is the backend that should handle requests that don't match any rule. If Rules are not specified, DefaultBackend must be specified. If DefaultBackend is not set, the handling of requests that do not match any of the rules will be up to the Ingress controller."""
+    ingress_class_name: _OptionalStringInput
+    """ingressClassName is the name of an IngressClass cluster resource. Ingress controller implementations use this field to know whether they should be serving this Ingress resource, by a transitive connection (controller -> IngressClass -> Ingress resource). Although the `kubernetes.io/ingress.class` annotation (simple constant name) was never formally defined, it was widely supported by Ingress controllers to create a direct binding between Ingress controller and Ingress resources. Newly created Ingress resources should prefer using the field. However, even though the annotation is officially deprecated, for backwards compatibility reasons, ingress controllers should still honor that annotation if present."""
+    rules: _OptionalIngressRuleListInput
+    """rules is a list of host rules used to configure the Ingress. If unspecified, or no rule matches, all traffic is sent to the default backend."""
+    tls: _OptionalIngressTLSListInput
+    """tls represents the TLS configuration. Currently the Ingress only supports a single TLS port, 443. If multiple members of this list specify different hosts, they will be multiplexed on the same port according to the hostname specified through the SNI TLS extension, if the ingress controller fulfilling the ingress supports SNI."""
+
+class IngressSpecArgsDict(_TypedDict, total=False):
+    """IngressSpec describes the Ingress the user wishes to exist."""
+    default_backend: _OptionalIngressBackendInput
+    """defaultBackend is the backend that should handle requests that don't match any rule. If Rules are not specified, DefaultBackend must be specified. If DefaultBackend is not set, the handling of requests that do not match any of the rules will be up to the Ingress controller."""
+    ingress_class_name: _OptionalStringInput
+    """ingressClassName is the name of an IngressClass cluster resource. Ingress controller implementations use this field to know whether they should be serving this Ingress resource, by a transitive connection (controller -> IngressClass -> Ingress resource). Although the `kubernetes.io/ingress.class` annotation (simple constant name) was never formally defined, it was widely supported by Ingress controllers to create a direct binding between Ingress controller and Ingress resources. Newly created Ingress resources should prefer using the field. However, even though the annotation is officially deprecated, for backwards compatibility reasons, ingress controllers should still honor that annotation if present."""
+    rules: _OptionalIngressRuleListInput
+    """rules is a list of host rules used to configure the Ingress. If unspecified, or no rule matches, all traffic is sent to the default backend."""
+    tls: _OptionalIngressTLSListInput
+    """tls represents the TLS configuration. Currently the Ingress only supports a single TLS port, 443. If multiple members of this list specify different hosts, they will be multiplexed on the same port according to the hostname specified through the SNI TLS extension, if the ingress controller fulfilling the ingress supports SNI."""
+_OptionalIngressRulePatchListInput: _TypeAlias = _InputList[_InputObject[IngressRulePatchArgsDict, IngressRulePatchArgs | IngressRuleArgs]] | None
+_OptionalIngressTLSPatchListInput: _TypeAlias = _InputList[_InputObject[IngressTLSPatchArgsDict, IngressTLSPatchArgs | IngressTLSArgs]] | None
+
+class IngressSpecPatchArgs(_Args):
+    """IngressSpec describes the Ingress the user wishes to exist."""
+    def __init__(self, *, default_backend: _OptionalIngressBackendPatchInput = None, ingress_class_name: _OptionalStringInput = None, rules: _OptionalIngressRulePatchListInput = None, tls: _OptionalIngressTLSPatchListInput = None) -> None:
+        """IngressSpec describes the Ingress the user wishes to exist.
+
+        :param default_backend: defaultBackend is the backend that should handle requests that don't match any rule. If Rules are not specified, DefaultBackend must be specified. If DefaultBackend is not set, the handling of requests that do not match any of the rules will be up to the Ingress controller.
+        :param ingress_class_name: ingressClassName is the name of an IngressClass cluster resource. Ingress controller implementations use this field to know whether they should be serving this Ingress resource, by a transitive connection (controller -> IngressClass -> Ingress resource). Although the `kubernetes.io/ingress.class` annotation (simple constant name) was never formally defined, it was widely supported by Ingress controllers to create a direct binding between Ingress controller and Ingress resources. Newly created Ingress resources should prefer using the field. However, even though the annotation is officially deprecated, for backwards compatibility reasons, ingress controllers should still honor that annotation if present.
+        :param rules: rules is a list of host rules used to configure the Ingress. If unspecified, or no rule matches, all traffic is sent to the default backend.
+        :param tls: tls represents the TLS configuration. Currently the Ingress only supports a single TLS port, 443. If multiple members of this list specify different hosts, they will be multiplexed on the same port according to the hostname specified through the SNI TLS extension, if the ingress controller fulfilling the ingress supports SNI."""
+    default_backend: _OptionalIngressBackendPatchInput
+    """defaultBackend is the backend that should handle requests that don't match any rule. If Rules are not specified, DefaultBackend must be specified. If DefaultBackend is not set, the handling of requests that do not match any of the rules will be up to the Ingress controller."""
+    ingress_class_name: _OptionalStringInput
+    """ingressClassName is the name of an IngressClass cluster resource. Ingress controller implementations use this field to know whether they should be serving this Ingress resource, by a transitive connection (controller -> IngressClass -> Ingress resource). Although the `kubernetes.io/ingress.class` annotation (simple constant name) was never formally defined, it was widely supported by Ingress controllers to create a direct binding between Ingress controller and Ingress resources. Newly created Ingress resources should prefer using the field. However, even though the annotation is officially deprecated, for backwards compatibility reasons, ingress controllers should still honor that annotation if present."""
+    rules: _OptionalIngressRulePatchListInput
+    """rules is a list of host rules used to configure the Ingress. If unspecified, or no rule matches, all traffic is sent to the default backend."""
+    tls: _OptionalIngressTLSPatchListInput
+    """tls represents the TLS configuration. Currently the Ingress only supports a single TLS port, 443. If multiple members of this list specify different hosts, they will be multiplexed on the same port according to the hostname specified through the SNI TLS extension, if the ingress controller fulfilling the ingress supports SNI."""
+
+class IngressSpecPatchArgsDict(_TypedDict, total=False):
+    """IngressSpec describes the Ingress the user wishes to exist."""
+    default_backend: _OptionalIngressBackendPatchInput
+    """defaultBackend is the backend that should handle requests that don't match any rule. If Rules are not specified, DefaultBackend must be specified. If DefaultBackend is not set, the handling of requests that do not match any of the rules will be up to the Ingress controller."""
+    ingress_class_name: _OptionalStringInput
+    """ingressClassName is the name of an IngressClass cluster resource. Ingress controller implementations use this field to know whether they should be serving this Ingress resource, by a transitive connection (controller -> IngressClass -> Ingress resource). Although the `kubernetes.io/ingress.class` annotation (simple constant name) was never formally defined, it was widely supported by Ingress controllers to create a direct binding between Ingress controller and Ingress resources. Newly created Ingress resources should prefer using the field. However, even though the annotation is officially deprecated, for backwards compatibility reasons, ingress controllers should still honor that annotation if present."""
+    rules: _OptionalIngressRulePatchListInput
+    """rules is a list of host rules used to configure the Ingress. If unspecified, or no rule matches, all traffic is sent to the default backend."""
+    tls: _OptionalIngressTLSPatchListInput
+    """tls represents the TLS configuration. Currently the Ingress only supports a single TLS port, 443. If multiple members of this list specify different hosts, they will be multiplexed on the same port according to the hostname specified through the SNI TLS extension, if the ingress controller fulfilling the ingress supports SNI."""
+_OptionalIngressLiteralInput: _TypeAlias = _Input[_Literal['Ingress', None]]
+_OptionalIngressSpecInput: _TypeAlias = _InputObject[IngressSpecArgsDict, IngressSpecArgs] | None
+_OptionalIngressStatusInput: _TypeAlias = _InputObject[IngressStatusArgsDict, IngressStatusArgs] | None
+
+class IngressArgs(_Args):
+    """Ingress is a collection of rules that allow inbound connections to reach the endpoints defined by a backend. An Ingress can be configured to give services externally-reachable urls, load balance traffic, terminate SSL, offer name based virtual hosting etc."""
+    def __init__(self, *, api_version: _OptionalNetworkingK8sIoV1LiteralInput = None, kind: _OptionalIngressLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalIngressSpecInput = None, status: _OptionalIngressStatusInput = None) -> None:
+        """Ingress is a collection of rules that allow inbound connections to reach the endpoints defined by a backend. An Ingress can be configured to give services externally-reachable urls, load balance traffic, terminate SSL, offer name based virtual hosting etc.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: spec is the desired state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status
+        :param status: status is the current state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    api_version: _OptionalNetworkingK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalIngressLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalIngressSpecInput
+    """spec is the desired state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    status: _OptionalIngressStatusInput
+    """status is the current state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+
+class IngressArgsDict(_TypedDict, total=False):
+    """Ingress is a collection of rules that allow inbound connections to reach the endpoints defined by a backend. An Ingress can be configured to give services externally-reachable urls, load balance traffic, terminate SSL, offer name based virtual hosting etc."""
+    api_version: _OptionalNetworkingK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalIngressLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalIngressSpecInput
+    """spec is the desired state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    status: _OptionalIngressStatusInput
+    """status is the current state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+
+class IngressClassParametersReferenceArgs(_Args):
+    """IngressClassParametersReference identifies an API object. This can be used to specify a cluster or namespace-scoped resource."""
+    def __init__(self, *, kind: _StringInput, name: _StringInput, api_group: _OptionalStringInput = None, namespace: _OptionalStringInput = None, scope: _OptionalStringInput = None) -> None:
+        """IngressClassParametersReference identifies an API object. This can be used to specify a cluster or namespace-scoped resource.
+
+        :param api_group: apiGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required.
+        :param kind: kind is the type of resource being referenced.
+        :param name: name is the name of resource being referenced.
+        :param namespace: namespace is the namespace of the resource being referenced. This field is required when scope is set to "Namespace" and must be unset when scope is set to "Cluster".
+        :param scope: scope represents if this refers to a cluster or namespace scoped resource. This may be set to "Cluster" (default) or "Namespace"."""
+    kind: _StringInput
+    """kind is the type of resource being referenced."""
+    name: _StringInput
+    """name is the name of resource being referenced."""
+    api_group: _OptionalStringInput
+    """apiGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required."""
+    namespace: _OptionalStringInput
+    """namespace is the namespace of the resource being referenced. This field is required when scope is set to "Namespace" and must be unset when scope is set to "Cluster"."""
+    scope: _OptionalStringInput
+    """scope represents if this refers to a cluster or namespace scoped resource. This may be set to "Cluster" (default) or "Namespace"."""
+
+class IngressClassParametersReferenceArgsDict(_TypedDict, total=False):
+    """IngressClassParametersReference identifies an API object. This can be used to specify a cluster or namespace-scoped resource."""
+    kind: _Required[_StringInput]
+    """kind is the type of resource being referenced."""
+    name: _Required[_StringInput]
+    """name is the name of resource being referenced."""
+    api_group: _OptionalStringInput
+    """apiGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required."""
+    namespace: _OptionalStringInput
+    """namespace is the namespace of the resource being referenced. This field is required when scope is set to "Namespace" and must be unset when scope is set to "Cluster"."""
+    scope: _OptionalStringInput
+    """scope represents if this refers to a cluster or namespace scoped resource. This may be set to "Cluster" (default) or "Namespace"."""
+
+class IngressClassParametersReferencePatchArgs(_Args):
+    """IngressClassParametersReference identifies an API object. This can be used to specify a cluster or namespace-scoped resource."""
+    def __init__(self, *, api_group: _OptionalStringInput = None, kind: _OptionalStringInput = None, name: _OptionalStringInput = None, namespace: _OptionalStringInput = None, scope: _OptionalStringInput = None) -> None:
+        """IngressClassParametersReference identifies an API object. This can be used to specify a cluster or namespace-scoped resource.
+
+        :param api_group: apiGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required.
+        :param kind: kind is the type of resource being referenced.
+        :param name: name is the name of resource being referenced.
+        :param namespace: namespace is the namespace of the resource being referenced. This field is required when scope is set to "Namespace" and must be unset when scope is set to "Cluster".
+        :param scope: scope represents if this refers to a cluster or namespace scoped resource. This may be set to "Cluster" (default) or "Namespace"."""
+    api_group: _OptionalStringInput
+    """apiGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required."""
+    kind: _OptionalStringInput
+    """kind is the type of resource being referenced."""
+    name: _OptionalStringInput
+    """name is the name of resource being referenced."""
+    namespace: _OptionalStringInput
+    """namespace is the namespace of the resource being referenced. This field is required when scope is set to "Namespace" and must be unset when scope is set to "Cluster"."""
+    scope: _OptionalStringInput
+    """scope represents if this refers to a cluster or namespace scoped resource. This may be set to "Cluster" (default) or "Namespace"."""
+
+class IngressClassParametersReferencePatchArgsDict(_TypedDict, total=False):
+    """IngressClassParametersReference identifies an API object. This can be used to specify a cluster or namespace-scoped resource."""
+    api_group: _OptionalStringInput
+    """apiGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required."""
+    kind: _OptionalStringInput
+    """kind is the type of resource being referenced."""
+    name: _OptionalStringInput
+    """name is the name of resource being referenced."""
+    namespace: _OptionalStringInput
+    """namespace is the namespace of the resource being referenced. This field is required when scope is set to "Namespace" and must be unset when scope is set to "Cluster"."""
+    scope: _OptionalStringInput
+    """scope represents if this refers to a cluster or namespace scoped resource. This may be set to "Cluster" (default) or "Namespace"."""
+_OptionalIngressClassParametersReferenceInput: _TypeAlias = _InputObject[IngressClassParametersReferenceArgsDict, IngressClassParametersReferenceArgs] | None
+
+class IngressClassSpecArgs(_Args):
+    """IngressClassSpec provides information about the class of an Ingress."""
+    def __init__(self, *, controller: _OptionalStringInput = None, parameters: _OptionalIngressClassParametersReferenceInput = None) -> None:
+        """IngressClassSpec provides information about the class of an Ingress.
+
+        :param controller: controller refers to the name of the controller that should handle this class. This allows for different "flavors" that are controlled by the same controller. For example, you may have different parameters for the same implementing controller. This should be specified as a domain-prefixed path no more than 250 characters in length, e.g. "acme.io/ingress-controller". This field is immutable.
+        :param parameters: parameters is a link to a custom resource containing additional configuration for the controller. This is optional if the controller does not require extra parameters."""
+    controller: _OptionalStringInput
+    """controller refers to the name of the controller that should handle this class. This allows for different "flavors" that are controlled by the same controller. For example, you may have different parameters for the same implementing controller. This should be specified as a domain-prefixed path no more than 250 characters in length, e.g. "acme.io/ingress-controller". This field is immutable."""
+    parameters: _OptionalIngressClassParametersReferenceInput
+    """parameters is a link to a custom resource containing additional configuration for the controller. This is optional if the controller does not require extra parameters."""
+
+class IngressClassSpecArgsDict(_TypedDict, total=False):
+    """IngressClassSpec provides information about the class of an Ingress."""
+    controller: _OptionalStringInput
+    """controller refers to the name of the controller that should handle this class. This allows for different "flavors" that are controlled by the same controller. For example, you may have different parameters for the same implementing controller. This should be specified as a domain-prefixed path no more than 250 characters in length, e.g. "acme.io/ingress-controller". This field is immutable."""
+    parameters: _OptionalIngressClassParametersReferenceInput
+    """parameters is a link to a custom resource containing additional configuration for the controller. This is optional if the controller does not require extra parameters."""
+_OptionalIngressClassParametersReferencePatchInput: _TypeAlias = _InputObject[IngressClassParametersReferencePatchArgsDict, IngressClassParametersReferencePatchArgs | IngressClassParametersReferenceArgs] | None
+
+class IngressClassSpecPatchArgs(_Args):
+    """IngressClassSpec provides information about the class of an Ingress."""
+    def __init__(self, *, controller: _OptionalStringInput = None, parameters: _OptionalIngressClassParametersReferencePatchInput = None) -> None:
+        """IngressClassSpec provides information about the class of an Ingress.
+
+        :param controller: controller refers to the name of the controller that should handle this class. This allows for different "flavors" that are controlled by the same controller. For example, you may have different parameters for the same implementing controller. This should be specified as a domain-prefixed path no more than 250 characters in length, e.g. "acme.io/ingress-controller". This field is immutable.
+        :param parameters: parameters is a link to a custom resource containing additional configuration for the controller. This is optional if the controller does not require extra parameters."""
+    controller: _OptionalStringInput
+    """controller refers to the name of the controller that should handle this class. This allows for different "flavors" that are controlled by the same controller. For example, you may have different parameters for the same implementing controller. This should be specified as a domain-prefixed path no more than 250 characters in length, e.g. "acme.io/ingress-controller". This field is immutable."""
+    parameters: _OptionalIngressClassParametersReferencePatchInput
+    """parameters is a link to a custom resource containing additional configuration for the controller. This is optional if the controller does not require extra parameters."""
+
+class IngressClassSpecPatchArgsDict(_TypedDict, total=False):
+    """IngressClassSpec provides information about the class of an Ingress."""
+    controller: _OptionalStringInput
+    """controller refers to the name of the controller that should handle this class. This allows for different "flavors" that are controlled by the same controller. For example, you may have different parameters for the same implementing controller. This should be specified as a domain-prefixed path no more than 250 characters in length, e.g. "acme.io/ingress-controller". This field is immutable."""
+    parameters: _OptionalIngressClassParametersReferencePatchInput
+    """parameters is a link to a custom resource containing additional configuration for the controller. This is optional if the controller does not require extra parameters."""
+_OptionalIngressClassLiteralInput: _TypeAlias = _Input[_Literal['IngressClass', None]]
+_OptionalIngressClassSpecInput: _TypeAlias = _InputObject[IngressClassSpecArgsDict, IngressClassSpecArgs] | None
+
+class IngressClassArgs(_Args):
+    """IngressClass represents the class of the Ingress, referenced by the Ingress Spec. The `ingressclass.kubernetes.io/is-default-class` annotation can be used to indicate that an IngressClass should be considered default. When a single IngressClass resource has this annotation set to true, new Ingress resources without a class specified will be assigned this default class."""
+    def __init__(self, *, api_version: _OptionalNetworkingK8sIoV1LiteralInput = None, kind: _OptionalIngressClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalIngressClassSpecInput = None) -> None:
+        """IngressClass represents the class of the Ingress, referenced by the Ingress Spec. The `ingressclass.kubernetes.io/is-default-class` annotation can be used to indicate that an IngressClass should be considered default. When a single IngressClass resource has this annotation set to true, new Ingress resources without a class specified will be assigned this default class.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: spec is the desired state of the IngressClass. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    api_version: _OptionalNetworkingK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalIngressClassLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalIngressClassSpecInput
+    """spec is the desired state of the IngressClass. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+
+class IngressClassArgsDict(_TypedDict, total=False):
+    """IngressClass represents the class of the Ingress, referenced by the Ingress Spec. The `ingressclass.kubernetes.io/is-default-class` annotation can be used to indicate that an IngressClass should be considered default. When a single IngressClass resource has this annotation set to true, new Ingress resources without a class specified will be assigned this default class."""
+    api_version: _OptionalNetworkingK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalIngressClassLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalIngressClassSpecInput
+    """spec is the desired state of the IngressClass. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+_OptionalConditionListInput: _TypeAlias = _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
+
+class NetworkPolicyStatusArgs(_Args):
+    """NetworkPolicyStatus describes the current state of the NetworkPolicy."""
+    def __init__(self, *, conditions: _OptionalConditionListInput = None) -> None:
+        """NetworkPolicyStatus describes the current state of the NetworkPolicy.
+
+        :param conditions: conditions holds an array of metav1.Condition that describe the state of the NetworkPolicy. Current service state"""
+    conditions: _OptionalConditionListInput
+    """conditions holds an array of metav1.Condition that describe the state of the NetworkPolicy. Current service state"""
+
+class NetworkPolicyStatusArgsDict(_TypedDict, total=False):
+    """NetworkPolicyStatus describes the current state of the NetworkPolicy."""
+    conditions: _OptionalConditionListInput
+    """conditions holds an array of metav1.Condition that describe the state of the NetworkPolicy. Current service state"""
+_OptionalIntOrStringInput: _TypeAlias = _Input[int | str | None]
+
+class NetworkPolicyPortArgs(_Args):
+    """NetworkPolicyPort describes a port to allow traffic on"""
+    def __init__(self, *, end_port: _OptionalIntegerInput = None, port: _OptionalIntOrStringInput = None, protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str | None] = None) -> None:
+        """NetworkPolicyPort describes a port to allow traffic on
+
+        :param end_port: endPort indicates that the range of ports from port to endPort if set, inclusive, should be allowed by the policy. This field cannot be defined if the port field is not defined or if the port field is defined as a named (string) port. The endPort must be equal or greater than port.
+        :param port: port represents the port on the given protocol. This can either be a numerical or named port on a pod. If this field is not provided, this matches all port names and numbers. If present, only traffic on the specified protocol AND port will be matched.
+        :param protocol: protocol represents the protocol (TCP, UDP, or SCTP) which traffic must match. If not specified, this field defaults to TCP."""
+    end_port: _OptionalIntegerInput
+    """endPort indicates that the range of ports from port to endPort if set, inclusive, should be allowed by the policy. This field cannot be defined if the port field is not defined or if the port field is defined as a named (string) port. The endPort must be equal or greater than port."""
+    port: _OptionalIntOrStringInput
+    """port represents the port on the given protocol. This can either be a numerical or named port on a pod. If this field is not provided, this matches all port names and numbers. If present, only traffic on the specified protocol AND port will be matched."""
+    protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str | None]
+    """protocol represents the protocol (TCP, UDP, or SCTP) which traffic must match. If not specified, this field defaults to TCP."""
+
+class NetworkPolicyPortArgsDict(_TypedDict, total=False):
+    """NetworkPolicyPort describes a port to allow traffic on"""
+    end_port: _OptionalIntegerInput
+    """endPort indicates that the range of ports from port to endPort if set, inclusive, should be allowed by the policy. This field cannot be defined if the port field is not defined or if the port field is defined as a named (string) port. The endPort must be equal or greater than port."""
+    port: _OptionalIntOrStringInput
+    """port represents the port on the given protocol. This can either be a numerical or named port on a pod. If this field is not provided, this matches all port names and numbers. If present, only traffic on the specified protocol AND port will be matched."""
+    protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str | None]
+    """protocol represents the protocol (TCP, UDP, or SCTP) which traffic must match. If not specified, this field defaults to TCP."""
+
+class NetworkPolicyPortPatchArgs(_Args):
+    """NetworkPolicyPort describes a port to allow traffic on"""
+    def __init__(self, *, end_port: _OptionalIntegerInput = None, port: _OptionalIntOrStringInput = None, protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str | None] = None) -> None:
+        """NetworkPolicyPort describes a port to allow traffic on
+
+        :param end_port: endPort indicates that the range of ports from port to endPort if set, inclusive, should be allowed by the policy. This field cannot be defined if the port field is not defined or if the port field is defined as a named (string) port. The endPort must be equal or greater than port.
+        :param port: port represents the port on the given protocol. This can either be a numerical or named port on a pod. If this field is not provided, this matches all port names and numbers. If present, only traffic on the specified protocol AND port will be matched.
+        :param protocol: protocol represents the protocol (TCP, UDP, or SCTP) which traffic must match. If not specified, this field defaults to TCP."""
+    end_port: _OptionalIntegerInput
+    """endPort indicates that the range of ports from port to endPort if set, inclusive, should be allowed by the policy. This field cannot be defined if the port field is not defined or if the port field is defined as a named (string) port. The endPort must be equal or greater than port."""
+    port: _OptionalIntOrStringInput
+    """port represents the port on the given protocol. This can either be a numerical or named port on a pod. If this field is not provided, this matches all port names and numbers. If present, only traffic on the specified protocol AND port will be matched."""
+    protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str | None]
+    """protocol represents the protocol (TCP, UDP, or SCTP) which traffic must match. If not specified, this field defaults to TCP."""
+
+class NetworkPolicyPortPatchArgsDict(_TypedDict, total=False):
+    """NetworkPolicyPort describes a port to allow traffic on"""
+    end_port: _OptionalIntegerInput
+    """endPort indicates that the range of ports from port to endPort if set, inclusive, should be allowed by the policy. This field cannot be defined if the port field is not defined or if the port field is defined as a named (string) port. The endPort must be equal or greater than port."""
+    port: _OptionalIntOrStringInput
+    """port represents the port on the given protocol. This can either be a numerical or named port on a pod. If this field is not provided, this matches all port names and numbers. If present, only traffic on the specified protocol AND port will be matched."""
+    protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str | None]
+    """protocol represents the protocol (TCP, UDP, or SCTP) which traffic must match. If not specified, this field defaults to TCP."""
+_OptionalIPBlockInput: _TypeAlias = _InputObject[IPBlockArgsDict, IPBlockArgs] | None
+_OptionalLabelSelectorInput: _TypeAlias = _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
+
+class NetworkPolicyPeerArgs(_Args):
+    """NetworkPolicyPeer describes a peer to allow traffic to/from. Only certain combinations of fields are allowed"""
+    def __init__(self, *, ip_block: _OptionalIPBlockInput = None, namespace_selector: _OptionalLabelSelectorInput = None, pod_selector: _OptionalLabelSelectorInput = None) -> None:
+        """NetworkPolicyPeer describes a peer to allow traffic to/from. Only certain combinations of fields are allowed
+
+        :param ip_block: ipBlock defines policy on a particular IPBlock. If this field is set then neither of the other fields can be.
+        :param namespace_selector: namespaceSelector selects namespaces using cluster-scoped labels. This field follows standard label selector semantics; if present but empty, it selects all namespaces.
+            
+            If podSelector is also set, then the NetworkPolicyPeer as a whole selects the pods matching podSelector in the namespaces selected by namespaceSelector. Otherwise it selects all pods in the namespaces selected by namespaceSelector.
+        :param pod_selector: podSelector is a label selector which selects pods. This field follows standard label selector semantics; if present but empty, it selects all pods.
+            
+            If namespaceSelector is also set, then the NetworkPolicyPeer as a whole selects the pods matching podSelector in the Namespaces selected by NamespaceSelector. Otherwise it selects the pods matching podSelector in the policy's own namespace."""
+    ip_block: _OptionalIPBlockInput
+    """ipBlock defines policy on a particular IPBlock. If this field is set then neither of the other fields can be."""
+    namespace_selector: _OptionalLabelSelectorInput
+    """namespaceSelector selects namespaces using cluster-scoped labels. This field follows standard label selector semantics; if present but empty, it selects all namespaces.
+
+    If podSelector is also set, then the NetworkPolicyPeer as a whole selects the pods matching podSelector in the namespaces selected by namespaceSelector. Otherwise it selects all pods in the namespaces selected by namespaceSelector."""
+    pod_selector: _OptionalLabelSelectorInput
+    """podSelector is a label selector which selects pods. This field follows standard label selector semantics; if present but empty, it selects all pods.
+
+    If namespaceSelector is also set, then the NetworkPolicyPeer as a whole selects the pods matching podSelector in the Namespaces selected by NamespaceSelector. Otherwise it selects the pods matching podSelector in the policy's own namespace."""
+
+class NetworkPolicyPeerArgsDict(_TypedDict, total=False):
+    """NetworkPolicyPeer describes a peer to allow traffic to/from. Only certain combinations of fields are allowed"""
+    ip_block: _OptionalIPBlockInput
+    """ipBlock defines policy on a particular IPBlock. If this field is set then neither of the other fields can be."""
+    namespace_selector: _OptionalLabelSelectorInput
+    """namespaceSelector selects namespaces using cluster-scoped labels. This field follows standard label selector semantics; if present but empty, it selects all namespaces.
+
+    If podSelector is also set, then the NetworkPolicyPeer as a whole selects the pods matching podSelector in the namespaces selected by namespaceSelector. Otherwise it selects all pods in the namespaces selected by namespaceSelector."""
+    pod_selector: _OptionalLabelSelectorInput
+    """podSelector is a label selector which selects pods. This field follows standard label selector semantics; if present but empty, it selects all pods.
+
+    If namespaceSelector is also set, then the NetworkPolicyPeer as a whole selects the pods matching podSelector in the Namespaces selected by NamespaceSelector. Otherwise it selects the pods matching podSelector in the policy's own namespace."""
+_OptionalIPBlockPatchInput: _TypeAlias = _InputObject[IPBlockPatchArgsDict, IPBlockPatchArgs | IPBlockArgs] | None
+_OptionalLabelSelectorPatchInput: _TypeAlias = _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
+
+class NetworkPolicyPeerPatchArgs(_Args):
+    """NetworkPolicyPeer describes a peer to allow traffic to/from. Only certain combinations of fields are allowed"""
+    def __init__(self, *, ip_block: _OptionalIPBlockPatchInput = None, namespace_selector: _OptionalLabelSelectorPatchInput = None, pod_selector: _OptionalLabelSelectorPatchInput = None) -> None:
+        """NetworkPolicyPeer describes a peer to allow traffic to/from. Only certain combinations of fields are allowed
+
+        :param ip_block: ipBlock defines policy on a particular IPBlock. If this field is set then neither of the other fields can be.
+        :param namespace_selector: namespaceSelector selects namespaces using cluster-scoped labels. This field follows standard label selector semantics; if present but empty, it selects all namespaces.
+            
+            If podSelector is also set, then the NetworkPolicyPeer as a whole selects the pods matching podSelector in the namespaces selected by namespaceSelector. Otherwise it selects all pods in the namespaces selected by namespaceSelector.
+        :param pod_selector: podSelector is a label selector which selects pods. This field follows standard label selector semantics; if present but empty, it selects all pods.
+            
+            If namespaceSelector is also set, then the NetworkPolicyPeer as a whole selects the pods matching podSelector in the Namespaces selected by NamespaceSelector. Otherwise it selects the pods matching podSelector in the policy's own namespace."""
+    ip_block: _OptionalIPBlockPatchInput
+    """ipBlock defines policy on a particular IPBlock. If this field is set then neither of the other fields can be."""
+    namespace_selector: _OptionalLabelSelectorPatchInput
+    """namespaceSelector selects namespaces using cluster-scoped labels. This field follows standard label selector semantics; if present but empty, it selects all namespaces.
+
+    If podSelector is also set, then the NetworkPolicyPeer as a whole selects the pods matching podSelector in the namespaces selected by namespaceSelector. Otherwise it selects all pods in the namespaces selected by namespaceSelector."""
+    pod_selector: _OptionalLabelSelectorPatchInput
+    """podSelector is a label selector which selects pods. This field follows standard label selector semantics; if present but empty, it selects all pods.
+
+    If namespaceSelector is also set, then the NetworkPolicyPeer as a whole selects the pods matching podSelector in the Namespaces selected by NamespaceSelector. Otherwise it selects the pods matching podSelector in the policy's own namespace."""
+
+class NetworkPolicyPeerPatchArgsDict(_TypedDict, total=False):
+    """NetworkPolicyPeer describes a peer to allow traffic to/from. Only certain combinations of fields are allowed"""
+    ip_block: _OptionalIPBlockPatchInput
+    """ipBlock defines policy on a particular IPBlock. If this field is set then neither of the other fields can be."""
+    namespace_selector: _OptionalLabelSelectorPatchInput
+    """namespaceSelector selects namespaces using cluster-scoped labels. This field follows standard label selector semantics; if present but empty, it selects all namespaces.
+
+    If podSelector is also set, then the NetworkPolicyPeer as a whole selects the pods matching podSelector in the namespaces selected by namespaceSelector. Otherwise it selects all pods in the namespaces selected by namespaceSelector."""
+    pod_selector: _OptionalLabelSelectorPatchInput
+    """podSelector is a label selector which selects pods. This field follows standard label selector semantics; if present but empty, it selects all pods.
+
+    If namespaceSelector is also set, then the NetworkPolicyPeer as a whole selects the pods matching podSelector in the Namespaces selected by NamespaceSelector. Otherwise it selects the pods matching podSelector in the policy's own namespace."""
+_OptionalNetworkPolicyPeerListInput: _TypeAlias = _InputList[_InputObject[NetworkPolicyPeerArgsDict, NetworkPolicyPeerArgs]] | None
+_OptionalNetworkPolicyPortListInput: _TypeAlias = _InputList[_InputObject[NetworkPolicyPortArgsDict, NetworkPolicyPortArgs]] | None
+
+class NetworkPolicyIngressRuleArgs(_Args):
+    """NetworkPolicyIngressRule describes a particular set of traffic that is allowed to the pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and from."""
+    def __init__(self, *, from_: _OptionalNetworkPolicyPeerListInput = None, ports: _OptionalNetworkPolicyPortListInput = None) -> None:
+        """NetworkPolicyIngressRule describes a particular set of traffic that is allowed to the pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and from.
+
+        :param from_: from is a list of sources which should be able to access the pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all sources (traffic not restricted by source). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the from list.
+        :param ports: ports is a list of ports which should be made accessible on the pods selected for this rule. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list."""
+    from_: _OptionalNetworkPolicyPeerListInput
+    """from is a list of sources which should be able to access the pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all sources (traffic not restricted by source). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the from list."""
+    ports: _OptionalNetworkPolicyPortListInput
+    """ports is a list of ports which should be made accessible on the pods selected for this rule. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list."""
+
+class NetworkPolicyIngressRuleArgsDict(_TypedDict, total=False):
+    """NetworkPolicyIngressRule describes a particular set of traffic that is allowed to the pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and from."""
+    from_: _OptionalNetworkPolicyPeerListInput
+    """from is a list of sources which should be able to access the pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all sources (traffic not restricted by source). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the from list."""
+    ports: _OptionalNetworkPolicyPortListInput
+    """ports is a list of ports which should be made accessible on the pods selected for this rule. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list."""
+_OptionalNetworkPolicyPeerPatchListInput: _TypeAlias = _InputList[_InputObject[NetworkPolicyPeerPatchArgsDict, NetworkPolicyPeerPatchArgs | NetworkPolicyPeerArgs]] | None
+_OptionalNetworkPolicyPortPatchListInput: _TypeAlias = _InputList[_InputObject[NetworkPolicyPortPatchArgsDict, NetworkPolicyPortPatchArgs | NetworkPolicyPortArgs]] | None
+
+class NetworkPolicyIngressRulePatchArgs(_Args):
+    """NetworkPolicyIngressRule describes a particular set of traffic that is allowed to the pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and from."""
+    def __init__(self, *, from_: _OptionalNetworkPolicyPeerPatchListInput = None, ports: _OptionalNetworkPolicyPortPatchListInput = None) -> None:
+        """NetworkPolicyIngressRule describes a particular set of traffic that is allowed to the pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and from.
+
+        :param from_: from is a list of sources which should be able to access the pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all sources (traffic not restricted by source). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the from list.
+        :param ports: ports is a list of ports which should be made accessible on the pods selected for this rule. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list."""
+    from_: _OptionalNetworkPolicyPeerPatchListInput
+    """from is a list of sources which should be able to access the pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all sources (traffic not restricted by source). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the from list."""
+    ports: _OptionalNetworkPolicyPortPatchListInput
+    """ports is a list of ports which should be made accessible on the pods selected for this rule. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list."""
+
+class NetworkPolicyIngressRulePatchArgsDict(_TypedDict, total=False):
+    """NetworkPolicyIngressRule describes a particular set of traffic that is allowed to the pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and from."""
+    from_: _OptionalNetworkPolicyPeerPatchListInput
+    """from is a list of sources which should be able to access the pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all sources (traffic not restricted by source). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the from list."""
+    ports: _OptionalNetworkPolicyPortPatchListInput
+    """ports is a list of ports which should be made accessible on the pods selected for this rule. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list."""
+
+class NetworkPolicyEgressRuleArgs(_Args):
+    """NetworkPolicyEgressRule describes a particular set of traffic that is allowed out of pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and to. This type is beta-level in 1.8"""
+    def __init__(self, *, ports: _OptionalNetworkPolicyPortListInput = None, to: _OptionalNetworkPolicyPeerListInput = None) -> None:
+        """NetworkPolicyEgressRule describes a particular set of traffic that is allowed out of pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and to. This type is beta-level in 1.8
+
+        :param ports: ports is a list of destination ports for outgoing traffic. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list.
+        :param to: to is a list of destinations for outgoing traffic of pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all destinations (traffic not restricted by destination). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the to list."""
+    ports: _OptionalNetworkPolicyPortListInput
+    """ports is a list of destination ports for outgoing traffic. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list."""
+    to: _OptionalNetworkPolicyPeerListInput
+    """to is a list of destinations for outgoing traffic of pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all destinations (traffic not restricted by destination). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the to list."""
+
+class NetworkPolicyEgressRuleArgsDict(_TypedDict, total=False):
+    """NetworkPolicyEgressRule describes a particular set of traffic that is allowed out of pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and to. This type is beta-level in 1.8"""
+    ports: _OptionalNetworkPolicyPortListInput
+    """ports is a list of destination ports for outgoing traffic. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list."""
+    to: _OptionalNetworkPolicyPeerListInput
+    """to is a list of destinations for outgoing traffic of pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all destinations (traffic not restricted by destination). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the to list."""
+
+class NetworkPolicyEgressRulePatchArgs(_Args):
+    """NetworkPolicyEgressRule describes a particular set of traffic that is allowed out of pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and to. This type is beta-level in 1.8"""
+    def __init__(self, *, ports: _OptionalNetworkPolicyPortPatchListInput = None, to: _OptionalNetworkPolicyPeerPatchListInput = None) -> None:
+        """NetworkPolicyEgressRule describes a particular set of traffic that is allowed out of pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and to. This type is beta-level in 1.8
+
+        :param ports: ports is a list of destination ports for outgoing traffic. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list.
+        :param to: to is a list of destinations for outgoing traffic of pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all destinations (traffic not restricted by destination). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the to list."""
+    ports: _OptionalNetworkPolicyPortPatchListInput
+    """ports is a list of destination ports for outgoing traffic. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list."""
+    to: _OptionalNetworkPolicyPeerPatchListInput
+    """to is a list of destinations for outgoing traffic of pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all destinations (traffic not restricted by destination). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the to list."""
+
+class NetworkPolicyEgressRulePatchArgsDict(_TypedDict, total=False):
+    """NetworkPolicyEgressRule describes a particular set of traffic that is allowed out of pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and to. This type is beta-level in 1.8"""
+    ports: _OptionalNetworkPolicyPortPatchListInput
+    """ports is a list of destination ports for outgoing traffic. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list."""
+    to: _OptionalNetworkPolicyPeerPatchListInput
+    """to is a list of destinations for outgoing traffic of pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all destinations (traffic not restricted by destination). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the to list."""
+_OptionalNetworkPolicyEgressRuleListInput: _TypeAlias = _InputList[_InputObject[NetworkPolicyEgressRuleArgsDict, NetworkPolicyEgressRuleArgs]] | None
+_OptionalNetworkPolicyIngressRuleListInput: _TypeAlias = _InputList[_InputObject[NetworkPolicyIngressRuleArgsDict, NetworkPolicyIngressRuleArgs]] | None
+_OptionalStringListInput_: _TypeAlias = _Input[_Sequence[_Input[_Literal['Egress', 'Ingress'] | str]] | None]
+
+class NetworkPolicySpecArgs(_Args):
+    """NetworkPolicySpec provides the specification of a NetworkPolicy"""
+    def __init__(self, *, egress: _OptionalNetworkPolicyEgressRuleListInput = None, ingress: _OptionalNetworkPolicyIngressRuleListInput = None, pod_selector: _OptionalLabelSelectorInput = None, policy_types: _OptionalStringListInput_ = None) -> None:
+        """NetworkPolicySpec provides the specification of a NetworkPolicy
+
+        :param egress: egress is a list of egress rules to be applied to the selected pods. Outgoing traffic is allowed if there are no NetworkPolicies selecting the pod (and cluster policy otherwise allows the traffic), OR if the traffic matches at least one egress rule across all of the NetworkPolicy objects whose podSelector matches the pod. If this field is empty then this NetworkPolicy limits all outgoing traffic (and serves solely to ensure that the pods it selects are isolated by default). This field is beta-level in 1.8
+        :param ingress: ingress is a list of ingress rules to be applied to the selected pods. Traffic is allowed to a pod if there are no NetworkPolicies selecting the pod (and cluster policy otherwise allows the traffic), OR if the traffic source is the pod's local node, OR if the traffic matches at least one ingress rule across all of the NetworkPolicy objects whose podSelector matches the pod. If this field is empty then this NetworkPolicy does not allow any traffic (and serves solely to ensure that the pods it selects are isolated by default)
+        :param pod_selector: podSelector selects the pods to which this NetworkPolicy object applies. The array of rules is applied to any pods selected by this field. An empty selector matches all pods in the policy's namespace. Multiple network policies can select the same set of pods. In this case, the ingress rules for each are combined additively. This field is optional. If it is not specified, it defaults to an empty selector.
+        :param policy_types: policyTypes is a list of rule types that the NetworkPolicy relates to. Valid options are ["Ingress"], ["Egress"], or ["Ingress", "Egress"]. If this field is not specified, it will default based on the existence of ingress or egress rules; policies that contain an egress section are assumed to affect egress, and all policies (whether or not they contain an ingress section) are assumed to affect ingress. If you want to write an egress-only policy, you must explicitly specify policyTypes [ "Egress" ]. Likewise, if you want to write a policy that specifies that no egress is allowed, you must specify a policyTypes value that include "Egress" (since such a policy would not include an egress section and would otherwise default to just [ "Ingress" ]). This field is beta-level in 1.8"""
+    egress: _OptionalNetworkPolicyEgressRuleListInput
+    """egress is a list of egress rules to be applied to the selected pods. Outgoing traffic is allowed if there are no NetworkPolicies selecting the pod (and cluster policy otherwise allows the traffic), OR if the traffic matches at least one egress rule across all of the NetworkPolicy objects whose podSelector matches the pod. If this field is empty then this NetworkPolicy limits all outgoing traffic (and serves solely to ensure that the pods it selects are isolated by default). This field is beta-level in 1.8"""
+    ingress: _OptionalNetworkPolicyIngressRuleListInput
+    """ingress is a list of ingress rules to be applied to the selected pods. Traffic is allowed to a pod if there are no NetworkPolicies selecting the pod (and cluster policy otherwise allows the traffic), OR if the traffic source is the pod's local node, OR if the traffic matches at least one ingress rule across all of the NetworkPolicy objects whose podSelector matches the pod. If this field is empty then this NetworkPolicy does not allow any traffic (and serves solely to ensure that the pods it selects are isolated by default)"""
+    pod_selector: _OptionalLabelSelectorInput
+    """podSelector selects the pods to which this NetworkPolicy object applies. The array of rules is applied to any pods selected by this field. An empty selector matches all pods in the policy's namespace. Multiple network policies can select the same set of pods. In this case, the ingress rules for each are combined additively. This field is optional. If it is not specified, it defaults to an empty selector."""
+    policy_types: _OptionalStringListInput_
+    """policyTypes is a list of rule types that the NetworkPolicy relates to. Valid options are ["Ingress"], ["Egress"], or ["Ingress", "Egress"]. If this field is not specified, it will default based on the existence of ingress or egress rules; policies that contain an egress section are assumed to affect egress, and all policies (whether or not they contain an ingress section) are assumed to affect ingress. If you want to write an egress-only policy, you must explicitly specify policyTypes [ "Egress" ]. Likewise, if you want to write a policy that specifies that no egress is allowed, you must specify a policyTypes value that include "Egress" (since such a policy would not include an egress section and would otherwise default to just [ "Ingress" ]). This field is beta-level in 1.8"""
+
+class NetworkPolicySpecArgsDict(_TypedDict, total=False):
+    """NetworkPolicySpec provides the specification of a NetworkPolicy"""
+    egress: _OptionalNetworkPolicyEgressRuleListInput
+    """egress is a list of egress rules to be applied to the selected pods. Outgoing traffic is allowed if there are no NetworkPolicies selecting the pod (and cluster policy otherwise allows the traffic), OR if the traffic matches at least one egress rule across all of the NetworkPolicy objects whose podSelector matches the pod. If this field is empty then this NetworkPolicy limits all outgoing traffic (and serves solely to ensure that the pods it selects are isolated by default). This field is beta-level in 1.8"""
+    ingress: _OptionalNetworkPolicyIngressRuleListInput
+    """ingress is a list of ingress rules to be applied to the selected pods. Traffic is allowed to a pod if there are no NetworkPolicies selecting the pod (and cluster policy otherwise allows the traffic), OR if the traffic source is the pod's local node, OR if the traffic matches at least one ingress rule across all of the NetworkPolicy objects whose podSelector matches the pod. If this field is empty then this NetworkPolicy does not allow any traffic (and serves solely to ensure that the pods it selects are isolated by default)"""
+    pod_selector: _OptionalLabelSelectorInput
+    """podSelector selects the pods to which this NetworkPolicy object applies. The array of rules is applied to any pods selected by this field. An empty selector matches all pods in the policy's namespace. Multiple network policies can select the same set of pods. In this case, the ingress rules for each are combined additively. This field is optional. If it is not specified, it defaults to an empty selector."""
+    policy_types: _OptionalStringListInput_
+    """policyTypes is a list of rule types that the NetworkPolicy relates to. Valid options are ["Ingress"], ["Egress"], or ["Ingress", "Egress"]. If this field is not specified, it will default based on the existence of ingress or egress rules; policies that contain an egress section are assumed to affect egress, and all policies (whether or not they contain an ingress section) are assumed to affect ingress. If you want to write an egress-only policy, you must explicitly specify policyTypes [ "Egress" ]. Likewise, if you want to write a policy that specifies that no egress is allowed, you must specify a policyTypes value that include "Egress" (since such a policy would not include an egress section and would otherwise default to just [ "Ingress" ]). This field is beta-level in 1.8"""
+_OptionalNetworkPolicyEgressRulePatchListInput: _TypeAlias = _InputList[_InputObject[NetworkPolicyEgressRulePatchArgsDict, NetworkPolicyEgressRulePatchArgs | NetworkPolicyEgressRuleArgs]] | None
+_OptionalNetworkPolicyIngressRulePatchListInput: _TypeAlias = _InputList[_InputObject[NetworkPolicyIngressRulePatchArgsDict, NetworkPolicyIngressRulePatchArgs | NetworkPolicyIngressRuleArgs]] | None
+
+class NetworkPolicySpecPatchArgs(_Args):
+    """NetworkPolicySpec provides the specification of a NetworkPolicy"""
+    def __init__(self, *, egress: _OptionalNetworkPolicyEgressRulePatchListInput = None, ingress: _OptionalNetworkPolicyIngressRulePatchListInput = None, pod_selector: _OptionalLabelSelectorPatchInput = None, policy_types: _OptionalStringListInput_ = None) -> None:
+        """NetworkPolicySpec provides the specification of a NetworkPolicy
+
+        :param egress: egress is a list of egress rules to be applied to the selected pods. Outgoing traffic is allowed if there are no NetworkPolicies selecting the pod (and cluster policy otherwise allows the traffic), OR if the traffic matches at least one egress rule across all of the NetworkPolicy objects whose podSelector matches the pod. If this field is empty then this NetworkPolicy limits all outgoing traffic (and serves solely to ensure that the pods it selects are isolated by default). This field is beta-level in 1.8
+        :param ingress: ingress is a list of ingress rules to be applied to the selected pods. Traffic is allowed to a pod if there are no NetworkPolicies selecting the pod (and cluster policy otherwise allows the traffic), OR if the traffic source is the pod's local node, OR if the traffic matches at least one ingress rule across all of the NetworkPolicy objects whose podSelector matches the pod. If this field is empty then this NetworkPolicy does not allow any traffic (and serves solely to ensure that the pods it selects are isolated by default)
+        :param pod_selector: podSelector selects the pods to which this NetworkPolicy object applies. The array of rules is applied to any pods selected by this field. An empty selector matches all pods in the policy's namespace. Multiple network policies can select the same set of pods. In this case, the ingress rules for each are combined additively. This field is optional. If it is not specified, it defaults to an empty selector.
+        :param policy_types: policyTypes is a list of rule types that the NetworkPolicy relates to. Valid options are ["Ingress"], ["Egress"], or ["Ingress", "Egress"]. If this field is not specified, it will default based on the existence of ingress or egress rules; policies that contain an egress section are assumed to affect egress, and all policies (whether or not they contain an ingress section) are assumed to affect ingress. If you want to write an egress-only policy, you must explicitly specify policyTypes [ "Egress" ]. Likewise, if you want to write a policy that specifies that no egress is allowed, you must specify a policyTypes value that include "Egress" (since such a policy would not include an egress section and would otherwise default to just [ "Ingress" ]). This field is beta-level in 1.8"""
+    egress: _OptionalNetworkPolicyEgressRulePatchListInput
+    """egress is a list of egress rules to be applied to the selected pods. Outgoing traffic is allowed if there are no NetworkPolicies selecting the pod (and cluster policy otherwise allows the traffic), OR if the traffic matches at least one egress rule across all of the NetworkPolicy objects whose podSelector matches the pod. If this field is empty then this NetworkPolicy limits all outgoing traffic (and serves solely to ensure that the pods it selects are isolated by default). This field is beta-level in 1.8"""
+    ingress: _OptionalNetworkPolicyIngressRulePatchListInput
+    """ingress is a list of ingress rules to be applied to the selected pods. Traffic is allowed to a pod if there are no NetworkPolicies selecting the pod (and cluster policy otherwise allows the traffic), OR if the traffic source is the pod's local node, OR if the traffic matches at least one ingress rule across all of the NetworkPolicy objects whose podSelector matches the pod. If this field is empty then this NetworkPolicy does not allow any traffic (and serves solely to ensure that the pods it selects are isolated by default)"""
+    pod_selector: _OptionalLabelSelectorPatchInput
+    """podSelector selects the pods to which this NetworkPolicy object applies. The array of rules is applied to any pods selected by this field. An empty selector matches all pods in the policy's namespace. Multiple network policies can select the same set of pods. In this case, the ingress rules for each are combined additively. This field is optional. If it is not specified, it defaults to an empty selector."""
+    policy_types: _OptionalStringListInput_
+    """policyTypes is a list of rule types that the NetworkPolicy relates to. Valid options are ["Ingress"], ["Egress"], or ["Ingress", "Egress"]. If this field is not specified, it will default based on the existence of ingress or egress rules; policies that contain an egress section are assumed to affect egress, and all policies (whether or not they contain an ingress section) are assumed to affect ingress. If you want to write an egress-only policy, you must explicitly specify policyTypes [ "Egress" ]. Likewise, if you want to write a policy that specifies that no egress is allowed, you must specify a policyTypes value that include "Egress" (since such a policy would not include an egress section and would otherwise default to just [ "Ingress" ]). This field is beta-level in 1.8"""
+
+class NetworkPolicySpecPatchArgsDict(_TypedDict, total=False):
+    """NetworkPolicySpec provides the specification of a NetworkPolicy"""
+    egress: _OptionalNetworkPolicyEgressRulePatchListInput
+    """egress is a list of egress rules to be applied to the selected pods. Outgoing traffic is allowed if there are no NetworkPolicies selecting the pod (and cluster policy otherwise allows the traffic), OR if the traffic matches at least one egress rule across all of the NetworkPolicy objects whose podSelector matches the pod. If this field is empty then this NetworkPolicy limits all outgoing traffic (and serves solely to ensure that the pods it selects are isolated by default). This field is beta-level in 1.8"""
+    ingress: _OptionalNetworkPolicyIngressRulePatchListInput
+    """ingress is a list of ingress rules to be applied to the selected pods. Traffic is allowed to a pod if there are no NetworkPolicies selecting the pod (and cluster policy otherwise allows the traffic), OR if the traffic source is the pod's local node, OR if the traffic matches at least one ingress rule across all of the NetworkPolicy objects whose podSelector matches the pod. If this field is empty then this NetworkPolicy does not allow any traffic (and serves solely to ensure that the pods it selects are isolated by default)"""
+    pod_selector: _OptionalLabelSelectorPatchInput
+    """podSelector selects the pods to which this NetworkPolicy object applies. The array of rules is applied to any pods selected by this field. An empty selector matches all pods in the policy's namespace. Multiple network policies can select the same set of pods. In this case, the ingress rules for each are combined additively. This field is optional. If it is not specified, it defaults to an empty selector."""
+    policy_types: _OptionalStringListInput_
+    """policyTypes is a list of rule types that the NetworkPolicy relates to. Valid options are ["Ingress"], ["Egress"], or ["Ingress", "Egress"]. If this field is not specified, it will default based on the existence of ingress or egress rules; policies that contain an egress section are assumed to affect egress, and all policies (whether or not they contain an ingress section) are assumed to affect ingress. If you want to write an egress-only policy, you must explicitly specify policyTypes [ "Egress" ]. Likewise, if you want to write a policy that specifies that no egress is allowed, you must specify a policyTypes value that include "Egress" (since such a policy would not include an egress section and would otherwise default to just [ "Ingress" ]). This field is beta-level in 1.8"""
+_OptionalNetworkPolicyLiteralInput: _TypeAlias = _Input[_Literal['NetworkPolicy', None]]
+_OptionalNetworkPolicySpecInput: _TypeAlias = _InputObject[NetworkPolicySpecArgsDict, NetworkPolicySpecArgs] | None
+_OptionalNetworkPolicyStatusInput: _TypeAlias = _InputObject[NetworkPolicyStatusArgsDict, NetworkPolicyStatusArgs] | None
+
+class NetworkPolicyArgs(_Args):
+    """NetworkPolicy describes what network traffic is allowed for a set of Pods"""
+    def __init__(self, *, api_version: _OptionalNetworkingK8sIoV1LiteralInput = None, kind: _OptionalNetworkPolicyLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalNetworkPolicySpecInput = None, status: _OptionalNetworkPolicyStatusInput = None) -> None:
+        """NetworkPolicy describes what network traffic is allowed for a set of Pods
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: spec represents the specification of the desired behavior for this NetworkPolicy.
+        :param status: status represents the current state of the NetworkPolicy. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    api_version: _OptionalNetworkingK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalNetworkPolicyLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalNetworkPolicySpecInput
+    """spec represents the specification of the desired behavior for this NetworkPolicy."""
+    status: _OptionalNetworkPolicyStatusInput
+    """status represents the current state of the NetworkPolicy. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+
+class NetworkPolicyArgsDict(_TypedDict, total=False):
+    """NetworkPolicy describes what network traffic is allowed for a set of Pods"""
+    api_version: _OptionalNetworkingK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalNetworkPolicyLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalNetworkPolicySpecInput
+    """spec represents the specification of the desired behavior for this NetworkPolicy."""
+    status: _OptionalNetworkPolicyStatusInput
+    """status represents the current state of the NetworkPolicy. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+
+class ServiceCIDRStatusArgs(_Args):
+    """ServiceCIDRStatus describes the current state of the ServiceCIDR."""
+    def __init__(self, *, conditions: _OptionalConditionListInput = None) -> None:
+        """ServiceCIDRStatus describes the current state of the ServiceCIDR.
+
+        :param conditions: conditions holds an array of metav1.Condition that describe the state of the ServiceCIDR. Current service state"""
+    conditions: _OptionalConditionListInput
+    """conditions holds an array of metav1.Condition that describe the state of the ServiceCIDR. Current service state"""
+
+class ServiceCIDRStatusArgsDict(_TypedDict, total=False):
+    """ServiceCIDRStatus describes the current state of the ServiceCIDR."""
+    conditions: _OptionalConditionListInput
+    """conditions holds an array of metav1.Condition that describe the state of the ServiceCIDR. Current service state"""
+
+class ServiceCIDRSpecArgs(_Args):
+    """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services."""
+    def __init__(self, *, cidrs: _OptionalStringListInput = None) -> None:
+        """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services.
+
+        :param cidrs: cidrs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
+    cidrs: _OptionalStringListInput
+    """cidrs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
+
+class ServiceCIDRSpecArgsDict(_TypedDict, total=False):
+    """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services."""
+    cidrs: _OptionalStringListInput
+    """cidrs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
+
+class ServiceCIDRSpecPatchArgs(_Args):
+    """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services."""
+    def __init__(self, *, cidrs: _OptionalStringListInput = None) -> None:
+        """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services.
+
+        :param cidrs: cidrs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
+    cidrs: _OptionalStringListInput
+    """cidrs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
+
+class ServiceCIDRSpecPatchArgsDict(_TypedDict, total=False):
+    """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services."""
+    cidrs: _OptionalStringListInput
+    """cidrs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
+_OptionalServiceCIDRLiteralInput: _TypeAlias = _Input[_Literal['ServiceCIDR', None]]
+_OptionalServiceCIDRSpecInput: _TypeAlias = _InputObject[ServiceCIDRSpecArgsDict, ServiceCIDRSpecArgs] | None
+_OptionalServiceCIDRStatusInput: _TypeAlias = _InputObject[ServiceCIDRStatusArgsDict, ServiceCIDRStatusArgs] | None
+
+class ServiceCIDRArgs(_Args):
+    """ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects."""
+    def __init__(self, *, api_version: _OptionalNetworkingK8sIoV1LiteralInput = None, kind: _OptionalServiceCIDRLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalServiceCIDRSpecInput = None, status: _OptionalServiceCIDRStatusInput = None) -> None:
+        """ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status
+        :param status: status represents the current state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    api_version: _OptionalNetworkingK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalServiceCIDRLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalServiceCIDRSpecInput
+    """spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    status: _OptionalServiceCIDRStatusInput
+    """status represents the current state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+
+class ServiceCIDRArgsDict(_TypedDict, total=False):
+    """ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects."""
+    api_version: _OptionalNetworkingK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalServiceCIDRLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalServiceCIDRSpecInput
+    """spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    status: _OptionalServiceCIDRStatusInput
+    """status represents the current state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class IPAddressInitArgs(_Args):
     """The arguments of IPAddress."""
-    def __init__(self, *, spec: _InputObject[IPAddressSpecArgsDict, IPAddressSpecArgs], api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, kind: _Input[_Literal['IPAddress', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _IPAddressSpecInput, api_version: _OptionalNetworkingK8sIoV1LiteralInput = None, kind: _OptionalIPAddressLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of IPAddress.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    spec: _InputObject[IPAddressSpecArgsDict, IPAddressSpecArgs]
+    spec: _IPAddressSpecInput
     """spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['networking.k8s.io/v1', None]]
+    api_version: _OptionalNetworkingK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['IPAddress', None]]
+    kind: _OptionalIPAddressLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+_OptionalIPAddressSpecInput: _TypeAlias = _InputObject[IPAddressSpecArgsDict, IPAddressSpecArgs] | None
 
 class IPAddress(_KindResource[_Networking_V1_Outputs.IPAddress]):
     """IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1"""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, kind: _Input[_Literal['IPAddress', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[IPAddressSpecArgsDict, IPAddressSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalNetworkingK8sIoV1LiteralInput = None, kind: _OptionalIPAddressLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalIPAddressSpecInput = None) -> None:
         """IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1
 
         :param resource_name: The name of the resource in the stack.
@@ -71,29 +1343,33 @@ class IPAddress(_KindResource[_Networking_V1_Outputs.IPAddress]):
     @property
     def spec(self) -> _Output[_Networking_V1_Outputs.IPAddressSpec]:
         """spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+_IPAddressListInput: _TypeAlias = _InputList[_InputObject[IPAddressArgsDict, IPAddressArgs]]
+_OptionalIPAddressListLiteralInput: _TypeAlias = _Input[_Literal['IPAddressList', None]]
+_OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
 class IPAddressListArgs(_Args):
     """The arguments of IPAddressList."""
-    def __init__(self, *, items: _InputList[_InputObject[IPAddressArgsDict, IPAddressArgs]], api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, kind: _Input[_Literal['IPAddressList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _IPAddressListInput, api_version: _OptionalNetworkingK8sIoV1LiteralInput = None, kind: _OptionalIPAddressListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of IPAddressList.
 
         :param api_version: The API version of the list.
         :param items: The IPAddress objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[IPAddressArgsDict, IPAddressArgs]]
+    items: _IPAddressListInput
     """The IPAddress objects."""
-    api_version: _Input[_Literal['networking.k8s.io/v1', None]]
+    api_version: _OptionalNetworkingK8sIoV1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['IPAddressList', None]]
+    kind: _OptionalIPAddressListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalIPAddressListInput: _TypeAlias = _InputList[_InputObject[IPAddressArgsDict, IPAddressArgs]] | None
 
 class IPAddressList(_ListResource[_InputObject[IPAddressArgsDict, IPAddressArgs] | IPAddressInitArgs, IPAddress]):
     """A list of IPAddress objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, items: _InputList[_InputObject[IPAddressArgsDict, IPAddressArgs]] | None = None, kind: _Input[_Literal['IPAddressList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalNetworkingK8sIoV1LiteralInput = None, items: _OptionalIPAddressListInput = None, kind: _OptionalIPAddressListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of IPAddress objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -121,23 +1397,25 @@ class IPAddressList(_ListResource[_InputObject[IPAddressArgsDict, IPAddressArgs]
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalObjectMetaPatchInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+_OptionalIPAddressSpecPatchInput: _TypeAlias = _InputObject[IPAddressSpecPatchArgsDict, IPAddressSpecPatchArgs | IPAddressSpecArgs] | None
 
 class IPAddressPatchArgs(_Args):
     """The arguments of IPAddressPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, kind: _Input[_Literal['IPAddress', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[IPAddressSpecPatchArgsDict, IPAddressSpecPatchArgs | IPAddressSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalNetworkingK8sIoV1LiteralInput = None, kind: _OptionalIPAddressLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalIPAddressSpecPatchInput = None) -> None:
         """The arguments of IPAddressPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['networking.k8s.io/v1', None]]
+    api_version: _OptionalNetworkingK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['IPAddress', None]]
+    kind: _OptionalIPAddressLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[IPAddressSpecPatchArgsDict, IPAddressSpecPatchArgs | IPAddressSpecArgs] | None
+    spec: _OptionalIPAddressSpecPatchInput
     """spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class IPAddressPatch(_ManagedResource):
@@ -145,7 +1423,7 @@ class IPAddressPatch(_ManagedResource):
 
     IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1"""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, kind: _Input[_Literal['IPAddress', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[IPAddressSpecPatchArgsDict, IPAddressSpecPatchArgs | IPAddressSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalNetworkingK8sIoV1LiteralInput = None, kind: _OptionalIPAddressLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalIPAddressSpecPatchInput = None) -> None:
         """Sets some fields of an existing IPAddress by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1
@@ -180,26 +1458,26 @@ class IPAddressPatch(_ManagedResource):
 
 class IngressInitArgs(_Args):
     """The arguments of Ingress."""
-    def __init__(self, *, api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, kind: _Input[_Literal['Ingress', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[IngressSpecArgsDict, IngressSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalNetworkingK8sIoV1LiteralInput = None, kind: _OptionalIngressLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalIngressSpecInput = None) -> None:
         """The arguments of Ingress.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: spec is the desired state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['networking.k8s.io/v1', None]]
+    api_version: _OptionalNetworkingK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Ingress', None]]
+    kind: _OptionalIngressLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[IngressSpecArgsDict, IngressSpecArgs] | None
+    spec: _OptionalIngressSpecInput
     """spec is the desired state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class Ingress(_KindResource[_Networking_V1_Outputs.Ingress]):
     """Ingress is a collection of rules that allow inbound connections to reach the endpoints defined by a backend. An Ingress can be configured to give services externally-reachable urls, load balance traffic, terminate SSL, offer name based virtual hosting etc."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, kind: _Input[_Literal['Ingress', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[IngressSpecArgsDict, IngressSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalNetworkingK8sIoV1LiteralInput = None, kind: _OptionalIngressLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalIngressSpecInput = None) -> None:
         """Ingress is a collection of rules that allow inbound connections to reach the endpoints defined by a backend. An Ingress can be configured to give services externally-reachable urls, load balance traffic, terminate SSL, offer name based virtual hosting etc.
 
         :param resource_name: The name of the resource in the stack.
@@ -233,26 +1511,26 @@ class Ingress(_KindResource[_Networking_V1_Outputs.Ingress]):
 
 class IngressClassInitArgs(_Args):
     """The arguments of IngressClass."""
-    def __init__(self, *, api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, kind: _Input[_Literal['IngressClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[IngressClassSpecArgsDict, IngressClassSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalNetworkingK8sIoV1LiteralInput = None, kind: _OptionalIngressClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalIngressClassSpecInput = None) -> None:
         """The arguments of IngressClass.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: spec is the desired state of the IngressClass. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['networking.k8s.io/v1', None]]
+    api_version: _OptionalNetworkingK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['IngressClass', None]]
+    kind: _OptionalIngressClassLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[IngressClassSpecArgsDict, IngressClassSpecArgs] | None
+    spec: _OptionalIngressClassSpecInput
     """spec is the desired state of the IngressClass. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class IngressClass(_KindResource[_Networking_V1_Outputs.IngressClass]):
     """IngressClass represents the class of the Ingress, referenced by the Ingress Spec. The `ingressclass.kubernetes.io/is-default-class` annotation can be used to indicate that an IngressClass should be considered default. When a single IngressClass resource has this annotation set to true, new Ingress resources without a class specified will be assigned this default class."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, kind: _Input[_Literal['IngressClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[IngressClassSpecArgsDict, IngressClassSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalNetworkingK8sIoV1LiteralInput = None, kind: _OptionalIngressClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalIngressClassSpecInput = None) -> None:
         """IngressClass represents the class of the Ingress, referenced by the Ingress Spec. The `ingressclass.kubernetes.io/is-default-class` annotation can be used to indicate that an IngressClass should be considered default. When a single IngressClass resource has this annotation set to true, new Ingress resources without a class specified will be assigned this default class.
 
         :param resource_name: The name of the resource in the stack.
@@ -280,29 +1558,32 @@ class IngressClass(_KindResource[_Networking_V1_Outputs.IngressClass]):
     @property
     def spec(self) -> _Output[_Networking_V1_Outputs.IngressClassSpec]:
         """spec is the desired state of the IngressClass. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+_IngressClassListInput: _TypeAlias = _InputList[_InputObject[IngressClassArgsDict, IngressClassArgs]]
+_OptionalIngressClassListLiteralInput: _TypeAlias = _Input[_Literal['IngressClassList', None]]
 
 class IngressClassListArgs(_Args):
     """The arguments of IngressClassList."""
-    def __init__(self, *, items: _InputList[_InputObject[IngressClassArgsDict, IngressClassArgs]], api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, kind: _Input[_Literal['IngressClassList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _IngressClassListInput, api_version: _OptionalNetworkingK8sIoV1LiteralInput = None, kind: _OptionalIngressClassListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of IngressClassList.
 
         :param api_version: The API version of the list.
         :param items: The IngressClass objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[IngressClassArgsDict, IngressClassArgs]]
+    items: _IngressClassListInput
     """The IngressClass objects."""
-    api_version: _Input[_Literal['networking.k8s.io/v1', None]]
+    api_version: _OptionalNetworkingK8sIoV1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['IngressClassList', None]]
+    kind: _OptionalIngressClassListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalIngressClassListInput: _TypeAlias = _InputList[_InputObject[IngressClassArgsDict, IngressClassArgs]] | None
 
 class IngressClassList(_ListResource[_InputObject[IngressClassArgsDict, IngressClassArgs] | IngressClassInitArgs, IngressClass]):
     """A list of IngressClass objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, items: _InputList[_InputObject[IngressClassArgsDict, IngressClassArgs]] | None = None, kind: _Input[_Literal['IngressClassList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalNetworkingK8sIoV1LiteralInput = None, items: _OptionalIngressClassListInput = None, kind: _OptionalIngressClassListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of IngressClass objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -330,23 +1611,24 @@ class IngressClassList(_ListResource[_InputObject[IngressClassArgsDict, IngressC
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalIngressClassSpecPatchInput: _TypeAlias = _InputObject[IngressClassSpecPatchArgsDict, IngressClassSpecPatchArgs | IngressClassSpecArgs] | None
 
 class IngressClassPatchArgs(_Args):
     """The arguments of IngressClassPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, kind: _Input[_Literal['IngressClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[IngressClassSpecPatchArgsDict, IngressClassSpecPatchArgs | IngressClassSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalNetworkingK8sIoV1LiteralInput = None, kind: _OptionalIngressClassLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalIngressClassSpecPatchInput = None) -> None:
         """The arguments of IngressClassPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: spec is the desired state of the IngressClass. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['networking.k8s.io/v1', None]]
+    api_version: _OptionalNetworkingK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['IngressClass', None]]
+    kind: _OptionalIngressClassLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[IngressClassSpecPatchArgsDict, IngressClassSpecPatchArgs | IngressClassSpecArgs] | None
+    spec: _OptionalIngressClassSpecPatchInput
     """spec is the desired state of the IngressClass. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class IngressClassPatch(_ManagedResource):
@@ -354,7 +1636,7 @@ class IngressClassPatch(_ManagedResource):
 
     IngressClass represents the class of the Ingress, referenced by the Ingress Spec. The `ingressclass.kubernetes.io/is-default-class` annotation can be used to indicate that an IngressClass should be considered default. When a single IngressClass resource has this annotation set to true, new Ingress resources without a class specified will be assigned this default class."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, kind: _Input[_Literal['IngressClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[IngressClassSpecPatchArgsDict, IngressClassSpecPatchArgs | IngressClassSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalNetworkingK8sIoV1LiteralInput = None, kind: _OptionalIngressClassLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalIngressClassSpecPatchInput = None) -> None:
         """Sets some fields of an existing IngressClass by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         IngressClass represents the class of the Ingress, referenced by the Ingress Spec. The `ingressclass.kubernetes.io/is-default-class` annotation can be used to indicate that an IngressClass should be considered default. When a single IngressClass resource has this annotation set to true, new Ingress resources without a class specified will be assigned this default class.
@@ -386,29 +1668,32 @@ class IngressClassPatch(_ManagedResource):
     @property
     def spec(self) -> _Output[_Networking_V1_Outputs.IngressClassSpecPatch | None]:
         """spec is the desired state of the IngressClass. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+_IngressListInput: _TypeAlias = _InputList[_InputObject[IngressArgsDict, IngressArgs]]
+_OptionalIngressListLiteralInput: _TypeAlias = _Input[_Literal['IngressList', None]]
 
 class IngressListArgs(_Args):
     """The arguments of IngressList."""
-    def __init__(self, *, items: _InputList[_InputObject[IngressArgsDict, IngressArgs]], api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, kind: _Input[_Literal['IngressList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _IngressListInput, api_version: _OptionalNetworkingK8sIoV1LiteralInput = None, kind: _OptionalIngressListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of IngressList.
 
         :param api_version: The API version of the list.
         :param items: The Ingress objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[IngressArgsDict, IngressArgs]]
+    items: _IngressListInput
     """The Ingress objects."""
-    api_version: _Input[_Literal['networking.k8s.io/v1', None]]
+    api_version: _OptionalNetworkingK8sIoV1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['IngressList', None]]
+    kind: _OptionalIngressListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalIngressListInput: _TypeAlias = _InputList[_InputObject[IngressArgsDict, IngressArgs]] | None
 
 class IngressList(_ListResource[_InputObject[IngressArgsDict, IngressArgs] | IngressInitArgs, Ingress]):
     """A list of Ingress objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, items: _InputList[_InputObject[IngressArgsDict, IngressArgs]] | None = None, kind: _Input[_Literal['IngressList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalNetworkingK8sIoV1LiteralInput = None, items: _OptionalIngressListInput = None, kind: _OptionalIngressListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of Ingress objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -436,23 +1721,24 @@ class IngressList(_ListResource[_InputObject[IngressArgsDict, IngressArgs] | Ing
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalIngressSpecPatchInput: _TypeAlias = _InputObject[IngressSpecPatchArgsDict, IngressSpecPatchArgs | IngressSpecArgs] | None
 
 class IngressPatchArgs(_Args):
     """The arguments of IngressPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, kind: _Input[_Literal['Ingress', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[IngressSpecPatchArgsDict, IngressSpecPatchArgs | IngressSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalNetworkingK8sIoV1LiteralInput = None, kind: _OptionalIngressLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalIngressSpecPatchInput = None) -> None:
         """The arguments of IngressPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: spec is the desired state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['networking.k8s.io/v1', None]]
+    api_version: _OptionalNetworkingK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Ingress', None]]
+    kind: _OptionalIngressLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[IngressSpecPatchArgsDict, IngressSpecPatchArgs | IngressSpecArgs] | None
+    spec: _OptionalIngressSpecPatchInput
     """spec is the desired state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class IngressPatch(_ManagedResource):
@@ -460,7 +1746,7 @@ class IngressPatch(_ManagedResource):
 
     Ingress is a collection of rules that allow inbound connections to reach the endpoints defined by a backend. An Ingress can be configured to give services externally-reachable urls, load balance traffic, terminate SSL, offer name based virtual hosting etc."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, kind: _Input[_Literal['Ingress', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[IngressSpecPatchArgsDict, IngressSpecPatchArgs | IngressSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalNetworkingK8sIoV1LiteralInput = None, kind: _OptionalIngressLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalIngressSpecPatchInput = None) -> None:
         """Sets some fields of an existing Ingress by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         Ingress is a collection of rules that allow inbound connections to reach the endpoints defined by a backend. An Ingress can be configured to give services externally-reachable urls, load balance traffic, terminate SSL, offer name based virtual hosting etc.
@@ -498,26 +1784,26 @@ class IngressPatch(_ManagedResource):
 
 class NetworkPolicyInitArgs(_Args):
     """The arguments of NetworkPolicy."""
-    def __init__(self, *, api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, kind: _Input[_Literal['NetworkPolicy', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[NetworkPolicySpecArgsDict, NetworkPolicySpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalNetworkingK8sIoV1LiteralInput = None, kind: _OptionalNetworkPolicyLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalNetworkPolicySpecInput = None) -> None:
         """The arguments of NetworkPolicy.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: spec represents the specification of the desired behavior for this NetworkPolicy."""
-    api_version: _Input[_Literal['networking.k8s.io/v1', None]]
+    api_version: _OptionalNetworkingK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['NetworkPolicy', None]]
+    kind: _OptionalNetworkPolicyLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[NetworkPolicySpecArgsDict, NetworkPolicySpecArgs] | None
+    spec: _OptionalNetworkPolicySpecInput
     """spec represents the specification of the desired behavior for this NetworkPolicy."""
 
 class NetworkPolicy(_KindResource[_Networking_V1_Outputs.NetworkPolicy]):
     """NetworkPolicy describes what network traffic is allowed for a set of Pods"""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, kind: _Input[_Literal['NetworkPolicy', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[NetworkPolicySpecArgsDict, NetworkPolicySpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalNetworkingK8sIoV1LiteralInput = None, kind: _OptionalNetworkPolicyLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalNetworkPolicySpecInput = None) -> None:
         """NetworkPolicy describes what network traffic is allowed for a set of Pods
 
         :param resource_name: The name of the resource in the stack.
@@ -548,29 +1834,32 @@ class NetworkPolicy(_KindResource[_Networking_V1_Outputs.NetworkPolicy]):
     @property
     def status(self) -> _Output[_Networking_V1_Outputs.NetworkPolicyStatus | None]:
         """status represents the current state of the NetworkPolicy. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+_NetworkPolicyListInput: _TypeAlias = _InputList[_InputObject[NetworkPolicyArgsDict, NetworkPolicyArgs]]
+_OptionalNetworkPolicyListLiteralInput: _TypeAlias = _Input[_Literal['NetworkPolicyList', None]]
 
 class NetworkPolicyListArgs(_Args):
     """The arguments of NetworkPolicyList."""
-    def __init__(self, *, items: _InputList[_InputObject[NetworkPolicyArgsDict, NetworkPolicyArgs]], api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, kind: _Input[_Literal['NetworkPolicyList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _NetworkPolicyListInput, api_version: _OptionalNetworkingK8sIoV1LiteralInput = None, kind: _OptionalNetworkPolicyListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of NetworkPolicyList.
 
         :param api_version: The API version of the list.
         :param items: The NetworkPolicy objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[NetworkPolicyArgsDict, NetworkPolicyArgs]]
+    items: _NetworkPolicyListInput
     """The NetworkPolicy objects."""
-    api_version: _Input[_Literal['networking.k8s.io/v1', None]]
+    api_version: _OptionalNetworkingK8sIoV1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['NetworkPolicyList', None]]
+    kind: _OptionalNetworkPolicyListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalNetworkPolicyListInput: _TypeAlias = _InputList[_InputObject[NetworkPolicyArgsDict, NetworkPolicyArgs]] | None
 
 class NetworkPolicyList(_ListResource[_InputObject[NetworkPolicyArgsDict, NetworkPolicyArgs] | NetworkPolicyInitArgs, NetworkPolicy]):
     """A list of NetworkPolicy objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, items: _InputList[_InputObject[NetworkPolicyArgsDict, NetworkPolicyArgs]] | None = None, kind: _Input[_Literal['NetworkPolicyList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalNetworkingK8sIoV1LiteralInput = None, items: _OptionalNetworkPolicyListInput = None, kind: _OptionalNetworkPolicyListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of NetworkPolicy objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -598,23 +1887,24 @@ class NetworkPolicyList(_ListResource[_InputObject[NetworkPolicyArgsDict, Networ
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalNetworkPolicySpecPatchInput: _TypeAlias = _InputObject[NetworkPolicySpecPatchArgsDict, NetworkPolicySpecPatchArgs | NetworkPolicySpecArgs] | None
 
 class NetworkPolicyPatchArgs(_Args):
     """The arguments of NetworkPolicyPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, kind: _Input[_Literal['NetworkPolicy', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[NetworkPolicySpecPatchArgsDict, NetworkPolicySpecPatchArgs | NetworkPolicySpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalNetworkingK8sIoV1LiteralInput = None, kind: _OptionalNetworkPolicyLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalNetworkPolicySpecPatchInput = None) -> None:
         """The arguments of NetworkPolicyPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: spec represents the specification of the desired behavior for this NetworkPolicy."""
-    api_version: _Input[_Literal['networking.k8s.io/v1', None]]
+    api_version: _OptionalNetworkingK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['NetworkPolicy', None]]
+    kind: _OptionalNetworkPolicyLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[NetworkPolicySpecPatchArgsDict, NetworkPolicySpecPatchArgs | NetworkPolicySpecArgs] | None
+    spec: _OptionalNetworkPolicySpecPatchInput
     """spec represents the specification of the desired behavior for this NetworkPolicy."""
 
 class NetworkPolicyPatch(_ManagedResource):
@@ -622,7 +1912,7 @@ class NetworkPolicyPatch(_ManagedResource):
 
     NetworkPolicy describes what network traffic is allowed for a set of Pods"""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, kind: _Input[_Literal['NetworkPolicy', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[NetworkPolicySpecPatchArgsDict, NetworkPolicySpecPatchArgs | NetworkPolicySpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalNetworkingK8sIoV1LiteralInput = None, kind: _OptionalNetworkPolicyLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalNetworkPolicySpecPatchInput = None) -> None:
         """Sets some fields of an existing NetworkPolicy by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         NetworkPolicy describes what network traffic is allowed for a set of Pods
@@ -660,26 +1950,26 @@ class NetworkPolicyPatch(_ManagedResource):
 
 class ServiceCIDRInitArgs(_Args):
     """The arguments of ServiceCIDR."""
-    def __init__(self, *, api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, kind: _Input[_Literal['ServiceCIDR', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ServiceCIDRSpecArgsDict, ServiceCIDRSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalNetworkingK8sIoV1LiteralInput = None, kind: _OptionalServiceCIDRLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalServiceCIDRSpecInput = None) -> None:
         """The arguments of ServiceCIDR.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['networking.k8s.io/v1', None]]
+    api_version: _OptionalNetworkingK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ServiceCIDR', None]]
+    kind: _OptionalServiceCIDRLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[ServiceCIDRSpecArgsDict, ServiceCIDRSpecArgs] | None
+    spec: _OptionalServiceCIDRSpecInput
     """spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class ServiceCIDR(_KindResource[_Networking_V1_Outputs.ServiceCIDR]):
     """ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, kind: _Input[_Literal['ServiceCIDR', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ServiceCIDRSpecArgsDict, ServiceCIDRSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalNetworkingK8sIoV1LiteralInput = None, kind: _OptionalServiceCIDRLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalServiceCIDRSpecInput = None) -> None:
         """ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects.
 
         :param resource_name: The name of the resource in the stack.
@@ -710,29 +2000,32 @@ class ServiceCIDR(_KindResource[_Networking_V1_Outputs.ServiceCIDR]):
     @property
     def status(self) -> _Output[_Networking_V1_Outputs.ServiceCIDRStatus | None]:
         """status represents the current state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+_ServiceCIDRListInput: _TypeAlias = _InputList[_InputObject[ServiceCIDRArgsDict, ServiceCIDRArgs]]
+_OptionalServiceCIDRListLiteralInput: _TypeAlias = _Input[_Literal['ServiceCIDRList', None]]
 
 class ServiceCIDRListArgs(_Args):
     """The arguments of ServiceCIDRList."""
-    def __init__(self, *, items: _InputList[_InputObject[ServiceCIDRArgsDict, ServiceCIDRArgs]], api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, kind: _Input[_Literal['ServiceCIDRList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _ServiceCIDRListInput, api_version: _OptionalNetworkingK8sIoV1LiteralInput = None, kind: _OptionalServiceCIDRListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of ServiceCIDRList.
 
         :param api_version: The API version of the list.
         :param items: The ServiceCIDR objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[ServiceCIDRArgsDict, ServiceCIDRArgs]]
+    items: _ServiceCIDRListInput
     """The ServiceCIDR objects."""
-    api_version: _Input[_Literal['networking.k8s.io/v1', None]]
+    api_version: _OptionalNetworkingK8sIoV1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['ServiceCIDRList', None]]
+    kind: _OptionalServiceCIDRListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalServiceCIDRListInput: _TypeAlias = _InputList[_InputObject[ServiceCIDRArgsDict, ServiceCIDRArgs]] | None
 
 class ServiceCIDRList(_ListResource[_InputObject[ServiceCIDRArgsDict, ServiceCIDRArgs] | ServiceCIDRInitArgs, ServiceCIDR]):
     """A list of ServiceCIDR objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, items: _InputList[_InputObject[ServiceCIDRArgsDict, ServiceCIDRArgs]] | None = None, kind: _Input[_Literal['ServiceCIDRList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalNetworkingK8sIoV1LiteralInput = None, items: _OptionalServiceCIDRListInput = None, kind: _OptionalServiceCIDRListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of ServiceCIDR objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -760,23 +2053,24 @@ class ServiceCIDRList(_ListResource[_InputObject[ServiceCIDRArgsDict, ServiceCID
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalServiceCIDRSpecPatchInput: _TypeAlias = _InputObject[ServiceCIDRSpecPatchArgsDict, ServiceCIDRSpecPatchArgs | ServiceCIDRSpecArgs] | None
 
 class ServiceCIDRPatchArgs(_Args):
     """The arguments of ServiceCIDRPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, kind: _Input[_Literal['ServiceCIDR', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ServiceCIDRSpecPatchArgsDict, ServiceCIDRSpecPatchArgs | ServiceCIDRSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalNetworkingK8sIoV1LiteralInput = None, kind: _OptionalServiceCIDRLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalServiceCIDRSpecPatchInput = None) -> None:
         """The arguments of ServiceCIDRPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['networking.k8s.io/v1', None]]
+    api_version: _OptionalNetworkingK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ServiceCIDR', None]]
+    kind: _OptionalServiceCIDRLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[ServiceCIDRSpecPatchArgsDict, ServiceCIDRSpecPatchArgs | ServiceCIDRSpecArgs] | None
+    spec: _OptionalServiceCIDRSpecPatchInput
     """spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class ServiceCIDRPatch(_ManagedResource):
@@ -784,7 +2078,7 @@ class ServiceCIDRPatch(_ManagedResource):
 
     ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, kind: _Input[_Literal['ServiceCIDR', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ServiceCIDRSpecPatchArgsDict, ServiceCIDRSpecPatchArgs | ServiceCIDRSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalNetworkingK8sIoV1LiteralInput = None, kind: _OptionalServiceCIDRLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalServiceCIDRSpecPatchInput = None) -> None:
         """Sets some fields of an existing ServiceCIDR by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects.
@@ -819,1214 +2113,3 @@ class ServiceCIDRPatch(_ManagedResource):
     @property
     def status(self) -> _Output[_Networking_V1_Outputs.ServiceCIDRStatusPatch | None]:
         """status represents the current state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class HTTPIngressPathArgs(_Args):
-    """HTTPIngressPath associates a path with a backend. Incoming urls matching the path are forwarded to the backend."""
-    def __init__(self, *, backend: _InputObject[IngressBackendArgsDict, IngressBackendArgs], path_type: _Input[_Literal['Exact', 'ImplementationSpecific', 'Prefix'] | str], path: _Input[str | None] = None) -> None:
-        """HTTPIngressPath associates a path with a backend. Incoming urls matching the path are forwarded to the backend.
-
-        :param backend: backend defines the referenced service endpoint to which the traffic will be forwarded to.
-        :param path: path is matched against the path of an incoming request. Currently it can contain characters disallowed from the conventional "path" part of a URL as defined by RFC 3986. Paths must begin with a '/' and must be present when using PathType with value "Exact" or "Prefix".
-        :param path_type: pathType determines the interpretation of the path matching. PathType can be one of the following values: * Exact: Matches the URL path exactly. * Prefix: Matches based on a URL path prefix split by '/'. Matching is
-              done on a path element by element basis. A path element refers is the
-              list of labels in the path split by the '/' separator. A request is a
-              match for path p if every p is an element-wise prefix of p of the
-              request path. Note that if the last element of the path is a substring
-              of the last element in request path, it is not a match (e.g. /foo/bar
-              matches /foo/bar/baz, but does not match /foo/barbaz).
-            * ImplementationSpecific: Interpretation of the Path matching is up to
-              the IngressClass. Implementations can treat this as a separate PathType
-              or treat it identically to Prefix or Exact path types.
-            Implementations are required to support all path types."""
-    backend: _InputObject[IngressBackendArgsDict, IngressBackendArgs]
-    """backend defines the referenced service endpoint to which the traffic will be forwarded to."""
-    path_type: _Input[_Literal['Exact', 'ImplementationSpecific', 'Prefix'] | str]
-    """pathType determines the interpretation of the path matching. PathType can be one of the following values: * Exact: Matches the URL path exactly. * Prefix: Matches based on a URL path prefix split by '/'. Matching is
-      done on a path element by element basis. A path element refers is the
-      list of labels in the path split by the '/' separator. A request is a
-      match for path p if every p is an element-wise prefix of p of the
-      request path. Note that if the last element of the path is a substring
-      of the last element in request path, it is not a match (e.g. /foo/bar
-      matches /foo/bar/baz, but does not match /foo/barbaz).
-    * ImplementationSpecific: Interpretation of the Path matching is up to
-      the IngressClass. Implementations can treat this as a separate PathType
-      or treat it identically to Prefix or Exact path types.
-    Implementations are required to support all path types."""
-    path: _Input[str | None]
-    """path is matched against the path of an incoming request. Currently it can contain characters disallowed from the conventional "path" part of a URL as defined by RFC 3986. Paths must begin with a '/' and must be present when using PathType with value "Exact" or "Prefix"."""
-
-class HTTPIngressPathArgsDict(_TypedDict, total=False):
-    """HTTPIngressPath associates a path with a backend. Incoming urls matching the path are forwarded to the backend."""
-    backend: _Required[_InputObject[IngressBackendArgsDict, IngressBackendArgs]]
-    """backend defines the referenced service endpoint to which the traffic will be forwarded to."""
-    path_type: _Required[_Input[_Literal['Exact', 'ImplementationSpecific', 'Prefix'] | str]]
-    """pathType determines the interpretation of the path matching. PathType can be one of the following values: * Exact: Matches the URL path exactly. * Prefix: Matches based on a URL path prefix split by '/'. Matching is
-      done on a path element by element basis. A path element refers is the
-      list of labels in the path split by the '/' separator. A request is a
-      match for path p if every p is an element-wise prefix of p of the
-      request path. Note that if the last element of the path is a substring
-      of the last element in request path, it is not a match (e.g. /foo/bar
-      matches /foo/bar/baz, but does not match /foo/barbaz).
-    * ImplementationSpecific: Interpretation of the Path matching is up to
-      the IngressClass. Implementations can treat this as a separate PathType
-      or treat it identically to Prefix or Exact path types.
-    Implementations are required to support all path types."""
-    path: _Input[str | None]
-    """path is matched against the path of an incoming request. Currently it can contain characters disallowed from the conventional "path" part of a URL as defined by RFC 3986. Paths must begin with a '/' and must be present when using PathType with value "Exact" or "Prefix"."""
-
-class HTTPIngressPathPatchArgs(_Args):
-    """HTTPIngressPath associates a path with a backend. Incoming urls matching the path are forwarded to the backend."""
-    def __init__(self, *, backend: _InputObject[IngressBackendPatchArgsDict, IngressBackendPatchArgs | IngressBackendArgs] | None = None, path: _Input[str | None] = None, path_type: _Input[_Literal['Exact', 'ImplementationSpecific', 'Prefix'] | str | None] = None) -> None:
-        """HTTPIngressPath associates a path with a backend. Incoming urls matching the path are forwarded to the backend.
-
-        :param backend: backend defines the referenced service endpoint to which the traffic will be forwarded to.
-        :param path: path is matched against the path of an incoming request. Currently it can contain characters disallowed from the conventional "path" part of a URL as defined by RFC 3986. Paths must begin with a '/' and must be present when using PathType with value "Exact" or "Prefix".
-        :param path_type: pathType determines the interpretation of the path matching. PathType can be one of the following values: * Exact: Matches the URL path exactly. * Prefix: Matches based on a URL path prefix split by '/'. Matching is
-              done on a path element by element basis. A path element refers is the
-              list of labels in the path split by the '/' separator. A request is a
-              match for path p if every p is an element-wise prefix of p of the
-              request path. Note that if the last element of the path is a substring
-              of the last element in request path, it is not a match (e.g. /foo/bar
-              matches /foo/bar/baz, but does not match /foo/barbaz).
-            * ImplementationSpecific: Interpretation of the Path matching is up to
-              the IngressClass. Implementations can treat this as a separate PathType
-              or treat it identically to Prefix or Exact path types.
-            Implementations are required to support all path types."""
-    backend: _InputObject[IngressBackendPatchArgsDict, IngressBackendPatchArgs | IngressBackendArgs] | None
-    """backend defines the referenced service endpoint to which the traffic will be forwarded to."""
-    path: _Input[str | None]
-    """path is matched against the path of an incoming request. Currently it can contain characters disallowed from the conventional "path" part of a URL as defined by RFC 3986. Paths must begin with a '/' and must be present when using PathType with value "Exact" or "Prefix"."""
-    path_type: _Input[_Literal['Exact', 'ImplementationSpecific', 'Prefix'] | str | None]
-    """pathType determines the interpretation of the path matching. PathType can be one of the following values: * Exact: Matches the URL path exactly. * Prefix: Matches based on a URL path prefix split by '/'. Matching is
-      done on a path element by element basis. A path element refers is the
-      list of labels in the path split by the '/' separator. A request is a
-      match for path p if every p is an element-wise prefix of p of the
-      request path. Note that if the last element of the path is a substring
-      of the last element in request path, it is not a match (e.g. /foo/bar
-      matches /foo/bar/baz, but does not match /foo/barbaz).
-    * ImplementationSpecific: Interpretation of the Path matching is up to
-      the IngressClass. Implementations can treat this as a separate PathType
-      or treat it identically to Prefix or Exact path types.
-    Implementations are required to support all path types."""
-
-class HTTPIngressPathPatchArgsDict(_TypedDict, total=False):
-    """HTTPIngressPath associates a path with a backend. Incoming urls matching the path are forwarded to the backend."""
-    backend: _InputObject[IngressBackendPatchArgsDict, IngressBackendPatchArgs | IngressBackendArgs] | None
-    """backend defines the referenced service endpoint to which the traffic will be forwarded to."""
-    path: _Input[str | None]
-    """path is matched against the path of an incoming request. Currently it can contain characters disallowed from the conventional "path" part of a URL as defined by RFC 3986. Paths must begin with a '/' and must be present when using PathType with value "Exact" or "Prefix"."""
-    path_type: _Input[_Literal['Exact', 'ImplementationSpecific', 'Prefix'] | str | None]
-    """pathType determines the interpretation of the path matching. PathType can be one of the following values: * Exact: Matches the URL path exactly. * Prefix: Matches based on a URL path prefix split by '/'. Matching is
-      done on a path element by element basis. A path element refers is the
-      list of labels in the path split by the '/' separator. A request is a
-      match for path p if every p is an element-wise prefix of p of the
-      request path. Note that if the last element of the path is a substring
-      of the last element in request path, it is not a match (e.g. /foo/bar
-      matches /foo/bar/baz, but does not match /foo/barbaz).
-    * ImplementationSpecific: Interpretation of the Path matching is up to
-      the IngressClass. Implementations can treat this as a separate PathType
-      or treat it identically to Prefix or Exact path types.
-    Implementations are required to support all path types."""
-
-class HTTPIngressRuleValueArgs(_Args):
-    """HTTPIngressRuleValue is a list of http selectors pointing to backends. In the example: http://<host>/<path>?<searchpart> -> backend where where parts of the url correspond to RFC 3986, this resource will be used to match against everything after the last '/' and before the first '?' or '#'."""
-    def __init__(self, *, paths: _InputList[_InputObject[HTTPIngressPathArgsDict, HTTPIngressPathArgs]]) -> None:
-        """HTTPIngressRuleValue is a list of http selectors pointing to backends. In the example: http://<host>/<path>?<searchpart> -> backend where where parts of the url correspond to RFC 3986, this resource will be used to match against everything after the last '/' and before the first '?' or '#'.
-
-        :param paths: paths is a collection of paths that map requests to backends."""
-    paths: _InputList[_InputObject[HTTPIngressPathArgsDict, HTTPIngressPathArgs]]
-    """paths is a collection of paths that map requests to backends."""
-
-class HTTPIngressRuleValueArgsDict(_TypedDict, total=False):
-    """HTTPIngressRuleValue is a list of http selectors pointing to backends. In the example: http://<host>/<path>?<searchpart> -> backend where where parts of the url correspond to RFC 3986, this resource will be used to match against everything after the last '/' and before the first '?' or '#'."""
-    paths: _Required[_InputList[_InputObject[HTTPIngressPathArgsDict, HTTPIngressPathArgs]]]
-    """paths is a collection of paths that map requests to backends."""
-
-class HTTPIngressRuleValuePatchArgs(_Args):
-    """HTTPIngressRuleValue is a list of http selectors pointing to backends. In the example: http://<host>/<path>?<searchpart> -> backend where where parts of the url correspond to RFC 3986, this resource will be used to match against everything after the last '/' and before the first '?' or '#'."""
-    def __init__(self, *, paths: _InputList[_InputObject[HTTPIngressPathPatchArgsDict, HTTPIngressPathPatchArgs | HTTPIngressPathArgs]] | None = None) -> None:
-        """HTTPIngressRuleValue is a list of http selectors pointing to backends. In the example: http://<host>/<path>?<searchpart> -> backend where where parts of the url correspond to RFC 3986, this resource will be used to match against everything after the last '/' and before the first '?' or '#'.
-
-        :param paths: paths is a collection of paths that map requests to backends."""
-    paths: _InputList[_InputObject[HTTPIngressPathPatchArgsDict, HTTPIngressPathPatchArgs | HTTPIngressPathArgs]] | None
-    """paths is a collection of paths that map requests to backends."""
-
-class HTTPIngressRuleValuePatchArgsDict(_TypedDict, total=False):
-    """HTTPIngressRuleValue is a list of http selectors pointing to backends. In the example: http://<host>/<path>?<searchpart> -> backend where where parts of the url correspond to RFC 3986, this resource will be used to match against everything after the last '/' and before the first '?' or '#'."""
-    paths: _InputList[_InputObject[HTTPIngressPathPatchArgsDict, HTTPIngressPathPatchArgs | HTTPIngressPathArgs]] | None
-    """paths is a collection of paths that map requests to backends."""
-
-class IPAddressArgs(_Args):
-    """IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1"""
-    def __init__(self, *, spec: _InputObject[IPAddressSpecArgsDict, IPAddressSpecArgs], api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, kind: _Input[_Literal['IPAddress', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
-        """IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    spec: _InputObject[IPAddressSpecArgsDict, IPAddressSpecArgs]
-    """spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['networking.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['IPAddress', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-
-class IPAddressArgsDict(_TypedDict, total=False):
-    """IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1"""
-    spec: _Required[_InputObject[IPAddressSpecArgsDict, IPAddressSpecArgs]]
-    """spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['networking.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['IPAddress', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-
-class IPAddressSpecArgs(_Args):
-    """IPAddressSpec describe the attributes in an IP Address."""
-    def __init__(self, *, parent_ref: _InputObject[ParentReferenceArgsDict, ParentReferenceArgs]) -> None:
-        """IPAddressSpec describe the attributes in an IP Address.
-
-        :param parent_ref: parentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
-    parent_ref: _InputObject[ParentReferenceArgsDict, ParentReferenceArgs]
-    """parentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
-
-class IPAddressSpecArgsDict(_TypedDict, total=False):
-    """IPAddressSpec describe the attributes in an IP Address."""
-    parent_ref: _Required[_InputObject[ParentReferenceArgsDict, ParentReferenceArgs]]
-    """parentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
-
-class IPAddressSpecPatchArgs(_Args):
-    """IPAddressSpec describe the attributes in an IP Address."""
-    def __init__(self, *, parent_ref: _InputObject[ParentReferencePatchArgsDict, ParentReferencePatchArgs | ParentReferenceArgs] | None = None) -> None:
-        """IPAddressSpec describe the attributes in an IP Address.
-
-        :param parent_ref: parentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
-    parent_ref: _InputObject[ParentReferencePatchArgsDict, ParentReferencePatchArgs | ParentReferenceArgs] | None
-    """parentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
-
-class IPAddressSpecPatchArgsDict(_TypedDict, total=False):
-    """IPAddressSpec describe the attributes in an IP Address."""
-    parent_ref: _InputObject[ParentReferencePatchArgsDict, ParentReferencePatchArgs | ParentReferenceArgs] | None
-    """parentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
-
-class IPBlockArgs(_Args):
-    """IPBlock describes a particular CIDR (Ex. "192.168.1.0/24","2001:db8::/64") that is allowed to the pods matched by a NetworkPolicySpec's podSelector. The except entry describes CIDRs that should not be included within this rule."""
-    def __init__(self, *, cidr: _Input[str], except_: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """IPBlock describes a particular CIDR (Ex. "192.168.1.0/24","2001:db8::/64") that is allowed to the pods matched by a NetworkPolicySpec's podSelector. The except entry describes CIDRs that should not be included within this rule.
-
-        :param cidr: cidr is a string representing the IPBlock Valid examples are "192.168.1.0/24" or "2001:db8::/64"
-        :param except_: except is a slice of CIDRs that should not be included within an IPBlock Valid examples are "192.168.1.0/24" or "2001:db8::/64" Except values will be rejected if they are outside the cidr range"""
-    cidr: _Input[str]
-    """cidr is a string representing the IPBlock Valid examples are "192.168.1.0/24" or "2001:db8::/64\""""
-    except_: _Input[_Sequence[_Input[str]] | None]
-    """except is a slice of CIDRs that should not be included within an IPBlock Valid examples are "192.168.1.0/24" or "2001:db8::/64" Except values will be rejected if they are outside the cidr range"""
-
-class IPBlockArgsDict(_TypedDict, total=False):
-    """IPBlock describes a particular CIDR (Ex. "192.168.1.0/24","2001:db8::/64") that is allowed to the pods matched by a NetworkPolicySpec's podSelector. The except entry describes CIDRs that should not be included within this rule."""
-    cidr: _Required[_Input[str]]
-    """cidr is a string representing the IPBlock Valid examples are "192.168.1.0/24" or "2001:db8::/64\""""
-    except_: _Input[_Sequence[_Input[str]] | None]
-    """except is a slice of CIDRs that should not be included within an IPBlock Valid examples are "192.168.1.0/24" or "2001:db8::/64" Except values will be rejected if they are outside the cidr range"""
-
-class IPBlockPatchArgs(_Args):
-    """IPBlock describes a particular CIDR (Ex. "192.168.1.0/24","2001:db8::/64") that is allowed to the pods matched by a NetworkPolicySpec's podSelector. The except entry describes CIDRs that should not be included within this rule."""
-    def __init__(self, *, cidr: _Input[str | None] = None, except_: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """IPBlock describes a particular CIDR (Ex. "192.168.1.0/24","2001:db8::/64") that is allowed to the pods matched by a NetworkPolicySpec's podSelector. The except entry describes CIDRs that should not be included within this rule.
-
-        :param cidr: cidr is a string representing the IPBlock Valid examples are "192.168.1.0/24" or "2001:db8::/64"
-        :param except_: except is a slice of CIDRs that should not be included within an IPBlock Valid examples are "192.168.1.0/24" or "2001:db8::/64" Except values will be rejected if they are outside the cidr range"""
-    cidr: _Input[str | None]
-    """cidr is a string representing the IPBlock Valid examples are "192.168.1.0/24" or "2001:db8::/64\""""
-    except_: _Input[_Sequence[_Input[str]] | None]
-    """except is a slice of CIDRs that should not be included within an IPBlock Valid examples are "192.168.1.0/24" or "2001:db8::/64" Except values will be rejected if they are outside the cidr range"""
-
-class IPBlockPatchArgsDict(_TypedDict, total=False):
-    """IPBlock describes a particular CIDR (Ex. "192.168.1.0/24","2001:db8::/64") that is allowed to the pods matched by a NetworkPolicySpec's podSelector. The except entry describes CIDRs that should not be included within this rule."""
-    cidr: _Input[str | None]
-    """cidr is a string representing the IPBlock Valid examples are "192.168.1.0/24" or "2001:db8::/64\""""
-    except_: _Input[_Sequence[_Input[str]] | None]
-    """except is a slice of CIDRs that should not be included within an IPBlock Valid examples are "192.168.1.0/24" or "2001:db8::/64" Except values will be rejected if they are outside the cidr range"""
-
-class IngressArgs(_Args):
-    """Ingress is a collection of rules that allow inbound connections to reach the endpoints defined by a backend. An Ingress can be configured to give services externally-reachable urls, load balance traffic, terminate SSL, offer name based virtual hosting etc."""
-    def __init__(self, *, api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, kind: _Input[_Literal['Ingress', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[IngressSpecArgsDict, IngressSpecArgs] | None = None, status: _InputObject[IngressStatusArgsDict, IngressStatusArgs] | None = None) -> None:
-        """Ingress is a collection of rules that allow inbound connections to reach the endpoints defined by a backend. An Ingress can be configured to give services externally-reachable urls, load balance traffic, terminate SSL, offer name based virtual hosting etc.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: spec is the desired state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status
-        :param status: status is the current state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['networking.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Ingress', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[IngressSpecArgsDict, IngressSpecArgs] | None
-    """spec is the desired state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _InputObject[IngressStatusArgsDict, IngressStatusArgs] | None
-    """status is the current state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class IngressArgsDict(_TypedDict, total=False):
-    """Ingress is a collection of rules that allow inbound connections to reach the endpoints defined by a backend. An Ingress can be configured to give services externally-reachable urls, load balance traffic, terminate SSL, offer name based virtual hosting etc."""
-    api_version: _Input[_Literal['networking.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Ingress', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[IngressSpecArgsDict, IngressSpecArgs] | None
-    """spec is the desired state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _InputObject[IngressStatusArgsDict, IngressStatusArgs] | None
-    """status is the current state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class IngressBackendArgs(_Args):
-    """IngressBackend describes all endpoints for a given service and port."""
-    def __init__(self, *, resource: _InputObject[_Core_V1.TypedLocalObjectReferenceArgsDict, _Core_V1.TypedLocalObjectReferenceArgs] | None = None, service: _InputObject[IngressServiceBackendArgsDict, IngressServiceBackendArgs] | None = None) -> None:
-        """IngressBackend describes all endpoints for a given service and port.
-
-        :param resource: resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, a service.Name and service.Port must not be specified. This is a mutually exclusive setting with "Service".
-        :param service: service references a service as a backend. This is a mutually exclusive setting with "Resource"."""
-    resource: _InputObject[_Core_V1.TypedLocalObjectReferenceArgsDict, _Core_V1.TypedLocalObjectReferenceArgs] | None
-    """resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, a service.Name and service.Port must not be specified. This is a mutually exclusive setting with "Service"."""
-    service: _InputObject[IngressServiceBackendArgsDict, IngressServiceBackendArgs] | None
-    """service references a service as a backend. This is a mutually exclusive setting with "Resource"."""
-
-class IngressBackendArgsDict(_TypedDict, total=False):
-    """IngressBackend describes all endpoints for a given service and port."""
-    resource: _InputObject[_Core_V1.TypedLocalObjectReferenceArgsDict, _Core_V1.TypedLocalObjectReferenceArgs] | None
-    """resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, a service.Name and service.Port must not be specified. This is a mutually exclusive setting with "Service"."""
-    service: _InputObject[IngressServiceBackendArgsDict, IngressServiceBackendArgs] | None
-    """service references a service as a backend. This is a mutually exclusive setting with "Resource"."""
-
-class IngressBackendPatchArgs(_Args):
-    """IngressBackend describes all endpoints for a given service and port."""
-    def __init__(self, *, resource: _InputObject[_Core_V1.TypedLocalObjectReferencePatchArgsDict, _Core_V1.TypedLocalObjectReferencePatchArgs | _Core_V1.TypedLocalObjectReferenceArgs] | None = None, service: _InputObject[IngressServiceBackendPatchArgsDict, IngressServiceBackendPatchArgs | IngressServiceBackendArgs] | None = None) -> None:
-        """IngressBackend describes all endpoints for a given service and port.
-
-        :param resource: resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, a service.Name and service.Port must not be specified. This is a mutually exclusive setting with "Service".
-        :param service: service references a service as a backend. This is a mutually exclusive setting with "Resource"."""
-    resource: _InputObject[_Core_V1.TypedLocalObjectReferencePatchArgsDict, _Core_V1.TypedLocalObjectReferencePatchArgs | _Core_V1.TypedLocalObjectReferenceArgs] | None
-    """resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, a service.Name and service.Port must not be specified. This is a mutually exclusive setting with "Service"."""
-    service: _InputObject[IngressServiceBackendPatchArgsDict, IngressServiceBackendPatchArgs | IngressServiceBackendArgs] | None
-    """service references a service as a backend. This is a mutually exclusive setting with "Resource"."""
-
-class IngressBackendPatchArgsDict(_TypedDict, total=False):
-    """IngressBackend describes all endpoints for a given service and port."""
-    resource: _InputObject[_Core_V1.TypedLocalObjectReferencePatchArgsDict, _Core_V1.TypedLocalObjectReferencePatchArgs | _Core_V1.TypedLocalObjectReferenceArgs] | None
-    """resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, a service.Name and service.Port must not be specified. This is a mutually exclusive setting with "Service"."""
-    service: _InputObject[IngressServiceBackendPatchArgsDict, IngressServiceBackendPatchArgs | IngressServiceBackendArgs] | None
-    """service references a service as a backend. This is a mutually exclusive setting with "Resource"."""
-
-class IngressClassArgs(_Args):
-    """IngressClass represents the class of the Ingress, referenced by the Ingress Spec. The `ingressclass.kubernetes.io/is-default-class` annotation can be used to indicate that an IngressClass should be considered default. When a single IngressClass resource has this annotation set to true, new Ingress resources without a class specified will be assigned this default class."""
-    def __init__(self, *, api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, kind: _Input[_Literal['IngressClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[IngressClassSpecArgsDict, IngressClassSpecArgs] | None = None) -> None:
-        """IngressClass represents the class of the Ingress, referenced by the Ingress Spec. The `ingressclass.kubernetes.io/is-default-class` annotation can be used to indicate that an IngressClass should be considered default. When a single IngressClass resource has this annotation set to true, new Ingress resources without a class specified will be assigned this default class.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: spec is the desired state of the IngressClass. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['networking.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['IngressClass', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[IngressClassSpecArgsDict, IngressClassSpecArgs] | None
-    """spec is the desired state of the IngressClass. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class IngressClassArgsDict(_TypedDict, total=False):
-    """IngressClass represents the class of the Ingress, referenced by the Ingress Spec. The `ingressclass.kubernetes.io/is-default-class` annotation can be used to indicate that an IngressClass should be considered default. When a single IngressClass resource has this annotation set to true, new Ingress resources without a class specified will be assigned this default class."""
-    api_version: _Input[_Literal['networking.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['IngressClass', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[IngressClassSpecArgsDict, IngressClassSpecArgs] | None
-    """spec is the desired state of the IngressClass. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class IngressClassParametersReferenceArgs(_Args):
-    """IngressClassParametersReference identifies an API object. This can be used to specify a cluster or namespace-scoped resource."""
-    def __init__(self, *, kind: _Input[str], name: _Input[str], api_group: _Input[str | None] = None, namespace: _Input[str | None] = None, scope: _Input[str | None] = None) -> None:
-        """IngressClassParametersReference identifies an API object. This can be used to specify a cluster or namespace-scoped resource.
-
-        :param api_group: apiGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required.
-        :param kind: kind is the type of resource being referenced.
-        :param name: name is the name of resource being referenced.
-        :param namespace: namespace is the namespace of the resource being referenced. This field is required when scope is set to "Namespace" and must be unset when scope is set to "Cluster".
-        :param scope: scope represents if this refers to a cluster or namespace scoped resource. This may be set to "Cluster" (default) or "Namespace"."""
-    kind: _Input[str]
-    """kind is the type of resource being referenced."""
-    name: _Input[str]
-    """name is the name of resource being referenced."""
-    api_group: _Input[str | None]
-    """apiGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required."""
-    namespace: _Input[str | None]
-    """namespace is the namespace of the resource being referenced. This field is required when scope is set to "Namespace" and must be unset when scope is set to "Cluster"."""
-    scope: _Input[str | None]
-    """scope represents if this refers to a cluster or namespace scoped resource. This may be set to "Cluster" (default) or "Namespace"."""
-
-class IngressClassParametersReferenceArgsDict(_TypedDict, total=False):
-    """IngressClassParametersReference identifies an API object. This can be used to specify a cluster or namespace-scoped resource."""
-    kind: _Required[_Input[str]]
-    """kind is the type of resource being referenced."""
-    name: _Required[_Input[str]]
-    """name is the name of resource being referenced."""
-    api_group: _Input[str | None]
-    """apiGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required."""
-    namespace: _Input[str | None]
-    """namespace is the namespace of the resource being referenced. This field is required when scope is set to "Namespace" and must be unset when scope is set to "Cluster"."""
-    scope: _Input[str | None]
-    """scope represents if this refers to a cluster or namespace scoped resource. This may be set to "Cluster" (default) or "Namespace"."""
-
-class IngressClassParametersReferencePatchArgs(_Args):
-    """IngressClassParametersReference identifies an API object. This can be used to specify a cluster or namespace-scoped resource."""
-    def __init__(self, *, api_group: _Input[str | None] = None, kind: _Input[str | None] = None, name: _Input[str | None] = None, namespace: _Input[str | None] = None, scope: _Input[str | None] = None) -> None:
-        """IngressClassParametersReference identifies an API object. This can be used to specify a cluster or namespace-scoped resource.
-
-        :param api_group: apiGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required.
-        :param kind: kind is the type of resource being referenced.
-        :param name: name is the name of resource being referenced.
-        :param namespace: namespace is the namespace of the resource being referenced. This field is required when scope is set to "Namespace" and must be unset when scope is set to "Cluster".
-        :param scope: scope represents if this refers to a cluster or namespace scoped resource. This may be set to "Cluster" (default) or "Namespace"."""
-    api_group: _Input[str | None]
-    """apiGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required."""
-    kind: _Input[str | None]
-    """kind is the type of resource being referenced."""
-    name: _Input[str | None]
-    """name is the name of resource being referenced."""
-    namespace: _Input[str | None]
-    """namespace is the namespace of the resource being referenced. This field is required when scope is set to "Namespace" and must be unset when scope is set to "Cluster"."""
-    scope: _Input[str | None]
-    """scope represents if this refers to a cluster or namespace scoped resource. This may be set to "Cluster" (default) or "Namespace"."""
-
-class IngressClassParametersReferencePatchArgsDict(_TypedDict, total=False):
-    """IngressClassParametersReference identifies an API object. This can be used to specify a cluster or namespace-scoped resource."""
-    api_group: _Input[str | None]
-    """apiGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required."""
-    kind: _Input[str | None]
-    """kind is the type of resource being referenced."""
-    name: _Input[str | None]
-    """name is the name of resource being referenced."""
-    namespace: _Input[str | None]
-    """namespace is the namespace of the resource being referenced. This field is required when scope is set to "Namespace" and must be unset when scope is set to "Cluster"."""
-    scope: _Input[str | None]
-    """scope represents if this refers to a cluster or namespace scoped resource. This may be set to "Cluster" (default) or "Namespace"."""
-
-class IngressClassSpecArgs(_Args):
-    """IngressClassSpec provides information about the class of an Ingress."""
-    def __init__(self, *, controller: _Input[str | None] = None, parameters: _InputObject[IngressClassParametersReferenceArgsDict, IngressClassParametersReferenceArgs] | None = None) -> None:
-        """IngressClassSpec provides information about the class of an Ingress.
-
-        :param controller: controller refers to the name of the controller that should handle this class. This allows for different "flavors" that are controlled by the same controller. For example, you may have different parameters for the same implementing controller. This should be specified as a domain-prefixed path no more than 250 characters in length, e.g. "acme.io/ingress-controller". This field is immutable.
-        :param parameters: parameters is a link to a custom resource containing additional configuration for the controller. This is optional if the controller does not require extra parameters."""
-    controller: _Input[str | None]
-    """controller refers to the name of the controller that should handle this class. This allows for different "flavors" that are controlled by the same controller. For example, you may have different parameters for the same implementing controller. This should be specified as a domain-prefixed path no more than 250 characters in length, e.g. "acme.io/ingress-controller". This field is immutable."""
-    parameters: _InputObject[IngressClassParametersReferenceArgsDict, IngressClassParametersReferenceArgs] | None
-    """parameters is a link to a custom resource containing additional configuration for the controller. This is optional if the controller does not require extra parameters."""
-
-class IngressClassSpecArgsDict(_TypedDict, total=False):
-    """IngressClassSpec provides information about the class of an Ingress."""
-    controller: _Input[str | None]
-    """controller refers to the name of the controller that should handle this class. This allows for different "flavors" that are controlled by the same controller. For example, you may have different parameters for the same implementing controller. This should be specified as a domain-prefixed path no more than 250 characters in length, e.g. "acme.io/ingress-controller". This field is immutable."""
-    parameters: _InputObject[IngressClassParametersReferenceArgsDict, IngressClassParametersReferenceArgs] | None
-    """parameters is a link to a custom resource containing additional configuration for the controller. This is optional if the controller does not require extra parameters."""
-
-class IngressClassSpecPatchArgs(_Args):
-    """IngressClassSpec provides information about the class of an Ingress."""
-    def __init__(self, *, controller: _Input[str | None] = None, parameters: _InputObject[IngressClassParametersReferencePatchArgsDict, IngressClassParametersReferencePatchArgs | IngressClassParametersReferenceArgs] | None = None) -> None:
-        """IngressClassSpec provides information about the class of an Ingress.
-
-        :param controller: controller refers to the name of the controller that should handle this class. This allows for different "flavors" that are controlled by the same controller. For example, you may have different parameters for the same implementing controller. This should be specified as a domain-prefixed path no more than 250 characters in length, e.g. "acme.io/ingress-controller". This field is immutable.
-        :param parameters: parameters is a link to a custom resource containing additional configuration for the controller. This is optional if the controller does not require extra parameters."""
-    controller: _Input[str | None]
-    """controller refers to the name of the controller that should handle this class. This allows for different "flavors" that are controlled by the same controller. For example, you may have different parameters for the same implementing controller. This should be specified as a domain-prefixed path no more than 250 characters in length, e.g. "acme.io/ingress-controller". This field is immutable."""
-    parameters: _InputObject[IngressClassParametersReferencePatchArgsDict, IngressClassParametersReferencePatchArgs | IngressClassParametersReferenceArgs] | None
-    """parameters is a link to a custom resource containing additional configuration for the controller. This is optional if the controller does not require extra parameters."""
-
-class IngressClassSpecPatchArgsDict(_TypedDict, total=False):
-    """IngressClassSpec provides information about the class of an Ingress."""
-    controller: _Input[str | None]
-    """controller refers to the name of the controller that should handle this class. This allows for different "flavors" that are controlled by the same controller. For example, you may have different parameters for the same implementing controller. This should be specified as a domain-prefixed path no more than 250 characters in length, e.g. "acme.io/ingress-controller". This field is immutable."""
-    parameters: _InputObject[IngressClassParametersReferencePatchArgsDict, IngressClassParametersReferencePatchArgs | IngressClassParametersReferenceArgs] | None
-    """parameters is a link to a custom resource containing additional configuration for the controller. This is optional if the controller does not require extra parameters."""
-
-class IngressLoadBalancerIngressArgs(_Args):
-    """IngressLoadBalancerIngress represents the status of a load-balancer ingress point."""
-    def __init__(self, *, hostname: _Input[str | None] = None, ip: _Input[str | None] = None, ports: _InputList[_InputObject[IngressPortStatusArgsDict, IngressPortStatusArgs]] | None = None) -> None:
-        """IngressLoadBalancerIngress represents the status of a load-balancer ingress point.
-
-        :param hostname: hostname is set for load-balancer ingress points that are DNS based.
-        :param ip: ip is set for load-balancer ingress points that are IP based.
-        :param ports: ports provides information about the ports exposed by this LoadBalancer."""
-    hostname: _Input[str | None]
-    """hostname is set for load-balancer ingress points that are DNS based."""
-    ip: _Input[str | None]
-    """ip is set for load-balancer ingress points that are IP based."""
-    ports: _InputList[_InputObject[IngressPortStatusArgsDict, IngressPortStatusArgs]] | None
-    """ports provides information about the ports exposed by this LoadBalancer."""
-
-class IngressLoadBalancerIngressArgsDict(_TypedDict, total=False):
-    """IngressLoadBalancerIngress represents the status of a load-balancer ingress point."""
-    hostname: _Input[str | None]
-    """hostname is set for load-balancer ingress points that are DNS based."""
-    ip: _Input[str | None]
-    """ip is set for load-balancer ingress points that are IP based."""
-    ports: _InputList[_InputObject[IngressPortStatusArgsDict, IngressPortStatusArgs]] | None
-    """ports provides information about the ports exposed by this LoadBalancer."""
-
-class IngressLoadBalancerStatusArgs(_Args):
-    """IngressLoadBalancerStatus represents the status of a load-balancer."""
-    def __init__(self, *, ingress: _InputList[_InputObject[IngressLoadBalancerIngressArgsDict, IngressLoadBalancerIngressArgs]] | None = None) -> None:
-        """IngressLoadBalancerStatus represents the status of a load-balancer.
-
-        :param ingress: ingress is a list containing ingress points for the load-balancer."""
-    ingress: _InputList[_InputObject[IngressLoadBalancerIngressArgsDict, IngressLoadBalancerIngressArgs]] | None
-    """ingress is a list containing ingress points for the load-balancer."""
-
-class IngressLoadBalancerStatusArgsDict(_TypedDict, total=False):
-    """IngressLoadBalancerStatus represents the status of a load-balancer."""
-    ingress: _InputList[_InputObject[IngressLoadBalancerIngressArgsDict, IngressLoadBalancerIngressArgs]] | None
-    """ingress is a list containing ingress points for the load-balancer."""
-
-class IngressPortStatusArgs(_Args):
-    """IngressPortStatus represents the error condition of a service port"""
-    def __init__(self, *, port: _Input[int], protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str], error: _Input[str | None] = None) -> None:
-        """IngressPortStatus represents the error condition of a service port
-
-        :param error: error is to record the problem with the service port The format of the error shall comply with the following rules: - built-in error values shall be specified in this file and those shall use
-              CamelCase names
-            - cloud provider specific error values must have names that comply with the
-              format foo.example.com/CamelCase.
-        :param port: port is the port number of the ingress port.
-        :param protocol: protocol is the protocol of the ingress port. The supported values are: "TCP", "UDP", "SCTP\""""
-    port: _Input[int]
-    """port is the port number of the ingress port."""
-    protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str]
-    """protocol is the protocol of the ingress port. The supported values are: "TCP", "UDP", "SCTP\""""
-    error: _Input[str | None]
-    """error is to record the problem with the service port The format of the error shall comply with the following rules: - built-in error values shall be specified in this file and those shall use
-      CamelCase names
-    - cloud provider specific error values must have names that comply with the
-      format foo.example.com/CamelCase."""
-
-class IngressPortStatusArgsDict(_TypedDict, total=False):
-    """IngressPortStatus represents the error condition of a service port"""
-    port: _Required[_Input[int]]
-    """port is the port number of the ingress port."""
-    protocol: _Required[_Input[_Literal['SCTP', 'TCP', 'UDP'] | str]]
-    """protocol is the protocol of the ingress port. The supported values are: "TCP", "UDP", "SCTP\""""
-    error: _Input[str | None]
-    """error is to record the problem with the service port The format of the error shall comply with the following rules: - built-in error values shall be specified in this file and those shall use
-      CamelCase names
-    - cloud provider specific error values must have names that comply with the
-      format foo.example.com/CamelCase."""
-
-class IngressRuleArgs(_Args):
-    """IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue."""
-    def __init__(self, *, host: _Input[str | None] = None, http: _InputObject[HTTPIngressRuleValueArgsDict, HTTPIngressRuleValueArgs] | None = None) -> None:
-        """IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue.
-
-        :param host: host is the fully qualified domain name of a network host, as defined by RFC 3986. Note the following deviations from the "host" part of the URI as defined in RFC 3986: 1. IPs are not allowed. Currently an IngressRuleValue can only apply to
-               the IP in the Spec of the parent Ingress.
-            2. The `:` delimiter is not respected because ports are not allowed.
-            \t  Currently the port of an Ingress is implicitly :80 for http and
-            \t  :443 for https.
-            Both these may change in the future. Incoming requests are matched against the host before the IngressRuleValue. If the host is unspecified, the Ingress routes all traffic based on the specified IngressRuleValue.
-            
-            host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If host is precise, the request matches this rule if the http host header is equal to Host. 2. If host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule.
-        :param http: http is a HTTP IngressRuleValue, which contains a list of http selectors"""
-    host: _Input[str | None]
-    """host is the fully qualified domain name of a network host, as defined by RFC 3986. Note the following deviations from the "host" part of the URI as defined in RFC 3986: 1. IPs are not allowed. Currently an IngressRuleValue can only apply to
-       the IP in the Spec of the parent Ingress.
-    2. The `:` delimiter is not respected because ports are not allowed.
-    \t  Currently the port of an Ingress is implicitly :80 for http and
-    \t  :443 for https.
-    Both these may change in the future. Incoming requests are matched against the host before the IngressRuleValue. If the host is unspecified, the Ingress routes all traffic based on the specified IngressRuleValue.
-
-    host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If host is precise, the request matches this rule if the http host header is equal to Host. 2. If host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
-    http: _InputObject[HTTPIngressRuleValueArgsDict, HTTPIngressRuleValueArgs] | None
-    """http is a HTTP IngressRuleValue, which contains a list of http selectors"""
-
-class IngressRuleArgsDict(_TypedDict, total=False):
-    """IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue."""
-    host: _Input[str | None]
-    """host is the fully qualified domain name of a network host, as defined by RFC 3986. Note the following deviations from the "host" part of the URI as defined in RFC 3986: 1. IPs are not allowed. Currently an IngressRuleValue can only apply to
-       the IP in the Spec of the parent Ingress.
-    2. The `:` delimiter is not respected because ports are not allowed.
-    \t  Currently the port of an Ingress is implicitly :80 for http and
-    \t  :443 for https.
-    Both these may change in the future. Incoming requests are matched against the host before the IngressRuleValue. If the host is unspecified, the Ingress routes all traffic based on the specified IngressRuleValue.
-
-    host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If host is precise, the request matches this rule if the http host header is equal to Host. 2. If host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
-    http: _InputObject[HTTPIngressRuleValueArgsDict, HTTPIngressRuleValueArgs] | None
-    """http is a HTTP IngressRuleValue, which contains a list of http selectors"""
-
-class IngressRulePatchArgs(_Args):
-    """IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue."""
-    def __init__(self, *, host: _Input[str | None] = None, http: _InputObject[HTTPIngressRuleValuePatchArgsDict, HTTPIngressRuleValuePatchArgs | HTTPIngressRuleValueArgs] | None = None) -> None:
-        """IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue.
-
-        :param host: host is the fully qualified domain name of a network host, as defined by RFC 3986. Note the following deviations from the "host" part of the URI as defined in RFC 3986: 1. IPs are not allowed. Currently an IngressRuleValue can only apply to
-               the IP in the Spec of the parent Ingress.
-            2. The `:` delimiter is not respected because ports are not allowed.
-            \t  Currently the port of an Ingress is implicitly :80 for http and
-            \t  :443 for https.
-            Both these may change in the future. Incoming requests are matched against the host before the IngressRuleValue. If the host is unspecified, the Ingress routes all traffic based on the specified IngressRuleValue.
-            
-            host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If host is precise, the request matches this rule if the http host header is equal to Host. 2. If host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule.
-        :param http: http is a HTTP IngressRuleValue, which contains a list of http selectors"""
-    host: _Input[str | None]
-    """host is the fully qualified domain name of a network host, as defined by RFC 3986. Note the following deviations from the "host" part of the URI as defined in RFC 3986: 1. IPs are not allowed. Currently an IngressRuleValue can only apply to
-       the IP in the Spec of the parent Ingress.
-    2. The `:` delimiter is not respected because ports are not allowed.
-    \t  Currently the port of an Ingress is implicitly :80 for http and
-    \t  :443 for https.
-    Both these may change in the future. Incoming requests are matched against the host before the IngressRuleValue. If the host is unspecified, the Ingress routes all traffic based on the specified IngressRuleValue.
-
-    host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If host is precise, the request matches this rule if the http host header is equal to Host. 2. If host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
-    http: _InputObject[HTTPIngressRuleValuePatchArgsDict, HTTPIngressRuleValuePatchArgs | HTTPIngressRuleValueArgs] | None
-    """http is a HTTP IngressRuleValue, which contains a list of http selectors"""
-
-class IngressRulePatchArgsDict(_TypedDict, total=False):
-    """IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue."""
-    host: _Input[str | None]
-    """host is the fully qualified domain name of a network host, as defined by RFC 3986. Note the following deviations from the "host" part of the URI as defined in RFC 3986: 1. IPs are not allowed. Currently an IngressRuleValue can only apply to
-       the IP in the Spec of the parent Ingress.
-    2. The `:` delimiter is not respected because ports are not allowed.
-    \t  Currently the port of an Ingress is implicitly :80 for http and
-    \t  :443 for https.
-    Both these may change in the future. Incoming requests are matched against the host before the IngressRuleValue. If the host is unspecified, the Ingress routes all traffic based on the specified IngressRuleValue.
-
-    host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If host is precise, the request matches this rule if the http host header is equal to Host. 2. If host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
-    http: _InputObject[HTTPIngressRuleValuePatchArgsDict, HTTPIngressRuleValuePatchArgs | HTTPIngressRuleValueArgs] | None
-    """http is a HTTP IngressRuleValue, which contains a list of http selectors"""
-
-class IngressServiceBackendArgs(_Args):
-    """IngressServiceBackend references a Kubernetes Service as a Backend."""
-    def __init__(self, *, name: _Input[str], port: _InputObject[ServiceBackendPortArgsDict, ServiceBackendPortArgs] | None = None) -> None:
-        """IngressServiceBackend references a Kubernetes Service as a Backend.
-
-        :param name: name is the referenced service. The service must exist in the same namespace as the Ingress object.
-        :param port: port of the referenced service. A port name or port number is required for a IngressServiceBackend."""
-    name: _Input[str]
-    """name is the referenced service. The service must exist in the same namespace as the Ingress object."""
-    port: _InputObject[ServiceBackendPortArgsDict, ServiceBackendPortArgs] | None
-    """port of the referenced service. A port name or port number is required for a IngressServiceBackend."""
-
-class IngressServiceBackendArgsDict(_TypedDict, total=False):
-    """IngressServiceBackend references a Kubernetes Service as a Backend."""
-    name: _Required[_Input[str]]
-    """name is the referenced service. The service must exist in the same namespace as the Ingress object."""
-    port: _InputObject[ServiceBackendPortArgsDict, ServiceBackendPortArgs] | None
-    """port of the referenced service. A port name or port number is required for a IngressServiceBackend."""
-
-class IngressServiceBackendPatchArgs(_Args):
-    """IngressServiceBackend references a Kubernetes Service as a Backend."""
-    def __init__(self, *, name: _Input[str | None] = None, port: _InputObject[ServiceBackendPortPatchArgsDict, ServiceBackendPortPatchArgs | ServiceBackendPortArgs] | None = None) -> None:
-        """IngressServiceBackend references a Kubernetes Service as a Backend.
-
-        :param name: name is the referenced service. The service must exist in the same namespace as the Ingress object.
-        :param port: port of the referenced service. A port name or port number is required for a IngressServiceBackend."""
-    name: _Input[str | None]
-    """name is the referenced service. The service must exist in the same namespace as the Ingress object."""
-    port: _InputObject[ServiceBackendPortPatchArgsDict, ServiceBackendPortPatchArgs | ServiceBackendPortArgs] | None
-    """port of the referenced service. A port name or port number is required for a IngressServiceBackend."""
-
-class IngressServiceBackendPatchArgsDict(_TypedDict, total=False):
-    """IngressServiceBackend references a Kubernetes Service as a Backend."""
-    name: _Input[str | None]
-    """name is the referenced service. The service must exist in the same namespace as the Ingress object."""
-    port: _InputObject[ServiceBackendPortPatchArgsDict, ServiceBackendPortPatchArgs | ServiceBackendPortArgs] | None
-    """port of the referenced service. A port name or port number is required for a IngressServiceBackend."""
-
-class IngressSpecArgs(_Args):
-    """IngressSpec describes the Ingress the user wishes to exist."""
-    def __init__(self, *, default_backend: _InputObject[IngressBackendArgsDict, IngressBackendArgs] | None = None, ingress_class_name: _Input[str | None] = None, rules: _InputList[_InputObject[IngressRuleArgsDict, IngressRuleArgs]] | None = None, tls: _InputList[_InputObject[IngressTLSArgsDict, IngressTLSArgs]] | None = None) -> None:
-        """IngressSpec describes the Ingress the user wishes to exist.
-
-        :param default_backend: defaultBackend is the backend that should handle requests that don't match any rule. If Rules are not specified, DefaultBackend must be specified. If DefaultBackend is not set, the handling of requests that do not match any of the rules will be up to the Ingress controller.
-        :param ingress_class_name: ingressClassName is the name of an IngressClass cluster resource. Ingress controller implementations use this field to know whether they should be serving this Ingress resource, by a transitive connection (controller -> IngressClass -> Ingress resource). Although the `kubernetes.io/ingress.class` annotation (simple constant name) was never formally defined, it was widely supported by Ingress controllers to create a direct binding between Ingress controller and Ingress resources. Newly created Ingress resources should prefer using the field. However, even though the annotation is officially deprecated, for backwards compatibility reasons, ingress controllers should still honor that annotation if present.
-        :param rules: rules is a list of host rules used to configure the Ingress. If unspecified, or no rule matches, all traffic is sent to the default backend.
-        :param tls: tls represents the TLS configuration. Currently the Ingress only supports a single TLS port, 443. If multiple members of this list specify different hosts, they will be multiplexed on the same port according to the hostname specified through the SNI TLS extension, if the ingress controller fulfilling the ingress supports SNI."""
-    default_backend: _InputObject[IngressBackendArgsDict, IngressBackendArgs] | None
-    """defaultBackend is the backend that should handle requests that don't match any rule. If Rules are not specified, DefaultBackend must be specified. If DefaultBackend is not set, the handling of requests that do not match any of the rules will be up to the Ingress controller."""
-    ingress_class_name: _Input[str | None]
-    """ingressClassName is the name of an IngressClass cluster resource. Ingress controller implementations use this field to know whether they should be serving this Ingress resource, by a transitive connection (controller -> IngressClass -> Ingress resource). Although the `kubernetes.io/ingress.class` annotation (simple constant name) was never formally defined, it was widely supported by Ingress controllers to create a direct binding between Ingress controller and Ingress resources. Newly created Ingress resources should prefer using the field. However, even though the annotation is officially deprecated, for backwards compatibility reasons, ingress controllers should still honor that annotation if present."""
-    rules: _InputList[_InputObject[IngressRuleArgsDict, IngressRuleArgs]] | None
-    """rules is a list of host rules used to configure the Ingress. If unspecified, or no rule matches, all traffic is sent to the default backend."""
-    tls: _InputList[_InputObject[IngressTLSArgsDict, IngressTLSArgs]] | None
-    """tls represents the TLS configuration. Currently the Ingress only supports a single TLS port, 443. If multiple members of this list specify different hosts, they will be multiplexed on the same port according to the hostname specified through the SNI TLS extension, if the ingress controller fulfilling the ingress supports SNI."""
-
-class IngressSpecArgsDict(_TypedDict, total=False):
-    """IngressSpec describes the Ingress the user wishes to exist."""
-    default_backend: _InputObject[IngressBackendArgsDict, IngressBackendArgs] | None
-    """defaultBackend is the backend that should handle requests that don't match any rule. If Rules are not specified, DefaultBackend must be specified. If DefaultBackend is not set, the handling of requests that do not match any of the rules will be up to the Ingress controller."""
-    ingress_class_name: _Input[str | None]
-    """ingressClassName is the name of an IngressClass cluster resource. Ingress controller implementations use this field to know whether they should be serving this Ingress resource, by a transitive connection (controller -> IngressClass -> Ingress resource). Although the `kubernetes.io/ingress.class` annotation (simple constant name) was never formally defined, it was widely supported by Ingress controllers to create a direct binding between Ingress controller and Ingress resources. Newly created Ingress resources should prefer using the field. However, even though the annotation is officially deprecated, for backwards compatibility reasons, ingress controllers should still honor that annotation if present."""
-    rules: _InputList[_InputObject[IngressRuleArgsDict, IngressRuleArgs]] | None
-    """rules is a list of host rules used to configure the Ingress. If unspecified, or no rule matches, all traffic is sent to the default backend."""
-    tls: _InputList[_InputObject[IngressTLSArgsDict, IngressTLSArgs]] | None
-    """tls represents the TLS configuration. Currently the Ingress only supports a single TLS port, 443. If multiple members of this list specify different hosts, they will be multiplexed on the same port according to the hostname specified through the SNI TLS extension, if the ingress controller fulfilling the ingress supports SNI."""
-
-class IngressSpecPatchArgs(_Args):
-    """IngressSpec describes the Ingress the user wishes to exist."""
-    def __init__(self, *, default_backend: _InputObject[IngressBackendPatchArgsDict, IngressBackendPatchArgs | IngressBackendArgs] | None = None, ingress_class_name: _Input[str | None] = None, rules: _InputList[_InputObject[IngressRulePatchArgsDict, IngressRulePatchArgs | IngressRuleArgs]] | None = None, tls: _InputList[_InputObject[IngressTLSPatchArgsDict, IngressTLSPatchArgs | IngressTLSArgs]] | None = None) -> None:
-        """IngressSpec describes the Ingress the user wishes to exist.
-
-        :param default_backend: defaultBackend is the backend that should handle requests that don't match any rule. If Rules are not specified, DefaultBackend must be specified. If DefaultBackend is not set, the handling of requests that do not match any of the rules will be up to the Ingress controller.
-        :param ingress_class_name: ingressClassName is the name of an IngressClass cluster resource. Ingress controller implementations use this field to know whether they should be serving this Ingress resource, by a transitive connection (controller -> IngressClass -> Ingress resource). Although the `kubernetes.io/ingress.class` annotation (simple constant name) was never formally defined, it was widely supported by Ingress controllers to create a direct binding between Ingress controller and Ingress resources. Newly created Ingress resources should prefer using the field. However, even though the annotation is officially deprecated, for backwards compatibility reasons, ingress controllers should still honor that annotation if present.
-        :param rules: rules is a list of host rules used to configure the Ingress. If unspecified, or no rule matches, all traffic is sent to the default backend.
-        :param tls: tls represents the TLS configuration. Currently the Ingress only supports a single TLS port, 443. If multiple members of this list specify different hosts, they will be multiplexed on the same port according to the hostname specified through the SNI TLS extension, if the ingress controller fulfilling the ingress supports SNI."""
-    default_backend: _InputObject[IngressBackendPatchArgsDict, IngressBackendPatchArgs | IngressBackendArgs] | None
-    """defaultBackend is the backend that should handle requests that don't match any rule. If Rules are not specified, DefaultBackend must be specified. If DefaultBackend is not set, the handling of requests that do not match any of the rules will be up to the Ingress controller."""
-    ingress_class_name: _Input[str | None]
-    """ingressClassName is the name of an IngressClass cluster resource. Ingress controller implementations use this field to know whether they should be serving this Ingress resource, by a transitive connection (controller -> IngressClass -> Ingress resource). Although the `kubernetes.io/ingress.class` annotation (simple constant name) was never formally defined, it was widely supported by Ingress controllers to create a direct binding between Ingress controller and Ingress resources. Newly created Ingress resources should prefer using the field. However, even though the annotation is officially deprecated, for backwards compatibility reasons, ingress controllers should still honor that annotation if present."""
-    rules: _InputList[_InputObject[IngressRulePatchArgsDict, IngressRulePatchArgs | IngressRuleArgs]] | None
-    """rules is a list of host rules used to configure the Ingress. If unspecified, or no rule matches, all traffic is sent to the default backend."""
-    tls: _InputList[_InputObject[IngressTLSPatchArgsDict, IngressTLSPatchArgs | IngressTLSArgs]] | None
-    """tls represents the TLS configuration. Currently the Ingress only supports a single TLS port, 443. If multiple members of this list specify different hosts, they will be multiplexed on the same port according to the hostname specified through the SNI TLS extension, if the ingress controller fulfilling the ingress supports SNI."""
-
-class IngressSpecPatchArgsDict(_TypedDict, total=False):
-    """IngressSpec describes the Ingress the user wishes to exist."""
-    default_backend: _InputObject[IngressBackendPatchArgsDict, IngressBackendPatchArgs | IngressBackendArgs] | None
-    """defaultBackend is the backend that should handle requests that don't match any rule. If Rules are not specified, DefaultBackend must be specified. If DefaultBackend is not set, the handling of requests that do not match any of the rules will be up to the Ingress controller."""
-    ingress_class_name: _Input[str | None]
-    """ingressClassName is the name of an IngressClass cluster resource. Ingress controller implementations use this field to know whether they should be serving this Ingress resource, by a transitive connection (controller -> IngressClass -> Ingress resource). Although the `kubernetes.io/ingress.class` annotation (simple constant name) was never formally defined, it was widely supported by Ingress controllers to create a direct binding between Ingress controller and Ingress resources. Newly created Ingress resources should prefer using the field. However, even though the annotation is officially deprecated, for backwards compatibility reasons, ingress controllers should still honor that annotation if present."""
-    rules: _InputList[_InputObject[IngressRulePatchArgsDict, IngressRulePatchArgs | IngressRuleArgs]] | None
-    """rules is a list of host rules used to configure the Ingress. If unspecified, or no rule matches, all traffic is sent to the default backend."""
-    tls: _InputList[_InputObject[IngressTLSPatchArgsDict, IngressTLSPatchArgs | IngressTLSArgs]] | None
-    """tls represents the TLS configuration. Currently the Ingress only supports a single TLS port, 443. If multiple members of this list specify different hosts, they will be multiplexed on the same port according to the hostname specified through the SNI TLS extension, if the ingress controller fulfilling the ingress supports SNI."""
-
-class IngressStatusArgs(_Args):
-    """IngressStatus describe the current state of the Ingress."""
-    def __init__(self, *, load_balancer: _InputObject[IngressLoadBalancerStatusArgsDict, IngressLoadBalancerStatusArgs] | None = None) -> None:
-        """IngressStatus describe the current state of the Ingress.
-
-        :param load_balancer: loadBalancer contains the current status of the load-balancer."""
-    load_balancer: _InputObject[IngressLoadBalancerStatusArgsDict, IngressLoadBalancerStatusArgs] | None
-    """loadBalancer contains the current status of the load-balancer."""
-
-class IngressStatusArgsDict(_TypedDict, total=False):
-    """IngressStatus describe the current state of the Ingress."""
-    load_balancer: _InputObject[IngressLoadBalancerStatusArgsDict, IngressLoadBalancerStatusArgs] | None
-    """loadBalancer contains the current status of the load-balancer."""
-
-class IngressTLSArgs(_Args):
-    """IngressTLS describes the transport layer security associated with an ingress."""
-    def __init__(self, *, hosts: _Input[_Sequence[_Input[str]] | None] = None, secret_name: _Input[str | None] = None) -> None:
-        """IngressTLS describes the transport layer security associated with an ingress.
-
-        :param hosts: hosts is a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified.
-        :param secret_name: secretName is the name of the secret used to terminate TLS traffic on port 443. Field is left optional to allow TLS routing based on SNI hostname alone. If the SNI host in a listener conflicts with the "Host" header field used by an IngressRule, the SNI host is used for termination and value of the "Host" header is used for routing."""
-    hosts: _Input[_Sequence[_Input[str]] | None]
-    """hosts is a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified."""
-    secret_name: _Input[str | None]
-    """secretName is the name of the secret used to terminate TLS traffic on port 443. Field is left optional to allow TLS routing based on SNI hostname alone. If the SNI host in a listener conflicts with the "Host" header field used by an IngressRule, the SNI host is used for termination and value of the "Host" header is used for routing."""
-
-class IngressTLSArgsDict(_TypedDict, total=False):
-    """IngressTLS describes the transport layer security associated with an ingress."""
-    hosts: _Input[_Sequence[_Input[str]] | None]
-    """hosts is a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified."""
-    secret_name: _Input[str | None]
-    """secretName is the name of the secret used to terminate TLS traffic on port 443. Field is left optional to allow TLS routing based on SNI hostname alone. If the SNI host in a listener conflicts with the "Host" header field used by an IngressRule, the SNI host is used for termination and value of the "Host" header is used for routing."""
-
-class IngressTLSPatchArgs(_Args):
-    """IngressTLS describes the transport layer security associated with an ingress."""
-    def __init__(self, *, hosts: _Input[_Sequence[_Input[str]] | None] = None, secret_name: _Input[str | None] = None) -> None:
-        """IngressTLS describes the transport layer security associated with an ingress.
-
-        :param hosts: hosts is a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified.
-        :param secret_name: secretName is the name of the secret used to terminate TLS traffic on port 443. Field is left optional to allow TLS routing based on SNI hostname alone. If the SNI host in a listener conflicts with the "Host" header field used by an IngressRule, the SNI host is used for termination and value of the "Host" header is used for routing."""
-    hosts: _Input[_Sequence[_Input[str]] | None]
-    """hosts is a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified."""
-    secret_name: _Input[str | None]
-    """secretName is the name of the secret used to terminate TLS traffic on port 443. Field is left optional to allow TLS routing based on SNI hostname alone. If the SNI host in a listener conflicts with the "Host" header field used by an IngressRule, the SNI host is used for termination and value of the "Host" header is used for routing."""
-
-class IngressTLSPatchArgsDict(_TypedDict, total=False):
-    """IngressTLS describes the transport layer security associated with an ingress."""
-    hosts: _Input[_Sequence[_Input[str]] | None]
-    """hosts is a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified."""
-    secret_name: _Input[str | None]
-    """secretName is the name of the secret used to terminate TLS traffic on port 443. Field is left optional to allow TLS routing based on SNI hostname alone. If the SNI host in a listener conflicts with the "Host" header field used by an IngressRule, the SNI host is used for termination and value of the "Host" header is used for routing."""
-
-class NetworkPolicyArgs(_Args):
-    """NetworkPolicy describes what network traffic is allowed for a set of Pods"""
-    def __init__(self, *, api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, kind: _Input[_Literal['NetworkPolicy', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[NetworkPolicySpecArgsDict, NetworkPolicySpecArgs] | None = None, status: _InputObject[NetworkPolicyStatusArgsDict, NetworkPolicyStatusArgs] | None = None) -> None:
-        """NetworkPolicy describes what network traffic is allowed for a set of Pods
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: spec represents the specification of the desired behavior for this NetworkPolicy.
-        :param status: status represents the current state of the NetworkPolicy. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['networking.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['NetworkPolicy', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[NetworkPolicySpecArgsDict, NetworkPolicySpecArgs] | None
-    """spec represents the specification of the desired behavior for this NetworkPolicy."""
-    status: _InputObject[NetworkPolicyStatusArgsDict, NetworkPolicyStatusArgs] | None
-    """status represents the current state of the NetworkPolicy. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class NetworkPolicyArgsDict(_TypedDict, total=False):
-    """NetworkPolicy describes what network traffic is allowed for a set of Pods"""
-    api_version: _Input[_Literal['networking.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['NetworkPolicy', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[NetworkPolicySpecArgsDict, NetworkPolicySpecArgs] | None
-    """spec represents the specification of the desired behavior for this NetworkPolicy."""
-    status: _InputObject[NetworkPolicyStatusArgsDict, NetworkPolicyStatusArgs] | None
-    """status represents the current state of the NetworkPolicy. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class NetworkPolicyEgressRuleArgs(_Args):
-    """NetworkPolicyEgressRule describes a particular set of traffic that is allowed out of pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and to. This type is beta-level in 1.8"""
-    def __init__(self, *, ports: _InputList[_InputObject[NetworkPolicyPortArgsDict, NetworkPolicyPortArgs]] | None = None, to: _InputList[_InputObject[NetworkPolicyPeerArgsDict, NetworkPolicyPeerArgs]] | None = None) -> None:
-        """NetworkPolicyEgressRule describes a particular set of traffic that is allowed out of pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and to. This type is beta-level in 1.8
-
-        :param ports: ports is a list of destination ports for outgoing traffic. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list.
-        :param to: to is a list of destinations for outgoing traffic of pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all destinations (traffic not restricted by destination). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the to list."""
-    ports: _InputList[_InputObject[NetworkPolicyPortArgsDict, NetworkPolicyPortArgs]] | None
-    """ports is a list of destination ports for outgoing traffic. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list."""
-    to: _InputList[_InputObject[NetworkPolicyPeerArgsDict, NetworkPolicyPeerArgs]] | None
-    """to is a list of destinations for outgoing traffic of pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all destinations (traffic not restricted by destination). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the to list."""
-
-class NetworkPolicyEgressRuleArgsDict(_TypedDict, total=False):
-    """NetworkPolicyEgressRule describes a particular set of traffic that is allowed out of pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and to. This type is beta-level in 1.8"""
-    ports: _InputList[_InputObject[NetworkPolicyPortArgsDict, NetworkPolicyPortArgs]] | None
-    """ports is a list of destination ports for outgoing traffic. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list."""
-    to: _InputList[_InputObject[NetworkPolicyPeerArgsDict, NetworkPolicyPeerArgs]] | None
-    """to is a list of destinations for outgoing traffic of pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all destinations (traffic not restricted by destination). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the to list."""
-
-class NetworkPolicyEgressRulePatchArgs(_Args):
-    """NetworkPolicyEgressRule describes a particular set of traffic that is allowed out of pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and to. This type is beta-level in 1.8"""
-    def __init__(self, *, ports: _InputList[_InputObject[NetworkPolicyPortPatchArgsDict, NetworkPolicyPortPatchArgs | NetworkPolicyPortArgs]] | None = None, to: _InputList[_InputObject[NetworkPolicyPeerPatchArgsDict, NetworkPolicyPeerPatchArgs | NetworkPolicyPeerArgs]] | None = None) -> None:
-        """NetworkPolicyEgressRule describes a particular set of traffic that is allowed out of pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and to. This type is beta-level in 1.8
-
-        :param ports: ports is a list of destination ports for outgoing traffic. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list.
-        :param to: to is a list of destinations for outgoing traffic of pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all destinations (traffic not restricted by destination). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the to list."""
-    ports: _InputList[_InputObject[NetworkPolicyPortPatchArgsDict, NetworkPolicyPortPatchArgs | NetworkPolicyPortArgs]] | None
-    """ports is a list of destination ports for outgoing traffic. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list."""
-    to: _InputList[_InputObject[NetworkPolicyPeerPatchArgsDict, NetworkPolicyPeerPatchArgs | NetworkPolicyPeerArgs]] | None
-    """to is a list of destinations for outgoing traffic of pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all destinations (traffic not restricted by destination). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the to list."""
-
-class NetworkPolicyEgressRulePatchArgsDict(_TypedDict, total=False):
-    """NetworkPolicyEgressRule describes a particular set of traffic that is allowed out of pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and to. This type is beta-level in 1.8"""
-    ports: _InputList[_InputObject[NetworkPolicyPortPatchArgsDict, NetworkPolicyPortPatchArgs | NetworkPolicyPortArgs]] | None
-    """ports is a list of destination ports for outgoing traffic. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list."""
-    to: _InputList[_InputObject[NetworkPolicyPeerPatchArgsDict, NetworkPolicyPeerPatchArgs | NetworkPolicyPeerArgs]] | None
-    """to is a list of destinations for outgoing traffic of pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all destinations (traffic not restricted by destination). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the to list."""
-
-class NetworkPolicyIngressRuleArgs(_Args):
-    """NetworkPolicyIngressRule describes a particular set of traffic that is allowed to the pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and from."""
-    def __init__(self, *, from_: _InputList[_InputObject[NetworkPolicyPeerArgsDict, NetworkPolicyPeerArgs]] | None = None, ports: _InputList[_InputObject[NetworkPolicyPortArgsDict, NetworkPolicyPortArgs]] | None = None) -> None:
-        """NetworkPolicyIngressRule describes a particular set of traffic that is allowed to the pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and from.
-
-        :param from_: from is a list of sources which should be able to access the pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all sources (traffic not restricted by source). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the from list.
-        :param ports: ports is a list of ports which should be made accessible on the pods selected for this rule. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list."""
-    from_: _InputList[_InputObject[NetworkPolicyPeerArgsDict, NetworkPolicyPeerArgs]] | None
-    """from is a list of sources which should be able to access the pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all sources (traffic not restricted by source). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the from list."""
-    ports: _InputList[_InputObject[NetworkPolicyPortArgsDict, NetworkPolicyPortArgs]] | None
-    """ports is a list of ports which should be made accessible on the pods selected for this rule. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list."""
-
-class NetworkPolicyIngressRuleArgsDict(_TypedDict, total=False):
-    """NetworkPolicyIngressRule describes a particular set of traffic that is allowed to the pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and from."""
-    from_: _InputList[_InputObject[NetworkPolicyPeerArgsDict, NetworkPolicyPeerArgs]] | None
-    """from is a list of sources which should be able to access the pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all sources (traffic not restricted by source). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the from list."""
-    ports: _InputList[_InputObject[NetworkPolicyPortArgsDict, NetworkPolicyPortArgs]] | None
-    """ports is a list of ports which should be made accessible on the pods selected for this rule. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list."""
-
-class NetworkPolicyIngressRulePatchArgs(_Args):
-    """NetworkPolicyIngressRule describes a particular set of traffic that is allowed to the pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and from."""
-    def __init__(self, *, from_: _InputList[_InputObject[NetworkPolicyPeerPatchArgsDict, NetworkPolicyPeerPatchArgs | NetworkPolicyPeerArgs]] | None = None, ports: _InputList[_InputObject[NetworkPolicyPortPatchArgsDict, NetworkPolicyPortPatchArgs | NetworkPolicyPortArgs]] | None = None) -> None:
-        """NetworkPolicyIngressRule describes a particular set of traffic that is allowed to the pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and from.
-
-        :param from_: from is a list of sources which should be able to access the pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all sources (traffic not restricted by source). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the from list.
-        :param ports: ports is a list of ports which should be made accessible on the pods selected for this rule. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list."""
-    from_: _InputList[_InputObject[NetworkPolicyPeerPatchArgsDict, NetworkPolicyPeerPatchArgs | NetworkPolicyPeerArgs]] | None
-    """from is a list of sources which should be able to access the pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all sources (traffic not restricted by source). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the from list."""
-    ports: _InputList[_InputObject[NetworkPolicyPortPatchArgsDict, NetworkPolicyPortPatchArgs | NetworkPolicyPortArgs]] | None
-    """ports is a list of ports which should be made accessible on the pods selected for this rule. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list."""
-
-class NetworkPolicyIngressRulePatchArgsDict(_TypedDict, total=False):
-    """NetworkPolicyIngressRule describes a particular set of traffic that is allowed to the pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and from."""
-    from_: _InputList[_InputObject[NetworkPolicyPeerPatchArgsDict, NetworkPolicyPeerPatchArgs | NetworkPolicyPeerArgs]] | None
-    """from is a list of sources which should be able to access the pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all sources (traffic not restricted by source). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the from list."""
-    ports: _InputList[_InputObject[NetworkPolicyPortPatchArgsDict, NetworkPolicyPortPatchArgs | NetworkPolicyPortArgs]] | None
-    """ports is a list of ports which should be made accessible on the pods selected for this rule. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list."""
-
-class NetworkPolicyPeerArgs(_Args):
-    """NetworkPolicyPeer describes a peer to allow traffic to/from. Only certain combinations of fields are allowed"""
-    def __init__(self, *, ip_block: _InputObject[IPBlockArgsDict, IPBlockArgs] | None = None, namespace_selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None = None, pod_selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None = None) -> None:
-        """NetworkPolicyPeer describes a peer to allow traffic to/from. Only certain combinations of fields are allowed
-
-        :param ip_block: ipBlock defines policy on a particular IPBlock. If this field is set then neither of the other fields can be.
-        :param namespace_selector: namespaceSelector selects namespaces using cluster-scoped labels. This field follows standard label selector semantics; if present but empty, it selects all namespaces.
-            
-            If podSelector is also set, then the NetworkPolicyPeer as a whole selects the pods matching podSelector in the namespaces selected by namespaceSelector. Otherwise it selects all pods in the namespaces selected by namespaceSelector.
-        :param pod_selector: podSelector is a label selector which selects pods. This field follows standard label selector semantics; if present but empty, it selects all pods.
-            
-            If namespaceSelector is also set, then the NetworkPolicyPeer as a whole selects the pods matching podSelector in the Namespaces selected by NamespaceSelector. Otherwise it selects the pods matching podSelector in the policy's own namespace."""
-    ip_block: _InputObject[IPBlockArgsDict, IPBlockArgs] | None
-    """ipBlock defines policy on a particular IPBlock. If this field is set then neither of the other fields can be."""
-    namespace_selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
-    """namespaceSelector selects namespaces using cluster-scoped labels. This field follows standard label selector semantics; if present but empty, it selects all namespaces.
-
-    If podSelector is also set, then the NetworkPolicyPeer as a whole selects the pods matching podSelector in the namespaces selected by namespaceSelector. Otherwise it selects all pods in the namespaces selected by namespaceSelector."""
-    pod_selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
-    """podSelector is a label selector which selects pods. This field follows standard label selector semantics; if present but empty, it selects all pods.
-
-    If namespaceSelector is also set, then the NetworkPolicyPeer as a whole selects the pods matching podSelector in the Namespaces selected by NamespaceSelector. Otherwise it selects the pods matching podSelector in the policy's own namespace."""
-
-class NetworkPolicyPeerArgsDict(_TypedDict, total=False):
-    """NetworkPolicyPeer describes a peer to allow traffic to/from. Only certain combinations of fields are allowed"""
-    ip_block: _InputObject[IPBlockArgsDict, IPBlockArgs] | None
-    """ipBlock defines policy on a particular IPBlock. If this field is set then neither of the other fields can be."""
-    namespace_selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
-    """namespaceSelector selects namespaces using cluster-scoped labels. This field follows standard label selector semantics; if present but empty, it selects all namespaces.
-
-    If podSelector is also set, then the NetworkPolicyPeer as a whole selects the pods matching podSelector in the namespaces selected by namespaceSelector. Otherwise it selects all pods in the namespaces selected by namespaceSelector."""
-    pod_selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
-    """podSelector is a label selector which selects pods. This field follows standard label selector semantics; if present but empty, it selects all pods.
-
-    If namespaceSelector is also set, then the NetworkPolicyPeer as a whole selects the pods matching podSelector in the Namespaces selected by NamespaceSelector. Otherwise it selects the pods matching podSelector in the policy's own namespace."""
-
-class NetworkPolicyPeerPatchArgs(_Args):
-    """NetworkPolicyPeer describes a peer to allow traffic to/from. Only certain combinations of fields are allowed"""
-    def __init__(self, *, ip_block: _InputObject[IPBlockPatchArgsDict, IPBlockPatchArgs | IPBlockArgs] | None = None, namespace_selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None = None, pod_selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None = None) -> None:
-        """NetworkPolicyPeer describes a peer to allow traffic to/from. Only certain combinations of fields are allowed
-
-        :param ip_block: ipBlock defines policy on a particular IPBlock. If this field is set then neither of the other fields can be.
-        :param namespace_selector: namespaceSelector selects namespaces using cluster-scoped labels. This field follows standard label selector semantics; if present but empty, it selects all namespaces.
-            
-            If podSelector is also set, then the NetworkPolicyPeer as a whole selects the pods matching podSelector in the namespaces selected by namespaceSelector. Otherwise it selects all pods in the namespaces selected by namespaceSelector.
-        :param pod_selector: podSelector is a label selector which selects pods. This field follows standard label selector semantics; if present but empty, it selects all pods.
-            
-            If namespaceSelector is also set, then the NetworkPolicyPeer as a whole selects the pods matching podSelector in the Namespaces selected by NamespaceSelector. Otherwise it selects the pods matching podSelector in the policy's own namespace."""
-    ip_block: _InputObject[IPBlockPatchArgsDict, IPBlockPatchArgs | IPBlockArgs] | None
-    """ipBlock defines policy on a particular IPBlock. If this field is set then neither of the other fields can be."""
-    namespace_selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
-    """namespaceSelector selects namespaces using cluster-scoped labels. This field follows standard label selector semantics; if present but empty, it selects all namespaces.
-
-    If podSelector is also set, then the NetworkPolicyPeer as a whole selects the pods matching podSelector in the namespaces selected by namespaceSelector. Otherwise it selects all pods in the namespaces selected by namespaceSelector."""
-    pod_selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
-    """podSelector is a label selector which selects pods. This field follows standard label selector semantics; if present but empty, it selects all pods.
-
-    If namespaceSelector is also set, then the NetworkPolicyPeer as a whole selects the pods matching podSelector in the Namespaces selected by NamespaceSelector. Otherwise it selects the pods matching podSelector in the policy's own namespace."""
-
-class NetworkPolicyPeerPatchArgsDict(_TypedDict, total=False):
-    """NetworkPolicyPeer describes a peer to allow traffic to/from. Only certain combinations of fields are allowed"""
-    ip_block: _InputObject[IPBlockPatchArgsDict, IPBlockPatchArgs | IPBlockArgs] | None
-    """ipBlock defines policy on a particular IPBlock. If this field is set then neither of the other fields can be."""
-    namespace_selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
-    """namespaceSelector selects namespaces using cluster-scoped labels. This field follows standard label selector semantics; if present but empty, it selects all namespaces.
-
-    If podSelector is also set, then the NetworkPolicyPeer as a whole selects the pods matching podSelector in the namespaces selected by namespaceSelector. Otherwise it selects all pods in the namespaces selected by namespaceSelector."""
-    pod_selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
-    """podSelector is a label selector which selects pods. This field follows standard label selector semantics; if present but empty, it selects all pods.
-
-    If namespaceSelector is also set, then the NetworkPolicyPeer as a whole selects the pods matching podSelector in the Namespaces selected by NamespaceSelector. Otherwise it selects the pods matching podSelector in the policy's own namespace."""
-
-class NetworkPolicyPortArgs(_Args):
-    """NetworkPolicyPort describes a port to allow traffic on"""
-    def __init__(self, *, end_port: _Input[int | None] = None, port: _Input[int | str | None] = None, protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str | None] = None) -> None:
-        """NetworkPolicyPort describes a port to allow traffic on
-
-        :param end_port: endPort indicates that the range of ports from port to endPort if set, inclusive, should be allowed by the policy. This field cannot be defined if the port field is not defined or if the port field is defined as a named (string) port. The endPort must be equal or greater than port.
-        :param port: port represents the port on the given protocol. This can either be a numerical or named port on a pod. If this field is not provided, this matches all port names and numbers. If present, only traffic on the specified protocol AND port will be matched.
-        :param protocol: protocol represents the protocol (TCP, UDP, or SCTP) which traffic must match. If not specified, this field defaults to TCP."""
-    end_port: _Input[int | None]
-    """endPort indicates that the range of ports from port to endPort if set, inclusive, should be allowed by the policy. This field cannot be defined if the port field is not defined or if the port field is defined as a named (string) port. The endPort must be equal or greater than port."""
-    port: _Input[int | str | None]
-    """port represents the port on the given protocol. This can either be a numerical or named port on a pod. If this field is not provided, this matches all port names and numbers. If present, only traffic on the specified protocol AND port will be matched."""
-    protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str | None]
-    """protocol represents the protocol (TCP, UDP, or SCTP) which traffic must match. If not specified, this field defaults to TCP."""
-
-class NetworkPolicyPortArgsDict(_TypedDict, total=False):
-    """NetworkPolicyPort describes a port to allow traffic on"""
-    end_port: _Input[int | None]
-    """endPort indicates that the range of ports from port to endPort if set, inclusive, should be allowed by the policy. This field cannot be defined if the port field is not defined or if the port field is defined as a named (string) port. The endPort must be equal or greater than port."""
-    port: _Input[int | str | None]
-    """port represents the port on the given protocol. This can either be a numerical or named port on a pod. If this field is not provided, this matches all port names and numbers. If present, only traffic on the specified protocol AND port will be matched."""
-    protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str | None]
-    """protocol represents the protocol (TCP, UDP, or SCTP) which traffic must match. If not specified, this field defaults to TCP."""
-
-class NetworkPolicyPortPatchArgs(_Args):
-    """NetworkPolicyPort describes a port to allow traffic on"""
-    def __init__(self, *, end_port: _Input[int | None] = None, port: _Input[int | str | None] = None, protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str | None] = None) -> None:
-        """NetworkPolicyPort describes a port to allow traffic on
-
-        :param end_port: endPort indicates that the range of ports from port to endPort if set, inclusive, should be allowed by the policy. This field cannot be defined if the port field is not defined or if the port field is defined as a named (string) port. The endPort must be equal or greater than port.
-        :param port: port represents the port on the given protocol. This can either be a numerical or named port on a pod. If this field is not provided, this matches all port names and numbers. If present, only traffic on the specified protocol AND port will be matched.
-        :param protocol: protocol represents the protocol (TCP, UDP, or SCTP) which traffic must match. If not specified, this field defaults to TCP."""
-    end_port: _Input[int | None]
-    """endPort indicates that the range of ports from port to endPort if set, inclusive, should be allowed by the policy. This field cannot be defined if the port field is not defined or if the port field is defined as a named (string) port. The endPort must be equal or greater than port."""
-    port: _Input[int | str | None]
-    """port represents the port on the given protocol. This can either be a numerical or named port on a pod. If this field is not provided, this matches all port names and numbers. If present, only traffic on the specified protocol AND port will be matched."""
-    protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str | None]
-    """protocol represents the protocol (TCP, UDP, or SCTP) which traffic must match. If not specified, this field defaults to TCP."""
-
-class NetworkPolicyPortPatchArgsDict(_TypedDict, total=False):
-    """NetworkPolicyPort describes a port to allow traffic on"""
-    end_port: _Input[int | None]
-    """endPort indicates that the range of ports from port to endPort if set, inclusive, should be allowed by the policy. This field cannot be defined if the port field is not defined or if the port field is defined as a named (string) port. The endPort must be equal or greater than port."""
-    port: _Input[int | str | None]
-    """port represents the port on the given protocol. This can either be a numerical or named port on a pod. If this field is not provided, this matches all port names and numbers. If present, only traffic on the specified protocol AND port will be matched."""
-    protocol: _Input[_Literal['SCTP', 'TCP', 'UDP'] | str | None]
-    """protocol represents the protocol (TCP, UDP, or SCTP) which traffic must match. If not specified, this field defaults to TCP."""
-
-class NetworkPolicySpecArgs(_Args):
-    """NetworkPolicySpec provides the specification of a NetworkPolicy"""
-    def __init__(self, *, egress: _InputList[_InputObject[NetworkPolicyEgressRuleArgsDict, NetworkPolicyEgressRuleArgs]] | None = None, ingress: _InputList[_InputObject[NetworkPolicyIngressRuleArgsDict, NetworkPolicyIngressRuleArgs]] | None = None, pod_selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None = None, policy_types: _Input[_Sequence[_Input[_Literal['Egress', 'Ingress'] | str]] | None] = None) -> None:
-        """NetworkPolicySpec provides the specification of a NetworkPolicy
-
-        :param egress: egress is a list of egress rules to be applied to the selected pods. Outgoing traffic is allowed if there are no NetworkPolicies selecting the pod (and cluster policy otherwise allows the traffic), OR if the traffic matches at least one egress rule across all of the NetworkPolicy objects whose podSelector matches the pod. If this field is empty then this NetworkPolicy limits all outgoing traffic (and serves solely to ensure that the pods it selects are isolated by default). This field is beta-level in 1.8
-        :param ingress: ingress is a list of ingress rules to be applied to the selected pods. Traffic is allowed to a pod if there are no NetworkPolicies selecting the pod (and cluster policy otherwise allows the traffic), OR if the traffic source is the pod's local node, OR if the traffic matches at least one ingress rule across all of the NetworkPolicy objects whose podSelector matches the pod. If this field is empty then this NetworkPolicy does not allow any traffic (and serves solely to ensure that the pods it selects are isolated by default)
-        :param pod_selector: podSelector selects the pods to which this NetworkPolicy object applies. The array of rules is applied to any pods selected by this field. An empty selector matches all pods in the policy's namespace. Multiple network policies can select the same set of pods. In this case, the ingress rules for each are combined additively. This field is optional. If it is not specified, it defaults to an empty selector.
-        :param policy_types: policyTypes is a list of rule types that the NetworkPolicy relates to. Valid options are ["Ingress"], ["Egress"], or ["Ingress", "Egress"]. If this field is not specified, it will default based on the existence of ingress or egress rules; policies that contain an egress section are assumed to affect egress, and all policies (whether or not they contain an ingress section) are assumed to affect ingress. If you want to write an egress-only policy, you must explicitly specify policyTypes [ "Egress" ]. Likewise, if you want to write a policy that specifies that no egress is allowed, you must specify a policyTypes value that include "Egress" (since such a policy would not include an egress section and would otherwise default to just [ "Ingress" ]). This field is beta-level in 1.8"""
-    egress: _InputList[_InputObject[NetworkPolicyEgressRuleArgsDict, NetworkPolicyEgressRuleArgs]] | None
-    """egress is a list of egress rules to be applied to the selected pods. Outgoing traffic is allowed if there are no NetworkPolicies selecting the pod (and cluster policy otherwise allows the traffic), OR if the traffic matches at least one egress rule across all of the NetworkPolicy objects whose podSelector matches the pod. If this field is empty then this NetworkPolicy limits all outgoing traffic (and serves solely to ensure that the pods it selects are isolated by default). This field is beta-level in 1.8"""
-    ingress: _InputList[_InputObject[NetworkPolicyIngressRuleArgsDict, NetworkPolicyIngressRuleArgs]] | None
-    """ingress is a list of ingress rules to be applied to the selected pods. Traffic is allowed to a pod if there are no NetworkPolicies selecting the pod (and cluster policy otherwise allows the traffic), OR if the traffic source is the pod's local node, OR if the traffic matches at least one ingress rule across all of the NetworkPolicy objects whose podSelector matches the pod. If this field is empty then this NetworkPolicy does not allow any traffic (and serves solely to ensure that the pods it selects are isolated by default)"""
-    pod_selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
-    """podSelector selects the pods to which this NetworkPolicy object applies. The array of rules is applied to any pods selected by this field. An empty selector matches all pods in the policy's namespace. Multiple network policies can select the same set of pods. In this case, the ingress rules for each are combined additively. This field is optional. If it is not specified, it defaults to an empty selector."""
-    policy_types: _Input[_Sequence[_Input[_Literal['Egress', 'Ingress'] | str]] | None]
-    """policyTypes is a list of rule types that the NetworkPolicy relates to. Valid options are ["Ingress"], ["Egress"], or ["Ingress", "Egress"]. If this field is not specified, it will default based on the existence of ingress or egress rules; policies that contain an egress section are assumed to affect egress, and all policies (whether or not they contain an ingress section) are assumed to affect ingress. If you want to write an egress-only policy, you must explicitly specify policyTypes [ "Egress" ]. Likewise, if you want to write a policy that specifies that no egress is allowed, you must specify a policyTypes value that include "Egress" (since such a policy would not include an egress section and would otherwise default to just [ "Ingress" ]). This field is beta-level in 1.8"""
-
-class NetworkPolicySpecArgsDict(_TypedDict, total=False):
-    """NetworkPolicySpec provides the specification of a NetworkPolicy"""
-    egress: _InputList[_InputObject[NetworkPolicyEgressRuleArgsDict, NetworkPolicyEgressRuleArgs]] | None
-    """egress is a list of egress rules to be applied to the selected pods. Outgoing traffic is allowed if there are no NetworkPolicies selecting the pod (and cluster policy otherwise allows the traffic), OR if the traffic matches at least one egress rule across all of the NetworkPolicy objects whose podSelector matches the pod. If this field is empty then this NetworkPolicy limits all outgoing traffic (and serves solely to ensure that the pods it selects are isolated by default). This field is beta-level in 1.8"""
-    ingress: _InputList[_InputObject[NetworkPolicyIngressRuleArgsDict, NetworkPolicyIngressRuleArgs]] | None
-    """ingress is a list of ingress rules to be applied to the selected pods. Traffic is allowed to a pod if there are no NetworkPolicies selecting the pod (and cluster policy otherwise allows the traffic), OR if the traffic source is the pod's local node, OR if the traffic matches at least one ingress rule across all of the NetworkPolicy objects whose podSelector matches the pod. If this field is empty then this NetworkPolicy does not allow any traffic (and serves solely to ensure that the pods it selects are isolated by default)"""
-    pod_selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
-    """podSelector selects the pods to which this NetworkPolicy object applies. The array of rules is applied to any pods selected by this field. An empty selector matches all pods in the policy's namespace. Multiple network policies can select the same set of pods. In this case, the ingress rules for each are combined additively. This field is optional. If it is not specified, it defaults to an empty selector."""
-    policy_types: _Input[_Sequence[_Input[_Literal['Egress', 'Ingress'] | str]] | None]
-    """policyTypes is a list of rule types that the NetworkPolicy relates to. Valid options are ["Ingress"], ["Egress"], or ["Ingress", "Egress"]. If this field is not specified, it will default based on the existence of ingress or egress rules; policies that contain an egress section are assumed to affect egress, and all policies (whether or not they contain an ingress section) are assumed to affect ingress. If you want to write an egress-only policy, you must explicitly specify policyTypes [ "Egress" ]. Likewise, if you want to write a policy that specifies that no egress is allowed, you must specify a policyTypes value that include "Egress" (since such a policy would not include an egress section and would otherwise default to just [ "Ingress" ]). This field is beta-level in 1.8"""
-
-class NetworkPolicySpecPatchArgs(_Args):
-    """NetworkPolicySpec provides the specification of a NetworkPolicy"""
-    def __init__(self, *, egress: _InputList[_InputObject[NetworkPolicyEgressRulePatchArgsDict, NetworkPolicyEgressRulePatchArgs | NetworkPolicyEgressRuleArgs]] | None = None, ingress: _InputList[_InputObject[NetworkPolicyIngressRulePatchArgsDict, NetworkPolicyIngressRulePatchArgs | NetworkPolicyIngressRuleArgs]] | None = None, pod_selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None = None, policy_types: _Input[_Sequence[_Input[_Literal['Egress', 'Ingress'] | str]] | None] = None) -> None:
-        """NetworkPolicySpec provides the specification of a NetworkPolicy
-
-        :param egress: egress is a list of egress rules to be applied to the selected pods. Outgoing traffic is allowed if there are no NetworkPolicies selecting the pod (and cluster policy otherwise allows the traffic), OR if the traffic matches at least one egress rule across all of the NetworkPolicy objects whose podSelector matches the pod. If this field is empty then this NetworkPolicy limits all outgoing traffic (and serves solely to ensure that the pods it selects are isolated by default). This field is beta-level in 1.8
-        :param ingress: ingress is a list of ingress rules to be applied to the selected pods. Traffic is allowed to a pod if there are no NetworkPolicies selecting the pod (and cluster policy otherwise allows the traffic), OR if the traffic source is the pod's local node, OR if the traffic matches at least one ingress rule across all of the NetworkPolicy objects whose podSelector matches the pod. If this field is empty then this NetworkPolicy does not allow any traffic (and serves solely to ensure that the pods it selects are isolated by default)
-        :param pod_selector: podSelector selects the pods to which this NetworkPolicy object applies. The array of rules is applied to any pods selected by this field. An empty selector matches all pods in the policy's namespace. Multiple network policies can select the same set of pods. In this case, the ingress rules for each are combined additively. This field is optional. If it is not specified, it defaults to an empty selector.
-        :param policy_types: policyTypes is a list of rule types that the NetworkPolicy relates to. Valid options are ["Ingress"], ["Egress"], or ["Ingress", "Egress"]. If this field is not specified, it will default based on the existence of ingress or egress rules; policies that contain an egress section are assumed to affect egress, and all policies (whether or not they contain an ingress section) are assumed to affect ingress. If you want to write an egress-only policy, you must explicitly specify policyTypes [ "Egress" ]. Likewise, if you want to write a policy that specifies that no egress is allowed, you must specify a policyTypes value that include "Egress" (since such a policy would not include an egress section and would otherwise default to just [ "Ingress" ]). This field is beta-level in 1.8"""
-    egress: _InputList[_InputObject[NetworkPolicyEgressRulePatchArgsDict, NetworkPolicyEgressRulePatchArgs | NetworkPolicyEgressRuleArgs]] | None
-    """egress is a list of egress rules to be applied to the selected pods. Outgoing traffic is allowed if there are no NetworkPolicies selecting the pod (and cluster policy otherwise allows the traffic), OR if the traffic matches at least one egress rule across all of the NetworkPolicy objects whose podSelector matches the pod. If this field is empty then this NetworkPolicy limits all outgoing traffic (and serves solely to ensure that the pods it selects are isolated by default). This field is beta-level in 1.8"""
-    ingress: _InputList[_InputObject[NetworkPolicyIngressRulePatchArgsDict, NetworkPolicyIngressRulePatchArgs | NetworkPolicyIngressRuleArgs]] | None
-    """ingress is a list of ingress rules to be applied to the selected pods. Traffic is allowed to a pod if there are no NetworkPolicies selecting the pod (and cluster policy otherwise allows the traffic), OR if the traffic source is the pod's local node, OR if the traffic matches at least one ingress rule across all of the NetworkPolicy objects whose podSelector matches the pod. If this field is empty then this NetworkPolicy does not allow any traffic (and serves solely to ensure that the pods it selects are isolated by default)"""
-    pod_selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
-    """podSelector selects the pods to which this NetworkPolicy object applies. The array of rules is applied to any pods selected by this field. An empty selector matches all pods in the policy's namespace. Multiple network policies can select the same set of pods. In this case, the ingress rules for each are combined additively. This field is optional. If it is not specified, it defaults to an empty selector."""
-    policy_types: _Input[_Sequence[_Input[_Literal['Egress', 'Ingress'] | str]] | None]
-    """policyTypes is a list of rule types that the NetworkPolicy relates to. Valid options are ["Ingress"], ["Egress"], or ["Ingress", "Egress"]. If this field is not specified, it will default based on the existence of ingress or egress rules; policies that contain an egress section are assumed to affect egress, and all policies (whether or not they contain an ingress section) are assumed to affect ingress. If you want to write an egress-only policy, you must explicitly specify policyTypes [ "Egress" ]. Likewise, if you want to write a policy that specifies that no egress is allowed, you must specify a policyTypes value that include "Egress" (since such a policy would not include an egress section and would otherwise default to just [ "Ingress" ]). This field is beta-level in 1.8"""
-
-class NetworkPolicySpecPatchArgsDict(_TypedDict, total=False):
-    """NetworkPolicySpec provides the specification of a NetworkPolicy"""
-    egress: _InputList[_InputObject[NetworkPolicyEgressRulePatchArgsDict, NetworkPolicyEgressRulePatchArgs | NetworkPolicyEgressRuleArgs]] | None
-    """egress is a list of egress rules to be applied to the selected pods. Outgoing traffic is allowed if there are no NetworkPolicies selecting the pod (and cluster policy otherwise allows the traffic), OR if the traffic matches at least one egress rule across all of the NetworkPolicy objects whose podSelector matches the pod. If this field is empty then this NetworkPolicy limits all outgoing traffic (and serves solely to ensure that the pods it selects are isolated by default). This field is beta-level in 1.8"""
-    ingress: _InputList[_InputObject[NetworkPolicyIngressRulePatchArgsDict, NetworkPolicyIngressRulePatchArgs | NetworkPolicyIngressRuleArgs]] | None
-    """ingress is a list of ingress rules to be applied to the selected pods. Traffic is allowed to a pod if there are no NetworkPolicies selecting the pod (and cluster policy otherwise allows the traffic), OR if the traffic source is the pod's local node, OR if the traffic matches at least one ingress rule across all of the NetworkPolicy objects whose podSelector matches the pod. If this field is empty then this NetworkPolicy does not allow any traffic (and serves solely to ensure that the pods it selects are isolated by default)"""
-    pod_selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
-    """podSelector selects the pods to which this NetworkPolicy object applies. The array of rules is applied to any pods selected by this field. An empty selector matches all pods in the policy's namespace. Multiple network policies can select the same set of pods. In this case, the ingress rules for each are combined additively. This field is optional. If it is not specified, it defaults to an empty selector."""
-    policy_types: _Input[_Sequence[_Input[_Literal['Egress', 'Ingress'] | str]] | None]
-    """policyTypes is a list of rule types that the NetworkPolicy relates to. Valid options are ["Ingress"], ["Egress"], or ["Ingress", "Egress"]. If this field is not specified, it will default based on the existence of ingress or egress rules; policies that contain an egress section are assumed to affect egress, and all policies (whether or not they contain an ingress section) are assumed to affect ingress. If you want to write an egress-only policy, you must explicitly specify policyTypes [ "Egress" ]. Likewise, if you want to write a policy that specifies that no egress is allowed, you must specify a policyTypes value that include "Egress" (since such a policy would not include an egress section and would otherwise default to just [ "Ingress" ]). This field is beta-level in 1.8"""
-
-class NetworkPolicyStatusArgs(_Args):
-    """NetworkPolicyStatus describes the current state of the NetworkPolicy."""
-    def __init__(self, *, conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None = None) -> None:
-        """NetworkPolicyStatus describes the current state of the NetworkPolicy.
-
-        :param conditions: conditions holds an array of metav1.Condition that describe the state of the NetworkPolicy. Current service state"""
-    conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
-    """conditions holds an array of metav1.Condition that describe the state of the NetworkPolicy. Current service state"""
-
-class NetworkPolicyStatusArgsDict(_TypedDict, total=False):
-    """NetworkPolicyStatus describes the current state of the NetworkPolicy."""
-    conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
-    """conditions holds an array of metav1.Condition that describe the state of the NetworkPolicy. Current service state"""
-
-class ParentReferenceArgs(_Args):
-    """ParentReference describes a reference to a parent object."""
-    def __init__(self, *, name: _Input[str], resource: _Input[str], group: _Input[str | None] = None, namespace: _Input[str | None] = None) -> None:
-        """ParentReference describes a reference to a parent object.
-
-        :param group: group is the group of the object being referenced.
-        :param name: name is the name of the object being referenced.
-        :param namespace: namespace is the namespace of the object being referenced.
-        :param resource: resource is the resource of the object being referenced."""
-    name: _Input[str]
-    """name is the name of the object being referenced."""
-    resource: _Input[str]
-    """resource is the resource of the object being referenced."""
-    group: _Input[str | None]
-    """group is the group of the object being referenced."""
-    namespace: _Input[str | None]
-    """namespace is the namespace of the object being referenced."""
-
-class ParentReferenceArgsDict(_TypedDict, total=False):
-    """ParentReference describes a reference to a parent object."""
-    name: _Required[_Input[str]]
-    """name is the name of the object being referenced."""
-    resource: _Required[_Input[str]]
-    """resource is the resource of the object being referenced."""
-    group: _Input[str | None]
-    """group is the group of the object being referenced."""
-    namespace: _Input[str | None]
-    """namespace is the namespace of the object being referenced."""
-
-class ParentReferencePatchArgs(_Args):
-    """ParentReference describes a reference to a parent object."""
-    def __init__(self, *, group: _Input[str | None] = None, name: _Input[str | None] = None, namespace: _Input[str | None] = None, resource: _Input[str | None] = None) -> None:
-        """ParentReference describes a reference to a parent object.
-
-        :param group: group is the group of the object being referenced.
-        :param name: name is the name of the object being referenced.
-        :param namespace: namespace is the namespace of the object being referenced.
-        :param resource: resource is the resource of the object being referenced."""
-    group: _Input[str | None]
-    """group is the group of the object being referenced."""
-    name: _Input[str | None]
-    """name is the name of the object being referenced."""
-    namespace: _Input[str | None]
-    """namespace is the namespace of the object being referenced."""
-    resource: _Input[str | None]
-    """resource is the resource of the object being referenced."""
-
-class ParentReferencePatchArgsDict(_TypedDict, total=False):
-    """ParentReference describes a reference to a parent object."""
-    group: _Input[str | None]
-    """group is the group of the object being referenced."""
-    name: _Input[str | None]
-    """name is the name of the object being referenced."""
-    namespace: _Input[str | None]
-    """namespace is the namespace of the object being referenced."""
-    resource: _Input[str | None]
-    """resource is the resource of the object being referenced."""
-
-class ServiceBackendPortArgs(_Args):
-    """ServiceBackendPort is the service port being referenced."""
-    def __init__(self, *, name: _Input[str | None] = None, number: _Input[int | None] = None) -> None:
-        """ServiceBackendPort is the service port being referenced.
-
-        :param name: name is the name of the port on the Service. This is a mutually exclusive setting with "Number".
-        :param number: number is the numerical port number (e.g. 80) on the Service. This is a mutually exclusive setting with "Name"."""
-    name: _Input[str | None]
-    """name is the name of the port on the Service. This is a mutually exclusive setting with "Number"."""
-    number: _Input[int | None]
-    """number is the numerical port number (e.g. 80) on the Service. This is a mutually exclusive setting with "Name"."""
-
-class ServiceBackendPortArgsDict(_TypedDict, total=False):
-    """ServiceBackendPort is the service port being referenced."""
-    name: _Input[str | None]
-    """name is the name of the port on the Service. This is a mutually exclusive setting with "Number"."""
-    number: _Input[int | None]
-    """number is the numerical port number (e.g. 80) on the Service. This is a mutually exclusive setting with "Name"."""
-
-class ServiceBackendPortPatchArgs(_Args):
-    """ServiceBackendPort is the service port being referenced."""
-    def __init__(self, *, name: _Input[str | None] = None, number: _Input[int | None] = None) -> None:
-        """ServiceBackendPort is the service port being referenced.
-
-        :param name: name is the name of the port on the Service. This is a mutually exclusive setting with "Number".
-        :param number: number is the numerical port number (e.g. 80) on the Service. This is a mutually exclusive setting with "Name"."""
-    name: _Input[str | None]
-    """name is the name of the port on the Service. This is a mutually exclusive setting with "Number"."""
-    number: _Input[int | None]
-    """number is the numerical port number (e.g. 80) on the Service. This is a mutually exclusive setting with "Name"."""
-
-class ServiceBackendPortPatchArgsDict(_TypedDict, total=False):
-    """ServiceBackendPort is the service port being referenced."""
-    name: _Input[str | None]
-    """name is the name of the port on the Service. This is a mutually exclusive setting with "Number"."""
-    number: _Input[int | None]
-    """number is the numerical port number (e.g. 80) on the Service. This is a mutually exclusive setting with "Name"."""
-
-class ServiceCIDRArgs(_Args):
-    """ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects."""
-    def __init__(self, *, api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, kind: _Input[_Literal['ServiceCIDR', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ServiceCIDRSpecArgsDict, ServiceCIDRSpecArgs] | None = None, status: _InputObject[ServiceCIDRStatusArgsDict, ServiceCIDRStatusArgs] | None = None) -> None:
-        """ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status
-        :param status: status represents the current state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['networking.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ServiceCIDR', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[ServiceCIDRSpecArgsDict, ServiceCIDRSpecArgs] | None
-    """spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _InputObject[ServiceCIDRStatusArgsDict, ServiceCIDRStatusArgs] | None
-    """status represents the current state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class ServiceCIDRArgsDict(_TypedDict, total=False):
-    """ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects."""
-    api_version: _Input[_Literal['networking.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ServiceCIDR', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[ServiceCIDRSpecArgsDict, ServiceCIDRSpecArgs] | None
-    """spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _InputObject[ServiceCIDRStatusArgsDict, ServiceCIDRStatusArgs] | None
-    """status represents the current state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class ServiceCIDRSpecArgs(_Args):
-    """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services."""
-    def __init__(self, *, cidrs: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services.
-
-        :param cidrs: cidrs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
-    cidrs: _Input[_Sequence[_Input[str]] | None]
-    """cidrs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
-
-class ServiceCIDRSpecArgsDict(_TypedDict, total=False):
-    """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services."""
-    cidrs: _Input[_Sequence[_Input[str]] | None]
-    """cidrs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
-
-class ServiceCIDRSpecPatchArgs(_Args):
-    """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services."""
-    def __init__(self, *, cidrs: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services.
-
-        :param cidrs: cidrs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
-    cidrs: _Input[_Sequence[_Input[str]] | None]
-    """cidrs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
-
-class ServiceCIDRSpecPatchArgsDict(_TypedDict, total=False):
-    """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services."""
-    cidrs: _Input[_Sequence[_Input[str]] | None]
-    """cidrs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
-
-class ServiceCIDRStatusArgs(_Args):
-    """ServiceCIDRStatus describes the current state of the ServiceCIDR."""
-    def __init__(self, *, conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None = None) -> None:
-        """ServiceCIDRStatus describes the current state of the ServiceCIDR.
-
-        :param conditions: conditions holds an array of metav1.Condition that describe the state of the ServiceCIDR. Current service state"""
-    conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
-    """conditions holds an array of metav1.Condition that describe the state of the ServiceCIDR. Current service state"""
-
-class ServiceCIDRStatusArgsDict(_TypedDict, total=False):
-    """ServiceCIDRStatus describes the current state of the ServiceCIDR."""
-    conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
-    """conditions holds an array of metav1.Condition that describe the state of the ServiceCIDR. Current service state"""

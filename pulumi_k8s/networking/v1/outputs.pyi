@@ -9,6 +9,54 @@ from typing import Any as _Any
 from typing import Final as _Final
 from typing import Literal as _Literal
 
+class ServiceBackendPort(_OutputObject):
+    """ServiceBackendPort is the service port being referenced."""
+    def __init__(self, *, name: str | None = None, number: int | None = None) -> None: ...
+    name: _Final[str | None]
+    """name is the name of the port on the Service. This is a mutually exclusive setting with "Number"."""
+    number: _Final[int | None]
+    """number is the numerical port number (e.g. 80) on the Service. This is a mutually exclusive setting with "Name"."""
+
+class ServiceBackendPortPatch(_OutputObject):
+    """ServiceBackendPort is the service port being referenced."""
+    def __init__(self, *, name: str | None = None, number: int | None = None) -> None: ...
+    name: _Final[str | None]
+    """name is the name of the port on the Service. This is a mutually exclusive setting with "Number"."""
+    number: _Final[int | None]
+    """number is the numerical port number (e.g. 80) on the Service. This is a mutually exclusive setting with "Name"."""
+
+class IngressServiceBackend(_OutputObject):
+    """IngressServiceBackend references a Kubernetes Service as a Backend."""
+    def __init__(self, *, name: str, port: ServiceBackendPort | None = None) -> None: ...
+    name: _Final[str]
+    """name is the referenced service. The service must exist in the same namespace as the Ingress object."""
+    port: _Final[ServiceBackendPort | None]
+    """port of the referenced service. A port name or port number is required for a IngressServiceBackend."""
+
+class IngressServiceBackendPatch(_OutputObject):
+    """IngressServiceBackend references a Kubernetes Service as a Backend."""
+    def __init__(self, *, name: str | None = None, port: ServiceBackendPortPatch | None = None) -> None: ...
+    name: _Final[str | None]
+    """name is the referenced service. The service must exist in the same namespace as the Ingress object."""
+    port: _Final[ServiceBackendPortPatch | None]
+    """port of the referenced service. A port name or port number is required for a IngressServiceBackend."""
+
+class IngressBackend(_OutputObject):
+    """IngressBackend describes all endpoints for a given service and port."""
+    def __init__(self, *, resource: _Core_V1_Outputs.TypedLocalObjectReference | None = None, service: IngressServiceBackend | None = None) -> None: ...
+    resource: _Final[_Core_V1_Outputs.TypedLocalObjectReference | None]
+    """resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, a service.Name and service.Port must not be specified. This is a mutually exclusive setting with "Service"."""
+    service: _Final[IngressServiceBackend | None]
+    """service references a service as a backend. This is a mutually exclusive setting with "Resource"."""
+
+class IngressBackendPatch(_OutputObject):
+    """IngressBackend describes all endpoints for a given service and port."""
+    def __init__(self, *, resource: _Core_V1_Outputs.TypedLocalObjectReferencePatch | None = None, service: IngressServiceBackendPatch | None = None) -> None: ...
+    resource: _Final[_Core_V1_Outputs.TypedLocalObjectReferencePatch | None]
+    """resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, a service.Name and service.Port must not be specified. This is a mutually exclusive setting with "Service"."""
+    service: _Final[IngressServiceBackendPatch | None]
+    """service references a service as a backend. This is a mutually exclusive setting with "Resource"."""
+
 class HTTPIngressPath(_OutputObject):
     """HTTPIngressPath associates a path with a backend. Incoming urls matching the path are forwarded to the backend."""
     def __init__(self, *, backend: IngressBackend, path_type: str, path: str | None = None) -> None: ...
@@ -61,17 +109,29 @@ class HTTPIngressRuleValuePatch(_OutputObject):
     paths: _Final[_Sequence[HTTPIngressPathPatch] | None]
     """paths is a collection of paths that map requests to backends."""
 
-class IPAddress(_OutputObject):
-    """IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1"""
-    def __init__(self, *, spec: IPAddressSpec, api_version: _Literal['networking.k8s.io/v1'] | None = None, kind: _Literal['IPAddress'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
-    spec: _Final[IPAddressSpec]
-    """spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Final[_Literal['networking.k8s.io/v1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['IPAddress'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+class ParentReference(_OutputObject):
+    """ParentReference describes a reference to a parent object."""
+    def __init__(self, *, name: str, resource: str, group: str | None = None, namespace: str | None = None) -> None: ...
+    name: _Final[str]
+    """name is the name of the object being referenced."""
+    resource: _Final[str]
+    """resource is the resource of the object being referenced."""
+    group: _Final[str | None]
+    """group is the group of the object being referenced."""
+    namespace: _Final[str | None]
+    """namespace is the namespace of the object being referenced."""
+
+class ParentReferencePatch(_OutputObject):
+    """ParentReference describes a reference to a parent object."""
+    def __init__(self, *, group: str | None = None, name: str | None = None, namespace: str | None = None, resource: str | None = None) -> None: ...
+    group: _Final[str | None]
+    """group is the group of the object being referenced."""
+    name: _Final[str | None]
+    """name is the name of the object being referenced."""
+    namespace: _Final[str | None]
+    """namespace is the namespace of the object being referenced."""
+    resource: _Final[str | None]
+    """resource is the resource of the object being referenced."""
 
 class IPAddressSpec(_OutputObject):
     """IPAddressSpec describe the attributes in an IP Address."""
@@ -84,6 +144,18 @@ class IPAddressSpecPatch(_OutputObject):
     def __init__(self, *, parent_ref: ParentReferencePatch | None = None) -> None: ...
     parent_ref: _Final[ParentReferencePatch | None]
     """parentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
+
+class IPAddress(_OutputObject):
+    """IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1"""
+    def __init__(self, *, spec: IPAddressSpec, api_version: _Literal['networking.k8s.io/v1'] | None = None, kind: _Literal['IPAddress'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
+    spec: _Final[IPAddressSpec]
+    """spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    api_version: _Final[_Literal['networking.k8s.io/v1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['IPAddress'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
 
 class IPBlock(_OutputObject):
     """IPBlock describes a particular CIDR (Ex. "192.168.1.0/24","2001:db8::/64") that is allowed to the pods matched by a NetworkPolicySpec's podSelector. The except entry describes CIDRs that should not be included within this rule."""
@@ -101,6 +173,146 @@ class IPBlockPatch(_OutputObject):
     except_: _Final[_Sequence[str] | None]
     """except is a slice of CIDRs that should not be included within an IPBlock Valid examples are "192.168.1.0/24" or "2001:db8::/64" Except values will be rejected if they are outside the cidr range"""
 
+class IngressPortStatus(_OutputObject):
+    """IngressPortStatus represents the error condition of a service port"""
+    def __init__(self, *, port: int, protocol: str, error: str | None = None) -> None: ...
+    port: _Final[int]
+    """port is the port number of the ingress port."""
+    protocol: _Final[str]
+    """protocol is the protocol of the ingress port. The supported values are: "TCP", "UDP", "SCTP\""""
+    error: _Final[str | None]
+    """error is to record the problem with the service port The format of the error shall comply with the following rules: - built-in error values shall be specified in this file and those shall use
+      CamelCase names
+    - cloud provider specific error values must have names that comply with the
+      format foo.example.com/CamelCase."""
+
+class IngressPortStatusPatch(_OutputObject):
+    """IngressPortStatus represents the error condition of a service port"""
+    def __init__(self, *, error: str | None = None, port: int | None = None, protocol: str | None = None) -> None: ...
+    error: _Final[str | None]
+    """error is to record the problem with the service port The format of the error shall comply with the following rules: - built-in error values shall be specified in this file and those shall use
+      CamelCase names
+    - cloud provider specific error values must have names that comply with the
+      format foo.example.com/CamelCase."""
+    port: _Final[int | None]
+    """port is the port number of the ingress port."""
+    protocol: _Final[str | None]
+    """protocol is the protocol of the ingress port. The supported values are: "TCP", "UDP", "SCTP\""""
+
+class IngressLoadBalancerIngress(_OutputObject):
+    """IngressLoadBalancerIngress represents the status of a load-balancer ingress point."""
+    def __init__(self, *, hostname: str | None = None, ip: str | None = None, ports: _Sequence[IngressPortStatus] | None = None) -> None: ...
+    hostname: _Final[str | None]
+    """hostname is set for load-balancer ingress points that are DNS based."""
+    ip: _Final[str | None]
+    """ip is set for load-balancer ingress points that are IP based."""
+    ports: _Final[_Sequence[IngressPortStatus] | None]
+    """ports provides information about the ports exposed by this LoadBalancer."""
+
+class IngressLoadBalancerIngressPatch(_OutputObject):
+    """IngressLoadBalancerIngress represents the status of a load-balancer ingress point."""
+    def __init__(self, *, hostname: str | None = None, ip: str | None = None, ports: _Sequence[IngressPortStatusPatch] | None = None) -> None: ...
+    hostname: _Final[str | None]
+    """hostname is set for load-balancer ingress points that are DNS based."""
+    ip: _Final[str | None]
+    """ip is set for load-balancer ingress points that are IP based."""
+    ports: _Final[_Sequence[IngressPortStatusPatch] | None]
+    """ports provides information about the ports exposed by this LoadBalancer."""
+
+class IngressLoadBalancerStatus(_OutputObject):
+    """IngressLoadBalancerStatus represents the status of a load-balancer."""
+    def __init__(self, *, ingress: _Sequence[IngressLoadBalancerIngress] | None = None) -> None: ...
+    ingress: _Final[_Sequence[IngressLoadBalancerIngress] | None]
+    """ingress is a list containing ingress points for the load-balancer."""
+
+class IngressLoadBalancerStatusPatch(_OutputObject):
+    """IngressLoadBalancerStatus represents the status of a load-balancer."""
+    def __init__(self, *, ingress: _Sequence[IngressLoadBalancerIngressPatch] | None = None) -> None: ...
+    ingress: _Final[_Sequence[IngressLoadBalancerIngressPatch] | None]
+    """ingress is a list containing ingress points for the load-balancer."""
+
+class IngressStatus(_OutputObject):
+    """IngressStatus describe the current state of the Ingress."""
+    def __init__(self, *, load_balancer: IngressLoadBalancerStatus | None = None) -> None: ...
+    load_balancer: _Final[IngressLoadBalancerStatus | None]
+    """loadBalancer contains the current status of the load-balancer."""
+
+class IngressStatusPatch(_OutputObject):
+    """IngressStatus describe the current state of the Ingress."""
+    def __init__(self, *, load_balancer: IngressLoadBalancerStatusPatch | None = None) -> None: ...
+    load_balancer: _Final[IngressLoadBalancerStatusPatch | None]
+    """loadBalancer contains the current status of the load-balancer."""
+
+class IngressTLS(_OutputObject):
+    """IngressTLS describes the transport layer security associated with an ingress."""
+    def __init__(self, *, hosts: _Sequence[str] | None = None, secret_name: str | None = None) -> None: ...
+    hosts: _Final[_Sequence[str] | None]
+    """hosts is a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified."""
+    secret_name: _Final[str | None]
+    """secretName is the name of the secret used to terminate TLS traffic on port 443. Field is left optional to allow TLS routing based on SNI hostname alone. If the SNI host in a listener conflicts with the "Host" header field used by an IngressRule, the SNI host is used for termination and value of the "Host" header is used for routing."""
+
+class IngressTLSPatch(_OutputObject):
+    """IngressTLS describes the transport layer security associated with an ingress."""
+    def __init__(self, *, hosts: _Sequence[str] | None = None, secret_name: str | None = None) -> None: ...
+    hosts: _Final[_Sequence[str] | None]
+    """hosts is a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified."""
+    secret_name: _Final[str | None]
+    """secretName is the name of the secret used to terminate TLS traffic on port 443. Field is left optional to allow TLS routing based on SNI hostname alone. If the SNI host in a listener conflicts with the "Host" header field used by an IngressRule, the SNI host is used for termination and value of the "Host" header is used for routing."""
+
+class IngressRule(_OutputObject):
+    """IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue."""
+    def __init__(self, *, host: str | None = None, http: HTTPIngressRuleValue | None = None) -> None: ...
+    host: _Final[str | None]
+    """host is the fully qualified domain name of a network host, as defined by RFC 3986. Note the following deviations from the "host" part of the URI as defined in RFC 3986: 1. IPs are not allowed. Currently an IngressRuleValue can only apply to
+       the IP in the Spec of the parent Ingress.
+    2. The `:` delimiter is not respected because ports are not allowed.
+    \t  Currently the port of an Ingress is implicitly :80 for http and
+    \t  :443 for https.
+    Both these may change in the future. Incoming requests are matched against the host before the IngressRuleValue. If the host is unspecified, the Ingress routes all traffic based on the specified IngressRuleValue.
+
+    host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If host is precise, the request matches this rule if the http host header is equal to Host. 2. If host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
+    http: _Final[HTTPIngressRuleValue | None]
+    """http is a HTTP IngressRuleValue, which contains a list of http selectors"""
+
+class IngressRulePatch(_OutputObject):
+    """IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue."""
+    def __init__(self, *, host: str | None = None, http: HTTPIngressRuleValuePatch | None = None) -> None: ...
+    host: _Final[str | None]
+    """host is the fully qualified domain name of a network host, as defined by RFC 3986. Note the following deviations from the "host" part of the URI as defined in RFC 3986: 1. IPs are not allowed. Currently an IngressRuleValue can only apply to
+       the IP in the Spec of the parent Ingress.
+    2. The `:` delimiter is not respected because ports are not allowed.
+    \t  Currently the port of an Ingress is implicitly :80 for http and
+    \t  :443 for https.
+    Both these may change in the future. Incoming requests are matched against the host before the IngressRuleValue. If the host is unspecified, the Ingress routes all traffic based on the specified IngressRuleValue.
+
+    host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If host is precise, the request matches this rule if the http host header is equal to Host. 2. If host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
+    http: _Final[HTTPIngressRuleValuePatch | None]
+    """http is a HTTP IngressRuleValue, which contains a list of http selectors"""
+
+class IngressSpec(_OutputObject):
+    """IngressSpec describes the Ingress the user wishes to exist."""
+    def __init__(self, *, default_backend: IngressBackend | None = None, ingress_class_name: str | None = None, rules: _Sequence[IngressRule] | None = None, tls: _Sequence[IngressTLS] | None = None) -> None: ...
+    default_backend: _Final[IngressBackend | None]
+    """defaultBackend is the backend that should handle requests that don't match any rule. If Rules are not specified, DefaultBackend must be specified. If DefaultBackend is not set, the handling of requests that do not match any of the rules will be up to the Ingress controller."""
+    ingress_class_name: _Final[str | None]
+    """ingressClassName is the name of an IngressClass cluster resource. Ingress controller implementations use this field to know whether they should be serving this Ingress resource, by a transitive connection (controller -> IngressClass -> Ingress resource). Although the `kubernetes.io/ingress.class` annotation (simple constant name) was never formally defined, it was widely supported by Ingress controllers to create a direct binding between Ingress controller and Ingress resources. Newly created Ingress resources should prefer using the field. However, even though the annotation is officially deprecated, for backwards compatibility reasons, ingress controllers should still honor that annotation if present."""
+    rules: _Final[_Sequence[IngressRule] | None]
+    """rules is a list of host rules used to configure the Ingress. If unspecified, or no rule matches, all traffic is sent to the default backend."""
+    tls: _Final[_Sequence[IngressTLS] | None]
+    """tls represents the TLS configuration. Currently the Ingress only supports a single TLS port, 443. If multiple members of this list specify different hosts, they will be multiplexed on the same port according to the hostname specified through the SNI TLS extension, if the ingress controller fulfilling the ingress supports SNI."""
+
+class IngressSpecPatch(_OutputObject):
+    """IngressSpec describes the Ingress the user wishes to exist."""
+    def __init__(self, *, default_backend: IngressBackendPatch | None = None, ingress_class_name: str | None = None, rules: _Sequence[IngressRulePatch] | None = None, tls: _Sequence[IngressTLSPatch] | None = None) -> None: ...
+    default_backend: _Final[IngressBackendPatch | None]
+    """defaultBackend is the backend that should handle requests that don't match any rule. If Rules are not specified, DefaultBackend must be specified. If DefaultBackend is not set, the handling of requests that do not match any of the rules will be up to the Ingress controller."""
+    ingress_class_name: _Final[str | None]
+    """ingressClassName is the name of an IngressClass cluster resource. Ingress controller implementations use this field to know whether they should be serving this Ingress resource, by a transitive connection (controller -> IngressClass -> Ingress resource). Although the `kubernetes.io/ingress.class` annotation (simple constant name) was never formally defined, it was widely supported by Ingress controllers to create a direct binding between Ingress controller and Ingress resources. Newly created Ingress resources should prefer using the field. However, even though the annotation is officially deprecated, for backwards compatibility reasons, ingress controllers should still honor that annotation if present."""
+    rules: _Final[_Sequence[IngressRulePatch] | None]
+    """rules is a list of host rules used to configure the Ingress. If unspecified, or no rule matches, all traffic is sent to the default backend."""
+    tls: _Final[_Sequence[IngressTLSPatch] | None]
+    """tls represents the TLS configuration. Currently the Ingress only supports a single TLS port, 443. If multiple members of this list specify different hosts, they will be multiplexed on the same port according to the hostname specified through the SNI TLS extension, if the ingress controller fulfilling the ingress supports SNI."""
+
 class Ingress(_OutputObject):
     """Ingress is a collection of rules that allow inbound connections to reach the endpoints defined by a backend. An Ingress can be configured to give services externally-reachable urls, load balance traffic, terminate SSL, offer name based virtual hosting etc."""
     def __init__(self, *, api_version: _Literal['networking.k8s.io/v1'] | None = None, kind: _Literal['Ingress'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: IngressSpec | None = None, status: IngressStatus | None = None) -> None: ...
@@ -114,34 +326,6 @@ class Ingress(_OutputObject):
     """spec is the desired state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
     status: _Final[IngressStatus | None]
     """status is the current state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class IngressBackend(_OutputObject):
-    """IngressBackend describes all endpoints for a given service and port."""
-    def __init__(self, *, resource: _Core_V1_Outputs.TypedLocalObjectReference | None = None, service: IngressServiceBackend | None = None) -> None: ...
-    resource: _Final[_Core_V1_Outputs.TypedLocalObjectReference | None]
-    """resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, a service.Name and service.Port must not be specified. This is a mutually exclusive setting with "Service"."""
-    service: _Final[IngressServiceBackend | None]
-    """service references a service as a backend. This is a mutually exclusive setting with "Resource"."""
-
-class IngressBackendPatch(_OutputObject):
-    """IngressBackend describes all endpoints for a given service and port."""
-    def __init__(self, *, resource: _Core_V1_Outputs.TypedLocalObjectReferencePatch | None = None, service: IngressServiceBackendPatch | None = None) -> None: ...
-    resource: _Final[_Core_V1_Outputs.TypedLocalObjectReferencePatch | None]
-    """resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, a service.Name and service.Port must not be specified. This is a mutually exclusive setting with "Service"."""
-    service: _Final[IngressServiceBackendPatch | None]
-    """service references a service as a backend. This is a mutually exclusive setting with "Resource"."""
-
-class IngressClass(_OutputObject):
-    """IngressClass represents the class of the Ingress, referenced by the Ingress Spec. The `ingressclass.kubernetes.io/is-default-class` annotation can be used to indicate that an IngressClass should be considered default. When a single IngressClass resource has this annotation set to true, new Ingress resources without a class specified will be assigned this default class."""
-    def __init__(self, *, api_version: _Literal['networking.k8s.io/v1'] | None = None, kind: _Literal['IngressClass'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: IngressClassSpec | None = None) -> None: ...
-    api_version: _Final[_Literal['networking.k8s.io/v1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['IngressClass'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[IngressClassSpec | None]
-    """spec is the desired state of the IngressClass. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class IngressClassParametersReference(_OutputObject):
     """IngressClassParametersReference identifies an API object. This can be used to specify a cluster or namespace-scoped resource."""
@@ -187,207 +371,49 @@ class IngressClassSpecPatch(_OutputObject):
     parameters: _Final[IngressClassParametersReferencePatch | None]
     """parameters is a link to a custom resource containing additional configuration for the controller. This is optional if the controller does not require extra parameters."""
 
-class IngressLoadBalancerIngress(_OutputObject):
-    """IngressLoadBalancerIngress represents the status of a load-balancer ingress point."""
-    def __init__(self, *, hostname: str | None = None, ip: str | None = None, ports: _Sequence[IngressPortStatus] | None = None) -> None: ...
-    hostname: _Final[str | None]
-    """hostname is set for load-balancer ingress points that are DNS based."""
-    ip: _Final[str | None]
-    """ip is set for load-balancer ingress points that are IP based."""
-    ports: _Final[_Sequence[IngressPortStatus] | None]
-    """ports provides information about the ports exposed by this LoadBalancer."""
-
-class IngressLoadBalancerIngressPatch(_OutputObject):
-    """IngressLoadBalancerIngress represents the status of a load-balancer ingress point."""
-    def __init__(self, *, hostname: str | None = None, ip: str | None = None, ports: _Sequence[IngressPortStatusPatch] | None = None) -> None: ...
-    hostname: _Final[str | None]
-    """hostname is set for load-balancer ingress points that are DNS based."""
-    ip: _Final[str | None]
-    """ip is set for load-balancer ingress points that are IP based."""
-    ports: _Final[_Sequence[IngressPortStatusPatch] | None]
-    """ports provides information about the ports exposed by this LoadBalancer."""
-
-class IngressLoadBalancerStatus(_OutputObject):
-    """IngressLoadBalancerStatus represents the status of a load-balancer."""
-    def __init__(self, *, ingress: _Sequence[IngressLoadBalancerIngress] | None = None) -> None: ...
-    ingress: _Final[_Sequence[IngressLoadBalancerIngress] | None]
-    """ingress is a list containing ingress points for the load-balancer."""
-
-class IngressLoadBalancerStatusPatch(_OutputObject):
-    """IngressLoadBalancerStatus represents the status of a load-balancer."""
-    def __init__(self, *, ingress: _Sequence[IngressLoadBalancerIngressPatch] | None = None) -> None: ...
-    ingress: _Final[_Sequence[IngressLoadBalancerIngressPatch] | None]
-    """ingress is a list containing ingress points for the load-balancer."""
-
-class IngressPortStatus(_OutputObject):
-    """IngressPortStatus represents the error condition of a service port"""
-    def __init__(self, *, port: int, protocol: str, error: str | None = None) -> None: ...
-    port: _Final[int]
-    """port is the port number of the ingress port."""
-    protocol: _Final[str]
-    """protocol is the protocol of the ingress port. The supported values are: "TCP", "UDP", "SCTP\""""
-    error: _Final[str | None]
-    """error is to record the problem with the service port The format of the error shall comply with the following rules: - built-in error values shall be specified in this file and those shall use
-      CamelCase names
-    - cloud provider specific error values must have names that comply with the
-      format foo.example.com/CamelCase."""
-
-class IngressPortStatusPatch(_OutputObject):
-    """IngressPortStatus represents the error condition of a service port"""
-    def __init__(self, *, error: str | None = None, port: int | None = None, protocol: str | None = None) -> None: ...
-    error: _Final[str | None]
-    """error is to record the problem with the service port The format of the error shall comply with the following rules: - built-in error values shall be specified in this file and those shall use
-      CamelCase names
-    - cloud provider specific error values must have names that comply with the
-      format foo.example.com/CamelCase."""
-    port: _Final[int | None]
-    """port is the port number of the ingress port."""
-    protocol: _Final[str | None]
-    """protocol is the protocol of the ingress port. The supported values are: "TCP", "UDP", "SCTP\""""
-
-class IngressRule(_OutputObject):
-    """IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue."""
-    def __init__(self, *, host: str | None = None, http: HTTPIngressRuleValue | None = None) -> None: ...
-    host: _Final[str | None]
-    """host is the fully qualified domain name of a network host, as defined by RFC 3986. Note the following deviations from the "host" part of the URI as defined in RFC 3986: 1. IPs are not allowed. Currently an IngressRuleValue can only apply to
-       the IP in the Spec of the parent Ingress.
-    2. The `:` delimiter is not respected because ports are not allowed.
-    \t  Currently the port of an Ingress is implicitly :80 for http and
-    \t  :443 for https.
-    Both these may change in the future. Incoming requests are matched against the host before the IngressRuleValue. If the host is unspecified, the Ingress routes all traffic based on the specified IngressRuleValue.
-
-    host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If host is precise, the request matches this rule if the http host header is equal to Host. 2. If host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
-    http: _Final[HTTPIngressRuleValue | None]
-    """http is a HTTP IngressRuleValue, which contains a list of http selectors"""
-
-class IngressRulePatch(_OutputObject):
-    """IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue."""
-    def __init__(self, *, host: str | None = None, http: HTTPIngressRuleValuePatch | None = None) -> None: ...
-    host: _Final[str | None]
-    """host is the fully qualified domain name of a network host, as defined by RFC 3986. Note the following deviations from the "host" part of the URI as defined in RFC 3986: 1. IPs are not allowed. Currently an IngressRuleValue can only apply to
-       the IP in the Spec of the parent Ingress.
-    2. The `:` delimiter is not respected because ports are not allowed.
-    \t  Currently the port of an Ingress is implicitly :80 for http and
-    \t  :443 for https.
-    Both these may change in the future. Incoming requests are matched against the host before the IngressRuleValue. If the host is unspecified, the Ingress routes all traffic based on the specified IngressRuleValue.
-
-    host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If host is precise, the request matches this rule if the http host header is equal to Host. 2. If host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
-    http: _Final[HTTPIngressRuleValuePatch | None]
-    """http is a HTTP IngressRuleValue, which contains a list of http selectors"""
-
-class IngressServiceBackend(_OutputObject):
-    """IngressServiceBackend references a Kubernetes Service as a Backend."""
-    def __init__(self, *, name: str, port: ServiceBackendPort | None = None) -> None: ...
-    name: _Final[str]
-    """name is the referenced service. The service must exist in the same namespace as the Ingress object."""
-    port: _Final[ServiceBackendPort | None]
-    """port of the referenced service. A port name or port number is required for a IngressServiceBackend."""
-
-class IngressServiceBackendPatch(_OutputObject):
-    """IngressServiceBackend references a Kubernetes Service as a Backend."""
-    def __init__(self, *, name: str | None = None, port: ServiceBackendPortPatch | None = None) -> None: ...
-    name: _Final[str | None]
-    """name is the referenced service. The service must exist in the same namespace as the Ingress object."""
-    port: _Final[ServiceBackendPortPatch | None]
-    """port of the referenced service. A port name or port number is required for a IngressServiceBackend."""
-
-class IngressSpec(_OutputObject):
-    """IngressSpec describes the Ingress the user wishes to exist."""
-    def __init__(self, *, default_backend: IngressBackend | None = None, ingress_class_name: str | None = None, rules: _Sequence[IngressRule] | None = None, tls: _Sequence[IngressTLS] | None = None) -> None: ...
-    default_backend: _Final[IngressBackend | None]
-    """defaultBackend is the backend that should handle requests that don't match any rule. If Rules are not specified, DefaultBackend must be specified. If DefaultBackend is not set, the handling of requests that do not match any of the rules will be up to the Ingress controller."""
-    ingress_class_name: _Final[str | None]
-    """ingressClassName is the name of an IngressClass cluster resource. Ingress controller implementations use this field to know whether they should be serving this Ingress resource, by a transitive connection (controller -> IngressClass -> Ingress resource). Although the `kubernetes.io/ingress.class` annotation (simple constant name) was never formally defined, it was widely supported by Ingress controllers to create a direct binding between Ingress controller and Ingress resources. Newly created Ingress resources should prefer using the field. However, even though the annotation is officially deprecated, for backwards compatibility reasons, ingress controllers should still honor that annotation if present."""
-    rules: _Final[_Sequence[IngressRule] | None]
-    """rules is a list of host rules used to configure the Ingress. If unspecified, or no rule matches, all traffic is sent to the default backend."""
-    tls: _Final[_Sequence[IngressTLS] | None]
-    """tls represents the TLS configuration. Currently the Ingress only supports a single TLS port, 443. If multiple members of this list specify different hosts, they will be multiplexed on the same port according to the hostname specified through the SNI TLS extension, if the ingress controller fulfilling the ingress supports SNI."""
-
-class IngressSpecPatch(_OutputObject):
-    """IngressSpec describes the Ingress the user wishes to exist."""
-    def __init__(self, *, default_backend: IngressBackendPatch | None = None, ingress_class_name: str | None = None, rules: _Sequence[IngressRulePatch] | None = None, tls: _Sequence[IngressTLSPatch] | None = None) -> None: ...
-    default_backend: _Final[IngressBackendPatch | None]
-    """defaultBackend is the backend that should handle requests that don't match any rule. If Rules are not specified, DefaultBackend must be specified. If DefaultBackend is not set, the handling of requests that do not match any of the rules will be up to the Ingress controller."""
-    ingress_class_name: _Final[str | None]
-    """ingressClassName is the name of an IngressClass cluster resource. Ingress controller implementations use this field to know whether they should be serving this Ingress resource, by a transitive connection (controller -> IngressClass -> Ingress resource). Although the `kubernetes.io/ingress.class` annotation (simple constant name) was never formally defined, it was widely supported by Ingress controllers to create a direct binding between Ingress controller and Ingress resources. Newly created Ingress resources should prefer using the field. However, even though the annotation is officially deprecated, for backwards compatibility reasons, ingress controllers should still honor that annotation if present."""
-    rules: _Final[_Sequence[IngressRulePatch] | None]
-    """rules is a list of host rules used to configure the Ingress. If unspecified, or no rule matches, all traffic is sent to the default backend."""
-    tls: _Final[_Sequence[IngressTLSPatch] | None]
-    """tls represents the TLS configuration. Currently the Ingress only supports a single TLS port, 443. If multiple members of this list specify different hosts, they will be multiplexed on the same port according to the hostname specified through the SNI TLS extension, if the ingress controller fulfilling the ingress supports SNI."""
-
-class IngressStatus(_OutputObject):
-    """IngressStatus describe the current state of the Ingress."""
-    def __init__(self, *, load_balancer: IngressLoadBalancerStatus | None = None) -> None: ...
-    load_balancer: _Final[IngressLoadBalancerStatus | None]
-    """loadBalancer contains the current status of the load-balancer."""
-
-class IngressStatusPatch(_OutputObject):
-    """IngressStatus describe the current state of the Ingress."""
-    def __init__(self, *, load_balancer: IngressLoadBalancerStatusPatch | None = None) -> None: ...
-    load_balancer: _Final[IngressLoadBalancerStatusPatch | None]
-    """loadBalancer contains the current status of the load-balancer."""
-
-class IngressTLS(_OutputObject):
-    """IngressTLS describes the transport layer security associated with an ingress."""
-    def __init__(self, *, hosts: _Sequence[str] | None = None, secret_name: str | None = None) -> None: ...
-    hosts: _Final[_Sequence[str] | None]
-    """hosts is a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified."""
-    secret_name: _Final[str | None]
-    """secretName is the name of the secret used to terminate TLS traffic on port 443. Field is left optional to allow TLS routing based on SNI hostname alone. If the SNI host in a listener conflicts with the "Host" header field used by an IngressRule, the SNI host is used for termination and value of the "Host" header is used for routing."""
-
-class IngressTLSPatch(_OutputObject):
-    """IngressTLS describes the transport layer security associated with an ingress."""
-    def __init__(self, *, hosts: _Sequence[str] | None = None, secret_name: str | None = None) -> None: ...
-    hosts: _Final[_Sequence[str] | None]
-    """hosts is a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified."""
-    secret_name: _Final[str | None]
-    """secretName is the name of the secret used to terminate TLS traffic on port 443. Field is left optional to allow TLS routing based on SNI hostname alone. If the SNI host in a listener conflicts with the "Host" header field used by an IngressRule, the SNI host is used for termination and value of the "Host" header is used for routing."""
-
-class NetworkPolicy(_OutputObject):
-    """NetworkPolicy describes what network traffic is allowed for a set of Pods"""
-    def __init__(self, *, api_version: _Literal['networking.k8s.io/v1'] | None = None, kind: _Literal['NetworkPolicy'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: NetworkPolicySpec | None = None, status: NetworkPolicyStatus | None = None) -> None: ...
+class IngressClass(_OutputObject):
+    """IngressClass represents the class of the Ingress, referenced by the Ingress Spec. The `ingressclass.kubernetes.io/is-default-class` annotation can be used to indicate that an IngressClass should be considered default. When a single IngressClass resource has this annotation set to true, new Ingress resources without a class specified will be assigned this default class."""
+    def __init__(self, *, api_version: _Literal['networking.k8s.io/v1'] | None = None, kind: _Literal['IngressClass'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: IngressClassSpec | None = None) -> None: ...
     api_version: _Final[_Literal['networking.k8s.io/v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['NetworkPolicy'] | None]
+    kind: _Final[_Literal['IngressClass'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[NetworkPolicySpec | None]
-    """spec represents the specification of the desired behavior for this NetworkPolicy."""
-    status: _Final[NetworkPolicyStatus | None]
-    """status represents the current state of the NetworkPolicy. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    spec: _Final[IngressClassSpec | None]
+    """spec is the desired state of the IngressClass. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
-class NetworkPolicyEgressRule(_OutputObject):
-    """NetworkPolicyEgressRule describes a particular set of traffic that is allowed out of pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and to. This type is beta-level in 1.8"""
-    def __init__(self, *, ports: _Sequence[NetworkPolicyPort] | None = None, to: _Sequence[NetworkPolicyPeer] | None = None) -> None: ...
-    ports: _Final[_Sequence[NetworkPolicyPort] | None]
-    """ports is a list of destination ports for outgoing traffic. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list."""
-    to: _Final[_Sequence[NetworkPolicyPeer] | None]
-    """to is a list of destinations for outgoing traffic of pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all destinations (traffic not restricted by destination). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the to list."""
+class NetworkPolicyStatus(_OutputObject):
+    """NetworkPolicyStatus describes the current state of the NetworkPolicy."""
+    def __init__(self, *, conditions: _Sequence[_Meta_V1_Outputs.Condition] | None = None) -> None: ...
+    conditions: _Final[_Sequence[_Meta_V1_Outputs.Condition] | None]
+    """conditions holds an array of metav1.Condition that describe the state of the NetworkPolicy. Current service state"""
 
-class NetworkPolicyEgressRulePatch(_OutputObject):
-    """NetworkPolicyEgressRule describes a particular set of traffic that is allowed out of pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and to. This type is beta-level in 1.8"""
-    def __init__(self, *, ports: _Sequence[NetworkPolicyPortPatch] | None = None, to: _Sequence[NetworkPolicyPeerPatch] | None = None) -> None: ...
-    ports: _Final[_Sequence[NetworkPolicyPortPatch] | None]
-    """ports is a list of destination ports for outgoing traffic. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list."""
-    to: _Final[_Sequence[NetworkPolicyPeerPatch] | None]
-    """to is a list of destinations for outgoing traffic of pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all destinations (traffic not restricted by destination). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the to list."""
+class NetworkPolicyStatusPatch(_OutputObject):
+    """NetworkPolicyStatus describes the current state of the NetworkPolicy."""
+    def __init__(self, *, conditions: _Sequence[_Meta_V1_Outputs.ConditionPatch] | None = None) -> None: ...
+    conditions: _Final[_Sequence[_Meta_V1_Outputs.ConditionPatch] | None]
+    """conditions holds an array of metav1.Condition that describe the state of the NetworkPolicy. Current service state"""
 
-class NetworkPolicyIngressRule(_OutputObject):
-    """NetworkPolicyIngressRule describes a particular set of traffic that is allowed to the pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and from."""
-    def __init__(self, *, from_: _Sequence[NetworkPolicyPeer] | None = None, ports: _Sequence[NetworkPolicyPort] | None = None) -> None: ...
-    from_: _Final[_Sequence[NetworkPolicyPeer] | None]
-    """from is a list of sources which should be able to access the pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all sources (traffic not restricted by source). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the from list."""
-    ports: _Final[_Sequence[NetworkPolicyPort] | None]
-    """ports is a list of ports which should be made accessible on the pods selected for this rule. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list."""
+class NetworkPolicyPort(_OutputObject):
+    """NetworkPolicyPort describes a port to allow traffic on"""
+    def __init__(self, *, end_port: int | None = None, port: _Any = None, protocol: str | None = None) -> None: ...
+    end_port: _Final[int | None]
+    """endPort indicates that the range of ports from port to endPort if set, inclusive, should be allowed by the policy. This field cannot be defined if the port field is not defined or if the port field is defined as a named (string) port. The endPort must be equal or greater than port."""
+    port: _Final[_Any]
+    """port represents the port on the given protocol. This can either be a numerical or named port on a pod. If this field is not provided, this matches all port names and numbers. If present, only traffic on the specified protocol AND port will be matched."""
+    protocol: _Final[str | None]
+    """protocol represents the protocol (TCP, UDP, or SCTP) which traffic must match. If not specified, this field defaults to TCP."""
 
-class NetworkPolicyIngressRulePatch(_OutputObject):
-    """NetworkPolicyIngressRule describes a particular set of traffic that is allowed to the pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and from."""
-    def __init__(self, *, from_: _Sequence[NetworkPolicyPeerPatch] | None = None, ports: _Sequence[NetworkPolicyPortPatch] | None = None) -> None: ...
-    from_: _Final[_Sequence[NetworkPolicyPeerPatch] | None]
-    """from is a list of sources which should be able to access the pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all sources (traffic not restricted by source). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the from list."""
-    ports: _Final[_Sequence[NetworkPolicyPortPatch] | None]
-    """ports is a list of ports which should be made accessible on the pods selected for this rule. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list."""
+class NetworkPolicyPortPatch(_OutputObject):
+    """NetworkPolicyPort describes a port to allow traffic on"""
+    def __init__(self, *, end_port: int | None = None, port: _Any = None, protocol: str | None = None) -> None: ...
+    end_port: _Final[int | None]
+    """endPort indicates that the range of ports from port to endPort if set, inclusive, should be allowed by the policy. This field cannot be defined if the port field is not defined or if the port field is defined as a named (string) port. The endPort must be equal or greater than port."""
+    port: _Final[_Any]
+    """port represents the port on the given protocol. This can either be a numerical or named port on a pod. If this field is not provided, this matches all port names and numbers. If present, only traffic on the specified protocol AND port will be matched."""
+    protocol: _Final[str | None]
+    """protocol represents the protocol (TCP, UDP, or SCTP) which traffic must match. If not specified, this field defaults to TCP."""
 
 class NetworkPolicyPeer(_OutputObject):
     """NetworkPolicyPeer describes a peer to allow traffic to/from. Only certain combinations of fields are allowed"""
@@ -417,25 +443,37 @@ class NetworkPolicyPeerPatch(_OutputObject):
 
     If namespaceSelector is also set, then the NetworkPolicyPeer as a whole selects the pods matching podSelector in the Namespaces selected by NamespaceSelector. Otherwise it selects the pods matching podSelector in the policy's own namespace."""
 
-class NetworkPolicyPort(_OutputObject):
-    """NetworkPolicyPort describes a port to allow traffic on"""
-    def __init__(self, *, end_port: int | None = None, port: _Any = None, protocol: str | None = None) -> None: ...
-    end_port: _Final[int | None]
-    """endPort indicates that the range of ports from port to endPort if set, inclusive, should be allowed by the policy. This field cannot be defined if the port field is not defined or if the port field is defined as a named (string) port. The endPort must be equal or greater than port."""
-    port: _Final[_Any]
-    """port represents the port on the given protocol. This can either be a numerical or named port on a pod. If this field is not provided, this matches all port names and numbers. If present, only traffic on the specified protocol AND port will be matched."""
-    protocol: _Final[str | None]
-    """protocol represents the protocol (TCP, UDP, or SCTP) which traffic must match. If not specified, this field defaults to TCP."""
+class NetworkPolicyIngressRule(_OutputObject):
+    """NetworkPolicyIngressRule describes a particular set of traffic that is allowed to the pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and from."""
+    def __init__(self, *, from_: _Sequence[NetworkPolicyPeer] | None = None, ports: _Sequence[NetworkPolicyPort] | None = None) -> None: ...
+    from_: _Final[_Sequence[NetworkPolicyPeer] | None]
+    """from is a list of sources which should be able to access the pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all sources (traffic not restricted by source). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the from list."""
+    ports: _Final[_Sequence[NetworkPolicyPort] | None]
+    """ports is a list of ports which should be made accessible on the pods selected for this rule. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list."""
 
-class NetworkPolicyPortPatch(_OutputObject):
-    """NetworkPolicyPort describes a port to allow traffic on"""
-    def __init__(self, *, end_port: int | None = None, port: _Any = None, protocol: str | None = None) -> None: ...
-    end_port: _Final[int | None]
-    """endPort indicates that the range of ports from port to endPort if set, inclusive, should be allowed by the policy. This field cannot be defined if the port field is not defined or if the port field is defined as a named (string) port. The endPort must be equal or greater than port."""
-    port: _Final[_Any]
-    """port represents the port on the given protocol. This can either be a numerical or named port on a pod. If this field is not provided, this matches all port names and numbers. If present, only traffic on the specified protocol AND port will be matched."""
-    protocol: _Final[str | None]
-    """protocol represents the protocol (TCP, UDP, or SCTP) which traffic must match. If not specified, this field defaults to TCP."""
+class NetworkPolicyIngressRulePatch(_OutputObject):
+    """NetworkPolicyIngressRule describes a particular set of traffic that is allowed to the pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and from."""
+    def __init__(self, *, from_: _Sequence[NetworkPolicyPeerPatch] | None = None, ports: _Sequence[NetworkPolicyPortPatch] | None = None) -> None: ...
+    from_: _Final[_Sequence[NetworkPolicyPeerPatch] | None]
+    """from is a list of sources which should be able to access the pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all sources (traffic not restricted by source). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the from list."""
+    ports: _Final[_Sequence[NetworkPolicyPortPatch] | None]
+    """ports is a list of ports which should be made accessible on the pods selected for this rule. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list."""
+
+class NetworkPolicyEgressRule(_OutputObject):
+    """NetworkPolicyEgressRule describes a particular set of traffic that is allowed out of pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and to. This type is beta-level in 1.8"""
+    def __init__(self, *, ports: _Sequence[NetworkPolicyPort] | None = None, to: _Sequence[NetworkPolicyPeer] | None = None) -> None: ...
+    ports: _Final[_Sequence[NetworkPolicyPort] | None]
+    """ports is a list of destination ports for outgoing traffic. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list."""
+    to: _Final[_Sequence[NetworkPolicyPeer] | None]
+    """to is a list of destinations for outgoing traffic of pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all destinations (traffic not restricted by destination). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the to list."""
+
+class NetworkPolicyEgressRulePatch(_OutputObject):
+    """NetworkPolicyEgressRule describes a particular set of traffic that is allowed out of pods matched by a NetworkPolicySpec's podSelector. The traffic must match both ports and to. This type is beta-level in 1.8"""
+    def __init__(self, *, ports: _Sequence[NetworkPolicyPortPatch] | None = None, to: _Sequence[NetworkPolicyPeerPatch] | None = None) -> None: ...
+    ports: _Final[_Sequence[NetworkPolicyPortPatch] | None]
+    """ports is a list of destination ports for outgoing traffic. Each item in this list is combined using a logical OR. If this field is empty or missing, this rule matches all ports (traffic not restricted by port). If this field is present and contains at least one item, then this rule allows traffic only if the traffic matches at least one port in the list."""
+    to: _Final[_Sequence[NetworkPolicyPeerPatch] | None]
+    """to is a list of destinations for outgoing traffic of pods selected for this rule. Items in this list are combined using a logical OR operation. If this field is empty or missing, this rule matches all destinations (traffic not restricted by destination). If this field is present and contains at least one item, this rule allows traffic only if the traffic matches at least one item in the to list."""
 
 class NetworkPolicySpec(_OutputObject):
     """NetworkPolicySpec provides the specification of a NetworkPolicy"""
@@ -461,57 +499,43 @@ class NetworkPolicySpecPatch(_OutputObject):
     policy_types: _Final[_Sequence[str] | None]
     """policyTypes is a list of rule types that the NetworkPolicy relates to. Valid options are ["Ingress"], ["Egress"], or ["Ingress", "Egress"]. If this field is not specified, it will default based on the existence of ingress or egress rules; policies that contain an egress section are assumed to affect egress, and all policies (whether or not they contain an ingress section) are assumed to affect ingress. If you want to write an egress-only policy, you must explicitly specify policyTypes [ "Egress" ]. Likewise, if you want to write a policy that specifies that no egress is allowed, you must specify a policyTypes value that include "Egress" (since such a policy would not include an egress section and would otherwise default to just [ "Ingress" ]). This field is beta-level in 1.8"""
 
-class NetworkPolicyStatus(_OutputObject):
-    """NetworkPolicyStatus describes the current state of the NetworkPolicy."""
+class NetworkPolicy(_OutputObject):
+    """NetworkPolicy describes what network traffic is allowed for a set of Pods"""
+    def __init__(self, *, api_version: _Literal['networking.k8s.io/v1'] | None = None, kind: _Literal['NetworkPolicy'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: NetworkPolicySpec | None = None, status: NetworkPolicyStatus | None = None) -> None: ...
+    api_version: _Final[_Literal['networking.k8s.io/v1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['NetworkPolicy'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _Final[NetworkPolicySpec | None]
+    """spec represents the specification of the desired behavior for this NetworkPolicy."""
+    status: _Final[NetworkPolicyStatus | None]
+    """status represents the current state of the NetworkPolicy. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+
+class ServiceCIDRStatus(_OutputObject):
+    """ServiceCIDRStatus describes the current state of the ServiceCIDR."""
     def __init__(self, *, conditions: _Sequence[_Meta_V1_Outputs.Condition] | None = None) -> None: ...
     conditions: _Final[_Sequence[_Meta_V1_Outputs.Condition] | None]
-    """conditions holds an array of metav1.Condition that describe the state of the NetworkPolicy. Current service state"""
+    """conditions holds an array of metav1.Condition that describe the state of the ServiceCIDR. Current service state"""
 
-class NetworkPolicyStatusPatch(_OutputObject):
-    """NetworkPolicyStatus describes the current state of the NetworkPolicy."""
+class ServiceCIDRStatusPatch(_OutputObject):
+    """ServiceCIDRStatus describes the current state of the ServiceCIDR."""
     def __init__(self, *, conditions: _Sequence[_Meta_V1_Outputs.ConditionPatch] | None = None) -> None: ...
     conditions: _Final[_Sequence[_Meta_V1_Outputs.ConditionPatch] | None]
-    """conditions holds an array of metav1.Condition that describe the state of the NetworkPolicy. Current service state"""
+    """conditions holds an array of metav1.Condition that describe the state of the ServiceCIDR. Current service state"""
 
-class ParentReference(_OutputObject):
-    """ParentReference describes a reference to a parent object."""
-    def __init__(self, *, name: str, resource: str, group: str | None = None, namespace: str | None = None) -> None: ...
-    name: _Final[str]
-    """name is the name of the object being referenced."""
-    resource: _Final[str]
-    """resource is the resource of the object being referenced."""
-    group: _Final[str | None]
-    """group is the group of the object being referenced."""
-    namespace: _Final[str | None]
-    """namespace is the namespace of the object being referenced."""
+class ServiceCIDRSpec(_OutputObject):
+    """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services."""
+    def __init__(self, *, cidrs: _Sequence[str] | None = None) -> None: ...
+    cidrs: _Final[_Sequence[str] | None]
+    """cidrs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
 
-class ParentReferencePatch(_OutputObject):
-    """ParentReference describes a reference to a parent object."""
-    def __init__(self, *, group: str | None = None, name: str | None = None, namespace: str | None = None, resource: str | None = None) -> None: ...
-    group: _Final[str | None]
-    """group is the group of the object being referenced."""
-    name: _Final[str | None]
-    """name is the name of the object being referenced."""
-    namespace: _Final[str | None]
-    """namespace is the namespace of the object being referenced."""
-    resource: _Final[str | None]
-    """resource is the resource of the object being referenced."""
-
-class ServiceBackendPort(_OutputObject):
-    """ServiceBackendPort is the service port being referenced."""
-    def __init__(self, *, name: str | None = None, number: int | None = None) -> None: ...
-    name: _Final[str | None]
-    """name is the name of the port on the Service. This is a mutually exclusive setting with "Number"."""
-    number: _Final[int | None]
-    """number is the numerical port number (e.g. 80) on the Service. This is a mutually exclusive setting with "Name"."""
-
-class ServiceBackendPortPatch(_OutputObject):
-    """ServiceBackendPort is the service port being referenced."""
-    def __init__(self, *, name: str | None = None, number: int | None = None) -> None: ...
-    name: _Final[str | None]
-    """name is the name of the port on the Service. This is a mutually exclusive setting with "Number"."""
-    number: _Final[int | None]
-    """number is the numerical port number (e.g. 80) on the Service. This is a mutually exclusive setting with "Name"."""
+class ServiceCIDRSpecPatch(_OutputObject):
+    """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services."""
+    def __init__(self, *, cidrs: _Sequence[str] | None = None) -> None: ...
+    cidrs: _Final[_Sequence[str] | None]
+    """cidrs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
 
 class ServiceCIDR(_OutputObject):
     """ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects."""
@@ -526,27 +550,3 @@ class ServiceCIDR(_OutputObject):
     """spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
     status: _Final[ServiceCIDRStatus | None]
     """status represents the current state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class ServiceCIDRSpec(_OutputObject):
-    """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services."""
-    def __init__(self, *, cidrs: _Sequence[str] | None = None) -> None: ...
-    cidrs: _Final[_Sequence[str] | None]
-    """cidrs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
-
-class ServiceCIDRSpecPatch(_OutputObject):
-    """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services."""
-    def __init__(self, *, cidrs: _Sequence[str] | None = None) -> None: ...
-    cidrs: _Final[_Sequence[str] | None]
-    """cidrs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
-
-class ServiceCIDRStatus(_OutputObject):
-    """ServiceCIDRStatus describes the current state of the ServiceCIDR."""
-    def __init__(self, *, conditions: _Sequence[_Meta_V1_Outputs.Condition] | None = None) -> None: ...
-    conditions: _Final[_Sequence[_Meta_V1_Outputs.Condition] | None]
-    """conditions holds an array of metav1.Condition that describe the state of the ServiceCIDR. Current service state"""
-
-class ServiceCIDRStatusPatch(_OutputObject):
-    """ServiceCIDRStatus describes the current state of the ServiceCIDR."""
-    def __init__(self, *, conditions: _Sequence[_Meta_V1_Outputs.ConditionPatch] | None = None) -> None: ...
-    conditions: _Final[_Sequence[_Meta_V1_Outputs.ConditionPatch] | None]
-    """conditions holds an array of metav1.Condition that describe the state of the ServiceCIDR. Current service state"""

@@ -18,32 +18,340 @@ from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
 from typing import Literal as _Literal
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
 from typing_extensions import Required as _Required
+_IntegerInput: _TypeAlias = _Input[int]
+_OptionalStringInput: _TypeAlias = _Input[str | None]
+_OptionalNodeSelectorInput: _TypeAlias = _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None
+
+class ClusterCIDRSpecArgs(_Args):
+    """ClusterCIDRSpec defines the desired state of ClusterCIDR."""
+    def __init__(self, *, per_node_host_bits: _IntegerInput, ipv4: _OptionalStringInput = None, ipv6: _OptionalStringInput = None, node_selector: _OptionalNodeSelectorInput = None) -> None:
+        """ClusterCIDRSpec defines the desired state of ClusterCIDR.
+
+        :param ipv4: ipv4 defines an IPv4 IP block in CIDR notation(e.g. "10.0.0.0/8"). At least one of ipv4 and ipv6 must be specified. This field is immutable.
+        :param ipv6: ipv6 defines an IPv6 IP block in CIDR notation(e.g. "2001:db8::/64"). At least one of ipv4 and ipv6 must be specified. This field is immutable.
+        :param node_selector: nodeSelector defines which nodes the config is applicable to. An empty or nil nodeSelector selects all nodes. This field is immutable.
+        :param per_node_host_bits: perNodeHostBits defines the number of host bits to be configured per node. A subnet mask determines how much of the address is used for network bits and host bits. For example an IPv4 address of 192.168.0.0/24, splits the address into 24 bits for the network portion and 8 bits for the host portion. To allocate 256 IPs, set this field to 8 (a /24 mask for IPv4 or a /120 for IPv6). Minimum value is 4 (16 IPs). This field is immutable."""
+    per_node_host_bits: _IntegerInput
+    """perNodeHostBits defines the number of host bits to be configured per node. A subnet mask determines how much of the address is used for network bits and host bits. For example an IPv4 address of 192.168.0.0/24, splits the address into 24 bits for the network portion and 8 bits for the host portion. To allocate 256 IPs, set this field to 8 (a /24 mask for IPv4 or a /120 for IPv6). Minimum value is 4 (16 IPs). This field is immutable."""
+    ipv4: _OptionalStringInput
+    """ipv4 defines an IPv4 IP block in CIDR notation(e.g. "10.0.0.0/8"). At least one of ipv4 and ipv6 must be specified. This field is immutable."""
+    ipv6: _OptionalStringInput
+    """ipv6 defines an IPv6 IP block in CIDR notation(e.g. "2001:db8::/64"). At least one of ipv4 and ipv6 must be specified. This field is immutable."""
+    node_selector: _OptionalNodeSelectorInput
+    """nodeSelector defines which nodes the config is applicable to. An empty or nil nodeSelector selects all nodes. This field is immutable."""
+
+class ClusterCIDRSpecArgsDict(_TypedDict, total=False):
+    """ClusterCIDRSpec defines the desired state of ClusterCIDR."""
+    per_node_host_bits: _Required[_IntegerInput]
+    """perNodeHostBits defines the number of host bits to be configured per node. A subnet mask determines how much of the address is used for network bits and host bits. For example an IPv4 address of 192.168.0.0/24, splits the address into 24 bits for the network portion and 8 bits for the host portion. To allocate 256 IPs, set this field to 8 (a /24 mask for IPv4 or a /120 for IPv6). Minimum value is 4 (16 IPs). This field is immutable."""
+    ipv4: _OptionalStringInput
+    """ipv4 defines an IPv4 IP block in CIDR notation(e.g. "10.0.0.0/8"). At least one of ipv4 and ipv6 must be specified. This field is immutable."""
+    ipv6: _OptionalStringInput
+    """ipv6 defines an IPv6 IP block in CIDR notation(e.g. "2001:db8::/64"). At least one of ipv4 and ipv6 must be specified. This field is immutable."""
+    node_selector: _OptionalNodeSelectorInput
+    """nodeSelector defines which nodes the config is applicable to. An empty or nil nodeSelector selects all nodes. This field is immutable."""
+_OptionalNodeSelectorPatchInput: _TypeAlias = _InputObject[_Core_V1.NodeSelectorPatchArgsDict, _Core_V1.NodeSelectorPatchArgs | _Core_V1.NodeSelectorArgs] | None
+_OptionalIntegerInput: _TypeAlias = _Input[int | None]
+
+class ClusterCIDRSpecPatchArgs(_Args):
+    """ClusterCIDRSpec defines the desired state of ClusterCIDR."""
+    def __init__(self, *, ipv4: _OptionalStringInput = None, ipv6: _OptionalStringInput = None, node_selector: _OptionalNodeSelectorPatchInput = None, per_node_host_bits: _OptionalIntegerInput = None) -> None:
+        """ClusterCIDRSpec defines the desired state of ClusterCIDR.
+
+        :param ipv4: ipv4 defines an IPv4 IP block in CIDR notation(e.g. "10.0.0.0/8"). At least one of ipv4 and ipv6 must be specified. This field is immutable.
+        :param ipv6: ipv6 defines an IPv6 IP block in CIDR notation(e.g. "2001:db8::/64"). At least one of ipv4 and ipv6 must be specified. This field is immutable.
+        :param node_selector: nodeSelector defines which nodes the config is applicable to. An empty or nil nodeSelector selects all nodes. This field is immutable.
+        :param per_node_host_bits: perNodeHostBits defines the number of host bits to be configured per node. A subnet mask determines how much of the address is used for network bits and host bits. For example an IPv4 address of 192.168.0.0/24, splits the address into 24 bits for the network portion and 8 bits for the host portion. To allocate 256 IPs, set this field to 8 (a /24 mask for IPv4 or a /120 for IPv6). Minimum value is 4 (16 IPs). This field is immutable."""
+    ipv4: _OptionalStringInput
+    """ipv4 defines an IPv4 IP block in CIDR notation(e.g. "10.0.0.0/8"). At least one of ipv4 and ipv6 must be specified. This field is immutable."""
+    ipv6: _OptionalStringInput
+    """ipv6 defines an IPv6 IP block in CIDR notation(e.g. "2001:db8::/64"). At least one of ipv4 and ipv6 must be specified. This field is immutable."""
+    node_selector: _OptionalNodeSelectorPatchInput
+    """nodeSelector defines which nodes the config is applicable to. An empty or nil nodeSelector selects all nodes. This field is immutable."""
+    per_node_host_bits: _OptionalIntegerInput
+    """perNodeHostBits defines the number of host bits to be configured per node. A subnet mask determines how much of the address is used for network bits and host bits. For example an IPv4 address of 192.168.0.0/24, splits the address into 24 bits for the network portion and 8 bits for the host portion. To allocate 256 IPs, set this field to 8 (a /24 mask for IPv4 or a /120 for IPv6). Minimum value is 4 (16 IPs). This field is immutable."""
+
+class ClusterCIDRSpecPatchArgsDict(_TypedDict, total=False):
+    """ClusterCIDRSpec defines the desired state of ClusterCIDR."""
+    ipv4: _OptionalStringInput
+    """ipv4 defines an IPv4 IP block in CIDR notation(e.g. "10.0.0.0/8"). At least one of ipv4 and ipv6 must be specified. This field is immutable."""
+    ipv6: _OptionalStringInput
+    """ipv6 defines an IPv6 IP block in CIDR notation(e.g. "2001:db8::/64"). At least one of ipv4 and ipv6 must be specified. This field is immutable."""
+    node_selector: _OptionalNodeSelectorPatchInput
+    """nodeSelector defines which nodes the config is applicable to. An empty or nil nodeSelector selects all nodes. This field is immutable."""
+    per_node_host_bits: _OptionalIntegerInput
+    """perNodeHostBits defines the number of host bits to be configured per node. A subnet mask determines how much of the address is used for network bits and host bits. For example an IPv4 address of 192.168.0.0/24, splits the address into 24 bits for the network portion and 8 bits for the host portion. To allocate 256 IPs, set this field to 8 (a /24 mask for IPv4 or a /120 for IPv6). Minimum value is 4 (16 IPs). This field is immutable."""
+_OptionalNetworkingK8sIoV1alpha1LiteralInput: _TypeAlias = _Input[_Literal['networking.k8s.io/v1alpha1', None]]
+_OptionalClusterCIDRLiteralInput: _TypeAlias = _Input[_Literal['ClusterCIDR', None]]
+_OptionalObjectMetaInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+_OptionalClusterCIDRSpecInput: _TypeAlias = _InputObject[ClusterCIDRSpecArgsDict, ClusterCIDRSpecArgs] | None
+
+class ClusterCIDRArgs(_Args):
+    """ClusterCIDR represents a single configuration for per-Node Pod CIDR allocations when the MultiCIDRRangeAllocator is enabled (see the config for kube-controller-manager).  A cluster may have any number of ClusterCIDR resources, all of which will be considered when allocating a CIDR for a Node.  A ClusterCIDR is eligible to be used for a given Node when the node selector matches the node in question and has free CIDRs to allocate.  In case of multiple matching ClusterCIDR resources, the allocator will attempt to break ties using internal heuristics, but any ClusterCIDR whose node selector matches the Node may be used."""
+    def __init__(self, *, api_version: _OptionalNetworkingK8sIoV1alpha1LiteralInput = None, kind: _OptionalClusterCIDRLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalClusterCIDRSpecInput = None) -> None:
+        """ClusterCIDR represents a single configuration for per-Node Pod CIDR allocations when the MultiCIDRRangeAllocator is enabled (see the config for kube-controller-manager).  A cluster may have any number of ClusterCIDR resources, all of which will be considered when allocating a CIDR for a Node.  A ClusterCIDR is eligible to be used for a given Node when the node selector matches the node in question and has free CIDRs to allocate.  In case of multiple matching ClusterCIDR resources, the allocator will attempt to break ties using internal heuristics, but any ClusterCIDR whose node selector matches the Node may be used.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: spec is the desired state of the ClusterCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    api_version: _OptionalNetworkingK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalClusterCIDRLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalClusterCIDRSpecInput
+    """spec is the desired state of the ClusterCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+
+class ClusterCIDRArgsDict(_TypedDict, total=False):
+    """ClusterCIDR represents a single configuration for per-Node Pod CIDR allocations when the MultiCIDRRangeAllocator is enabled (see the config for kube-controller-manager).  A cluster may have any number of ClusterCIDR resources, all of which will be considered when allocating a CIDR for a Node.  A ClusterCIDR is eligible to be used for a given Node when the node selector matches the node in question and has free CIDRs to allocate.  In case of multiple matching ClusterCIDR resources, the allocator will attempt to break ties using internal heuristics, but any ClusterCIDR whose node selector matches the Node may be used."""
+    api_version: _OptionalNetworkingK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalClusterCIDRLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalClusterCIDRSpecInput
+    """spec is the desired state of the ClusterCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+_StringInput: _TypeAlias = _Input[str]
+
+class ParentReferenceArgs(_Args):
+    """ParentReference describes a reference to a parent object."""
+    def __init__(self, *, name: _StringInput, resource: _StringInput, group: _OptionalStringInput = None, namespace: _OptionalStringInput = None, uid: _OptionalStringInput = None) -> None:
+        """ParentReference describes a reference to a parent object.
+
+        :param group: Group is the group of the object being referenced.
+        :param name: Name is the name of the object being referenced.
+        :param namespace: Namespace is the namespace of the object being referenced.
+        :param resource: Resource is the resource of the object being referenced.
+        :param uid: UID is the uid of the object being referenced."""
+    name: _StringInput
+    """Name is the name of the object being referenced."""
+    resource: _StringInput
+    """Resource is the resource of the object being referenced."""
+    group: _OptionalStringInput
+    """Group is the group of the object being referenced."""
+    namespace: _OptionalStringInput
+    """Namespace is the namespace of the object being referenced."""
+    uid: _OptionalStringInput
+    """UID is the uid of the object being referenced."""
+
+class ParentReferenceArgsDict(_TypedDict, total=False):
+    """ParentReference describes a reference to a parent object."""
+    name: _Required[_StringInput]
+    """Name is the name of the object being referenced."""
+    resource: _Required[_StringInput]
+    """Resource is the resource of the object being referenced."""
+    group: _OptionalStringInput
+    """Group is the group of the object being referenced."""
+    namespace: _OptionalStringInput
+    """Namespace is the namespace of the object being referenced."""
+    uid: _OptionalStringInput
+    """UID is the uid of the object being referenced."""
+
+class ParentReferencePatchArgs(_Args):
+    """ParentReference describes a reference to a parent object."""
+    def __init__(self, *, group: _OptionalStringInput = None, name: _OptionalStringInput = None, namespace: _OptionalStringInput = None, resource: _OptionalStringInput = None, uid: _OptionalStringInput = None) -> None:
+        """ParentReference describes a reference to a parent object.
+
+        :param group: Group is the group of the object being referenced.
+        :param name: Name is the name of the object being referenced.
+        :param namespace: Namespace is the namespace of the object being referenced.
+        :param resource: Resource is the resource of the object being referenced.
+        :param uid: UID is the uid of the object being referenced."""
+    group: _OptionalStringInput
+    """Group is the group of the object being referenced."""
+    name: _OptionalStringInput
+    """Name is the name of the object being referenced."""
+    namespace: _OptionalStringInput
+    """Namespace is the namespace of the object being referenced."""
+    resource: _OptionalStringInput
+    """Resource is the resource of the object being referenced."""
+    uid: _OptionalStringInput
+    """UID is the uid of the object being referenced."""
+
+class ParentReferencePatchArgsDict(_TypedDict, total=False):
+    """ParentReference describes a reference to a parent object."""
+    group: _OptionalStringInput
+    """Group is the group of the object being referenced."""
+    name: _OptionalStringInput
+    """Name is the name of the object being referenced."""
+    namespace: _OptionalStringInput
+    """Namespace is the namespace of the object being referenced."""
+    resource: _OptionalStringInput
+    """Resource is the resource of the object being referenced."""
+    uid: _OptionalStringInput
+    """UID is the uid of the object being referenced."""
+_ParentReferenceInput: _TypeAlias = _InputObject[ParentReferenceArgsDict, ParentReferenceArgs]
+
+class IPAddressSpecArgs(_Args):
+    """IPAddressSpec describe the attributes in an IP Address."""
+    def __init__(self, *, parent_ref: _ParentReferenceInput) -> None:
+        """IPAddressSpec describe the attributes in an IP Address.
+
+        :param parent_ref: ParentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
+    parent_ref: _ParentReferenceInput
+    """ParentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
+
+class IPAddressSpecArgsDict(_TypedDict, total=False):
+    """IPAddressSpec describe the attributes in an IP Address."""
+    parent_ref: _Required[_ParentReferenceInput]
+    """ParentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
+_OptionalParentReferencePatchInput: _TypeAlias = _InputObject[ParentReferencePatchArgsDict, ParentReferencePatchArgs | ParentReferenceArgs] | None
+
+class IPAddressSpecPatchArgs(_Args):
+    """IPAddressSpec describe the attributes in an IP Address."""
+    def __init__(self, *, parent_ref: _OptionalParentReferencePatchInput = None) -> None:
+        """IPAddressSpec describe the attributes in an IP Address.
+
+        :param parent_ref: ParentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
+    parent_ref: _OptionalParentReferencePatchInput
+    """ParentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
+
+class IPAddressSpecPatchArgsDict(_TypedDict, total=False):
+    """IPAddressSpec describe the attributes in an IP Address."""
+    parent_ref: _OptionalParentReferencePatchInput
+    """ParentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
+_OptionalIPAddressLiteralInput: _TypeAlias = _Input[_Literal['IPAddress', None]]
+_OptionalIPAddressSpecInput: _TypeAlias = _InputObject[IPAddressSpecArgsDict, IPAddressSpecArgs] | None
+
+class IPAddressArgs(_Args):
+    """IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1"""
+    def __init__(self, *, api_version: _OptionalNetworkingK8sIoV1alpha1LiteralInput = None, kind: _OptionalIPAddressLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalIPAddressSpecInput = None) -> None:
+        """IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    api_version: _OptionalNetworkingK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalIPAddressLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalIPAddressSpecInput
+    """spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+
+class IPAddressArgsDict(_TypedDict, total=False):
+    """IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1"""
+    api_version: _OptionalNetworkingK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalIPAddressLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalIPAddressSpecInput
+    """spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+_OptionalConditionListInput: _TypeAlias = _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
+
+class ServiceCIDRStatusArgs(_Args):
+    """ServiceCIDRStatus describes the current state of the ServiceCIDR."""
+    def __init__(self, *, conditions: _OptionalConditionListInput = None) -> None:
+        """ServiceCIDRStatus describes the current state of the ServiceCIDR.
+
+        :param conditions: conditions holds an array of metav1.Condition that describe the state of the ServiceCIDR. Current service state"""
+    conditions: _OptionalConditionListInput
+    """conditions holds an array of metav1.Condition that describe the state of the ServiceCIDR. Current service state"""
+
+class ServiceCIDRStatusArgsDict(_TypedDict, total=False):
+    """ServiceCIDRStatus describes the current state of the ServiceCIDR."""
+    conditions: _OptionalConditionListInput
+    """conditions holds an array of metav1.Condition that describe the state of the ServiceCIDR. Current service state"""
+_OptionalStringListInput: _TypeAlias = _Input[_Sequence[_Input[str]] | None]
+
+class ServiceCIDRSpecArgs(_Args):
+    """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services."""
+    def __init__(self, *, cidrs: _OptionalStringListInput = None) -> None:
+        """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services.
+
+        :param cidrs: CIDRs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
+    cidrs: _OptionalStringListInput
+    """CIDRs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
+
+class ServiceCIDRSpecArgsDict(_TypedDict, total=False):
+    """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services."""
+    cidrs: _OptionalStringListInput
+    """CIDRs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
+
+class ServiceCIDRSpecPatchArgs(_Args):
+    """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services."""
+    def __init__(self, *, cidrs: _OptionalStringListInput = None) -> None:
+        """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services.
+
+        :param cidrs: CIDRs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
+    cidrs: _OptionalStringListInput
+    """CIDRs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
+
+class ServiceCIDRSpecPatchArgsDict(_TypedDict, total=False):
+    """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services."""
+    cidrs: _OptionalStringListInput
+    """CIDRs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
+_OptionalServiceCIDRLiteralInput: _TypeAlias = _Input[_Literal['ServiceCIDR', None]]
+_OptionalServiceCIDRSpecInput: _TypeAlias = _InputObject[ServiceCIDRSpecArgsDict, ServiceCIDRSpecArgs] | None
+_OptionalServiceCIDRStatusInput: _TypeAlias = _InputObject[ServiceCIDRStatusArgsDict, ServiceCIDRStatusArgs] | None
+
+class ServiceCIDRArgs(_Args):
+    """ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects."""
+    def __init__(self, *, api_version: _OptionalNetworkingK8sIoV1alpha1LiteralInput = None, kind: _OptionalServiceCIDRLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalServiceCIDRSpecInput = None, status: _OptionalServiceCIDRStatusInput = None) -> None:
+        """ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status
+        :param status: status represents the current state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    api_version: _OptionalNetworkingK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalServiceCIDRLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalServiceCIDRSpecInput
+    """spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    status: _OptionalServiceCIDRStatusInput
+    """status represents the current state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+
+class ServiceCIDRArgsDict(_TypedDict, total=False):
+    """ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects."""
+    api_version: _OptionalNetworkingK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalServiceCIDRLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalServiceCIDRSpecInput
+    """spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    status: _OptionalServiceCIDRStatusInput
+    """status represents the current state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class ClusterCIDRInitArgs(_Args):
     """The arguments of ClusterCIDR."""
-    def __init__(self, *, api_version: _Input[_Literal['networking.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ClusterCIDR', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ClusterCIDRSpecArgsDict, ClusterCIDRSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalNetworkingK8sIoV1alpha1LiteralInput = None, kind: _OptionalClusterCIDRLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalClusterCIDRSpecInput = None) -> None:
         """The arguments of ClusterCIDR.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: spec is the desired state of the ClusterCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['networking.k8s.io/v1alpha1', None]]
+    api_version: _OptionalNetworkingK8sIoV1alpha1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ClusterCIDR', None]]
+    kind: _OptionalClusterCIDRLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[ClusterCIDRSpecArgsDict, ClusterCIDRSpecArgs] | None
+    spec: _OptionalClusterCIDRSpecInput
     """spec is the desired state of the ClusterCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class ClusterCIDR(_KindResource[_Networking_V1Alpha1_Outputs.ClusterCIDR]):
     """ClusterCIDR represents a single configuration for per-Node Pod CIDR allocations when the MultiCIDRRangeAllocator is enabled (see the config for kube-controller-manager).  A cluster may have any number of ClusterCIDR resources, all of which will be considered when allocating a CIDR for a Node.  A ClusterCIDR is eligible to be used for a given Node when the node selector matches the node in question and has free CIDRs to allocate.  In case of multiple matching ClusterCIDR resources, the allocator will attempt to break ties using internal heuristics, but any ClusterCIDR whose node selector matches the Node may be used."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ClusterCIDR', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ClusterCIDRSpecArgsDict, ClusterCIDRSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalNetworkingK8sIoV1alpha1LiteralInput = None, kind: _OptionalClusterCIDRLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalClusterCIDRSpecInput = None) -> None:
         """ClusterCIDR represents a single configuration for per-Node Pod CIDR allocations when the MultiCIDRRangeAllocator is enabled (see the config for kube-controller-manager).  A cluster may have any number of ClusterCIDR resources, all of which will be considered when allocating a CIDR for a Node.  A ClusterCIDR is eligible to be used for a given Node when the node selector matches the node in question and has free CIDRs to allocate.  In case of multiple matching ClusterCIDR resources, the allocator will attempt to break ties using internal heuristics, but any ClusterCIDR whose node selector matches the Node may be used.
 
         :param resource_name: The name of the resource in the stack.
@@ -71,29 +379,33 @@ class ClusterCIDR(_KindResource[_Networking_V1Alpha1_Outputs.ClusterCIDR]):
     @property
     def spec(self) -> _Output[_Networking_V1Alpha1_Outputs.ClusterCIDRSpec]:
         """spec is the desired state of the ClusterCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+_ClusterCIDRListInput: _TypeAlias = _InputList[_InputObject[ClusterCIDRArgsDict, ClusterCIDRArgs]]
+_OptionalClusterCIDRListLiteralInput: _TypeAlias = _Input[_Literal['ClusterCIDRList', None]]
+_OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
 class ClusterCIDRListArgs(_Args):
     """The arguments of ClusterCIDRList."""
-    def __init__(self, *, items: _InputList[_InputObject[ClusterCIDRArgsDict, ClusterCIDRArgs]], api_version: _Input[_Literal['networking.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ClusterCIDRList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _ClusterCIDRListInput, api_version: _OptionalNetworkingK8sIoV1alpha1LiteralInput = None, kind: _OptionalClusterCIDRListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of ClusterCIDRList.
 
         :param api_version: The API version of the list.
         :param items: The ClusterCIDR objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[ClusterCIDRArgsDict, ClusterCIDRArgs]]
+    items: _ClusterCIDRListInput
     """The ClusterCIDR objects."""
-    api_version: _Input[_Literal['networking.k8s.io/v1alpha1', None]]
+    api_version: _OptionalNetworkingK8sIoV1alpha1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['ClusterCIDRList', None]]
+    kind: _OptionalClusterCIDRListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalClusterCIDRListInput: _TypeAlias = _InputList[_InputObject[ClusterCIDRArgsDict, ClusterCIDRArgs]] | None
 
 class ClusterCIDRList(_ListResource[_InputObject[ClusterCIDRArgsDict, ClusterCIDRArgs] | ClusterCIDRInitArgs, ClusterCIDR]):
     """A list of ClusterCIDR objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1alpha1', None]] = None, items: _InputList[_InputObject[ClusterCIDRArgsDict, ClusterCIDRArgs]] | None = None, kind: _Input[_Literal['ClusterCIDRList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalNetworkingK8sIoV1alpha1LiteralInput = None, items: _OptionalClusterCIDRListInput = None, kind: _OptionalClusterCIDRListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of ClusterCIDR objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -121,23 +433,25 @@ class ClusterCIDRList(_ListResource[_InputObject[ClusterCIDRArgsDict, ClusterCID
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalObjectMetaPatchInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+_OptionalClusterCIDRSpecPatchInput: _TypeAlias = _InputObject[ClusterCIDRSpecPatchArgsDict, ClusterCIDRSpecPatchArgs | ClusterCIDRSpecArgs] | None
 
 class ClusterCIDRPatchArgs(_Args):
     """The arguments of ClusterCIDRPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['networking.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ClusterCIDR', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ClusterCIDRSpecPatchArgsDict, ClusterCIDRSpecPatchArgs | ClusterCIDRSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalNetworkingK8sIoV1alpha1LiteralInput = None, kind: _OptionalClusterCIDRLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalClusterCIDRSpecPatchInput = None) -> None:
         """The arguments of ClusterCIDRPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: spec is the desired state of the ClusterCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['networking.k8s.io/v1alpha1', None]]
+    api_version: _OptionalNetworkingK8sIoV1alpha1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ClusterCIDR', None]]
+    kind: _OptionalClusterCIDRLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[ClusterCIDRSpecPatchArgsDict, ClusterCIDRSpecPatchArgs | ClusterCIDRSpecArgs] | None
+    spec: _OptionalClusterCIDRSpecPatchInput
     """spec is the desired state of the ClusterCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class ClusterCIDRPatch(_ManagedResource):
@@ -145,7 +459,7 @@ class ClusterCIDRPatch(_ManagedResource):
 
     ClusterCIDR represents a single configuration for per-Node Pod CIDR allocations when the MultiCIDRRangeAllocator is enabled (see the config for kube-controller-manager).  A cluster may have any number of ClusterCIDR resources, all of which will be considered when allocating a CIDR for a Node.  A ClusterCIDR is eligible to be used for a given Node when the node selector matches the node in question and has free CIDRs to allocate.  In case of multiple matching ClusterCIDR resources, the allocator will attempt to break ties using internal heuristics, but any ClusterCIDR whose node selector matches the Node may be used."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ClusterCIDR', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ClusterCIDRSpecPatchArgsDict, ClusterCIDRSpecPatchArgs | ClusterCIDRSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalNetworkingK8sIoV1alpha1LiteralInput = None, kind: _OptionalClusterCIDRLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalClusterCIDRSpecPatchInput = None) -> None:
         """Sets some fields of an existing ClusterCIDR by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         ClusterCIDR represents a single configuration for per-Node Pod CIDR allocations when the MultiCIDRRangeAllocator is enabled (see the config for kube-controller-manager).  A cluster may have any number of ClusterCIDR resources, all of which will be considered when allocating a CIDR for a Node.  A ClusterCIDR is eligible to be used for a given Node when the node selector matches the node in question and has free CIDRs to allocate.  In case of multiple matching ClusterCIDR resources, the allocator will attempt to break ties using internal heuristics, but any ClusterCIDR whose node selector matches the Node may be used.
@@ -180,26 +494,26 @@ class ClusterCIDRPatch(_ManagedResource):
 
 class IPAddressInitArgs(_Args):
     """The arguments of IPAddress."""
-    def __init__(self, *, api_version: _Input[_Literal['networking.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['IPAddress', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[IPAddressSpecArgsDict, IPAddressSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalNetworkingK8sIoV1alpha1LiteralInput = None, kind: _OptionalIPAddressLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalIPAddressSpecInput = None) -> None:
         """The arguments of IPAddress.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['networking.k8s.io/v1alpha1', None]]
+    api_version: _OptionalNetworkingK8sIoV1alpha1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['IPAddress', None]]
+    kind: _OptionalIPAddressLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[IPAddressSpecArgsDict, IPAddressSpecArgs] | None
+    spec: _OptionalIPAddressSpecInput
     """spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class IPAddress(_KindResource[_Networking_V1Alpha1_Outputs.IPAddress]):
     """IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1"""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['IPAddress', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[IPAddressSpecArgsDict, IPAddressSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalNetworkingK8sIoV1alpha1LiteralInput = None, kind: _OptionalIPAddressLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalIPAddressSpecInput = None) -> None:
         """IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1
 
         :param resource_name: The name of the resource in the stack.
@@ -227,29 +541,32 @@ class IPAddress(_KindResource[_Networking_V1Alpha1_Outputs.IPAddress]):
     @property
     def spec(self) -> _Output[_Networking_V1Alpha1_Outputs.IPAddressSpec]:
         """spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+_IPAddressListInput: _TypeAlias = _InputList[_InputObject[IPAddressArgsDict, IPAddressArgs]]
+_OptionalIPAddressListLiteralInput: _TypeAlias = _Input[_Literal['IPAddressList', None]]
 
 class IPAddressListArgs(_Args):
     """The arguments of IPAddressList."""
-    def __init__(self, *, items: _InputList[_InputObject[IPAddressArgsDict, IPAddressArgs]], api_version: _Input[_Literal['networking.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['IPAddressList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _IPAddressListInput, api_version: _OptionalNetworkingK8sIoV1alpha1LiteralInput = None, kind: _OptionalIPAddressListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of IPAddressList.
 
         :param api_version: The API version of the list.
         :param items: The IPAddress objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[IPAddressArgsDict, IPAddressArgs]]
+    items: _IPAddressListInput
     """The IPAddress objects."""
-    api_version: _Input[_Literal['networking.k8s.io/v1alpha1', None]]
+    api_version: _OptionalNetworkingK8sIoV1alpha1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['IPAddressList', None]]
+    kind: _OptionalIPAddressListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalIPAddressListInput: _TypeAlias = _InputList[_InputObject[IPAddressArgsDict, IPAddressArgs]] | None
 
 class IPAddressList(_ListResource[_InputObject[IPAddressArgsDict, IPAddressArgs] | IPAddressInitArgs, IPAddress]):
     """A list of IPAddress objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1alpha1', None]] = None, items: _InputList[_InputObject[IPAddressArgsDict, IPAddressArgs]] | None = None, kind: _Input[_Literal['IPAddressList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalNetworkingK8sIoV1alpha1LiteralInput = None, items: _OptionalIPAddressListInput = None, kind: _OptionalIPAddressListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of IPAddress objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -277,23 +594,24 @@ class IPAddressList(_ListResource[_InputObject[IPAddressArgsDict, IPAddressArgs]
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalIPAddressSpecPatchInput: _TypeAlias = _InputObject[IPAddressSpecPatchArgsDict, IPAddressSpecPatchArgs | IPAddressSpecArgs] | None
 
 class IPAddressPatchArgs(_Args):
     """The arguments of IPAddressPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['networking.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['IPAddress', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[IPAddressSpecPatchArgsDict, IPAddressSpecPatchArgs | IPAddressSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalNetworkingK8sIoV1alpha1LiteralInput = None, kind: _OptionalIPAddressLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalIPAddressSpecPatchInput = None) -> None:
         """The arguments of IPAddressPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['networking.k8s.io/v1alpha1', None]]
+    api_version: _OptionalNetworkingK8sIoV1alpha1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['IPAddress', None]]
+    kind: _OptionalIPAddressLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[IPAddressSpecPatchArgsDict, IPAddressSpecPatchArgs | IPAddressSpecArgs] | None
+    spec: _OptionalIPAddressSpecPatchInput
     """spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class IPAddressPatch(_ManagedResource):
@@ -301,7 +619,7 @@ class IPAddressPatch(_ManagedResource):
 
     IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1"""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['IPAddress', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[IPAddressSpecPatchArgsDict, IPAddressSpecPatchArgs | IPAddressSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalNetworkingK8sIoV1alpha1LiteralInput = None, kind: _OptionalIPAddressLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalIPAddressSpecPatchInput = None) -> None:
         """Sets some fields of an existing IPAddress by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1
@@ -336,26 +654,26 @@ class IPAddressPatch(_ManagedResource):
 
 class ServiceCIDRInitArgs(_Args):
     """The arguments of ServiceCIDR."""
-    def __init__(self, *, api_version: _Input[_Literal['networking.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ServiceCIDR', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ServiceCIDRSpecArgsDict, ServiceCIDRSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalNetworkingK8sIoV1alpha1LiteralInput = None, kind: _OptionalServiceCIDRLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalServiceCIDRSpecInput = None) -> None:
         """The arguments of ServiceCIDR.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['networking.k8s.io/v1alpha1', None]]
+    api_version: _OptionalNetworkingK8sIoV1alpha1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ServiceCIDR', None]]
+    kind: _OptionalServiceCIDRLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[ServiceCIDRSpecArgsDict, ServiceCIDRSpecArgs] | None
+    spec: _OptionalServiceCIDRSpecInput
     """spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class ServiceCIDR(_KindResource[_Networking_V1Alpha1_Outputs.ServiceCIDR]):
     """ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ServiceCIDR', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ServiceCIDRSpecArgsDict, ServiceCIDRSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalNetworkingK8sIoV1alpha1LiteralInput = None, kind: _OptionalServiceCIDRLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalServiceCIDRSpecInput = None) -> None:
         """ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects.
 
         :param resource_name: The name of the resource in the stack.
@@ -386,29 +704,32 @@ class ServiceCIDR(_KindResource[_Networking_V1Alpha1_Outputs.ServiceCIDR]):
     @property
     def status(self) -> _Output[_Networking_V1Alpha1_Outputs.ServiceCIDRStatus | None]:
         """status represents the current state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+_ServiceCIDRListInput: _TypeAlias = _InputList[_InputObject[ServiceCIDRArgsDict, ServiceCIDRArgs]]
+_OptionalServiceCIDRListLiteralInput: _TypeAlias = _Input[_Literal['ServiceCIDRList', None]]
 
 class ServiceCIDRListArgs(_Args):
     """The arguments of ServiceCIDRList."""
-    def __init__(self, *, items: _InputList[_InputObject[ServiceCIDRArgsDict, ServiceCIDRArgs]], api_version: _Input[_Literal['networking.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ServiceCIDRList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _ServiceCIDRListInput, api_version: _OptionalNetworkingK8sIoV1alpha1LiteralInput = None, kind: _OptionalServiceCIDRListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of ServiceCIDRList.
 
         :param api_version: The API version of the list.
         :param items: The ServiceCIDR objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[ServiceCIDRArgsDict, ServiceCIDRArgs]]
+    items: _ServiceCIDRListInput
     """The ServiceCIDR objects."""
-    api_version: _Input[_Literal['networking.k8s.io/v1alpha1', None]]
+    api_version: _OptionalNetworkingK8sIoV1alpha1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['ServiceCIDRList', None]]
+    kind: _OptionalServiceCIDRListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalServiceCIDRListInput: _TypeAlias = _InputList[_InputObject[ServiceCIDRArgsDict, ServiceCIDRArgs]] | None
 
 class ServiceCIDRList(_ListResource[_InputObject[ServiceCIDRArgsDict, ServiceCIDRArgs] | ServiceCIDRInitArgs, ServiceCIDR]):
     """A list of ServiceCIDR objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1alpha1', None]] = None, items: _InputList[_InputObject[ServiceCIDRArgsDict, ServiceCIDRArgs]] | None = None, kind: _Input[_Literal['ServiceCIDRList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalNetworkingK8sIoV1alpha1LiteralInput = None, items: _OptionalServiceCIDRListInput = None, kind: _OptionalServiceCIDRListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of ServiceCIDR objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -436,23 +757,24 @@ class ServiceCIDRList(_ListResource[_InputObject[ServiceCIDRArgsDict, ServiceCID
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalServiceCIDRSpecPatchInput: _TypeAlias = _InputObject[ServiceCIDRSpecPatchArgsDict, ServiceCIDRSpecPatchArgs | ServiceCIDRSpecArgs] | None
 
 class ServiceCIDRPatchArgs(_Args):
     """The arguments of ServiceCIDRPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['networking.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ServiceCIDR', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ServiceCIDRSpecPatchArgsDict, ServiceCIDRSpecPatchArgs | ServiceCIDRSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalNetworkingK8sIoV1alpha1LiteralInput = None, kind: _OptionalServiceCIDRLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalServiceCIDRSpecPatchInput = None) -> None:
         """The arguments of ServiceCIDRPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['networking.k8s.io/v1alpha1', None]]
+    api_version: _OptionalNetworkingK8sIoV1alpha1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ServiceCIDR', None]]
+    kind: _OptionalServiceCIDRLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[ServiceCIDRSpecPatchArgsDict, ServiceCIDRSpecPatchArgs | ServiceCIDRSpecArgs] | None
+    spec: _OptionalServiceCIDRSpecPatchInput
     """spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class ServiceCIDRPatch(_ManagedResource):
@@ -460,7 +782,7 @@ class ServiceCIDRPatch(_ManagedResource):
 
     ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ServiceCIDR', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ServiceCIDRSpecPatchArgsDict, ServiceCIDRSpecPatchArgs | ServiceCIDRSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalNetworkingK8sIoV1alpha1LiteralInput = None, kind: _OptionalServiceCIDRLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalServiceCIDRSpecPatchInput = None) -> None:
         """Sets some fields of an existing ServiceCIDR by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects.
@@ -495,291 +817,3 @@ class ServiceCIDRPatch(_ManagedResource):
     @property
     def status(self) -> _Output[_Networking_V1Alpha1_Outputs.ServiceCIDRStatusPatch | None]:
         """status represents the current state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class ClusterCIDRArgs(_Args):
-    """ClusterCIDR represents a single configuration for per-Node Pod CIDR allocations when the MultiCIDRRangeAllocator is enabled (see the config for kube-controller-manager).  A cluster may have any number of ClusterCIDR resources, all of which will be considered when allocating a CIDR for a Node.  A ClusterCIDR is eligible to be used for a given Node when the node selector matches the node in question and has free CIDRs to allocate.  In case of multiple matching ClusterCIDR resources, the allocator will attempt to break ties using internal heuristics, but any ClusterCIDR whose node selector matches the Node may be used."""
-    def __init__(self, *, api_version: _Input[_Literal['networking.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ClusterCIDR', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ClusterCIDRSpecArgsDict, ClusterCIDRSpecArgs] | None = None) -> None:
-        """ClusterCIDR represents a single configuration for per-Node Pod CIDR allocations when the MultiCIDRRangeAllocator is enabled (see the config for kube-controller-manager).  A cluster may have any number of ClusterCIDR resources, all of which will be considered when allocating a CIDR for a Node.  A ClusterCIDR is eligible to be used for a given Node when the node selector matches the node in question and has free CIDRs to allocate.  In case of multiple matching ClusterCIDR resources, the allocator will attempt to break ties using internal heuristics, but any ClusterCIDR whose node selector matches the Node may be used.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: spec is the desired state of the ClusterCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['networking.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ClusterCIDR', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[ClusterCIDRSpecArgsDict, ClusterCIDRSpecArgs] | None
-    """spec is the desired state of the ClusterCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class ClusterCIDRArgsDict(_TypedDict, total=False):
-    """ClusterCIDR represents a single configuration for per-Node Pod CIDR allocations when the MultiCIDRRangeAllocator is enabled (see the config for kube-controller-manager).  A cluster may have any number of ClusterCIDR resources, all of which will be considered when allocating a CIDR for a Node.  A ClusterCIDR is eligible to be used for a given Node when the node selector matches the node in question and has free CIDRs to allocate.  In case of multiple matching ClusterCIDR resources, the allocator will attempt to break ties using internal heuristics, but any ClusterCIDR whose node selector matches the Node may be used."""
-    api_version: _Input[_Literal['networking.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ClusterCIDR', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[ClusterCIDRSpecArgsDict, ClusterCIDRSpecArgs] | None
-    """spec is the desired state of the ClusterCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class ClusterCIDRSpecArgs(_Args):
-    """ClusterCIDRSpec defines the desired state of ClusterCIDR."""
-    def __init__(self, *, per_node_host_bits: _Input[int], ipv4: _Input[str | None] = None, ipv6: _Input[str | None] = None, node_selector: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None = None) -> None:
-        """ClusterCIDRSpec defines the desired state of ClusterCIDR.
-
-        :param ipv4: ipv4 defines an IPv4 IP block in CIDR notation(e.g. "10.0.0.0/8"). At least one of ipv4 and ipv6 must be specified. This field is immutable.
-        :param ipv6: ipv6 defines an IPv6 IP block in CIDR notation(e.g. "2001:db8::/64"). At least one of ipv4 and ipv6 must be specified. This field is immutable.
-        :param node_selector: nodeSelector defines which nodes the config is applicable to. An empty or nil nodeSelector selects all nodes. This field is immutable.
-        :param per_node_host_bits: perNodeHostBits defines the number of host bits to be configured per node. A subnet mask determines how much of the address is used for network bits and host bits. For example an IPv4 address of 192.168.0.0/24, splits the address into 24 bits for the network portion and 8 bits for the host portion. To allocate 256 IPs, set this field to 8 (a /24 mask for IPv4 or a /120 for IPv6). Minimum value is 4 (16 IPs). This field is immutable."""
-    per_node_host_bits: _Input[int]
-    """perNodeHostBits defines the number of host bits to be configured per node. A subnet mask determines how much of the address is used for network bits and host bits. For example an IPv4 address of 192.168.0.0/24, splits the address into 24 bits for the network portion and 8 bits for the host portion. To allocate 256 IPs, set this field to 8 (a /24 mask for IPv4 or a /120 for IPv6). Minimum value is 4 (16 IPs). This field is immutable."""
-    ipv4: _Input[str | None]
-    """ipv4 defines an IPv4 IP block in CIDR notation(e.g. "10.0.0.0/8"). At least one of ipv4 and ipv6 must be specified. This field is immutable."""
-    ipv6: _Input[str | None]
-    """ipv6 defines an IPv6 IP block in CIDR notation(e.g. "2001:db8::/64"). At least one of ipv4 and ipv6 must be specified. This field is immutable."""
-    node_selector: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None
-    """nodeSelector defines which nodes the config is applicable to. An empty or nil nodeSelector selects all nodes. This field is immutable."""
-
-class ClusterCIDRSpecArgsDict(_TypedDict, total=False):
-    """ClusterCIDRSpec defines the desired state of ClusterCIDR."""
-    per_node_host_bits: _Required[_Input[int]]
-    """perNodeHostBits defines the number of host bits to be configured per node. A subnet mask determines how much of the address is used for network bits and host bits. For example an IPv4 address of 192.168.0.0/24, splits the address into 24 bits for the network portion and 8 bits for the host portion. To allocate 256 IPs, set this field to 8 (a /24 mask for IPv4 or a /120 for IPv6). Minimum value is 4 (16 IPs). This field is immutable."""
-    ipv4: _Input[str | None]
-    """ipv4 defines an IPv4 IP block in CIDR notation(e.g. "10.0.0.0/8"). At least one of ipv4 and ipv6 must be specified. This field is immutable."""
-    ipv6: _Input[str | None]
-    """ipv6 defines an IPv6 IP block in CIDR notation(e.g. "2001:db8::/64"). At least one of ipv4 and ipv6 must be specified. This field is immutable."""
-    node_selector: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None
-    """nodeSelector defines which nodes the config is applicable to. An empty or nil nodeSelector selects all nodes. This field is immutable."""
-
-class ClusterCIDRSpecPatchArgs(_Args):
-    """ClusterCIDRSpec defines the desired state of ClusterCIDR."""
-    def __init__(self, *, ipv4: _Input[str | None] = None, ipv6: _Input[str | None] = None, node_selector: _InputObject[_Core_V1.NodeSelectorPatchArgsDict, _Core_V1.NodeSelectorPatchArgs | _Core_V1.NodeSelectorArgs] | None = None, per_node_host_bits: _Input[int | None] = None) -> None:
-        """ClusterCIDRSpec defines the desired state of ClusterCIDR.
-
-        :param ipv4: ipv4 defines an IPv4 IP block in CIDR notation(e.g. "10.0.0.0/8"). At least one of ipv4 and ipv6 must be specified. This field is immutable.
-        :param ipv6: ipv6 defines an IPv6 IP block in CIDR notation(e.g. "2001:db8::/64"). At least one of ipv4 and ipv6 must be specified. This field is immutable.
-        :param node_selector: nodeSelector defines which nodes the config is applicable to. An empty or nil nodeSelector selects all nodes. This field is immutable.
-        :param per_node_host_bits: perNodeHostBits defines the number of host bits to be configured per node. A subnet mask determines how much of the address is used for network bits and host bits. For example an IPv4 address of 192.168.0.0/24, splits the address into 24 bits for the network portion and 8 bits for the host portion. To allocate 256 IPs, set this field to 8 (a /24 mask for IPv4 or a /120 for IPv6). Minimum value is 4 (16 IPs). This field is immutable."""
-    ipv4: _Input[str | None]
-    """ipv4 defines an IPv4 IP block in CIDR notation(e.g. "10.0.0.0/8"). At least one of ipv4 and ipv6 must be specified. This field is immutable."""
-    ipv6: _Input[str | None]
-    """ipv6 defines an IPv6 IP block in CIDR notation(e.g. "2001:db8::/64"). At least one of ipv4 and ipv6 must be specified. This field is immutable."""
-    node_selector: _InputObject[_Core_V1.NodeSelectorPatchArgsDict, _Core_V1.NodeSelectorPatchArgs | _Core_V1.NodeSelectorArgs] | None
-    """nodeSelector defines which nodes the config is applicable to. An empty or nil nodeSelector selects all nodes. This field is immutable."""
-    per_node_host_bits: _Input[int | None]
-    """perNodeHostBits defines the number of host bits to be configured per node. A subnet mask determines how much of the address is used for network bits and host bits. For example an IPv4 address of 192.168.0.0/24, splits the address into 24 bits for the network portion and 8 bits for the host portion. To allocate 256 IPs, set this field to 8 (a /24 mask for IPv4 or a /120 for IPv6). Minimum value is 4 (16 IPs). This field is immutable."""
-
-class ClusterCIDRSpecPatchArgsDict(_TypedDict, total=False):
-    """ClusterCIDRSpec defines the desired state of ClusterCIDR."""
-    ipv4: _Input[str | None]
-    """ipv4 defines an IPv4 IP block in CIDR notation(e.g. "10.0.0.0/8"). At least one of ipv4 and ipv6 must be specified. This field is immutable."""
-    ipv6: _Input[str | None]
-    """ipv6 defines an IPv6 IP block in CIDR notation(e.g. "2001:db8::/64"). At least one of ipv4 and ipv6 must be specified. This field is immutable."""
-    node_selector: _InputObject[_Core_V1.NodeSelectorPatchArgsDict, _Core_V1.NodeSelectorPatchArgs | _Core_V1.NodeSelectorArgs] | None
-    """nodeSelector defines which nodes the config is applicable to. An empty or nil nodeSelector selects all nodes. This field is immutable."""
-    per_node_host_bits: _Input[int | None]
-    """perNodeHostBits defines the number of host bits to be configured per node. A subnet mask determines how much of the address is used for network bits and host bits. For example an IPv4 address of 192.168.0.0/24, splits the address into 24 bits for the network portion and 8 bits for the host portion. To allocate 256 IPs, set this field to 8 (a /24 mask for IPv4 or a /120 for IPv6). Minimum value is 4 (16 IPs). This field is immutable."""
-
-class IPAddressArgs(_Args):
-    """IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1"""
-    def __init__(self, *, api_version: _Input[_Literal['networking.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['IPAddress', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[IPAddressSpecArgsDict, IPAddressSpecArgs] | None = None) -> None:
-        """IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['networking.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['IPAddress', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[IPAddressSpecArgsDict, IPAddressSpecArgs] | None
-    """spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class IPAddressArgsDict(_TypedDict, total=False):
-    """IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1"""
-    api_version: _Input[_Literal['networking.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['IPAddress', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[IPAddressSpecArgsDict, IPAddressSpecArgs] | None
-    """spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class IPAddressSpecArgs(_Args):
-    """IPAddressSpec describe the attributes in an IP Address."""
-    def __init__(self, *, parent_ref: _InputObject[ParentReferenceArgsDict, ParentReferenceArgs]) -> None:
-        """IPAddressSpec describe the attributes in an IP Address.
-
-        :param parent_ref: ParentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
-    parent_ref: _InputObject[ParentReferenceArgsDict, ParentReferenceArgs]
-    """ParentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
-
-class IPAddressSpecArgsDict(_TypedDict, total=False):
-    """IPAddressSpec describe the attributes in an IP Address."""
-    parent_ref: _Required[_InputObject[ParentReferenceArgsDict, ParentReferenceArgs]]
-    """ParentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
-
-class IPAddressSpecPatchArgs(_Args):
-    """IPAddressSpec describe the attributes in an IP Address."""
-    def __init__(self, *, parent_ref: _InputObject[ParentReferencePatchArgsDict, ParentReferencePatchArgs | ParentReferenceArgs] | None = None) -> None:
-        """IPAddressSpec describe the attributes in an IP Address.
-
-        :param parent_ref: ParentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
-    parent_ref: _InputObject[ParentReferencePatchArgsDict, ParentReferencePatchArgs | ParentReferenceArgs] | None
-    """ParentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
-
-class IPAddressSpecPatchArgsDict(_TypedDict, total=False):
-    """IPAddressSpec describe the attributes in an IP Address."""
-    parent_ref: _InputObject[ParentReferencePatchArgsDict, ParentReferencePatchArgs | ParentReferenceArgs] | None
-    """ParentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
-
-class ParentReferenceArgs(_Args):
-    """ParentReference describes a reference to a parent object."""
-    def __init__(self, *, name: _Input[str], resource: _Input[str], group: _Input[str | None] = None, namespace: _Input[str | None] = None, uid: _Input[str | None] = None) -> None:
-        """ParentReference describes a reference to a parent object.
-
-        :param group: Group is the group of the object being referenced.
-        :param name: Name is the name of the object being referenced.
-        :param namespace: Namespace is the namespace of the object being referenced.
-        :param resource: Resource is the resource of the object being referenced.
-        :param uid: UID is the uid of the object being referenced."""
-    name: _Input[str]
-    """Name is the name of the object being referenced."""
-    resource: _Input[str]
-    """Resource is the resource of the object being referenced."""
-    group: _Input[str | None]
-    """Group is the group of the object being referenced."""
-    namespace: _Input[str | None]
-    """Namespace is the namespace of the object being referenced."""
-    uid: _Input[str | None]
-    """UID is the uid of the object being referenced."""
-
-class ParentReferenceArgsDict(_TypedDict, total=False):
-    """ParentReference describes a reference to a parent object."""
-    name: _Required[_Input[str]]
-    """Name is the name of the object being referenced."""
-    resource: _Required[_Input[str]]
-    """Resource is the resource of the object being referenced."""
-    group: _Input[str | None]
-    """Group is the group of the object being referenced."""
-    namespace: _Input[str | None]
-    """Namespace is the namespace of the object being referenced."""
-    uid: _Input[str | None]
-    """UID is the uid of the object being referenced."""
-
-class ParentReferencePatchArgs(_Args):
-    """ParentReference describes a reference to a parent object."""
-    def __init__(self, *, group: _Input[str | None] = None, name: _Input[str | None] = None, namespace: _Input[str | None] = None, resource: _Input[str | None] = None, uid: _Input[str | None] = None) -> None:
-        """ParentReference describes a reference to a parent object.
-
-        :param group: Group is the group of the object being referenced.
-        :param name: Name is the name of the object being referenced.
-        :param namespace: Namespace is the namespace of the object being referenced.
-        :param resource: Resource is the resource of the object being referenced.
-        :param uid: UID is the uid of the object being referenced."""
-    group: _Input[str | None]
-    """Group is the group of the object being referenced."""
-    name: _Input[str | None]
-    """Name is the name of the object being referenced."""
-    namespace: _Input[str | None]
-    """Namespace is the namespace of the object being referenced."""
-    resource: _Input[str | None]
-    """Resource is the resource of the object being referenced."""
-    uid: _Input[str | None]
-    """UID is the uid of the object being referenced."""
-
-class ParentReferencePatchArgsDict(_TypedDict, total=False):
-    """ParentReference describes a reference to a parent object."""
-    group: _Input[str | None]
-    """Group is the group of the object being referenced."""
-    name: _Input[str | None]
-    """Name is the name of the object being referenced."""
-    namespace: _Input[str | None]
-    """Namespace is the namespace of the object being referenced."""
-    resource: _Input[str | None]
-    """Resource is the resource of the object being referenced."""
-    uid: _Input[str | None]
-    """UID is the uid of the object being referenced."""
-
-class ServiceCIDRArgs(_Args):
-    """ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects."""
-    def __init__(self, *, api_version: _Input[_Literal['networking.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ServiceCIDR', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ServiceCIDRSpecArgsDict, ServiceCIDRSpecArgs] | None = None, status: _InputObject[ServiceCIDRStatusArgsDict, ServiceCIDRStatusArgs] | None = None) -> None:
-        """ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status
-        :param status: status represents the current state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['networking.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ServiceCIDR', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[ServiceCIDRSpecArgsDict, ServiceCIDRSpecArgs] | None
-    """spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _InputObject[ServiceCIDRStatusArgsDict, ServiceCIDRStatusArgs] | None
-    """status represents the current state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class ServiceCIDRArgsDict(_TypedDict, total=False):
-    """ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects."""
-    api_version: _Input[_Literal['networking.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ServiceCIDR', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[ServiceCIDRSpecArgsDict, ServiceCIDRSpecArgs] | None
-    """spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _InputObject[ServiceCIDRStatusArgsDict, ServiceCIDRStatusArgs] | None
-    """status represents the current state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class ServiceCIDRSpecArgs(_Args):
-    """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services."""
-    def __init__(self, *, cidrs: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services.
-
-        :param cidrs: CIDRs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
-    cidrs: _Input[_Sequence[_Input[str]] | None]
-    """CIDRs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
-
-class ServiceCIDRSpecArgsDict(_TypedDict, total=False):
-    """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services."""
-    cidrs: _Input[_Sequence[_Input[str]] | None]
-    """CIDRs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
-
-class ServiceCIDRSpecPatchArgs(_Args):
-    """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services."""
-    def __init__(self, *, cidrs: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services.
-
-        :param cidrs: CIDRs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
-    cidrs: _Input[_Sequence[_Input[str]] | None]
-    """CIDRs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
-
-class ServiceCIDRSpecPatchArgsDict(_TypedDict, total=False):
-    """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services."""
-    cidrs: _Input[_Sequence[_Input[str]] | None]
-    """CIDRs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
-
-class ServiceCIDRStatusArgs(_Args):
-    """ServiceCIDRStatus describes the current state of the ServiceCIDR."""
-    def __init__(self, *, conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None = None) -> None:
-        """ServiceCIDRStatus describes the current state of the ServiceCIDR.
-
-        :param conditions: conditions holds an array of metav1.Condition that describe the state of the ServiceCIDR. Current service state"""
-    conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
-    """conditions holds an array of metav1.Condition that describe the state of the ServiceCIDR. Current service state"""
-
-class ServiceCIDRStatusArgsDict(_TypedDict, total=False):
-    """ServiceCIDRStatus describes the current state of the ServiceCIDR."""
-    conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
-    """conditions holds an array of metav1.Condition that describe the state of the ServiceCIDR. Current service state"""

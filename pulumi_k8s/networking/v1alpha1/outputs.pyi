@@ -9,18 +9,6 @@ from typing import Any as _Any
 from typing import Final as _Final
 from typing import Literal as _Literal
 
-class ClusterCIDR(_OutputObject):
-    """ClusterCIDR represents a single configuration for per-Node Pod CIDR allocations when the MultiCIDRRangeAllocator is enabled (see the config for kube-controller-manager).  A cluster may have any number of ClusterCIDR resources, all of which will be considered when allocating a CIDR for a Node.  A ClusterCIDR is eligible to be used for a given Node when the node selector matches the node in question and has free CIDRs to allocate.  In case of multiple matching ClusterCIDR resources, the allocator will attempt to break ties using internal heuristics, but any ClusterCIDR whose node selector matches the Node may be used."""
-    def __init__(self, *, api_version: _Literal['networking.k8s.io/v1alpha1'] | None = None, kind: _Literal['ClusterCIDR'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: ClusterCIDRSpec | None = None) -> None: ...
-    api_version: _Final[_Literal['networking.k8s.io/v1alpha1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['ClusterCIDR'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[ClusterCIDRSpec | None]
-    """spec is the desired state of the ClusterCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
 class ClusterCIDRSpec(_OutputObject):
     """ClusterCIDRSpec defines the desired state of ClusterCIDR."""
     def __init__(self, *, per_node_host_bits: int, ipv4: str | None = None, ipv6: str | None = None, node_selector: _Core_V1_Outputs.NodeSelector | None = None) -> None: ...
@@ -45,29 +33,17 @@ class ClusterCIDRSpecPatch(_OutputObject):
     per_node_host_bits: _Final[int | None]
     """perNodeHostBits defines the number of host bits to be configured per node. A subnet mask determines how much of the address is used for network bits and host bits. For example an IPv4 address of 192.168.0.0/24, splits the address into 24 bits for the network portion and 8 bits for the host portion. To allocate 256 IPs, set this field to 8 (a /24 mask for IPv4 or a /120 for IPv6). Minimum value is 4 (16 IPs). This field is immutable."""
 
-class IPAddress(_OutputObject):
-    """IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1"""
-    def __init__(self, *, api_version: _Literal['networking.k8s.io/v1alpha1'] | None = None, kind: _Literal['IPAddress'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: IPAddressSpec | None = None) -> None: ...
+class ClusterCIDR(_OutputObject):
+    """ClusterCIDR represents a single configuration for per-Node Pod CIDR allocations when the MultiCIDRRangeAllocator is enabled (see the config for kube-controller-manager).  A cluster may have any number of ClusterCIDR resources, all of which will be considered when allocating a CIDR for a Node.  A ClusterCIDR is eligible to be used for a given Node when the node selector matches the node in question and has free CIDRs to allocate.  In case of multiple matching ClusterCIDR resources, the allocator will attempt to break ties using internal heuristics, but any ClusterCIDR whose node selector matches the Node may be used."""
+    def __init__(self, *, api_version: _Literal['networking.k8s.io/v1alpha1'] | None = None, kind: _Literal['ClusterCIDR'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: ClusterCIDRSpec | None = None) -> None: ...
     api_version: _Final[_Literal['networking.k8s.io/v1alpha1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['IPAddress'] | None]
+    kind: _Final[_Literal['ClusterCIDR'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[IPAddressSpec | None]
-    """spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class IPAddressSpec(_OutputObject):
-    """IPAddressSpec describe the attributes in an IP Address."""
-    def __init__(self, *, parent_ref: ParentReference) -> None: ...
-    parent_ref: _Final[ParentReference]
-    """ParentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
-
-class IPAddressSpecPatch(_OutputObject):
-    """IPAddressSpec describe the attributes in an IP Address."""
-    def __init__(self, *, parent_ref: ParentReferencePatch | None = None) -> None: ...
-    parent_ref: _Final[ParentReferencePatch | None]
-    """ParentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
+    spec: _Final[ClusterCIDRSpec | None]
+    """spec is the desired state of the ClusterCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class ParentReference(_OutputObject):
     """ParentReference describes a reference to a parent object."""
@@ -97,19 +73,41 @@ class ParentReferencePatch(_OutputObject):
     uid: _Final[str | None]
     """UID is the uid of the object being referenced."""
 
-class ServiceCIDR(_OutputObject):
-    """ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects."""
-    def __init__(self, *, api_version: _Literal['networking.k8s.io/v1alpha1'] | None = None, kind: _Literal['ServiceCIDR'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: ServiceCIDRSpec | None = None, status: ServiceCIDRStatus | None = None) -> None: ...
+class IPAddressSpec(_OutputObject):
+    """IPAddressSpec describe the attributes in an IP Address."""
+    def __init__(self, *, parent_ref: ParentReference) -> None: ...
+    parent_ref: _Final[ParentReference]
+    """ParentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
+
+class IPAddressSpecPatch(_OutputObject):
+    """IPAddressSpec describe the attributes in an IP Address."""
+    def __init__(self, *, parent_ref: ParentReferencePatch | None = None) -> None: ...
+    parent_ref: _Final[ParentReferencePatch | None]
+    """ParentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
+
+class IPAddress(_OutputObject):
+    """IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1"""
+    def __init__(self, *, api_version: _Literal['networking.k8s.io/v1alpha1'] | None = None, kind: _Literal['IPAddress'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: IPAddressSpec | None = None) -> None: ...
     api_version: _Final[_Literal['networking.k8s.io/v1alpha1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['ServiceCIDR'] | None]
+    kind: _Final[_Literal['IPAddress'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[ServiceCIDRSpec | None]
-    """spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _Final[ServiceCIDRStatus | None]
-    """status represents the current state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    spec: _Final[IPAddressSpec | None]
+    """spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+
+class ServiceCIDRStatus(_OutputObject):
+    """ServiceCIDRStatus describes the current state of the ServiceCIDR."""
+    def __init__(self, *, conditions: _Sequence[_Meta_V1_Outputs.Condition] | None = None) -> None: ...
+    conditions: _Final[_Sequence[_Meta_V1_Outputs.Condition] | None]
+    """conditions holds an array of metav1.Condition that describe the state of the ServiceCIDR. Current service state"""
+
+class ServiceCIDRStatusPatch(_OutputObject):
+    """ServiceCIDRStatus describes the current state of the ServiceCIDR."""
+    def __init__(self, *, conditions: _Sequence[_Meta_V1_Outputs.ConditionPatch] | None = None) -> None: ...
+    conditions: _Final[_Sequence[_Meta_V1_Outputs.ConditionPatch] | None]
+    """conditions holds an array of metav1.Condition that describe the state of the ServiceCIDR. Current service state"""
 
 class ServiceCIDRSpec(_OutputObject):
     """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services."""
@@ -123,14 +121,16 @@ class ServiceCIDRSpecPatch(_OutputObject):
     cidrs: _Final[_Sequence[str] | None]
     """CIDRs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
 
-class ServiceCIDRStatus(_OutputObject):
-    """ServiceCIDRStatus describes the current state of the ServiceCIDR."""
-    def __init__(self, *, conditions: _Sequence[_Meta_V1_Outputs.Condition] | None = None) -> None: ...
-    conditions: _Final[_Sequence[_Meta_V1_Outputs.Condition] | None]
-    """conditions holds an array of metav1.Condition that describe the state of the ServiceCIDR. Current service state"""
-
-class ServiceCIDRStatusPatch(_OutputObject):
-    """ServiceCIDRStatus describes the current state of the ServiceCIDR."""
-    def __init__(self, *, conditions: _Sequence[_Meta_V1_Outputs.ConditionPatch] | None = None) -> None: ...
-    conditions: _Final[_Sequence[_Meta_V1_Outputs.ConditionPatch] | None]
-    """conditions holds an array of metav1.Condition that describe the state of the ServiceCIDR. Current service state"""
+class ServiceCIDR(_OutputObject):
+    """ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects."""
+    def __init__(self, *, api_version: _Literal['networking.k8s.io/v1alpha1'] | None = None, kind: _Literal['ServiceCIDR'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: ServiceCIDRSpec | None = None, status: ServiceCIDRStatus | None = None) -> None: ...
+    api_version: _Final[_Literal['networking.k8s.io/v1alpha1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['ServiceCIDR'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _Final[ServiceCIDRSpec | None]
+    """spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    status: _Final[ServiceCIDRStatus | None]
+    """status represents the current state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""

@@ -18,32 +18,797 @@ from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
 from typing import Literal as _Literal
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
 from typing_extensions import Required as _Required
+_OptionalTypedLocalObjectReferenceInput: _TypeAlias = _InputObject[_Core_V1.TypedLocalObjectReferenceArgsDict, _Core_V1.TypedLocalObjectReferenceArgs] | None
+_OptionalStringInput: _TypeAlias = _Input[str | None]
+_OptionalIntOrStringInput: _TypeAlias = _Input[int | str | None]
+
+class IngressBackendArgs(_Args):
+    """IngressBackend describes all endpoints for a given service and port."""
+    def __init__(self, *, resource: _OptionalTypedLocalObjectReferenceInput = None, service_name: _OptionalStringInput = None, service_port: _OptionalIntOrStringInput = None) -> None:
+        """IngressBackend describes all endpoints for a given service and port.
+
+        :param resource: Resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, serviceName and servicePort must not be specified.
+        :param service_name: Specifies the name of the referenced service.
+        :param service_port: Specifies the port of the referenced service."""
+    resource: _OptionalTypedLocalObjectReferenceInput
+    """Resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, serviceName and servicePort must not be specified."""
+    service_name: _OptionalStringInput
+    """Specifies the name of the referenced service."""
+    service_port: _OptionalIntOrStringInput
+    """Specifies the port of the referenced service."""
+
+class IngressBackendArgsDict(_TypedDict, total=False):
+    """IngressBackend describes all endpoints for a given service and port."""
+    resource: _OptionalTypedLocalObjectReferenceInput
+    """Resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, serviceName and servicePort must not be specified."""
+    service_name: _OptionalStringInput
+    """Specifies the name of the referenced service."""
+    service_port: _OptionalIntOrStringInput
+    """Specifies the port of the referenced service."""
+_OptionalTypedLocalObjectReferencePatchInput: _TypeAlias = _InputObject[_Core_V1.TypedLocalObjectReferencePatchArgsDict, _Core_V1.TypedLocalObjectReferencePatchArgs | _Core_V1.TypedLocalObjectReferenceArgs] | None
+
+class IngressBackendPatchArgs(_Args):
+    """IngressBackend describes all endpoints for a given service and port."""
+    def __init__(self, *, resource: _OptionalTypedLocalObjectReferencePatchInput = None, service_name: _OptionalStringInput = None, service_port: _OptionalIntOrStringInput = None) -> None:
+        """IngressBackend describes all endpoints for a given service and port.
+
+        :param resource: Resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, serviceName and servicePort must not be specified.
+        :param service_name: Specifies the name of the referenced service.
+        :param service_port: Specifies the port of the referenced service."""
+    resource: _OptionalTypedLocalObjectReferencePatchInput
+    """Resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, serviceName and servicePort must not be specified."""
+    service_name: _OptionalStringInput
+    """Specifies the name of the referenced service."""
+    service_port: _OptionalIntOrStringInput
+    """Specifies the port of the referenced service."""
+
+class IngressBackendPatchArgsDict(_TypedDict, total=False):
+    """IngressBackend describes all endpoints for a given service and port."""
+    resource: _OptionalTypedLocalObjectReferencePatchInput
+    """Resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, serviceName and servicePort must not be specified."""
+    service_name: _OptionalStringInput
+    """Specifies the name of the referenced service."""
+    service_port: _OptionalIntOrStringInput
+    """Specifies the port of the referenced service."""
+_IngressBackendInput: _TypeAlias = _InputObject[IngressBackendArgsDict, IngressBackendArgs]
+
+class HTTPIngressPathArgs(_Args):
+    """HTTPIngressPath associates a path with a backend. Incoming urls matching the path are forwarded to the backend."""
+    def __init__(self, *, backend: _IngressBackendInput, path: _OptionalStringInput = None, path_type: _OptionalStringInput = None) -> None:
+        """HTTPIngressPath associates a path with a backend. Incoming urls matching the path are forwarded to the backend.
+
+        :param backend: Backend defines the referenced service endpoint to which the traffic will be forwarded to.
+        :param path: Path is matched against the path of an incoming request. Currently it can contain characters disallowed from the conventional "path" part of a URL as defined by RFC 3986. Paths must begin with a '/'. When unspecified, all paths from incoming requests are matched.
+        :param path_type: PathType determines the interpretation of the Path matching. PathType can be one of the following values: * Exact: Matches the URL path exactly. * Prefix: Matches based on a URL path prefix split by '/'. Matching is
+              done on a path element by element basis. A path element refers is the
+              list of labels in the path split by the '/' separator. A request is a
+              match for path p if every p is an element-wise prefix of p of the
+              request path. Note that if the last element of the path is a substring
+              of the last element in request path, it is not a match (e.g. /foo/bar
+              matches /foo/bar/baz, but does not match /foo/barbaz).
+            * ImplementationSpecific: Interpretation of the Path matching is up to
+              the IngressClass. Implementations can treat this as a separate PathType
+              or treat it identically to Prefix or Exact path types.
+            Implementations are required to support all path types. Defaults to ImplementationSpecific."""
+    backend: _IngressBackendInput
+    """Backend defines the referenced service endpoint to which the traffic will be forwarded to."""
+    path: _OptionalStringInput
+    """Path is matched against the path of an incoming request. Currently it can contain characters disallowed from the conventional "path" part of a URL as defined by RFC 3986. Paths must begin with a '/'. When unspecified, all paths from incoming requests are matched."""
+    path_type: _OptionalStringInput
+    """PathType determines the interpretation of the Path matching. PathType can be one of the following values: * Exact: Matches the URL path exactly. * Prefix: Matches based on a URL path prefix split by '/'. Matching is
+      done on a path element by element basis. A path element refers is the
+      list of labels in the path split by the '/' separator. A request is a
+      match for path p if every p is an element-wise prefix of p of the
+      request path. Note that if the last element of the path is a substring
+      of the last element in request path, it is not a match (e.g. /foo/bar
+      matches /foo/bar/baz, but does not match /foo/barbaz).
+    * ImplementationSpecific: Interpretation of the Path matching is up to
+      the IngressClass. Implementations can treat this as a separate PathType
+      or treat it identically to Prefix or Exact path types.
+    Implementations are required to support all path types. Defaults to ImplementationSpecific."""
+
+class HTTPIngressPathArgsDict(_TypedDict, total=False):
+    """HTTPIngressPath associates a path with a backend. Incoming urls matching the path are forwarded to the backend."""
+    backend: _Required[_IngressBackendInput]
+    """Backend defines the referenced service endpoint to which the traffic will be forwarded to."""
+    path: _OptionalStringInput
+    """Path is matched against the path of an incoming request. Currently it can contain characters disallowed from the conventional "path" part of a URL as defined by RFC 3986. Paths must begin with a '/'. When unspecified, all paths from incoming requests are matched."""
+    path_type: _OptionalStringInput
+    """PathType determines the interpretation of the Path matching. PathType can be one of the following values: * Exact: Matches the URL path exactly. * Prefix: Matches based on a URL path prefix split by '/'. Matching is
+      done on a path element by element basis. A path element refers is the
+      list of labels in the path split by the '/' separator. A request is a
+      match for path p if every p is an element-wise prefix of p of the
+      request path. Note that if the last element of the path is a substring
+      of the last element in request path, it is not a match (e.g. /foo/bar
+      matches /foo/bar/baz, but does not match /foo/barbaz).
+    * ImplementationSpecific: Interpretation of the Path matching is up to
+      the IngressClass. Implementations can treat this as a separate PathType
+      or treat it identically to Prefix or Exact path types.
+    Implementations are required to support all path types. Defaults to ImplementationSpecific."""
+_OptionalIngressBackendPatchInput: _TypeAlias = _InputObject[IngressBackendPatchArgsDict, IngressBackendPatchArgs | IngressBackendArgs] | None
+
+class HTTPIngressPathPatchArgs(_Args):
+    """HTTPIngressPath associates a path with a backend. Incoming urls matching the path are forwarded to the backend."""
+    def __init__(self, *, backend: _OptionalIngressBackendPatchInput = None, path: _OptionalStringInput = None, path_type: _OptionalStringInput = None) -> None:
+        """HTTPIngressPath associates a path with a backend. Incoming urls matching the path are forwarded to the backend.
+
+        :param backend: Backend defines the referenced service endpoint to which the traffic will be forwarded to.
+        :param path: Path is matched against the path of an incoming request. Currently it can contain characters disallowed from the conventional "path" part of a URL as defined by RFC 3986. Paths must begin with a '/'. When unspecified, all paths from incoming requests are matched.
+        :param path_type: PathType determines the interpretation of the Path matching. PathType can be one of the following values: * Exact: Matches the URL path exactly. * Prefix: Matches based on a URL path prefix split by '/'. Matching is
+              done on a path element by element basis. A path element refers is the
+              list of labels in the path split by the '/' separator. A request is a
+              match for path p if every p is an element-wise prefix of p of the
+              request path. Note that if the last element of the path is a substring
+              of the last element in request path, it is not a match (e.g. /foo/bar
+              matches /foo/bar/baz, but does not match /foo/barbaz).
+            * ImplementationSpecific: Interpretation of the Path matching is up to
+              the IngressClass. Implementations can treat this as a separate PathType
+              or treat it identically to Prefix or Exact path types.
+            Implementations are required to support all path types. Defaults to ImplementationSpecific."""
+    backend: _OptionalIngressBackendPatchInput
+    """Backend defines the referenced service endpoint to which the traffic will be forwarded to."""
+    path: _OptionalStringInput
+    """Path is matched against the path of an incoming request. Currently it can contain characters disallowed from the conventional "path" part of a URL as defined by RFC 3986. Paths must begin with a '/'. When unspecified, all paths from incoming requests are matched."""
+    path_type: _OptionalStringInput
+    """PathType determines the interpretation of the Path matching. PathType can be one of the following values: * Exact: Matches the URL path exactly. * Prefix: Matches based on a URL path prefix split by '/'. Matching is
+      done on a path element by element basis. A path element refers is the
+      list of labels in the path split by the '/' separator. A request is a
+      match for path p if every p is an element-wise prefix of p of the
+      request path. Note that if the last element of the path is a substring
+      of the last element in request path, it is not a match (e.g. /foo/bar
+      matches /foo/bar/baz, but does not match /foo/barbaz).
+    * ImplementationSpecific: Interpretation of the Path matching is up to
+      the IngressClass. Implementations can treat this as a separate PathType
+      or treat it identically to Prefix or Exact path types.
+    Implementations are required to support all path types. Defaults to ImplementationSpecific."""
+
+class HTTPIngressPathPatchArgsDict(_TypedDict, total=False):
+    """HTTPIngressPath associates a path with a backend. Incoming urls matching the path are forwarded to the backend."""
+    backend: _OptionalIngressBackendPatchInput
+    """Backend defines the referenced service endpoint to which the traffic will be forwarded to."""
+    path: _OptionalStringInput
+    """Path is matched against the path of an incoming request. Currently it can contain characters disallowed from the conventional "path" part of a URL as defined by RFC 3986. Paths must begin with a '/'. When unspecified, all paths from incoming requests are matched."""
+    path_type: _OptionalStringInput
+    """PathType determines the interpretation of the Path matching. PathType can be one of the following values: * Exact: Matches the URL path exactly. * Prefix: Matches based on a URL path prefix split by '/'. Matching is
+      done on a path element by element basis. A path element refers is the
+      list of labels in the path split by the '/' separator. A request is a
+      match for path p if every p is an element-wise prefix of p of the
+      request path. Note that if the last element of the path is a substring
+      of the last element in request path, it is not a match (e.g. /foo/bar
+      matches /foo/bar/baz, but does not match /foo/barbaz).
+    * ImplementationSpecific: Interpretation of the Path matching is up to
+      the IngressClass. Implementations can treat this as a separate PathType
+      or treat it identically to Prefix or Exact path types.
+    Implementations are required to support all path types. Defaults to ImplementationSpecific."""
+_HTTPIngressPathListInput: _TypeAlias = _InputList[_InputObject[HTTPIngressPathArgsDict, HTTPIngressPathArgs]]
+
+class HTTPIngressRuleValueArgs(_Args):
+    """HTTPIngressRuleValue is a list of http selectors pointing to backends. In the example: http://<host>/<path>?<searchpart> -> backend where where parts of the url correspond to RFC 3986, this resource will be used to match against everything after the last '/' and before the first '?' or '#'."""
+    def __init__(self, *, paths: _HTTPIngressPathListInput) -> None:
+        """HTTPIngressRuleValue is a list of http selectors pointing to backends. In the example: http://<host>/<path>?<searchpart> -> backend where where parts of the url correspond to RFC 3986, this resource will be used to match against everything after the last '/' and before the first '?' or '#'.
+
+        :param paths: A collection of paths that map requests to backends."""
+    paths: _HTTPIngressPathListInput
+    """A collection of paths that map requests to backends."""
+
+class HTTPIngressRuleValueArgsDict(_TypedDict, total=False):
+    """HTTPIngressRuleValue is a list of http selectors pointing to backends. In the example: http://<host>/<path>?<searchpart> -> backend where where parts of the url correspond to RFC 3986, this resource will be used to match against everything after the last '/' and before the first '?' or '#'."""
+    paths: _Required[_HTTPIngressPathListInput]
+    """A collection of paths that map requests to backends."""
+_OptionalHTTPIngressPathPatchListInput: _TypeAlias = _InputList[_InputObject[HTTPIngressPathPatchArgsDict, HTTPIngressPathPatchArgs | HTTPIngressPathArgs]] | None
+
+class HTTPIngressRuleValuePatchArgs(_Args):
+    """HTTPIngressRuleValue is a list of http selectors pointing to backends. In the example: http://<host>/<path>?<searchpart> -> backend where where parts of the url correspond to RFC 3986, this resource will be used to match against everything after the last '/' and before the first '?' or '#'."""
+    def __init__(self, *, paths: _OptionalHTTPIngressPathPatchListInput = None) -> None:
+        """HTTPIngressRuleValue is a list of http selectors pointing to backends. In the example: http://<host>/<path>?<searchpart> -> backend where where parts of the url correspond to RFC 3986, this resource will be used to match against everything after the last '/' and before the first '?' or '#'.
+
+        :param paths: A collection of paths that map requests to backends."""
+    paths: _OptionalHTTPIngressPathPatchListInput
+    """A collection of paths that map requests to backends."""
+
+class HTTPIngressRuleValuePatchArgsDict(_TypedDict, total=False):
+    """HTTPIngressRuleValue is a list of http selectors pointing to backends. In the example: http://<host>/<path>?<searchpart> -> backend where where parts of the url correspond to RFC 3986, this resource will be used to match against everything after the last '/' and before the first '?' or '#'."""
+    paths: _OptionalHTTPIngressPathPatchListInput
+    """A collection of paths that map requests to backends."""
+_StringInput: _TypeAlias = _Input[str]
+
+class ParentReferenceArgs(_Args):
+    """ParentReference describes a reference to a parent object."""
+    def __init__(self, *, name: _StringInput, resource: _StringInput, group: _OptionalStringInput = None, namespace: _OptionalStringInput = None) -> None:
+        """ParentReference describes a reference to a parent object.
+
+        :param group: Group is the group of the object being referenced.
+        :param name: Name is the name of the object being referenced.
+        :param namespace: Namespace is the namespace of the object being referenced.
+        :param resource: Resource is the resource of the object being referenced."""
+    name: _StringInput
+    """Name is the name of the object being referenced."""
+    resource: _StringInput
+    """Resource is the resource of the object being referenced."""
+    group: _OptionalStringInput
+    """Group is the group of the object being referenced."""
+    namespace: _OptionalStringInput
+    """Namespace is the namespace of the object being referenced."""
+
+class ParentReferenceArgsDict(_TypedDict, total=False):
+    """ParentReference describes a reference to a parent object."""
+    name: _Required[_StringInput]
+    """Name is the name of the object being referenced."""
+    resource: _Required[_StringInput]
+    """Resource is the resource of the object being referenced."""
+    group: _OptionalStringInput
+    """Group is the group of the object being referenced."""
+    namespace: _OptionalStringInput
+    """Namespace is the namespace of the object being referenced."""
+
+class ParentReferencePatchArgs(_Args):
+    """ParentReference describes a reference to a parent object."""
+    def __init__(self, *, group: _OptionalStringInput = None, name: _OptionalStringInput = None, namespace: _OptionalStringInput = None, resource: _OptionalStringInput = None) -> None:
+        """ParentReference describes a reference to a parent object.
+
+        :param group: Group is the group of the object being referenced.
+        :param name: Name is the name of the object being referenced.
+        :param namespace: Namespace is the namespace of the object being referenced.
+        :param resource: Resource is the resource of the object being referenced."""
+    group: _OptionalStringInput
+    """Group is the group of the object being referenced."""
+    name: _OptionalStringInput
+    """Name is the name of the object being referenced."""
+    namespace: _OptionalStringInput
+    """Namespace is the namespace of the object being referenced."""
+    resource: _OptionalStringInput
+    """Resource is the resource of the object being referenced."""
+
+class ParentReferencePatchArgsDict(_TypedDict, total=False):
+    """ParentReference describes a reference to a parent object."""
+    group: _OptionalStringInput
+    """Group is the group of the object being referenced."""
+    name: _OptionalStringInput
+    """Name is the name of the object being referenced."""
+    namespace: _OptionalStringInput
+    """Namespace is the namespace of the object being referenced."""
+    resource: _OptionalStringInput
+    """Resource is the resource of the object being referenced."""
+_ParentReferenceInput: _TypeAlias = _InputObject[ParentReferenceArgsDict, ParentReferenceArgs]
+
+class IPAddressSpecArgs(_Args):
+    """IPAddressSpec describe the attributes in an IP Address."""
+    def __init__(self, *, parent_ref: _ParentReferenceInput) -> None:
+        """IPAddressSpec describe the attributes in an IP Address.
+
+        :param parent_ref: ParentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
+    parent_ref: _ParentReferenceInput
+    """ParentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
+
+class IPAddressSpecArgsDict(_TypedDict, total=False):
+    """IPAddressSpec describe the attributes in an IP Address."""
+    parent_ref: _Required[_ParentReferenceInput]
+    """ParentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
+_OptionalParentReferencePatchInput: _TypeAlias = _InputObject[ParentReferencePatchArgsDict, ParentReferencePatchArgs | ParentReferenceArgs] | None
+
+class IPAddressSpecPatchArgs(_Args):
+    """IPAddressSpec describe the attributes in an IP Address."""
+    def __init__(self, *, parent_ref: _OptionalParentReferencePatchInput = None) -> None:
+        """IPAddressSpec describe the attributes in an IP Address.
+
+        :param parent_ref: ParentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
+    parent_ref: _OptionalParentReferencePatchInput
+    """ParentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
+
+class IPAddressSpecPatchArgsDict(_TypedDict, total=False):
+    """IPAddressSpec describe the attributes in an IP Address."""
+    parent_ref: _OptionalParentReferencePatchInput
+    """ParentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
+_IPAddressSpecInput: _TypeAlias = _InputObject[IPAddressSpecArgsDict, IPAddressSpecArgs]
+_OptionalNetworkingK8sIoV1beta1LiteralInput: _TypeAlias = _Input[_Literal['networking.k8s.io/v1beta1', None]]
+_OptionalIPAddressLiteralInput: _TypeAlias = _Input[_Literal['IPAddress', None]]
+_OptionalObjectMetaInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+
+class IPAddressArgs(_Args):
+    """IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1"""
+    def __init__(self, *, spec: _IPAddressSpecInput, api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput = None, kind: _OptionalIPAddressLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
+        """IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    spec: _IPAddressSpecInput
+    """spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalIPAddressLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+
+class IPAddressArgsDict(_TypedDict, total=False):
+    """IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1"""
+    spec: _Required[_IPAddressSpecInput]
+    """spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalIPAddressLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+_OptionalLoadBalancerStatusInput: _TypeAlias = _InputObject[_Core_V1.LoadBalancerStatusArgsDict, _Core_V1.LoadBalancerStatusArgs] | None
+
+class IngressStatusArgs(_Args):
+    """IngressStatus describe the current state of the Ingress."""
+    def __init__(self, *, load_balancer: _OptionalLoadBalancerStatusInput = None) -> None:
+        """IngressStatus describe the current state of the Ingress.
+
+        :param load_balancer: LoadBalancer contains the current status of the load-balancer."""
+    load_balancer: _OptionalLoadBalancerStatusInput
+    """LoadBalancer contains the current status of the load-balancer."""
+
+class IngressStatusArgsDict(_TypedDict, total=False):
+    """IngressStatus describe the current state of the Ingress."""
+    load_balancer: _OptionalLoadBalancerStatusInput
+    """LoadBalancer contains the current status of the load-balancer."""
+_OptionalStringListInput: _TypeAlias = _Input[_Sequence[_Input[str]] | None]
+
+class IngressTLSArgs(_Args):
+    """IngressTLS describes the transport layer security associated with an Ingress."""
+    def __init__(self, *, hosts: _OptionalStringListInput = None, secret_name: _OptionalStringInput = None) -> None:
+        """IngressTLS describes the transport layer security associated with an Ingress.
+
+        :param hosts: Hosts are a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified.
+        :param secret_name: SecretName is the name of the secret used to terminate TLS traffic on port 443. Field is left optional to allow TLS routing based on SNI hostname alone. If the SNI host in a listener conflicts with the "Host" header field used by an IngressRule, the SNI host is used for termination and value of the Host header is used for routing."""
+    hosts: _OptionalStringListInput
+    """Hosts are a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified."""
+    secret_name: _OptionalStringInput
+    """SecretName is the name of the secret used to terminate TLS traffic on port 443. Field is left optional to allow TLS routing based on SNI hostname alone. If the SNI host in a listener conflicts with the "Host" header field used by an IngressRule, the SNI host is used for termination and value of the Host header is used for routing."""
+
+class IngressTLSArgsDict(_TypedDict, total=False):
+    """IngressTLS describes the transport layer security associated with an Ingress."""
+    hosts: _OptionalStringListInput
+    """Hosts are a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified."""
+    secret_name: _OptionalStringInput
+    """SecretName is the name of the secret used to terminate TLS traffic on port 443. Field is left optional to allow TLS routing based on SNI hostname alone. If the SNI host in a listener conflicts with the "Host" header field used by an IngressRule, the SNI host is used for termination and value of the Host header is used for routing."""
+
+class IngressTLSPatchArgs(_Args):
+    """IngressTLS describes the transport layer security associated with an Ingress."""
+    def __init__(self, *, hosts: _OptionalStringListInput = None, secret_name: _OptionalStringInput = None) -> None:
+        """IngressTLS describes the transport layer security associated with an Ingress.
+
+        :param hosts: Hosts are a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified.
+        :param secret_name: SecretName is the name of the secret used to terminate TLS traffic on port 443. Field is left optional to allow TLS routing based on SNI hostname alone. If the SNI host in a listener conflicts with the "Host" header field used by an IngressRule, the SNI host is used for termination and value of the Host header is used for routing."""
+    hosts: _OptionalStringListInput
+    """Hosts are a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified."""
+    secret_name: _OptionalStringInput
+    """SecretName is the name of the secret used to terminate TLS traffic on port 443. Field is left optional to allow TLS routing based on SNI hostname alone. If the SNI host in a listener conflicts with the "Host" header field used by an IngressRule, the SNI host is used for termination and value of the Host header is used for routing."""
+
+class IngressTLSPatchArgsDict(_TypedDict, total=False):
+    """IngressTLS describes the transport layer security associated with an Ingress."""
+    hosts: _OptionalStringListInput
+    """Hosts are a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified."""
+    secret_name: _OptionalStringInput
+    """SecretName is the name of the secret used to terminate TLS traffic on port 443. Field is left optional to allow TLS routing based on SNI hostname alone. If the SNI host in a listener conflicts with the "Host" header field used by an IngressRule, the SNI host is used for termination and value of the Host header is used for routing."""
+_OptionalHTTPIngressRuleValueInput: _TypeAlias = _InputObject[HTTPIngressRuleValueArgsDict, HTTPIngressRuleValueArgs] | None
+
+class IngressRuleArgs(_Args):
+    """IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue."""
+    def __init__(self, *, host: _OptionalStringInput = None, http: _OptionalHTTPIngressRuleValueInput = None) -> None:
+        """IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue.
+
+        :param host: Host is the fully qualified domain name of a network host, as defined by RFC 3986. Note the following deviations from the "host" part of the URI as defined in RFC 3986: 1. IPs are not allowed. Currently an IngressRuleValue can only apply to
+               the IP in the Spec of the parent Ingress.
+            2. The `:` delimiter is not respected because ports are not allowed.
+            \t  Currently the port of an Ingress is implicitly :80 for http and
+            \t  :443 for https.
+            Both these may change in the future. Incoming requests are matched against the host before the IngressRuleValue. If the host is unspecified, the Ingress routes all traffic based on the specified IngressRuleValue.
+            
+            Host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If Host is precise, the request matches this rule if the http host header is equal to Host. 2. If Host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
+    host: _OptionalStringInput
+    """Host is the fully qualified domain name of a network host, as defined by RFC 3986. Note the following deviations from the "host" part of the URI as defined in RFC 3986: 1. IPs are not allowed. Currently an IngressRuleValue can only apply to
+       the IP in the Spec of the parent Ingress.
+    2. The `:` delimiter is not respected because ports are not allowed.
+    \t  Currently the port of an Ingress is implicitly :80 for http and
+    \t  :443 for https.
+    Both these may change in the future. Incoming requests are matched against the host before the IngressRuleValue. If the host is unspecified, the Ingress routes all traffic based on the specified IngressRuleValue.
+
+    Host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If Host is precise, the request matches this rule if the http host header is equal to Host. 2. If Host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
+    http: _OptionalHTTPIngressRuleValueInput
+
+class IngressRuleArgsDict(_TypedDict, total=False):
+    """IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue."""
+    host: _OptionalStringInput
+    """Host is the fully qualified domain name of a network host, as defined by RFC 3986. Note the following deviations from the "host" part of the URI as defined in RFC 3986: 1. IPs are not allowed. Currently an IngressRuleValue can only apply to
+       the IP in the Spec of the parent Ingress.
+    2. The `:` delimiter is not respected because ports are not allowed.
+    \t  Currently the port of an Ingress is implicitly :80 for http and
+    \t  :443 for https.
+    Both these may change in the future. Incoming requests are matched against the host before the IngressRuleValue. If the host is unspecified, the Ingress routes all traffic based on the specified IngressRuleValue.
+
+    Host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If Host is precise, the request matches this rule if the http host header is equal to Host. 2. If Host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
+    http: _OptionalHTTPIngressRuleValueInput
+_OptionalHTTPIngressRuleValuePatchInput: _TypeAlias = _InputObject[HTTPIngressRuleValuePatchArgsDict, HTTPIngressRuleValuePatchArgs | HTTPIngressRuleValueArgs] | None
+
+class IngressRulePatchArgs(_Args):
+    """IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue."""
+    def __init__(self, *, host: _OptionalStringInput = None, http: _OptionalHTTPIngressRuleValuePatchInput = None) -> None:
+        """IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue.
+
+        :param host: Host is the fully qualified domain name of a network host, as defined by RFC 3986. Note the following deviations from the "host" part of the URI as defined in RFC 3986: 1. IPs are not allowed. Currently an IngressRuleValue can only apply to
+               the IP in the Spec of the parent Ingress.
+            2. The `:` delimiter is not respected because ports are not allowed.
+            \t  Currently the port of an Ingress is implicitly :80 for http and
+            \t  :443 for https.
+            Both these may change in the future. Incoming requests are matched against the host before the IngressRuleValue. If the host is unspecified, the Ingress routes all traffic based on the specified IngressRuleValue.
+            
+            Host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If Host is precise, the request matches this rule if the http host header is equal to Host. 2. If Host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
+    host: _OptionalStringInput
+    """Host is the fully qualified domain name of a network host, as defined by RFC 3986. Note the following deviations from the "host" part of the URI as defined in RFC 3986: 1. IPs are not allowed. Currently an IngressRuleValue can only apply to
+       the IP in the Spec of the parent Ingress.
+    2. The `:` delimiter is not respected because ports are not allowed.
+    \t  Currently the port of an Ingress is implicitly :80 for http and
+    \t  :443 for https.
+    Both these may change in the future. Incoming requests are matched against the host before the IngressRuleValue. If the host is unspecified, the Ingress routes all traffic based on the specified IngressRuleValue.
+
+    Host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If Host is precise, the request matches this rule if the http host header is equal to Host. 2. If Host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
+    http: _OptionalHTTPIngressRuleValuePatchInput
+
+class IngressRulePatchArgsDict(_TypedDict, total=False):
+    """IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue."""
+    host: _OptionalStringInput
+    """Host is the fully qualified domain name of a network host, as defined by RFC 3986. Note the following deviations from the "host" part of the URI as defined in RFC 3986: 1. IPs are not allowed. Currently an IngressRuleValue can only apply to
+       the IP in the Spec of the parent Ingress.
+    2. The `:` delimiter is not respected because ports are not allowed.
+    \t  Currently the port of an Ingress is implicitly :80 for http and
+    \t  :443 for https.
+    Both these may change in the future. Incoming requests are matched against the host before the IngressRuleValue. If the host is unspecified, the Ingress routes all traffic based on the specified IngressRuleValue.
+
+    Host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If Host is precise, the request matches this rule if the http host header is equal to Host. 2. If Host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
+    http: _OptionalHTTPIngressRuleValuePatchInput
+_OptionalIngressBackendInput: _TypeAlias = _InputObject[IngressBackendArgsDict, IngressBackendArgs] | None
+_OptionalIngressRuleListInput: _TypeAlias = _InputList[_InputObject[IngressRuleArgsDict, IngressRuleArgs]] | None
+_OptionalIngressTLSListInput: _TypeAlias = _InputList[_InputObject[IngressTLSArgsDict, IngressTLSArgs]] | None
+
+class IngressSpecArgs(_Args):
+    """IngressSpec describes the Ingress the user wishes to exist."""
+    def __init__(self, *, backend: _OptionalIngressBackendInput = None, ingress_class_name: _OptionalStringInput = None, rules: _OptionalIngressRuleListInput = None, tls: _OptionalIngressTLSListInput = None) -> None:
+        """IngressSpec describes the Ingress the user wishes to exist.
+
+        :param backend: A default backend capable of servicing requests that don't match any rule. At least one of 'backend' or 'rules' must be specified. This field is optional to allow the loadbalancer controller or defaulting logic to specify a global default.
+        :param ingress_class_name: IngressClassName is the name of the IngressClass cluster resource. The associated IngressClass defines which controller will implement the resource. This replaces the deprecated `kubernetes.io/ingress.class` annotation. For backwards compatibility, when that annotation is set, it must be given precedence over this field. The controller may emit a warning if the field and annotation have different values. Implementations of this API should ignore Ingresses without a class specified. An IngressClass resource may be marked as default, which can be used to set a default value for this field. For more information, refer to the IngressClass documentation.
+        :param rules: A list of host rules used to configure the Ingress. If unspecified, or no rule matches, all traffic is sent to the default backend.
+        :param tls: TLS configuration. Currently the Ingress only supports a single TLS port, 443. If multiple members of this list specify different hosts, they will be multiplexed on the same port according to the hostname specified through the SNI TLS extension, if the ingress controller fulfilling the ingress supports SNI."""
+    backend: _OptionalIngressBackendInput
+    """A default backend capable of servicing requests that don't match any rule. At least one of 'backend' or 'rules' must be specified. This field is optional to allow the loadbalancer controller or defaulting logic to specify a global default."""
+    ingress_class_name: _OptionalStringInput
+    """IngressClassName is the name of the IngressClass cluster resource. The associated IngressClass defines which controller will implement the resource. This replaces the deprecated `kubernetes.io/ingress.class` annotation. For backwards compatibility, when that annotation is set, it must be given precedence over this field. The controller may emit a warning if the field and annotation have different values. Implementations of this API should ignore Ingresses without a class specified. An IngressClass resource may be marked as default, which can be used to set a default value for this field. For more information, refer to the IngressClass documentation."""
+    rules: _OptionalIngressRuleListInput
+    """A list of host rules used to configure the Ingress. If unspecified, or no rule matches, all traffic is sent to the default backend."""
+    tls: _OptionalIngressTLSListInput
+    """TLS configuration. Currently the Ingress only supports a single TLS port, 443. If multiple members of this list specify different hosts, they will be multiplexed on the same port according to the hostname specified through the SNI TLS extension, if the ingress controller fulfilling the ingress supports SNI."""
+
+class IngressSpecArgsDict(_TypedDict, total=False):
+    """IngressSpec describes the Ingress the user wishes to exist."""
+    backend: _OptionalIngressBackendInput
+    """A default backend capable of servicing requests that don't match any rule. At least one of 'backend' or 'rules' must be specified. This field is optional to allow the loadbalancer controller or defaulting logic to specify a global default."""
+    ingress_class_name: _OptionalStringInput
+    """IngressClassName is the name of the IngressClass cluster resource. The associated IngressClass defines which controller will implement the resource. This replaces the deprecated `kubernetes.io/ingress.class` annotation. For backwards compatibility, when that annotation is set, it must be given precedence over this field. The controller may emit a warning if the field and annotation have different values. Implementations of this API should ignore Ingresses without a class specified. An IngressClass resource may be marked as default, which can be used to set a default value for this field. For more information, refer to the IngressClass documentation."""
+    rules: _OptionalIngressRuleListInput
+    """A list of host rules used to configure the Ingress. If unspecified, or no rule matches, all traffic is sent to the default backend."""
+    tls: _OptionalIngressTLSListInput
+    """TLS configuration. Currently the Ingress only supports a single TLS port, 443. If multiple members of this list specify different hosts, they will be multiplexed on the same port according to the hostname specified through the SNI TLS extension, if the ingress controller fulfilling the ingress supports SNI."""
+_OptionalIngressRulePatchListInput: _TypeAlias = _InputList[_InputObject[IngressRulePatchArgsDict, IngressRulePatchArgs | IngressRuleArgs]] | None
+_OptionalIngressTLSPatchListInput: _TypeAlias = _InputList[_InputObject[IngressTLSPatchArgsDict, IngressTLSPatchArgs | IngressTLSArgs]] | None
+
+class IngressSpecPatchArgs(_Args):
+    """IngressSpec describes the Ingress the user wishes to exist."""
+    def __init__(self, *, backend: _OptionalIngressBackendPatchInput = None, ingress_class_name: _OptionalStringInput = None, rules: _OptionalIngressRulePatchListInput = None, tls: _OptionalIngressTLSPatchListInput = None) -> None:
+        """IngressSpec describes the Ingress the user wishes to exist.
+
+        :param backend: A default backend capable of servicing requests that don't match any rule. At least one of 'backend' or 'rules' must be specified. This field is optional to allow the loadbalancer controller or defaulting logic to specify a global default.
+        :param ingress_class_name: IngressClassName is the name of the IngressClass cluster resource. The associated IngressClass defines which controller will implement the resource. This replaces the deprecated `kubernetes.io/ingress.class` annotation. For backwards compatibility, when that annotation is set, it must be given precedence over this field. The controller may emit a warning if the field and annotation have different values. Implementations of this API should ignore Ingresses without a class specified. An IngressClass resource may be marked as default, which can be used to set a default value for this field. For more information, refer to the IngressClass documentation.
+        :param rules: A list of host rules used to configure the Ingress. If unspecified, or no rule matches, all traffic is sent to the default backend.
+        :param tls: TLS configuration. Currently the Ingress only supports a single TLS port, 443. If multiple members of this list specify different hosts, they will be multiplexed on the same port according to the hostname specified through the SNI TLS extension, if the ingress controller fulfilling the ingress supports SNI."""
+    backend: _OptionalIngressBackendPatchInput
+    """A default backend capable of servicing requests that don't match any rule. At least one of 'backend' or 'rules' must be specified. This field is optional to allow the loadbalancer controller or defaulting logic to specify a global default."""
+    ingress_class_name: _OptionalStringInput
+    """IngressClassName is the name of the IngressClass cluster resource. The associated IngressClass defines which controller will implement the resource. This replaces the deprecated `kubernetes.io/ingress.class` annotation. For backwards compatibility, when that annotation is set, it must be given precedence over this field. The controller may emit a warning if the field and annotation have different values. Implementations of this API should ignore Ingresses without a class specified. An IngressClass resource may be marked as default, which can be used to set a default value for this field. For more information, refer to the IngressClass documentation."""
+    rules: _OptionalIngressRulePatchListInput
+    """A list of host rules used to configure the Ingress. If unspecified, or no rule matches, all traffic is sent to the default backend."""
+    tls: _OptionalIngressTLSPatchListInput
+    """TLS configuration. Currently the Ingress only supports a single TLS port, 443. If multiple members of this list specify different hosts, they will be multiplexed on the same port according to the hostname specified through the SNI TLS extension, if the ingress controller fulfilling the ingress supports SNI."""
+
+class IngressSpecPatchArgsDict(_TypedDict, total=False):
+    """IngressSpec describes the Ingress the user wishes to exist."""
+    backend: _OptionalIngressBackendPatchInput
+    """A default backend capable of servicing requests that don't match any rule. At least one of 'backend' or 'rules' must be specified. This field is optional to allow the loadbalancer controller or defaulting logic to specify a global default."""
+    ingress_class_name: _OptionalStringInput
+    """IngressClassName is the name of the IngressClass cluster resource. The associated IngressClass defines which controller will implement the resource. This replaces the deprecated `kubernetes.io/ingress.class` annotation. For backwards compatibility, when that annotation is set, it must be given precedence over this field. The controller may emit a warning if the field and annotation have different values. Implementations of this API should ignore Ingresses without a class specified. An IngressClass resource may be marked as default, which can be used to set a default value for this field. For more information, refer to the IngressClass documentation."""
+    rules: _OptionalIngressRulePatchListInput
+    """A list of host rules used to configure the Ingress. If unspecified, or no rule matches, all traffic is sent to the default backend."""
+    tls: _OptionalIngressTLSPatchListInput
+    """TLS configuration. Currently the Ingress only supports a single TLS port, 443. If multiple members of this list specify different hosts, they will be multiplexed on the same port according to the hostname specified through the SNI TLS extension, if the ingress controller fulfilling the ingress supports SNI."""
+_OptionalIngressLiteralInput: _TypeAlias = _Input[_Literal['Ingress', None]]
+_OptionalIngressSpecInput: _TypeAlias = _InputObject[IngressSpecArgsDict, IngressSpecArgs] | None
+_OptionalIngressStatusInput: _TypeAlias = _InputObject[IngressStatusArgsDict, IngressStatusArgs] | None
+
+class IngressArgs(_Args):
+    """Ingress is a collection of rules that allow inbound connections to reach the endpoints defined by a backend. An Ingress can be configured to give services externally-reachable urls, load balance traffic, terminate SSL, offer name based virtual hosting etc."""
+    def __init__(self, *, api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput = None, kind: _OptionalIngressLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalIngressSpecInput = None, status: _OptionalIngressStatusInput = None) -> None:
+        """Ingress is a collection of rules that allow inbound connections to reach the endpoints defined by a backend. An Ingress can be configured to give services externally-reachable urls, load balance traffic, terminate SSL, offer name based virtual hosting etc.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: Spec is the desired state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status
+        :param status: Status is the current state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalIngressLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalIngressSpecInput
+    """Spec is the desired state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    status: _OptionalIngressStatusInput
+    """Status is the current state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+
+class IngressArgsDict(_TypedDict, total=False):
+    """Ingress is a collection of rules that allow inbound connections to reach the endpoints defined by a backend. An Ingress can be configured to give services externally-reachable urls, load balance traffic, terminate SSL, offer name based virtual hosting etc."""
+    api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalIngressLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalIngressSpecInput
+    """Spec is the desired state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    status: _OptionalIngressStatusInput
+    """Status is the current state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+
+class IngressClassParametersReferenceArgs(_Args):
+    """IngressClassParametersReference identifies an API object. This can be used to specify a cluster or namespace-scoped resource."""
+    def __init__(self, *, kind: _StringInput, name: _StringInput, api_group: _OptionalStringInput = None, namespace: _OptionalStringInput = None, scope: _OptionalStringInput = None) -> None:
+        """IngressClassParametersReference identifies an API object. This can be used to specify a cluster or namespace-scoped resource.
+
+        :param api_group: APIGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required.
+        :param kind: Kind is the type of resource being referenced.
+        :param name: Name is the name of resource being referenced.
+        :param namespace: Namespace is the namespace of the resource being referenced. This field is required when scope is set to "Namespace" and must be unset when scope is set to "Cluster".
+        :param scope: Scope represents if this refers to a cluster or namespace scoped resource. This may be set to "Cluster" (default) or "Namespace". Field can be enabled with IngressClassNamespacedParams feature gate."""
+    kind: _StringInput
+    """Kind is the type of resource being referenced."""
+    name: _StringInput
+    """Name is the name of resource being referenced."""
+    api_group: _OptionalStringInput
+    """APIGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required."""
+    namespace: _OptionalStringInput
+    """Namespace is the namespace of the resource being referenced. This field is required when scope is set to "Namespace" and must be unset when scope is set to "Cluster"."""
+    scope: _OptionalStringInput
+    """Scope represents if this refers to a cluster or namespace scoped resource. This may be set to "Cluster" (default) or "Namespace". Field can be enabled with IngressClassNamespacedParams feature gate."""
+
+class IngressClassParametersReferenceArgsDict(_TypedDict, total=False):
+    """IngressClassParametersReference identifies an API object. This can be used to specify a cluster or namespace-scoped resource."""
+    kind: _Required[_StringInput]
+    """Kind is the type of resource being referenced."""
+    name: _Required[_StringInput]
+    """Name is the name of resource being referenced."""
+    api_group: _OptionalStringInput
+    """APIGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required."""
+    namespace: _OptionalStringInput
+    """Namespace is the namespace of the resource being referenced. This field is required when scope is set to "Namespace" and must be unset when scope is set to "Cluster"."""
+    scope: _OptionalStringInput
+    """Scope represents if this refers to a cluster or namespace scoped resource. This may be set to "Cluster" (default) or "Namespace". Field can be enabled with IngressClassNamespacedParams feature gate."""
+
+class IngressClassParametersReferencePatchArgs(_Args):
+    """IngressClassParametersReference identifies an API object. This can be used to specify a cluster or namespace-scoped resource."""
+    def __init__(self, *, api_group: _OptionalStringInput = None, kind: _OptionalStringInput = None, name: _OptionalStringInput = None, namespace: _OptionalStringInput = None, scope: _OptionalStringInput = None) -> None:
+        """IngressClassParametersReference identifies an API object. This can be used to specify a cluster or namespace-scoped resource.
+
+        :param api_group: APIGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required.
+        :param kind: Kind is the type of resource being referenced.
+        :param name: Name is the name of resource being referenced.
+        :param namespace: Namespace is the namespace of the resource being referenced. This field is required when scope is set to "Namespace" and must be unset when scope is set to "Cluster".
+        :param scope: Scope represents if this refers to a cluster or namespace scoped resource. This may be set to "Cluster" (default) or "Namespace". Field can be enabled with IngressClassNamespacedParams feature gate."""
+    api_group: _OptionalStringInput
+    """APIGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required."""
+    kind: _OptionalStringInput
+    """Kind is the type of resource being referenced."""
+    name: _OptionalStringInput
+    """Name is the name of resource being referenced."""
+    namespace: _OptionalStringInput
+    """Namespace is the namespace of the resource being referenced. This field is required when scope is set to "Namespace" and must be unset when scope is set to "Cluster"."""
+    scope: _OptionalStringInput
+    """Scope represents if this refers to a cluster or namespace scoped resource. This may be set to "Cluster" (default) or "Namespace". Field can be enabled with IngressClassNamespacedParams feature gate."""
+
+class IngressClassParametersReferencePatchArgsDict(_TypedDict, total=False):
+    """IngressClassParametersReference identifies an API object. This can be used to specify a cluster or namespace-scoped resource."""
+    api_group: _OptionalStringInput
+    """APIGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required."""
+    kind: _OptionalStringInput
+    """Kind is the type of resource being referenced."""
+    name: _OptionalStringInput
+    """Name is the name of resource being referenced."""
+    namespace: _OptionalStringInput
+    """Namespace is the namespace of the resource being referenced. This field is required when scope is set to "Namespace" and must be unset when scope is set to "Cluster"."""
+    scope: _OptionalStringInput
+    """Scope represents if this refers to a cluster or namespace scoped resource. This may be set to "Cluster" (default) or "Namespace". Field can be enabled with IngressClassNamespacedParams feature gate."""
+_OptionalIngressClassParametersReferenceInput: _TypeAlias = _InputObject[IngressClassParametersReferenceArgsDict, IngressClassParametersReferenceArgs] | None
+
+class IngressClassSpecArgs(_Args):
+    """IngressClassSpec provides information about the class of an Ingress."""
+    def __init__(self, *, controller: _OptionalStringInput = None, parameters: _OptionalIngressClassParametersReferenceInput = None) -> None:
+        """IngressClassSpec provides information about the class of an Ingress.
+
+        :param controller: Controller refers to the name of the controller that should handle this class. This allows for different "flavors" that are controlled by the same controller. For example, you may have different Parameters for the same implementing controller. This should be specified as a domain-prefixed path no more than 250 characters in length, e.g. "acme.io/ingress-controller". This field is immutable.
+        :param parameters: Parameters is a link to a custom resource containing additional configuration for the controller. This is optional if the controller does not require extra parameters."""
+    controller: _OptionalStringInput
+    """Controller refers to the name of the controller that should handle this class. This allows for different "flavors" that are controlled by the same controller. For example, you may have different Parameters for the same implementing controller. This should be specified as a domain-prefixed path no more than 250 characters in length, e.g. "acme.io/ingress-controller". This field is immutable."""
+    parameters: _OptionalIngressClassParametersReferenceInput
+    """Parameters is a link to a custom resource containing additional configuration for the controller. This is optional if the controller does not require extra parameters."""
+
+class IngressClassSpecArgsDict(_TypedDict, total=False):
+    """IngressClassSpec provides information about the class of an Ingress."""
+    controller: _OptionalStringInput
+    """Controller refers to the name of the controller that should handle this class. This allows for different "flavors" that are controlled by the same controller. For example, you may have different Parameters for the same implementing controller. This should be specified as a domain-prefixed path no more than 250 characters in length, e.g. "acme.io/ingress-controller". This field is immutable."""
+    parameters: _OptionalIngressClassParametersReferenceInput
+    """Parameters is a link to a custom resource containing additional configuration for the controller. This is optional if the controller does not require extra parameters."""
+_OptionalIngressClassParametersReferencePatchInput: _TypeAlias = _InputObject[IngressClassParametersReferencePatchArgsDict, IngressClassParametersReferencePatchArgs | IngressClassParametersReferenceArgs] | None
+
+class IngressClassSpecPatchArgs(_Args):
+    """IngressClassSpec provides information about the class of an Ingress."""
+    def __init__(self, *, controller: _OptionalStringInput = None, parameters: _OptionalIngressClassParametersReferencePatchInput = None) -> None:
+        """IngressClassSpec provides information about the class of an Ingress.
+
+        :param controller: Controller refers to the name of the controller that should handle this class. This allows for different "flavors" that are controlled by the same controller. For example, you may have different Parameters for the same implementing controller. This should be specified as a domain-prefixed path no more than 250 characters in length, e.g. "acme.io/ingress-controller". This field is immutable.
+        :param parameters: Parameters is a link to a custom resource containing additional configuration for the controller. This is optional if the controller does not require extra parameters."""
+    controller: _OptionalStringInput
+    """Controller refers to the name of the controller that should handle this class. This allows for different "flavors" that are controlled by the same controller. For example, you may have different Parameters for the same implementing controller. This should be specified as a domain-prefixed path no more than 250 characters in length, e.g. "acme.io/ingress-controller". This field is immutable."""
+    parameters: _OptionalIngressClassParametersReferencePatchInput
+    """Parameters is a link to a custom resource containing additional configuration for the controller. This is optional if the controller does not require extra parameters."""
+
+class IngressClassSpecPatchArgsDict(_TypedDict, total=False):
+    """IngressClassSpec provides information about the class of an Ingress."""
+    controller: _OptionalStringInput
+    """Controller refers to the name of the controller that should handle this class. This allows for different "flavors" that are controlled by the same controller. For example, you may have different Parameters for the same implementing controller. This should be specified as a domain-prefixed path no more than 250 characters in length, e.g. "acme.io/ingress-controller". This field is immutable."""
+    parameters: _OptionalIngressClassParametersReferencePatchInput
+    """Parameters is a link to a custom resource containing additional configuration for the controller. This is optional if the controller does not require extra parameters."""
+_OptionalIngressClassLiteralInput: _TypeAlias = _Input[_Literal['IngressClass', None]]
+_OptionalIngressClassSpecInput: _TypeAlias = _InputObject[IngressClassSpecArgsDict, IngressClassSpecArgs] | None
+
+class IngressClassArgs(_Args):
+    """IngressClass represents the class of the Ingress, referenced by the Ingress Spec. The `ingressclass.kubernetes.io/is-default-class` annotation can be used to indicate that an IngressClass should be considered default. When a single IngressClass resource has this annotation set to true, new Ingress resources without a class specified will be assigned this default class."""
+    def __init__(self, *, api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput = None, kind: _OptionalIngressClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalIngressClassSpecInput = None) -> None:
+        """IngressClass represents the class of the Ingress, referenced by the Ingress Spec. The `ingressclass.kubernetes.io/is-default-class` annotation can be used to indicate that an IngressClass should be considered default. When a single IngressClass resource has this annotation set to true, new Ingress resources without a class specified will be assigned this default class.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: Spec is the desired state of the IngressClass. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalIngressClassLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalIngressClassSpecInput
+    """Spec is the desired state of the IngressClass. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+
+class IngressClassArgsDict(_TypedDict, total=False):
+    """IngressClass represents the class of the Ingress, referenced by the Ingress Spec. The `ingressclass.kubernetes.io/is-default-class` annotation can be used to indicate that an IngressClass should be considered default. When a single IngressClass resource has this annotation set to true, new Ingress resources without a class specified will be assigned this default class."""
+    api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalIngressClassLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalIngressClassSpecInput
+    """Spec is the desired state of the IngressClass. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+_OptionalConditionListInput: _TypeAlias = _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
+
+class ServiceCIDRStatusArgs(_Args):
+    """ServiceCIDRStatus describes the current state of the ServiceCIDR."""
+    def __init__(self, *, conditions: _OptionalConditionListInput = None) -> None:
+        """ServiceCIDRStatus describes the current state of the ServiceCIDR.
+
+        :param conditions: conditions holds an array of metav1.Condition that describe the state of the ServiceCIDR. Current service state"""
+    conditions: _OptionalConditionListInput
+    """conditions holds an array of metav1.Condition that describe the state of the ServiceCIDR. Current service state"""
+
+class ServiceCIDRStatusArgsDict(_TypedDict, total=False):
+    """ServiceCIDRStatus describes the current state of the ServiceCIDR."""
+    conditions: _OptionalConditionListInput
+    """conditions holds an array of metav1.Condition that describe the state of the ServiceCIDR. Current service state"""
+
+class ServiceCIDRSpecArgs(_Args):
+    """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services."""
+    def __init__(self, *, cidrs: _OptionalStringListInput = None) -> None:
+        """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services.
+
+        :param cidrs: CIDRs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
+    cidrs: _OptionalStringListInput
+    """CIDRs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
+
+class ServiceCIDRSpecArgsDict(_TypedDict, total=False):
+    """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services."""
+    cidrs: _OptionalStringListInput
+    """CIDRs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
+
+class ServiceCIDRSpecPatchArgs(_Args):
+    """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services."""
+    def __init__(self, *, cidrs: _OptionalStringListInput = None) -> None:
+        """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services.
+
+        :param cidrs: CIDRs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
+    cidrs: _OptionalStringListInput
+    """CIDRs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
+
+class ServiceCIDRSpecPatchArgsDict(_TypedDict, total=False):
+    """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services."""
+    cidrs: _OptionalStringListInput
+    """CIDRs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
+_OptionalServiceCIDRLiteralInput: _TypeAlias = _Input[_Literal['ServiceCIDR', None]]
+_OptionalServiceCIDRSpecInput: _TypeAlias = _InputObject[ServiceCIDRSpecArgsDict, ServiceCIDRSpecArgs] | None
+_OptionalServiceCIDRStatusInput: _TypeAlias = _InputObject[ServiceCIDRStatusArgsDict, ServiceCIDRStatusArgs] | None
+
+class ServiceCIDRArgs(_Args):
+    """ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects."""
+    def __init__(self, *, api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput = None, kind: _OptionalServiceCIDRLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalServiceCIDRSpecInput = None, status: _OptionalServiceCIDRStatusInput = None) -> None:
+        """ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status
+        :param status: status represents the current state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalServiceCIDRLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalServiceCIDRSpecInput
+    """spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    status: _OptionalServiceCIDRStatusInput
+    """status represents the current state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+
+class ServiceCIDRArgsDict(_TypedDict, total=False):
+    """ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects."""
+    api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalServiceCIDRLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalServiceCIDRSpecInput
+    """spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    status: _OptionalServiceCIDRStatusInput
+    """status represents the current state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class IPAddressInitArgs(_Args):
     """The arguments of IPAddress."""
-    def __init__(self, *, spec: _InputObject[IPAddressSpecArgsDict, IPAddressSpecArgs], api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['IPAddress', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _IPAddressSpecInput, api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput = None, kind: _OptionalIPAddressLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of IPAddress.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    spec: _InputObject[IPAddressSpecArgsDict, IPAddressSpecArgs]
+    spec: _IPAddressSpecInput
     """spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]]
+    api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['IPAddress', None]]
+    kind: _OptionalIPAddressLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+_OptionalIPAddressSpecInput: _TypeAlias = _InputObject[IPAddressSpecArgsDict, IPAddressSpecArgs] | None
 
 class IPAddress(_KindResource[_Networking_V1Beta1_Outputs.IPAddress]):
     """IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1"""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['IPAddress', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[IPAddressSpecArgsDict, IPAddressSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput = None, kind: _OptionalIPAddressLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalIPAddressSpecInput = None) -> None:
         """IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1
 
         :param resource_name: The name of the resource in the stack.
@@ -71,29 +836,33 @@ class IPAddress(_KindResource[_Networking_V1Beta1_Outputs.IPAddress]):
     @property
     def spec(self) -> _Output[_Networking_V1Beta1_Outputs.IPAddressSpec]:
         """spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+_IPAddressListInput: _TypeAlias = _InputList[_InputObject[IPAddressArgsDict, IPAddressArgs]]
+_OptionalIPAddressListLiteralInput: _TypeAlias = _Input[_Literal['IPAddressList', None]]
+_OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
 class IPAddressListArgs(_Args):
     """The arguments of IPAddressList."""
-    def __init__(self, *, items: _InputList[_InputObject[IPAddressArgsDict, IPAddressArgs]], api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['IPAddressList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _IPAddressListInput, api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput = None, kind: _OptionalIPAddressListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of IPAddressList.
 
         :param api_version: The API version of the list.
         :param items: The IPAddress objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[IPAddressArgsDict, IPAddressArgs]]
+    items: _IPAddressListInput
     """The IPAddress objects."""
-    api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]]
+    api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['IPAddressList', None]]
+    kind: _OptionalIPAddressListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalIPAddressListInput: _TypeAlias = _InputList[_InputObject[IPAddressArgsDict, IPAddressArgs]] | None
 
 class IPAddressList(_ListResource[_InputObject[IPAddressArgsDict, IPAddressArgs] | IPAddressInitArgs, IPAddress]):
     """A list of IPAddress objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]] = None, items: _InputList[_InputObject[IPAddressArgsDict, IPAddressArgs]] | None = None, kind: _Input[_Literal['IPAddressList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput = None, items: _OptionalIPAddressListInput = None, kind: _OptionalIPAddressListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of IPAddress objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -121,23 +890,25 @@ class IPAddressList(_ListResource[_InputObject[IPAddressArgsDict, IPAddressArgs]
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalObjectMetaPatchInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+_OptionalIPAddressSpecPatchInput: _TypeAlias = _InputObject[IPAddressSpecPatchArgsDict, IPAddressSpecPatchArgs | IPAddressSpecArgs] | None
 
 class IPAddressPatchArgs(_Args):
     """The arguments of IPAddressPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['IPAddress', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[IPAddressSpecPatchArgsDict, IPAddressSpecPatchArgs | IPAddressSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput = None, kind: _OptionalIPAddressLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalIPAddressSpecPatchInput = None) -> None:
         """The arguments of IPAddressPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]]
+    api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['IPAddress', None]]
+    kind: _OptionalIPAddressLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[IPAddressSpecPatchArgsDict, IPAddressSpecPatchArgs | IPAddressSpecArgs] | None
+    spec: _OptionalIPAddressSpecPatchInput
     """spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class IPAddressPatch(_ManagedResource):
@@ -145,7 +916,7 @@ class IPAddressPatch(_ManagedResource):
 
     IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1"""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['IPAddress', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[IPAddressSpecPatchArgsDict, IPAddressSpecPatchArgs | IPAddressSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput = None, kind: _OptionalIPAddressLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalIPAddressSpecPatchInput = None) -> None:
         """Sets some fields of an existing IPAddress by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1
@@ -180,26 +951,26 @@ class IPAddressPatch(_ManagedResource):
 
 class IngressInitArgs(_Args):
     """The arguments of Ingress."""
-    def __init__(self, *, api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['Ingress', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[IngressSpecArgsDict, IngressSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput = None, kind: _OptionalIngressLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalIngressSpecInput = None) -> None:
         """The arguments of Ingress.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: Spec is the desired state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]]
+    api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Ingress', None]]
+    kind: _OptionalIngressLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[IngressSpecArgsDict, IngressSpecArgs] | None
+    spec: _OptionalIngressSpecInput
     """Spec is the desired state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class Ingress(_KindResource[_Networking_V1Beta1_Outputs.Ingress]):
     """Ingress is a collection of rules that allow inbound connections to reach the endpoints defined by a backend. An Ingress can be configured to give services externally-reachable urls, load balance traffic, terminate SSL, offer name based virtual hosting etc."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['Ingress', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[IngressSpecArgsDict, IngressSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput = None, kind: _OptionalIngressLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalIngressSpecInput = None) -> None:
         """Ingress is a collection of rules that allow inbound connections to reach the endpoints defined by a backend. An Ingress can be configured to give services externally-reachable urls, load balance traffic, terminate SSL, offer name based virtual hosting etc.
 
         :param resource_name: The name of the resource in the stack.
@@ -233,26 +1004,26 @@ class Ingress(_KindResource[_Networking_V1Beta1_Outputs.Ingress]):
 
 class IngressClassInitArgs(_Args):
     """The arguments of IngressClass."""
-    def __init__(self, *, api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['IngressClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[IngressClassSpecArgsDict, IngressClassSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput = None, kind: _OptionalIngressClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalIngressClassSpecInput = None) -> None:
         """The arguments of IngressClass.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: Spec is the desired state of the IngressClass. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]]
+    api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['IngressClass', None]]
+    kind: _OptionalIngressClassLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[IngressClassSpecArgsDict, IngressClassSpecArgs] | None
+    spec: _OptionalIngressClassSpecInput
     """Spec is the desired state of the IngressClass. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class IngressClass(_KindResource[_Networking_V1Beta1_Outputs.IngressClass]):
     """IngressClass represents the class of the Ingress, referenced by the Ingress Spec. The `ingressclass.kubernetes.io/is-default-class` annotation can be used to indicate that an IngressClass should be considered default. When a single IngressClass resource has this annotation set to true, new Ingress resources without a class specified will be assigned this default class."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['IngressClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[IngressClassSpecArgsDict, IngressClassSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput = None, kind: _OptionalIngressClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalIngressClassSpecInput = None) -> None:
         """IngressClass represents the class of the Ingress, referenced by the Ingress Spec. The `ingressclass.kubernetes.io/is-default-class` annotation can be used to indicate that an IngressClass should be considered default. When a single IngressClass resource has this annotation set to true, new Ingress resources without a class specified will be assigned this default class.
 
         :param resource_name: The name of the resource in the stack.
@@ -280,29 +1051,32 @@ class IngressClass(_KindResource[_Networking_V1Beta1_Outputs.IngressClass]):
     @property
     def spec(self) -> _Output[_Networking_V1Beta1_Outputs.IngressClassSpec]:
         """Spec is the desired state of the IngressClass. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+_IngressClassListInput: _TypeAlias = _InputList[_InputObject[IngressClassArgsDict, IngressClassArgs]]
+_OptionalIngressClassListLiteralInput: _TypeAlias = _Input[_Literal['IngressClassList', None]]
 
 class IngressClassListArgs(_Args):
     """The arguments of IngressClassList."""
-    def __init__(self, *, items: _InputList[_InputObject[IngressClassArgsDict, IngressClassArgs]], api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['IngressClassList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _IngressClassListInput, api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput = None, kind: _OptionalIngressClassListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of IngressClassList.
 
         :param api_version: The API version of the list.
         :param items: The IngressClass objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[IngressClassArgsDict, IngressClassArgs]]
+    items: _IngressClassListInput
     """The IngressClass objects."""
-    api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]]
+    api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['IngressClassList', None]]
+    kind: _OptionalIngressClassListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalIngressClassListInput: _TypeAlias = _InputList[_InputObject[IngressClassArgsDict, IngressClassArgs]] | None
 
 class IngressClassList(_ListResource[_InputObject[IngressClassArgsDict, IngressClassArgs] | IngressClassInitArgs, IngressClass]):
     """A list of IngressClass objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]] = None, items: _InputList[_InputObject[IngressClassArgsDict, IngressClassArgs]] | None = None, kind: _Input[_Literal['IngressClassList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput = None, items: _OptionalIngressClassListInput = None, kind: _OptionalIngressClassListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of IngressClass objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -330,23 +1104,24 @@ class IngressClassList(_ListResource[_InputObject[IngressClassArgsDict, IngressC
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalIngressClassSpecPatchInput: _TypeAlias = _InputObject[IngressClassSpecPatchArgsDict, IngressClassSpecPatchArgs | IngressClassSpecArgs] | None
 
 class IngressClassPatchArgs(_Args):
     """The arguments of IngressClassPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['IngressClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[IngressClassSpecPatchArgsDict, IngressClassSpecPatchArgs | IngressClassSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput = None, kind: _OptionalIngressClassLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalIngressClassSpecPatchInput = None) -> None:
         """The arguments of IngressClassPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: Spec is the desired state of the IngressClass. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]]
+    api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['IngressClass', None]]
+    kind: _OptionalIngressClassLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[IngressClassSpecPatchArgsDict, IngressClassSpecPatchArgs | IngressClassSpecArgs] | None
+    spec: _OptionalIngressClassSpecPatchInput
     """Spec is the desired state of the IngressClass. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class IngressClassPatch(_ManagedResource):
@@ -354,7 +1129,7 @@ class IngressClassPatch(_ManagedResource):
 
     IngressClass represents the class of the Ingress, referenced by the Ingress Spec. The `ingressclass.kubernetes.io/is-default-class` annotation can be used to indicate that an IngressClass should be considered default. When a single IngressClass resource has this annotation set to true, new Ingress resources without a class specified will be assigned this default class."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['IngressClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[IngressClassSpecPatchArgsDict, IngressClassSpecPatchArgs | IngressClassSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput = None, kind: _OptionalIngressClassLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalIngressClassSpecPatchInput = None) -> None:
         """Sets some fields of an existing IngressClass by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         IngressClass represents the class of the Ingress, referenced by the Ingress Spec. The `ingressclass.kubernetes.io/is-default-class` annotation can be used to indicate that an IngressClass should be considered default. When a single IngressClass resource has this annotation set to true, new Ingress resources without a class specified will be assigned this default class.
@@ -386,29 +1161,32 @@ class IngressClassPatch(_ManagedResource):
     @property
     def spec(self) -> _Output[_Networking_V1Beta1_Outputs.IngressClassSpecPatch | None]:
         """Spec is the desired state of the IngressClass. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+_IngressListInput: _TypeAlias = _InputList[_InputObject[IngressArgsDict, IngressArgs]]
+_OptionalIngressListLiteralInput: _TypeAlias = _Input[_Literal['IngressList', None]]
 
 class IngressListArgs(_Args):
     """The arguments of IngressList."""
-    def __init__(self, *, items: _InputList[_InputObject[IngressArgsDict, IngressArgs]], api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['IngressList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _IngressListInput, api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput = None, kind: _OptionalIngressListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of IngressList.
 
         :param api_version: The API version of the list.
         :param items: The Ingress objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[IngressArgsDict, IngressArgs]]
+    items: _IngressListInput
     """The Ingress objects."""
-    api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]]
+    api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['IngressList', None]]
+    kind: _OptionalIngressListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalIngressListInput: _TypeAlias = _InputList[_InputObject[IngressArgsDict, IngressArgs]] | None
 
 class IngressList(_ListResource[_InputObject[IngressArgsDict, IngressArgs] | IngressInitArgs, Ingress]):
     """A list of Ingress objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]] = None, items: _InputList[_InputObject[IngressArgsDict, IngressArgs]] | None = None, kind: _Input[_Literal['IngressList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput = None, items: _OptionalIngressListInput = None, kind: _OptionalIngressListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of Ingress objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -436,23 +1214,24 @@ class IngressList(_ListResource[_InputObject[IngressArgsDict, IngressArgs] | Ing
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalIngressSpecPatchInput: _TypeAlias = _InputObject[IngressSpecPatchArgsDict, IngressSpecPatchArgs | IngressSpecArgs] | None
 
 class IngressPatchArgs(_Args):
     """The arguments of IngressPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['Ingress', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[IngressSpecPatchArgsDict, IngressSpecPatchArgs | IngressSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput = None, kind: _OptionalIngressLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalIngressSpecPatchInput = None) -> None:
         """The arguments of IngressPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: Spec is the desired state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]]
+    api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Ingress', None]]
+    kind: _OptionalIngressLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[IngressSpecPatchArgsDict, IngressSpecPatchArgs | IngressSpecArgs] | None
+    spec: _OptionalIngressSpecPatchInput
     """Spec is the desired state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class IngressPatch(_ManagedResource):
@@ -460,7 +1239,7 @@ class IngressPatch(_ManagedResource):
 
     Ingress is a collection of rules that allow inbound connections to reach the endpoints defined by a backend. An Ingress can be configured to give services externally-reachable urls, load balance traffic, terminate SSL, offer name based virtual hosting etc."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['Ingress', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[IngressSpecPatchArgsDict, IngressSpecPatchArgs | IngressSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput = None, kind: _OptionalIngressLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalIngressSpecPatchInput = None) -> None:
         """Sets some fields of an existing Ingress by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         Ingress is a collection of rules that allow inbound connections to reach the endpoints defined by a backend. An Ingress can be configured to give services externally-reachable urls, load balance traffic, terminate SSL, offer name based virtual hosting etc.
@@ -498,26 +1277,26 @@ class IngressPatch(_ManagedResource):
 
 class ServiceCIDRInitArgs(_Args):
     """The arguments of ServiceCIDR."""
-    def __init__(self, *, api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['ServiceCIDR', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ServiceCIDRSpecArgsDict, ServiceCIDRSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput = None, kind: _OptionalServiceCIDRLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalServiceCIDRSpecInput = None) -> None:
         """The arguments of ServiceCIDR.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]]
+    api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ServiceCIDR', None]]
+    kind: _OptionalServiceCIDRLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[ServiceCIDRSpecArgsDict, ServiceCIDRSpecArgs] | None
+    spec: _OptionalServiceCIDRSpecInput
     """spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class ServiceCIDR(_KindResource[_Networking_V1Beta1_Outputs.ServiceCIDR]):
     """ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['ServiceCIDR', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ServiceCIDRSpecArgsDict, ServiceCIDRSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput = None, kind: _OptionalServiceCIDRLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalServiceCIDRSpecInput = None) -> None:
         """ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects.
 
         :param resource_name: The name of the resource in the stack.
@@ -548,29 +1327,32 @@ class ServiceCIDR(_KindResource[_Networking_V1Beta1_Outputs.ServiceCIDR]):
     @property
     def status(self) -> _Output[_Networking_V1Beta1_Outputs.ServiceCIDRStatus | None]:
         """status represents the current state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+_ServiceCIDRListInput: _TypeAlias = _InputList[_InputObject[ServiceCIDRArgsDict, ServiceCIDRArgs]]
+_OptionalServiceCIDRListLiteralInput: _TypeAlias = _Input[_Literal['ServiceCIDRList', None]]
 
 class ServiceCIDRListArgs(_Args):
     """The arguments of ServiceCIDRList."""
-    def __init__(self, *, items: _InputList[_InputObject[ServiceCIDRArgsDict, ServiceCIDRArgs]], api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['ServiceCIDRList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _ServiceCIDRListInput, api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput = None, kind: _OptionalServiceCIDRListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of ServiceCIDRList.
 
         :param api_version: The API version of the list.
         :param items: The ServiceCIDR objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[ServiceCIDRArgsDict, ServiceCIDRArgs]]
+    items: _ServiceCIDRListInput
     """The ServiceCIDR objects."""
-    api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]]
+    api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['ServiceCIDRList', None]]
+    kind: _OptionalServiceCIDRListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalServiceCIDRListInput: _TypeAlias = _InputList[_InputObject[ServiceCIDRArgsDict, ServiceCIDRArgs]] | None
 
 class ServiceCIDRList(_ListResource[_InputObject[ServiceCIDRArgsDict, ServiceCIDRArgs] | ServiceCIDRInitArgs, ServiceCIDR]):
     """A list of ServiceCIDR objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]] = None, items: _InputList[_InputObject[ServiceCIDRArgsDict, ServiceCIDRArgs]] | None = None, kind: _Input[_Literal['ServiceCIDRList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput = None, items: _OptionalServiceCIDRListInput = None, kind: _OptionalServiceCIDRListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of ServiceCIDR objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -598,23 +1380,24 @@ class ServiceCIDRList(_ListResource[_InputObject[ServiceCIDRArgsDict, ServiceCID
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalServiceCIDRSpecPatchInput: _TypeAlias = _InputObject[ServiceCIDRSpecPatchArgsDict, ServiceCIDRSpecPatchArgs | ServiceCIDRSpecArgs] | None
 
 class ServiceCIDRPatchArgs(_Args):
     """The arguments of ServiceCIDRPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['ServiceCIDR', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ServiceCIDRSpecPatchArgsDict, ServiceCIDRSpecPatchArgs | ServiceCIDRSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput = None, kind: _OptionalServiceCIDRLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalServiceCIDRSpecPatchInput = None) -> None:
         """The arguments of ServiceCIDRPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]]
+    api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ServiceCIDR', None]]
+    kind: _OptionalServiceCIDRLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[ServiceCIDRSpecPatchArgsDict, ServiceCIDRSpecPatchArgs | ServiceCIDRSpecArgs] | None
+    spec: _OptionalServiceCIDRSpecPatchInput
     """spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
 class ServiceCIDRPatch(_ManagedResource):
@@ -622,7 +1405,7 @@ class ServiceCIDRPatch(_ManagedResource):
 
     ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['ServiceCIDR', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ServiceCIDRSpecPatchArgsDict, ServiceCIDRSpecPatchArgs | ServiceCIDRSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalNetworkingK8sIoV1beta1LiteralInput = None, kind: _OptionalServiceCIDRLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalServiceCIDRSpecPatchInput = None) -> None:
         """Sets some fields of an existing ServiceCIDR by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects.
@@ -657,731 +1440,3 @@ class ServiceCIDRPatch(_ManagedResource):
     @property
     def status(self) -> _Output[_Networking_V1Beta1_Outputs.ServiceCIDRStatusPatch | None]:
         """status represents the current state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class HTTPIngressPathArgs(_Args):
-    """HTTPIngressPath associates a path with a backend. Incoming urls matching the path are forwarded to the backend."""
-    def __init__(self, *, backend: _InputObject[IngressBackendArgsDict, IngressBackendArgs], path: _Input[str | None] = None, path_type: _Input[str | None] = None) -> None:
-        """HTTPIngressPath associates a path with a backend. Incoming urls matching the path are forwarded to the backend.
-
-        :param backend: Backend defines the referenced service endpoint to which the traffic will be forwarded to.
-        :param path: Path is matched against the path of an incoming request. Currently it can contain characters disallowed from the conventional "path" part of a URL as defined by RFC 3986. Paths must begin with a '/'. When unspecified, all paths from incoming requests are matched.
-        :param path_type: PathType determines the interpretation of the Path matching. PathType can be one of the following values: * Exact: Matches the URL path exactly. * Prefix: Matches based on a URL path prefix split by '/'. Matching is
-              done on a path element by element basis. A path element refers is the
-              list of labels in the path split by the '/' separator. A request is a
-              match for path p if every p is an element-wise prefix of p of the
-              request path. Note that if the last element of the path is a substring
-              of the last element in request path, it is not a match (e.g. /foo/bar
-              matches /foo/bar/baz, but does not match /foo/barbaz).
-            * ImplementationSpecific: Interpretation of the Path matching is up to
-              the IngressClass. Implementations can treat this as a separate PathType
-              or treat it identically to Prefix or Exact path types.
-            Implementations are required to support all path types. Defaults to ImplementationSpecific."""
-    backend: _InputObject[IngressBackendArgsDict, IngressBackendArgs]
-    """Backend defines the referenced service endpoint to which the traffic will be forwarded to."""
-    path: _Input[str | None]
-    """Path is matched against the path of an incoming request. Currently it can contain characters disallowed from the conventional "path" part of a URL as defined by RFC 3986. Paths must begin with a '/'. When unspecified, all paths from incoming requests are matched."""
-    path_type: _Input[str | None]
-    """PathType determines the interpretation of the Path matching. PathType can be one of the following values: * Exact: Matches the URL path exactly. * Prefix: Matches based on a URL path prefix split by '/'. Matching is
-      done on a path element by element basis. A path element refers is the
-      list of labels in the path split by the '/' separator. A request is a
-      match for path p if every p is an element-wise prefix of p of the
-      request path. Note that if the last element of the path is a substring
-      of the last element in request path, it is not a match (e.g. /foo/bar
-      matches /foo/bar/baz, but does not match /foo/barbaz).
-    * ImplementationSpecific: Interpretation of the Path matching is up to
-      the IngressClass. Implementations can treat this as a separate PathType
-      or treat it identically to Prefix or Exact path types.
-    Implementations are required to support all path types. Defaults to ImplementationSpecific."""
-
-class HTTPIngressPathArgsDict(_TypedDict, total=False):
-    """HTTPIngressPath associates a path with a backend. Incoming urls matching the path are forwarded to the backend."""
-    backend: _Required[_InputObject[IngressBackendArgsDict, IngressBackendArgs]]
-    """Backend defines the referenced service endpoint to which the traffic will be forwarded to."""
-    path: _Input[str | None]
-    """Path is matched against the path of an incoming request. Currently it can contain characters disallowed from the conventional "path" part of a URL as defined by RFC 3986. Paths must begin with a '/'. When unspecified, all paths from incoming requests are matched."""
-    path_type: _Input[str | None]
-    """PathType determines the interpretation of the Path matching. PathType can be one of the following values: * Exact: Matches the URL path exactly. * Prefix: Matches based on a URL path prefix split by '/'. Matching is
-      done on a path element by element basis. A path element refers is the
-      list of labels in the path split by the '/' separator. A request is a
-      match for path p if every p is an element-wise prefix of p of the
-      request path. Note that if the last element of the path is a substring
-      of the last element in request path, it is not a match (e.g. /foo/bar
-      matches /foo/bar/baz, but does not match /foo/barbaz).
-    * ImplementationSpecific: Interpretation of the Path matching is up to
-      the IngressClass. Implementations can treat this as a separate PathType
-      or treat it identically to Prefix or Exact path types.
-    Implementations are required to support all path types. Defaults to ImplementationSpecific."""
-
-class HTTPIngressPathPatchArgs(_Args):
-    """HTTPIngressPath associates a path with a backend. Incoming urls matching the path are forwarded to the backend."""
-    def __init__(self, *, backend: _InputObject[IngressBackendPatchArgsDict, IngressBackendPatchArgs | IngressBackendArgs] | None = None, path: _Input[str | None] = None, path_type: _Input[str | None] = None) -> None:
-        """HTTPIngressPath associates a path with a backend. Incoming urls matching the path are forwarded to the backend.
-
-        :param backend: Backend defines the referenced service endpoint to which the traffic will be forwarded to.
-        :param path: Path is matched against the path of an incoming request. Currently it can contain characters disallowed from the conventional "path" part of a URL as defined by RFC 3986. Paths must begin with a '/'. When unspecified, all paths from incoming requests are matched.
-        :param path_type: PathType determines the interpretation of the Path matching. PathType can be one of the following values: * Exact: Matches the URL path exactly. * Prefix: Matches based on a URL path prefix split by '/'. Matching is
-              done on a path element by element basis. A path element refers is the
-              list of labels in the path split by the '/' separator. A request is a
-              match for path p if every p is an element-wise prefix of p of the
-              request path. Note that if the last element of the path is a substring
-              of the last element in request path, it is not a match (e.g. /foo/bar
-              matches /foo/bar/baz, but does not match /foo/barbaz).
-            * ImplementationSpecific: Interpretation of the Path matching is up to
-              the IngressClass. Implementations can treat this as a separate PathType
-              or treat it identically to Prefix or Exact path types.
-            Implementations are required to support all path types. Defaults to ImplementationSpecific."""
-    backend: _InputObject[IngressBackendPatchArgsDict, IngressBackendPatchArgs | IngressBackendArgs] | None
-    """Backend defines the referenced service endpoint to which the traffic will be forwarded to."""
-    path: _Input[str | None]
-    """Path is matched against the path of an incoming request. Currently it can contain characters disallowed from the conventional "path" part of a URL as defined by RFC 3986. Paths must begin with a '/'. When unspecified, all paths from incoming requests are matched."""
-    path_type: _Input[str | None]
-    """PathType determines the interpretation of the Path matching. PathType can be one of the following values: * Exact: Matches the URL path exactly. * Prefix: Matches based on a URL path prefix split by '/'. Matching is
-      done on a path element by element basis. A path element refers is the
-      list of labels in the path split by the '/' separator. A request is a
-      match for path p if every p is an element-wise prefix of p of the
-      request path. Note that if the last element of the path is a substring
-      of the last element in request path, it is not a match (e.g. /foo/bar
-      matches /foo/bar/baz, but does not match /foo/barbaz).
-    * ImplementationSpecific: Interpretation of the Path matching is up to
-      the IngressClass. Implementations can treat this as a separate PathType
-      or treat it identically to Prefix or Exact path types.
-    Implementations are required to support all path types. Defaults to ImplementationSpecific."""
-
-class HTTPIngressPathPatchArgsDict(_TypedDict, total=False):
-    """HTTPIngressPath associates a path with a backend. Incoming urls matching the path are forwarded to the backend."""
-    backend: _InputObject[IngressBackendPatchArgsDict, IngressBackendPatchArgs | IngressBackendArgs] | None
-    """Backend defines the referenced service endpoint to which the traffic will be forwarded to."""
-    path: _Input[str | None]
-    """Path is matched against the path of an incoming request. Currently it can contain characters disallowed from the conventional "path" part of a URL as defined by RFC 3986. Paths must begin with a '/'. When unspecified, all paths from incoming requests are matched."""
-    path_type: _Input[str | None]
-    """PathType determines the interpretation of the Path matching. PathType can be one of the following values: * Exact: Matches the URL path exactly. * Prefix: Matches based on a URL path prefix split by '/'. Matching is
-      done on a path element by element basis. A path element refers is the
-      list of labels in the path split by the '/' separator. A request is a
-      match for path p if every p is an element-wise prefix of p of the
-      request path. Note that if the last element of the path is a substring
-      of the last element in request path, it is not a match (e.g. /foo/bar
-      matches /foo/bar/baz, but does not match /foo/barbaz).
-    * ImplementationSpecific: Interpretation of the Path matching is up to
-      the IngressClass. Implementations can treat this as a separate PathType
-      or treat it identically to Prefix or Exact path types.
-    Implementations are required to support all path types. Defaults to ImplementationSpecific."""
-
-class HTTPIngressRuleValueArgs(_Args):
-    """HTTPIngressRuleValue is a list of http selectors pointing to backends. In the example: http://<host>/<path>?<searchpart> -> backend where where parts of the url correspond to RFC 3986, this resource will be used to match against everything after the last '/' and before the first '?' or '#'."""
-    def __init__(self, *, paths: _InputList[_InputObject[HTTPIngressPathArgsDict, HTTPIngressPathArgs]]) -> None:
-        """HTTPIngressRuleValue is a list of http selectors pointing to backends. In the example: http://<host>/<path>?<searchpart> -> backend where where parts of the url correspond to RFC 3986, this resource will be used to match against everything after the last '/' and before the first '?' or '#'.
-
-        :param paths: A collection of paths that map requests to backends."""
-    paths: _InputList[_InputObject[HTTPIngressPathArgsDict, HTTPIngressPathArgs]]
-    """A collection of paths that map requests to backends."""
-
-class HTTPIngressRuleValueArgsDict(_TypedDict, total=False):
-    """HTTPIngressRuleValue is a list of http selectors pointing to backends. In the example: http://<host>/<path>?<searchpart> -> backend where where parts of the url correspond to RFC 3986, this resource will be used to match against everything after the last '/' and before the first '?' or '#'."""
-    paths: _Required[_InputList[_InputObject[HTTPIngressPathArgsDict, HTTPIngressPathArgs]]]
-    """A collection of paths that map requests to backends."""
-
-class HTTPIngressRuleValuePatchArgs(_Args):
-    """HTTPIngressRuleValue is a list of http selectors pointing to backends. In the example: http://<host>/<path>?<searchpart> -> backend where where parts of the url correspond to RFC 3986, this resource will be used to match against everything after the last '/' and before the first '?' or '#'."""
-    def __init__(self, *, paths: _InputList[_InputObject[HTTPIngressPathPatchArgsDict, HTTPIngressPathPatchArgs | HTTPIngressPathArgs]] | None = None) -> None:
-        """HTTPIngressRuleValue is a list of http selectors pointing to backends. In the example: http://<host>/<path>?<searchpart> -> backend where where parts of the url correspond to RFC 3986, this resource will be used to match against everything after the last '/' and before the first '?' or '#'.
-
-        :param paths: A collection of paths that map requests to backends."""
-    paths: _InputList[_InputObject[HTTPIngressPathPatchArgsDict, HTTPIngressPathPatchArgs | HTTPIngressPathArgs]] | None
-    """A collection of paths that map requests to backends."""
-
-class HTTPIngressRuleValuePatchArgsDict(_TypedDict, total=False):
-    """HTTPIngressRuleValue is a list of http selectors pointing to backends. In the example: http://<host>/<path>?<searchpart> -> backend where where parts of the url correspond to RFC 3986, this resource will be used to match against everything after the last '/' and before the first '?' or '#'."""
-    paths: _InputList[_InputObject[HTTPIngressPathPatchArgsDict, HTTPIngressPathPatchArgs | HTTPIngressPathArgs]] | None
-    """A collection of paths that map requests to backends."""
-
-class IPAddressArgs(_Args):
-    """IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1"""
-    def __init__(self, *, spec: _InputObject[IPAddressSpecArgsDict, IPAddressSpecArgs], api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['IPAddress', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
-        """IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    spec: _InputObject[IPAddressSpecArgsDict, IPAddressSpecArgs]
-    """spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['IPAddress', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-
-class IPAddressArgsDict(_TypedDict, total=False):
-    """IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1"""
-    spec: _Required[_InputObject[IPAddressSpecArgsDict, IPAddressSpecArgs]]
-    """spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['IPAddress', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-
-class IPAddressSpecArgs(_Args):
-    """IPAddressSpec describe the attributes in an IP Address."""
-    def __init__(self, *, parent_ref: _InputObject[ParentReferenceArgsDict, ParentReferenceArgs]) -> None:
-        """IPAddressSpec describe the attributes in an IP Address.
-
-        :param parent_ref: ParentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
-    parent_ref: _InputObject[ParentReferenceArgsDict, ParentReferenceArgs]
-    """ParentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
-
-class IPAddressSpecArgsDict(_TypedDict, total=False):
-    """IPAddressSpec describe the attributes in an IP Address."""
-    parent_ref: _Required[_InputObject[ParentReferenceArgsDict, ParentReferenceArgs]]
-    """ParentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
-
-class IPAddressSpecPatchArgs(_Args):
-    """IPAddressSpec describe the attributes in an IP Address."""
-    def __init__(self, *, parent_ref: _InputObject[ParentReferencePatchArgsDict, ParentReferencePatchArgs | ParentReferenceArgs] | None = None) -> None:
-        """IPAddressSpec describe the attributes in an IP Address.
-
-        :param parent_ref: ParentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
-    parent_ref: _InputObject[ParentReferencePatchArgsDict, ParentReferencePatchArgs | ParentReferenceArgs] | None
-    """ParentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
-
-class IPAddressSpecPatchArgsDict(_TypedDict, total=False):
-    """IPAddressSpec describe the attributes in an IP Address."""
-    parent_ref: _InputObject[ParentReferencePatchArgsDict, ParentReferencePatchArgs | ParentReferenceArgs] | None
-    """ParentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
-
-class IngressArgs(_Args):
-    """Ingress is a collection of rules that allow inbound connections to reach the endpoints defined by a backend. An Ingress can be configured to give services externally-reachable urls, load balance traffic, terminate SSL, offer name based virtual hosting etc."""
-    def __init__(self, *, api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['Ingress', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[IngressSpecArgsDict, IngressSpecArgs] | None = None, status: _InputObject[IngressStatusArgsDict, IngressStatusArgs] | None = None) -> None:
-        """Ingress is a collection of rules that allow inbound connections to reach the endpoints defined by a backend. An Ingress can be configured to give services externally-reachable urls, load balance traffic, terminate SSL, offer name based virtual hosting etc.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: Spec is the desired state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status
-        :param status: Status is the current state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Ingress', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[IngressSpecArgsDict, IngressSpecArgs] | None
-    """Spec is the desired state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _InputObject[IngressStatusArgsDict, IngressStatusArgs] | None
-    """Status is the current state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class IngressArgsDict(_TypedDict, total=False):
-    """Ingress is a collection of rules that allow inbound connections to reach the endpoints defined by a backend. An Ingress can be configured to give services externally-reachable urls, load balance traffic, terminate SSL, offer name based virtual hosting etc."""
-    api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Ingress', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[IngressSpecArgsDict, IngressSpecArgs] | None
-    """Spec is the desired state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _InputObject[IngressStatusArgsDict, IngressStatusArgs] | None
-    """Status is the current state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class IngressBackendArgs(_Args):
-    """IngressBackend describes all endpoints for a given service and port."""
-    def __init__(self, *, resource: _InputObject[_Core_V1.TypedLocalObjectReferenceArgsDict, _Core_V1.TypedLocalObjectReferenceArgs] | None = None, service_name: _Input[str | None] = None, service_port: _Input[int | str | None] = None) -> None:
-        """IngressBackend describes all endpoints for a given service and port.
-
-        :param resource: Resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, serviceName and servicePort must not be specified.
-        :param service_name: Specifies the name of the referenced service.
-        :param service_port: Specifies the port of the referenced service."""
-    resource: _InputObject[_Core_V1.TypedLocalObjectReferenceArgsDict, _Core_V1.TypedLocalObjectReferenceArgs] | None
-    """Resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, serviceName and servicePort must not be specified."""
-    service_name: _Input[str | None]
-    """Specifies the name of the referenced service."""
-    service_port: _Input[int | str | None]
-    """Specifies the port of the referenced service."""
-
-class IngressBackendArgsDict(_TypedDict, total=False):
-    """IngressBackend describes all endpoints for a given service and port."""
-    resource: _InputObject[_Core_V1.TypedLocalObjectReferenceArgsDict, _Core_V1.TypedLocalObjectReferenceArgs] | None
-    """Resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, serviceName and servicePort must not be specified."""
-    service_name: _Input[str | None]
-    """Specifies the name of the referenced service."""
-    service_port: _Input[int | str | None]
-    """Specifies the port of the referenced service."""
-
-class IngressBackendPatchArgs(_Args):
-    """IngressBackend describes all endpoints for a given service and port."""
-    def __init__(self, *, resource: _InputObject[_Core_V1.TypedLocalObjectReferencePatchArgsDict, _Core_V1.TypedLocalObjectReferencePatchArgs | _Core_V1.TypedLocalObjectReferenceArgs] | None = None, service_name: _Input[str | None] = None, service_port: _Input[int | str | None] = None) -> None:
-        """IngressBackend describes all endpoints for a given service and port.
-
-        :param resource: Resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, serviceName and servicePort must not be specified.
-        :param service_name: Specifies the name of the referenced service.
-        :param service_port: Specifies the port of the referenced service."""
-    resource: _InputObject[_Core_V1.TypedLocalObjectReferencePatchArgsDict, _Core_V1.TypedLocalObjectReferencePatchArgs | _Core_V1.TypedLocalObjectReferenceArgs] | None
-    """Resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, serviceName and servicePort must not be specified."""
-    service_name: _Input[str | None]
-    """Specifies the name of the referenced service."""
-    service_port: _Input[int | str | None]
-    """Specifies the port of the referenced service."""
-
-class IngressBackendPatchArgsDict(_TypedDict, total=False):
-    """IngressBackend describes all endpoints for a given service and port."""
-    resource: _InputObject[_Core_V1.TypedLocalObjectReferencePatchArgsDict, _Core_V1.TypedLocalObjectReferencePatchArgs | _Core_V1.TypedLocalObjectReferenceArgs] | None
-    """Resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, serviceName and servicePort must not be specified."""
-    service_name: _Input[str | None]
-    """Specifies the name of the referenced service."""
-    service_port: _Input[int | str | None]
-    """Specifies the port of the referenced service."""
-
-class IngressClassArgs(_Args):
-    """IngressClass represents the class of the Ingress, referenced by the Ingress Spec. The `ingressclass.kubernetes.io/is-default-class` annotation can be used to indicate that an IngressClass should be considered default. When a single IngressClass resource has this annotation set to true, new Ingress resources without a class specified will be assigned this default class."""
-    def __init__(self, *, api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['IngressClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[IngressClassSpecArgsDict, IngressClassSpecArgs] | None = None) -> None:
-        """IngressClass represents the class of the Ingress, referenced by the Ingress Spec. The `ingressclass.kubernetes.io/is-default-class` annotation can be used to indicate that an IngressClass should be considered default. When a single IngressClass resource has this annotation set to true, new Ingress resources without a class specified will be assigned this default class.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: Spec is the desired state of the IngressClass. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['IngressClass', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[IngressClassSpecArgsDict, IngressClassSpecArgs] | None
-    """Spec is the desired state of the IngressClass. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class IngressClassArgsDict(_TypedDict, total=False):
-    """IngressClass represents the class of the Ingress, referenced by the Ingress Spec. The `ingressclass.kubernetes.io/is-default-class` annotation can be used to indicate that an IngressClass should be considered default. When a single IngressClass resource has this annotation set to true, new Ingress resources without a class specified will be assigned this default class."""
-    api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['IngressClass', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[IngressClassSpecArgsDict, IngressClassSpecArgs] | None
-    """Spec is the desired state of the IngressClass. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class IngressClassParametersReferenceArgs(_Args):
-    """IngressClassParametersReference identifies an API object. This can be used to specify a cluster or namespace-scoped resource."""
-    def __init__(self, *, kind: _Input[str], name: _Input[str], api_group: _Input[str | None] = None, namespace: _Input[str | None] = None, scope: _Input[str | None] = None) -> None:
-        """IngressClassParametersReference identifies an API object. This can be used to specify a cluster or namespace-scoped resource.
-
-        :param api_group: APIGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required.
-        :param kind: Kind is the type of resource being referenced.
-        :param name: Name is the name of resource being referenced.
-        :param namespace: Namespace is the namespace of the resource being referenced. This field is required when scope is set to "Namespace" and must be unset when scope is set to "Cluster".
-        :param scope: Scope represents if this refers to a cluster or namespace scoped resource. This may be set to "Cluster" (default) or "Namespace". Field can be enabled with IngressClassNamespacedParams feature gate."""
-    kind: _Input[str]
-    """Kind is the type of resource being referenced."""
-    name: _Input[str]
-    """Name is the name of resource being referenced."""
-    api_group: _Input[str | None]
-    """APIGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required."""
-    namespace: _Input[str | None]
-    """Namespace is the namespace of the resource being referenced. This field is required when scope is set to "Namespace" and must be unset when scope is set to "Cluster"."""
-    scope: _Input[str | None]
-    """Scope represents if this refers to a cluster or namespace scoped resource. This may be set to "Cluster" (default) or "Namespace". Field can be enabled with IngressClassNamespacedParams feature gate."""
-
-class IngressClassParametersReferenceArgsDict(_TypedDict, total=False):
-    """IngressClassParametersReference identifies an API object. This can be used to specify a cluster or namespace-scoped resource."""
-    kind: _Required[_Input[str]]
-    """Kind is the type of resource being referenced."""
-    name: _Required[_Input[str]]
-    """Name is the name of resource being referenced."""
-    api_group: _Input[str | None]
-    """APIGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required."""
-    namespace: _Input[str | None]
-    """Namespace is the namespace of the resource being referenced. This field is required when scope is set to "Namespace" and must be unset when scope is set to "Cluster"."""
-    scope: _Input[str | None]
-    """Scope represents if this refers to a cluster or namespace scoped resource. This may be set to "Cluster" (default) or "Namespace". Field can be enabled with IngressClassNamespacedParams feature gate."""
-
-class IngressClassParametersReferencePatchArgs(_Args):
-    """IngressClassParametersReference identifies an API object. This can be used to specify a cluster or namespace-scoped resource."""
-    def __init__(self, *, api_group: _Input[str | None] = None, kind: _Input[str | None] = None, name: _Input[str | None] = None, namespace: _Input[str | None] = None, scope: _Input[str | None] = None) -> None:
-        """IngressClassParametersReference identifies an API object. This can be used to specify a cluster or namespace-scoped resource.
-
-        :param api_group: APIGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required.
-        :param kind: Kind is the type of resource being referenced.
-        :param name: Name is the name of resource being referenced.
-        :param namespace: Namespace is the namespace of the resource being referenced. This field is required when scope is set to "Namespace" and must be unset when scope is set to "Cluster".
-        :param scope: Scope represents if this refers to a cluster or namespace scoped resource. This may be set to "Cluster" (default) or "Namespace". Field can be enabled with IngressClassNamespacedParams feature gate."""
-    api_group: _Input[str | None]
-    """APIGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required."""
-    kind: _Input[str | None]
-    """Kind is the type of resource being referenced."""
-    name: _Input[str | None]
-    """Name is the name of resource being referenced."""
-    namespace: _Input[str | None]
-    """Namespace is the namespace of the resource being referenced. This field is required when scope is set to "Namespace" and must be unset when scope is set to "Cluster"."""
-    scope: _Input[str | None]
-    """Scope represents if this refers to a cluster or namespace scoped resource. This may be set to "Cluster" (default) or "Namespace". Field can be enabled with IngressClassNamespacedParams feature gate."""
-
-class IngressClassParametersReferencePatchArgsDict(_TypedDict, total=False):
-    """IngressClassParametersReference identifies an API object. This can be used to specify a cluster or namespace-scoped resource."""
-    api_group: _Input[str | None]
-    """APIGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required."""
-    kind: _Input[str | None]
-    """Kind is the type of resource being referenced."""
-    name: _Input[str | None]
-    """Name is the name of resource being referenced."""
-    namespace: _Input[str | None]
-    """Namespace is the namespace of the resource being referenced. This field is required when scope is set to "Namespace" and must be unset when scope is set to "Cluster"."""
-    scope: _Input[str | None]
-    """Scope represents if this refers to a cluster or namespace scoped resource. This may be set to "Cluster" (default) or "Namespace". Field can be enabled with IngressClassNamespacedParams feature gate."""
-
-class IngressClassSpecArgs(_Args):
-    """IngressClassSpec provides information about the class of an Ingress."""
-    def __init__(self, *, controller: _Input[str | None] = None, parameters: _InputObject[IngressClassParametersReferenceArgsDict, IngressClassParametersReferenceArgs] | None = None) -> None:
-        """IngressClassSpec provides information about the class of an Ingress.
-
-        :param controller: Controller refers to the name of the controller that should handle this class. This allows for different "flavors" that are controlled by the same controller. For example, you may have different Parameters for the same implementing controller. This should be specified as a domain-prefixed path no more than 250 characters in length, e.g. "acme.io/ingress-controller". This field is immutable.
-        :param parameters: Parameters is a link to a custom resource containing additional configuration for the controller. This is optional if the controller does not require extra parameters."""
-    controller: _Input[str | None]
-    """Controller refers to the name of the controller that should handle this class. This allows for different "flavors" that are controlled by the same controller. For example, you may have different Parameters for the same implementing controller. This should be specified as a domain-prefixed path no more than 250 characters in length, e.g. "acme.io/ingress-controller". This field is immutable."""
-    parameters: _InputObject[IngressClassParametersReferenceArgsDict, IngressClassParametersReferenceArgs] | None
-    """Parameters is a link to a custom resource containing additional configuration for the controller. This is optional if the controller does not require extra parameters."""
-
-class IngressClassSpecArgsDict(_TypedDict, total=False):
-    """IngressClassSpec provides information about the class of an Ingress."""
-    controller: _Input[str | None]
-    """Controller refers to the name of the controller that should handle this class. This allows for different "flavors" that are controlled by the same controller. For example, you may have different Parameters for the same implementing controller. This should be specified as a domain-prefixed path no more than 250 characters in length, e.g. "acme.io/ingress-controller". This field is immutable."""
-    parameters: _InputObject[IngressClassParametersReferenceArgsDict, IngressClassParametersReferenceArgs] | None
-    """Parameters is a link to a custom resource containing additional configuration for the controller. This is optional if the controller does not require extra parameters."""
-
-class IngressClassSpecPatchArgs(_Args):
-    """IngressClassSpec provides information about the class of an Ingress."""
-    def __init__(self, *, controller: _Input[str | None] = None, parameters: _InputObject[IngressClassParametersReferencePatchArgsDict, IngressClassParametersReferencePatchArgs | IngressClassParametersReferenceArgs] | None = None) -> None:
-        """IngressClassSpec provides information about the class of an Ingress.
-
-        :param controller: Controller refers to the name of the controller that should handle this class. This allows for different "flavors" that are controlled by the same controller. For example, you may have different Parameters for the same implementing controller. This should be specified as a domain-prefixed path no more than 250 characters in length, e.g. "acme.io/ingress-controller". This field is immutable.
-        :param parameters: Parameters is a link to a custom resource containing additional configuration for the controller. This is optional if the controller does not require extra parameters."""
-    controller: _Input[str | None]
-    """Controller refers to the name of the controller that should handle this class. This allows for different "flavors" that are controlled by the same controller. For example, you may have different Parameters for the same implementing controller. This should be specified as a domain-prefixed path no more than 250 characters in length, e.g. "acme.io/ingress-controller". This field is immutable."""
-    parameters: _InputObject[IngressClassParametersReferencePatchArgsDict, IngressClassParametersReferencePatchArgs | IngressClassParametersReferenceArgs] | None
-    """Parameters is a link to a custom resource containing additional configuration for the controller. This is optional if the controller does not require extra parameters."""
-
-class IngressClassSpecPatchArgsDict(_TypedDict, total=False):
-    """IngressClassSpec provides information about the class of an Ingress."""
-    controller: _Input[str | None]
-    """Controller refers to the name of the controller that should handle this class. This allows for different "flavors" that are controlled by the same controller. For example, you may have different Parameters for the same implementing controller. This should be specified as a domain-prefixed path no more than 250 characters in length, e.g. "acme.io/ingress-controller". This field is immutable."""
-    parameters: _InputObject[IngressClassParametersReferencePatchArgsDict, IngressClassParametersReferencePatchArgs | IngressClassParametersReferenceArgs] | None
-    """Parameters is a link to a custom resource containing additional configuration for the controller. This is optional if the controller does not require extra parameters."""
-
-class IngressRuleArgs(_Args):
-    """IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue."""
-    def __init__(self, *, host: _Input[str | None] = None, http: _InputObject[HTTPIngressRuleValueArgsDict, HTTPIngressRuleValueArgs] | None = None) -> None:
-        """IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue.
-
-        :param host: Host is the fully qualified domain name of a network host, as defined by RFC 3986. Note the following deviations from the "host" part of the URI as defined in RFC 3986: 1. IPs are not allowed. Currently an IngressRuleValue can only apply to
-               the IP in the Spec of the parent Ingress.
-            2. The `:` delimiter is not respected because ports are not allowed.
-            \t  Currently the port of an Ingress is implicitly :80 for http and
-            \t  :443 for https.
-            Both these may change in the future. Incoming requests are matched against the host before the IngressRuleValue. If the host is unspecified, the Ingress routes all traffic based on the specified IngressRuleValue.
-            
-            Host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If Host is precise, the request matches this rule if the http host header is equal to Host. 2. If Host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
-    host: _Input[str | None]
-    """Host is the fully qualified domain name of a network host, as defined by RFC 3986. Note the following deviations from the "host" part of the URI as defined in RFC 3986: 1. IPs are not allowed. Currently an IngressRuleValue can only apply to
-       the IP in the Spec of the parent Ingress.
-    2. The `:` delimiter is not respected because ports are not allowed.
-    \t  Currently the port of an Ingress is implicitly :80 for http and
-    \t  :443 for https.
-    Both these may change in the future. Incoming requests are matched against the host before the IngressRuleValue. If the host is unspecified, the Ingress routes all traffic based on the specified IngressRuleValue.
-
-    Host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If Host is precise, the request matches this rule if the http host header is equal to Host. 2. If Host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
-    http: _InputObject[HTTPIngressRuleValueArgsDict, HTTPIngressRuleValueArgs] | None
-
-class IngressRuleArgsDict(_TypedDict, total=False):
-    """IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue."""
-    host: _Input[str | None]
-    """Host is the fully qualified domain name of a network host, as defined by RFC 3986. Note the following deviations from the "host" part of the URI as defined in RFC 3986: 1. IPs are not allowed. Currently an IngressRuleValue can only apply to
-       the IP in the Spec of the parent Ingress.
-    2. The `:` delimiter is not respected because ports are not allowed.
-    \t  Currently the port of an Ingress is implicitly :80 for http and
-    \t  :443 for https.
-    Both these may change in the future. Incoming requests are matched against the host before the IngressRuleValue. If the host is unspecified, the Ingress routes all traffic based on the specified IngressRuleValue.
-
-    Host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If Host is precise, the request matches this rule if the http host header is equal to Host. 2. If Host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
-    http: _InputObject[HTTPIngressRuleValueArgsDict, HTTPIngressRuleValueArgs] | None
-
-class IngressRulePatchArgs(_Args):
-    """IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue."""
-    def __init__(self, *, host: _Input[str | None] = None, http: _InputObject[HTTPIngressRuleValuePatchArgsDict, HTTPIngressRuleValuePatchArgs | HTTPIngressRuleValueArgs] | None = None) -> None:
-        """IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue.
-
-        :param host: Host is the fully qualified domain name of a network host, as defined by RFC 3986. Note the following deviations from the "host" part of the URI as defined in RFC 3986: 1. IPs are not allowed. Currently an IngressRuleValue can only apply to
-               the IP in the Spec of the parent Ingress.
-            2. The `:` delimiter is not respected because ports are not allowed.
-            \t  Currently the port of an Ingress is implicitly :80 for http and
-            \t  :443 for https.
-            Both these may change in the future. Incoming requests are matched against the host before the IngressRuleValue. If the host is unspecified, the Ingress routes all traffic based on the specified IngressRuleValue.
-            
-            Host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If Host is precise, the request matches this rule if the http host header is equal to Host. 2. If Host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
-    host: _Input[str | None]
-    """Host is the fully qualified domain name of a network host, as defined by RFC 3986. Note the following deviations from the "host" part of the URI as defined in RFC 3986: 1. IPs are not allowed. Currently an IngressRuleValue can only apply to
-       the IP in the Spec of the parent Ingress.
-    2. The `:` delimiter is not respected because ports are not allowed.
-    \t  Currently the port of an Ingress is implicitly :80 for http and
-    \t  :443 for https.
-    Both these may change in the future. Incoming requests are matched against the host before the IngressRuleValue. If the host is unspecified, the Ingress routes all traffic based on the specified IngressRuleValue.
-
-    Host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If Host is precise, the request matches this rule if the http host header is equal to Host. 2. If Host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
-    http: _InputObject[HTTPIngressRuleValuePatchArgsDict, HTTPIngressRuleValuePatchArgs | HTTPIngressRuleValueArgs] | None
-
-class IngressRulePatchArgsDict(_TypedDict, total=False):
-    """IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue."""
-    host: _Input[str | None]
-    """Host is the fully qualified domain name of a network host, as defined by RFC 3986. Note the following deviations from the "host" part of the URI as defined in RFC 3986: 1. IPs are not allowed. Currently an IngressRuleValue can only apply to
-       the IP in the Spec of the parent Ingress.
-    2. The `:` delimiter is not respected because ports are not allowed.
-    \t  Currently the port of an Ingress is implicitly :80 for http and
-    \t  :443 for https.
-    Both these may change in the future. Incoming requests are matched against the host before the IngressRuleValue. If the host is unspecified, the Ingress routes all traffic based on the specified IngressRuleValue.
-
-    Host can be "precise" which is a domain name without the terminating dot of a network host (e.g. "foo.bar.com") or "wildcard", which is a domain name prefixed with a single wildcard label (e.g. "*.foo.com"). The wildcard character '*' must appear by itself as the first DNS label and matches only a single label. You cannot have a wildcard label by itself (e.g. Host == "*"). Requests will be matched against the Host field in the following way: 1. If Host is precise, the request matches this rule if the http host header is equal to Host. 2. If Host is a wildcard, then the request matches this rule if the http host header is to equal to the suffix (removing the first label) of the wildcard rule."""
-    http: _InputObject[HTTPIngressRuleValuePatchArgsDict, HTTPIngressRuleValuePatchArgs | HTTPIngressRuleValueArgs] | None
-
-class IngressSpecArgs(_Args):
-    """IngressSpec describes the Ingress the user wishes to exist."""
-    def __init__(self, *, backend: _InputObject[IngressBackendArgsDict, IngressBackendArgs] | None = None, ingress_class_name: _Input[str | None] = None, rules: _InputList[_InputObject[IngressRuleArgsDict, IngressRuleArgs]] | None = None, tls: _InputList[_InputObject[IngressTLSArgsDict, IngressTLSArgs]] | None = None) -> None:
-        """IngressSpec describes the Ingress the user wishes to exist.
-
-        :param backend: A default backend capable of servicing requests that don't match any rule. At least one of 'backend' or 'rules' must be specified. This field is optional to allow the loadbalancer controller or defaulting logic to specify a global default.
-        :param ingress_class_name: IngressClassName is the name of the IngressClass cluster resource. The associated IngressClass defines which controller will implement the resource. This replaces the deprecated `kubernetes.io/ingress.class` annotation. For backwards compatibility, when that annotation is set, it must be given precedence over this field. The controller may emit a warning if the field and annotation have different values. Implementations of this API should ignore Ingresses without a class specified. An IngressClass resource may be marked as default, which can be used to set a default value for this field. For more information, refer to the IngressClass documentation.
-        :param rules: A list of host rules used to configure the Ingress. If unspecified, or no rule matches, all traffic is sent to the default backend.
-        :param tls: TLS configuration. Currently the Ingress only supports a single TLS port, 443. If multiple members of this list specify different hosts, they will be multiplexed on the same port according to the hostname specified through the SNI TLS extension, if the ingress controller fulfilling the ingress supports SNI."""
-    backend: _InputObject[IngressBackendArgsDict, IngressBackendArgs] | None
-    """A default backend capable of servicing requests that don't match any rule. At least one of 'backend' or 'rules' must be specified. This field is optional to allow the loadbalancer controller or defaulting logic to specify a global default."""
-    ingress_class_name: _Input[str | None]
-    """IngressClassName is the name of the IngressClass cluster resource. The associated IngressClass defines which controller will implement the resource. This replaces the deprecated `kubernetes.io/ingress.class` annotation. For backwards compatibility, when that annotation is set, it must be given precedence over this field. The controller may emit a warning if the field and annotation have different values. Implementations of this API should ignore Ingresses without a class specified. An IngressClass resource may be marked as default, which can be used to set a default value for this field. For more information, refer to the IngressClass documentation."""
-    rules: _InputList[_InputObject[IngressRuleArgsDict, IngressRuleArgs]] | None
-    """A list of host rules used to configure the Ingress. If unspecified, or no rule matches, all traffic is sent to the default backend."""
-    tls: _InputList[_InputObject[IngressTLSArgsDict, IngressTLSArgs]] | None
-    """TLS configuration. Currently the Ingress only supports a single TLS port, 443. If multiple members of this list specify different hosts, they will be multiplexed on the same port according to the hostname specified through the SNI TLS extension, if the ingress controller fulfilling the ingress supports SNI."""
-
-class IngressSpecArgsDict(_TypedDict, total=False):
-    """IngressSpec describes the Ingress the user wishes to exist."""
-    backend: _InputObject[IngressBackendArgsDict, IngressBackendArgs] | None
-    """A default backend capable of servicing requests that don't match any rule. At least one of 'backend' or 'rules' must be specified. This field is optional to allow the loadbalancer controller or defaulting logic to specify a global default."""
-    ingress_class_name: _Input[str | None]
-    """IngressClassName is the name of the IngressClass cluster resource. The associated IngressClass defines which controller will implement the resource. This replaces the deprecated `kubernetes.io/ingress.class` annotation. For backwards compatibility, when that annotation is set, it must be given precedence over this field. The controller may emit a warning if the field and annotation have different values. Implementations of this API should ignore Ingresses without a class specified. An IngressClass resource may be marked as default, which can be used to set a default value for this field. For more information, refer to the IngressClass documentation."""
-    rules: _InputList[_InputObject[IngressRuleArgsDict, IngressRuleArgs]] | None
-    """A list of host rules used to configure the Ingress. If unspecified, or no rule matches, all traffic is sent to the default backend."""
-    tls: _InputList[_InputObject[IngressTLSArgsDict, IngressTLSArgs]] | None
-    """TLS configuration. Currently the Ingress only supports a single TLS port, 443. If multiple members of this list specify different hosts, they will be multiplexed on the same port according to the hostname specified through the SNI TLS extension, if the ingress controller fulfilling the ingress supports SNI."""
-
-class IngressSpecPatchArgs(_Args):
-    """IngressSpec describes the Ingress the user wishes to exist."""
-    def __init__(self, *, backend: _InputObject[IngressBackendPatchArgsDict, IngressBackendPatchArgs | IngressBackendArgs] | None = None, ingress_class_name: _Input[str | None] = None, rules: _InputList[_InputObject[IngressRulePatchArgsDict, IngressRulePatchArgs | IngressRuleArgs]] | None = None, tls: _InputList[_InputObject[IngressTLSPatchArgsDict, IngressTLSPatchArgs | IngressTLSArgs]] | None = None) -> None:
-        """IngressSpec describes the Ingress the user wishes to exist.
-
-        :param backend: A default backend capable of servicing requests that don't match any rule. At least one of 'backend' or 'rules' must be specified. This field is optional to allow the loadbalancer controller or defaulting logic to specify a global default.
-        :param ingress_class_name: IngressClassName is the name of the IngressClass cluster resource. The associated IngressClass defines which controller will implement the resource. This replaces the deprecated `kubernetes.io/ingress.class` annotation. For backwards compatibility, when that annotation is set, it must be given precedence over this field. The controller may emit a warning if the field and annotation have different values. Implementations of this API should ignore Ingresses without a class specified. An IngressClass resource may be marked as default, which can be used to set a default value for this field. For more information, refer to the IngressClass documentation.
-        :param rules: A list of host rules used to configure the Ingress. If unspecified, or no rule matches, all traffic is sent to the default backend.
-        :param tls: TLS configuration. Currently the Ingress only supports a single TLS port, 443. If multiple members of this list specify different hosts, they will be multiplexed on the same port according to the hostname specified through the SNI TLS extension, if the ingress controller fulfilling the ingress supports SNI."""
-    backend: _InputObject[IngressBackendPatchArgsDict, IngressBackendPatchArgs | IngressBackendArgs] | None
-    """A default backend capable of servicing requests that don't match any rule. At least one of 'backend' or 'rules' must be specified. This field is optional to allow the loadbalancer controller or defaulting logic to specify a global default."""
-    ingress_class_name: _Input[str | None]
-    """IngressClassName is the name of the IngressClass cluster resource. The associated IngressClass defines which controller will implement the resource. This replaces the deprecated `kubernetes.io/ingress.class` annotation. For backwards compatibility, when that annotation is set, it must be given precedence over this field. The controller may emit a warning if the field and annotation have different values. Implementations of this API should ignore Ingresses without a class specified. An IngressClass resource may be marked as default, which can be used to set a default value for this field. For more information, refer to the IngressClass documentation."""
-    rules: _InputList[_InputObject[IngressRulePatchArgsDict, IngressRulePatchArgs | IngressRuleArgs]] | None
-    """A list of host rules used to configure the Ingress. If unspecified, or no rule matches, all traffic is sent to the default backend."""
-    tls: _InputList[_InputObject[IngressTLSPatchArgsDict, IngressTLSPatchArgs | IngressTLSArgs]] | None
-    """TLS configuration. Currently the Ingress only supports a single TLS port, 443. If multiple members of this list specify different hosts, they will be multiplexed on the same port according to the hostname specified through the SNI TLS extension, if the ingress controller fulfilling the ingress supports SNI."""
-
-class IngressSpecPatchArgsDict(_TypedDict, total=False):
-    """IngressSpec describes the Ingress the user wishes to exist."""
-    backend: _InputObject[IngressBackendPatchArgsDict, IngressBackendPatchArgs | IngressBackendArgs] | None
-    """A default backend capable of servicing requests that don't match any rule. At least one of 'backend' or 'rules' must be specified. This field is optional to allow the loadbalancer controller or defaulting logic to specify a global default."""
-    ingress_class_name: _Input[str | None]
-    """IngressClassName is the name of the IngressClass cluster resource. The associated IngressClass defines which controller will implement the resource. This replaces the deprecated `kubernetes.io/ingress.class` annotation. For backwards compatibility, when that annotation is set, it must be given precedence over this field. The controller may emit a warning if the field and annotation have different values. Implementations of this API should ignore Ingresses without a class specified. An IngressClass resource may be marked as default, which can be used to set a default value for this field. For more information, refer to the IngressClass documentation."""
-    rules: _InputList[_InputObject[IngressRulePatchArgsDict, IngressRulePatchArgs | IngressRuleArgs]] | None
-    """A list of host rules used to configure the Ingress. If unspecified, or no rule matches, all traffic is sent to the default backend."""
-    tls: _InputList[_InputObject[IngressTLSPatchArgsDict, IngressTLSPatchArgs | IngressTLSArgs]] | None
-    """TLS configuration. Currently the Ingress only supports a single TLS port, 443. If multiple members of this list specify different hosts, they will be multiplexed on the same port according to the hostname specified through the SNI TLS extension, if the ingress controller fulfilling the ingress supports SNI."""
-
-class IngressStatusArgs(_Args):
-    """IngressStatus describe the current state of the Ingress."""
-    def __init__(self, *, load_balancer: _InputObject[_Core_V1.LoadBalancerStatusArgsDict, _Core_V1.LoadBalancerStatusArgs] | None = None) -> None:
-        """IngressStatus describe the current state of the Ingress.
-
-        :param load_balancer: LoadBalancer contains the current status of the load-balancer."""
-    load_balancer: _InputObject[_Core_V1.LoadBalancerStatusArgsDict, _Core_V1.LoadBalancerStatusArgs] | None
-    """LoadBalancer contains the current status of the load-balancer."""
-
-class IngressStatusArgsDict(_TypedDict, total=False):
-    """IngressStatus describe the current state of the Ingress."""
-    load_balancer: _InputObject[_Core_V1.LoadBalancerStatusArgsDict, _Core_V1.LoadBalancerStatusArgs] | None
-    """LoadBalancer contains the current status of the load-balancer."""
-
-class IngressTLSArgs(_Args):
-    """IngressTLS describes the transport layer security associated with an Ingress."""
-    def __init__(self, *, hosts: _Input[_Sequence[_Input[str]] | None] = None, secret_name: _Input[str | None] = None) -> None:
-        """IngressTLS describes the transport layer security associated with an Ingress.
-
-        :param hosts: Hosts are a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified.
-        :param secret_name: SecretName is the name of the secret used to terminate TLS traffic on port 443. Field is left optional to allow TLS routing based on SNI hostname alone. If the SNI host in a listener conflicts with the "Host" header field used by an IngressRule, the SNI host is used for termination and value of the Host header is used for routing."""
-    hosts: _Input[_Sequence[_Input[str]] | None]
-    """Hosts are a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified."""
-    secret_name: _Input[str | None]
-    """SecretName is the name of the secret used to terminate TLS traffic on port 443. Field is left optional to allow TLS routing based on SNI hostname alone. If the SNI host in a listener conflicts with the "Host" header field used by an IngressRule, the SNI host is used for termination and value of the Host header is used for routing."""
-
-class IngressTLSArgsDict(_TypedDict, total=False):
-    """IngressTLS describes the transport layer security associated with an Ingress."""
-    hosts: _Input[_Sequence[_Input[str]] | None]
-    """Hosts are a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified."""
-    secret_name: _Input[str | None]
-    """SecretName is the name of the secret used to terminate TLS traffic on port 443. Field is left optional to allow TLS routing based on SNI hostname alone. If the SNI host in a listener conflicts with the "Host" header field used by an IngressRule, the SNI host is used for termination and value of the Host header is used for routing."""
-
-class IngressTLSPatchArgs(_Args):
-    """IngressTLS describes the transport layer security associated with an Ingress."""
-    def __init__(self, *, hosts: _Input[_Sequence[_Input[str]] | None] = None, secret_name: _Input[str | None] = None) -> None:
-        """IngressTLS describes the transport layer security associated with an Ingress.
-
-        :param hosts: Hosts are a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified.
-        :param secret_name: SecretName is the name of the secret used to terminate TLS traffic on port 443. Field is left optional to allow TLS routing based on SNI hostname alone. If the SNI host in a listener conflicts with the "Host" header field used by an IngressRule, the SNI host is used for termination and value of the Host header is used for routing."""
-    hosts: _Input[_Sequence[_Input[str]] | None]
-    """Hosts are a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified."""
-    secret_name: _Input[str | None]
-    """SecretName is the name of the secret used to terminate TLS traffic on port 443. Field is left optional to allow TLS routing based on SNI hostname alone. If the SNI host in a listener conflicts with the "Host" header field used by an IngressRule, the SNI host is used for termination and value of the Host header is used for routing."""
-
-class IngressTLSPatchArgsDict(_TypedDict, total=False):
-    """IngressTLS describes the transport layer security associated with an Ingress."""
-    hosts: _Input[_Sequence[_Input[str]] | None]
-    """Hosts are a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified."""
-    secret_name: _Input[str | None]
-    """SecretName is the name of the secret used to terminate TLS traffic on port 443. Field is left optional to allow TLS routing based on SNI hostname alone. If the SNI host in a listener conflicts with the "Host" header field used by an IngressRule, the SNI host is used for termination and value of the Host header is used for routing."""
-
-class ParentReferenceArgs(_Args):
-    """ParentReference describes a reference to a parent object."""
-    def __init__(self, *, name: _Input[str], resource: _Input[str], group: _Input[str | None] = None, namespace: _Input[str | None] = None) -> None:
-        """ParentReference describes a reference to a parent object.
-
-        :param group: Group is the group of the object being referenced.
-        :param name: Name is the name of the object being referenced.
-        :param namespace: Namespace is the namespace of the object being referenced.
-        :param resource: Resource is the resource of the object being referenced."""
-    name: _Input[str]
-    """Name is the name of the object being referenced."""
-    resource: _Input[str]
-    """Resource is the resource of the object being referenced."""
-    group: _Input[str | None]
-    """Group is the group of the object being referenced."""
-    namespace: _Input[str | None]
-    """Namespace is the namespace of the object being referenced."""
-
-class ParentReferenceArgsDict(_TypedDict, total=False):
-    """ParentReference describes a reference to a parent object."""
-    name: _Required[_Input[str]]
-    """Name is the name of the object being referenced."""
-    resource: _Required[_Input[str]]
-    """Resource is the resource of the object being referenced."""
-    group: _Input[str | None]
-    """Group is the group of the object being referenced."""
-    namespace: _Input[str | None]
-    """Namespace is the namespace of the object being referenced."""
-
-class ParentReferencePatchArgs(_Args):
-    """ParentReference describes a reference to a parent object."""
-    def __init__(self, *, group: _Input[str | None] = None, name: _Input[str | None] = None, namespace: _Input[str | None] = None, resource: _Input[str | None] = None) -> None:
-        """ParentReference describes a reference to a parent object.
-
-        :param group: Group is the group of the object being referenced.
-        :param name: Name is the name of the object being referenced.
-        :param namespace: Namespace is the namespace of the object being referenced.
-        :param resource: Resource is the resource of the object being referenced."""
-    group: _Input[str | None]
-    """Group is the group of the object being referenced."""
-    name: _Input[str | None]
-    """Name is the name of the object being referenced."""
-    namespace: _Input[str | None]
-    """Namespace is the namespace of the object being referenced."""
-    resource: _Input[str | None]
-    """Resource is the resource of the object being referenced."""
-
-class ParentReferencePatchArgsDict(_TypedDict, total=False):
-    """ParentReference describes a reference to a parent object."""
-    group: _Input[str | None]
-    """Group is the group of the object being referenced."""
-    name: _Input[str | None]
-    """Name is the name of the object being referenced."""
-    namespace: _Input[str | None]
-    """Namespace is the namespace of the object being referenced."""
-    resource: _Input[str | None]
-    """Resource is the resource of the object being referenced."""
-
-class ServiceCIDRArgs(_Args):
-    """ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects."""
-    def __init__(self, *, api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['ServiceCIDR', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ServiceCIDRSpecArgsDict, ServiceCIDRSpecArgs] | None = None, status: _InputObject[ServiceCIDRStatusArgsDict, ServiceCIDRStatusArgs] | None = None) -> None:
-        """ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status
-        :param status: status represents the current state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ServiceCIDR', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[ServiceCIDRSpecArgsDict, ServiceCIDRSpecArgs] | None
-    """spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _InputObject[ServiceCIDRStatusArgsDict, ServiceCIDRStatusArgs] | None
-    """status represents the current state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class ServiceCIDRArgsDict(_TypedDict, total=False):
-    """ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects."""
-    api_version: _Input[_Literal['networking.k8s.io/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ServiceCIDR', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[ServiceCIDRSpecArgsDict, ServiceCIDRSpecArgs] | None
-    """spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _InputObject[ServiceCIDRStatusArgsDict, ServiceCIDRStatusArgs] | None
-    """status represents the current state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class ServiceCIDRSpecArgs(_Args):
-    """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services."""
-    def __init__(self, *, cidrs: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services.
-
-        :param cidrs: CIDRs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
-    cidrs: _Input[_Sequence[_Input[str]] | None]
-    """CIDRs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
-
-class ServiceCIDRSpecArgsDict(_TypedDict, total=False):
-    """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services."""
-    cidrs: _Input[_Sequence[_Input[str]] | None]
-    """CIDRs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
-
-class ServiceCIDRSpecPatchArgs(_Args):
-    """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services."""
-    def __init__(self, *, cidrs: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services.
-
-        :param cidrs: CIDRs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
-    cidrs: _Input[_Sequence[_Input[str]] | None]
-    """CIDRs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
-
-class ServiceCIDRSpecPatchArgsDict(_TypedDict, total=False):
-    """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services."""
-    cidrs: _Input[_Sequence[_Input[str]] | None]
-    """CIDRs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
-
-class ServiceCIDRStatusArgs(_Args):
-    """ServiceCIDRStatus describes the current state of the ServiceCIDR."""
-    def __init__(self, *, conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None = None) -> None:
-        """ServiceCIDRStatus describes the current state of the ServiceCIDR.
-
-        :param conditions: conditions holds an array of metav1.Condition that describe the state of the ServiceCIDR. Current service state"""
-    conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
-    """conditions holds an array of metav1.Condition that describe the state of the ServiceCIDR. Current service state"""
-
-class ServiceCIDRStatusArgsDict(_TypedDict, total=False):
-    """ServiceCIDRStatus describes the current state of the ServiceCIDR."""
-    conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
-    """conditions holds an array of metav1.Condition that describe the state of the ServiceCIDR. Current service state"""

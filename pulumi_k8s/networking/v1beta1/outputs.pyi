@@ -9,6 +9,26 @@ from typing import Any as _Any
 from typing import Final as _Final
 from typing import Literal as _Literal
 
+class IngressBackend(_OutputObject):
+    """IngressBackend describes all endpoints for a given service and port."""
+    def __init__(self, *, resource: _Core_V1_Outputs.TypedLocalObjectReference | None = None, service_name: str | None = None, service_port: _Any = None) -> None: ...
+    resource: _Final[_Core_V1_Outputs.TypedLocalObjectReference | None]
+    """Resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, serviceName and servicePort must not be specified."""
+    service_name: _Final[str | None]
+    """Specifies the name of the referenced service."""
+    service_port: _Final[_Any]
+    """Specifies the port of the referenced service."""
+
+class IngressBackendPatch(_OutputObject):
+    """IngressBackend describes all endpoints for a given service and port."""
+    def __init__(self, *, resource: _Core_V1_Outputs.TypedLocalObjectReferencePatch | None = None, service_name: str | None = None, service_port: _Any = None) -> None: ...
+    resource: _Final[_Core_V1_Outputs.TypedLocalObjectReferencePatch | None]
+    """Resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, serviceName and servicePort must not be specified."""
+    service_name: _Final[str | None]
+    """Specifies the name of the referenced service."""
+    service_port: _Final[_Any]
+    """Specifies the port of the referenced service."""
+
 class HTTPIngressPath(_OutputObject):
     """HTTPIngressPath associates a path with a backend. Incoming urls matching the path are forwarded to the backend."""
     def __init__(self, *, backend: IngressBackend, path: str | None = None, path_type: str | None = None) -> None: ...
@@ -61,17 +81,29 @@ class HTTPIngressRuleValuePatch(_OutputObject):
     paths: _Final[_Sequence[HTTPIngressPathPatch] | None]
     """A collection of paths that map requests to backends."""
 
-class IPAddress(_OutputObject):
-    """IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1"""
-    def __init__(self, *, spec: IPAddressSpec, api_version: _Literal['networking.k8s.io/v1beta1'] | None = None, kind: _Literal['IPAddress'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
-    spec: _Final[IPAddressSpec]
-    """spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Final[_Literal['networking.k8s.io/v1beta1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['IPAddress'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+class ParentReference(_OutputObject):
+    """ParentReference describes a reference to a parent object."""
+    def __init__(self, *, name: str, resource: str, group: str | None = None, namespace: str | None = None) -> None: ...
+    name: _Final[str]
+    """Name is the name of the object being referenced."""
+    resource: _Final[str]
+    """Resource is the resource of the object being referenced."""
+    group: _Final[str | None]
+    """Group is the group of the object being referenced."""
+    namespace: _Final[str | None]
+    """Namespace is the namespace of the object being referenced."""
+
+class ParentReferencePatch(_OutputObject):
+    """ParentReference describes a reference to a parent object."""
+    def __init__(self, *, group: str | None = None, name: str | None = None, namespace: str | None = None, resource: str | None = None) -> None: ...
+    group: _Final[str | None]
+    """Group is the group of the object being referenced."""
+    name: _Final[str | None]
+    """Name is the name of the object being referenced."""
+    namespace: _Final[str | None]
+    """Namespace is the namespace of the object being referenced."""
+    resource: _Final[str | None]
+    """Resource is the resource of the object being referenced."""
 
 class IPAddressSpec(_OutputObject):
     """IPAddressSpec describe the attributes in an IP Address."""
@@ -85,95 +117,45 @@ class IPAddressSpecPatch(_OutputObject):
     parent_ref: _Final[ParentReferencePatch | None]
     """ParentRef references the resource that an IPAddress is attached to. An IPAddress must reference a parent object."""
 
-class Ingress(_OutputObject):
-    """Ingress is a collection of rules that allow inbound connections to reach the endpoints defined by a backend. An Ingress can be configured to give services externally-reachable urls, load balance traffic, terminate SSL, offer name based virtual hosting etc."""
-    def __init__(self, *, api_version: _Literal['networking.k8s.io/v1beta1'] | None = None, kind: _Literal['Ingress'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: IngressSpec | None = None, status: IngressStatus | None = None) -> None: ...
+class IPAddress(_OutputObject):
+    """IPAddress represents a single IP of a single IP Family. The object is designed to be used by APIs that operate on IP addresses. The object is used by the Service core API for allocation of IP addresses. An IP address can be represented in different formats, to guarantee the uniqueness of the IP, the name of the object is the IP address in canonical format, four decimal digits separated by dots suppressing leading zeros for IPv4 and the representation defined by RFC 5952 for IPv6. Valid: 192.168.1.5 or 2001:db8::1 or 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 Invalid: 10.01.2.3 or 2001:db8:0:0:0::1"""
+    def __init__(self, *, spec: IPAddressSpec, api_version: _Literal['networking.k8s.io/v1beta1'] | None = None, kind: _Literal['IPAddress'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
+    spec: _Final[IPAddressSpec]
+    """spec is the desired state of the IPAddress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
     api_version: _Final[_Literal['networking.k8s.io/v1beta1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['Ingress'] | None]
+    kind: _Final[_Literal['IPAddress'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[IngressSpec | None]
-    """Spec is the desired state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    status: _Final[IngressStatus | None]
-    """Status is the current state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
-class IngressBackend(_OutputObject):
-    """IngressBackend describes all endpoints for a given service and port."""
-    def __init__(self, *, resource: _Core_V1_Outputs.TypedLocalObjectReference | None = None, service_name: str | None = None, service_port: _Any = None) -> None: ...
-    resource: _Final[_Core_V1_Outputs.TypedLocalObjectReference | None]
-    """Resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, serviceName and servicePort must not be specified."""
-    service_name: _Final[str | None]
-    """Specifies the name of the referenced service."""
-    service_port: _Final[_Any]
-    """Specifies the port of the referenced service."""
+class IngressStatus(_OutputObject):
+    """IngressStatus describe the current state of the Ingress."""
+    def __init__(self, *, load_balancer: _Core_V1_Outputs.LoadBalancerStatus | None = None) -> None: ...
+    load_balancer: _Final[_Core_V1_Outputs.LoadBalancerStatus | None]
+    """LoadBalancer contains the current status of the load-balancer."""
 
-class IngressBackendPatch(_OutputObject):
-    """IngressBackend describes all endpoints for a given service and port."""
-    def __init__(self, *, resource: _Core_V1_Outputs.TypedLocalObjectReferencePatch | None = None, service_name: str | None = None, service_port: _Any = None) -> None: ...
-    resource: _Final[_Core_V1_Outputs.TypedLocalObjectReferencePatch | None]
-    """Resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object. If resource is specified, serviceName and servicePort must not be specified."""
-    service_name: _Final[str | None]
-    """Specifies the name of the referenced service."""
-    service_port: _Final[_Any]
-    """Specifies the port of the referenced service."""
+class IngressStatusPatch(_OutputObject):
+    """IngressStatus describe the current state of the Ingress."""
+    def __init__(self, *, load_balancer: _Core_V1_Outputs.LoadBalancerStatusPatch | None = None) -> None: ...
+    load_balancer: _Final[_Core_V1_Outputs.LoadBalancerStatusPatch | None]
+    """LoadBalancer contains the current status of the load-balancer."""
 
-class IngressClass(_OutputObject):
-    """IngressClass represents the class of the Ingress, referenced by the Ingress Spec. The `ingressclass.kubernetes.io/is-default-class` annotation can be used to indicate that an IngressClass should be considered default. When a single IngressClass resource has this annotation set to true, new Ingress resources without a class specified will be assigned this default class."""
-    def __init__(self, *, api_version: _Literal['networking.k8s.io/v1beta1'] | None = None, kind: _Literal['IngressClass'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: IngressClassSpec | None = None) -> None: ...
-    api_version: _Final[_Literal['networking.k8s.io/v1beta1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['IngressClass'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[IngressClassSpec | None]
-    """Spec is the desired state of the IngressClass. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+class IngressTLS(_OutputObject):
+    """IngressTLS describes the transport layer security associated with an Ingress."""
+    def __init__(self, *, hosts: _Sequence[str] | None = None, secret_name: str | None = None) -> None: ...
+    hosts: _Final[_Sequence[str] | None]
+    """Hosts are a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified."""
+    secret_name: _Final[str | None]
+    """SecretName is the name of the secret used to terminate TLS traffic on port 443. Field is left optional to allow TLS routing based on SNI hostname alone. If the SNI host in a listener conflicts with the "Host" header field used by an IngressRule, the SNI host is used for termination and value of the Host header is used for routing."""
 
-class IngressClassParametersReference(_OutputObject):
-    """IngressClassParametersReference identifies an API object. This can be used to specify a cluster or namespace-scoped resource."""
-    def __init__(self, *, kind: str, name: str, api_group: str | None = None, namespace: str | None = None, scope: str | None = None) -> None: ...
-    kind: _Final[str]
-    """Kind is the type of resource being referenced."""
-    name: _Final[str]
-    """Name is the name of resource being referenced."""
-    api_group: _Final[str | None]
-    """APIGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required."""
-    namespace: _Final[str | None]
-    """Namespace is the namespace of the resource being referenced. This field is required when scope is set to "Namespace" and must be unset when scope is set to "Cluster"."""
-    scope: _Final[str | None]
-    """Scope represents if this refers to a cluster or namespace scoped resource. This may be set to "Cluster" (default) or "Namespace". Field can be enabled with IngressClassNamespacedParams feature gate."""
-
-class IngressClassParametersReferencePatch(_OutputObject):
-    """IngressClassParametersReference identifies an API object. This can be used to specify a cluster or namespace-scoped resource."""
-    def __init__(self, *, api_group: str | None = None, kind: str | None = None, name: str | None = None, namespace: str | None = None, scope: str | None = None) -> None: ...
-    api_group: _Final[str | None]
-    """APIGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required."""
-    kind: _Final[str | None]
-    """Kind is the type of resource being referenced."""
-    name: _Final[str | None]
-    """Name is the name of resource being referenced."""
-    namespace: _Final[str | None]
-    """Namespace is the namespace of the resource being referenced. This field is required when scope is set to "Namespace" and must be unset when scope is set to "Cluster"."""
-    scope: _Final[str | None]
-    """Scope represents if this refers to a cluster or namespace scoped resource. This may be set to "Cluster" (default) or "Namespace". Field can be enabled with IngressClassNamespacedParams feature gate."""
-
-class IngressClassSpec(_OutputObject):
-    """IngressClassSpec provides information about the class of an Ingress."""
-    def __init__(self, *, controller: str | None = None, parameters: IngressClassParametersReference | None = None) -> None: ...
-    controller: _Final[str | None]
-    """Controller refers to the name of the controller that should handle this class. This allows for different "flavors" that are controlled by the same controller. For example, you may have different Parameters for the same implementing controller. This should be specified as a domain-prefixed path no more than 250 characters in length, e.g. "acme.io/ingress-controller". This field is immutable."""
-    parameters: _Final[IngressClassParametersReference | None]
-    """Parameters is a link to a custom resource containing additional configuration for the controller. This is optional if the controller does not require extra parameters."""
-
-class IngressClassSpecPatch(_OutputObject):
-    """IngressClassSpec provides information about the class of an Ingress."""
-    def __init__(self, *, controller: str | None = None, parameters: IngressClassParametersReferencePatch | None = None) -> None: ...
-    controller: _Final[str | None]
-    """Controller refers to the name of the controller that should handle this class. This allows for different "flavors" that are controlled by the same controller. For example, you may have different Parameters for the same implementing controller. This should be specified as a domain-prefixed path no more than 250 characters in length, e.g. "acme.io/ingress-controller". This field is immutable."""
-    parameters: _Final[IngressClassParametersReferencePatch | None]
-    """Parameters is a link to a custom resource containing additional configuration for the controller. This is optional if the controller does not require extra parameters."""
+class IngressTLSPatch(_OutputObject):
+    """IngressTLS describes the transport layer security associated with an Ingress."""
+    def __init__(self, *, hosts: _Sequence[str] | None = None, secret_name: str | None = None) -> None: ...
+    hosts: _Final[_Sequence[str] | None]
+    """Hosts are a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified."""
+    secret_name: _Final[str | None]
+    """SecretName is the name of the secret used to terminate TLS traffic on port 443. Field is left optional to allow TLS routing based on SNI hostname alone. If the SNI host in a listener conflicts with the "Host" header field used by an IngressRule, the SNI host is used for termination and value of the Host header is used for routing."""
 
 class IngressRule(_OutputObject):
     """IngressRule represents the rules mapping the paths under a specified host to the related backend services. Incoming requests are first evaluated for a host match, then routed to the backend associated with the matching IngressRuleValue."""
@@ -227,57 +209,99 @@ class IngressSpecPatch(_OutputObject):
     tls: _Final[_Sequence[IngressTLSPatch] | None]
     """TLS configuration. Currently the Ingress only supports a single TLS port, 443. If multiple members of this list specify different hosts, they will be multiplexed on the same port according to the hostname specified through the SNI TLS extension, if the ingress controller fulfilling the ingress supports SNI."""
 
-class IngressStatus(_OutputObject):
-    """IngressStatus describe the current state of the Ingress."""
-    def __init__(self, *, load_balancer: _Core_V1_Outputs.LoadBalancerStatus | None = None) -> None: ...
-    load_balancer: _Final[_Core_V1_Outputs.LoadBalancerStatus | None]
-    """LoadBalancer contains the current status of the load-balancer."""
+class Ingress(_OutputObject):
+    """Ingress is a collection of rules that allow inbound connections to reach the endpoints defined by a backend. An Ingress can be configured to give services externally-reachable urls, load balance traffic, terminate SSL, offer name based virtual hosting etc."""
+    def __init__(self, *, api_version: _Literal['networking.k8s.io/v1beta1'] | None = None, kind: _Literal['Ingress'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: IngressSpec | None = None, status: IngressStatus | None = None) -> None: ...
+    api_version: _Final[_Literal['networking.k8s.io/v1beta1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['Ingress'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _Final[IngressSpec | None]
+    """Spec is the desired state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    status: _Final[IngressStatus | None]
+    """Status is the current state of the Ingress. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
 
-class IngressStatusPatch(_OutputObject):
-    """IngressStatus describe the current state of the Ingress."""
-    def __init__(self, *, load_balancer: _Core_V1_Outputs.LoadBalancerStatusPatch | None = None) -> None: ...
-    load_balancer: _Final[_Core_V1_Outputs.LoadBalancerStatusPatch | None]
-    """LoadBalancer contains the current status of the load-balancer."""
-
-class IngressTLS(_OutputObject):
-    """IngressTLS describes the transport layer security associated with an Ingress."""
-    def __init__(self, *, hosts: _Sequence[str] | None = None, secret_name: str | None = None) -> None: ...
-    hosts: _Final[_Sequence[str] | None]
-    """Hosts are a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified."""
-    secret_name: _Final[str | None]
-    """SecretName is the name of the secret used to terminate TLS traffic on port 443. Field is left optional to allow TLS routing based on SNI hostname alone. If the SNI host in a listener conflicts with the "Host" header field used by an IngressRule, the SNI host is used for termination and value of the Host header is used for routing."""
-
-class IngressTLSPatch(_OutputObject):
-    """IngressTLS describes the transport layer security associated with an Ingress."""
-    def __init__(self, *, hosts: _Sequence[str] | None = None, secret_name: str | None = None) -> None: ...
-    hosts: _Final[_Sequence[str] | None]
-    """Hosts are a list of hosts included in the TLS certificate. The values in this list must match the name/s used in the tlsSecret. Defaults to the wildcard host setting for the loadbalancer controller fulfilling this Ingress, if left unspecified."""
-    secret_name: _Final[str | None]
-    """SecretName is the name of the secret used to terminate TLS traffic on port 443. Field is left optional to allow TLS routing based on SNI hostname alone. If the SNI host in a listener conflicts with the "Host" header field used by an IngressRule, the SNI host is used for termination and value of the Host header is used for routing."""
-
-class ParentReference(_OutputObject):
-    """ParentReference describes a reference to a parent object."""
-    def __init__(self, *, name: str, resource: str, group: str | None = None, namespace: str | None = None) -> None: ...
+class IngressClassParametersReference(_OutputObject):
+    """IngressClassParametersReference identifies an API object. This can be used to specify a cluster or namespace-scoped resource."""
+    def __init__(self, *, kind: str, name: str, api_group: str | None = None, namespace: str | None = None, scope: str | None = None) -> None: ...
+    kind: _Final[str]
+    """Kind is the type of resource being referenced."""
     name: _Final[str]
-    """Name is the name of the object being referenced."""
-    resource: _Final[str]
-    """Resource is the resource of the object being referenced."""
-    group: _Final[str | None]
-    """Group is the group of the object being referenced."""
+    """Name is the name of resource being referenced."""
+    api_group: _Final[str | None]
+    """APIGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required."""
     namespace: _Final[str | None]
-    """Namespace is the namespace of the object being referenced."""
+    """Namespace is the namespace of the resource being referenced. This field is required when scope is set to "Namespace" and must be unset when scope is set to "Cluster"."""
+    scope: _Final[str | None]
+    """Scope represents if this refers to a cluster or namespace scoped resource. This may be set to "Cluster" (default) or "Namespace". Field can be enabled with IngressClassNamespacedParams feature gate."""
 
-class ParentReferencePatch(_OutputObject):
-    """ParentReference describes a reference to a parent object."""
-    def __init__(self, *, group: str | None = None, name: str | None = None, namespace: str | None = None, resource: str | None = None) -> None: ...
-    group: _Final[str | None]
-    """Group is the group of the object being referenced."""
+class IngressClassParametersReferencePatch(_OutputObject):
+    """IngressClassParametersReference identifies an API object. This can be used to specify a cluster or namespace-scoped resource."""
+    def __init__(self, *, api_group: str | None = None, kind: str | None = None, name: str | None = None, namespace: str | None = None, scope: str | None = None) -> None: ...
+    api_group: _Final[str | None]
+    """APIGroup is the group for the resource being referenced. If APIGroup is not specified, the specified Kind must be in the core API group. For any other third-party types, APIGroup is required."""
+    kind: _Final[str | None]
+    """Kind is the type of resource being referenced."""
     name: _Final[str | None]
-    """Name is the name of the object being referenced."""
+    """Name is the name of resource being referenced."""
     namespace: _Final[str | None]
-    """Namespace is the namespace of the object being referenced."""
-    resource: _Final[str | None]
-    """Resource is the resource of the object being referenced."""
+    """Namespace is the namespace of the resource being referenced. This field is required when scope is set to "Namespace" and must be unset when scope is set to "Cluster"."""
+    scope: _Final[str | None]
+    """Scope represents if this refers to a cluster or namespace scoped resource. This may be set to "Cluster" (default) or "Namespace". Field can be enabled with IngressClassNamespacedParams feature gate."""
+
+class IngressClassSpec(_OutputObject):
+    """IngressClassSpec provides information about the class of an Ingress."""
+    def __init__(self, *, controller: str | None = None, parameters: IngressClassParametersReference | None = None) -> None: ...
+    controller: _Final[str | None]
+    """Controller refers to the name of the controller that should handle this class. This allows for different "flavors" that are controlled by the same controller. For example, you may have different Parameters for the same implementing controller. This should be specified as a domain-prefixed path no more than 250 characters in length, e.g. "acme.io/ingress-controller". This field is immutable."""
+    parameters: _Final[IngressClassParametersReference | None]
+    """Parameters is a link to a custom resource containing additional configuration for the controller. This is optional if the controller does not require extra parameters."""
+
+class IngressClassSpecPatch(_OutputObject):
+    """IngressClassSpec provides information about the class of an Ingress."""
+    def __init__(self, *, controller: str | None = None, parameters: IngressClassParametersReferencePatch | None = None) -> None: ...
+    controller: _Final[str | None]
+    """Controller refers to the name of the controller that should handle this class. This allows for different "flavors" that are controlled by the same controller. For example, you may have different Parameters for the same implementing controller. This should be specified as a domain-prefixed path no more than 250 characters in length, e.g. "acme.io/ingress-controller". This field is immutable."""
+    parameters: _Final[IngressClassParametersReferencePatch | None]
+    """Parameters is a link to a custom resource containing additional configuration for the controller. This is optional if the controller does not require extra parameters."""
+
+class IngressClass(_OutputObject):
+    """IngressClass represents the class of the Ingress, referenced by the Ingress Spec. The `ingressclass.kubernetes.io/is-default-class` annotation can be used to indicate that an IngressClass should be considered default. When a single IngressClass resource has this annotation set to true, new Ingress resources without a class specified will be assigned this default class."""
+    def __init__(self, *, api_version: _Literal['networking.k8s.io/v1beta1'] | None = None, kind: _Literal['IngressClass'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: IngressClassSpec | None = None) -> None: ...
+    api_version: _Final[_Literal['networking.k8s.io/v1beta1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['IngressClass'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _Final[IngressClassSpec | None]
+    """Spec is the desired state of the IngressClass. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+
+class ServiceCIDRStatus(_OutputObject):
+    """ServiceCIDRStatus describes the current state of the ServiceCIDR."""
+    def __init__(self, *, conditions: _Sequence[_Meta_V1_Outputs.Condition] | None = None) -> None: ...
+    conditions: _Final[_Sequence[_Meta_V1_Outputs.Condition] | None]
+    """conditions holds an array of metav1.Condition that describe the state of the ServiceCIDR. Current service state"""
+
+class ServiceCIDRStatusPatch(_OutputObject):
+    """ServiceCIDRStatus describes the current state of the ServiceCIDR."""
+    def __init__(self, *, conditions: _Sequence[_Meta_V1_Outputs.ConditionPatch] | None = None) -> None: ...
+    conditions: _Final[_Sequence[_Meta_V1_Outputs.ConditionPatch] | None]
+    """conditions holds an array of metav1.Condition that describe the state of the ServiceCIDR. Current service state"""
+
+class ServiceCIDRSpec(_OutputObject):
+    """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services."""
+    def __init__(self, *, cidrs: _Sequence[str] | None = None) -> None: ...
+    cidrs: _Final[_Sequence[str] | None]
+    """CIDRs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
+
+class ServiceCIDRSpecPatch(_OutputObject):
+    """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services."""
+    def __init__(self, *, cidrs: _Sequence[str] | None = None) -> None: ...
+    cidrs: _Final[_Sequence[str] | None]
+    """CIDRs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
 
 class ServiceCIDR(_OutputObject):
     """ServiceCIDR defines a range of IP addresses using CIDR format (e.g. 192.168.0.0/24 or 2001:db2::/64). This range is used to allocate ClusterIPs to Service objects."""
@@ -292,27 +316,3 @@ class ServiceCIDR(_OutputObject):
     """spec is the desired state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
     status: _Final[ServiceCIDRStatus | None]
     """status represents the current state of the ServiceCIDR. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-
-class ServiceCIDRSpec(_OutputObject):
-    """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services."""
-    def __init__(self, *, cidrs: _Sequence[str] | None = None) -> None: ...
-    cidrs: _Final[_Sequence[str] | None]
-    """CIDRs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
-
-class ServiceCIDRSpecPatch(_OutputObject):
-    """ServiceCIDRSpec define the CIDRs the user wants to use for allocating ClusterIPs for Services."""
-    def __init__(self, *, cidrs: _Sequence[str] | None = None) -> None: ...
-    cidrs: _Final[_Sequence[str] | None]
-    """CIDRs defines the IP blocks in CIDR notation (e.g. "192.168.0.0/24" or "2001:db8::/64") from which to assign service cluster IPs. Max of two CIDRs is allowed, one of each IP family. This field is immutable."""
-
-class ServiceCIDRStatus(_OutputObject):
-    """ServiceCIDRStatus describes the current state of the ServiceCIDR."""
-    def __init__(self, *, conditions: _Sequence[_Meta_V1_Outputs.Condition] | None = None) -> None: ...
-    conditions: _Final[_Sequence[_Meta_V1_Outputs.Condition] | None]
-    """conditions holds an array of metav1.Condition that describe the state of the ServiceCIDR. Current service state"""
-
-class ServiceCIDRStatusPatch(_OutputObject):
-    """ServiceCIDRStatus describes the current state of the ServiceCIDR."""
-    def __init__(self, *, conditions: _Sequence[_Meta_V1_Outputs.ConditionPatch] | None = None) -> None: ...
-    conditions: _Final[_Sequence[_Meta_V1_Outputs.ConditionPatch] | None]
-    """conditions holds an array of metav1.Condition that describe the state of the ServiceCIDR. Current service state"""

@@ -22,6 +22,22 @@ class OverheadPatch(_OutputObject):
     pod_fixed: _Final[_Mapping[str, str] | None]
     """podFixed represents the fixed resource overhead associated with running a pod."""
 
+class Scheduling(_OutputObject):
+    """Scheduling specifies the scheduling constraints for nodes supporting a RuntimeClass."""
+    def __init__(self, *, node_selector: _Mapping[str, str] | None = None, tolerations: _Sequence[_Core_V1_Outputs.Toleration] | None = None) -> None: ...
+    node_selector: _Final[_Mapping[str, str] | None]
+    """nodeSelector lists labels that must be present on nodes that support this RuntimeClass. Pods using this RuntimeClass can only be scheduled to a node matched by this selector. The RuntimeClass nodeSelector is merged with a pod's existing nodeSelector. Any conflicts will cause the pod to be rejected in admission."""
+    tolerations: _Final[_Sequence[_Core_V1_Outputs.Toleration] | None]
+    """tolerations are appended (excluding duplicates) to pods running with this RuntimeClass during admission, effectively unioning the set of nodes tolerated by the pod and the RuntimeClass."""
+
+class SchedulingPatch(_OutputObject):
+    """Scheduling specifies the scheduling constraints for nodes supporting a RuntimeClass."""
+    def __init__(self, *, node_selector: _Mapping[str, str] | None = None, tolerations: _Sequence[_Core_V1_Outputs.TolerationPatch] | None = None) -> None: ...
+    node_selector: _Final[_Mapping[str, str] | None]
+    """nodeSelector lists labels that must be present on nodes that support this RuntimeClass. Pods using this RuntimeClass can only be scheduled to a node matched by this selector. The RuntimeClass nodeSelector is merged with a pod's existing nodeSelector. Any conflicts will cause the pod to be rejected in admission."""
+    tolerations: _Final[_Sequence[_Core_V1_Outputs.TolerationPatch] | None]
+    """tolerations are appended (excluding duplicates) to pods running with this RuntimeClass during admission, effectively unioning the set of nodes tolerated by the pod and the RuntimeClass."""
+
 class RuntimeClass(_OutputObject):
     """RuntimeClass defines a class of container runtime supported in the cluster. The RuntimeClass is used to determine which container runtime is used to run all containers in a pod. RuntimeClasses are manually defined by a user or cluster provisioner, and referenced in the PodSpec. The Kubelet is responsible for resolving the RuntimeClassName reference before running the pod.  For more details, see https://kubernetes.io/docs/concepts/containers/runtime-class/"""
     def __init__(self, *, handler: str, api_version: _Literal['node.k8s.io/v1'] | None = None, kind: _Literal['RuntimeClass'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, overhead: Overhead | None = None, scheduling: Scheduling | None = None) -> None: ...
@@ -38,19 +54,3 @@ class RuntimeClass(_OutputObject):
      https://kubernetes.io/docs/concepts/scheduling-eviction/pod-overhead/"""
     scheduling: _Final[Scheduling | None]
     """scheduling holds the scheduling constraints to ensure that pods running with this RuntimeClass are scheduled to nodes that support it. If scheduling is nil, this RuntimeClass is assumed to be supported by all nodes."""
-
-class Scheduling(_OutputObject):
-    """Scheduling specifies the scheduling constraints for nodes supporting a RuntimeClass."""
-    def __init__(self, *, node_selector: _Mapping[str, str] | None = None, tolerations: _Sequence[_Core_V1_Outputs.Toleration] | None = None) -> None: ...
-    node_selector: _Final[_Mapping[str, str] | None]
-    """nodeSelector lists labels that must be present on nodes that support this RuntimeClass. Pods using this RuntimeClass can only be scheduled to a node matched by this selector. The RuntimeClass nodeSelector is merged with a pod's existing nodeSelector. Any conflicts will cause the pod to be rejected in admission."""
-    tolerations: _Final[_Sequence[_Core_V1_Outputs.Toleration] | None]
-    """tolerations are appended (excluding duplicates) to pods running with this RuntimeClass during admission, effectively unioning the set of nodes tolerated by the pod and the RuntimeClass."""
-
-class SchedulingPatch(_OutputObject):
-    """Scheduling specifies the scheduling constraints for nodes supporting a RuntimeClass."""
-    def __init__(self, *, node_selector: _Mapping[str, str] | None = None, tolerations: _Sequence[_Core_V1_Outputs.TolerationPatch] | None = None) -> None: ...
-    node_selector: _Final[_Mapping[str, str] | None]
-    """nodeSelector lists labels that must be present on nodes that support this RuntimeClass. Pods using this RuntimeClass can only be scheduled to a node matched by this selector. The RuntimeClass nodeSelector is merged with a pod's existing nodeSelector. Any conflicts will cause the pod to be rejected in admission."""
-    tolerations: _Final[_Sequence[_Core_V1_Outputs.TolerationPatch] | None]
-    """tolerations are appended (excluding duplicates) to pods running with this RuntimeClass during admission, effectively unioning the set of nodes tolerated by the pod and the RuntimeClass."""

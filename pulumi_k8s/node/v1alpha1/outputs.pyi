@@ -22,17 +22,21 @@ class OverheadPatch(_OutputObject):
     pod_fixed: _Final[_Mapping[str, str] | None]
     """PodFixed represents the fixed resource overhead associated with running a pod."""
 
-class RuntimeClass(_OutputObject):
-    """RuntimeClass defines a class of container runtime supported in the cluster. The RuntimeClass is used to determine which container runtime is used to run all containers in a pod. RuntimeClasses are (currently) manually defined by a user or cluster provisioner, and referenced in the PodSpec. The Kubelet is responsible for resolving the RuntimeClassName reference before running the pod.  For more details, see https://git.k8s.io/enhancements/keps/sig-node/585-runtime-class"""
-    def __init__(self, *, spec: RuntimeClassSpec, api_version: _Literal['node.k8s.io/v1alpha1'] | None = None, kind: _Literal['RuntimeClass'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
-    spec: _Final[RuntimeClassSpec]
-    """Specification of the RuntimeClass More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
-    api_version: _Final[_Literal['node.k8s.io/v1alpha1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['RuntimeClass'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+class Scheduling(_OutputObject):
+    """Scheduling specifies the scheduling constraints for nodes supporting a RuntimeClass."""
+    def __init__(self, *, node_selector: _Mapping[str, str] | None = None, tolerations: _Sequence[_Core_V1_Outputs.Toleration] | None = None) -> None: ...
+    node_selector: _Final[_Mapping[str, str] | None]
+    """nodeSelector lists labels that must be present on nodes that support this RuntimeClass. Pods using this RuntimeClass can only be scheduled to a node matched by this selector. The RuntimeClass nodeSelector is merged with a pod's existing nodeSelector. Any conflicts will cause the pod to be rejected in admission."""
+    tolerations: _Final[_Sequence[_Core_V1_Outputs.Toleration] | None]
+    """tolerations are appended (excluding duplicates) to pods running with this RuntimeClass during admission, effectively unioning the set of nodes tolerated by the pod and the RuntimeClass."""
+
+class SchedulingPatch(_OutputObject):
+    """Scheduling specifies the scheduling constraints for nodes supporting a RuntimeClass."""
+    def __init__(self, *, node_selector: _Mapping[str, str] | None = None, tolerations: _Sequence[_Core_V1_Outputs.TolerationPatch] | None = None) -> None: ...
+    node_selector: _Final[_Mapping[str, str] | None]
+    """nodeSelector lists labels that must be present on nodes that support this RuntimeClass. Pods using this RuntimeClass can only be scheduled to a node matched by this selector. The RuntimeClass nodeSelector is merged with a pod's existing nodeSelector. Any conflicts will cause the pod to be rejected in admission."""
+    tolerations: _Final[_Sequence[_Core_V1_Outputs.TolerationPatch] | None]
+    """tolerations are appended (excluding duplicates) to pods running with this RuntimeClass during admission, effectively unioning the set of nodes tolerated by the pod and the RuntimeClass."""
 
 class RuntimeClassSpec(_OutputObject):
     """RuntimeClassSpec is a specification of a RuntimeClass. It contains parameters that are required to describe the RuntimeClass to the Container Runtime Interface (CRI) implementation, as well as any other components that need to understand how the pod will be run. The RuntimeClassSpec is immutable."""
@@ -54,18 +58,14 @@ class RuntimeClassSpecPatch(_OutputObject):
     scheduling: _Final[SchedulingPatch | None]
     """Scheduling holds the scheduling constraints to ensure that pods running with this RuntimeClass are scheduled to nodes that support it. If scheduling is nil, this RuntimeClass is assumed to be supported by all nodes."""
 
-class Scheduling(_OutputObject):
-    """Scheduling specifies the scheduling constraints for nodes supporting a RuntimeClass."""
-    def __init__(self, *, node_selector: _Mapping[str, str] | None = None, tolerations: _Sequence[_Core_V1_Outputs.Toleration] | None = None) -> None: ...
-    node_selector: _Final[_Mapping[str, str] | None]
-    """nodeSelector lists labels that must be present on nodes that support this RuntimeClass. Pods using this RuntimeClass can only be scheduled to a node matched by this selector. The RuntimeClass nodeSelector is merged with a pod's existing nodeSelector. Any conflicts will cause the pod to be rejected in admission."""
-    tolerations: _Final[_Sequence[_Core_V1_Outputs.Toleration] | None]
-    """tolerations are appended (excluding duplicates) to pods running with this RuntimeClass during admission, effectively unioning the set of nodes tolerated by the pod and the RuntimeClass."""
-
-class SchedulingPatch(_OutputObject):
-    """Scheduling specifies the scheduling constraints for nodes supporting a RuntimeClass."""
-    def __init__(self, *, node_selector: _Mapping[str, str] | None = None, tolerations: _Sequence[_Core_V1_Outputs.TolerationPatch] | None = None) -> None: ...
-    node_selector: _Final[_Mapping[str, str] | None]
-    """nodeSelector lists labels that must be present on nodes that support this RuntimeClass. Pods using this RuntimeClass can only be scheduled to a node matched by this selector. The RuntimeClass nodeSelector is merged with a pod's existing nodeSelector. Any conflicts will cause the pod to be rejected in admission."""
-    tolerations: _Final[_Sequence[_Core_V1_Outputs.TolerationPatch] | None]
-    """tolerations are appended (excluding duplicates) to pods running with this RuntimeClass during admission, effectively unioning the set of nodes tolerated by the pod and the RuntimeClass."""
+class RuntimeClass(_OutputObject):
+    """RuntimeClass defines a class of container runtime supported in the cluster. The RuntimeClass is used to determine which container runtime is used to run all containers in a pod. RuntimeClasses are (currently) manually defined by a user or cluster provisioner, and referenced in the PodSpec. The Kubelet is responsible for resolving the RuntimeClassName reference before running the pod.  For more details, see https://git.k8s.io/enhancements/keps/sig-node/585-runtime-class"""
+    def __init__(self, *, spec: RuntimeClassSpec, api_version: _Literal['node.k8s.io/v1alpha1'] | None = None, kind: _Literal['RuntimeClass'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
+    spec: _Final[RuntimeClassSpec]
+    """Specification of the RuntimeClass More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status"""
+    api_version: _Final[_Literal['node.k8s.io/v1alpha1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['RuntimeClass'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""

@@ -19,13 +19,129 @@ from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
 from typing import Literal as _Literal
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
 from typing_extensions import Required as _Required
+_OptionalQuantityMapInput: _TypeAlias = _Input[_Mapping[str, _Input[str | float]] | None]
+
+class OverheadArgs(_Args):
+    """Overhead structure represents the resource overhead associated with running a pod."""
+    def __init__(self, *, pod_fixed: _OptionalQuantityMapInput = None) -> None:
+        """Overhead structure represents the resource overhead associated with running a pod.
+
+        :param pod_fixed: PodFixed represents the fixed resource overhead associated with running a pod."""
+    pod_fixed: _OptionalQuantityMapInput
+    """PodFixed represents the fixed resource overhead associated with running a pod."""
+
+class OverheadArgsDict(_TypedDict, total=False):
+    """Overhead structure represents the resource overhead associated with running a pod."""
+    pod_fixed: _OptionalQuantityMapInput
+    """PodFixed represents the fixed resource overhead associated with running a pod."""
+
+class OverheadPatchArgs(_Args):
+    """Overhead structure represents the resource overhead associated with running a pod."""
+    def __init__(self, *, pod_fixed: _OptionalQuantityMapInput = None) -> None:
+        """Overhead structure represents the resource overhead associated with running a pod.
+
+        :param pod_fixed: PodFixed represents the fixed resource overhead associated with running a pod."""
+    pod_fixed: _OptionalQuantityMapInput
+    """PodFixed represents the fixed resource overhead associated with running a pod."""
+
+class OverheadPatchArgsDict(_TypedDict, total=False):
+    """Overhead structure represents the resource overhead associated with running a pod."""
+    pod_fixed: _OptionalQuantityMapInput
+    """PodFixed represents the fixed resource overhead associated with running a pod."""
+_OptionalStringMapInput: _TypeAlias = _Input[_Mapping[str, _Input[str]] | None]
+_OptionalTolerationListInput: _TypeAlias = _InputList[_InputObject[_Core_V1.TolerationArgsDict, _Core_V1.TolerationArgs]] | None
+
+class SchedulingArgs(_Args):
+    """Scheduling specifies the scheduling constraints for nodes supporting a RuntimeClass."""
+    def __init__(self, *, node_selector: _OptionalStringMapInput = None, tolerations: _OptionalTolerationListInput = None) -> None:
+        """Scheduling specifies the scheduling constraints for nodes supporting a RuntimeClass.
+
+        :param node_selector: nodeSelector lists labels that must be present on nodes that support this RuntimeClass. Pods using this RuntimeClass can only be scheduled to a node matched by this selector. The RuntimeClass nodeSelector is merged with a pod's existing nodeSelector. Any conflicts will cause the pod to be rejected in admission.
+        :param tolerations: tolerations are appended (excluding duplicates) to pods running with this RuntimeClass during admission, effectively unioning the set of nodes tolerated by the pod and the RuntimeClass."""
+    node_selector: _OptionalStringMapInput
+    """nodeSelector lists labels that must be present on nodes that support this RuntimeClass. Pods using this RuntimeClass can only be scheduled to a node matched by this selector. The RuntimeClass nodeSelector is merged with a pod's existing nodeSelector. Any conflicts will cause the pod to be rejected in admission."""
+    tolerations: _OptionalTolerationListInput
+    """tolerations are appended (excluding duplicates) to pods running with this RuntimeClass during admission, effectively unioning the set of nodes tolerated by the pod and the RuntimeClass."""
+
+class SchedulingArgsDict(_TypedDict, total=False):
+    """Scheduling specifies the scheduling constraints for nodes supporting a RuntimeClass."""
+    node_selector: _OptionalStringMapInput
+    """nodeSelector lists labels that must be present on nodes that support this RuntimeClass. Pods using this RuntimeClass can only be scheduled to a node matched by this selector. The RuntimeClass nodeSelector is merged with a pod's existing nodeSelector. Any conflicts will cause the pod to be rejected in admission."""
+    tolerations: _OptionalTolerationListInput
+    """tolerations are appended (excluding duplicates) to pods running with this RuntimeClass during admission, effectively unioning the set of nodes tolerated by the pod and the RuntimeClass."""
+_OptionalTolerationPatchListInput: _TypeAlias = _InputList[_InputObject[_Core_V1.TolerationPatchArgsDict, _Core_V1.TolerationPatchArgs | _Core_V1.TolerationArgs]] | None
+
+class SchedulingPatchArgs(_Args):
+    """Scheduling specifies the scheduling constraints for nodes supporting a RuntimeClass."""
+    def __init__(self, *, node_selector: _OptionalStringMapInput = None, tolerations: _OptionalTolerationPatchListInput = None) -> None:
+        """Scheduling specifies the scheduling constraints for nodes supporting a RuntimeClass.
+
+        :param node_selector: nodeSelector lists labels that must be present on nodes that support this RuntimeClass. Pods using this RuntimeClass can only be scheduled to a node matched by this selector. The RuntimeClass nodeSelector is merged with a pod's existing nodeSelector. Any conflicts will cause the pod to be rejected in admission.
+        :param tolerations: tolerations are appended (excluding duplicates) to pods running with this RuntimeClass during admission, effectively unioning the set of nodes tolerated by the pod and the RuntimeClass."""
+    node_selector: _OptionalStringMapInput
+    """nodeSelector lists labels that must be present on nodes that support this RuntimeClass. Pods using this RuntimeClass can only be scheduled to a node matched by this selector. The RuntimeClass nodeSelector is merged with a pod's existing nodeSelector. Any conflicts will cause the pod to be rejected in admission."""
+    tolerations: _OptionalTolerationPatchListInput
+    """tolerations are appended (excluding duplicates) to pods running with this RuntimeClass during admission, effectively unioning the set of nodes tolerated by the pod and the RuntimeClass."""
+
+class SchedulingPatchArgsDict(_TypedDict, total=False):
+    """Scheduling specifies the scheduling constraints for nodes supporting a RuntimeClass."""
+    node_selector: _OptionalStringMapInput
+    """nodeSelector lists labels that must be present on nodes that support this RuntimeClass. Pods using this RuntimeClass can only be scheduled to a node matched by this selector. The RuntimeClass nodeSelector is merged with a pod's existing nodeSelector. Any conflicts will cause the pod to be rejected in admission."""
+    tolerations: _OptionalTolerationPatchListInput
+    """tolerations are appended (excluding duplicates) to pods running with this RuntimeClass during admission, effectively unioning the set of nodes tolerated by the pod and the RuntimeClass."""
+_StringInput: _TypeAlias = _Input[str]
+_OptionalNodeK8sIoV1beta1LiteralInput: _TypeAlias = _Input[_Literal['node.k8s.io/v1beta1', None]]
+_OptionalRuntimeClassLiteralInput: _TypeAlias = _Input[_Literal['RuntimeClass', None]]
+_OptionalObjectMetaInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+_OptionalOverheadInput: _TypeAlias = _InputObject[OverheadArgsDict, OverheadArgs] | None
+_OptionalSchedulingInput: _TypeAlias = _InputObject[SchedulingArgsDict, SchedulingArgs] | None
+
+class RuntimeClassArgs(_Args):
+    """RuntimeClass defines a class of container runtime supported in the cluster. The RuntimeClass is used to determine which container runtime is used to run all containers in a pod. RuntimeClasses are (currently) manually defined by a user or cluster provisioner, and referenced in the PodSpec. The Kubelet is responsible for resolving the RuntimeClassName reference before running the pod.  For more details, see https://git.k8s.io/enhancements/keps/sig-node/585-runtime-class"""
+    def __init__(self, *, handler: _StringInput, api_version: _OptionalNodeK8sIoV1beta1LiteralInput = None, kind: _OptionalRuntimeClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, overhead: _OptionalOverheadInput = None, scheduling: _OptionalSchedulingInput = None) -> None:
+        """RuntimeClass defines a class of container runtime supported in the cluster. The RuntimeClass is used to determine which container runtime is used to run all containers in a pod. RuntimeClasses are (currently) manually defined by a user or cluster provisioner, and referenced in the PodSpec. The Kubelet is responsible for resolving the RuntimeClassName reference before running the pod.  For more details, see https://git.k8s.io/enhancements/keps/sig-node/585-runtime-class
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param handler: Handler specifies the underlying runtime and configuration that the CRI implementation will use to handle pods of this class. The possible values are specific to the node & CRI configuration.  It is assumed that all handlers are available on every node, and handlers of the same name are equivalent on every node. For example, a handler called "runc" might specify that the runc OCI runtime (using native Linux containers) will be used to run the containers in a pod. The Handler must be lowercase, conform to the DNS Label (RFC 1123) requirements, and is immutable.
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param overhead: Overhead represents the resource overhead associated with running a pod for a given RuntimeClass. For more details, see https://git.k8s.io/enhancements/keps/sig-node/688-pod-overhead/README.md
+        :param scheduling: Scheduling holds the scheduling constraints to ensure that pods running with this RuntimeClass are scheduled to nodes that support it. If scheduling is nil, this RuntimeClass is assumed to be supported by all nodes."""
+    handler: _StringInput
+    """Handler specifies the underlying runtime and configuration that the CRI implementation will use to handle pods of this class. The possible values are specific to the node & CRI configuration.  It is assumed that all handlers are available on every node, and handlers of the same name are equivalent on every node. For example, a handler called "runc" might specify that the runc OCI runtime (using native Linux containers) will be used to run the containers in a pod. The Handler must be lowercase, conform to the DNS Label (RFC 1123) requirements, and is immutable."""
+    api_version: _OptionalNodeK8sIoV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalRuntimeClassLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    overhead: _OptionalOverheadInput
+    """Overhead represents the resource overhead associated with running a pod for a given RuntimeClass. For more details, see https://git.k8s.io/enhancements/keps/sig-node/688-pod-overhead/README.md"""
+    scheduling: _OptionalSchedulingInput
+    """Scheduling holds the scheduling constraints to ensure that pods running with this RuntimeClass are scheduled to nodes that support it. If scheduling is nil, this RuntimeClass is assumed to be supported by all nodes."""
+
+class RuntimeClassArgsDict(_TypedDict, total=False):
+    """RuntimeClass defines a class of container runtime supported in the cluster. The RuntimeClass is used to determine which container runtime is used to run all containers in a pod. RuntimeClasses are (currently) manually defined by a user or cluster provisioner, and referenced in the PodSpec. The Kubelet is responsible for resolving the RuntimeClassName reference before running the pod.  For more details, see https://git.k8s.io/enhancements/keps/sig-node/585-runtime-class"""
+    handler: _Required[_StringInput]
+    """Handler specifies the underlying runtime and configuration that the CRI implementation will use to handle pods of this class. The possible values are specific to the node & CRI configuration.  It is assumed that all handlers are available on every node, and handlers of the same name are equivalent on every node. For example, a handler called "runc" might specify that the runc OCI runtime (using native Linux containers) will be used to run the containers in a pod. The Handler must be lowercase, conform to the DNS Label (RFC 1123) requirements, and is immutable."""
+    api_version: _OptionalNodeK8sIoV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalRuntimeClassLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    overhead: _OptionalOverheadInput
+    """Overhead represents the resource overhead associated with running a pod for a given RuntimeClass. For more details, see https://git.k8s.io/enhancements/keps/sig-node/688-pod-overhead/README.md"""
+    scheduling: _OptionalSchedulingInput
+    """Scheduling holds the scheduling constraints to ensure that pods running with this RuntimeClass are scheduled to nodes that support it. If scheduling is nil, this RuntimeClass is assumed to be supported by all nodes."""
 
 class RuntimeClassInitArgs(_Args):
     """The arguments of RuntimeClass."""
-    def __init__(self, *, handler: _Input[str], api_version: _Input[_Literal['node.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['RuntimeClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, overhead: _InputObject[OverheadArgsDict, OverheadArgs] | None = None, scheduling: _InputObject[SchedulingArgsDict, SchedulingArgs] | None = None) -> None:
+    def __init__(self, *, handler: _StringInput, api_version: _OptionalNodeK8sIoV1beta1LiteralInput = None, kind: _OptionalRuntimeClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, overhead: _OptionalOverheadInput = None, scheduling: _OptionalSchedulingInput = None) -> None:
         """The arguments of RuntimeClass.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -34,23 +150,24 @@ class RuntimeClassInitArgs(_Args):
         :param metadata: More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param overhead: Overhead represents the resource overhead associated with running a pod for a given RuntimeClass. For more details, see https://git.k8s.io/enhancements/keps/sig-node/688-pod-overhead/README.md
         :param scheduling: Scheduling holds the scheduling constraints to ensure that pods running with this RuntimeClass are scheduled to nodes that support it. If scheduling is nil, this RuntimeClass is assumed to be supported by all nodes."""
-    handler: _Input[str]
+    handler: _StringInput
     """Handler specifies the underlying runtime and configuration that the CRI implementation will use to handle pods of this class. The possible values are specific to the node & CRI configuration.  It is assumed that all handlers are available on every node, and handlers of the same name are equivalent on every node. For example, a handler called "runc" might specify that the runc OCI runtime (using native Linux containers) will be used to run the containers in a pod. The Handler must be lowercase, conform to the DNS Label (RFC 1123) requirements, and is immutable."""
-    api_version: _Input[_Literal['node.k8s.io/v1beta1', None]]
+    api_version: _OptionalNodeK8sIoV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['RuntimeClass', None]]
+    kind: _OptionalRuntimeClassLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    overhead: _InputObject[OverheadArgsDict, OverheadArgs] | None
+    overhead: _OptionalOverheadInput
     """Overhead represents the resource overhead associated with running a pod for a given RuntimeClass. For more details, see https://git.k8s.io/enhancements/keps/sig-node/688-pod-overhead/README.md"""
-    scheduling: _InputObject[SchedulingArgsDict, SchedulingArgs] | None
+    scheduling: _OptionalSchedulingInput
     """Scheduling holds the scheduling constraints to ensure that pods running with this RuntimeClass are scheduled to nodes that support it. If scheduling is nil, this RuntimeClass is assumed to be supported by all nodes."""
+_OptionalStringInput: _TypeAlias = _Input[str | None]
 
 class RuntimeClass(_KindResource[_Node_V1Beta1_Outputs.RuntimeClass]):
     """RuntimeClass defines a class of container runtime supported in the cluster. The RuntimeClass is used to determine which container runtime is used to run all containers in a pod. RuntimeClasses are (currently) manually defined by a user or cluster provisioner, and referenced in the PodSpec. The Kubelet is responsible for resolving the RuntimeClassName reference before running the pod.  For more details, see https://git.k8s.io/enhancements/keps/sig-node/585-runtime-class"""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['node.k8s.io/v1beta1', None]] = None, handler: _Input[str | None] = None, kind: _Input[_Literal['RuntimeClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, overhead: _InputObject[OverheadArgsDict, OverheadArgs] | None = None, scheduling: _InputObject[SchedulingArgsDict, SchedulingArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalNodeK8sIoV1beta1LiteralInput = None, handler: _OptionalStringInput = None, kind: _OptionalRuntimeClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, overhead: _OptionalOverheadInput = None, scheduling: _OptionalSchedulingInput = None) -> None:
         """RuntimeClass defines a class of container runtime supported in the cluster. The RuntimeClass is used to determine which container runtime is used to run all containers in a pod. RuntimeClasses are (currently) manually defined by a user or cluster provisioner, and referenced in the PodSpec. The Kubelet is responsible for resolving the RuntimeClassName reference before running the pod.  For more details, see https://git.k8s.io/enhancements/keps/sig-node/585-runtime-class
 
         :param resource_name: The name of the resource in the stack.
@@ -86,29 +203,33 @@ class RuntimeClass(_KindResource[_Node_V1Beta1_Outputs.RuntimeClass]):
     @property
     def scheduling(self) -> _Output[_Node_V1Beta1_Outputs.Scheduling]:
         """Scheduling holds the scheduling constraints to ensure that pods running with this RuntimeClass are scheduled to nodes that support it. If scheduling is nil, this RuntimeClass is assumed to be supported by all nodes."""
+_RuntimeClassListInput: _TypeAlias = _InputList[_InputObject[RuntimeClassArgsDict, RuntimeClassArgs]]
+_OptionalRuntimeClassListLiteralInput: _TypeAlias = _Input[_Literal['RuntimeClassList', None]]
+_OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
 class RuntimeClassListArgs(_Args):
     """The arguments of RuntimeClassList."""
-    def __init__(self, *, items: _InputList[_InputObject[RuntimeClassArgsDict, RuntimeClassArgs]], api_version: _Input[_Literal['node.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['RuntimeClassList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _RuntimeClassListInput, api_version: _OptionalNodeK8sIoV1beta1LiteralInput = None, kind: _OptionalRuntimeClassListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of RuntimeClassList.
 
         :param api_version: The API version of the list.
         :param items: The RuntimeClass objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[RuntimeClassArgsDict, RuntimeClassArgs]]
+    items: _RuntimeClassListInput
     """The RuntimeClass objects."""
-    api_version: _Input[_Literal['node.k8s.io/v1beta1', None]]
+    api_version: _OptionalNodeK8sIoV1beta1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['RuntimeClassList', None]]
+    kind: _OptionalRuntimeClassListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalRuntimeClassListInput: _TypeAlias = _InputList[_InputObject[RuntimeClassArgsDict, RuntimeClassArgs]] | None
 
 class RuntimeClassList(_ListResource[_InputObject[RuntimeClassArgsDict, RuntimeClassArgs] | RuntimeClassInitArgs, RuntimeClass]):
     """A list of RuntimeClass objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['node.k8s.io/v1beta1', None]] = None, items: _InputList[_InputObject[RuntimeClassArgsDict, RuntimeClassArgs]] | None = None, kind: _Input[_Literal['RuntimeClassList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalNodeK8sIoV1beta1LiteralInput = None, items: _OptionalRuntimeClassListInput = None, kind: _OptionalRuntimeClassListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of RuntimeClass objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -136,10 +257,13 @@ class RuntimeClassList(_ListResource[_InputObject[RuntimeClassArgsDict, RuntimeC
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalObjectMetaPatchInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+_OptionalOverheadPatchInput: _TypeAlias = _InputObject[OverheadPatchArgsDict, OverheadPatchArgs | OverheadArgs] | None
+_OptionalSchedulingPatchInput: _TypeAlias = _InputObject[SchedulingPatchArgsDict, SchedulingPatchArgs | SchedulingArgs] | None
 
 class RuntimeClassPatchArgs(_Args):
     """The arguments of RuntimeClassPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['node.k8s.io/v1beta1', None]] = None, handler: _Input[str | None] = None, kind: _Input[_Literal['RuntimeClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, overhead: _InputObject[OverheadPatchArgsDict, OverheadPatchArgs | OverheadArgs] | None = None, scheduling: _InputObject[SchedulingPatchArgsDict, SchedulingPatchArgs | SchedulingArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalNodeK8sIoV1beta1LiteralInput = None, handler: _OptionalStringInput = None, kind: _OptionalRuntimeClassLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, overhead: _OptionalOverheadPatchInput = None, scheduling: _OptionalSchedulingPatchInput = None) -> None:
         """The arguments of RuntimeClassPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -148,17 +272,17 @@ class RuntimeClassPatchArgs(_Args):
         :param metadata: More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param overhead: Overhead represents the resource overhead associated with running a pod for a given RuntimeClass. For more details, see https://git.k8s.io/enhancements/keps/sig-node/688-pod-overhead/README.md
         :param scheduling: Scheduling holds the scheduling constraints to ensure that pods running with this RuntimeClass are scheduled to nodes that support it. If scheduling is nil, this RuntimeClass is assumed to be supported by all nodes."""
-    api_version: _Input[_Literal['node.k8s.io/v1beta1', None]]
+    api_version: _OptionalNodeK8sIoV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    handler: _Input[str | None]
+    handler: _OptionalStringInput
     """Handler specifies the underlying runtime and configuration that the CRI implementation will use to handle pods of this class. The possible values are specific to the node & CRI configuration.  It is assumed that all handlers are available on every node, and handlers of the same name are equivalent on every node. For example, a handler called "runc" might specify that the runc OCI runtime (using native Linux containers) will be used to run the containers in a pod. The Handler must be lowercase, conform to the DNS Label (RFC 1123) requirements, and is immutable."""
-    kind: _Input[_Literal['RuntimeClass', None]]
+    kind: _OptionalRuntimeClassLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    overhead: _InputObject[OverheadPatchArgsDict, OverheadPatchArgs | OverheadArgs] | None
+    overhead: _OptionalOverheadPatchInput
     """Overhead represents the resource overhead associated with running a pod for a given RuntimeClass. For more details, see https://git.k8s.io/enhancements/keps/sig-node/688-pod-overhead/README.md"""
-    scheduling: _InputObject[SchedulingPatchArgsDict, SchedulingPatchArgs | SchedulingArgs] | None
+    scheduling: _OptionalSchedulingPatchInput
     """Scheduling holds the scheduling constraints to ensure that pods running with this RuntimeClass are scheduled to nodes that support it. If scheduling is nil, this RuntimeClass is assumed to be supported by all nodes."""
 
 class RuntimeClassPatch(_ManagedResource):
@@ -166,7 +290,7 @@ class RuntimeClassPatch(_ManagedResource):
 
     RuntimeClass defines a class of container runtime supported in the cluster. The RuntimeClass is used to determine which container runtime is used to run all containers in a pod. RuntimeClasses are (currently) manually defined by a user or cluster provisioner, and referenced in the PodSpec. The Kubelet is responsible for resolving the RuntimeClassName reference before running the pod.  For more details, see https://git.k8s.io/enhancements/keps/sig-node/585-runtime-class"""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['node.k8s.io/v1beta1', None]] = None, handler: _Input[str | None] = None, kind: _Input[_Literal['RuntimeClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, overhead: _InputObject[OverheadPatchArgsDict, OverheadPatchArgs | OverheadArgs] | None = None, scheduling: _InputObject[SchedulingPatchArgsDict, SchedulingPatchArgs | SchedulingArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalNodeK8sIoV1beta1LiteralInput = None, handler: _OptionalStringInput = None, kind: _OptionalRuntimeClassLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, overhead: _OptionalOverheadPatchInput = None, scheduling: _OptionalSchedulingPatchInput = None) -> None:
         """Sets some fields of an existing RuntimeClass by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         RuntimeClass defines a class of container runtime supported in the cluster. The RuntimeClass is used to determine which container runtime is used to run all containers in a pod. RuntimeClasses are (currently) manually defined by a user or cluster provisioner, and referenced in the PodSpec. The Kubelet is responsible for resolving the RuntimeClassName reference before running the pod.  For more details, see https://git.k8s.io/enhancements/keps/sig-node/585-runtime-class
@@ -206,108 +330,3 @@ class RuntimeClassPatch(_ManagedResource):
     @property
     def scheduling(self) -> _Output[_Node_V1Beta1_Outputs.SchedulingPatch | None]:
         """Scheduling holds the scheduling constraints to ensure that pods running with this RuntimeClass are scheduled to nodes that support it. If scheduling is nil, this RuntimeClass is assumed to be supported by all nodes."""
-
-class OverheadArgs(_Args):
-    """Overhead structure represents the resource overhead associated with running a pod."""
-    def __init__(self, *, pod_fixed: _Input[_Mapping[str, _Input[str | float]] | None] = None) -> None:
-        """Overhead structure represents the resource overhead associated with running a pod.
-
-        :param pod_fixed: PodFixed represents the fixed resource overhead associated with running a pod."""
-    pod_fixed: _Input[_Mapping[str, _Input[str | float]] | None]
-    """PodFixed represents the fixed resource overhead associated with running a pod."""
-
-class OverheadArgsDict(_TypedDict, total=False):
-    """Overhead structure represents the resource overhead associated with running a pod."""
-    pod_fixed: _Input[_Mapping[str, _Input[str | float]] | None]
-    """PodFixed represents the fixed resource overhead associated with running a pod."""
-
-class OverheadPatchArgs(_Args):
-    """Overhead structure represents the resource overhead associated with running a pod."""
-    def __init__(self, *, pod_fixed: _Input[_Mapping[str, _Input[str | float]] | None] = None) -> None:
-        """Overhead structure represents the resource overhead associated with running a pod.
-
-        :param pod_fixed: PodFixed represents the fixed resource overhead associated with running a pod."""
-    pod_fixed: _Input[_Mapping[str, _Input[str | float]] | None]
-    """PodFixed represents the fixed resource overhead associated with running a pod."""
-
-class OverheadPatchArgsDict(_TypedDict, total=False):
-    """Overhead structure represents the resource overhead associated with running a pod."""
-    pod_fixed: _Input[_Mapping[str, _Input[str | float]] | None]
-    """PodFixed represents the fixed resource overhead associated with running a pod."""
-
-class RuntimeClassArgs(_Args):
-    """RuntimeClass defines a class of container runtime supported in the cluster. The RuntimeClass is used to determine which container runtime is used to run all containers in a pod. RuntimeClasses are (currently) manually defined by a user or cluster provisioner, and referenced in the PodSpec. The Kubelet is responsible for resolving the RuntimeClassName reference before running the pod.  For more details, see https://git.k8s.io/enhancements/keps/sig-node/585-runtime-class"""
-    def __init__(self, *, handler: _Input[str], api_version: _Input[_Literal['node.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['RuntimeClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, overhead: _InputObject[OverheadArgsDict, OverheadArgs] | None = None, scheduling: _InputObject[SchedulingArgsDict, SchedulingArgs] | None = None) -> None:
-        """RuntimeClass defines a class of container runtime supported in the cluster. The RuntimeClass is used to determine which container runtime is used to run all containers in a pod. RuntimeClasses are (currently) manually defined by a user or cluster provisioner, and referenced in the PodSpec. The Kubelet is responsible for resolving the RuntimeClassName reference before running the pod.  For more details, see https://git.k8s.io/enhancements/keps/sig-node/585-runtime-class
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param handler: Handler specifies the underlying runtime and configuration that the CRI implementation will use to handle pods of this class. The possible values are specific to the node & CRI configuration.  It is assumed that all handlers are available on every node, and handlers of the same name are equivalent on every node. For example, a handler called "runc" might specify that the runc OCI runtime (using native Linux containers) will be used to run the containers in a pod. The Handler must be lowercase, conform to the DNS Label (RFC 1123) requirements, and is immutable.
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param overhead: Overhead represents the resource overhead associated with running a pod for a given RuntimeClass. For more details, see https://git.k8s.io/enhancements/keps/sig-node/688-pod-overhead/README.md
-        :param scheduling: Scheduling holds the scheduling constraints to ensure that pods running with this RuntimeClass are scheduled to nodes that support it. If scheduling is nil, this RuntimeClass is assumed to be supported by all nodes."""
-    handler: _Input[str]
-    """Handler specifies the underlying runtime and configuration that the CRI implementation will use to handle pods of this class. The possible values are specific to the node & CRI configuration.  It is assumed that all handlers are available on every node, and handlers of the same name are equivalent on every node. For example, a handler called "runc" might specify that the runc OCI runtime (using native Linux containers) will be used to run the containers in a pod. The Handler must be lowercase, conform to the DNS Label (RFC 1123) requirements, and is immutable."""
-    api_version: _Input[_Literal['node.k8s.io/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['RuntimeClass', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    overhead: _InputObject[OverheadArgsDict, OverheadArgs] | None
-    """Overhead represents the resource overhead associated with running a pod for a given RuntimeClass. For more details, see https://git.k8s.io/enhancements/keps/sig-node/688-pod-overhead/README.md"""
-    scheduling: _InputObject[SchedulingArgsDict, SchedulingArgs] | None
-    """Scheduling holds the scheduling constraints to ensure that pods running with this RuntimeClass are scheduled to nodes that support it. If scheduling is nil, this RuntimeClass is assumed to be supported by all nodes."""
-
-class RuntimeClassArgsDict(_TypedDict, total=False):
-    """RuntimeClass defines a class of container runtime supported in the cluster. The RuntimeClass is used to determine which container runtime is used to run all containers in a pod. RuntimeClasses are (currently) manually defined by a user or cluster provisioner, and referenced in the PodSpec. The Kubelet is responsible for resolving the RuntimeClassName reference before running the pod.  For more details, see https://git.k8s.io/enhancements/keps/sig-node/585-runtime-class"""
-    handler: _Required[_Input[str]]
-    """Handler specifies the underlying runtime and configuration that the CRI implementation will use to handle pods of this class. The possible values are specific to the node & CRI configuration.  It is assumed that all handlers are available on every node, and handlers of the same name are equivalent on every node. For example, a handler called "runc" might specify that the runc OCI runtime (using native Linux containers) will be used to run the containers in a pod. The Handler must be lowercase, conform to the DNS Label (RFC 1123) requirements, and is immutable."""
-    api_version: _Input[_Literal['node.k8s.io/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['RuntimeClass', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    overhead: _InputObject[OverheadArgsDict, OverheadArgs] | None
-    """Overhead represents the resource overhead associated with running a pod for a given RuntimeClass. For more details, see https://git.k8s.io/enhancements/keps/sig-node/688-pod-overhead/README.md"""
-    scheduling: _InputObject[SchedulingArgsDict, SchedulingArgs] | None
-    """Scheduling holds the scheduling constraints to ensure that pods running with this RuntimeClass are scheduled to nodes that support it. If scheduling is nil, this RuntimeClass is assumed to be supported by all nodes."""
-
-class SchedulingArgs(_Args):
-    """Scheduling specifies the scheduling constraints for nodes supporting a RuntimeClass."""
-    def __init__(self, *, node_selector: _Input[_Mapping[str, _Input[str]] | None] = None, tolerations: _InputList[_InputObject[_Core_V1.TolerationArgsDict, _Core_V1.TolerationArgs]] | None = None) -> None:
-        """Scheduling specifies the scheduling constraints for nodes supporting a RuntimeClass.
-
-        :param node_selector: nodeSelector lists labels that must be present on nodes that support this RuntimeClass. Pods using this RuntimeClass can only be scheduled to a node matched by this selector. The RuntimeClass nodeSelector is merged with a pod's existing nodeSelector. Any conflicts will cause the pod to be rejected in admission.
-        :param tolerations: tolerations are appended (excluding duplicates) to pods running with this RuntimeClass during admission, effectively unioning the set of nodes tolerated by the pod and the RuntimeClass."""
-    node_selector: _Input[_Mapping[str, _Input[str]] | None]
-    """nodeSelector lists labels that must be present on nodes that support this RuntimeClass. Pods using this RuntimeClass can only be scheduled to a node matched by this selector. The RuntimeClass nodeSelector is merged with a pod's existing nodeSelector. Any conflicts will cause the pod to be rejected in admission."""
-    tolerations: _InputList[_InputObject[_Core_V1.TolerationArgsDict, _Core_V1.TolerationArgs]] | None
-    """tolerations are appended (excluding duplicates) to pods running with this RuntimeClass during admission, effectively unioning the set of nodes tolerated by the pod and the RuntimeClass."""
-
-class SchedulingArgsDict(_TypedDict, total=False):
-    """Scheduling specifies the scheduling constraints for nodes supporting a RuntimeClass."""
-    node_selector: _Input[_Mapping[str, _Input[str]] | None]
-    """nodeSelector lists labels that must be present on nodes that support this RuntimeClass. Pods using this RuntimeClass can only be scheduled to a node matched by this selector. The RuntimeClass nodeSelector is merged with a pod's existing nodeSelector. Any conflicts will cause the pod to be rejected in admission."""
-    tolerations: _InputList[_InputObject[_Core_V1.TolerationArgsDict, _Core_V1.TolerationArgs]] | None
-    """tolerations are appended (excluding duplicates) to pods running with this RuntimeClass during admission, effectively unioning the set of nodes tolerated by the pod and the RuntimeClass."""
-
-class SchedulingPatchArgs(_Args):
-    """Scheduling specifies the scheduling constraints for nodes supporting a RuntimeClass."""
-    def __init__(self, *, node_selector: _Input[_Mapping[str, _Input[str]] | None] = None, tolerations: _InputList[_InputObject[_Core_V1.TolerationPatchArgsDict, _Core_V1.TolerationPatchArgs | _Core_V1.TolerationArgs]] | None = None) -> None:
-        """Scheduling specifies the scheduling constraints for nodes supporting a RuntimeClass.
-
-        :param node_selector: nodeSelector lists labels that must be present on nodes that support this RuntimeClass. Pods using this RuntimeClass can only be scheduled to a node matched by this selector. The RuntimeClass nodeSelector is merged with a pod's existing nodeSelector. Any conflicts will cause the pod to be rejected in admission.
-        :param tolerations: tolerations are appended (excluding duplicates) to pods running with this RuntimeClass during admission, effectively unioning the set of nodes tolerated by the pod and the RuntimeClass."""
-    node_selector: _Input[_Mapping[str, _Input[str]] | None]
-    """nodeSelector lists labels that must be present on nodes that support this RuntimeClass. Pods using this RuntimeClass can only be scheduled to a node matched by this selector. The RuntimeClass nodeSelector is merged with a pod's existing nodeSelector. Any conflicts will cause the pod to be rejected in admission."""
-    tolerations: _InputList[_InputObject[_Core_V1.TolerationPatchArgsDict, _Core_V1.TolerationPatchArgs | _Core_V1.TolerationArgs]] | None
-    """tolerations are appended (excluding duplicates) to pods running with this RuntimeClass during admission, effectively unioning the set of nodes tolerated by the pod and the RuntimeClass."""
-
-class SchedulingPatchArgsDict(_TypedDict, total=False):
-    """Scheduling specifies the scheduling constraints for nodes supporting a RuntimeClass."""
-    node_selector: _Input[_Mapping[str, _Input[str]] | None]
-    """nodeSelector lists labels that must be present on nodes that support this RuntimeClass. Pods using this RuntimeClass can only be scheduled to a node matched by this selector. The RuntimeClass nodeSelector is merged with a pod's existing nodeSelector. Any conflicts will cause the pod to be rejected in admission."""
-    tolerations: _InputList[_InputObject[_Core_V1.TolerationPatchArgsDict, _Core_V1.TolerationPatchArgs | _Core_V1.TolerationArgs]] | None
-    """tolerations are appended (excluding duplicates) to pods running with this RuntimeClass during admission, effectively unioning the set of nodes tolerated by the pod and the RuntimeClass."""

@@ -18,31 +18,251 @@ from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
 from typing import Literal as _Literal
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
+_OptionalConditionListInput: _TypeAlias = _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
+_OptionalIntegerInput: _TypeAlias = _Input[int | None]
+_OptionalStringMapInput: _TypeAlias = _Input[_Mapping[str, _Input[str]] | None]
+
+class PodDisruptionBudgetStatusArgs(_Args):
+    """PodDisruptionBudgetStatus represents information about the status of a PodDisruptionBudget. Status may trail the actual state of a system."""
+    def __init__(self, *, conditions: _OptionalConditionListInput = None, current_healthy: _OptionalIntegerInput = None, desired_healthy: _OptionalIntegerInput = None, disrupted_pods: _OptionalStringMapInput = None, disruptions_allowed: _OptionalIntegerInput = None, expected_pods: _OptionalIntegerInput = None, observed_generation: _OptionalIntegerInput = None) -> None:
+        """PodDisruptionBudgetStatus represents information about the status of a PodDisruptionBudget. Status may trail the actual state of a system.
+
+        :param conditions: Conditions contain conditions for PDB. The disruption controller sets the DisruptionAllowed condition. The following are known values for the reason field (additional reasons could be added in the future): - SyncFailed: The controller encountered an error and wasn't able to compute
+                          the number of allowed disruptions. Therefore no disruptions are
+                          allowed and the status of the condition will be False.
+            - InsufficientPods: The number of pods are either at or below the number
+                                required by the PodDisruptionBudget. No disruptions are
+                                allowed and the status of the condition will be False.
+            - SufficientPods: There are more pods than required by the PodDisruptionBudget.
+                              The condition will be True, and the number of allowed
+                              disruptions are provided by the disruptionsAllowed property.
+        :param current_healthy: current number of healthy pods
+        :param desired_healthy: minimum desired number of healthy pods
+        :param disrupted_pods: DisruptedPods contains information about pods whose eviction was processed by the API server eviction subresource handler but has not yet been observed by the PodDisruptionBudget controller. A pod will be in this map from the time when the API server processed the eviction request to the time when the pod is seen by PDB controller as having been marked for deletion (or after a timeout). The key in the map is the name of the pod and the value is the time when the API server processed the eviction request. If the deletion didn't occur and a pod is still there it will be removed from the list automatically by PodDisruptionBudget controller after some time. If everything goes smooth this map should be empty for the most of the time. Large number of entries in the map may indicate problems with pod deletions.
+        :param disruptions_allowed: Number of pod disruptions that are currently allowed.
+        :param expected_pods: total number of pods counted by this disruption budget
+        :param observed_generation: Most recent generation observed when updating this PDB status. DisruptionsAllowed and other status information is valid only if observedGeneration equals to PDB's object generation."""
+    conditions: _OptionalConditionListInput
+    """Conditions contain conditions for PDB. The disruption controller sets the DisruptionAllowed condition. The following are known values for the reason field (additional reasons could be added in the future): - SyncFailed: The controller encountered an error and wasn't able to compute
+                  the number of allowed disruptions. Therefore no disruptions are
+                  allowed and the status of the condition will be False.
+    - InsufficientPods: The number of pods are either at or below the number
+                        required by the PodDisruptionBudget. No disruptions are
+                        allowed and the status of the condition will be False.
+    - SufficientPods: There are more pods than required by the PodDisruptionBudget.
+                      The condition will be True, and the number of allowed
+                      disruptions are provided by the disruptionsAllowed property."""
+    current_healthy: _OptionalIntegerInput
+    """current number of healthy pods"""
+    desired_healthy: _OptionalIntegerInput
+    """minimum desired number of healthy pods"""
+    disrupted_pods: _OptionalStringMapInput
+    """DisruptedPods contains information about pods whose eviction was processed by the API server eviction subresource handler but has not yet been observed by the PodDisruptionBudget controller. A pod will be in this map from the time when the API server processed the eviction request to the time when the pod is seen by PDB controller as having been marked for deletion (or after a timeout). The key in the map is the name of the pod and the value is the time when the API server processed the eviction request. If the deletion didn't occur and a pod is still there it will be removed from the list automatically by PodDisruptionBudget controller after some time. If everything goes smooth this map should be empty for the most of the time. Large number of entries in the map may indicate problems with pod deletions."""
+    disruptions_allowed: _OptionalIntegerInput
+    """Number of pod disruptions that are currently allowed."""
+    expected_pods: _OptionalIntegerInput
+    """total number of pods counted by this disruption budget"""
+    observed_generation: _OptionalIntegerInput
+    """Most recent generation observed when updating this PDB status. DisruptionsAllowed and other status information is valid only if observedGeneration equals to PDB's object generation."""
+
+class PodDisruptionBudgetStatusArgsDict(_TypedDict, total=False):
+    """PodDisruptionBudgetStatus represents information about the status of a PodDisruptionBudget. Status may trail the actual state of a system."""
+    conditions: _OptionalConditionListInput
+    """Conditions contain conditions for PDB. The disruption controller sets the DisruptionAllowed condition. The following are known values for the reason field (additional reasons could be added in the future): - SyncFailed: The controller encountered an error and wasn't able to compute
+                  the number of allowed disruptions. Therefore no disruptions are
+                  allowed and the status of the condition will be False.
+    - InsufficientPods: The number of pods are either at or below the number
+                        required by the PodDisruptionBudget. No disruptions are
+                        allowed and the status of the condition will be False.
+    - SufficientPods: There are more pods than required by the PodDisruptionBudget.
+                      The condition will be True, and the number of allowed
+                      disruptions are provided by the disruptionsAllowed property."""
+    current_healthy: _OptionalIntegerInput
+    """current number of healthy pods"""
+    desired_healthy: _OptionalIntegerInput
+    """minimum desired number of healthy pods"""
+    disrupted_pods: _OptionalStringMapInput
+    """DisruptedPods contains information about pods whose eviction was processed by the API server eviction subresource handler but has not yet been observed by the PodDisruptionBudget controller. A pod will be in this map from the time when the API server processed the eviction request to the time when the pod is seen by PDB controller as having been marked for deletion (or after a timeout). The key in the map is the name of the pod and the value is the time when the API server processed the eviction request. If the deletion didn't occur and a pod is still there it will be removed from the list automatically by PodDisruptionBudget controller after some time. If everything goes smooth this map should be empty for the most of the time. Large number of entries in the map may indicate problems with pod deletions."""
+    disruptions_allowed: _OptionalIntegerInput
+    """Number of pod disruptions that are currently allowed."""
+    expected_pods: _OptionalIntegerInput
+    """total number of pods counted by this disruption budget"""
+    observed_generation: _OptionalIntegerInput
+    """Most recent generation observed when updating this PDB status. DisruptionsAllowed and other status information is valid only if observedGeneration equals to PDB's object generation."""
+_OptionalIntOrStringInput: _TypeAlias = _Input[int | str | None]
+_OptionalLabelSelectorInput: _TypeAlias = _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
+
+class PodDisruptionBudgetSpecArgs(_Args):
+    """PodDisruptionBudgetSpec is a description of a PodDisruptionBudget."""
+    def __init__(self, *, max_unavailable: _OptionalIntOrStringInput = None, min_available: _OptionalIntOrStringInput = None, selector: _OptionalLabelSelectorInput = None, unhealthy_pod_eviction_policy: _Input[_Literal['AlwaysAllow', 'IfHealthyBudget'] | str | None] = None) -> None:
+        """PodDisruptionBudgetSpec is a description of a PodDisruptionBudget.
+
+        :param max_unavailable: maxUnavailable indicates that an eviction is allowed if at most "maxUnavailable" pods selected by "selector" are unavailable after the eviction, i.e. even in absence of the evicted pod. For example, one can prevent all voluntary evictions by specifying 0. This is a mutually exclusive setting with "minAvailable".
+        :param min_available: minAvailable indicates that an eviction is allowed if at least "minAvailable" pods selected by "selector" will still be available after the eviction, i.e. even in the absence of the evicted pod.  So for example you can prevent all voluntary evictions by specifying "100%".
+        :param selector: selector is a label query over pods whose evictions are managed by the disruption budget. A null selector will match no pods, while an empty ({}) selector will select all pods within the namespace.
+        :param unhealthy_pod_eviction_policy: unhealthyPodEvictionPolicy defines the criteria for when unhealthy pods should be considered for eviction. Current implementation considers healthy pods, as pods that have status.conditions item with type="Ready",status="True".
+            
+            Valid policies are IfHealthyBudget and AlwaysAllow. If no policy is specified, the default behavior will be used, which corresponds to the IfHealthyBudget policy.
+            
+            IfHealthyBudget policy means that running pods (status.phase="Running"), but not yet healthy can be evicted only if the guarded application is not disrupted (status.currentHealthy is at least equal to status.desiredHealthy). Healthy pods will be subject to the PDB for eviction.
+            
+            AlwaysAllow policy means that all running pods (status.phase="Running"), but not yet healthy are considered disrupted and can be evicted regardless of whether the criteria in a PDB is met. This means perspective running pods of a disrupted application might not get a chance to become healthy. Healthy pods will be subject to the PDB for eviction.
+            
+            Additional policies may be added in the future. Clients making eviction decisions should disallow eviction of unhealthy pods if they encounter an unrecognized policy in this field."""
+    max_unavailable: _OptionalIntOrStringInput
+    """maxUnavailable indicates that an eviction is allowed if at most "maxUnavailable" pods selected by "selector" are unavailable after the eviction, i.e. even in absence of the evicted pod. For example, one can prevent all voluntary evictions by specifying 0. This is a mutually exclusive setting with "minAvailable"."""
+    min_available: _OptionalIntOrStringInput
+    """minAvailable indicates that an eviction is allowed if at least "minAvailable" pods selected by "selector" will still be available after the eviction, i.e. even in the absence of the evicted pod.  So for example you can prevent all voluntary evictions by specifying "100%"."""
+    selector: _OptionalLabelSelectorInput
+    """selector is a label query over pods whose evictions are managed by the disruption budget. A null selector will match no pods, while an empty ({}) selector will select all pods within the namespace."""
+    unhealthy_pod_eviction_policy: _Input[_Literal['AlwaysAllow', 'IfHealthyBudget'] | str | None]
+    """unhealthyPodEvictionPolicy defines the criteria for when unhealthy pods should be considered for eviction. Current implementation considers healthy pods, as pods that have status.conditions item with type="Ready",status="True".
+
+    Valid policies are IfHealthyBudget and AlwaysAllow. If no policy is specified, the default behavior will be used, which corresponds to the IfHealthyBudget policy.
+
+    IfHealthyBudget policy means that running pods (status.phase="Running"), but not yet healthy can be evicted only if the guarded application is not disrupted (status.currentHealthy is at least equal to status.desiredHealthy). Healthy pods will be subject to the PDB for eviction.
+
+    AlwaysAllow policy means that all running pods (status.phase="Running"), but not yet healthy are considered disrupted and can be evicted regardless of whether the criteria in a PDB is met. This means perspective running pods of a disrupted application might not get a chance to become healthy. Healthy pods will be subject to the PDB for eviction.
+
+    Additional policies may be added in the future. Clients making eviction decisions should disallow eviction of unhealthy pods if they encounter an unrecognized policy in this field."""
+
+class PodDisruptionBudgetSpecArgsDict(_TypedDict, total=False):
+    """PodDisruptionBudgetSpec is a description of a PodDisruptionBudget."""
+    max_unavailable: _OptionalIntOrStringInput
+    """maxUnavailable indicates that an eviction is allowed if at most "maxUnavailable" pods selected by "selector" are unavailable after the eviction, i.e. even in absence of the evicted pod. For example, one can prevent all voluntary evictions by specifying 0. This is a mutually exclusive setting with "minAvailable"."""
+    min_available: _OptionalIntOrStringInput
+    """minAvailable indicates that an eviction is allowed if at least "minAvailable" pods selected by "selector" will still be available after the eviction, i.e. even in the absence of the evicted pod.  So for example you can prevent all voluntary evictions by specifying "100%"."""
+    selector: _OptionalLabelSelectorInput
+    """selector is a label query over pods whose evictions are managed by the disruption budget. A null selector will match no pods, while an empty ({}) selector will select all pods within the namespace."""
+    unhealthy_pod_eviction_policy: _Input[_Literal['AlwaysAllow', 'IfHealthyBudget'] | str | None]
+    """unhealthyPodEvictionPolicy defines the criteria for when unhealthy pods should be considered for eviction. Current implementation considers healthy pods, as pods that have status.conditions item with type="Ready",status="True".
+
+    Valid policies are IfHealthyBudget and AlwaysAllow. If no policy is specified, the default behavior will be used, which corresponds to the IfHealthyBudget policy.
+
+    IfHealthyBudget policy means that running pods (status.phase="Running"), but not yet healthy can be evicted only if the guarded application is not disrupted (status.currentHealthy is at least equal to status.desiredHealthy). Healthy pods will be subject to the PDB for eviction.
+
+    AlwaysAllow policy means that all running pods (status.phase="Running"), but not yet healthy are considered disrupted and can be evicted regardless of whether the criteria in a PDB is met. This means perspective running pods of a disrupted application might not get a chance to become healthy. Healthy pods will be subject to the PDB for eviction.
+
+    Additional policies may be added in the future. Clients making eviction decisions should disallow eviction of unhealthy pods if they encounter an unrecognized policy in this field."""
+_OptionalLabelSelectorPatchInput: _TypeAlias = _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
+
+class PodDisruptionBudgetSpecPatchArgs(_Args):
+    """PodDisruptionBudgetSpec is a description of a PodDisruptionBudget."""
+    def __init__(self, *, max_unavailable: _OptionalIntOrStringInput = None, min_available: _OptionalIntOrStringInput = None, selector: _OptionalLabelSelectorPatchInput = None, unhealthy_pod_eviction_policy: _Input[_Literal['AlwaysAllow', 'IfHealthyBudget'] | str | None] = None) -> None:
+        """PodDisruptionBudgetSpec is a description of a PodDisruptionBudget.
+
+        :param max_unavailable: maxUnavailable indicates that an eviction is allowed if at most "maxUnavailable" pods selected by "selector" are unavailable after the eviction, i.e. even in absence of the evicted pod. For example, one can prevent all voluntary evictions by specifying 0. This is a mutually exclusive setting with "minAvailable".
+        :param min_available: minAvailable indicates that an eviction is allowed if at least "minAvailable" pods selected by "selector" will still be available after the eviction, i.e. even in the absence of the evicted pod.  So for example you can prevent all voluntary evictions by specifying "100%".
+        :param selector: selector is a label query over pods whose evictions are managed by the disruption budget. A null selector will match no pods, while an empty ({}) selector will select all pods within the namespace.
+        :param unhealthy_pod_eviction_policy: unhealthyPodEvictionPolicy defines the criteria for when unhealthy pods should be considered for eviction. Current implementation considers healthy pods, as pods that have status.conditions item with type="Ready",status="True".
+            
+            Valid policies are IfHealthyBudget and AlwaysAllow. If no policy is specified, the default behavior will be used, which corresponds to the IfHealthyBudget policy.
+            
+            IfHealthyBudget policy means that running pods (status.phase="Running"), but not yet healthy can be evicted only if the guarded application is not disrupted (status.currentHealthy is at least equal to status.desiredHealthy). Healthy pods will be subject to the PDB for eviction.
+            
+            AlwaysAllow policy means that all running pods (status.phase="Running"), but not yet healthy are considered disrupted and can be evicted regardless of whether the criteria in a PDB is met. This means perspective running pods of a disrupted application might not get a chance to become healthy. Healthy pods will be subject to the PDB for eviction.
+            
+            Additional policies may be added in the future. Clients making eviction decisions should disallow eviction of unhealthy pods if they encounter an unrecognized policy in this field."""
+    max_unavailable: _OptionalIntOrStringInput
+    """maxUnavailable indicates that an eviction is allowed if at most "maxUnavailable" pods selected by "selector" are unavailable after the eviction, i.e. even in absence of the evicted pod. For example, one can prevent all voluntary evictions by specifying 0. This is a mutually exclusive setting with "minAvailable"."""
+    min_available: _OptionalIntOrStringInput
+    """minAvailable indicates that an eviction is allowed if at least "minAvailable" pods selected by "selector" will still be available after the eviction, i.e. even in the absence of the evicted pod.  So for example you can prevent all voluntary evictions by specifying "100%"."""
+    selector: _OptionalLabelSelectorPatchInput
+    """selector is a label query over pods whose evictions are managed by the disruption budget. A null selector will match no pods, while an empty ({}) selector will select all pods within the namespace."""
+    unhealthy_pod_eviction_policy: _Input[_Literal['AlwaysAllow', 'IfHealthyBudget'] | str | None]
+    """unhealthyPodEvictionPolicy defines the criteria for when unhealthy pods should be considered for eviction. Current implementation considers healthy pods, as pods that have status.conditions item with type="Ready",status="True".
+
+    Valid policies are IfHealthyBudget and AlwaysAllow. If no policy is specified, the default behavior will be used, which corresponds to the IfHealthyBudget policy.
+
+    IfHealthyBudget policy means that running pods (status.phase="Running"), but not yet healthy can be evicted only if the guarded application is not disrupted (status.currentHealthy is at least equal to status.desiredHealthy). Healthy pods will be subject to the PDB for eviction.
+
+    AlwaysAllow policy means that all running pods (status.phase="Running"), but not yet healthy are considered disrupted and can be evicted regardless of whether the criteria in a PDB is met. This means perspective running pods of a disrupted application might not get a chance to become healthy. Healthy pods will be subject to the PDB for eviction.
+
+    Additional policies may be added in the future. Clients making eviction decisions should disallow eviction of unhealthy pods if they encounter an unrecognized policy in this field."""
+
+class PodDisruptionBudgetSpecPatchArgsDict(_TypedDict, total=False):
+    """PodDisruptionBudgetSpec is a description of a PodDisruptionBudget."""
+    max_unavailable: _OptionalIntOrStringInput
+    """maxUnavailable indicates that an eviction is allowed if at most "maxUnavailable" pods selected by "selector" are unavailable after the eviction, i.e. even in absence of the evicted pod. For example, one can prevent all voluntary evictions by specifying 0. This is a mutually exclusive setting with "minAvailable"."""
+    min_available: _OptionalIntOrStringInput
+    """minAvailable indicates that an eviction is allowed if at least "minAvailable" pods selected by "selector" will still be available after the eviction, i.e. even in the absence of the evicted pod.  So for example you can prevent all voluntary evictions by specifying "100%"."""
+    selector: _OptionalLabelSelectorPatchInput
+    """selector is a label query over pods whose evictions are managed by the disruption budget. A null selector will match no pods, while an empty ({}) selector will select all pods within the namespace."""
+    unhealthy_pod_eviction_policy: _Input[_Literal['AlwaysAllow', 'IfHealthyBudget'] | str | None]
+    """unhealthyPodEvictionPolicy defines the criteria for when unhealthy pods should be considered for eviction. Current implementation considers healthy pods, as pods that have status.conditions item with type="Ready",status="True".
+
+    Valid policies are IfHealthyBudget and AlwaysAllow. If no policy is specified, the default behavior will be used, which corresponds to the IfHealthyBudget policy.
+
+    IfHealthyBudget policy means that running pods (status.phase="Running"), but not yet healthy can be evicted only if the guarded application is not disrupted (status.currentHealthy is at least equal to status.desiredHealthy). Healthy pods will be subject to the PDB for eviction.
+
+    AlwaysAllow policy means that all running pods (status.phase="Running"), but not yet healthy are considered disrupted and can be evicted regardless of whether the criteria in a PDB is met. This means perspective running pods of a disrupted application might not get a chance to become healthy. Healthy pods will be subject to the PDB for eviction.
+
+    Additional policies may be added in the future. Clients making eviction decisions should disallow eviction of unhealthy pods if they encounter an unrecognized policy in this field."""
+_OptionalPolicyV1LiteralInput: _TypeAlias = _Input[_Literal['policy/v1', None]]
+_OptionalPodDisruptionBudgetLiteralInput: _TypeAlias = _Input[_Literal['PodDisruptionBudget', None]]
+_OptionalObjectMetaInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+_OptionalPodDisruptionBudgetSpecInput: _TypeAlias = _InputObject[PodDisruptionBudgetSpecArgsDict, PodDisruptionBudgetSpecArgs] | None
+_OptionalPodDisruptionBudgetStatusInput: _TypeAlias = _InputObject[PodDisruptionBudgetStatusArgsDict, PodDisruptionBudgetStatusArgs] | None
+
+class PodDisruptionBudgetArgs(_Args):
+    """PodDisruptionBudget is an object to define the max disruption that can be caused to a collection of pods"""
+    def __init__(self, *, api_version: _OptionalPolicyV1LiteralInput = None, kind: _OptionalPodDisruptionBudgetLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalPodDisruptionBudgetSpecInput = None, status: _OptionalPodDisruptionBudgetStatusInput = None) -> None:
+        """PodDisruptionBudget is an object to define the max disruption that can be caused to a collection of pods
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: spec is the specification of the desired behavior of the PodDisruptionBudget.
+        :param status: status is the most recently observed status of the PodDisruptionBudget."""
+    api_version: _OptionalPolicyV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalPodDisruptionBudgetLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalPodDisruptionBudgetSpecInput
+    """spec is the specification of the desired behavior of the PodDisruptionBudget."""
+    status: _OptionalPodDisruptionBudgetStatusInput
+    """status is the most recently observed status of the PodDisruptionBudget."""
+
+class PodDisruptionBudgetArgsDict(_TypedDict, total=False):
+    """PodDisruptionBudget is an object to define the max disruption that can be caused to a collection of pods"""
+    api_version: _OptionalPolicyV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalPodDisruptionBudgetLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalPodDisruptionBudgetSpecInput
+    """spec is the specification of the desired behavior of the PodDisruptionBudget."""
+    status: _OptionalPodDisruptionBudgetStatusInput
+    """status is the most recently observed status of the PodDisruptionBudget."""
 
 class PodDisruptionBudgetInitArgs(_Args):
     """The arguments of PodDisruptionBudget."""
-    def __init__(self, *, api_version: _Input[_Literal['policy/v1', None]] = None, kind: _Input[_Literal['PodDisruptionBudget', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PodDisruptionBudgetSpecArgsDict, PodDisruptionBudgetSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalPolicyV1LiteralInput = None, kind: _OptionalPodDisruptionBudgetLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalPodDisruptionBudgetSpecInput = None) -> None:
         """The arguments of PodDisruptionBudget.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: spec is the specification of the desired behavior of the PodDisruptionBudget."""
-    api_version: _Input[_Literal['policy/v1', None]]
+    api_version: _OptionalPolicyV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodDisruptionBudget', None]]
+    kind: _OptionalPodDisruptionBudgetLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """metadata is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[PodDisruptionBudgetSpecArgsDict, PodDisruptionBudgetSpecArgs] | None
+    spec: _OptionalPodDisruptionBudgetSpecInput
     """spec is the specification of the desired behavior of the PodDisruptionBudget."""
 
 class PodDisruptionBudget(_KindResource[_Policy_V1_Outputs.PodDisruptionBudget]):
     """PodDisruptionBudget is an object to define the max disruption that can be caused to a collection of pods"""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['policy/v1', None]] = None, kind: _Input[_Literal['PodDisruptionBudget', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PodDisruptionBudgetSpecArgsDict, PodDisruptionBudgetSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalPolicyV1LiteralInput = None, kind: _OptionalPodDisruptionBudgetLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalPodDisruptionBudgetSpecInput = None) -> None:
         """PodDisruptionBudget is an object to define the max disruption that can be caused to a collection of pods
 
         :param resource_name: The name of the resource in the stack.
@@ -73,29 +293,33 @@ class PodDisruptionBudget(_KindResource[_Policy_V1_Outputs.PodDisruptionBudget])
     @property
     def status(self) -> _Output[_Policy_V1_Outputs.PodDisruptionBudgetStatus | None]:
         """status is the most recently observed status of the PodDisruptionBudget."""
+_PodDisruptionBudgetListInput: _TypeAlias = _InputList[_InputObject[PodDisruptionBudgetArgsDict, PodDisruptionBudgetArgs]]
+_OptionalPodDisruptionBudgetListLiteralInput: _TypeAlias = _Input[_Literal['PodDisruptionBudgetList', None]]
+_OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
 class PodDisruptionBudgetListArgs(_Args):
     """The arguments of PodDisruptionBudgetList."""
-    def __init__(self, *, items: _InputList[_InputObject[PodDisruptionBudgetArgsDict, PodDisruptionBudgetArgs]], api_version: _Input[_Literal['policy/v1', None]] = None, kind: _Input[_Literal['PodDisruptionBudgetList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _PodDisruptionBudgetListInput, api_version: _OptionalPolicyV1LiteralInput = None, kind: _OptionalPodDisruptionBudgetListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of PodDisruptionBudgetList.
 
         :param api_version: The API version of the list.
         :param items: The PodDisruptionBudget objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[PodDisruptionBudgetArgsDict, PodDisruptionBudgetArgs]]
+    items: _PodDisruptionBudgetListInput
     """The PodDisruptionBudget objects."""
-    api_version: _Input[_Literal['policy/v1', None]]
+    api_version: _OptionalPolicyV1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['PodDisruptionBudgetList', None]]
+    kind: _OptionalPodDisruptionBudgetListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalPodDisruptionBudgetListInput: _TypeAlias = _InputList[_InputObject[PodDisruptionBudgetArgsDict, PodDisruptionBudgetArgs]] | None
 
 class PodDisruptionBudgetList(_ListResource[_InputObject[PodDisruptionBudgetArgsDict, PodDisruptionBudgetArgs] | PodDisruptionBudgetInitArgs, PodDisruptionBudget]):
     """A list of PodDisruptionBudget objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['policy/v1', None]] = None, items: _InputList[_InputObject[PodDisruptionBudgetArgsDict, PodDisruptionBudgetArgs]] | None = None, kind: _Input[_Literal['PodDisruptionBudgetList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalPolicyV1LiteralInput = None, items: _OptionalPodDisruptionBudgetListInput = None, kind: _OptionalPodDisruptionBudgetListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of PodDisruptionBudget objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -123,23 +347,25 @@ class PodDisruptionBudgetList(_ListResource[_InputObject[PodDisruptionBudgetArgs
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalObjectMetaPatchInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+_OptionalPodDisruptionBudgetSpecPatchInput: _TypeAlias = _InputObject[PodDisruptionBudgetSpecPatchArgsDict, PodDisruptionBudgetSpecPatchArgs | PodDisruptionBudgetSpecArgs] | None
 
 class PodDisruptionBudgetPatchArgs(_Args):
     """The arguments of PodDisruptionBudgetPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['policy/v1', None]] = None, kind: _Input[_Literal['PodDisruptionBudget', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PodDisruptionBudgetSpecPatchArgsDict, PodDisruptionBudgetSpecPatchArgs | PodDisruptionBudgetSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalPolicyV1LiteralInput = None, kind: _OptionalPodDisruptionBudgetLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalPodDisruptionBudgetSpecPatchInput = None) -> None:
         """The arguments of PodDisruptionBudgetPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: spec is the specification of the desired behavior of the PodDisruptionBudget."""
-    api_version: _Input[_Literal['policy/v1', None]]
+    api_version: _OptionalPolicyV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodDisruptionBudget', None]]
+    kind: _OptionalPodDisruptionBudgetLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """metadata is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[PodDisruptionBudgetSpecPatchArgsDict, PodDisruptionBudgetSpecPatchArgs | PodDisruptionBudgetSpecArgs] | None
+    spec: _OptionalPodDisruptionBudgetSpecPatchInput
     """spec is the specification of the desired behavior of the PodDisruptionBudget."""
 
 class PodDisruptionBudgetPatch(_ManagedResource):
@@ -147,7 +373,7 @@ class PodDisruptionBudgetPatch(_ManagedResource):
 
     PodDisruptionBudget is an object to define the max disruption that can be caused to a collection of pods"""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['policy/v1', None]] = None, kind: _Input[_Literal['PodDisruptionBudget', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PodDisruptionBudgetSpecPatchArgsDict, PodDisruptionBudgetSpecPatchArgs | PodDisruptionBudgetSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalPolicyV1LiteralInput = None, kind: _OptionalPodDisruptionBudgetLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalPodDisruptionBudgetSpecPatchInput = None) -> None:
         """Sets some fields of an existing PodDisruptionBudget by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         PodDisruptionBudget is an object to define the max disruption that can be caused to a collection of pods
@@ -182,211 +408,3 @@ class PodDisruptionBudgetPatch(_ManagedResource):
     @property
     def status(self) -> _Output[_Policy_V1_Outputs.PodDisruptionBudgetStatusPatch | None]:
         """status is the most recently observed status of the PodDisruptionBudget."""
-
-class PodDisruptionBudgetArgs(_Args):
-    """PodDisruptionBudget is an object to define the max disruption that can be caused to a collection of pods"""
-    def __init__(self, *, api_version: _Input[_Literal['policy/v1', None]] = None, kind: _Input[_Literal['PodDisruptionBudget', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PodDisruptionBudgetSpecArgsDict, PodDisruptionBudgetSpecArgs] | None = None, status: _InputObject[PodDisruptionBudgetStatusArgsDict, PodDisruptionBudgetStatusArgs] | None = None) -> None:
-        """PodDisruptionBudget is an object to define the max disruption that can be caused to a collection of pods
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: spec is the specification of the desired behavior of the PodDisruptionBudget.
-        :param status: status is the most recently observed status of the PodDisruptionBudget."""
-    api_version: _Input[_Literal['policy/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodDisruptionBudget', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[PodDisruptionBudgetSpecArgsDict, PodDisruptionBudgetSpecArgs] | None
-    """spec is the specification of the desired behavior of the PodDisruptionBudget."""
-    status: _InputObject[PodDisruptionBudgetStatusArgsDict, PodDisruptionBudgetStatusArgs] | None
-    """status is the most recently observed status of the PodDisruptionBudget."""
-
-class PodDisruptionBudgetArgsDict(_TypedDict, total=False):
-    """PodDisruptionBudget is an object to define the max disruption that can be caused to a collection of pods"""
-    api_version: _Input[_Literal['policy/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodDisruptionBudget', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[PodDisruptionBudgetSpecArgsDict, PodDisruptionBudgetSpecArgs] | None
-    """spec is the specification of the desired behavior of the PodDisruptionBudget."""
-    status: _InputObject[PodDisruptionBudgetStatusArgsDict, PodDisruptionBudgetStatusArgs] | None
-    """status is the most recently observed status of the PodDisruptionBudget."""
-
-class PodDisruptionBudgetSpecArgs(_Args):
-    """PodDisruptionBudgetSpec is a description of a PodDisruptionBudget."""
-    def __init__(self, *, max_unavailable: _Input[int | str | None] = None, min_available: _Input[int | str | None] = None, selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None = None, unhealthy_pod_eviction_policy: _Input[_Literal['AlwaysAllow', 'IfHealthyBudget'] | str | None] = None) -> None:
-        """PodDisruptionBudgetSpec is a description of a PodDisruptionBudget.
-
-        :param max_unavailable: maxUnavailable indicates that an eviction is allowed if at most "maxUnavailable" pods selected by "selector" are unavailable after the eviction, i.e. even in absence of the evicted pod. For example, one can prevent all voluntary evictions by specifying 0. This is a mutually exclusive setting with "minAvailable".
-        :param min_available: minAvailable indicates that an eviction is allowed if at least "minAvailable" pods selected by "selector" will still be available after the eviction, i.e. even in the absence of the evicted pod.  So for example you can prevent all voluntary evictions by specifying "100%".
-        :param selector: selector is a label query over pods whose evictions are managed by the disruption budget. A null selector will match no pods, while an empty ({}) selector will select all pods within the namespace.
-        :param unhealthy_pod_eviction_policy: unhealthyPodEvictionPolicy defines the criteria for when unhealthy pods should be considered for eviction. Current implementation considers healthy pods, as pods that have status.conditions item with type="Ready",status="True".
-            
-            Valid policies are IfHealthyBudget and AlwaysAllow. If no policy is specified, the default behavior will be used, which corresponds to the IfHealthyBudget policy.
-            
-            IfHealthyBudget policy means that running pods (status.phase="Running"), but not yet healthy can be evicted only if the guarded application is not disrupted (status.currentHealthy is at least equal to status.desiredHealthy). Healthy pods will be subject to the PDB for eviction.
-            
-            AlwaysAllow policy means that all running pods (status.phase="Running"), but not yet healthy are considered disrupted and can be evicted regardless of whether the criteria in a PDB is met. This means perspective running pods of a disrupted application might not get a chance to become healthy. Healthy pods will be subject to the PDB for eviction.
-            
-            Additional policies may be added in the future. Clients making eviction decisions should disallow eviction of unhealthy pods if they encounter an unrecognized policy in this field."""
-    max_unavailable: _Input[int | str | None]
-    """maxUnavailable indicates that an eviction is allowed if at most "maxUnavailable" pods selected by "selector" are unavailable after the eviction, i.e. even in absence of the evicted pod. For example, one can prevent all voluntary evictions by specifying 0. This is a mutually exclusive setting with "minAvailable"."""
-    min_available: _Input[int | str | None]
-    """minAvailable indicates that an eviction is allowed if at least "minAvailable" pods selected by "selector" will still be available after the eviction, i.e. even in the absence of the evicted pod.  So for example you can prevent all voluntary evictions by specifying "100%"."""
-    selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
-    """selector is a label query over pods whose evictions are managed by the disruption budget. A null selector will match no pods, while an empty ({}) selector will select all pods within the namespace."""
-    unhealthy_pod_eviction_policy: _Input[_Literal['AlwaysAllow', 'IfHealthyBudget'] | str | None]
-    """unhealthyPodEvictionPolicy defines the criteria for when unhealthy pods should be considered for eviction. Current implementation considers healthy pods, as pods that have status.conditions item with type="Ready",status="True".
-
-    Valid policies are IfHealthyBudget and AlwaysAllow. If no policy is specified, the default behavior will be used, which corresponds to the IfHealthyBudget policy.
-
-    IfHealthyBudget policy means that running pods (status.phase="Running"), but not yet healthy can be evicted only if the guarded application is not disrupted (status.currentHealthy is at least equal to status.desiredHealthy). Healthy pods will be subject to the PDB for eviction.
-
-    AlwaysAllow policy means that all running pods (status.phase="Running"), but not yet healthy are considered disrupted and can be evicted regardless of whether the criteria in a PDB is met. This means perspective running pods of a disrupted application might not get a chance to become healthy. Healthy pods will be subject to the PDB for eviction.
-
-    Additional policies may be added in the future. Clients making eviction decisions should disallow eviction of unhealthy pods if they encounter an unrecognized policy in this field."""
-
-class PodDisruptionBudgetSpecArgsDict(_TypedDict, total=False):
-    """PodDisruptionBudgetSpec is a description of a PodDisruptionBudget."""
-    max_unavailable: _Input[int | str | None]
-    """maxUnavailable indicates that an eviction is allowed if at most "maxUnavailable" pods selected by "selector" are unavailable after the eviction, i.e. even in absence of the evicted pod. For example, one can prevent all voluntary evictions by specifying 0. This is a mutually exclusive setting with "minAvailable"."""
-    min_available: _Input[int | str | None]
-    """minAvailable indicates that an eviction is allowed if at least "minAvailable" pods selected by "selector" will still be available after the eviction, i.e. even in the absence of the evicted pod.  So for example you can prevent all voluntary evictions by specifying "100%"."""
-    selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
-    """selector is a label query over pods whose evictions are managed by the disruption budget. A null selector will match no pods, while an empty ({}) selector will select all pods within the namespace."""
-    unhealthy_pod_eviction_policy: _Input[_Literal['AlwaysAllow', 'IfHealthyBudget'] | str | None]
-    """unhealthyPodEvictionPolicy defines the criteria for when unhealthy pods should be considered for eviction. Current implementation considers healthy pods, as pods that have status.conditions item with type="Ready",status="True".
-
-    Valid policies are IfHealthyBudget and AlwaysAllow. If no policy is specified, the default behavior will be used, which corresponds to the IfHealthyBudget policy.
-
-    IfHealthyBudget policy means that running pods (status.phase="Running"), but not yet healthy can be evicted only if the guarded application is not disrupted (status.currentHealthy is at least equal to status.desiredHealthy). Healthy pods will be subject to the PDB for eviction.
-
-    AlwaysAllow policy means that all running pods (status.phase="Running"), but not yet healthy are considered disrupted and can be evicted regardless of whether the criteria in a PDB is met. This means perspective running pods of a disrupted application might not get a chance to become healthy. Healthy pods will be subject to the PDB for eviction.
-
-    Additional policies may be added in the future. Clients making eviction decisions should disallow eviction of unhealthy pods if they encounter an unrecognized policy in this field."""
-
-class PodDisruptionBudgetSpecPatchArgs(_Args):
-    """PodDisruptionBudgetSpec is a description of a PodDisruptionBudget."""
-    def __init__(self, *, max_unavailable: _Input[int | str | None] = None, min_available: _Input[int | str | None] = None, selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None = None, unhealthy_pod_eviction_policy: _Input[_Literal['AlwaysAllow', 'IfHealthyBudget'] | str | None] = None) -> None:
-        """PodDisruptionBudgetSpec is a description of a PodDisruptionBudget.
-
-        :param max_unavailable: maxUnavailable indicates that an eviction is allowed if at most "maxUnavailable" pods selected by "selector" are unavailable after the eviction, i.e. even in absence of the evicted pod. For example, one can prevent all voluntary evictions by specifying 0. This is a mutually exclusive setting with "minAvailable".
-        :param min_available: minAvailable indicates that an eviction is allowed if at least "minAvailable" pods selected by "selector" will still be available after the eviction, i.e. even in the absence of the evicted pod.  So for example you can prevent all voluntary evictions by specifying "100%".
-        :param selector: selector is a label query over pods whose evictions are managed by the disruption budget. A null selector will match no pods, while an empty ({}) selector will select all pods within the namespace.
-        :param unhealthy_pod_eviction_policy: unhealthyPodEvictionPolicy defines the criteria for when unhealthy pods should be considered for eviction. Current implementation considers healthy pods, as pods that have status.conditions item with type="Ready",status="True".
-            
-            Valid policies are IfHealthyBudget and AlwaysAllow. If no policy is specified, the default behavior will be used, which corresponds to the IfHealthyBudget policy.
-            
-            IfHealthyBudget policy means that running pods (status.phase="Running"), but not yet healthy can be evicted only if the guarded application is not disrupted (status.currentHealthy is at least equal to status.desiredHealthy). Healthy pods will be subject to the PDB for eviction.
-            
-            AlwaysAllow policy means that all running pods (status.phase="Running"), but not yet healthy are considered disrupted and can be evicted regardless of whether the criteria in a PDB is met. This means perspective running pods of a disrupted application might not get a chance to become healthy. Healthy pods will be subject to the PDB for eviction.
-            
-            Additional policies may be added in the future. Clients making eviction decisions should disallow eviction of unhealthy pods if they encounter an unrecognized policy in this field."""
-    max_unavailable: _Input[int | str | None]
-    """maxUnavailable indicates that an eviction is allowed if at most "maxUnavailable" pods selected by "selector" are unavailable after the eviction, i.e. even in absence of the evicted pod. For example, one can prevent all voluntary evictions by specifying 0. This is a mutually exclusive setting with "minAvailable"."""
-    min_available: _Input[int | str | None]
-    """minAvailable indicates that an eviction is allowed if at least "minAvailable" pods selected by "selector" will still be available after the eviction, i.e. even in the absence of the evicted pod.  So for example you can prevent all voluntary evictions by specifying "100%"."""
-    selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
-    """selector is a label query over pods whose evictions are managed by the disruption budget. A null selector will match no pods, while an empty ({}) selector will select all pods within the namespace."""
-    unhealthy_pod_eviction_policy: _Input[_Literal['AlwaysAllow', 'IfHealthyBudget'] | str | None]
-    """unhealthyPodEvictionPolicy defines the criteria for when unhealthy pods should be considered for eviction. Current implementation considers healthy pods, as pods that have status.conditions item with type="Ready",status="True".
-
-    Valid policies are IfHealthyBudget and AlwaysAllow. If no policy is specified, the default behavior will be used, which corresponds to the IfHealthyBudget policy.
-
-    IfHealthyBudget policy means that running pods (status.phase="Running"), but not yet healthy can be evicted only if the guarded application is not disrupted (status.currentHealthy is at least equal to status.desiredHealthy). Healthy pods will be subject to the PDB for eviction.
-
-    AlwaysAllow policy means that all running pods (status.phase="Running"), but not yet healthy are considered disrupted and can be evicted regardless of whether the criteria in a PDB is met. This means perspective running pods of a disrupted application might not get a chance to become healthy. Healthy pods will be subject to the PDB for eviction.
-
-    Additional policies may be added in the future. Clients making eviction decisions should disallow eviction of unhealthy pods if they encounter an unrecognized policy in this field."""
-
-class PodDisruptionBudgetSpecPatchArgsDict(_TypedDict, total=False):
-    """PodDisruptionBudgetSpec is a description of a PodDisruptionBudget."""
-    max_unavailable: _Input[int | str | None]
-    """maxUnavailable indicates that an eviction is allowed if at most "maxUnavailable" pods selected by "selector" are unavailable after the eviction, i.e. even in absence of the evicted pod. For example, one can prevent all voluntary evictions by specifying 0. This is a mutually exclusive setting with "minAvailable"."""
-    min_available: _Input[int | str | None]
-    """minAvailable indicates that an eviction is allowed if at least "minAvailable" pods selected by "selector" will still be available after the eviction, i.e. even in the absence of the evicted pod.  So for example you can prevent all voluntary evictions by specifying "100%"."""
-    selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
-    """selector is a label query over pods whose evictions are managed by the disruption budget. A null selector will match no pods, while an empty ({}) selector will select all pods within the namespace."""
-    unhealthy_pod_eviction_policy: _Input[_Literal['AlwaysAllow', 'IfHealthyBudget'] | str | None]
-    """unhealthyPodEvictionPolicy defines the criteria for when unhealthy pods should be considered for eviction. Current implementation considers healthy pods, as pods that have status.conditions item with type="Ready",status="True".
-
-    Valid policies are IfHealthyBudget and AlwaysAllow. If no policy is specified, the default behavior will be used, which corresponds to the IfHealthyBudget policy.
-
-    IfHealthyBudget policy means that running pods (status.phase="Running"), but not yet healthy can be evicted only if the guarded application is not disrupted (status.currentHealthy is at least equal to status.desiredHealthy). Healthy pods will be subject to the PDB for eviction.
-
-    AlwaysAllow policy means that all running pods (status.phase="Running"), but not yet healthy are considered disrupted and can be evicted regardless of whether the criteria in a PDB is met. This means perspective running pods of a disrupted application might not get a chance to become healthy. Healthy pods will be subject to the PDB for eviction.
-
-    Additional policies may be added in the future. Clients making eviction decisions should disallow eviction of unhealthy pods if they encounter an unrecognized policy in this field."""
-
-class PodDisruptionBudgetStatusArgs(_Args):
-    """PodDisruptionBudgetStatus represents information about the status of a PodDisruptionBudget. Status may trail the actual state of a system."""
-    def __init__(self, *, conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None = None, current_healthy: _Input[int | None] = None, desired_healthy: _Input[int | None] = None, disrupted_pods: _Input[_Mapping[str, _Input[str]] | None] = None, disruptions_allowed: _Input[int | None] = None, expected_pods: _Input[int | None] = None, observed_generation: _Input[int | None] = None) -> None:
-        """PodDisruptionBudgetStatus represents information about the status of a PodDisruptionBudget. Status may trail the actual state of a system.
-
-        :param conditions: Conditions contain conditions for PDB. The disruption controller sets the DisruptionAllowed condition. The following are known values for the reason field (additional reasons could be added in the future): - SyncFailed: The controller encountered an error and wasn't able to compute
-                          the number of allowed disruptions. Therefore no disruptions are
-                          allowed and the status of the condition will be False.
-            - InsufficientPods: The number of pods are either at or below the number
-                                required by the PodDisruptionBudget. No disruptions are
-                                allowed and the status of the condition will be False.
-            - SufficientPods: There are more pods than required by the PodDisruptionBudget.
-                              The condition will be True, and the number of allowed
-                              disruptions are provided by the disruptionsAllowed property.
-        :param current_healthy: current number of healthy pods
-        :param desired_healthy: minimum desired number of healthy pods
-        :param disrupted_pods: DisruptedPods contains information about pods whose eviction was processed by the API server eviction subresource handler but has not yet been observed by the PodDisruptionBudget controller. A pod will be in this map from the time when the API server processed the eviction request to the time when the pod is seen by PDB controller as having been marked for deletion (or after a timeout). The key in the map is the name of the pod and the value is the time when the API server processed the eviction request. If the deletion didn't occur and a pod is still there it will be removed from the list automatically by PodDisruptionBudget controller after some time. If everything goes smooth this map should be empty for the most of the time. Large number of entries in the map may indicate problems with pod deletions.
-        :param disruptions_allowed: Number of pod disruptions that are currently allowed.
-        :param expected_pods: total number of pods counted by this disruption budget
-        :param observed_generation: Most recent generation observed when updating this PDB status. DisruptionsAllowed and other status information is valid only if observedGeneration equals to PDB's object generation."""
-    conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
-    """Conditions contain conditions for PDB. The disruption controller sets the DisruptionAllowed condition. The following are known values for the reason field (additional reasons could be added in the future): - SyncFailed: The controller encountered an error and wasn't able to compute
-                  the number of allowed disruptions. Therefore no disruptions are
-                  allowed and the status of the condition will be False.
-    - InsufficientPods: The number of pods are either at or below the number
-                        required by the PodDisruptionBudget. No disruptions are
-                        allowed and the status of the condition will be False.
-    - SufficientPods: There are more pods than required by the PodDisruptionBudget.
-                      The condition will be True, and the number of allowed
-                      disruptions are provided by the disruptionsAllowed property."""
-    current_healthy: _Input[int | None]
-    """current number of healthy pods"""
-    desired_healthy: _Input[int | None]
-    """minimum desired number of healthy pods"""
-    disrupted_pods: _Input[_Mapping[str, _Input[str]] | None]
-    """DisruptedPods contains information about pods whose eviction was processed by the API server eviction subresource handler but has not yet been observed by the PodDisruptionBudget controller. A pod will be in this map from the time when the API server processed the eviction request to the time when the pod is seen by PDB controller as having been marked for deletion (or after a timeout). The key in the map is the name of the pod and the value is the time when the API server processed the eviction request. If the deletion didn't occur and a pod is still there it will be removed from the list automatically by PodDisruptionBudget controller after some time. If everything goes smooth this map should be empty for the most of the time. Large number of entries in the map may indicate problems with pod deletions."""
-    disruptions_allowed: _Input[int | None]
-    """Number of pod disruptions that are currently allowed."""
-    expected_pods: _Input[int | None]
-    """total number of pods counted by this disruption budget"""
-    observed_generation: _Input[int | None]
-    """Most recent generation observed when updating this PDB status. DisruptionsAllowed and other status information is valid only if observedGeneration equals to PDB's object generation."""
-
-class PodDisruptionBudgetStatusArgsDict(_TypedDict, total=False):
-    """PodDisruptionBudgetStatus represents information about the status of a PodDisruptionBudget. Status may trail the actual state of a system."""
-    conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
-    """Conditions contain conditions for PDB. The disruption controller sets the DisruptionAllowed condition. The following are known values for the reason field (additional reasons could be added in the future): - SyncFailed: The controller encountered an error and wasn't able to compute
-                  the number of allowed disruptions. Therefore no disruptions are
-                  allowed and the status of the condition will be False.
-    - InsufficientPods: The number of pods are either at or below the number
-                        required by the PodDisruptionBudget. No disruptions are
-                        allowed and the status of the condition will be False.
-    - SufficientPods: There are more pods than required by the PodDisruptionBudget.
-                      The condition will be True, and the number of allowed
-                      disruptions are provided by the disruptionsAllowed property."""
-    current_healthy: _Input[int | None]
-    """current number of healthy pods"""
-    desired_healthy: _Input[int | None]
-    """minimum desired number of healthy pods"""
-    disrupted_pods: _Input[_Mapping[str, _Input[str]] | None]
-    """DisruptedPods contains information about pods whose eviction was processed by the API server eviction subresource handler but has not yet been observed by the PodDisruptionBudget controller. A pod will be in this map from the time when the API server processed the eviction request to the time when the pod is seen by PDB controller as having been marked for deletion (or after a timeout). The key in the map is the name of the pod and the value is the time when the API server processed the eviction request. If the deletion didn't occur and a pod is still there it will be removed from the list automatically by PodDisruptionBudget controller after some time. If everything goes smooth this map should be empty for the most of the time. Large number of entries in the map may indicate problems with pod deletions."""
-    disruptions_allowed: _Input[int | None]
-    """Number of pod disruptions that are currently allowed."""
-    expected_pods: _Input[int | None]
-    """total number of pods counted by this disruption budget"""
-    observed_generation: _Input[int | None]
-    """Most recent generation observed when updating this PDB status. DisruptionsAllowed and other status information is valid only if observedGeneration equals to PDB's object generation."""

@@ -9,60 +9,6 @@ from typing import Any as _Any
 from typing import Final as _Final
 from typing import Literal as _Literal
 
-class PodDisruptionBudget(_OutputObject):
-    """PodDisruptionBudget is an object to define the max disruption that can be caused to a collection of pods"""
-    def __init__(self, *, api_version: _Literal['policy/v1'] | None = None, kind: _Literal['PodDisruptionBudget'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: PodDisruptionBudgetSpec | None = None, status: PodDisruptionBudgetStatus | None = None) -> None: ...
-    api_version: _Final[_Literal['policy/v1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['PodDisruptionBudget'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """metadata is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[PodDisruptionBudgetSpec | None]
-    """spec is the specification of the desired behavior of the PodDisruptionBudget."""
-    status: _Final[PodDisruptionBudgetStatus | None]
-    """status is the most recently observed status of the PodDisruptionBudget."""
-
-class PodDisruptionBudgetSpec(_OutputObject):
-    """PodDisruptionBudgetSpec is a description of a PodDisruptionBudget."""
-    def __init__(self, *, max_unavailable: _Any = None, min_available: _Any = None, selector: _Meta_V1_Outputs.LabelSelector | None = None, unhealthy_pod_eviction_policy: str | None = None) -> None: ...
-    max_unavailable: _Final[_Any]
-    """maxUnavailable indicates that an eviction is allowed if at most "maxUnavailable" pods selected by "selector" are unavailable after the eviction, i.e. even in absence of the evicted pod. For example, one can prevent all voluntary evictions by specifying 0. This is a mutually exclusive setting with "minAvailable"."""
-    min_available: _Final[_Any]
-    """minAvailable indicates that an eviction is allowed if at least "minAvailable" pods selected by "selector" will still be available after the eviction, i.e. even in the absence of the evicted pod.  So for example you can prevent all voluntary evictions by specifying "100%"."""
-    selector: _Final[_Meta_V1_Outputs.LabelSelector | None]
-    """selector is a label query over pods whose evictions are managed by the disruption budget. A null selector will match no pods, while an empty ({}) selector will select all pods within the namespace."""
-    unhealthy_pod_eviction_policy: _Final[str | None]
-    """unhealthyPodEvictionPolicy defines the criteria for when unhealthy pods should be considered for eviction. Current implementation considers healthy pods, as pods that have status.conditions item with type="Ready",status="True".
-
-    Valid policies are IfHealthyBudget and AlwaysAllow. If no policy is specified, the default behavior will be used, which corresponds to the IfHealthyBudget policy.
-
-    IfHealthyBudget policy means that running pods (status.phase="Running"), but not yet healthy can be evicted only if the guarded application is not disrupted (status.currentHealthy is at least equal to status.desiredHealthy). Healthy pods will be subject to the PDB for eviction.
-
-    AlwaysAllow policy means that all running pods (status.phase="Running"), but not yet healthy are considered disrupted and can be evicted regardless of whether the criteria in a PDB is met. This means perspective running pods of a disrupted application might not get a chance to become healthy. Healthy pods will be subject to the PDB for eviction.
-
-    Additional policies may be added in the future. Clients making eviction decisions should disallow eviction of unhealthy pods if they encounter an unrecognized policy in this field."""
-
-class PodDisruptionBudgetSpecPatch(_OutputObject):
-    """PodDisruptionBudgetSpec is a description of a PodDisruptionBudget."""
-    def __init__(self, *, max_unavailable: _Any = None, min_available: _Any = None, selector: _Meta_V1_Outputs.LabelSelectorPatch | None = None, unhealthy_pod_eviction_policy: str | None = None) -> None: ...
-    max_unavailable: _Final[_Any]
-    """maxUnavailable indicates that an eviction is allowed if at most "maxUnavailable" pods selected by "selector" are unavailable after the eviction, i.e. even in absence of the evicted pod. For example, one can prevent all voluntary evictions by specifying 0. This is a mutually exclusive setting with "minAvailable"."""
-    min_available: _Final[_Any]
-    """minAvailable indicates that an eviction is allowed if at least "minAvailable" pods selected by "selector" will still be available after the eviction, i.e. even in the absence of the evicted pod.  So for example you can prevent all voluntary evictions by specifying "100%"."""
-    selector: _Final[_Meta_V1_Outputs.LabelSelectorPatch | None]
-    """selector is a label query over pods whose evictions are managed by the disruption budget. A null selector will match no pods, while an empty ({}) selector will select all pods within the namespace."""
-    unhealthy_pod_eviction_policy: _Final[str | None]
-    """unhealthyPodEvictionPolicy defines the criteria for when unhealthy pods should be considered for eviction. Current implementation considers healthy pods, as pods that have status.conditions item with type="Ready",status="True".
-
-    Valid policies are IfHealthyBudget and AlwaysAllow. If no policy is specified, the default behavior will be used, which corresponds to the IfHealthyBudget policy.
-
-    IfHealthyBudget policy means that running pods (status.phase="Running"), but not yet healthy can be evicted only if the guarded application is not disrupted (status.currentHealthy is at least equal to status.desiredHealthy). Healthy pods will be subject to the PDB for eviction.
-
-    AlwaysAllow policy means that all running pods (status.phase="Running"), but not yet healthy are considered disrupted and can be evicted regardless of whether the criteria in a PDB is met. This means perspective running pods of a disrupted application might not get a chance to become healthy. Healthy pods will be subject to the PDB for eviction.
-
-    Additional policies may be added in the future. Clients making eviction decisions should disallow eviction of unhealthy pods if they encounter an unrecognized policy in this field."""
-
 class PodDisruptionBudgetStatus(_OutputObject):
     """PodDisruptionBudgetStatus represents information about the status of a PodDisruptionBudget. Status may trail the actual state of a system."""
     def __init__(self, *, conditions: _Sequence[_Meta_V1_Outputs.Condition] | None = None, current_healthy: int | None = None, desired_healthy: int | None = None, disrupted_pods: _Mapping[str, str] | None = None, disruptions_allowed: int | None = None, expected_pods: int | None = None, observed_generation: int | None = None) -> None: ...
@@ -114,3 +60,57 @@ class PodDisruptionBudgetStatusPatch(_OutputObject):
     """total number of pods counted by this disruption budget"""
     observed_generation: _Final[int | None]
     """Most recent generation observed when updating this PDB status. DisruptionsAllowed and other status information is valid only if observedGeneration equals to PDB's object generation."""
+
+class PodDisruptionBudgetSpec(_OutputObject):
+    """PodDisruptionBudgetSpec is a description of a PodDisruptionBudget."""
+    def __init__(self, *, max_unavailable: _Any = None, min_available: _Any = None, selector: _Meta_V1_Outputs.LabelSelector | None = None, unhealthy_pod_eviction_policy: str | None = None) -> None: ...
+    max_unavailable: _Final[_Any]
+    """maxUnavailable indicates that an eviction is allowed if at most "maxUnavailable" pods selected by "selector" are unavailable after the eviction, i.e. even in absence of the evicted pod. For example, one can prevent all voluntary evictions by specifying 0. This is a mutually exclusive setting with "minAvailable"."""
+    min_available: _Final[_Any]
+    """minAvailable indicates that an eviction is allowed if at least "minAvailable" pods selected by "selector" will still be available after the eviction, i.e. even in the absence of the evicted pod.  So for example you can prevent all voluntary evictions by specifying "100%"."""
+    selector: _Final[_Meta_V1_Outputs.LabelSelector | None]
+    """selector is a label query over pods whose evictions are managed by the disruption budget. A null selector will match no pods, while an empty ({}) selector will select all pods within the namespace."""
+    unhealthy_pod_eviction_policy: _Final[str | None]
+    """unhealthyPodEvictionPolicy defines the criteria for when unhealthy pods should be considered for eviction. Current implementation considers healthy pods, as pods that have status.conditions item with type="Ready",status="True".
+
+    Valid policies are IfHealthyBudget and AlwaysAllow. If no policy is specified, the default behavior will be used, which corresponds to the IfHealthyBudget policy.
+
+    IfHealthyBudget policy means that running pods (status.phase="Running"), but not yet healthy can be evicted only if the guarded application is not disrupted (status.currentHealthy is at least equal to status.desiredHealthy). Healthy pods will be subject to the PDB for eviction.
+
+    AlwaysAllow policy means that all running pods (status.phase="Running"), but not yet healthy are considered disrupted and can be evicted regardless of whether the criteria in a PDB is met. This means perspective running pods of a disrupted application might not get a chance to become healthy. Healthy pods will be subject to the PDB for eviction.
+
+    Additional policies may be added in the future. Clients making eviction decisions should disallow eviction of unhealthy pods if they encounter an unrecognized policy in this field."""
+
+class PodDisruptionBudgetSpecPatch(_OutputObject):
+    """PodDisruptionBudgetSpec is a description of a PodDisruptionBudget."""
+    def __init__(self, *, max_unavailable: _Any = None, min_available: _Any = None, selector: _Meta_V1_Outputs.LabelSelectorPatch | None = None, unhealthy_pod_eviction_policy: str | None = None) -> None: ...
+    max_unavailable: _Final[_Any]
+    """maxUnavailable indicates that an eviction is allowed if at most "maxUnavailable" pods selected by "selector" are unavailable after the eviction, i.e. even in absence of the evicted pod. For example, one can prevent all voluntary evictions by specifying 0. This is a mutually exclusive setting with "minAvailable"."""
+    min_available: _Final[_Any]
+    """minAvailable indicates that an eviction is allowed if at least "minAvailable" pods selected by "selector" will still be available after the eviction, i.e. even in the absence of the evicted pod.  So for example you can prevent all voluntary evictions by specifying "100%"."""
+    selector: _Final[_Meta_V1_Outputs.LabelSelectorPatch | None]
+    """selector is a label query over pods whose evictions are managed by the disruption budget. A null selector will match no pods, while an empty ({}) selector will select all pods within the namespace."""
+    unhealthy_pod_eviction_policy: _Final[str | None]
+    """unhealthyPodEvictionPolicy defines the criteria for when unhealthy pods should be considered for eviction. Current implementation considers healthy pods, as pods that have status.conditions item with type="Ready",status="True".
+
+    Valid policies are IfHealthyBudget and AlwaysAllow. If no policy is specified, the default behavior will be used, which corresponds to the IfHealthyBudget policy.
+
+    IfHealthyBudget policy means that running pods (status.phase="Running"), but not yet healthy can be evicted only if the guarded application is not disrupted (status.currentHealthy is at least equal to status.desiredHealthy). Healthy pods will be subject to the PDB for eviction.
+
+    AlwaysAllow policy means that all running pods (status.phase="Running"), but not yet healthy are considered disrupted and can be evicted regardless of whether the criteria in a PDB is met. This means perspective running pods of a disrupted application might not get a chance to become healthy. Healthy pods will be subject to the PDB for eviction.
+
+    Additional policies may be added in the future. Clients making eviction decisions should disallow eviction of unhealthy pods if they encounter an unrecognized policy in this field."""
+
+class PodDisruptionBudget(_OutputObject):
+    """PodDisruptionBudget is an object to define the max disruption that can be caused to a collection of pods"""
+    def __init__(self, *, api_version: _Literal['policy/v1'] | None = None, kind: _Literal['PodDisruptionBudget'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: PodDisruptionBudgetSpec | None = None, status: PodDisruptionBudgetStatus | None = None) -> None: ...
+    api_version: _Final[_Literal['policy/v1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['PodDisruptionBudget'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """metadata is the standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _Final[PodDisruptionBudgetSpec | None]
+    """spec is the specification of the desired behavior of the PodDisruptionBudget."""
+    status: _Final[PodDisruptionBudgetStatus | None]
+    """status is the most recently observed status of the PodDisruptionBudget."""

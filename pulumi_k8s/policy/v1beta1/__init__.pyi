@@ -19,32 +19,947 @@ from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
 from typing import Literal as _Literal
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
 from typing_extensions import Required as _Required
+_StringInput: _TypeAlias = _Input[str]
+
+class AllowedCSIDriverArgs(_Args):
+    """AllowedCSIDriver represents a single inline CSI Driver that is allowed to be used."""
+    def __init__(self, *, name: _StringInput) -> None:
+        """AllowedCSIDriver represents a single inline CSI Driver that is allowed to be used.
+
+        :param name: Name is the registered name of the CSI driver"""
+    name: _StringInput
+    """Name is the registered name of the CSI driver"""
+
+class AllowedCSIDriverArgsDict(_TypedDict, total=False):
+    """AllowedCSIDriver represents a single inline CSI Driver that is allowed to be used."""
+    name: _Required[_StringInput]
+    """Name is the registered name of the CSI driver"""
+_OptionalStringInput: _TypeAlias = _Input[str | None]
+
+class AllowedCSIDriverPatchArgs(_Args):
+    """AllowedCSIDriver represents a single inline CSI Driver that is allowed to be used."""
+    def __init__(self, *, name: _OptionalStringInput = None) -> None:
+        """AllowedCSIDriver represents a single inline CSI Driver that is allowed to be used.
+
+        :param name: Name is the registered name of the CSI driver"""
+    name: _OptionalStringInput
+    """Name is the registered name of the CSI driver"""
+
+class AllowedCSIDriverPatchArgsDict(_TypedDict, total=False):
+    """AllowedCSIDriver represents a single inline CSI Driver that is allowed to be used."""
+    name: _OptionalStringInput
+    """Name is the registered name of the CSI driver"""
+
+class AllowedFlexVolumeArgs(_Args):
+    """AllowedFlexVolume represents a single Flexvolume that is allowed to be used."""
+    def __init__(self, *, driver: _StringInput) -> None:
+        """AllowedFlexVolume represents a single Flexvolume that is allowed to be used.
+
+        :param driver: driver is the name of the Flexvolume driver."""
+    driver: _StringInput
+    """driver is the name of the Flexvolume driver."""
+
+class AllowedFlexVolumeArgsDict(_TypedDict, total=False):
+    """AllowedFlexVolume represents a single Flexvolume that is allowed to be used."""
+    driver: _Required[_StringInput]
+    """driver is the name of the Flexvolume driver."""
+
+class AllowedFlexVolumePatchArgs(_Args):
+    """AllowedFlexVolume represents a single Flexvolume that is allowed to be used."""
+    def __init__(self, *, driver: _OptionalStringInput = None) -> None:
+        """AllowedFlexVolume represents a single Flexvolume that is allowed to be used.
+
+        :param driver: driver is the name of the Flexvolume driver."""
+    driver: _OptionalStringInput
+    """driver is the name of the Flexvolume driver."""
+
+class AllowedFlexVolumePatchArgsDict(_TypedDict, total=False):
+    """AllowedFlexVolume represents a single Flexvolume that is allowed to be used."""
+    driver: _OptionalStringInput
+    """driver is the name of the Flexvolume driver."""
+_OptionalBooleanInput: _TypeAlias = _Input[bool | None]
+
+class AllowedHostPathArgs(_Args):
+    """AllowedHostPath defines the host volume conditions that will be enabled by a policy for pods to use. It requires the path prefix to be defined."""
+    def __init__(self, *, path_prefix: _OptionalStringInput = None, read_only: _OptionalBooleanInput = None) -> None:
+        """AllowedHostPath defines the host volume conditions that will be enabled by a policy for pods to use. It requires the path prefix to be defined.
+
+        :param path_prefix: pathPrefix is the path prefix that the host volume must match. It does not support `*`. Trailing slashes are trimmed when validating the path prefix with a host path.
+            
+            Examples: `/foo` would allow `/foo`, `/foo/` and `/foo/bar` `/foo` would not allow `/food` or `/etc/foo`
+        :param read_only: when set to true, will allow host volumes matching the pathPrefix only if all volume mounts are readOnly."""
+    path_prefix: _OptionalStringInput
+    """pathPrefix is the path prefix that the host volume must match. It does not support `*`. Trailing slashes are trimmed when validating the path prefix with a host path.
+
+    Examples: `/foo` would allow `/foo`, `/foo/` and `/foo/bar` `/foo` would not allow `/food` or `/etc/foo`"""
+    read_only: _OptionalBooleanInput
+    """when set to true, will allow host volumes matching the pathPrefix only if all volume mounts are readOnly."""
+
+class AllowedHostPathArgsDict(_TypedDict, total=False):
+    """AllowedHostPath defines the host volume conditions that will be enabled by a policy for pods to use. It requires the path prefix to be defined."""
+    path_prefix: _OptionalStringInput
+    """pathPrefix is the path prefix that the host volume must match. It does not support `*`. Trailing slashes are trimmed when validating the path prefix with a host path.
+
+    Examples: `/foo` would allow `/foo`, `/foo/` and `/foo/bar` `/foo` would not allow `/food` or `/etc/foo`"""
+    read_only: _OptionalBooleanInput
+    """when set to true, will allow host volumes matching the pathPrefix only if all volume mounts are readOnly."""
+
+class AllowedHostPathPatchArgs(_Args):
+    """AllowedHostPath defines the host volume conditions that will be enabled by a policy for pods to use. It requires the path prefix to be defined."""
+    def __init__(self, *, path_prefix: _OptionalStringInput = None, read_only: _OptionalBooleanInput = None) -> None:
+        """AllowedHostPath defines the host volume conditions that will be enabled by a policy for pods to use. It requires the path prefix to be defined.
+
+        :param path_prefix: pathPrefix is the path prefix that the host volume must match. It does not support `*`. Trailing slashes are trimmed when validating the path prefix with a host path.
+            
+            Examples: `/foo` would allow `/foo`, `/foo/` and `/foo/bar` `/foo` would not allow `/food` or `/etc/foo`
+        :param read_only: when set to true, will allow host volumes matching the pathPrefix only if all volume mounts are readOnly."""
+    path_prefix: _OptionalStringInput
+    """pathPrefix is the path prefix that the host volume must match. It does not support `*`. Trailing slashes are trimmed when validating the path prefix with a host path.
+
+    Examples: `/foo` would allow `/foo`, `/foo/` and `/foo/bar` `/foo` would not allow `/food` or `/etc/foo`"""
+    read_only: _OptionalBooleanInput
+    """when set to true, will allow host volumes matching the pathPrefix only if all volume mounts are readOnly."""
+
+class AllowedHostPathPatchArgsDict(_TypedDict, total=False):
+    """AllowedHostPath defines the host volume conditions that will be enabled by a policy for pods to use. It requires the path prefix to be defined."""
+    path_prefix: _OptionalStringInput
+    """pathPrefix is the path prefix that the host volume must match. It does not support `*`. Trailing slashes are trimmed when validating the path prefix with a host path.
+
+    Examples: `/foo` would allow `/foo`, `/foo/` and `/foo/bar` `/foo` would not allow `/food` or `/etc/foo`"""
+    read_only: _OptionalBooleanInput
+    """when set to true, will allow host volumes matching the pathPrefix only if all volume mounts are readOnly."""
+_IntegerInput: _TypeAlias = _Input[int]
+
+class IDRangeArgs(_Args):
+    """IDRange provides a min/max of an allowed range of IDs."""
+    def __init__(self, *, max: _IntegerInput, min: _IntegerInput) -> None:
+        """IDRange provides a min/max of an allowed range of IDs.
+
+        :param max: max is the end of the range, inclusive.
+        :param min: min is the start of the range, inclusive."""
+    max: _IntegerInput
+    """max is the end of the range, inclusive."""
+    min: _IntegerInput
+    """min is the start of the range, inclusive."""
+
+class IDRangeArgsDict(_TypedDict, total=False):
+    """IDRange provides a min/max of an allowed range of IDs."""
+    max: _Required[_IntegerInput]
+    """max is the end of the range, inclusive."""
+    min: _Required[_IntegerInput]
+    """min is the start of the range, inclusive."""
+_OptionalIntegerInput: _TypeAlias = _Input[int | None]
+
+class IDRangePatchArgs(_Args):
+    """IDRange provides a min/max of an allowed range of IDs."""
+    def __init__(self, *, max: _OptionalIntegerInput = None, min: _OptionalIntegerInput = None) -> None:
+        """IDRange provides a min/max of an allowed range of IDs.
+
+        :param max: max is the end of the range, inclusive.
+        :param min: min is the start of the range, inclusive."""
+    max: _OptionalIntegerInput
+    """max is the end of the range, inclusive."""
+    min: _OptionalIntegerInput
+    """min is the start of the range, inclusive."""
+
+class IDRangePatchArgsDict(_TypedDict, total=False):
+    """IDRange provides a min/max of an allowed range of IDs."""
+    max: _OptionalIntegerInput
+    """max is the end of the range, inclusive."""
+    min: _OptionalIntegerInput
+    """min is the start of the range, inclusive."""
+_OptionalIDRangeListInput: _TypeAlias = _InputList[_InputObject[IDRangeArgsDict, IDRangeArgs]] | None
+
+class FSGroupStrategyOptionsArgs(_Args):
+    """FSGroupStrategyOptions defines the strategy type and options used to create the strategy."""
+    def __init__(self, *, ranges: _OptionalIDRangeListInput = None, rule: _OptionalStringInput = None) -> None:
+        """FSGroupStrategyOptions defines the strategy type and options used to create the strategy.
+
+        :param ranges: ranges are the allowed ranges of fs groups.  If you would like to force a single fs group then supply a single range with the same start and end. Required for MustRunAs.
+        :param rule: rule is the strategy that will dictate what FSGroup is used in the SecurityContext."""
+    ranges: _OptionalIDRangeListInput
+    """ranges are the allowed ranges of fs groups.  If you would like to force a single fs group then supply a single range with the same start and end. Required for MustRunAs."""
+    rule: _OptionalStringInput
+    """rule is the strategy that will dictate what FSGroup is used in the SecurityContext."""
+
+class FSGroupStrategyOptionsArgsDict(_TypedDict, total=False):
+    """FSGroupStrategyOptions defines the strategy type and options used to create the strategy."""
+    ranges: _OptionalIDRangeListInput
+    """ranges are the allowed ranges of fs groups.  If you would like to force a single fs group then supply a single range with the same start and end. Required for MustRunAs."""
+    rule: _OptionalStringInput
+    """rule is the strategy that will dictate what FSGroup is used in the SecurityContext."""
+_OptionalIDRangePatchListInput: _TypeAlias = _InputList[_InputObject[IDRangePatchArgsDict, IDRangePatchArgs | IDRangeArgs]] | None
+
+class FSGroupStrategyOptionsPatchArgs(_Args):
+    """FSGroupStrategyOptions defines the strategy type and options used to create the strategy."""
+    def __init__(self, *, ranges: _OptionalIDRangePatchListInput = None, rule: _OptionalStringInput = None) -> None:
+        """FSGroupStrategyOptions defines the strategy type and options used to create the strategy.
+
+        :param ranges: ranges are the allowed ranges of fs groups.  If you would like to force a single fs group then supply a single range with the same start and end. Required for MustRunAs.
+        :param rule: rule is the strategy that will dictate what FSGroup is used in the SecurityContext."""
+    ranges: _OptionalIDRangePatchListInput
+    """ranges are the allowed ranges of fs groups.  If you would like to force a single fs group then supply a single range with the same start and end. Required for MustRunAs."""
+    rule: _OptionalStringInput
+    """rule is the strategy that will dictate what FSGroup is used in the SecurityContext."""
+
+class FSGroupStrategyOptionsPatchArgsDict(_TypedDict, total=False):
+    """FSGroupStrategyOptions defines the strategy type and options used to create the strategy."""
+    ranges: _OptionalIDRangePatchListInput
+    """ranges are the allowed ranges of fs groups.  If you would like to force a single fs group then supply a single range with the same start and end. Required for MustRunAs."""
+    rule: _OptionalStringInput
+    """rule is the strategy that will dictate what FSGroup is used in the SecurityContext."""
+
+class HostPortRangeArgs(_Args):
+    """HostPortRange defines a range of host ports that will be enabled by a policy for pods to use.  It requires both the start and end to be defined."""
+    def __init__(self, *, max: _IntegerInput, min: _IntegerInput) -> None:
+        """HostPortRange defines a range of host ports that will be enabled by a policy for pods to use.  It requires both the start and end to be defined.
+
+        :param max: max is the end of the range, inclusive.
+        :param min: min is the start of the range, inclusive."""
+    max: _IntegerInput
+    """max is the end of the range, inclusive."""
+    min: _IntegerInput
+    """min is the start of the range, inclusive."""
+
+class HostPortRangeArgsDict(_TypedDict, total=False):
+    """HostPortRange defines a range of host ports that will be enabled by a policy for pods to use.  It requires both the start and end to be defined."""
+    max: _Required[_IntegerInput]
+    """max is the end of the range, inclusive."""
+    min: _Required[_IntegerInput]
+    """min is the start of the range, inclusive."""
+
+class HostPortRangePatchArgs(_Args):
+    """HostPortRange defines a range of host ports that will be enabled by a policy for pods to use.  It requires both the start and end to be defined."""
+    def __init__(self, *, max: _OptionalIntegerInput = None, min: _OptionalIntegerInput = None) -> None:
+        """HostPortRange defines a range of host ports that will be enabled by a policy for pods to use.  It requires both the start and end to be defined.
+
+        :param max: max is the end of the range, inclusive.
+        :param min: min is the start of the range, inclusive."""
+    max: _OptionalIntegerInput
+    """max is the end of the range, inclusive."""
+    min: _OptionalIntegerInput
+    """min is the start of the range, inclusive."""
+
+class HostPortRangePatchArgsDict(_TypedDict, total=False):
+    """HostPortRange defines a range of host ports that will be enabled by a policy for pods to use.  It requires both the start and end to be defined."""
+    max: _OptionalIntegerInput
+    """max is the end of the range, inclusive."""
+    min: _OptionalIntegerInput
+    """min is the start of the range, inclusive."""
+_OptionalConditionListInput: _TypeAlias = _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
+_OptionalStringMapInput: _TypeAlias = _Input[_Mapping[str, _Input[str]] | None]
+
+class PodDisruptionBudgetStatusArgs(_Args):
+    """PodDisruptionBudgetStatus represents information about the status of a PodDisruptionBudget. Status may trail the actual state of a system."""
+    def __init__(self, *, current_healthy: _IntegerInput, desired_healthy: _IntegerInput, disruptions_allowed: _IntegerInput, expected_pods: _IntegerInput, conditions: _OptionalConditionListInput = None, disrupted_pods: _OptionalStringMapInput = None, observed_generation: _OptionalIntegerInput = None) -> None:
+        """PodDisruptionBudgetStatus represents information about the status of a PodDisruptionBudget. Status may trail the actual state of a system.
+
+        :param conditions: Conditions contain conditions for PDB. The disruption controller sets the DisruptionAllowed condition. The following are known values for the reason field (additional reasons could be added in the future): - SyncFailed: The controller encountered an error and wasn't able to compute
+                          the number of allowed disruptions. Therefore no disruptions are
+                          allowed and the status of the condition will be False.
+            - InsufficientPods: The number of pods are either at or below the number
+                                required by the PodDisruptionBudget. No disruptions are
+                                allowed and the status of the condition will be False.
+            - SufficientPods: There are more pods than required by the PodDisruptionBudget.
+                              The condition will be True, and the number of allowed
+                              disruptions are provided by the disruptionsAllowed property.
+        :param current_healthy: current number of healthy pods
+        :param desired_healthy: minimum desired number of healthy pods
+        :param disrupted_pods: DisruptedPods contains information about pods whose eviction was processed by the API server eviction subresource handler but has not yet been observed by the PodDisruptionBudget controller. A pod will be in this map from the time when the API server processed the eviction request to the time when the pod is seen by PDB controller as having been marked for deletion (or after a timeout). The key in the map is the name of the pod and the value is the time when the API server processed the eviction request. If the deletion didn't occur and a pod is still there it will be removed from the list automatically by PodDisruptionBudget controller after some time. If everything goes smooth this map should be empty for the most of the time. Large number of entries in the map may indicate problems with pod deletions.
+        :param disruptions_allowed: Number of pod disruptions that are currently allowed.
+        :param expected_pods: total number of pods counted by this disruption budget
+        :param observed_generation: Most recent generation observed when updating this PDB status. DisruptionsAllowed and other status information is valid only if observedGeneration equals to PDB's object generation."""
+    current_healthy: _IntegerInput
+    """current number of healthy pods"""
+    desired_healthy: _IntegerInput
+    """minimum desired number of healthy pods"""
+    disruptions_allowed: _IntegerInput
+    """Number of pod disruptions that are currently allowed."""
+    expected_pods: _IntegerInput
+    """total number of pods counted by this disruption budget"""
+    conditions: _OptionalConditionListInput
+    """Conditions contain conditions for PDB. The disruption controller sets the DisruptionAllowed condition. The following are known values for the reason field (additional reasons could be added in the future): - SyncFailed: The controller encountered an error and wasn't able to compute
+                  the number of allowed disruptions. Therefore no disruptions are
+                  allowed and the status of the condition will be False.
+    - InsufficientPods: The number of pods are either at or below the number
+                        required by the PodDisruptionBudget. No disruptions are
+                        allowed and the status of the condition will be False.
+    - SufficientPods: There are more pods than required by the PodDisruptionBudget.
+                      The condition will be True, and the number of allowed
+                      disruptions are provided by the disruptionsAllowed property."""
+    disrupted_pods: _OptionalStringMapInput
+    """DisruptedPods contains information about pods whose eviction was processed by the API server eviction subresource handler but has not yet been observed by the PodDisruptionBudget controller. A pod will be in this map from the time when the API server processed the eviction request to the time when the pod is seen by PDB controller as having been marked for deletion (or after a timeout). The key in the map is the name of the pod and the value is the time when the API server processed the eviction request. If the deletion didn't occur and a pod is still there it will be removed from the list automatically by PodDisruptionBudget controller after some time. If everything goes smooth this map should be empty for the most of the time. Large number of entries in the map may indicate problems with pod deletions."""
+    observed_generation: _OptionalIntegerInput
+    """Most recent generation observed when updating this PDB status. DisruptionsAllowed and other status information is valid only if observedGeneration equals to PDB's object generation."""
+
+class PodDisruptionBudgetStatusArgsDict(_TypedDict, total=False):
+    """PodDisruptionBudgetStatus represents information about the status of a PodDisruptionBudget. Status may trail the actual state of a system."""
+    current_healthy: _Required[_IntegerInput]
+    """current number of healthy pods"""
+    desired_healthy: _Required[_IntegerInput]
+    """minimum desired number of healthy pods"""
+    disruptions_allowed: _Required[_IntegerInput]
+    """Number of pod disruptions that are currently allowed."""
+    expected_pods: _Required[_IntegerInput]
+    """total number of pods counted by this disruption budget"""
+    conditions: _OptionalConditionListInput
+    """Conditions contain conditions for PDB. The disruption controller sets the DisruptionAllowed condition. The following are known values for the reason field (additional reasons could be added in the future): - SyncFailed: The controller encountered an error and wasn't able to compute
+                  the number of allowed disruptions. Therefore no disruptions are
+                  allowed and the status of the condition will be False.
+    - InsufficientPods: The number of pods are either at or below the number
+                        required by the PodDisruptionBudget. No disruptions are
+                        allowed and the status of the condition will be False.
+    - SufficientPods: There are more pods than required by the PodDisruptionBudget.
+                      The condition will be True, and the number of allowed
+                      disruptions are provided by the disruptionsAllowed property."""
+    disrupted_pods: _OptionalStringMapInput
+    """DisruptedPods contains information about pods whose eviction was processed by the API server eviction subresource handler but has not yet been observed by the PodDisruptionBudget controller. A pod will be in this map from the time when the API server processed the eviction request to the time when the pod is seen by PDB controller as having been marked for deletion (or after a timeout). The key in the map is the name of the pod and the value is the time when the API server processed the eviction request. If the deletion didn't occur and a pod is still there it will be removed from the list automatically by PodDisruptionBudget controller after some time. If everything goes smooth this map should be empty for the most of the time. Large number of entries in the map may indicate problems with pod deletions."""
+    observed_generation: _OptionalIntegerInput
+    """Most recent generation observed when updating this PDB status. DisruptionsAllowed and other status information is valid only if observedGeneration equals to PDB's object generation."""
+_OptionalIntOrStringInput: _TypeAlias = _Input[int | str | None]
+_OptionalLabelSelectorInput: _TypeAlias = _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
+
+class PodDisruptionBudgetSpecArgs(_Args):
+    """PodDisruptionBudgetSpec is a description of a PodDisruptionBudget."""
+    def __init__(self, *, max_unavailable: _OptionalIntOrStringInput = None, min_available: _OptionalIntOrStringInput = None, selector: _OptionalLabelSelectorInput = None) -> None:
+        """PodDisruptionBudgetSpec is a description of a PodDisruptionBudget.
+
+        :param max_unavailable: An eviction is allowed if at most "maxUnavailable" pods selected by "selector" are unavailable after the eviction, i.e. even in absence of the evicted pod. For example, one can prevent all voluntary evictions by specifying 0. This is a mutually exclusive setting with "minAvailable".
+        :param min_available: An eviction is allowed if at least "minAvailable" pods selected by "selector" will still be available after the eviction, i.e. even in the absence of the evicted pod.  So for example you can prevent all voluntary evictions by specifying "100%".
+        :param selector: Label query over pods whose evictions are managed by the disruption budget. A null selector selects no pods. An empty selector ({}) also selects no pods, which differs from standard behavior of selecting all pods. In policy/v1, an empty selector will select all pods in the namespace."""
+    max_unavailable: _OptionalIntOrStringInput
+    """An eviction is allowed if at most "maxUnavailable" pods selected by "selector" are unavailable after the eviction, i.e. even in absence of the evicted pod. For example, one can prevent all voluntary evictions by specifying 0. This is a mutually exclusive setting with "minAvailable"."""
+    min_available: _OptionalIntOrStringInput
+    """An eviction is allowed if at least "minAvailable" pods selected by "selector" will still be available after the eviction, i.e. even in the absence of the evicted pod.  So for example you can prevent all voluntary evictions by specifying "100%"."""
+    selector: _OptionalLabelSelectorInput
+    """Label query over pods whose evictions are managed by the disruption budget. A null selector selects no pods. An empty selector ({}) also selects no pods, which differs from standard behavior of selecting all pods. In policy/v1, an empty selector will select all pods in the namespace."""
+
+class PodDisruptionBudgetSpecArgsDict(_TypedDict, total=False):
+    """PodDisruptionBudgetSpec is a description of a PodDisruptionBudget."""
+    max_unavailable: _OptionalIntOrStringInput
+    """An eviction is allowed if at most "maxUnavailable" pods selected by "selector" are unavailable after the eviction, i.e. even in absence of the evicted pod. For example, one can prevent all voluntary evictions by specifying 0. This is a mutually exclusive setting with "minAvailable"."""
+    min_available: _OptionalIntOrStringInput
+    """An eviction is allowed if at least "minAvailable" pods selected by "selector" will still be available after the eviction, i.e. even in the absence of the evicted pod.  So for example you can prevent all voluntary evictions by specifying "100%"."""
+    selector: _OptionalLabelSelectorInput
+    """Label query over pods whose evictions are managed by the disruption budget. A null selector selects no pods. An empty selector ({}) also selects no pods, which differs from standard behavior of selecting all pods. In policy/v1, an empty selector will select all pods in the namespace."""
+_OptionalLabelSelectorPatchInput: _TypeAlias = _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
+
+class PodDisruptionBudgetSpecPatchArgs(_Args):
+    """PodDisruptionBudgetSpec is a description of a PodDisruptionBudget."""
+    def __init__(self, *, max_unavailable: _OptionalIntOrStringInput = None, min_available: _OptionalIntOrStringInput = None, selector: _OptionalLabelSelectorPatchInput = None) -> None:
+        """PodDisruptionBudgetSpec is a description of a PodDisruptionBudget.
+
+        :param max_unavailable: An eviction is allowed if at most "maxUnavailable" pods selected by "selector" are unavailable after the eviction, i.e. even in absence of the evicted pod. For example, one can prevent all voluntary evictions by specifying 0. This is a mutually exclusive setting with "minAvailable".
+        :param min_available: An eviction is allowed if at least "minAvailable" pods selected by "selector" will still be available after the eviction, i.e. even in the absence of the evicted pod.  So for example you can prevent all voluntary evictions by specifying "100%".
+        :param selector: Label query over pods whose evictions are managed by the disruption budget. A null selector selects no pods. An empty selector ({}) also selects no pods, which differs from standard behavior of selecting all pods. In policy/v1, an empty selector will select all pods in the namespace."""
+    max_unavailable: _OptionalIntOrStringInput
+    """An eviction is allowed if at most "maxUnavailable" pods selected by "selector" are unavailable after the eviction, i.e. even in absence of the evicted pod. For example, one can prevent all voluntary evictions by specifying 0. This is a mutually exclusive setting with "minAvailable"."""
+    min_available: _OptionalIntOrStringInput
+    """An eviction is allowed if at least "minAvailable" pods selected by "selector" will still be available after the eviction, i.e. even in the absence of the evicted pod.  So for example you can prevent all voluntary evictions by specifying "100%"."""
+    selector: _OptionalLabelSelectorPatchInput
+    """Label query over pods whose evictions are managed by the disruption budget. A null selector selects no pods. An empty selector ({}) also selects no pods, which differs from standard behavior of selecting all pods. In policy/v1, an empty selector will select all pods in the namespace."""
+
+class PodDisruptionBudgetSpecPatchArgsDict(_TypedDict, total=False):
+    """PodDisruptionBudgetSpec is a description of a PodDisruptionBudget."""
+    max_unavailable: _OptionalIntOrStringInput
+    """An eviction is allowed if at most "maxUnavailable" pods selected by "selector" are unavailable after the eviction, i.e. even in absence of the evicted pod. For example, one can prevent all voluntary evictions by specifying 0. This is a mutually exclusive setting with "minAvailable"."""
+    min_available: _OptionalIntOrStringInput
+    """An eviction is allowed if at least "minAvailable" pods selected by "selector" will still be available after the eviction, i.e. even in the absence of the evicted pod.  So for example you can prevent all voluntary evictions by specifying "100%"."""
+    selector: _OptionalLabelSelectorPatchInput
+    """Label query over pods whose evictions are managed by the disruption budget. A null selector selects no pods. An empty selector ({}) also selects no pods, which differs from standard behavior of selecting all pods. In policy/v1, an empty selector will select all pods in the namespace."""
+_OptionalPolicyV1beta1LiteralInput: _TypeAlias = _Input[_Literal['policy/v1beta1', None]]
+_OptionalPodDisruptionBudgetLiteralInput: _TypeAlias = _Input[_Literal['PodDisruptionBudget', None]]
+_OptionalObjectMetaInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+_OptionalPodDisruptionBudgetSpecInput: _TypeAlias = _InputObject[PodDisruptionBudgetSpecArgsDict, PodDisruptionBudgetSpecArgs] | None
+_OptionalPodDisruptionBudgetStatusInput: _TypeAlias = _InputObject[PodDisruptionBudgetStatusArgsDict, PodDisruptionBudgetStatusArgs] | None
+
+class PodDisruptionBudgetArgs(_Args):
+    """PodDisruptionBudget is an object to define the max disruption that can be caused to a collection of pods"""
+    def __init__(self, *, api_version: _OptionalPolicyV1beta1LiteralInput = None, kind: _OptionalPodDisruptionBudgetLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalPodDisruptionBudgetSpecInput = None, status: _OptionalPodDisruptionBudgetStatusInput = None) -> None:
+        """PodDisruptionBudget is an object to define the max disruption that can be caused to a collection of pods
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: Specification of the desired behavior of the PodDisruptionBudget.
+        :param status: Most recently observed status of the PodDisruptionBudget."""
+    api_version: _OptionalPolicyV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalPodDisruptionBudgetLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalPodDisruptionBudgetSpecInput
+    """Specification of the desired behavior of the PodDisruptionBudget."""
+    status: _OptionalPodDisruptionBudgetStatusInput
+    """Most recently observed status of the PodDisruptionBudget."""
+
+class PodDisruptionBudgetArgsDict(_TypedDict, total=False):
+    """PodDisruptionBudget is an object to define the max disruption that can be caused to a collection of pods"""
+    api_version: _OptionalPolicyV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalPodDisruptionBudgetLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalPodDisruptionBudgetSpecInput
+    """Specification of the desired behavior of the PodDisruptionBudget."""
+    status: _OptionalPodDisruptionBudgetStatusInput
+    """Most recently observed status of the PodDisruptionBudget."""
+
+class SupplementalGroupsStrategyOptionsArgs(_Args):
+    """SupplementalGroupsStrategyOptions defines the strategy type and options used to create the strategy."""
+    def __init__(self, *, ranges: _OptionalIDRangeListInput = None, rule: _OptionalStringInput = None) -> None:
+        """SupplementalGroupsStrategyOptions defines the strategy type and options used to create the strategy.
+
+        :param ranges: ranges are the allowed ranges of supplemental groups.  If you would like to force a single supplemental group then supply a single range with the same start and end. Required for MustRunAs.
+        :param rule: rule is the strategy that will dictate what supplemental groups is used in the SecurityContext."""
+    ranges: _OptionalIDRangeListInput
+    """ranges are the allowed ranges of supplemental groups.  If you would like to force a single supplemental group then supply a single range with the same start and end. Required for MustRunAs."""
+    rule: _OptionalStringInput
+    """rule is the strategy that will dictate what supplemental groups is used in the SecurityContext."""
+
+class SupplementalGroupsStrategyOptionsArgsDict(_TypedDict, total=False):
+    """SupplementalGroupsStrategyOptions defines the strategy type and options used to create the strategy."""
+    ranges: _OptionalIDRangeListInput
+    """ranges are the allowed ranges of supplemental groups.  If you would like to force a single supplemental group then supply a single range with the same start and end. Required for MustRunAs."""
+    rule: _OptionalStringInput
+    """rule is the strategy that will dictate what supplemental groups is used in the SecurityContext."""
+
+class SupplementalGroupsStrategyOptionsPatchArgs(_Args):
+    """SupplementalGroupsStrategyOptions defines the strategy type and options used to create the strategy."""
+    def __init__(self, *, ranges: _OptionalIDRangePatchListInput = None, rule: _OptionalStringInput = None) -> None:
+        """SupplementalGroupsStrategyOptions defines the strategy type and options used to create the strategy.
+
+        :param ranges: ranges are the allowed ranges of supplemental groups.  If you would like to force a single supplemental group then supply a single range with the same start and end. Required for MustRunAs.
+        :param rule: rule is the strategy that will dictate what supplemental groups is used in the SecurityContext."""
+    ranges: _OptionalIDRangePatchListInput
+    """ranges are the allowed ranges of supplemental groups.  If you would like to force a single supplemental group then supply a single range with the same start and end. Required for MustRunAs."""
+    rule: _OptionalStringInput
+    """rule is the strategy that will dictate what supplemental groups is used in the SecurityContext."""
+
+class SupplementalGroupsStrategyOptionsPatchArgsDict(_TypedDict, total=False):
+    """SupplementalGroupsStrategyOptions defines the strategy type and options used to create the strategy."""
+    ranges: _OptionalIDRangePatchListInput
+    """ranges are the allowed ranges of supplemental groups.  If you would like to force a single supplemental group then supply a single range with the same start and end. Required for MustRunAs."""
+    rule: _OptionalStringInput
+    """rule is the strategy that will dictate what supplemental groups is used in the SecurityContext."""
+_OptionalSELinuxOptionsInput: _TypeAlias = _InputObject[_Core_V1.SELinuxOptionsArgsDict, _Core_V1.SELinuxOptionsArgs] | None
+
+class SELinuxStrategyOptionsArgs(_Args):
+    """SELinuxStrategyOptions defines the strategy type and any options used to create the strategy."""
+    def __init__(self, *, rule: _StringInput, se_linux_options: _OptionalSELinuxOptionsInput = None) -> None:
+        """SELinuxStrategyOptions defines the strategy type and any options used to create the strategy.
+
+        :param rule: rule is the strategy that will dictate the allowable labels that may be set.
+        :param se_linux_options: seLinuxOptions required to run as; required for MustRunAs More info: https://kubernetes.io/docs/tasks/configure-pod-container/security-context/"""
+    rule: _StringInput
+    """rule is the strategy that will dictate the allowable labels that may be set."""
+    se_linux_options: _OptionalSELinuxOptionsInput
+    """seLinuxOptions required to run as; required for MustRunAs More info: https://kubernetes.io/docs/tasks/configure-pod-container/security-context/"""
+
+class SELinuxStrategyOptionsArgsDict(_TypedDict, total=False):
+    """SELinuxStrategyOptions defines the strategy type and any options used to create the strategy."""
+    rule: _Required[_StringInput]
+    """rule is the strategy that will dictate the allowable labels that may be set."""
+    se_linux_options: _OptionalSELinuxOptionsInput
+    """seLinuxOptions required to run as; required for MustRunAs More info: https://kubernetes.io/docs/tasks/configure-pod-container/security-context/"""
+_OptionalSELinuxOptionsPatchInput: _TypeAlias = _InputObject[_Core_V1.SELinuxOptionsPatchArgsDict, _Core_V1.SELinuxOptionsPatchArgs | _Core_V1.SELinuxOptionsArgs] | None
+
+class SELinuxStrategyOptionsPatchArgs(_Args):
+    """SELinuxStrategyOptions defines the strategy type and any options used to create the strategy."""
+    def __init__(self, *, rule: _OptionalStringInput = None, se_linux_options: _OptionalSELinuxOptionsPatchInput = None) -> None:
+        """SELinuxStrategyOptions defines the strategy type and any options used to create the strategy.
+
+        :param rule: rule is the strategy that will dictate the allowable labels that may be set.
+        :param se_linux_options: seLinuxOptions required to run as; required for MustRunAs More info: https://kubernetes.io/docs/tasks/configure-pod-container/security-context/"""
+    rule: _OptionalStringInput
+    """rule is the strategy that will dictate the allowable labels that may be set."""
+    se_linux_options: _OptionalSELinuxOptionsPatchInput
+    """seLinuxOptions required to run as; required for MustRunAs More info: https://kubernetes.io/docs/tasks/configure-pod-container/security-context/"""
+
+class SELinuxStrategyOptionsPatchArgsDict(_TypedDict, total=False):
+    """SELinuxStrategyOptions defines the strategy type and any options used to create the strategy."""
+    rule: _OptionalStringInput
+    """rule is the strategy that will dictate the allowable labels that may be set."""
+    se_linux_options: _OptionalSELinuxOptionsPatchInput
+    """seLinuxOptions required to run as; required for MustRunAs More info: https://kubernetes.io/docs/tasks/configure-pod-container/security-context/"""
+_StringListInput: _TypeAlias = _Input[_Sequence[_Input[str]]]
+
+class RuntimeClassStrategyOptionsArgs(_Args):
+    """RuntimeClassStrategyOptions define the strategy that will dictate the allowable RuntimeClasses for a pod."""
+    def __init__(self, *, allowed_runtime_class_names: _StringListInput, default_runtime_class_name: _OptionalStringInput = None) -> None:
+        """RuntimeClassStrategyOptions define the strategy that will dictate the allowable RuntimeClasses for a pod.
+
+        :param allowed_runtime_class_names: allowedRuntimeClassNames is an allowlist of RuntimeClass names that may be specified on a pod. A value of "*" means that any RuntimeClass name is allowed, and must be the only item in the list. An empty list requires the RuntimeClassName field to be unset.
+        :param default_runtime_class_name: defaultRuntimeClassName is the default RuntimeClassName to set on the pod. The default MUST be allowed by the allowedRuntimeClassNames list. A value of nil does not mutate the Pod."""
+    allowed_runtime_class_names: _StringListInput
+    """allowedRuntimeClassNames is an allowlist of RuntimeClass names that may be specified on a pod. A value of "*" means that any RuntimeClass name is allowed, and must be the only item in the list. An empty list requires the RuntimeClassName field to be unset."""
+    default_runtime_class_name: _OptionalStringInput
+    """defaultRuntimeClassName is the default RuntimeClassName to set on the pod. The default MUST be allowed by the allowedRuntimeClassNames list. A value of nil does not mutate the Pod."""
+
+class RuntimeClassStrategyOptionsArgsDict(_TypedDict, total=False):
+    """RuntimeClassStrategyOptions define the strategy that will dictate the allowable RuntimeClasses for a pod."""
+    allowed_runtime_class_names: _Required[_StringListInput]
+    """allowedRuntimeClassNames is an allowlist of RuntimeClass names that may be specified on a pod. A value of "*" means that any RuntimeClass name is allowed, and must be the only item in the list. An empty list requires the RuntimeClassName field to be unset."""
+    default_runtime_class_name: _OptionalStringInput
+    """defaultRuntimeClassName is the default RuntimeClassName to set on the pod. The default MUST be allowed by the allowedRuntimeClassNames list. A value of nil does not mutate the Pod."""
+_OptionalStringListInput: _TypeAlias = _Input[_Sequence[_Input[str]] | None]
+
+class RuntimeClassStrategyOptionsPatchArgs(_Args):
+    """RuntimeClassStrategyOptions define the strategy that will dictate the allowable RuntimeClasses for a pod."""
+    def __init__(self, *, allowed_runtime_class_names: _OptionalStringListInput = None, default_runtime_class_name: _OptionalStringInput = None) -> None:
+        """RuntimeClassStrategyOptions define the strategy that will dictate the allowable RuntimeClasses for a pod.
+
+        :param allowed_runtime_class_names: allowedRuntimeClassNames is an allowlist of RuntimeClass names that may be specified on a pod. A value of "*" means that any RuntimeClass name is allowed, and must be the only item in the list. An empty list requires the RuntimeClassName field to be unset.
+        :param default_runtime_class_name: defaultRuntimeClassName is the default RuntimeClassName to set on the pod. The default MUST be allowed by the allowedRuntimeClassNames list. A value of nil does not mutate the Pod."""
+    allowed_runtime_class_names: _OptionalStringListInput
+    """allowedRuntimeClassNames is an allowlist of RuntimeClass names that may be specified on a pod. A value of "*" means that any RuntimeClass name is allowed, and must be the only item in the list. An empty list requires the RuntimeClassName field to be unset."""
+    default_runtime_class_name: _OptionalStringInput
+    """defaultRuntimeClassName is the default RuntimeClassName to set on the pod. The default MUST be allowed by the allowedRuntimeClassNames list. A value of nil does not mutate the Pod."""
+
+class RuntimeClassStrategyOptionsPatchArgsDict(_TypedDict, total=False):
+    """RuntimeClassStrategyOptions define the strategy that will dictate the allowable RuntimeClasses for a pod."""
+    allowed_runtime_class_names: _OptionalStringListInput
+    """allowedRuntimeClassNames is an allowlist of RuntimeClass names that may be specified on a pod. A value of "*" means that any RuntimeClass name is allowed, and must be the only item in the list. An empty list requires the RuntimeClassName field to be unset."""
+    default_runtime_class_name: _OptionalStringInput
+    """defaultRuntimeClassName is the default RuntimeClassName to set on the pod. The default MUST be allowed by the allowedRuntimeClassNames list. A value of nil does not mutate the Pod."""
+
+class RunAsUserStrategyOptionsArgs(_Args):
+    """RunAsUserStrategyOptions defines the strategy type and any options used to create the strategy."""
+    def __init__(self, *, rule: _StringInput, ranges: _OptionalIDRangeListInput = None) -> None:
+        """RunAsUserStrategyOptions defines the strategy type and any options used to create the strategy.
+
+        :param ranges: ranges are the allowed ranges of uids that may be used. If you would like to force a single uid then supply a single range with the same start and end. Required for MustRunAs.
+        :param rule: rule is the strategy that will dictate the allowable RunAsUser values that may be set."""
+    rule: _StringInput
+    """rule is the strategy that will dictate the allowable RunAsUser values that may be set."""
+    ranges: _OptionalIDRangeListInput
+    """ranges are the allowed ranges of uids that may be used. If you would like to force a single uid then supply a single range with the same start and end. Required for MustRunAs."""
+
+class RunAsUserStrategyOptionsArgsDict(_TypedDict, total=False):
+    """RunAsUserStrategyOptions defines the strategy type and any options used to create the strategy."""
+    rule: _Required[_StringInput]
+    """rule is the strategy that will dictate the allowable RunAsUser values that may be set."""
+    ranges: _OptionalIDRangeListInput
+    """ranges are the allowed ranges of uids that may be used. If you would like to force a single uid then supply a single range with the same start and end. Required for MustRunAs."""
+
+class RunAsUserStrategyOptionsPatchArgs(_Args):
+    """RunAsUserStrategyOptions defines the strategy type and any options used to create the strategy."""
+    def __init__(self, *, ranges: _OptionalIDRangePatchListInput = None, rule: _OptionalStringInput = None) -> None:
+        """RunAsUserStrategyOptions defines the strategy type and any options used to create the strategy.
+
+        :param ranges: ranges are the allowed ranges of uids that may be used. If you would like to force a single uid then supply a single range with the same start and end. Required for MustRunAs.
+        :param rule: rule is the strategy that will dictate the allowable RunAsUser values that may be set."""
+    ranges: _OptionalIDRangePatchListInput
+    """ranges are the allowed ranges of uids that may be used. If you would like to force a single uid then supply a single range with the same start and end. Required for MustRunAs."""
+    rule: _OptionalStringInput
+    """rule is the strategy that will dictate the allowable RunAsUser values that may be set."""
+
+class RunAsUserStrategyOptionsPatchArgsDict(_TypedDict, total=False):
+    """RunAsUserStrategyOptions defines the strategy type and any options used to create the strategy."""
+    ranges: _OptionalIDRangePatchListInput
+    """ranges are the allowed ranges of uids that may be used. If you would like to force a single uid then supply a single range with the same start and end. Required for MustRunAs."""
+    rule: _OptionalStringInput
+    """rule is the strategy that will dictate the allowable RunAsUser values that may be set."""
+
+class RunAsGroupStrategyOptionsArgs(_Args):
+    """RunAsGroupStrategyOptions defines the strategy type and any options used to create the strategy."""
+    def __init__(self, *, rule: _StringInput, ranges: _OptionalIDRangeListInput = None) -> None:
+        """RunAsGroupStrategyOptions defines the strategy type and any options used to create the strategy.
+
+        :param ranges: ranges are the allowed ranges of gids that may be used. If you would like to force a single gid then supply a single range with the same start and end. Required for MustRunAs.
+        :param rule: rule is the strategy that will dictate the allowable RunAsGroup values that may be set."""
+    rule: _StringInput
+    """rule is the strategy that will dictate the allowable RunAsGroup values that may be set."""
+    ranges: _OptionalIDRangeListInput
+    """ranges are the allowed ranges of gids that may be used. If you would like to force a single gid then supply a single range with the same start and end. Required for MustRunAs."""
+
+class RunAsGroupStrategyOptionsArgsDict(_TypedDict, total=False):
+    """RunAsGroupStrategyOptions defines the strategy type and any options used to create the strategy."""
+    rule: _Required[_StringInput]
+    """rule is the strategy that will dictate the allowable RunAsGroup values that may be set."""
+    ranges: _OptionalIDRangeListInput
+    """ranges are the allowed ranges of gids that may be used. If you would like to force a single gid then supply a single range with the same start and end. Required for MustRunAs."""
+
+class RunAsGroupStrategyOptionsPatchArgs(_Args):
+    """RunAsGroupStrategyOptions defines the strategy type and any options used to create the strategy."""
+    def __init__(self, *, ranges: _OptionalIDRangePatchListInput = None, rule: _OptionalStringInput = None) -> None:
+        """RunAsGroupStrategyOptions defines the strategy type and any options used to create the strategy.
+
+        :param ranges: ranges are the allowed ranges of gids that may be used. If you would like to force a single gid then supply a single range with the same start and end. Required for MustRunAs.
+        :param rule: rule is the strategy that will dictate the allowable RunAsGroup values that may be set."""
+    ranges: _OptionalIDRangePatchListInput
+    """ranges are the allowed ranges of gids that may be used. If you would like to force a single gid then supply a single range with the same start and end. Required for MustRunAs."""
+    rule: _OptionalStringInput
+    """rule is the strategy that will dictate the allowable RunAsGroup values that may be set."""
+
+class RunAsGroupStrategyOptionsPatchArgsDict(_TypedDict, total=False):
+    """RunAsGroupStrategyOptions defines the strategy type and any options used to create the strategy."""
+    ranges: _OptionalIDRangePatchListInput
+    """ranges are the allowed ranges of gids that may be used. If you would like to force a single gid then supply a single range with the same start and end. Required for MustRunAs."""
+    rule: _OptionalStringInput
+    """rule is the strategy that will dictate the allowable RunAsGroup values that may be set."""
+_FSGroupStrategyOptionsInput: _TypeAlias = _InputObject[FSGroupStrategyOptionsArgsDict, FSGroupStrategyOptionsArgs]
+_RunAsUserStrategyOptionsInput: _TypeAlias = _InputObject[RunAsUserStrategyOptionsArgsDict, RunAsUserStrategyOptionsArgs]
+_SELinuxStrategyOptionsInput: _TypeAlias = _InputObject[SELinuxStrategyOptionsArgsDict, SELinuxStrategyOptionsArgs]
+_SupplementalGroupsStrategyOptionsInput: _TypeAlias = _InputObject[SupplementalGroupsStrategyOptionsArgsDict, SupplementalGroupsStrategyOptionsArgs]
+_OptionalAllowedCSIDriverListInput: _TypeAlias = _InputList[_InputObject[AllowedCSIDriverArgsDict, AllowedCSIDriverArgs]] | None
+_OptionalAllowedFlexVolumeListInput: _TypeAlias = _InputList[_InputObject[AllowedFlexVolumeArgsDict, AllowedFlexVolumeArgs]] | None
+_OptionalAllowedHostPathListInput: _TypeAlias = _InputList[_InputObject[AllowedHostPathArgsDict, AllowedHostPathArgs]] | None
+_OptionalHostPortRangeListInput: _TypeAlias = _InputList[_InputObject[HostPortRangeArgsDict, HostPortRangeArgs]] | None
+_OptionalRunAsGroupStrategyOptionsInput: _TypeAlias = _InputObject[RunAsGroupStrategyOptionsArgsDict, RunAsGroupStrategyOptionsArgs] | None
+_OptionalRuntimeClassStrategyOptionsInput: _TypeAlias = _InputObject[RuntimeClassStrategyOptionsArgsDict, RuntimeClassStrategyOptionsArgs] | None
+
+class PodSecurityPolicySpecArgs(_Args):
+    """PodSecurityPolicySpec defines the policy enforced."""
+    def __init__(self, *, fs_group: _FSGroupStrategyOptionsInput, run_as_user: _RunAsUserStrategyOptionsInput, se_linux: _SELinuxStrategyOptionsInput, supplemental_groups: _SupplementalGroupsStrategyOptionsInput, allow_privilege_escalation: _OptionalBooleanInput = None, allowed_csi_drivers: _OptionalAllowedCSIDriverListInput = None, allowed_capabilities: _OptionalStringListInput = None, allowed_flex_volumes: _OptionalAllowedFlexVolumeListInput = None, allowed_host_paths: _OptionalAllowedHostPathListInput = None, allowed_proc_mount_types: _OptionalStringListInput = None, allowed_unsafe_sysctls: _OptionalStringListInput = None, default_add_capabilities: _OptionalStringListInput = None, default_allow_privilege_escalation: _OptionalBooleanInput = None, forbidden_sysctls: _OptionalStringListInput = None, host_ipc: _OptionalBooleanInput = None, host_network: _OptionalBooleanInput = None, host_pid: _OptionalBooleanInput = None, host_ports: _OptionalHostPortRangeListInput = None, privileged: _OptionalBooleanInput = None, read_only_root_filesystem: _OptionalBooleanInput = None, required_drop_capabilities: _OptionalStringListInput = None, run_as_group: _OptionalRunAsGroupStrategyOptionsInput = None, runtime_class: _OptionalRuntimeClassStrategyOptionsInput = None, volumes: _OptionalStringListInput = None) -> None:
+        """PodSecurityPolicySpec defines the policy enforced.
+
+        :param allow_privilege_escalation: allowPrivilegeEscalation determines if a pod can request to allow privilege escalation. If unspecified, defaults to true.
+        :param allowed_csi_drivers: AllowedCSIDrivers is an allowlist of inline CSI drivers that must be explicitly set to be embedded within a pod spec. An empty value indicates that any CSI driver can be used for inline ephemeral volumes. This is a beta field, and is only honored if the API server enables the CSIInlineVolume feature gate.
+        :param allowed_capabilities: allowedCapabilities is a list of capabilities that can be requested to add to the container. Capabilities in this field may be added at the pod author's discretion. You must not list a capability in both allowedCapabilities and requiredDropCapabilities.
+        :param allowed_flex_volumes: allowedFlexVolumes is an allowlist of Flexvolumes.  Empty or nil indicates that all Flexvolumes may be used.  This parameter is effective only when the usage of the Flexvolumes is allowed in the "volumes" field.
+        :param allowed_host_paths: allowedHostPaths is an allowlist of host paths. Empty indicates that all host paths may be used.
+        :param allowed_proc_mount_types: AllowedProcMountTypes is an allowlist of allowed ProcMountTypes. Empty or nil indicates that only the DefaultProcMountType may be used. This requires the ProcMountType feature flag to be enabled.
+        :param allowed_unsafe_sysctls: allowedUnsafeSysctls is a list of explicitly allowed unsafe sysctls, defaults to none. Each entry is either a plain sysctl name or ends in "*" in which case it is considered as a prefix of allowed sysctls. Single * means all unsafe sysctls are allowed. Kubelet has to allowlist all allowed unsafe sysctls explicitly to avoid rejection.
+            
+            Examples: e.g. "foo/*" allows "foo/bar", "foo/baz", etc. e.g. "foo.*" allows "foo.bar", "foo.baz", etc.
+        :param default_add_capabilities: defaultAddCapabilities is the default set of capabilities that will be added to the container unless the pod spec specifically drops the capability.  You may not list a capability in both defaultAddCapabilities and requiredDropCapabilities. Capabilities added here are implicitly allowed, and need not be included in the allowedCapabilities list.
+        :param default_allow_privilege_escalation: defaultAllowPrivilegeEscalation controls the default setting for whether a process can gain more privileges than its parent process.
+        :param forbidden_sysctls: forbiddenSysctls is a list of explicitly forbidden sysctls, defaults to none. Each entry is either a plain sysctl name or ends in "*" in which case it is considered as a prefix of forbidden sysctls. Single * means all sysctls are forbidden.
+            
+            Examples: e.g. "foo/*" forbids "foo/bar", "foo/baz", etc. e.g. "foo.*" forbids "foo.bar", "foo.baz", etc.
+        :param fs_group: fsGroup is the strategy that will dictate what fs group is used by the SecurityContext.
+        :param host_ipc: hostIPC determines if the policy allows the use of HostIPC in the pod spec.
+        :param host_network: hostNetwork determines if the policy allows the use of HostNetwork in the pod spec.
+        :param host_pid: hostPID determines if the policy allows the use of HostPID in the pod spec.
+        :param host_ports: hostPorts determines which host port ranges are allowed to be exposed.
+        :param privileged: privileged determines if a pod can request to be run as privileged.
+        :param read_only_root_filesystem: readOnlyRootFilesystem when set to true will force containers to run with a read only root file system.  If the container specifically requests to run with a non-read only root file system the PSP should deny the pod. If set to false the container may run with a read only root file system if it wishes but it will not be forced to.
+        :param required_drop_capabilities: requiredDropCapabilities are the capabilities that will be dropped from the container.  These are required to be dropped and cannot be added.
+        :param run_as_group: RunAsGroup is the strategy that will dictate the allowable RunAsGroup values that may be set. If this field is omitted, the pod's RunAsGroup can take any value. This field requires the RunAsGroup feature gate to be enabled.
+        :param run_as_user: runAsUser is the strategy that will dictate the allowable RunAsUser values that may be set.
+        :param runtime_class: runtimeClass is the strategy that will dictate the allowable RuntimeClasses for a pod. If this field is omitted, the pod's runtimeClassName field is unrestricted. Enforcement of this field depends on the RuntimeClass feature gate being enabled.
+        :param se_linux: seLinux is the strategy that will dictate the allowable labels that may be set.
+        :param supplemental_groups: supplementalGroups is the strategy that will dictate what supplemental groups are used by the SecurityContext.
+        :param volumes: volumes is an allowlist of volume plugins. Empty indicates that no volumes may be used. To allow all volumes you may use '*'."""
+    fs_group: _FSGroupStrategyOptionsInput
+    """fsGroup is the strategy that will dictate what fs group is used by the SecurityContext."""
+    run_as_user: _RunAsUserStrategyOptionsInput
+    """runAsUser is the strategy that will dictate the allowable RunAsUser values that may be set."""
+    se_linux: _SELinuxStrategyOptionsInput
+    """seLinux is the strategy that will dictate the allowable labels that may be set."""
+    supplemental_groups: _SupplementalGroupsStrategyOptionsInput
+    """supplementalGroups is the strategy that will dictate what supplemental groups are used by the SecurityContext."""
+    allow_privilege_escalation: _OptionalBooleanInput
+    """allowPrivilegeEscalation determines if a pod can request to allow privilege escalation. If unspecified, defaults to true."""
+    allowed_csi_drivers: _OptionalAllowedCSIDriverListInput
+    """AllowedCSIDrivers is an allowlist of inline CSI drivers that must be explicitly set to be embedded within a pod spec. An empty value indicates that any CSI driver can be used for inline ephemeral volumes. This is a beta field, and is only honored if the API server enables the CSIInlineVolume feature gate."""
+    allowed_capabilities: _OptionalStringListInput
+    """allowedCapabilities is a list of capabilities that can be requested to add to the container. Capabilities in this field may be added at the pod author's discretion. You must not list a capability in both allowedCapabilities and requiredDropCapabilities."""
+    allowed_flex_volumes: _OptionalAllowedFlexVolumeListInput
+    """allowedFlexVolumes is an allowlist of Flexvolumes.  Empty or nil indicates that all Flexvolumes may be used.  This parameter is effective only when the usage of the Flexvolumes is allowed in the "volumes" field."""
+    allowed_host_paths: _OptionalAllowedHostPathListInput
+    """allowedHostPaths is an allowlist of host paths. Empty indicates that all host paths may be used."""
+    allowed_proc_mount_types: _OptionalStringListInput
+    """AllowedProcMountTypes is an allowlist of allowed ProcMountTypes. Empty or nil indicates that only the DefaultProcMountType may be used. This requires the ProcMountType feature flag to be enabled."""
+    allowed_unsafe_sysctls: _OptionalStringListInput
+    """allowedUnsafeSysctls is a list of explicitly allowed unsafe sysctls, defaults to none. Each entry is either a plain sysctl name or ends in "*" in which case it is considered as a prefix of allowed sysctls. Single * means all unsafe sysctls are allowed. Kubelet has to allowlist all allowed unsafe sysctls explicitly to avoid rejection.
+
+    Examples: e.g. "foo/*" allows "foo/bar", "foo/baz", etc. e.g. "foo.*" allows "foo.bar", "foo.baz", etc."""
+    default_add_capabilities: _OptionalStringListInput
+    """defaultAddCapabilities is the default set of capabilities that will be added to the container unless the pod spec specifically drops the capability.  You may not list a capability in both defaultAddCapabilities and requiredDropCapabilities. Capabilities added here are implicitly allowed, and need not be included in the allowedCapabilities list."""
+    default_allow_privilege_escalation: _OptionalBooleanInput
+    """defaultAllowPrivilegeEscalation controls the default setting for whether a process can gain more privileges than its parent process."""
+    forbidden_sysctls: _OptionalStringListInput
+    """forbiddenSysctls is a list of explicitly forbidden sysctls, defaults to none. Each entry is either a plain sysctl name or ends in "*" in which case it is considered as a prefix of forbidden sysctls. Single * means all sysctls are forbidden.
+
+    Examples: e.g. "foo/*" forbids "foo/bar", "foo/baz", etc. e.g. "foo.*" forbids "foo.bar", "foo.baz", etc."""
+    host_ipc: _OptionalBooleanInput
+    """hostIPC determines if the policy allows the use of HostIPC in the pod spec."""
+    host_network: _OptionalBooleanInput
+    """hostNetwork determines if the policy allows the use of HostNetwork in the pod spec."""
+    host_pid: _OptionalBooleanInput
+    """hostPID determines if the policy allows the use of HostPID in the pod spec."""
+    host_ports: _OptionalHostPortRangeListInput
+    """hostPorts determines which host port ranges are allowed to be exposed."""
+    privileged: _OptionalBooleanInput
+    """privileged determines if a pod can request to be run as privileged."""
+    read_only_root_filesystem: _OptionalBooleanInput
+    """readOnlyRootFilesystem when set to true will force containers to run with a read only root file system.  If the container specifically requests to run with a non-read only root file system the PSP should deny the pod. If set to false the container may run with a read only root file system if it wishes but it will not be forced to."""
+    required_drop_capabilities: _OptionalStringListInput
+    """requiredDropCapabilities are the capabilities that will be dropped from the container.  These are required to be dropped and cannot be added."""
+    run_as_group: _OptionalRunAsGroupStrategyOptionsInput
+    """RunAsGroup is the strategy that will dictate the allowable RunAsGroup values that may be set. If this field is omitted, the pod's RunAsGroup can take any value. This field requires the RunAsGroup feature gate to be enabled."""
+    runtime_class: _OptionalRuntimeClassStrategyOptionsInput
+    """runtimeClass is the strategy that will dictate the allowable RuntimeClasses for a pod. If this field is omitted, the pod's runtimeClassName field is unrestricted. Enforcement of this field depends on the RuntimeClass feature gate being enabled."""
+    volumes: _OptionalStringListInput
+    """volumes is an allowlist of volume plugins. Empty indicates that no volumes may be used. To allow all volumes you may use '*'."""
+
+class PodSecurityPolicySpecArgsDict(_TypedDict, total=False):
+    """PodSecurityPolicySpec defines the policy enforced."""
+    fs_group: _Required[_FSGroupStrategyOptionsInput]
+    """fsGroup is the strategy that will dictate what fs group is used by the SecurityContext."""
+    run_as_user: _Required[_RunAsUserStrategyOptionsInput]
+    """runAsUser is the strategy that will dictate the allowable RunAsUser values that may be set."""
+    se_linux: _Required[_SELinuxStrategyOptionsInput]
+    """seLinux is the strategy that will dictate the allowable labels that may be set."""
+    supplemental_groups: _Required[_SupplementalGroupsStrategyOptionsInput]
+    """supplementalGroups is the strategy that will dictate what supplemental groups are used by the SecurityContext."""
+    allow_privilege_escalation: _OptionalBooleanInput
+    """allowPrivilegeEscalation determines if a pod can request to allow privilege escalation. If unspecified, defaults to true."""
+    allowed_csi_drivers: _OptionalAllowedCSIDriverListInput
+    """AllowedCSIDrivers is an allowlist of inline CSI drivers that must be explicitly set to be embedded within a pod spec. An empty value indicates that any CSI driver can be used for inline ephemeral volumes. This is a beta field, and is only honored if the API server enables the CSIInlineVolume feature gate."""
+    allowed_capabilities: _OptionalStringListInput
+    """allowedCapabilities is a list of capabilities that can be requested to add to the container. Capabilities in this field may be added at the pod author's discretion. You must not list a capability in both allowedCapabilities and requiredDropCapabilities."""
+    allowed_flex_volumes: _OptionalAllowedFlexVolumeListInput
+    """allowedFlexVolumes is an allowlist of Flexvolumes.  Empty or nil indicates that all Flexvolumes may be used.  This parameter is effective only when the usage of the Flexvolumes is allowed in the "volumes" field."""
+    allowed_host_paths: _OptionalAllowedHostPathListInput
+    """allowedHostPaths is an allowlist of host paths. Empty indicates that all host paths may be used."""
+    allowed_proc_mount_types: _OptionalStringListInput
+    """AllowedProcMountTypes is an allowlist of allowed ProcMountTypes. Empty or nil indicates that only the DefaultProcMountType may be used. This requires the ProcMountType feature flag to be enabled."""
+    allowed_unsafe_sysctls: _OptionalStringListInput
+    """allowedUnsafeSysctls is a list of explicitly allowed unsafe sysctls, defaults to none. Each entry is either a plain sysctl name or ends in "*" in which case it is considered as a prefix of allowed sysctls. Single * means all unsafe sysctls are allowed. Kubelet has to allowlist all allowed unsafe sysctls explicitly to avoid rejection.
+
+    Examples: e.g. "foo/*" allows "foo/bar", "foo/baz", etc. e.g. "foo.*" allows "foo.bar", "foo.baz", etc."""
+    default_add_capabilities: _OptionalStringListInput
+    """defaultAddCapabilities is the default set of capabilities that will be added to the container unless the pod spec specifically drops the capability.  You may not list a capability in both defaultAddCapabilities and requiredDropCapabilities. Capabilities added here are implicitly allowed, and need not be included in the allowedCapabilities list."""
+    default_allow_privilege_escalation: _OptionalBooleanInput
+    """defaultAllowPrivilegeEscalation controls the default setting for whether a process can gain more privileges than its parent process."""
+    forbidden_sysctls: _OptionalStringListInput
+    """forbiddenSysctls is a list of explicitly forbidden sysctls, defaults to none. Each entry is either a plain sysctl name or ends in "*" in which case it is considered as a prefix of forbidden sysctls. Single * means all sysctls are forbidden.
+
+    Examples: e.g. "foo/*" forbids "foo/bar", "foo/baz", etc. e.g. "foo.*" forbids "foo.bar", "foo.baz", etc."""
+    host_ipc: _OptionalBooleanInput
+    """hostIPC determines if the policy allows the use of HostIPC in the pod spec."""
+    host_network: _OptionalBooleanInput
+    """hostNetwork determines if the policy allows the use of HostNetwork in the pod spec."""
+    host_pid: _OptionalBooleanInput
+    """hostPID determines if the policy allows the use of HostPID in the pod spec."""
+    host_ports: _OptionalHostPortRangeListInput
+    """hostPorts determines which host port ranges are allowed to be exposed."""
+    privileged: _OptionalBooleanInput
+    """privileged determines if a pod can request to be run as privileged."""
+    read_only_root_filesystem: _OptionalBooleanInput
+    """readOnlyRootFilesystem when set to true will force containers to run with a read only root file system.  If the container specifically requests to run with a non-read only root file system the PSP should deny the pod. If set to false the container may run with a read only root file system if it wishes but it will not be forced to."""
+    required_drop_capabilities: _OptionalStringListInput
+    """requiredDropCapabilities are the capabilities that will be dropped from the container.  These are required to be dropped and cannot be added."""
+    run_as_group: _OptionalRunAsGroupStrategyOptionsInput
+    """RunAsGroup is the strategy that will dictate the allowable RunAsGroup values that may be set. If this field is omitted, the pod's RunAsGroup can take any value. This field requires the RunAsGroup feature gate to be enabled."""
+    runtime_class: _OptionalRuntimeClassStrategyOptionsInput
+    """runtimeClass is the strategy that will dictate the allowable RuntimeClasses for a pod. If this field is omitted, the pod's runtimeClassName field is unrestricted. Enforcement of this field depends on the RuntimeClass feature gate being enabled."""
+    volumes: _OptionalStringListInput
+    """volumes is an allowlist of volume plugins. Empty indicates that no volumes may be used. To allow all volumes you may use '*'."""
+_OptionalAllowedCSIDriverPatchListInput: _TypeAlias = _InputList[_InputObject[AllowedCSIDriverPatchArgsDict, AllowedCSIDriverPatchArgs | AllowedCSIDriverArgs]] | None
+_OptionalAllowedFlexVolumePatchListInput: _TypeAlias = _InputList[_InputObject[AllowedFlexVolumePatchArgsDict, AllowedFlexVolumePatchArgs | AllowedFlexVolumeArgs]] | None
+_OptionalAllowedHostPathPatchListInput: _TypeAlias = _InputList[_InputObject[AllowedHostPathPatchArgsDict, AllowedHostPathPatchArgs | AllowedHostPathArgs]] | None
+_OptionalFSGroupStrategyOptionsPatchInput: _TypeAlias = _InputObject[FSGroupStrategyOptionsPatchArgsDict, FSGroupStrategyOptionsPatchArgs | FSGroupStrategyOptionsArgs] | None
+_OptionalHostPortRangePatchListInput: _TypeAlias = _InputList[_InputObject[HostPortRangePatchArgsDict, HostPortRangePatchArgs | HostPortRangeArgs]] | None
+_OptionalRunAsGroupStrategyOptionsPatchInput: _TypeAlias = _InputObject[RunAsGroupStrategyOptionsPatchArgsDict, RunAsGroupStrategyOptionsPatchArgs | RunAsGroupStrategyOptionsArgs] | None
+_OptionalRunAsUserStrategyOptionsPatchInput: _TypeAlias = _InputObject[RunAsUserStrategyOptionsPatchArgsDict, RunAsUserStrategyOptionsPatchArgs | RunAsUserStrategyOptionsArgs] | None
+_OptionalRuntimeClassStrategyOptionsPatchInput: _TypeAlias = _InputObject[RuntimeClassStrategyOptionsPatchArgsDict, RuntimeClassStrategyOptionsPatchArgs | RuntimeClassStrategyOptionsArgs] | None
+_OptionalSELinuxStrategyOptionsPatchInput: _TypeAlias = _InputObject[SELinuxStrategyOptionsPatchArgsDict, SELinuxStrategyOptionsPatchArgs | SELinuxStrategyOptionsArgs] | None
+_OptionalSupplementalGroupsStrategyOptionsPatchInput: _TypeAlias = _InputObject[SupplementalGroupsStrategyOptionsPatchArgsDict, SupplementalGroupsStrategyOptionsPatchArgs | SupplementalGroupsStrategyOptionsArgs] | None
+
+class PodSecurityPolicySpecPatchArgs(_Args):
+    """PodSecurityPolicySpec defines the policy enforced."""
+    def __init__(self, *, allow_privilege_escalation: _OptionalBooleanInput = None, allowed_csi_drivers: _OptionalAllowedCSIDriverPatchListInput = None, allowed_capabilities: _OptionalStringListInput = None, allowed_flex_volumes: _OptionalAllowedFlexVolumePatchListInput = None, allowed_host_paths: _OptionalAllowedHostPathPatchListInput = None, allowed_proc_mount_types: _OptionalStringListInput = None, allowed_unsafe_sysctls: _OptionalStringListInput = None, default_add_capabilities: _OptionalStringListInput = None, default_allow_privilege_escalation: _OptionalBooleanInput = None, forbidden_sysctls: _OptionalStringListInput = None, fs_group: _OptionalFSGroupStrategyOptionsPatchInput = None, host_ipc: _OptionalBooleanInput = None, host_network: _OptionalBooleanInput = None, host_pid: _OptionalBooleanInput = None, host_ports: _OptionalHostPortRangePatchListInput = None, privileged: _OptionalBooleanInput = None, read_only_root_filesystem: _OptionalBooleanInput = None, required_drop_capabilities: _OptionalStringListInput = None, run_as_group: _OptionalRunAsGroupStrategyOptionsPatchInput = None, run_as_user: _OptionalRunAsUserStrategyOptionsPatchInput = None, runtime_class: _OptionalRuntimeClassStrategyOptionsPatchInput = None, se_linux: _OptionalSELinuxStrategyOptionsPatchInput = None, supplemental_groups: _OptionalSupplementalGroupsStrategyOptionsPatchInput = None, volumes: _OptionalStringListInput = None) -> None:
+        """PodSecurityPolicySpec defines the policy enforced.
+
+        :param allow_privilege_escalation: allowPrivilegeEscalation determines if a pod can request to allow privilege escalation. If unspecified, defaults to true.
+        :param allowed_csi_drivers: AllowedCSIDrivers is an allowlist of inline CSI drivers that must be explicitly set to be embedded within a pod spec. An empty value indicates that any CSI driver can be used for inline ephemeral volumes. This is a beta field, and is only honored if the API server enables the CSIInlineVolume feature gate.
+        :param allowed_capabilities: allowedCapabilities is a list of capabilities that can be requested to add to the container. Capabilities in this field may be added at the pod author's discretion. You must not list a capability in both allowedCapabilities and requiredDropCapabilities.
+        :param allowed_flex_volumes: allowedFlexVolumes is an allowlist of Flexvolumes.  Empty or nil indicates that all Flexvolumes may be used.  This parameter is effective only when the usage of the Flexvolumes is allowed in the "volumes" field.
+        :param allowed_host_paths: allowedHostPaths is an allowlist of host paths. Empty indicates that all host paths may be used.
+        :param allowed_proc_mount_types: AllowedProcMountTypes is an allowlist of allowed ProcMountTypes. Empty or nil indicates that only the DefaultProcMountType may be used. This requires the ProcMountType feature flag to be enabled.
+        :param allowed_unsafe_sysctls: allowedUnsafeSysctls is a list of explicitly allowed unsafe sysctls, defaults to none. Each entry is either a plain sysctl name or ends in "*" in which case it is considered as a prefix of allowed sysctls. Single * means all unsafe sysctls are allowed. Kubelet has to allowlist all allowed unsafe sysctls explicitly to avoid rejection.
+            
+            Examples: e.g. "foo/*" allows "foo/bar", "foo/baz", etc. e.g. "foo.*" allows "foo.bar", "foo.baz", etc.
+        :param default_add_capabilities: defaultAddCapabilities is the default set of capabilities that will be added to the container unless the pod spec specifically drops the capability.  You may not list a capability in both defaultAddCapabilities and requiredDropCapabilities. Capabilities added here are implicitly allowed, and need not be included in the allowedCapabilities list.
+        :param default_allow_privilege_escalation: defaultAllowPrivilegeEscalation controls the default setting for whether a process can gain more privileges than its parent process.
+        :param forbidden_sysctls: forbiddenSysctls is a list of explicitly forbidden sysctls, defaults to none. Each entry is either a plain sysctl name or ends in "*" in which case it is considered as a prefix of forbidden sysctls. Single * means all sysctls are forbidden.
+            
+            Examples: e.g. "foo/*" forbids "foo/bar", "foo/baz", etc. e.g. "foo.*" forbids "foo.bar", "foo.baz", etc.
+        :param fs_group: fsGroup is the strategy that will dictate what fs group is used by the SecurityContext.
+        :param host_ipc: hostIPC determines if the policy allows the use of HostIPC in the pod spec.
+        :param host_network: hostNetwork determines if the policy allows the use of HostNetwork in the pod spec.
+        :param host_pid: hostPID determines if the policy allows the use of HostPID in the pod spec.
+        :param host_ports: hostPorts determines which host port ranges are allowed to be exposed.
+        :param privileged: privileged determines if a pod can request to be run as privileged.
+        :param read_only_root_filesystem: readOnlyRootFilesystem when set to true will force containers to run with a read only root file system.  If the container specifically requests to run with a non-read only root file system the PSP should deny the pod. If set to false the container may run with a read only root file system if it wishes but it will not be forced to.
+        :param required_drop_capabilities: requiredDropCapabilities are the capabilities that will be dropped from the container.  These are required to be dropped and cannot be added.
+        :param run_as_group: RunAsGroup is the strategy that will dictate the allowable RunAsGroup values that may be set. If this field is omitted, the pod's RunAsGroup can take any value. This field requires the RunAsGroup feature gate to be enabled.
+        :param run_as_user: runAsUser is the strategy that will dictate the allowable RunAsUser values that may be set.
+        :param runtime_class: runtimeClass is the strategy that will dictate the allowable RuntimeClasses for a pod. If this field is omitted, the pod's runtimeClassName field is unrestricted. Enforcement of this field depends on the RuntimeClass feature gate being enabled.
+        :param se_linux: seLinux is the strategy that will dictate the allowable labels that may be set.
+        :param supplemental_groups: supplementalGroups is the strategy that will dictate what supplemental groups are used by the SecurityContext.
+        :param volumes: volumes is an allowlist of volume plugins. Empty indicates that no volumes may be used. To allow all volumes you may use '*'."""
+    allow_privilege_escalation: _OptionalBooleanInput
+    """allowPrivilegeEscalation determines if a pod can request to allow privilege escalation. If unspecified, defaults to true."""
+    allowed_csi_drivers: _OptionalAllowedCSIDriverPatchListInput
+    """AllowedCSIDrivers is an allowlist of inline CSI drivers that must be explicitly set to be embedded within a pod spec. An empty value indicates that any CSI driver can be used for inline ephemeral volumes. This is a beta field, and is only honored if the API server enables the CSIInlineVolume feature gate."""
+    allowed_capabilities: _OptionalStringListInput
+    """allowedCapabilities is a list of capabilities that can be requested to add to the container. Capabilities in this field may be added at the pod author's discretion. You must not list a capability in both allowedCapabilities and requiredDropCapabilities."""
+    allowed_flex_volumes: _OptionalAllowedFlexVolumePatchListInput
+    """allowedFlexVolumes is an allowlist of Flexvolumes.  Empty or nil indicates that all Flexvolumes may be used.  This parameter is effective only when the usage of the Flexvolumes is allowed in the "volumes" field."""
+    allowed_host_paths: _OptionalAllowedHostPathPatchListInput
+    """allowedHostPaths is an allowlist of host paths. Empty indicates that all host paths may be used."""
+    allowed_proc_mount_types: _OptionalStringListInput
+    """AllowedProcMountTypes is an allowlist of allowed ProcMountTypes. Empty or nil indicates that only the DefaultProcMountType may be used. This requires the ProcMountType feature flag to be enabled."""
+    allowed_unsafe_sysctls: _OptionalStringListInput
+    """allowedUnsafeSysctls is a list of explicitly allowed unsafe sysctls, defaults to none. Each entry is either a plain sysctl name or ends in "*" in which case it is considered as a prefix of allowed sysctls. Single * means all unsafe sysctls are allowed. Kubelet has to allowlist all allowed unsafe sysctls explicitly to avoid rejection.
+
+    Examples: e.g. "foo/*" allows "foo/bar", "foo/baz", etc. e.g. "foo.*" allows "foo.bar", "foo.baz", etc."""
+    default_add_capabilities: _OptionalStringListInput
+    """defaultAddCapabilities is the default set of capabilities that will be added to the container unless the pod spec specifically drops the capability.  You may not list a capability in both defaultAddCapabilities and requiredDropCapabilities. Capabilities added here are implicitly allowed, and need not be included in the allowedCapabilities list."""
+    default_allow_privilege_escalation: _OptionalBooleanInput
+    """defaultAllowPrivilegeEscalation controls the default setting for whether a process can gain more privileges than its parent process."""
+    forbidden_sysctls: _OptionalStringListInput
+    """forbiddenSysctls is a list of explicitly forbidden sysctls, defaults to none. Each entry is either a plain sysctl name or ends in "*" in which case it is considered as a prefix of forbidden sysctls. Single * means all sysctls are forbidden.
+
+    Examples: e.g. "foo/*" forbids "foo/bar", "foo/baz", etc. e.g. "foo.*" forbids "foo.bar", "foo.baz", etc."""
+    fs_group: _OptionalFSGroupStrategyOptionsPatchInput
+    """fsGroup is the strategy that will dictate what fs group is used by the SecurityContext."""
+    host_ipc: _OptionalBooleanInput
+    """hostIPC determines if the policy allows the use of HostIPC in the pod spec."""
+    host_network: _OptionalBooleanInput
+    """hostNetwork determines if the policy allows the use of HostNetwork in the pod spec."""
+    host_pid: _OptionalBooleanInput
+    """hostPID determines if the policy allows the use of HostPID in the pod spec."""
+    host_ports: _OptionalHostPortRangePatchListInput
+    """hostPorts determines which host port ranges are allowed to be exposed."""
+    privileged: _OptionalBooleanInput
+    """privileged determines if a pod can request to be run as privileged."""
+    read_only_root_filesystem: _OptionalBooleanInput
+    """readOnlyRootFilesystem when set to true will force containers to run with a read only root file system.  If the container specifically requests to run with a non-read only root file system the PSP should deny the pod. If set to false the container may run with a read only root file system if it wishes but it will not be forced to."""
+    required_drop_capabilities: _OptionalStringListInput
+    """requiredDropCapabilities are the capabilities that will be dropped from the container.  These are required to be dropped and cannot be added."""
+    run_as_group: _OptionalRunAsGroupStrategyOptionsPatchInput
+    """RunAsGroup is the strategy that will dictate the allowable RunAsGroup values that may be set. If this field is omitted, the pod's RunAsGroup can take any value. This field requires the RunAsGroup feature gate to be enabled."""
+    run_as_user: _OptionalRunAsUserStrategyOptionsPatchInput
+    """runAsUser is the strategy that will dictate the allowable RunAsUser values that may be set."""
+    runtime_class: _OptionalRuntimeClassStrategyOptionsPatchInput
+    """runtimeClass is the strategy that will dictate the allowable RuntimeClasses for a pod. If this field is omitted, the pod's runtimeClassName field is unrestricted. Enforcement of this field depends on the RuntimeClass feature gate being enabled."""
+    se_linux: _OptionalSELinuxStrategyOptionsPatchInput
+    """seLinux is the strategy that will dictate the allowable labels that may be set."""
+    supplemental_groups: _OptionalSupplementalGroupsStrategyOptionsPatchInput
+    """supplementalGroups is the strategy that will dictate what supplemental groups are used by the SecurityContext."""
+    volumes: _OptionalStringListInput
+    """volumes is an allowlist of volume plugins. Empty indicates that no volumes may be used. To allow all volumes you may use '*'."""
+
+class PodSecurityPolicySpecPatchArgsDict(_TypedDict, total=False):
+    """PodSecurityPolicySpec defines the policy enforced."""
+    allow_privilege_escalation: _OptionalBooleanInput
+    """allowPrivilegeEscalation determines if a pod can request to allow privilege escalation. If unspecified, defaults to true."""
+    allowed_csi_drivers: _OptionalAllowedCSIDriverPatchListInput
+    """AllowedCSIDrivers is an allowlist of inline CSI drivers that must be explicitly set to be embedded within a pod spec. An empty value indicates that any CSI driver can be used for inline ephemeral volumes. This is a beta field, and is only honored if the API server enables the CSIInlineVolume feature gate."""
+    allowed_capabilities: _OptionalStringListInput
+    """allowedCapabilities is a list of capabilities that can be requested to add to the container. Capabilities in this field may be added at the pod author's discretion. You must not list a capability in both allowedCapabilities and requiredDropCapabilities."""
+    allowed_flex_volumes: _OptionalAllowedFlexVolumePatchListInput
+    """allowedFlexVolumes is an allowlist of Flexvolumes.  Empty or nil indicates that all Flexvolumes may be used.  This parameter is effective only when the usage of the Flexvolumes is allowed in the "volumes" field."""
+    allowed_host_paths: _OptionalAllowedHostPathPatchListInput
+    """allowedHostPaths is an allowlist of host paths. Empty indicates that all host paths may be used."""
+    allowed_proc_mount_types: _OptionalStringListInput
+    """AllowedProcMountTypes is an allowlist of allowed ProcMountTypes. Empty or nil indicates that only the DefaultProcMountType may be used. This requires the ProcMountType feature flag to be enabled."""
+    allowed_unsafe_sysctls: _OptionalStringListInput
+    """allowedUnsafeSysctls is a list of explicitly allowed unsafe sysctls, defaults to none. Each entry is either a plain sysctl name or ends in "*" in which case it is considered as a prefix of allowed sysctls. Single * means all unsafe sysctls are allowed. Kubelet has to allowlist all allowed unsafe sysctls explicitly to avoid rejection.
+
+    Examples: e.g. "foo/*" allows "foo/bar", "foo/baz", etc. e.g. "foo.*" allows "foo.bar", "foo.baz", etc."""
+    default_add_capabilities: _OptionalStringListInput
+    """defaultAddCapabilities is the default set of capabilities that will be added to the container unless the pod spec specifically drops the capability.  You may not list a capability in both defaultAddCapabilities and requiredDropCapabilities. Capabilities added here are implicitly allowed, and need not be included in the allowedCapabilities list."""
+    default_allow_privilege_escalation: _OptionalBooleanInput
+    """defaultAllowPrivilegeEscalation controls the default setting for whether a process can gain more privileges than its parent process."""
+    forbidden_sysctls: _OptionalStringListInput
+    """forbiddenSysctls is a list of explicitly forbidden sysctls, defaults to none. Each entry is either a plain sysctl name or ends in "*" in which case it is considered as a prefix of forbidden sysctls. Single * means all sysctls are forbidden.
+
+    Examples: e.g. "foo/*" forbids "foo/bar", "foo/baz", etc. e.g. "foo.*" forbids "foo.bar", "foo.baz", etc."""
+    fs_group: _OptionalFSGroupStrategyOptionsPatchInput
+    """fsGroup is the strategy that will dictate what fs group is used by the SecurityContext."""
+    host_ipc: _OptionalBooleanInput
+    """hostIPC determines if the policy allows the use of HostIPC in the pod spec."""
+    host_network: _OptionalBooleanInput
+    """hostNetwork determines if the policy allows the use of HostNetwork in the pod spec."""
+    host_pid: _OptionalBooleanInput
+    """hostPID determines if the policy allows the use of HostPID in the pod spec."""
+    host_ports: _OptionalHostPortRangePatchListInput
+    """hostPorts determines which host port ranges are allowed to be exposed."""
+    privileged: _OptionalBooleanInput
+    """privileged determines if a pod can request to be run as privileged."""
+    read_only_root_filesystem: _OptionalBooleanInput
+    """readOnlyRootFilesystem when set to true will force containers to run with a read only root file system.  If the container specifically requests to run with a non-read only root file system the PSP should deny the pod. If set to false the container may run with a read only root file system if it wishes but it will not be forced to."""
+    required_drop_capabilities: _OptionalStringListInput
+    """requiredDropCapabilities are the capabilities that will be dropped from the container.  These are required to be dropped and cannot be added."""
+    run_as_group: _OptionalRunAsGroupStrategyOptionsPatchInput
+    """RunAsGroup is the strategy that will dictate the allowable RunAsGroup values that may be set. If this field is omitted, the pod's RunAsGroup can take any value. This field requires the RunAsGroup feature gate to be enabled."""
+    run_as_user: _OptionalRunAsUserStrategyOptionsPatchInput
+    """runAsUser is the strategy that will dictate the allowable RunAsUser values that may be set."""
+    runtime_class: _OptionalRuntimeClassStrategyOptionsPatchInput
+    """runtimeClass is the strategy that will dictate the allowable RuntimeClasses for a pod. If this field is omitted, the pod's runtimeClassName field is unrestricted. Enforcement of this field depends on the RuntimeClass feature gate being enabled."""
+    se_linux: _OptionalSELinuxStrategyOptionsPatchInput
+    """seLinux is the strategy that will dictate the allowable labels that may be set."""
+    supplemental_groups: _OptionalSupplementalGroupsStrategyOptionsPatchInput
+    """supplementalGroups is the strategy that will dictate what supplemental groups are used by the SecurityContext."""
+    volumes: _OptionalStringListInput
+    """volumes is an allowlist of volume plugins. Empty indicates that no volumes may be used. To allow all volumes you may use '*'."""
+_OptionalPodSecurityPolicyLiteralInput: _TypeAlias = _Input[_Literal['PodSecurityPolicy', None]]
+_OptionalPodSecurityPolicySpecInput: _TypeAlias = _InputObject[PodSecurityPolicySpecArgsDict, PodSecurityPolicySpecArgs] | None
+
+class PodSecurityPolicyArgs(_Args):
+    """PodSecurityPolicy governs the ability to make requests that affect the Security Context that will be applied to a pod and container. Deprecated in 1.21."""
+    def __init__(self, *, api_version: _OptionalPolicyV1beta1LiteralInput = None, kind: _OptionalPodSecurityPolicyLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalPodSecurityPolicySpecInput = None) -> None:
+        """PodSecurityPolicy governs the ability to make requests that affect the Security Context that will be applied to a pod and container. Deprecated in 1.21.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: spec defines the policy enforced."""
+    api_version: _OptionalPolicyV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalPodSecurityPolicyLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalPodSecurityPolicySpecInput
+    """spec defines the policy enforced."""
+
+class PodSecurityPolicyArgsDict(_TypedDict, total=False):
+    """PodSecurityPolicy governs the ability to make requests that affect the Security Context that will be applied to a pod and container. Deprecated in 1.21."""
+    api_version: _OptionalPolicyV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalPodSecurityPolicyLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalPodSecurityPolicySpecInput
+    """spec defines the policy enforced."""
 
 class PodDisruptionBudgetInitArgs(_Args):
     """The arguments of PodDisruptionBudget."""
-    def __init__(self, *, api_version: _Input[_Literal['policy/v1beta1', None]] = None, kind: _Input[_Literal['PodDisruptionBudget', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PodDisruptionBudgetSpecArgsDict, PodDisruptionBudgetSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalPolicyV1beta1LiteralInput = None, kind: _OptionalPodDisruptionBudgetLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalPodDisruptionBudgetSpecInput = None) -> None:
         """The arguments of PodDisruptionBudget.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: Specification of the desired behavior of the PodDisruptionBudget."""
-    api_version: _Input[_Literal['policy/v1beta1', None]]
+    api_version: _OptionalPolicyV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodDisruptionBudget', None]]
+    kind: _OptionalPodDisruptionBudgetLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[PodDisruptionBudgetSpecArgsDict, PodDisruptionBudgetSpecArgs] | None
+    spec: _OptionalPodDisruptionBudgetSpecInput
     """Specification of the desired behavior of the PodDisruptionBudget."""
 
 class PodDisruptionBudget(_KindResource[_Policy_V1Beta1_Outputs.PodDisruptionBudget]):
     """PodDisruptionBudget is an object to define the max disruption that can be caused to a collection of pods"""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['policy/v1beta1', None]] = None, kind: _Input[_Literal['PodDisruptionBudget', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PodDisruptionBudgetSpecArgsDict, PodDisruptionBudgetSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalPolicyV1beta1LiteralInput = None, kind: _OptionalPodDisruptionBudgetLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalPodDisruptionBudgetSpecInput = None) -> None:
         """PodDisruptionBudget is an object to define the max disruption that can be caused to a collection of pods
 
         :param resource_name: The name of the resource in the stack.
@@ -75,29 +990,33 @@ class PodDisruptionBudget(_KindResource[_Policy_V1Beta1_Outputs.PodDisruptionBud
     @property
     def status(self) -> _Output[_Policy_V1Beta1_Outputs.PodDisruptionBudgetStatus | None]:
         """Most recently observed status of the PodDisruptionBudget."""
+_PodDisruptionBudgetListInput: _TypeAlias = _InputList[_InputObject[PodDisruptionBudgetArgsDict, PodDisruptionBudgetArgs]]
+_OptionalPodDisruptionBudgetListLiteralInput: _TypeAlias = _Input[_Literal['PodDisruptionBudgetList', None]]
+_OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
 class PodDisruptionBudgetListArgs(_Args):
     """The arguments of PodDisruptionBudgetList."""
-    def __init__(self, *, items: _InputList[_InputObject[PodDisruptionBudgetArgsDict, PodDisruptionBudgetArgs]], api_version: _Input[_Literal['policy/v1beta1', None]] = None, kind: _Input[_Literal['PodDisruptionBudgetList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _PodDisruptionBudgetListInput, api_version: _OptionalPolicyV1beta1LiteralInput = None, kind: _OptionalPodDisruptionBudgetListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of PodDisruptionBudgetList.
 
         :param api_version: The API version of the list.
         :param items: The PodDisruptionBudget objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[PodDisruptionBudgetArgsDict, PodDisruptionBudgetArgs]]
+    items: _PodDisruptionBudgetListInput
     """The PodDisruptionBudget objects."""
-    api_version: _Input[_Literal['policy/v1beta1', None]]
+    api_version: _OptionalPolicyV1beta1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['PodDisruptionBudgetList', None]]
+    kind: _OptionalPodDisruptionBudgetListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalPodDisruptionBudgetListInput: _TypeAlias = _InputList[_InputObject[PodDisruptionBudgetArgsDict, PodDisruptionBudgetArgs]] | None
 
 class PodDisruptionBudgetList(_ListResource[_InputObject[PodDisruptionBudgetArgsDict, PodDisruptionBudgetArgs] | PodDisruptionBudgetInitArgs, PodDisruptionBudget]):
     """A list of PodDisruptionBudget objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['policy/v1beta1', None]] = None, items: _InputList[_InputObject[PodDisruptionBudgetArgsDict, PodDisruptionBudgetArgs]] | None = None, kind: _Input[_Literal['PodDisruptionBudgetList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalPolicyV1beta1LiteralInput = None, items: _OptionalPodDisruptionBudgetListInput = None, kind: _OptionalPodDisruptionBudgetListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of PodDisruptionBudget objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -125,23 +1044,25 @@ class PodDisruptionBudgetList(_ListResource[_InputObject[PodDisruptionBudgetArgs
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalObjectMetaPatchInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+_OptionalPodDisruptionBudgetSpecPatchInput: _TypeAlias = _InputObject[PodDisruptionBudgetSpecPatchArgsDict, PodDisruptionBudgetSpecPatchArgs | PodDisruptionBudgetSpecArgs] | None
 
 class PodDisruptionBudgetPatchArgs(_Args):
     """The arguments of PodDisruptionBudgetPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['policy/v1beta1', None]] = None, kind: _Input[_Literal['PodDisruptionBudget', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PodDisruptionBudgetSpecPatchArgsDict, PodDisruptionBudgetSpecPatchArgs | PodDisruptionBudgetSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalPolicyV1beta1LiteralInput = None, kind: _OptionalPodDisruptionBudgetLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalPodDisruptionBudgetSpecPatchInput = None) -> None:
         """The arguments of PodDisruptionBudgetPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: Specification of the desired behavior of the PodDisruptionBudget."""
-    api_version: _Input[_Literal['policy/v1beta1', None]]
+    api_version: _OptionalPolicyV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodDisruptionBudget', None]]
+    kind: _OptionalPodDisruptionBudgetLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[PodDisruptionBudgetSpecPatchArgsDict, PodDisruptionBudgetSpecPatchArgs | PodDisruptionBudgetSpecArgs] | None
+    spec: _OptionalPodDisruptionBudgetSpecPatchInput
     """Specification of the desired behavior of the PodDisruptionBudget."""
 
 class PodDisruptionBudgetPatch(_ManagedResource):
@@ -149,7 +1070,7 @@ class PodDisruptionBudgetPatch(_ManagedResource):
 
     PodDisruptionBudget is an object to define the max disruption that can be caused to a collection of pods"""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['policy/v1beta1', None]] = None, kind: _Input[_Literal['PodDisruptionBudget', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PodDisruptionBudgetSpecPatchArgsDict, PodDisruptionBudgetSpecPatchArgs | PodDisruptionBudgetSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalPolicyV1beta1LiteralInput = None, kind: _OptionalPodDisruptionBudgetLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalPodDisruptionBudgetSpecPatchInput = None) -> None:
         """Sets some fields of an existing PodDisruptionBudget by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         PodDisruptionBudget is an object to define the max disruption that can be caused to a collection of pods
@@ -187,26 +1108,26 @@ class PodDisruptionBudgetPatch(_ManagedResource):
 
 class PodSecurityPolicyInitArgs(_Args):
     """The arguments of PodSecurityPolicy."""
-    def __init__(self, *, api_version: _Input[_Literal['policy/v1beta1', None]] = None, kind: _Input[_Literal['PodSecurityPolicy', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PodSecurityPolicySpecArgsDict, PodSecurityPolicySpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalPolicyV1beta1LiteralInput = None, kind: _OptionalPodSecurityPolicyLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalPodSecurityPolicySpecInput = None) -> None:
         """The arguments of PodSecurityPolicy.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: spec defines the policy enforced."""
-    api_version: _Input[_Literal['policy/v1beta1', None]]
+    api_version: _OptionalPolicyV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodSecurityPolicy', None]]
+    kind: _OptionalPodSecurityPolicyLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[PodSecurityPolicySpecArgsDict, PodSecurityPolicySpecArgs] | None
+    spec: _OptionalPodSecurityPolicySpecInput
     """spec defines the policy enforced."""
 
 class PodSecurityPolicy(_KindResource[_Policy_V1Beta1_Outputs.PodSecurityPolicy]):
     """PodSecurityPolicy governs the ability to make requests that affect the Security Context that will be applied to a pod and container. Deprecated in 1.21."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['policy/v1beta1', None]] = None, kind: _Input[_Literal['PodSecurityPolicy', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PodSecurityPolicySpecArgsDict, PodSecurityPolicySpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalPolicyV1beta1LiteralInput = None, kind: _OptionalPodSecurityPolicyLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalPodSecurityPolicySpecInput = None) -> None:
         """PodSecurityPolicy governs the ability to make requests that affect the Security Context that will be applied to a pod and container. Deprecated in 1.21.
 
         :param resource_name: The name of the resource in the stack.
@@ -234,29 +1155,32 @@ class PodSecurityPolicy(_KindResource[_Policy_V1Beta1_Outputs.PodSecurityPolicy]
     @property
     def spec(self) -> _Output[_Policy_V1Beta1_Outputs.PodSecurityPolicySpec]:
         """spec defines the policy enforced."""
+_PodSecurityPolicyListInput: _TypeAlias = _InputList[_InputObject[PodSecurityPolicyArgsDict, PodSecurityPolicyArgs]]
+_OptionalPodSecurityPolicyListLiteralInput: _TypeAlias = _Input[_Literal['PodSecurityPolicyList', None]]
 
 class PodSecurityPolicyListArgs(_Args):
     """The arguments of PodSecurityPolicyList."""
-    def __init__(self, *, items: _InputList[_InputObject[PodSecurityPolicyArgsDict, PodSecurityPolicyArgs]], api_version: _Input[_Literal['policy/v1beta1', None]] = None, kind: _Input[_Literal['PodSecurityPolicyList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _PodSecurityPolicyListInput, api_version: _OptionalPolicyV1beta1LiteralInput = None, kind: _OptionalPodSecurityPolicyListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of PodSecurityPolicyList.
 
         :param api_version: The API version of the list.
         :param items: The PodSecurityPolicy objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[PodSecurityPolicyArgsDict, PodSecurityPolicyArgs]]
+    items: _PodSecurityPolicyListInput
     """The PodSecurityPolicy objects."""
-    api_version: _Input[_Literal['policy/v1beta1', None]]
+    api_version: _OptionalPolicyV1beta1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['PodSecurityPolicyList', None]]
+    kind: _OptionalPodSecurityPolicyListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalPodSecurityPolicyListInput: _TypeAlias = _InputList[_InputObject[PodSecurityPolicyArgsDict, PodSecurityPolicyArgs]] | None
 
 class PodSecurityPolicyList(_ListResource[_InputObject[PodSecurityPolicyArgsDict, PodSecurityPolicyArgs] | PodSecurityPolicyInitArgs, PodSecurityPolicy]):
     """A list of PodSecurityPolicy objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['policy/v1beta1', None]] = None, items: _InputList[_InputObject[PodSecurityPolicyArgsDict, PodSecurityPolicyArgs]] | None = None, kind: _Input[_Literal['PodSecurityPolicyList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalPolicyV1beta1LiteralInput = None, items: _OptionalPodSecurityPolicyListInput = None, kind: _OptionalPodSecurityPolicyListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of PodSecurityPolicy objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -284,23 +1208,24 @@ class PodSecurityPolicyList(_ListResource[_InputObject[PodSecurityPolicyArgsDict
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalPodSecurityPolicySpecPatchInput: _TypeAlias = _InputObject[PodSecurityPolicySpecPatchArgsDict, PodSecurityPolicySpecPatchArgs | PodSecurityPolicySpecArgs] | None
 
 class PodSecurityPolicyPatchArgs(_Args):
     """The arguments of PodSecurityPolicyPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['policy/v1beta1', None]] = None, kind: _Input[_Literal['PodSecurityPolicy', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PodSecurityPolicySpecPatchArgsDict, PodSecurityPolicySpecPatchArgs | PodSecurityPolicySpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalPolicyV1beta1LiteralInput = None, kind: _OptionalPodSecurityPolicyLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalPodSecurityPolicySpecPatchInput = None) -> None:
         """The arguments of PodSecurityPolicyPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: spec defines the policy enforced."""
-    api_version: _Input[_Literal['policy/v1beta1', None]]
+    api_version: _OptionalPolicyV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodSecurityPolicy', None]]
+    kind: _OptionalPodSecurityPolicyLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[PodSecurityPolicySpecPatchArgsDict, PodSecurityPolicySpecPatchArgs | PodSecurityPolicySpecArgs] | None
+    spec: _OptionalPodSecurityPolicySpecPatchInput
     """spec defines the policy enforced."""
 
 class PodSecurityPolicyPatch(_ManagedResource):
@@ -308,7 +1233,7 @@ class PodSecurityPolicyPatch(_ManagedResource):
 
     PodSecurityPolicy governs the ability to make requests that affect the Security Context that will be applied to a pod and container. Deprecated in 1.21."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['policy/v1beta1', None]] = None, kind: _Input[_Literal['PodSecurityPolicy', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PodSecurityPolicySpecPatchArgsDict, PodSecurityPolicySpecPatchArgs | PodSecurityPolicySpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalPolicyV1beta1LiteralInput = None, kind: _OptionalPodSecurityPolicyLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalPodSecurityPolicySpecPatchInput = None) -> None:
         """Sets some fields of an existing PodSecurityPolicy by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         PodSecurityPolicy governs the ability to make requests that affect the Security Context that will be applied to a pod and container. Deprecated in 1.21.
@@ -340,874 +1265,3 @@ class PodSecurityPolicyPatch(_ManagedResource):
     @property
     def spec(self) -> _Output[_Policy_V1Beta1_Outputs.PodSecurityPolicySpecPatch | None]:
         """spec defines the policy enforced."""
-
-class AllowedCSIDriverArgs(_Args):
-    """AllowedCSIDriver represents a single inline CSI Driver that is allowed to be used."""
-    def __init__(self, *, name: _Input[str]) -> None:
-        """AllowedCSIDriver represents a single inline CSI Driver that is allowed to be used.
-
-        :param name: Name is the registered name of the CSI driver"""
-    name: _Input[str]
-    """Name is the registered name of the CSI driver"""
-
-class AllowedCSIDriverArgsDict(_TypedDict, total=False):
-    """AllowedCSIDriver represents a single inline CSI Driver that is allowed to be used."""
-    name: _Required[_Input[str]]
-    """Name is the registered name of the CSI driver"""
-
-class AllowedCSIDriverPatchArgs(_Args):
-    """AllowedCSIDriver represents a single inline CSI Driver that is allowed to be used."""
-    def __init__(self, *, name: _Input[str | None] = None) -> None:
-        """AllowedCSIDriver represents a single inline CSI Driver that is allowed to be used.
-
-        :param name: Name is the registered name of the CSI driver"""
-    name: _Input[str | None]
-    """Name is the registered name of the CSI driver"""
-
-class AllowedCSIDriverPatchArgsDict(_TypedDict, total=False):
-    """AllowedCSIDriver represents a single inline CSI Driver that is allowed to be used."""
-    name: _Input[str | None]
-    """Name is the registered name of the CSI driver"""
-
-class AllowedFlexVolumeArgs(_Args):
-    """AllowedFlexVolume represents a single Flexvolume that is allowed to be used."""
-    def __init__(self, *, driver: _Input[str]) -> None:
-        """AllowedFlexVolume represents a single Flexvolume that is allowed to be used.
-
-        :param driver: driver is the name of the Flexvolume driver."""
-    driver: _Input[str]
-    """driver is the name of the Flexvolume driver."""
-
-class AllowedFlexVolumeArgsDict(_TypedDict, total=False):
-    """AllowedFlexVolume represents a single Flexvolume that is allowed to be used."""
-    driver: _Required[_Input[str]]
-    """driver is the name of the Flexvolume driver."""
-
-class AllowedFlexVolumePatchArgs(_Args):
-    """AllowedFlexVolume represents a single Flexvolume that is allowed to be used."""
-    def __init__(self, *, driver: _Input[str | None] = None) -> None:
-        """AllowedFlexVolume represents a single Flexvolume that is allowed to be used.
-
-        :param driver: driver is the name of the Flexvolume driver."""
-    driver: _Input[str | None]
-    """driver is the name of the Flexvolume driver."""
-
-class AllowedFlexVolumePatchArgsDict(_TypedDict, total=False):
-    """AllowedFlexVolume represents a single Flexvolume that is allowed to be used."""
-    driver: _Input[str | None]
-    """driver is the name of the Flexvolume driver."""
-
-class AllowedHostPathArgs(_Args):
-    """AllowedHostPath defines the host volume conditions that will be enabled by a policy for pods to use. It requires the path prefix to be defined."""
-    def __init__(self, *, path_prefix: _Input[str | None] = None, read_only: _Input[bool | None] = None) -> None:
-        """AllowedHostPath defines the host volume conditions that will be enabled by a policy for pods to use. It requires the path prefix to be defined.
-
-        :param path_prefix: pathPrefix is the path prefix that the host volume must match. It does not support `*`. Trailing slashes are trimmed when validating the path prefix with a host path.
-            
-            Examples: `/foo` would allow `/foo`, `/foo/` and `/foo/bar` `/foo` would not allow `/food` or `/etc/foo`
-        :param read_only: when set to true, will allow host volumes matching the pathPrefix only if all volume mounts are readOnly."""
-    path_prefix: _Input[str | None]
-    """pathPrefix is the path prefix that the host volume must match. It does not support `*`. Trailing slashes are trimmed when validating the path prefix with a host path.
-
-    Examples: `/foo` would allow `/foo`, `/foo/` and `/foo/bar` `/foo` would not allow `/food` or `/etc/foo`"""
-    read_only: _Input[bool | None]
-    """when set to true, will allow host volumes matching the pathPrefix only if all volume mounts are readOnly."""
-
-class AllowedHostPathArgsDict(_TypedDict, total=False):
-    """AllowedHostPath defines the host volume conditions that will be enabled by a policy for pods to use. It requires the path prefix to be defined."""
-    path_prefix: _Input[str | None]
-    """pathPrefix is the path prefix that the host volume must match. It does not support `*`. Trailing slashes are trimmed when validating the path prefix with a host path.
-
-    Examples: `/foo` would allow `/foo`, `/foo/` and `/foo/bar` `/foo` would not allow `/food` or `/etc/foo`"""
-    read_only: _Input[bool | None]
-    """when set to true, will allow host volumes matching the pathPrefix only if all volume mounts are readOnly."""
-
-class AllowedHostPathPatchArgs(_Args):
-    """AllowedHostPath defines the host volume conditions that will be enabled by a policy for pods to use. It requires the path prefix to be defined."""
-    def __init__(self, *, path_prefix: _Input[str | None] = None, read_only: _Input[bool | None] = None) -> None:
-        """AllowedHostPath defines the host volume conditions that will be enabled by a policy for pods to use. It requires the path prefix to be defined.
-
-        :param path_prefix: pathPrefix is the path prefix that the host volume must match. It does not support `*`. Trailing slashes are trimmed when validating the path prefix with a host path.
-            
-            Examples: `/foo` would allow `/foo`, `/foo/` and `/foo/bar` `/foo` would not allow `/food` or `/etc/foo`
-        :param read_only: when set to true, will allow host volumes matching the pathPrefix only if all volume mounts are readOnly."""
-    path_prefix: _Input[str | None]
-    """pathPrefix is the path prefix that the host volume must match. It does not support `*`. Trailing slashes are trimmed when validating the path prefix with a host path.
-
-    Examples: `/foo` would allow `/foo`, `/foo/` and `/foo/bar` `/foo` would not allow `/food` or `/etc/foo`"""
-    read_only: _Input[bool | None]
-    """when set to true, will allow host volumes matching the pathPrefix only if all volume mounts are readOnly."""
-
-class AllowedHostPathPatchArgsDict(_TypedDict, total=False):
-    """AllowedHostPath defines the host volume conditions that will be enabled by a policy for pods to use. It requires the path prefix to be defined."""
-    path_prefix: _Input[str | None]
-    """pathPrefix is the path prefix that the host volume must match. It does not support `*`. Trailing slashes are trimmed when validating the path prefix with a host path.
-
-    Examples: `/foo` would allow `/foo`, `/foo/` and `/foo/bar` `/foo` would not allow `/food` or `/etc/foo`"""
-    read_only: _Input[bool | None]
-    """when set to true, will allow host volumes matching the pathPrefix only if all volume mounts are readOnly."""
-
-class FSGroupStrategyOptionsArgs(_Args):
-    """FSGroupStrategyOptions defines the strategy type and options used to create the strategy."""
-    def __init__(self, *, ranges: _InputList[_InputObject[IDRangeArgsDict, IDRangeArgs]] | None = None, rule: _Input[str | None] = None) -> None:
-        """FSGroupStrategyOptions defines the strategy type and options used to create the strategy.
-
-        :param ranges: ranges are the allowed ranges of fs groups.  If you would like to force a single fs group then supply a single range with the same start and end. Required for MustRunAs.
-        :param rule: rule is the strategy that will dictate what FSGroup is used in the SecurityContext."""
-    ranges: _InputList[_InputObject[IDRangeArgsDict, IDRangeArgs]] | None
-    """ranges are the allowed ranges of fs groups.  If you would like to force a single fs group then supply a single range with the same start and end. Required for MustRunAs."""
-    rule: _Input[str | None]
-    """rule is the strategy that will dictate what FSGroup is used in the SecurityContext."""
-
-class FSGroupStrategyOptionsArgsDict(_TypedDict, total=False):
-    """FSGroupStrategyOptions defines the strategy type and options used to create the strategy."""
-    ranges: _InputList[_InputObject[IDRangeArgsDict, IDRangeArgs]] | None
-    """ranges are the allowed ranges of fs groups.  If you would like to force a single fs group then supply a single range with the same start and end. Required for MustRunAs."""
-    rule: _Input[str | None]
-    """rule is the strategy that will dictate what FSGroup is used in the SecurityContext."""
-
-class FSGroupStrategyOptionsPatchArgs(_Args):
-    """FSGroupStrategyOptions defines the strategy type and options used to create the strategy."""
-    def __init__(self, *, ranges: _InputList[_InputObject[IDRangePatchArgsDict, IDRangePatchArgs | IDRangeArgs]] | None = None, rule: _Input[str | None] = None) -> None:
-        """FSGroupStrategyOptions defines the strategy type and options used to create the strategy.
-
-        :param ranges: ranges are the allowed ranges of fs groups.  If you would like to force a single fs group then supply a single range with the same start and end. Required for MustRunAs.
-        :param rule: rule is the strategy that will dictate what FSGroup is used in the SecurityContext."""
-    ranges: _InputList[_InputObject[IDRangePatchArgsDict, IDRangePatchArgs | IDRangeArgs]] | None
-    """ranges are the allowed ranges of fs groups.  If you would like to force a single fs group then supply a single range with the same start and end. Required for MustRunAs."""
-    rule: _Input[str | None]
-    """rule is the strategy that will dictate what FSGroup is used in the SecurityContext."""
-
-class FSGroupStrategyOptionsPatchArgsDict(_TypedDict, total=False):
-    """FSGroupStrategyOptions defines the strategy type and options used to create the strategy."""
-    ranges: _InputList[_InputObject[IDRangePatchArgsDict, IDRangePatchArgs | IDRangeArgs]] | None
-    """ranges are the allowed ranges of fs groups.  If you would like to force a single fs group then supply a single range with the same start and end. Required for MustRunAs."""
-    rule: _Input[str | None]
-    """rule is the strategy that will dictate what FSGroup is used in the SecurityContext."""
-
-class HostPortRangeArgs(_Args):
-    """HostPortRange defines a range of host ports that will be enabled by a policy for pods to use.  It requires both the start and end to be defined."""
-    def __init__(self, *, max: _Input[int], min: _Input[int]) -> None:
-        """HostPortRange defines a range of host ports that will be enabled by a policy for pods to use.  It requires both the start and end to be defined.
-
-        :param max: max is the end of the range, inclusive.
-        :param min: min is the start of the range, inclusive."""
-    max: _Input[int]
-    """max is the end of the range, inclusive."""
-    min: _Input[int]
-    """min is the start of the range, inclusive."""
-
-class HostPortRangeArgsDict(_TypedDict, total=False):
-    """HostPortRange defines a range of host ports that will be enabled by a policy for pods to use.  It requires both the start and end to be defined."""
-    max: _Required[_Input[int]]
-    """max is the end of the range, inclusive."""
-    min: _Required[_Input[int]]
-    """min is the start of the range, inclusive."""
-
-class HostPortRangePatchArgs(_Args):
-    """HostPortRange defines a range of host ports that will be enabled by a policy for pods to use.  It requires both the start and end to be defined."""
-    def __init__(self, *, max: _Input[int | None] = None, min: _Input[int | None] = None) -> None:
-        """HostPortRange defines a range of host ports that will be enabled by a policy for pods to use.  It requires both the start and end to be defined.
-
-        :param max: max is the end of the range, inclusive.
-        :param min: min is the start of the range, inclusive."""
-    max: _Input[int | None]
-    """max is the end of the range, inclusive."""
-    min: _Input[int | None]
-    """min is the start of the range, inclusive."""
-
-class HostPortRangePatchArgsDict(_TypedDict, total=False):
-    """HostPortRange defines a range of host ports that will be enabled by a policy for pods to use.  It requires both the start and end to be defined."""
-    max: _Input[int | None]
-    """max is the end of the range, inclusive."""
-    min: _Input[int | None]
-    """min is the start of the range, inclusive."""
-
-class IDRangeArgs(_Args):
-    """IDRange provides a min/max of an allowed range of IDs."""
-    def __init__(self, *, max: _Input[int], min: _Input[int]) -> None:
-        """IDRange provides a min/max of an allowed range of IDs.
-
-        :param max: max is the end of the range, inclusive.
-        :param min: min is the start of the range, inclusive."""
-    max: _Input[int]
-    """max is the end of the range, inclusive."""
-    min: _Input[int]
-    """min is the start of the range, inclusive."""
-
-class IDRangeArgsDict(_TypedDict, total=False):
-    """IDRange provides a min/max of an allowed range of IDs."""
-    max: _Required[_Input[int]]
-    """max is the end of the range, inclusive."""
-    min: _Required[_Input[int]]
-    """min is the start of the range, inclusive."""
-
-class IDRangePatchArgs(_Args):
-    """IDRange provides a min/max of an allowed range of IDs."""
-    def __init__(self, *, max: _Input[int | None] = None, min: _Input[int | None] = None) -> None:
-        """IDRange provides a min/max of an allowed range of IDs.
-
-        :param max: max is the end of the range, inclusive.
-        :param min: min is the start of the range, inclusive."""
-    max: _Input[int | None]
-    """max is the end of the range, inclusive."""
-    min: _Input[int | None]
-    """min is the start of the range, inclusive."""
-
-class IDRangePatchArgsDict(_TypedDict, total=False):
-    """IDRange provides a min/max of an allowed range of IDs."""
-    max: _Input[int | None]
-    """max is the end of the range, inclusive."""
-    min: _Input[int | None]
-    """min is the start of the range, inclusive."""
-
-class PodDisruptionBudgetArgs(_Args):
-    """PodDisruptionBudget is an object to define the max disruption that can be caused to a collection of pods"""
-    def __init__(self, *, api_version: _Input[_Literal['policy/v1beta1', None]] = None, kind: _Input[_Literal['PodDisruptionBudget', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PodDisruptionBudgetSpecArgsDict, PodDisruptionBudgetSpecArgs] | None = None, status: _InputObject[PodDisruptionBudgetStatusArgsDict, PodDisruptionBudgetStatusArgs] | None = None) -> None:
-        """PodDisruptionBudget is an object to define the max disruption that can be caused to a collection of pods
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: Specification of the desired behavior of the PodDisruptionBudget.
-        :param status: Most recently observed status of the PodDisruptionBudget."""
-    api_version: _Input[_Literal['policy/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodDisruptionBudget', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[PodDisruptionBudgetSpecArgsDict, PodDisruptionBudgetSpecArgs] | None
-    """Specification of the desired behavior of the PodDisruptionBudget."""
-    status: _InputObject[PodDisruptionBudgetStatusArgsDict, PodDisruptionBudgetStatusArgs] | None
-    """Most recently observed status of the PodDisruptionBudget."""
-
-class PodDisruptionBudgetArgsDict(_TypedDict, total=False):
-    """PodDisruptionBudget is an object to define the max disruption that can be caused to a collection of pods"""
-    api_version: _Input[_Literal['policy/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodDisruptionBudget', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[PodDisruptionBudgetSpecArgsDict, PodDisruptionBudgetSpecArgs] | None
-    """Specification of the desired behavior of the PodDisruptionBudget."""
-    status: _InputObject[PodDisruptionBudgetStatusArgsDict, PodDisruptionBudgetStatusArgs] | None
-    """Most recently observed status of the PodDisruptionBudget."""
-
-class PodDisruptionBudgetSpecArgs(_Args):
-    """PodDisruptionBudgetSpec is a description of a PodDisruptionBudget."""
-    def __init__(self, *, max_unavailable: _Input[int | str | None] = None, min_available: _Input[int | str | None] = None, selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None = None) -> None:
-        """PodDisruptionBudgetSpec is a description of a PodDisruptionBudget.
-
-        :param max_unavailable: An eviction is allowed if at most "maxUnavailable" pods selected by "selector" are unavailable after the eviction, i.e. even in absence of the evicted pod. For example, one can prevent all voluntary evictions by specifying 0. This is a mutually exclusive setting with "minAvailable".
-        :param min_available: An eviction is allowed if at least "minAvailable" pods selected by "selector" will still be available after the eviction, i.e. even in the absence of the evicted pod.  So for example you can prevent all voluntary evictions by specifying "100%".
-        :param selector: Label query over pods whose evictions are managed by the disruption budget. A null selector selects no pods. An empty selector ({}) also selects no pods, which differs from standard behavior of selecting all pods. In policy/v1, an empty selector will select all pods in the namespace."""
-    max_unavailable: _Input[int | str | None]
-    """An eviction is allowed if at most "maxUnavailable" pods selected by "selector" are unavailable after the eviction, i.e. even in absence of the evicted pod. For example, one can prevent all voluntary evictions by specifying 0. This is a mutually exclusive setting with "minAvailable"."""
-    min_available: _Input[int | str | None]
-    """An eviction is allowed if at least "minAvailable" pods selected by "selector" will still be available after the eviction, i.e. even in the absence of the evicted pod.  So for example you can prevent all voluntary evictions by specifying "100%"."""
-    selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
-    """Label query over pods whose evictions are managed by the disruption budget. A null selector selects no pods. An empty selector ({}) also selects no pods, which differs from standard behavior of selecting all pods. In policy/v1, an empty selector will select all pods in the namespace."""
-
-class PodDisruptionBudgetSpecArgsDict(_TypedDict, total=False):
-    """PodDisruptionBudgetSpec is a description of a PodDisruptionBudget."""
-    max_unavailable: _Input[int | str | None]
-    """An eviction is allowed if at most "maxUnavailable" pods selected by "selector" are unavailable after the eviction, i.e. even in absence of the evicted pod. For example, one can prevent all voluntary evictions by specifying 0. This is a mutually exclusive setting with "minAvailable"."""
-    min_available: _Input[int | str | None]
-    """An eviction is allowed if at least "minAvailable" pods selected by "selector" will still be available after the eviction, i.e. even in the absence of the evicted pod.  So for example you can prevent all voluntary evictions by specifying "100%"."""
-    selector: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
-    """Label query over pods whose evictions are managed by the disruption budget. A null selector selects no pods. An empty selector ({}) also selects no pods, which differs from standard behavior of selecting all pods. In policy/v1, an empty selector will select all pods in the namespace."""
-
-class PodDisruptionBudgetSpecPatchArgs(_Args):
-    """PodDisruptionBudgetSpec is a description of a PodDisruptionBudget."""
-    def __init__(self, *, max_unavailable: _Input[int | str | None] = None, min_available: _Input[int | str | None] = None, selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None = None) -> None:
-        """PodDisruptionBudgetSpec is a description of a PodDisruptionBudget.
-
-        :param max_unavailable: An eviction is allowed if at most "maxUnavailable" pods selected by "selector" are unavailable after the eviction, i.e. even in absence of the evicted pod. For example, one can prevent all voluntary evictions by specifying 0. This is a mutually exclusive setting with "minAvailable".
-        :param min_available: An eviction is allowed if at least "minAvailable" pods selected by "selector" will still be available after the eviction, i.e. even in the absence of the evicted pod.  So for example you can prevent all voluntary evictions by specifying "100%".
-        :param selector: Label query over pods whose evictions are managed by the disruption budget. A null selector selects no pods. An empty selector ({}) also selects no pods, which differs from standard behavior of selecting all pods. In policy/v1, an empty selector will select all pods in the namespace."""
-    max_unavailable: _Input[int | str | None]
-    """An eviction is allowed if at most "maxUnavailable" pods selected by "selector" are unavailable after the eviction, i.e. even in absence of the evicted pod. For example, one can prevent all voluntary evictions by specifying 0. This is a mutually exclusive setting with "minAvailable"."""
-    min_available: _Input[int | str | None]
-    """An eviction is allowed if at least "minAvailable" pods selected by "selector" will still be available after the eviction, i.e. even in the absence of the evicted pod.  So for example you can prevent all voluntary evictions by specifying "100%"."""
-    selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
-    """Label query over pods whose evictions are managed by the disruption budget. A null selector selects no pods. An empty selector ({}) also selects no pods, which differs from standard behavior of selecting all pods. In policy/v1, an empty selector will select all pods in the namespace."""
-
-class PodDisruptionBudgetSpecPatchArgsDict(_TypedDict, total=False):
-    """PodDisruptionBudgetSpec is a description of a PodDisruptionBudget."""
-    max_unavailable: _Input[int | str | None]
-    """An eviction is allowed if at most "maxUnavailable" pods selected by "selector" are unavailable after the eviction, i.e. even in absence of the evicted pod. For example, one can prevent all voluntary evictions by specifying 0. This is a mutually exclusive setting with "minAvailable"."""
-    min_available: _Input[int | str | None]
-    """An eviction is allowed if at least "minAvailable" pods selected by "selector" will still be available after the eviction, i.e. even in the absence of the evicted pod.  So for example you can prevent all voluntary evictions by specifying "100%"."""
-    selector: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
-    """Label query over pods whose evictions are managed by the disruption budget. A null selector selects no pods. An empty selector ({}) also selects no pods, which differs from standard behavior of selecting all pods. In policy/v1, an empty selector will select all pods in the namespace."""
-
-class PodDisruptionBudgetStatusArgs(_Args):
-    """PodDisruptionBudgetStatus represents information about the status of a PodDisruptionBudget. Status may trail the actual state of a system."""
-    def __init__(self, *, current_healthy: _Input[int], desired_healthy: _Input[int], disruptions_allowed: _Input[int], expected_pods: _Input[int], conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None = None, disrupted_pods: _Input[_Mapping[str, _Input[str]] | None] = None, observed_generation: _Input[int | None] = None) -> None:
-        """PodDisruptionBudgetStatus represents information about the status of a PodDisruptionBudget. Status may trail the actual state of a system.
-
-        :param conditions: Conditions contain conditions for PDB. The disruption controller sets the DisruptionAllowed condition. The following are known values for the reason field (additional reasons could be added in the future): - SyncFailed: The controller encountered an error and wasn't able to compute
-                          the number of allowed disruptions. Therefore no disruptions are
-                          allowed and the status of the condition will be False.
-            - InsufficientPods: The number of pods are either at or below the number
-                                required by the PodDisruptionBudget. No disruptions are
-                                allowed and the status of the condition will be False.
-            - SufficientPods: There are more pods than required by the PodDisruptionBudget.
-                              The condition will be True, and the number of allowed
-                              disruptions are provided by the disruptionsAllowed property.
-        :param current_healthy: current number of healthy pods
-        :param desired_healthy: minimum desired number of healthy pods
-        :param disrupted_pods: DisruptedPods contains information about pods whose eviction was processed by the API server eviction subresource handler but has not yet been observed by the PodDisruptionBudget controller. A pod will be in this map from the time when the API server processed the eviction request to the time when the pod is seen by PDB controller as having been marked for deletion (or after a timeout). The key in the map is the name of the pod and the value is the time when the API server processed the eviction request. If the deletion didn't occur and a pod is still there it will be removed from the list automatically by PodDisruptionBudget controller after some time. If everything goes smooth this map should be empty for the most of the time. Large number of entries in the map may indicate problems with pod deletions.
-        :param disruptions_allowed: Number of pod disruptions that are currently allowed.
-        :param expected_pods: total number of pods counted by this disruption budget
-        :param observed_generation: Most recent generation observed when updating this PDB status. DisruptionsAllowed and other status information is valid only if observedGeneration equals to PDB's object generation."""
-    current_healthy: _Input[int]
-    """current number of healthy pods"""
-    desired_healthy: _Input[int]
-    """minimum desired number of healthy pods"""
-    disruptions_allowed: _Input[int]
-    """Number of pod disruptions that are currently allowed."""
-    expected_pods: _Input[int]
-    """total number of pods counted by this disruption budget"""
-    conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
-    """Conditions contain conditions for PDB. The disruption controller sets the DisruptionAllowed condition. The following are known values for the reason field (additional reasons could be added in the future): - SyncFailed: The controller encountered an error and wasn't able to compute
-                  the number of allowed disruptions. Therefore no disruptions are
-                  allowed and the status of the condition will be False.
-    - InsufficientPods: The number of pods are either at or below the number
-                        required by the PodDisruptionBudget. No disruptions are
-                        allowed and the status of the condition will be False.
-    - SufficientPods: There are more pods than required by the PodDisruptionBudget.
-                      The condition will be True, and the number of allowed
-                      disruptions are provided by the disruptionsAllowed property."""
-    disrupted_pods: _Input[_Mapping[str, _Input[str]] | None]
-    """DisruptedPods contains information about pods whose eviction was processed by the API server eviction subresource handler but has not yet been observed by the PodDisruptionBudget controller. A pod will be in this map from the time when the API server processed the eviction request to the time when the pod is seen by PDB controller as having been marked for deletion (or after a timeout). The key in the map is the name of the pod and the value is the time when the API server processed the eviction request. If the deletion didn't occur and a pod is still there it will be removed from the list automatically by PodDisruptionBudget controller after some time. If everything goes smooth this map should be empty for the most of the time. Large number of entries in the map may indicate problems with pod deletions."""
-    observed_generation: _Input[int | None]
-    """Most recent generation observed when updating this PDB status. DisruptionsAllowed and other status information is valid only if observedGeneration equals to PDB's object generation."""
-
-class PodDisruptionBudgetStatusArgsDict(_TypedDict, total=False):
-    """PodDisruptionBudgetStatus represents information about the status of a PodDisruptionBudget. Status may trail the actual state of a system."""
-    current_healthy: _Required[_Input[int]]
-    """current number of healthy pods"""
-    desired_healthy: _Required[_Input[int]]
-    """minimum desired number of healthy pods"""
-    disruptions_allowed: _Required[_Input[int]]
-    """Number of pod disruptions that are currently allowed."""
-    expected_pods: _Required[_Input[int]]
-    """total number of pods counted by this disruption budget"""
-    conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
-    """Conditions contain conditions for PDB. The disruption controller sets the DisruptionAllowed condition. The following are known values for the reason field (additional reasons could be added in the future): - SyncFailed: The controller encountered an error and wasn't able to compute
-                  the number of allowed disruptions. Therefore no disruptions are
-                  allowed and the status of the condition will be False.
-    - InsufficientPods: The number of pods are either at or below the number
-                        required by the PodDisruptionBudget. No disruptions are
-                        allowed and the status of the condition will be False.
-    - SufficientPods: There are more pods than required by the PodDisruptionBudget.
-                      The condition will be True, and the number of allowed
-                      disruptions are provided by the disruptionsAllowed property."""
-    disrupted_pods: _Input[_Mapping[str, _Input[str]] | None]
-    """DisruptedPods contains information about pods whose eviction was processed by the API server eviction subresource handler but has not yet been observed by the PodDisruptionBudget controller. A pod will be in this map from the time when the API server processed the eviction request to the time when the pod is seen by PDB controller as having been marked for deletion (or after a timeout). The key in the map is the name of the pod and the value is the time when the API server processed the eviction request. If the deletion didn't occur and a pod is still there it will be removed from the list automatically by PodDisruptionBudget controller after some time. If everything goes smooth this map should be empty for the most of the time. Large number of entries in the map may indicate problems with pod deletions."""
-    observed_generation: _Input[int | None]
-    """Most recent generation observed when updating this PDB status. DisruptionsAllowed and other status information is valid only if observedGeneration equals to PDB's object generation."""
-
-class PodSecurityPolicyArgs(_Args):
-    """PodSecurityPolicy governs the ability to make requests that affect the Security Context that will be applied to a pod and container. Deprecated in 1.21."""
-    def __init__(self, *, api_version: _Input[_Literal['policy/v1beta1', None]] = None, kind: _Input[_Literal['PodSecurityPolicy', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PodSecurityPolicySpecArgsDict, PodSecurityPolicySpecArgs] | None = None) -> None:
-        """PodSecurityPolicy governs the ability to make requests that affect the Security Context that will be applied to a pod and container. Deprecated in 1.21.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: spec defines the policy enforced."""
-    api_version: _Input[_Literal['policy/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodSecurityPolicy', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[PodSecurityPolicySpecArgsDict, PodSecurityPolicySpecArgs] | None
-    """spec defines the policy enforced."""
-
-class PodSecurityPolicyArgsDict(_TypedDict, total=False):
-    """PodSecurityPolicy governs the ability to make requests that affect the Security Context that will be applied to a pod and container. Deprecated in 1.21."""
-    api_version: _Input[_Literal['policy/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodSecurityPolicy', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[PodSecurityPolicySpecArgsDict, PodSecurityPolicySpecArgs] | None
-    """spec defines the policy enforced."""
-
-class PodSecurityPolicySpecArgs(_Args):
-    """PodSecurityPolicySpec defines the policy enforced."""
-    def __init__(self, *, fs_group: _InputObject[FSGroupStrategyOptionsArgsDict, FSGroupStrategyOptionsArgs], run_as_user: _InputObject[RunAsUserStrategyOptionsArgsDict, RunAsUserStrategyOptionsArgs], se_linux: _InputObject[SELinuxStrategyOptionsArgsDict, SELinuxStrategyOptionsArgs], supplemental_groups: _InputObject[SupplementalGroupsStrategyOptionsArgsDict, SupplementalGroupsStrategyOptionsArgs], allow_privilege_escalation: _Input[bool | None] = None, allowed_csi_drivers: _InputList[_InputObject[AllowedCSIDriverArgsDict, AllowedCSIDriverArgs]] | None = None, allowed_capabilities: _Input[_Sequence[_Input[str]] | None] = None, allowed_flex_volumes: _InputList[_InputObject[AllowedFlexVolumeArgsDict, AllowedFlexVolumeArgs]] | None = None, allowed_host_paths: _InputList[_InputObject[AllowedHostPathArgsDict, AllowedHostPathArgs]] | None = None, allowed_proc_mount_types: _Input[_Sequence[_Input[str]] | None] = None, allowed_unsafe_sysctls: _Input[_Sequence[_Input[str]] | None] = None, default_add_capabilities: _Input[_Sequence[_Input[str]] | None] = None, default_allow_privilege_escalation: _Input[bool | None] = None, forbidden_sysctls: _Input[_Sequence[_Input[str]] | None] = None, host_ipc: _Input[bool | None] = None, host_network: _Input[bool | None] = None, host_pid: _Input[bool | None] = None, host_ports: _InputList[_InputObject[HostPortRangeArgsDict, HostPortRangeArgs]] | None = None, privileged: _Input[bool | None] = None, read_only_root_filesystem: _Input[bool | None] = None, required_drop_capabilities: _Input[_Sequence[_Input[str]] | None] = None, run_as_group: _InputObject[RunAsGroupStrategyOptionsArgsDict, RunAsGroupStrategyOptionsArgs] | None = None, runtime_class: _InputObject[RuntimeClassStrategyOptionsArgsDict, RuntimeClassStrategyOptionsArgs] | None = None, volumes: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """PodSecurityPolicySpec defines the policy enforced.
-
-        :param allow_privilege_escalation: allowPrivilegeEscalation determines if a pod can request to allow privilege escalation. If unspecified, defaults to true.
-        :param allowed_csi_drivers: AllowedCSIDrivers is an allowlist of inline CSI drivers that must be explicitly set to be embedded within a pod spec. An empty value indicates that any CSI driver can be used for inline ephemeral volumes. This is a beta field, and is only honored if the API server enables the CSIInlineVolume feature gate.
-        :param allowed_capabilities: allowedCapabilities is a list of capabilities that can be requested to add to the container. Capabilities in this field may be added at the pod author's discretion. You must not list a capability in both allowedCapabilities and requiredDropCapabilities.
-        :param allowed_flex_volumes: allowedFlexVolumes is an allowlist of Flexvolumes.  Empty or nil indicates that all Flexvolumes may be used.  This parameter is effective only when the usage of the Flexvolumes is allowed in the "volumes" field.
-        :param allowed_host_paths: allowedHostPaths is an allowlist of host paths. Empty indicates that all host paths may be used.
-        :param allowed_proc_mount_types: AllowedProcMountTypes is an allowlist of allowed ProcMountTypes. Empty or nil indicates that only the DefaultProcMountType may be used. This requires the ProcMountType feature flag to be enabled.
-        :param allowed_unsafe_sysctls: allowedUnsafeSysctls is a list of explicitly allowed unsafe sysctls, defaults to none. Each entry is either a plain sysctl name or ends in "*" in which case it is considered as a prefix of allowed sysctls. Single * means all unsafe sysctls are allowed. Kubelet has to allowlist all allowed unsafe sysctls explicitly to avoid rejection.
-            
-            Examples: e.g. "foo/*" allows "foo/bar", "foo/baz", etc. e.g. "foo.*" allows "foo.bar", "foo.baz", etc.
-        :param default_add_capabilities: defaultAddCapabilities is the default set of capabilities that will be added to the container unless the pod spec specifically drops the capability.  You may not list a capability in both defaultAddCapabilities and requiredDropCapabilities. Capabilities added here are implicitly allowed, and need not be included in the allowedCapabilities list.
-        :param default_allow_privilege_escalation: defaultAllowPrivilegeEscalation controls the default setting for whether a process can gain more privileges than its parent process.
-        :param forbidden_sysctls: forbiddenSysctls is a list of explicitly forbidden sysctls, defaults to none. Each entry is either a plain sysctl name or ends in "*" in which case it is considered as a prefix of forbidden sysctls. Single * means all sysctls are forbidden.
-            
-            Examples: e.g. "foo/*" forbids "foo/bar", "foo/baz", etc. e.g. "foo.*" forbids "foo.bar", "foo.baz", etc.
-        :param fs_group: fsGroup is the strategy that will dictate what fs group is used by the SecurityContext.
-        :param host_ipc: hostIPC determines if the policy allows the use of HostIPC in the pod spec.
-        :param host_network: hostNetwork determines if the policy allows the use of HostNetwork in the pod spec.
-        :param host_pid: hostPID determines if the policy allows the use of HostPID in the pod spec.
-        :param host_ports: hostPorts determines which host port ranges are allowed to be exposed.
-        :param privileged: privileged determines if a pod can request to be run as privileged.
-        :param read_only_root_filesystem: readOnlyRootFilesystem when set to true will force containers to run with a read only root file system.  If the container specifically requests to run with a non-read only root file system the PSP should deny the pod. If set to false the container may run with a read only root file system if it wishes but it will not be forced to.
-        :param required_drop_capabilities: requiredDropCapabilities are the capabilities that will be dropped from the container.  These are required to be dropped and cannot be added.
-        :param run_as_group: RunAsGroup is the strategy that will dictate the allowable RunAsGroup values that may be set. If this field is omitted, the pod's RunAsGroup can take any value. This field requires the RunAsGroup feature gate to be enabled.
-        :param run_as_user: runAsUser is the strategy that will dictate the allowable RunAsUser values that may be set.
-        :param runtime_class: runtimeClass is the strategy that will dictate the allowable RuntimeClasses for a pod. If this field is omitted, the pod's runtimeClassName field is unrestricted. Enforcement of this field depends on the RuntimeClass feature gate being enabled.
-        :param se_linux: seLinux is the strategy that will dictate the allowable labels that may be set.
-        :param supplemental_groups: supplementalGroups is the strategy that will dictate what supplemental groups are used by the SecurityContext.
-        :param volumes: volumes is an allowlist of volume plugins. Empty indicates that no volumes may be used. To allow all volumes you may use '*'."""
-    fs_group: _InputObject[FSGroupStrategyOptionsArgsDict, FSGroupStrategyOptionsArgs]
-    """fsGroup is the strategy that will dictate what fs group is used by the SecurityContext."""
-    run_as_user: _InputObject[RunAsUserStrategyOptionsArgsDict, RunAsUserStrategyOptionsArgs]
-    """runAsUser is the strategy that will dictate the allowable RunAsUser values that may be set."""
-    se_linux: _InputObject[SELinuxStrategyOptionsArgsDict, SELinuxStrategyOptionsArgs]
-    """seLinux is the strategy that will dictate the allowable labels that may be set."""
-    supplemental_groups: _InputObject[SupplementalGroupsStrategyOptionsArgsDict, SupplementalGroupsStrategyOptionsArgs]
-    """supplementalGroups is the strategy that will dictate what supplemental groups are used by the SecurityContext."""
-    allow_privilege_escalation: _Input[bool | None]
-    """allowPrivilegeEscalation determines if a pod can request to allow privilege escalation. If unspecified, defaults to true."""
-    allowed_csi_drivers: _InputList[_InputObject[AllowedCSIDriverArgsDict, AllowedCSIDriverArgs]] | None
-    """AllowedCSIDrivers is an allowlist of inline CSI drivers that must be explicitly set to be embedded within a pod spec. An empty value indicates that any CSI driver can be used for inline ephemeral volumes. This is a beta field, and is only honored if the API server enables the CSIInlineVolume feature gate."""
-    allowed_capabilities: _Input[_Sequence[_Input[str]] | None]
-    """allowedCapabilities is a list of capabilities that can be requested to add to the container. Capabilities in this field may be added at the pod author's discretion. You must not list a capability in both allowedCapabilities and requiredDropCapabilities."""
-    allowed_flex_volumes: _InputList[_InputObject[AllowedFlexVolumeArgsDict, AllowedFlexVolumeArgs]] | None
-    """allowedFlexVolumes is an allowlist of Flexvolumes.  Empty or nil indicates that all Flexvolumes may be used.  This parameter is effective only when the usage of the Flexvolumes is allowed in the "volumes" field."""
-    allowed_host_paths: _InputList[_InputObject[AllowedHostPathArgsDict, AllowedHostPathArgs]] | None
-    """allowedHostPaths is an allowlist of host paths. Empty indicates that all host paths may be used."""
-    allowed_proc_mount_types: _Input[_Sequence[_Input[str]] | None]
-    """AllowedProcMountTypes is an allowlist of allowed ProcMountTypes. Empty or nil indicates that only the DefaultProcMountType may be used. This requires the ProcMountType feature flag to be enabled."""
-    allowed_unsafe_sysctls: _Input[_Sequence[_Input[str]] | None]
-    """allowedUnsafeSysctls is a list of explicitly allowed unsafe sysctls, defaults to none. Each entry is either a plain sysctl name or ends in "*" in which case it is considered as a prefix of allowed sysctls. Single * means all unsafe sysctls are allowed. Kubelet has to allowlist all allowed unsafe sysctls explicitly to avoid rejection.
-
-    Examples: e.g. "foo/*" allows "foo/bar", "foo/baz", etc. e.g. "foo.*" allows "foo.bar", "foo.baz", etc."""
-    default_add_capabilities: _Input[_Sequence[_Input[str]] | None]
-    """defaultAddCapabilities is the default set of capabilities that will be added to the container unless the pod spec specifically drops the capability.  You may not list a capability in both defaultAddCapabilities and requiredDropCapabilities. Capabilities added here are implicitly allowed, and need not be included in the allowedCapabilities list."""
-    default_allow_privilege_escalation: _Input[bool | None]
-    """defaultAllowPrivilegeEscalation controls the default setting for whether a process can gain more privileges than its parent process."""
-    forbidden_sysctls: _Input[_Sequence[_Input[str]] | None]
-    """forbiddenSysctls is a list of explicitly forbidden sysctls, defaults to none. Each entry is either a plain sysctl name or ends in "*" in which case it is considered as a prefix of forbidden sysctls. Single * means all sysctls are forbidden.
-
-    Examples: e.g. "foo/*" forbids "foo/bar", "foo/baz", etc. e.g. "foo.*" forbids "foo.bar", "foo.baz", etc."""
-    host_ipc: _Input[bool | None]
-    """hostIPC determines if the policy allows the use of HostIPC in the pod spec."""
-    host_network: _Input[bool | None]
-    """hostNetwork determines if the policy allows the use of HostNetwork in the pod spec."""
-    host_pid: _Input[bool | None]
-    """hostPID determines if the policy allows the use of HostPID in the pod spec."""
-    host_ports: _InputList[_InputObject[HostPortRangeArgsDict, HostPortRangeArgs]] | None
-    """hostPorts determines which host port ranges are allowed to be exposed."""
-    privileged: _Input[bool | None]
-    """privileged determines if a pod can request to be run as privileged."""
-    read_only_root_filesystem: _Input[bool | None]
-    """readOnlyRootFilesystem when set to true will force containers to run with a read only root file system.  If the container specifically requests to run with a non-read only root file system the PSP should deny the pod. If set to false the container may run with a read only root file system if it wishes but it will not be forced to."""
-    required_drop_capabilities: _Input[_Sequence[_Input[str]] | None]
-    """requiredDropCapabilities are the capabilities that will be dropped from the container.  These are required to be dropped and cannot be added."""
-    run_as_group: _InputObject[RunAsGroupStrategyOptionsArgsDict, RunAsGroupStrategyOptionsArgs] | None
-    """RunAsGroup is the strategy that will dictate the allowable RunAsGroup values that may be set. If this field is omitted, the pod's RunAsGroup can take any value. This field requires the RunAsGroup feature gate to be enabled."""
-    runtime_class: _InputObject[RuntimeClassStrategyOptionsArgsDict, RuntimeClassStrategyOptionsArgs] | None
-    """runtimeClass is the strategy that will dictate the allowable RuntimeClasses for a pod. If this field is omitted, the pod's runtimeClassName field is unrestricted. Enforcement of this field depends on the RuntimeClass feature gate being enabled."""
-    volumes: _Input[_Sequence[_Input[str]] | None]
-    """volumes is an allowlist of volume plugins. Empty indicates that no volumes may be used. To allow all volumes you may use '*'."""
-
-class PodSecurityPolicySpecArgsDict(_TypedDict, total=False):
-    """PodSecurityPolicySpec defines the policy enforced."""
-    fs_group: _Required[_InputObject[FSGroupStrategyOptionsArgsDict, FSGroupStrategyOptionsArgs]]
-    """fsGroup is the strategy that will dictate what fs group is used by the SecurityContext."""
-    run_as_user: _Required[_InputObject[RunAsUserStrategyOptionsArgsDict, RunAsUserStrategyOptionsArgs]]
-    """runAsUser is the strategy that will dictate the allowable RunAsUser values that may be set."""
-    se_linux: _Required[_InputObject[SELinuxStrategyOptionsArgsDict, SELinuxStrategyOptionsArgs]]
-    """seLinux is the strategy that will dictate the allowable labels that may be set."""
-    supplemental_groups: _Required[_InputObject[SupplementalGroupsStrategyOptionsArgsDict, SupplementalGroupsStrategyOptionsArgs]]
-    """supplementalGroups is the strategy that will dictate what supplemental groups are used by the SecurityContext."""
-    allow_privilege_escalation: _Input[bool | None]
-    """allowPrivilegeEscalation determines if a pod can request to allow privilege escalation. If unspecified, defaults to true."""
-    allowed_csi_drivers: _InputList[_InputObject[AllowedCSIDriverArgsDict, AllowedCSIDriverArgs]] | None
-    """AllowedCSIDrivers is an allowlist of inline CSI drivers that must be explicitly set to be embedded within a pod spec. An empty value indicates that any CSI driver can be used for inline ephemeral volumes. This is a beta field, and is only honored if the API server enables the CSIInlineVolume feature gate."""
-    allowed_capabilities: _Input[_Sequence[_Input[str]] | None]
-    """allowedCapabilities is a list of capabilities that can be requested to add to the container. Capabilities in this field may be added at the pod author's discretion. You must not list a capability in both allowedCapabilities and requiredDropCapabilities."""
-    allowed_flex_volumes: _InputList[_InputObject[AllowedFlexVolumeArgsDict, AllowedFlexVolumeArgs]] | None
-    """allowedFlexVolumes is an allowlist of Flexvolumes.  Empty or nil indicates that all Flexvolumes may be used.  This parameter is effective only when the usage of the Flexvolumes is allowed in the "volumes" field."""
-    allowed_host_paths: _InputList[_InputObject[AllowedHostPathArgsDict, AllowedHostPathArgs]] | None
-    """allowedHostPaths is an allowlist of host paths. Empty indicates that all host paths may be used."""
-    allowed_proc_mount_types: _Input[_Sequence[_Input[str]] | None]
-    """AllowedProcMountTypes is an allowlist of allowed ProcMountTypes. Empty or nil indicates that only the DefaultProcMountType may be used. This requires the ProcMountType feature flag to be enabled."""
-    allowed_unsafe_sysctls: _Input[_Sequence[_Input[str]] | None]
-    """allowedUnsafeSysctls is a list of explicitly allowed unsafe sysctls, defaults to none. Each entry is either a plain sysctl name or ends in "*" in which case it is considered as a prefix of allowed sysctls. Single * means all unsafe sysctls are allowed. Kubelet has to allowlist all allowed unsafe sysctls explicitly to avoid rejection.
-
-    Examples: e.g. "foo/*" allows "foo/bar", "foo/baz", etc. e.g. "foo.*" allows "foo.bar", "foo.baz", etc."""
-    default_add_capabilities: _Input[_Sequence[_Input[str]] | None]
-    """defaultAddCapabilities is the default set of capabilities that will be added to the container unless the pod spec specifically drops the capability.  You may not list a capability in both defaultAddCapabilities and requiredDropCapabilities. Capabilities added here are implicitly allowed, and need not be included in the allowedCapabilities list."""
-    default_allow_privilege_escalation: _Input[bool | None]
-    """defaultAllowPrivilegeEscalation controls the default setting for whether a process can gain more privileges than its parent process."""
-    forbidden_sysctls: _Input[_Sequence[_Input[str]] | None]
-    """forbiddenSysctls is a list of explicitly forbidden sysctls, defaults to none. Each entry is either a plain sysctl name or ends in "*" in which case it is considered as a prefix of forbidden sysctls. Single * means all sysctls are forbidden.
-
-    Examples: e.g. "foo/*" forbids "foo/bar", "foo/baz", etc. e.g. "foo.*" forbids "foo.bar", "foo.baz", etc."""
-    host_ipc: _Input[bool | None]
-    """hostIPC determines if the policy allows the use of HostIPC in the pod spec."""
-    host_network: _Input[bool | None]
-    """hostNetwork determines if the policy allows the use of HostNetwork in the pod spec."""
-    host_pid: _Input[bool | None]
-    """hostPID determines if the policy allows the use of HostPID in the pod spec."""
-    host_ports: _InputList[_InputObject[HostPortRangeArgsDict, HostPortRangeArgs]] | None
-    """hostPorts determines which host port ranges are allowed to be exposed."""
-    privileged: _Input[bool | None]
-    """privileged determines if a pod can request to be run as privileged."""
-    read_only_root_filesystem: _Input[bool | None]
-    """readOnlyRootFilesystem when set to true will force containers to run with a read only root file system.  If the container specifically requests to run with a non-read only root file system the PSP should deny the pod. If set to false the container may run with a read only root file system if it wishes but it will not be forced to."""
-    required_drop_capabilities: _Input[_Sequence[_Input[str]] | None]
-    """requiredDropCapabilities are the capabilities that will be dropped from the container.  These are required to be dropped and cannot be added."""
-    run_as_group: _InputObject[RunAsGroupStrategyOptionsArgsDict, RunAsGroupStrategyOptionsArgs] | None
-    """RunAsGroup is the strategy that will dictate the allowable RunAsGroup values that may be set. If this field is omitted, the pod's RunAsGroup can take any value. This field requires the RunAsGroup feature gate to be enabled."""
-    runtime_class: _InputObject[RuntimeClassStrategyOptionsArgsDict, RuntimeClassStrategyOptionsArgs] | None
-    """runtimeClass is the strategy that will dictate the allowable RuntimeClasses for a pod. If this field is omitted, the pod's runtimeClassName field is unrestricted. Enforcement of this field depends on the RuntimeClass feature gate being enabled."""
-    volumes: _Input[_Sequence[_Input[str]] | None]
-    """volumes is an allowlist of volume plugins. Empty indicates that no volumes may be used. To allow all volumes you may use '*'."""
-
-class PodSecurityPolicySpecPatchArgs(_Args):
-    """PodSecurityPolicySpec defines the policy enforced."""
-    def __init__(self, *, allow_privilege_escalation: _Input[bool | None] = None, allowed_csi_drivers: _InputList[_InputObject[AllowedCSIDriverPatchArgsDict, AllowedCSIDriverPatchArgs | AllowedCSIDriverArgs]] | None = None, allowed_capabilities: _Input[_Sequence[_Input[str]] | None] = None, allowed_flex_volumes: _InputList[_InputObject[AllowedFlexVolumePatchArgsDict, AllowedFlexVolumePatchArgs | AllowedFlexVolumeArgs]] | None = None, allowed_host_paths: _InputList[_InputObject[AllowedHostPathPatchArgsDict, AllowedHostPathPatchArgs | AllowedHostPathArgs]] | None = None, allowed_proc_mount_types: _Input[_Sequence[_Input[str]] | None] = None, allowed_unsafe_sysctls: _Input[_Sequence[_Input[str]] | None] = None, default_add_capabilities: _Input[_Sequence[_Input[str]] | None] = None, default_allow_privilege_escalation: _Input[bool | None] = None, forbidden_sysctls: _Input[_Sequence[_Input[str]] | None] = None, fs_group: _InputObject[FSGroupStrategyOptionsPatchArgsDict, FSGroupStrategyOptionsPatchArgs | FSGroupStrategyOptionsArgs] | None = None, host_ipc: _Input[bool | None] = None, host_network: _Input[bool | None] = None, host_pid: _Input[bool | None] = None, host_ports: _InputList[_InputObject[HostPortRangePatchArgsDict, HostPortRangePatchArgs | HostPortRangeArgs]] | None = None, privileged: _Input[bool | None] = None, read_only_root_filesystem: _Input[bool | None] = None, required_drop_capabilities: _Input[_Sequence[_Input[str]] | None] = None, run_as_group: _InputObject[RunAsGroupStrategyOptionsPatchArgsDict, RunAsGroupStrategyOptionsPatchArgs | RunAsGroupStrategyOptionsArgs] | None = None, run_as_user: _InputObject[RunAsUserStrategyOptionsPatchArgsDict, RunAsUserStrategyOptionsPatchArgs | RunAsUserStrategyOptionsArgs] | None = None, runtime_class: _InputObject[RuntimeClassStrategyOptionsPatchArgsDict, RuntimeClassStrategyOptionsPatchArgs | RuntimeClassStrategyOptionsArgs] | None = None, se_linux: _InputObject[SELinuxStrategyOptionsPatchArgsDict, SELinuxStrategyOptionsPatchArgs | SELinuxStrategyOptionsArgs] | None = None, supplemental_groups: _InputObject[SupplementalGroupsStrategyOptionsPatchArgsDict, SupplementalGroupsStrategyOptionsPatchArgs | SupplementalGroupsStrategyOptionsArgs] | None = None, volumes: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """PodSecurityPolicySpec defines the policy enforced.
-
-        :param allow_privilege_escalation: allowPrivilegeEscalation determines if a pod can request to allow privilege escalation. If unspecified, defaults to true.
-        :param allowed_csi_drivers: AllowedCSIDrivers is an allowlist of inline CSI drivers that must be explicitly set to be embedded within a pod spec. An empty value indicates that any CSI driver can be used for inline ephemeral volumes. This is a beta field, and is only honored if the API server enables the CSIInlineVolume feature gate.
-        :param allowed_capabilities: allowedCapabilities is a list of capabilities that can be requested to add to the container. Capabilities in this field may be added at the pod author's discretion. You must not list a capability in both allowedCapabilities and requiredDropCapabilities.
-        :param allowed_flex_volumes: allowedFlexVolumes is an allowlist of Flexvolumes.  Empty or nil indicates that all Flexvolumes may be used.  This parameter is effective only when the usage of the Flexvolumes is allowed in the "volumes" field.
-        :param allowed_host_paths: allowedHostPaths is an allowlist of host paths. Empty indicates that all host paths may be used.
-        :param allowed_proc_mount_types: AllowedProcMountTypes is an allowlist of allowed ProcMountTypes. Empty or nil indicates that only the DefaultProcMountType may be used. This requires the ProcMountType feature flag to be enabled.
-        :param allowed_unsafe_sysctls: allowedUnsafeSysctls is a list of explicitly allowed unsafe sysctls, defaults to none. Each entry is either a plain sysctl name or ends in "*" in which case it is considered as a prefix of allowed sysctls. Single * means all unsafe sysctls are allowed. Kubelet has to allowlist all allowed unsafe sysctls explicitly to avoid rejection.
-            
-            Examples: e.g. "foo/*" allows "foo/bar", "foo/baz", etc. e.g. "foo.*" allows "foo.bar", "foo.baz", etc.
-        :param default_add_capabilities: defaultAddCapabilities is the default set of capabilities that will be added to the container unless the pod spec specifically drops the capability.  You may not list a capability in both defaultAddCapabilities and requiredDropCapabilities. Capabilities added here are implicitly allowed, and need not be included in the allowedCapabilities list.
-        :param default_allow_privilege_escalation: defaultAllowPrivilegeEscalation controls the default setting for whether a process can gain more privileges than its parent process.
-        :param forbidden_sysctls: forbiddenSysctls is a list of explicitly forbidden sysctls, defaults to none. Each entry is either a plain sysctl name or ends in "*" in which case it is considered as a prefix of forbidden sysctls. Single * means all sysctls are forbidden.
-            
-            Examples: e.g. "foo/*" forbids "foo/bar", "foo/baz", etc. e.g. "foo.*" forbids "foo.bar", "foo.baz", etc.
-        :param fs_group: fsGroup is the strategy that will dictate what fs group is used by the SecurityContext.
-        :param host_ipc: hostIPC determines if the policy allows the use of HostIPC in the pod spec.
-        :param host_network: hostNetwork determines if the policy allows the use of HostNetwork in the pod spec.
-        :param host_pid: hostPID determines if the policy allows the use of HostPID in the pod spec.
-        :param host_ports: hostPorts determines which host port ranges are allowed to be exposed.
-        :param privileged: privileged determines if a pod can request to be run as privileged.
-        :param read_only_root_filesystem: readOnlyRootFilesystem when set to true will force containers to run with a read only root file system.  If the container specifically requests to run with a non-read only root file system the PSP should deny the pod. If set to false the container may run with a read only root file system if it wishes but it will not be forced to.
-        :param required_drop_capabilities: requiredDropCapabilities are the capabilities that will be dropped from the container.  These are required to be dropped and cannot be added.
-        :param run_as_group: RunAsGroup is the strategy that will dictate the allowable RunAsGroup values that may be set. If this field is omitted, the pod's RunAsGroup can take any value. This field requires the RunAsGroup feature gate to be enabled.
-        :param run_as_user: runAsUser is the strategy that will dictate the allowable RunAsUser values that may be set.
-        :param runtime_class: runtimeClass is the strategy that will dictate the allowable RuntimeClasses for a pod. If this field is omitted, the pod's runtimeClassName field is unrestricted. Enforcement of this field depends on the RuntimeClass feature gate being enabled.
-        :param se_linux: seLinux is the strategy that will dictate the allowable labels that may be set.
-        :param supplemental_groups: supplementalGroups is the strategy that will dictate what supplemental groups are used by the SecurityContext.
-        :param volumes: volumes is an allowlist of volume plugins. Empty indicates that no volumes may be used. To allow all volumes you may use '*'."""
-    allow_privilege_escalation: _Input[bool | None]
-    """allowPrivilegeEscalation determines if a pod can request to allow privilege escalation. If unspecified, defaults to true."""
-    allowed_csi_drivers: _InputList[_InputObject[AllowedCSIDriverPatchArgsDict, AllowedCSIDriverPatchArgs | AllowedCSIDriverArgs]] | None
-    """AllowedCSIDrivers is an allowlist of inline CSI drivers that must be explicitly set to be embedded within a pod spec. An empty value indicates that any CSI driver can be used for inline ephemeral volumes. This is a beta field, and is only honored if the API server enables the CSIInlineVolume feature gate."""
-    allowed_capabilities: _Input[_Sequence[_Input[str]] | None]
-    """allowedCapabilities is a list of capabilities that can be requested to add to the container. Capabilities in this field may be added at the pod author's discretion. You must not list a capability in both allowedCapabilities and requiredDropCapabilities."""
-    allowed_flex_volumes: _InputList[_InputObject[AllowedFlexVolumePatchArgsDict, AllowedFlexVolumePatchArgs | AllowedFlexVolumeArgs]] | None
-    """allowedFlexVolumes is an allowlist of Flexvolumes.  Empty or nil indicates that all Flexvolumes may be used.  This parameter is effective only when the usage of the Flexvolumes is allowed in the "volumes" field."""
-    allowed_host_paths: _InputList[_InputObject[AllowedHostPathPatchArgsDict, AllowedHostPathPatchArgs | AllowedHostPathArgs]] | None
-    """allowedHostPaths is an allowlist of host paths. Empty indicates that all host paths may be used."""
-    allowed_proc_mount_types: _Input[_Sequence[_Input[str]] | None]
-    """AllowedProcMountTypes is an allowlist of allowed ProcMountTypes. Empty or nil indicates that only the DefaultProcMountType may be used. This requires the ProcMountType feature flag to be enabled."""
-    allowed_unsafe_sysctls: _Input[_Sequence[_Input[str]] | None]
-    """allowedUnsafeSysctls is a list of explicitly allowed unsafe sysctls, defaults to none. Each entry is either a plain sysctl name or ends in "*" in which case it is considered as a prefix of allowed sysctls. Single * means all unsafe sysctls are allowed. Kubelet has to allowlist all allowed unsafe sysctls explicitly to avoid rejection.
-
-    Examples: e.g. "foo/*" allows "foo/bar", "foo/baz", etc. e.g. "foo.*" allows "foo.bar", "foo.baz", etc."""
-    default_add_capabilities: _Input[_Sequence[_Input[str]] | None]
-    """defaultAddCapabilities is the default set of capabilities that will be added to the container unless the pod spec specifically drops the capability.  You may not list a capability in both defaultAddCapabilities and requiredDropCapabilities. Capabilities added here are implicitly allowed, and need not be included in the allowedCapabilities list."""
-    default_allow_privilege_escalation: _Input[bool | None]
-    """defaultAllowPrivilegeEscalation controls the default setting for whether a process can gain more privileges than its parent process."""
-    forbidden_sysctls: _Input[_Sequence[_Input[str]] | None]
-    """forbiddenSysctls is a list of explicitly forbidden sysctls, defaults to none. Each entry is either a plain sysctl name or ends in "*" in which case it is considered as a prefix of forbidden sysctls. Single * means all sysctls are forbidden.
-
-    Examples: e.g. "foo/*" forbids "foo/bar", "foo/baz", etc. e.g. "foo.*" forbids "foo.bar", "foo.baz", etc."""
-    fs_group: _InputObject[FSGroupStrategyOptionsPatchArgsDict, FSGroupStrategyOptionsPatchArgs | FSGroupStrategyOptionsArgs] | None
-    """fsGroup is the strategy that will dictate what fs group is used by the SecurityContext."""
-    host_ipc: _Input[bool | None]
-    """hostIPC determines if the policy allows the use of HostIPC in the pod spec."""
-    host_network: _Input[bool | None]
-    """hostNetwork determines if the policy allows the use of HostNetwork in the pod spec."""
-    host_pid: _Input[bool | None]
-    """hostPID determines if the policy allows the use of HostPID in the pod spec."""
-    host_ports: _InputList[_InputObject[HostPortRangePatchArgsDict, HostPortRangePatchArgs | HostPortRangeArgs]] | None
-    """hostPorts determines which host port ranges are allowed to be exposed."""
-    privileged: _Input[bool | None]
-    """privileged determines if a pod can request to be run as privileged."""
-    read_only_root_filesystem: _Input[bool | None]
-    """readOnlyRootFilesystem when set to true will force containers to run with a read only root file system.  If the container specifically requests to run with a non-read only root file system the PSP should deny the pod. If set to false the container may run with a read only root file system if it wishes but it will not be forced to."""
-    required_drop_capabilities: _Input[_Sequence[_Input[str]] | None]
-    """requiredDropCapabilities are the capabilities that will be dropped from the container.  These are required to be dropped and cannot be added."""
-    run_as_group: _InputObject[RunAsGroupStrategyOptionsPatchArgsDict, RunAsGroupStrategyOptionsPatchArgs | RunAsGroupStrategyOptionsArgs] | None
-    """RunAsGroup is the strategy that will dictate the allowable RunAsGroup values that may be set. If this field is omitted, the pod's RunAsGroup can take any value. This field requires the RunAsGroup feature gate to be enabled."""
-    run_as_user: _InputObject[RunAsUserStrategyOptionsPatchArgsDict, RunAsUserStrategyOptionsPatchArgs | RunAsUserStrategyOptionsArgs] | None
-    """runAsUser is the strategy that will dictate the allowable RunAsUser values that may be set."""
-    runtime_class: _InputObject[RuntimeClassStrategyOptionsPatchArgsDict, RuntimeClassStrategyOptionsPatchArgs | RuntimeClassStrategyOptionsArgs] | None
-    """runtimeClass is the strategy that will dictate the allowable RuntimeClasses for a pod. If this field is omitted, the pod's runtimeClassName field is unrestricted. Enforcement of this field depends on the RuntimeClass feature gate being enabled."""
-    se_linux: _InputObject[SELinuxStrategyOptionsPatchArgsDict, SELinuxStrategyOptionsPatchArgs | SELinuxStrategyOptionsArgs] | None
-    """seLinux is the strategy that will dictate the allowable labels that may be set."""
-    supplemental_groups: _InputObject[SupplementalGroupsStrategyOptionsPatchArgsDict, SupplementalGroupsStrategyOptionsPatchArgs | SupplementalGroupsStrategyOptionsArgs] | None
-    """supplementalGroups is the strategy that will dictate what supplemental groups are used by the SecurityContext."""
-    volumes: _Input[_Sequence[_Input[str]] | None]
-    """volumes is an allowlist of volume plugins. Empty indicates that no volumes may be used. To allow all volumes you may use '*'."""
-
-class PodSecurityPolicySpecPatchArgsDict(_TypedDict, total=False):
-    """PodSecurityPolicySpec defines the policy enforced."""
-    allow_privilege_escalation: _Input[bool | None]
-    """allowPrivilegeEscalation determines if a pod can request to allow privilege escalation. If unspecified, defaults to true."""
-    allowed_csi_drivers: _InputList[_InputObject[AllowedCSIDriverPatchArgsDict, AllowedCSIDriverPatchArgs | AllowedCSIDriverArgs]] | None
-    """AllowedCSIDrivers is an allowlist of inline CSI drivers that must be explicitly set to be embedded within a pod spec. An empty value indicates that any CSI driver can be used for inline ephemeral volumes. This is a beta field, and is only honored if the API server enables the CSIInlineVolume feature gate."""
-    allowed_capabilities: _Input[_Sequence[_Input[str]] | None]
-    """allowedCapabilities is a list of capabilities that can be requested to add to the container. Capabilities in this field may be added at the pod author's discretion. You must not list a capability in both allowedCapabilities and requiredDropCapabilities."""
-    allowed_flex_volumes: _InputList[_InputObject[AllowedFlexVolumePatchArgsDict, AllowedFlexVolumePatchArgs | AllowedFlexVolumeArgs]] | None
-    """allowedFlexVolumes is an allowlist of Flexvolumes.  Empty or nil indicates that all Flexvolumes may be used.  This parameter is effective only when the usage of the Flexvolumes is allowed in the "volumes" field."""
-    allowed_host_paths: _InputList[_InputObject[AllowedHostPathPatchArgsDict, AllowedHostPathPatchArgs | AllowedHostPathArgs]] | None
-    """allowedHostPaths is an allowlist of host paths. Empty indicates that all host paths may be used."""
-    allowed_proc_mount_types: _Input[_Sequence[_Input[str]] | None]
-    """AllowedProcMountTypes is an allowlist of allowed ProcMountTypes. Empty or nil indicates that only the DefaultProcMountType may be used. This requires the ProcMountType feature flag to be enabled."""
-    allowed_unsafe_sysctls: _Input[_Sequence[_Input[str]] | None]
-    """allowedUnsafeSysctls is a list of explicitly allowed unsafe sysctls, defaults to none. Each entry is either a plain sysctl name or ends in "*" in which case it is considered as a prefix of allowed sysctls. Single * means all unsafe sysctls are allowed. Kubelet has to allowlist all allowed unsafe sysctls explicitly to avoid rejection.
-
-    Examples: e.g. "foo/*" allows "foo/bar", "foo/baz", etc. e.g. "foo.*" allows "foo.bar", "foo.baz", etc."""
-    default_add_capabilities: _Input[_Sequence[_Input[str]] | None]
-    """defaultAddCapabilities is the default set of capabilities that will be added to the container unless the pod spec specifically drops the capability.  You may not list a capability in both defaultAddCapabilities and requiredDropCapabilities. Capabilities added here are implicitly allowed, and need not be included in the allowedCapabilities list."""
-    default_allow_privilege_escalation: _Input[bool | None]
-    """defaultAllowPrivilegeEscalation controls the default setting for whether a process can gain more privileges than its parent process."""
-    forbidden_sysctls: _Input[_Sequence[_Input[str]] | None]
-    """forbiddenSysctls is a list of explicitly forbidden sysctls, defaults to none. Each entry is either a plain sysctl name or ends in "*" in which case it is considered as a prefix of forbidden sysctls. Single * means all sysctls are forbidden.
-
-    Examples: e.g. "foo/*" forbids "foo/bar", "foo/baz", etc. e.g. "foo.*" forbids "foo.bar", "foo.baz", etc."""
-    fs_group: _InputObject[FSGroupStrategyOptionsPatchArgsDict, FSGroupStrategyOptionsPatchArgs | FSGroupStrategyOptionsArgs] | None
-    """fsGroup is the strategy that will dictate what fs group is used by the SecurityContext."""
-    host_ipc: _Input[bool | None]
-    """hostIPC determines if the policy allows the use of HostIPC in the pod spec."""
-    host_network: _Input[bool | None]
-    """hostNetwork determines if the policy allows the use of HostNetwork in the pod spec."""
-    host_pid: _Input[bool | None]
-    """hostPID determines if the policy allows the use of HostPID in the pod spec."""
-    host_ports: _InputList[_InputObject[HostPortRangePatchArgsDict, HostPortRangePatchArgs | HostPortRangeArgs]] | None
-    """hostPorts determines which host port ranges are allowed to be exposed."""
-    privileged: _Input[bool | None]
-    """privileged determines if a pod can request to be run as privileged."""
-    read_only_root_filesystem: _Input[bool | None]
-    """readOnlyRootFilesystem when set to true will force containers to run with a read only root file system.  If the container specifically requests to run with a non-read only root file system the PSP should deny the pod. If set to false the container may run with a read only root file system if it wishes but it will not be forced to."""
-    required_drop_capabilities: _Input[_Sequence[_Input[str]] | None]
-    """requiredDropCapabilities are the capabilities that will be dropped from the container.  These are required to be dropped and cannot be added."""
-    run_as_group: _InputObject[RunAsGroupStrategyOptionsPatchArgsDict, RunAsGroupStrategyOptionsPatchArgs | RunAsGroupStrategyOptionsArgs] | None
-    """RunAsGroup is the strategy that will dictate the allowable RunAsGroup values that may be set. If this field is omitted, the pod's RunAsGroup can take any value. This field requires the RunAsGroup feature gate to be enabled."""
-    run_as_user: _InputObject[RunAsUserStrategyOptionsPatchArgsDict, RunAsUserStrategyOptionsPatchArgs | RunAsUserStrategyOptionsArgs] | None
-    """runAsUser is the strategy that will dictate the allowable RunAsUser values that may be set."""
-    runtime_class: _InputObject[RuntimeClassStrategyOptionsPatchArgsDict, RuntimeClassStrategyOptionsPatchArgs | RuntimeClassStrategyOptionsArgs] | None
-    """runtimeClass is the strategy that will dictate the allowable RuntimeClasses for a pod. If this field is omitted, the pod's runtimeClassName field is unrestricted. Enforcement of this field depends on the RuntimeClass feature gate being enabled."""
-    se_linux: _InputObject[SELinuxStrategyOptionsPatchArgsDict, SELinuxStrategyOptionsPatchArgs | SELinuxStrategyOptionsArgs] | None
-    """seLinux is the strategy that will dictate the allowable labels that may be set."""
-    supplemental_groups: _InputObject[SupplementalGroupsStrategyOptionsPatchArgsDict, SupplementalGroupsStrategyOptionsPatchArgs | SupplementalGroupsStrategyOptionsArgs] | None
-    """supplementalGroups is the strategy that will dictate what supplemental groups are used by the SecurityContext."""
-    volumes: _Input[_Sequence[_Input[str]] | None]
-    """volumes is an allowlist of volume plugins. Empty indicates that no volumes may be used. To allow all volumes you may use '*'."""
-
-class RunAsGroupStrategyOptionsArgs(_Args):
-    """RunAsGroupStrategyOptions defines the strategy type and any options used to create the strategy."""
-    def __init__(self, *, rule: _Input[str], ranges: _InputList[_InputObject[IDRangeArgsDict, IDRangeArgs]] | None = None) -> None:
-        """RunAsGroupStrategyOptions defines the strategy type and any options used to create the strategy.
-
-        :param ranges: ranges are the allowed ranges of gids that may be used. If you would like to force a single gid then supply a single range with the same start and end. Required for MustRunAs.
-        :param rule: rule is the strategy that will dictate the allowable RunAsGroup values that may be set."""
-    rule: _Input[str]
-    """rule is the strategy that will dictate the allowable RunAsGroup values that may be set."""
-    ranges: _InputList[_InputObject[IDRangeArgsDict, IDRangeArgs]] | None
-    """ranges are the allowed ranges of gids that may be used. If you would like to force a single gid then supply a single range with the same start and end. Required for MustRunAs."""
-
-class RunAsGroupStrategyOptionsArgsDict(_TypedDict, total=False):
-    """RunAsGroupStrategyOptions defines the strategy type and any options used to create the strategy."""
-    rule: _Required[_Input[str]]
-    """rule is the strategy that will dictate the allowable RunAsGroup values that may be set."""
-    ranges: _InputList[_InputObject[IDRangeArgsDict, IDRangeArgs]] | None
-    """ranges are the allowed ranges of gids that may be used. If you would like to force a single gid then supply a single range with the same start and end. Required for MustRunAs."""
-
-class RunAsGroupStrategyOptionsPatchArgs(_Args):
-    """RunAsGroupStrategyOptions defines the strategy type and any options used to create the strategy."""
-    def __init__(self, *, ranges: _InputList[_InputObject[IDRangePatchArgsDict, IDRangePatchArgs | IDRangeArgs]] | None = None, rule: _Input[str | None] = None) -> None:
-        """RunAsGroupStrategyOptions defines the strategy type and any options used to create the strategy.
-
-        :param ranges: ranges are the allowed ranges of gids that may be used. If you would like to force a single gid then supply a single range with the same start and end. Required for MustRunAs.
-        :param rule: rule is the strategy that will dictate the allowable RunAsGroup values that may be set."""
-    ranges: _InputList[_InputObject[IDRangePatchArgsDict, IDRangePatchArgs | IDRangeArgs]] | None
-    """ranges are the allowed ranges of gids that may be used. If you would like to force a single gid then supply a single range with the same start and end. Required for MustRunAs."""
-    rule: _Input[str | None]
-    """rule is the strategy that will dictate the allowable RunAsGroup values that may be set."""
-
-class RunAsGroupStrategyOptionsPatchArgsDict(_TypedDict, total=False):
-    """RunAsGroupStrategyOptions defines the strategy type and any options used to create the strategy."""
-    ranges: _InputList[_InputObject[IDRangePatchArgsDict, IDRangePatchArgs | IDRangeArgs]] | None
-    """ranges are the allowed ranges of gids that may be used. If you would like to force a single gid then supply a single range with the same start and end. Required for MustRunAs."""
-    rule: _Input[str | None]
-    """rule is the strategy that will dictate the allowable RunAsGroup values that may be set."""
-
-class RunAsUserStrategyOptionsArgs(_Args):
-    """RunAsUserStrategyOptions defines the strategy type and any options used to create the strategy."""
-    def __init__(self, *, rule: _Input[str], ranges: _InputList[_InputObject[IDRangeArgsDict, IDRangeArgs]] | None = None) -> None:
-        """RunAsUserStrategyOptions defines the strategy type and any options used to create the strategy.
-
-        :param ranges: ranges are the allowed ranges of uids that may be used. If you would like to force a single uid then supply a single range with the same start and end. Required for MustRunAs.
-        :param rule: rule is the strategy that will dictate the allowable RunAsUser values that may be set."""
-    rule: _Input[str]
-    """rule is the strategy that will dictate the allowable RunAsUser values that may be set."""
-    ranges: _InputList[_InputObject[IDRangeArgsDict, IDRangeArgs]] | None
-    """ranges are the allowed ranges of uids that may be used. If you would like to force a single uid then supply a single range with the same start and end. Required for MustRunAs."""
-
-class RunAsUserStrategyOptionsArgsDict(_TypedDict, total=False):
-    """RunAsUserStrategyOptions defines the strategy type and any options used to create the strategy."""
-    rule: _Required[_Input[str]]
-    """rule is the strategy that will dictate the allowable RunAsUser values that may be set."""
-    ranges: _InputList[_InputObject[IDRangeArgsDict, IDRangeArgs]] | None
-    """ranges are the allowed ranges of uids that may be used. If you would like to force a single uid then supply a single range with the same start and end. Required for MustRunAs."""
-
-class RunAsUserStrategyOptionsPatchArgs(_Args):
-    """RunAsUserStrategyOptions defines the strategy type and any options used to create the strategy."""
-    def __init__(self, *, ranges: _InputList[_InputObject[IDRangePatchArgsDict, IDRangePatchArgs | IDRangeArgs]] | None = None, rule: _Input[str | None] = None) -> None:
-        """RunAsUserStrategyOptions defines the strategy type and any options used to create the strategy.
-
-        :param ranges: ranges are the allowed ranges of uids that may be used. If you would like to force a single uid then supply a single range with the same start and end. Required for MustRunAs.
-        :param rule: rule is the strategy that will dictate the allowable RunAsUser values that may be set."""
-    ranges: _InputList[_InputObject[IDRangePatchArgsDict, IDRangePatchArgs | IDRangeArgs]] | None
-    """ranges are the allowed ranges of uids that may be used. If you would like to force a single uid then supply a single range with the same start and end. Required for MustRunAs."""
-    rule: _Input[str | None]
-    """rule is the strategy that will dictate the allowable RunAsUser values that may be set."""
-
-class RunAsUserStrategyOptionsPatchArgsDict(_TypedDict, total=False):
-    """RunAsUserStrategyOptions defines the strategy type and any options used to create the strategy."""
-    ranges: _InputList[_InputObject[IDRangePatchArgsDict, IDRangePatchArgs | IDRangeArgs]] | None
-    """ranges are the allowed ranges of uids that may be used. If you would like to force a single uid then supply a single range with the same start and end. Required for MustRunAs."""
-    rule: _Input[str | None]
-    """rule is the strategy that will dictate the allowable RunAsUser values that may be set."""
-
-class RuntimeClassStrategyOptionsArgs(_Args):
-    """RuntimeClassStrategyOptions define the strategy that will dictate the allowable RuntimeClasses for a pod."""
-    def __init__(self, *, allowed_runtime_class_names: _Input[_Sequence[_Input[str]]], default_runtime_class_name: _Input[str | None] = None) -> None:
-        """RuntimeClassStrategyOptions define the strategy that will dictate the allowable RuntimeClasses for a pod.
-
-        :param allowed_runtime_class_names: allowedRuntimeClassNames is an allowlist of RuntimeClass names that may be specified on a pod. A value of "*" means that any RuntimeClass name is allowed, and must be the only item in the list. An empty list requires the RuntimeClassName field to be unset.
-        :param default_runtime_class_name: defaultRuntimeClassName is the default RuntimeClassName to set on the pod. The default MUST be allowed by the allowedRuntimeClassNames list. A value of nil does not mutate the Pod."""
-    allowed_runtime_class_names: _Input[_Sequence[_Input[str]]]
-    """allowedRuntimeClassNames is an allowlist of RuntimeClass names that may be specified on a pod. A value of "*" means that any RuntimeClass name is allowed, and must be the only item in the list. An empty list requires the RuntimeClassName field to be unset."""
-    default_runtime_class_name: _Input[str | None]
-    """defaultRuntimeClassName is the default RuntimeClassName to set on the pod. The default MUST be allowed by the allowedRuntimeClassNames list. A value of nil does not mutate the Pod."""
-
-class RuntimeClassStrategyOptionsArgsDict(_TypedDict, total=False):
-    """RuntimeClassStrategyOptions define the strategy that will dictate the allowable RuntimeClasses for a pod."""
-    allowed_runtime_class_names: _Required[_Input[_Sequence[_Input[str]]]]
-    """allowedRuntimeClassNames is an allowlist of RuntimeClass names that may be specified on a pod. A value of "*" means that any RuntimeClass name is allowed, and must be the only item in the list. An empty list requires the RuntimeClassName field to be unset."""
-    default_runtime_class_name: _Input[str | None]
-    """defaultRuntimeClassName is the default RuntimeClassName to set on the pod. The default MUST be allowed by the allowedRuntimeClassNames list. A value of nil does not mutate the Pod."""
-
-class RuntimeClassStrategyOptionsPatchArgs(_Args):
-    """RuntimeClassStrategyOptions define the strategy that will dictate the allowable RuntimeClasses for a pod."""
-    def __init__(self, *, allowed_runtime_class_names: _Input[_Sequence[_Input[str]] | None] = None, default_runtime_class_name: _Input[str | None] = None) -> None:
-        """RuntimeClassStrategyOptions define the strategy that will dictate the allowable RuntimeClasses for a pod.
-
-        :param allowed_runtime_class_names: allowedRuntimeClassNames is an allowlist of RuntimeClass names that may be specified on a pod. A value of "*" means that any RuntimeClass name is allowed, and must be the only item in the list. An empty list requires the RuntimeClassName field to be unset.
-        :param default_runtime_class_name: defaultRuntimeClassName is the default RuntimeClassName to set on the pod. The default MUST be allowed by the allowedRuntimeClassNames list. A value of nil does not mutate the Pod."""
-    allowed_runtime_class_names: _Input[_Sequence[_Input[str]] | None]
-    """allowedRuntimeClassNames is an allowlist of RuntimeClass names that may be specified on a pod. A value of "*" means that any RuntimeClass name is allowed, and must be the only item in the list. An empty list requires the RuntimeClassName field to be unset."""
-    default_runtime_class_name: _Input[str | None]
-    """defaultRuntimeClassName is the default RuntimeClassName to set on the pod. The default MUST be allowed by the allowedRuntimeClassNames list. A value of nil does not mutate the Pod."""
-
-class RuntimeClassStrategyOptionsPatchArgsDict(_TypedDict, total=False):
-    """RuntimeClassStrategyOptions define the strategy that will dictate the allowable RuntimeClasses for a pod."""
-    allowed_runtime_class_names: _Input[_Sequence[_Input[str]] | None]
-    """allowedRuntimeClassNames is an allowlist of RuntimeClass names that may be specified on a pod. A value of "*" means that any RuntimeClass name is allowed, and must be the only item in the list. An empty list requires the RuntimeClassName field to be unset."""
-    default_runtime_class_name: _Input[str | None]
-    """defaultRuntimeClassName is the default RuntimeClassName to set on the pod. The default MUST be allowed by the allowedRuntimeClassNames list. A value of nil does not mutate the Pod."""
-
-class SELinuxStrategyOptionsArgs(_Args):
-    """SELinuxStrategyOptions defines the strategy type and any options used to create the strategy."""
-    def __init__(self, *, rule: _Input[str], se_linux_options: _InputObject[_Core_V1.SELinuxOptionsArgsDict, _Core_V1.SELinuxOptionsArgs] | None = None) -> None:
-        """SELinuxStrategyOptions defines the strategy type and any options used to create the strategy.
-
-        :param rule: rule is the strategy that will dictate the allowable labels that may be set.
-        :param se_linux_options: seLinuxOptions required to run as; required for MustRunAs More info: https://kubernetes.io/docs/tasks/configure-pod-container/security-context/"""
-    rule: _Input[str]
-    """rule is the strategy that will dictate the allowable labels that may be set."""
-    se_linux_options: _InputObject[_Core_V1.SELinuxOptionsArgsDict, _Core_V1.SELinuxOptionsArgs] | None
-    """seLinuxOptions required to run as; required for MustRunAs More info: https://kubernetes.io/docs/tasks/configure-pod-container/security-context/"""
-
-class SELinuxStrategyOptionsArgsDict(_TypedDict, total=False):
-    """SELinuxStrategyOptions defines the strategy type and any options used to create the strategy."""
-    rule: _Required[_Input[str]]
-    """rule is the strategy that will dictate the allowable labels that may be set."""
-    se_linux_options: _InputObject[_Core_V1.SELinuxOptionsArgsDict, _Core_V1.SELinuxOptionsArgs] | None
-    """seLinuxOptions required to run as; required for MustRunAs More info: https://kubernetes.io/docs/tasks/configure-pod-container/security-context/"""
-
-class SELinuxStrategyOptionsPatchArgs(_Args):
-    """SELinuxStrategyOptions defines the strategy type and any options used to create the strategy."""
-    def __init__(self, *, rule: _Input[str | None] = None, se_linux_options: _InputObject[_Core_V1.SELinuxOptionsPatchArgsDict, _Core_V1.SELinuxOptionsPatchArgs | _Core_V1.SELinuxOptionsArgs] | None = None) -> None:
-        """SELinuxStrategyOptions defines the strategy type and any options used to create the strategy.
-
-        :param rule: rule is the strategy that will dictate the allowable labels that may be set.
-        :param se_linux_options: seLinuxOptions required to run as; required for MustRunAs More info: https://kubernetes.io/docs/tasks/configure-pod-container/security-context/"""
-    rule: _Input[str | None]
-    """rule is the strategy that will dictate the allowable labels that may be set."""
-    se_linux_options: _InputObject[_Core_V1.SELinuxOptionsPatchArgsDict, _Core_V1.SELinuxOptionsPatchArgs | _Core_V1.SELinuxOptionsArgs] | None
-    """seLinuxOptions required to run as; required for MustRunAs More info: https://kubernetes.io/docs/tasks/configure-pod-container/security-context/"""
-
-class SELinuxStrategyOptionsPatchArgsDict(_TypedDict, total=False):
-    """SELinuxStrategyOptions defines the strategy type and any options used to create the strategy."""
-    rule: _Input[str | None]
-    """rule is the strategy that will dictate the allowable labels that may be set."""
-    se_linux_options: _InputObject[_Core_V1.SELinuxOptionsPatchArgsDict, _Core_V1.SELinuxOptionsPatchArgs | _Core_V1.SELinuxOptionsArgs] | None
-    """seLinuxOptions required to run as; required for MustRunAs More info: https://kubernetes.io/docs/tasks/configure-pod-container/security-context/"""
-
-class SupplementalGroupsStrategyOptionsArgs(_Args):
-    """SupplementalGroupsStrategyOptions defines the strategy type and options used to create the strategy."""
-    def __init__(self, *, ranges: _InputList[_InputObject[IDRangeArgsDict, IDRangeArgs]] | None = None, rule: _Input[str | None] = None) -> None:
-        """SupplementalGroupsStrategyOptions defines the strategy type and options used to create the strategy.
-
-        :param ranges: ranges are the allowed ranges of supplemental groups.  If you would like to force a single supplemental group then supply a single range with the same start and end. Required for MustRunAs.
-        :param rule: rule is the strategy that will dictate what supplemental groups is used in the SecurityContext."""
-    ranges: _InputList[_InputObject[IDRangeArgsDict, IDRangeArgs]] | None
-    """ranges are the allowed ranges of supplemental groups.  If you would like to force a single supplemental group then supply a single range with the same start and end. Required for MustRunAs."""
-    rule: _Input[str | None]
-    """rule is the strategy that will dictate what supplemental groups is used in the SecurityContext."""
-
-class SupplementalGroupsStrategyOptionsArgsDict(_TypedDict, total=False):
-    """SupplementalGroupsStrategyOptions defines the strategy type and options used to create the strategy."""
-    ranges: _InputList[_InputObject[IDRangeArgsDict, IDRangeArgs]] | None
-    """ranges are the allowed ranges of supplemental groups.  If you would like to force a single supplemental group then supply a single range with the same start and end. Required for MustRunAs."""
-    rule: _Input[str | None]
-    """rule is the strategy that will dictate what supplemental groups is used in the SecurityContext."""
-
-class SupplementalGroupsStrategyOptionsPatchArgs(_Args):
-    """SupplementalGroupsStrategyOptions defines the strategy type and options used to create the strategy."""
-    def __init__(self, *, ranges: _InputList[_InputObject[IDRangePatchArgsDict, IDRangePatchArgs | IDRangeArgs]] | None = None, rule: _Input[str | None] = None) -> None:
-        """SupplementalGroupsStrategyOptions defines the strategy type and options used to create the strategy.
-
-        :param ranges: ranges are the allowed ranges of supplemental groups.  If you would like to force a single supplemental group then supply a single range with the same start and end. Required for MustRunAs.
-        :param rule: rule is the strategy that will dictate what supplemental groups is used in the SecurityContext."""
-    ranges: _InputList[_InputObject[IDRangePatchArgsDict, IDRangePatchArgs | IDRangeArgs]] | None
-    """ranges are the allowed ranges of supplemental groups.  If you would like to force a single supplemental group then supply a single range with the same start and end. Required for MustRunAs."""
-    rule: _Input[str | None]
-    """rule is the strategy that will dictate what supplemental groups is used in the SecurityContext."""
-
-class SupplementalGroupsStrategyOptionsPatchArgsDict(_TypedDict, total=False):
-    """SupplementalGroupsStrategyOptions defines the strategy type and options used to create the strategy."""
-    ranges: _InputList[_InputObject[IDRangePatchArgsDict, IDRangePatchArgs | IDRangeArgs]] | None
-    """ranges are the allowed ranges of supplemental groups.  If you would like to force a single supplemental group then supply a single range with the same start and end. Required for MustRunAs."""
-    rule: _Input[str | None]
-    """rule is the strategy that will dictate what supplemental groups is used in the SecurityContext."""

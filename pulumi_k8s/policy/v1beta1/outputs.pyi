@@ -54,6 +54,22 @@ class AllowedHostPathPatch(_OutputObject):
     read_only: _Final[bool | None]
     """when set to true, will allow host volumes matching the pathPrefix only if all volume mounts are readOnly."""
 
+class IDRange(_OutputObject):
+    """IDRange provides a min/max of an allowed range of IDs."""
+    def __init__(self, *, max: int, min: int) -> None: ...
+    max: _Final[int]
+    """max is the end of the range, inclusive."""
+    min: _Final[int]
+    """min is the start of the range, inclusive."""
+
+class IDRangePatch(_OutputObject):
+    """IDRange provides a min/max of an allowed range of IDs."""
+    def __init__(self, *, max: int | None = None, min: int | None = None) -> None: ...
+    max: _Final[int | None]
+    """max is the end of the range, inclusive."""
+    min: _Final[int | None]
+    """min is the start of the range, inclusive."""
+
 class FSGroupStrategyOptions(_OutputObject):
     """FSGroupStrategyOptions defines the strategy type and options used to create the strategy."""
     def __init__(self, *, ranges: _Sequence[IDRange] | None = None, rule: str | None = None) -> None: ...
@@ -85,56 +101,6 @@ class HostPortRangePatch(_OutputObject):
     """max is the end of the range, inclusive."""
     min: _Final[int | None]
     """min is the start of the range, inclusive."""
-
-class IDRange(_OutputObject):
-    """IDRange provides a min/max of an allowed range of IDs."""
-    def __init__(self, *, max: int, min: int) -> None: ...
-    max: _Final[int]
-    """max is the end of the range, inclusive."""
-    min: _Final[int]
-    """min is the start of the range, inclusive."""
-
-class IDRangePatch(_OutputObject):
-    """IDRange provides a min/max of an allowed range of IDs."""
-    def __init__(self, *, max: int | None = None, min: int | None = None) -> None: ...
-    max: _Final[int | None]
-    """max is the end of the range, inclusive."""
-    min: _Final[int | None]
-    """min is the start of the range, inclusive."""
-
-class PodDisruptionBudget(_OutputObject):
-    """PodDisruptionBudget is an object to define the max disruption that can be caused to a collection of pods"""
-    def __init__(self, *, api_version: _Literal['policy/v1beta1'] | None = None, kind: _Literal['PodDisruptionBudget'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: PodDisruptionBudgetSpec | None = None, status: PodDisruptionBudgetStatus | None = None) -> None: ...
-    api_version: _Final[_Literal['policy/v1beta1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['PodDisruptionBudget'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[PodDisruptionBudgetSpec | None]
-    """Specification of the desired behavior of the PodDisruptionBudget."""
-    status: _Final[PodDisruptionBudgetStatus | None]
-    """Most recently observed status of the PodDisruptionBudget."""
-
-class PodDisruptionBudgetSpec(_OutputObject):
-    """PodDisruptionBudgetSpec is a description of a PodDisruptionBudget."""
-    def __init__(self, *, max_unavailable: _Any = None, min_available: _Any = None, selector: _Meta_V1_Outputs.LabelSelector | None = None) -> None: ...
-    max_unavailable: _Final[_Any]
-    """An eviction is allowed if at most "maxUnavailable" pods selected by "selector" are unavailable after the eviction, i.e. even in absence of the evicted pod. For example, one can prevent all voluntary evictions by specifying 0. This is a mutually exclusive setting with "minAvailable"."""
-    min_available: _Final[_Any]
-    """An eviction is allowed if at least "minAvailable" pods selected by "selector" will still be available after the eviction, i.e. even in the absence of the evicted pod.  So for example you can prevent all voluntary evictions by specifying "100%"."""
-    selector: _Final[_Meta_V1_Outputs.LabelSelector | None]
-    """Label query over pods whose evictions are managed by the disruption budget. A null selector selects no pods. An empty selector ({}) also selects no pods, which differs from standard behavior of selecting all pods. In policy/v1, an empty selector will select all pods in the namespace."""
-
-class PodDisruptionBudgetSpecPatch(_OutputObject):
-    """PodDisruptionBudgetSpec is a description of a PodDisruptionBudget."""
-    def __init__(self, *, max_unavailable: _Any = None, min_available: _Any = None, selector: _Meta_V1_Outputs.LabelSelectorPatch | None = None) -> None: ...
-    max_unavailable: _Final[_Any]
-    """An eviction is allowed if at most "maxUnavailable" pods selected by "selector" are unavailable after the eviction, i.e. even in absence of the evicted pod. For example, one can prevent all voluntary evictions by specifying 0. This is a mutually exclusive setting with "minAvailable"."""
-    min_available: _Final[_Any]
-    """An eviction is allowed if at least "minAvailable" pods selected by "selector" will still be available after the eviction, i.e. even in the absence of the evicted pod.  So for example you can prevent all voluntary evictions by specifying "100%"."""
-    selector: _Final[_Meta_V1_Outputs.LabelSelectorPatch | None]
-    """Label query over pods whose evictions are managed by the disruption budget. A null selector selects no pods. An empty selector ({}) also selects no pods, which differs from standard behavior of selecting all pods. In policy/v1, an empty selector will select all pods in the namespace."""
 
 class PodDisruptionBudgetStatus(_OutputObject):
     """PodDisruptionBudgetStatus represents information about the status of a PodDisruptionBudget. Status may trail the actual state of a system."""
@@ -188,17 +154,119 @@ class PodDisruptionBudgetStatusPatch(_OutputObject):
     observed_generation: _Final[int | None]
     """Most recent generation observed when updating this PDB status. DisruptionsAllowed and other status information is valid only if observedGeneration equals to PDB's object generation."""
 
-class PodSecurityPolicy(_OutputObject):
-    """PodSecurityPolicy governs the ability to make requests that affect the Security Context that will be applied to a pod and container. Deprecated in 1.21."""
-    def __init__(self, *, api_version: _Literal['policy/v1beta1'] | None = None, kind: _Literal['PodSecurityPolicy'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: PodSecurityPolicySpec | None = None) -> None: ...
+class PodDisruptionBudgetSpec(_OutputObject):
+    """PodDisruptionBudgetSpec is a description of a PodDisruptionBudget."""
+    def __init__(self, *, max_unavailable: _Any = None, min_available: _Any = None, selector: _Meta_V1_Outputs.LabelSelector | None = None) -> None: ...
+    max_unavailable: _Final[_Any]
+    """An eviction is allowed if at most "maxUnavailable" pods selected by "selector" are unavailable after the eviction, i.e. even in absence of the evicted pod. For example, one can prevent all voluntary evictions by specifying 0. This is a mutually exclusive setting with "minAvailable"."""
+    min_available: _Final[_Any]
+    """An eviction is allowed if at least "minAvailable" pods selected by "selector" will still be available after the eviction, i.e. even in the absence of the evicted pod.  So for example you can prevent all voluntary evictions by specifying "100%"."""
+    selector: _Final[_Meta_V1_Outputs.LabelSelector | None]
+    """Label query over pods whose evictions are managed by the disruption budget. A null selector selects no pods. An empty selector ({}) also selects no pods, which differs from standard behavior of selecting all pods. In policy/v1, an empty selector will select all pods in the namespace."""
+
+class PodDisruptionBudgetSpecPatch(_OutputObject):
+    """PodDisruptionBudgetSpec is a description of a PodDisruptionBudget."""
+    def __init__(self, *, max_unavailable: _Any = None, min_available: _Any = None, selector: _Meta_V1_Outputs.LabelSelectorPatch | None = None) -> None: ...
+    max_unavailable: _Final[_Any]
+    """An eviction is allowed if at most "maxUnavailable" pods selected by "selector" are unavailable after the eviction, i.e. even in absence of the evicted pod. For example, one can prevent all voluntary evictions by specifying 0. This is a mutually exclusive setting with "minAvailable"."""
+    min_available: _Final[_Any]
+    """An eviction is allowed if at least "minAvailable" pods selected by "selector" will still be available after the eviction, i.e. even in the absence of the evicted pod.  So for example you can prevent all voluntary evictions by specifying "100%"."""
+    selector: _Final[_Meta_V1_Outputs.LabelSelectorPatch | None]
+    """Label query over pods whose evictions are managed by the disruption budget. A null selector selects no pods. An empty selector ({}) also selects no pods, which differs from standard behavior of selecting all pods. In policy/v1, an empty selector will select all pods in the namespace."""
+
+class PodDisruptionBudget(_OutputObject):
+    """PodDisruptionBudget is an object to define the max disruption that can be caused to a collection of pods"""
+    def __init__(self, *, api_version: _Literal['policy/v1beta1'] | None = None, kind: _Literal['PodDisruptionBudget'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: PodDisruptionBudgetSpec | None = None, status: PodDisruptionBudgetStatus | None = None) -> None: ...
     api_version: _Final[_Literal['policy/v1beta1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['PodSecurityPolicy'] | None]
+    kind: _Final[_Literal['PodDisruptionBudget'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[PodSecurityPolicySpec | None]
-    """spec defines the policy enforced."""
+    spec: _Final[PodDisruptionBudgetSpec | None]
+    """Specification of the desired behavior of the PodDisruptionBudget."""
+    status: _Final[PodDisruptionBudgetStatus | None]
+    """Most recently observed status of the PodDisruptionBudget."""
+
+class SupplementalGroupsStrategyOptions(_OutputObject):
+    """SupplementalGroupsStrategyOptions defines the strategy type and options used to create the strategy."""
+    def __init__(self, *, ranges: _Sequence[IDRange] | None = None, rule: str | None = None) -> None: ...
+    ranges: _Final[_Sequence[IDRange] | None]
+    """ranges are the allowed ranges of supplemental groups.  If you would like to force a single supplemental group then supply a single range with the same start and end. Required for MustRunAs."""
+    rule: _Final[str | None]
+    """rule is the strategy that will dictate what supplemental groups is used in the SecurityContext."""
+
+class SupplementalGroupsStrategyOptionsPatch(_OutputObject):
+    """SupplementalGroupsStrategyOptions defines the strategy type and options used to create the strategy."""
+    def __init__(self, *, ranges: _Sequence[IDRangePatch] | None = None, rule: str | None = None) -> None: ...
+    ranges: _Final[_Sequence[IDRangePatch] | None]
+    """ranges are the allowed ranges of supplemental groups.  If you would like to force a single supplemental group then supply a single range with the same start and end. Required for MustRunAs."""
+    rule: _Final[str | None]
+    """rule is the strategy that will dictate what supplemental groups is used in the SecurityContext."""
+
+class SELinuxStrategyOptions(_OutputObject):
+    """SELinuxStrategyOptions defines the strategy type and any options used to create the strategy."""
+    def __init__(self, *, rule: str, se_linux_options: _Core_V1_Outputs.SELinuxOptions | None = None) -> None: ...
+    rule: _Final[str]
+    """rule is the strategy that will dictate the allowable labels that may be set."""
+    se_linux_options: _Final[_Core_V1_Outputs.SELinuxOptions | None]
+    """seLinuxOptions required to run as; required for MustRunAs More info: https://kubernetes.io/docs/tasks/configure-pod-container/security-context/"""
+
+class SELinuxStrategyOptionsPatch(_OutputObject):
+    """SELinuxStrategyOptions defines the strategy type and any options used to create the strategy."""
+    def __init__(self, *, rule: str | None = None, se_linux_options: _Core_V1_Outputs.SELinuxOptionsPatch | None = None) -> None: ...
+    rule: _Final[str | None]
+    """rule is the strategy that will dictate the allowable labels that may be set."""
+    se_linux_options: _Final[_Core_V1_Outputs.SELinuxOptionsPatch | None]
+    """seLinuxOptions required to run as; required for MustRunAs More info: https://kubernetes.io/docs/tasks/configure-pod-container/security-context/"""
+
+class RuntimeClassStrategyOptions(_OutputObject):
+    """RuntimeClassStrategyOptions define the strategy that will dictate the allowable RuntimeClasses for a pod."""
+    def __init__(self, *, allowed_runtime_class_names: _Sequence[str], default_runtime_class_name: str | None = None) -> None: ...
+    allowed_runtime_class_names: _Final[_Sequence[str]]
+    """allowedRuntimeClassNames is an allowlist of RuntimeClass names that may be specified on a pod. A value of "*" means that any RuntimeClass name is allowed, and must be the only item in the list. An empty list requires the RuntimeClassName field to be unset."""
+    default_runtime_class_name: _Final[str | None]
+    """defaultRuntimeClassName is the default RuntimeClassName to set on the pod. The default MUST be allowed by the allowedRuntimeClassNames list. A value of nil does not mutate the Pod."""
+
+class RuntimeClassStrategyOptionsPatch(_OutputObject):
+    """RuntimeClassStrategyOptions define the strategy that will dictate the allowable RuntimeClasses for a pod."""
+    def __init__(self, *, allowed_runtime_class_names: _Sequence[str] | None = None, default_runtime_class_name: str | None = None) -> None: ...
+    allowed_runtime_class_names: _Final[_Sequence[str] | None]
+    """allowedRuntimeClassNames is an allowlist of RuntimeClass names that may be specified on a pod. A value of "*" means that any RuntimeClass name is allowed, and must be the only item in the list. An empty list requires the RuntimeClassName field to be unset."""
+    default_runtime_class_name: _Final[str | None]
+    """defaultRuntimeClassName is the default RuntimeClassName to set on the pod. The default MUST be allowed by the allowedRuntimeClassNames list. A value of nil does not mutate the Pod."""
+
+class RunAsUserStrategyOptions(_OutputObject):
+    """RunAsUserStrategyOptions defines the strategy type and any options used to create the strategy."""
+    def __init__(self, *, rule: str, ranges: _Sequence[IDRange] | None = None) -> None: ...
+    rule: _Final[str]
+    """rule is the strategy that will dictate the allowable RunAsUser values that may be set."""
+    ranges: _Final[_Sequence[IDRange] | None]
+    """ranges are the allowed ranges of uids that may be used. If you would like to force a single uid then supply a single range with the same start and end. Required for MustRunAs."""
+
+class RunAsUserStrategyOptionsPatch(_OutputObject):
+    """RunAsUserStrategyOptions defines the strategy type and any options used to create the strategy."""
+    def __init__(self, *, ranges: _Sequence[IDRangePatch] | None = None, rule: str | None = None) -> None: ...
+    ranges: _Final[_Sequence[IDRangePatch] | None]
+    """ranges are the allowed ranges of uids that may be used. If you would like to force a single uid then supply a single range with the same start and end. Required for MustRunAs."""
+    rule: _Final[str | None]
+    """rule is the strategy that will dictate the allowable RunAsUser values that may be set."""
+
+class RunAsGroupStrategyOptions(_OutputObject):
+    """RunAsGroupStrategyOptions defines the strategy type and any options used to create the strategy."""
+    def __init__(self, *, rule: str, ranges: _Sequence[IDRange] | None = None) -> None: ...
+    rule: _Final[str]
+    """rule is the strategy that will dictate the allowable RunAsGroup values that may be set."""
+    ranges: _Final[_Sequence[IDRange] | None]
+    """ranges are the allowed ranges of gids that may be used. If you would like to force a single gid then supply a single range with the same start and end. Required for MustRunAs."""
+
+class RunAsGroupStrategyOptionsPatch(_OutputObject):
+    """RunAsGroupStrategyOptions defines the strategy type and any options used to create the strategy."""
+    def __init__(self, *, ranges: _Sequence[IDRangePatch] | None = None, rule: str | None = None) -> None: ...
+    ranges: _Final[_Sequence[IDRangePatch] | None]
+    """ranges are the allowed ranges of gids that may be used. If you would like to force a single gid then supply a single range with the same start and end. Required for MustRunAs."""
+    rule: _Final[str | None]
+    """rule is the strategy that will dictate the allowable RunAsGroup values that may be set."""
 
 class PodSecurityPolicySpec(_OutputObject):
     """PodSecurityPolicySpec defines the policy enforced."""
@@ -312,82 +380,14 @@ class PodSecurityPolicySpecPatch(_OutputObject):
     volumes: _Final[_Sequence[str] | None]
     """volumes is an allowlist of volume plugins. Empty indicates that no volumes may be used. To allow all volumes you may use '*'."""
 
-class RunAsGroupStrategyOptions(_OutputObject):
-    """RunAsGroupStrategyOptions defines the strategy type and any options used to create the strategy."""
-    def __init__(self, *, rule: str, ranges: _Sequence[IDRange] | None = None) -> None: ...
-    rule: _Final[str]
-    """rule is the strategy that will dictate the allowable RunAsGroup values that may be set."""
-    ranges: _Final[_Sequence[IDRange] | None]
-    """ranges are the allowed ranges of gids that may be used. If you would like to force a single gid then supply a single range with the same start and end. Required for MustRunAs."""
-
-class RunAsGroupStrategyOptionsPatch(_OutputObject):
-    """RunAsGroupStrategyOptions defines the strategy type and any options used to create the strategy."""
-    def __init__(self, *, ranges: _Sequence[IDRangePatch] | None = None, rule: str | None = None) -> None: ...
-    ranges: _Final[_Sequence[IDRangePatch] | None]
-    """ranges are the allowed ranges of gids that may be used. If you would like to force a single gid then supply a single range with the same start and end. Required for MustRunAs."""
-    rule: _Final[str | None]
-    """rule is the strategy that will dictate the allowable RunAsGroup values that may be set."""
-
-class RunAsUserStrategyOptions(_OutputObject):
-    """RunAsUserStrategyOptions defines the strategy type and any options used to create the strategy."""
-    def __init__(self, *, rule: str, ranges: _Sequence[IDRange] | None = None) -> None: ...
-    rule: _Final[str]
-    """rule is the strategy that will dictate the allowable RunAsUser values that may be set."""
-    ranges: _Final[_Sequence[IDRange] | None]
-    """ranges are the allowed ranges of uids that may be used. If you would like to force a single uid then supply a single range with the same start and end. Required for MustRunAs."""
-
-class RunAsUserStrategyOptionsPatch(_OutputObject):
-    """RunAsUserStrategyOptions defines the strategy type and any options used to create the strategy."""
-    def __init__(self, *, ranges: _Sequence[IDRangePatch] | None = None, rule: str | None = None) -> None: ...
-    ranges: _Final[_Sequence[IDRangePatch] | None]
-    """ranges are the allowed ranges of uids that may be used. If you would like to force a single uid then supply a single range with the same start and end. Required for MustRunAs."""
-    rule: _Final[str | None]
-    """rule is the strategy that will dictate the allowable RunAsUser values that may be set."""
-
-class RuntimeClassStrategyOptions(_OutputObject):
-    """RuntimeClassStrategyOptions define the strategy that will dictate the allowable RuntimeClasses for a pod."""
-    def __init__(self, *, allowed_runtime_class_names: _Sequence[str], default_runtime_class_name: str | None = None) -> None: ...
-    allowed_runtime_class_names: _Final[_Sequence[str]]
-    """allowedRuntimeClassNames is an allowlist of RuntimeClass names that may be specified on a pod. A value of "*" means that any RuntimeClass name is allowed, and must be the only item in the list. An empty list requires the RuntimeClassName field to be unset."""
-    default_runtime_class_name: _Final[str | None]
-    """defaultRuntimeClassName is the default RuntimeClassName to set on the pod. The default MUST be allowed by the allowedRuntimeClassNames list. A value of nil does not mutate the Pod."""
-
-class RuntimeClassStrategyOptionsPatch(_OutputObject):
-    """RuntimeClassStrategyOptions define the strategy that will dictate the allowable RuntimeClasses for a pod."""
-    def __init__(self, *, allowed_runtime_class_names: _Sequence[str] | None = None, default_runtime_class_name: str | None = None) -> None: ...
-    allowed_runtime_class_names: _Final[_Sequence[str] | None]
-    """allowedRuntimeClassNames is an allowlist of RuntimeClass names that may be specified on a pod. A value of "*" means that any RuntimeClass name is allowed, and must be the only item in the list. An empty list requires the RuntimeClassName field to be unset."""
-    default_runtime_class_name: _Final[str | None]
-    """defaultRuntimeClassName is the default RuntimeClassName to set on the pod. The default MUST be allowed by the allowedRuntimeClassNames list. A value of nil does not mutate the Pod."""
-
-class SELinuxStrategyOptions(_OutputObject):
-    """SELinuxStrategyOptions defines the strategy type and any options used to create the strategy."""
-    def __init__(self, *, rule: str, se_linux_options: _Core_V1_Outputs.SELinuxOptions | None = None) -> None: ...
-    rule: _Final[str]
-    """rule is the strategy that will dictate the allowable labels that may be set."""
-    se_linux_options: _Final[_Core_V1_Outputs.SELinuxOptions | None]
-    """seLinuxOptions required to run as; required for MustRunAs More info: https://kubernetes.io/docs/tasks/configure-pod-container/security-context/"""
-
-class SELinuxStrategyOptionsPatch(_OutputObject):
-    """SELinuxStrategyOptions defines the strategy type and any options used to create the strategy."""
-    def __init__(self, *, rule: str | None = None, se_linux_options: _Core_V1_Outputs.SELinuxOptionsPatch | None = None) -> None: ...
-    rule: _Final[str | None]
-    """rule is the strategy that will dictate the allowable labels that may be set."""
-    se_linux_options: _Final[_Core_V1_Outputs.SELinuxOptionsPatch | None]
-    """seLinuxOptions required to run as; required for MustRunAs More info: https://kubernetes.io/docs/tasks/configure-pod-container/security-context/"""
-
-class SupplementalGroupsStrategyOptions(_OutputObject):
-    """SupplementalGroupsStrategyOptions defines the strategy type and options used to create the strategy."""
-    def __init__(self, *, ranges: _Sequence[IDRange] | None = None, rule: str | None = None) -> None: ...
-    ranges: _Final[_Sequence[IDRange] | None]
-    """ranges are the allowed ranges of supplemental groups.  If you would like to force a single supplemental group then supply a single range with the same start and end. Required for MustRunAs."""
-    rule: _Final[str | None]
-    """rule is the strategy that will dictate what supplemental groups is used in the SecurityContext."""
-
-class SupplementalGroupsStrategyOptionsPatch(_OutputObject):
-    """SupplementalGroupsStrategyOptions defines the strategy type and options used to create the strategy."""
-    def __init__(self, *, ranges: _Sequence[IDRangePatch] | None = None, rule: str | None = None) -> None: ...
-    ranges: _Final[_Sequence[IDRangePatch] | None]
-    """ranges are the allowed ranges of supplemental groups.  If you would like to force a single supplemental group then supply a single range with the same start and end. Required for MustRunAs."""
-    rule: _Final[str | None]
-    """rule is the strategy that will dictate what supplemental groups is used in the SecurityContext."""
+class PodSecurityPolicy(_OutputObject):
+    """PodSecurityPolicy governs the ability to make requests that affect the Security Context that will be applied to a pod and container. Deprecated in 1.21."""
+    def __init__(self, *, api_version: _Literal['policy/v1beta1'] | None = None, kind: _Literal['PodSecurityPolicy'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: PodSecurityPolicySpec | None = None) -> None: ...
+    api_version: _Final[_Literal['policy/v1beta1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['PodSecurityPolicy'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _Final[PodSecurityPolicySpec | None]
+    """spec defines the policy enforced."""

@@ -17,13 +17,363 @@ from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
 from typing import Literal as _Literal
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
 from typing_extensions import Required as _Required
+_OptionalLabelSelectorListInput: _TypeAlias = _InputList[_InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs]] | None
+
+class AggregationRuleArgs(_Args):
+    """AggregationRule describes how to locate ClusterRoles to aggregate into the ClusterRole"""
+    def __init__(self, *, cluster_role_selectors: _OptionalLabelSelectorListInput = None) -> None:
+        """AggregationRule describes how to locate ClusterRoles to aggregate into the ClusterRole
+
+        :param cluster_role_selectors: clusterRoleSelectors holds a list of selectors which will be used to find ClusterRoles and create the rules. If any of the selectors match, then the ClusterRole's permissions will be added"""
+    cluster_role_selectors: _OptionalLabelSelectorListInput
+    """clusterRoleSelectors holds a list of selectors which will be used to find ClusterRoles and create the rules. If any of the selectors match, then the ClusterRole's permissions will be added"""
+
+class AggregationRuleArgsDict(_TypedDict, total=False):
+    """AggregationRule describes how to locate ClusterRoles to aggregate into the ClusterRole"""
+    cluster_role_selectors: _OptionalLabelSelectorListInput
+    """clusterRoleSelectors holds a list of selectors which will be used to find ClusterRoles and create the rules. If any of the selectors match, then the ClusterRole's permissions will be added"""
+_OptionalLabelSelectorPatchListInput: _TypeAlias = _InputList[_InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs]] | None
+
+class AggregationRulePatchArgs(_Args):
+    """AggregationRule describes how to locate ClusterRoles to aggregate into the ClusterRole"""
+    def __init__(self, *, cluster_role_selectors: _OptionalLabelSelectorPatchListInput = None) -> None:
+        """AggregationRule describes how to locate ClusterRoles to aggregate into the ClusterRole
+
+        :param cluster_role_selectors: clusterRoleSelectors holds a list of selectors which will be used to find ClusterRoles and create the rules. If any of the selectors match, then the ClusterRole's permissions will be added"""
+    cluster_role_selectors: _OptionalLabelSelectorPatchListInput
+    """clusterRoleSelectors holds a list of selectors which will be used to find ClusterRoles and create the rules. If any of the selectors match, then the ClusterRole's permissions will be added"""
+
+class AggregationRulePatchArgsDict(_TypedDict, total=False):
+    """AggregationRule describes how to locate ClusterRoles to aggregate into the ClusterRole"""
+    cluster_role_selectors: _OptionalLabelSelectorPatchListInput
+    """clusterRoleSelectors holds a list of selectors which will be used to find ClusterRoles and create the rules. If any of the selectors match, then the ClusterRole's permissions will be added"""
+_StringListInput: _TypeAlias = _Input[_Sequence[_Input[str]]]
+_OptionalStringListInput: _TypeAlias = _Input[_Sequence[_Input[str]] | None]
+
+class PolicyRuleArgs(_Args):
+    """PolicyRule holds information that describes a policy rule, but does not contain information about who the rule applies to or which namespace the rule applies to."""
+    def __init__(self, *, verbs: _StringListInput, api_groups: _OptionalStringListInput = None, non_resource_urls: _OptionalStringListInput = None, resource_names: _OptionalStringListInput = None, resources: _OptionalStringListInput = None) -> None:
+        """PolicyRule holds information that describes a policy rule, but does not contain information about who the rule applies to or which namespace the rule applies to.
+
+        :param api_groups: apiGroups is the name of the APIGroup that contains the resources.  If multiple API groups are specified, any action requested against one of the enumerated resources in any API group will be allowed. "" represents the core API group and "*" represents all API groups.
+        :param non_resource_urls: nonResourceURLs is a set of partial urls that a user should have access to.  *s are allowed, but only as the full, final step in the path Since non-resource URLs are not namespaced, this field is only applicable for ClusterRoles referenced from a ClusterRoleBinding. Rules can either apply to API resources (such as "pods" or "secrets") or non-resource URL paths (such as "/api"),  but not both.
+        :param resource_names: resourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed.
+        :param resources: resources is a list of resources this rule applies to. '*' represents all resources.
+        :param verbs: verbs is a list of Verbs that apply to ALL the ResourceKinds contained in this rule. '*' represents all verbs."""
+    verbs: _StringListInput
+    """verbs is a list of Verbs that apply to ALL the ResourceKinds contained in this rule. '*' represents all verbs."""
+    api_groups: _OptionalStringListInput
+    """apiGroups is the name of the APIGroup that contains the resources.  If multiple API groups are specified, any action requested against one of the enumerated resources in any API group will be allowed. "" represents the core API group and "*" represents all API groups."""
+    non_resource_urls: _OptionalStringListInput
+    """nonResourceURLs is a set of partial urls that a user should have access to.  *s are allowed, but only as the full, final step in the path Since non-resource URLs are not namespaced, this field is only applicable for ClusterRoles referenced from a ClusterRoleBinding. Rules can either apply to API resources (such as "pods" or "secrets") or non-resource URL paths (such as "/api"),  but not both."""
+    resource_names: _OptionalStringListInput
+    """resourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed."""
+    resources: _OptionalStringListInput
+    """resources is a list of resources this rule applies to. '*' represents all resources."""
+
+class PolicyRuleArgsDict(_TypedDict, total=False):
+    """PolicyRule holds information that describes a policy rule, but does not contain information about who the rule applies to or which namespace the rule applies to."""
+    verbs: _Required[_StringListInput]
+    """verbs is a list of Verbs that apply to ALL the ResourceKinds contained in this rule. '*' represents all verbs."""
+    api_groups: _OptionalStringListInput
+    """apiGroups is the name of the APIGroup that contains the resources.  If multiple API groups are specified, any action requested against one of the enumerated resources in any API group will be allowed. "" represents the core API group and "*" represents all API groups."""
+    non_resource_urls: _OptionalStringListInput
+    """nonResourceURLs is a set of partial urls that a user should have access to.  *s are allowed, but only as the full, final step in the path Since non-resource URLs are not namespaced, this field is only applicable for ClusterRoles referenced from a ClusterRoleBinding. Rules can either apply to API resources (such as "pods" or "secrets") or non-resource URL paths (such as "/api"),  but not both."""
+    resource_names: _OptionalStringListInput
+    """resourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed."""
+    resources: _OptionalStringListInput
+    """resources is a list of resources this rule applies to. '*' represents all resources."""
+
+class PolicyRulePatchArgs(_Args):
+    """PolicyRule holds information that describes a policy rule, but does not contain information about who the rule applies to or which namespace the rule applies to."""
+    def __init__(self, *, api_groups: _OptionalStringListInput = None, non_resource_urls: _OptionalStringListInput = None, resource_names: _OptionalStringListInput = None, resources: _OptionalStringListInput = None, verbs: _OptionalStringListInput = None) -> None:
+        """PolicyRule holds information that describes a policy rule, but does not contain information about who the rule applies to or which namespace the rule applies to.
+
+        :param api_groups: apiGroups is the name of the APIGroup that contains the resources.  If multiple API groups are specified, any action requested against one of the enumerated resources in any API group will be allowed. "" represents the core API group and "*" represents all API groups.
+        :param non_resource_urls: nonResourceURLs is a set of partial urls that a user should have access to.  *s are allowed, but only as the full, final step in the path Since non-resource URLs are not namespaced, this field is only applicable for ClusterRoles referenced from a ClusterRoleBinding. Rules can either apply to API resources (such as "pods" or "secrets") or non-resource URL paths (such as "/api"),  but not both.
+        :param resource_names: resourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed.
+        :param resources: resources is a list of resources this rule applies to. '*' represents all resources.
+        :param verbs: verbs is a list of Verbs that apply to ALL the ResourceKinds contained in this rule. '*' represents all verbs."""
+    api_groups: _OptionalStringListInput
+    """apiGroups is the name of the APIGroup that contains the resources.  If multiple API groups are specified, any action requested against one of the enumerated resources in any API group will be allowed. "" represents the core API group and "*" represents all API groups."""
+    non_resource_urls: _OptionalStringListInput
+    """nonResourceURLs is a set of partial urls that a user should have access to.  *s are allowed, but only as the full, final step in the path Since non-resource URLs are not namespaced, this field is only applicable for ClusterRoles referenced from a ClusterRoleBinding. Rules can either apply to API resources (such as "pods" or "secrets") or non-resource URL paths (such as "/api"),  but not both."""
+    resource_names: _OptionalStringListInput
+    """resourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed."""
+    resources: _OptionalStringListInput
+    """resources is a list of resources this rule applies to. '*' represents all resources."""
+    verbs: _OptionalStringListInput
+    """verbs is a list of Verbs that apply to ALL the ResourceKinds contained in this rule. '*' represents all verbs."""
+
+class PolicyRulePatchArgsDict(_TypedDict, total=False):
+    """PolicyRule holds information that describes a policy rule, but does not contain information about who the rule applies to or which namespace the rule applies to."""
+    api_groups: _OptionalStringListInput
+    """apiGroups is the name of the APIGroup that contains the resources.  If multiple API groups are specified, any action requested against one of the enumerated resources in any API group will be allowed. "" represents the core API group and "*" represents all API groups."""
+    non_resource_urls: _OptionalStringListInput
+    """nonResourceURLs is a set of partial urls that a user should have access to.  *s are allowed, but only as the full, final step in the path Since non-resource URLs are not namespaced, this field is only applicable for ClusterRoles referenced from a ClusterRoleBinding. Rules can either apply to API resources (such as "pods" or "secrets") or non-resource URL paths (such as "/api"),  but not both."""
+    resource_names: _OptionalStringListInput
+    """resourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed."""
+    resources: _OptionalStringListInput
+    """resources is a list of resources this rule applies to. '*' represents all resources."""
+    verbs: _OptionalStringListInput
+    """verbs is a list of Verbs that apply to ALL the ResourceKinds contained in this rule. '*' represents all verbs."""
+_OptionalAggregationRuleInput: _TypeAlias = _InputObject[AggregationRuleArgsDict, AggregationRuleArgs] | None
+_OptionalRbacAuthorizationK8sIoV1LiteralInput: _TypeAlias = _Input[_Literal['rbac.authorization.k8s.io/v1', None]]
+_OptionalClusterRoleLiteralInput: _TypeAlias = _Input[_Literal['ClusterRole', None]]
+_OptionalObjectMetaInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+_OptionalPolicyRuleListInput: _TypeAlias = _InputList[_InputObject[PolicyRuleArgsDict, PolicyRuleArgs]] | None
+
+class ClusterRoleArgs(_Args):
+    """ClusterRole is a cluster level, logical grouping of PolicyRules that can be referenced as a unit by a RoleBinding or ClusterRoleBinding."""
+    def __init__(self, *, aggregation_rule: _OptionalAggregationRuleInput = None, api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput = None, kind: _OptionalClusterRoleLiteralInput = None, metadata: _OptionalObjectMetaInput = None, rules: _OptionalPolicyRuleListInput = None) -> None:
+        """ClusterRole is a cluster level, logical grouping of PolicyRules that can be referenced as a unit by a RoleBinding or ClusterRoleBinding.
+
+        :param aggregation_rule: aggregationRule is an optional field that describes how to build the Rules for this ClusterRole. If AggregationRule is set, then the Rules are controller managed and direct changes to Rules will be stomped by the controller.
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object's metadata.
+        :param rules: rules holds all the PolicyRules for this ClusterRole"""
+    aggregation_rule: _OptionalAggregationRuleInput
+    """aggregationRule is an optional field that describes how to build the Rules for this ClusterRole. If AggregationRule is set, then the Rules are controller managed and direct changes to Rules will be stomped by the controller."""
+    api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalClusterRoleLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object's metadata."""
+    rules: _OptionalPolicyRuleListInput
+    """rules holds all the PolicyRules for this ClusterRole"""
+
+class ClusterRoleArgsDict(_TypedDict, total=False):
+    """ClusterRole is a cluster level, logical grouping of PolicyRules that can be referenced as a unit by a RoleBinding or ClusterRoleBinding."""
+    aggregation_rule: _OptionalAggregationRuleInput
+    """aggregationRule is an optional field that describes how to build the Rules for this ClusterRole. If AggregationRule is set, then the Rules are controller managed and direct changes to Rules will be stomped by the controller."""
+    api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalClusterRoleLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object's metadata."""
+    rules: _OptionalPolicyRuleListInput
+    """rules holds all the PolicyRules for this ClusterRole"""
+_StringInput: _TypeAlias = _Input[str]
+_OptionalStringInput: _TypeAlias = _Input[str | None]
+
+class SubjectArgs(_Args):
+    """Subject contains a reference to the object or user identities a role binding applies to.  This can either hold a direct API object reference, or a value for non-objects such as user and group names."""
+    def __init__(self, *, kind: _StringInput, name: _StringInput, api_group: _OptionalStringInput = None, namespace: _OptionalStringInput = None) -> None:
+        """Subject contains a reference to the object or user identities a role binding applies to.  This can either hold a direct API object reference, or a value for non-objects such as user and group names.
+
+        :param api_group: apiGroup holds the API group of the referenced subject. Defaults to "" for ServiceAccount subjects. Defaults to "rbac.authorization.k8s.io" for User and Group subjects.
+        :param kind: kind of object being referenced. Values defined by this API group are "User", "Group", and "ServiceAccount". If the Authorizer does not recognized the kind value, the Authorizer should report an error.
+        :param name: name of the object being referenced.
+        :param namespace: namespace of the referenced object.  If the object kind is non-namespace, such as "User" or "Group", and this value is not empty the Authorizer should report an error."""
+    kind: _StringInput
+    """kind of object being referenced. Values defined by this API group are "User", "Group", and "ServiceAccount". If the Authorizer does not recognized the kind value, the Authorizer should report an error."""
+    name: _StringInput
+    """name of the object being referenced."""
+    api_group: _OptionalStringInput
+    """apiGroup holds the API group of the referenced subject. Defaults to "" for ServiceAccount subjects. Defaults to "rbac.authorization.k8s.io" for User and Group subjects."""
+    namespace: _OptionalStringInput
+    """namespace of the referenced object.  If the object kind is non-namespace, such as "User" or "Group", and this value is not empty the Authorizer should report an error."""
+
+class SubjectArgsDict(_TypedDict, total=False):
+    """Subject contains a reference to the object or user identities a role binding applies to.  This can either hold a direct API object reference, or a value for non-objects such as user and group names."""
+    kind: _Required[_StringInput]
+    """kind of object being referenced. Values defined by this API group are "User", "Group", and "ServiceAccount". If the Authorizer does not recognized the kind value, the Authorizer should report an error."""
+    name: _Required[_StringInput]
+    """name of the object being referenced."""
+    api_group: _OptionalStringInput
+    """apiGroup holds the API group of the referenced subject. Defaults to "" for ServiceAccount subjects. Defaults to "rbac.authorization.k8s.io" for User and Group subjects."""
+    namespace: _OptionalStringInput
+    """namespace of the referenced object.  If the object kind is non-namespace, such as "User" or "Group", and this value is not empty the Authorizer should report an error."""
+
+class SubjectPatchArgs(_Args):
+    """Subject contains a reference to the object or user identities a role binding applies to.  This can either hold a direct API object reference, or a value for non-objects such as user and group names."""
+    def __init__(self, *, api_group: _OptionalStringInput = None, kind: _OptionalStringInput = None, name: _OptionalStringInput = None, namespace: _OptionalStringInput = None) -> None:
+        """Subject contains a reference to the object or user identities a role binding applies to.  This can either hold a direct API object reference, or a value for non-objects such as user and group names.
+
+        :param api_group: apiGroup holds the API group of the referenced subject. Defaults to "" for ServiceAccount subjects. Defaults to "rbac.authorization.k8s.io" for User and Group subjects.
+        :param kind: kind of object being referenced. Values defined by this API group are "User", "Group", and "ServiceAccount". If the Authorizer does not recognized the kind value, the Authorizer should report an error.
+        :param name: name of the object being referenced.
+        :param namespace: namespace of the referenced object.  If the object kind is non-namespace, such as "User" or "Group", and this value is not empty the Authorizer should report an error."""
+    api_group: _OptionalStringInput
+    """apiGroup holds the API group of the referenced subject. Defaults to "" for ServiceAccount subjects. Defaults to "rbac.authorization.k8s.io" for User and Group subjects."""
+    kind: _OptionalStringInput
+    """kind of object being referenced. Values defined by this API group are "User", "Group", and "ServiceAccount". If the Authorizer does not recognized the kind value, the Authorizer should report an error."""
+    name: _OptionalStringInput
+    """name of the object being referenced."""
+    namespace: _OptionalStringInput
+    """namespace of the referenced object.  If the object kind is non-namespace, such as "User" or "Group", and this value is not empty the Authorizer should report an error."""
+
+class SubjectPatchArgsDict(_TypedDict, total=False):
+    """Subject contains a reference to the object or user identities a role binding applies to.  This can either hold a direct API object reference, or a value for non-objects such as user and group names."""
+    api_group: _OptionalStringInput
+    """apiGroup holds the API group of the referenced subject. Defaults to "" for ServiceAccount subjects. Defaults to "rbac.authorization.k8s.io" for User and Group subjects."""
+    kind: _OptionalStringInput
+    """kind of object being referenced. Values defined by this API group are "User", "Group", and "ServiceAccount". If the Authorizer does not recognized the kind value, the Authorizer should report an error."""
+    name: _OptionalStringInput
+    """name of the object being referenced."""
+    namespace: _OptionalStringInput
+    """namespace of the referenced object.  If the object kind is non-namespace, such as "User" or "Group", and this value is not empty the Authorizer should report an error."""
+
+class RoleRefArgs(_Args):
+    """RoleRef contains information that points to the role being used"""
+    def __init__(self, *, kind: _StringInput, name: _StringInput, api_group: _OptionalStringInput = None) -> None:
+        """RoleRef contains information that points to the role being used
+
+        :param api_group: apiGroup is the group for the resource being referenced
+        :param kind: kind is the type of resource being referenced
+        :param name: name is the name of resource being referenced"""
+    kind: _StringInput
+    """kind is the type of resource being referenced"""
+    name: _StringInput
+    """name is the name of resource being referenced"""
+    api_group: _OptionalStringInput
+    """apiGroup is the group for the resource being referenced"""
+
+class RoleRefArgsDict(_TypedDict, total=False):
+    """RoleRef contains information that points to the role being used"""
+    kind: _Required[_StringInput]
+    """kind is the type of resource being referenced"""
+    name: _Required[_StringInput]
+    """name is the name of resource being referenced"""
+    api_group: _OptionalStringInput
+    """apiGroup is the group for the resource being referenced"""
+
+class RoleRefPatchArgs(_Args):
+    """RoleRef contains information that points to the role being used"""
+    def __init__(self, *, api_group: _OptionalStringInput = None, kind: _OptionalStringInput = None, name: _OptionalStringInput = None) -> None:
+        """RoleRef contains information that points to the role being used
+
+        :param api_group: apiGroup is the group for the resource being referenced
+        :param kind: kind is the type of resource being referenced
+        :param name: name is the name of resource being referenced"""
+    api_group: _OptionalStringInput
+    """apiGroup is the group for the resource being referenced"""
+    kind: _OptionalStringInput
+    """kind is the type of resource being referenced"""
+    name: _OptionalStringInput
+    """name is the name of resource being referenced"""
+
+class RoleRefPatchArgsDict(_TypedDict, total=False):
+    """RoleRef contains information that points to the role being used"""
+    api_group: _OptionalStringInput
+    """apiGroup is the group for the resource being referenced"""
+    kind: _OptionalStringInput
+    """kind is the type of resource being referenced"""
+    name: _OptionalStringInput
+    """name is the name of resource being referenced"""
+_RoleRefInput: _TypeAlias = _InputObject[RoleRefArgsDict, RoleRefArgs]
+_OptionalClusterRoleBindingLiteralInput: _TypeAlias = _Input[_Literal['ClusterRoleBinding', None]]
+_OptionalSubjectListInput: _TypeAlias = _InputList[_InputObject[SubjectArgsDict, SubjectArgs]] | None
+
+class ClusterRoleBindingArgs(_Args):
+    """ClusterRoleBinding references a ClusterRole, but not contain it.  It can reference a ClusterRole in the global namespace, and adds who information via Subject."""
+    def __init__(self, *, role_ref: _RoleRefInput, api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput = None, kind: _OptionalClusterRoleBindingLiteralInput = None, metadata: _OptionalObjectMetaInput = None, subjects: _OptionalSubjectListInput = None) -> None:
+        """ClusterRoleBinding references a ClusterRole, but not contain it.  It can reference a ClusterRole in the global namespace, and adds who information via Subject.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object's metadata.
+        :param role_ref: roleRef can only reference a ClusterRole in the global namespace. If the RoleRef cannot be resolved, the Authorizer must return an error. This field is immutable.
+        :param subjects: subjects holds references to the objects the role applies to."""
+    role_ref: _RoleRefInput
+    """roleRef can only reference a ClusterRole in the global namespace. If the RoleRef cannot be resolved, the Authorizer must return an error. This field is immutable."""
+    api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalClusterRoleBindingLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object's metadata."""
+    subjects: _OptionalSubjectListInput
+    """subjects holds references to the objects the role applies to."""
+
+class ClusterRoleBindingArgsDict(_TypedDict, total=False):
+    """ClusterRoleBinding references a ClusterRole, but not contain it.  It can reference a ClusterRole in the global namespace, and adds who information via Subject."""
+    role_ref: _Required[_RoleRefInput]
+    """roleRef can only reference a ClusterRole in the global namespace. If the RoleRef cannot be resolved, the Authorizer must return an error. This field is immutable."""
+    api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalClusterRoleBindingLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object's metadata."""
+    subjects: _OptionalSubjectListInput
+    """subjects holds references to the objects the role applies to."""
+_OptionalRoleLiteralInput: _TypeAlias = _Input[_Literal['Role', None]]
+
+class RoleArgs(_Args):
+    """Role is a namespaced, logical grouping of PolicyRules that can be referenced as a unit by a RoleBinding."""
+    def __init__(self, *, api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput = None, kind: _OptionalRoleLiteralInput = None, metadata: _OptionalObjectMetaInput = None, rules: _OptionalPolicyRuleListInput = None) -> None:
+        """Role is a namespaced, logical grouping of PolicyRules that can be referenced as a unit by a RoleBinding.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object's metadata.
+        :param rules: rules holds all the PolicyRules for this Role"""
+    api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalRoleLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object's metadata."""
+    rules: _OptionalPolicyRuleListInput
+    """rules holds all the PolicyRules for this Role"""
+
+class RoleArgsDict(_TypedDict, total=False):
+    """Role is a namespaced, logical grouping of PolicyRules that can be referenced as a unit by a RoleBinding."""
+    api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalRoleLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object's metadata."""
+    rules: _OptionalPolicyRuleListInput
+    """rules holds all the PolicyRules for this Role"""
+_OptionalRoleBindingLiteralInput: _TypeAlias = _Input[_Literal['RoleBinding', None]]
+
+class RoleBindingArgs(_Args):
+    """RoleBinding references a role, but does not contain it.  It can reference a Role in the same namespace or a ClusterRole in the global namespace. It adds who information via Subjects and namespace information by which namespace it exists in.  RoleBindings in a given namespace only have effect in that namespace."""
+    def __init__(self, *, role_ref: _RoleRefInput, api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput = None, kind: _OptionalRoleBindingLiteralInput = None, metadata: _OptionalObjectMetaInput = None, subjects: _OptionalSubjectListInput = None) -> None:
+        """RoleBinding references a role, but does not contain it.  It can reference a Role in the same namespace or a ClusterRole in the global namespace. It adds who information via Subjects and namespace information by which namespace it exists in.  RoleBindings in a given namespace only have effect in that namespace.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object's metadata.
+        :param role_ref: roleRef can reference a Role in the current namespace or a ClusterRole in the global namespace. If the RoleRef cannot be resolved, the Authorizer must return an error. This field is immutable.
+        :param subjects: subjects holds references to the objects the role applies to."""
+    role_ref: _RoleRefInput
+    """roleRef can reference a Role in the current namespace or a ClusterRole in the global namespace. If the RoleRef cannot be resolved, the Authorizer must return an error. This field is immutable."""
+    api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalRoleBindingLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object's metadata."""
+    subjects: _OptionalSubjectListInput
+    """subjects holds references to the objects the role applies to."""
+
+class RoleBindingArgsDict(_TypedDict, total=False):
+    """RoleBinding references a role, but does not contain it.  It can reference a Role in the same namespace or a ClusterRole in the global namespace. It adds who information via Subjects and namespace information by which namespace it exists in.  RoleBindings in a given namespace only have effect in that namespace."""
+    role_ref: _Required[_RoleRefInput]
+    """roleRef can reference a Role in the current namespace or a ClusterRole in the global namespace. If the RoleRef cannot be resolved, the Authorizer must return an error. This field is immutable."""
+    api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalRoleBindingLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object's metadata."""
+    subjects: _OptionalSubjectListInput
+    """subjects holds references to the objects the role applies to."""
 
 class ClusterRoleInitArgs(_Args):
     """The arguments of ClusterRole."""
-    def __init__(self, *, aggregation_rule: _InputObject[AggregationRuleArgsDict, AggregationRuleArgs] | None = None, api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]] = None, kind: _Input[_Literal['ClusterRole', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, rules: _InputList[_InputObject[PolicyRuleArgsDict, PolicyRuleArgs]] | None = None) -> None:
+    def __init__(self, *, aggregation_rule: _OptionalAggregationRuleInput = None, api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput = None, kind: _OptionalClusterRoleLiteralInput = None, metadata: _OptionalObjectMetaInput = None, rules: _OptionalPolicyRuleListInput = None) -> None:
         """The arguments of ClusterRole.
 
         :param aggregation_rule: aggregationRule is an optional field that describes how to build the Rules for this ClusterRole. If AggregationRule is set, then the Rules are controller managed and direct changes to Rules will be stomped by the controller.
@@ -31,21 +381,21 @@ class ClusterRoleInitArgs(_Args):
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata is the standard object's metadata.
         :param rules: rules holds all the PolicyRules for this ClusterRole"""
-    aggregation_rule: _InputObject[AggregationRuleArgsDict, AggregationRuleArgs] | None
+    aggregation_rule: _OptionalAggregationRuleInput
     """aggregationRule is an optional field that describes how to build the Rules for this ClusterRole. If AggregationRule is set, then the Rules are controller managed and direct changes to Rules will be stomped by the controller."""
-    api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]]
+    api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ClusterRole', None]]
+    kind: _OptionalClusterRoleLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """metadata is the standard object's metadata."""
-    rules: _InputList[_InputObject[PolicyRuleArgsDict, PolicyRuleArgs]] | None
+    rules: _OptionalPolicyRuleListInput
     """rules holds all the PolicyRules for this ClusterRole"""
 
 class ClusterRole(_KindResource[_Rbac_V1_Outputs.ClusterRole]):
     """ClusterRole is a cluster level, logical grouping of PolicyRules that can be referenced as a unit by a RoleBinding or ClusterRoleBinding."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, aggregation_rule: _InputObject[AggregationRuleArgsDict, AggregationRuleArgs] | None = None, api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]] = None, kind: _Input[_Literal['ClusterRole', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, rules: _InputList[_InputObject[PolicyRuleArgsDict, PolicyRuleArgs]] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, aggregation_rule: _OptionalAggregationRuleInput = None, api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput = None, kind: _OptionalClusterRoleLiteralInput = None, metadata: _OptionalObjectMetaInput = None, rules: _OptionalPolicyRuleListInput = None) -> None:
         """ClusterRole is a cluster level, logical grouping of PolicyRules that can be referenced as a unit by a RoleBinding or ClusterRoleBinding.
 
         :param resource_name: The name of the resource in the stack.
@@ -80,7 +430,7 @@ class ClusterRole(_KindResource[_Rbac_V1_Outputs.ClusterRole]):
 
 class ClusterRoleBindingInitArgs(_Args):
     """The arguments of ClusterRoleBinding."""
-    def __init__(self, *, role_ref: _InputObject[RoleRefArgsDict, RoleRefArgs], api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]] = None, kind: _Input[_Literal['ClusterRoleBinding', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, subjects: _InputList[_InputObject[SubjectArgsDict, SubjectArgs]] | None = None) -> None:
+    def __init__(self, *, role_ref: _RoleRefInput, api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput = None, kind: _OptionalClusterRoleBindingLiteralInput = None, metadata: _OptionalObjectMetaInput = None, subjects: _OptionalSubjectListInput = None) -> None:
         """The arguments of ClusterRoleBinding.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -88,21 +438,22 @@ class ClusterRoleBindingInitArgs(_Args):
         :param metadata: metadata is the standard object's metadata.
         :param role_ref: roleRef can only reference a ClusterRole in the global namespace. If the RoleRef cannot be resolved, the Authorizer must return an error. This field is immutable.
         :param subjects: subjects holds references to the objects the role applies to."""
-    role_ref: _InputObject[RoleRefArgsDict, RoleRefArgs]
+    role_ref: _RoleRefInput
     """roleRef can only reference a ClusterRole in the global namespace. If the RoleRef cannot be resolved, the Authorizer must return an error. This field is immutable."""
-    api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]]
+    api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ClusterRoleBinding', None]]
+    kind: _OptionalClusterRoleBindingLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """metadata is the standard object's metadata."""
-    subjects: _InputList[_InputObject[SubjectArgsDict, SubjectArgs]] | None
+    subjects: _OptionalSubjectListInput
     """subjects holds references to the objects the role applies to."""
+_OptionalRoleRefInput: _TypeAlias = _InputObject[RoleRefArgsDict, RoleRefArgs] | None
 
 class ClusterRoleBinding(_KindResource[_Rbac_V1_Outputs.ClusterRoleBinding]):
     """ClusterRoleBinding references a ClusterRole, but not contain it.  It can reference a ClusterRole in the global namespace, and adds who information via Subject."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]] = None, kind: _Input[_Literal['ClusterRoleBinding', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, role_ref: _InputObject[RoleRefArgsDict, RoleRefArgs] | None = None, subjects: _InputList[_InputObject[SubjectArgsDict, SubjectArgs]] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput = None, kind: _OptionalClusterRoleBindingLiteralInput = None, metadata: _OptionalObjectMetaInput = None, role_ref: _OptionalRoleRefInput = None, subjects: _OptionalSubjectListInput = None) -> None:
         """ClusterRoleBinding references a ClusterRole, but not contain it.  It can reference a ClusterRole in the global namespace, and adds who information via Subject.
 
         :param resource_name: The name of the resource in the stack.
@@ -134,29 +485,33 @@ class ClusterRoleBinding(_KindResource[_Rbac_V1_Outputs.ClusterRoleBinding]):
     @property
     def subjects(self) -> _Output[_Sequence[_Rbac_V1_Outputs.Subject]]:
         """subjects holds references to the objects the role applies to."""
+_ClusterRoleBindingListInput: _TypeAlias = _InputList[_InputObject[ClusterRoleBindingArgsDict, ClusterRoleBindingArgs]]
+_OptionalClusterRoleBindingListLiteralInput: _TypeAlias = _Input[_Literal['ClusterRoleBindingList', None]]
+_OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
 class ClusterRoleBindingListArgs(_Args):
     """The arguments of ClusterRoleBindingList."""
-    def __init__(self, *, items: _InputList[_InputObject[ClusterRoleBindingArgsDict, ClusterRoleBindingArgs]], api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]] = None, kind: _Input[_Literal['ClusterRoleBindingList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _ClusterRoleBindingListInput, api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput = None, kind: _OptionalClusterRoleBindingListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of ClusterRoleBindingList.
 
         :param api_version: The API version of the list.
         :param items: The ClusterRoleBinding objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[ClusterRoleBindingArgsDict, ClusterRoleBindingArgs]]
+    items: _ClusterRoleBindingListInput
     """The ClusterRoleBinding objects."""
-    api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]]
+    api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['ClusterRoleBindingList', None]]
+    kind: _OptionalClusterRoleBindingListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalClusterRoleBindingListInput: _TypeAlias = _InputList[_InputObject[ClusterRoleBindingArgsDict, ClusterRoleBindingArgs]] | None
 
 class ClusterRoleBindingList(_ListResource[_InputObject[ClusterRoleBindingArgsDict, ClusterRoleBindingArgs] | ClusterRoleBindingInitArgs, ClusterRoleBinding]):
     """A list of ClusterRoleBinding objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]] = None, items: _InputList[_InputObject[ClusterRoleBindingArgsDict, ClusterRoleBindingArgs]] | None = None, kind: _Input[_Literal['ClusterRoleBindingList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput = None, items: _OptionalClusterRoleBindingListInput = None, kind: _OptionalClusterRoleBindingListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of ClusterRoleBinding objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -184,10 +539,13 @@ class ClusterRoleBindingList(_ListResource[_InputObject[ClusterRoleBindingArgsDi
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalObjectMetaPatchInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+_OptionalRoleRefPatchInput: _TypeAlias = _InputObject[RoleRefPatchArgsDict, RoleRefPatchArgs | RoleRefArgs] | None
+_OptionalSubjectPatchListInput: _TypeAlias = _InputList[_InputObject[SubjectPatchArgsDict, SubjectPatchArgs | SubjectArgs]] | None
 
 class ClusterRoleBindingPatchArgs(_Args):
     """The arguments of ClusterRoleBindingPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]] = None, kind: _Input[_Literal['ClusterRoleBinding', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, role_ref: _InputObject[RoleRefPatchArgsDict, RoleRefPatchArgs | RoleRefArgs] | None = None, subjects: _InputList[_InputObject[SubjectPatchArgsDict, SubjectPatchArgs | SubjectArgs]] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput = None, kind: _OptionalClusterRoleBindingLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, role_ref: _OptionalRoleRefPatchInput = None, subjects: _OptionalSubjectPatchListInput = None) -> None:
         """The arguments of ClusterRoleBindingPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -195,15 +553,15 @@ class ClusterRoleBindingPatchArgs(_Args):
         :param metadata: metadata is the standard object's metadata.
         :param role_ref: roleRef can only reference a ClusterRole in the global namespace. If the RoleRef cannot be resolved, the Authorizer must return an error. This field is immutable.
         :param subjects: subjects holds references to the objects the role applies to."""
-    api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]]
+    api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ClusterRoleBinding', None]]
+    kind: _OptionalClusterRoleBindingLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """metadata is the standard object's metadata."""
-    role_ref: _InputObject[RoleRefPatchArgsDict, RoleRefPatchArgs | RoleRefArgs] | None
+    role_ref: _OptionalRoleRefPatchInput
     """roleRef can only reference a ClusterRole in the global namespace. If the RoleRef cannot be resolved, the Authorizer must return an error. This field is immutable."""
-    subjects: _InputList[_InputObject[SubjectPatchArgsDict, SubjectPatchArgs | SubjectArgs]] | None
+    subjects: _OptionalSubjectPatchListInput
     """subjects holds references to the objects the role applies to."""
 
 class ClusterRoleBindingPatch(_ManagedResource):
@@ -211,7 +569,7 @@ class ClusterRoleBindingPatch(_ManagedResource):
 
     ClusterRoleBinding references a ClusterRole, but not contain it.  It can reference a ClusterRole in the global namespace, and adds who information via Subject."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]] = None, kind: _Input[_Literal['ClusterRoleBinding', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, role_ref: _InputObject[RoleRefPatchArgsDict, RoleRefPatchArgs | RoleRefArgs] | None = None, subjects: _InputList[_InputObject[SubjectPatchArgsDict, SubjectPatchArgs | SubjectArgs]] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput = None, kind: _OptionalClusterRoleBindingLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, role_ref: _OptionalRoleRefPatchInput = None, subjects: _OptionalSubjectPatchListInput = None) -> None:
         """Sets some fields of an existing ClusterRoleBinding by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         ClusterRoleBinding references a ClusterRole, but not contain it.  It can reference a ClusterRole in the global namespace, and adds who information via Subject.
@@ -247,29 +605,32 @@ class ClusterRoleBindingPatch(_ManagedResource):
     @property
     def subjects(self) -> _Output[_Sequence[_Rbac_V1_Outputs.SubjectPatch] | None]:
         """subjects holds references to the objects the role applies to."""
+_ClusterRoleListInput: _TypeAlias = _InputList[_InputObject[ClusterRoleArgsDict, ClusterRoleArgs]]
+_OptionalClusterRoleListLiteralInput: _TypeAlias = _Input[_Literal['ClusterRoleList', None]]
 
 class ClusterRoleListArgs(_Args):
     """The arguments of ClusterRoleList."""
-    def __init__(self, *, items: _InputList[_InputObject[ClusterRoleArgsDict, ClusterRoleArgs]], api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]] = None, kind: _Input[_Literal['ClusterRoleList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _ClusterRoleListInput, api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput = None, kind: _OptionalClusterRoleListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of ClusterRoleList.
 
         :param api_version: The API version of the list.
         :param items: The ClusterRole objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[ClusterRoleArgsDict, ClusterRoleArgs]]
+    items: _ClusterRoleListInput
     """The ClusterRole objects."""
-    api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]]
+    api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['ClusterRoleList', None]]
+    kind: _OptionalClusterRoleListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalClusterRoleListInput: _TypeAlias = _InputList[_InputObject[ClusterRoleArgsDict, ClusterRoleArgs]] | None
 
 class ClusterRoleList(_ListResource[_InputObject[ClusterRoleArgsDict, ClusterRoleArgs] | ClusterRoleInitArgs, ClusterRole]):
     """A list of ClusterRole objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]] = None, items: _InputList[_InputObject[ClusterRoleArgsDict, ClusterRoleArgs]] | None = None, kind: _Input[_Literal['ClusterRoleList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput = None, items: _OptionalClusterRoleListInput = None, kind: _OptionalClusterRoleListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of ClusterRole objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -297,10 +658,12 @@ class ClusterRoleList(_ListResource[_InputObject[ClusterRoleArgsDict, ClusterRol
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalAggregationRulePatchInput: _TypeAlias = _InputObject[AggregationRulePatchArgsDict, AggregationRulePatchArgs | AggregationRuleArgs] | None
+_OptionalPolicyRulePatchListInput: _TypeAlias = _InputList[_InputObject[PolicyRulePatchArgsDict, PolicyRulePatchArgs | PolicyRuleArgs]] | None
 
 class ClusterRolePatchArgs(_Args):
     """The arguments of ClusterRolePatch."""
-    def __init__(self, *, aggregation_rule: _InputObject[AggregationRulePatchArgsDict, AggregationRulePatchArgs | AggregationRuleArgs] | None = None, api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]] = None, kind: _Input[_Literal['ClusterRole', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, rules: _InputList[_InputObject[PolicyRulePatchArgsDict, PolicyRulePatchArgs | PolicyRuleArgs]] | None = None) -> None:
+    def __init__(self, *, aggregation_rule: _OptionalAggregationRulePatchInput = None, api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput = None, kind: _OptionalClusterRoleLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, rules: _OptionalPolicyRulePatchListInput = None) -> None:
         """The arguments of ClusterRolePatch.
 
         :param aggregation_rule: aggregationRule is an optional field that describes how to build the Rules for this ClusterRole. If AggregationRule is set, then the Rules are controller managed and direct changes to Rules will be stomped by the controller.
@@ -308,15 +671,15 @@ class ClusterRolePatchArgs(_Args):
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata is the standard object's metadata.
         :param rules: rules holds all the PolicyRules for this ClusterRole"""
-    aggregation_rule: _InputObject[AggregationRulePatchArgsDict, AggregationRulePatchArgs | AggregationRuleArgs] | None
+    aggregation_rule: _OptionalAggregationRulePatchInput
     """aggregationRule is an optional field that describes how to build the Rules for this ClusterRole. If AggregationRule is set, then the Rules are controller managed and direct changes to Rules will be stomped by the controller."""
-    api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]]
+    api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ClusterRole', None]]
+    kind: _OptionalClusterRoleLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """metadata is the standard object's metadata."""
-    rules: _InputList[_InputObject[PolicyRulePatchArgsDict, PolicyRulePatchArgs | PolicyRuleArgs]] | None
+    rules: _OptionalPolicyRulePatchListInput
     """rules holds all the PolicyRules for this ClusterRole"""
 
 class ClusterRolePatch(_ManagedResource):
@@ -324,7 +687,7 @@ class ClusterRolePatch(_ManagedResource):
 
     ClusterRole is a cluster level, logical grouping of PolicyRules that can be referenced as a unit by a RoleBinding or ClusterRoleBinding."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, aggregation_rule: _InputObject[AggregationRulePatchArgsDict, AggregationRulePatchArgs | AggregationRuleArgs] | None = None, api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]] = None, kind: _Input[_Literal['ClusterRole', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, rules: _InputList[_InputObject[PolicyRulePatchArgsDict, PolicyRulePatchArgs | PolicyRuleArgs]] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, aggregation_rule: _OptionalAggregationRulePatchInput = None, api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput = None, kind: _OptionalClusterRoleLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, rules: _OptionalPolicyRulePatchListInput = None) -> None:
         """Sets some fields of an existing ClusterRole by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         ClusterRole is a cluster level, logical grouping of PolicyRules that can be referenced as a unit by a RoleBinding or ClusterRoleBinding.
@@ -363,26 +726,26 @@ class ClusterRolePatch(_ManagedResource):
 
 class RoleInitArgs(_Args):
     """The arguments of Role."""
-    def __init__(self, *, api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]] = None, kind: _Input[_Literal['Role', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, rules: _InputList[_InputObject[PolicyRuleArgsDict, PolicyRuleArgs]] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput = None, kind: _OptionalRoleLiteralInput = None, metadata: _OptionalObjectMetaInput = None, rules: _OptionalPolicyRuleListInput = None) -> None:
         """The arguments of Role.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata is the standard object's metadata.
         :param rules: rules holds all the PolicyRules for this Role"""
-    api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]]
+    api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Role', None]]
+    kind: _OptionalRoleLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """metadata is the standard object's metadata."""
-    rules: _InputList[_InputObject[PolicyRuleArgsDict, PolicyRuleArgs]] | None
+    rules: _OptionalPolicyRuleListInput
     """rules holds all the PolicyRules for this Role"""
 
 class Role(_KindResource[_Rbac_V1_Outputs.Role]):
     """Role is a namespaced, logical grouping of PolicyRules that can be referenced as a unit by a RoleBinding."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]] = None, kind: _Input[_Literal['Role', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, rules: _InputList[_InputObject[PolicyRuleArgsDict, PolicyRuleArgs]] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput = None, kind: _OptionalRoleLiteralInput = None, metadata: _OptionalObjectMetaInput = None, rules: _OptionalPolicyRuleListInput = None) -> None:
         """Role is a namespaced, logical grouping of PolicyRules that can be referenced as a unit by a RoleBinding.
 
         :param resource_name: The name of the resource in the stack.
@@ -413,7 +776,7 @@ class Role(_KindResource[_Rbac_V1_Outputs.Role]):
 
 class RoleBindingInitArgs(_Args):
     """The arguments of RoleBinding."""
-    def __init__(self, *, role_ref: _InputObject[RoleRefArgsDict, RoleRefArgs], api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]] = None, kind: _Input[_Literal['RoleBinding', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, subjects: _InputList[_InputObject[SubjectArgsDict, SubjectArgs]] | None = None) -> None:
+    def __init__(self, *, role_ref: _RoleRefInput, api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput = None, kind: _OptionalRoleBindingLiteralInput = None, metadata: _OptionalObjectMetaInput = None, subjects: _OptionalSubjectListInput = None) -> None:
         """The arguments of RoleBinding.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -421,21 +784,21 @@ class RoleBindingInitArgs(_Args):
         :param metadata: metadata is the standard object's metadata.
         :param role_ref: roleRef can reference a Role in the current namespace or a ClusterRole in the global namespace. If the RoleRef cannot be resolved, the Authorizer must return an error. This field is immutable.
         :param subjects: subjects holds references to the objects the role applies to."""
-    role_ref: _InputObject[RoleRefArgsDict, RoleRefArgs]
+    role_ref: _RoleRefInput
     """roleRef can reference a Role in the current namespace or a ClusterRole in the global namespace. If the RoleRef cannot be resolved, the Authorizer must return an error. This field is immutable."""
-    api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]]
+    api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['RoleBinding', None]]
+    kind: _OptionalRoleBindingLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """metadata is the standard object's metadata."""
-    subjects: _InputList[_InputObject[SubjectArgsDict, SubjectArgs]] | None
+    subjects: _OptionalSubjectListInput
     """subjects holds references to the objects the role applies to."""
 
 class RoleBinding(_KindResource[_Rbac_V1_Outputs.RoleBinding]):
     """RoleBinding references a role, but does not contain it.  It can reference a Role in the same namespace or a ClusterRole in the global namespace. It adds who information via Subjects and namespace information by which namespace it exists in.  RoleBindings in a given namespace only have effect in that namespace."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]] = None, kind: _Input[_Literal['RoleBinding', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, role_ref: _InputObject[RoleRefArgsDict, RoleRefArgs] | None = None, subjects: _InputList[_InputObject[SubjectArgsDict, SubjectArgs]] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput = None, kind: _OptionalRoleBindingLiteralInput = None, metadata: _OptionalObjectMetaInput = None, role_ref: _OptionalRoleRefInput = None, subjects: _OptionalSubjectListInput = None) -> None:
         """RoleBinding references a role, but does not contain it.  It can reference a Role in the same namespace or a ClusterRole in the global namespace. It adds who information via Subjects and namespace information by which namespace it exists in.  RoleBindings in a given namespace only have effect in that namespace.
 
         :param resource_name: The name of the resource in the stack.
@@ -467,29 +830,32 @@ class RoleBinding(_KindResource[_Rbac_V1_Outputs.RoleBinding]):
     @property
     def subjects(self) -> _Output[_Sequence[_Rbac_V1_Outputs.Subject]]:
         """subjects holds references to the objects the role applies to."""
+_RoleBindingListInput: _TypeAlias = _InputList[_InputObject[RoleBindingArgsDict, RoleBindingArgs]]
+_OptionalRoleBindingListLiteralInput: _TypeAlias = _Input[_Literal['RoleBindingList', None]]
 
 class RoleBindingListArgs(_Args):
     """The arguments of RoleBindingList."""
-    def __init__(self, *, items: _InputList[_InputObject[RoleBindingArgsDict, RoleBindingArgs]], api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]] = None, kind: _Input[_Literal['RoleBindingList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _RoleBindingListInput, api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput = None, kind: _OptionalRoleBindingListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of RoleBindingList.
 
         :param api_version: The API version of the list.
         :param items: The RoleBinding objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[RoleBindingArgsDict, RoleBindingArgs]]
+    items: _RoleBindingListInput
     """The RoleBinding objects."""
-    api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]]
+    api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['RoleBindingList', None]]
+    kind: _OptionalRoleBindingListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalRoleBindingListInput: _TypeAlias = _InputList[_InputObject[RoleBindingArgsDict, RoleBindingArgs]] | None
 
 class RoleBindingList(_ListResource[_InputObject[RoleBindingArgsDict, RoleBindingArgs] | RoleBindingInitArgs, RoleBinding]):
     """A list of RoleBinding objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]] = None, items: _InputList[_InputObject[RoleBindingArgsDict, RoleBindingArgs]] | None = None, kind: _Input[_Literal['RoleBindingList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput = None, items: _OptionalRoleBindingListInput = None, kind: _OptionalRoleBindingListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of RoleBinding objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -520,7 +886,7 @@ class RoleBindingList(_ListResource[_InputObject[RoleBindingArgsDict, RoleBindin
 
 class RoleBindingPatchArgs(_Args):
     """The arguments of RoleBindingPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]] = None, kind: _Input[_Literal['RoleBinding', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, role_ref: _InputObject[RoleRefPatchArgsDict, RoleRefPatchArgs | RoleRefArgs] | None = None, subjects: _InputList[_InputObject[SubjectPatchArgsDict, SubjectPatchArgs | SubjectArgs]] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput = None, kind: _OptionalRoleBindingLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, role_ref: _OptionalRoleRefPatchInput = None, subjects: _OptionalSubjectPatchListInput = None) -> None:
         """The arguments of RoleBindingPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -528,15 +894,15 @@ class RoleBindingPatchArgs(_Args):
         :param metadata: metadata is the standard object's metadata.
         :param role_ref: roleRef can reference a Role in the current namespace or a ClusterRole in the global namespace. If the RoleRef cannot be resolved, the Authorizer must return an error. This field is immutable.
         :param subjects: subjects holds references to the objects the role applies to."""
-    api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]]
+    api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['RoleBinding', None]]
+    kind: _OptionalRoleBindingLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """metadata is the standard object's metadata."""
-    role_ref: _InputObject[RoleRefPatchArgsDict, RoleRefPatchArgs | RoleRefArgs] | None
+    role_ref: _OptionalRoleRefPatchInput
     """roleRef can reference a Role in the current namespace or a ClusterRole in the global namespace. If the RoleRef cannot be resolved, the Authorizer must return an error. This field is immutable."""
-    subjects: _InputList[_InputObject[SubjectPatchArgsDict, SubjectPatchArgs | SubjectArgs]] | None
+    subjects: _OptionalSubjectPatchListInput
     """subjects holds references to the objects the role applies to."""
 
 class RoleBindingPatch(_ManagedResource):
@@ -544,7 +910,7 @@ class RoleBindingPatch(_ManagedResource):
 
     RoleBinding references a role, but does not contain it.  It can reference a Role in the same namespace or a ClusterRole in the global namespace. It adds who information via Subjects and namespace information by which namespace it exists in.  RoleBindings in a given namespace only have effect in that namespace."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]] = None, kind: _Input[_Literal['RoleBinding', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, role_ref: _InputObject[RoleRefPatchArgsDict, RoleRefPatchArgs | RoleRefArgs] | None = None, subjects: _InputList[_InputObject[SubjectPatchArgsDict, SubjectPatchArgs | SubjectArgs]] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput = None, kind: _OptionalRoleBindingLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, role_ref: _OptionalRoleRefPatchInput = None, subjects: _OptionalSubjectPatchListInput = None) -> None:
         """Sets some fields of an existing RoleBinding by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         RoleBinding references a role, but does not contain it.  It can reference a Role in the same namespace or a ClusterRole in the global namespace. It adds who information via Subjects and namespace information by which namespace it exists in.  RoleBindings in a given namespace only have effect in that namespace.
@@ -580,29 +946,32 @@ class RoleBindingPatch(_ManagedResource):
     @property
     def subjects(self) -> _Output[_Sequence[_Rbac_V1_Outputs.SubjectPatch] | None]:
         """subjects holds references to the objects the role applies to."""
+_RoleListInput: _TypeAlias = _InputList[_InputObject[RoleArgsDict, RoleArgs]]
+_OptionalRoleListLiteralInput: _TypeAlias = _Input[_Literal['RoleList', None]]
 
 class RoleListArgs(_Args):
     """The arguments of RoleList."""
-    def __init__(self, *, items: _InputList[_InputObject[RoleArgsDict, RoleArgs]], api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]] = None, kind: _Input[_Literal['RoleList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _RoleListInput, api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput = None, kind: _OptionalRoleListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of RoleList.
 
         :param api_version: The API version of the list.
         :param items: The Role objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[RoleArgsDict, RoleArgs]]
+    items: _RoleListInput
     """The Role objects."""
-    api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]]
+    api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['RoleList', None]]
+    kind: _OptionalRoleListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalRoleListInput: _TypeAlias = _InputList[_InputObject[RoleArgsDict, RoleArgs]] | None
 
 class RoleList(_ListResource[_InputObject[RoleArgsDict, RoleArgs] | RoleInitArgs, Role]):
     """A list of Role objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]] = None, items: _InputList[_InputObject[RoleArgsDict, RoleArgs]] | None = None, kind: _Input[_Literal['RoleList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput = None, items: _OptionalRoleListInput = None, kind: _OptionalRoleListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of Role objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -633,20 +1002,20 @@ class RoleList(_ListResource[_InputObject[RoleArgsDict, RoleArgs] | RoleInitArgs
 
 class RolePatchArgs(_Args):
     """The arguments of RolePatch."""
-    def __init__(self, *, api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]] = None, kind: _Input[_Literal['Role', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, rules: _InputList[_InputObject[PolicyRulePatchArgsDict, PolicyRulePatchArgs | PolicyRuleArgs]] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput = None, kind: _OptionalRoleLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, rules: _OptionalPolicyRulePatchListInput = None) -> None:
         """The arguments of RolePatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata is the standard object's metadata.
         :param rules: rules holds all the PolicyRules for this Role"""
-    api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]]
+    api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Role', None]]
+    kind: _OptionalRoleLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """metadata is the standard object's metadata."""
-    rules: _InputList[_InputObject[PolicyRulePatchArgsDict, PolicyRulePatchArgs | PolicyRuleArgs]] | None
+    rules: _OptionalPolicyRulePatchListInput
     """rules holds all the PolicyRules for this Role"""
 
 class RolePatch(_ManagedResource):
@@ -654,7 +1023,7 @@ class RolePatch(_ManagedResource):
 
     Role is a namespaced, logical grouping of PolicyRules that can be referenced as a unit by a RoleBinding."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]] = None, kind: _Input[_Literal['Role', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, rules: _InputList[_InputObject[PolicyRulePatchArgsDict, PolicyRulePatchArgs | PolicyRuleArgs]] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalRbacAuthorizationK8sIoV1LiteralInput = None, kind: _OptionalRoleLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, rules: _OptionalPolicyRulePatchListInput = None) -> None:
         """Sets some fields of an existing Role by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         Role is a namespaced, logical grouping of PolicyRules that can be referenced as a unit by a RoleBinding.
@@ -686,336 +1055,3 @@ class RolePatch(_ManagedResource):
     @property
     def rules(self) -> _Output[_Sequence[_Rbac_V1_Outputs.PolicyRulePatch] | None]:
         """rules holds all the PolicyRules for this Role"""
-
-class AggregationRuleArgs(_Args):
-    """AggregationRule describes how to locate ClusterRoles to aggregate into the ClusterRole"""
-    def __init__(self, *, cluster_role_selectors: _InputList[_InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs]] | None = None) -> None:
-        """AggregationRule describes how to locate ClusterRoles to aggregate into the ClusterRole
-
-        :param cluster_role_selectors: clusterRoleSelectors holds a list of selectors which will be used to find ClusterRoles and create the rules. If any of the selectors match, then the ClusterRole's permissions will be added"""
-    cluster_role_selectors: _InputList[_InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs]] | None
-    """clusterRoleSelectors holds a list of selectors which will be used to find ClusterRoles and create the rules. If any of the selectors match, then the ClusterRole's permissions will be added"""
-
-class AggregationRuleArgsDict(_TypedDict, total=False):
-    """AggregationRule describes how to locate ClusterRoles to aggregate into the ClusterRole"""
-    cluster_role_selectors: _InputList[_InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs]] | None
-    """clusterRoleSelectors holds a list of selectors which will be used to find ClusterRoles and create the rules. If any of the selectors match, then the ClusterRole's permissions will be added"""
-
-class AggregationRulePatchArgs(_Args):
-    """AggregationRule describes how to locate ClusterRoles to aggregate into the ClusterRole"""
-    def __init__(self, *, cluster_role_selectors: _InputList[_InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs]] | None = None) -> None:
-        """AggregationRule describes how to locate ClusterRoles to aggregate into the ClusterRole
-
-        :param cluster_role_selectors: clusterRoleSelectors holds a list of selectors which will be used to find ClusterRoles and create the rules. If any of the selectors match, then the ClusterRole's permissions will be added"""
-    cluster_role_selectors: _InputList[_InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs]] | None
-    """clusterRoleSelectors holds a list of selectors which will be used to find ClusterRoles and create the rules. If any of the selectors match, then the ClusterRole's permissions will be added"""
-
-class AggregationRulePatchArgsDict(_TypedDict, total=False):
-    """AggregationRule describes how to locate ClusterRoles to aggregate into the ClusterRole"""
-    cluster_role_selectors: _InputList[_InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs]] | None
-    """clusterRoleSelectors holds a list of selectors which will be used to find ClusterRoles and create the rules. If any of the selectors match, then the ClusterRole's permissions will be added"""
-
-class ClusterRoleArgs(_Args):
-    """ClusterRole is a cluster level, logical grouping of PolicyRules that can be referenced as a unit by a RoleBinding or ClusterRoleBinding."""
-    def __init__(self, *, aggregation_rule: _InputObject[AggregationRuleArgsDict, AggregationRuleArgs] | None = None, api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]] = None, kind: _Input[_Literal['ClusterRole', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, rules: _InputList[_InputObject[PolicyRuleArgsDict, PolicyRuleArgs]] | None = None) -> None:
-        """ClusterRole is a cluster level, logical grouping of PolicyRules that can be referenced as a unit by a RoleBinding or ClusterRoleBinding.
-
-        :param aggregation_rule: aggregationRule is an optional field that describes how to build the Rules for this ClusterRole. If AggregationRule is set, then the Rules are controller managed and direct changes to Rules will be stomped by the controller.
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object's metadata.
-        :param rules: rules holds all the PolicyRules for this ClusterRole"""
-    aggregation_rule: _InputObject[AggregationRuleArgsDict, AggregationRuleArgs] | None
-    """aggregationRule is an optional field that describes how to build the Rules for this ClusterRole. If AggregationRule is set, then the Rules are controller managed and direct changes to Rules will be stomped by the controller."""
-    api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ClusterRole', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object's metadata."""
-    rules: _InputList[_InputObject[PolicyRuleArgsDict, PolicyRuleArgs]] | None
-    """rules holds all the PolicyRules for this ClusterRole"""
-
-class ClusterRoleArgsDict(_TypedDict, total=False):
-    """ClusterRole is a cluster level, logical grouping of PolicyRules that can be referenced as a unit by a RoleBinding or ClusterRoleBinding."""
-    aggregation_rule: _InputObject[AggregationRuleArgsDict, AggregationRuleArgs] | None
-    """aggregationRule is an optional field that describes how to build the Rules for this ClusterRole. If AggregationRule is set, then the Rules are controller managed and direct changes to Rules will be stomped by the controller."""
-    api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ClusterRole', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object's metadata."""
-    rules: _InputList[_InputObject[PolicyRuleArgsDict, PolicyRuleArgs]] | None
-    """rules holds all the PolicyRules for this ClusterRole"""
-
-class ClusterRoleBindingArgs(_Args):
-    """ClusterRoleBinding references a ClusterRole, but not contain it.  It can reference a ClusterRole in the global namespace, and adds who information via Subject."""
-    def __init__(self, *, role_ref: _InputObject[RoleRefArgsDict, RoleRefArgs], api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]] = None, kind: _Input[_Literal['ClusterRoleBinding', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, subjects: _InputList[_InputObject[SubjectArgsDict, SubjectArgs]] | None = None) -> None:
-        """ClusterRoleBinding references a ClusterRole, but not contain it.  It can reference a ClusterRole in the global namespace, and adds who information via Subject.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object's metadata.
-        :param role_ref: roleRef can only reference a ClusterRole in the global namespace. If the RoleRef cannot be resolved, the Authorizer must return an error. This field is immutable.
-        :param subjects: subjects holds references to the objects the role applies to."""
-    role_ref: _InputObject[RoleRefArgsDict, RoleRefArgs]
-    """roleRef can only reference a ClusterRole in the global namespace. If the RoleRef cannot be resolved, the Authorizer must return an error. This field is immutable."""
-    api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ClusterRoleBinding', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object's metadata."""
-    subjects: _InputList[_InputObject[SubjectArgsDict, SubjectArgs]] | None
-    """subjects holds references to the objects the role applies to."""
-
-class ClusterRoleBindingArgsDict(_TypedDict, total=False):
-    """ClusterRoleBinding references a ClusterRole, but not contain it.  It can reference a ClusterRole in the global namespace, and adds who information via Subject."""
-    role_ref: _Required[_InputObject[RoleRefArgsDict, RoleRefArgs]]
-    """roleRef can only reference a ClusterRole in the global namespace. If the RoleRef cannot be resolved, the Authorizer must return an error. This field is immutable."""
-    api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ClusterRoleBinding', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object's metadata."""
-    subjects: _InputList[_InputObject[SubjectArgsDict, SubjectArgs]] | None
-    """subjects holds references to the objects the role applies to."""
-
-class PolicyRuleArgs(_Args):
-    """PolicyRule holds information that describes a policy rule, but does not contain information about who the rule applies to or which namespace the rule applies to."""
-    def __init__(self, *, verbs: _Input[_Sequence[_Input[str]]], api_groups: _Input[_Sequence[_Input[str]] | None] = None, non_resource_urls: _Input[_Sequence[_Input[str]] | None] = None, resource_names: _Input[_Sequence[_Input[str]] | None] = None, resources: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """PolicyRule holds information that describes a policy rule, but does not contain information about who the rule applies to or which namespace the rule applies to.
-
-        :param api_groups: apiGroups is the name of the APIGroup that contains the resources.  If multiple API groups are specified, any action requested against one of the enumerated resources in any API group will be allowed. "" represents the core API group and "*" represents all API groups.
-        :param non_resource_urls: nonResourceURLs is a set of partial urls that a user should have access to.  *s are allowed, but only as the full, final step in the path Since non-resource URLs are not namespaced, this field is only applicable for ClusterRoles referenced from a ClusterRoleBinding. Rules can either apply to API resources (such as "pods" or "secrets") or non-resource URL paths (such as "/api"),  but not both.
-        :param resource_names: resourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed.
-        :param resources: resources is a list of resources this rule applies to. '*' represents all resources.
-        :param verbs: verbs is a list of Verbs that apply to ALL the ResourceKinds contained in this rule. '*' represents all verbs."""
-    verbs: _Input[_Sequence[_Input[str]]]
-    """verbs is a list of Verbs that apply to ALL the ResourceKinds contained in this rule. '*' represents all verbs."""
-    api_groups: _Input[_Sequence[_Input[str]] | None]
-    """apiGroups is the name of the APIGroup that contains the resources.  If multiple API groups are specified, any action requested against one of the enumerated resources in any API group will be allowed. "" represents the core API group and "*" represents all API groups."""
-    non_resource_urls: _Input[_Sequence[_Input[str]] | None]
-    """nonResourceURLs is a set of partial urls that a user should have access to.  *s are allowed, but only as the full, final step in the path Since non-resource URLs are not namespaced, this field is only applicable for ClusterRoles referenced from a ClusterRoleBinding. Rules can either apply to API resources (such as "pods" or "secrets") or non-resource URL paths (such as "/api"),  but not both."""
-    resource_names: _Input[_Sequence[_Input[str]] | None]
-    """resourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed."""
-    resources: _Input[_Sequence[_Input[str]] | None]
-    """resources is a list of resources this rule applies to. '*' represents all resources."""
-
-class PolicyRuleArgsDict(_TypedDict, total=False):
-    """PolicyRule holds information that describes a policy rule, but does not contain information about who the rule applies to or which namespace the rule applies to."""
-    verbs: _Required[_Input[_Sequence[_Input[str]]]]
-    """verbs is a list of Verbs that apply to ALL the ResourceKinds contained in this rule. '*' represents all verbs."""
-    api_groups: _Input[_Sequence[_Input[str]] | None]
-    """apiGroups is the name of the APIGroup that contains the resources.  If multiple API groups are specified, any action requested against one of the enumerated resources in any API group will be allowed. "" represents the core API group and "*" represents all API groups."""
-    non_resource_urls: _Input[_Sequence[_Input[str]] | None]
-    """nonResourceURLs is a set of partial urls that a user should have access to.  *s are allowed, but only as the full, final step in the path Since non-resource URLs are not namespaced, this field is only applicable for ClusterRoles referenced from a ClusterRoleBinding. Rules can either apply to API resources (such as "pods" or "secrets") or non-resource URL paths (such as "/api"),  but not both."""
-    resource_names: _Input[_Sequence[_Input[str]] | None]
-    """resourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed."""
-    resources: _Input[_Sequence[_Input[str]] | None]
-    """resources is a list of resources this rule applies to. '*' represents all resources."""
-
-class PolicyRulePatchArgs(_Args):
-    """PolicyRule holds information that describes a policy rule, but does not contain information about who the rule applies to or which namespace the rule applies to."""
-    def __init__(self, *, api_groups: _Input[_Sequence[_Input[str]] | None] = None, non_resource_urls: _Input[_Sequence[_Input[str]] | None] = None, resource_names: _Input[_Sequence[_Input[str]] | None] = None, resources: _Input[_Sequence[_Input[str]] | None] = None, verbs: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """PolicyRule holds information that describes a policy rule, but does not contain information about who the rule applies to or which namespace the rule applies to.
-
-        :param api_groups: apiGroups is the name of the APIGroup that contains the resources.  If multiple API groups are specified, any action requested against one of the enumerated resources in any API group will be allowed. "" represents the core API group and "*" represents all API groups.
-        :param non_resource_urls: nonResourceURLs is a set of partial urls that a user should have access to.  *s are allowed, but only as the full, final step in the path Since non-resource URLs are not namespaced, this field is only applicable for ClusterRoles referenced from a ClusterRoleBinding. Rules can either apply to API resources (such as "pods" or "secrets") or non-resource URL paths (such as "/api"),  but not both.
-        :param resource_names: resourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed.
-        :param resources: resources is a list of resources this rule applies to. '*' represents all resources.
-        :param verbs: verbs is a list of Verbs that apply to ALL the ResourceKinds contained in this rule. '*' represents all verbs."""
-    api_groups: _Input[_Sequence[_Input[str]] | None]
-    """apiGroups is the name of the APIGroup that contains the resources.  If multiple API groups are specified, any action requested against one of the enumerated resources in any API group will be allowed. "" represents the core API group and "*" represents all API groups."""
-    non_resource_urls: _Input[_Sequence[_Input[str]] | None]
-    """nonResourceURLs is a set of partial urls that a user should have access to.  *s are allowed, but only as the full, final step in the path Since non-resource URLs are not namespaced, this field is only applicable for ClusterRoles referenced from a ClusterRoleBinding. Rules can either apply to API resources (such as "pods" or "secrets") or non-resource URL paths (such as "/api"),  but not both."""
-    resource_names: _Input[_Sequence[_Input[str]] | None]
-    """resourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed."""
-    resources: _Input[_Sequence[_Input[str]] | None]
-    """resources is a list of resources this rule applies to. '*' represents all resources."""
-    verbs: _Input[_Sequence[_Input[str]] | None]
-    """verbs is a list of Verbs that apply to ALL the ResourceKinds contained in this rule. '*' represents all verbs."""
-
-class PolicyRulePatchArgsDict(_TypedDict, total=False):
-    """PolicyRule holds information that describes a policy rule, but does not contain information about who the rule applies to or which namespace the rule applies to."""
-    api_groups: _Input[_Sequence[_Input[str]] | None]
-    """apiGroups is the name of the APIGroup that contains the resources.  If multiple API groups are specified, any action requested against one of the enumerated resources in any API group will be allowed. "" represents the core API group and "*" represents all API groups."""
-    non_resource_urls: _Input[_Sequence[_Input[str]] | None]
-    """nonResourceURLs is a set of partial urls that a user should have access to.  *s are allowed, but only as the full, final step in the path Since non-resource URLs are not namespaced, this field is only applicable for ClusterRoles referenced from a ClusterRoleBinding. Rules can either apply to API resources (such as "pods" or "secrets") or non-resource URL paths (such as "/api"),  but not both."""
-    resource_names: _Input[_Sequence[_Input[str]] | None]
-    """resourceNames is an optional white list of names that the rule applies to.  An empty set means that everything is allowed."""
-    resources: _Input[_Sequence[_Input[str]] | None]
-    """resources is a list of resources this rule applies to. '*' represents all resources."""
-    verbs: _Input[_Sequence[_Input[str]] | None]
-    """verbs is a list of Verbs that apply to ALL the ResourceKinds contained in this rule. '*' represents all verbs."""
-
-class RoleArgs(_Args):
-    """Role is a namespaced, logical grouping of PolicyRules that can be referenced as a unit by a RoleBinding."""
-    def __init__(self, *, api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]] = None, kind: _Input[_Literal['Role', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, rules: _InputList[_InputObject[PolicyRuleArgsDict, PolicyRuleArgs]] | None = None) -> None:
-        """Role is a namespaced, logical grouping of PolicyRules that can be referenced as a unit by a RoleBinding.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object's metadata.
-        :param rules: rules holds all the PolicyRules for this Role"""
-    api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Role', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object's metadata."""
-    rules: _InputList[_InputObject[PolicyRuleArgsDict, PolicyRuleArgs]] | None
-    """rules holds all the PolicyRules for this Role"""
-
-class RoleArgsDict(_TypedDict, total=False):
-    """Role is a namespaced, logical grouping of PolicyRules that can be referenced as a unit by a RoleBinding."""
-    api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Role', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object's metadata."""
-    rules: _InputList[_InputObject[PolicyRuleArgsDict, PolicyRuleArgs]] | None
-    """rules holds all the PolicyRules for this Role"""
-
-class RoleBindingArgs(_Args):
-    """RoleBinding references a role, but does not contain it.  It can reference a Role in the same namespace or a ClusterRole in the global namespace. It adds who information via Subjects and namespace information by which namespace it exists in.  RoleBindings in a given namespace only have effect in that namespace."""
-    def __init__(self, *, role_ref: _InputObject[RoleRefArgsDict, RoleRefArgs], api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]] = None, kind: _Input[_Literal['RoleBinding', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, subjects: _InputList[_InputObject[SubjectArgsDict, SubjectArgs]] | None = None) -> None:
-        """RoleBinding references a role, but does not contain it.  It can reference a Role in the same namespace or a ClusterRole in the global namespace. It adds who information via Subjects and namespace information by which namespace it exists in.  RoleBindings in a given namespace only have effect in that namespace.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object's metadata.
-        :param role_ref: roleRef can reference a Role in the current namespace or a ClusterRole in the global namespace. If the RoleRef cannot be resolved, the Authorizer must return an error. This field is immutable.
-        :param subjects: subjects holds references to the objects the role applies to."""
-    role_ref: _InputObject[RoleRefArgsDict, RoleRefArgs]
-    """roleRef can reference a Role in the current namespace or a ClusterRole in the global namespace. If the RoleRef cannot be resolved, the Authorizer must return an error. This field is immutable."""
-    api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['RoleBinding', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object's metadata."""
-    subjects: _InputList[_InputObject[SubjectArgsDict, SubjectArgs]] | None
-    """subjects holds references to the objects the role applies to."""
-
-class RoleBindingArgsDict(_TypedDict, total=False):
-    """RoleBinding references a role, but does not contain it.  It can reference a Role in the same namespace or a ClusterRole in the global namespace. It adds who information via Subjects and namespace information by which namespace it exists in.  RoleBindings in a given namespace only have effect in that namespace."""
-    role_ref: _Required[_InputObject[RoleRefArgsDict, RoleRefArgs]]
-    """roleRef can reference a Role in the current namespace or a ClusterRole in the global namespace. If the RoleRef cannot be resolved, the Authorizer must return an error. This field is immutable."""
-    api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['RoleBinding', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object's metadata."""
-    subjects: _InputList[_InputObject[SubjectArgsDict, SubjectArgs]] | None
-    """subjects holds references to the objects the role applies to."""
-
-class RoleRefArgs(_Args):
-    """RoleRef contains information that points to the role being used"""
-    def __init__(self, *, kind: _Input[str], name: _Input[str], api_group: _Input[str | None] = None) -> None:
-        """RoleRef contains information that points to the role being used
-
-        :param api_group: apiGroup is the group for the resource being referenced
-        :param kind: kind is the type of resource being referenced
-        :param name: name is the name of resource being referenced"""
-    kind: _Input[str]
-    """kind is the type of resource being referenced"""
-    name: _Input[str]
-    """name is the name of resource being referenced"""
-    api_group: _Input[str | None]
-    """apiGroup is the group for the resource being referenced"""
-
-class RoleRefArgsDict(_TypedDict, total=False):
-    """RoleRef contains information that points to the role being used"""
-    kind: _Required[_Input[str]]
-    """kind is the type of resource being referenced"""
-    name: _Required[_Input[str]]
-    """name is the name of resource being referenced"""
-    api_group: _Input[str | None]
-    """apiGroup is the group for the resource being referenced"""
-
-class RoleRefPatchArgs(_Args):
-    """RoleRef contains information that points to the role being used"""
-    def __init__(self, *, api_group: _Input[str | None] = None, kind: _Input[str | None] = None, name: _Input[str | None] = None) -> None:
-        """RoleRef contains information that points to the role being used
-
-        :param api_group: apiGroup is the group for the resource being referenced
-        :param kind: kind is the type of resource being referenced
-        :param name: name is the name of resource being referenced"""
-    api_group: _Input[str | None]
-    """apiGroup is the group for the resource being referenced"""
-    kind: _Input[str | None]
-    """kind is the type of resource being referenced"""
-    name: _Input[str | None]
-    """name is the name of resource being referenced"""
-
-class RoleRefPatchArgsDict(_TypedDict, total=False):
-    """RoleRef contains information that points to the role being used"""
-    api_group: _Input[str | None]
-    """apiGroup is the group for the resource being referenced"""
-    kind: _Input[str | None]
-    """kind is the type of resource being referenced"""
-    name: _Input[str | None]
-    """name is the name of resource being referenced"""
-
-class SubjectArgs(_Args):
-    """Subject contains a reference to the object or user identities a role binding applies to.  This can either hold a direct API object reference, or a value for non-objects such as user and group names."""
-    def __init__(self, *, kind: _Input[str], name: _Input[str], api_group: _Input[str | None] = None, namespace: _Input[str | None] = None) -> None:
-        """Subject contains a reference to the object or user identities a role binding applies to.  This can either hold a direct API object reference, or a value for non-objects such as user and group names.
-
-        :param api_group: apiGroup holds the API group of the referenced subject. Defaults to "" for ServiceAccount subjects. Defaults to "rbac.authorization.k8s.io" for User and Group subjects.
-        :param kind: kind of object being referenced. Values defined by this API group are "User", "Group", and "ServiceAccount". If the Authorizer does not recognized the kind value, the Authorizer should report an error.
-        :param name: name of the object being referenced.
-        :param namespace: namespace of the referenced object.  If the object kind is non-namespace, such as "User" or "Group", and this value is not empty the Authorizer should report an error."""
-    kind: _Input[str]
-    """kind of object being referenced. Values defined by this API group are "User", "Group", and "ServiceAccount". If the Authorizer does not recognized the kind value, the Authorizer should report an error."""
-    name: _Input[str]
-    """name of the object being referenced."""
-    api_group: _Input[str | None]
-    """apiGroup holds the API group of the referenced subject. Defaults to "" for ServiceAccount subjects. Defaults to "rbac.authorization.k8s.io" for User and Group subjects."""
-    namespace: _Input[str | None]
-    """namespace of the referenced object.  If the object kind is non-namespace, such as "User" or "Group", and this value is not empty the Authorizer should report an error."""
-
-class SubjectArgsDict(_TypedDict, total=False):
-    """Subject contains a reference to the object or user identities a role binding applies to.  This can either hold a direct API object reference, or a value for non-objects such as user and group names."""
-    kind: _Required[_Input[str]]
-    """kind of object being referenced. Values defined by this API group are "User", "Group", and "ServiceAccount". If the Authorizer does not recognized the kind value, the Authorizer should report an error."""
-    name: _Required[_Input[str]]
-    """name of the object being referenced."""
-    api_group: _Input[str | None]
-    """apiGroup holds the API group of the referenced subject. Defaults to "" for ServiceAccount subjects. Defaults to "rbac.authorization.k8s.io" for User and Group subjects."""
-    namespace: _Input[str | None]
-    """namespace of the referenced object.  If the object kind is non-namespace, such as "User" or "Group", and this value is not empty the Authorizer should report an error."""
-
-class SubjectPatchArgs(_Args):
-    """Subject contains a reference to the object or user identities a role binding applies to.  This can either hold a direct API object reference, or a value for non-objects such as user and group names."""
-    def __init__(self, *, api_group: _Input[str | None] = None, kind: _Input[str | None] = None, name: _Input[str | None] = None, namespace: _Input[str | None] = None) -> None:
-        """Subject contains a reference to the object or user identities a role binding applies to.  This can either hold a direct API object reference, or a value for non-objects such as user and group names.
-
-        :param api_group: apiGroup holds the API group of the referenced subject. Defaults to "" for ServiceAccount subjects. Defaults to "rbac.authorization.k8s.io" for User and Group subjects.
-        :param kind: kind of object being referenced. Values defined by this API group are "User", "Group", and "ServiceAccount". If the Authorizer does not recognized the kind value, the Authorizer should report an error.
-        :param name: name of the object being referenced.
-        :param namespace: namespace of the referenced object.  If the object kind is non-namespace, such as "User" or "Group", and this value is not empty the Authorizer should report an error."""
-    api_group: _Input[str | None]
-    """apiGroup holds the API group of the referenced subject. Defaults to "" for ServiceAccount subjects. Defaults to "rbac.authorization.k8s.io" for User and Group subjects."""
-    kind: _Input[str | None]
-    """kind of object being referenced. Values defined by this API group are "User", "Group", and "ServiceAccount". If the Authorizer does not recognized the kind value, the Authorizer should report an error."""
-    name: _Input[str | None]
-    """name of the object being referenced."""
-    namespace: _Input[str | None]
-    """namespace of the referenced object.  If the object kind is non-namespace, such as "User" or "Group", and this value is not empty the Authorizer should report an error."""
-
-class SubjectPatchArgsDict(_TypedDict, total=False):
-    """Subject contains a reference to the object or user identities a role binding applies to.  This can either hold a direct API object reference, or a value for non-objects such as user and group names."""
-    api_group: _Input[str | None]
-    """apiGroup holds the API group of the referenced subject. Defaults to "" for ServiceAccount subjects. Defaults to "rbac.authorization.k8s.io" for User and Group subjects."""
-    kind: _Input[str | None]
-    """kind of object being referenced. Values defined by this API group are "User", "Group", and "ServiceAccount". If the Authorizer does not recognized the kind value, the Authorizer should report an error."""
-    name: _Input[str | None]
-    """name of the object being referenced."""
-    namespace: _Input[str | None]
-    """namespace of the referenced object.  If the object kind is non-namespace, such as "User" or "Group", and this value is not empty the Authorizer should report an error."""

@@ -20,34 +20,6 @@ class AggregationRulePatch(_OutputObject):
     cluster_role_selectors: _Final[_Sequence[_Meta_V1_Outputs.LabelSelectorPatch] | None]
     """ClusterRoleSelectors holds a list of selectors which will be used to find ClusterRoles and create the rules. If any of the selectors match, then the ClusterRole's permissions will be added"""
 
-class ClusterRole(_OutputObject):
-    """ClusterRole is a cluster level, logical grouping of PolicyRules that can be referenced as a unit by a RoleBinding or ClusterRoleBinding. Deprecated in v1.17 in favor of rbac.authorization.k8s.io/v1 ClusterRole, and will no longer be served in v1.22."""
-    def __init__(self, *, aggregation_rule: AggregationRule | None = None, api_version: _Literal['rbac.authorization.k8s.io/v1beta1'] | None = None, kind: _Literal['ClusterRole'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, rules: _Sequence[PolicyRule] | None = None) -> None: ...
-    aggregation_rule: _Final[AggregationRule | None]
-    """AggregationRule is an optional field that describes how to build the Rules for this ClusterRole. If AggregationRule is set, then the Rules are controller managed and direct changes to Rules will be stomped by the controller."""
-    api_version: _Final[_Literal['rbac.authorization.k8s.io/v1beta1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['ClusterRole'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object's metadata."""
-    rules: _Final[_Sequence[PolicyRule] | None]
-    """Rules holds all the PolicyRules for this ClusterRole"""
-
-class ClusterRoleBinding(_OutputObject):
-    """ClusterRoleBinding references a ClusterRole, but not contain it.  It can reference a ClusterRole in the global namespace, and adds who information via Subject. Deprecated in v1.17 in favor of rbac.authorization.k8s.io/v1 ClusterRoleBinding, and will no longer be served in v1.22."""
-    def __init__(self, *, role_ref: RoleRef, api_version: _Literal['rbac.authorization.k8s.io/v1beta1'] | None = None, kind: _Literal['ClusterRoleBinding'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, subjects: _Sequence[Subject] | None = None) -> None: ...
-    role_ref: _Final[RoleRef]
-    """RoleRef can only reference a ClusterRole in the global namespace. If the RoleRef cannot be resolved, the Authorizer must return an error."""
-    api_version: _Final[_Literal['rbac.authorization.k8s.io/v1beta1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['ClusterRoleBinding'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object's metadata."""
-    subjects: _Final[_Sequence[Subject] | None]
-    """Subjects holds references to the objects the role applies to."""
-
 class PolicyRule(_OutputObject):
     """PolicyRule holds information that describes a policy rule, but does not contain information about who the rule applies to or which namespace the rule applies to."""
     def __init__(self, *, verbs: _Sequence[str], api_groups: _Sequence[str] | None = None, non_resource_urls: _Sequence[str] | None = None, resource_names: _Sequence[str] | None = None, resources: _Sequence[str] | None = None) -> None: ...
@@ -76,6 +48,78 @@ class PolicyRulePatch(_OutputObject):
     verbs: _Final[_Sequence[str] | None]
     """Verbs is a list of Verbs that apply to ALL the ResourceKinds and AttributeRestrictions contained in this rule.  VerbAll represents all kinds."""
 
+class ClusterRole(_OutputObject):
+    """ClusterRole is a cluster level, logical grouping of PolicyRules that can be referenced as a unit by a RoleBinding or ClusterRoleBinding. Deprecated in v1.17 in favor of rbac.authorization.k8s.io/v1 ClusterRole, and will no longer be served in v1.22."""
+    def __init__(self, *, aggregation_rule: AggregationRule | None = None, api_version: _Literal['rbac.authorization.k8s.io/v1beta1'] | None = None, kind: _Literal['ClusterRole'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, rules: _Sequence[PolicyRule] | None = None) -> None: ...
+    aggregation_rule: _Final[AggregationRule | None]
+    """AggregationRule is an optional field that describes how to build the Rules for this ClusterRole. If AggregationRule is set, then the Rules are controller managed and direct changes to Rules will be stomped by the controller."""
+    api_version: _Final[_Literal['rbac.authorization.k8s.io/v1beta1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['ClusterRole'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """Standard object's metadata."""
+    rules: _Final[_Sequence[PolicyRule] | None]
+    """Rules holds all the PolicyRules for this ClusterRole"""
+
+class Subject(_OutputObject):
+    """Subject contains a reference to the object or user identities a role binding applies to.  This can either hold a direct API object reference, or a value for non-objects such as user and group names."""
+    def __init__(self, *, kind: str, name: str, api_group: str | None = None, namespace: str | None = None) -> None: ...
+    kind: _Final[str]
+    """Kind of object being referenced. Values defined by this API group are "User", "Group", and "ServiceAccount". If the Authorizer does not recognized the kind value, the Authorizer should report an error."""
+    name: _Final[str]
+    """Name of the object being referenced."""
+    api_group: _Final[str | None]
+    """APIGroup holds the API group of the referenced subject. Defaults to "" for ServiceAccount subjects. Defaults to "rbac.authorization.k8s.io" for User and Group subjects."""
+    namespace: _Final[str | None]
+    """Namespace of the referenced object.  If the object kind is non-namespace, such as "User" or "Group", and this value is not empty the Authorizer should report an error."""
+
+class SubjectPatch(_OutputObject):
+    """Subject contains a reference to the object or user identities a role binding applies to.  This can either hold a direct API object reference, or a value for non-objects such as user and group names."""
+    def __init__(self, *, api_group: str | None = None, kind: str | None = None, name: str | None = None, namespace: str | None = None) -> None: ...
+    api_group: _Final[str | None]
+    """APIGroup holds the API group of the referenced subject. Defaults to "" for ServiceAccount subjects. Defaults to "rbac.authorization.k8s.io" for User and Group subjects."""
+    kind: _Final[str | None]
+    """Kind of object being referenced. Values defined by this API group are "User", "Group", and "ServiceAccount". If the Authorizer does not recognized the kind value, the Authorizer should report an error."""
+    name: _Final[str | None]
+    """Name of the object being referenced."""
+    namespace: _Final[str | None]
+    """Namespace of the referenced object.  If the object kind is non-namespace, such as "User" or "Group", and this value is not empty the Authorizer should report an error."""
+
+class RoleRef(_OutputObject):
+    """RoleRef contains information that points to the role being used"""
+    def __init__(self, *, api_group: str, kind: str, name: str) -> None: ...
+    api_group: _Final[str]
+    """APIGroup is the group for the resource being referenced"""
+    kind: _Final[str]
+    """Kind is the type of resource being referenced"""
+    name: _Final[str]
+    """Name is the name of resource being referenced"""
+
+class RoleRefPatch(_OutputObject):
+    """RoleRef contains information that points to the role being used"""
+    def __init__(self, *, api_group: str | None = None, kind: str | None = None, name: str | None = None) -> None: ...
+    api_group: _Final[str | None]
+    """APIGroup is the group for the resource being referenced"""
+    kind: _Final[str | None]
+    """Kind is the type of resource being referenced"""
+    name: _Final[str | None]
+    """Name is the name of resource being referenced"""
+
+class ClusterRoleBinding(_OutputObject):
+    """ClusterRoleBinding references a ClusterRole, but not contain it.  It can reference a ClusterRole in the global namespace, and adds who information via Subject. Deprecated in v1.17 in favor of rbac.authorization.k8s.io/v1 ClusterRoleBinding, and will no longer be served in v1.22."""
+    def __init__(self, *, role_ref: RoleRef, api_version: _Literal['rbac.authorization.k8s.io/v1beta1'] | None = None, kind: _Literal['ClusterRoleBinding'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, subjects: _Sequence[Subject] | None = None) -> None: ...
+    role_ref: _Final[RoleRef]
+    """RoleRef can only reference a ClusterRole in the global namespace. If the RoleRef cannot be resolved, the Authorizer must return an error."""
+    api_version: _Final[_Literal['rbac.authorization.k8s.io/v1beta1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['ClusterRoleBinding'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """Standard object's metadata."""
+    subjects: _Final[_Sequence[Subject] | None]
+    """Subjects holds references to the objects the role applies to."""
+
 class Role(_OutputObject):
     """Role is a namespaced, logical grouping of PolicyRules that can be referenced as a unit by a RoleBinding. Deprecated in v1.17 in favor of rbac.authorization.k8s.io/v1 Role, and will no longer be served in v1.22."""
     def __init__(self, *, api_version: _Literal['rbac.authorization.k8s.io/v1beta1'] | None = None, kind: _Literal['Role'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, rules: _Sequence[PolicyRule] | None = None) -> None: ...
@@ -101,47 +145,3 @@ class RoleBinding(_OutputObject):
     """Standard object's metadata."""
     subjects: _Final[_Sequence[Subject] | None]
     """Subjects holds references to the objects the role applies to."""
-
-class RoleRef(_OutputObject):
-    """RoleRef contains information that points to the role being used"""
-    def __init__(self, *, api_group: str, kind: str, name: str) -> None: ...
-    api_group: _Final[str]
-    """APIGroup is the group for the resource being referenced"""
-    kind: _Final[str]
-    """Kind is the type of resource being referenced"""
-    name: _Final[str]
-    """Name is the name of resource being referenced"""
-
-class RoleRefPatch(_OutputObject):
-    """RoleRef contains information that points to the role being used"""
-    def __init__(self, *, api_group: str | None = None, kind: str | None = None, name: str | None = None) -> None: ...
-    api_group: _Final[str | None]
-    """APIGroup is the group for the resource being referenced"""
-    kind: _Final[str | None]
-    """Kind is the type of resource being referenced"""
-    name: _Final[str | None]
-    """Name is the name of resource being referenced"""
-
-class Subject(_OutputObject):
-    """Subject contains a reference to the object or user identities a role binding applies to.  This can either hold a direct API object reference, or a value for non-objects such as user and group names."""
-    def __init__(self, *, kind: str, name: str, api_group: str | None = None, namespace: str | None = None) -> None: ...
-    kind: _Final[str]
-    """Kind of object being referenced. Values defined by this API group are "User", "Group", and "ServiceAccount". If the Authorizer does not recognized the kind value, the Authorizer should report an error."""
-    name: _Final[str]
-    """Name of the object being referenced."""
-    api_group: _Final[str | None]
-    """APIGroup holds the API group of the referenced subject. Defaults to "" for ServiceAccount subjects. Defaults to "rbac.authorization.k8s.io" for User and Group subjects."""
-    namespace: _Final[str | None]
-    """Namespace of the referenced object.  If the object kind is non-namespace, such as "User" or "Group", and this value is not empty the Authorizer should report an error."""
-
-class SubjectPatch(_OutputObject):
-    """Subject contains a reference to the object or user identities a role binding applies to.  This can either hold a direct API object reference, or a value for non-objects such as user and group names."""
-    def __init__(self, *, api_group: str | None = None, kind: str | None = None, name: str | None = None, namespace: str | None = None) -> None: ...
-    api_group: _Final[str | None]
-    """APIGroup holds the API group of the referenced subject. Defaults to "" for ServiceAccount subjects. Defaults to "rbac.authorization.k8s.io" for User and Group subjects."""
-    kind: _Final[str | None]
-    """Kind of object being referenced. Values defined by this API group are "User", "Group", and "ServiceAccount". If the Authorizer does not recognized the kind value, the Authorizer should report an error."""
-    name: _Final[str | None]
-    """Name of the object being referenced."""
-    namespace: _Final[str | None]
-    """Namespace of the referenced object.  If the object kind is non-namespace, such as "User" or "Group", and this value is not empty the Authorizer should report an error."""

@@ -19,34 +19,637 @@ from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
 from typing import Literal as _Literal
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
 from typing_extensions import Required as _Required
+_OptionalNodeSelectorInput: _TypeAlias = _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None
+_OptionalStringInput: _TypeAlias = _Input[str | None]
+_OptionalBooleanInput: _TypeAlias = _Input[bool | None]
+
+class AllocationResultArgs(_Args):
+    """AllocationResult contains attributed of an allocated resource."""
+    def __init__(self, *, available_on_nodes: _OptionalNodeSelectorInput = None, resource_handle: _OptionalStringInput = None, shareable: _OptionalBooleanInput = None) -> None:
+        """AllocationResult contains attributed of an allocated resource.
+
+        :param available_on_nodes: This field will get set by the resource driver after it has allocated the resource driver to inform the scheduler where it can schedule Pods using the ResourceClaim.
+            
+            Setting this field is optional. If null, the resource is available everywhere.
+        :param resource_handle: ResourceHandle contains arbitrary data returned by the driver after a successful allocation. This is opaque for Kubernetes. Driver documentation may explain to users how to interpret this data if needed.
+            
+            The maximum size of this field is 16KiB. This may get increased in the future, but not reduced.
+        :param shareable: Shareable determines whether the resource supports more than one consumer at a time."""
+    available_on_nodes: _OptionalNodeSelectorInput
+    """This field will get set by the resource driver after it has allocated the resource driver to inform the scheduler where it can schedule Pods using the ResourceClaim.
+
+    Setting this field is optional. If null, the resource is available everywhere."""
+    resource_handle: _OptionalStringInput
+    """ResourceHandle contains arbitrary data returned by the driver after a successful allocation. This is opaque for Kubernetes. Driver documentation may explain to users how to interpret this data if needed.
+
+    The maximum size of this field is 16KiB. This may get increased in the future, but not reduced."""
+    shareable: _OptionalBooleanInput
+    """Shareable determines whether the resource supports more than one consumer at a time."""
+
+class AllocationResultArgsDict(_TypedDict, total=False):
+    """AllocationResult contains attributed of an allocated resource."""
+    available_on_nodes: _OptionalNodeSelectorInput
+    """This field will get set by the resource driver after it has allocated the resource driver to inform the scheduler where it can schedule Pods using the ResourceClaim.
+
+    Setting this field is optional. If null, the resource is available everywhere."""
+    resource_handle: _OptionalStringInput
+    """ResourceHandle contains arbitrary data returned by the driver after a successful allocation. This is opaque for Kubernetes. Driver documentation may explain to users how to interpret this data if needed.
+
+    The maximum size of this field is 16KiB. This may get increased in the future, but not reduced."""
+    shareable: _OptionalBooleanInput
+    """Shareable determines whether the resource supports more than one consumer at a time."""
+_OptionalStringListInput: _TypeAlias = _Input[_Sequence[_Input[str]] | None]
+
+class ResourceClaimSchedulingStatusArgs(_Args):
+    """ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with "WaitForFirstConsumer" allocation mode."""
+    def __init__(self, *, name: _OptionalStringInput = None, unsuitable_nodes: _OptionalStringListInput = None) -> None:
+        """ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with "WaitForFirstConsumer" allocation mode.
+
+        :param name: Name matches the pod.spec.resourceClaims[*].Name field.
+        :param unsuitable_nodes: UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.
+            
+            The size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced."""
+    name: _OptionalStringInput
+    """Name matches the pod.spec.resourceClaims[*].Name field."""
+    unsuitable_nodes: _OptionalStringListInput
+    """UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.
+
+    The size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced."""
+
+class ResourceClaimSchedulingStatusArgsDict(_TypedDict, total=False):
+    """ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with "WaitForFirstConsumer" allocation mode."""
+    name: _OptionalStringInput
+    """Name matches the pod.spec.resourceClaims[*].Name field."""
+    unsuitable_nodes: _OptionalStringListInput
+    """UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.
+
+    The size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced."""
+_OptionalResourceClaimSchedulingStatusListInput: _TypeAlias = _InputList[_InputObject[ResourceClaimSchedulingStatusArgsDict, ResourceClaimSchedulingStatusArgs]] | None
+
+class PodSchedulingStatusArgs(_Args):
+    """PodSchedulingStatus describes where resources for the Pod can be allocated."""
+    def __init__(self, *, resource_claims: _OptionalResourceClaimSchedulingStatusListInput = None) -> None:
+        """PodSchedulingStatus describes where resources for the Pod can be allocated.
+
+        :param resource_claims: ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses "WaitForFirstConsumer" allocation mode."""
+    resource_claims: _OptionalResourceClaimSchedulingStatusListInput
+    """ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses "WaitForFirstConsumer" allocation mode."""
+
+class PodSchedulingStatusArgsDict(_TypedDict, total=False):
+    """PodSchedulingStatus describes where resources for the Pod can be allocated."""
+    resource_claims: _OptionalResourceClaimSchedulingStatusListInput
+    """ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses "WaitForFirstConsumer" allocation mode."""
+
+class PodSchedulingSpecArgs(_Args):
+    """PodSchedulingSpec describes where resources for the Pod are needed."""
+    def __init__(self, *, potential_nodes: _OptionalStringListInput = None, selected_node: _OptionalStringInput = None) -> None:
+        """PodSchedulingSpec describes where resources for the Pod are needed.
+
+        :param potential_nodes: PotentialNodes lists nodes where the Pod might be able to run.
+            
+            The size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced.
+        :param selected_node: SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted."""
+    potential_nodes: _OptionalStringListInput
+    """PotentialNodes lists nodes where the Pod might be able to run.
+
+    The size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced."""
+    selected_node: _OptionalStringInput
+    """SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted."""
+
+class PodSchedulingSpecArgsDict(_TypedDict, total=False):
+    """PodSchedulingSpec describes where resources for the Pod are needed."""
+    potential_nodes: _OptionalStringListInput
+    """PotentialNodes lists nodes where the Pod might be able to run.
+
+    The size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced."""
+    selected_node: _OptionalStringInput
+    """SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted."""
+
+class PodSchedulingSpecPatchArgs(_Args):
+    """PodSchedulingSpec describes where resources for the Pod are needed."""
+    def __init__(self, *, potential_nodes: _OptionalStringListInput = None, selected_node: _OptionalStringInput = None) -> None:
+        """PodSchedulingSpec describes where resources for the Pod are needed.
+
+        :param potential_nodes: PotentialNodes lists nodes where the Pod might be able to run.
+            
+            The size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced.
+        :param selected_node: SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted."""
+    potential_nodes: _OptionalStringListInput
+    """PotentialNodes lists nodes where the Pod might be able to run.
+
+    The size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced."""
+    selected_node: _OptionalStringInput
+    """SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted."""
+
+class PodSchedulingSpecPatchArgsDict(_TypedDict, total=False):
+    """PodSchedulingSpec describes where resources for the Pod are needed."""
+    potential_nodes: _OptionalStringListInput
+    """PotentialNodes lists nodes where the Pod might be able to run.
+
+    The size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced."""
+    selected_node: _OptionalStringInput
+    """SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted."""
+_PodSchedulingSpecInput: _TypeAlias = _InputObject[PodSchedulingSpecArgsDict, PodSchedulingSpecArgs]
+_OptionalResourceK8sIoV1alpha1LiteralInput: _TypeAlias = _Input[_Literal['resource.k8s.io/v1alpha1', None]]
+_OptionalPodSchedulingLiteralInput: _TypeAlias = _Input[_Literal['PodScheduling', None]]
+_OptionalObjectMetaInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+_OptionalPodSchedulingStatusInput: _TypeAlias = _InputObject[PodSchedulingStatusArgsDict, PodSchedulingStatusArgs] | None
+
+class PodSchedulingArgs(_Args):
+    """PodScheduling objects hold information that is needed to schedule a Pod with ResourceClaims that use "WaitForFirstConsumer" allocation mode.
+
+    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
+    def __init__(self, *, spec: _PodSchedulingSpecInput, api_version: _OptionalResourceK8sIoV1alpha1LiteralInput = None, kind: _OptionalPodSchedulingLiteralInput = None, metadata: _OptionalObjectMetaInput = None, status: _OptionalPodSchedulingStatusInput = None) -> None:
+        """PodScheduling objects hold information that is needed to schedule a Pod with ResourceClaims that use "WaitForFirstConsumer" allocation mode.
+
+        This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object metadata
+        :param spec: Spec describes where resources for the Pod are needed.
+        :param status: Status describes where resources for the Pod can be allocated."""
+    spec: _PodSchedulingSpecInput
+    """Spec describes where resources for the Pod are needed."""
+    api_version: _OptionalResourceK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalPodSchedulingLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
+    status: _OptionalPodSchedulingStatusInput
+    """Status describes where resources for the Pod can be allocated."""
+
+class PodSchedulingArgsDict(_TypedDict, total=False):
+    """PodScheduling objects hold information that is needed to schedule a Pod with ResourceClaims that use "WaitForFirstConsumer" allocation mode.
+
+    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
+    spec: _Required[_PodSchedulingSpecInput]
+    """Spec describes where resources for the Pod are needed."""
+    api_version: _OptionalResourceK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalPodSchedulingLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
+    status: _OptionalPodSchedulingStatusInput
+    """Status describes where resources for the Pod can be allocated."""
+_StringInput: _TypeAlias = _Input[str]
+
+class ResourceClaimConsumerReferenceArgs(_Args):
+    """ResourceClaimConsumerReference contains enough information to let you locate the consumer of a ResourceClaim. The user must be a resource in the same namespace as the ResourceClaim."""
+    def __init__(self, *, name: _StringInput, resource: _StringInput, uid: _StringInput, api_group: _OptionalStringInput = None) -> None:
+        """ResourceClaimConsumerReference contains enough information to let you locate the consumer of a ResourceClaim. The user must be a resource in the same namespace as the ResourceClaim.
+
+        :param api_group: APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.
+        :param name: Name is the name of resource being referenced.
+        :param resource: Resource is the type of resource being referenced, for example "pods".
+        :param uid: UID identifies exactly one incarnation of the resource."""
+    name: _StringInput
+    """Name is the name of resource being referenced."""
+    resource: _StringInput
+    """Resource is the type of resource being referenced, for example "pods"."""
+    uid: _StringInput
+    """UID identifies exactly one incarnation of the resource."""
+    api_group: _OptionalStringInput
+    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
+
+class ResourceClaimConsumerReferenceArgsDict(_TypedDict, total=False):
+    """ResourceClaimConsumerReference contains enough information to let you locate the consumer of a ResourceClaim. The user must be a resource in the same namespace as the ResourceClaim."""
+    name: _Required[_StringInput]
+    """Name is the name of resource being referenced."""
+    resource: _Required[_StringInput]
+    """Resource is the type of resource being referenced, for example "pods"."""
+    uid: _Required[_StringInput]
+    """UID identifies exactly one incarnation of the resource."""
+    api_group: _OptionalStringInput
+    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
+_OptionalAllocationResultInput: _TypeAlias = _InputObject[AllocationResultArgsDict, AllocationResultArgs] | None
+_OptionalResourceClaimConsumerReferenceListInput: _TypeAlias = _InputList[_InputObject[ResourceClaimConsumerReferenceArgsDict, ResourceClaimConsumerReferenceArgs]] | None
+
+class ResourceClaimStatusArgs(_Args):
+    """ResourceClaimStatus tracks whether the resource has been allocated and what the resulting attributes are."""
+    def __init__(self, *, allocation: _OptionalAllocationResultInput = None, deallocation_requested: _OptionalBooleanInput = None, driver_name: _OptionalStringInput = None, reserved_for: _OptionalResourceClaimConsumerReferenceListInput = None) -> None:
+        """ResourceClaimStatus tracks whether the resource has been allocated and what the resulting attributes are.
+
+        :param allocation: Allocation is set by the resource driver once a resource has been allocated successfully. If this is not specified, the resource is not yet allocated.
+        :param deallocation_requested: DeallocationRequested indicates that a ResourceClaim is to be deallocated.
+            
+            The driver then must deallocate this claim and reset the field together with clearing the Allocation field.
+            
+            While DeallocationRequested is set, no new consumers may be added to ReservedFor.
+        :param driver_name: DriverName is a copy of the driver name from the ResourceClass at the time when allocation started.
+        :param reserved_for: ReservedFor indicates which entities are currently allowed to use the claim. A Pod which references a ResourceClaim which is not reserved for that Pod will not be started.
+            
+            There can be at most 32 such reservations. This may get increased in the future, but not reduced."""
+    allocation: _OptionalAllocationResultInput
+    """Allocation is set by the resource driver once a resource has been allocated successfully. If this is not specified, the resource is not yet allocated."""
+    deallocation_requested: _OptionalBooleanInput
+    """DeallocationRequested indicates that a ResourceClaim is to be deallocated.
+
+    The driver then must deallocate this claim and reset the field together with clearing the Allocation field.
+
+    While DeallocationRequested is set, no new consumers may be added to ReservedFor."""
+    driver_name: _OptionalStringInput
+    """DriverName is a copy of the driver name from the ResourceClass at the time when allocation started."""
+    reserved_for: _OptionalResourceClaimConsumerReferenceListInput
+    """ReservedFor indicates which entities are currently allowed to use the claim. A Pod which references a ResourceClaim which is not reserved for that Pod will not be started.
+
+    There can be at most 32 such reservations. This may get increased in the future, but not reduced."""
+
+class ResourceClaimStatusArgsDict(_TypedDict, total=False):
+    """ResourceClaimStatus tracks whether the resource has been allocated and what the resulting attributes are."""
+    allocation: _OptionalAllocationResultInput
+    """Allocation is set by the resource driver once a resource has been allocated successfully. If this is not specified, the resource is not yet allocated."""
+    deallocation_requested: _OptionalBooleanInput
+    """DeallocationRequested indicates that a ResourceClaim is to be deallocated.
+
+    The driver then must deallocate this claim and reset the field together with clearing the Allocation field.
+
+    While DeallocationRequested is set, no new consumers may be added to ReservedFor."""
+    driver_name: _OptionalStringInput
+    """DriverName is a copy of the driver name from the ResourceClass at the time when allocation started."""
+    reserved_for: _OptionalResourceClaimConsumerReferenceListInput
+    """ReservedFor indicates which entities are currently allowed to use the claim. A Pod which references a ResourceClaim which is not reserved for that Pod will not be started.
+
+    There can be at most 32 such reservations. This may get increased in the future, but not reduced."""
+
+class ResourceClaimParametersReferenceArgs(_Args):
+    """ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim."""
+    def __init__(self, *, kind: _StringInput, name: _StringInput, api_group: _OptionalStringInput = None) -> None:
+        """ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim.
+
+        :param api_group: APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.
+        :param kind: Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata, for example "ConfigMap".
+        :param name: Name is the name of resource being referenced."""
+    kind: _StringInput
+    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata, for example "ConfigMap"."""
+    name: _StringInput
+    """Name is the name of resource being referenced."""
+    api_group: _OptionalStringInput
+    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
+
+class ResourceClaimParametersReferenceArgsDict(_TypedDict, total=False):
+    """ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim."""
+    kind: _Required[_StringInput]
+    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata, for example "ConfigMap"."""
+    name: _Required[_StringInput]
+    """Name is the name of resource being referenced."""
+    api_group: _OptionalStringInput
+    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
+
+class ResourceClaimParametersReferencePatchArgs(_Args):
+    """ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim."""
+    def __init__(self, *, api_group: _OptionalStringInput = None, kind: _OptionalStringInput = None, name: _OptionalStringInput = None) -> None:
+        """ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim.
+
+        :param api_group: APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.
+        :param kind: Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata, for example "ConfigMap".
+        :param name: Name is the name of resource being referenced."""
+    api_group: _OptionalStringInput
+    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
+    kind: _OptionalStringInput
+    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata, for example "ConfigMap"."""
+    name: _OptionalStringInput
+    """Name is the name of resource being referenced."""
+
+class ResourceClaimParametersReferencePatchArgsDict(_TypedDict, total=False):
+    """ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim."""
+    api_group: _OptionalStringInput
+    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
+    kind: _OptionalStringInput
+    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata, for example "ConfigMap"."""
+    name: _OptionalStringInput
+    """Name is the name of resource being referenced."""
+_OptionalResourceClaimParametersReferenceInput: _TypeAlias = _InputObject[ResourceClaimParametersReferenceArgsDict, ResourceClaimParametersReferenceArgs] | None
+
+class ResourceClaimSpecArgs(_Args):
+    """ResourceClaimSpec defines how a resource is to be allocated."""
+    def __init__(self, *, resource_class_name: _StringInput, allocation_mode: _OptionalStringInput = None, parameters_ref: _OptionalResourceClaimParametersReferenceInput = None) -> None:
+        """ResourceClaimSpec defines how a resource is to be allocated.
+
+        :param allocation_mode: Allocation can start immediately or when a Pod wants to use the resource. "WaitForFirstConsumer" is the default.
+        :param parameters_ref: ParametersRef references a separate object with arbitrary parameters that will be used by the driver when allocating a resource for the claim.
+            
+            The object must be in the same namespace as the ResourceClaim.
+        :param resource_class_name: ResourceClassName references the driver and additional parameters via the name of a ResourceClass that was created as part of the driver deployment."""
+    resource_class_name: _StringInput
+    """ResourceClassName references the driver and additional parameters via the name of a ResourceClass that was created as part of the driver deployment."""
+    allocation_mode: _OptionalStringInput
+    """Allocation can start immediately or when a Pod wants to use the resource. "WaitForFirstConsumer" is the default."""
+    parameters_ref: _OptionalResourceClaimParametersReferenceInput
+    """ParametersRef references a separate object with arbitrary parameters that will be used by the driver when allocating a resource for the claim.
+
+    The object must be in the same namespace as the ResourceClaim."""
+
+class ResourceClaimSpecArgsDict(_TypedDict, total=False):
+    """ResourceClaimSpec defines how a resource is to be allocated."""
+    resource_class_name: _Required[_StringInput]
+    """ResourceClassName references the driver and additional parameters via the name of a ResourceClass that was created as part of the driver deployment."""
+    allocation_mode: _OptionalStringInput
+    """Allocation can start immediately or when a Pod wants to use the resource. "WaitForFirstConsumer" is the default."""
+    parameters_ref: _OptionalResourceClaimParametersReferenceInput
+    """ParametersRef references a separate object with arbitrary parameters that will be used by the driver when allocating a resource for the claim.
+
+    The object must be in the same namespace as the ResourceClaim."""
+_OptionalResourceClaimParametersReferencePatchInput: _TypeAlias = _InputObject[ResourceClaimParametersReferencePatchArgsDict, ResourceClaimParametersReferencePatchArgs | ResourceClaimParametersReferenceArgs] | None
+
+class ResourceClaimSpecPatchArgs(_Args):
+    """ResourceClaimSpec defines how a resource is to be allocated."""
+    def __init__(self, *, allocation_mode: _OptionalStringInput = None, parameters_ref: _OptionalResourceClaimParametersReferencePatchInput = None, resource_class_name: _OptionalStringInput = None) -> None:
+        """ResourceClaimSpec defines how a resource is to be allocated.
+
+        :param allocation_mode: Allocation can start immediately or when a Pod wants to use the resource. "WaitForFirstConsumer" is the default.
+        :param parameters_ref: ParametersRef references a separate object with arbitrary parameters that will be used by the driver when allocating a resource for the claim.
+            
+            The object must be in the same namespace as the ResourceClaim.
+        :param resource_class_name: ResourceClassName references the driver and additional parameters via the name of a ResourceClass that was created as part of the driver deployment."""
+    allocation_mode: _OptionalStringInput
+    """Allocation can start immediately or when a Pod wants to use the resource. "WaitForFirstConsumer" is the default."""
+    parameters_ref: _OptionalResourceClaimParametersReferencePatchInput
+    """ParametersRef references a separate object with arbitrary parameters that will be used by the driver when allocating a resource for the claim.
+
+    The object must be in the same namespace as the ResourceClaim."""
+    resource_class_name: _OptionalStringInput
+    """ResourceClassName references the driver and additional parameters via the name of a ResourceClass that was created as part of the driver deployment."""
+
+class ResourceClaimSpecPatchArgsDict(_TypedDict, total=False):
+    """ResourceClaimSpec defines how a resource is to be allocated."""
+    allocation_mode: _OptionalStringInput
+    """Allocation can start immediately or when a Pod wants to use the resource. "WaitForFirstConsumer" is the default."""
+    parameters_ref: _OptionalResourceClaimParametersReferencePatchInput
+    """ParametersRef references a separate object with arbitrary parameters that will be used by the driver when allocating a resource for the claim.
+
+    The object must be in the same namespace as the ResourceClaim."""
+    resource_class_name: _OptionalStringInput
+    """ResourceClassName references the driver and additional parameters via the name of a ResourceClass that was created as part of the driver deployment."""
+_ResourceClaimSpecInput: _TypeAlias = _InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs]
+_OptionalResourceClaimLiteralInput: _TypeAlias = _Input[_Literal['ResourceClaim', None]]
+_OptionalResourceClaimStatusInput: _TypeAlias = _InputObject[ResourceClaimStatusArgsDict, ResourceClaimStatusArgs] | None
+
+class ResourceClaimArgs(_Args):
+    """ResourceClaim describes which resources are needed by a resource consumer. Its status tracks whether the resource has been allocated and what the resulting attributes are.
+
+    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
+    def __init__(self, *, spec: _ResourceClaimSpecInput, api_version: _OptionalResourceK8sIoV1alpha1LiteralInput = None, kind: _OptionalResourceClaimLiteralInput = None, metadata: _OptionalObjectMetaInput = None, status: _OptionalResourceClaimStatusInput = None) -> None:
+        """ResourceClaim describes which resources are needed by a resource consumer. Its status tracks whether the resource has been allocated and what the resulting attributes are.
+
+        This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object metadata
+        :param spec: Spec describes the desired attributes of a resource that then needs to be allocated. It can only be set once when creating the ResourceClaim.
+        :param status: Status describes whether the resource is available and with which attributes."""
+    spec: _ResourceClaimSpecInput
+    """Spec describes the desired attributes of a resource that then needs to be allocated. It can only be set once when creating the ResourceClaim."""
+    api_version: _OptionalResourceK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalResourceClaimLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
+    status: _OptionalResourceClaimStatusInput
+    """Status describes whether the resource is available and with which attributes."""
+
+class ResourceClaimArgsDict(_TypedDict, total=False):
+    """ResourceClaim describes which resources are needed by a resource consumer. Its status tracks whether the resource has been allocated and what the resulting attributes are.
+
+    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
+    spec: _Required[_ResourceClaimSpecInput]
+    """Spec describes the desired attributes of a resource that then needs to be allocated. It can only be set once when creating the ResourceClaim."""
+    api_version: _OptionalResourceK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalResourceClaimLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
+    status: _OptionalResourceClaimStatusInput
+    """Status describes whether the resource is available and with which attributes."""
+
+class ResourceClaimTemplateSpecArgs(_Args):
+    """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim."""
+    def __init__(self, *, spec: _ResourceClaimSpecInput, metadata: _OptionalObjectMetaInput = None) -> None:
+        """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim.
+
+        :param metadata: ObjectMeta may contain labels and annotations that will be copied into the PVC when creating it. No other fields are allowed and will be rejected during validation.
+        :param spec: Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
+    spec: _ResourceClaimSpecInput
+    """Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
+    metadata: _OptionalObjectMetaInput
+    """ObjectMeta may contain labels and annotations that will be copied into the PVC when creating it. No other fields are allowed and will be rejected during validation."""
+
+class ResourceClaimTemplateSpecArgsDict(_TypedDict, total=False):
+    """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim."""
+    spec: _Required[_ResourceClaimSpecInput]
+    """Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
+    metadata: _OptionalObjectMetaInput
+    """ObjectMeta may contain labels and annotations that will be copied into the PVC when creating it. No other fields are allowed and will be rejected during validation."""
+_OptionalObjectMetaPatchInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+_OptionalResourceClaimSpecPatchInput: _TypeAlias = _InputObject[ResourceClaimSpecPatchArgsDict, ResourceClaimSpecPatchArgs | ResourceClaimSpecArgs] | None
+
+class ResourceClaimTemplateSpecPatchArgs(_Args):
+    """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim."""
+    def __init__(self, *, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalResourceClaimSpecPatchInput = None) -> None:
+        """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim.
+
+        :param metadata: ObjectMeta may contain labels and annotations that will be copied into the PVC when creating it. No other fields are allowed and will be rejected during validation.
+        :param spec: Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
+    metadata: _OptionalObjectMetaPatchInput
+    """ObjectMeta may contain labels and annotations that will be copied into the PVC when creating it. No other fields are allowed and will be rejected during validation."""
+    spec: _OptionalResourceClaimSpecPatchInput
+    """Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
+
+class ResourceClaimTemplateSpecPatchArgsDict(_TypedDict, total=False):
+    """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim."""
+    metadata: _OptionalObjectMetaPatchInput
+    """ObjectMeta may contain labels and annotations that will be copied into the PVC when creating it. No other fields are allowed and will be rejected during validation."""
+    spec: _OptionalResourceClaimSpecPatchInput
+    """Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
+_ResourceClaimTemplateSpecInput: _TypeAlias = _InputObject[ResourceClaimTemplateSpecArgsDict, ResourceClaimTemplateSpecArgs]
+_OptionalResourceClaimTemplateLiteralInput: _TypeAlias = _Input[_Literal['ResourceClaimTemplate', None]]
+
+class ResourceClaimTemplateArgs(_Args):
+    """ResourceClaimTemplate is used to produce ResourceClaim objects."""
+    def __init__(self, *, spec: _ResourceClaimTemplateSpecInput, api_version: _OptionalResourceK8sIoV1alpha1LiteralInput = None, kind: _OptionalResourceClaimTemplateLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
+        """ResourceClaimTemplate is used to produce ResourceClaim objects.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object metadata
+        :param spec: Describes the ResourceClaim that is to be generated.
+            
+            This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
+    spec: _ResourceClaimTemplateSpecInput
+    """Describes the ResourceClaim that is to be generated.
+
+    This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
+    api_version: _OptionalResourceK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalResourceClaimTemplateLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
+
+class ResourceClaimTemplateArgsDict(_TypedDict, total=False):
+    """ResourceClaimTemplate is used to produce ResourceClaim objects."""
+    spec: _Required[_ResourceClaimTemplateSpecInput]
+    """Describes the ResourceClaim that is to be generated.
+
+    This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
+    api_version: _OptionalResourceK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalResourceClaimTemplateLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
+
+class ResourceClassParametersReferenceArgs(_Args):
+    """ResourceClassParametersReference contains enough information to let you locate the parameters for a ResourceClass."""
+    def __init__(self, *, kind: _StringInput, name: _StringInput, api_group: _OptionalStringInput = None, namespace: _OptionalStringInput = None) -> None:
+        """ResourceClassParametersReference contains enough information to let you locate the parameters for a ResourceClass.
+
+        :param api_group: APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.
+        :param kind: Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata.
+        :param name: Name is the name of resource being referenced.
+        :param namespace: Namespace that contains the referenced resource. Must be empty for cluster-scoped resources and non-empty for namespaced resources."""
+    kind: _StringInput
+    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata."""
+    name: _StringInput
+    """Name is the name of resource being referenced."""
+    api_group: _OptionalStringInput
+    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
+    namespace: _OptionalStringInput
+    """Namespace that contains the referenced resource. Must be empty for cluster-scoped resources and non-empty for namespaced resources."""
+
+class ResourceClassParametersReferenceArgsDict(_TypedDict, total=False):
+    """ResourceClassParametersReference contains enough information to let you locate the parameters for a ResourceClass."""
+    kind: _Required[_StringInput]
+    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata."""
+    name: _Required[_StringInput]
+    """Name is the name of resource being referenced."""
+    api_group: _OptionalStringInput
+    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
+    namespace: _OptionalStringInput
+    """Namespace that contains the referenced resource. Must be empty for cluster-scoped resources and non-empty for namespaced resources."""
+
+class ResourceClassParametersReferencePatchArgs(_Args):
+    """ResourceClassParametersReference contains enough information to let you locate the parameters for a ResourceClass."""
+    def __init__(self, *, api_group: _OptionalStringInput = None, kind: _OptionalStringInput = None, name: _OptionalStringInput = None, namespace: _OptionalStringInput = None) -> None:
+        """ResourceClassParametersReference contains enough information to let you locate the parameters for a ResourceClass.
+
+        :param api_group: APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.
+        :param kind: Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata.
+        :param name: Name is the name of resource being referenced.
+        :param namespace: Namespace that contains the referenced resource. Must be empty for cluster-scoped resources and non-empty for namespaced resources."""
+    api_group: _OptionalStringInput
+    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
+    kind: _OptionalStringInput
+    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata."""
+    name: _OptionalStringInput
+    """Name is the name of resource being referenced."""
+    namespace: _OptionalStringInput
+    """Namespace that contains the referenced resource. Must be empty for cluster-scoped resources and non-empty for namespaced resources."""
+
+class ResourceClassParametersReferencePatchArgsDict(_TypedDict, total=False):
+    """ResourceClassParametersReference contains enough information to let you locate the parameters for a ResourceClass."""
+    api_group: _OptionalStringInput
+    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
+    kind: _OptionalStringInput
+    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata."""
+    name: _OptionalStringInput
+    """Name is the name of resource being referenced."""
+    namespace: _OptionalStringInput
+    """Namespace that contains the referenced resource. Must be empty for cluster-scoped resources and non-empty for namespaced resources."""
+_OptionalResourceClassLiteralInput: _TypeAlias = _Input[_Literal['ResourceClass', None]]
+_OptionalResourceClassParametersReferenceInput: _TypeAlias = _InputObject[ResourceClassParametersReferenceArgsDict, ResourceClassParametersReferenceArgs] | None
+
+class ResourceClassArgs(_Args):
+    """ResourceClass is used by administrators to influence how resources are allocated.
+
+    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
+    def __init__(self, *, driver_name: _StringInput, api_version: _OptionalResourceK8sIoV1alpha1LiteralInput = None, kind: _OptionalResourceClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, parameters_ref: _OptionalResourceClassParametersReferenceInput = None, suitable_nodes: _OptionalNodeSelectorInput = None) -> None:
+        """ResourceClass is used by administrators to influence how resources are allocated.
+
+        This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param driver_name: DriverName defines the name of the dynamic resource driver that is used for allocation of a ResourceClaim that uses this class.
+            
+            Resource drivers have a unique name in forward domain order (acme.example.com).
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object metadata
+        :param parameters_ref: ParametersRef references an arbitrary separate object that may hold parameters that will be used by the driver when allocating a resource that uses this class. A dynamic resource driver can distinguish between parameters stored here and and those stored in ResourceClaimSpec.
+        :param suitable_nodes: Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a ResourceClaim that has not been allocated yet.
+            
+            Setting this field is optional. If null, all nodes are candidates."""
+    driver_name: _StringInput
+    """DriverName defines the name of the dynamic resource driver that is used for allocation of a ResourceClaim that uses this class.
+
+    Resource drivers have a unique name in forward domain order (acme.example.com)."""
+    api_version: _OptionalResourceK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalResourceClassLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
+    parameters_ref: _OptionalResourceClassParametersReferenceInput
+    """ParametersRef references an arbitrary separate object that may hold parameters that will be used by the driver when allocating a resource that uses this class. A dynamic resource driver can distinguish between parameters stored here and and those stored in ResourceClaimSpec."""
+    suitable_nodes: _OptionalNodeSelectorInput
+    """Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a ResourceClaim that has not been allocated yet.
+
+    Setting this field is optional. If null, all nodes are candidates."""
+
+class ResourceClassArgsDict(_TypedDict, total=False):
+    """ResourceClass is used by administrators to influence how resources are allocated.
+
+    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
+    driver_name: _Required[_StringInput]
+    """DriverName defines the name of the dynamic resource driver that is used for allocation of a ResourceClaim that uses this class.
+
+    Resource drivers have a unique name in forward domain order (acme.example.com)."""
+    api_version: _OptionalResourceK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalResourceClassLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
+    parameters_ref: _OptionalResourceClassParametersReferenceInput
+    """ParametersRef references an arbitrary separate object that may hold parameters that will be used by the driver when allocating a resource that uses this class. A dynamic resource driver can distinguish between parameters stored here and and those stored in ResourceClaimSpec."""
+    suitable_nodes: _OptionalNodeSelectorInput
+    """Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a ResourceClaim that has not been allocated yet.
+
+    Setting this field is optional. If null, all nodes are candidates."""
 
 class PodSchedulingInitArgs(_Args):
     """The arguments of PodScheduling."""
-    def __init__(self, *, spec: _InputObject[PodSchedulingSpecArgsDict, PodSchedulingSpecArgs], api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['PodScheduling', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _PodSchedulingSpecInput, api_version: _OptionalResourceK8sIoV1alpha1LiteralInput = None, kind: _OptionalPodSchedulingLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of PodScheduling.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object metadata
         :param spec: Spec describes where resources for the Pod are needed."""
-    spec: _InputObject[PodSchedulingSpecArgsDict, PodSchedulingSpecArgs]
+    spec: _PodSchedulingSpecInput
     """Spec describes where resources for the Pod are needed."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]]
+    api_version: _OptionalResourceK8sIoV1alpha1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodScheduling', None]]
+    kind: _OptionalPodSchedulingLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object metadata"""
+_OptionalPodSchedulingSpecInput: _TypeAlias = _InputObject[PodSchedulingSpecArgsDict, PodSchedulingSpecArgs] | None
 
 class PodScheduling(_KindResource[_Resource_V1Alpha1_Outputs.PodScheduling]):
     """PodScheduling objects hold information that is needed to schedule a Pod with ResourceClaims that use "WaitForFirstConsumer" allocation mode.
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['PodScheduling', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PodSchedulingSpecArgsDict, PodSchedulingSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha1LiteralInput = None, kind: _OptionalPodSchedulingLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalPodSchedulingSpecInput = None) -> None:
         """PodScheduling objects hold information that is needed to schedule a Pod with ResourceClaims that use "WaitForFirstConsumer" allocation mode.
 
         This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
@@ -81,29 +684,33 @@ class PodScheduling(_KindResource[_Resource_V1Alpha1_Outputs.PodScheduling]):
     @property
     def status(self) -> _Output[_Resource_V1Alpha1_Outputs.PodSchedulingStatus | None]:
         """Status describes where resources for the Pod can be allocated."""
+_PodSchedulingListInput: _TypeAlias = _InputList[_InputObject[PodSchedulingArgsDict, PodSchedulingArgs]]
+_OptionalPodSchedulingListLiteralInput: _TypeAlias = _Input[_Literal['PodSchedulingList', None]]
+_OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
 class PodSchedulingListArgs(_Args):
     """The arguments of PodSchedulingList."""
-    def __init__(self, *, items: _InputList[_InputObject[PodSchedulingArgsDict, PodSchedulingArgs]], api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['PodSchedulingList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _PodSchedulingListInput, api_version: _OptionalResourceK8sIoV1alpha1LiteralInput = None, kind: _OptionalPodSchedulingListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of PodSchedulingList.
 
         :param api_version: The API version of the list.
         :param items: The PodScheduling objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[PodSchedulingArgsDict, PodSchedulingArgs]]
+    items: _PodSchedulingListInput
     """The PodScheduling objects."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]]
+    api_version: _OptionalResourceK8sIoV1alpha1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['PodSchedulingList', None]]
+    kind: _OptionalPodSchedulingListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalPodSchedulingListInput: _TypeAlias = _InputList[_InputObject[PodSchedulingArgsDict, PodSchedulingArgs]] | None
 
 class PodSchedulingList(_ListResource[_InputObject[PodSchedulingArgsDict, PodSchedulingArgs] | PodSchedulingInitArgs, PodScheduling]):
     """A list of PodScheduling objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]] = None, items: _InputList[_InputObject[PodSchedulingArgsDict, PodSchedulingArgs]] | None = None, kind: _Input[_Literal['PodSchedulingList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha1LiteralInput = None, items: _OptionalPodSchedulingListInput = None, kind: _OptionalPodSchedulingListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of PodScheduling objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -131,23 +738,24 @@ class PodSchedulingList(_ListResource[_InputObject[PodSchedulingArgsDict, PodSch
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalPodSchedulingSpecPatchInput: _TypeAlias = _InputObject[PodSchedulingSpecPatchArgsDict, PodSchedulingSpecPatchArgs | PodSchedulingSpecArgs] | None
 
 class PodSchedulingPatchArgs(_Args):
     """The arguments of PodSchedulingPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['PodScheduling', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PodSchedulingSpecPatchArgsDict, PodSchedulingSpecPatchArgs | PodSchedulingSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalResourceK8sIoV1alpha1LiteralInput = None, kind: _OptionalPodSchedulingLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalPodSchedulingSpecPatchInput = None) -> None:
         """The arguments of PodSchedulingPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object metadata
         :param spec: Spec describes where resources for the Pod are needed."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]]
+    api_version: _OptionalResourceK8sIoV1alpha1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodScheduling', None]]
+    kind: _OptionalPodSchedulingLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object metadata"""
-    spec: _InputObject[PodSchedulingSpecPatchArgsDict, PodSchedulingSpecPatchArgs | PodSchedulingSpecArgs] | None
+    spec: _OptionalPodSchedulingSpecPatchInput
     """Spec describes where resources for the Pod are needed."""
 
 class PodSchedulingPatch(_ManagedResource):
@@ -157,7 +765,7 @@ class PodSchedulingPatch(_ManagedResource):
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['PodScheduling', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PodSchedulingSpecPatchArgsDict, PodSchedulingSpecPatchArgs | PodSchedulingSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha1LiteralInput = None, kind: _OptionalPodSchedulingLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalPodSchedulingSpecPatchInput = None) -> None:
         """Sets some fields of an existing PodScheduling by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         PodScheduling objects hold information that is needed to schedule a Pod with ResourceClaims that use "WaitForFirstConsumer" allocation mode.
@@ -199,28 +807,29 @@ class PodSchedulingPatch(_ManagedResource):
 
 class ResourceClaimInitArgs(_Args):
     """The arguments of ResourceClaim."""
-    def __init__(self, *, spec: _InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs], api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ResourceClaim', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _ResourceClaimSpecInput, api_version: _OptionalResourceK8sIoV1alpha1LiteralInput = None, kind: _OptionalResourceClaimLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of ResourceClaim.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object metadata
         :param spec: Spec describes the desired attributes of a resource that then needs to be allocated. It can only be set once when creating the ResourceClaim."""
-    spec: _InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs]
+    spec: _ResourceClaimSpecInput
     """Spec describes the desired attributes of a resource that then needs to be allocated. It can only be set once when creating the ResourceClaim."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]]
+    api_version: _OptionalResourceK8sIoV1alpha1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceClaim', None]]
+    kind: _OptionalResourceClaimLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object metadata"""
+_OptionalResourceClaimSpecInput: _TypeAlias = _InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs] | None
 
 class ResourceClaim(_KindResource[_Resource_V1Alpha1_Outputs.ResourceClaim]):
     """ResourceClaim describes which resources are needed by a resource consumer. Its status tracks whether the resource has been allocated and what the resulting attributes are.
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ResourceClaim', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha1LiteralInput = None, kind: _OptionalResourceClaimLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalResourceClaimSpecInput = None) -> None:
         """ResourceClaim describes which resources are needed by a resource consumer. Its status tracks whether the resource has been allocated and what the resulting attributes are.
 
         This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
@@ -255,29 +864,32 @@ class ResourceClaim(_KindResource[_Resource_V1Alpha1_Outputs.ResourceClaim]):
     @property
     def status(self) -> _Output[_Resource_V1Alpha1_Outputs.ResourceClaimStatus | None]:
         """Status describes whether the resource is available and with which attributes."""
+_ResourceClaimListInput: _TypeAlias = _InputList[_InputObject[ResourceClaimArgsDict, ResourceClaimArgs]]
+_OptionalResourceClaimListLiteralInput: _TypeAlias = _Input[_Literal['ResourceClaimList', None]]
 
 class ResourceClaimListArgs(_Args):
     """The arguments of ResourceClaimList."""
-    def __init__(self, *, items: _InputList[_InputObject[ResourceClaimArgsDict, ResourceClaimArgs]], api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ResourceClaimList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _ResourceClaimListInput, api_version: _OptionalResourceK8sIoV1alpha1LiteralInput = None, kind: _OptionalResourceClaimListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of ResourceClaimList.
 
         :param api_version: The API version of the list.
         :param items: The ResourceClaim objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[ResourceClaimArgsDict, ResourceClaimArgs]]
+    items: _ResourceClaimListInput
     """The ResourceClaim objects."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]]
+    api_version: _OptionalResourceK8sIoV1alpha1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['ResourceClaimList', None]]
+    kind: _OptionalResourceClaimListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalResourceClaimListInput: _TypeAlias = _InputList[_InputObject[ResourceClaimArgsDict, ResourceClaimArgs]] | None
 
 class ResourceClaimList(_ListResource[_InputObject[ResourceClaimArgsDict, ResourceClaimArgs] | ResourceClaimInitArgs, ResourceClaim]):
     """A list of ResourceClaim objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]] = None, items: _InputList[_InputObject[ResourceClaimArgsDict, ResourceClaimArgs]] | None = None, kind: _Input[_Literal['ResourceClaimList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha1LiteralInput = None, items: _OptionalResourceClaimListInput = None, kind: _OptionalResourceClaimListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of ResourceClaim objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -308,20 +920,20 @@ class ResourceClaimList(_ListResource[_InputObject[ResourceClaimArgsDict, Resour
 
 class ResourceClaimPatchArgs(_Args):
     """The arguments of ResourceClaimPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ResourceClaim', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourceClaimSpecPatchArgsDict, ResourceClaimSpecPatchArgs | ResourceClaimSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalResourceK8sIoV1alpha1LiteralInput = None, kind: _OptionalResourceClaimLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalResourceClaimSpecPatchInput = None) -> None:
         """The arguments of ResourceClaimPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object metadata
         :param spec: Spec describes the desired attributes of a resource that then needs to be allocated. It can only be set once when creating the ResourceClaim."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]]
+    api_version: _OptionalResourceK8sIoV1alpha1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceClaim', None]]
+    kind: _OptionalResourceClaimLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object metadata"""
-    spec: _InputObject[ResourceClaimSpecPatchArgsDict, ResourceClaimSpecPatchArgs | ResourceClaimSpecArgs] | None
+    spec: _OptionalResourceClaimSpecPatchInput
     """Spec describes the desired attributes of a resource that then needs to be allocated. It can only be set once when creating the ResourceClaim."""
 
 class ResourceClaimPatch(_ManagedResource):
@@ -331,7 +943,7 @@ class ResourceClaimPatch(_ManagedResource):
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ResourceClaim', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourceClaimSpecPatchArgsDict, ResourceClaimSpecPatchArgs | ResourceClaimSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha1LiteralInput = None, kind: _OptionalResourceClaimLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalResourceClaimSpecPatchInput = None) -> None:
         """Sets some fields of an existing ResourceClaim by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         ResourceClaim describes which resources are needed by a resource consumer. Its status tracks whether the resource has been allocated and what the resulting attributes are.
@@ -373,7 +985,7 @@ class ResourceClaimPatch(_ManagedResource):
 
 class ResourceClaimTemplateInitArgs(_Args):
     """The arguments of ResourceClaimTemplate."""
-    def __init__(self, *, spec: _InputObject[ResourceClaimTemplateSpecArgsDict, ResourceClaimTemplateSpecArgs], api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ResourceClaimTemplate', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _ResourceClaimTemplateSpecInput, api_version: _OptionalResourceK8sIoV1alpha1LiteralInput = None, kind: _OptionalResourceClaimTemplateLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of ResourceClaimTemplate.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -382,21 +994,22 @@ class ResourceClaimTemplateInitArgs(_Args):
         :param spec: Describes the ResourceClaim that is to be generated.
             
             This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
-    spec: _InputObject[ResourceClaimTemplateSpecArgsDict, ResourceClaimTemplateSpecArgs]
+    spec: _ResourceClaimTemplateSpecInput
     """Describes the ResourceClaim that is to be generated.
 
     This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]]
+    api_version: _OptionalResourceK8sIoV1alpha1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceClaimTemplate', None]]
+    kind: _OptionalResourceClaimTemplateLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object metadata"""
+_OptionalResourceClaimTemplateSpecInput: _TypeAlias = _InputObject[ResourceClaimTemplateSpecArgsDict, ResourceClaimTemplateSpecArgs] | None
 
 class ResourceClaimTemplate(_KindResource[_Resource_V1Alpha1_Outputs.ResourceClaimTemplate]):
     """ResourceClaimTemplate is used to produce ResourceClaim objects."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ResourceClaimTemplate', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourceClaimTemplateSpecArgsDict, ResourceClaimTemplateSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha1LiteralInput = None, kind: _OptionalResourceClaimTemplateLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalResourceClaimTemplateSpecInput = None) -> None:
         """ResourceClaimTemplate is used to produce ResourceClaim objects.
 
         :param resource_name: The name of the resource in the stack.
@@ -428,29 +1041,32 @@ class ResourceClaimTemplate(_KindResource[_Resource_V1Alpha1_Outputs.ResourceCla
         """Describes the ResourceClaim that is to be generated.
 
         This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
+_ResourceClaimTemplateListInput: _TypeAlias = _InputList[_InputObject[ResourceClaimTemplateArgsDict, ResourceClaimTemplateArgs]]
+_OptionalResourceClaimTemplateListLiteralInput: _TypeAlias = _Input[_Literal['ResourceClaimTemplateList', None]]
 
 class ResourceClaimTemplateListArgs(_Args):
     """The arguments of ResourceClaimTemplateList."""
-    def __init__(self, *, items: _InputList[_InputObject[ResourceClaimTemplateArgsDict, ResourceClaimTemplateArgs]], api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ResourceClaimTemplateList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _ResourceClaimTemplateListInput, api_version: _OptionalResourceK8sIoV1alpha1LiteralInput = None, kind: _OptionalResourceClaimTemplateListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of ResourceClaimTemplateList.
 
         :param api_version: The API version of the list.
         :param items: The ResourceClaimTemplate objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[ResourceClaimTemplateArgsDict, ResourceClaimTemplateArgs]]
+    items: _ResourceClaimTemplateListInput
     """The ResourceClaimTemplate objects."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]]
+    api_version: _OptionalResourceK8sIoV1alpha1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['ResourceClaimTemplateList', None]]
+    kind: _OptionalResourceClaimTemplateListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalResourceClaimTemplateListInput: _TypeAlias = _InputList[_InputObject[ResourceClaimTemplateArgsDict, ResourceClaimTemplateArgs]] | None
 
 class ResourceClaimTemplateList(_ListResource[_InputObject[ResourceClaimTemplateArgsDict, ResourceClaimTemplateArgs] | ResourceClaimTemplateInitArgs, ResourceClaimTemplate]):
     """A list of ResourceClaimTemplate objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]] = None, items: _InputList[_InputObject[ResourceClaimTemplateArgsDict, ResourceClaimTemplateArgs]] | None = None, kind: _Input[_Literal['ResourceClaimTemplateList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha1LiteralInput = None, items: _OptionalResourceClaimTemplateListInput = None, kind: _OptionalResourceClaimTemplateListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of ResourceClaimTemplate objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -478,10 +1094,11 @@ class ResourceClaimTemplateList(_ListResource[_InputObject[ResourceClaimTemplate
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalResourceClaimTemplateSpecPatchInput: _TypeAlias = _InputObject[ResourceClaimTemplateSpecPatchArgsDict, ResourceClaimTemplateSpecPatchArgs | ResourceClaimTemplateSpecArgs] | None
 
 class ResourceClaimTemplatePatchArgs(_Args):
     """The arguments of ResourceClaimTemplatePatch."""
-    def __init__(self, *, api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ResourceClaimTemplate', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourceClaimTemplateSpecPatchArgsDict, ResourceClaimTemplateSpecPatchArgs | ResourceClaimTemplateSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalResourceK8sIoV1alpha1LiteralInput = None, kind: _OptionalResourceClaimTemplateLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalResourceClaimTemplateSpecPatchInput = None) -> None:
         """The arguments of ResourceClaimTemplatePatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -490,13 +1107,13 @@ class ResourceClaimTemplatePatchArgs(_Args):
         :param spec: Describes the ResourceClaim that is to be generated.
             
             This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]]
+    api_version: _OptionalResourceK8sIoV1alpha1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceClaimTemplate', None]]
+    kind: _OptionalResourceClaimTemplateLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object metadata"""
-    spec: _InputObject[ResourceClaimTemplateSpecPatchArgsDict, ResourceClaimTemplateSpecPatchArgs | ResourceClaimTemplateSpecArgs] | None
+    spec: _OptionalResourceClaimTemplateSpecPatchInput
     """Describes the ResourceClaim that is to be generated.
 
     This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
@@ -506,7 +1123,7 @@ class ResourceClaimTemplatePatch(_ManagedResource):
 
     ResourceClaimTemplate is used to produce ResourceClaim objects."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ResourceClaimTemplate', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourceClaimTemplateSpecPatchArgsDict, ResourceClaimTemplateSpecPatchArgs | ResourceClaimTemplateSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha1LiteralInput = None, kind: _OptionalResourceClaimTemplateLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalResourceClaimTemplateSpecPatchInput = None) -> None:
         """Sets some fields of an existing ResourceClaimTemplate by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         ResourceClaimTemplate is used to produce ResourceClaim objects.
@@ -545,7 +1162,7 @@ class ResourceClaimTemplatePatch(_ManagedResource):
 
 class ResourceClassInitArgs(_Args):
     """The arguments of ResourceClass."""
-    def __init__(self, *, driver_name: _Input[str], api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ResourceClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, parameters_ref: _InputObject[ResourceClassParametersReferenceArgsDict, ResourceClassParametersReferenceArgs] | None = None, suitable_nodes: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None = None) -> None:
+    def __init__(self, *, driver_name: _StringInput, api_version: _OptionalResourceK8sIoV1alpha1LiteralInput = None, kind: _OptionalResourceClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, parameters_ref: _OptionalResourceClassParametersReferenceInput = None, suitable_nodes: _OptionalNodeSelectorInput = None) -> None:
         """The arguments of ResourceClass.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -558,19 +1175,19 @@ class ResourceClassInitArgs(_Args):
         :param suitable_nodes: Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a ResourceClaim that has not been allocated yet.
             
             Setting this field is optional. If null, all nodes are candidates."""
-    driver_name: _Input[str]
+    driver_name: _StringInput
     """DriverName defines the name of the dynamic resource driver that is used for allocation of a ResourceClaim that uses this class.
 
     Resource drivers have a unique name in forward domain order (acme.example.com)."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]]
+    api_version: _OptionalResourceK8sIoV1alpha1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceClass', None]]
+    kind: _OptionalResourceClassLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object metadata"""
-    parameters_ref: _InputObject[ResourceClassParametersReferenceArgsDict, ResourceClassParametersReferenceArgs] | None
+    parameters_ref: _OptionalResourceClassParametersReferenceInput
     """ParametersRef references an arbitrary separate object that may hold parameters that will be used by the driver when allocating a resource that uses this class. A dynamic resource driver can distinguish between parameters stored here and and those stored in ResourceClaimSpec."""
-    suitable_nodes: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None
+    suitable_nodes: _OptionalNodeSelectorInput
     """Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a ResourceClaim that has not been allocated yet.
 
     Setting this field is optional. If null, all nodes are candidates."""
@@ -580,7 +1197,7 @@ class ResourceClass(_KindResource[_Resource_V1Alpha1_Outputs.ResourceClass]):
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]] = None, driver_name: _Input[str | None] = None, kind: _Input[_Literal['ResourceClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, parameters_ref: _InputObject[ResourceClassParametersReferenceArgsDict, ResourceClassParametersReferenceArgs] | None = None, suitable_nodes: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha1LiteralInput = None, driver_name: _OptionalStringInput = None, kind: _OptionalResourceClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, parameters_ref: _OptionalResourceClassParametersReferenceInput = None, suitable_nodes: _OptionalNodeSelectorInput = None) -> None:
         """ResourceClass is used by administrators to influence how resources are allocated.
 
         This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
@@ -628,29 +1245,32 @@ class ResourceClass(_KindResource[_Resource_V1Alpha1_Outputs.ResourceClass]):
         """Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a ResourceClaim that has not been allocated yet.
 
         Setting this field is optional. If null, all nodes are candidates."""
+_ResourceClassListInput: _TypeAlias = _InputList[_InputObject[ResourceClassArgsDict, ResourceClassArgs]]
+_OptionalResourceClassListLiteralInput: _TypeAlias = _Input[_Literal['ResourceClassList', None]]
 
 class ResourceClassListArgs(_Args):
     """The arguments of ResourceClassList."""
-    def __init__(self, *, items: _InputList[_InputObject[ResourceClassArgsDict, ResourceClassArgs]], api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ResourceClassList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _ResourceClassListInput, api_version: _OptionalResourceK8sIoV1alpha1LiteralInput = None, kind: _OptionalResourceClassListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of ResourceClassList.
 
         :param api_version: The API version of the list.
         :param items: The ResourceClass objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[ResourceClassArgsDict, ResourceClassArgs]]
+    items: _ResourceClassListInput
     """The ResourceClass objects."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]]
+    api_version: _OptionalResourceK8sIoV1alpha1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['ResourceClassList', None]]
+    kind: _OptionalResourceClassListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalResourceClassListInput: _TypeAlias = _InputList[_InputObject[ResourceClassArgsDict, ResourceClassArgs]] | None
 
 class ResourceClassList(_ListResource[_InputObject[ResourceClassArgsDict, ResourceClassArgs] | ResourceClassInitArgs, ResourceClass]):
     """A list of ResourceClass objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]] = None, items: _InputList[_InputObject[ResourceClassArgsDict, ResourceClassArgs]] | None = None, kind: _Input[_Literal['ResourceClassList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha1LiteralInput = None, items: _OptionalResourceClassListInput = None, kind: _OptionalResourceClassListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of ResourceClass objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -678,10 +1298,12 @@ class ResourceClassList(_ListResource[_InputObject[ResourceClassArgsDict, Resour
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalResourceClassParametersReferencePatchInput: _TypeAlias = _InputObject[ResourceClassParametersReferencePatchArgsDict, ResourceClassParametersReferencePatchArgs | ResourceClassParametersReferenceArgs] | None
+_OptionalNodeSelectorPatchInput: _TypeAlias = _InputObject[_Core_V1.NodeSelectorPatchArgsDict, _Core_V1.NodeSelectorPatchArgs | _Core_V1.NodeSelectorArgs] | None
 
 class ResourceClassPatchArgs(_Args):
     """The arguments of ResourceClassPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]] = None, driver_name: _Input[str | None] = None, kind: _Input[_Literal['ResourceClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, parameters_ref: _InputObject[ResourceClassParametersReferencePatchArgsDict, ResourceClassParametersReferencePatchArgs | ResourceClassParametersReferenceArgs] | None = None, suitable_nodes: _InputObject[_Core_V1.NodeSelectorPatchArgsDict, _Core_V1.NodeSelectorPatchArgs | _Core_V1.NodeSelectorArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalResourceK8sIoV1alpha1LiteralInput = None, driver_name: _OptionalStringInput = None, kind: _OptionalResourceClassLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, parameters_ref: _OptionalResourceClassParametersReferencePatchInput = None, suitable_nodes: _OptionalNodeSelectorPatchInput = None) -> None:
         """The arguments of ResourceClassPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -694,19 +1316,19 @@ class ResourceClassPatchArgs(_Args):
         :param suitable_nodes: Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a ResourceClaim that has not been allocated yet.
             
             Setting this field is optional. If null, all nodes are candidates."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]]
+    api_version: _OptionalResourceK8sIoV1alpha1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    driver_name: _Input[str | None]
+    driver_name: _OptionalStringInput
     """DriverName defines the name of the dynamic resource driver that is used for allocation of a ResourceClaim that uses this class.
 
     Resource drivers have a unique name in forward domain order (acme.example.com)."""
-    kind: _Input[_Literal['ResourceClass', None]]
+    kind: _OptionalResourceClassLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object metadata"""
-    parameters_ref: _InputObject[ResourceClassParametersReferencePatchArgsDict, ResourceClassParametersReferencePatchArgs | ResourceClassParametersReferenceArgs] | None
+    parameters_ref: _OptionalResourceClassParametersReferencePatchInput
     """ParametersRef references an arbitrary separate object that may hold parameters that will be used by the driver when allocating a resource that uses this class. A dynamic resource driver can distinguish between parameters stored here and and those stored in ResourceClaimSpec."""
-    suitable_nodes: _InputObject[_Core_V1.NodeSelectorPatchArgsDict, _Core_V1.NodeSelectorPatchArgs | _Core_V1.NodeSelectorArgs] | None
+    suitable_nodes: _OptionalNodeSelectorPatchInput
     """Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a ResourceClaim that has not been allocated yet.
 
     Setting this field is optional. If null, all nodes are candidates."""
@@ -718,7 +1340,7 @@ class ResourceClassPatch(_ManagedResource):
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]] = None, driver_name: _Input[str | None] = None, kind: _Input[_Literal['ResourceClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, parameters_ref: _InputObject[ResourceClassParametersReferencePatchArgsDict, ResourceClassParametersReferencePatchArgs | ResourceClassParametersReferenceArgs] | None = None, suitable_nodes: _InputObject[_Core_V1.NodeSelectorPatchArgsDict, _Core_V1.NodeSelectorPatchArgs | _Core_V1.NodeSelectorArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha1LiteralInput = None, driver_name: _OptionalStringInput = None, kind: _OptionalResourceClassLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, parameters_ref: _OptionalResourceClassParametersReferencePatchInput = None, suitable_nodes: _OptionalNodeSelectorPatchInput = None) -> None:
         """Sets some fields of an existing ResourceClass by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         ResourceClass is used by administrators to influence how resources are allocated.
@@ -770,580 +1392,3 @@ class ResourceClassPatch(_ManagedResource):
         """Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a ResourceClaim that has not been allocated yet.
 
         Setting this field is optional. If null, all nodes are candidates."""
-
-class AllocationResultArgs(_Args):
-    """AllocationResult contains attributed of an allocated resource."""
-    def __init__(self, *, available_on_nodes: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None = None, resource_handle: _Input[str | None] = None, shareable: _Input[bool | None] = None) -> None:
-        """AllocationResult contains attributed of an allocated resource.
-
-        :param available_on_nodes: This field will get set by the resource driver after it has allocated the resource driver to inform the scheduler where it can schedule Pods using the ResourceClaim.
-            
-            Setting this field is optional. If null, the resource is available everywhere.
-        :param resource_handle: ResourceHandle contains arbitrary data returned by the driver after a successful allocation. This is opaque for Kubernetes. Driver documentation may explain to users how to interpret this data if needed.
-            
-            The maximum size of this field is 16KiB. This may get increased in the future, but not reduced.
-        :param shareable: Shareable determines whether the resource supports more than one consumer at a time."""
-    available_on_nodes: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None
-    """This field will get set by the resource driver after it has allocated the resource driver to inform the scheduler where it can schedule Pods using the ResourceClaim.
-
-    Setting this field is optional. If null, the resource is available everywhere."""
-    resource_handle: _Input[str | None]
-    """ResourceHandle contains arbitrary data returned by the driver after a successful allocation. This is opaque for Kubernetes. Driver documentation may explain to users how to interpret this data if needed.
-
-    The maximum size of this field is 16KiB. This may get increased in the future, but not reduced."""
-    shareable: _Input[bool | None]
-    """Shareable determines whether the resource supports more than one consumer at a time."""
-
-class AllocationResultArgsDict(_TypedDict, total=False):
-    """AllocationResult contains attributed of an allocated resource."""
-    available_on_nodes: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None
-    """This field will get set by the resource driver after it has allocated the resource driver to inform the scheduler where it can schedule Pods using the ResourceClaim.
-
-    Setting this field is optional. If null, the resource is available everywhere."""
-    resource_handle: _Input[str | None]
-    """ResourceHandle contains arbitrary data returned by the driver after a successful allocation. This is opaque for Kubernetes. Driver documentation may explain to users how to interpret this data if needed.
-
-    The maximum size of this field is 16KiB. This may get increased in the future, but not reduced."""
-    shareable: _Input[bool | None]
-    """Shareable determines whether the resource supports more than one consumer at a time."""
-
-class PodSchedulingArgs(_Args):
-    """PodScheduling objects hold information that is needed to schedule a Pod with ResourceClaims that use "WaitForFirstConsumer" allocation mode.
-
-    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    def __init__(self, *, spec: _InputObject[PodSchedulingSpecArgsDict, PodSchedulingSpecArgs], api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['PodScheduling', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, status: _InputObject[PodSchedulingStatusArgsDict, PodSchedulingStatusArgs] | None = None) -> None:
-        """PodScheduling objects hold information that is needed to schedule a Pod with ResourceClaims that use "WaitForFirstConsumer" allocation mode.
-
-        This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object metadata
-        :param spec: Spec describes where resources for the Pod are needed.
-        :param status: Status describes where resources for the Pod can be allocated."""
-    spec: _InputObject[PodSchedulingSpecArgsDict, PodSchedulingSpecArgs]
-    """Spec describes where resources for the Pod are needed."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodScheduling', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-    status: _InputObject[PodSchedulingStatusArgsDict, PodSchedulingStatusArgs] | None
-    """Status describes where resources for the Pod can be allocated."""
-
-class PodSchedulingArgsDict(_TypedDict, total=False):
-    """PodScheduling objects hold information that is needed to schedule a Pod with ResourceClaims that use "WaitForFirstConsumer" allocation mode.
-
-    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    spec: _Required[_InputObject[PodSchedulingSpecArgsDict, PodSchedulingSpecArgs]]
-    """Spec describes where resources for the Pod are needed."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodScheduling', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-    status: _InputObject[PodSchedulingStatusArgsDict, PodSchedulingStatusArgs] | None
-    """Status describes where resources for the Pod can be allocated."""
-
-class PodSchedulingSpecArgs(_Args):
-    """PodSchedulingSpec describes where resources for the Pod are needed."""
-    def __init__(self, *, potential_nodes: _Input[_Sequence[_Input[str]] | None] = None, selected_node: _Input[str | None] = None) -> None:
-        """PodSchedulingSpec describes where resources for the Pod are needed.
-
-        :param potential_nodes: PotentialNodes lists nodes where the Pod might be able to run.
-            
-            The size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced.
-        :param selected_node: SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted."""
-    potential_nodes: _Input[_Sequence[_Input[str]] | None]
-    """PotentialNodes lists nodes where the Pod might be able to run.
-
-    The size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced."""
-    selected_node: _Input[str | None]
-    """SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted."""
-
-class PodSchedulingSpecArgsDict(_TypedDict, total=False):
-    """PodSchedulingSpec describes where resources for the Pod are needed."""
-    potential_nodes: _Input[_Sequence[_Input[str]] | None]
-    """PotentialNodes lists nodes where the Pod might be able to run.
-
-    The size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced."""
-    selected_node: _Input[str | None]
-    """SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted."""
-
-class PodSchedulingSpecPatchArgs(_Args):
-    """PodSchedulingSpec describes where resources for the Pod are needed."""
-    def __init__(self, *, potential_nodes: _Input[_Sequence[_Input[str]] | None] = None, selected_node: _Input[str | None] = None) -> None:
-        """PodSchedulingSpec describes where resources for the Pod are needed.
-
-        :param potential_nodes: PotentialNodes lists nodes where the Pod might be able to run.
-            
-            The size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced.
-        :param selected_node: SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted."""
-    potential_nodes: _Input[_Sequence[_Input[str]] | None]
-    """PotentialNodes lists nodes where the Pod might be able to run.
-
-    The size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced."""
-    selected_node: _Input[str | None]
-    """SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted."""
-
-class PodSchedulingSpecPatchArgsDict(_TypedDict, total=False):
-    """PodSchedulingSpec describes where resources for the Pod are needed."""
-    potential_nodes: _Input[_Sequence[_Input[str]] | None]
-    """PotentialNodes lists nodes where the Pod might be able to run.
-
-    The size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced."""
-    selected_node: _Input[str | None]
-    """SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted."""
-
-class PodSchedulingStatusArgs(_Args):
-    """PodSchedulingStatus describes where resources for the Pod can be allocated."""
-    def __init__(self, *, resource_claims: _InputList[_InputObject[ResourceClaimSchedulingStatusArgsDict, ResourceClaimSchedulingStatusArgs]] | None = None) -> None:
-        """PodSchedulingStatus describes where resources for the Pod can be allocated.
-
-        :param resource_claims: ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses "WaitForFirstConsumer" allocation mode."""
-    resource_claims: _InputList[_InputObject[ResourceClaimSchedulingStatusArgsDict, ResourceClaimSchedulingStatusArgs]] | None
-    """ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses "WaitForFirstConsumer" allocation mode."""
-
-class PodSchedulingStatusArgsDict(_TypedDict, total=False):
-    """PodSchedulingStatus describes where resources for the Pod can be allocated."""
-    resource_claims: _InputList[_InputObject[ResourceClaimSchedulingStatusArgsDict, ResourceClaimSchedulingStatusArgs]] | None
-    """ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses "WaitForFirstConsumer" allocation mode."""
-
-class ResourceClaimArgs(_Args):
-    """ResourceClaim describes which resources are needed by a resource consumer. Its status tracks whether the resource has been allocated and what the resulting attributes are.
-
-    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    def __init__(self, *, spec: _InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs], api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ResourceClaim', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, status: _InputObject[ResourceClaimStatusArgsDict, ResourceClaimStatusArgs] | None = None) -> None:
-        """ResourceClaim describes which resources are needed by a resource consumer. Its status tracks whether the resource has been allocated and what the resulting attributes are.
-
-        This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object metadata
-        :param spec: Spec describes the desired attributes of a resource that then needs to be allocated. It can only be set once when creating the ResourceClaim.
-        :param status: Status describes whether the resource is available and with which attributes."""
-    spec: _InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs]
-    """Spec describes the desired attributes of a resource that then needs to be allocated. It can only be set once when creating the ResourceClaim."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceClaim', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-    status: _InputObject[ResourceClaimStatusArgsDict, ResourceClaimStatusArgs] | None
-    """Status describes whether the resource is available and with which attributes."""
-
-class ResourceClaimArgsDict(_TypedDict, total=False):
-    """ResourceClaim describes which resources are needed by a resource consumer. Its status tracks whether the resource has been allocated and what the resulting attributes are.
-
-    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    spec: _Required[_InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs]]
-    """Spec describes the desired attributes of a resource that then needs to be allocated. It can only be set once when creating the ResourceClaim."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceClaim', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-    status: _InputObject[ResourceClaimStatusArgsDict, ResourceClaimStatusArgs] | None
-    """Status describes whether the resource is available and with which attributes."""
-
-class ResourceClaimConsumerReferenceArgs(_Args):
-    """ResourceClaimConsumerReference contains enough information to let you locate the consumer of a ResourceClaim. The user must be a resource in the same namespace as the ResourceClaim."""
-    def __init__(self, *, name: _Input[str], resource: _Input[str], uid: _Input[str], api_group: _Input[str | None] = None) -> None:
-        """ResourceClaimConsumerReference contains enough information to let you locate the consumer of a ResourceClaim. The user must be a resource in the same namespace as the ResourceClaim.
-
-        :param api_group: APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.
-        :param name: Name is the name of resource being referenced.
-        :param resource: Resource is the type of resource being referenced, for example "pods".
-        :param uid: UID identifies exactly one incarnation of the resource."""
-    name: _Input[str]
-    """Name is the name of resource being referenced."""
-    resource: _Input[str]
-    """Resource is the type of resource being referenced, for example "pods"."""
-    uid: _Input[str]
-    """UID identifies exactly one incarnation of the resource."""
-    api_group: _Input[str | None]
-    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
-
-class ResourceClaimConsumerReferenceArgsDict(_TypedDict, total=False):
-    """ResourceClaimConsumerReference contains enough information to let you locate the consumer of a ResourceClaim. The user must be a resource in the same namespace as the ResourceClaim."""
-    name: _Required[_Input[str]]
-    """Name is the name of resource being referenced."""
-    resource: _Required[_Input[str]]
-    """Resource is the type of resource being referenced, for example "pods"."""
-    uid: _Required[_Input[str]]
-    """UID identifies exactly one incarnation of the resource."""
-    api_group: _Input[str | None]
-    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
-
-class ResourceClaimParametersReferenceArgs(_Args):
-    """ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim."""
-    def __init__(self, *, kind: _Input[str], name: _Input[str], api_group: _Input[str | None] = None) -> None:
-        """ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim.
-
-        :param api_group: APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.
-        :param kind: Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata, for example "ConfigMap".
-        :param name: Name is the name of resource being referenced."""
-    kind: _Input[str]
-    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata, for example "ConfigMap"."""
-    name: _Input[str]
-    """Name is the name of resource being referenced."""
-    api_group: _Input[str | None]
-    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
-
-class ResourceClaimParametersReferenceArgsDict(_TypedDict, total=False):
-    """ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim."""
-    kind: _Required[_Input[str]]
-    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata, for example "ConfigMap"."""
-    name: _Required[_Input[str]]
-    """Name is the name of resource being referenced."""
-    api_group: _Input[str | None]
-    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
-
-class ResourceClaimParametersReferencePatchArgs(_Args):
-    """ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim."""
-    def __init__(self, *, api_group: _Input[str | None] = None, kind: _Input[str | None] = None, name: _Input[str | None] = None) -> None:
-        """ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim.
-
-        :param api_group: APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.
-        :param kind: Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata, for example "ConfigMap".
-        :param name: Name is the name of resource being referenced."""
-    api_group: _Input[str | None]
-    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
-    kind: _Input[str | None]
-    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata, for example "ConfigMap"."""
-    name: _Input[str | None]
-    """Name is the name of resource being referenced."""
-
-class ResourceClaimParametersReferencePatchArgsDict(_TypedDict, total=False):
-    """ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim."""
-    api_group: _Input[str | None]
-    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
-    kind: _Input[str | None]
-    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata, for example "ConfigMap"."""
-    name: _Input[str | None]
-    """Name is the name of resource being referenced."""
-
-class ResourceClaimSchedulingStatusArgs(_Args):
-    """ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with "WaitForFirstConsumer" allocation mode."""
-    def __init__(self, *, name: _Input[str | None] = None, unsuitable_nodes: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with "WaitForFirstConsumer" allocation mode.
-
-        :param name: Name matches the pod.spec.resourceClaims[*].Name field.
-        :param unsuitable_nodes: UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.
-            
-            The size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced."""
-    name: _Input[str | None]
-    """Name matches the pod.spec.resourceClaims[*].Name field."""
-    unsuitable_nodes: _Input[_Sequence[_Input[str]] | None]
-    """UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.
-
-    The size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced."""
-
-class ResourceClaimSchedulingStatusArgsDict(_TypedDict, total=False):
-    """ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with "WaitForFirstConsumer" allocation mode."""
-    name: _Input[str | None]
-    """Name matches the pod.spec.resourceClaims[*].Name field."""
-    unsuitable_nodes: _Input[_Sequence[_Input[str]] | None]
-    """UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.
-
-    The size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced."""
-
-class ResourceClaimSpecArgs(_Args):
-    """ResourceClaimSpec defines how a resource is to be allocated."""
-    def __init__(self, *, resource_class_name: _Input[str], allocation_mode: _Input[str | None] = None, parameters_ref: _InputObject[ResourceClaimParametersReferenceArgsDict, ResourceClaimParametersReferenceArgs] | None = None) -> None:
-        """ResourceClaimSpec defines how a resource is to be allocated.
-
-        :param allocation_mode: Allocation can start immediately or when a Pod wants to use the resource. "WaitForFirstConsumer" is the default.
-        :param parameters_ref: ParametersRef references a separate object with arbitrary parameters that will be used by the driver when allocating a resource for the claim.
-            
-            The object must be in the same namespace as the ResourceClaim.
-        :param resource_class_name: ResourceClassName references the driver and additional parameters via the name of a ResourceClass that was created as part of the driver deployment."""
-    resource_class_name: _Input[str]
-    """ResourceClassName references the driver and additional parameters via the name of a ResourceClass that was created as part of the driver deployment."""
-    allocation_mode: _Input[str | None]
-    """Allocation can start immediately or when a Pod wants to use the resource. "WaitForFirstConsumer" is the default."""
-    parameters_ref: _InputObject[ResourceClaimParametersReferenceArgsDict, ResourceClaimParametersReferenceArgs] | None
-    """ParametersRef references a separate object with arbitrary parameters that will be used by the driver when allocating a resource for the claim.
-
-    The object must be in the same namespace as the ResourceClaim."""
-
-class ResourceClaimSpecArgsDict(_TypedDict, total=False):
-    """ResourceClaimSpec defines how a resource is to be allocated."""
-    resource_class_name: _Required[_Input[str]]
-    """ResourceClassName references the driver and additional parameters via the name of a ResourceClass that was created as part of the driver deployment."""
-    allocation_mode: _Input[str | None]
-    """Allocation can start immediately or when a Pod wants to use the resource. "WaitForFirstConsumer" is the default."""
-    parameters_ref: _InputObject[ResourceClaimParametersReferenceArgsDict, ResourceClaimParametersReferenceArgs] | None
-    """ParametersRef references a separate object with arbitrary parameters that will be used by the driver when allocating a resource for the claim.
-
-    The object must be in the same namespace as the ResourceClaim."""
-
-class ResourceClaimSpecPatchArgs(_Args):
-    """ResourceClaimSpec defines how a resource is to be allocated."""
-    def __init__(self, *, allocation_mode: _Input[str | None] = None, parameters_ref: _InputObject[ResourceClaimParametersReferencePatchArgsDict, ResourceClaimParametersReferencePatchArgs | ResourceClaimParametersReferenceArgs] | None = None, resource_class_name: _Input[str | None] = None) -> None:
-        """ResourceClaimSpec defines how a resource is to be allocated.
-
-        :param allocation_mode: Allocation can start immediately or when a Pod wants to use the resource. "WaitForFirstConsumer" is the default.
-        :param parameters_ref: ParametersRef references a separate object with arbitrary parameters that will be used by the driver when allocating a resource for the claim.
-            
-            The object must be in the same namespace as the ResourceClaim.
-        :param resource_class_name: ResourceClassName references the driver and additional parameters via the name of a ResourceClass that was created as part of the driver deployment."""
-    allocation_mode: _Input[str | None]
-    """Allocation can start immediately or when a Pod wants to use the resource. "WaitForFirstConsumer" is the default."""
-    parameters_ref: _InputObject[ResourceClaimParametersReferencePatchArgsDict, ResourceClaimParametersReferencePatchArgs | ResourceClaimParametersReferenceArgs] | None
-    """ParametersRef references a separate object with arbitrary parameters that will be used by the driver when allocating a resource for the claim.
-
-    The object must be in the same namespace as the ResourceClaim."""
-    resource_class_name: _Input[str | None]
-    """ResourceClassName references the driver and additional parameters via the name of a ResourceClass that was created as part of the driver deployment."""
-
-class ResourceClaimSpecPatchArgsDict(_TypedDict, total=False):
-    """ResourceClaimSpec defines how a resource is to be allocated."""
-    allocation_mode: _Input[str | None]
-    """Allocation can start immediately or when a Pod wants to use the resource. "WaitForFirstConsumer" is the default."""
-    parameters_ref: _InputObject[ResourceClaimParametersReferencePatchArgsDict, ResourceClaimParametersReferencePatchArgs | ResourceClaimParametersReferenceArgs] | None
-    """ParametersRef references a separate object with arbitrary parameters that will be used by the driver when allocating a resource for the claim.
-
-    The object must be in the same namespace as the ResourceClaim."""
-    resource_class_name: _Input[str | None]
-    """ResourceClassName references the driver and additional parameters via the name of a ResourceClass that was created as part of the driver deployment."""
-
-class ResourceClaimStatusArgs(_Args):
-    """ResourceClaimStatus tracks whether the resource has been allocated and what the resulting attributes are."""
-    def __init__(self, *, allocation: _InputObject[AllocationResultArgsDict, AllocationResultArgs] | None = None, deallocation_requested: _Input[bool | None] = None, driver_name: _Input[str | None] = None, reserved_for: _InputList[_InputObject[ResourceClaimConsumerReferenceArgsDict, ResourceClaimConsumerReferenceArgs]] | None = None) -> None:
-        """ResourceClaimStatus tracks whether the resource has been allocated and what the resulting attributes are.
-
-        :param allocation: Allocation is set by the resource driver once a resource has been allocated successfully. If this is not specified, the resource is not yet allocated.
-        :param deallocation_requested: DeallocationRequested indicates that a ResourceClaim is to be deallocated.
-            
-            The driver then must deallocate this claim and reset the field together with clearing the Allocation field.
-            
-            While DeallocationRequested is set, no new consumers may be added to ReservedFor.
-        :param driver_name: DriverName is a copy of the driver name from the ResourceClass at the time when allocation started.
-        :param reserved_for: ReservedFor indicates which entities are currently allowed to use the claim. A Pod which references a ResourceClaim which is not reserved for that Pod will not be started.
-            
-            There can be at most 32 such reservations. This may get increased in the future, but not reduced."""
-    allocation: _InputObject[AllocationResultArgsDict, AllocationResultArgs] | None
-    """Allocation is set by the resource driver once a resource has been allocated successfully. If this is not specified, the resource is not yet allocated."""
-    deallocation_requested: _Input[bool | None]
-    """DeallocationRequested indicates that a ResourceClaim is to be deallocated.
-
-    The driver then must deallocate this claim and reset the field together with clearing the Allocation field.
-
-    While DeallocationRequested is set, no new consumers may be added to ReservedFor."""
-    driver_name: _Input[str | None]
-    """DriverName is a copy of the driver name from the ResourceClass at the time when allocation started."""
-    reserved_for: _InputList[_InputObject[ResourceClaimConsumerReferenceArgsDict, ResourceClaimConsumerReferenceArgs]] | None
-    """ReservedFor indicates which entities are currently allowed to use the claim. A Pod which references a ResourceClaim which is not reserved for that Pod will not be started.
-
-    There can be at most 32 such reservations. This may get increased in the future, but not reduced."""
-
-class ResourceClaimStatusArgsDict(_TypedDict, total=False):
-    """ResourceClaimStatus tracks whether the resource has been allocated and what the resulting attributes are."""
-    allocation: _InputObject[AllocationResultArgsDict, AllocationResultArgs] | None
-    """Allocation is set by the resource driver once a resource has been allocated successfully. If this is not specified, the resource is not yet allocated."""
-    deallocation_requested: _Input[bool | None]
-    """DeallocationRequested indicates that a ResourceClaim is to be deallocated.
-
-    The driver then must deallocate this claim and reset the field together with clearing the Allocation field.
-
-    While DeallocationRequested is set, no new consumers may be added to ReservedFor."""
-    driver_name: _Input[str | None]
-    """DriverName is a copy of the driver name from the ResourceClass at the time when allocation started."""
-    reserved_for: _InputList[_InputObject[ResourceClaimConsumerReferenceArgsDict, ResourceClaimConsumerReferenceArgs]] | None
-    """ReservedFor indicates which entities are currently allowed to use the claim. A Pod which references a ResourceClaim which is not reserved for that Pod will not be started.
-
-    There can be at most 32 such reservations. This may get increased in the future, but not reduced."""
-
-class ResourceClaimTemplateArgs(_Args):
-    """ResourceClaimTemplate is used to produce ResourceClaim objects."""
-    def __init__(self, *, spec: _InputObject[ResourceClaimTemplateSpecArgsDict, ResourceClaimTemplateSpecArgs], api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ResourceClaimTemplate', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
-        """ResourceClaimTemplate is used to produce ResourceClaim objects.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object metadata
-        :param spec: Describes the ResourceClaim that is to be generated.
-            
-            This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
-    spec: _InputObject[ResourceClaimTemplateSpecArgsDict, ResourceClaimTemplateSpecArgs]
-    """Describes the ResourceClaim that is to be generated.
-
-    This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceClaimTemplate', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-
-class ResourceClaimTemplateArgsDict(_TypedDict, total=False):
-    """ResourceClaimTemplate is used to produce ResourceClaim objects."""
-    spec: _Required[_InputObject[ResourceClaimTemplateSpecArgsDict, ResourceClaimTemplateSpecArgs]]
-    """Describes the ResourceClaim that is to be generated.
-
-    This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceClaimTemplate', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-
-class ResourceClaimTemplateSpecArgs(_Args):
-    """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim."""
-    def __init__(self, *, spec: _InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs], metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
-        """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim.
-
-        :param metadata: ObjectMeta may contain labels and annotations that will be copied into the PVC when creating it. No other fields are allowed and will be rejected during validation.
-        :param spec: Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
-    spec: _InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs]
-    """Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """ObjectMeta may contain labels and annotations that will be copied into the PVC when creating it. No other fields are allowed and will be rejected during validation."""
-
-class ResourceClaimTemplateSpecArgsDict(_TypedDict, total=False):
-    """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim."""
-    spec: _Required[_InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs]]
-    """Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """ObjectMeta may contain labels and annotations that will be copied into the PVC when creating it. No other fields are allowed and will be rejected during validation."""
-
-class ResourceClaimTemplateSpecPatchArgs(_Args):
-    """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim."""
-    def __init__(self, *, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourceClaimSpecPatchArgsDict, ResourceClaimSpecPatchArgs | ResourceClaimSpecArgs] | None = None) -> None:
-        """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim.
-
-        :param metadata: ObjectMeta may contain labels and annotations that will be copied into the PVC when creating it. No other fields are allowed and will be rejected during validation.
-        :param spec: Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
-    """ObjectMeta may contain labels and annotations that will be copied into the PVC when creating it. No other fields are allowed and will be rejected during validation."""
-    spec: _InputObject[ResourceClaimSpecPatchArgsDict, ResourceClaimSpecPatchArgs | ResourceClaimSpecArgs] | None
-    """Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
-
-class ResourceClaimTemplateSpecPatchArgsDict(_TypedDict, total=False):
-    """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim."""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
-    """ObjectMeta may contain labels and annotations that will be copied into the PVC when creating it. No other fields are allowed and will be rejected during validation."""
-    spec: _InputObject[ResourceClaimSpecPatchArgsDict, ResourceClaimSpecPatchArgs | ResourceClaimSpecArgs] | None
-    """Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
-
-class ResourceClassArgs(_Args):
-    """ResourceClass is used by administrators to influence how resources are allocated.
-
-    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    def __init__(self, *, driver_name: _Input[str], api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['ResourceClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, parameters_ref: _InputObject[ResourceClassParametersReferenceArgsDict, ResourceClassParametersReferenceArgs] | None = None, suitable_nodes: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None = None) -> None:
-        """ResourceClass is used by administrators to influence how resources are allocated.
-
-        This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param driver_name: DriverName defines the name of the dynamic resource driver that is used for allocation of a ResourceClaim that uses this class.
-            
-            Resource drivers have a unique name in forward domain order (acme.example.com).
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object metadata
-        :param parameters_ref: ParametersRef references an arbitrary separate object that may hold parameters that will be used by the driver when allocating a resource that uses this class. A dynamic resource driver can distinguish between parameters stored here and and those stored in ResourceClaimSpec.
-        :param suitable_nodes: Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a ResourceClaim that has not been allocated yet.
-            
-            Setting this field is optional. If null, all nodes are candidates."""
-    driver_name: _Input[str]
-    """DriverName defines the name of the dynamic resource driver that is used for allocation of a ResourceClaim that uses this class.
-
-    Resource drivers have a unique name in forward domain order (acme.example.com)."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceClass', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-    parameters_ref: _InputObject[ResourceClassParametersReferenceArgsDict, ResourceClassParametersReferenceArgs] | None
-    """ParametersRef references an arbitrary separate object that may hold parameters that will be used by the driver when allocating a resource that uses this class. A dynamic resource driver can distinguish between parameters stored here and and those stored in ResourceClaimSpec."""
-    suitable_nodes: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None
-    """Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a ResourceClaim that has not been allocated yet.
-
-    Setting this field is optional. If null, all nodes are candidates."""
-
-class ResourceClassArgsDict(_TypedDict, total=False):
-    """ResourceClass is used by administrators to influence how resources are allocated.
-
-    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    driver_name: _Required[_Input[str]]
-    """DriverName defines the name of the dynamic resource driver that is used for allocation of a ResourceClaim that uses this class.
-
-    Resource drivers have a unique name in forward domain order (acme.example.com)."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceClass', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-    parameters_ref: _InputObject[ResourceClassParametersReferenceArgsDict, ResourceClassParametersReferenceArgs] | None
-    """ParametersRef references an arbitrary separate object that may hold parameters that will be used by the driver when allocating a resource that uses this class. A dynamic resource driver can distinguish between parameters stored here and and those stored in ResourceClaimSpec."""
-    suitable_nodes: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None
-    """Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a ResourceClaim that has not been allocated yet.
-
-    Setting this field is optional. If null, all nodes are candidates."""
-
-class ResourceClassParametersReferenceArgs(_Args):
-    """ResourceClassParametersReference contains enough information to let you locate the parameters for a ResourceClass."""
-    def __init__(self, *, kind: _Input[str], name: _Input[str], api_group: _Input[str | None] = None, namespace: _Input[str | None] = None) -> None:
-        """ResourceClassParametersReference contains enough information to let you locate the parameters for a ResourceClass.
-
-        :param api_group: APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.
-        :param kind: Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata.
-        :param name: Name is the name of resource being referenced.
-        :param namespace: Namespace that contains the referenced resource. Must be empty for cluster-scoped resources and non-empty for namespaced resources."""
-    kind: _Input[str]
-    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata."""
-    name: _Input[str]
-    """Name is the name of resource being referenced."""
-    api_group: _Input[str | None]
-    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
-    namespace: _Input[str | None]
-    """Namespace that contains the referenced resource. Must be empty for cluster-scoped resources and non-empty for namespaced resources."""
-
-class ResourceClassParametersReferenceArgsDict(_TypedDict, total=False):
-    """ResourceClassParametersReference contains enough information to let you locate the parameters for a ResourceClass."""
-    kind: _Required[_Input[str]]
-    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata."""
-    name: _Required[_Input[str]]
-    """Name is the name of resource being referenced."""
-    api_group: _Input[str | None]
-    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
-    namespace: _Input[str | None]
-    """Namespace that contains the referenced resource. Must be empty for cluster-scoped resources and non-empty for namespaced resources."""
-
-class ResourceClassParametersReferencePatchArgs(_Args):
-    """ResourceClassParametersReference contains enough information to let you locate the parameters for a ResourceClass."""
-    def __init__(self, *, api_group: _Input[str | None] = None, kind: _Input[str | None] = None, name: _Input[str | None] = None, namespace: _Input[str | None] = None) -> None:
-        """ResourceClassParametersReference contains enough information to let you locate the parameters for a ResourceClass.
-
-        :param api_group: APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.
-        :param kind: Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata.
-        :param name: Name is the name of resource being referenced.
-        :param namespace: Namespace that contains the referenced resource. Must be empty for cluster-scoped resources and non-empty for namespaced resources."""
-    api_group: _Input[str | None]
-    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
-    kind: _Input[str | None]
-    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata."""
-    name: _Input[str | None]
-    """Name is the name of resource being referenced."""
-    namespace: _Input[str | None]
-    """Namespace that contains the referenced resource. Must be empty for cluster-scoped resources and non-empty for namespaced resources."""
-
-class ResourceClassParametersReferencePatchArgsDict(_TypedDict, total=False):
-    """ResourceClassParametersReference contains enough information to let you locate the parameters for a ResourceClass."""
-    api_group: _Input[str | None]
-    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
-    kind: _Input[str | None]
-    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata."""
-    name: _Input[str | None]
-    """Name is the name of resource being referenced."""
-    namespace: _Input[str | None]
-    """Namespace that contains the referenced resource. Must be empty for cluster-scoped resources and non-empty for namespaced resources."""

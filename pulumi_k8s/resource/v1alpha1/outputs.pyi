@@ -37,21 +37,37 @@ class AllocationResultPatch(_OutputObject):
     shareable: _Final[bool | None]
     """Shareable determines whether the resource supports more than one consumer at a time."""
 
-class PodScheduling(_OutputObject):
-    """PodScheduling objects hold information that is needed to schedule a Pod with ResourceClaims that use "WaitForFirstConsumer" allocation mode.
+class ResourceClaimSchedulingStatus(_OutputObject):
+    """ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with "WaitForFirstConsumer" allocation mode."""
+    def __init__(self, *, name: str | None = None, unsuitable_nodes: _Sequence[str] | None = None) -> None: ...
+    name: _Final[str | None]
+    """Name matches the pod.spec.resourceClaims[*].Name field."""
+    unsuitable_nodes: _Final[_Sequence[str] | None]
+    """UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.
 
-    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    def __init__(self, *, spec: PodSchedulingSpec, api_version: _Literal['resource.k8s.io/v1alpha1'] | None = None, kind: _Literal['PodScheduling'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: PodSchedulingStatus | None = None) -> None: ...
-    spec: _Final[PodSchedulingSpec]
-    """Spec describes where resources for the Pod are needed."""
-    api_version: _Final[_Literal['resource.k8s.io/v1alpha1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['PodScheduling'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object metadata"""
-    status: _Final[PodSchedulingStatus | None]
-    """Status describes where resources for the Pod can be allocated."""
+    The size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced."""
+
+class ResourceClaimSchedulingStatusPatch(_OutputObject):
+    """ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with "WaitForFirstConsumer" allocation mode."""
+    def __init__(self, *, name: str | None = None, unsuitable_nodes: _Sequence[str] | None = None) -> None: ...
+    name: _Final[str | None]
+    """Name matches the pod.spec.resourceClaims[*].Name field."""
+    unsuitable_nodes: _Final[_Sequence[str] | None]
+    """UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.
+
+    The size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced."""
+
+class PodSchedulingStatus(_OutputObject):
+    """PodSchedulingStatus describes where resources for the Pod can be allocated."""
+    def __init__(self, *, resource_claims: _Sequence[ResourceClaimSchedulingStatus] | None = None) -> None: ...
+    resource_claims: _Final[_Sequence[ResourceClaimSchedulingStatus] | None]
+    """ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses "WaitForFirstConsumer" allocation mode."""
+
+class PodSchedulingStatusPatch(_OutputObject):
+    """PodSchedulingStatus describes where resources for the Pod can be allocated."""
+    def __init__(self, *, resource_claims: _Sequence[ResourceClaimSchedulingStatusPatch] | None = None) -> None: ...
+    resource_claims: _Final[_Sequence[ResourceClaimSchedulingStatusPatch] | None]
+    """ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses "WaitForFirstConsumer" allocation mode."""
 
 class PodSchedulingSpec(_OutputObject):
     """PodSchedulingSpec describes where resources for the Pod are needed."""
@@ -73,33 +89,21 @@ class PodSchedulingSpecPatch(_OutputObject):
     selected_node: _Final[str | None]
     """SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted."""
 
-class PodSchedulingStatus(_OutputObject):
-    """PodSchedulingStatus describes where resources for the Pod can be allocated."""
-    def __init__(self, *, resource_claims: _Sequence[ResourceClaimSchedulingStatus] | None = None) -> None: ...
-    resource_claims: _Final[_Sequence[ResourceClaimSchedulingStatus] | None]
-    """ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses "WaitForFirstConsumer" allocation mode."""
-
-class PodSchedulingStatusPatch(_OutputObject):
-    """PodSchedulingStatus describes where resources for the Pod can be allocated."""
-    def __init__(self, *, resource_claims: _Sequence[ResourceClaimSchedulingStatusPatch] | None = None) -> None: ...
-    resource_claims: _Final[_Sequence[ResourceClaimSchedulingStatusPatch] | None]
-    """ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses "WaitForFirstConsumer" allocation mode."""
-
-class ResourceClaim(_OutputObject):
-    """ResourceClaim describes which resources are needed by a resource consumer. Its status tracks whether the resource has been allocated and what the resulting attributes are.
+class PodScheduling(_OutputObject):
+    """PodScheduling objects hold information that is needed to schedule a Pod with ResourceClaims that use "WaitForFirstConsumer" allocation mode.
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    def __init__(self, *, spec: ResourceClaimSpec, api_version: _Literal['resource.k8s.io/v1alpha1'] | None = None, kind: _Literal['ResourceClaim'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: ResourceClaimStatus | None = None) -> None: ...
-    spec: _Final[ResourceClaimSpec]
-    """Spec describes the desired attributes of a resource that then needs to be allocated. It can only be set once when creating the ResourceClaim."""
+    def __init__(self, *, spec: PodSchedulingSpec, api_version: _Literal['resource.k8s.io/v1alpha1'] | None = None, kind: _Literal['PodScheduling'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: PodSchedulingStatus | None = None) -> None: ...
+    spec: _Final[PodSchedulingSpec]
+    """Spec describes where resources for the Pod are needed."""
     api_version: _Final[_Literal['resource.k8s.io/v1alpha1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['ResourceClaim'] | None]
+    kind: _Final[_Literal['PodScheduling'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
     """Standard object metadata"""
-    status: _Final[ResourceClaimStatus | None]
-    """Status describes whether the resource is available and with which attributes."""
+    status: _Final[PodSchedulingStatus | None]
+    """Status describes where resources for the Pod can be allocated."""
 
 class ResourceClaimConsumerReference(_OutputObject):
     """ResourceClaimConsumerReference contains enough information to let you locate the consumer of a ResourceClaim. The user must be a resource in the same namespace as the ResourceClaim."""
@@ -124,70 +128,6 @@ class ResourceClaimConsumerReferencePatch(_OutputObject):
     """Resource is the type of resource being referenced, for example "pods"."""
     uid: _Final[str | None]
     """UID identifies exactly one incarnation of the resource."""
-
-class ResourceClaimParametersReference(_OutputObject):
-    """ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim."""
-    def __init__(self, *, kind: str, name: str, api_group: str | None = None) -> None: ...
-    kind: _Final[str]
-    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata, for example "ConfigMap"."""
-    name: _Final[str]
-    """Name is the name of resource being referenced."""
-    api_group: _Final[str | None]
-    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
-
-class ResourceClaimParametersReferencePatch(_OutputObject):
-    """ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim."""
-    def __init__(self, *, api_group: str | None = None, kind: str | None = None, name: str | None = None) -> None: ...
-    api_group: _Final[str | None]
-    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
-    kind: _Final[str | None]
-    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata, for example "ConfigMap"."""
-    name: _Final[str | None]
-    """Name is the name of resource being referenced."""
-
-class ResourceClaimSchedulingStatus(_OutputObject):
-    """ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with "WaitForFirstConsumer" allocation mode."""
-    def __init__(self, *, name: str | None = None, unsuitable_nodes: _Sequence[str] | None = None) -> None: ...
-    name: _Final[str | None]
-    """Name matches the pod.spec.resourceClaims[*].Name field."""
-    unsuitable_nodes: _Final[_Sequence[str] | None]
-    """UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.
-
-    The size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced."""
-
-class ResourceClaimSchedulingStatusPatch(_OutputObject):
-    """ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with "WaitForFirstConsumer" allocation mode."""
-    def __init__(self, *, name: str | None = None, unsuitable_nodes: _Sequence[str] | None = None) -> None: ...
-    name: _Final[str | None]
-    """Name matches the pod.spec.resourceClaims[*].Name field."""
-    unsuitable_nodes: _Final[_Sequence[str] | None]
-    """UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.
-
-    The size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced."""
-
-class ResourceClaimSpec(_OutputObject):
-    """ResourceClaimSpec defines how a resource is to be allocated."""
-    def __init__(self, *, resource_class_name: str, allocation_mode: str | None = None, parameters_ref: ResourceClaimParametersReference | None = None) -> None: ...
-    resource_class_name: _Final[str]
-    """ResourceClassName references the driver and additional parameters via the name of a ResourceClass that was created as part of the driver deployment."""
-    allocation_mode: _Final[str | None]
-    """Allocation can start immediately or when a Pod wants to use the resource. "WaitForFirstConsumer" is the default."""
-    parameters_ref: _Final[ResourceClaimParametersReference | None]
-    """ParametersRef references a separate object with arbitrary parameters that will be used by the driver when allocating a resource for the claim.
-
-    The object must be in the same namespace as the ResourceClaim."""
-
-class ResourceClaimSpecPatch(_OutputObject):
-    """ResourceClaimSpec defines how a resource is to be allocated."""
-    def __init__(self, *, allocation_mode: str | None = None, parameters_ref: ResourceClaimParametersReferencePatch | None = None, resource_class_name: str | None = None) -> None: ...
-    allocation_mode: _Final[str | None]
-    """Allocation can start immediately or when a Pod wants to use the resource. "WaitForFirstConsumer" is the default."""
-    parameters_ref: _Final[ResourceClaimParametersReferencePatch | None]
-    """ParametersRef references a separate object with arbitrary parameters that will be used by the driver when allocating a resource for the claim.
-
-    The object must be in the same namespace as the ResourceClaim."""
-    resource_class_name: _Final[str | None]
-    """ResourceClassName references the driver and additional parameters via the name of a ResourceClass that was created as part of the driver deployment."""
 
 class ResourceClaimStatus(_OutputObject):
     """ResourceClaimStatus tracks whether the resource has been allocated and what the resulting attributes are."""
@@ -225,19 +165,65 @@ class ResourceClaimStatusPatch(_OutputObject):
 
     There can be at most 32 such reservations. This may get increased in the future, but not reduced."""
 
-class ResourceClaimTemplate(_OutputObject):
-    """ResourceClaimTemplate is used to produce ResourceClaim objects."""
-    def __init__(self, *, spec: ResourceClaimTemplateSpec, api_version: _Literal['resource.k8s.io/v1alpha1'] | None = None, kind: _Literal['ResourceClaimTemplate'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
-    spec: _Final[ResourceClaimTemplateSpec]
-    """Describes the ResourceClaim that is to be generated.
+class ResourceClaimParametersReference(_OutputObject):
+    """ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim."""
+    def __init__(self, *, kind: str, name: str, api_group: str | None = None) -> None: ...
+    kind: _Final[str]
+    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata, for example "ConfigMap"."""
+    name: _Final[str]
+    """Name is the name of resource being referenced."""
+    api_group: _Final[str | None]
+    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
 
-    This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
+class ResourceClaimParametersReferencePatch(_OutputObject):
+    """ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim."""
+    def __init__(self, *, api_group: str | None = None, kind: str | None = None, name: str | None = None) -> None: ...
+    api_group: _Final[str | None]
+    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
+    kind: _Final[str | None]
+    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata, for example "ConfigMap"."""
+    name: _Final[str | None]
+    """Name is the name of resource being referenced."""
+
+class ResourceClaimSpec(_OutputObject):
+    """ResourceClaimSpec defines how a resource is to be allocated."""
+    def __init__(self, *, resource_class_name: str, allocation_mode: str | None = None, parameters_ref: ResourceClaimParametersReference | None = None) -> None: ...
+    resource_class_name: _Final[str]
+    """ResourceClassName references the driver and additional parameters via the name of a ResourceClass that was created as part of the driver deployment."""
+    allocation_mode: _Final[str | None]
+    """Allocation can start immediately or when a Pod wants to use the resource. "WaitForFirstConsumer" is the default."""
+    parameters_ref: _Final[ResourceClaimParametersReference | None]
+    """ParametersRef references a separate object with arbitrary parameters that will be used by the driver when allocating a resource for the claim.
+
+    The object must be in the same namespace as the ResourceClaim."""
+
+class ResourceClaimSpecPatch(_OutputObject):
+    """ResourceClaimSpec defines how a resource is to be allocated."""
+    def __init__(self, *, allocation_mode: str | None = None, parameters_ref: ResourceClaimParametersReferencePatch | None = None, resource_class_name: str | None = None) -> None: ...
+    allocation_mode: _Final[str | None]
+    """Allocation can start immediately or when a Pod wants to use the resource. "WaitForFirstConsumer" is the default."""
+    parameters_ref: _Final[ResourceClaimParametersReferencePatch | None]
+    """ParametersRef references a separate object with arbitrary parameters that will be used by the driver when allocating a resource for the claim.
+
+    The object must be in the same namespace as the ResourceClaim."""
+    resource_class_name: _Final[str | None]
+    """ResourceClassName references the driver and additional parameters via the name of a ResourceClass that was created as part of the driver deployment."""
+
+class ResourceClaim(_OutputObject):
+    """ResourceClaim describes which resources are needed by a resource consumer. Its status tracks whether the resource has been allocated and what the resulting attributes are.
+
+    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
+    def __init__(self, *, spec: ResourceClaimSpec, api_version: _Literal['resource.k8s.io/v1alpha1'] | None = None, kind: _Literal['ResourceClaim'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: ResourceClaimStatus | None = None) -> None: ...
+    spec: _Final[ResourceClaimSpec]
+    """Spec describes the desired attributes of a resource that then needs to be allocated. It can only be set once when creating the ResourceClaim."""
     api_version: _Final[_Literal['resource.k8s.io/v1alpha1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['ResourceClaimTemplate'] | None]
+    kind: _Final[_Literal['ResourceClaim'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
     """Standard object metadata"""
+    status: _Final[ResourceClaimStatus | None]
+    """Status describes whether the resource is available and with which attributes."""
 
 class ResourceClaimTemplateSpec(_OutputObject):
     """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim."""
@@ -255,27 +241,19 @@ class ResourceClaimTemplateSpecPatch(_OutputObject):
     spec: _Final[ResourceClaimSpecPatch | None]
     """Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
 
-class ResourceClass(_OutputObject):
-    """ResourceClass is used by administrators to influence how resources are allocated.
+class ResourceClaimTemplate(_OutputObject):
+    """ResourceClaimTemplate is used to produce ResourceClaim objects."""
+    def __init__(self, *, spec: ResourceClaimTemplateSpec, api_version: _Literal['resource.k8s.io/v1alpha1'] | None = None, kind: _Literal['ResourceClaimTemplate'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
+    spec: _Final[ResourceClaimTemplateSpec]
+    """Describes the ResourceClaim that is to be generated.
 
-    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    def __init__(self, *, driver_name: str, api_version: _Literal['resource.k8s.io/v1alpha1'] | None = None, kind: _Literal['ResourceClass'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, parameters_ref: ResourceClassParametersReference | None = None, suitable_nodes: _Core_V1_Outputs.NodeSelector | None = None) -> None: ...
-    driver_name: _Final[str]
-    """DriverName defines the name of the dynamic resource driver that is used for allocation of a ResourceClaim that uses this class.
-
-    Resource drivers have a unique name in forward domain order (acme.example.com)."""
+    This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
     api_version: _Final[_Literal['resource.k8s.io/v1alpha1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['ResourceClass'] | None]
+    kind: _Final[_Literal['ResourceClaimTemplate'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
     """Standard object metadata"""
-    parameters_ref: _Final[ResourceClassParametersReference | None]
-    """ParametersRef references an arbitrary separate object that may hold parameters that will be used by the driver when allocating a resource that uses this class. A dynamic resource driver can distinguish between parameters stored here and and those stored in ResourceClaimSpec."""
-    suitable_nodes: _Final[_Core_V1_Outputs.NodeSelector | None]
-    """Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a ResourceClaim that has not been allocated yet.
-
-    Setting this field is optional. If null, all nodes are candidates."""
 
 class ResourceClassParametersReference(_OutputObject):
     """ResourceClassParametersReference contains enough information to let you locate the parameters for a ResourceClass."""
@@ -300,3 +278,25 @@ class ResourceClassParametersReferencePatch(_OutputObject):
     """Name is the name of resource being referenced."""
     namespace: _Final[str | None]
     """Namespace that contains the referenced resource. Must be empty for cluster-scoped resources and non-empty for namespaced resources."""
+
+class ResourceClass(_OutputObject):
+    """ResourceClass is used by administrators to influence how resources are allocated.
+
+    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
+    def __init__(self, *, driver_name: str, api_version: _Literal['resource.k8s.io/v1alpha1'] | None = None, kind: _Literal['ResourceClass'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, parameters_ref: ResourceClassParametersReference | None = None, suitable_nodes: _Core_V1_Outputs.NodeSelector | None = None) -> None: ...
+    driver_name: _Final[str]
+    """DriverName defines the name of the dynamic resource driver that is used for allocation of a ResourceClaim that uses this class.
+
+    Resource drivers have a unique name in forward domain order (acme.example.com)."""
+    api_version: _Final[_Literal['resource.k8s.io/v1alpha1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['ResourceClass'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """Standard object metadata"""
+    parameters_ref: _Final[ResourceClassParametersReference | None]
+    """ParametersRef references an arbitrary separate object that may hold parameters that will be used by the driver when allocating a resource that uses this class. A dynamic resource driver can distinguish between parameters stored here and and those stored in ResourceClaimSpec."""
+    suitable_nodes: _Final[_Core_V1_Outputs.NodeSelector | None]
+    """Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a ResourceClaim that has not been allocated yet.
+
+    Setting this field is optional. If null, all nodes are candidates."""

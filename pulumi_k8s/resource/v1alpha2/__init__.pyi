@@ -21,34 +21,1392 @@ from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
 from typing import Literal as _Literal
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
 from typing_extensions import Required as _Required
+_StringInput: _TypeAlias = _Input[str]
+
+class NamedResourcesAllocationResultArgs(_Args):
+    """NamedResourcesAllocationResult is used in AllocationResultModel."""
+    def __init__(self, *, name: _StringInput) -> None:
+        """NamedResourcesAllocationResult is used in AllocationResultModel.
+
+        :param name: Name is the name of the selected resource instance."""
+    name: _StringInput
+    """Name is the name of the selected resource instance."""
+
+class NamedResourcesAllocationResultArgsDict(_TypedDict, total=False):
+    """NamedResourcesAllocationResult is used in AllocationResultModel."""
+    name: _Required[_StringInput]
+    """Name is the name of the selected resource instance."""
+_OptionalNamedResourcesAllocationResultInput: _TypeAlias = _InputObject[NamedResourcesAllocationResultArgsDict, NamedResourcesAllocationResultArgs] | None
+
+class DriverAllocationResultArgs(_Args):
+    """DriverAllocationResult contains vendor parameters and the allocation result for one request."""
+    def __init__(self, *, named_resources: _OptionalNamedResourcesAllocationResultInput = None, vendor_request_parameters: _Any = None) -> None:
+        """DriverAllocationResult contains vendor parameters and the allocation result for one request.
+
+        :param named_resources: NamedResources describes the allocation result when using the named resources model.
+        :param vendor_request_parameters: VendorRequestParameters are the per-request configuration parameters from the time that the claim was allocated."""
+    named_resources: _OptionalNamedResourcesAllocationResultInput
+    """NamedResources describes the allocation result when using the named resources model."""
+    vendor_request_parameters: _Any
+    """VendorRequestParameters are the per-request configuration parameters from the time that the claim was allocated."""
+
+class DriverAllocationResultArgsDict(_TypedDict, total=False):
+    """DriverAllocationResult contains vendor parameters and the allocation result for one request."""
+    named_resources: _OptionalNamedResourcesAllocationResultInput
+    """NamedResources describes the allocation result when using the named resources model."""
+    vendor_request_parameters: _Any
+    """VendorRequestParameters are the per-request configuration parameters from the time that the claim was allocated."""
+_DriverAllocationResultListInput: _TypeAlias = _InputList[_InputObject[DriverAllocationResultArgsDict, DriverAllocationResultArgs]]
+_OptionalStringInput: _TypeAlias = _Input[str | None]
+
+class StructuredResourceHandleArgs(_Args):
+    """StructuredResourceHandle is the in-tree representation of the allocation result."""
+    def __init__(self, *, results: _DriverAllocationResultListInput, node_name: _OptionalStringInput = None, vendor_claim_parameters: _Any = None, vendor_class_parameters: _Any = None) -> None:
+        """StructuredResourceHandle is the in-tree representation of the allocation result.
+
+        :param node_name: NodeName is the name of the node providing the necessary resources if the resources are local to a node.
+        :param results: Results lists all allocated driver resources.
+        :param vendor_claim_parameters: VendorClaimParameters are the per-claim configuration parameters from the resource claim parameters at the time that the claim was allocated.
+        :param vendor_class_parameters: VendorClassParameters are the per-claim configuration parameters from the resource class at the time that the claim was allocated."""
+    results: _DriverAllocationResultListInput
+    """Results lists all allocated driver resources."""
+    node_name: _OptionalStringInput
+    """NodeName is the name of the node providing the necessary resources if the resources are local to a node."""
+    vendor_claim_parameters: _Any
+    """VendorClaimParameters are the per-claim configuration parameters from the resource claim parameters at the time that the claim was allocated."""
+    vendor_class_parameters: _Any
+    """VendorClassParameters are the per-claim configuration parameters from the resource class at the time that the claim was allocated."""
+
+class StructuredResourceHandleArgsDict(_TypedDict, total=False):
+    """StructuredResourceHandle is the in-tree representation of the allocation result."""
+    results: _Required[_DriverAllocationResultListInput]
+    """Results lists all allocated driver resources."""
+    node_name: _OptionalStringInput
+    """NodeName is the name of the node providing the necessary resources if the resources are local to a node."""
+    vendor_claim_parameters: _Any
+    """VendorClaimParameters are the per-claim configuration parameters from the resource claim parameters at the time that the claim was allocated."""
+    vendor_class_parameters: _Any
+    """VendorClassParameters are the per-claim configuration parameters from the resource class at the time that the claim was allocated."""
+_OptionalStructuredResourceHandleInput: _TypeAlias = _InputObject[StructuredResourceHandleArgsDict, StructuredResourceHandleArgs] | None
+
+class ResourceHandleArgs(_Args):
+    """ResourceHandle holds opaque resource data for processing by a specific kubelet plugin."""
+    def __init__(self, *, data: _OptionalStringInput = None, driver_name: _OptionalStringInput = None, structured_data: _OptionalStructuredResourceHandleInput = None) -> None:
+        """ResourceHandle holds opaque resource data for processing by a specific kubelet plugin.
+
+        :param data: Data contains the opaque data associated with this ResourceHandle. It is set by the controller component of the resource driver whose name matches the DriverName set in the ResourceClaimStatus this ResourceHandle is embedded in. It is set at allocation time and is intended for processing by the kubelet plugin whose name matches the DriverName set in this ResourceHandle.
+            
+            The maximum size of this field is 16KiB. This may get increased in the future, but not reduced.
+        :param driver_name: DriverName specifies the name of the resource driver whose kubelet plugin should be invoked to process this ResourceHandle's data once it lands on a node. This may differ from the DriverName set in ResourceClaimStatus this ResourceHandle is embedded in.
+        :param structured_data: If StructuredData is set, then it needs to be used instead of Data."""
+    data: _OptionalStringInput
+    """Data contains the opaque data associated with this ResourceHandle. It is set by the controller component of the resource driver whose name matches the DriverName set in the ResourceClaimStatus this ResourceHandle is embedded in. It is set at allocation time and is intended for processing by the kubelet plugin whose name matches the DriverName set in this ResourceHandle.
+
+    The maximum size of this field is 16KiB. This may get increased in the future, but not reduced."""
+    driver_name: _OptionalStringInput
+    """DriverName specifies the name of the resource driver whose kubelet plugin should be invoked to process this ResourceHandle's data once it lands on a node. This may differ from the DriverName set in ResourceClaimStatus this ResourceHandle is embedded in."""
+    structured_data: _OptionalStructuredResourceHandleInput
+    """If StructuredData is set, then it needs to be used instead of Data."""
+
+class ResourceHandleArgsDict(_TypedDict, total=False):
+    """ResourceHandle holds opaque resource data for processing by a specific kubelet plugin."""
+    data: _OptionalStringInput
+    """Data contains the opaque data associated with this ResourceHandle. It is set by the controller component of the resource driver whose name matches the DriverName set in the ResourceClaimStatus this ResourceHandle is embedded in. It is set at allocation time and is intended for processing by the kubelet plugin whose name matches the DriverName set in this ResourceHandle.
+
+    The maximum size of this field is 16KiB. This may get increased in the future, but not reduced."""
+    driver_name: _OptionalStringInput
+    """DriverName specifies the name of the resource driver whose kubelet plugin should be invoked to process this ResourceHandle's data once it lands on a node. This may differ from the DriverName set in ResourceClaimStatus this ResourceHandle is embedded in."""
+    structured_data: _OptionalStructuredResourceHandleInput
+    """If StructuredData is set, then it needs to be used instead of Data."""
+_OptionalNodeSelectorInput: _TypeAlias = _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None
+_OptionalResourceHandleListInput: _TypeAlias = _InputList[_InputObject[ResourceHandleArgsDict, ResourceHandleArgs]] | None
+_OptionalBooleanInput: _TypeAlias = _Input[bool | None]
+
+class AllocationResultArgs(_Args):
+    """AllocationResult contains attributes of an allocated resource."""
+    def __init__(self, *, available_on_nodes: _OptionalNodeSelectorInput = None, resource_handles: _OptionalResourceHandleListInput = None, shareable: _OptionalBooleanInput = None) -> None:
+        """AllocationResult contains attributes of an allocated resource.
+
+        :param available_on_nodes: This field will get set by the resource driver after it has allocated the resource to inform the scheduler where it can schedule Pods using the ResourceClaim.
+            
+            Setting this field is optional. If null, the resource is available everywhere.
+        :param resource_handles: ResourceHandles contain the state associated with an allocation that should be maintained throughout the lifetime of a claim. Each ResourceHandle contains data that should be passed to a specific kubelet plugin once it lands on a node. This data is returned by the driver after a successful allocation and is opaque to Kubernetes. Driver documentation may explain to users how to interpret this data if needed.
+            
+            Setting this field is optional. It has a maximum size of 32 entries. If null (or empty), it is assumed this allocation will be processed by a single kubelet plugin with no ResourceHandle data attached. The name of the kubelet plugin invoked will match the DriverName set in the ResourceClaimStatus this AllocationResult is embedded in.
+        :param shareable: Shareable determines whether the resource supports more than one consumer at a time."""
+    available_on_nodes: _OptionalNodeSelectorInput
+    """This field will get set by the resource driver after it has allocated the resource to inform the scheduler where it can schedule Pods using the ResourceClaim.
+
+    Setting this field is optional. If null, the resource is available everywhere."""
+    resource_handles: _OptionalResourceHandleListInput
+    """ResourceHandles contain the state associated with an allocation that should be maintained throughout the lifetime of a claim. Each ResourceHandle contains data that should be passed to a specific kubelet plugin once it lands on a node. This data is returned by the driver after a successful allocation and is opaque to Kubernetes. Driver documentation may explain to users how to interpret this data if needed.
+
+    Setting this field is optional. It has a maximum size of 32 entries. If null (or empty), it is assumed this allocation will be processed by a single kubelet plugin with no ResourceHandle data attached. The name of the kubelet plugin invoked will match the DriverName set in the ResourceClaimStatus this AllocationResult is embedded in."""
+    shareable: _OptionalBooleanInput
+    """Shareable determines whether the resource supports more than one consumer at a time."""
+
+class AllocationResultArgsDict(_TypedDict, total=False):
+    """AllocationResult contains attributes of an allocated resource."""
+    available_on_nodes: _OptionalNodeSelectorInput
+    """This field will get set by the resource driver after it has allocated the resource to inform the scheduler where it can schedule Pods using the ResourceClaim.
+
+    Setting this field is optional. If null, the resource is available everywhere."""
+    resource_handles: _OptionalResourceHandleListInput
+    """ResourceHandles contain the state associated with an allocation that should be maintained throughout the lifetime of a claim. Each ResourceHandle contains data that should be passed to a specific kubelet plugin once it lands on a node. This data is returned by the driver after a successful allocation and is opaque to Kubernetes. Driver documentation may explain to users how to interpret this data if needed.
+
+    Setting this field is optional. It has a maximum size of 32 entries. If null (or empty), it is assumed this allocation will be processed by a single kubelet plugin with no ResourceHandle data attached. The name of the kubelet plugin invoked will match the DriverName set in the ResourceClaimStatus this AllocationResult is embedded in."""
+    shareable: _OptionalBooleanInput
+    """Shareable determines whether the resource supports more than one consumer at a time."""
+
+class NamedResourcesRequestArgs(_Args):
+    """NamedResourcesRequest is used in ResourceRequestModel."""
+    def __init__(self, *, selector: _StringInput) -> None:
+        """NamedResourcesRequest is used in ResourceRequestModel.
+
+        :param selector: Selector is a CEL expression which must evaluate to true if a resource instance is suitable. The language is as defined in https://kubernetes.io/docs/reference/using-api/cel/
+            
+            In addition, for each type NamedResourcesin AttributeValue there is a map that resolves to the corresponding value of the instance under evaluation. For example:
+            
+               attributes.quantity["a"].isGreaterThan(quantity("0")) &&
+               attributes.stringslice["b"].isSorted()"""
+    selector: _StringInput
+    """Selector is a CEL expression which must evaluate to true if a resource instance is suitable. The language is as defined in https://kubernetes.io/docs/reference/using-api/cel/
+
+    In addition, for each type NamedResourcesin AttributeValue there is a map that resolves to the corresponding value of the instance under evaluation. For example:
+
+       attributes.quantity["a"].isGreaterThan(quantity("0")) &&
+       attributes.stringslice["b"].isSorted()"""
+
+class NamedResourcesRequestArgsDict(_TypedDict, total=False):
+    """NamedResourcesRequest is used in ResourceRequestModel."""
+    selector: _Required[_StringInput]
+    """Selector is a CEL expression which must evaluate to true if a resource instance is suitable. The language is as defined in https://kubernetes.io/docs/reference/using-api/cel/
+
+    In addition, for each type NamedResourcesin AttributeValue there is a map that resolves to the corresponding value of the instance under evaluation. For example:
+
+       attributes.quantity["a"].isGreaterThan(quantity("0")) &&
+       attributes.stringslice["b"].isSorted()"""
+
+class NamedResourcesRequestPatchArgs(_Args):
+    """NamedResourcesRequest is used in ResourceRequestModel."""
+    def __init__(self, *, selector: _OptionalStringInput = None) -> None:
+        """NamedResourcesRequest is used in ResourceRequestModel.
+
+        :param selector: Selector is a CEL expression which must evaluate to true if a resource instance is suitable. The language is as defined in https://kubernetes.io/docs/reference/using-api/cel/
+            
+            In addition, for each type NamedResourcesin AttributeValue there is a map that resolves to the corresponding value of the instance under evaluation. For example:
+            
+               attributes.quantity["a"].isGreaterThan(quantity("0")) &&
+               attributes.stringslice["b"].isSorted()"""
+    selector: _OptionalStringInput
+    """Selector is a CEL expression which must evaluate to true if a resource instance is suitable. The language is as defined in https://kubernetes.io/docs/reference/using-api/cel/
+
+    In addition, for each type NamedResourcesin AttributeValue there is a map that resolves to the corresponding value of the instance under evaluation. For example:
+
+       attributes.quantity["a"].isGreaterThan(quantity("0")) &&
+       attributes.stringslice["b"].isSorted()"""
+
+class NamedResourcesRequestPatchArgsDict(_TypedDict, total=False):
+    """NamedResourcesRequest is used in ResourceRequestModel."""
+    selector: _OptionalStringInput
+    """Selector is a CEL expression which must evaluate to true if a resource instance is suitable. The language is as defined in https://kubernetes.io/docs/reference/using-api/cel/
+
+    In addition, for each type NamedResourcesin AttributeValue there is a map that resolves to the corresponding value of the instance under evaluation. For example:
+
+       attributes.quantity["a"].isGreaterThan(quantity("0")) &&
+       attributes.stringslice["b"].isSorted()"""
+_OptionalNamedResourcesRequestInput: _TypeAlias = _InputObject[NamedResourcesRequestArgsDict, NamedResourcesRequestArgs] | None
+
+class ResourceRequestArgs(_Args):
+    """ResourceRequest is a request for resources from one particular driver."""
+    def __init__(self, *, named_resources: _OptionalNamedResourcesRequestInput = None, vendor_parameters: _Any = None) -> None:
+        """ResourceRequest is a request for resources from one particular driver.
+
+        :param named_resources: NamedResources describes a request for resources with the named resources model.
+        :param vendor_parameters: VendorParameters are arbitrary setup parameters for the requested resource. They are ignored while allocating a claim."""
+    named_resources: _OptionalNamedResourcesRequestInput
+    """NamedResources describes a request for resources with the named resources model."""
+    vendor_parameters: _Any
+    """VendorParameters are arbitrary setup parameters for the requested resource. They are ignored while allocating a claim."""
+
+class ResourceRequestArgsDict(_TypedDict, total=False):
+    """ResourceRequest is a request for resources from one particular driver."""
+    named_resources: _OptionalNamedResourcesRequestInput
+    """NamedResources describes a request for resources with the named resources model."""
+    vendor_parameters: _Any
+    """VendorParameters are arbitrary setup parameters for the requested resource. They are ignored while allocating a claim."""
+_OptionalNamedResourcesRequestPatchInput: _TypeAlias = _InputObject[NamedResourcesRequestPatchArgsDict, NamedResourcesRequestPatchArgs | NamedResourcesRequestArgs] | None
+
+class ResourceRequestPatchArgs(_Args):
+    """ResourceRequest is a request for resources from one particular driver."""
+    def __init__(self, *, named_resources: _OptionalNamedResourcesRequestPatchInput = None, vendor_parameters: _Any = None) -> None:
+        """ResourceRequest is a request for resources from one particular driver.
+
+        :param named_resources: NamedResources describes a request for resources with the named resources model.
+        :param vendor_parameters: VendorParameters are arbitrary setup parameters for the requested resource. They are ignored while allocating a claim."""
+    named_resources: _OptionalNamedResourcesRequestPatchInput
+    """NamedResources describes a request for resources with the named resources model."""
+    vendor_parameters: _Any
+    """VendorParameters are arbitrary setup parameters for the requested resource. They are ignored while allocating a claim."""
+
+class ResourceRequestPatchArgsDict(_TypedDict, total=False):
+    """ResourceRequest is a request for resources from one particular driver."""
+    named_resources: _OptionalNamedResourcesRequestPatchInput
+    """NamedResources describes a request for resources with the named resources model."""
+    vendor_parameters: _Any
+    """VendorParameters are arbitrary setup parameters for the requested resource. They are ignored while allocating a claim."""
+_OptionalResourceRequestListInput: _TypeAlias = _InputList[_InputObject[ResourceRequestArgsDict, ResourceRequestArgs]] | None
+
+class DriverRequestsArgs(_Args):
+    """DriverRequests describes all resources that are needed from one particular driver."""
+    def __init__(self, *, driver_name: _OptionalStringInput = None, requests: _OptionalResourceRequestListInput = None, vendor_parameters: _Any = None) -> None:
+        """DriverRequests describes all resources that are needed from one particular driver.
+
+        :param driver_name: DriverName is the name used by the DRA driver kubelet plugin.
+        :param requests: Requests describes all resources that are needed from the driver.
+        :param vendor_parameters: VendorParameters are arbitrary setup parameters for all requests of the claim. They are ignored while allocating the claim."""
+    driver_name: _OptionalStringInput
+    """DriverName is the name used by the DRA driver kubelet plugin."""
+    requests: _OptionalResourceRequestListInput
+    """Requests describes all resources that are needed from the driver."""
+    vendor_parameters: _Any
+    """VendorParameters are arbitrary setup parameters for all requests of the claim. They are ignored while allocating the claim."""
+
+class DriverRequestsArgsDict(_TypedDict, total=False):
+    """DriverRequests describes all resources that are needed from one particular driver."""
+    driver_name: _OptionalStringInput
+    """DriverName is the name used by the DRA driver kubelet plugin."""
+    requests: _OptionalResourceRequestListInput
+    """Requests describes all resources that are needed from the driver."""
+    vendor_parameters: _Any
+    """VendorParameters are arbitrary setup parameters for all requests of the claim. They are ignored while allocating the claim."""
+_OptionalResourceRequestPatchListInput: _TypeAlias = _InputList[_InputObject[ResourceRequestPatchArgsDict, ResourceRequestPatchArgs | ResourceRequestArgs]] | None
+
+class DriverRequestsPatchArgs(_Args):
+    """DriverRequests describes all resources that are needed from one particular driver."""
+    def __init__(self, *, driver_name: _OptionalStringInput = None, requests: _OptionalResourceRequestPatchListInput = None, vendor_parameters: _Any = None) -> None:
+        """DriverRequests describes all resources that are needed from one particular driver.
+
+        :param driver_name: DriverName is the name used by the DRA driver kubelet plugin.
+        :param requests: Requests describes all resources that are needed from the driver.
+        :param vendor_parameters: VendorParameters are arbitrary setup parameters for all requests of the claim. They are ignored while allocating the claim."""
+    driver_name: _OptionalStringInput
+    """DriverName is the name used by the DRA driver kubelet plugin."""
+    requests: _OptionalResourceRequestPatchListInput
+    """Requests describes all resources that are needed from the driver."""
+    vendor_parameters: _Any
+    """VendorParameters are arbitrary setup parameters for all requests of the claim. They are ignored while allocating the claim."""
+
+class DriverRequestsPatchArgsDict(_TypedDict, total=False):
+    """DriverRequests describes all resources that are needed from one particular driver."""
+    driver_name: _OptionalStringInput
+    """DriverName is the name used by the DRA driver kubelet plugin."""
+    requests: _OptionalResourceRequestPatchListInput
+    """Requests describes all resources that are needed from the driver."""
+    vendor_parameters: _Any
+    """VendorParameters are arbitrary setup parameters for all requests of the claim. They are ignored while allocating the claim."""
+_StringListInput: _TypeAlias = _Input[_Sequence[_Input[str]]]
+
+class NamedResourcesStringSliceArgs(_Args):
+    """NamedResourcesStringSlice contains a slice of strings."""
+    def __init__(self, *, strings: _StringListInput) -> None:
+        """NamedResourcesStringSlice contains a slice of strings.
+
+        :param strings: Strings is the slice of strings."""
+    strings: _StringListInput
+    """Strings is the slice of strings."""
+
+class NamedResourcesStringSliceArgsDict(_TypedDict, total=False):
+    """NamedResourcesStringSlice contains a slice of strings."""
+    strings: _Required[_StringListInput]
+    """Strings is the slice of strings."""
+_OptionalStringListInput: _TypeAlias = _Input[_Sequence[_Input[str]] | None]
+
+class NamedResourcesStringSlicePatchArgs(_Args):
+    """NamedResourcesStringSlice contains a slice of strings."""
+    def __init__(self, *, strings: _OptionalStringListInput = None) -> None:
+        """NamedResourcesStringSlice contains a slice of strings.
+
+        :param strings: Strings is the slice of strings."""
+    strings: _OptionalStringListInput
+    """Strings is the slice of strings."""
+
+class NamedResourcesStringSlicePatchArgsDict(_TypedDict, total=False):
+    """NamedResourcesStringSlice contains a slice of strings."""
+    strings: _OptionalStringListInput
+    """Strings is the slice of strings."""
+_IntegerListInput: _TypeAlias = _Input[_Sequence[_Input[int]]]
+
+class NamedResourcesIntSliceArgs(_Args):
+    """NamedResourcesIntSlice contains a slice of 64-bit integers."""
+    def __init__(self, *, ints: _IntegerListInput) -> None:
+        """NamedResourcesIntSlice contains a slice of 64-bit integers.
+
+        :param ints: Ints is the slice of 64-bit integers."""
+    ints: _IntegerListInput
+    """Ints is the slice of 64-bit integers."""
+
+class NamedResourcesIntSliceArgsDict(_TypedDict, total=False):
+    """NamedResourcesIntSlice contains a slice of 64-bit integers."""
+    ints: _Required[_IntegerListInput]
+    """Ints is the slice of 64-bit integers."""
+_OptionalIntegerListInput: _TypeAlias = _Input[_Sequence[_Input[int]] | None]
+
+class NamedResourcesIntSlicePatchArgs(_Args):
+    """NamedResourcesIntSlice contains a slice of 64-bit integers."""
+    def __init__(self, *, ints: _OptionalIntegerListInput = None) -> None:
+        """NamedResourcesIntSlice contains a slice of 64-bit integers.
+
+        :param ints: Ints is the slice of 64-bit integers."""
+    ints: _OptionalIntegerListInput
+    """Ints is the slice of 64-bit integers."""
+
+class NamedResourcesIntSlicePatchArgsDict(_TypedDict, total=False):
+    """NamedResourcesIntSlice contains a slice of 64-bit integers."""
+    ints: _OptionalIntegerListInput
+    """Ints is the slice of 64-bit integers."""
+_OptionalBooleanInput_: _TypeAlias = _Input[_Bool | None]
+_OptionalIntegerInput: _TypeAlias = _Input[_Int | None]
+_OptionalNamedResourcesIntSliceInput: _TypeAlias = _InputObject[NamedResourcesIntSliceArgsDict, NamedResourcesIntSliceArgs] | None
+_OptionalQuantityInput: _TypeAlias = _Input[str | float | None]
+_OptionalNamedResourcesStringSliceInput: _TypeAlias = _InputObject[NamedResourcesStringSliceArgsDict, NamedResourcesStringSliceArgs] | None
+
+class NamedResourcesAttributeArgs(_Args):
+    """NamedResourcesAttribute is a combination of an attribute name and its value."""
+    def __init__(self, *, name: _StringInput, bool: _OptionalBooleanInput_ = None, int: _OptionalIntegerInput = None, int_slice: _OptionalNamedResourcesIntSliceInput = None, quantity: _OptionalQuantityInput = None, string: _OptionalStringInput = None, string_slice: _OptionalNamedResourcesStringSliceInput = None, version: _OptionalStringInput = None) -> None:
+        """NamedResourcesAttribute is a combination of an attribute name and its value.
+
+        :param bool: BoolValue is a true/false value.
+        :param int: IntValue is a 64-bit integer.
+        :param int_slice: IntSliceValue is an array of 64-bit integers.
+        :param name: Name is unique identifier among all resource instances managed by the driver on the node. It must be a DNS subdomain.
+        :param quantity: QuantityValue is a quantity.
+        :param string: StringValue is a string.
+        :param string_slice: StringSliceValue is an array of strings.
+        :param version: VersionValue is a semantic version according to semver.org spec 2.0.0."""
+    name: _StringInput
+    """Name is unique identifier among all resource instances managed by the driver on the node. It must be a DNS subdomain."""
+    bool: _OptionalBooleanInput_
+    """BoolValue is a true/false value."""
+    int: _OptionalIntegerInput
+    """IntValue is a 64-bit integer."""
+    int_slice: _OptionalNamedResourcesIntSliceInput
+    """IntSliceValue is an array of 64-bit integers."""
+    quantity: _OptionalQuantityInput
+    """QuantityValue is a quantity."""
+    string: _OptionalStringInput
+    """StringValue is a string."""
+    string_slice: _OptionalNamedResourcesStringSliceInput
+    """StringSliceValue is an array of strings."""
+    version: _OptionalStringInput
+    """VersionValue is a semantic version according to semver.org spec 2.0.0."""
+
+class NamedResourcesAttributeArgsDict(_TypedDict, total=False):
+    """NamedResourcesAttribute is a combination of an attribute name and its value."""
+    name: _Required[_StringInput]
+    """Name is unique identifier among all resource instances managed by the driver on the node. It must be a DNS subdomain."""
+    bool: _OptionalBooleanInput_
+    """BoolValue is a true/false value."""
+    int: _OptionalIntegerInput
+    """IntValue is a 64-bit integer."""
+    int_slice: _OptionalNamedResourcesIntSliceInput
+    """IntSliceValue is an array of 64-bit integers."""
+    quantity: _OptionalQuantityInput
+    """QuantityValue is a quantity."""
+    string: _OptionalStringInput
+    """StringValue is a string."""
+    string_slice: _OptionalNamedResourcesStringSliceInput
+    """StringSliceValue is an array of strings."""
+    version: _OptionalStringInput
+    """VersionValue is a semantic version according to semver.org spec 2.0.0."""
+_OptionalNamedResourcesIntSlicePatchInput: _TypeAlias = _InputObject[NamedResourcesIntSlicePatchArgsDict, NamedResourcesIntSlicePatchArgs | NamedResourcesIntSliceArgs] | None
+_OptionalNamedResourcesStringSlicePatchInput: _TypeAlias = _InputObject[NamedResourcesStringSlicePatchArgsDict, NamedResourcesStringSlicePatchArgs | NamedResourcesStringSliceArgs] | None
+
+class NamedResourcesAttributePatchArgs(_Args):
+    """NamedResourcesAttribute is a combination of an attribute name and its value."""
+    def __init__(self, *, bool: _OptionalBooleanInput_ = None, int: _OptionalIntegerInput = None, int_slice: _OptionalNamedResourcesIntSlicePatchInput = None, name: _OptionalStringInput = None, quantity: _OptionalQuantityInput = None, string: _OptionalStringInput = None, string_slice: _OptionalNamedResourcesStringSlicePatchInput = None, version: _OptionalStringInput = None) -> None:
+        """NamedResourcesAttribute is a combination of an attribute name and its value.
+
+        :param bool: BoolValue is a true/false value.
+        :param int: IntValue is a 64-bit integer.
+        :param int_slice: IntSliceValue is an array of 64-bit integers.
+        :param name: Name is unique identifier among all resource instances managed by the driver on the node. It must be a DNS subdomain.
+        :param quantity: QuantityValue is a quantity.
+        :param string: StringValue is a string.
+        :param string_slice: StringSliceValue is an array of strings.
+        :param version: VersionValue is a semantic version according to semver.org spec 2.0.0."""
+    bool: _OptionalBooleanInput_
+    """BoolValue is a true/false value."""
+    int: _OptionalIntegerInput
+    """IntValue is a 64-bit integer."""
+    int_slice: _OptionalNamedResourcesIntSlicePatchInput
+    """IntSliceValue is an array of 64-bit integers."""
+    name: _OptionalStringInput
+    """Name is unique identifier among all resource instances managed by the driver on the node. It must be a DNS subdomain."""
+    quantity: _OptionalQuantityInput
+    """QuantityValue is a quantity."""
+    string: _OptionalStringInput
+    """StringValue is a string."""
+    string_slice: _OptionalNamedResourcesStringSlicePatchInput
+    """StringSliceValue is an array of strings."""
+    version: _OptionalStringInput
+    """VersionValue is a semantic version according to semver.org spec 2.0.0."""
+
+class NamedResourcesAttributePatchArgsDict(_TypedDict, total=False):
+    """NamedResourcesAttribute is a combination of an attribute name and its value."""
+    bool: _OptionalBooleanInput_
+    """BoolValue is a true/false value."""
+    int: _OptionalIntegerInput
+    """IntValue is a 64-bit integer."""
+    int_slice: _OptionalNamedResourcesIntSlicePatchInput
+    """IntSliceValue is an array of 64-bit integers."""
+    name: _OptionalStringInput
+    """Name is unique identifier among all resource instances managed by the driver on the node. It must be a DNS subdomain."""
+    quantity: _OptionalQuantityInput
+    """QuantityValue is a quantity."""
+    string: _OptionalStringInput
+    """StringValue is a string."""
+    string_slice: _OptionalNamedResourcesStringSlicePatchInput
+    """StringSliceValue is an array of strings."""
+    version: _OptionalStringInput
+    """VersionValue is a semantic version according to semver.org spec 2.0.0."""
+
+class NamedResourcesFilterArgs(_Args):
+    """NamedResourcesFilter is used in ResourceFilterModel."""
+    def __init__(self, *, selector: _StringInput) -> None:
+        """NamedResourcesFilter is used in ResourceFilterModel.
+
+        :param selector: Selector is a CEL expression which must evaluate to true if a resource instance is suitable. The language is as defined in https://kubernetes.io/docs/reference/using-api/cel/
+            
+            In addition, for each type NamedResourcesin AttributeValue there is a map that resolves to the corresponding value of the instance under evaluation. For example:
+            
+               attributes.quantity["a"].isGreaterThan(quantity("0")) &&
+               attributes.stringslice["b"].isSorted()"""
+    selector: _StringInput
+    """Selector is a CEL expression which must evaluate to true if a resource instance is suitable. The language is as defined in https://kubernetes.io/docs/reference/using-api/cel/
+
+    In addition, for each type NamedResourcesin AttributeValue there is a map that resolves to the corresponding value of the instance under evaluation. For example:
+
+       attributes.quantity["a"].isGreaterThan(quantity("0")) &&
+       attributes.stringslice["b"].isSorted()"""
+
+class NamedResourcesFilterArgsDict(_TypedDict, total=False):
+    """NamedResourcesFilter is used in ResourceFilterModel."""
+    selector: _Required[_StringInput]
+    """Selector is a CEL expression which must evaluate to true if a resource instance is suitable. The language is as defined in https://kubernetes.io/docs/reference/using-api/cel/
+
+    In addition, for each type NamedResourcesin AttributeValue there is a map that resolves to the corresponding value of the instance under evaluation. For example:
+
+       attributes.quantity["a"].isGreaterThan(quantity("0")) &&
+       attributes.stringslice["b"].isSorted()"""
+
+class NamedResourcesFilterPatchArgs(_Args):
+    """NamedResourcesFilter is used in ResourceFilterModel."""
+    def __init__(self, *, selector: _OptionalStringInput = None) -> None:
+        """NamedResourcesFilter is used in ResourceFilterModel.
+
+        :param selector: Selector is a CEL expression which must evaluate to true if a resource instance is suitable. The language is as defined in https://kubernetes.io/docs/reference/using-api/cel/
+            
+            In addition, for each type NamedResourcesin AttributeValue there is a map that resolves to the corresponding value of the instance under evaluation. For example:
+            
+               attributes.quantity["a"].isGreaterThan(quantity("0")) &&
+               attributes.stringslice["b"].isSorted()"""
+    selector: _OptionalStringInput
+    """Selector is a CEL expression which must evaluate to true if a resource instance is suitable. The language is as defined in https://kubernetes.io/docs/reference/using-api/cel/
+
+    In addition, for each type NamedResourcesin AttributeValue there is a map that resolves to the corresponding value of the instance under evaluation. For example:
+
+       attributes.quantity["a"].isGreaterThan(quantity("0")) &&
+       attributes.stringslice["b"].isSorted()"""
+
+class NamedResourcesFilterPatchArgsDict(_TypedDict, total=False):
+    """NamedResourcesFilter is used in ResourceFilterModel."""
+    selector: _OptionalStringInput
+    """Selector is a CEL expression which must evaluate to true if a resource instance is suitable. The language is as defined in https://kubernetes.io/docs/reference/using-api/cel/
+
+    In addition, for each type NamedResourcesin AttributeValue there is a map that resolves to the corresponding value of the instance under evaluation. For example:
+
+       attributes.quantity["a"].isGreaterThan(quantity("0")) &&
+       attributes.stringslice["b"].isSorted()"""
+_OptionalNamedResourcesAttributeListInput: _TypeAlias = _InputList[_InputObject[NamedResourcesAttributeArgsDict, NamedResourcesAttributeArgs]] | None
+
+class NamedResourcesInstanceArgs(_Args):
+    """NamedResourcesInstance represents one individual hardware instance that can be selected based on its attributes."""
+    def __init__(self, *, name: _StringInput, attributes: _OptionalNamedResourcesAttributeListInput = None) -> None:
+        """NamedResourcesInstance represents one individual hardware instance that can be selected based on its attributes.
+
+        :param attributes: Attributes defines the attributes of this resource instance. The name of each attribute must be unique.
+        :param name: Name is unique identifier among all resource instances managed by the driver on the node. It must be a DNS subdomain."""
+    name: _StringInput
+    """Name is unique identifier among all resource instances managed by the driver on the node. It must be a DNS subdomain."""
+    attributes: _OptionalNamedResourcesAttributeListInput
+    """Attributes defines the attributes of this resource instance. The name of each attribute must be unique."""
+
+class NamedResourcesInstanceArgsDict(_TypedDict, total=False):
+    """NamedResourcesInstance represents one individual hardware instance that can be selected based on its attributes."""
+    name: _Required[_StringInput]
+    """Name is unique identifier among all resource instances managed by the driver on the node. It must be a DNS subdomain."""
+    attributes: _OptionalNamedResourcesAttributeListInput
+    """Attributes defines the attributes of this resource instance. The name of each attribute must be unique."""
+_OptionalNamedResourcesAttributePatchListInput: _TypeAlias = _InputList[_InputObject[NamedResourcesAttributePatchArgsDict, NamedResourcesAttributePatchArgs | NamedResourcesAttributeArgs]] | None
+
+class NamedResourcesInstancePatchArgs(_Args):
+    """NamedResourcesInstance represents one individual hardware instance that can be selected based on its attributes."""
+    def __init__(self, *, attributes: _OptionalNamedResourcesAttributePatchListInput = None, name: _OptionalStringInput = None) -> None:
+        """NamedResourcesInstance represents one individual hardware instance that can be selected based on its attributes.
+
+        :param attributes: Attributes defines the attributes of this resource instance. The name of each attribute must be unique.
+        :param name: Name is unique identifier among all resource instances managed by the driver on the node. It must be a DNS subdomain."""
+    attributes: _OptionalNamedResourcesAttributePatchListInput
+    """Attributes defines the attributes of this resource instance. The name of each attribute must be unique."""
+    name: _OptionalStringInput
+    """Name is unique identifier among all resource instances managed by the driver on the node. It must be a DNS subdomain."""
+
+class NamedResourcesInstancePatchArgsDict(_TypedDict, total=False):
+    """NamedResourcesInstance represents one individual hardware instance that can be selected based on its attributes."""
+    attributes: _OptionalNamedResourcesAttributePatchListInput
+    """Attributes defines the attributes of this resource instance. The name of each attribute must be unique."""
+    name: _OptionalStringInput
+    """Name is unique identifier among all resource instances managed by the driver on the node. It must be a DNS subdomain."""
+_NamedResourcesInstanceListInput: _TypeAlias = _InputList[_InputObject[NamedResourcesInstanceArgsDict, NamedResourcesInstanceArgs]]
+
+class NamedResourcesResourcesArgs(_Args):
+    """NamedResourcesResources is used in ResourceModel."""
+    def __init__(self, *, instances: _NamedResourcesInstanceListInput) -> None:
+        """NamedResourcesResources is used in ResourceModel.
+
+        :param instances: The list of all individual resources instances currently available."""
+    instances: _NamedResourcesInstanceListInput
+    """The list of all individual resources instances currently available."""
+
+class NamedResourcesResourcesArgsDict(_TypedDict, total=False):
+    """NamedResourcesResources is used in ResourceModel."""
+    instances: _Required[_NamedResourcesInstanceListInput]
+    """The list of all individual resources instances currently available."""
+_OptionalNamedResourcesInstancePatchListInput: _TypeAlias = _InputList[_InputObject[NamedResourcesInstancePatchArgsDict, NamedResourcesInstancePatchArgs | NamedResourcesInstanceArgs]] | None
+
+class NamedResourcesResourcesPatchArgs(_Args):
+    """NamedResourcesResources is used in ResourceModel."""
+    def __init__(self, *, instances: _OptionalNamedResourcesInstancePatchListInput = None) -> None:
+        """NamedResourcesResources is used in ResourceModel.
+
+        :param instances: The list of all individual resources instances currently available."""
+    instances: _OptionalNamedResourcesInstancePatchListInput
+    """The list of all individual resources instances currently available."""
+
+class NamedResourcesResourcesPatchArgsDict(_TypedDict, total=False):
+    """NamedResourcesResources is used in ResourceModel."""
+    instances: _OptionalNamedResourcesInstancePatchListInput
+    """The list of all individual resources instances currently available."""
+
+class ResourceClaimSchedulingStatusArgs(_Args):
+    """ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with "WaitForFirstConsumer" allocation mode."""
+    def __init__(self, *, name: _OptionalStringInput = None, unsuitable_nodes: _OptionalStringListInput = None) -> None:
+        """ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with "WaitForFirstConsumer" allocation mode.
+
+        :param name: Name matches the pod.spec.resourceClaims[*].Name field.
+        :param unsuitable_nodes: UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.
+            
+            The size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced."""
+    name: _OptionalStringInput
+    """Name matches the pod.spec.resourceClaims[*].Name field."""
+    unsuitable_nodes: _OptionalStringListInput
+    """UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.
+
+    The size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced."""
+
+class ResourceClaimSchedulingStatusArgsDict(_TypedDict, total=False):
+    """ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with "WaitForFirstConsumer" allocation mode."""
+    name: _OptionalStringInput
+    """Name matches the pod.spec.resourceClaims[*].Name field."""
+    unsuitable_nodes: _OptionalStringListInput
+    """UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.
+
+    The size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced."""
+_OptionalResourceClaimSchedulingStatusListInput: _TypeAlias = _InputList[_InputObject[ResourceClaimSchedulingStatusArgsDict, ResourceClaimSchedulingStatusArgs]] | None
+
+class PodSchedulingContextStatusArgs(_Args):
+    """PodSchedulingContextStatus describes where resources for the Pod can be allocated."""
+    def __init__(self, *, resource_claims: _OptionalResourceClaimSchedulingStatusListInput = None) -> None:
+        """PodSchedulingContextStatus describes where resources for the Pod can be allocated.
+
+        :param resource_claims: ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses "WaitForFirstConsumer" allocation mode."""
+    resource_claims: _OptionalResourceClaimSchedulingStatusListInput
+    """ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses "WaitForFirstConsumer" allocation mode."""
+
+class PodSchedulingContextStatusArgsDict(_TypedDict, total=False):
+    """PodSchedulingContextStatus describes where resources for the Pod can be allocated."""
+    resource_claims: _OptionalResourceClaimSchedulingStatusListInput
+    """ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses "WaitForFirstConsumer" allocation mode."""
+
+class PodSchedulingContextSpecArgs(_Args):
+    """PodSchedulingContextSpec describes where resources for the Pod are needed."""
+    def __init__(self, *, potential_nodes: _OptionalStringListInput = None, selected_node: _OptionalStringInput = None) -> None:
+        """PodSchedulingContextSpec describes where resources for the Pod are needed.
+
+        :param potential_nodes: PotentialNodes lists nodes where the Pod might be able to run.
+            
+            The size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced.
+        :param selected_node: SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted."""
+    potential_nodes: _OptionalStringListInput
+    """PotentialNodes lists nodes where the Pod might be able to run.
+
+    The size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced."""
+    selected_node: _OptionalStringInput
+    """SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted."""
+
+class PodSchedulingContextSpecArgsDict(_TypedDict, total=False):
+    """PodSchedulingContextSpec describes where resources for the Pod are needed."""
+    potential_nodes: _OptionalStringListInput
+    """PotentialNodes lists nodes where the Pod might be able to run.
+
+    The size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced."""
+    selected_node: _OptionalStringInput
+    """SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted."""
+
+class PodSchedulingContextSpecPatchArgs(_Args):
+    """PodSchedulingContextSpec describes where resources for the Pod are needed."""
+    def __init__(self, *, potential_nodes: _OptionalStringListInput = None, selected_node: _OptionalStringInput = None) -> None:
+        """PodSchedulingContextSpec describes where resources for the Pod are needed.
+
+        :param potential_nodes: PotentialNodes lists nodes where the Pod might be able to run.
+            
+            The size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced.
+        :param selected_node: SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted."""
+    potential_nodes: _OptionalStringListInput
+    """PotentialNodes lists nodes where the Pod might be able to run.
+
+    The size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced."""
+    selected_node: _OptionalStringInput
+    """SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted."""
+
+class PodSchedulingContextSpecPatchArgsDict(_TypedDict, total=False):
+    """PodSchedulingContextSpec describes where resources for the Pod are needed."""
+    potential_nodes: _OptionalStringListInput
+    """PotentialNodes lists nodes where the Pod might be able to run.
+
+    The size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced."""
+    selected_node: _OptionalStringInput
+    """SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted."""
+_PodSchedulingContextSpecInput: _TypeAlias = _InputObject[PodSchedulingContextSpecArgsDict, PodSchedulingContextSpecArgs]
+_OptionalResourceK8sIoV1alpha2LiteralInput: _TypeAlias = _Input[_Literal['resource.k8s.io/v1alpha2', None]]
+_OptionalPodSchedulingContextLiteralInput: _TypeAlias = _Input[_Literal['PodSchedulingContext', None]]
+_OptionalObjectMetaInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+_OptionalPodSchedulingContextStatusInput: _TypeAlias = _InputObject[PodSchedulingContextStatusArgsDict, PodSchedulingContextStatusArgs] | None
+
+class PodSchedulingContextArgs(_Args):
+    """PodSchedulingContext objects hold information that is needed to schedule a Pod with ResourceClaims that use "WaitForFirstConsumer" allocation mode.
+
+    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
+    def __init__(self, *, spec: _PodSchedulingContextSpecInput, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, kind: _OptionalPodSchedulingContextLiteralInput = None, metadata: _OptionalObjectMetaInput = None, status: _OptionalPodSchedulingContextStatusInput = None) -> None:
+        """PodSchedulingContext objects hold information that is needed to schedule a Pod with ResourceClaims that use "WaitForFirstConsumer" allocation mode.
+
+        This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object metadata
+        :param spec: Spec describes where resources for the Pod are needed.
+        :param status: Status describes where resources for the Pod can be allocated."""
+    spec: _PodSchedulingContextSpecInput
+    """Spec describes where resources for the Pod are needed."""
+    api_version: _OptionalResourceK8sIoV1alpha2LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalPodSchedulingContextLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
+    status: _OptionalPodSchedulingContextStatusInput
+    """Status describes where resources for the Pod can be allocated."""
+
+class PodSchedulingContextArgsDict(_TypedDict, total=False):
+    """PodSchedulingContext objects hold information that is needed to schedule a Pod with ResourceClaims that use "WaitForFirstConsumer" allocation mode.
+
+    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
+    spec: _Required[_PodSchedulingContextSpecInput]
+    """Spec describes where resources for the Pod are needed."""
+    api_version: _OptionalResourceK8sIoV1alpha2LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalPodSchedulingContextLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
+    status: _OptionalPodSchedulingContextStatusInput
+    """Status describes where resources for the Pod can be allocated."""
+
+class ResourceClaimConsumerReferenceArgs(_Args):
+    """ResourceClaimConsumerReference contains enough information to let you locate the consumer of a ResourceClaim. The user must be a resource in the same namespace as the ResourceClaim."""
+    def __init__(self, *, name: _StringInput, resource: _StringInput, uid: _StringInput, api_group: _OptionalStringInput = None) -> None:
+        """ResourceClaimConsumerReference contains enough information to let you locate the consumer of a ResourceClaim. The user must be a resource in the same namespace as the ResourceClaim.
+
+        :param api_group: APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.
+        :param name: Name is the name of resource being referenced.
+        :param resource: Resource is the type of resource being referenced, for example "pods".
+        :param uid: UID identifies exactly one incarnation of the resource."""
+    name: _StringInput
+    """Name is the name of resource being referenced."""
+    resource: _StringInput
+    """Resource is the type of resource being referenced, for example "pods"."""
+    uid: _StringInput
+    """UID identifies exactly one incarnation of the resource."""
+    api_group: _OptionalStringInput
+    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
+
+class ResourceClaimConsumerReferenceArgsDict(_TypedDict, total=False):
+    """ResourceClaimConsumerReference contains enough information to let you locate the consumer of a ResourceClaim. The user must be a resource in the same namespace as the ResourceClaim."""
+    name: _Required[_StringInput]
+    """Name is the name of resource being referenced."""
+    resource: _Required[_StringInput]
+    """Resource is the type of resource being referenced, for example "pods"."""
+    uid: _Required[_StringInput]
+    """UID identifies exactly one incarnation of the resource."""
+    api_group: _OptionalStringInput
+    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
+_OptionalAllocationResultInput: _TypeAlias = _InputObject[AllocationResultArgsDict, AllocationResultArgs] | None
+_OptionalResourceClaimConsumerReferenceListInput: _TypeAlias = _InputList[_InputObject[ResourceClaimConsumerReferenceArgsDict, ResourceClaimConsumerReferenceArgs]] | None
+
+class ResourceClaimStatusArgs(_Args):
+    """ResourceClaimStatus tracks whether the resource has been allocated and what the resulting attributes are."""
+    def __init__(self, *, allocation: _OptionalAllocationResultInput = None, deallocation_requested: _OptionalBooleanInput = None, driver_name: _OptionalStringInput = None, reserved_for: _OptionalResourceClaimConsumerReferenceListInput = None) -> None:
+        """ResourceClaimStatus tracks whether the resource has been allocated and what the resulting attributes are.
+
+        :param allocation: Allocation is set by the resource driver once a resource or set of resources has been allocated successfully. If this is not specified, the resources have not been allocated yet.
+        :param deallocation_requested: DeallocationRequested indicates that a ResourceClaim is to be deallocated.
+            
+            The driver then must deallocate this claim and reset the field together with clearing the Allocation field.
+            
+            While DeallocationRequested is set, no new consumers may be added to ReservedFor.
+        :param driver_name: DriverName is a copy of the driver name from the ResourceClass at the time when allocation started.
+        :param reserved_for: ReservedFor indicates which entities are currently allowed to use the claim. A Pod which references a ResourceClaim which is not reserved for that Pod will not be started.
+            
+            There can be at most 32 such reservations. This may get increased in the future, but not reduced."""
+    allocation: _OptionalAllocationResultInput
+    """Allocation is set by the resource driver once a resource or set of resources has been allocated successfully. If this is not specified, the resources have not been allocated yet."""
+    deallocation_requested: _OptionalBooleanInput
+    """DeallocationRequested indicates that a ResourceClaim is to be deallocated.
+
+    The driver then must deallocate this claim and reset the field together with clearing the Allocation field.
+
+    While DeallocationRequested is set, no new consumers may be added to ReservedFor."""
+    driver_name: _OptionalStringInput
+    """DriverName is a copy of the driver name from the ResourceClass at the time when allocation started."""
+    reserved_for: _OptionalResourceClaimConsumerReferenceListInput
+    """ReservedFor indicates which entities are currently allowed to use the claim. A Pod which references a ResourceClaim which is not reserved for that Pod will not be started.
+
+    There can be at most 32 such reservations. This may get increased in the future, but not reduced."""
+
+class ResourceClaimStatusArgsDict(_TypedDict, total=False):
+    """ResourceClaimStatus tracks whether the resource has been allocated and what the resulting attributes are."""
+    allocation: _OptionalAllocationResultInput
+    """Allocation is set by the resource driver once a resource or set of resources has been allocated successfully. If this is not specified, the resources have not been allocated yet."""
+    deallocation_requested: _OptionalBooleanInput
+    """DeallocationRequested indicates that a ResourceClaim is to be deallocated.
+
+    The driver then must deallocate this claim and reset the field together with clearing the Allocation field.
+
+    While DeallocationRequested is set, no new consumers may be added to ReservedFor."""
+    driver_name: _OptionalStringInput
+    """DriverName is a copy of the driver name from the ResourceClass at the time when allocation started."""
+    reserved_for: _OptionalResourceClaimConsumerReferenceListInput
+    """ReservedFor indicates which entities are currently allowed to use the claim. A Pod which references a ResourceClaim which is not reserved for that Pod will not be started.
+
+    There can be at most 32 such reservations. This may get increased in the future, but not reduced."""
+
+class ResourceClaimParametersReferenceArgs(_Args):
+    """ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim."""
+    def __init__(self, *, kind: _StringInput, name: _StringInput, api_group: _OptionalStringInput = None) -> None:
+        """ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim.
+
+        :param api_group: APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.
+        :param kind: Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata, for example "ConfigMap".
+        :param name: Name is the name of resource being referenced."""
+    kind: _StringInput
+    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata, for example "ConfigMap"."""
+    name: _StringInput
+    """Name is the name of resource being referenced."""
+    api_group: _OptionalStringInput
+    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
+
+class ResourceClaimParametersReferenceArgsDict(_TypedDict, total=False):
+    """ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim."""
+    kind: _Required[_StringInput]
+    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata, for example "ConfigMap"."""
+    name: _Required[_StringInput]
+    """Name is the name of resource being referenced."""
+    api_group: _OptionalStringInput
+    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
+
+class ResourceClaimParametersReferencePatchArgs(_Args):
+    """ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim."""
+    def __init__(self, *, api_group: _OptionalStringInput = None, kind: _OptionalStringInput = None, name: _OptionalStringInput = None) -> None:
+        """ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim.
+
+        :param api_group: APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.
+        :param kind: Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata, for example "ConfigMap".
+        :param name: Name is the name of resource being referenced."""
+    api_group: _OptionalStringInput
+    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
+    kind: _OptionalStringInput
+    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata, for example "ConfigMap"."""
+    name: _OptionalStringInput
+    """Name is the name of resource being referenced."""
+
+class ResourceClaimParametersReferencePatchArgsDict(_TypedDict, total=False):
+    """ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim."""
+    api_group: _OptionalStringInput
+    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
+    kind: _OptionalStringInput
+    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata, for example "ConfigMap"."""
+    name: _OptionalStringInput
+    """Name is the name of resource being referenced."""
+_OptionalResourceClaimParametersReferenceInput: _TypeAlias = _InputObject[ResourceClaimParametersReferenceArgsDict, ResourceClaimParametersReferenceArgs] | None
+
+class ResourceClaimSpecArgs(_Args):
+    """ResourceClaimSpec defines how a resource is to be allocated."""
+    def __init__(self, *, resource_class_name: _StringInput, allocation_mode: _OptionalStringInput = None, parameters_ref: _OptionalResourceClaimParametersReferenceInput = None) -> None:
+        """ResourceClaimSpec defines how a resource is to be allocated.
+
+        :param allocation_mode: Allocation can start immediately or when a Pod wants to use the resource. "WaitForFirstConsumer" is the default.
+        :param parameters_ref: ParametersRef references a separate object with arbitrary parameters that will be used by the driver when allocating a resource for the claim.
+            
+            The object must be in the same namespace as the ResourceClaim.
+        :param resource_class_name: ResourceClassName references the driver and additional parameters via the name of a ResourceClass that was created as part of the driver deployment."""
+    resource_class_name: _StringInput
+    """ResourceClassName references the driver and additional parameters via the name of a ResourceClass that was created as part of the driver deployment."""
+    allocation_mode: _OptionalStringInput
+    """Allocation can start immediately or when a Pod wants to use the resource. "WaitForFirstConsumer" is the default."""
+    parameters_ref: _OptionalResourceClaimParametersReferenceInput
+    """ParametersRef references a separate object with arbitrary parameters that will be used by the driver when allocating a resource for the claim.
+
+    The object must be in the same namespace as the ResourceClaim."""
+
+class ResourceClaimSpecArgsDict(_TypedDict, total=False):
+    """ResourceClaimSpec defines how a resource is to be allocated."""
+    resource_class_name: _Required[_StringInput]
+    """ResourceClassName references the driver and additional parameters via the name of a ResourceClass that was created as part of the driver deployment."""
+    allocation_mode: _OptionalStringInput
+    """Allocation can start immediately or when a Pod wants to use the resource. "WaitForFirstConsumer" is the default."""
+    parameters_ref: _OptionalResourceClaimParametersReferenceInput
+    """ParametersRef references a separate object with arbitrary parameters that will be used by the driver when allocating a resource for the claim.
+
+    The object must be in the same namespace as the ResourceClaim."""
+_OptionalResourceClaimParametersReferencePatchInput: _TypeAlias = _InputObject[ResourceClaimParametersReferencePatchArgsDict, ResourceClaimParametersReferencePatchArgs | ResourceClaimParametersReferenceArgs] | None
+
+class ResourceClaimSpecPatchArgs(_Args):
+    """ResourceClaimSpec defines how a resource is to be allocated."""
+    def __init__(self, *, allocation_mode: _OptionalStringInput = None, parameters_ref: _OptionalResourceClaimParametersReferencePatchInput = None, resource_class_name: _OptionalStringInput = None) -> None:
+        """ResourceClaimSpec defines how a resource is to be allocated.
+
+        :param allocation_mode: Allocation can start immediately or when a Pod wants to use the resource. "WaitForFirstConsumer" is the default.
+        :param parameters_ref: ParametersRef references a separate object with arbitrary parameters that will be used by the driver when allocating a resource for the claim.
+            
+            The object must be in the same namespace as the ResourceClaim.
+        :param resource_class_name: ResourceClassName references the driver and additional parameters via the name of a ResourceClass that was created as part of the driver deployment."""
+    allocation_mode: _OptionalStringInput
+    """Allocation can start immediately or when a Pod wants to use the resource. "WaitForFirstConsumer" is the default."""
+    parameters_ref: _OptionalResourceClaimParametersReferencePatchInput
+    """ParametersRef references a separate object with arbitrary parameters that will be used by the driver when allocating a resource for the claim.
+
+    The object must be in the same namespace as the ResourceClaim."""
+    resource_class_name: _OptionalStringInput
+    """ResourceClassName references the driver and additional parameters via the name of a ResourceClass that was created as part of the driver deployment."""
+
+class ResourceClaimSpecPatchArgsDict(_TypedDict, total=False):
+    """ResourceClaimSpec defines how a resource is to be allocated."""
+    allocation_mode: _OptionalStringInput
+    """Allocation can start immediately or when a Pod wants to use the resource. "WaitForFirstConsumer" is the default."""
+    parameters_ref: _OptionalResourceClaimParametersReferencePatchInput
+    """ParametersRef references a separate object with arbitrary parameters that will be used by the driver when allocating a resource for the claim.
+
+    The object must be in the same namespace as the ResourceClaim."""
+    resource_class_name: _OptionalStringInput
+    """ResourceClassName references the driver and additional parameters via the name of a ResourceClass that was created as part of the driver deployment."""
+_ResourceClaimSpecInput: _TypeAlias = _InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs]
+_OptionalResourceClaimLiteralInput: _TypeAlias = _Input[_Literal['ResourceClaim', None]]
+_OptionalResourceClaimStatusInput: _TypeAlias = _InputObject[ResourceClaimStatusArgsDict, ResourceClaimStatusArgs] | None
+
+class ResourceClaimArgs(_Args):
+    """ResourceClaim describes which resources are needed by a resource consumer. Its status tracks whether the resource has been allocated and what the resulting attributes are.
+
+    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
+    def __init__(self, *, spec: _ResourceClaimSpecInput, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, kind: _OptionalResourceClaimLiteralInput = None, metadata: _OptionalObjectMetaInput = None, status: _OptionalResourceClaimStatusInput = None) -> None:
+        """ResourceClaim describes which resources are needed by a resource consumer. Its status tracks whether the resource has been allocated and what the resulting attributes are.
+
+        This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object metadata
+        :param spec: Spec describes the desired attributes of a resource that then needs to be allocated. It can only be set once when creating the ResourceClaim.
+        :param status: Status describes whether the resource is available and with which attributes."""
+    spec: _ResourceClaimSpecInput
+    """Spec describes the desired attributes of a resource that then needs to be allocated. It can only be set once when creating the ResourceClaim."""
+    api_version: _OptionalResourceK8sIoV1alpha2LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalResourceClaimLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
+    status: _OptionalResourceClaimStatusInput
+    """Status describes whether the resource is available and with which attributes."""
+
+class ResourceClaimArgsDict(_TypedDict, total=False):
+    """ResourceClaim describes which resources are needed by a resource consumer. Its status tracks whether the resource has been allocated and what the resulting attributes are.
+
+    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
+    spec: _Required[_ResourceClaimSpecInput]
+    """Spec describes the desired attributes of a resource that then needs to be allocated. It can only be set once when creating the ResourceClaim."""
+    api_version: _OptionalResourceK8sIoV1alpha2LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalResourceClaimLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
+    status: _OptionalResourceClaimStatusInput
+    """Status describes whether the resource is available and with which attributes."""
+_OptionalDriverRequestsListInput: _TypeAlias = _InputList[_InputObject[DriverRequestsArgsDict, DriverRequestsArgs]] | None
+_OptionalResourceClaimParametersLiteralInput: _TypeAlias = _Input[_Literal['ResourceClaimParameters', None]]
+
+class ResourceClaimParametersArgs(_Args):
+    """ResourceClaimParameters defines resource requests for a ResourceClaim in an in-tree format understood by Kubernetes."""
+    def __init__(self, *, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, driver_requests: _OptionalDriverRequestsListInput = None, generated_from: _OptionalResourceClaimParametersReferenceInput = None, kind: _OptionalResourceClaimParametersLiteralInput = None, metadata: _OptionalObjectMetaInput = None, shareable: _OptionalBooleanInput = None) -> None:
+        """ResourceClaimParameters defines resource requests for a ResourceClaim in an in-tree format understood by Kubernetes.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param driver_requests: DriverRequests describes all resources that are needed for the allocated claim. A single claim may use resources coming from different drivers. For each driver, this array has at most one entry which then may have one or more per-driver requests.
+            
+            May be empty, in which case the claim can always be allocated.
+        :param generated_from: If this object was created from some other resource, then this links back to that resource. This field is used to find the in-tree representation of the claim parameters when the parameter reference of the claim refers to some unknown type.
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object metadata
+        :param shareable: Shareable indicates whether the allocated claim is meant to be shareable by multiple consumers at the same time."""
+    api_version: _OptionalResourceK8sIoV1alpha2LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    driver_requests: _OptionalDriverRequestsListInput
+    """DriverRequests describes all resources that are needed for the allocated claim. A single claim may use resources coming from different drivers. For each driver, this array has at most one entry which then may have one or more per-driver requests.
+
+    May be empty, in which case the claim can always be allocated."""
+    generated_from: _OptionalResourceClaimParametersReferenceInput
+    """If this object was created from some other resource, then this links back to that resource. This field is used to find the in-tree representation of the claim parameters when the parameter reference of the claim refers to some unknown type."""
+    kind: _OptionalResourceClaimParametersLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
+    shareable: _OptionalBooleanInput
+    """Shareable indicates whether the allocated claim is meant to be shareable by multiple consumers at the same time."""
+
+class ResourceClaimParametersArgsDict(_TypedDict, total=False):
+    """ResourceClaimParameters defines resource requests for a ResourceClaim in an in-tree format understood by Kubernetes."""
+    api_version: _OptionalResourceK8sIoV1alpha2LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    driver_requests: _OptionalDriverRequestsListInput
+    """DriverRequests describes all resources that are needed for the allocated claim. A single claim may use resources coming from different drivers. For each driver, this array has at most one entry which then may have one or more per-driver requests.
+
+    May be empty, in which case the claim can always be allocated."""
+    generated_from: _OptionalResourceClaimParametersReferenceInput
+    """If this object was created from some other resource, then this links back to that resource. This field is used to find the in-tree representation of the claim parameters when the parameter reference of the claim refers to some unknown type."""
+    kind: _OptionalResourceClaimParametersLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
+    shareable: _OptionalBooleanInput
+    """Shareable indicates whether the allocated claim is meant to be shareable by multiple consumers at the same time."""
+
+class ResourceClaimTemplateSpecArgs(_Args):
+    """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim."""
+    def __init__(self, *, spec: _ResourceClaimSpecInput, metadata: _OptionalObjectMetaInput = None) -> None:
+        """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim.
+
+        :param metadata: ObjectMeta may contain labels and annotations that will be copied into the PVC when creating it. No other fields are allowed and will be rejected during validation.
+        :param spec: Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
+    spec: _ResourceClaimSpecInput
+    """Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
+    metadata: _OptionalObjectMetaInput
+    """ObjectMeta may contain labels and annotations that will be copied into the PVC when creating it. No other fields are allowed and will be rejected during validation."""
+
+class ResourceClaimTemplateSpecArgsDict(_TypedDict, total=False):
+    """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim."""
+    spec: _Required[_ResourceClaimSpecInput]
+    """Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
+    metadata: _OptionalObjectMetaInput
+    """ObjectMeta may contain labels and annotations that will be copied into the PVC when creating it. No other fields are allowed and will be rejected during validation."""
+_OptionalObjectMetaPatchInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+_OptionalResourceClaimSpecPatchInput: _TypeAlias = _InputObject[ResourceClaimSpecPatchArgsDict, ResourceClaimSpecPatchArgs | ResourceClaimSpecArgs] | None
+
+class ResourceClaimTemplateSpecPatchArgs(_Args):
+    """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim."""
+    def __init__(self, *, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalResourceClaimSpecPatchInput = None) -> None:
+        """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim.
+
+        :param metadata: ObjectMeta may contain labels and annotations that will be copied into the PVC when creating it. No other fields are allowed and will be rejected during validation.
+        :param spec: Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
+    metadata: _OptionalObjectMetaPatchInput
+    """ObjectMeta may contain labels and annotations that will be copied into the PVC when creating it. No other fields are allowed and will be rejected during validation."""
+    spec: _OptionalResourceClaimSpecPatchInput
+    """Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
+
+class ResourceClaimTemplateSpecPatchArgsDict(_TypedDict, total=False):
+    """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim."""
+    metadata: _OptionalObjectMetaPatchInput
+    """ObjectMeta may contain labels and annotations that will be copied into the PVC when creating it. No other fields are allowed and will be rejected during validation."""
+    spec: _OptionalResourceClaimSpecPatchInput
+    """Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
+_ResourceClaimTemplateSpecInput: _TypeAlias = _InputObject[ResourceClaimTemplateSpecArgsDict, ResourceClaimTemplateSpecArgs]
+_OptionalResourceClaimTemplateLiteralInput: _TypeAlias = _Input[_Literal['ResourceClaimTemplate', None]]
+
+class ResourceClaimTemplateArgs(_Args):
+    """ResourceClaimTemplate is used to produce ResourceClaim objects."""
+    def __init__(self, *, spec: _ResourceClaimTemplateSpecInput, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, kind: _OptionalResourceClaimTemplateLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
+        """ResourceClaimTemplate is used to produce ResourceClaim objects.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object metadata
+        :param spec: Describes the ResourceClaim that is to be generated.
+            
+            This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
+    spec: _ResourceClaimTemplateSpecInput
+    """Describes the ResourceClaim that is to be generated.
+
+    This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
+    api_version: _OptionalResourceK8sIoV1alpha2LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalResourceClaimTemplateLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
+
+class ResourceClaimTemplateArgsDict(_TypedDict, total=False):
+    """ResourceClaimTemplate is used to produce ResourceClaim objects."""
+    spec: _Required[_ResourceClaimTemplateSpecInput]
+    """Describes the ResourceClaim that is to be generated.
+
+    This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
+    api_version: _OptionalResourceK8sIoV1alpha2LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalResourceClaimTemplateLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
+
+class ResourceClassParametersReferenceArgs(_Args):
+    """ResourceClassParametersReference contains enough information to let you locate the parameters for a ResourceClass."""
+    def __init__(self, *, kind: _StringInput, name: _StringInput, api_group: _OptionalStringInput = None, namespace: _OptionalStringInput = None) -> None:
+        """ResourceClassParametersReference contains enough information to let you locate the parameters for a ResourceClass.
+
+        :param api_group: APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.
+        :param kind: Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata.
+        :param name: Name is the name of resource being referenced.
+        :param namespace: Namespace that contains the referenced resource. Must be empty for cluster-scoped resources and non-empty for namespaced resources."""
+    kind: _StringInput
+    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata."""
+    name: _StringInput
+    """Name is the name of resource being referenced."""
+    api_group: _OptionalStringInput
+    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
+    namespace: _OptionalStringInput
+    """Namespace that contains the referenced resource. Must be empty for cluster-scoped resources and non-empty for namespaced resources."""
+
+class ResourceClassParametersReferenceArgsDict(_TypedDict, total=False):
+    """ResourceClassParametersReference contains enough information to let you locate the parameters for a ResourceClass."""
+    kind: _Required[_StringInput]
+    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata."""
+    name: _Required[_StringInput]
+    """Name is the name of resource being referenced."""
+    api_group: _OptionalStringInput
+    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
+    namespace: _OptionalStringInput
+    """Namespace that contains the referenced resource. Must be empty for cluster-scoped resources and non-empty for namespaced resources."""
+
+class ResourceClassParametersReferencePatchArgs(_Args):
+    """ResourceClassParametersReference contains enough information to let you locate the parameters for a ResourceClass."""
+    def __init__(self, *, api_group: _OptionalStringInput = None, kind: _OptionalStringInput = None, name: _OptionalStringInput = None, namespace: _OptionalStringInput = None) -> None:
+        """ResourceClassParametersReference contains enough information to let you locate the parameters for a ResourceClass.
+
+        :param api_group: APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.
+        :param kind: Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata.
+        :param name: Name is the name of resource being referenced.
+        :param namespace: Namespace that contains the referenced resource. Must be empty for cluster-scoped resources and non-empty for namespaced resources."""
+    api_group: _OptionalStringInput
+    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
+    kind: _OptionalStringInput
+    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata."""
+    name: _OptionalStringInput
+    """Name is the name of resource being referenced."""
+    namespace: _OptionalStringInput
+    """Namespace that contains the referenced resource. Must be empty for cluster-scoped resources and non-empty for namespaced resources."""
+
+class ResourceClassParametersReferencePatchArgsDict(_TypedDict, total=False):
+    """ResourceClassParametersReference contains enough information to let you locate the parameters for a ResourceClass."""
+    api_group: _OptionalStringInput
+    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
+    kind: _OptionalStringInput
+    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata."""
+    name: _OptionalStringInput
+    """Name is the name of resource being referenced."""
+    namespace: _OptionalStringInput
+    """Namespace that contains the referenced resource. Must be empty for cluster-scoped resources and non-empty for namespaced resources."""
+_OptionalResourceClassLiteralInput: _TypeAlias = _Input[_Literal['ResourceClass', None]]
+_OptionalResourceClassParametersReferenceInput: _TypeAlias = _InputObject[ResourceClassParametersReferenceArgsDict, ResourceClassParametersReferenceArgs] | None
+
+class ResourceClassArgs(_Args):
+    """ResourceClass is used by administrators to influence how resources are allocated.
+
+    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
+    def __init__(self, *, driver_name: _StringInput, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, kind: _OptionalResourceClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, parameters_ref: _OptionalResourceClassParametersReferenceInput = None, structured_parameters: _OptionalBooleanInput = None, suitable_nodes: _OptionalNodeSelectorInput = None) -> None:
+        """ResourceClass is used by administrators to influence how resources are allocated.
+
+        This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param driver_name: DriverName defines the name of the dynamic resource driver that is used for allocation of a ResourceClaim that uses this class.
+            
+            Resource drivers have a unique name in forward domain order (acme.example.com).
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object metadata
+        :param parameters_ref: ParametersRef references an arbitrary separate object that may hold parameters that will be used by the driver when allocating a resource that uses this class. A dynamic resource driver can distinguish between parameters stored here and and those stored in ResourceClaimSpec.
+        :param structured_parameters: If and only if allocation of claims using this class is handled via structured parameters, then StructuredParameters must be set to true.
+        :param suitable_nodes: Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a ResourceClaim that has not been allocated yet.
+            
+            Setting this field is optional. If null, all nodes are candidates."""
+    driver_name: _StringInput
+    """DriverName defines the name of the dynamic resource driver that is used for allocation of a ResourceClaim that uses this class.
+
+    Resource drivers have a unique name in forward domain order (acme.example.com)."""
+    api_version: _OptionalResourceK8sIoV1alpha2LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalResourceClassLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
+    parameters_ref: _OptionalResourceClassParametersReferenceInput
+    """ParametersRef references an arbitrary separate object that may hold parameters that will be used by the driver when allocating a resource that uses this class. A dynamic resource driver can distinguish between parameters stored here and and those stored in ResourceClaimSpec."""
+    structured_parameters: _OptionalBooleanInput
+    """If and only if allocation of claims using this class is handled via structured parameters, then StructuredParameters must be set to true."""
+    suitable_nodes: _OptionalNodeSelectorInput
+    """Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a ResourceClaim that has not been allocated yet.
+
+    Setting this field is optional. If null, all nodes are candidates."""
+
+class ResourceClassArgsDict(_TypedDict, total=False):
+    """ResourceClass is used by administrators to influence how resources are allocated.
+
+    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
+    driver_name: _Required[_StringInput]
+    """DriverName defines the name of the dynamic resource driver that is used for allocation of a ResourceClaim that uses this class.
+
+    Resource drivers have a unique name in forward domain order (acme.example.com)."""
+    api_version: _OptionalResourceK8sIoV1alpha2LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalResourceClassLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
+    parameters_ref: _OptionalResourceClassParametersReferenceInput
+    """ParametersRef references an arbitrary separate object that may hold parameters that will be used by the driver when allocating a resource that uses this class. A dynamic resource driver can distinguish between parameters stored here and and those stored in ResourceClaimSpec."""
+    structured_parameters: _OptionalBooleanInput
+    """If and only if allocation of claims using this class is handled via structured parameters, then StructuredParameters must be set to true."""
+    suitable_nodes: _OptionalNodeSelectorInput
+    """Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a ResourceClaim that has not been allocated yet.
+
+    Setting this field is optional. If null, all nodes are candidates."""
+
+class VendorParametersArgs(_Args):
+    """VendorParameters are opaque parameters for one particular driver."""
+    def __init__(self, *, driver_name: _OptionalStringInput = None, parameters: _Any = None) -> None:
+        """VendorParameters are opaque parameters for one particular driver.
+
+        :param driver_name: DriverName is the name used by the DRA driver kubelet plugin.
+        :param parameters: Parameters can be arbitrary setup parameters. They are ignored while allocating a claim."""
+    driver_name: _OptionalStringInput
+    """DriverName is the name used by the DRA driver kubelet plugin."""
+    parameters: _Any
+    """Parameters can be arbitrary setup parameters. They are ignored while allocating a claim."""
+
+class VendorParametersArgsDict(_TypedDict, total=False):
+    """VendorParameters are opaque parameters for one particular driver."""
+    driver_name: _OptionalStringInput
+    """DriverName is the name used by the DRA driver kubelet plugin."""
+    parameters: _Any
+    """Parameters can be arbitrary setup parameters. They are ignored while allocating a claim."""
+
+class VendorParametersPatchArgs(_Args):
+    """VendorParameters are opaque parameters for one particular driver."""
+    def __init__(self, *, driver_name: _OptionalStringInput = None, parameters: _Any = None) -> None:
+        """VendorParameters are opaque parameters for one particular driver.
+
+        :param driver_name: DriverName is the name used by the DRA driver kubelet plugin.
+        :param parameters: Parameters can be arbitrary setup parameters. They are ignored while allocating a claim."""
+    driver_name: _OptionalStringInput
+    """DriverName is the name used by the DRA driver kubelet plugin."""
+    parameters: _Any
+    """Parameters can be arbitrary setup parameters. They are ignored while allocating a claim."""
+
+class VendorParametersPatchArgsDict(_TypedDict, total=False):
+    """VendorParameters are opaque parameters for one particular driver."""
+    driver_name: _OptionalStringInput
+    """DriverName is the name used by the DRA driver kubelet plugin."""
+    parameters: _Any
+    """Parameters can be arbitrary setup parameters. They are ignored while allocating a claim."""
+_OptionalNamedResourcesFilterInput: _TypeAlias = _InputObject[NamedResourcesFilterArgsDict, NamedResourcesFilterArgs] | None
+
+class ResourceFilterArgs(_Args):
+    """ResourceFilter is a filter for resources from one particular driver."""
+    def __init__(self, *, driver_name: _OptionalStringInput = None, named_resources: _OptionalNamedResourcesFilterInput = None) -> None:
+        """ResourceFilter is a filter for resources from one particular driver.
+
+        :param driver_name: DriverName is the name used by the DRA driver kubelet plugin.
+        :param named_resources: NamedResources describes a resource filter using the named resources model."""
+    driver_name: _OptionalStringInput
+    """DriverName is the name used by the DRA driver kubelet plugin."""
+    named_resources: _OptionalNamedResourcesFilterInput
+    """NamedResources describes a resource filter using the named resources model."""
+
+class ResourceFilterArgsDict(_TypedDict, total=False):
+    """ResourceFilter is a filter for resources from one particular driver."""
+    driver_name: _OptionalStringInput
+    """DriverName is the name used by the DRA driver kubelet plugin."""
+    named_resources: _OptionalNamedResourcesFilterInput
+    """NamedResources describes a resource filter using the named resources model."""
+_OptionalNamedResourcesFilterPatchInput: _TypeAlias = _InputObject[NamedResourcesFilterPatchArgsDict, NamedResourcesFilterPatchArgs | NamedResourcesFilterArgs] | None
+
+class ResourceFilterPatchArgs(_Args):
+    """ResourceFilter is a filter for resources from one particular driver."""
+    def __init__(self, *, driver_name: _OptionalStringInput = None, named_resources: _OptionalNamedResourcesFilterPatchInput = None) -> None:
+        """ResourceFilter is a filter for resources from one particular driver.
+
+        :param driver_name: DriverName is the name used by the DRA driver kubelet plugin.
+        :param named_resources: NamedResources describes a resource filter using the named resources model."""
+    driver_name: _OptionalStringInput
+    """DriverName is the name used by the DRA driver kubelet plugin."""
+    named_resources: _OptionalNamedResourcesFilterPatchInput
+    """NamedResources describes a resource filter using the named resources model."""
+
+class ResourceFilterPatchArgsDict(_TypedDict, total=False):
+    """ResourceFilter is a filter for resources from one particular driver."""
+    driver_name: _OptionalStringInput
+    """DriverName is the name used by the DRA driver kubelet plugin."""
+    named_resources: _OptionalNamedResourcesFilterPatchInput
+    """NamedResources describes a resource filter using the named resources model."""
+_OptionalResourceFilterListInput: _TypeAlias = _InputList[_InputObject[ResourceFilterArgsDict, ResourceFilterArgs]] | None
+_OptionalResourceClassParametersLiteralInput: _TypeAlias = _Input[_Literal['ResourceClassParameters', None]]
+_OptionalVendorParametersListInput: _TypeAlias = _InputList[_InputObject[VendorParametersArgsDict, VendorParametersArgs]] | None
+
+class ResourceClassParametersArgs(_Args):
+    """ResourceClassParameters defines resource requests for a ResourceClass in an in-tree format understood by Kubernetes."""
+    def __init__(self, *, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, filters: _OptionalResourceFilterListInput = None, generated_from: _OptionalResourceClassParametersReferenceInput = None, kind: _OptionalResourceClassParametersLiteralInput = None, metadata: _OptionalObjectMetaInput = None, vendor_parameters: _OptionalVendorParametersListInput = None) -> None:
+        """ResourceClassParameters defines resource requests for a ResourceClass in an in-tree format understood by Kubernetes.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param filters: Filters describes additional contraints that must be met when using the class.
+        :param generated_from: If this object was created from some other resource, then this links back to that resource. This field is used to find the in-tree representation of the class parameters when the parameter reference of the class refers to some unknown type.
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object metadata
+        :param vendor_parameters: VendorParameters are arbitrary setup parameters for all claims using this class. They are ignored while allocating the claim. There must not be more than one entry per driver."""
+    api_version: _OptionalResourceK8sIoV1alpha2LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    filters: _OptionalResourceFilterListInput
+    """Filters describes additional contraints that must be met when using the class."""
+    generated_from: _OptionalResourceClassParametersReferenceInput
+    """If this object was created from some other resource, then this links back to that resource. This field is used to find the in-tree representation of the class parameters when the parameter reference of the class refers to some unknown type."""
+    kind: _OptionalResourceClassParametersLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
+    vendor_parameters: _OptionalVendorParametersListInput
+    """VendorParameters are arbitrary setup parameters for all claims using this class. They are ignored while allocating the claim. There must not be more than one entry per driver."""
+
+class ResourceClassParametersArgsDict(_TypedDict, total=False):
+    """ResourceClassParameters defines resource requests for a ResourceClass in an in-tree format understood by Kubernetes."""
+    api_version: _OptionalResourceK8sIoV1alpha2LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    filters: _OptionalResourceFilterListInput
+    """Filters describes additional contraints that must be met when using the class."""
+    generated_from: _OptionalResourceClassParametersReferenceInput
+    """If this object was created from some other resource, then this links back to that resource. This field is used to find the in-tree representation of the class parameters when the parameter reference of the class refers to some unknown type."""
+    kind: _OptionalResourceClassParametersLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
+    vendor_parameters: _OptionalVendorParametersListInput
+    """VendorParameters are arbitrary setup parameters for all claims using this class. They are ignored while allocating the claim. There must not be more than one entry per driver."""
+_OptionalResourceSliceLiteralInput: _TypeAlias = _Input[_Literal['ResourceSlice', None]]
+_OptionalNamedResourcesResourcesInput: _TypeAlias = _InputObject[NamedResourcesResourcesArgsDict, NamedResourcesResourcesArgs] | None
+
+class ResourceSliceArgs(_Args):
+    """ResourceSlice provides information about available resources on individual nodes."""
+    def __init__(self, *, driver_name: _StringInput, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, kind: _OptionalResourceSliceLiteralInput = None, metadata: _OptionalObjectMetaInput = None, named_resources: _OptionalNamedResourcesResourcesInput = None, node_name: _OptionalStringInput = None) -> None:
+        """ResourceSlice provides information about available resources on individual nodes.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param driver_name: DriverName identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name.
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object metadata
+        :param named_resources: NamedResources describes available resources using the named resources model.
+        :param node_name: NodeName identifies the node which provides the resources if they are local to a node.
+            
+            A field selector can be used to list only ResourceSlice objects with a certain node name."""
+    driver_name: _StringInput
+    """DriverName identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name."""
+    api_version: _OptionalResourceK8sIoV1alpha2LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalResourceSliceLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
+    named_resources: _OptionalNamedResourcesResourcesInput
+    """NamedResources describes available resources using the named resources model."""
+    node_name: _OptionalStringInput
+    """NodeName identifies the node which provides the resources if they are local to a node.
+
+    A field selector can be used to list only ResourceSlice objects with a certain node name."""
+
+class ResourceSliceArgsDict(_TypedDict, total=False):
+    """ResourceSlice provides information about available resources on individual nodes."""
+    driver_name: _Required[_StringInput]
+    """DriverName identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name."""
+    api_version: _OptionalResourceK8sIoV1alpha2LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalResourceSliceLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
+    named_resources: _OptionalNamedResourcesResourcesInput
+    """NamedResources describes available resources using the named resources model."""
+    node_name: _OptionalStringInput
+    """NodeName identifies the node which provides the resources if they are local to a node.
+
+    A field selector can be used to list only ResourceSlice objects with a certain node name."""
 
 class PodSchedulingContextInitArgs(_Args):
     """The arguments of PodSchedulingContext."""
-    def __init__(self, *, spec: _InputObject[PodSchedulingContextSpecArgsDict, PodSchedulingContextSpecArgs], api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['PodSchedulingContext', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _PodSchedulingContextSpecInput, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, kind: _OptionalPodSchedulingContextLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of PodSchedulingContext.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object metadata
         :param spec: Spec describes where resources for the Pod are needed."""
-    spec: _InputObject[PodSchedulingContextSpecArgsDict, PodSchedulingContextSpecArgs]
+    spec: _PodSchedulingContextSpecInput
     """Spec describes where resources for the Pod are needed."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]]
+    api_version: _OptionalResourceK8sIoV1alpha2LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodSchedulingContext', None]]
+    kind: _OptionalPodSchedulingContextLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object metadata"""
+_OptionalPodSchedulingContextSpecInput: _TypeAlias = _InputObject[PodSchedulingContextSpecArgsDict, PodSchedulingContextSpecArgs] | None
 
 class PodSchedulingContext(_KindResource[_Resource_V1Alpha2_Outputs.PodSchedulingContext]):
     """PodSchedulingContext objects hold information that is needed to schedule a Pod with ResourceClaims that use "WaitForFirstConsumer" allocation mode.
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['PodSchedulingContext', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PodSchedulingContextSpecArgsDict, PodSchedulingContextSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, kind: _OptionalPodSchedulingContextLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalPodSchedulingContextSpecInput = None) -> None:
         """PodSchedulingContext objects hold information that is needed to schedule a Pod with ResourceClaims that use "WaitForFirstConsumer" allocation mode.
 
         This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
@@ -83,29 +1441,33 @@ class PodSchedulingContext(_KindResource[_Resource_V1Alpha2_Outputs.PodSchedulin
     @property
     def status(self) -> _Output[_Resource_V1Alpha2_Outputs.PodSchedulingContextStatus | None]:
         """Status describes where resources for the Pod can be allocated."""
+_PodSchedulingContextListInput: _TypeAlias = _InputList[_InputObject[PodSchedulingContextArgsDict, PodSchedulingContextArgs]]
+_OptionalPodSchedulingContextListLiteralInput: _TypeAlias = _Input[_Literal['PodSchedulingContextList', None]]
+_OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
 class PodSchedulingContextListArgs(_Args):
     """The arguments of PodSchedulingContextList."""
-    def __init__(self, *, items: _InputList[_InputObject[PodSchedulingContextArgsDict, PodSchedulingContextArgs]], api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['PodSchedulingContextList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _PodSchedulingContextListInput, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, kind: _OptionalPodSchedulingContextListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of PodSchedulingContextList.
 
         :param api_version: The API version of the list.
         :param items: The PodSchedulingContext objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[PodSchedulingContextArgsDict, PodSchedulingContextArgs]]
+    items: _PodSchedulingContextListInput
     """The PodSchedulingContext objects."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]]
+    api_version: _OptionalResourceK8sIoV1alpha2LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['PodSchedulingContextList', None]]
+    kind: _OptionalPodSchedulingContextListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalPodSchedulingContextListInput: _TypeAlias = _InputList[_InputObject[PodSchedulingContextArgsDict, PodSchedulingContextArgs]] | None
 
 class PodSchedulingContextList(_ListResource[_InputObject[PodSchedulingContextArgsDict, PodSchedulingContextArgs] | PodSchedulingContextInitArgs, PodSchedulingContext]):
     """A list of PodSchedulingContext objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, items: _InputList[_InputObject[PodSchedulingContextArgsDict, PodSchedulingContextArgs]] | None = None, kind: _Input[_Literal['PodSchedulingContextList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, items: _OptionalPodSchedulingContextListInput = None, kind: _OptionalPodSchedulingContextListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of PodSchedulingContext objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -133,23 +1495,24 @@ class PodSchedulingContextList(_ListResource[_InputObject[PodSchedulingContextAr
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalPodSchedulingContextSpecPatchInput: _TypeAlias = _InputObject[PodSchedulingContextSpecPatchArgsDict, PodSchedulingContextSpecPatchArgs | PodSchedulingContextSpecArgs] | None
 
 class PodSchedulingContextPatchArgs(_Args):
     """The arguments of PodSchedulingContextPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['PodSchedulingContext', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PodSchedulingContextSpecPatchArgsDict, PodSchedulingContextSpecPatchArgs | PodSchedulingContextSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, kind: _OptionalPodSchedulingContextLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalPodSchedulingContextSpecPatchInput = None) -> None:
         """The arguments of PodSchedulingContextPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object metadata
         :param spec: Spec describes where resources for the Pod are needed."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]]
+    api_version: _OptionalResourceK8sIoV1alpha2LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodSchedulingContext', None]]
+    kind: _OptionalPodSchedulingContextLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object metadata"""
-    spec: _InputObject[PodSchedulingContextSpecPatchArgsDict, PodSchedulingContextSpecPatchArgs | PodSchedulingContextSpecArgs] | None
+    spec: _OptionalPodSchedulingContextSpecPatchInput
     """Spec describes where resources for the Pod are needed."""
 
 class PodSchedulingContextPatch(_ManagedResource):
@@ -159,7 +1522,7 @@ class PodSchedulingContextPatch(_ManagedResource):
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['PodSchedulingContext', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PodSchedulingContextSpecPatchArgsDict, PodSchedulingContextSpecPatchArgs | PodSchedulingContextSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, kind: _OptionalPodSchedulingContextLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalPodSchedulingContextSpecPatchInput = None) -> None:
         """Sets some fields of an existing PodSchedulingContext by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         PodSchedulingContext objects hold information that is needed to schedule a Pod with ResourceClaims that use "WaitForFirstConsumer" allocation mode.
@@ -201,28 +1564,29 @@ class PodSchedulingContextPatch(_ManagedResource):
 
 class ResourceClaimInitArgs(_Args):
     """The arguments of ResourceClaim."""
-    def __init__(self, *, spec: _InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs], api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['ResourceClaim', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _ResourceClaimSpecInput, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, kind: _OptionalResourceClaimLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of ResourceClaim.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object metadata
         :param spec: Spec describes the desired attributes of a resource that then needs to be allocated. It can only be set once when creating the ResourceClaim."""
-    spec: _InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs]
+    spec: _ResourceClaimSpecInput
     """Spec describes the desired attributes of a resource that then needs to be allocated. It can only be set once when creating the ResourceClaim."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]]
+    api_version: _OptionalResourceK8sIoV1alpha2LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceClaim', None]]
+    kind: _OptionalResourceClaimLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object metadata"""
+_OptionalResourceClaimSpecInput: _TypeAlias = _InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs] | None
 
 class ResourceClaim(_KindResource[_Resource_V1Alpha2_Outputs.ResourceClaim]):
     """ResourceClaim describes which resources are needed by a resource consumer. Its status tracks whether the resource has been allocated and what the resulting attributes are.
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['ResourceClaim', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, kind: _OptionalResourceClaimLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalResourceClaimSpecInput = None) -> None:
         """ResourceClaim describes which resources are needed by a resource consumer. Its status tracks whether the resource has been allocated and what the resulting attributes are.
 
         This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
@@ -257,29 +1621,32 @@ class ResourceClaim(_KindResource[_Resource_V1Alpha2_Outputs.ResourceClaim]):
     @property
     def status(self) -> _Output[_Resource_V1Alpha2_Outputs.ResourceClaimStatus | None]:
         """Status describes whether the resource is available and with which attributes."""
+_ResourceClaimListInput: _TypeAlias = _InputList[_InputObject[ResourceClaimArgsDict, ResourceClaimArgs]]
+_OptionalResourceClaimListLiteralInput: _TypeAlias = _Input[_Literal['ResourceClaimList', None]]
 
 class ResourceClaimListArgs(_Args):
     """The arguments of ResourceClaimList."""
-    def __init__(self, *, items: _InputList[_InputObject[ResourceClaimArgsDict, ResourceClaimArgs]], api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['ResourceClaimList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _ResourceClaimListInput, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, kind: _OptionalResourceClaimListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of ResourceClaimList.
 
         :param api_version: The API version of the list.
         :param items: The ResourceClaim objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[ResourceClaimArgsDict, ResourceClaimArgs]]
+    items: _ResourceClaimListInput
     """The ResourceClaim objects."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]]
+    api_version: _OptionalResourceK8sIoV1alpha2LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['ResourceClaimList', None]]
+    kind: _OptionalResourceClaimListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalResourceClaimListInput: _TypeAlias = _InputList[_InputObject[ResourceClaimArgsDict, ResourceClaimArgs]] | None
 
 class ResourceClaimList(_ListResource[_InputObject[ResourceClaimArgsDict, ResourceClaimArgs] | ResourceClaimInitArgs, ResourceClaim]):
     """A list of ResourceClaim objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, items: _InputList[_InputObject[ResourceClaimArgsDict, ResourceClaimArgs]] | None = None, kind: _Input[_Literal['ResourceClaimList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, items: _OptionalResourceClaimListInput = None, kind: _OptionalResourceClaimListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of ResourceClaim objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -310,7 +1677,7 @@ class ResourceClaimList(_ListResource[_InputObject[ResourceClaimArgsDict, Resour
 
 class ResourceClaimParametersInitArgs(_Args):
     """The arguments of ResourceClaimParameters."""
-    def __init__(self, *, api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, driver_requests: _InputList[_InputObject[DriverRequestsArgsDict, DriverRequestsArgs]] | None = None, generated_from: _InputObject[ResourceClaimParametersReferenceArgsDict, ResourceClaimParametersReferenceArgs] | None = None, kind: _Input[_Literal['ResourceClaimParameters', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, shareable: _Input[bool | None] = None) -> None:
+    def __init__(self, *, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, driver_requests: _OptionalDriverRequestsListInput = None, generated_from: _OptionalResourceClaimParametersReferenceInput = None, kind: _OptionalResourceClaimParametersLiteralInput = None, metadata: _OptionalObjectMetaInput = None, shareable: _OptionalBooleanInput = None) -> None:
         """The arguments of ResourceClaimParameters.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -321,25 +1688,25 @@ class ResourceClaimParametersInitArgs(_Args):
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object metadata
         :param shareable: Shareable indicates whether the allocated claim is meant to be shareable by multiple consumers at the same time."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]]
+    api_version: _OptionalResourceK8sIoV1alpha2LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    driver_requests: _InputList[_InputObject[DriverRequestsArgsDict, DriverRequestsArgs]] | None
+    driver_requests: _OptionalDriverRequestsListInput
     """DriverRequests describes all resources that are needed for the allocated claim. A single claim may use resources coming from different drivers. For each driver, this array has at most one entry which then may have one or more per-driver requests.
 
     May be empty, in which case the claim can always be allocated."""
-    generated_from: _InputObject[ResourceClaimParametersReferenceArgsDict, ResourceClaimParametersReferenceArgs] | None
+    generated_from: _OptionalResourceClaimParametersReferenceInput
     """If this object was created from some other resource, then this links back to that resource. This field is used to find the in-tree representation of the claim parameters when the parameter reference of the claim refers to some unknown type."""
-    kind: _Input[_Literal['ResourceClaimParameters', None]]
+    kind: _OptionalResourceClaimParametersLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object metadata"""
-    shareable: _Input[bool | None]
+    shareable: _OptionalBooleanInput
     """Shareable indicates whether the allocated claim is meant to be shareable by multiple consumers at the same time."""
 
 class ResourceClaimParameters(_KindResource[_Resource_V1Alpha2_Outputs.ResourceClaimParameters]):
     """ResourceClaimParameters defines resource requests for a ResourceClaim in an in-tree format understood by Kubernetes."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, driver_requests: _InputList[_InputObject[DriverRequestsArgsDict, DriverRequestsArgs]] | None = None, generated_from: _InputObject[ResourceClaimParametersReferenceArgsDict, ResourceClaimParametersReferenceArgs] | None = None, kind: _Input[_Literal['ResourceClaimParameters', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, shareable: _Input[bool | None] = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, driver_requests: _OptionalDriverRequestsListInput = None, generated_from: _OptionalResourceClaimParametersReferenceInput = None, kind: _OptionalResourceClaimParametersLiteralInput = None, metadata: _OptionalObjectMetaInput = None, shareable: _OptionalBooleanInput = None) -> None:
         """ResourceClaimParameters defines resource requests for a ResourceClaim in an in-tree format understood by Kubernetes.
 
         :param resource_name: The name of the resource in the stack.
@@ -379,29 +1746,32 @@ class ResourceClaimParameters(_KindResource[_Resource_V1Alpha2_Outputs.ResourceC
     @property
     def shareable(self) -> _Output[bool]:
         """Shareable indicates whether the allocated claim is meant to be shareable by multiple consumers at the same time."""
+_ResourceClaimParametersListInput: _TypeAlias = _InputList[_InputObject[ResourceClaimParametersArgsDict, ResourceClaimParametersArgs]]
+_OptionalResourceClaimParametersListLiteralInput: _TypeAlias = _Input[_Literal['ResourceClaimParametersList', None]]
 
 class ResourceClaimParametersListArgs(_Args):
     """The arguments of ResourceClaimParametersList."""
-    def __init__(self, *, items: _InputList[_InputObject[ResourceClaimParametersArgsDict, ResourceClaimParametersArgs]], api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['ResourceClaimParametersList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _ResourceClaimParametersListInput, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, kind: _OptionalResourceClaimParametersListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of ResourceClaimParametersList.
 
         :param api_version: The API version of the list.
         :param items: The ResourceClaimParameters objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[ResourceClaimParametersArgsDict, ResourceClaimParametersArgs]]
+    items: _ResourceClaimParametersListInput
     """The ResourceClaimParameters objects."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]]
+    api_version: _OptionalResourceK8sIoV1alpha2LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['ResourceClaimParametersList', None]]
+    kind: _OptionalResourceClaimParametersListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalResourceClaimParametersListInput: _TypeAlias = _InputList[_InputObject[ResourceClaimParametersArgsDict, ResourceClaimParametersArgs]] | None
 
 class ResourceClaimParametersList(_ListResource[_InputObject[ResourceClaimParametersArgsDict, ResourceClaimParametersArgs] | ResourceClaimParametersInitArgs, ResourceClaimParameters]):
     """A list of ResourceClaimParameters objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, items: _InputList[_InputObject[ResourceClaimParametersArgsDict, ResourceClaimParametersArgs]] | None = None, kind: _Input[_Literal['ResourceClaimParametersList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, items: _OptionalResourceClaimParametersListInput = None, kind: _OptionalResourceClaimParametersListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of ResourceClaimParameters objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -429,10 +1799,11 @@ class ResourceClaimParametersList(_ListResource[_InputObject[ResourceClaimParame
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalDriverRequestsPatchListInput: _TypeAlias = _InputList[_InputObject[DriverRequestsPatchArgsDict, DriverRequestsPatchArgs | DriverRequestsArgs]] | None
 
 class ResourceClaimParametersPatchArgs(_Args):
     """The arguments of ResourceClaimParametersPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, driver_requests: _InputList[_InputObject[DriverRequestsPatchArgsDict, DriverRequestsPatchArgs | DriverRequestsArgs]] | None = None, generated_from: _InputObject[ResourceClaimParametersReferencePatchArgsDict, ResourceClaimParametersReferencePatchArgs | ResourceClaimParametersReferenceArgs] | None = None, kind: _Input[_Literal['ResourceClaimParameters', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, shareable: _Input[bool | None] = None) -> None:
+    def __init__(self, *, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, driver_requests: _OptionalDriverRequestsPatchListInput = None, generated_from: _OptionalResourceClaimParametersReferencePatchInput = None, kind: _OptionalResourceClaimParametersLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, shareable: _OptionalBooleanInput = None) -> None:
         """The arguments of ResourceClaimParametersPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -443,19 +1814,19 @@ class ResourceClaimParametersPatchArgs(_Args):
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object metadata
         :param shareable: Shareable indicates whether the allocated claim is meant to be shareable by multiple consumers at the same time."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]]
+    api_version: _OptionalResourceK8sIoV1alpha2LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    driver_requests: _InputList[_InputObject[DriverRequestsPatchArgsDict, DriverRequestsPatchArgs | DriverRequestsArgs]] | None
+    driver_requests: _OptionalDriverRequestsPatchListInput
     """DriverRequests describes all resources that are needed for the allocated claim. A single claim may use resources coming from different drivers. For each driver, this array has at most one entry which then may have one or more per-driver requests.
 
     May be empty, in which case the claim can always be allocated."""
-    generated_from: _InputObject[ResourceClaimParametersReferencePatchArgsDict, ResourceClaimParametersReferencePatchArgs | ResourceClaimParametersReferenceArgs] | None
+    generated_from: _OptionalResourceClaimParametersReferencePatchInput
     """If this object was created from some other resource, then this links back to that resource. This field is used to find the in-tree representation of the claim parameters when the parameter reference of the claim refers to some unknown type."""
-    kind: _Input[_Literal['ResourceClaimParameters', None]]
+    kind: _OptionalResourceClaimParametersLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object metadata"""
-    shareable: _Input[bool | None]
+    shareable: _OptionalBooleanInput
     """Shareable indicates whether the allocated claim is meant to be shareable by multiple consumers at the same time."""
 
 class ResourceClaimParametersPatch(_ManagedResource):
@@ -463,7 +1834,7 @@ class ResourceClaimParametersPatch(_ManagedResource):
 
     ResourceClaimParameters defines resource requests for a ResourceClaim in an in-tree format understood by Kubernetes."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, driver_requests: _InputList[_InputObject[DriverRequestsPatchArgsDict, DriverRequestsPatchArgs | DriverRequestsArgs]] | None = None, generated_from: _InputObject[ResourceClaimParametersReferencePatchArgsDict, ResourceClaimParametersReferencePatchArgs | ResourceClaimParametersReferenceArgs] | None = None, kind: _Input[_Literal['ResourceClaimParameters', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, shareable: _Input[bool | None] = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, driver_requests: _OptionalDriverRequestsPatchListInput = None, generated_from: _OptionalResourceClaimParametersReferencePatchInput = None, kind: _OptionalResourceClaimParametersLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, shareable: _OptionalBooleanInput = None) -> None:
         """Sets some fields of an existing ResourceClaimParameters by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         ResourceClaimParameters defines resource requests for a ResourceClaim in an in-tree format understood by Kubernetes.
@@ -510,20 +1881,20 @@ class ResourceClaimParametersPatch(_ManagedResource):
 
 class ResourceClaimPatchArgs(_Args):
     """The arguments of ResourceClaimPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['ResourceClaim', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourceClaimSpecPatchArgsDict, ResourceClaimSpecPatchArgs | ResourceClaimSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, kind: _OptionalResourceClaimLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalResourceClaimSpecPatchInput = None) -> None:
         """The arguments of ResourceClaimPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object metadata
         :param spec: Spec describes the desired attributes of a resource that then needs to be allocated. It can only be set once when creating the ResourceClaim."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]]
+    api_version: _OptionalResourceK8sIoV1alpha2LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceClaim', None]]
+    kind: _OptionalResourceClaimLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object metadata"""
-    spec: _InputObject[ResourceClaimSpecPatchArgsDict, ResourceClaimSpecPatchArgs | ResourceClaimSpecArgs] | None
+    spec: _OptionalResourceClaimSpecPatchInput
     """Spec describes the desired attributes of a resource that then needs to be allocated. It can only be set once when creating the ResourceClaim."""
 
 class ResourceClaimPatch(_ManagedResource):
@@ -533,7 +1904,7 @@ class ResourceClaimPatch(_ManagedResource):
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['ResourceClaim', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourceClaimSpecPatchArgsDict, ResourceClaimSpecPatchArgs | ResourceClaimSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, kind: _OptionalResourceClaimLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalResourceClaimSpecPatchInput = None) -> None:
         """Sets some fields of an existing ResourceClaim by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         ResourceClaim describes which resources are needed by a resource consumer. Its status tracks whether the resource has been allocated and what the resulting attributes are.
@@ -575,7 +1946,7 @@ class ResourceClaimPatch(_ManagedResource):
 
 class ResourceClaimTemplateInitArgs(_Args):
     """The arguments of ResourceClaimTemplate."""
-    def __init__(self, *, spec: _InputObject[ResourceClaimTemplateSpecArgsDict, ResourceClaimTemplateSpecArgs], api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['ResourceClaimTemplate', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _ResourceClaimTemplateSpecInput, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, kind: _OptionalResourceClaimTemplateLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of ResourceClaimTemplate.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -584,21 +1955,22 @@ class ResourceClaimTemplateInitArgs(_Args):
         :param spec: Describes the ResourceClaim that is to be generated.
             
             This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
-    spec: _InputObject[ResourceClaimTemplateSpecArgsDict, ResourceClaimTemplateSpecArgs]
+    spec: _ResourceClaimTemplateSpecInput
     """Describes the ResourceClaim that is to be generated.
 
     This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]]
+    api_version: _OptionalResourceK8sIoV1alpha2LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceClaimTemplate', None]]
+    kind: _OptionalResourceClaimTemplateLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object metadata"""
+_OptionalResourceClaimTemplateSpecInput: _TypeAlias = _InputObject[ResourceClaimTemplateSpecArgsDict, ResourceClaimTemplateSpecArgs] | None
 
 class ResourceClaimTemplate(_KindResource[_Resource_V1Alpha2_Outputs.ResourceClaimTemplate]):
     """ResourceClaimTemplate is used to produce ResourceClaim objects."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['ResourceClaimTemplate', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourceClaimTemplateSpecArgsDict, ResourceClaimTemplateSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, kind: _OptionalResourceClaimTemplateLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalResourceClaimTemplateSpecInput = None) -> None:
         """ResourceClaimTemplate is used to produce ResourceClaim objects.
 
         :param resource_name: The name of the resource in the stack.
@@ -630,29 +2002,32 @@ class ResourceClaimTemplate(_KindResource[_Resource_V1Alpha2_Outputs.ResourceCla
         """Describes the ResourceClaim that is to be generated.
 
         This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
+_ResourceClaimTemplateListInput: _TypeAlias = _InputList[_InputObject[ResourceClaimTemplateArgsDict, ResourceClaimTemplateArgs]]
+_OptionalResourceClaimTemplateListLiteralInput: _TypeAlias = _Input[_Literal['ResourceClaimTemplateList', None]]
 
 class ResourceClaimTemplateListArgs(_Args):
     """The arguments of ResourceClaimTemplateList."""
-    def __init__(self, *, items: _InputList[_InputObject[ResourceClaimTemplateArgsDict, ResourceClaimTemplateArgs]], api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['ResourceClaimTemplateList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _ResourceClaimTemplateListInput, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, kind: _OptionalResourceClaimTemplateListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of ResourceClaimTemplateList.
 
         :param api_version: The API version of the list.
         :param items: The ResourceClaimTemplate objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[ResourceClaimTemplateArgsDict, ResourceClaimTemplateArgs]]
+    items: _ResourceClaimTemplateListInput
     """The ResourceClaimTemplate objects."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]]
+    api_version: _OptionalResourceK8sIoV1alpha2LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['ResourceClaimTemplateList', None]]
+    kind: _OptionalResourceClaimTemplateListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalResourceClaimTemplateListInput: _TypeAlias = _InputList[_InputObject[ResourceClaimTemplateArgsDict, ResourceClaimTemplateArgs]] | None
 
 class ResourceClaimTemplateList(_ListResource[_InputObject[ResourceClaimTemplateArgsDict, ResourceClaimTemplateArgs] | ResourceClaimTemplateInitArgs, ResourceClaimTemplate]):
     """A list of ResourceClaimTemplate objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, items: _InputList[_InputObject[ResourceClaimTemplateArgsDict, ResourceClaimTemplateArgs]] | None = None, kind: _Input[_Literal['ResourceClaimTemplateList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, items: _OptionalResourceClaimTemplateListInput = None, kind: _OptionalResourceClaimTemplateListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of ResourceClaimTemplate objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -680,10 +2055,11 @@ class ResourceClaimTemplateList(_ListResource[_InputObject[ResourceClaimTemplate
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalResourceClaimTemplateSpecPatchInput: _TypeAlias = _InputObject[ResourceClaimTemplateSpecPatchArgsDict, ResourceClaimTemplateSpecPatchArgs | ResourceClaimTemplateSpecArgs] | None
 
 class ResourceClaimTemplatePatchArgs(_Args):
     """The arguments of ResourceClaimTemplatePatch."""
-    def __init__(self, *, api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['ResourceClaimTemplate', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourceClaimTemplateSpecPatchArgsDict, ResourceClaimTemplateSpecPatchArgs | ResourceClaimTemplateSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, kind: _OptionalResourceClaimTemplateLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalResourceClaimTemplateSpecPatchInput = None) -> None:
         """The arguments of ResourceClaimTemplatePatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -692,13 +2068,13 @@ class ResourceClaimTemplatePatchArgs(_Args):
         :param spec: Describes the ResourceClaim that is to be generated.
             
             This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]]
+    api_version: _OptionalResourceK8sIoV1alpha2LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceClaimTemplate', None]]
+    kind: _OptionalResourceClaimTemplateLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object metadata"""
-    spec: _InputObject[ResourceClaimTemplateSpecPatchArgsDict, ResourceClaimTemplateSpecPatchArgs | ResourceClaimTemplateSpecArgs] | None
+    spec: _OptionalResourceClaimTemplateSpecPatchInput
     """Describes the ResourceClaim that is to be generated.
 
     This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
@@ -708,7 +2084,7 @@ class ResourceClaimTemplatePatch(_ManagedResource):
 
     ResourceClaimTemplate is used to produce ResourceClaim objects."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['ResourceClaimTemplate', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourceClaimTemplateSpecPatchArgsDict, ResourceClaimTemplateSpecPatchArgs | ResourceClaimTemplateSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, kind: _OptionalResourceClaimTemplateLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalResourceClaimTemplateSpecPatchInput = None) -> None:
         """Sets some fields of an existing ResourceClaimTemplate by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         ResourceClaimTemplate is used to produce ResourceClaim objects.
@@ -747,7 +2123,7 @@ class ResourceClaimTemplatePatch(_ManagedResource):
 
 class ResourceClassInitArgs(_Args):
     """The arguments of ResourceClass."""
-    def __init__(self, *, driver_name: _Input[str], api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['ResourceClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, parameters_ref: _InputObject[ResourceClassParametersReferenceArgsDict, ResourceClassParametersReferenceArgs] | None = None, structured_parameters: _Input[bool | None] = None, suitable_nodes: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None = None) -> None:
+    def __init__(self, *, driver_name: _StringInput, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, kind: _OptionalResourceClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, parameters_ref: _OptionalResourceClassParametersReferenceInput = None, structured_parameters: _OptionalBooleanInput = None, suitable_nodes: _OptionalNodeSelectorInput = None) -> None:
         """The arguments of ResourceClass.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -761,21 +2137,21 @@ class ResourceClassInitArgs(_Args):
         :param suitable_nodes: Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a ResourceClaim that has not been allocated yet.
             
             Setting this field is optional. If null, all nodes are candidates."""
-    driver_name: _Input[str]
+    driver_name: _StringInput
     """DriverName defines the name of the dynamic resource driver that is used for allocation of a ResourceClaim that uses this class.
 
     Resource drivers have a unique name in forward domain order (acme.example.com)."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]]
+    api_version: _OptionalResourceK8sIoV1alpha2LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceClass', None]]
+    kind: _OptionalResourceClassLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object metadata"""
-    parameters_ref: _InputObject[ResourceClassParametersReferenceArgsDict, ResourceClassParametersReferenceArgs] | None
+    parameters_ref: _OptionalResourceClassParametersReferenceInput
     """ParametersRef references an arbitrary separate object that may hold parameters that will be used by the driver when allocating a resource that uses this class. A dynamic resource driver can distinguish between parameters stored here and and those stored in ResourceClaimSpec."""
-    structured_parameters: _Input[bool | None]
+    structured_parameters: _OptionalBooleanInput
     """If and only if allocation of claims using this class is handled via structured parameters, then StructuredParameters must be set to true."""
-    suitable_nodes: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None
+    suitable_nodes: _OptionalNodeSelectorInput
     """Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a ResourceClaim that has not been allocated yet.
 
     Setting this field is optional. If null, all nodes are candidates."""
@@ -785,7 +2161,7 @@ class ResourceClass(_KindResource[_Resource_V1Alpha2_Outputs.ResourceClass]):
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, driver_name: _Input[str | None] = None, kind: _Input[_Literal['ResourceClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, parameters_ref: _InputObject[ResourceClassParametersReferenceArgsDict, ResourceClassParametersReferenceArgs] | None = None, structured_parameters: _Input[bool | None] = None, suitable_nodes: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, driver_name: _OptionalStringInput = None, kind: _OptionalResourceClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, parameters_ref: _OptionalResourceClassParametersReferenceInput = None, structured_parameters: _OptionalBooleanInput = None, suitable_nodes: _OptionalNodeSelectorInput = None) -> None:
         """ResourceClass is used by administrators to influence how resources are allocated.
 
         This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
@@ -837,29 +2213,32 @@ class ResourceClass(_KindResource[_Resource_V1Alpha2_Outputs.ResourceClass]):
         """Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a ResourceClaim that has not been allocated yet.
 
         Setting this field is optional. If null, all nodes are candidates."""
+_ResourceClassListInput: _TypeAlias = _InputList[_InputObject[ResourceClassArgsDict, ResourceClassArgs]]
+_OptionalResourceClassListLiteralInput: _TypeAlias = _Input[_Literal['ResourceClassList', None]]
 
 class ResourceClassListArgs(_Args):
     """The arguments of ResourceClassList."""
-    def __init__(self, *, items: _InputList[_InputObject[ResourceClassArgsDict, ResourceClassArgs]], api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['ResourceClassList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _ResourceClassListInput, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, kind: _OptionalResourceClassListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of ResourceClassList.
 
         :param api_version: The API version of the list.
         :param items: The ResourceClass objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[ResourceClassArgsDict, ResourceClassArgs]]
+    items: _ResourceClassListInput
     """The ResourceClass objects."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]]
+    api_version: _OptionalResourceK8sIoV1alpha2LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['ResourceClassList', None]]
+    kind: _OptionalResourceClassListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalResourceClassListInput: _TypeAlias = _InputList[_InputObject[ResourceClassArgsDict, ResourceClassArgs]] | None
 
 class ResourceClassList(_ListResource[_InputObject[ResourceClassArgsDict, ResourceClassArgs] | ResourceClassInitArgs, ResourceClass]):
     """A list of ResourceClass objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, items: _InputList[_InputObject[ResourceClassArgsDict, ResourceClassArgs]] | None = None, kind: _Input[_Literal['ResourceClassList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, items: _OptionalResourceClassListInput = None, kind: _OptionalResourceClassListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of ResourceClass objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -890,7 +2269,7 @@ class ResourceClassList(_ListResource[_InputObject[ResourceClassArgsDict, Resour
 
 class ResourceClassParametersInitArgs(_Args):
     """The arguments of ResourceClassParameters."""
-    def __init__(self, *, api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, filters: _InputList[_InputObject[ResourceFilterArgsDict, ResourceFilterArgs]] | None = None, generated_from: _InputObject[ResourceClassParametersReferenceArgsDict, ResourceClassParametersReferenceArgs] | None = None, kind: _Input[_Literal['ResourceClassParameters', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, vendor_parameters: _InputList[_InputObject[VendorParametersArgsDict, VendorParametersArgs]] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, filters: _OptionalResourceFilterListInput = None, generated_from: _OptionalResourceClassParametersReferenceInput = None, kind: _OptionalResourceClassParametersLiteralInput = None, metadata: _OptionalObjectMetaInput = None, vendor_parameters: _OptionalVendorParametersListInput = None) -> None:
         """The arguments of ResourceClassParameters.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -899,23 +2278,23 @@ class ResourceClassParametersInitArgs(_Args):
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object metadata
         :param vendor_parameters: VendorParameters are arbitrary setup parameters for all claims using this class. They are ignored while allocating the claim. There must not be more than one entry per driver."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]]
+    api_version: _OptionalResourceK8sIoV1alpha2LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    filters: _InputList[_InputObject[ResourceFilterArgsDict, ResourceFilterArgs]] | None
+    filters: _OptionalResourceFilterListInput
     """Filters describes additional contraints that must be met when using the class."""
-    generated_from: _InputObject[ResourceClassParametersReferenceArgsDict, ResourceClassParametersReferenceArgs] | None
+    generated_from: _OptionalResourceClassParametersReferenceInput
     """If this object was created from some other resource, then this links back to that resource. This field is used to find the in-tree representation of the class parameters when the parameter reference of the class refers to some unknown type."""
-    kind: _Input[_Literal['ResourceClassParameters', None]]
+    kind: _OptionalResourceClassParametersLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object metadata"""
-    vendor_parameters: _InputList[_InputObject[VendorParametersArgsDict, VendorParametersArgs]] | None
+    vendor_parameters: _OptionalVendorParametersListInput
     """VendorParameters are arbitrary setup parameters for all claims using this class. They are ignored while allocating the claim. There must not be more than one entry per driver."""
 
 class ResourceClassParameters(_KindResource[_Resource_V1Alpha2_Outputs.ResourceClassParameters]):
     """ResourceClassParameters defines resource requests for a ResourceClass in an in-tree format understood by Kubernetes."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, filters: _InputList[_InputObject[ResourceFilterArgsDict, ResourceFilterArgs]] | None = None, generated_from: _InputObject[ResourceClassParametersReferenceArgsDict, ResourceClassParametersReferenceArgs] | None = None, kind: _Input[_Literal['ResourceClassParameters', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, vendor_parameters: _InputList[_InputObject[VendorParametersArgsDict, VendorParametersArgs]] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, filters: _OptionalResourceFilterListInput = None, generated_from: _OptionalResourceClassParametersReferenceInput = None, kind: _OptionalResourceClassParametersLiteralInput = None, metadata: _OptionalObjectMetaInput = None, vendor_parameters: _OptionalVendorParametersListInput = None) -> None:
         """ResourceClassParameters defines resource requests for a ResourceClass in an in-tree format understood by Kubernetes.
 
         :param resource_name: The name of the resource in the stack.
@@ -951,29 +2330,32 @@ class ResourceClassParameters(_KindResource[_Resource_V1Alpha2_Outputs.ResourceC
     @property
     def vendor_parameters(self) -> _Output[_Sequence[_Resource_V1Alpha2_Outputs.VendorParameters]]:
         """VendorParameters are arbitrary setup parameters for all claims using this class. They are ignored while allocating the claim. There must not be more than one entry per driver."""
+_ResourceClassParametersListInput: _TypeAlias = _InputList[_InputObject[ResourceClassParametersArgsDict, ResourceClassParametersArgs]]
+_OptionalResourceClassParametersListLiteralInput: _TypeAlias = _Input[_Literal['ResourceClassParametersList', None]]
 
 class ResourceClassParametersListArgs(_Args):
     """The arguments of ResourceClassParametersList."""
-    def __init__(self, *, items: _InputList[_InputObject[ResourceClassParametersArgsDict, ResourceClassParametersArgs]], api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['ResourceClassParametersList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _ResourceClassParametersListInput, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, kind: _OptionalResourceClassParametersListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of ResourceClassParametersList.
 
         :param api_version: The API version of the list.
         :param items: The ResourceClassParameters objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[ResourceClassParametersArgsDict, ResourceClassParametersArgs]]
+    items: _ResourceClassParametersListInput
     """The ResourceClassParameters objects."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]]
+    api_version: _OptionalResourceK8sIoV1alpha2LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['ResourceClassParametersList', None]]
+    kind: _OptionalResourceClassParametersListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalResourceClassParametersListInput: _TypeAlias = _InputList[_InputObject[ResourceClassParametersArgsDict, ResourceClassParametersArgs]] | None
 
 class ResourceClassParametersList(_ListResource[_InputObject[ResourceClassParametersArgsDict, ResourceClassParametersArgs] | ResourceClassParametersInitArgs, ResourceClassParameters]):
     """A list of ResourceClassParameters objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, items: _InputList[_InputObject[ResourceClassParametersArgsDict, ResourceClassParametersArgs]] | None = None, kind: _Input[_Literal['ResourceClassParametersList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, items: _OptionalResourceClassParametersListInput = None, kind: _OptionalResourceClassParametersListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of ResourceClassParameters objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -1001,10 +2383,13 @@ class ResourceClassParametersList(_ListResource[_InputObject[ResourceClassParame
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalResourceFilterPatchListInput: _TypeAlias = _InputList[_InputObject[ResourceFilterPatchArgsDict, ResourceFilterPatchArgs | ResourceFilterArgs]] | None
+_OptionalResourceClassParametersReferencePatchInput: _TypeAlias = _InputObject[ResourceClassParametersReferencePatchArgsDict, ResourceClassParametersReferencePatchArgs | ResourceClassParametersReferenceArgs] | None
+_OptionalVendorParametersPatchListInput: _TypeAlias = _InputList[_InputObject[VendorParametersPatchArgsDict, VendorParametersPatchArgs | VendorParametersArgs]] | None
 
 class ResourceClassParametersPatchArgs(_Args):
     """The arguments of ResourceClassParametersPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, filters: _InputList[_InputObject[ResourceFilterPatchArgsDict, ResourceFilterPatchArgs | ResourceFilterArgs]] | None = None, generated_from: _InputObject[ResourceClassParametersReferencePatchArgsDict, ResourceClassParametersReferencePatchArgs | ResourceClassParametersReferenceArgs] | None = None, kind: _Input[_Literal['ResourceClassParameters', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, vendor_parameters: _InputList[_InputObject[VendorParametersPatchArgsDict, VendorParametersPatchArgs | VendorParametersArgs]] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, filters: _OptionalResourceFilterPatchListInput = None, generated_from: _OptionalResourceClassParametersReferencePatchInput = None, kind: _OptionalResourceClassParametersLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, vendor_parameters: _OptionalVendorParametersPatchListInput = None) -> None:
         """The arguments of ResourceClassParametersPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -1013,17 +2398,17 @@ class ResourceClassParametersPatchArgs(_Args):
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object metadata
         :param vendor_parameters: VendorParameters are arbitrary setup parameters for all claims using this class. They are ignored while allocating the claim. There must not be more than one entry per driver."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]]
+    api_version: _OptionalResourceK8sIoV1alpha2LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    filters: _InputList[_InputObject[ResourceFilterPatchArgsDict, ResourceFilterPatchArgs | ResourceFilterArgs]] | None
+    filters: _OptionalResourceFilterPatchListInput
     """Filters describes additional contraints that must be met when using the class."""
-    generated_from: _InputObject[ResourceClassParametersReferencePatchArgsDict, ResourceClassParametersReferencePatchArgs | ResourceClassParametersReferenceArgs] | None
+    generated_from: _OptionalResourceClassParametersReferencePatchInput
     """If this object was created from some other resource, then this links back to that resource. This field is used to find the in-tree representation of the class parameters when the parameter reference of the class refers to some unknown type."""
-    kind: _Input[_Literal['ResourceClassParameters', None]]
+    kind: _OptionalResourceClassParametersLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object metadata"""
-    vendor_parameters: _InputList[_InputObject[VendorParametersPatchArgsDict, VendorParametersPatchArgs | VendorParametersArgs]] | None
+    vendor_parameters: _OptionalVendorParametersPatchListInput
     """VendorParameters are arbitrary setup parameters for all claims using this class. They are ignored while allocating the claim. There must not be more than one entry per driver."""
 
 class ResourceClassParametersPatch(_ManagedResource):
@@ -1031,7 +2416,7 @@ class ResourceClassParametersPatch(_ManagedResource):
 
     ResourceClassParameters defines resource requests for a ResourceClass in an in-tree format understood by Kubernetes."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, filters: _InputList[_InputObject[ResourceFilterPatchArgsDict, ResourceFilterPatchArgs | ResourceFilterArgs]] | None = None, generated_from: _InputObject[ResourceClassParametersReferencePatchArgsDict, ResourceClassParametersReferencePatchArgs | ResourceClassParametersReferenceArgs] | None = None, kind: _Input[_Literal['ResourceClassParameters', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, vendor_parameters: _InputList[_InputObject[VendorParametersPatchArgsDict, VendorParametersPatchArgs | VendorParametersArgs]] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, filters: _OptionalResourceFilterPatchListInput = None, generated_from: _OptionalResourceClassParametersReferencePatchInput = None, kind: _OptionalResourceClassParametersLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, vendor_parameters: _OptionalVendorParametersPatchListInput = None) -> None:
         """Sets some fields of an existing ResourceClassParameters by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         ResourceClassParameters defines resource requests for a ResourceClass in an in-tree format understood by Kubernetes.
@@ -1071,10 +2456,11 @@ class ResourceClassParametersPatch(_ManagedResource):
     @property
     def vendor_parameters(self) -> _Output[_Sequence[_Resource_V1Alpha2_Outputs.VendorParametersPatch] | None]:
         """VendorParameters are arbitrary setup parameters for all claims using this class. They are ignored while allocating the claim. There must not be more than one entry per driver."""
+_OptionalNodeSelectorPatchInput: _TypeAlias = _InputObject[_Core_V1.NodeSelectorPatchArgsDict, _Core_V1.NodeSelectorPatchArgs | _Core_V1.NodeSelectorArgs] | None
 
 class ResourceClassPatchArgs(_Args):
     """The arguments of ResourceClassPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, driver_name: _Input[str | None] = None, kind: _Input[_Literal['ResourceClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, parameters_ref: _InputObject[ResourceClassParametersReferencePatchArgsDict, ResourceClassParametersReferencePatchArgs | ResourceClassParametersReferenceArgs] | None = None, structured_parameters: _Input[bool | None] = None, suitable_nodes: _InputObject[_Core_V1.NodeSelectorPatchArgsDict, _Core_V1.NodeSelectorPatchArgs | _Core_V1.NodeSelectorArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, driver_name: _OptionalStringInput = None, kind: _OptionalResourceClassLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, parameters_ref: _OptionalResourceClassParametersReferencePatchInput = None, structured_parameters: _OptionalBooleanInput = None, suitable_nodes: _OptionalNodeSelectorPatchInput = None) -> None:
         """The arguments of ResourceClassPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -1088,21 +2474,21 @@ class ResourceClassPatchArgs(_Args):
         :param suitable_nodes: Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a ResourceClaim that has not been allocated yet.
             
             Setting this field is optional. If null, all nodes are candidates."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]]
+    api_version: _OptionalResourceK8sIoV1alpha2LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    driver_name: _Input[str | None]
+    driver_name: _OptionalStringInput
     """DriverName defines the name of the dynamic resource driver that is used for allocation of a ResourceClaim that uses this class.
 
     Resource drivers have a unique name in forward domain order (acme.example.com)."""
-    kind: _Input[_Literal['ResourceClass', None]]
+    kind: _OptionalResourceClassLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object metadata"""
-    parameters_ref: _InputObject[ResourceClassParametersReferencePatchArgsDict, ResourceClassParametersReferencePatchArgs | ResourceClassParametersReferenceArgs] | None
+    parameters_ref: _OptionalResourceClassParametersReferencePatchInput
     """ParametersRef references an arbitrary separate object that may hold parameters that will be used by the driver when allocating a resource that uses this class. A dynamic resource driver can distinguish between parameters stored here and and those stored in ResourceClaimSpec."""
-    structured_parameters: _Input[bool | None]
+    structured_parameters: _OptionalBooleanInput
     """If and only if allocation of claims using this class is handled via structured parameters, then StructuredParameters must be set to true."""
-    suitable_nodes: _InputObject[_Core_V1.NodeSelectorPatchArgsDict, _Core_V1.NodeSelectorPatchArgs | _Core_V1.NodeSelectorArgs] | None
+    suitable_nodes: _OptionalNodeSelectorPatchInput
     """Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a ResourceClaim that has not been allocated yet.
 
     Setting this field is optional. If null, all nodes are candidates."""
@@ -1114,7 +2500,7 @@ class ResourceClassPatch(_ManagedResource):
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, driver_name: _Input[str | None] = None, kind: _Input[_Literal['ResourceClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, parameters_ref: _InputObject[ResourceClassParametersReferencePatchArgsDict, ResourceClassParametersReferencePatchArgs | ResourceClassParametersReferenceArgs] | None = None, structured_parameters: _Input[bool | None] = None, suitable_nodes: _InputObject[_Core_V1.NodeSelectorPatchArgsDict, _Core_V1.NodeSelectorPatchArgs | _Core_V1.NodeSelectorArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, driver_name: _OptionalStringInput = None, kind: _OptionalResourceClassLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, parameters_ref: _OptionalResourceClassParametersReferencePatchInput = None, structured_parameters: _OptionalBooleanInput = None, suitable_nodes: _OptionalNodeSelectorPatchInput = None) -> None:
         """Sets some fields of an existing ResourceClass by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         ResourceClass is used by administrators to influence how resources are allocated.
@@ -1173,7 +2559,7 @@ class ResourceClassPatch(_ManagedResource):
 
 class ResourceSliceInitArgs(_Args):
     """The arguments of ResourceSlice."""
-    def __init__(self, *, driver_name: _Input[str], api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['ResourceSlice', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, named_resources: _InputObject[NamedResourcesResourcesArgsDict, NamedResourcesResourcesArgs] | None = None, node_name: _Input[str | None] = None) -> None:
+    def __init__(self, *, driver_name: _StringInput, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, kind: _OptionalResourceSliceLiteralInput = None, metadata: _OptionalObjectMetaInput = None, named_resources: _OptionalNamedResourcesResourcesInput = None, node_name: _OptionalStringInput = None) -> None:
         """The arguments of ResourceSlice.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -1184,17 +2570,17 @@ class ResourceSliceInitArgs(_Args):
         :param node_name: NodeName identifies the node which provides the resources if they are local to a node.
             
             A field selector can be used to list only ResourceSlice objects with a certain node name."""
-    driver_name: _Input[str]
+    driver_name: _StringInput
     """DriverName identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]]
+    api_version: _OptionalResourceK8sIoV1alpha2LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceSlice', None]]
+    kind: _OptionalResourceSliceLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object metadata"""
-    named_resources: _InputObject[NamedResourcesResourcesArgsDict, NamedResourcesResourcesArgs] | None
+    named_resources: _OptionalNamedResourcesResourcesInput
     """NamedResources describes available resources using the named resources model."""
-    node_name: _Input[str | None]
+    node_name: _OptionalStringInput
     """NodeName identifies the node which provides the resources if they are local to a node.
 
     A field selector can be used to list only ResourceSlice objects with a certain node name."""
@@ -1202,7 +2588,7 @@ class ResourceSliceInitArgs(_Args):
 class ResourceSlice(_KindResource[_Resource_V1Alpha2_Outputs.ResourceSlice]):
     """ResourceSlice provides information about available resources on individual nodes."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, driver_name: _Input[str | None] = None, kind: _Input[_Literal['ResourceSlice', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, named_resources: _InputObject[NamedResourcesResourcesArgsDict, NamedResourcesResourcesArgs] | None = None, node_name: _Input[str | None] = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, driver_name: _OptionalStringInput = None, kind: _OptionalResourceSliceLiteralInput = None, metadata: _OptionalObjectMetaInput = None, named_resources: _OptionalNamedResourcesResourcesInput = None, node_name: _OptionalStringInput = None) -> None:
         """ResourceSlice provides information about available resources on individual nodes.
 
         :param resource_name: The name of the resource in the stack.
@@ -1242,29 +2628,32 @@ class ResourceSlice(_KindResource[_Resource_V1Alpha2_Outputs.ResourceSlice]):
         """NodeName identifies the node which provides the resources if they are local to a node.
 
         A field selector can be used to list only ResourceSlice objects with a certain node name."""
+_ResourceSliceListInput: _TypeAlias = _InputList[_InputObject[ResourceSliceArgsDict, ResourceSliceArgs]]
+_OptionalResourceSliceListLiteralInput: _TypeAlias = _Input[_Literal['ResourceSliceList', None]]
 
 class ResourceSliceListArgs(_Args):
     """The arguments of ResourceSliceList."""
-    def __init__(self, *, items: _InputList[_InputObject[ResourceSliceArgsDict, ResourceSliceArgs]], api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['ResourceSliceList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _ResourceSliceListInput, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, kind: _OptionalResourceSliceListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of ResourceSliceList.
 
         :param api_version: The API version of the list.
         :param items: The ResourceSlice objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[ResourceSliceArgsDict, ResourceSliceArgs]]
+    items: _ResourceSliceListInput
     """The ResourceSlice objects."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]]
+    api_version: _OptionalResourceK8sIoV1alpha2LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['ResourceSliceList', None]]
+    kind: _OptionalResourceSliceListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalResourceSliceListInput: _TypeAlias = _InputList[_InputObject[ResourceSliceArgsDict, ResourceSliceArgs]] | None
 
 class ResourceSliceList(_ListResource[_InputObject[ResourceSliceArgsDict, ResourceSliceArgs] | ResourceSliceInitArgs, ResourceSlice]):
     """A list of ResourceSlice objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, items: _InputList[_InputObject[ResourceSliceArgsDict, ResourceSliceArgs]] | None = None, kind: _Input[_Literal['ResourceSliceList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, items: _OptionalResourceSliceListInput = None, kind: _OptionalResourceSliceListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of ResourceSlice objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -1292,10 +2681,11 @@ class ResourceSliceList(_ListResource[_InputObject[ResourceSliceArgsDict, Resour
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalNamedResourcesResourcesPatchInput: _TypeAlias = _InputObject[NamedResourcesResourcesPatchArgsDict, NamedResourcesResourcesPatchArgs | NamedResourcesResourcesArgs] | None
 
 class ResourceSlicePatchArgs(_Args):
     """The arguments of ResourceSlicePatch."""
-    def __init__(self, *, api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, driver_name: _Input[str | None] = None, kind: _Input[_Literal['ResourceSlice', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, named_resources: _InputObject[NamedResourcesResourcesPatchArgsDict, NamedResourcesResourcesPatchArgs | NamedResourcesResourcesArgs] | None = None, node_name: _Input[str | None] = None) -> None:
+    def __init__(self, *, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, driver_name: _OptionalStringInput = None, kind: _OptionalResourceSliceLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, named_resources: _OptionalNamedResourcesResourcesPatchInput = None, node_name: _OptionalStringInput = None) -> None:
         """The arguments of ResourceSlicePatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -1306,17 +2696,17 @@ class ResourceSlicePatchArgs(_Args):
         :param node_name: NodeName identifies the node which provides the resources if they are local to a node.
             
             A field selector can be used to list only ResourceSlice objects with a certain node name."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]]
+    api_version: _OptionalResourceK8sIoV1alpha2LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    driver_name: _Input[str | None]
+    driver_name: _OptionalStringInput
     """DriverName identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name."""
-    kind: _Input[_Literal['ResourceSlice', None]]
+    kind: _OptionalResourceSliceLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object metadata"""
-    named_resources: _InputObject[NamedResourcesResourcesPatchArgsDict, NamedResourcesResourcesPatchArgs | NamedResourcesResourcesArgs] | None
+    named_resources: _OptionalNamedResourcesResourcesPatchInput
     """NamedResources describes available resources using the named resources model."""
-    node_name: _Input[str | None]
+    node_name: _OptionalStringInput
     """NodeName identifies the node which provides the resources if they are local to a node.
 
     A field selector can be used to list only ResourceSlice objects with a certain node name."""
@@ -1326,7 +2716,7 @@ class ResourceSlicePatch(_ManagedResource):
 
     ResourceSlice provides information about available resources on individual nodes."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, driver_name: _Input[str | None] = None, kind: _Input[_Literal['ResourceSlice', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, named_resources: _InputObject[NamedResourcesResourcesPatchArgsDict, NamedResourcesResourcesPatchArgs | NamedResourcesResourcesArgs] | None = None, node_name: _Input[str | None] = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha2LiteralInput = None, driver_name: _OptionalStringInput = None, kind: _OptionalResourceSliceLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, named_resources: _OptionalNamedResourcesResourcesPatchInput = None, node_name: _OptionalStringInput = None) -> None:
         """Sets some fields of an existing ResourceSlice by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         ResourceSlice provides information about available resources on individual nodes.
@@ -1370,1304 +2760,3 @@ class ResourceSlicePatch(_ManagedResource):
         """NodeName identifies the node which provides the resources if they are local to a node.
 
         A field selector can be used to list only ResourceSlice objects with a certain node name."""
-
-class AllocationResultArgs(_Args):
-    """AllocationResult contains attributes of an allocated resource."""
-    def __init__(self, *, available_on_nodes: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None = None, resource_handles: _InputList[_InputObject[ResourceHandleArgsDict, ResourceHandleArgs]] | None = None, shareable: _Input[bool | None] = None) -> None:
-        """AllocationResult contains attributes of an allocated resource.
-
-        :param available_on_nodes: This field will get set by the resource driver after it has allocated the resource to inform the scheduler where it can schedule Pods using the ResourceClaim.
-            
-            Setting this field is optional. If null, the resource is available everywhere.
-        :param resource_handles: ResourceHandles contain the state associated with an allocation that should be maintained throughout the lifetime of a claim. Each ResourceHandle contains data that should be passed to a specific kubelet plugin once it lands on a node. This data is returned by the driver after a successful allocation and is opaque to Kubernetes. Driver documentation may explain to users how to interpret this data if needed.
-            
-            Setting this field is optional. It has a maximum size of 32 entries. If null (or empty), it is assumed this allocation will be processed by a single kubelet plugin with no ResourceHandle data attached. The name of the kubelet plugin invoked will match the DriverName set in the ResourceClaimStatus this AllocationResult is embedded in.
-        :param shareable: Shareable determines whether the resource supports more than one consumer at a time."""
-    available_on_nodes: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None
-    """This field will get set by the resource driver after it has allocated the resource to inform the scheduler where it can schedule Pods using the ResourceClaim.
-
-    Setting this field is optional. If null, the resource is available everywhere."""
-    resource_handles: _InputList[_InputObject[ResourceHandleArgsDict, ResourceHandleArgs]] | None
-    """ResourceHandles contain the state associated with an allocation that should be maintained throughout the lifetime of a claim. Each ResourceHandle contains data that should be passed to a specific kubelet plugin once it lands on a node. This data is returned by the driver after a successful allocation and is opaque to Kubernetes. Driver documentation may explain to users how to interpret this data if needed.
-
-    Setting this field is optional. It has a maximum size of 32 entries. If null (or empty), it is assumed this allocation will be processed by a single kubelet plugin with no ResourceHandle data attached. The name of the kubelet plugin invoked will match the DriverName set in the ResourceClaimStatus this AllocationResult is embedded in."""
-    shareable: _Input[bool | None]
-    """Shareable determines whether the resource supports more than one consumer at a time."""
-
-class AllocationResultArgsDict(_TypedDict, total=False):
-    """AllocationResult contains attributes of an allocated resource."""
-    available_on_nodes: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None
-    """This field will get set by the resource driver after it has allocated the resource to inform the scheduler where it can schedule Pods using the ResourceClaim.
-
-    Setting this field is optional. If null, the resource is available everywhere."""
-    resource_handles: _InputList[_InputObject[ResourceHandleArgsDict, ResourceHandleArgs]] | None
-    """ResourceHandles contain the state associated with an allocation that should be maintained throughout the lifetime of a claim. Each ResourceHandle contains data that should be passed to a specific kubelet plugin once it lands on a node. This data is returned by the driver after a successful allocation and is opaque to Kubernetes. Driver documentation may explain to users how to interpret this data if needed.
-
-    Setting this field is optional. It has a maximum size of 32 entries. If null (or empty), it is assumed this allocation will be processed by a single kubelet plugin with no ResourceHandle data attached. The name of the kubelet plugin invoked will match the DriverName set in the ResourceClaimStatus this AllocationResult is embedded in."""
-    shareable: _Input[bool | None]
-    """Shareable determines whether the resource supports more than one consumer at a time."""
-
-class DriverAllocationResultArgs(_Args):
-    """DriverAllocationResult contains vendor parameters and the allocation result for one request."""
-    def __init__(self, *, named_resources: _InputObject[NamedResourcesAllocationResultArgsDict, NamedResourcesAllocationResultArgs] | None = None, vendor_request_parameters: _Any = None) -> None:
-        """DriverAllocationResult contains vendor parameters and the allocation result for one request.
-
-        :param named_resources: NamedResources describes the allocation result when using the named resources model.
-        :param vendor_request_parameters: VendorRequestParameters are the per-request configuration parameters from the time that the claim was allocated."""
-    named_resources: _InputObject[NamedResourcesAllocationResultArgsDict, NamedResourcesAllocationResultArgs] | None
-    """NamedResources describes the allocation result when using the named resources model."""
-    vendor_request_parameters: _Any
-    """VendorRequestParameters are the per-request configuration parameters from the time that the claim was allocated."""
-
-class DriverAllocationResultArgsDict(_TypedDict, total=False):
-    """DriverAllocationResult contains vendor parameters and the allocation result for one request."""
-    named_resources: _InputObject[NamedResourcesAllocationResultArgsDict, NamedResourcesAllocationResultArgs] | None
-    """NamedResources describes the allocation result when using the named resources model."""
-    vendor_request_parameters: _Any
-    """VendorRequestParameters are the per-request configuration parameters from the time that the claim was allocated."""
-
-class DriverRequestsArgs(_Args):
-    """DriverRequests describes all resources that are needed from one particular driver."""
-    def __init__(self, *, driver_name: _Input[str | None] = None, requests: _InputList[_InputObject[ResourceRequestArgsDict, ResourceRequestArgs]] | None = None, vendor_parameters: _Any = None) -> None:
-        """DriverRequests describes all resources that are needed from one particular driver.
-
-        :param driver_name: DriverName is the name used by the DRA driver kubelet plugin.
-        :param requests: Requests describes all resources that are needed from the driver.
-        :param vendor_parameters: VendorParameters are arbitrary setup parameters for all requests of the claim. They are ignored while allocating the claim."""
-    driver_name: _Input[str | None]
-    """DriverName is the name used by the DRA driver kubelet plugin."""
-    requests: _InputList[_InputObject[ResourceRequestArgsDict, ResourceRequestArgs]] | None
-    """Requests describes all resources that are needed from the driver."""
-    vendor_parameters: _Any
-    """VendorParameters are arbitrary setup parameters for all requests of the claim. They are ignored while allocating the claim."""
-
-class DriverRequestsArgsDict(_TypedDict, total=False):
-    """DriverRequests describes all resources that are needed from one particular driver."""
-    driver_name: _Input[str | None]
-    """DriverName is the name used by the DRA driver kubelet plugin."""
-    requests: _InputList[_InputObject[ResourceRequestArgsDict, ResourceRequestArgs]] | None
-    """Requests describes all resources that are needed from the driver."""
-    vendor_parameters: _Any
-    """VendorParameters are arbitrary setup parameters for all requests of the claim. They are ignored while allocating the claim."""
-
-class DriverRequestsPatchArgs(_Args):
-    """DriverRequests describes all resources that are needed from one particular driver."""
-    def __init__(self, *, driver_name: _Input[str | None] = None, requests: _InputList[_InputObject[ResourceRequestPatchArgsDict, ResourceRequestPatchArgs | ResourceRequestArgs]] | None = None, vendor_parameters: _Any = None) -> None:
-        """DriverRequests describes all resources that are needed from one particular driver.
-
-        :param driver_name: DriverName is the name used by the DRA driver kubelet plugin.
-        :param requests: Requests describes all resources that are needed from the driver.
-        :param vendor_parameters: VendorParameters are arbitrary setup parameters for all requests of the claim. They are ignored while allocating the claim."""
-    driver_name: _Input[str | None]
-    """DriverName is the name used by the DRA driver kubelet plugin."""
-    requests: _InputList[_InputObject[ResourceRequestPatchArgsDict, ResourceRequestPatchArgs | ResourceRequestArgs]] | None
-    """Requests describes all resources that are needed from the driver."""
-    vendor_parameters: _Any
-    """VendorParameters are arbitrary setup parameters for all requests of the claim. They are ignored while allocating the claim."""
-
-class DriverRequestsPatchArgsDict(_TypedDict, total=False):
-    """DriverRequests describes all resources that are needed from one particular driver."""
-    driver_name: _Input[str | None]
-    """DriverName is the name used by the DRA driver kubelet plugin."""
-    requests: _InputList[_InputObject[ResourceRequestPatchArgsDict, ResourceRequestPatchArgs | ResourceRequestArgs]] | None
-    """Requests describes all resources that are needed from the driver."""
-    vendor_parameters: _Any
-    """VendorParameters are arbitrary setup parameters for all requests of the claim. They are ignored while allocating the claim."""
-
-class NamedResourcesAllocationResultArgs(_Args):
-    """NamedResourcesAllocationResult is used in AllocationResultModel."""
-    def __init__(self, *, name: _Input[str]) -> None:
-        """NamedResourcesAllocationResult is used in AllocationResultModel.
-
-        :param name: Name is the name of the selected resource instance."""
-    name: _Input[str]
-    """Name is the name of the selected resource instance."""
-
-class NamedResourcesAllocationResultArgsDict(_TypedDict, total=False):
-    """NamedResourcesAllocationResult is used in AllocationResultModel."""
-    name: _Required[_Input[str]]
-    """Name is the name of the selected resource instance."""
-
-class NamedResourcesAttributeArgs(_Args):
-    """NamedResourcesAttribute is a combination of an attribute name and its value."""
-    def __init__(self, *, name: _Input[str], bool: _Input[_Bool | None] = None, int: _Input[_Int | None] = None, int_slice: _InputObject[NamedResourcesIntSliceArgsDict, NamedResourcesIntSliceArgs] | None = None, quantity: _Input[str | float | None] = None, string: _Input[str | None] = None, string_slice: _InputObject[NamedResourcesStringSliceArgsDict, NamedResourcesStringSliceArgs] | None = None, version: _Input[str | None] = None) -> None:
-        """NamedResourcesAttribute is a combination of an attribute name and its value.
-
-        :param bool: BoolValue is a true/false value.
-        :param int: IntValue is a 64-bit integer.
-        :param int_slice: IntSliceValue is an array of 64-bit integers.
-        :param name: Name is unique identifier among all resource instances managed by the driver on the node. It must be a DNS subdomain.
-        :param quantity: QuantityValue is a quantity.
-        :param string: StringValue is a string.
-        :param string_slice: StringSliceValue is an array of strings.
-        :param version: VersionValue is a semantic version according to semver.org spec 2.0.0."""
-    name: _Input[str]
-    """Name is unique identifier among all resource instances managed by the driver on the node. It must be a DNS subdomain."""
-    bool: _Input[_Bool | None]
-    """BoolValue is a true/false value."""
-    int: _Input[_Int | None]
-    """IntValue is a 64-bit integer."""
-    int_slice: _InputObject[NamedResourcesIntSliceArgsDict, NamedResourcesIntSliceArgs] | None
-    """IntSliceValue is an array of 64-bit integers."""
-    quantity: _Input[str | float | None]
-    """QuantityValue is a quantity."""
-    string: _Input[str | None]
-    """StringValue is a string."""
-    string_slice: _InputObject[NamedResourcesStringSliceArgsDict, NamedResourcesStringSliceArgs] | None
-    """StringSliceValue is an array of strings."""
-    version: _Input[str | None]
-    """VersionValue is a semantic version according to semver.org spec 2.0.0."""
-
-class NamedResourcesAttributeArgsDict(_TypedDict, total=False):
-    """NamedResourcesAttribute is a combination of an attribute name and its value."""
-    name: _Required[_Input[str]]
-    """Name is unique identifier among all resource instances managed by the driver on the node. It must be a DNS subdomain."""
-    bool: _Input[_Bool | None]
-    """BoolValue is a true/false value."""
-    int: _Input[_Int | None]
-    """IntValue is a 64-bit integer."""
-    int_slice: _InputObject[NamedResourcesIntSliceArgsDict, NamedResourcesIntSliceArgs] | None
-    """IntSliceValue is an array of 64-bit integers."""
-    quantity: _Input[str | float | None]
-    """QuantityValue is a quantity."""
-    string: _Input[str | None]
-    """StringValue is a string."""
-    string_slice: _InputObject[NamedResourcesStringSliceArgsDict, NamedResourcesStringSliceArgs] | None
-    """StringSliceValue is an array of strings."""
-    version: _Input[str | None]
-    """VersionValue is a semantic version according to semver.org spec 2.0.0."""
-
-class NamedResourcesAttributePatchArgs(_Args):
-    """NamedResourcesAttribute is a combination of an attribute name and its value."""
-    def __init__(self, *, bool: _Input[_Bool | None] = None, int: _Input[_Int | None] = None, int_slice: _InputObject[NamedResourcesIntSlicePatchArgsDict, NamedResourcesIntSlicePatchArgs | NamedResourcesIntSliceArgs] | None = None, name: _Input[str | None] = None, quantity: _Input[str | float | None] = None, string: _Input[str | None] = None, string_slice: _InputObject[NamedResourcesStringSlicePatchArgsDict, NamedResourcesStringSlicePatchArgs | NamedResourcesStringSliceArgs] | None = None, version: _Input[str | None] = None) -> None:
-        """NamedResourcesAttribute is a combination of an attribute name and its value.
-
-        :param bool: BoolValue is a true/false value.
-        :param int: IntValue is a 64-bit integer.
-        :param int_slice: IntSliceValue is an array of 64-bit integers.
-        :param name: Name is unique identifier among all resource instances managed by the driver on the node. It must be a DNS subdomain.
-        :param quantity: QuantityValue is a quantity.
-        :param string: StringValue is a string.
-        :param string_slice: StringSliceValue is an array of strings.
-        :param version: VersionValue is a semantic version according to semver.org spec 2.0.0."""
-    bool: _Input[_Bool | None]
-    """BoolValue is a true/false value."""
-    int: _Input[_Int | None]
-    """IntValue is a 64-bit integer."""
-    int_slice: _InputObject[NamedResourcesIntSlicePatchArgsDict, NamedResourcesIntSlicePatchArgs | NamedResourcesIntSliceArgs] | None
-    """IntSliceValue is an array of 64-bit integers."""
-    name: _Input[str | None]
-    """Name is unique identifier among all resource instances managed by the driver on the node. It must be a DNS subdomain."""
-    quantity: _Input[str | float | None]
-    """QuantityValue is a quantity."""
-    string: _Input[str | None]
-    """StringValue is a string."""
-    string_slice: _InputObject[NamedResourcesStringSlicePatchArgsDict, NamedResourcesStringSlicePatchArgs | NamedResourcesStringSliceArgs] | None
-    """StringSliceValue is an array of strings."""
-    version: _Input[str | None]
-    """VersionValue is a semantic version according to semver.org spec 2.0.0."""
-
-class NamedResourcesAttributePatchArgsDict(_TypedDict, total=False):
-    """NamedResourcesAttribute is a combination of an attribute name and its value."""
-    bool: _Input[_Bool | None]
-    """BoolValue is a true/false value."""
-    int: _Input[_Int | None]
-    """IntValue is a 64-bit integer."""
-    int_slice: _InputObject[NamedResourcesIntSlicePatchArgsDict, NamedResourcesIntSlicePatchArgs | NamedResourcesIntSliceArgs] | None
-    """IntSliceValue is an array of 64-bit integers."""
-    name: _Input[str | None]
-    """Name is unique identifier among all resource instances managed by the driver on the node. It must be a DNS subdomain."""
-    quantity: _Input[str | float | None]
-    """QuantityValue is a quantity."""
-    string: _Input[str | None]
-    """StringValue is a string."""
-    string_slice: _InputObject[NamedResourcesStringSlicePatchArgsDict, NamedResourcesStringSlicePatchArgs | NamedResourcesStringSliceArgs] | None
-    """StringSliceValue is an array of strings."""
-    version: _Input[str | None]
-    """VersionValue is a semantic version according to semver.org spec 2.0.0."""
-
-class NamedResourcesFilterArgs(_Args):
-    """NamedResourcesFilter is used in ResourceFilterModel."""
-    def __init__(self, *, selector: _Input[str]) -> None:
-        """NamedResourcesFilter is used in ResourceFilterModel.
-
-        :param selector: Selector is a CEL expression which must evaluate to true if a resource instance is suitable. The language is as defined in https://kubernetes.io/docs/reference/using-api/cel/
-            
-            In addition, for each type NamedResourcesin AttributeValue there is a map that resolves to the corresponding value of the instance under evaluation. For example:
-            
-               attributes.quantity["a"].isGreaterThan(quantity("0")) &&
-               attributes.stringslice["b"].isSorted()"""
-    selector: _Input[str]
-    """Selector is a CEL expression which must evaluate to true if a resource instance is suitable. The language is as defined in https://kubernetes.io/docs/reference/using-api/cel/
-
-    In addition, for each type NamedResourcesin AttributeValue there is a map that resolves to the corresponding value of the instance under evaluation. For example:
-
-       attributes.quantity["a"].isGreaterThan(quantity("0")) &&
-       attributes.stringslice["b"].isSorted()"""
-
-class NamedResourcesFilterArgsDict(_TypedDict, total=False):
-    """NamedResourcesFilter is used in ResourceFilterModel."""
-    selector: _Required[_Input[str]]
-    """Selector is a CEL expression which must evaluate to true if a resource instance is suitable. The language is as defined in https://kubernetes.io/docs/reference/using-api/cel/
-
-    In addition, for each type NamedResourcesin AttributeValue there is a map that resolves to the corresponding value of the instance under evaluation. For example:
-
-       attributes.quantity["a"].isGreaterThan(quantity("0")) &&
-       attributes.stringslice["b"].isSorted()"""
-
-class NamedResourcesFilterPatchArgs(_Args):
-    """NamedResourcesFilter is used in ResourceFilterModel."""
-    def __init__(self, *, selector: _Input[str | None] = None) -> None:
-        """NamedResourcesFilter is used in ResourceFilterModel.
-
-        :param selector: Selector is a CEL expression which must evaluate to true if a resource instance is suitable. The language is as defined in https://kubernetes.io/docs/reference/using-api/cel/
-            
-            In addition, for each type NamedResourcesin AttributeValue there is a map that resolves to the corresponding value of the instance under evaluation. For example:
-            
-               attributes.quantity["a"].isGreaterThan(quantity("0")) &&
-               attributes.stringslice["b"].isSorted()"""
-    selector: _Input[str | None]
-    """Selector is a CEL expression which must evaluate to true if a resource instance is suitable. The language is as defined in https://kubernetes.io/docs/reference/using-api/cel/
-
-    In addition, for each type NamedResourcesin AttributeValue there is a map that resolves to the corresponding value of the instance under evaluation. For example:
-
-       attributes.quantity["a"].isGreaterThan(quantity("0")) &&
-       attributes.stringslice["b"].isSorted()"""
-
-class NamedResourcesFilterPatchArgsDict(_TypedDict, total=False):
-    """NamedResourcesFilter is used in ResourceFilterModel."""
-    selector: _Input[str | None]
-    """Selector is a CEL expression which must evaluate to true if a resource instance is suitable. The language is as defined in https://kubernetes.io/docs/reference/using-api/cel/
-
-    In addition, for each type NamedResourcesin AttributeValue there is a map that resolves to the corresponding value of the instance under evaluation. For example:
-
-       attributes.quantity["a"].isGreaterThan(quantity("0")) &&
-       attributes.stringslice["b"].isSorted()"""
-
-class NamedResourcesInstanceArgs(_Args):
-    """NamedResourcesInstance represents one individual hardware instance that can be selected based on its attributes."""
-    def __init__(self, *, name: _Input[str], attributes: _InputList[_InputObject[NamedResourcesAttributeArgsDict, NamedResourcesAttributeArgs]] | None = None) -> None:
-        """NamedResourcesInstance represents one individual hardware instance that can be selected based on its attributes.
-
-        :param attributes: Attributes defines the attributes of this resource instance. The name of each attribute must be unique.
-        :param name: Name is unique identifier among all resource instances managed by the driver on the node. It must be a DNS subdomain."""
-    name: _Input[str]
-    """Name is unique identifier among all resource instances managed by the driver on the node. It must be a DNS subdomain."""
-    attributes: _InputList[_InputObject[NamedResourcesAttributeArgsDict, NamedResourcesAttributeArgs]] | None
-    """Attributes defines the attributes of this resource instance. The name of each attribute must be unique."""
-
-class NamedResourcesInstanceArgsDict(_TypedDict, total=False):
-    """NamedResourcesInstance represents one individual hardware instance that can be selected based on its attributes."""
-    name: _Required[_Input[str]]
-    """Name is unique identifier among all resource instances managed by the driver on the node. It must be a DNS subdomain."""
-    attributes: _InputList[_InputObject[NamedResourcesAttributeArgsDict, NamedResourcesAttributeArgs]] | None
-    """Attributes defines the attributes of this resource instance. The name of each attribute must be unique."""
-
-class NamedResourcesInstancePatchArgs(_Args):
-    """NamedResourcesInstance represents one individual hardware instance that can be selected based on its attributes."""
-    def __init__(self, *, attributes: _InputList[_InputObject[NamedResourcesAttributePatchArgsDict, NamedResourcesAttributePatchArgs | NamedResourcesAttributeArgs]] | None = None, name: _Input[str | None] = None) -> None:
-        """NamedResourcesInstance represents one individual hardware instance that can be selected based on its attributes.
-
-        :param attributes: Attributes defines the attributes of this resource instance. The name of each attribute must be unique.
-        :param name: Name is unique identifier among all resource instances managed by the driver on the node. It must be a DNS subdomain."""
-    attributes: _InputList[_InputObject[NamedResourcesAttributePatchArgsDict, NamedResourcesAttributePatchArgs | NamedResourcesAttributeArgs]] | None
-    """Attributes defines the attributes of this resource instance. The name of each attribute must be unique."""
-    name: _Input[str | None]
-    """Name is unique identifier among all resource instances managed by the driver on the node. It must be a DNS subdomain."""
-
-class NamedResourcesInstancePatchArgsDict(_TypedDict, total=False):
-    """NamedResourcesInstance represents one individual hardware instance that can be selected based on its attributes."""
-    attributes: _InputList[_InputObject[NamedResourcesAttributePatchArgsDict, NamedResourcesAttributePatchArgs | NamedResourcesAttributeArgs]] | None
-    """Attributes defines the attributes of this resource instance. The name of each attribute must be unique."""
-    name: _Input[str | None]
-    """Name is unique identifier among all resource instances managed by the driver on the node. It must be a DNS subdomain."""
-
-class NamedResourcesIntSliceArgs(_Args):
-    """NamedResourcesIntSlice contains a slice of 64-bit integers."""
-    def __init__(self, *, ints: _Input[_Sequence[_Input[int]]]) -> None:
-        """NamedResourcesIntSlice contains a slice of 64-bit integers.
-
-        :param ints: Ints is the slice of 64-bit integers."""
-    ints: _Input[_Sequence[_Input[int]]]
-    """Ints is the slice of 64-bit integers."""
-
-class NamedResourcesIntSliceArgsDict(_TypedDict, total=False):
-    """NamedResourcesIntSlice contains a slice of 64-bit integers."""
-    ints: _Required[_Input[_Sequence[_Input[int]]]]
-    """Ints is the slice of 64-bit integers."""
-
-class NamedResourcesIntSlicePatchArgs(_Args):
-    """NamedResourcesIntSlice contains a slice of 64-bit integers."""
-    def __init__(self, *, ints: _Input[_Sequence[_Input[int]] | None] = None) -> None:
-        """NamedResourcesIntSlice contains a slice of 64-bit integers.
-
-        :param ints: Ints is the slice of 64-bit integers."""
-    ints: _Input[_Sequence[_Input[int]] | None]
-    """Ints is the slice of 64-bit integers."""
-
-class NamedResourcesIntSlicePatchArgsDict(_TypedDict, total=False):
-    """NamedResourcesIntSlice contains a slice of 64-bit integers."""
-    ints: _Input[_Sequence[_Input[int]] | None]
-    """Ints is the slice of 64-bit integers."""
-
-class NamedResourcesRequestArgs(_Args):
-    """NamedResourcesRequest is used in ResourceRequestModel."""
-    def __init__(self, *, selector: _Input[str]) -> None:
-        """NamedResourcesRequest is used in ResourceRequestModel.
-
-        :param selector: Selector is a CEL expression which must evaluate to true if a resource instance is suitable. The language is as defined in https://kubernetes.io/docs/reference/using-api/cel/
-            
-            In addition, for each type NamedResourcesin AttributeValue there is a map that resolves to the corresponding value of the instance under evaluation. For example:
-            
-               attributes.quantity["a"].isGreaterThan(quantity("0")) &&
-               attributes.stringslice["b"].isSorted()"""
-    selector: _Input[str]
-    """Selector is a CEL expression which must evaluate to true if a resource instance is suitable. The language is as defined in https://kubernetes.io/docs/reference/using-api/cel/
-
-    In addition, for each type NamedResourcesin AttributeValue there is a map that resolves to the corresponding value of the instance under evaluation. For example:
-
-       attributes.quantity["a"].isGreaterThan(quantity("0")) &&
-       attributes.stringslice["b"].isSorted()"""
-
-class NamedResourcesRequestArgsDict(_TypedDict, total=False):
-    """NamedResourcesRequest is used in ResourceRequestModel."""
-    selector: _Required[_Input[str]]
-    """Selector is a CEL expression which must evaluate to true if a resource instance is suitable. The language is as defined in https://kubernetes.io/docs/reference/using-api/cel/
-
-    In addition, for each type NamedResourcesin AttributeValue there is a map that resolves to the corresponding value of the instance under evaluation. For example:
-
-       attributes.quantity["a"].isGreaterThan(quantity("0")) &&
-       attributes.stringslice["b"].isSorted()"""
-
-class NamedResourcesRequestPatchArgs(_Args):
-    """NamedResourcesRequest is used in ResourceRequestModel."""
-    def __init__(self, *, selector: _Input[str | None] = None) -> None:
-        """NamedResourcesRequest is used in ResourceRequestModel.
-
-        :param selector: Selector is a CEL expression which must evaluate to true if a resource instance is suitable. The language is as defined in https://kubernetes.io/docs/reference/using-api/cel/
-            
-            In addition, for each type NamedResourcesin AttributeValue there is a map that resolves to the corresponding value of the instance under evaluation. For example:
-            
-               attributes.quantity["a"].isGreaterThan(quantity("0")) &&
-               attributes.stringslice["b"].isSorted()"""
-    selector: _Input[str | None]
-    """Selector is a CEL expression which must evaluate to true if a resource instance is suitable. The language is as defined in https://kubernetes.io/docs/reference/using-api/cel/
-
-    In addition, for each type NamedResourcesin AttributeValue there is a map that resolves to the corresponding value of the instance under evaluation. For example:
-
-       attributes.quantity["a"].isGreaterThan(quantity("0")) &&
-       attributes.stringslice["b"].isSorted()"""
-
-class NamedResourcesRequestPatchArgsDict(_TypedDict, total=False):
-    """NamedResourcesRequest is used in ResourceRequestModel."""
-    selector: _Input[str | None]
-    """Selector is a CEL expression which must evaluate to true if a resource instance is suitable. The language is as defined in https://kubernetes.io/docs/reference/using-api/cel/
-
-    In addition, for each type NamedResourcesin AttributeValue there is a map that resolves to the corresponding value of the instance under evaluation. For example:
-
-       attributes.quantity["a"].isGreaterThan(quantity("0")) &&
-       attributes.stringslice["b"].isSorted()"""
-
-class NamedResourcesResourcesArgs(_Args):
-    """NamedResourcesResources is used in ResourceModel."""
-    def __init__(self, *, instances: _InputList[_InputObject[NamedResourcesInstanceArgsDict, NamedResourcesInstanceArgs]]) -> None:
-        """NamedResourcesResources is used in ResourceModel.
-
-        :param instances: The list of all individual resources instances currently available."""
-    instances: _InputList[_InputObject[NamedResourcesInstanceArgsDict, NamedResourcesInstanceArgs]]
-    """The list of all individual resources instances currently available."""
-
-class NamedResourcesResourcesArgsDict(_TypedDict, total=False):
-    """NamedResourcesResources is used in ResourceModel."""
-    instances: _Required[_InputList[_InputObject[NamedResourcesInstanceArgsDict, NamedResourcesInstanceArgs]]]
-    """The list of all individual resources instances currently available."""
-
-class NamedResourcesResourcesPatchArgs(_Args):
-    """NamedResourcesResources is used in ResourceModel."""
-    def __init__(self, *, instances: _InputList[_InputObject[NamedResourcesInstancePatchArgsDict, NamedResourcesInstancePatchArgs | NamedResourcesInstanceArgs]] | None = None) -> None:
-        """NamedResourcesResources is used in ResourceModel.
-
-        :param instances: The list of all individual resources instances currently available."""
-    instances: _InputList[_InputObject[NamedResourcesInstancePatchArgsDict, NamedResourcesInstancePatchArgs | NamedResourcesInstanceArgs]] | None
-    """The list of all individual resources instances currently available."""
-
-class NamedResourcesResourcesPatchArgsDict(_TypedDict, total=False):
-    """NamedResourcesResources is used in ResourceModel."""
-    instances: _InputList[_InputObject[NamedResourcesInstancePatchArgsDict, NamedResourcesInstancePatchArgs | NamedResourcesInstanceArgs]] | None
-    """The list of all individual resources instances currently available."""
-
-class NamedResourcesStringSliceArgs(_Args):
-    """NamedResourcesStringSlice contains a slice of strings."""
-    def __init__(self, *, strings: _Input[_Sequence[_Input[str]]]) -> None:
-        """NamedResourcesStringSlice contains a slice of strings.
-
-        :param strings: Strings is the slice of strings."""
-    strings: _Input[_Sequence[_Input[str]]]
-    """Strings is the slice of strings."""
-
-class NamedResourcesStringSliceArgsDict(_TypedDict, total=False):
-    """NamedResourcesStringSlice contains a slice of strings."""
-    strings: _Required[_Input[_Sequence[_Input[str]]]]
-    """Strings is the slice of strings."""
-
-class NamedResourcesStringSlicePatchArgs(_Args):
-    """NamedResourcesStringSlice contains a slice of strings."""
-    def __init__(self, *, strings: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """NamedResourcesStringSlice contains a slice of strings.
-
-        :param strings: Strings is the slice of strings."""
-    strings: _Input[_Sequence[_Input[str]] | None]
-    """Strings is the slice of strings."""
-
-class NamedResourcesStringSlicePatchArgsDict(_TypedDict, total=False):
-    """NamedResourcesStringSlice contains a slice of strings."""
-    strings: _Input[_Sequence[_Input[str]] | None]
-    """Strings is the slice of strings."""
-
-class PodSchedulingContextArgs(_Args):
-    """PodSchedulingContext objects hold information that is needed to schedule a Pod with ResourceClaims that use "WaitForFirstConsumer" allocation mode.
-
-    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    def __init__(self, *, spec: _InputObject[PodSchedulingContextSpecArgsDict, PodSchedulingContextSpecArgs], api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['PodSchedulingContext', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, status: _InputObject[PodSchedulingContextStatusArgsDict, PodSchedulingContextStatusArgs] | None = None) -> None:
-        """PodSchedulingContext objects hold information that is needed to schedule a Pod with ResourceClaims that use "WaitForFirstConsumer" allocation mode.
-
-        This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object metadata
-        :param spec: Spec describes where resources for the Pod are needed.
-        :param status: Status describes where resources for the Pod can be allocated."""
-    spec: _InputObject[PodSchedulingContextSpecArgsDict, PodSchedulingContextSpecArgs]
-    """Spec describes where resources for the Pod are needed."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodSchedulingContext', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-    status: _InputObject[PodSchedulingContextStatusArgsDict, PodSchedulingContextStatusArgs] | None
-    """Status describes where resources for the Pod can be allocated."""
-
-class PodSchedulingContextArgsDict(_TypedDict, total=False):
-    """PodSchedulingContext objects hold information that is needed to schedule a Pod with ResourceClaims that use "WaitForFirstConsumer" allocation mode.
-
-    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    spec: _Required[_InputObject[PodSchedulingContextSpecArgsDict, PodSchedulingContextSpecArgs]]
-    """Spec describes where resources for the Pod are needed."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodSchedulingContext', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-    status: _InputObject[PodSchedulingContextStatusArgsDict, PodSchedulingContextStatusArgs] | None
-    """Status describes where resources for the Pod can be allocated."""
-
-class PodSchedulingContextSpecArgs(_Args):
-    """PodSchedulingContextSpec describes where resources for the Pod are needed."""
-    def __init__(self, *, potential_nodes: _Input[_Sequence[_Input[str]] | None] = None, selected_node: _Input[str | None] = None) -> None:
-        """PodSchedulingContextSpec describes where resources for the Pod are needed.
-
-        :param potential_nodes: PotentialNodes lists nodes where the Pod might be able to run.
-            
-            The size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced.
-        :param selected_node: SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted."""
-    potential_nodes: _Input[_Sequence[_Input[str]] | None]
-    """PotentialNodes lists nodes where the Pod might be able to run.
-
-    The size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced."""
-    selected_node: _Input[str | None]
-    """SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted."""
-
-class PodSchedulingContextSpecArgsDict(_TypedDict, total=False):
-    """PodSchedulingContextSpec describes where resources for the Pod are needed."""
-    potential_nodes: _Input[_Sequence[_Input[str]] | None]
-    """PotentialNodes lists nodes where the Pod might be able to run.
-
-    The size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced."""
-    selected_node: _Input[str | None]
-    """SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted."""
-
-class PodSchedulingContextSpecPatchArgs(_Args):
-    """PodSchedulingContextSpec describes where resources for the Pod are needed."""
-    def __init__(self, *, potential_nodes: _Input[_Sequence[_Input[str]] | None] = None, selected_node: _Input[str | None] = None) -> None:
-        """PodSchedulingContextSpec describes where resources for the Pod are needed.
-
-        :param potential_nodes: PotentialNodes lists nodes where the Pod might be able to run.
-            
-            The size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced.
-        :param selected_node: SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted."""
-    potential_nodes: _Input[_Sequence[_Input[str]] | None]
-    """PotentialNodes lists nodes where the Pod might be able to run.
-
-    The size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced."""
-    selected_node: _Input[str | None]
-    """SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted."""
-
-class PodSchedulingContextSpecPatchArgsDict(_TypedDict, total=False):
-    """PodSchedulingContextSpec describes where resources for the Pod are needed."""
-    potential_nodes: _Input[_Sequence[_Input[str]] | None]
-    """PotentialNodes lists nodes where the Pod might be able to run.
-
-    The size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced."""
-    selected_node: _Input[str | None]
-    """SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted."""
-
-class PodSchedulingContextStatusArgs(_Args):
-    """PodSchedulingContextStatus describes where resources for the Pod can be allocated."""
-    def __init__(self, *, resource_claims: _InputList[_InputObject[ResourceClaimSchedulingStatusArgsDict, ResourceClaimSchedulingStatusArgs]] | None = None) -> None:
-        """PodSchedulingContextStatus describes where resources for the Pod can be allocated.
-
-        :param resource_claims: ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses "WaitForFirstConsumer" allocation mode."""
-    resource_claims: _InputList[_InputObject[ResourceClaimSchedulingStatusArgsDict, ResourceClaimSchedulingStatusArgs]] | None
-    """ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses "WaitForFirstConsumer" allocation mode."""
-
-class PodSchedulingContextStatusArgsDict(_TypedDict, total=False):
-    """PodSchedulingContextStatus describes where resources for the Pod can be allocated."""
-    resource_claims: _InputList[_InputObject[ResourceClaimSchedulingStatusArgsDict, ResourceClaimSchedulingStatusArgs]] | None
-    """ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses "WaitForFirstConsumer" allocation mode."""
-
-class ResourceClaimArgs(_Args):
-    """ResourceClaim describes which resources are needed by a resource consumer. Its status tracks whether the resource has been allocated and what the resulting attributes are.
-
-    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    def __init__(self, *, spec: _InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs], api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['ResourceClaim', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, status: _InputObject[ResourceClaimStatusArgsDict, ResourceClaimStatusArgs] | None = None) -> None:
-        """ResourceClaim describes which resources are needed by a resource consumer. Its status tracks whether the resource has been allocated and what the resulting attributes are.
-
-        This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object metadata
-        :param spec: Spec describes the desired attributes of a resource that then needs to be allocated. It can only be set once when creating the ResourceClaim.
-        :param status: Status describes whether the resource is available and with which attributes."""
-    spec: _InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs]
-    """Spec describes the desired attributes of a resource that then needs to be allocated. It can only be set once when creating the ResourceClaim."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceClaim', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-    status: _InputObject[ResourceClaimStatusArgsDict, ResourceClaimStatusArgs] | None
-    """Status describes whether the resource is available and with which attributes."""
-
-class ResourceClaimArgsDict(_TypedDict, total=False):
-    """ResourceClaim describes which resources are needed by a resource consumer. Its status tracks whether the resource has been allocated and what the resulting attributes are.
-
-    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    spec: _Required[_InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs]]
-    """Spec describes the desired attributes of a resource that then needs to be allocated. It can only be set once when creating the ResourceClaim."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceClaim', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-    status: _InputObject[ResourceClaimStatusArgsDict, ResourceClaimStatusArgs] | None
-    """Status describes whether the resource is available and with which attributes."""
-
-class ResourceClaimConsumerReferenceArgs(_Args):
-    """ResourceClaimConsumerReference contains enough information to let you locate the consumer of a ResourceClaim. The user must be a resource in the same namespace as the ResourceClaim."""
-    def __init__(self, *, name: _Input[str], resource: _Input[str], uid: _Input[str], api_group: _Input[str | None] = None) -> None:
-        """ResourceClaimConsumerReference contains enough information to let you locate the consumer of a ResourceClaim. The user must be a resource in the same namespace as the ResourceClaim.
-
-        :param api_group: APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.
-        :param name: Name is the name of resource being referenced.
-        :param resource: Resource is the type of resource being referenced, for example "pods".
-        :param uid: UID identifies exactly one incarnation of the resource."""
-    name: _Input[str]
-    """Name is the name of resource being referenced."""
-    resource: _Input[str]
-    """Resource is the type of resource being referenced, for example "pods"."""
-    uid: _Input[str]
-    """UID identifies exactly one incarnation of the resource."""
-    api_group: _Input[str | None]
-    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
-
-class ResourceClaimConsumerReferenceArgsDict(_TypedDict, total=False):
-    """ResourceClaimConsumerReference contains enough information to let you locate the consumer of a ResourceClaim. The user must be a resource in the same namespace as the ResourceClaim."""
-    name: _Required[_Input[str]]
-    """Name is the name of resource being referenced."""
-    resource: _Required[_Input[str]]
-    """Resource is the type of resource being referenced, for example "pods"."""
-    uid: _Required[_Input[str]]
-    """UID identifies exactly one incarnation of the resource."""
-    api_group: _Input[str | None]
-    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
-
-class ResourceClaimParametersArgs(_Args):
-    """ResourceClaimParameters defines resource requests for a ResourceClaim in an in-tree format understood by Kubernetes."""
-    def __init__(self, *, api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, driver_requests: _InputList[_InputObject[DriverRequestsArgsDict, DriverRequestsArgs]] | None = None, generated_from: _InputObject[ResourceClaimParametersReferenceArgsDict, ResourceClaimParametersReferenceArgs] | None = None, kind: _Input[_Literal['ResourceClaimParameters', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, shareable: _Input[bool | None] = None) -> None:
-        """ResourceClaimParameters defines resource requests for a ResourceClaim in an in-tree format understood by Kubernetes.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param driver_requests: DriverRequests describes all resources that are needed for the allocated claim. A single claim may use resources coming from different drivers. For each driver, this array has at most one entry which then may have one or more per-driver requests.
-            
-            May be empty, in which case the claim can always be allocated.
-        :param generated_from: If this object was created from some other resource, then this links back to that resource. This field is used to find the in-tree representation of the claim parameters when the parameter reference of the claim refers to some unknown type.
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object metadata
-        :param shareable: Shareable indicates whether the allocated claim is meant to be shareable by multiple consumers at the same time."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    driver_requests: _InputList[_InputObject[DriverRequestsArgsDict, DriverRequestsArgs]] | None
-    """DriverRequests describes all resources that are needed for the allocated claim. A single claim may use resources coming from different drivers. For each driver, this array has at most one entry which then may have one or more per-driver requests.
-
-    May be empty, in which case the claim can always be allocated."""
-    generated_from: _InputObject[ResourceClaimParametersReferenceArgsDict, ResourceClaimParametersReferenceArgs] | None
-    """If this object was created from some other resource, then this links back to that resource. This field is used to find the in-tree representation of the claim parameters when the parameter reference of the claim refers to some unknown type."""
-    kind: _Input[_Literal['ResourceClaimParameters', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-    shareable: _Input[bool | None]
-    """Shareable indicates whether the allocated claim is meant to be shareable by multiple consumers at the same time."""
-
-class ResourceClaimParametersArgsDict(_TypedDict, total=False):
-    """ResourceClaimParameters defines resource requests for a ResourceClaim in an in-tree format understood by Kubernetes."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    driver_requests: _InputList[_InputObject[DriverRequestsArgsDict, DriverRequestsArgs]] | None
-    """DriverRequests describes all resources that are needed for the allocated claim. A single claim may use resources coming from different drivers. For each driver, this array has at most one entry which then may have one or more per-driver requests.
-
-    May be empty, in which case the claim can always be allocated."""
-    generated_from: _InputObject[ResourceClaimParametersReferenceArgsDict, ResourceClaimParametersReferenceArgs] | None
-    """If this object was created from some other resource, then this links back to that resource. This field is used to find the in-tree representation of the claim parameters when the parameter reference of the claim refers to some unknown type."""
-    kind: _Input[_Literal['ResourceClaimParameters', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-    shareable: _Input[bool | None]
-    """Shareable indicates whether the allocated claim is meant to be shareable by multiple consumers at the same time."""
-
-class ResourceClaimParametersReferenceArgs(_Args):
-    """ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim."""
-    def __init__(self, *, kind: _Input[str], name: _Input[str], api_group: _Input[str | None] = None) -> None:
-        """ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim.
-
-        :param api_group: APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.
-        :param kind: Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata, for example "ConfigMap".
-        :param name: Name is the name of resource being referenced."""
-    kind: _Input[str]
-    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata, for example "ConfigMap"."""
-    name: _Input[str]
-    """Name is the name of resource being referenced."""
-    api_group: _Input[str | None]
-    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
-
-class ResourceClaimParametersReferenceArgsDict(_TypedDict, total=False):
-    """ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim."""
-    kind: _Required[_Input[str]]
-    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata, for example "ConfigMap"."""
-    name: _Required[_Input[str]]
-    """Name is the name of resource being referenced."""
-    api_group: _Input[str | None]
-    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
-
-class ResourceClaimParametersReferencePatchArgs(_Args):
-    """ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim."""
-    def __init__(self, *, api_group: _Input[str | None] = None, kind: _Input[str | None] = None, name: _Input[str | None] = None) -> None:
-        """ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim.
-
-        :param api_group: APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.
-        :param kind: Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata, for example "ConfigMap".
-        :param name: Name is the name of resource being referenced."""
-    api_group: _Input[str | None]
-    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
-    kind: _Input[str | None]
-    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata, for example "ConfigMap"."""
-    name: _Input[str | None]
-    """Name is the name of resource being referenced."""
-
-class ResourceClaimParametersReferencePatchArgsDict(_TypedDict, total=False):
-    """ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim."""
-    api_group: _Input[str | None]
-    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
-    kind: _Input[str | None]
-    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata, for example "ConfigMap"."""
-    name: _Input[str | None]
-    """Name is the name of resource being referenced."""
-
-class ResourceClaimSchedulingStatusArgs(_Args):
-    """ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with "WaitForFirstConsumer" allocation mode."""
-    def __init__(self, *, name: _Input[str | None] = None, unsuitable_nodes: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with "WaitForFirstConsumer" allocation mode.
-
-        :param name: Name matches the pod.spec.resourceClaims[*].Name field.
-        :param unsuitable_nodes: UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.
-            
-            The size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced."""
-    name: _Input[str | None]
-    """Name matches the pod.spec.resourceClaims[*].Name field."""
-    unsuitable_nodes: _Input[_Sequence[_Input[str]] | None]
-    """UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.
-
-    The size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced."""
-
-class ResourceClaimSchedulingStatusArgsDict(_TypedDict, total=False):
-    """ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with "WaitForFirstConsumer" allocation mode."""
-    name: _Input[str | None]
-    """Name matches the pod.spec.resourceClaims[*].Name field."""
-    unsuitable_nodes: _Input[_Sequence[_Input[str]] | None]
-    """UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.
-
-    The size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced."""
-
-class ResourceClaimSpecArgs(_Args):
-    """ResourceClaimSpec defines how a resource is to be allocated."""
-    def __init__(self, *, resource_class_name: _Input[str], allocation_mode: _Input[str | None] = None, parameters_ref: _InputObject[ResourceClaimParametersReferenceArgsDict, ResourceClaimParametersReferenceArgs] | None = None) -> None:
-        """ResourceClaimSpec defines how a resource is to be allocated.
-
-        :param allocation_mode: Allocation can start immediately or when a Pod wants to use the resource. "WaitForFirstConsumer" is the default.
-        :param parameters_ref: ParametersRef references a separate object with arbitrary parameters that will be used by the driver when allocating a resource for the claim.
-            
-            The object must be in the same namespace as the ResourceClaim.
-        :param resource_class_name: ResourceClassName references the driver and additional parameters via the name of a ResourceClass that was created as part of the driver deployment."""
-    resource_class_name: _Input[str]
-    """ResourceClassName references the driver and additional parameters via the name of a ResourceClass that was created as part of the driver deployment."""
-    allocation_mode: _Input[str | None]
-    """Allocation can start immediately or when a Pod wants to use the resource. "WaitForFirstConsumer" is the default."""
-    parameters_ref: _InputObject[ResourceClaimParametersReferenceArgsDict, ResourceClaimParametersReferenceArgs] | None
-    """ParametersRef references a separate object with arbitrary parameters that will be used by the driver when allocating a resource for the claim.
-
-    The object must be in the same namespace as the ResourceClaim."""
-
-class ResourceClaimSpecArgsDict(_TypedDict, total=False):
-    """ResourceClaimSpec defines how a resource is to be allocated."""
-    resource_class_name: _Required[_Input[str]]
-    """ResourceClassName references the driver and additional parameters via the name of a ResourceClass that was created as part of the driver deployment."""
-    allocation_mode: _Input[str | None]
-    """Allocation can start immediately or when a Pod wants to use the resource. "WaitForFirstConsumer" is the default."""
-    parameters_ref: _InputObject[ResourceClaimParametersReferenceArgsDict, ResourceClaimParametersReferenceArgs] | None
-    """ParametersRef references a separate object with arbitrary parameters that will be used by the driver when allocating a resource for the claim.
-
-    The object must be in the same namespace as the ResourceClaim."""
-
-class ResourceClaimSpecPatchArgs(_Args):
-    """ResourceClaimSpec defines how a resource is to be allocated."""
-    def __init__(self, *, allocation_mode: _Input[str | None] = None, parameters_ref: _InputObject[ResourceClaimParametersReferencePatchArgsDict, ResourceClaimParametersReferencePatchArgs | ResourceClaimParametersReferenceArgs] | None = None, resource_class_name: _Input[str | None] = None) -> None:
-        """ResourceClaimSpec defines how a resource is to be allocated.
-
-        :param allocation_mode: Allocation can start immediately or when a Pod wants to use the resource. "WaitForFirstConsumer" is the default.
-        :param parameters_ref: ParametersRef references a separate object with arbitrary parameters that will be used by the driver when allocating a resource for the claim.
-            
-            The object must be in the same namespace as the ResourceClaim.
-        :param resource_class_name: ResourceClassName references the driver and additional parameters via the name of a ResourceClass that was created as part of the driver deployment."""
-    allocation_mode: _Input[str | None]
-    """Allocation can start immediately or when a Pod wants to use the resource. "WaitForFirstConsumer" is the default."""
-    parameters_ref: _InputObject[ResourceClaimParametersReferencePatchArgsDict, ResourceClaimParametersReferencePatchArgs | ResourceClaimParametersReferenceArgs] | None
-    """ParametersRef references a separate object with arbitrary parameters that will be used by the driver when allocating a resource for the claim.
-
-    The object must be in the same namespace as the ResourceClaim."""
-    resource_class_name: _Input[str | None]
-    """ResourceClassName references the driver and additional parameters via the name of a ResourceClass that was created as part of the driver deployment."""
-
-class ResourceClaimSpecPatchArgsDict(_TypedDict, total=False):
-    """ResourceClaimSpec defines how a resource is to be allocated."""
-    allocation_mode: _Input[str | None]
-    """Allocation can start immediately or when a Pod wants to use the resource. "WaitForFirstConsumer" is the default."""
-    parameters_ref: _InputObject[ResourceClaimParametersReferencePatchArgsDict, ResourceClaimParametersReferencePatchArgs | ResourceClaimParametersReferenceArgs] | None
-    """ParametersRef references a separate object with arbitrary parameters that will be used by the driver when allocating a resource for the claim.
-
-    The object must be in the same namespace as the ResourceClaim."""
-    resource_class_name: _Input[str | None]
-    """ResourceClassName references the driver and additional parameters via the name of a ResourceClass that was created as part of the driver deployment."""
-
-class ResourceClaimStatusArgs(_Args):
-    """ResourceClaimStatus tracks whether the resource has been allocated and what the resulting attributes are."""
-    def __init__(self, *, allocation: _InputObject[AllocationResultArgsDict, AllocationResultArgs] | None = None, deallocation_requested: _Input[bool | None] = None, driver_name: _Input[str | None] = None, reserved_for: _InputList[_InputObject[ResourceClaimConsumerReferenceArgsDict, ResourceClaimConsumerReferenceArgs]] | None = None) -> None:
-        """ResourceClaimStatus tracks whether the resource has been allocated and what the resulting attributes are.
-
-        :param allocation: Allocation is set by the resource driver once a resource or set of resources has been allocated successfully. If this is not specified, the resources have not been allocated yet.
-        :param deallocation_requested: DeallocationRequested indicates that a ResourceClaim is to be deallocated.
-            
-            The driver then must deallocate this claim and reset the field together with clearing the Allocation field.
-            
-            While DeallocationRequested is set, no new consumers may be added to ReservedFor.
-        :param driver_name: DriverName is a copy of the driver name from the ResourceClass at the time when allocation started.
-        :param reserved_for: ReservedFor indicates which entities are currently allowed to use the claim. A Pod which references a ResourceClaim which is not reserved for that Pod will not be started.
-            
-            There can be at most 32 such reservations. This may get increased in the future, but not reduced."""
-    allocation: _InputObject[AllocationResultArgsDict, AllocationResultArgs] | None
-    """Allocation is set by the resource driver once a resource or set of resources has been allocated successfully. If this is not specified, the resources have not been allocated yet."""
-    deallocation_requested: _Input[bool | None]
-    """DeallocationRequested indicates that a ResourceClaim is to be deallocated.
-
-    The driver then must deallocate this claim and reset the field together with clearing the Allocation field.
-
-    While DeallocationRequested is set, no new consumers may be added to ReservedFor."""
-    driver_name: _Input[str | None]
-    """DriverName is a copy of the driver name from the ResourceClass at the time when allocation started."""
-    reserved_for: _InputList[_InputObject[ResourceClaimConsumerReferenceArgsDict, ResourceClaimConsumerReferenceArgs]] | None
-    """ReservedFor indicates which entities are currently allowed to use the claim. A Pod which references a ResourceClaim which is not reserved for that Pod will not be started.
-
-    There can be at most 32 such reservations. This may get increased in the future, but not reduced."""
-
-class ResourceClaimStatusArgsDict(_TypedDict, total=False):
-    """ResourceClaimStatus tracks whether the resource has been allocated and what the resulting attributes are."""
-    allocation: _InputObject[AllocationResultArgsDict, AllocationResultArgs] | None
-    """Allocation is set by the resource driver once a resource or set of resources has been allocated successfully. If this is not specified, the resources have not been allocated yet."""
-    deallocation_requested: _Input[bool | None]
-    """DeallocationRequested indicates that a ResourceClaim is to be deallocated.
-
-    The driver then must deallocate this claim and reset the field together with clearing the Allocation field.
-
-    While DeallocationRequested is set, no new consumers may be added to ReservedFor."""
-    driver_name: _Input[str | None]
-    """DriverName is a copy of the driver name from the ResourceClass at the time when allocation started."""
-    reserved_for: _InputList[_InputObject[ResourceClaimConsumerReferenceArgsDict, ResourceClaimConsumerReferenceArgs]] | None
-    """ReservedFor indicates which entities are currently allowed to use the claim. A Pod which references a ResourceClaim which is not reserved for that Pod will not be started.
-
-    There can be at most 32 such reservations. This may get increased in the future, but not reduced."""
-
-class ResourceClaimTemplateArgs(_Args):
-    """ResourceClaimTemplate is used to produce ResourceClaim objects."""
-    def __init__(self, *, spec: _InputObject[ResourceClaimTemplateSpecArgsDict, ResourceClaimTemplateSpecArgs], api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['ResourceClaimTemplate', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
-        """ResourceClaimTemplate is used to produce ResourceClaim objects.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object metadata
-        :param spec: Describes the ResourceClaim that is to be generated.
-            
-            This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
-    spec: _InputObject[ResourceClaimTemplateSpecArgsDict, ResourceClaimTemplateSpecArgs]
-    """Describes the ResourceClaim that is to be generated.
-
-    This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceClaimTemplate', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-
-class ResourceClaimTemplateArgsDict(_TypedDict, total=False):
-    """ResourceClaimTemplate is used to produce ResourceClaim objects."""
-    spec: _Required[_InputObject[ResourceClaimTemplateSpecArgsDict, ResourceClaimTemplateSpecArgs]]
-    """Describes the ResourceClaim that is to be generated.
-
-    This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceClaimTemplate', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-
-class ResourceClaimTemplateSpecArgs(_Args):
-    """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim."""
-    def __init__(self, *, spec: _InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs], metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
-        """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim.
-
-        :param metadata: ObjectMeta may contain labels and annotations that will be copied into the PVC when creating it. No other fields are allowed and will be rejected during validation.
-        :param spec: Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
-    spec: _InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs]
-    """Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """ObjectMeta may contain labels and annotations that will be copied into the PVC when creating it. No other fields are allowed and will be rejected during validation."""
-
-class ResourceClaimTemplateSpecArgsDict(_TypedDict, total=False):
-    """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim."""
-    spec: _Required[_InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs]]
-    """Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """ObjectMeta may contain labels and annotations that will be copied into the PVC when creating it. No other fields are allowed and will be rejected during validation."""
-
-class ResourceClaimTemplateSpecPatchArgs(_Args):
-    """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim."""
-    def __init__(self, *, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourceClaimSpecPatchArgsDict, ResourceClaimSpecPatchArgs | ResourceClaimSpecArgs] | None = None) -> None:
-        """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim.
-
-        :param metadata: ObjectMeta may contain labels and annotations that will be copied into the PVC when creating it. No other fields are allowed and will be rejected during validation.
-        :param spec: Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
-    """ObjectMeta may contain labels and annotations that will be copied into the PVC when creating it. No other fields are allowed and will be rejected during validation."""
-    spec: _InputObject[ResourceClaimSpecPatchArgsDict, ResourceClaimSpecPatchArgs | ResourceClaimSpecArgs] | None
-    """Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
-
-class ResourceClaimTemplateSpecPatchArgsDict(_TypedDict, total=False):
-    """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim."""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
-    """ObjectMeta may contain labels and annotations that will be copied into the PVC when creating it. No other fields are allowed and will be rejected during validation."""
-    spec: _InputObject[ResourceClaimSpecPatchArgsDict, ResourceClaimSpecPatchArgs | ResourceClaimSpecArgs] | None
-    """Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
-
-class ResourceClassArgs(_Args):
-    """ResourceClass is used by administrators to influence how resources are allocated.
-
-    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    def __init__(self, *, driver_name: _Input[str], api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['ResourceClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, parameters_ref: _InputObject[ResourceClassParametersReferenceArgsDict, ResourceClassParametersReferenceArgs] | None = None, structured_parameters: _Input[bool | None] = None, suitable_nodes: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None = None) -> None:
-        """ResourceClass is used by administrators to influence how resources are allocated.
-
-        This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param driver_name: DriverName defines the name of the dynamic resource driver that is used for allocation of a ResourceClaim that uses this class.
-            
-            Resource drivers have a unique name in forward domain order (acme.example.com).
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object metadata
-        :param parameters_ref: ParametersRef references an arbitrary separate object that may hold parameters that will be used by the driver when allocating a resource that uses this class. A dynamic resource driver can distinguish between parameters stored here and and those stored in ResourceClaimSpec.
-        :param structured_parameters: If and only if allocation of claims using this class is handled via structured parameters, then StructuredParameters must be set to true.
-        :param suitable_nodes: Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a ResourceClaim that has not been allocated yet.
-            
-            Setting this field is optional. If null, all nodes are candidates."""
-    driver_name: _Input[str]
-    """DriverName defines the name of the dynamic resource driver that is used for allocation of a ResourceClaim that uses this class.
-
-    Resource drivers have a unique name in forward domain order (acme.example.com)."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceClass', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-    parameters_ref: _InputObject[ResourceClassParametersReferenceArgsDict, ResourceClassParametersReferenceArgs] | None
-    """ParametersRef references an arbitrary separate object that may hold parameters that will be used by the driver when allocating a resource that uses this class. A dynamic resource driver can distinguish between parameters stored here and and those stored in ResourceClaimSpec."""
-    structured_parameters: _Input[bool | None]
-    """If and only if allocation of claims using this class is handled via structured parameters, then StructuredParameters must be set to true."""
-    suitable_nodes: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None
-    """Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a ResourceClaim that has not been allocated yet.
-
-    Setting this field is optional. If null, all nodes are candidates."""
-
-class ResourceClassArgsDict(_TypedDict, total=False):
-    """ResourceClass is used by administrators to influence how resources are allocated.
-
-    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    driver_name: _Required[_Input[str]]
-    """DriverName defines the name of the dynamic resource driver that is used for allocation of a ResourceClaim that uses this class.
-
-    Resource drivers have a unique name in forward domain order (acme.example.com)."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceClass', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-    parameters_ref: _InputObject[ResourceClassParametersReferenceArgsDict, ResourceClassParametersReferenceArgs] | None
-    """ParametersRef references an arbitrary separate object that may hold parameters that will be used by the driver when allocating a resource that uses this class. A dynamic resource driver can distinguish between parameters stored here and and those stored in ResourceClaimSpec."""
-    structured_parameters: _Input[bool | None]
-    """If and only if allocation of claims using this class is handled via structured parameters, then StructuredParameters must be set to true."""
-    suitable_nodes: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None
-    """Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a ResourceClaim that has not been allocated yet.
-
-    Setting this field is optional. If null, all nodes are candidates."""
-
-class ResourceClassParametersArgs(_Args):
-    """ResourceClassParameters defines resource requests for a ResourceClass in an in-tree format understood by Kubernetes."""
-    def __init__(self, *, api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, filters: _InputList[_InputObject[ResourceFilterArgsDict, ResourceFilterArgs]] | None = None, generated_from: _InputObject[ResourceClassParametersReferenceArgsDict, ResourceClassParametersReferenceArgs] | None = None, kind: _Input[_Literal['ResourceClassParameters', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, vendor_parameters: _InputList[_InputObject[VendorParametersArgsDict, VendorParametersArgs]] | None = None) -> None:
-        """ResourceClassParameters defines resource requests for a ResourceClass in an in-tree format understood by Kubernetes.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param filters: Filters describes additional contraints that must be met when using the class.
-        :param generated_from: If this object was created from some other resource, then this links back to that resource. This field is used to find the in-tree representation of the class parameters when the parameter reference of the class refers to some unknown type.
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object metadata
-        :param vendor_parameters: VendorParameters are arbitrary setup parameters for all claims using this class. They are ignored while allocating the claim. There must not be more than one entry per driver."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    filters: _InputList[_InputObject[ResourceFilterArgsDict, ResourceFilterArgs]] | None
-    """Filters describes additional contraints that must be met when using the class."""
-    generated_from: _InputObject[ResourceClassParametersReferenceArgsDict, ResourceClassParametersReferenceArgs] | None
-    """If this object was created from some other resource, then this links back to that resource. This field is used to find the in-tree representation of the class parameters when the parameter reference of the class refers to some unknown type."""
-    kind: _Input[_Literal['ResourceClassParameters', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-    vendor_parameters: _InputList[_InputObject[VendorParametersArgsDict, VendorParametersArgs]] | None
-    """VendorParameters are arbitrary setup parameters for all claims using this class. They are ignored while allocating the claim. There must not be more than one entry per driver."""
-
-class ResourceClassParametersArgsDict(_TypedDict, total=False):
-    """ResourceClassParameters defines resource requests for a ResourceClass in an in-tree format understood by Kubernetes."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    filters: _InputList[_InputObject[ResourceFilterArgsDict, ResourceFilterArgs]] | None
-    """Filters describes additional contraints that must be met when using the class."""
-    generated_from: _InputObject[ResourceClassParametersReferenceArgsDict, ResourceClassParametersReferenceArgs] | None
-    """If this object was created from some other resource, then this links back to that resource. This field is used to find the in-tree representation of the class parameters when the parameter reference of the class refers to some unknown type."""
-    kind: _Input[_Literal['ResourceClassParameters', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-    vendor_parameters: _InputList[_InputObject[VendorParametersArgsDict, VendorParametersArgs]] | None
-    """VendorParameters are arbitrary setup parameters for all claims using this class. They are ignored while allocating the claim. There must not be more than one entry per driver."""
-
-class ResourceClassParametersReferenceArgs(_Args):
-    """ResourceClassParametersReference contains enough information to let you locate the parameters for a ResourceClass."""
-    def __init__(self, *, kind: _Input[str], name: _Input[str], api_group: _Input[str | None] = None, namespace: _Input[str | None] = None) -> None:
-        """ResourceClassParametersReference contains enough information to let you locate the parameters for a ResourceClass.
-
-        :param api_group: APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.
-        :param kind: Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata.
-        :param name: Name is the name of resource being referenced.
-        :param namespace: Namespace that contains the referenced resource. Must be empty for cluster-scoped resources and non-empty for namespaced resources."""
-    kind: _Input[str]
-    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata."""
-    name: _Input[str]
-    """Name is the name of resource being referenced."""
-    api_group: _Input[str | None]
-    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
-    namespace: _Input[str | None]
-    """Namespace that contains the referenced resource. Must be empty for cluster-scoped resources and non-empty for namespaced resources."""
-
-class ResourceClassParametersReferenceArgsDict(_TypedDict, total=False):
-    """ResourceClassParametersReference contains enough information to let you locate the parameters for a ResourceClass."""
-    kind: _Required[_Input[str]]
-    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata."""
-    name: _Required[_Input[str]]
-    """Name is the name of resource being referenced."""
-    api_group: _Input[str | None]
-    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
-    namespace: _Input[str | None]
-    """Namespace that contains the referenced resource. Must be empty for cluster-scoped resources and non-empty for namespaced resources."""
-
-class ResourceClassParametersReferencePatchArgs(_Args):
-    """ResourceClassParametersReference contains enough information to let you locate the parameters for a ResourceClass."""
-    def __init__(self, *, api_group: _Input[str | None] = None, kind: _Input[str | None] = None, name: _Input[str | None] = None, namespace: _Input[str | None] = None) -> None:
-        """ResourceClassParametersReference contains enough information to let you locate the parameters for a ResourceClass.
-
-        :param api_group: APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.
-        :param kind: Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata.
-        :param name: Name is the name of resource being referenced.
-        :param namespace: Namespace that contains the referenced resource. Must be empty for cluster-scoped resources and non-empty for namespaced resources."""
-    api_group: _Input[str | None]
-    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
-    kind: _Input[str | None]
-    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata."""
-    name: _Input[str | None]
-    """Name is the name of resource being referenced."""
-    namespace: _Input[str | None]
-    """Namespace that contains the referenced resource. Must be empty for cluster-scoped resources and non-empty for namespaced resources."""
-
-class ResourceClassParametersReferencePatchArgsDict(_TypedDict, total=False):
-    """ResourceClassParametersReference contains enough information to let you locate the parameters for a ResourceClass."""
-    api_group: _Input[str | None]
-    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
-    kind: _Input[str | None]
-    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata."""
-    name: _Input[str | None]
-    """Name is the name of resource being referenced."""
-    namespace: _Input[str | None]
-    """Namespace that contains the referenced resource. Must be empty for cluster-scoped resources and non-empty for namespaced resources."""
-
-class ResourceFilterArgs(_Args):
-    """ResourceFilter is a filter for resources from one particular driver."""
-    def __init__(self, *, driver_name: _Input[str | None] = None, named_resources: _InputObject[NamedResourcesFilterArgsDict, NamedResourcesFilterArgs] | None = None) -> None:
-        """ResourceFilter is a filter for resources from one particular driver.
-
-        :param driver_name: DriverName is the name used by the DRA driver kubelet plugin.
-        :param named_resources: NamedResources describes a resource filter using the named resources model."""
-    driver_name: _Input[str | None]
-    """DriverName is the name used by the DRA driver kubelet plugin."""
-    named_resources: _InputObject[NamedResourcesFilterArgsDict, NamedResourcesFilterArgs] | None
-    """NamedResources describes a resource filter using the named resources model."""
-
-class ResourceFilterArgsDict(_TypedDict, total=False):
-    """ResourceFilter is a filter for resources from one particular driver."""
-    driver_name: _Input[str | None]
-    """DriverName is the name used by the DRA driver kubelet plugin."""
-    named_resources: _InputObject[NamedResourcesFilterArgsDict, NamedResourcesFilterArgs] | None
-    """NamedResources describes a resource filter using the named resources model."""
-
-class ResourceFilterPatchArgs(_Args):
-    """ResourceFilter is a filter for resources from one particular driver."""
-    def __init__(self, *, driver_name: _Input[str | None] = None, named_resources: _InputObject[NamedResourcesFilterPatchArgsDict, NamedResourcesFilterPatchArgs | NamedResourcesFilterArgs] | None = None) -> None:
-        """ResourceFilter is a filter for resources from one particular driver.
-
-        :param driver_name: DriverName is the name used by the DRA driver kubelet plugin.
-        :param named_resources: NamedResources describes a resource filter using the named resources model."""
-    driver_name: _Input[str | None]
-    """DriverName is the name used by the DRA driver kubelet plugin."""
-    named_resources: _InputObject[NamedResourcesFilterPatchArgsDict, NamedResourcesFilterPatchArgs | NamedResourcesFilterArgs] | None
-    """NamedResources describes a resource filter using the named resources model."""
-
-class ResourceFilterPatchArgsDict(_TypedDict, total=False):
-    """ResourceFilter is a filter for resources from one particular driver."""
-    driver_name: _Input[str | None]
-    """DriverName is the name used by the DRA driver kubelet plugin."""
-    named_resources: _InputObject[NamedResourcesFilterPatchArgsDict, NamedResourcesFilterPatchArgs | NamedResourcesFilterArgs] | None
-    """NamedResources describes a resource filter using the named resources model."""
-
-class ResourceHandleArgs(_Args):
-    """ResourceHandle holds opaque resource data for processing by a specific kubelet plugin."""
-    def __init__(self, *, data: _Input[str | None] = None, driver_name: _Input[str | None] = None, structured_data: _InputObject[StructuredResourceHandleArgsDict, StructuredResourceHandleArgs] | None = None) -> None:
-        """ResourceHandle holds opaque resource data for processing by a specific kubelet plugin.
-
-        :param data: Data contains the opaque data associated with this ResourceHandle. It is set by the controller component of the resource driver whose name matches the DriverName set in the ResourceClaimStatus this ResourceHandle is embedded in. It is set at allocation time and is intended for processing by the kubelet plugin whose name matches the DriverName set in this ResourceHandle.
-            
-            The maximum size of this field is 16KiB. This may get increased in the future, but not reduced.
-        :param driver_name: DriverName specifies the name of the resource driver whose kubelet plugin should be invoked to process this ResourceHandle's data once it lands on a node. This may differ from the DriverName set in ResourceClaimStatus this ResourceHandle is embedded in.
-        :param structured_data: If StructuredData is set, then it needs to be used instead of Data."""
-    data: _Input[str | None]
-    """Data contains the opaque data associated with this ResourceHandle. It is set by the controller component of the resource driver whose name matches the DriverName set in the ResourceClaimStatus this ResourceHandle is embedded in. It is set at allocation time and is intended for processing by the kubelet plugin whose name matches the DriverName set in this ResourceHandle.
-
-    The maximum size of this field is 16KiB. This may get increased in the future, but not reduced."""
-    driver_name: _Input[str | None]
-    """DriverName specifies the name of the resource driver whose kubelet plugin should be invoked to process this ResourceHandle's data once it lands on a node. This may differ from the DriverName set in ResourceClaimStatus this ResourceHandle is embedded in."""
-    structured_data: _InputObject[StructuredResourceHandleArgsDict, StructuredResourceHandleArgs] | None
-    """If StructuredData is set, then it needs to be used instead of Data."""
-
-class ResourceHandleArgsDict(_TypedDict, total=False):
-    """ResourceHandle holds opaque resource data for processing by a specific kubelet plugin."""
-    data: _Input[str | None]
-    """Data contains the opaque data associated with this ResourceHandle. It is set by the controller component of the resource driver whose name matches the DriverName set in the ResourceClaimStatus this ResourceHandle is embedded in. It is set at allocation time and is intended for processing by the kubelet plugin whose name matches the DriverName set in this ResourceHandle.
-
-    The maximum size of this field is 16KiB. This may get increased in the future, but not reduced."""
-    driver_name: _Input[str | None]
-    """DriverName specifies the name of the resource driver whose kubelet plugin should be invoked to process this ResourceHandle's data once it lands on a node. This may differ from the DriverName set in ResourceClaimStatus this ResourceHandle is embedded in."""
-    structured_data: _InputObject[StructuredResourceHandleArgsDict, StructuredResourceHandleArgs] | None
-    """If StructuredData is set, then it needs to be used instead of Data."""
-
-class ResourceRequestArgs(_Args):
-    """ResourceRequest is a request for resources from one particular driver."""
-    def __init__(self, *, named_resources: _InputObject[NamedResourcesRequestArgsDict, NamedResourcesRequestArgs] | None = None, vendor_parameters: _Any = None) -> None:
-        """ResourceRequest is a request for resources from one particular driver.
-
-        :param named_resources: NamedResources describes a request for resources with the named resources model.
-        :param vendor_parameters: VendorParameters are arbitrary setup parameters for the requested resource. They are ignored while allocating a claim."""
-    named_resources: _InputObject[NamedResourcesRequestArgsDict, NamedResourcesRequestArgs] | None
-    """NamedResources describes a request for resources with the named resources model."""
-    vendor_parameters: _Any
-    """VendorParameters are arbitrary setup parameters for the requested resource. They are ignored while allocating a claim."""
-
-class ResourceRequestArgsDict(_TypedDict, total=False):
-    """ResourceRequest is a request for resources from one particular driver."""
-    named_resources: _InputObject[NamedResourcesRequestArgsDict, NamedResourcesRequestArgs] | None
-    """NamedResources describes a request for resources with the named resources model."""
-    vendor_parameters: _Any
-    """VendorParameters are arbitrary setup parameters for the requested resource. They are ignored while allocating a claim."""
-
-class ResourceRequestPatchArgs(_Args):
-    """ResourceRequest is a request for resources from one particular driver."""
-    def __init__(self, *, named_resources: _InputObject[NamedResourcesRequestPatchArgsDict, NamedResourcesRequestPatchArgs | NamedResourcesRequestArgs] | None = None, vendor_parameters: _Any = None) -> None:
-        """ResourceRequest is a request for resources from one particular driver.
-
-        :param named_resources: NamedResources describes a request for resources with the named resources model.
-        :param vendor_parameters: VendorParameters are arbitrary setup parameters for the requested resource. They are ignored while allocating a claim."""
-    named_resources: _InputObject[NamedResourcesRequestPatchArgsDict, NamedResourcesRequestPatchArgs | NamedResourcesRequestArgs] | None
-    """NamedResources describes a request for resources with the named resources model."""
-    vendor_parameters: _Any
-    """VendorParameters are arbitrary setup parameters for the requested resource. They are ignored while allocating a claim."""
-
-class ResourceRequestPatchArgsDict(_TypedDict, total=False):
-    """ResourceRequest is a request for resources from one particular driver."""
-    named_resources: _InputObject[NamedResourcesRequestPatchArgsDict, NamedResourcesRequestPatchArgs | NamedResourcesRequestArgs] | None
-    """NamedResources describes a request for resources with the named resources model."""
-    vendor_parameters: _Any
-    """VendorParameters are arbitrary setup parameters for the requested resource. They are ignored while allocating a claim."""
-
-class ResourceSliceArgs(_Args):
-    """ResourceSlice provides information about available resources on individual nodes."""
-    def __init__(self, *, driver_name: _Input[str], api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['ResourceSlice', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, named_resources: _InputObject[NamedResourcesResourcesArgsDict, NamedResourcesResourcesArgs] | None = None, node_name: _Input[str | None] = None) -> None:
-        """ResourceSlice provides information about available resources on individual nodes.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param driver_name: DriverName identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name.
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object metadata
-        :param named_resources: NamedResources describes available resources using the named resources model.
-        :param node_name: NodeName identifies the node which provides the resources if they are local to a node.
-            
-            A field selector can be used to list only ResourceSlice objects with a certain node name."""
-    driver_name: _Input[str]
-    """DriverName identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceSlice', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-    named_resources: _InputObject[NamedResourcesResourcesArgsDict, NamedResourcesResourcesArgs] | None
-    """NamedResources describes available resources using the named resources model."""
-    node_name: _Input[str | None]
-    """NodeName identifies the node which provides the resources if they are local to a node.
-
-    A field selector can be used to list only ResourceSlice objects with a certain node name."""
-
-class ResourceSliceArgsDict(_TypedDict, total=False):
-    """ResourceSlice provides information about available resources on individual nodes."""
-    driver_name: _Required[_Input[str]]
-    """DriverName identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceSlice', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-    named_resources: _InputObject[NamedResourcesResourcesArgsDict, NamedResourcesResourcesArgs] | None
-    """NamedResources describes available resources using the named resources model."""
-    node_name: _Input[str | None]
-    """NodeName identifies the node which provides the resources if they are local to a node.
-
-    A field selector can be used to list only ResourceSlice objects with a certain node name."""
-
-class StructuredResourceHandleArgs(_Args):
-    """StructuredResourceHandle is the in-tree representation of the allocation result."""
-    def __init__(self, *, results: _InputList[_InputObject[DriverAllocationResultArgsDict, DriverAllocationResultArgs]], node_name: _Input[str | None] = None, vendor_claim_parameters: _Any = None, vendor_class_parameters: _Any = None) -> None:
-        """StructuredResourceHandle is the in-tree representation of the allocation result.
-
-        :param node_name: NodeName is the name of the node providing the necessary resources if the resources are local to a node.
-        :param results: Results lists all allocated driver resources.
-        :param vendor_claim_parameters: VendorClaimParameters are the per-claim configuration parameters from the resource claim parameters at the time that the claim was allocated.
-        :param vendor_class_parameters: VendorClassParameters are the per-claim configuration parameters from the resource class at the time that the claim was allocated."""
-    results: _InputList[_InputObject[DriverAllocationResultArgsDict, DriverAllocationResultArgs]]
-    """Results lists all allocated driver resources."""
-    node_name: _Input[str | None]
-    """NodeName is the name of the node providing the necessary resources if the resources are local to a node."""
-    vendor_claim_parameters: _Any
-    """VendorClaimParameters are the per-claim configuration parameters from the resource claim parameters at the time that the claim was allocated."""
-    vendor_class_parameters: _Any
-    """VendorClassParameters are the per-claim configuration parameters from the resource class at the time that the claim was allocated."""
-
-class StructuredResourceHandleArgsDict(_TypedDict, total=False):
-    """StructuredResourceHandle is the in-tree representation of the allocation result."""
-    results: _Required[_InputList[_InputObject[DriverAllocationResultArgsDict, DriverAllocationResultArgs]]]
-    """Results lists all allocated driver resources."""
-    node_name: _Input[str | None]
-    """NodeName is the name of the node providing the necessary resources if the resources are local to a node."""
-    vendor_claim_parameters: _Any
-    """VendorClaimParameters are the per-claim configuration parameters from the resource claim parameters at the time that the claim was allocated."""
-    vendor_class_parameters: _Any
-    """VendorClassParameters are the per-claim configuration parameters from the resource class at the time that the claim was allocated."""
-
-class VendorParametersArgs(_Args):
-    """VendorParameters are opaque parameters for one particular driver."""
-    def __init__(self, *, driver_name: _Input[str | None] = None, parameters: _Any = None) -> None:
-        """VendorParameters are opaque parameters for one particular driver.
-
-        :param driver_name: DriverName is the name used by the DRA driver kubelet plugin.
-        :param parameters: Parameters can be arbitrary setup parameters. They are ignored while allocating a claim."""
-    driver_name: _Input[str | None]
-    """DriverName is the name used by the DRA driver kubelet plugin."""
-    parameters: _Any
-    """Parameters can be arbitrary setup parameters. They are ignored while allocating a claim."""
-
-class VendorParametersArgsDict(_TypedDict, total=False):
-    """VendorParameters are opaque parameters for one particular driver."""
-    driver_name: _Input[str | None]
-    """DriverName is the name used by the DRA driver kubelet plugin."""
-    parameters: _Any
-    """Parameters can be arbitrary setup parameters. They are ignored while allocating a claim."""
-
-class VendorParametersPatchArgs(_Args):
-    """VendorParameters are opaque parameters for one particular driver."""
-    def __init__(self, *, driver_name: _Input[str | None] = None, parameters: _Any = None) -> None:
-        """VendorParameters are opaque parameters for one particular driver.
-
-        :param driver_name: DriverName is the name used by the DRA driver kubelet plugin.
-        :param parameters: Parameters can be arbitrary setup parameters. They are ignored while allocating a claim."""
-    driver_name: _Input[str | None]
-    """DriverName is the name used by the DRA driver kubelet plugin."""
-    parameters: _Any
-    """Parameters can be arbitrary setup parameters. They are ignored while allocating a claim."""
-
-class VendorParametersPatchArgsDict(_TypedDict, total=False):
-    """VendorParameters are opaque parameters for one particular driver."""
-    driver_name: _Input[str | None]
-    """DriverName is the name used by the DRA driver kubelet plugin."""
-    parameters: _Any
-    """Parameters can be arbitrary setup parameters. They are ignored while allocating a claim."""

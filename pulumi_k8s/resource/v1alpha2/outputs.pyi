@@ -11,6 +11,82 @@ from typing import Any as _Any
 from typing import Final as _Final
 from typing import Literal as _Literal
 
+class NamedResourcesAllocationResult(_OutputObject):
+    """NamedResourcesAllocationResult is used in AllocationResultModel."""
+    def __init__(self, *, name: str) -> None: ...
+    name: _Final[str]
+    """Name is the name of the selected resource instance."""
+
+class NamedResourcesAllocationResultPatch(_OutputObject):
+    """NamedResourcesAllocationResult is used in AllocationResultModel."""
+    def __init__(self, *, name: str | None = None) -> None: ...
+    name: _Final[str | None]
+    """Name is the name of the selected resource instance."""
+
+class DriverAllocationResult(_OutputObject):
+    """DriverAllocationResult contains vendor parameters and the allocation result for one request."""
+    def __init__(self, *, named_resources: NamedResourcesAllocationResult | None = None, vendor_request_parameters: _Any = None) -> None: ...
+    named_resources: _Final[NamedResourcesAllocationResult | None]
+    """NamedResources describes the allocation result when using the named resources model."""
+    vendor_request_parameters: _Final[_Any]
+    """VendorRequestParameters are the per-request configuration parameters from the time that the claim was allocated."""
+
+class DriverAllocationResultPatch(_OutputObject):
+    """DriverAllocationResult contains vendor parameters and the allocation result for one request."""
+    def __init__(self, *, named_resources: NamedResourcesAllocationResultPatch | None = None, vendor_request_parameters: _Any = None) -> None: ...
+    named_resources: _Final[NamedResourcesAllocationResultPatch | None]
+    """NamedResources describes the allocation result when using the named resources model."""
+    vendor_request_parameters: _Final[_Any]
+    """VendorRequestParameters are the per-request configuration parameters from the time that the claim was allocated."""
+
+class StructuredResourceHandle(_OutputObject):
+    """StructuredResourceHandle is the in-tree representation of the allocation result."""
+    def __init__(self, *, results: _Sequence[DriverAllocationResult], node_name: str | None = None, vendor_claim_parameters: _Any = None, vendor_class_parameters: _Any = None) -> None: ...
+    results: _Final[_Sequence[DriverAllocationResult]]
+    """Results lists all allocated driver resources."""
+    node_name: _Final[str | None]
+    """NodeName is the name of the node providing the necessary resources if the resources are local to a node."""
+    vendor_claim_parameters: _Final[_Any]
+    """VendorClaimParameters are the per-claim configuration parameters from the resource claim parameters at the time that the claim was allocated."""
+    vendor_class_parameters: _Final[_Any]
+    """VendorClassParameters are the per-claim configuration parameters from the resource class at the time that the claim was allocated."""
+
+class StructuredResourceHandlePatch(_OutputObject):
+    """StructuredResourceHandle is the in-tree representation of the allocation result."""
+    def __init__(self, *, node_name: str | None = None, results: _Sequence[DriverAllocationResultPatch] | None = None, vendor_claim_parameters: _Any = None, vendor_class_parameters: _Any = None) -> None: ...
+    node_name: _Final[str | None]
+    """NodeName is the name of the node providing the necessary resources if the resources are local to a node."""
+    results: _Final[_Sequence[DriverAllocationResultPatch] | None]
+    """Results lists all allocated driver resources."""
+    vendor_claim_parameters: _Final[_Any]
+    """VendorClaimParameters are the per-claim configuration parameters from the resource claim parameters at the time that the claim was allocated."""
+    vendor_class_parameters: _Final[_Any]
+    """VendorClassParameters are the per-claim configuration parameters from the resource class at the time that the claim was allocated."""
+
+class ResourceHandle(_OutputObject):
+    """ResourceHandle holds opaque resource data for processing by a specific kubelet plugin."""
+    def __init__(self, *, data: str | None = None, driver_name: str | None = None, structured_data: StructuredResourceHandle | None = None) -> None: ...
+    data: _Final[str | None]
+    """Data contains the opaque data associated with this ResourceHandle. It is set by the controller component of the resource driver whose name matches the DriverName set in the ResourceClaimStatus this ResourceHandle is embedded in. It is set at allocation time and is intended for processing by the kubelet plugin whose name matches the DriverName set in this ResourceHandle.
+
+    The maximum size of this field is 16KiB. This may get increased in the future, but not reduced."""
+    driver_name: _Final[str | None]
+    """DriverName specifies the name of the resource driver whose kubelet plugin should be invoked to process this ResourceHandle's data once it lands on a node. This may differ from the DriverName set in ResourceClaimStatus this ResourceHandle is embedded in."""
+    structured_data: _Final[StructuredResourceHandle | None]
+    """If StructuredData is set, then it needs to be used instead of Data."""
+
+class ResourceHandlePatch(_OutputObject):
+    """ResourceHandle holds opaque resource data for processing by a specific kubelet plugin."""
+    def __init__(self, *, data: str | None = None, driver_name: str | None = None, structured_data: StructuredResourceHandlePatch | None = None) -> None: ...
+    data: _Final[str | None]
+    """Data contains the opaque data associated with this ResourceHandle. It is set by the controller component of the resource driver whose name matches the DriverName set in the ResourceClaimStatus this ResourceHandle is embedded in. It is set at allocation time and is intended for processing by the kubelet plugin whose name matches the DriverName set in this ResourceHandle.
+
+    The maximum size of this field is 16KiB. This may get increased in the future, but not reduced."""
+    driver_name: _Final[str | None]
+    """DriverName specifies the name of the resource driver whose kubelet plugin should be invoked to process this ResourceHandle's data once it lands on a node. This may differ from the DriverName set in ResourceClaimStatus this ResourceHandle is embedded in."""
+    structured_data: _Final[StructuredResourceHandlePatch | None]
+    """If StructuredData is set, then it needs to be used instead of Data."""
+
 class AllocationResult(_OutputObject):
     """AllocationResult contains attributes of an allocated resource."""
     def __init__(self, *, available_on_nodes: _Core_V1_Outputs.NodeSelector | None = None, resource_handles: _Sequence[ResourceHandle] | None = None, shareable: bool | None = None) -> None: ...
@@ -39,21 +115,43 @@ class AllocationResultPatch(_OutputObject):
     shareable: _Final[bool | None]
     """Shareable determines whether the resource supports more than one consumer at a time."""
 
-class DriverAllocationResult(_OutputObject):
-    """DriverAllocationResult contains vendor parameters and the allocation result for one request."""
-    def __init__(self, *, named_resources: NamedResourcesAllocationResult | None = None, vendor_request_parameters: _Any = None) -> None: ...
-    named_resources: _Final[NamedResourcesAllocationResult | None]
-    """NamedResources describes the allocation result when using the named resources model."""
-    vendor_request_parameters: _Final[_Any]
-    """VendorRequestParameters are the per-request configuration parameters from the time that the claim was allocated."""
+class NamedResourcesRequest(_OutputObject):
+    """NamedResourcesRequest is used in ResourceRequestModel."""
+    def __init__(self, *, selector: str) -> None: ...
+    selector: _Final[str]
+    """Selector is a CEL expression which must evaluate to true if a resource instance is suitable. The language is as defined in https://kubernetes.io/docs/reference/using-api/cel/
 
-class DriverAllocationResultPatch(_OutputObject):
-    """DriverAllocationResult contains vendor parameters and the allocation result for one request."""
-    def __init__(self, *, named_resources: NamedResourcesAllocationResultPatch | None = None, vendor_request_parameters: _Any = None) -> None: ...
-    named_resources: _Final[NamedResourcesAllocationResultPatch | None]
-    """NamedResources describes the allocation result when using the named resources model."""
-    vendor_request_parameters: _Final[_Any]
-    """VendorRequestParameters are the per-request configuration parameters from the time that the claim was allocated."""
+    In addition, for each type NamedResourcesin AttributeValue there is a map that resolves to the corresponding value of the instance under evaluation. For example:
+
+       attributes.quantity["a"].isGreaterThan(quantity("0")) &&
+       attributes.stringslice["b"].isSorted()"""
+
+class NamedResourcesRequestPatch(_OutputObject):
+    """NamedResourcesRequest is used in ResourceRequestModel."""
+    def __init__(self, *, selector: str | None = None) -> None: ...
+    selector: _Final[str | None]
+    """Selector is a CEL expression which must evaluate to true if a resource instance is suitable. The language is as defined in https://kubernetes.io/docs/reference/using-api/cel/
+
+    In addition, for each type NamedResourcesin AttributeValue there is a map that resolves to the corresponding value of the instance under evaluation. For example:
+
+       attributes.quantity["a"].isGreaterThan(quantity("0")) &&
+       attributes.stringslice["b"].isSorted()"""
+
+class ResourceRequest(_OutputObject):
+    """ResourceRequest is a request for resources from one particular driver."""
+    def __init__(self, *, named_resources: NamedResourcesRequest | None = None, vendor_parameters: _Any = None) -> None: ...
+    named_resources: _Final[NamedResourcesRequest | None]
+    """NamedResources describes a request for resources with the named resources model."""
+    vendor_parameters: _Final[_Any]
+    """VendorParameters are arbitrary setup parameters for the requested resource. They are ignored while allocating a claim."""
+
+class ResourceRequestPatch(_OutputObject):
+    """ResourceRequest is a request for resources from one particular driver."""
+    def __init__(self, *, named_resources: NamedResourcesRequestPatch | None = None, vendor_parameters: _Any = None) -> None: ...
+    named_resources: _Final[NamedResourcesRequestPatch | None]
+    """NamedResources describes a request for resources with the named resources model."""
+    vendor_parameters: _Final[_Any]
+    """VendorParameters are arbitrary setup parameters for the requested resource. They are ignored while allocating a claim."""
 
 class DriverRequests(_OutputObject):
     """DriverRequests describes all resources that are needed from one particular driver."""
@@ -75,17 +173,29 @@ class DriverRequestsPatch(_OutputObject):
     vendor_parameters: _Final[_Any]
     """VendorParameters are arbitrary setup parameters for all requests of the claim. They are ignored while allocating the claim."""
 
-class NamedResourcesAllocationResult(_OutputObject):
-    """NamedResourcesAllocationResult is used in AllocationResultModel."""
-    def __init__(self, *, name: str) -> None: ...
-    name: _Final[str]
-    """Name is the name of the selected resource instance."""
+class NamedResourcesStringSlice(_OutputObject):
+    """NamedResourcesStringSlice contains a slice of strings."""
+    def __init__(self, *, strings: _Sequence[str]) -> None: ...
+    strings: _Final[_Sequence[str]]
+    """Strings is the slice of strings."""
 
-class NamedResourcesAllocationResultPatch(_OutputObject):
-    """NamedResourcesAllocationResult is used in AllocationResultModel."""
-    def __init__(self, *, name: str | None = None) -> None: ...
-    name: _Final[str | None]
-    """Name is the name of the selected resource instance."""
+class NamedResourcesStringSlicePatch(_OutputObject):
+    """NamedResourcesStringSlice contains a slice of strings."""
+    def __init__(self, *, strings: _Sequence[str] | None = None) -> None: ...
+    strings: _Final[_Sequence[str] | None]
+    """Strings is the slice of strings."""
+
+class NamedResourcesIntSlice(_OutputObject):
+    """NamedResourcesIntSlice contains a slice of 64-bit integers."""
+    def __init__(self, *, ints: _Sequence[int]) -> None: ...
+    ints: _Final[_Sequence[int]]
+    """Ints is the slice of 64-bit integers."""
+
+class NamedResourcesIntSlicePatch(_OutputObject):
+    """NamedResourcesIntSlice contains a slice of 64-bit integers."""
+    def __init__(self, *, ints: _Sequence[int] | None = None) -> None: ...
+    ints: _Final[_Sequence[int] | None]
+    """Ints is the slice of 64-bit integers."""
 
 class NamedResourcesAttribute(_OutputObject):
     """NamedResourcesAttribute is a combination of an attribute name and its value."""
@@ -165,40 +275,6 @@ class NamedResourcesInstancePatch(_OutputObject):
     name: _Final[str | None]
     """Name is unique identifier among all resource instances managed by the driver on the node. It must be a DNS subdomain."""
 
-class NamedResourcesIntSlice(_OutputObject):
-    """NamedResourcesIntSlice contains a slice of 64-bit integers."""
-    def __init__(self, *, ints: _Sequence[int]) -> None: ...
-    ints: _Final[_Sequence[int]]
-    """Ints is the slice of 64-bit integers."""
-
-class NamedResourcesIntSlicePatch(_OutputObject):
-    """NamedResourcesIntSlice contains a slice of 64-bit integers."""
-    def __init__(self, *, ints: _Sequence[int] | None = None) -> None: ...
-    ints: _Final[_Sequence[int] | None]
-    """Ints is the slice of 64-bit integers."""
-
-class NamedResourcesRequest(_OutputObject):
-    """NamedResourcesRequest is used in ResourceRequestModel."""
-    def __init__(self, *, selector: str) -> None: ...
-    selector: _Final[str]
-    """Selector is a CEL expression which must evaluate to true if a resource instance is suitable. The language is as defined in https://kubernetes.io/docs/reference/using-api/cel/
-
-    In addition, for each type NamedResourcesin AttributeValue there is a map that resolves to the corresponding value of the instance under evaluation. For example:
-
-       attributes.quantity["a"].isGreaterThan(quantity("0")) &&
-       attributes.stringslice["b"].isSorted()"""
-
-class NamedResourcesRequestPatch(_OutputObject):
-    """NamedResourcesRequest is used in ResourceRequestModel."""
-    def __init__(self, *, selector: str | None = None) -> None: ...
-    selector: _Final[str | None]
-    """Selector is a CEL expression which must evaluate to true if a resource instance is suitable. The language is as defined in https://kubernetes.io/docs/reference/using-api/cel/
-
-    In addition, for each type NamedResourcesin AttributeValue there is a map that resolves to the corresponding value of the instance under evaluation. For example:
-
-       attributes.quantity["a"].isGreaterThan(quantity("0")) &&
-       attributes.stringslice["b"].isSorted()"""
-
 class NamedResourcesResources(_OutputObject):
     """NamedResourcesResources is used in ResourceModel."""
     def __init__(self, *, instances: _Sequence[NamedResourcesInstance]) -> None: ...
@@ -211,33 +287,37 @@ class NamedResourcesResourcesPatch(_OutputObject):
     instances: _Final[_Sequence[NamedResourcesInstancePatch] | None]
     """The list of all individual resources instances currently available."""
 
-class NamedResourcesStringSlice(_OutputObject):
-    """NamedResourcesStringSlice contains a slice of strings."""
-    def __init__(self, *, strings: _Sequence[str]) -> None: ...
-    strings: _Final[_Sequence[str]]
-    """Strings is the slice of strings."""
+class ResourceClaimSchedulingStatus(_OutputObject):
+    """ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with "WaitForFirstConsumer" allocation mode."""
+    def __init__(self, *, name: str | None = None, unsuitable_nodes: _Sequence[str] | None = None) -> None: ...
+    name: _Final[str | None]
+    """Name matches the pod.spec.resourceClaims[*].Name field."""
+    unsuitable_nodes: _Final[_Sequence[str] | None]
+    """UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.
 
-class NamedResourcesStringSlicePatch(_OutputObject):
-    """NamedResourcesStringSlice contains a slice of strings."""
-    def __init__(self, *, strings: _Sequence[str] | None = None) -> None: ...
-    strings: _Final[_Sequence[str] | None]
-    """Strings is the slice of strings."""
+    The size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced."""
 
-class PodSchedulingContext(_OutputObject):
-    """PodSchedulingContext objects hold information that is needed to schedule a Pod with ResourceClaims that use "WaitForFirstConsumer" allocation mode.
+class ResourceClaimSchedulingStatusPatch(_OutputObject):
+    """ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with "WaitForFirstConsumer" allocation mode."""
+    def __init__(self, *, name: str | None = None, unsuitable_nodes: _Sequence[str] | None = None) -> None: ...
+    name: _Final[str | None]
+    """Name matches the pod.spec.resourceClaims[*].Name field."""
+    unsuitable_nodes: _Final[_Sequence[str] | None]
+    """UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.
 
-    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    def __init__(self, *, spec: PodSchedulingContextSpec, api_version: _Literal['resource.k8s.io/v1alpha2'] | None = None, kind: _Literal['PodSchedulingContext'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: PodSchedulingContextStatus | None = None) -> None: ...
-    spec: _Final[PodSchedulingContextSpec]
-    """Spec describes where resources for the Pod are needed."""
-    api_version: _Final[_Literal['resource.k8s.io/v1alpha2'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['PodSchedulingContext'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object metadata"""
-    status: _Final[PodSchedulingContextStatus | None]
-    """Status describes where resources for the Pod can be allocated."""
+    The size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced."""
+
+class PodSchedulingContextStatus(_OutputObject):
+    """PodSchedulingContextStatus describes where resources for the Pod can be allocated."""
+    def __init__(self, *, resource_claims: _Sequence[ResourceClaimSchedulingStatus] | None = None) -> None: ...
+    resource_claims: _Final[_Sequence[ResourceClaimSchedulingStatus] | None]
+    """ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses "WaitForFirstConsumer" allocation mode."""
+
+class PodSchedulingContextStatusPatch(_OutputObject):
+    """PodSchedulingContextStatus describes where resources for the Pod can be allocated."""
+    def __init__(self, *, resource_claims: _Sequence[ResourceClaimSchedulingStatusPatch] | None = None) -> None: ...
+    resource_claims: _Final[_Sequence[ResourceClaimSchedulingStatusPatch] | None]
+    """ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses "WaitForFirstConsumer" allocation mode."""
 
 class PodSchedulingContextSpec(_OutputObject):
     """PodSchedulingContextSpec describes where resources for the Pod are needed."""
@@ -259,33 +339,21 @@ class PodSchedulingContextSpecPatch(_OutputObject):
     selected_node: _Final[str | None]
     """SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted."""
 
-class PodSchedulingContextStatus(_OutputObject):
-    """PodSchedulingContextStatus describes where resources for the Pod can be allocated."""
-    def __init__(self, *, resource_claims: _Sequence[ResourceClaimSchedulingStatus] | None = None) -> None: ...
-    resource_claims: _Final[_Sequence[ResourceClaimSchedulingStatus] | None]
-    """ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses "WaitForFirstConsumer" allocation mode."""
-
-class PodSchedulingContextStatusPatch(_OutputObject):
-    """PodSchedulingContextStatus describes where resources for the Pod can be allocated."""
-    def __init__(self, *, resource_claims: _Sequence[ResourceClaimSchedulingStatusPatch] | None = None) -> None: ...
-    resource_claims: _Final[_Sequence[ResourceClaimSchedulingStatusPatch] | None]
-    """ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses "WaitForFirstConsumer" allocation mode."""
-
-class ResourceClaim(_OutputObject):
-    """ResourceClaim describes which resources are needed by a resource consumer. Its status tracks whether the resource has been allocated and what the resulting attributes are.
+class PodSchedulingContext(_OutputObject):
+    """PodSchedulingContext objects hold information that is needed to schedule a Pod with ResourceClaims that use "WaitForFirstConsumer" allocation mode.
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    def __init__(self, *, spec: ResourceClaimSpec, api_version: _Literal['resource.k8s.io/v1alpha2'] | None = None, kind: _Literal['ResourceClaim'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: ResourceClaimStatus | None = None) -> None: ...
-    spec: _Final[ResourceClaimSpec]
-    """Spec describes the desired attributes of a resource that then needs to be allocated. It can only be set once when creating the ResourceClaim."""
+    def __init__(self, *, spec: PodSchedulingContextSpec, api_version: _Literal['resource.k8s.io/v1alpha2'] | None = None, kind: _Literal['PodSchedulingContext'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: PodSchedulingContextStatus | None = None) -> None: ...
+    spec: _Final[PodSchedulingContextSpec]
+    """Spec describes where resources for the Pod are needed."""
     api_version: _Final[_Literal['resource.k8s.io/v1alpha2'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['ResourceClaim'] | None]
+    kind: _Final[_Literal['PodSchedulingContext'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
     """Standard object metadata"""
-    status: _Final[ResourceClaimStatus | None]
-    """Status describes whether the resource is available and with which attributes."""
+    status: _Final[PodSchedulingContextStatus | None]
+    """Status describes where resources for the Pod can be allocated."""
 
 class ResourceClaimConsumerReference(_OutputObject):
     """ResourceClaimConsumerReference contains enough information to let you locate the consumer of a ResourceClaim. The user must be a resource in the same namespace as the ResourceClaim."""
@@ -310,88 +378,6 @@ class ResourceClaimConsumerReferencePatch(_OutputObject):
     """Resource is the type of resource being referenced, for example "pods"."""
     uid: _Final[str | None]
     """UID identifies exactly one incarnation of the resource."""
-
-class ResourceClaimParameters(_OutputObject):
-    """ResourceClaimParameters defines resource requests for a ResourceClaim in an in-tree format understood by Kubernetes."""
-    def __init__(self, *, api_version: _Literal['resource.k8s.io/v1alpha2'] | None = None, driver_requests: _Sequence[DriverRequests] | None = None, generated_from: ResourceClaimParametersReference | None = None, kind: _Literal['ResourceClaimParameters'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, shareable: bool | None = None) -> None: ...
-    api_version: _Final[_Literal['resource.k8s.io/v1alpha2'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    driver_requests: _Final[_Sequence[DriverRequests] | None]
-    """DriverRequests describes all resources that are needed for the allocated claim. A single claim may use resources coming from different drivers. For each driver, this array has at most one entry which then may have one or more per-driver requests.
-
-    May be empty, in which case the claim can always be allocated."""
-    generated_from: _Final[ResourceClaimParametersReference | None]
-    """If this object was created from some other resource, then this links back to that resource. This field is used to find the in-tree representation of the claim parameters when the parameter reference of the claim refers to some unknown type."""
-    kind: _Final[_Literal['ResourceClaimParameters'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object metadata"""
-    shareable: _Final[bool | None]
-    """Shareable indicates whether the allocated claim is meant to be shareable by multiple consumers at the same time."""
-
-class ResourceClaimParametersReference(_OutputObject):
-    """ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim."""
-    def __init__(self, *, kind: str, name: str, api_group: str | None = None) -> None: ...
-    kind: _Final[str]
-    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata, for example "ConfigMap"."""
-    name: _Final[str]
-    """Name is the name of resource being referenced."""
-    api_group: _Final[str | None]
-    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
-
-class ResourceClaimParametersReferencePatch(_OutputObject):
-    """ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim."""
-    def __init__(self, *, api_group: str | None = None, kind: str | None = None, name: str | None = None) -> None: ...
-    api_group: _Final[str | None]
-    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
-    kind: _Final[str | None]
-    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata, for example "ConfigMap"."""
-    name: _Final[str | None]
-    """Name is the name of resource being referenced."""
-
-class ResourceClaimSchedulingStatus(_OutputObject):
-    """ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with "WaitForFirstConsumer" allocation mode."""
-    def __init__(self, *, name: str | None = None, unsuitable_nodes: _Sequence[str] | None = None) -> None: ...
-    name: _Final[str | None]
-    """Name matches the pod.spec.resourceClaims[*].Name field."""
-    unsuitable_nodes: _Final[_Sequence[str] | None]
-    """UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.
-
-    The size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced."""
-
-class ResourceClaimSchedulingStatusPatch(_OutputObject):
-    """ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with "WaitForFirstConsumer" allocation mode."""
-    def __init__(self, *, name: str | None = None, unsuitable_nodes: _Sequence[str] | None = None) -> None: ...
-    name: _Final[str | None]
-    """Name matches the pod.spec.resourceClaims[*].Name field."""
-    unsuitable_nodes: _Final[_Sequence[str] | None]
-    """UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.
-
-    The size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced."""
-
-class ResourceClaimSpec(_OutputObject):
-    """ResourceClaimSpec defines how a resource is to be allocated."""
-    def __init__(self, *, resource_class_name: str, allocation_mode: str | None = None, parameters_ref: ResourceClaimParametersReference | None = None) -> None: ...
-    resource_class_name: _Final[str]
-    """ResourceClassName references the driver and additional parameters via the name of a ResourceClass that was created as part of the driver deployment."""
-    allocation_mode: _Final[str | None]
-    """Allocation can start immediately or when a Pod wants to use the resource. "WaitForFirstConsumer" is the default."""
-    parameters_ref: _Final[ResourceClaimParametersReference | None]
-    """ParametersRef references a separate object with arbitrary parameters that will be used by the driver when allocating a resource for the claim.
-
-    The object must be in the same namespace as the ResourceClaim."""
-
-class ResourceClaimSpecPatch(_OutputObject):
-    """ResourceClaimSpec defines how a resource is to be allocated."""
-    def __init__(self, *, allocation_mode: str | None = None, parameters_ref: ResourceClaimParametersReferencePatch | None = None, resource_class_name: str | None = None) -> None: ...
-    allocation_mode: _Final[str | None]
-    """Allocation can start immediately or when a Pod wants to use the resource. "WaitForFirstConsumer" is the default."""
-    parameters_ref: _Final[ResourceClaimParametersReferencePatch | None]
-    """ParametersRef references a separate object with arbitrary parameters that will be used by the driver when allocating a resource for the claim.
-
-    The object must be in the same namespace as the ResourceClaim."""
-    resource_class_name: _Final[str | None]
-    """ResourceClassName references the driver and additional parameters via the name of a ResourceClass that was created as part of the driver deployment."""
 
 class ResourceClaimStatus(_OutputObject):
     """ResourceClaimStatus tracks whether the resource has been allocated and what the resulting attributes are."""
@@ -429,19 +415,83 @@ class ResourceClaimStatusPatch(_OutputObject):
 
     There can be at most 32 such reservations. This may get increased in the future, but not reduced."""
 
-class ResourceClaimTemplate(_OutputObject):
-    """ResourceClaimTemplate is used to produce ResourceClaim objects."""
-    def __init__(self, *, spec: ResourceClaimTemplateSpec, api_version: _Literal['resource.k8s.io/v1alpha2'] | None = None, kind: _Literal['ResourceClaimTemplate'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
-    spec: _Final[ResourceClaimTemplateSpec]
-    """Describes the ResourceClaim that is to be generated.
+class ResourceClaimParametersReference(_OutputObject):
+    """ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim."""
+    def __init__(self, *, kind: str, name: str, api_group: str | None = None) -> None: ...
+    kind: _Final[str]
+    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata, for example "ConfigMap"."""
+    name: _Final[str]
+    """Name is the name of resource being referenced."""
+    api_group: _Final[str | None]
+    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
 
-    This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
+class ResourceClaimParametersReferencePatch(_OutputObject):
+    """ResourceClaimParametersReference contains enough information to let you locate the parameters for a ResourceClaim. The object must be in the same namespace as the ResourceClaim."""
+    def __init__(self, *, api_group: str | None = None, kind: str | None = None, name: str | None = None) -> None: ...
+    api_group: _Final[str | None]
+    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
+    kind: _Final[str | None]
+    """Kind is the type of resource being referenced. This is the same value as in the parameter object's metadata, for example "ConfigMap"."""
+    name: _Final[str | None]
+    """Name is the name of resource being referenced."""
+
+class ResourceClaimSpec(_OutputObject):
+    """ResourceClaimSpec defines how a resource is to be allocated."""
+    def __init__(self, *, resource_class_name: str, allocation_mode: str | None = None, parameters_ref: ResourceClaimParametersReference | None = None) -> None: ...
+    resource_class_name: _Final[str]
+    """ResourceClassName references the driver and additional parameters via the name of a ResourceClass that was created as part of the driver deployment."""
+    allocation_mode: _Final[str | None]
+    """Allocation can start immediately or when a Pod wants to use the resource. "WaitForFirstConsumer" is the default."""
+    parameters_ref: _Final[ResourceClaimParametersReference | None]
+    """ParametersRef references a separate object with arbitrary parameters that will be used by the driver when allocating a resource for the claim.
+
+    The object must be in the same namespace as the ResourceClaim."""
+
+class ResourceClaimSpecPatch(_OutputObject):
+    """ResourceClaimSpec defines how a resource is to be allocated."""
+    def __init__(self, *, allocation_mode: str | None = None, parameters_ref: ResourceClaimParametersReferencePatch | None = None, resource_class_name: str | None = None) -> None: ...
+    allocation_mode: _Final[str | None]
+    """Allocation can start immediately or when a Pod wants to use the resource. "WaitForFirstConsumer" is the default."""
+    parameters_ref: _Final[ResourceClaimParametersReferencePatch | None]
+    """ParametersRef references a separate object with arbitrary parameters that will be used by the driver when allocating a resource for the claim.
+
+    The object must be in the same namespace as the ResourceClaim."""
+    resource_class_name: _Final[str | None]
+    """ResourceClassName references the driver and additional parameters via the name of a ResourceClass that was created as part of the driver deployment."""
+
+class ResourceClaim(_OutputObject):
+    """ResourceClaim describes which resources are needed by a resource consumer. Its status tracks whether the resource has been allocated and what the resulting attributes are.
+
+    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
+    def __init__(self, *, spec: ResourceClaimSpec, api_version: _Literal['resource.k8s.io/v1alpha2'] | None = None, kind: _Literal['ResourceClaim'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: ResourceClaimStatus | None = None) -> None: ...
+    spec: _Final[ResourceClaimSpec]
+    """Spec describes the desired attributes of a resource that then needs to be allocated. It can only be set once when creating the ResourceClaim."""
     api_version: _Final[_Literal['resource.k8s.io/v1alpha2'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['ResourceClaimTemplate'] | None]
+    kind: _Final[_Literal['ResourceClaim'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
     """Standard object metadata"""
+    status: _Final[ResourceClaimStatus | None]
+    """Status describes whether the resource is available and with which attributes."""
+
+class ResourceClaimParameters(_OutputObject):
+    """ResourceClaimParameters defines resource requests for a ResourceClaim in an in-tree format understood by Kubernetes."""
+    def __init__(self, *, api_version: _Literal['resource.k8s.io/v1alpha2'] | None = None, driver_requests: _Sequence[DriverRequests] | None = None, generated_from: ResourceClaimParametersReference | None = None, kind: _Literal['ResourceClaimParameters'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, shareable: bool | None = None) -> None: ...
+    api_version: _Final[_Literal['resource.k8s.io/v1alpha2'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    driver_requests: _Final[_Sequence[DriverRequests] | None]
+    """DriverRequests describes all resources that are needed for the allocated claim. A single claim may use resources coming from different drivers. For each driver, this array has at most one entry which then may have one or more per-driver requests.
+
+    May be empty, in which case the claim can always be allocated."""
+    generated_from: _Final[ResourceClaimParametersReference | None]
+    """If this object was created from some other resource, then this links back to that resource. This field is used to find the in-tree representation of the claim parameters when the parameter reference of the claim refers to some unknown type."""
+    kind: _Final[_Literal['ResourceClaimParameters'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """Standard object metadata"""
+    shareable: _Final[bool | None]
+    """Shareable indicates whether the allocated claim is meant to be shareable by multiple consumers at the same time."""
 
 class ResourceClaimTemplateSpec(_OutputObject):
     """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim."""
@@ -459,45 +509,19 @@ class ResourceClaimTemplateSpecPatch(_OutputObject):
     spec: _Final[ResourceClaimSpecPatch | None]
     """Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
 
-class ResourceClass(_OutputObject):
-    """ResourceClass is used by administrators to influence how resources are allocated.
+class ResourceClaimTemplate(_OutputObject):
+    """ResourceClaimTemplate is used to produce ResourceClaim objects."""
+    def __init__(self, *, spec: ResourceClaimTemplateSpec, api_version: _Literal['resource.k8s.io/v1alpha2'] | None = None, kind: _Literal['ResourceClaimTemplate'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
+    spec: _Final[ResourceClaimTemplateSpec]
+    """Describes the ResourceClaim that is to be generated.
 
-    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    def __init__(self, *, driver_name: str, api_version: _Literal['resource.k8s.io/v1alpha2'] | None = None, kind: _Literal['ResourceClass'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, parameters_ref: ResourceClassParametersReference | None = None, structured_parameters: bool | None = None, suitable_nodes: _Core_V1_Outputs.NodeSelector | None = None) -> None: ...
-    driver_name: _Final[str]
-    """DriverName defines the name of the dynamic resource driver that is used for allocation of a ResourceClaim that uses this class.
-
-    Resource drivers have a unique name in forward domain order (acme.example.com)."""
+    This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
     api_version: _Final[_Literal['resource.k8s.io/v1alpha2'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['ResourceClass'] | None]
+    kind: _Final[_Literal['ResourceClaimTemplate'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
     """Standard object metadata"""
-    parameters_ref: _Final[ResourceClassParametersReference | None]
-    """ParametersRef references an arbitrary separate object that may hold parameters that will be used by the driver when allocating a resource that uses this class. A dynamic resource driver can distinguish between parameters stored here and and those stored in ResourceClaimSpec."""
-    structured_parameters: _Final[bool | None]
-    """If and only if allocation of claims using this class is handled via structured parameters, then StructuredParameters must be set to true."""
-    suitable_nodes: _Final[_Core_V1_Outputs.NodeSelector | None]
-    """Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a ResourceClaim that has not been allocated yet.
-
-    Setting this field is optional. If null, all nodes are candidates."""
-
-class ResourceClassParameters(_OutputObject):
-    """ResourceClassParameters defines resource requests for a ResourceClass in an in-tree format understood by Kubernetes."""
-    def __init__(self, *, api_version: _Literal['resource.k8s.io/v1alpha2'] | None = None, filters: _Sequence[ResourceFilter] | None = None, generated_from: ResourceClassParametersReference | None = None, kind: _Literal['ResourceClassParameters'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, vendor_parameters: _Sequence[VendorParameters] | None = None) -> None: ...
-    api_version: _Final[_Literal['resource.k8s.io/v1alpha2'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    filters: _Final[_Sequence[ResourceFilter] | None]
-    """Filters describes additional contraints that must be met when using the class."""
-    generated_from: _Final[ResourceClassParametersReference | None]
-    """If this object was created from some other resource, then this links back to that resource. This field is used to find the in-tree representation of the class parameters when the parameter reference of the class refers to some unknown type."""
-    kind: _Final[_Literal['ResourceClassParameters'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object metadata"""
-    vendor_parameters: _Final[_Sequence[VendorParameters] | None]
-    """VendorParameters are arbitrary setup parameters for all claims using this class. They are ignored while allocating the claim. There must not be more than one entry per driver."""
 
 class ResourceClassParametersReference(_OutputObject):
     """ResourceClassParametersReference contains enough information to let you locate the parameters for a ResourceClass."""
@@ -523,6 +547,46 @@ class ResourceClassParametersReferencePatch(_OutputObject):
     namespace: _Final[str | None]
     """Namespace that contains the referenced resource. Must be empty for cluster-scoped resources and non-empty for namespaced resources."""
 
+class ResourceClass(_OutputObject):
+    """ResourceClass is used by administrators to influence how resources are allocated.
+
+    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
+    def __init__(self, *, driver_name: str, api_version: _Literal['resource.k8s.io/v1alpha2'] | None = None, kind: _Literal['ResourceClass'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, parameters_ref: ResourceClassParametersReference | None = None, structured_parameters: bool | None = None, suitable_nodes: _Core_V1_Outputs.NodeSelector | None = None) -> None: ...
+    driver_name: _Final[str]
+    """DriverName defines the name of the dynamic resource driver that is used for allocation of a ResourceClaim that uses this class.
+
+    Resource drivers have a unique name in forward domain order (acme.example.com)."""
+    api_version: _Final[_Literal['resource.k8s.io/v1alpha2'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['ResourceClass'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """Standard object metadata"""
+    parameters_ref: _Final[ResourceClassParametersReference | None]
+    """ParametersRef references an arbitrary separate object that may hold parameters that will be used by the driver when allocating a resource that uses this class. A dynamic resource driver can distinguish between parameters stored here and and those stored in ResourceClaimSpec."""
+    structured_parameters: _Final[bool | None]
+    """If and only if allocation of claims using this class is handled via structured parameters, then StructuredParameters must be set to true."""
+    suitable_nodes: _Final[_Core_V1_Outputs.NodeSelector | None]
+    """Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a ResourceClaim that has not been allocated yet.
+
+    Setting this field is optional. If null, all nodes are candidates."""
+
+class VendorParameters(_OutputObject):
+    """VendorParameters are opaque parameters for one particular driver."""
+    def __init__(self, *, driver_name: str | None = None, parameters: _Any = None) -> None: ...
+    driver_name: _Final[str | None]
+    """DriverName is the name used by the DRA driver kubelet plugin."""
+    parameters: _Final[_Any]
+    """Parameters can be arbitrary setup parameters. They are ignored while allocating a claim."""
+
+class VendorParametersPatch(_OutputObject):
+    """VendorParameters are opaque parameters for one particular driver."""
+    def __init__(self, *, driver_name: str | None = None, parameters: _Any = None) -> None: ...
+    driver_name: _Final[str | None]
+    """DriverName is the name used by the DRA driver kubelet plugin."""
+    parameters: _Final[_Any]
+    """Parameters can be arbitrary setup parameters. They are ignored while allocating a claim."""
+
 class ResourceFilter(_OutputObject):
     """ResourceFilter is a filter for resources from one particular driver."""
     def __init__(self, *, driver_name: str | None = None, named_resources: NamedResourcesFilter | None = None) -> None: ...
@@ -539,45 +603,21 @@ class ResourceFilterPatch(_OutputObject):
     named_resources: _Final[NamedResourcesFilterPatch | None]
     """NamedResources describes a resource filter using the named resources model."""
 
-class ResourceHandle(_OutputObject):
-    """ResourceHandle holds opaque resource data for processing by a specific kubelet plugin."""
-    def __init__(self, *, data: str | None = None, driver_name: str | None = None, structured_data: StructuredResourceHandle | None = None) -> None: ...
-    data: _Final[str | None]
-    """Data contains the opaque data associated with this ResourceHandle. It is set by the controller component of the resource driver whose name matches the DriverName set in the ResourceClaimStatus this ResourceHandle is embedded in. It is set at allocation time and is intended for processing by the kubelet plugin whose name matches the DriverName set in this ResourceHandle.
-
-    The maximum size of this field is 16KiB. This may get increased in the future, but not reduced."""
-    driver_name: _Final[str | None]
-    """DriverName specifies the name of the resource driver whose kubelet plugin should be invoked to process this ResourceHandle's data once it lands on a node. This may differ from the DriverName set in ResourceClaimStatus this ResourceHandle is embedded in."""
-    structured_data: _Final[StructuredResourceHandle | None]
-    """If StructuredData is set, then it needs to be used instead of Data."""
-
-class ResourceHandlePatch(_OutputObject):
-    """ResourceHandle holds opaque resource data for processing by a specific kubelet plugin."""
-    def __init__(self, *, data: str | None = None, driver_name: str | None = None, structured_data: StructuredResourceHandlePatch | None = None) -> None: ...
-    data: _Final[str | None]
-    """Data contains the opaque data associated with this ResourceHandle. It is set by the controller component of the resource driver whose name matches the DriverName set in the ResourceClaimStatus this ResourceHandle is embedded in. It is set at allocation time and is intended for processing by the kubelet plugin whose name matches the DriverName set in this ResourceHandle.
-
-    The maximum size of this field is 16KiB. This may get increased in the future, but not reduced."""
-    driver_name: _Final[str | None]
-    """DriverName specifies the name of the resource driver whose kubelet plugin should be invoked to process this ResourceHandle's data once it lands on a node. This may differ from the DriverName set in ResourceClaimStatus this ResourceHandle is embedded in."""
-    structured_data: _Final[StructuredResourceHandlePatch | None]
-    """If StructuredData is set, then it needs to be used instead of Data."""
-
-class ResourceRequest(_OutputObject):
-    """ResourceRequest is a request for resources from one particular driver."""
-    def __init__(self, *, named_resources: NamedResourcesRequest | None = None, vendor_parameters: _Any = None) -> None: ...
-    named_resources: _Final[NamedResourcesRequest | None]
-    """NamedResources describes a request for resources with the named resources model."""
-    vendor_parameters: _Final[_Any]
-    """VendorParameters are arbitrary setup parameters for the requested resource. They are ignored while allocating a claim."""
-
-class ResourceRequestPatch(_OutputObject):
-    """ResourceRequest is a request for resources from one particular driver."""
-    def __init__(self, *, named_resources: NamedResourcesRequestPatch | None = None, vendor_parameters: _Any = None) -> None: ...
-    named_resources: _Final[NamedResourcesRequestPatch | None]
-    """NamedResources describes a request for resources with the named resources model."""
-    vendor_parameters: _Final[_Any]
-    """VendorParameters are arbitrary setup parameters for the requested resource. They are ignored while allocating a claim."""
+class ResourceClassParameters(_OutputObject):
+    """ResourceClassParameters defines resource requests for a ResourceClass in an in-tree format understood by Kubernetes."""
+    def __init__(self, *, api_version: _Literal['resource.k8s.io/v1alpha2'] | None = None, filters: _Sequence[ResourceFilter] | None = None, generated_from: ResourceClassParametersReference | None = None, kind: _Literal['ResourceClassParameters'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, vendor_parameters: _Sequence[VendorParameters] | None = None) -> None: ...
+    api_version: _Final[_Literal['resource.k8s.io/v1alpha2'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    filters: _Final[_Sequence[ResourceFilter] | None]
+    """Filters describes additional contraints that must be met when using the class."""
+    generated_from: _Final[ResourceClassParametersReference | None]
+    """If this object was created from some other resource, then this links back to that resource. This field is used to find the in-tree representation of the class parameters when the parameter reference of the class refers to some unknown type."""
+    kind: _Final[_Literal['ResourceClassParameters'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """Standard object metadata"""
+    vendor_parameters: _Final[_Sequence[VendorParameters] | None]
+    """VendorParameters are arbitrary setup parameters for all claims using this class. They are ignored while allocating the claim. There must not be more than one entry per driver."""
 
 class ResourceSlice(_OutputObject):
     """ResourceSlice provides information about available resources on individual nodes."""
@@ -596,43 +636,3 @@ class ResourceSlice(_OutputObject):
     """NodeName identifies the node which provides the resources if they are local to a node.
 
     A field selector can be used to list only ResourceSlice objects with a certain node name."""
-
-class StructuredResourceHandle(_OutputObject):
-    """StructuredResourceHandle is the in-tree representation of the allocation result."""
-    def __init__(self, *, results: _Sequence[DriverAllocationResult], node_name: str | None = None, vendor_claim_parameters: _Any = None, vendor_class_parameters: _Any = None) -> None: ...
-    results: _Final[_Sequence[DriverAllocationResult]]
-    """Results lists all allocated driver resources."""
-    node_name: _Final[str | None]
-    """NodeName is the name of the node providing the necessary resources if the resources are local to a node."""
-    vendor_claim_parameters: _Final[_Any]
-    """VendorClaimParameters are the per-claim configuration parameters from the resource claim parameters at the time that the claim was allocated."""
-    vendor_class_parameters: _Final[_Any]
-    """VendorClassParameters are the per-claim configuration parameters from the resource class at the time that the claim was allocated."""
-
-class StructuredResourceHandlePatch(_OutputObject):
-    """StructuredResourceHandle is the in-tree representation of the allocation result."""
-    def __init__(self, *, node_name: str | None = None, results: _Sequence[DriverAllocationResultPatch] | None = None, vendor_claim_parameters: _Any = None, vendor_class_parameters: _Any = None) -> None: ...
-    node_name: _Final[str | None]
-    """NodeName is the name of the node providing the necessary resources if the resources are local to a node."""
-    results: _Final[_Sequence[DriverAllocationResultPatch] | None]
-    """Results lists all allocated driver resources."""
-    vendor_claim_parameters: _Final[_Any]
-    """VendorClaimParameters are the per-claim configuration parameters from the resource claim parameters at the time that the claim was allocated."""
-    vendor_class_parameters: _Final[_Any]
-    """VendorClassParameters are the per-claim configuration parameters from the resource class at the time that the claim was allocated."""
-
-class VendorParameters(_OutputObject):
-    """VendorParameters are opaque parameters for one particular driver."""
-    def __init__(self, *, driver_name: str | None = None, parameters: _Any = None) -> None: ...
-    driver_name: _Final[str | None]
-    """DriverName is the name used by the DRA driver kubelet plugin."""
-    parameters: _Final[_Any]
-    """Parameters can be arbitrary setup parameters. They are ignored while allocating a claim."""
-
-class VendorParametersPatch(_OutputObject):
-    """VendorParameters are opaque parameters for one particular driver."""
-    def __init__(self, *, driver_name: str | None = None, parameters: _Any = None) -> None: ...
-    driver_name: _Final[str | None]
-    """DriverName is the name used by the DRA driver kubelet plugin."""
-    parameters: _Final[_Any]
-    """Parameters can be arbitrary setup parameters. They are ignored while allocating a claim."""

@@ -22,13 +22,3417 @@ from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
 from typing import Literal as _Literal
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
 from typing_extensions import Required as _Required
+_OptionalStringInput: _TypeAlias = _Input[str | None]
+_OptionalStringListInput: _TypeAlias = _Input[_Sequence[_Input[str]] | None]
+
+class NetworkDeviceDataArgs(_Args):
+    """NetworkDeviceData provides network-related details for the allocated device. This information may be filled by drivers or other components to configure or identify the device within a network context."""
+    def __init__(self, *, hardware_address: _OptionalStringInput = None, interface_name: _OptionalStringInput = None, ips: _OptionalStringListInput = None) -> None:
+        """NetworkDeviceData provides network-related details for the allocated device. This information may be filled by drivers or other components to configure or identify the device within a network context.
+
+        :param hardware_address: HardwareAddress represents the hardware address (e.g. MAC Address) of the device's network interface.
+            
+            Must not be longer than 128 characters.
+        :param interface_name: InterfaceName specifies the name of the network interface associated with the allocated device. This might be the name of a physical or virtual network interface being configured in the pod.
+            
+            Must not be longer than 256 characters.
+        :param ips: IPs lists the network addresses assigned to the device's network interface. This can include both IPv4 and IPv6 addresses. The IPs are in the CIDR notation, which includes both the address and the associated subnet mask. e.g.: "192.0.2.5/24" for IPv4 and "2001:db8::5/64" for IPv6.
+            
+            Must not contain more than 16 entries."""
+    hardware_address: _OptionalStringInput
+    """HardwareAddress represents the hardware address (e.g. MAC Address) of the device's network interface.
+
+    Must not be longer than 128 characters."""
+    interface_name: _OptionalStringInput
+    """InterfaceName specifies the name of the network interface associated with the allocated device. This might be the name of a physical or virtual network interface being configured in the pod.
+
+    Must not be longer than 256 characters."""
+    ips: _OptionalStringListInput
+    """IPs lists the network addresses assigned to the device's network interface. This can include both IPv4 and IPv6 addresses. The IPs are in the CIDR notation, which includes both the address and the associated subnet mask. e.g.: "192.0.2.5/24" for IPv4 and "2001:db8::5/64" for IPv6.
+
+    Must not contain more than 16 entries."""
+
+class NetworkDeviceDataArgsDict(_TypedDict, total=False):
+    """NetworkDeviceData provides network-related details for the allocated device. This information may be filled by drivers or other components to configure or identify the device within a network context."""
+    hardware_address: _OptionalStringInput
+    """HardwareAddress represents the hardware address (e.g. MAC Address) of the device's network interface.
+
+    Must not be longer than 128 characters."""
+    interface_name: _OptionalStringInput
+    """InterfaceName specifies the name of the network interface associated with the allocated device. This might be the name of a physical or virtual network interface being configured in the pod.
+
+    Must not be longer than 256 characters."""
+    ips: _OptionalStringListInput
+    """IPs lists the network addresses assigned to the device's network interface. This can include both IPv4 and IPv6 addresses. The IPs are in the CIDR notation, which includes both the address and the associated subnet mask. e.g.: "192.0.2.5/24" for IPv4 and "2001:db8::5/64" for IPv6.
+
+    Must not contain more than 16 entries."""
+_StringInput: _TypeAlias = _Input[str]
+_OptionalConditionListInput: _TypeAlias = _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
+_OptionalNetworkDeviceDataInput: _TypeAlias = _InputObject[NetworkDeviceDataArgsDict, NetworkDeviceDataArgs] | None
+
+class AllocatedDeviceStatusArgs(_Args):
+    """AllocatedDeviceStatus contains the status of an allocated device, if the driver chooses to report it. This may include driver-specific information."""
+    def __init__(self, *, device: _StringInput, driver: _StringInput, pool: _StringInput, conditions: _OptionalConditionListInput = None, data: _Any = None, network_data: _OptionalNetworkDeviceDataInput = None) -> None:
+        """AllocatedDeviceStatus contains the status of an allocated device, if the driver chooses to report it. This may include driver-specific information.
+
+        :param conditions: Conditions contains the latest observation of the device's state. If the device has been configured according to the class and claim config references, the `Ready` condition should be True.
+            
+            Must not contain more than 8 entries.
+        :param data: Data contains arbitrary driver-specific data.
+            
+            The length of the raw data must be smaller or equal to 10 Ki.
+        :param device: Device references one device instance via its name in the driver's resource pool. It must be a DNS label.
+        :param driver: Driver specifies the name of the DRA driver whose kubelet plugin should be invoked to process the allocation once the claim is needed on a node.
+            
+            Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver.
+        :param network_data: NetworkData contains network-related information specific to the device.
+        :param pool: This name together with the driver name and the device name field identify which device was allocated (`<driver name>/<pool name>/<device name>`).
+            
+            Must not be longer than 253 characters and may contain one or more DNS sub-domains separated by slashes."""
+    device: _StringInput
+    """Device references one device instance via its name in the driver's resource pool. It must be a DNS label."""
+    driver: _StringInput
+    """Driver specifies the name of the DRA driver whose kubelet plugin should be invoked to process the allocation once the claim is needed on a node.
+
+    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver."""
+    pool: _StringInput
+    """This name together with the driver name and the device name field identify which device was allocated (`<driver name>/<pool name>/<device name>`).
+
+    Must not be longer than 253 characters and may contain one or more DNS sub-domains separated by slashes."""
+    conditions: _OptionalConditionListInput
+    """Conditions contains the latest observation of the device's state. If the device has been configured according to the class and claim config references, the `Ready` condition should be True.
+
+    Must not contain more than 8 entries."""
+    data: _Any
+    """Data contains arbitrary driver-specific data.
+
+    The length of the raw data must be smaller or equal to 10 Ki."""
+    network_data: _OptionalNetworkDeviceDataInput
+    """NetworkData contains network-related information specific to the device."""
+
+class AllocatedDeviceStatusArgsDict(_TypedDict, total=False):
+    """AllocatedDeviceStatus contains the status of an allocated device, if the driver chooses to report it. This may include driver-specific information."""
+    device: _Required[_StringInput]
+    """Device references one device instance via its name in the driver's resource pool. It must be a DNS label."""
+    driver: _Required[_StringInput]
+    """Driver specifies the name of the DRA driver whose kubelet plugin should be invoked to process the allocation once the claim is needed on a node.
+
+    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver."""
+    pool: _Required[_StringInput]
+    """This name together with the driver name and the device name field identify which device was allocated (`<driver name>/<pool name>/<device name>`).
+
+    Must not be longer than 253 characters and may contain one or more DNS sub-domains separated by slashes."""
+    conditions: _OptionalConditionListInput
+    """Conditions contains the latest observation of the device's state. If the device has been configured according to the class and claim config references, the `Ready` condition should be True.
+
+    Must not contain more than 8 entries."""
+    data: _Any
+    """Data contains arbitrary driver-specific data.
+
+    The length of the raw data must be smaller or equal to 10 Ki."""
+    network_data: _OptionalNetworkDeviceDataInput
+    """NetworkData contains network-related information specific to the device."""
+_OptionalIntegerInput: _TypeAlias = _Input[int | None]
+
+class DeviceTolerationArgs(_Args):
+    """The ResourceClaim this DeviceToleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>."""
+    def __init__(self, *, effect: _Input[_Literal['NoExecute', 'NoSchedule'] | str | None] = None, key: _OptionalStringInput = None, operator: _Input[_Literal['Equal', 'Exists'] | str | None] = None, toleration_seconds: _OptionalIntegerInput = None, value: _OptionalStringInput = None) -> None:
+        """The ResourceClaim this DeviceToleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>.
+
+        :param effect: Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed values are NoSchedule and NoExecute.
+        :param key: Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys. Must be a label name.
+        :param operator: Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a ResourceClaim can tolerate all taints of a particular category.
+        :param toleration_seconds: TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system. If larger than zero, the time when the pod needs to be evicted is calculated as <time when taint was adedd> + <toleration seconds>.
+        :param value: Value is the taint value the toleration matches to. If the operator is Exists, the value must be empty, otherwise just a regular string. Must be a label value."""
+    effect: _Input[_Literal['NoExecute', 'NoSchedule'] | str | None]
+    """Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed values are NoSchedule and NoExecute."""
+    key: _OptionalStringInput
+    """Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys. Must be a label name."""
+    operator: _Input[_Literal['Equal', 'Exists'] | str | None]
+    """Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a ResourceClaim can tolerate all taints of a particular category."""
+    toleration_seconds: _OptionalIntegerInput
+    """TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system. If larger than zero, the time when the pod needs to be evicted is calculated as <time when taint was adedd> + <toleration seconds>."""
+    value: _OptionalStringInput
+    """Value is the taint value the toleration matches to. If the operator is Exists, the value must be empty, otherwise just a regular string. Must be a label value."""
+
+class DeviceTolerationArgsDict(_TypedDict, total=False):
+    """The ResourceClaim this DeviceToleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>."""
+    effect: _Input[_Literal['NoExecute', 'NoSchedule'] | str | None]
+    """Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed values are NoSchedule and NoExecute."""
+    key: _OptionalStringInput
+    """Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys. Must be a label name."""
+    operator: _Input[_Literal['Equal', 'Exists'] | str | None]
+    """Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a ResourceClaim can tolerate all taints of a particular category."""
+    toleration_seconds: _OptionalIntegerInput
+    """TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system. If larger than zero, the time when the pod needs to be evicted is calculated as <time when taint was adedd> + <toleration seconds>."""
+    value: _OptionalStringInput
+    """Value is the taint value the toleration matches to. If the operator is Exists, the value must be empty, otherwise just a regular string. Must be a label value."""
+
+class DeviceTolerationPatchArgs(_Args):
+    """The ResourceClaim this DeviceToleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>."""
+    def __init__(self, *, effect: _Input[_Literal['NoExecute', 'NoSchedule'] | str | None] = None, key: _OptionalStringInput = None, operator: _Input[_Literal['Equal', 'Exists'] | str | None] = None, toleration_seconds: _OptionalIntegerInput = None, value: _OptionalStringInput = None) -> None:
+        """The ResourceClaim this DeviceToleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>.
+
+        :param effect: Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed values are NoSchedule and NoExecute.
+        :param key: Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys. Must be a label name.
+        :param operator: Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a ResourceClaim can tolerate all taints of a particular category.
+        :param toleration_seconds: TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system. If larger than zero, the time when the pod needs to be evicted is calculated as <time when taint was adedd> + <toleration seconds>.
+        :param value: Value is the taint value the toleration matches to. If the operator is Exists, the value must be empty, otherwise just a regular string. Must be a label value."""
+    effect: _Input[_Literal['NoExecute', 'NoSchedule'] | str | None]
+    """Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed values are NoSchedule and NoExecute."""
+    key: _OptionalStringInput
+    """Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys. Must be a label name."""
+    operator: _Input[_Literal['Equal', 'Exists'] | str | None]
+    """Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a ResourceClaim can tolerate all taints of a particular category."""
+    toleration_seconds: _OptionalIntegerInput
+    """TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system. If larger than zero, the time when the pod needs to be evicted is calculated as <time when taint was adedd> + <toleration seconds>."""
+    value: _OptionalStringInput
+    """Value is the taint value the toleration matches to. If the operator is Exists, the value must be empty, otherwise just a regular string. Must be a label value."""
+
+class DeviceTolerationPatchArgsDict(_TypedDict, total=False):
+    """The ResourceClaim this DeviceToleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>."""
+    effect: _Input[_Literal['NoExecute', 'NoSchedule'] | str | None]
+    """Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed values are NoSchedule and NoExecute."""
+    key: _OptionalStringInput
+    """Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys. Must be a label name."""
+    operator: _Input[_Literal['Equal', 'Exists'] | str | None]
+    """Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a ResourceClaim can tolerate all taints of a particular category."""
+    toleration_seconds: _OptionalIntegerInput
+    """TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system. If larger than zero, the time when the pod needs to be evicted is calculated as <time when taint was adedd> + <toleration seconds>."""
+    value: _OptionalStringInput
+    """Value is the taint value the toleration matches to. If the operator is Exists, the value must be empty, otherwise just a regular string. Must be a label value."""
+_OptionalBooleanInput: _TypeAlias = _Input[bool | None]
+_OptionalDeviceTolerationListInput: _TypeAlias = _InputList[_InputObject[DeviceTolerationArgsDict, DeviceTolerationArgs]] | None
+
+class DeviceRequestAllocationResultArgs(_Args):
+    """DeviceRequestAllocationResult contains the allocation result for one request."""
+    def __init__(self, *, device: _StringInput, driver: _StringInput, pool: _StringInput, request: _StringInput, admin_access: _OptionalBooleanInput = None, tolerations: _OptionalDeviceTolerationListInput = None) -> None:
+        """DeviceRequestAllocationResult contains the allocation result for one request.
+
+        :param admin_access: AdminAccess indicates that this device was allocated for administrative access. See the corresponding request field for a definition of mode.
+            
+            This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled.
+        :param device: Device references one device instance via its name in the driver's resource pool. It must be a DNS label.
+        :param driver: Driver specifies the name of the DRA driver whose kubelet plugin should be invoked to process the allocation once the claim is needed on a node.
+            
+            Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver.
+        :param pool: This name together with the driver name and the device name field identify which device was allocated (`<driver name>/<pool name>/<device name>`).
+            
+            Must not be longer than 253 characters and may contain one or more DNS sub-domains separated by slashes.
+        :param request: Request is the name of the request in the claim which caused this device to be allocated. If it references a subrequest in the firstAvailable list on a DeviceRequest, this field must include both the name of the main request and the subrequest using the format <main request>/<subrequest>.
+            
+            Multiple devices may have been allocated per request.
+        :param tolerations: A copy of all tolerations specified in the request at the time when the device got allocated.
+            
+            The maximum number of tolerations is 16.
+            
+            This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
+    device: _StringInput
+    """Device references one device instance via its name in the driver's resource pool. It must be a DNS label."""
+    driver: _StringInput
+    """Driver specifies the name of the DRA driver whose kubelet plugin should be invoked to process the allocation once the claim is needed on a node.
+
+    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver."""
+    pool: _StringInput
+    """This name together with the driver name and the device name field identify which device was allocated (`<driver name>/<pool name>/<device name>`).
+
+    Must not be longer than 253 characters and may contain one or more DNS sub-domains separated by slashes."""
+    request: _StringInput
+    """Request is the name of the request in the claim which caused this device to be allocated. If it references a subrequest in the firstAvailable list on a DeviceRequest, this field must include both the name of the main request and the subrequest using the format <main request>/<subrequest>.
+
+    Multiple devices may have been allocated per request."""
+    admin_access: _OptionalBooleanInput
+    """AdminAccess indicates that this device was allocated for administrative access. See the corresponding request field for a definition of mode.
+
+    This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled."""
+    tolerations: _OptionalDeviceTolerationListInput
+    """A copy of all tolerations specified in the request at the time when the device got allocated.
+
+    The maximum number of tolerations is 16.
+
+    This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
+
+class DeviceRequestAllocationResultArgsDict(_TypedDict, total=False):
+    """DeviceRequestAllocationResult contains the allocation result for one request."""
+    device: _Required[_StringInput]
+    """Device references one device instance via its name in the driver's resource pool. It must be a DNS label."""
+    driver: _Required[_StringInput]
+    """Driver specifies the name of the DRA driver whose kubelet plugin should be invoked to process the allocation once the claim is needed on a node.
+
+    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver."""
+    pool: _Required[_StringInput]
+    """This name together with the driver name and the device name field identify which device was allocated (`<driver name>/<pool name>/<device name>`).
+
+    Must not be longer than 253 characters and may contain one or more DNS sub-domains separated by slashes."""
+    request: _Required[_StringInput]
+    """Request is the name of the request in the claim which caused this device to be allocated. If it references a subrequest in the firstAvailable list on a DeviceRequest, this field must include both the name of the main request and the subrequest using the format <main request>/<subrequest>.
+
+    Multiple devices may have been allocated per request."""
+    admin_access: _OptionalBooleanInput
+    """AdminAccess indicates that this device was allocated for administrative access. See the corresponding request field for a definition of mode.
+
+    This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled."""
+    tolerations: _OptionalDeviceTolerationListInput
+    """A copy of all tolerations specified in the request at the time when the device got allocated.
+
+    The maximum number of tolerations is 16.
+
+    This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
+
+class OpaqueDeviceConfigurationArgs(_Args):
+    """OpaqueDeviceConfiguration contains configuration parameters for a driver in a format defined by the driver vendor."""
+    def __init__(self, *, driver: _StringInput, parameters: _Any) -> None:
+        """OpaqueDeviceConfiguration contains configuration parameters for a driver in a format defined by the driver vendor.
+
+        :param driver: Driver is used to determine which kubelet plugin needs to be passed these configuration parameters.
+            
+            An admission policy provided by the driver developer could use this to decide whether it needs to validate them.
+            
+            Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver.
+        :param parameters: Parameters can contain arbitrary data. It is the responsibility of the driver developer to handle validation and versioning. Typically this includes self-identification and a version ("kind" + "apiVersion" for Kubernetes types), with conversion between different versions.
+            
+            The length of the raw data must be smaller or equal to 10 Ki."""
+    driver: _StringInput
+    """Driver is used to determine which kubelet plugin needs to be passed these configuration parameters.
+
+    An admission policy provided by the driver developer could use this to decide whether it needs to validate them.
+
+    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver."""
+    parameters: _Any
+    """Parameters can contain arbitrary data. It is the responsibility of the driver developer to handle validation and versioning. Typically this includes self-identification and a version ("kind" + "apiVersion" for Kubernetes types), with conversion between different versions.
+
+    The length of the raw data must be smaller or equal to 10 Ki."""
+
+class OpaqueDeviceConfigurationArgsDict(_TypedDict, total=False):
+    """OpaqueDeviceConfiguration contains configuration parameters for a driver in a format defined by the driver vendor."""
+    driver: _Required[_StringInput]
+    """Driver is used to determine which kubelet plugin needs to be passed these configuration parameters.
+
+    An admission policy provided by the driver developer could use this to decide whether it needs to validate them.
+
+    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver."""
+    parameters: _Required[_Any]
+    """Parameters can contain arbitrary data. It is the responsibility of the driver developer to handle validation and versioning. Typically this includes self-identification and a version ("kind" + "apiVersion" for Kubernetes types), with conversion between different versions.
+
+    The length of the raw data must be smaller or equal to 10 Ki."""
+
+class OpaqueDeviceConfigurationPatchArgs(_Args):
+    """OpaqueDeviceConfiguration contains configuration parameters for a driver in a format defined by the driver vendor."""
+    def __init__(self, *, driver: _OptionalStringInput = None, parameters: _Any = None) -> None:
+        """OpaqueDeviceConfiguration contains configuration parameters for a driver in a format defined by the driver vendor.
+
+        :param driver: Driver is used to determine which kubelet plugin needs to be passed these configuration parameters.
+            
+            An admission policy provided by the driver developer could use this to decide whether it needs to validate them.
+            
+            Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver.
+        :param parameters: Parameters can contain arbitrary data. It is the responsibility of the driver developer to handle validation and versioning. Typically this includes self-identification and a version ("kind" + "apiVersion" for Kubernetes types), with conversion between different versions.
+            
+            The length of the raw data must be smaller or equal to 10 Ki."""
+    driver: _OptionalStringInput
+    """Driver is used to determine which kubelet plugin needs to be passed these configuration parameters.
+
+    An admission policy provided by the driver developer could use this to decide whether it needs to validate them.
+
+    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver."""
+    parameters: _Any
+    """Parameters can contain arbitrary data. It is the responsibility of the driver developer to handle validation and versioning. Typically this includes self-identification and a version ("kind" + "apiVersion" for Kubernetes types), with conversion between different versions.
+
+    The length of the raw data must be smaller or equal to 10 Ki."""
+
+class OpaqueDeviceConfigurationPatchArgsDict(_TypedDict, total=False):
+    """OpaqueDeviceConfiguration contains configuration parameters for a driver in a format defined by the driver vendor."""
+    driver: _OptionalStringInput
+    """Driver is used to determine which kubelet plugin needs to be passed these configuration parameters.
+
+    An admission policy provided by the driver developer could use this to decide whether it needs to validate them.
+
+    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver."""
+    parameters: _Any
+    """Parameters can contain arbitrary data. It is the responsibility of the driver developer to handle validation and versioning. Typically this includes self-identification and a version ("kind" + "apiVersion" for Kubernetes types), with conversion between different versions.
+
+    The length of the raw data must be smaller or equal to 10 Ki."""
+_OptionalOpaqueDeviceConfigurationInput: _TypeAlias = _InputObject[OpaqueDeviceConfigurationArgsDict, OpaqueDeviceConfigurationArgs] | None
+
+class DeviceAllocationConfigurationArgs(_Args):
+    """DeviceAllocationConfiguration gets embedded in an AllocationResult."""
+    def __init__(self, *, source: _StringInput, opaque: _OptionalOpaqueDeviceConfigurationInput = None, requests: _OptionalStringListInput = None) -> None:
+        """DeviceAllocationConfiguration gets embedded in an AllocationResult.
+
+        :param opaque: Opaque provides driver-specific configuration parameters.
+        :param requests: Requests lists the names of requests where the configuration applies. If empty, its applies to all requests.
+            
+            References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests.
+        :param source: Source records whether the configuration comes from a class and thus is not something that a normal user would have been able to set or from a claim."""
+    source: _StringInput
+    """Source records whether the configuration comes from a class and thus is not something that a normal user would have been able to set or from a claim."""
+    opaque: _OptionalOpaqueDeviceConfigurationInput
+    """Opaque provides driver-specific configuration parameters."""
+    requests: _OptionalStringListInput
+    """Requests lists the names of requests where the configuration applies. If empty, its applies to all requests.
+
+    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
+
+class DeviceAllocationConfigurationArgsDict(_TypedDict, total=False):
+    """DeviceAllocationConfiguration gets embedded in an AllocationResult."""
+    source: _Required[_StringInput]
+    """Source records whether the configuration comes from a class and thus is not something that a normal user would have been able to set or from a claim."""
+    opaque: _OptionalOpaqueDeviceConfigurationInput
+    """Opaque provides driver-specific configuration parameters."""
+    requests: _OptionalStringListInput
+    """Requests lists the names of requests where the configuration applies. If empty, its applies to all requests.
+
+    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
+_OptionalDeviceAllocationConfigurationListInput: _TypeAlias = _InputList[_InputObject[DeviceAllocationConfigurationArgsDict, DeviceAllocationConfigurationArgs]] | None
+_OptionalDeviceRequestAllocationResultListInput: _TypeAlias = _InputList[_InputObject[DeviceRequestAllocationResultArgsDict, DeviceRequestAllocationResultArgs]] | None
+
+class DeviceAllocationResultArgs(_Args):
+    """DeviceAllocationResult is the result of allocating devices."""
+    def __init__(self, *, config: _OptionalDeviceAllocationConfigurationListInput = None, results: _OptionalDeviceRequestAllocationResultListInput = None) -> None:
+        """DeviceAllocationResult is the result of allocating devices.
+
+        :param config: This field is a combination of all the claim and class configuration parameters. Drivers can distinguish between those based on a flag.
+            
+            This includes configuration parameters for drivers which have no allocated devices in the result because it is up to the drivers which configuration parameters they support. They can silently ignore unknown configuration parameters.
+        :param results: Results lists all allocated devices."""
+    config: _OptionalDeviceAllocationConfigurationListInput
+    """This field is a combination of all the claim and class configuration parameters. Drivers can distinguish between those based on a flag.
+
+    This includes configuration parameters for drivers which have no allocated devices in the result because it is up to the drivers which configuration parameters they support. They can silently ignore unknown configuration parameters."""
+    results: _OptionalDeviceRequestAllocationResultListInput
+    """Results lists all allocated devices."""
+
+class DeviceAllocationResultArgsDict(_TypedDict, total=False):
+    """DeviceAllocationResult is the result of allocating devices."""
+    config: _OptionalDeviceAllocationConfigurationListInput
+    """This field is a combination of all the claim and class configuration parameters. Drivers can distinguish between those based on a flag.
+
+    This includes configuration parameters for drivers which have no allocated devices in the result because it is up to the drivers which configuration parameters they support. They can silently ignore unknown configuration parameters."""
+    results: _OptionalDeviceRequestAllocationResultListInput
+    """Results lists all allocated devices."""
+_OptionalDeviceAllocationResultInput: _TypeAlias = _InputObject[DeviceAllocationResultArgsDict, DeviceAllocationResultArgs] | None
+_OptionalNodeSelectorInput: _TypeAlias = _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None
+
+class AllocationResultArgs(_Args):
+    """AllocationResult contains attributes of an allocated resource."""
+    def __init__(self, *, controller: _OptionalStringInput = None, devices: _OptionalDeviceAllocationResultInput = None, node_selector: _OptionalNodeSelectorInput = None) -> None:
+        """AllocationResult contains attributes of an allocated resource.
+
+        :param controller: Controller is the name of the DRA driver which handled the allocation. That driver is also responsible for deallocating the claim. It is empty when the claim can be deallocated without involving a driver.
+            
+            A driver may allocate devices provided by other drivers, so this driver name here can be different from the driver names listed for the results.
+            
+            This is an alpha field and requires enabling the DRAControlPlaneController feature gate.
+        :param devices: Devices is the result of allocating devices.
+        :param node_selector: NodeSelector defines where the allocated resources are available. If unset, they are available everywhere."""
+    controller: _OptionalStringInput
+    """Controller is the name of the DRA driver which handled the allocation. That driver is also responsible for deallocating the claim. It is empty when the claim can be deallocated without involving a driver.
+
+    A driver may allocate devices provided by other drivers, so this driver name here can be different from the driver names listed for the results.
+
+    This is an alpha field and requires enabling the DRAControlPlaneController feature gate."""
+    devices: _OptionalDeviceAllocationResultInput
+    """Devices is the result of allocating devices."""
+    node_selector: _OptionalNodeSelectorInput
+    """NodeSelector defines where the allocated resources are available. If unset, they are available everywhere."""
+
+class AllocationResultArgsDict(_TypedDict, total=False):
+    """AllocationResult contains attributes of an allocated resource."""
+    controller: _OptionalStringInput
+    """Controller is the name of the DRA driver which handled the allocation. That driver is also responsible for deallocating the claim. It is empty when the claim can be deallocated without involving a driver.
+
+    A driver may allocate devices provided by other drivers, so this driver name here can be different from the driver names listed for the results.
+
+    This is an alpha field and requires enabling the DRAControlPlaneController feature gate."""
+    devices: _OptionalDeviceAllocationResultInput
+    """Devices is the result of allocating devices."""
+    node_selector: _OptionalNodeSelectorInput
+    """NodeSelector defines where the allocated resources are available. If unset, they are available everywhere."""
+
+class DeviceTaintArgs(_Args):
+    """The device this taint is attached to has the "effect" on any claim which does not tolerate the taint and, through the claim, to pods using the claim."""
+    def __init__(self, *, effect: _Input[_Literal['NoExecute', 'NoSchedule', 'None'] | str], key: _StringInput, time_added: _OptionalStringInput = None, value: _OptionalStringInput = None) -> None:
+        """The device this taint is attached to has the "effect" on any claim which does not tolerate the taint and, through the claim, to pods using the claim.
+
+        :param effect: The effect of the taint on claims that do not tolerate the taint and through such claims on the pods using them.
+            
+            Valid effects are None, NoSchedule and NoExecute. PreferNoSchedule as used for nodes is not valid here. More effects may get added in the future. Consumers must treat unknown effects like None.
+        :param key: The taint key to be applied to a device. Must be a label name.
+        :param time_added: TimeAdded represents the time at which the taint was added or (only in a DeviceTaintRule) the effect was modified. Added automatically during create or update if not set.
+            
+            In addition, in a DeviceTaintRule a value provided during an update gets replaced with the current time if the provided value is the same as the old one and the new effect is different. Changing the key and/or value while keeping the effect unchanged is possible and does not update the time stamp because the eviction which uses it is either already started (NoExecute) or not started yet (NoEffect, NoSchedule).
+        :param value: The taint value corresponding to the taint key. Must be a label value."""
+    effect: _Input[_Literal['NoExecute', 'NoSchedule', 'None'] | str]
+    """The effect of the taint on claims that do not tolerate the taint and through such claims on the pods using them.
+
+    Valid effects are None, NoSchedule and NoExecute. PreferNoSchedule as used for nodes is not valid here. More effects may get added in the future. Consumers must treat unknown effects like None."""
+    key: _StringInput
+    """The taint key to be applied to a device. Must be a label name."""
+    time_added: _OptionalStringInput
+    """TimeAdded represents the time at which the taint was added or (only in a DeviceTaintRule) the effect was modified. Added automatically during create or update if not set.
+
+    In addition, in a DeviceTaintRule a value provided during an update gets replaced with the current time if the provided value is the same as the old one and the new effect is different. Changing the key and/or value while keeping the effect unchanged is possible and does not update the time stamp because the eviction which uses it is either already started (NoExecute) or not started yet (NoEffect, NoSchedule)."""
+    value: _OptionalStringInput
+    """The taint value corresponding to the taint key. Must be a label value."""
+
+class DeviceTaintArgsDict(_TypedDict, total=False):
+    """The device this taint is attached to has the "effect" on any claim which does not tolerate the taint and, through the claim, to pods using the claim."""
+    effect: _Required[_Input[_Literal['NoExecute', 'NoSchedule', 'None'] | str]]
+    """The effect of the taint on claims that do not tolerate the taint and through such claims on the pods using them.
+
+    Valid effects are None, NoSchedule and NoExecute. PreferNoSchedule as used for nodes is not valid here. More effects may get added in the future. Consumers must treat unknown effects like None."""
+    key: _Required[_StringInput]
+    """The taint key to be applied to a device. Must be a label name."""
+    time_added: _OptionalStringInput
+    """TimeAdded represents the time at which the taint was added or (only in a DeviceTaintRule) the effect was modified. Added automatically during create or update if not set.
+
+    In addition, in a DeviceTaintRule a value provided during an update gets replaced with the current time if the provided value is the same as the old one and the new effect is different. Changing the key and/or value while keeping the effect unchanged is possible and does not update the time stamp because the eviction which uses it is either already started (NoExecute) or not started yet (NoEffect, NoSchedule)."""
+    value: _OptionalStringInput
+    """The taint value corresponding to the taint key. Must be a label value."""
+
+class DeviceTaintPatchArgs(_Args):
+    """The device this taint is attached to has the "effect" on any claim which does not tolerate the taint and, through the claim, to pods using the claim."""
+    def __init__(self, *, effect: _Input[_Literal['NoExecute', 'NoSchedule', 'None'] | str | None] = None, key: _OptionalStringInput = None, time_added: _OptionalStringInput = None, value: _OptionalStringInput = None) -> None:
+        """The device this taint is attached to has the "effect" on any claim which does not tolerate the taint and, through the claim, to pods using the claim.
+
+        :param effect: The effect of the taint on claims that do not tolerate the taint and through such claims on the pods using them.
+            
+            Valid effects are None, NoSchedule and NoExecute. PreferNoSchedule as used for nodes is not valid here. More effects may get added in the future. Consumers must treat unknown effects like None.
+        :param key: The taint key to be applied to a device. Must be a label name.
+        :param time_added: TimeAdded represents the time at which the taint was added or (only in a DeviceTaintRule) the effect was modified. Added automatically during create or update if not set.
+            
+            In addition, in a DeviceTaintRule a value provided during an update gets replaced with the current time if the provided value is the same as the old one and the new effect is different. Changing the key and/or value while keeping the effect unchanged is possible and does not update the time stamp because the eviction which uses it is either already started (NoExecute) or not started yet (NoEffect, NoSchedule).
+        :param value: The taint value corresponding to the taint key. Must be a label value."""
+    effect: _Input[_Literal['NoExecute', 'NoSchedule', 'None'] | str | None]
+    """The effect of the taint on claims that do not tolerate the taint and through such claims on the pods using them.
+
+    Valid effects are None, NoSchedule and NoExecute. PreferNoSchedule as used for nodes is not valid here. More effects may get added in the future. Consumers must treat unknown effects like None."""
+    key: _OptionalStringInput
+    """The taint key to be applied to a device. Must be a label name."""
+    time_added: _OptionalStringInput
+    """TimeAdded represents the time at which the taint was added or (only in a DeviceTaintRule) the effect was modified. Added automatically during create or update if not set.
+
+    In addition, in a DeviceTaintRule a value provided during an update gets replaced with the current time if the provided value is the same as the old one and the new effect is different. Changing the key and/or value while keeping the effect unchanged is possible and does not update the time stamp because the eviction which uses it is either already started (NoExecute) or not started yet (NoEffect, NoSchedule)."""
+    value: _OptionalStringInput
+    """The taint value corresponding to the taint key. Must be a label value."""
+
+class DeviceTaintPatchArgsDict(_TypedDict, total=False):
+    """The device this taint is attached to has the "effect" on any claim which does not tolerate the taint and, through the claim, to pods using the claim."""
+    effect: _Input[_Literal['NoExecute', 'NoSchedule', 'None'] | str | None]
+    """The effect of the taint on claims that do not tolerate the taint and through such claims on the pods using them.
+
+    Valid effects are None, NoSchedule and NoExecute. PreferNoSchedule as used for nodes is not valid here. More effects may get added in the future. Consumers must treat unknown effects like None."""
+    key: _OptionalStringInput
+    """The taint key to be applied to a device. Must be a label name."""
+    time_added: _OptionalStringInput
+    """TimeAdded represents the time at which the taint was added or (only in a DeviceTaintRule) the effect was modified. Added automatically during create or update if not set.
+
+    In addition, in a DeviceTaintRule a value provided during an update gets replaced with the current time if the provided value is the same as the old one and the new effect is different. Changing the key and/or value while keeping the effect unchanged is possible and does not update the time stamp because the eviction which uses it is either already started (NoExecute) or not started yet (NoEffect, NoSchedule)."""
+    value: _OptionalStringInput
+    """The taint value corresponding to the taint key. Must be a label value."""
+_QuantityInput: _TypeAlias = _Input[str | float]
+
+class CounterArgs(_Args):
+    """Counter describes a quantity associated with a device."""
+    def __init__(self, *, value: _QuantityInput) -> None:
+        """Counter describes a quantity associated with a device.
+
+        :param value: Value defines how much of a certain device counter is available."""
+    value: _QuantityInput
+    """Value defines how much of a certain device counter is available."""
+
+class CounterArgsDict(_TypedDict, total=False):
+    """Counter describes a quantity associated with a device."""
+    value: _Required[_QuantityInput]
+    """Value defines how much of a certain device counter is available."""
+_OptionalQuantityInput: _TypeAlias = _Input[str | float | None]
+
+class CounterPatchArgs(_Args):
+    """Counter describes a quantity associated with a device."""
+    def __init__(self, *, value: _OptionalQuantityInput = None) -> None:
+        """Counter describes a quantity associated with a device.
+
+        :param value: Value defines how much of a certain device counter is available."""
+    value: _OptionalQuantityInput
+    """Value defines how much of a certain device counter is available."""
+
+class CounterPatchArgsDict(_TypedDict, total=False):
+    """Counter describes a quantity associated with a device."""
+    value: _OptionalQuantityInput
+    """Value defines how much of a certain device counter is available."""
+_CounterMapInput: _TypeAlias = _InputMap[_InputObject[CounterArgsDict, CounterArgs]]
+
+class DeviceCounterConsumptionArgs(_Args):
+    """DeviceCounterConsumption defines a set of counters that a device will consume from a CounterSet."""
+    def __init__(self, *, counter_set: _StringInput, counters: _CounterMapInput) -> None:
+        """DeviceCounterConsumption defines a set of counters that a device will consume from a CounterSet.
+
+        :param counter_set: CounterSet defines the set from which the counters defined will be consumed.
+        :param counters: Counters defines the Counter that will be consumed by the device.
+            
+            The maximum number counters in a device is 32. In addition, the maximum number of all counters in all devices is 1024 (for example, 64 devices with 16 counters each)."""
+    counter_set: _StringInput
+    """CounterSet defines the set from which the counters defined will be consumed."""
+    counters: _CounterMapInput
+    """Counters defines the Counter that will be consumed by the device.
+
+    The maximum number counters in a device is 32. In addition, the maximum number of all counters in all devices is 1024 (for example, 64 devices with 16 counters each)."""
+
+class DeviceCounterConsumptionArgsDict(_TypedDict, total=False):
+    """DeviceCounterConsumption defines a set of counters that a device will consume from a CounterSet."""
+    counter_set: _Required[_StringInput]
+    """CounterSet defines the set from which the counters defined will be consumed."""
+    counters: _Required[_CounterMapInput]
+    """Counters defines the Counter that will be consumed by the device.
+
+    The maximum number counters in a device is 32. In addition, the maximum number of all counters in all devices is 1024 (for example, 64 devices with 16 counters each)."""
+_OptionalCounterPatchMapInput: _TypeAlias = _InputMap[_InputObject[CounterPatchArgsDict, CounterPatchArgs | CounterArgs]] | None
+
+class DeviceCounterConsumptionPatchArgs(_Args):
+    """DeviceCounterConsumption defines a set of counters that a device will consume from a CounterSet."""
+    def __init__(self, *, counter_set: _OptionalStringInput = None, counters: _OptionalCounterPatchMapInput = None) -> None:
+        """DeviceCounterConsumption defines a set of counters that a device will consume from a CounterSet.
+
+        :param counter_set: CounterSet defines the set from which the counters defined will be consumed.
+        :param counters: Counters defines the Counter that will be consumed by the device.
+            
+            The maximum number counters in a device is 32. In addition, the maximum number of all counters in all devices is 1024 (for example, 64 devices with 16 counters each)."""
+    counter_set: _OptionalStringInput
+    """CounterSet defines the set from which the counters defined will be consumed."""
+    counters: _OptionalCounterPatchMapInput
+    """Counters defines the Counter that will be consumed by the device.
+
+    The maximum number counters in a device is 32. In addition, the maximum number of all counters in all devices is 1024 (for example, 64 devices with 16 counters each)."""
+
+class DeviceCounterConsumptionPatchArgsDict(_TypedDict, total=False):
+    """DeviceCounterConsumption defines a set of counters that a device will consume from a CounterSet."""
+    counter_set: _OptionalStringInput
+    """CounterSet defines the set from which the counters defined will be consumed."""
+    counters: _OptionalCounterPatchMapInput
+    """Counters defines the Counter that will be consumed by the device.
+
+    The maximum number counters in a device is 32. In addition, the maximum number of all counters in all devices is 1024 (for example, 64 devices with 16 counters each)."""
+_OptionalBooleanInput_: _TypeAlias = _Input[_Bool | None]
+_OptionalIntegerInput_: _TypeAlias = _Input[_Int | None]
+
+class DeviceAttributeArgs(_Args):
+    """DeviceAttribute must have exactly one field set."""
+    def __init__(self, *, bool: _OptionalBooleanInput_ = None, int: _OptionalIntegerInput_ = None, string: _OptionalStringInput = None, version: _OptionalStringInput = None) -> None:
+        """DeviceAttribute must have exactly one field set.
+
+        :param bool: BoolValue is a true/false value.
+        :param int: IntValue is a number.
+        :param string: StringValue is a string. Must not be longer than 64 characters.
+        :param version: VersionValue is a semantic version according to semver.org spec 2.0.0. Must not be longer than 64 characters."""
+    bool: _OptionalBooleanInput_
+    """BoolValue is a true/false value."""
+    int: _OptionalIntegerInput_
+    """IntValue is a number."""
+    string: _OptionalStringInput
+    """StringValue is a string. Must not be longer than 64 characters."""
+    version: _OptionalStringInput
+    """VersionValue is a semantic version according to semver.org spec 2.0.0. Must not be longer than 64 characters."""
+
+class DeviceAttributeArgsDict(_TypedDict, total=False):
+    """DeviceAttribute must have exactly one field set."""
+    bool: _OptionalBooleanInput_
+    """BoolValue is a true/false value."""
+    int: _OptionalIntegerInput_
+    """IntValue is a number."""
+    string: _OptionalStringInput
+    """StringValue is a string. Must not be longer than 64 characters."""
+    version: _OptionalStringInput
+    """VersionValue is a semantic version according to semver.org spec 2.0.0. Must not be longer than 64 characters."""
+
+class DeviceAttributePatchArgs(_Args):
+    """DeviceAttribute must have exactly one field set."""
+    def __init__(self, *, bool: _OptionalBooleanInput_ = None, int: _OptionalIntegerInput_ = None, string: _OptionalStringInput = None, version: _OptionalStringInput = None) -> None:
+        """DeviceAttribute must have exactly one field set.
+
+        :param bool: BoolValue is a true/false value.
+        :param int: IntValue is a number.
+        :param string: StringValue is a string. Must not be longer than 64 characters.
+        :param version: VersionValue is a semantic version according to semver.org spec 2.0.0. Must not be longer than 64 characters."""
+    bool: _OptionalBooleanInput_
+    """BoolValue is a true/false value."""
+    int: _OptionalIntegerInput_
+    """IntValue is a number."""
+    string: _OptionalStringInput
+    """StringValue is a string. Must not be longer than 64 characters."""
+    version: _OptionalStringInput
+    """VersionValue is a semantic version according to semver.org spec 2.0.0. Must not be longer than 64 characters."""
+
+class DeviceAttributePatchArgsDict(_TypedDict, total=False):
+    """DeviceAttribute must have exactly one field set."""
+    bool: _OptionalBooleanInput_
+    """BoolValue is a true/false value."""
+    int: _OptionalIntegerInput_
+    """IntValue is a number."""
+    string: _OptionalStringInput
+    """StringValue is a string. Must not be longer than 64 characters."""
+    version: _OptionalStringInput
+    """VersionValue is a semantic version according to semver.org spec 2.0.0. Must not be longer than 64 characters."""
+_OptionalDeviceAttributeMapInput: _TypeAlias = _InputMap[_InputObject[DeviceAttributeArgsDict, DeviceAttributeArgs]] | None
+_OptionalQuantityMapInput: _TypeAlias = _Input[_Mapping[str, _Input[str | float]] | None]
+_OptionalDeviceCounterConsumptionListInput: _TypeAlias = _InputList[_InputObject[DeviceCounterConsumptionArgsDict, DeviceCounterConsumptionArgs]] | None
+_OptionalDeviceTaintListInput: _TypeAlias = _InputList[_InputObject[DeviceTaintArgsDict, DeviceTaintArgs]] | None
+
+class BasicDeviceArgs(_Args):
+    """BasicDevice defines one device instance."""
+    def __init__(self, *, all_nodes: _OptionalBooleanInput = None, attributes: _OptionalDeviceAttributeMapInput = None, capacity: _OptionalQuantityMapInput = None, consumes_counters: _OptionalDeviceCounterConsumptionListInput = None, node_name: _OptionalStringInput = None, node_selector: _OptionalNodeSelectorInput = None, taints: _OptionalDeviceTaintListInput = None) -> None:
+        """BasicDevice defines one device instance.
+
+        :param all_nodes: AllNodes indicates that all nodes have access to the device.
+            
+            Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set.
+        :param attributes: Attributes defines the set of attributes for this device. The name of each attribute must be unique in that set.
+            
+            The maximum number of attributes and capacities combined is 32.
+        :param capacity: Capacity defines the set of capacities for this device. The name of each capacity must be unique in that set.
+            
+            The maximum number of attributes and capacities combined is 32.
+        :param consumes_counters: ConsumesCounters defines a list of references to sharedCounters and the set of counters that the device will consume from those counter sets.
+            
+            There can only be a single entry per counterSet.
+            
+            The total number of device counter consumption entries must be <= 32. In addition, the total number in the entire ResourceSlice must be <= 1024 (for example, 64 devices with 16 counters each).
+        :param node_name: NodeName identifies the node where the device is available.
+            
+            Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set.
+        :param node_selector: NodeSelector defines the nodes where the device is available.
+            
+            Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set.
+        :param taints: If specified, these are the driver-defined taints.
+            
+            The maximum number of taints is 4.
+            
+            This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
+    all_nodes: _OptionalBooleanInput
+    """AllNodes indicates that all nodes have access to the device.
+
+    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
+    attributes: _OptionalDeviceAttributeMapInput
+    """Attributes defines the set of attributes for this device. The name of each attribute must be unique in that set.
+
+    The maximum number of attributes and capacities combined is 32."""
+    capacity: _OptionalQuantityMapInput
+    """Capacity defines the set of capacities for this device. The name of each capacity must be unique in that set.
+
+    The maximum number of attributes and capacities combined is 32."""
+    consumes_counters: _OptionalDeviceCounterConsumptionListInput
+    """ConsumesCounters defines a list of references to sharedCounters and the set of counters that the device will consume from those counter sets.
+
+    There can only be a single entry per counterSet.
+
+    The total number of device counter consumption entries must be <= 32. In addition, the total number in the entire ResourceSlice must be <= 1024 (for example, 64 devices with 16 counters each)."""
+    node_name: _OptionalStringInput
+    """NodeName identifies the node where the device is available.
+
+    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
+    node_selector: _OptionalNodeSelectorInput
+    """NodeSelector defines the nodes where the device is available.
+
+    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
+    taints: _OptionalDeviceTaintListInput
+    """If specified, these are the driver-defined taints.
+
+    The maximum number of taints is 4.
+
+    This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
+
+class BasicDeviceArgsDict(_TypedDict, total=False):
+    """BasicDevice defines one device instance."""
+    all_nodes: _OptionalBooleanInput
+    """AllNodes indicates that all nodes have access to the device.
+
+    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
+    attributes: _OptionalDeviceAttributeMapInput
+    """Attributes defines the set of attributes for this device. The name of each attribute must be unique in that set.
+
+    The maximum number of attributes and capacities combined is 32."""
+    capacity: _OptionalQuantityMapInput
+    """Capacity defines the set of capacities for this device. The name of each capacity must be unique in that set.
+
+    The maximum number of attributes and capacities combined is 32."""
+    consumes_counters: _OptionalDeviceCounterConsumptionListInput
+    """ConsumesCounters defines a list of references to sharedCounters and the set of counters that the device will consume from those counter sets.
+
+    There can only be a single entry per counterSet.
+
+    The total number of device counter consumption entries must be <= 32. In addition, the total number in the entire ResourceSlice must be <= 1024 (for example, 64 devices with 16 counters each)."""
+    node_name: _OptionalStringInput
+    """NodeName identifies the node where the device is available.
+
+    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
+    node_selector: _OptionalNodeSelectorInput
+    """NodeSelector defines the nodes where the device is available.
+
+    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
+    taints: _OptionalDeviceTaintListInput
+    """If specified, these are the driver-defined taints.
+
+    The maximum number of taints is 4.
+
+    This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
+_OptionalDeviceAttributePatchMapInput: _TypeAlias = _InputMap[_InputObject[DeviceAttributePatchArgsDict, DeviceAttributePatchArgs | DeviceAttributeArgs]] | None
+_OptionalDeviceCounterConsumptionPatchListInput: _TypeAlias = _InputList[_InputObject[DeviceCounterConsumptionPatchArgsDict, DeviceCounterConsumptionPatchArgs | DeviceCounterConsumptionArgs]] | None
+_OptionalNodeSelectorPatchInput: _TypeAlias = _InputObject[_Core_V1.NodeSelectorPatchArgsDict, _Core_V1.NodeSelectorPatchArgs | _Core_V1.NodeSelectorArgs] | None
+_OptionalDeviceTaintPatchListInput: _TypeAlias = _InputList[_InputObject[DeviceTaintPatchArgsDict, DeviceTaintPatchArgs | DeviceTaintArgs]] | None
+
+class BasicDevicePatchArgs(_Args):
+    """BasicDevice defines one device instance."""
+    def __init__(self, *, all_nodes: _OptionalBooleanInput = None, attributes: _OptionalDeviceAttributePatchMapInput = None, capacity: _OptionalQuantityMapInput = None, consumes_counters: _OptionalDeviceCounterConsumptionPatchListInput = None, node_name: _OptionalStringInput = None, node_selector: _OptionalNodeSelectorPatchInput = None, taints: _OptionalDeviceTaintPatchListInput = None) -> None:
+        """BasicDevice defines one device instance.
+
+        :param all_nodes: AllNodes indicates that all nodes have access to the device.
+            
+            Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set.
+        :param attributes: Attributes defines the set of attributes for this device. The name of each attribute must be unique in that set.
+            
+            The maximum number of attributes and capacities combined is 32.
+        :param capacity: Capacity defines the set of capacities for this device. The name of each capacity must be unique in that set.
+            
+            The maximum number of attributes and capacities combined is 32.
+        :param consumes_counters: ConsumesCounters defines a list of references to sharedCounters and the set of counters that the device will consume from those counter sets.
+            
+            There can only be a single entry per counterSet.
+            
+            The total number of device counter consumption entries must be <= 32. In addition, the total number in the entire ResourceSlice must be <= 1024 (for example, 64 devices with 16 counters each).
+        :param node_name: NodeName identifies the node where the device is available.
+            
+            Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set.
+        :param node_selector: NodeSelector defines the nodes where the device is available.
+            
+            Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set.
+        :param taints: If specified, these are the driver-defined taints.
+            
+            The maximum number of taints is 4.
+            
+            This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
+    all_nodes: _OptionalBooleanInput
+    """AllNodes indicates that all nodes have access to the device.
+
+    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
+    attributes: _OptionalDeviceAttributePatchMapInput
+    """Attributes defines the set of attributes for this device. The name of each attribute must be unique in that set.
+
+    The maximum number of attributes and capacities combined is 32."""
+    capacity: _OptionalQuantityMapInput
+    """Capacity defines the set of capacities for this device. The name of each capacity must be unique in that set.
+
+    The maximum number of attributes and capacities combined is 32."""
+    consumes_counters: _OptionalDeviceCounterConsumptionPatchListInput
+    """ConsumesCounters defines a list of references to sharedCounters and the set of counters that the device will consume from those counter sets.
+
+    There can only be a single entry per counterSet.
+
+    The total number of device counter consumption entries must be <= 32. In addition, the total number in the entire ResourceSlice must be <= 1024 (for example, 64 devices with 16 counters each)."""
+    node_name: _OptionalStringInput
+    """NodeName identifies the node where the device is available.
+
+    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
+    node_selector: _OptionalNodeSelectorPatchInput
+    """NodeSelector defines the nodes where the device is available.
+
+    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
+    taints: _OptionalDeviceTaintPatchListInput
+    """If specified, these are the driver-defined taints.
+
+    The maximum number of taints is 4.
+
+    This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
+
+class BasicDevicePatchArgsDict(_TypedDict, total=False):
+    """BasicDevice defines one device instance."""
+    all_nodes: _OptionalBooleanInput
+    """AllNodes indicates that all nodes have access to the device.
+
+    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
+    attributes: _OptionalDeviceAttributePatchMapInput
+    """Attributes defines the set of attributes for this device. The name of each attribute must be unique in that set.
+
+    The maximum number of attributes and capacities combined is 32."""
+    capacity: _OptionalQuantityMapInput
+    """Capacity defines the set of capacities for this device. The name of each capacity must be unique in that set.
+
+    The maximum number of attributes and capacities combined is 32."""
+    consumes_counters: _OptionalDeviceCounterConsumptionPatchListInput
+    """ConsumesCounters defines a list of references to sharedCounters and the set of counters that the device will consume from those counter sets.
+
+    There can only be a single entry per counterSet.
+
+    The total number of device counter consumption entries must be <= 32. In addition, the total number in the entire ResourceSlice must be <= 1024 (for example, 64 devices with 16 counters each)."""
+    node_name: _OptionalStringInput
+    """NodeName identifies the node where the device is available.
+
+    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
+    node_selector: _OptionalNodeSelectorPatchInput
+    """NodeSelector defines the nodes where the device is available.
+
+    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
+    taints: _OptionalDeviceTaintPatchListInput
+    """If specified, these are the driver-defined taints.
+
+    The maximum number of taints is 4.
+
+    This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
+
+class CELDeviceSelectorArgs(_Args):
+    """CELDeviceSelector contains a CEL expression for selecting a device."""
+    def __init__(self, *, expression: _StringInput) -> None:
+        """CELDeviceSelector contains a CEL expression for selecting a device.
+
+        :param expression: Expression is a CEL expression which evaluates a single device. It must evaluate to true when the device under consideration satisfies the desired criteria, and false when it does not. Any other result is an error and causes allocation of devices to abort.
+            
+            The expression's input is an object named "device", which carries the following properties:
+             - driver (string): the name of the driver which defines this device.
+             - attributes (map[string]object): the device's attributes, grouped by prefix
+               (e.g. device.attributes["dra.example.com"] evaluates to an object with all
+               of the attributes which were prefixed by "dra.example.com".
+             - capacity (map[string]object): the device's capacities, grouped by prefix.
+            
+            Example: Consider a device with driver="dra.example.com", which exposes two attributes named "model" and "ext.example.com/family" and which exposes one capacity named "modules". This input to this expression would have the following fields:
+            
+                device.driver
+                device.attributes["dra.example.com"].model
+                device.attributes["ext.example.com"].family
+                device.capacity["dra.example.com"].modules
+            
+            The device.driver field can be used to check for a specific driver, either as a high-level precondition (i.e. you only want to consider devices from this driver) or as part of a multi-clause expression that is meant to consider devices from different drivers.
+            
+            The value type of each attribute is defined by the device definition, and users who write these expressions must consult the documentation for their specific drivers. The value type of each capacity is Quantity.
+            
+            If an unknown prefix is used as a lookup in either device.attributes or device.capacity, an empty map will be returned. Any reference to an unknown field will cause an evaluation error and allocation to abort.
+            
+            A robust expression should check for the existence of attributes before referencing them.
+            
+            For ease of use, the cel.bind() function is enabled, and can be used to simplify expressions that access multiple attributes with the same domain. For example:
+            
+                cel.bind(dra, device.attributes["dra.example.com"], dra.someBool && dra.anotherBool)
+            
+            The length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps."""
+    expression: _StringInput
+    """Expression is a CEL expression which evaluates a single device. It must evaluate to true when the device under consideration satisfies the desired criteria, and false when it does not. Any other result is an error and causes allocation of devices to abort.
+
+    The expression's input is an object named "device", which carries the following properties:
+     - driver (string): the name of the driver which defines this device.
+     - attributes (map[string]object): the device's attributes, grouped by prefix
+       (e.g. device.attributes["dra.example.com"] evaluates to an object with all
+       of the attributes which were prefixed by "dra.example.com".
+     - capacity (map[string]object): the device's capacities, grouped by prefix.
+
+    Example: Consider a device with driver="dra.example.com", which exposes two attributes named "model" and "ext.example.com/family" and which exposes one capacity named "modules". This input to this expression would have the following fields:
+
+        device.driver
+        device.attributes["dra.example.com"].model
+        device.attributes["ext.example.com"].family
+        device.capacity["dra.example.com"].modules
+
+    The device.driver field can be used to check for a specific driver, either as a high-level precondition (i.e. you only want to consider devices from this driver) or as part of a multi-clause expression that is meant to consider devices from different drivers.
+
+    The value type of each attribute is defined by the device definition, and users who write these expressions must consult the documentation for their specific drivers. The value type of each capacity is Quantity.
+
+    If an unknown prefix is used as a lookup in either device.attributes or device.capacity, an empty map will be returned. Any reference to an unknown field will cause an evaluation error and allocation to abort.
+
+    A robust expression should check for the existence of attributes before referencing them.
+
+    For ease of use, the cel.bind() function is enabled, and can be used to simplify expressions that access multiple attributes with the same domain. For example:
+
+        cel.bind(dra, device.attributes["dra.example.com"], dra.someBool && dra.anotherBool)
+
+    The length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps."""
+
+class CELDeviceSelectorArgsDict(_TypedDict, total=False):
+    """CELDeviceSelector contains a CEL expression for selecting a device."""
+    expression: _Required[_StringInput]
+    """Expression is a CEL expression which evaluates a single device. It must evaluate to true when the device under consideration satisfies the desired criteria, and false when it does not. Any other result is an error and causes allocation of devices to abort.
+
+    The expression's input is an object named "device", which carries the following properties:
+     - driver (string): the name of the driver which defines this device.
+     - attributes (map[string]object): the device's attributes, grouped by prefix
+       (e.g. device.attributes["dra.example.com"] evaluates to an object with all
+       of the attributes which were prefixed by "dra.example.com".
+     - capacity (map[string]object): the device's capacities, grouped by prefix.
+
+    Example: Consider a device with driver="dra.example.com", which exposes two attributes named "model" and "ext.example.com/family" and which exposes one capacity named "modules". This input to this expression would have the following fields:
+
+        device.driver
+        device.attributes["dra.example.com"].model
+        device.attributes["ext.example.com"].family
+        device.capacity["dra.example.com"].modules
+
+    The device.driver field can be used to check for a specific driver, either as a high-level precondition (i.e. you only want to consider devices from this driver) or as part of a multi-clause expression that is meant to consider devices from different drivers.
+
+    The value type of each attribute is defined by the device definition, and users who write these expressions must consult the documentation for their specific drivers. The value type of each capacity is Quantity.
+
+    If an unknown prefix is used as a lookup in either device.attributes or device.capacity, an empty map will be returned. Any reference to an unknown field will cause an evaluation error and allocation to abort.
+
+    A robust expression should check for the existence of attributes before referencing them.
+
+    For ease of use, the cel.bind() function is enabled, and can be used to simplify expressions that access multiple attributes with the same domain. For example:
+
+        cel.bind(dra, device.attributes["dra.example.com"], dra.someBool && dra.anotherBool)
+
+    The length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps."""
+
+class CELDeviceSelectorPatchArgs(_Args):
+    """CELDeviceSelector contains a CEL expression for selecting a device."""
+    def __init__(self, *, expression: _OptionalStringInput = None) -> None:
+        """CELDeviceSelector contains a CEL expression for selecting a device.
+
+        :param expression: Expression is a CEL expression which evaluates a single device. It must evaluate to true when the device under consideration satisfies the desired criteria, and false when it does not. Any other result is an error and causes allocation of devices to abort.
+            
+            The expression's input is an object named "device", which carries the following properties:
+             - driver (string): the name of the driver which defines this device.
+             - attributes (map[string]object): the device's attributes, grouped by prefix
+               (e.g. device.attributes["dra.example.com"] evaluates to an object with all
+               of the attributes which were prefixed by "dra.example.com".
+             - capacity (map[string]object): the device's capacities, grouped by prefix.
+            
+            Example: Consider a device with driver="dra.example.com", which exposes two attributes named "model" and "ext.example.com/family" and which exposes one capacity named "modules". This input to this expression would have the following fields:
+            
+                device.driver
+                device.attributes["dra.example.com"].model
+                device.attributes["ext.example.com"].family
+                device.capacity["dra.example.com"].modules
+            
+            The device.driver field can be used to check for a specific driver, either as a high-level precondition (i.e. you only want to consider devices from this driver) or as part of a multi-clause expression that is meant to consider devices from different drivers.
+            
+            The value type of each attribute is defined by the device definition, and users who write these expressions must consult the documentation for their specific drivers. The value type of each capacity is Quantity.
+            
+            If an unknown prefix is used as a lookup in either device.attributes or device.capacity, an empty map will be returned. Any reference to an unknown field will cause an evaluation error and allocation to abort.
+            
+            A robust expression should check for the existence of attributes before referencing them.
+            
+            For ease of use, the cel.bind() function is enabled, and can be used to simplify expressions that access multiple attributes with the same domain. For example:
+            
+                cel.bind(dra, device.attributes["dra.example.com"], dra.someBool && dra.anotherBool)
+            
+            The length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps."""
+    expression: _OptionalStringInput
+    """Expression is a CEL expression which evaluates a single device. It must evaluate to true when the device under consideration satisfies the desired criteria, and false when it does not. Any other result is an error and causes allocation of devices to abort.
+
+    The expression's input is an object named "device", which carries the following properties:
+     - driver (string): the name of the driver which defines this device.
+     - attributes (map[string]object): the device's attributes, grouped by prefix
+       (e.g. device.attributes["dra.example.com"] evaluates to an object with all
+       of the attributes which were prefixed by "dra.example.com".
+     - capacity (map[string]object): the device's capacities, grouped by prefix.
+
+    Example: Consider a device with driver="dra.example.com", which exposes two attributes named "model" and "ext.example.com/family" and which exposes one capacity named "modules". This input to this expression would have the following fields:
+
+        device.driver
+        device.attributes["dra.example.com"].model
+        device.attributes["ext.example.com"].family
+        device.capacity["dra.example.com"].modules
+
+    The device.driver field can be used to check for a specific driver, either as a high-level precondition (i.e. you only want to consider devices from this driver) or as part of a multi-clause expression that is meant to consider devices from different drivers.
+
+    The value type of each attribute is defined by the device definition, and users who write these expressions must consult the documentation for their specific drivers. The value type of each capacity is Quantity.
+
+    If an unknown prefix is used as a lookup in either device.attributes or device.capacity, an empty map will be returned. Any reference to an unknown field will cause an evaluation error and allocation to abort.
+
+    A robust expression should check for the existence of attributes before referencing them.
+
+    For ease of use, the cel.bind() function is enabled, and can be used to simplify expressions that access multiple attributes with the same domain. For example:
+
+        cel.bind(dra, device.attributes["dra.example.com"], dra.someBool && dra.anotherBool)
+
+    The length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps."""
+
+class CELDeviceSelectorPatchArgsDict(_TypedDict, total=False):
+    """CELDeviceSelector contains a CEL expression for selecting a device."""
+    expression: _OptionalStringInput
+    """Expression is a CEL expression which evaluates a single device. It must evaluate to true when the device under consideration satisfies the desired criteria, and false when it does not. Any other result is an error and causes allocation of devices to abort.
+
+    The expression's input is an object named "device", which carries the following properties:
+     - driver (string): the name of the driver which defines this device.
+     - attributes (map[string]object): the device's attributes, grouped by prefix
+       (e.g. device.attributes["dra.example.com"] evaluates to an object with all
+       of the attributes which were prefixed by "dra.example.com".
+     - capacity (map[string]object): the device's capacities, grouped by prefix.
+
+    Example: Consider a device with driver="dra.example.com", which exposes two attributes named "model" and "ext.example.com/family" and which exposes one capacity named "modules". This input to this expression would have the following fields:
+
+        device.driver
+        device.attributes["dra.example.com"].model
+        device.attributes["ext.example.com"].family
+        device.capacity["dra.example.com"].modules
+
+    The device.driver field can be used to check for a specific driver, either as a high-level precondition (i.e. you only want to consider devices from this driver) or as part of a multi-clause expression that is meant to consider devices from different drivers.
+
+    The value type of each attribute is defined by the device definition, and users who write these expressions must consult the documentation for their specific drivers. The value type of each capacity is Quantity.
+
+    If an unknown prefix is used as a lookup in either device.attributes or device.capacity, an empty map will be returned. Any reference to an unknown field will cause an evaluation error and allocation to abort.
+
+    A robust expression should check for the existence of attributes before referencing them.
+
+    For ease of use, the cel.bind() function is enabled, and can be used to simplify expressions that access multiple attributes with the same domain. For example:
+
+        cel.bind(dra, device.attributes["dra.example.com"], dra.someBool && dra.anotherBool)
+
+    The length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps."""
+
+class CounterSetArgs(_Args):
+    """CounterSet defines a named set of counters that are available to be used by devices defined in the ResourceSlice.
+
+    The counters are not allocatable by themselves, but can be referenced by devices. When a device is allocated, the portion of counters it uses will no longer be available for use by other devices."""
+    def __init__(self, *, counters: _CounterMapInput, name: _StringInput) -> None:
+        """CounterSet defines a named set of counters that are available to be used by devices defined in the ResourceSlice.
+
+        The counters are not allocatable by themselves, but can be referenced by devices. When a device is allocated, the portion of counters it uses will no longer be available for use by other devices.
+
+        :param counters: Counters defines the counters that will be consumed by the device. The name of each counter must be unique in that set and must be a DNS label.
+            
+            To ensure this uniqueness, capacities defined by the vendor must be listed without the driver name as domain prefix in their name. All others must be listed with their domain prefix.
+            
+            The maximum number of counters is 32.
+        :param name: CounterSet is the name of the set from which the counters defined will be consumed."""
+    counters: _CounterMapInput
+    """Counters defines the counters that will be consumed by the device. The name of each counter must be unique in that set and must be a DNS label.
+
+    To ensure this uniqueness, capacities defined by the vendor must be listed without the driver name as domain prefix in their name. All others must be listed with their domain prefix.
+
+    The maximum number of counters is 32."""
+    name: _StringInput
+    """CounterSet is the name of the set from which the counters defined will be consumed."""
+
+class CounterSetArgsDict(_TypedDict, total=False):
+    """CounterSet defines a named set of counters that are available to be used by devices defined in the ResourceSlice.
+
+    The counters are not allocatable by themselves, but can be referenced by devices. When a device is allocated, the portion of counters it uses will no longer be available for use by other devices."""
+    counters: _Required[_CounterMapInput]
+    """Counters defines the counters that will be consumed by the device. The name of each counter must be unique in that set and must be a DNS label.
+
+    To ensure this uniqueness, capacities defined by the vendor must be listed without the driver name as domain prefix in their name. All others must be listed with their domain prefix.
+
+    The maximum number of counters is 32."""
+    name: _Required[_StringInput]
+    """CounterSet is the name of the set from which the counters defined will be consumed."""
+
+class CounterSetPatchArgs(_Args):
+    """CounterSet defines a named set of counters that are available to be used by devices defined in the ResourceSlice.
+
+    The counters are not allocatable by themselves, but can be referenced by devices. When a device is allocated, the portion of counters it uses will no longer be available for use by other devices."""
+    def __init__(self, *, counters: _OptionalCounterPatchMapInput = None, name: _OptionalStringInput = None) -> None:
+        """CounterSet defines a named set of counters that are available to be used by devices defined in the ResourceSlice.
+
+        The counters are not allocatable by themselves, but can be referenced by devices. When a device is allocated, the portion of counters it uses will no longer be available for use by other devices.
+
+        :param counters: Counters defines the counters that will be consumed by the device. The name of each counter must be unique in that set and must be a DNS label.
+            
+            To ensure this uniqueness, capacities defined by the vendor must be listed without the driver name as domain prefix in their name. All others must be listed with their domain prefix.
+            
+            The maximum number of counters is 32.
+        :param name: CounterSet is the name of the set from which the counters defined will be consumed."""
+    counters: _OptionalCounterPatchMapInput
+    """Counters defines the counters that will be consumed by the device. The name of each counter must be unique in that set and must be a DNS label.
+
+    To ensure this uniqueness, capacities defined by the vendor must be listed without the driver name as domain prefix in their name. All others must be listed with their domain prefix.
+
+    The maximum number of counters is 32."""
+    name: _OptionalStringInput
+    """CounterSet is the name of the set from which the counters defined will be consumed."""
+
+class CounterSetPatchArgsDict(_TypedDict, total=False):
+    """CounterSet defines a named set of counters that are available to be used by devices defined in the ResourceSlice.
+
+    The counters are not allocatable by themselves, but can be referenced by devices. When a device is allocated, the portion of counters it uses will no longer be available for use by other devices."""
+    counters: _OptionalCounterPatchMapInput
+    """Counters defines the counters that will be consumed by the device. The name of each counter must be unique in that set and must be a DNS label.
+
+    To ensure this uniqueness, capacities defined by the vendor must be listed without the driver name as domain prefix in their name. All others must be listed with their domain prefix.
+
+    The maximum number of counters is 32."""
+    name: _OptionalStringInput
+    """CounterSet is the name of the set from which the counters defined will be consumed."""
+_OptionalBasicDeviceInput: _TypeAlias = _InputObject[BasicDeviceArgsDict, BasicDeviceArgs] | None
+
+class DeviceArgs(_Args):
+    """Device represents one individual hardware instance that can be selected based on its attributes. Besides the name, exactly one field must be set."""
+    def __init__(self, *, name: _StringInput, basic: _OptionalBasicDeviceInput = None) -> None:
+        """Device represents one individual hardware instance that can be selected based on its attributes. Besides the name, exactly one field must be set.
+
+        :param basic: Basic defines one device instance.
+        :param name: Name is unique identifier among all devices managed by the driver in the pool. It must be a DNS label."""
+    name: _StringInput
+    """Name is unique identifier among all devices managed by the driver in the pool. It must be a DNS label."""
+    basic: _OptionalBasicDeviceInput
+    """Basic defines one device instance."""
+
+class DeviceArgsDict(_TypedDict, total=False):
+    """Device represents one individual hardware instance that can be selected based on its attributes. Besides the name, exactly one field must be set."""
+    name: _Required[_StringInput]
+    """Name is unique identifier among all devices managed by the driver in the pool. It must be a DNS label."""
+    basic: _OptionalBasicDeviceInput
+    """Basic defines one device instance."""
+_OptionalBasicDevicePatchInput: _TypeAlias = _InputObject[BasicDevicePatchArgsDict, BasicDevicePatchArgs | BasicDeviceArgs] | None
+
+class DevicePatchArgs(_Args):
+    """Device represents one individual hardware instance that can be selected based on its attributes. Besides the name, exactly one field must be set."""
+    def __init__(self, *, basic: _OptionalBasicDevicePatchInput = None, name: _OptionalStringInput = None) -> None:
+        """Device represents one individual hardware instance that can be selected based on its attributes. Besides the name, exactly one field must be set.
+
+        :param basic: Basic defines one device instance.
+        :param name: Name is unique identifier among all devices managed by the driver in the pool. It must be a DNS label."""
+    basic: _OptionalBasicDevicePatchInput
+    """Basic defines one device instance."""
+    name: _OptionalStringInput
+    """Name is unique identifier among all devices managed by the driver in the pool. It must be a DNS label."""
+
+class DevicePatchArgsDict(_TypedDict, total=False):
+    """Device represents one individual hardware instance that can be selected based on its attributes. Besides the name, exactly one field must be set."""
+    basic: _OptionalBasicDevicePatchInput
+    """Basic defines one device instance."""
+    name: _OptionalStringInput
+    """Name is unique identifier among all devices managed by the driver in the pool. It must be a DNS label."""
+_OptionalCELDeviceSelectorInput: _TypeAlias = _InputObject[CELDeviceSelectorArgsDict, CELDeviceSelectorArgs] | None
+
+class DeviceSelectorArgs(_Args):
+    """DeviceSelector must have exactly one field set."""
+    def __init__(self, *, cel: _OptionalCELDeviceSelectorInput = None) -> None:
+        """DeviceSelector must have exactly one field set.
+
+        :param cel: CEL contains a CEL expression for selecting a device."""
+    cel: _OptionalCELDeviceSelectorInput
+    """CEL contains a CEL expression for selecting a device."""
+
+class DeviceSelectorArgsDict(_TypedDict, total=False):
+    """DeviceSelector must have exactly one field set."""
+    cel: _OptionalCELDeviceSelectorInput
+    """CEL contains a CEL expression for selecting a device."""
+_OptionalCELDeviceSelectorPatchInput: _TypeAlias = _InputObject[CELDeviceSelectorPatchArgsDict, CELDeviceSelectorPatchArgs | CELDeviceSelectorArgs] | None
+
+class DeviceSelectorPatchArgs(_Args):
+    """DeviceSelector must have exactly one field set."""
+    def __init__(self, *, cel: _OptionalCELDeviceSelectorPatchInput = None) -> None:
+        """DeviceSelector must have exactly one field set.
+
+        :param cel: CEL contains a CEL expression for selecting a device."""
+    cel: _OptionalCELDeviceSelectorPatchInput
+    """CEL contains a CEL expression for selecting a device."""
+
+class DeviceSelectorPatchArgsDict(_TypedDict, total=False):
+    """DeviceSelector must have exactly one field set."""
+    cel: _OptionalCELDeviceSelectorPatchInput
+    """CEL contains a CEL expression for selecting a device."""
+_OptionalDeviceSelectorListInput: _TypeAlias = _InputList[_InputObject[DeviceSelectorArgsDict, DeviceSelectorArgs]] | None
+
+class DeviceSubRequestArgs(_Args):
+    """DeviceSubRequest describes a request for device provided in the claim.spec.devices.requests[].firstAvailable array. Each is typically a request for a single resource like a device, but can also ask for several identical devices.
+
+    DeviceSubRequest is similar to Request, but doesn't expose the AdminAccess or FirstAvailable fields, as those can only be set on the top-level request. AdminAccess is not supported for requests with a prioritized list, and recursive FirstAvailable fields are not supported."""
+    def __init__(self, *, device_class_name: _StringInput, name: _StringInput, allocation_mode: _OptionalStringInput = None, count: _OptionalIntegerInput = None, selectors: _OptionalDeviceSelectorListInput = None, tolerations: _OptionalDeviceTolerationListInput = None) -> None:
+        """DeviceSubRequest describes a request for device provided in the claim.spec.devices.requests[].firstAvailable array. Each is typically a request for a single resource like a device, but can also ask for several identical devices.
+
+        DeviceSubRequest is similar to Request, but doesn't expose the AdminAccess or FirstAvailable fields, as those can only be set on the top-level request. AdminAccess is not supported for requests with a prioritized list, and recursive FirstAvailable fields are not supported.
+
+        :param allocation_mode: AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
+            
+            - ExactCount: This request is for a specific number of devices.
+              This is the default. The exact number is provided in the
+              count field.
+            
+            - All: This request is for all of the matching devices in a pool.
+              Allocation will fail if some devices are already allocated,
+              unless adminAccess is requested.
+            
+            If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
+            
+            More modes may get added in the future. Clients must refuse to handle requests with unknown modes.
+        :param count: Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one.
+        :param device_class_name: DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this subrequest.
+            
+            A class is required. Which classes are available depends on the cluster.
+            
+            Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference.
+        :param name: Name can be used to reference this subrequest in the list of constraints or the list of configurations for the claim. References must use the format <main request>/<subrequest>.
+            
+            Must be a DNS label.
+        :param selectors: Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered.
+        :param tolerations: If specified, the request's tolerations.
+            
+            Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
+            
+            In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
+            
+            The maximum number of tolerations is 16.
+            
+            This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
+    device_class_name: _StringInput
+    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this subrequest.
+
+    A class is required. Which classes are available depends on the cluster.
+
+    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
+    name: _StringInput
+    """Name can be used to reference this subrequest in the list of constraints or the list of configurations for the claim. References must use the format <main request>/<subrequest>.
+
+    Must be a DNS label."""
+    allocation_mode: _OptionalStringInput
+    """AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
+
+    - ExactCount: This request is for a specific number of devices.
+      This is the default. The exact number is provided in the
+      count field.
+
+    - All: This request is for all of the matching devices in a pool.
+      Allocation will fail if some devices are already allocated,
+      unless adminAccess is requested.
+
+    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
+
+    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
+    count: _OptionalIntegerInput
+    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one."""
+    selectors: _OptionalDeviceSelectorListInput
+    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered."""
+    tolerations: _OptionalDeviceTolerationListInput
+    """If specified, the request's tolerations.
+
+    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
+
+    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
+
+    The maximum number of tolerations is 16.
+
+    This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
+
+class DeviceSubRequestArgsDict(_TypedDict, total=False):
+    """DeviceSubRequest describes a request for device provided in the claim.spec.devices.requests[].firstAvailable array. Each is typically a request for a single resource like a device, but can also ask for several identical devices.
+
+    DeviceSubRequest is similar to Request, but doesn't expose the AdminAccess or FirstAvailable fields, as those can only be set on the top-level request. AdminAccess is not supported for requests with a prioritized list, and recursive FirstAvailable fields are not supported."""
+    device_class_name: _Required[_StringInput]
+    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this subrequest.
+
+    A class is required. Which classes are available depends on the cluster.
+
+    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
+    name: _Required[_StringInput]
+    """Name can be used to reference this subrequest in the list of constraints or the list of configurations for the claim. References must use the format <main request>/<subrequest>.
+
+    Must be a DNS label."""
+    allocation_mode: _OptionalStringInput
+    """AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
+
+    - ExactCount: This request is for a specific number of devices.
+      This is the default. The exact number is provided in the
+      count field.
+
+    - All: This request is for all of the matching devices in a pool.
+      Allocation will fail if some devices are already allocated,
+      unless adminAccess is requested.
+
+    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
+
+    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
+    count: _OptionalIntegerInput
+    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one."""
+    selectors: _OptionalDeviceSelectorListInput
+    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered."""
+    tolerations: _OptionalDeviceTolerationListInput
+    """If specified, the request's tolerations.
+
+    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
+
+    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
+
+    The maximum number of tolerations is 16.
+
+    This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
+_OptionalDeviceSelectorPatchListInput: _TypeAlias = _InputList[_InputObject[DeviceSelectorPatchArgsDict, DeviceSelectorPatchArgs | DeviceSelectorArgs]] | None
+_OptionalDeviceTolerationPatchListInput: _TypeAlias = _InputList[_InputObject[DeviceTolerationPatchArgsDict, DeviceTolerationPatchArgs | DeviceTolerationArgs]] | None
+
+class DeviceSubRequestPatchArgs(_Args):
+    """DeviceSubRequest describes a request for device provided in the claim.spec.devices.requests[].firstAvailable array. Each is typically a request for a single resource like a device, but can also ask for several identical devices.
+
+    DeviceSubRequest is similar to Request, but doesn't expose the AdminAccess or FirstAvailable fields, as those can only be set on the top-level request. AdminAccess is not supported for requests with a prioritized list, and recursive FirstAvailable fields are not supported."""
+    def __init__(self, *, allocation_mode: _OptionalStringInput = None, count: _OptionalIntegerInput = None, device_class_name: _OptionalStringInput = None, name: _OptionalStringInput = None, selectors: _OptionalDeviceSelectorPatchListInput = None, tolerations: _OptionalDeviceTolerationPatchListInput = None) -> None:
+        """DeviceSubRequest describes a request for device provided in the claim.spec.devices.requests[].firstAvailable array. Each is typically a request for a single resource like a device, but can also ask for several identical devices.
+
+        DeviceSubRequest is similar to Request, but doesn't expose the AdminAccess or FirstAvailable fields, as those can only be set on the top-level request. AdminAccess is not supported for requests with a prioritized list, and recursive FirstAvailable fields are not supported.
+
+        :param allocation_mode: AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
+            
+            - ExactCount: This request is for a specific number of devices.
+              This is the default. The exact number is provided in the
+              count field.
+            
+            - All: This request is for all of the matching devices in a pool.
+              Allocation will fail if some devices are already allocated,
+              unless adminAccess is requested.
+            
+            If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
+            
+            More modes may get added in the future. Clients must refuse to handle requests with unknown modes.
+        :param count: Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one.
+        :param device_class_name: DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this subrequest.
+            
+            A class is required. Which classes are available depends on the cluster.
+            
+            Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference.
+        :param name: Name can be used to reference this subrequest in the list of constraints or the list of configurations for the claim. References must use the format <main request>/<subrequest>.
+            
+            Must be a DNS label.
+        :param selectors: Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered.
+        :param tolerations: If specified, the request's tolerations.
+            
+            Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
+            
+            In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
+            
+            The maximum number of tolerations is 16.
+            
+            This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
+    allocation_mode: _OptionalStringInput
+    """AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
+
+    - ExactCount: This request is for a specific number of devices.
+      This is the default. The exact number is provided in the
+      count field.
+
+    - All: This request is for all of the matching devices in a pool.
+      Allocation will fail if some devices are already allocated,
+      unless adminAccess is requested.
+
+    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
+
+    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
+    count: _OptionalIntegerInput
+    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one."""
+    device_class_name: _OptionalStringInput
+    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this subrequest.
+
+    A class is required. Which classes are available depends on the cluster.
+
+    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
+    name: _OptionalStringInput
+    """Name can be used to reference this subrequest in the list of constraints or the list of configurations for the claim. References must use the format <main request>/<subrequest>.
+
+    Must be a DNS label."""
+    selectors: _OptionalDeviceSelectorPatchListInput
+    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered."""
+    tolerations: _OptionalDeviceTolerationPatchListInput
+    """If specified, the request's tolerations.
+
+    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
+
+    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
+
+    The maximum number of tolerations is 16.
+
+    This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
+
+class DeviceSubRequestPatchArgsDict(_TypedDict, total=False):
+    """DeviceSubRequest describes a request for device provided in the claim.spec.devices.requests[].firstAvailable array. Each is typically a request for a single resource like a device, but can also ask for several identical devices.
+
+    DeviceSubRequest is similar to Request, but doesn't expose the AdminAccess or FirstAvailable fields, as those can only be set on the top-level request. AdminAccess is not supported for requests with a prioritized list, and recursive FirstAvailable fields are not supported."""
+    allocation_mode: _OptionalStringInput
+    """AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
+
+    - ExactCount: This request is for a specific number of devices.
+      This is the default. The exact number is provided in the
+      count field.
+
+    - All: This request is for all of the matching devices in a pool.
+      Allocation will fail if some devices are already allocated,
+      unless adminAccess is requested.
+
+    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
+
+    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
+    count: _OptionalIntegerInput
+    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one."""
+    device_class_name: _OptionalStringInput
+    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this subrequest.
+
+    A class is required. Which classes are available depends on the cluster.
+
+    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
+    name: _OptionalStringInput
+    """Name can be used to reference this subrequest in the list of constraints or the list of configurations for the claim. References must use the format <main request>/<subrequest>.
+
+    Must be a DNS label."""
+    selectors: _OptionalDeviceSelectorPatchListInput
+    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered."""
+    tolerations: _OptionalDeviceTolerationPatchListInput
+    """If specified, the request's tolerations.
+
+    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
+
+    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
+
+    The maximum number of tolerations is 16.
+
+    This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
+_OptionalDeviceSubRequestListInput: _TypeAlias = _InputList[_InputObject[DeviceSubRequestArgsDict, DeviceSubRequestArgs]] | None
+
+class DeviceRequestArgs(_Args):
+    """DeviceRequest is a request for devices required for a claim. This is typically a request for a single resource like a device, but can also ask for several identical devices."""
+    def __init__(self, *, name: _StringInput, admin_access: _OptionalBooleanInput = None, allocation_mode: _OptionalStringInput = None, count: _OptionalIntegerInput = None, device_class_name: _OptionalStringInput = None, first_available: _OptionalDeviceSubRequestListInput = None, selectors: _OptionalDeviceSelectorListInput = None, tolerations: _OptionalDeviceTolerationListInput = None) -> None:
+        """DeviceRequest is a request for devices required for a claim. This is typically a request for a single resource like a device, but can also ask for several identical devices.
+
+        :param admin_access: AdminAccess indicates that this is a claim for administrative access to the device(s). Claims with AdminAccess are expected to be used for monitoring or other management services for a device.  They ignore all ordinary claims to the device with respect to access modes and any resource allocations.
+            
+            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+            
+            This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled.
+        :param allocation_mode: AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
+            
+            - ExactCount: This request is for a specific number of devices.
+              This is the default. The exact number is provided in the
+              count field.
+            
+            - All: This request is for all of the matching devices in a pool.
+              At least one device must exist on the node for the allocation to succeed.
+              Allocation will fail if some devices are already allocated,
+              unless adminAccess is requested.
+            
+            If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
+            
+            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+            
+            More modes may get added in the future. Clients must refuse to handle requests with unknown modes.
+        :param count: Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one.
+            
+            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+        :param device_class_name: DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this request.
+            
+            A class is required if no subrequests are specified in the firstAvailable list and no class can be set if subrequests are specified in the firstAvailable list. Which classes are available depends on the cluster.
+            
+            Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference.
+        :param first_available: FirstAvailable contains subrequests, of which exactly one will be satisfied by the scheduler to satisfy this request. It tries to satisfy them in the order in which they are listed here. So if there are two entries in the list, the scheduler will only check the second one if it determines that the first one cannot be used.
+            
+            This field may only be set in the entries of DeviceClaim.Requests.
+            
+            DRA does not yet implement scoring, so the scheduler will select the first set of devices that satisfies all the requests in the claim. And if the requirements can be satisfied on more than one node, other scheduling features will determine which node is chosen. This means that the set of devices allocated to a claim might not be the optimal set available to the cluster. Scoring will be implemented later.
+        :param name: Name can be used to reference this request in a pod.spec.containers[].resources.claims entry and in a constraint of the claim.
+            
+            Must be a DNS label.
+        :param selectors: Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered.
+            
+            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+        :param tolerations: If specified, the request's tolerations.
+            
+            Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
+            
+            In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
+            
+            The maximum number of tolerations is 16.
+            
+            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+            
+            This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
+    name: _StringInput
+    """Name can be used to reference this request in a pod.spec.containers[].resources.claims entry and in a constraint of the claim.
+
+    Must be a DNS label."""
+    admin_access: _OptionalBooleanInput
+    """AdminAccess indicates that this is a claim for administrative access to the device(s). Claims with AdminAccess are expected to be used for monitoring or other management services for a device.  They ignore all ordinary claims to the device with respect to access modes and any resource allocations.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+
+    This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled."""
+    allocation_mode: _OptionalStringInput
+    """AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
+
+    - ExactCount: This request is for a specific number of devices.
+      This is the default. The exact number is provided in the
+      count field.
+
+    - All: This request is for all of the matching devices in a pool.
+      At least one device must exist on the node for the allocation to succeed.
+      Allocation will fail if some devices are already allocated,
+      unless adminAccess is requested.
+
+    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+
+    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
+    count: _OptionalIntegerInput
+    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list."""
+    device_class_name: _OptionalStringInput
+    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this request.
+
+    A class is required if no subrequests are specified in the firstAvailable list and no class can be set if subrequests are specified in the firstAvailable list. Which classes are available depends on the cluster.
+
+    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
+    first_available: _OptionalDeviceSubRequestListInput
+    """FirstAvailable contains subrequests, of which exactly one will be satisfied by the scheduler to satisfy this request. It tries to satisfy them in the order in which they are listed here. So if there are two entries in the list, the scheduler will only check the second one if it determines that the first one cannot be used.
+
+    This field may only be set in the entries of DeviceClaim.Requests.
+
+    DRA does not yet implement scoring, so the scheduler will select the first set of devices that satisfies all the requests in the claim. And if the requirements can be satisfied on more than one node, other scheduling features will determine which node is chosen. This means that the set of devices allocated to a claim might not be the optimal set available to the cluster. Scoring will be implemented later."""
+    selectors: _OptionalDeviceSelectorListInput
+    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list."""
+    tolerations: _OptionalDeviceTolerationListInput
+    """If specified, the request's tolerations.
+
+    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
+
+    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
+
+    The maximum number of tolerations is 16.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+
+    This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
+
+class DeviceRequestArgsDict(_TypedDict, total=False):
+    """DeviceRequest is a request for devices required for a claim. This is typically a request for a single resource like a device, but can also ask for several identical devices."""
+    name: _Required[_StringInput]
+    """Name can be used to reference this request in a pod.spec.containers[].resources.claims entry and in a constraint of the claim.
+
+    Must be a DNS label."""
+    admin_access: _OptionalBooleanInput
+    """AdminAccess indicates that this is a claim for administrative access to the device(s). Claims with AdminAccess are expected to be used for monitoring or other management services for a device.  They ignore all ordinary claims to the device with respect to access modes and any resource allocations.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+
+    This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled."""
+    allocation_mode: _OptionalStringInput
+    """AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
+
+    - ExactCount: This request is for a specific number of devices.
+      This is the default. The exact number is provided in the
+      count field.
+
+    - All: This request is for all of the matching devices in a pool.
+      At least one device must exist on the node for the allocation to succeed.
+      Allocation will fail if some devices are already allocated,
+      unless adminAccess is requested.
+
+    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+
+    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
+    count: _OptionalIntegerInput
+    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list."""
+    device_class_name: _OptionalStringInput
+    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this request.
+
+    A class is required if no subrequests are specified in the firstAvailable list and no class can be set if subrequests are specified in the firstAvailable list. Which classes are available depends on the cluster.
+
+    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
+    first_available: _OptionalDeviceSubRequestListInput
+    """FirstAvailable contains subrequests, of which exactly one will be satisfied by the scheduler to satisfy this request. It tries to satisfy them in the order in which they are listed here. So if there are two entries in the list, the scheduler will only check the second one if it determines that the first one cannot be used.
+
+    This field may only be set in the entries of DeviceClaim.Requests.
+
+    DRA does not yet implement scoring, so the scheduler will select the first set of devices that satisfies all the requests in the claim. And if the requirements can be satisfied on more than one node, other scheduling features will determine which node is chosen. This means that the set of devices allocated to a claim might not be the optimal set available to the cluster. Scoring will be implemented later."""
+    selectors: _OptionalDeviceSelectorListInput
+    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list."""
+    tolerations: _OptionalDeviceTolerationListInput
+    """If specified, the request's tolerations.
+
+    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
+
+    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
+
+    The maximum number of tolerations is 16.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+
+    This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
+_OptionalDeviceSubRequestPatchListInput: _TypeAlias = _InputList[_InputObject[DeviceSubRequestPatchArgsDict, DeviceSubRequestPatchArgs | DeviceSubRequestArgs]] | None
+
+class DeviceRequestPatchArgs(_Args):
+    """DeviceRequest is a request for devices required for a claim. This is typically a request for a single resource like a device, but can also ask for several identical devices."""
+    def __init__(self, *, admin_access: _OptionalBooleanInput = None, allocation_mode: _OptionalStringInput = None, count: _OptionalIntegerInput = None, device_class_name: _OptionalStringInput = None, first_available: _OptionalDeviceSubRequestPatchListInput = None, name: _OptionalStringInput = None, selectors: _OptionalDeviceSelectorPatchListInput = None, tolerations: _OptionalDeviceTolerationPatchListInput = None) -> None:
+        """DeviceRequest is a request for devices required for a claim. This is typically a request for a single resource like a device, but can also ask for several identical devices.
+
+        :param admin_access: AdminAccess indicates that this is a claim for administrative access to the device(s). Claims with AdminAccess are expected to be used for monitoring or other management services for a device.  They ignore all ordinary claims to the device with respect to access modes and any resource allocations.
+            
+            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+            
+            This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled.
+        :param allocation_mode: AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
+            
+            - ExactCount: This request is for a specific number of devices.
+              This is the default. The exact number is provided in the
+              count field.
+            
+            - All: This request is for all of the matching devices in a pool.
+              At least one device must exist on the node for the allocation to succeed.
+              Allocation will fail if some devices are already allocated,
+              unless adminAccess is requested.
+            
+            If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
+            
+            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+            
+            More modes may get added in the future. Clients must refuse to handle requests with unknown modes.
+        :param count: Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one.
+            
+            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+        :param device_class_name: DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this request.
+            
+            A class is required if no subrequests are specified in the firstAvailable list and no class can be set if subrequests are specified in the firstAvailable list. Which classes are available depends on the cluster.
+            
+            Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference.
+        :param first_available: FirstAvailable contains subrequests, of which exactly one will be satisfied by the scheduler to satisfy this request. It tries to satisfy them in the order in which they are listed here. So if there are two entries in the list, the scheduler will only check the second one if it determines that the first one cannot be used.
+            
+            This field may only be set in the entries of DeviceClaim.Requests.
+            
+            DRA does not yet implement scoring, so the scheduler will select the first set of devices that satisfies all the requests in the claim. And if the requirements can be satisfied on more than one node, other scheduling features will determine which node is chosen. This means that the set of devices allocated to a claim might not be the optimal set available to the cluster. Scoring will be implemented later.
+        :param name: Name can be used to reference this request in a pod.spec.containers[].resources.claims entry and in a constraint of the claim.
+            
+            Must be a DNS label.
+        :param selectors: Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered.
+            
+            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+        :param tolerations: If specified, the request's tolerations.
+            
+            Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
+            
+            In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
+            
+            The maximum number of tolerations is 16.
+            
+            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+            
+            This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
+    admin_access: _OptionalBooleanInput
+    """AdminAccess indicates that this is a claim for administrative access to the device(s). Claims with AdminAccess are expected to be used for monitoring or other management services for a device.  They ignore all ordinary claims to the device with respect to access modes and any resource allocations.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+
+    This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled."""
+    allocation_mode: _OptionalStringInput
+    """AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
+
+    - ExactCount: This request is for a specific number of devices.
+      This is the default. The exact number is provided in the
+      count field.
+
+    - All: This request is for all of the matching devices in a pool.
+      At least one device must exist on the node for the allocation to succeed.
+      Allocation will fail if some devices are already allocated,
+      unless adminAccess is requested.
+
+    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+
+    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
+    count: _OptionalIntegerInput
+    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list."""
+    device_class_name: _OptionalStringInput
+    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this request.
+
+    A class is required if no subrequests are specified in the firstAvailable list and no class can be set if subrequests are specified in the firstAvailable list. Which classes are available depends on the cluster.
+
+    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
+    first_available: _OptionalDeviceSubRequestPatchListInput
+    """FirstAvailable contains subrequests, of which exactly one will be satisfied by the scheduler to satisfy this request. It tries to satisfy them in the order in which they are listed here. So if there are two entries in the list, the scheduler will only check the second one if it determines that the first one cannot be used.
+
+    This field may only be set in the entries of DeviceClaim.Requests.
+
+    DRA does not yet implement scoring, so the scheduler will select the first set of devices that satisfies all the requests in the claim. And if the requirements can be satisfied on more than one node, other scheduling features will determine which node is chosen. This means that the set of devices allocated to a claim might not be the optimal set available to the cluster. Scoring will be implemented later."""
+    name: _OptionalStringInput
+    """Name can be used to reference this request in a pod.spec.containers[].resources.claims entry and in a constraint of the claim.
+
+    Must be a DNS label."""
+    selectors: _OptionalDeviceSelectorPatchListInput
+    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list."""
+    tolerations: _OptionalDeviceTolerationPatchListInput
+    """If specified, the request's tolerations.
+
+    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
+
+    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
+
+    The maximum number of tolerations is 16.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+
+    This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
+
+class DeviceRequestPatchArgsDict(_TypedDict, total=False):
+    """DeviceRequest is a request for devices required for a claim. This is typically a request for a single resource like a device, but can also ask for several identical devices."""
+    admin_access: _OptionalBooleanInput
+    """AdminAccess indicates that this is a claim for administrative access to the device(s). Claims with AdminAccess are expected to be used for monitoring or other management services for a device.  They ignore all ordinary claims to the device with respect to access modes and any resource allocations.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+
+    This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled."""
+    allocation_mode: _OptionalStringInput
+    """AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
+
+    - ExactCount: This request is for a specific number of devices.
+      This is the default. The exact number is provided in the
+      count field.
+
+    - All: This request is for all of the matching devices in a pool.
+      At least one device must exist on the node for the allocation to succeed.
+      Allocation will fail if some devices are already allocated,
+      unless adminAccess is requested.
+
+    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+
+    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
+    count: _OptionalIntegerInput
+    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list."""
+    device_class_name: _OptionalStringInput
+    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this request.
+
+    A class is required if no subrequests are specified in the firstAvailable list and no class can be set if subrequests are specified in the firstAvailable list. Which classes are available depends on the cluster.
+
+    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
+    first_available: _OptionalDeviceSubRequestPatchListInput
+    """FirstAvailable contains subrequests, of which exactly one will be satisfied by the scheduler to satisfy this request. It tries to satisfy them in the order in which they are listed here. So if there are two entries in the list, the scheduler will only check the second one if it determines that the first one cannot be used.
+
+    This field may only be set in the entries of DeviceClaim.Requests.
+
+    DRA does not yet implement scoring, so the scheduler will select the first set of devices that satisfies all the requests in the claim. And if the requirements can be satisfied on more than one node, other scheduling features will determine which node is chosen. This means that the set of devices allocated to a claim might not be the optimal set available to the cluster. Scoring will be implemented later."""
+    name: _OptionalStringInput
+    """Name can be used to reference this request in a pod.spec.containers[].resources.claims entry and in a constraint of the claim.
+
+    Must be a DNS label."""
+    selectors: _OptionalDeviceSelectorPatchListInput
+    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list."""
+    tolerations: _OptionalDeviceTolerationPatchListInput
+    """If specified, the request's tolerations.
+
+    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
+
+    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
+
+    The maximum number of tolerations is 16.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+
+    This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
+
+class DeviceConstraintArgs(_Args):
+    """DeviceConstraint must have exactly one field set besides Requests."""
+    def __init__(self, *, match_attribute: _OptionalStringInput = None, requests: _OptionalStringListInput = None) -> None:
+        """DeviceConstraint must have exactly one field set besides Requests.
+
+        :param match_attribute: MatchAttribute requires that all devices in question have this attribute and that its type and value are the same across those devices.
+            
+            For example, if you specified "dra.example.com/numa" (a hypothetical example!), then only devices in the same NUMA node will be chosen. A device which does not have that attribute will not be chosen. All devices should use a value of the same type for this attribute because that is part of its specification, but if one device doesn't, then it also will not be chosen.
+            
+            Must include the domain qualifier.
+        :param requests: Requests is a list of the one or more requests in this claim which must co-satisfy this constraint. If a request is fulfilled by multiple devices, then all of the devices must satisfy the constraint. If this is not specified, this constraint applies to all requests in this claim.
+            
+            References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the constraint applies to all subrequests."""
+    match_attribute: _OptionalStringInput
+    """MatchAttribute requires that all devices in question have this attribute and that its type and value are the same across those devices.
+
+    For example, if you specified "dra.example.com/numa" (a hypothetical example!), then only devices in the same NUMA node will be chosen. A device which does not have that attribute will not be chosen. All devices should use a value of the same type for this attribute because that is part of its specification, but if one device doesn't, then it also will not be chosen.
+
+    Must include the domain qualifier."""
+    requests: _OptionalStringListInput
+    """Requests is a list of the one or more requests in this claim which must co-satisfy this constraint. If a request is fulfilled by multiple devices, then all of the devices must satisfy the constraint. If this is not specified, this constraint applies to all requests in this claim.
+
+    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the constraint applies to all subrequests."""
+
+class DeviceConstraintArgsDict(_TypedDict, total=False):
+    """DeviceConstraint must have exactly one field set besides Requests."""
+    match_attribute: _OptionalStringInput
+    """MatchAttribute requires that all devices in question have this attribute and that its type and value are the same across those devices.
+
+    For example, if you specified "dra.example.com/numa" (a hypothetical example!), then only devices in the same NUMA node will be chosen. A device which does not have that attribute will not be chosen. All devices should use a value of the same type for this attribute because that is part of its specification, but if one device doesn't, then it also will not be chosen.
+
+    Must include the domain qualifier."""
+    requests: _OptionalStringListInput
+    """Requests is a list of the one or more requests in this claim which must co-satisfy this constraint. If a request is fulfilled by multiple devices, then all of the devices must satisfy the constraint. If this is not specified, this constraint applies to all requests in this claim.
+
+    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the constraint applies to all subrequests."""
+
+class DeviceConstraintPatchArgs(_Args):
+    """DeviceConstraint must have exactly one field set besides Requests."""
+    def __init__(self, *, match_attribute: _OptionalStringInput = None, requests: _OptionalStringListInput = None) -> None:
+        """DeviceConstraint must have exactly one field set besides Requests.
+
+        :param match_attribute: MatchAttribute requires that all devices in question have this attribute and that its type and value are the same across those devices.
+            
+            For example, if you specified "dra.example.com/numa" (a hypothetical example!), then only devices in the same NUMA node will be chosen. A device which does not have that attribute will not be chosen. All devices should use a value of the same type for this attribute because that is part of its specification, but if one device doesn't, then it also will not be chosen.
+            
+            Must include the domain qualifier.
+        :param requests: Requests is a list of the one or more requests in this claim which must co-satisfy this constraint. If a request is fulfilled by multiple devices, then all of the devices must satisfy the constraint. If this is not specified, this constraint applies to all requests in this claim.
+            
+            References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the constraint applies to all subrequests."""
+    match_attribute: _OptionalStringInput
+    """MatchAttribute requires that all devices in question have this attribute and that its type and value are the same across those devices.
+
+    For example, if you specified "dra.example.com/numa" (a hypothetical example!), then only devices in the same NUMA node will be chosen. A device which does not have that attribute will not be chosen. All devices should use a value of the same type for this attribute because that is part of its specification, but if one device doesn't, then it also will not be chosen.
+
+    Must include the domain qualifier."""
+    requests: _OptionalStringListInput
+    """Requests is a list of the one or more requests in this claim which must co-satisfy this constraint. If a request is fulfilled by multiple devices, then all of the devices must satisfy the constraint. If this is not specified, this constraint applies to all requests in this claim.
+
+    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the constraint applies to all subrequests."""
+
+class DeviceConstraintPatchArgsDict(_TypedDict, total=False):
+    """DeviceConstraint must have exactly one field set besides Requests."""
+    match_attribute: _OptionalStringInput
+    """MatchAttribute requires that all devices in question have this attribute and that its type and value are the same across those devices.
+
+    For example, if you specified "dra.example.com/numa" (a hypothetical example!), then only devices in the same NUMA node will be chosen. A device which does not have that attribute will not be chosen. All devices should use a value of the same type for this attribute because that is part of its specification, but if one device doesn't, then it also will not be chosen.
+
+    Must include the domain qualifier."""
+    requests: _OptionalStringListInput
+    """Requests is a list of the one or more requests in this claim which must co-satisfy this constraint. If a request is fulfilled by multiple devices, then all of the devices must satisfy the constraint. If this is not specified, this constraint applies to all requests in this claim.
+
+    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the constraint applies to all subrequests."""
+
+class DeviceClaimConfigurationArgs(_Args):
+    """DeviceClaimConfiguration is used for configuration parameters in DeviceClaim."""
+    def __init__(self, *, opaque: _OptionalOpaqueDeviceConfigurationInput = None, requests: _OptionalStringListInput = None) -> None:
+        """DeviceClaimConfiguration is used for configuration parameters in DeviceClaim.
+
+        :param opaque: Opaque provides driver-specific configuration parameters.
+        :param requests: Requests lists the names of requests where the configuration applies. If empty, it applies to all requests.
+            
+            References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
+    opaque: _OptionalOpaqueDeviceConfigurationInput
+    """Opaque provides driver-specific configuration parameters."""
+    requests: _OptionalStringListInput
+    """Requests lists the names of requests where the configuration applies. If empty, it applies to all requests.
+
+    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
+
+class DeviceClaimConfigurationArgsDict(_TypedDict, total=False):
+    """DeviceClaimConfiguration is used for configuration parameters in DeviceClaim."""
+    opaque: _OptionalOpaqueDeviceConfigurationInput
+    """Opaque provides driver-specific configuration parameters."""
+    requests: _OptionalStringListInput
+    """Requests lists the names of requests where the configuration applies. If empty, it applies to all requests.
+
+    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
+_OptionalOpaqueDeviceConfigurationPatchInput: _TypeAlias = _InputObject[OpaqueDeviceConfigurationPatchArgsDict, OpaqueDeviceConfigurationPatchArgs | OpaqueDeviceConfigurationArgs] | None
+
+class DeviceClaimConfigurationPatchArgs(_Args):
+    """DeviceClaimConfiguration is used for configuration parameters in DeviceClaim."""
+    def __init__(self, *, opaque: _OptionalOpaqueDeviceConfigurationPatchInput = None, requests: _OptionalStringListInput = None) -> None:
+        """DeviceClaimConfiguration is used for configuration parameters in DeviceClaim.
+
+        :param opaque: Opaque provides driver-specific configuration parameters.
+        :param requests: Requests lists the names of requests where the configuration applies. If empty, it applies to all requests.
+            
+            References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
+    opaque: _OptionalOpaqueDeviceConfigurationPatchInput
+    """Opaque provides driver-specific configuration parameters."""
+    requests: _OptionalStringListInput
+    """Requests lists the names of requests where the configuration applies. If empty, it applies to all requests.
+
+    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
+
+class DeviceClaimConfigurationPatchArgsDict(_TypedDict, total=False):
+    """DeviceClaimConfiguration is used for configuration parameters in DeviceClaim."""
+    opaque: _OptionalOpaqueDeviceConfigurationPatchInput
+    """Opaque provides driver-specific configuration parameters."""
+    requests: _OptionalStringListInput
+    """Requests lists the names of requests where the configuration applies. If empty, it applies to all requests.
+
+    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
+_OptionalDeviceClaimConfigurationListInput: _TypeAlias = _InputList[_InputObject[DeviceClaimConfigurationArgsDict, DeviceClaimConfigurationArgs]] | None
+_OptionalDeviceConstraintListInput: _TypeAlias = _InputList[_InputObject[DeviceConstraintArgsDict, DeviceConstraintArgs]] | None
+_OptionalDeviceRequestListInput: _TypeAlias = _InputList[_InputObject[DeviceRequestArgsDict, DeviceRequestArgs]] | None
+
+class DeviceClaimArgs(_Args):
+    """DeviceClaim defines how to request devices with a ResourceClaim."""
+    def __init__(self, *, config: _OptionalDeviceClaimConfigurationListInput = None, constraints: _OptionalDeviceConstraintListInput = None, requests: _OptionalDeviceRequestListInput = None) -> None:
+        """DeviceClaim defines how to request devices with a ResourceClaim.
+
+        :param config: This field holds configuration for multiple potential drivers which could satisfy requests in this claim. It is ignored while allocating the claim.
+        :param constraints: These constraints must be satisfied by the set of devices that get allocated for the claim.
+        :param requests: Requests represent individual requests for distinct devices which must all be satisfied. If empty, nothing needs to be allocated."""
+    config: _OptionalDeviceClaimConfigurationListInput
+    """This field holds configuration for multiple potential drivers which could satisfy requests in this claim. It is ignored while allocating the claim."""
+    constraints: _OptionalDeviceConstraintListInput
+    """These constraints must be satisfied by the set of devices that get allocated for the claim."""
+    requests: _OptionalDeviceRequestListInput
+    """Requests represent individual requests for distinct devices which must all be satisfied. If empty, nothing needs to be allocated."""
+
+class DeviceClaimArgsDict(_TypedDict, total=False):
+    """DeviceClaim defines how to request devices with a ResourceClaim."""
+    config: _OptionalDeviceClaimConfigurationListInput
+    """This field holds configuration for multiple potential drivers which could satisfy requests in this claim. It is ignored while allocating the claim."""
+    constraints: _OptionalDeviceConstraintListInput
+    """These constraints must be satisfied by the set of devices that get allocated for the claim."""
+    requests: _OptionalDeviceRequestListInput
+    """Requests represent individual requests for distinct devices which must all be satisfied. If empty, nothing needs to be allocated."""
+_OptionalDeviceClaimConfigurationPatchListInput: _TypeAlias = _InputList[_InputObject[DeviceClaimConfigurationPatchArgsDict, DeviceClaimConfigurationPatchArgs | DeviceClaimConfigurationArgs]] | None
+_OptionalDeviceConstraintPatchListInput: _TypeAlias = _InputList[_InputObject[DeviceConstraintPatchArgsDict, DeviceConstraintPatchArgs | DeviceConstraintArgs]] | None
+_OptionalDeviceRequestPatchListInput: _TypeAlias = _InputList[_InputObject[DeviceRequestPatchArgsDict, DeviceRequestPatchArgs | DeviceRequestArgs]] | None
+
+class DeviceClaimPatchArgs(_Args):
+    """DeviceClaim defines how to request devices with a ResourceClaim."""
+    def __init__(self, *, config: _OptionalDeviceClaimConfigurationPatchListInput = None, constraints: _OptionalDeviceConstraintPatchListInput = None, requests: _OptionalDeviceRequestPatchListInput = None) -> None:
+        """DeviceClaim defines how to request devices with a ResourceClaim.
+
+        :param config: This field holds configuration for multiple potential drivers which could satisfy requests in this claim. It is ignored while allocating the claim.
+        :param constraints: These constraints must be satisfied by the set of devices that get allocated for the claim.
+        :param requests: Requests represent individual requests for distinct devices which must all be satisfied. If empty, nothing needs to be allocated."""
+    config: _OptionalDeviceClaimConfigurationPatchListInput
+    """This field holds configuration for multiple potential drivers which could satisfy requests in this claim. It is ignored while allocating the claim."""
+    constraints: _OptionalDeviceConstraintPatchListInput
+    """These constraints must be satisfied by the set of devices that get allocated for the claim."""
+    requests: _OptionalDeviceRequestPatchListInput
+    """Requests represent individual requests for distinct devices which must all be satisfied. If empty, nothing needs to be allocated."""
+
+class DeviceClaimPatchArgsDict(_TypedDict, total=False):
+    """DeviceClaim defines how to request devices with a ResourceClaim."""
+    config: _OptionalDeviceClaimConfigurationPatchListInput
+    """This field holds configuration for multiple potential drivers which could satisfy requests in this claim. It is ignored while allocating the claim."""
+    constraints: _OptionalDeviceConstraintPatchListInput
+    """These constraints must be satisfied by the set of devices that get allocated for the claim."""
+    requests: _OptionalDeviceRequestPatchListInput
+    """Requests represent individual requests for distinct devices which must all be satisfied. If empty, nothing needs to be allocated."""
+
+class DeviceClassConfigurationArgs(_Args):
+    """DeviceClassConfiguration is used in DeviceClass."""
+    def __init__(self, *, opaque: _OptionalOpaqueDeviceConfigurationInput = None) -> None:
+        """DeviceClassConfiguration is used in DeviceClass.
+
+        :param opaque: Opaque provides driver-specific configuration parameters."""
+    opaque: _OptionalOpaqueDeviceConfigurationInput
+    """Opaque provides driver-specific configuration parameters."""
+
+class DeviceClassConfigurationArgsDict(_TypedDict, total=False):
+    """DeviceClassConfiguration is used in DeviceClass."""
+    opaque: _OptionalOpaqueDeviceConfigurationInput
+    """Opaque provides driver-specific configuration parameters."""
+
+class DeviceClassConfigurationPatchArgs(_Args):
+    """DeviceClassConfiguration is used in DeviceClass."""
+    def __init__(self, *, opaque: _OptionalOpaqueDeviceConfigurationPatchInput = None) -> None:
+        """DeviceClassConfiguration is used in DeviceClass.
+
+        :param opaque: Opaque provides driver-specific configuration parameters."""
+    opaque: _OptionalOpaqueDeviceConfigurationPatchInput
+    """Opaque provides driver-specific configuration parameters."""
+
+class DeviceClassConfigurationPatchArgsDict(_TypedDict, total=False):
+    """DeviceClassConfiguration is used in DeviceClass."""
+    opaque: _OptionalOpaqueDeviceConfigurationPatchInput
+    """Opaque provides driver-specific configuration parameters."""
+_OptionalDeviceClassConfigurationListInput: _TypeAlias = _InputList[_InputObject[DeviceClassConfigurationArgsDict, DeviceClassConfigurationArgs]] | None
+
+class DeviceClassSpecArgs(_Args):
+    """DeviceClassSpec is used in a [DeviceClass] to define what can be allocated and how to configure it."""
+    def __init__(self, *, config: _OptionalDeviceClassConfigurationListInput = None, selectors: _OptionalDeviceSelectorListInput = None, suitable_nodes: _OptionalNodeSelectorInput = None) -> None:
+        """DeviceClassSpec is used in a [DeviceClass] to define what can be allocated and how to configure it.
+
+        :param config: Config defines configuration parameters that apply to each device that is claimed via this class. Some classses may potentially be satisfied by multiple drivers, so each instance of a vendor configuration applies to exactly one driver.
+            
+            They are passed to the driver, but are not considered while allocating the claim.
+        :param selectors: Each selector must be satisfied by a device which is claimed via this class.
+        :param suitable_nodes: Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a claim that has not been allocated yet *and* that claim gets allocated through a control plane controller. It is ignored when the claim does not use a control plane controller for allocation.
+            
+            Setting this field is optional. If unset, all Nodes are candidates.
+            
+            This is an alpha field and requires enabling the DRAControlPlaneController feature gate."""
+    config: _OptionalDeviceClassConfigurationListInput
+    """Config defines configuration parameters that apply to each device that is claimed via this class. Some classses may potentially be satisfied by multiple drivers, so each instance of a vendor configuration applies to exactly one driver.
+
+    They are passed to the driver, but are not considered while allocating the claim."""
+    selectors: _OptionalDeviceSelectorListInput
+    """Each selector must be satisfied by a device which is claimed via this class."""
+    suitable_nodes: _OptionalNodeSelectorInput
+    """Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a claim that has not been allocated yet *and* that claim gets allocated through a control plane controller. It is ignored when the claim does not use a control plane controller for allocation.
+
+    Setting this field is optional. If unset, all Nodes are candidates.
+
+    This is an alpha field and requires enabling the DRAControlPlaneController feature gate."""
+
+class DeviceClassSpecArgsDict(_TypedDict, total=False):
+    """DeviceClassSpec is used in a [DeviceClass] to define what can be allocated and how to configure it."""
+    config: _OptionalDeviceClassConfigurationListInput
+    """Config defines configuration parameters that apply to each device that is claimed via this class. Some classses may potentially be satisfied by multiple drivers, so each instance of a vendor configuration applies to exactly one driver.
+
+    They are passed to the driver, but are not considered while allocating the claim."""
+    selectors: _OptionalDeviceSelectorListInput
+    """Each selector must be satisfied by a device which is claimed via this class."""
+    suitable_nodes: _OptionalNodeSelectorInput
+    """Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a claim that has not been allocated yet *and* that claim gets allocated through a control plane controller. It is ignored when the claim does not use a control plane controller for allocation.
+
+    Setting this field is optional. If unset, all Nodes are candidates.
+
+    This is an alpha field and requires enabling the DRAControlPlaneController feature gate."""
+_OptionalDeviceClassConfigurationPatchListInput: _TypeAlias = _InputList[_InputObject[DeviceClassConfigurationPatchArgsDict, DeviceClassConfigurationPatchArgs | DeviceClassConfigurationArgs]] | None
+
+class DeviceClassSpecPatchArgs(_Args):
+    """DeviceClassSpec is used in a [DeviceClass] to define what can be allocated and how to configure it."""
+    def __init__(self, *, config: _OptionalDeviceClassConfigurationPatchListInput = None, selectors: _OptionalDeviceSelectorPatchListInput = None, suitable_nodes: _OptionalNodeSelectorPatchInput = None) -> None:
+        """DeviceClassSpec is used in a [DeviceClass] to define what can be allocated and how to configure it.
+
+        :param config: Config defines configuration parameters that apply to each device that is claimed via this class. Some classses may potentially be satisfied by multiple drivers, so each instance of a vendor configuration applies to exactly one driver.
+            
+            They are passed to the driver, but are not considered while allocating the claim.
+        :param selectors: Each selector must be satisfied by a device which is claimed via this class.
+        :param suitable_nodes: Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a claim that has not been allocated yet *and* that claim gets allocated through a control plane controller. It is ignored when the claim does not use a control plane controller for allocation.
+            
+            Setting this field is optional. If unset, all Nodes are candidates.
+            
+            This is an alpha field and requires enabling the DRAControlPlaneController feature gate."""
+    config: _OptionalDeviceClassConfigurationPatchListInput
+    """Config defines configuration parameters that apply to each device that is claimed via this class. Some classses may potentially be satisfied by multiple drivers, so each instance of a vendor configuration applies to exactly one driver.
+
+    They are passed to the driver, but are not considered while allocating the claim."""
+    selectors: _OptionalDeviceSelectorPatchListInput
+    """Each selector must be satisfied by a device which is claimed via this class."""
+    suitable_nodes: _OptionalNodeSelectorPatchInput
+    """Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a claim that has not been allocated yet *and* that claim gets allocated through a control plane controller. It is ignored when the claim does not use a control plane controller for allocation.
+
+    Setting this field is optional. If unset, all Nodes are candidates.
+
+    This is an alpha field and requires enabling the DRAControlPlaneController feature gate."""
+
+class DeviceClassSpecPatchArgsDict(_TypedDict, total=False):
+    """DeviceClassSpec is used in a [DeviceClass] to define what can be allocated and how to configure it."""
+    config: _OptionalDeviceClassConfigurationPatchListInput
+    """Config defines configuration parameters that apply to each device that is claimed via this class. Some classses may potentially be satisfied by multiple drivers, so each instance of a vendor configuration applies to exactly one driver.
+
+    They are passed to the driver, but are not considered while allocating the claim."""
+    selectors: _OptionalDeviceSelectorPatchListInput
+    """Each selector must be satisfied by a device which is claimed via this class."""
+    suitable_nodes: _OptionalNodeSelectorPatchInput
+    """Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a claim that has not been allocated yet *and* that claim gets allocated through a control plane controller. It is ignored when the claim does not use a control plane controller for allocation.
+
+    Setting this field is optional. If unset, all Nodes are candidates.
+
+    This is an alpha field and requires enabling the DRAControlPlaneController feature gate."""
+_DeviceClassSpecInput: _TypeAlias = _InputObject[DeviceClassSpecArgsDict, DeviceClassSpecArgs]
+_OptionalResourceK8sIoV1alpha3LiteralInput: _TypeAlias = _Input[_Literal['resource.k8s.io/v1alpha3', None]]
+_OptionalDeviceClassLiteralInput: _TypeAlias = _Input[_Literal['DeviceClass', None]]
+_OptionalObjectMetaInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+
+class DeviceClassArgs(_Args):
+    """DeviceClass is a vendor- or admin-provided resource that contains device configuration and selectors. It can be referenced in the device requests of a claim to apply these presets. Cluster scoped.
+
+    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
+    def __init__(self, *, spec: _DeviceClassSpecInput, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalDeviceClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
+        """DeviceClass is a vendor- or admin-provided resource that contains device configuration and selectors. It can be referenced in the device requests of a claim to apply these presets. Cluster scoped.
+
+        This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object metadata
+        :param spec: Spec defines what can be allocated and how to configure it.
+            
+            This is mutable. Consumers have to be prepared for classes changing at any time, either because they get updated or replaced. Claim allocations are done once based on whatever was set in classes at the time of allocation.
+            
+            Changing the spec automatically increments the metadata.generation number."""
+    spec: _DeviceClassSpecInput
+    """Spec defines what can be allocated and how to configure it.
+
+    This is mutable. Consumers have to be prepared for classes changing at any time, either because they get updated or replaced. Claim allocations are done once based on whatever was set in classes at the time of allocation.
+
+    Changing the spec automatically increments the metadata.generation number."""
+    api_version: _OptionalResourceK8sIoV1alpha3LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalDeviceClassLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
+
+class DeviceClassArgsDict(_TypedDict, total=False):
+    """DeviceClass is a vendor- or admin-provided resource that contains device configuration and selectors. It can be referenced in the device requests of a claim to apply these presets. Cluster scoped.
+
+    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
+    spec: _Required[_DeviceClassSpecInput]
+    """Spec defines what can be allocated and how to configure it.
+
+    This is mutable. Consumers have to be prepared for classes changing at any time, either because they get updated or replaced. Claim allocations are done once based on whatever was set in classes at the time of allocation.
+
+    Changing the spec automatically increments the metadata.generation number."""
+    api_version: _OptionalResourceK8sIoV1alpha3LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalDeviceClassLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
+
+class DeviceTaintRuleStatusArgs(_Args):
+    """DeviceTaintRuleStatus provides information about an on-going pod eviction."""
+    def __init__(self, *, conditions: _OptionalConditionListInput = None) -> None:
+        """DeviceTaintRuleStatus provides information about an on-going pod eviction.
+
+        :param conditions: Conditions provide information about the state of the DeviceTaintRule and the cluster at some point in time, in a machine-readable and human-readable format.
+            
+            The following condition is currently defined as part of this API, more may get added: - Type: EvictionInProgress - Status: True if there are currently pods which need to be evicted, False otherwise
+              (includes the effects which don't cause eviction).
+            - Reason: not specified, may change - Message: includes information about number of pending pods and already evicted pods
+              in a human-readable format, updated periodically, may change
+            
+            For `effect: None`, the condition above gets set once for each change to the spec, with the message containing information about what would happen if the effect was `NoExecute`. This feedback can be used to decide whether changing the effect to `NoExecute` will work as intended. It only gets set once to avoid having to constantly update the status.
+            
+            Must have 8 or fewer entries."""
+    conditions: _OptionalConditionListInput
+    """Conditions provide information about the state of the DeviceTaintRule and the cluster at some point in time, in a machine-readable and human-readable format.
+
+    The following condition is currently defined as part of this API, more may get added: - Type: EvictionInProgress - Status: True if there are currently pods which need to be evicted, False otherwise
+      (includes the effects which don't cause eviction).
+    - Reason: not specified, may change - Message: includes information about number of pending pods and already evicted pods
+      in a human-readable format, updated periodically, may change
+
+    For `effect: None`, the condition above gets set once for each change to the spec, with the message containing information about what would happen if the effect was `NoExecute`. This feedback can be used to decide whether changing the effect to `NoExecute` will work as intended. It only gets set once to avoid having to constantly update the status.
+
+    Must have 8 or fewer entries."""
+
+class DeviceTaintRuleStatusArgsDict(_TypedDict, total=False):
+    """DeviceTaintRuleStatus provides information about an on-going pod eviction."""
+    conditions: _OptionalConditionListInput
+    """Conditions provide information about the state of the DeviceTaintRule and the cluster at some point in time, in a machine-readable and human-readable format.
+
+    The following condition is currently defined as part of this API, more may get added: - Type: EvictionInProgress - Status: True if there are currently pods which need to be evicted, False otherwise
+      (includes the effects which don't cause eviction).
+    - Reason: not specified, may change - Message: includes information about number of pending pods and already evicted pods
+      in a human-readable format, updated periodically, may change
+
+    For `effect: None`, the condition above gets set once for each change to the spec, with the message containing information about what would happen if the effect was `NoExecute`. This feedback can be used to decide whether changing the effect to `NoExecute` will work as intended. It only gets set once to avoid having to constantly update the status.
+
+    Must have 8 or fewer entries."""
+
+class DeviceTaintSelectorArgs(_Args):
+    """DeviceTaintSelector defines which device(s) a DeviceTaintRule applies to. The empty selector matches all devices. Without a selector, no devices are matched."""
+    def __init__(self, *, device: _OptionalStringInput = None, device_class_name: _OptionalStringInput = None, driver: _OptionalStringInput = None, pool: _OptionalStringInput = None, selectors: _OptionalDeviceSelectorListInput = None) -> None:
+        """DeviceTaintSelector defines which device(s) a DeviceTaintRule applies to. The empty selector matches all devices. Without a selector, no devices are matched.
+
+        :param device: If device is set, only devices with that name are selected. This field corresponds to slice.spec.devices[].name.
+            
+            Setting also driver and pool may be required to avoid ambiguity, but is not required.
+        :param device_class_name: If DeviceClassName is set, the selectors defined there must be satisfied by a device to be selected. This field corresponds to class.metadata.name.
+        :param driver: If driver is set, only devices from that driver are selected. This fields corresponds to slice.spec.driver.
+        :param pool: If pool is set, only devices in that pool are selected.
+            
+            Also setting the driver name may be useful to avoid ambiguity when different drivers use the same pool name, but this is not required because selecting pools from different drivers may also be useful, for example when drivers with node-local devices use the node name as their pool name.
+        :param selectors: Selectors contains the same selection criteria as a ResourceClaim. Currently, CEL expressions are supported. All of these selectors must be satisfied."""
+    device: _OptionalStringInput
+    """If device is set, only devices with that name are selected. This field corresponds to slice.spec.devices[].name.
+
+    Setting also driver and pool may be required to avoid ambiguity, but is not required."""
+    device_class_name: _OptionalStringInput
+    """If DeviceClassName is set, the selectors defined there must be satisfied by a device to be selected. This field corresponds to class.metadata.name."""
+    driver: _OptionalStringInput
+    """If driver is set, only devices from that driver are selected. This fields corresponds to slice.spec.driver."""
+    pool: _OptionalStringInput
+    """If pool is set, only devices in that pool are selected.
+
+    Also setting the driver name may be useful to avoid ambiguity when different drivers use the same pool name, but this is not required because selecting pools from different drivers may also be useful, for example when drivers with node-local devices use the node name as their pool name."""
+    selectors: _OptionalDeviceSelectorListInput
+    """Selectors contains the same selection criteria as a ResourceClaim. Currently, CEL expressions are supported. All of these selectors must be satisfied."""
+
+class DeviceTaintSelectorArgsDict(_TypedDict, total=False):
+    """DeviceTaintSelector defines which device(s) a DeviceTaintRule applies to. The empty selector matches all devices. Without a selector, no devices are matched."""
+    device: _OptionalStringInput
+    """If device is set, only devices with that name are selected. This field corresponds to slice.spec.devices[].name.
+
+    Setting also driver and pool may be required to avoid ambiguity, but is not required."""
+    device_class_name: _OptionalStringInput
+    """If DeviceClassName is set, the selectors defined there must be satisfied by a device to be selected. This field corresponds to class.metadata.name."""
+    driver: _OptionalStringInput
+    """If driver is set, only devices from that driver are selected. This fields corresponds to slice.spec.driver."""
+    pool: _OptionalStringInput
+    """If pool is set, only devices in that pool are selected.
+
+    Also setting the driver name may be useful to avoid ambiguity when different drivers use the same pool name, but this is not required because selecting pools from different drivers may also be useful, for example when drivers with node-local devices use the node name as their pool name."""
+    selectors: _OptionalDeviceSelectorListInput
+    """Selectors contains the same selection criteria as a ResourceClaim. Currently, CEL expressions are supported. All of these selectors must be satisfied."""
+
+class DeviceTaintSelectorPatchArgs(_Args):
+    """DeviceTaintSelector defines which device(s) a DeviceTaintRule applies to. The empty selector matches all devices. Without a selector, no devices are matched."""
+    def __init__(self, *, device: _OptionalStringInput = None, device_class_name: _OptionalStringInput = None, driver: _OptionalStringInput = None, pool: _OptionalStringInput = None, selectors: _OptionalDeviceSelectorPatchListInput = None) -> None:
+        """DeviceTaintSelector defines which device(s) a DeviceTaintRule applies to. The empty selector matches all devices. Without a selector, no devices are matched.
+
+        :param device: If device is set, only devices with that name are selected. This field corresponds to slice.spec.devices[].name.
+            
+            Setting also driver and pool may be required to avoid ambiguity, but is not required.
+        :param device_class_name: If DeviceClassName is set, the selectors defined there must be satisfied by a device to be selected. This field corresponds to class.metadata.name.
+        :param driver: If driver is set, only devices from that driver are selected. This fields corresponds to slice.spec.driver.
+        :param pool: If pool is set, only devices in that pool are selected.
+            
+            Also setting the driver name may be useful to avoid ambiguity when different drivers use the same pool name, but this is not required because selecting pools from different drivers may also be useful, for example when drivers with node-local devices use the node name as their pool name.
+        :param selectors: Selectors contains the same selection criteria as a ResourceClaim. Currently, CEL expressions are supported. All of these selectors must be satisfied."""
+    device: _OptionalStringInput
+    """If device is set, only devices with that name are selected. This field corresponds to slice.spec.devices[].name.
+
+    Setting also driver and pool may be required to avoid ambiguity, but is not required."""
+    device_class_name: _OptionalStringInput
+    """If DeviceClassName is set, the selectors defined there must be satisfied by a device to be selected. This field corresponds to class.metadata.name."""
+    driver: _OptionalStringInput
+    """If driver is set, only devices from that driver are selected. This fields corresponds to slice.spec.driver."""
+    pool: _OptionalStringInput
+    """If pool is set, only devices in that pool are selected.
+
+    Also setting the driver name may be useful to avoid ambiguity when different drivers use the same pool name, but this is not required because selecting pools from different drivers may also be useful, for example when drivers with node-local devices use the node name as their pool name."""
+    selectors: _OptionalDeviceSelectorPatchListInput
+    """Selectors contains the same selection criteria as a ResourceClaim. Currently, CEL expressions are supported. All of these selectors must be satisfied."""
+
+class DeviceTaintSelectorPatchArgsDict(_TypedDict, total=False):
+    """DeviceTaintSelector defines which device(s) a DeviceTaintRule applies to. The empty selector matches all devices. Without a selector, no devices are matched."""
+    device: _OptionalStringInput
+    """If device is set, only devices with that name are selected. This field corresponds to slice.spec.devices[].name.
+
+    Setting also driver and pool may be required to avoid ambiguity, but is not required."""
+    device_class_name: _OptionalStringInput
+    """If DeviceClassName is set, the selectors defined there must be satisfied by a device to be selected. This field corresponds to class.metadata.name."""
+    driver: _OptionalStringInput
+    """If driver is set, only devices from that driver are selected. This fields corresponds to slice.spec.driver."""
+    pool: _OptionalStringInput
+    """If pool is set, only devices in that pool are selected.
+
+    Also setting the driver name may be useful to avoid ambiguity when different drivers use the same pool name, but this is not required because selecting pools from different drivers may also be useful, for example when drivers with node-local devices use the node name as their pool name."""
+    selectors: _OptionalDeviceSelectorPatchListInput
+    """Selectors contains the same selection criteria as a ResourceClaim. Currently, CEL expressions are supported. All of these selectors must be satisfied."""
+_DeviceTaintInput: _TypeAlias = _InputObject[DeviceTaintArgsDict, DeviceTaintArgs]
+_OptionalDeviceTaintSelectorInput: _TypeAlias = _InputObject[DeviceTaintSelectorArgsDict, DeviceTaintSelectorArgs] | None
+
+class DeviceTaintRuleSpecArgs(_Args):
+    """DeviceTaintRuleSpec specifies the selector and one taint."""
+    def __init__(self, *, taint: _DeviceTaintInput, device_selector: _OptionalDeviceTaintSelectorInput = None) -> None:
+        """DeviceTaintRuleSpec specifies the selector and one taint.
+
+        :param device_selector: DeviceSelector defines which device(s) the taint is applied to. All selector criteria must be satisfied for a device to match. The empty selector matches all devices. Without a selector, no devices are matches.
+        :param taint: The taint that gets applied to matching devices."""
+    taint: _DeviceTaintInput
+    """The taint that gets applied to matching devices."""
+    device_selector: _OptionalDeviceTaintSelectorInput
+    """DeviceSelector defines which device(s) the taint is applied to. All selector criteria must be satisfied for a device to match. The empty selector matches all devices. Without a selector, no devices are matches."""
+
+class DeviceTaintRuleSpecArgsDict(_TypedDict, total=False):
+    """DeviceTaintRuleSpec specifies the selector and one taint."""
+    taint: _Required[_DeviceTaintInput]
+    """The taint that gets applied to matching devices."""
+    device_selector: _OptionalDeviceTaintSelectorInput
+    """DeviceSelector defines which device(s) the taint is applied to. All selector criteria must be satisfied for a device to match. The empty selector matches all devices. Without a selector, no devices are matches."""
+_OptionalDeviceTaintSelectorPatchInput: _TypeAlias = _InputObject[DeviceTaintSelectorPatchArgsDict, DeviceTaintSelectorPatchArgs | DeviceTaintSelectorArgs] | None
+_OptionalDeviceTaintPatchInput: _TypeAlias = _InputObject[DeviceTaintPatchArgsDict, DeviceTaintPatchArgs | DeviceTaintArgs] | None
+
+class DeviceTaintRuleSpecPatchArgs(_Args):
+    """DeviceTaintRuleSpec specifies the selector and one taint."""
+    def __init__(self, *, device_selector: _OptionalDeviceTaintSelectorPatchInput = None, taint: _OptionalDeviceTaintPatchInput = None) -> None:
+        """DeviceTaintRuleSpec specifies the selector and one taint.
+
+        :param device_selector: DeviceSelector defines which device(s) the taint is applied to. All selector criteria must be satisfied for a device to match. The empty selector matches all devices. Without a selector, no devices are matches.
+        :param taint: The taint that gets applied to matching devices."""
+    device_selector: _OptionalDeviceTaintSelectorPatchInput
+    """DeviceSelector defines which device(s) the taint is applied to. All selector criteria must be satisfied for a device to match. The empty selector matches all devices. Without a selector, no devices are matches."""
+    taint: _OptionalDeviceTaintPatchInput
+    """The taint that gets applied to matching devices."""
+
+class DeviceTaintRuleSpecPatchArgsDict(_TypedDict, total=False):
+    """DeviceTaintRuleSpec specifies the selector and one taint."""
+    device_selector: _OptionalDeviceTaintSelectorPatchInput
+    """DeviceSelector defines which device(s) the taint is applied to. All selector criteria must be satisfied for a device to match. The empty selector matches all devices. Without a selector, no devices are matches."""
+    taint: _OptionalDeviceTaintPatchInput
+    """The taint that gets applied to matching devices."""
+_DeviceTaintRuleSpecInput: _TypeAlias = _InputObject[DeviceTaintRuleSpecArgsDict, DeviceTaintRuleSpecArgs]
+_OptionalDeviceTaintRuleLiteralInput: _TypeAlias = _Input[_Literal['DeviceTaintRule', None]]
+_OptionalDeviceTaintRuleStatusInput: _TypeAlias = _InputObject[DeviceTaintRuleStatusArgsDict, DeviceTaintRuleStatusArgs] | None
+
+class DeviceTaintRuleArgs(_Args):
+    """DeviceTaintRule adds one taint to all devices which match the selector. This has the same effect as if the taint was specified directly in the ResourceSlice by the DRA driver."""
+    def __init__(self, *, spec: _DeviceTaintRuleSpecInput, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalDeviceTaintRuleLiteralInput = None, metadata: _OptionalObjectMetaInput = None, status: _OptionalDeviceTaintRuleStatusInput = None) -> None:
+        """DeviceTaintRule adds one taint to all devices which match the selector. This has the same effect as if the taint was specified directly in the ResourceSlice by the DRA driver.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object metadata
+        :param spec: Spec specifies the selector and one taint.
+            
+            Changing the spec automatically increments the metadata.generation number.
+        :param status: Status provides information about what was requested in the spec."""
+    spec: _DeviceTaintRuleSpecInput
+    """Spec specifies the selector and one taint.
+
+    Changing the spec automatically increments the metadata.generation number."""
+    api_version: _OptionalResourceK8sIoV1alpha3LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalDeviceTaintRuleLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
+    status: _OptionalDeviceTaintRuleStatusInput
+    """Status provides information about what was requested in the spec."""
+
+class DeviceTaintRuleArgsDict(_TypedDict, total=False):
+    """DeviceTaintRule adds one taint to all devices which match the selector. This has the same effect as if the taint was specified directly in the ResourceSlice by the DRA driver."""
+    spec: _Required[_DeviceTaintRuleSpecInput]
+    """Spec specifies the selector and one taint.
+
+    Changing the spec automatically increments the metadata.generation number."""
+    api_version: _OptionalResourceK8sIoV1alpha3LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalDeviceTaintRuleLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
+    status: _OptionalDeviceTaintRuleStatusInput
+    """Status provides information about what was requested in the spec."""
+_IntegerInput: _TypeAlias = _Input[int]
+
+class PartitionTypeStatusArgs(_Args):
+    """PartitionTypeStatus reports allocatability for a single partition type, identified by the value of a grouping attribute."""
+    def __init__(self, *, allocatable: _IntegerInput, attribute: _StringInput, total: _IntegerInput, type: _StringInput) -> None:
+        """PartitionTypeStatus reports allocatability for a single partition type, identified by the value of a grouping attribute.
+
+        :param allocatable: Allocatable is the number of additional devices of this partition type that could still be allocated given current shared-counter consumption.
+        :param attribute: Attribute is the fully qualified name of the device attribute whose value groups this entry. It is the PartitionTypeAttribute declared by the devices' own slice, or the default named in the request when their slice declares none.
+        :param total: Total is the number of devices of this partition type in the pool.
+        :param type: Type is the partition type value (e.g. "Full" or "Half")."""
+    allocatable: _IntegerInput
+    """Allocatable is the number of additional devices of this partition type that could still be allocated given current shared-counter consumption."""
+    attribute: _StringInput
+    """Attribute is the fully qualified name of the device attribute whose value groups this entry. It is the PartitionTypeAttribute declared by the devices' own slice, or the default named in the request when their slice declares none."""
+    total: _IntegerInput
+    """Total is the number of devices of this partition type in the pool."""
+    type: _StringInput
+    """Type is the partition type value (e.g. "Full" or "Half")."""
+
+class PartitionTypeStatusArgsDict(_TypedDict, total=False):
+    """PartitionTypeStatus reports allocatability for a single partition type, identified by the value of a grouping attribute."""
+    allocatable: _Required[_IntegerInput]
+    """Allocatable is the number of additional devices of this partition type that could still be allocated given current shared-counter consumption."""
+    attribute: _Required[_StringInput]
+    """Attribute is the fully qualified name of the device attribute whose value groups this entry. It is the PartitionTypeAttribute declared by the devices' own slice, or the default named in the request when their slice declares none."""
+    total: _Required[_IntegerInput]
+    """Total is the number of devices of this partition type in the pool."""
+    type: _Required[_StringInput]
+    """Type is the partition type value (e.g. "Full" or "Half")."""
+
+class ResourceClaimSchedulingStatusArgs(_Args):
+    """ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with "WaitForFirstConsumer" allocation mode."""
+    def __init__(self, *, name: _StringInput, unsuitable_nodes: _OptionalStringListInput = None) -> None:
+        """ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with "WaitForFirstConsumer" allocation mode.
+
+        :param name: Name matches the pod.spec.resourceClaims[*].Name field.
+        :param unsuitable_nodes: UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.
+            
+            The size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced."""
+    name: _StringInput
+    """Name matches the pod.spec.resourceClaims[*].Name field."""
+    unsuitable_nodes: _OptionalStringListInput
+    """UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.
+
+    The size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced."""
+
+class ResourceClaimSchedulingStatusArgsDict(_TypedDict, total=False):
+    """ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with "WaitForFirstConsumer" allocation mode."""
+    name: _Required[_StringInput]
+    """Name matches the pod.spec.resourceClaims[*].Name field."""
+    unsuitable_nodes: _OptionalStringListInput
+    """UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.
+
+    The size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced."""
+_OptionalResourceClaimSchedulingStatusListInput: _TypeAlias = _InputList[_InputObject[ResourceClaimSchedulingStatusArgsDict, ResourceClaimSchedulingStatusArgs]] | None
+
+class PodSchedulingContextStatusArgs(_Args):
+    """PodSchedulingContextStatus describes where resources for the Pod can be allocated."""
+    def __init__(self, *, resource_claims: _OptionalResourceClaimSchedulingStatusListInput = None) -> None:
+        """PodSchedulingContextStatus describes where resources for the Pod can be allocated.
+
+        :param resource_claims: ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses "WaitForFirstConsumer" allocation mode."""
+    resource_claims: _OptionalResourceClaimSchedulingStatusListInput
+    """ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses "WaitForFirstConsumer" allocation mode."""
+
+class PodSchedulingContextStatusArgsDict(_TypedDict, total=False):
+    """PodSchedulingContextStatus describes where resources for the Pod can be allocated."""
+    resource_claims: _OptionalResourceClaimSchedulingStatusListInput
+    """ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses "WaitForFirstConsumer" allocation mode."""
+
+class PodSchedulingContextSpecArgs(_Args):
+    """PodSchedulingContextSpec describes where resources for the Pod are needed."""
+    def __init__(self, *, potential_nodes: _OptionalStringListInput = None, selected_node: _OptionalStringInput = None) -> None:
+        """PodSchedulingContextSpec describes where resources for the Pod are needed.
+
+        :param potential_nodes: PotentialNodes lists nodes where the Pod might be able to run.
+            
+            The size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced.
+        :param selected_node: SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted."""
+    potential_nodes: _OptionalStringListInput
+    """PotentialNodes lists nodes where the Pod might be able to run.
+
+    The size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced."""
+    selected_node: _OptionalStringInput
+    """SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted."""
+
+class PodSchedulingContextSpecArgsDict(_TypedDict, total=False):
+    """PodSchedulingContextSpec describes where resources for the Pod are needed."""
+    potential_nodes: _OptionalStringListInput
+    """PotentialNodes lists nodes where the Pod might be able to run.
+
+    The size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced."""
+    selected_node: _OptionalStringInput
+    """SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted."""
+
+class PodSchedulingContextSpecPatchArgs(_Args):
+    """PodSchedulingContextSpec describes where resources for the Pod are needed."""
+    def __init__(self, *, potential_nodes: _OptionalStringListInput = None, selected_node: _OptionalStringInput = None) -> None:
+        """PodSchedulingContextSpec describes where resources for the Pod are needed.
+
+        :param potential_nodes: PotentialNodes lists nodes where the Pod might be able to run.
+            
+            The size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced.
+        :param selected_node: SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted."""
+    potential_nodes: _OptionalStringListInput
+    """PotentialNodes lists nodes where the Pod might be able to run.
+
+    The size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced."""
+    selected_node: _OptionalStringInput
+    """SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted."""
+
+class PodSchedulingContextSpecPatchArgsDict(_TypedDict, total=False):
+    """PodSchedulingContextSpec describes where resources for the Pod are needed."""
+    potential_nodes: _OptionalStringListInput
+    """PotentialNodes lists nodes where the Pod might be able to run.
+
+    The size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced."""
+    selected_node: _OptionalStringInput
+    """SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted."""
+_PodSchedulingContextSpecInput: _TypeAlias = _InputObject[PodSchedulingContextSpecArgsDict, PodSchedulingContextSpecArgs]
+_OptionalPodSchedulingContextLiteralInput: _TypeAlias = _Input[_Literal['PodSchedulingContext', None]]
+_OptionalPodSchedulingContextStatusInput: _TypeAlias = _InputObject[PodSchedulingContextStatusArgsDict, PodSchedulingContextStatusArgs] | None
+
+class PodSchedulingContextArgs(_Args):
+    """PodSchedulingContext objects hold information that is needed to schedule a Pod with ResourceClaims that use "WaitForFirstConsumer" allocation mode.
+
+    This is an alpha type and requires enabling the DRAControlPlaneController feature gate."""
+    def __init__(self, *, spec: _PodSchedulingContextSpecInput, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalPodSchedulingContextLiteralInput = None, metadata: _OptionalObjectMetaInput = None, status: _OptionalPodSchedulingContextStatusInput = None) -> None:
+        """PodSchedulingContext objects hold information that is needed to schedule a Pod with ResourceClaims that use "WaitForFirstConsumer" allocation mode.
+
+        This is an alpha type and requires enabling the DRAControlPlaneController feature gate.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object metadata
+        :param spec: Spec describes where resources for the Pod are needed.
+        :param status: Status describes where resources for the Pod can be allocated."""
+    spec: _PodSchedulingContextSpecInput
+    """Spec describes where resources for the Pod are needed."""
+    api_version: _OptionalResourceK8sIoV1alpha3LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalPodSchedulingContextLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
+    status: _OptionalPodSchedulingContextStatusInput
+    """Status describes where resources for the Pod can be allocated."""
+
+class PodSchedulingContextArgsDict(_TypedDict, total=False):
+    """PodSchedulingContext objects hold information that is needed to schedule a Pod with ResourceClaims that use "WaitForFirstConsumer" allocation mode.
+
+    This is an alpha type and requires enabling the DRAControlPlaneController feature gate."""
+    spec: _Required[_PodSchedulingContextSpecInput]
+    """Spec describes where resources for the Pod are needed."""
+    api_version: _OptionalResourceK8sIoV1alpha3LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalPodSchedulingContextLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
+    status: _OptionalPodSchedulingContextStatusInput
+    """Status describes where resources for the Pod can be allocated."""
+
+class ShareableCapacityStatusArgs(_Args):
+    """ShareableCapacityStatus reports aggregate amounts for a single shareable capacity key."""
+    def __init__(self, *, available: _QuantityInput, consumed: _QuantityInput, name: _StringInput, total: _QuantityInput) -> None:
+        """ShareableCapacityStatus reports aggregate amounts for a single shareable capacity key.
+
+        :param available: Available is Total minus Consumed, never negative.
+        :param consumed: Consumed is the amount drawn by current allocations.
+        :param name: Name is the capacity name.
+        :param total: Total is the sum of this capacity across shareable devices in the pool."""
+    available: _QuantityInput
+    """Available is Total minus Consumed, never negative."""
+    consumed: _QuantityInput
+    """Consumed is the amount drawn by current allocations."""
+    name: _StringInput
+    """Name is the capacity name."""
+    total: _QuantityInput
+    """Total is the sum of this capacity across shareable devices in the pool."""
+
+class ShareableCapacityStatusArgsDict(_TypedDict, total=False):
+    """ShareableCapacityStatus reports aggregate amounts for a single shareable capacity key."""
+    available: _Required[_QuantityInput]
+    """Available is Total minus Consumed, never negative."""
+    consumed: _Required[_QuantityInput]
+    """Consumed is the amount drawn by current allocations."""
+    name: _Required[_StringInput]
+    """Name is the capacity name."""
+    total: _Required[_QuantityInput]
+    """Total is the sum of this capacity across shareable devices in the pool."""
+_OptionalShareableCapacityStatusListInput: _TypeAlias = _InputList[_InputObject[ShareableCapacityStatusArgsDict, ShareableCapacityStatusArgs]] | None
+
+class ShareableSummaryStatusArgs(_Args):
+    """ShareableSummaryStatus reports aggregate capacity for a pool that contains devices with AllowMultipleAllocations."""
+    def __init__(self, *, fully_available_devices: _IntegerInput, partially_available_devices: _IntegerInput, capacity: _OptionalShareableCapacityStatusListInput = None) -> None:
+        """ShareableSummaryStatus reports aggregate capacity for a pool that contains devices with AllowMultipleAllocations.
+
+        :param capacity: Capacity reports aggregate total, consumed, and available amounts per shareable capacity key across the pool.
+        :param fully_available_devices: FullyAvailableDevices is the number of shareable devices with no capacity consumed.
+        :param partially_available_devices: PartiallyAvailableDevices is the number of shareable devices with some but not all capacity consumed."""
+    fully_available_devices: _IntegerInput
+    """FullyAvailableDevices is the number of shareable devices with no capacity consumed."""
+    partially_available_devices: _IntegerInput
+    """PartiallyAvailableDevices is the number of shareable devices with some but not all capacity consumed."""
+    capacity: _OptionalShareableCapacityStatusListInput
+    """Capacity reports aggregate total, consumed, and available amounts per shareable capacity key across the pool."""
+
+class ShareableSummaryStatusArgsDict(_TypedDict, total=False):
+    """ShareableSummaryStatus reports aggregate capacity for a pool that contains devices with AllowMultipleAllocations."""
+    fully_available_devices: _Required[_IntegerInput]
+    """FullyAvailableDevices is the number of shareable devices with no capacity consumed."""
+    partially_available_devices: _Required[_IntegerInput]
+    """PartiallyAvailableDevices is the number of shareable devices with some but not all capacity consumed."""
+    capacity: _OptionalShareableCapacityStatusListInput
+    """Capacity reports aggregate total, consumed, and available amounts per shareable capacity key across the pool."""
+_OptionalPartitionTypeStatusListInput: _TypeAlias = _InputList[_InputObject[PartitionTypeStatusArgsDict, PartitionTypeStatusArgs]] | None
+_OptionalShareableSummaryStatusInput: _TypeAlias = _InputObject[ShareableSummaryStatusArgsDict, ShareableSummaryStatusArgs] | None
+
+class PoolStatusArgs(_Args):
+    """PoolStatus contains status information for a single resource pool."""
+    def __init__(self, *, driver: _StringInput, generation: _IntegerInput, pool_name: _StringInput, allocated_devices: _OptionalIntegerInput = None, available_devices: _OptionalIntegerInput = None, node_name: _OptionalStringInput = None, partition_summary: _OptionalPartitionTypeStatusListInput = None, resource_slice_count: _OptionalIntegerInput = None, shareable_summary: _OptionalShareableSummaryStatusInput = None, total_devices: _OptionalIntegerInput = None, unavailable_devices: _OptionalIntegerInput = None, validation_error: _OptionalStringInput = None) -> None:
+        """PoolStatus contains status information for a single resource pool.
+
+        :param allocated_devices: AllocatedDevices is the number of devices currently allocated to claims. A value of 0 means no devices are allocated. May be unset when validationError is set.
+        :param available_devices: AvailableDevices is the number of devices available for allocation. This equals TotalDevices - AllocatedDevices - UnavailableDevices. A value of 0 means no devices are currently available. May be unset when validationError is set.
+        :param driver: Driver is the DRA driver name for this pool. Must be a DNS subdomain (e.g., "gpu.example.com").
+        :param generation: Generation is the pool generation observed across all ResourceSlices in this pool. Only the latest generation is reported. During a generation rollout, if not all slices at the latest generation have been published, the pool is included with a validationError and device counts unset.
+        :param node_name: NodeName is the node this pool is associated with. When omitted, the pool is not associated with a specific node. Must be a valid DNS subdomain name (RFC1123).
+        :param partition_summary: PartitionSummary reports allocatability per (attribute, partition type) for a partitionable pool that publishes SharedCounters. Each entry names the grouping attribute it was resolved from: the PartitionTypeAttribute declared by a device's own slice, or for devices whose slice declares none, the default named in the request. A pool that mixes partitions declared under different attributes reports each independently. When no slice declares an attribute and the request names no default, the pool reports no partition summary.
+        :param pool_name: PoolName is the name of the pool. Must be a valid resource pool name (DNS subdomains separated by "/").
+        :param resource_slice_count: ResourceSliceCount is the number of ResourceSlices that make up this pool. May be unset when validationError is set.
+        :param shareable_summary: ShareableSummary reports aggregate capacity for a pool that contains devices with AllowMultipleAllocations. It is populated only when at least one device in the pool is shareable.
+        :param total_devices: TotalDevices is the total number of devices in the pool across all slices. A value of 0 means the pool has no devices. May be unset when validationError is set.
+        :param unavailable_devices: UnavailableDevices is the number of devices that are not available due to taints or other conditions, but are not allocated. A value of 0 means all unallocated devices are available. May be unset when validationError is set.
+        :param validation_error: ValidationError is set when the pool's data could not be fully validated (e.g., incomplete slice publication). When set, device count fields and ResourceSliceCount may be unset."""
+    driver: _StringInput
+    """Driver is the DRA driver name for this pool. Must be a DNS subdomain (e.g., "gpu.example.com")."""
+    generation: _IntegerInput
+    """Generation is the pool generation observed across all ResourceSlices in this pool. Only the latest generation is reported. During a generation rollout, if not all slices at the latest generation have been published, the pool is included with a validationError and device counts unset."""
+    pool_name: _StringInput
+    """PoolName is the name of the pool. Must be a valid resource pool name (DNS subdomains separated by "/")."""
+    allocated_devices: _OptionalIntegerInput
+    """AllocatedDevices is the number of devices currently allocated to claims. A value of 0 means no devices are allocated. May be unset when validationError is set."""
+    available_devices: _OptionalIntegerInput
+    """AvailableDevices is the number of devices available for allocation. This equals TotalDevices - AllocatedDevices - UnavailableDevices. A value of 0 means no devices are currently available. May be unset when validationError is set."""
+    node_name: _OptionalStringInput
+    """NodeName is the node this pool is associated with. When omitted, the pool is not associated with a specific node. Must be a valid DNS subdomain name (RFC1123)."""
+    partition_summary: _OptionalPartitionTypeStatusListInput
+    """PartitionSummary reports allocatability per (attribute, partition type) for a partitionable pool that publishes SharedCounters. Each entry names the grouping attribute it was resolved from: the PartitionTypeAttribute declared by a device's own slice, or for devices whose slice declares none, the default named in the request. A pool that mixes partitions declared under different attributes reports each independently. When no slice declares an attribute and the request names no default, the pool reports no partition summary."""
+    resource_slice_count: _OptionalIntegerInput
+    """ResourceSliceCount is the number of ResourceSlices that make up this pool. May be unset when validationError is set."""
+    shareable_summary: _OptionalShareableSummaryStatusInput
+    """ShareableSummary reports aggregate capacity for a pool that contains devices with AllowMultipleAllocations. It is populated only when at least one device in the pool is shareable."""
+    total_devices: _OptionalIntegerInput
+    """TotalDevices is the total number of devices in the pool across all slices. A value of 0 means the pool has no devices. May be unset when validationError is set."""
+    unavailable_devices: _OptionalIntegerInput
+    """UnavailableDevices is the number of devices that are not available due to taints or other conditions, but are not allocated. A value of 0 means all unallocated devices are available. May be unset when validationError is set."""
+    validation_error: _OptionalStringInput
+    """ValidationError is set when the pool's data could not be fully validated (e.g., incomplete slice publication). When set, device count fields and ResourceSliceCount may be unset."""
+
+class PoolStatusArgsDict(_TypedDict, total=False):
+    """PoolStatus contains status information for a single resource pool."""
+    driver: _Required[_StringInput]
+    """Driver is the DRA driver name for this pool. Must be a DNS subdomain (e.g., "gpu.example.com")."""
+    generation: _Required[_IntegerInput]
+    """Generation is the pool generation observed across all ResourceSlices in this pool. Only the latest generation is reported. During a generation rollout, if not all slices at the latest generation have been published, the pool is included with a validationError and device counts unset."""
+    pool_name: _Required[_StringInput]
+    """PoolName is the name of the pool. Must be a valid resource pool name (DNS subdomains separated by "/")."""
+    allocated_devices: _OptionalIntegerInput
+    """AllocatedDevices is the number of devices currently allocated to claims. A value of 0 means no devices are allocated. May be unset when validationError is set."""
+    available_devices: _OptionalIntegerInput
+    """AvailableDevices is the number of devices available for allocation. This equals TotalDevices - AllocatedDevices - UnavailableDevices. A value of 0 means no devices are currently available. May be unset when validationError is set."""
+    node_name: _OptionalStringInput
+    """NodeName is the node this pool is associated with. When omitted, the pool is not associated with a specific node. Must be a valid DNS subdomain name (RFC1123)."""
+    partition_summary: _OptionalPartitionTypeStatusListInput
+    """PartitionSummary reports allocatability per (attribute, partition type) for a partitionable pool that publishes SharedCounters. Each entry names the grouping attribute it was resolved from: the PartitionTypeAttribute declared by a device's own slice, or for devices whose slice declares none, the default named in the request. A pool that mixes partitions declared under different attributes reports each independently. When no slice declares an attribute and the request names no default, the pool reports no partition summary."""
+    resource_slice_count: _OptionalIntegerInput
+    """ResourceSliceCount is the number of ResourceSlices that make up this pool. May be unset when validationError is set."""
+    shareable_summary: _OptionalShareableSummaryStatusInput
+    """ShareableSummary reports aggregate capacity for a pool that contains devices with AllowMultipleAllocations. It is populated only when at least one device in the pool is shareable."""
+    total_devices: _OptionalIntegerInput
+    """TotalDevices is the total number of devices in the pool across all slices. A value of 0 means the pool has no devices. May be unset when validationError is set."""
+    unavailable_devices: _OptionalIntegerInput
+    """UnavailableDevices is the number of devices that are not available due to taints or other conditions, but are not allocated. A value of 0 means all unallocated devices are available. May be unset when validationError is set."""
+    validation_error: _OptionalStringInput
+    """ValidationError is set when the pool's data could not be fully validated (e.g., incomplete slice publication). When set, device count fields and ResourceSliceCount may be unset."""
+
+class ResourceClaimConsumerReferenceArgs(_Args):
+    """ResourceClaimConsumerReference contains enough information to let you locate the consumer of a ResourceClaim. The user must be a resource in the same namespace as the ResourceClaim."""
+    def __init__(self, *, name: _StringInput, resource: _StringInput, uid: _StringInput, api_group: _OptionalStringInput = None) -> None:
+        """ResourceClaimConsumerReference contains enough information to let you locate the consumer of a ResourceClaim. The user must be a resource in the same namespace as the ResourceClaim.
+
+        :param api_group: APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.
+        :param name: Name is the name of resource being referenced.
+        :param resource: Resource is the type of resource being referenced, for example "pods".
+        :param uid: UID identifies exactly one incarnation of the resource."""
+    name: _StringInput
+    """Name is the name of resource being referenced."""
+    resource: _StringInput
+    """Resource is the type of resource being referenced, for example "pods"."""
+    uid: _StringInput
+    """UID identifies exactly one incarnation of the resource."""
+    api_group: _OptionalStringInput
+    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
+
+class ResourceClaimConsumerReferenceArgsDict(_TypedDict, total=False):
+    """ResourceClaimConsumerReference contains enough information to let you locate the consumer of a ResourceClaim. The user must be a resource in the same namespace as the ResourceClaim."""
+    name: _Required[_StringInput]
+    """Name is the name of resource being referenced."""
+    resource: _Required[_StringInput]
+    """Resource is the type of resource being referenced, for example "pods"."""
+    uid: _Required[_StringInput]
+    """UID identifies exactly one incarnation of the resource."""
+    api_group: _OptionalStringInput
+    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
+_OptionalAllocationResultInput: _TypeAlias = _InputObject[AllocationResultArgsDict, AllocationResultArgs] | None
+_OptionalAllocatedDeviceStatusListInput: _TypeAlias = _InputList[_InputObject[AllocatedDeviceStatusArgsDict, AllocatedDeviceStatusArgs]] | None
+_OptionalResourceClaimConsumerReferenceListInput: _TypeAlias = _InputList[_InputObject[ResourceClaimConsumerReferenceArgsDict, ResourceClaimConsumerReferenceArgs]] | None
+
+class ResourceClaimStatusArgs(_Args):
+    """ResourceClaimStatus tracks whether the resource has been allocated and what the result of that was."""
+    def __init__(self, *, allocation: _OptionalAllocationResultInput = None, deallocation_requested: _OptionalBooleanInput = None, devices: _OptionalAllocatedDeviceStatusListInput = None, reserved_for: _OptionalResourceClaimConsumerReferenceListInput = None) -> None:
+        """ResourceClaimStatus tracks whether the resource has been allocated and what the result of that was.
+
+        :param allocation: Allocation is set once the claim has been allocated successfully.
+        :param deallocation_requested: Indicates that a claim is to be deallocated. While this is set, no new consumers may be added to ReservedFor.
+            
+            This is only used if the claim needs to be deallocated by a DRA driver. That driver then must deallocate this claim and reset the field together with clearing the Allocation field.
+            
+            This is an alpha field and requires enabling the DRAControlPlaneController feature gate.
+        :param devices: Devices contains the status of each device allocated for this claim, as reported by the driver. This can include driver-specific information. Entries are owned by their respective drivers.
+        :param reserved_for: ReservedFor indicates which entities are currently allowed to use the claim. A Pod which references a ResourceClaim which is not reserved for that Pod will not be started. A claim that is in use or might be in use because it has been reserved must not get deallocated.
+            
+            In a cluster with multiple scheduler instances, two pods might get scheduled concurrently by different schedulers. When they reference the same ResourceClaim which already has reached its maximum number of consumers, only one pod can be scheduled.
+            
+            Both schedulers try to add their pod to the claim.status.reservedFor field, but only the update that reaches the API server first gets stored. The other one fails with an error and the scheduler which issued it knows that it must put the pod back into the queue, waiting for the ResourceClaim to become usable again.
+            
+            There can be at most 256 such reservations. This may get increased in the future, but not reduced."""
+    allocation: _OptionalAllocationResultInput
+    """Allocation is set once the claim has been allocated successfully."""
+    deallocation_requested: _OptionalBooleanInput
+    """Indicates that a claim is to be deallocated. While this is set, no new consumers may be added to ReservedFor.
+
+    This is only used if the claim needs to be deallocated by a DRA driver. That driver then must deallocate this claim and reset the field together with clearing the Allocation field.
+
+    This is an alpha field and requires enabling the DRAControlPlaneController feature gate."""
+    devices: _OptionalAllocatedDeviceStatusListInput
+    """Devices contains the status of each device allocated for this claim, as reported by the driver. This can include driver-specific information. Entries are owned by their respective drivers."""
+    reserved_for: _OptionalResourceClaimConsumerReferenceListInput
+    """ReservedFor indicates which entities are currently allowed to use the claim. A Pod which references a ResourceClaim which is not reserved for that Pod will not be started. A claim that is in use or might be in use because it has been reserved must not get deallocated.
+
+    In a cluster with multiple scheduler instances, two pods might get scheduled concurrently by different schedulers. When they reference the same ResourceClaim which already has reached its maximum number of consumers, only one pod can be scheduled.
+
+    Both schedulers try to add their pod to the claim.status.reservedFor field, but only the update that reaches the API server first gets stored. The other one fails with an error and the scheduler which issued it knows that it must put the pod back into the queue, waiting for the ResourceClaim to become usable again.
+
+    There can be at most 256 such reservations. This may get increased in the future, but not reduced."""
+
+class ResourceClaimStatusArgsDict(_TypedDict, total=False):
+    """ResourceClaimStatus tracks whether the resource has been allocated and what the result of that was."""
+    allocation: _OptionalAllocationResultInput
+    """Allocation is set once the claim has been allocated successfully."""
+    deallocation_requested: _OptionalBooleanInput
+    """Indicates that a claim is to be deallocated. While this is set, no new consumers may be added to ReservedFor.
+
+    This is only used if the claim needs to be deallocated by a DRA driver. That driver then must deallocate this claim and reset the field together with clearing the Allocation field.
+
+    This is an alpha field and requires enabling the DRAControlPlaneController feature gate."""
+    devices: _OptionalAllocatedDeviceStatusListInput
+    """Devices contains the status of each device allocated for this claim, as reported by the driver. This can include driver-specific information. Entries are owned by their respective drivers."""
+    reserved_for: _OptionalResourceClaimConsumerReferenceListInput
+    """ReservedFor indicates which entities are currently allowed to use the claim. A Pod which references a ResourceClaim which is not reserved for that Pod will not be started. A claim that is in use or might be in use because it has been reserved must not get deallocated.
+
+    In a cluster with multiple scheduler instances, two pods might get scheduled concurrently by different schedulers. When they reference the same ResourceClaim which already has reached its maximum number of consumers, only one pod can be scheduled.
+
+    Both schedulers try to add their pod to the claim.status.reservedFor field, but only the update that reaches the API server first gets stored. The other one fails with an error and the scheduler which issued it knows that it must put the pod back into the queue, waiting for the ResourceClaim to become usable again.
+
+    There can be at most 256 such reservations. This may get increased in the future, but not reduced."""
+_OptionalDeviceClaimInput: _TypeAlias = _InputObject[DeviceClaimArgsDict, DeviceClaimArgs] | None
+
+class ResourceClaimSpecArgs(_Args):
+    """ResourceClaimSpec defines what is being requested in a ResourceClaim and how to configure it."""
+    def __init__(self, *, controller: _OptionalStringInput = None, devices: _OptionalDeviceClaimInput = None) -> None:
+        """ResourceClaimSpec defines what is being requested in a ResourceClaim and how to configure it.
+
+        :param controller: Controller is the name of the DRA driver that is meant to handle allocation of this claim. If empty, allocation is handled by the scheduler while scheduling a pod.
+            
+            Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver.
+            
+            This is an alpha field and requires enabling the DRAControlPlaneController feature gate.
+        :param devices: Devices defines how to request devices."""
+    controller: _OptionalStringInput
+    """Controller is the name of the DRA driver that is meant to handle allocation of this claim. If empty, allocation is handled by the scheduler while scheduling a pod.
+
+    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver.
+
+    This is an alpha field and requires enabling the DRAControlPlaneController feature gate."""
+    devices: _OptionalDeviceClaimInput
+    """Devices defines how to request devices."""
+
+class ResourceClaimSpecArgsDict(_TypedDict, total=False):
+    """ResourceClaimSpec defines what is being requested in a ResourceClaim and how to configure it."""
+    controller: _OptionalStringInput
+    """Controller is the name of the DRA driver that is meant to handle allocation of this claim. If empty, allocation is handled by the scheduler while scheduling a pod.
+
+    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver.
+
+    This is an alpha field and requires enabling the DRAControlPlaneController feature gate."""
+    devices: _OptionalDeviceClaimInput
+    """Devices defines how to request devices."""
+_OptionalDeviceClaimPatchInput: _TypeAlias = _InputObject[DeviceClaimPatchArgsDict, DeviceClaimPatchArgs | DeviceClaimArgs] | None
+
+class ResourceClaimSpecPatchArgs(_Args):
+    """ResourceClaimSpec defines what is being requested in a ResourceClaim and how to configure it."""
+    def __init__(self, *, controller: _OptionalStringInput = None, devices: _OptionalDeviceClaimPatchInput = None) -> None:
+        """ResourceClaimSpec defines what is being requested in a ResourceClaim and how to configure it.
+
+        :param controller: Controller is the name of the DRA driver that is meant to handle allocation of this claim. If empty, allocation is handled by the scheduler while scheduling a pod.
+            
+            Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver.
+            
+            This is an alpha field and requires enabling the DRAControlPlaneController feature gate.
+        :param devices: Devices defines how to request devices."""
+    controller: _OptionalStringInput
+    """Controller is the name of the DRA driver that is meant to handle allocation of this claim. If empty, allocation is handled by the scheduler while scheduling a pod.
+
+    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver.
+
+    This is an alpha field and requires enabling the DRAControlPlaneController feature gate."""
+    devices: _OptionalDeviceClaimPatchInput
+    """Devices defines how to request devices."""
+
+class ResourceClaimSpecPatchArgsDict(_TypedDict, total=False):
+    """ResourceClaimSpec defines what is being requested in a ResourceClaim and how to configure it."""
+    controller: _OptionalStringInput
+    """Controller is the name of the DRA driver that is meant to handle allocation of this claim. If empty, allocation is handled by the scheduler while scheduling a pod.
+
+    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver.
+
+    This is an alpha field and requires enabling the DRAControlPlaneController feature gate."""
+    devices: _OptionalDeviceClaimPatchInput
+    """Devices defines how to request devices."""
+_ResourceClaimSpecInput: _TypeAlias = _InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs]
+_OptionalResourceClaimLiteralInput: _TypeAlias = _Input[_Literal['ResourceClaim', None]]
+_OptionalResourceClaimStatusInput: _TypeAlias = _InputObject[ResourceClaimStatusArgsDict, ResourceClaimStatusArgs] | None
+
+class ResourceClaimArgs(_Args):
+    """ResourceClaim describes a request for access to resources in the cluster, for use by workloads. For example, if a workload needs an accelerator device with specific properties, this is how that request is expressed. The status stanza tracks whether this claim has been satisfied and what specific resources have been allocated.
+
+    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
+    def __init__(self, *, spec: _ResourceClaimSpecInput, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalResourceClaimLiteralInput = None, metadata: _OptionalObjectMetaInput = None, status: _OptionalResourceClaimStatusInput = None) -> None:
+        """ResourceClaim describes a request for access to resources in the cluster, for use by workloads. For example, if a workload needs an accelerator device with specific properties, this is how that request is expressed. The status stanza tracks whether this claim has been satisfied and what specific resources have been allocated.
+
+        This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object metadata
+        :param spec: Spec describes what is being requested and how to configure it. The spec is immutable.
+        :param status: Status describes whether the claim is ready to use and what has been allocated."""
+    spec: _ResourceClaimSpecInput
+    """Spec describes what is being requested and how to configure it. The spec is immutable."""
+    api_version: _OptionalResourceK8sIoV1alpha3LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalResourceClaimLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
+    status: _OptionalResourceClaimStatusInput
+    """Status describes whether the claim is ready to use and what has been allocated."""
+
+class ResourceClaimArgsDict(_TypedDict, total=False):
+    """ResourceClaim describes a request for access to resources in the cluster, for use by workloads. For example, if a workload needs an accelerator device with specific properties, this is how that request is expressed. The status stanza tracks whether this claim has been satisfied and what specific resources have been allocated.
+
+    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
+    spec: _Required[_ResourceClaimSpecInput]
+    """Spec describes what is being requested and how to configure it. The spec is immutable."""
+    api_version: _OptionalResourceK8sIoV1alpha3LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalResourceClaimLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
+    status: _OptionalResourceClaimStatusInput
+    """Status describes whether the claim is ready to use and what has been allocated."""
+
+class ResourceClaimTemplateSpecArgs(_Args):
+    """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim."""
+    def __init__(self, *, spec: _ResourceClaimSpecInput, metadata: _OptionalObjectMetaInput = None) -> None:
+        """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim.
+
+        :param metadata: ObjectMeta may contain labels and annotations that will be copied into the ResourceClaim when creating it. No other fields are allowed and will be rejected during validation.
+        :param spec: Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
+    spec: _ResourceClaimSpecInput
+    """Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
+    metadata: _OptionalObjectMetaInput
+    """ObjectMeta may contain labels and annotations that will be copied into the ResourceClaim when creating it. No other fields are allowed and will be rejected during validation."""
+
+class ResourceClaimTemplateSpecArgsDict(_TypedDict, total=False):
+    """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim."""
+    spec: _Required[_ResourceClaimSpecInput]
+    """Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
+    metadata: _OptionalObjectMetaInput
+    """ObjectMeta may contain labels and annotations that will be copied into the ResourceClaim when creating it. No other fields are allowed and will be rejected during validation."""
+_OptionalObjectMetaPatchInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+_OptionalResourceClaimSpecPatchInput: _TypeAlias = _InputObject[ResourceClaimSpecPatchArgsDict, ResourceClaimSpecPatchArgs | ResourceClaimSpecArgs] | None
+
+class ResourceClaimTemplateSpecPatchArgs(_Args):
+    """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim."""
+    def __init__(self, *, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalResourceClaimSpecPatchInput = None) -> None:
+        """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim.
+
+        :param metadata: ObjectMeta may contain labels and annotations that will be copied into the ResourceClaim when creating it. No other fields are allowed and will be rejected during validation.
+        :param spec: Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
+    metadata: _OptionalObjectMetaPatchInput
+    """ObjectMeta may contain labels and annotations that will be copied into the ResourceClaim when creating it. No other fields are allowed and will be rejected during validation."""
+    spec: _OptionalResourceClaimSpecPatchInput
+    """Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
+
+class ResourceClaimTemplateSpecPatchArgsDict(_TypedDict, total=False):
+    """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim."""
+    metadata: _OptionalObjectMetaPatchInput
+    """ObjectMeta may contain labels and annotations that will be copied into the ResourceClaim when creating it. No other fields are allowed and will be rejected during validation."""
+    spec: _OptionalResourceClaimSpecPatchInput
+    """Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
+_ResourceClaimTemplateSpecInput: _TypeAlias = _InputObject[ResourceClaimTemplateSpecArgsDict, ResourceClaimTemplateSpecArgs]
+_OptionalResourceClaimTemplateLiteralInput: _TypeAlias = _Input[_Literal['ResourceClaimTemplate', None]]
+
+class ResourceClaimTemplateArgs(_Args):
+    """ResourceClaimTemplate is used to produce ResourceClaim objects.
+
+    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
+    def __init__(self, *, spec: _ResourceClaimTemplateSpecInput, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalResourceClaimTemplateLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
+        """ResourceClaimTemplate is used to produce ResourceClaim objects.
+
+        This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object metadata
+        :param spec: Describes the ResourceClaim that is to be generated.
+            
+            This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
+    spec: _ResourceClaimTemplateSpecInput
+    """Describes the ResourceClaim that is to be generated.
+
+    This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
+    api_version: _OptionalResourceK8sIoV1alpha3LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalResourceClaimTemplateLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
+
+class ResourceClaimTemplateArgsDict(_TypedDict, total=False):
+    """ResourceClaimTemplate is used to produce ResourceClaim objects.
+
+    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
+    spec: _Required[_ResourceClaimTemplateSpecInput]
+    """Describes the ResourceClaim that is to be generated.
+
+    This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
+    api_version: _OptionalResourceK8sIoV1alpha3LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalResourceClaimTemplateLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
+
+class ResourcePoolArgs(_Args):
+    """ResourcePool describes the pool that ResourceSlices belong to."""
+    def __init__(self, *, generation: _IntegerInput, name: _StringInput, resource_slice_count: _IntegerInput) -> None:
+        """ResourcePool describes the pool that ResourceSlices belong to.
+
+        :param generation: Generation tracks the change in a pool over time. Whenever a driver changes something about one or more of the resources in a pool, it must change the generation in all ResourceSlices which are part of that pool. Consumers of ResourceSlices should only consider resources from the pool with the highest generation number. The generation may be reset by drivers, which should be fine for consumers, assuming that all ResourceSlices in a pool are updated to match or deleted.
+            
+            Combined with ResourceSliceCount, this mechanism enables consumers to detect pools which are comprised of multiple ResourceSlices and are in an incomplete state.
+        :param name: Name is used to identify the pool. For node-local devices, this is often the node name, but this is not required.
+            
+            It must not be longer than 253 characters and must consist of one or more DNS sub-domains separated by slashes. This field is immutable.
+        :param resource_slice_count: ResourceSliceCount is the total number of ResourceSlices in the pool at this generation number. Must be greater than zero.
+            
+            Consumers can use this to check whether they have seen all ResourceSlices belonging to the same pool."""
+    generation: _IntegerInput
+    """Generation tracks the change in a pool over time. Whenever a driver changes something about one or more of the resources in a pool, it must change the generation in all ResourceSlices which are part of that pool. Consumers of ResourceSlices should only consider resources from the pool with the highest generation number. The generation may be reset by drivers, which should be fine for consumers, assuming that all ResourceSlices in a pool are updated to match or deleted.
+
+    Combined with ResourceSliceCount, this mechanism enables consumers to detect pools which are comprised of multiple ResourceSlices and are in an incomplete state."""
+    name: _StringInput
+    """Name is used to identify the pool. For node-local devices, this is often the node name, but this is not required.
+
+    It must not be longer than 253 characters and must consist of one or more DNS sub-domains separated by slashes. This field is immutable."""
+    resource_slice_count: _IntegerInput
+    """ResourceSliceCount is the total number of ResourceSlices in the pool at this generation number. Must be greater than zero.
+
+    Consumers can use this to check whether they have seen all ResourceSlices belonging to the same pool."""
+
+class ResourcePoolArgsDict(_TypedDict, total=False):
+    """ResourcePool describes the pool that ResourceSlices belong to."""
+    generation: _Required[_IntegerInput]
+    """Generation tracks the change in a pool over time. Whenever a driver changes something about one or more of the resources in a pool, it must change the generation in all ResourceSlices which are part of that pool. Consumers of ResourceSlices should only consider resources from the pool with the highest generation number. The generation may be reset by drivers, which should be fine for consumers, assuming that all ResourceSlices in a pool are updated to match or deleted.
+
+    Combined with ResourceSliceCount, this mechanism enables consumers to detect pools which are comprised of multiple ResourceSlices and are in an incomplete state."""
+    name: _Required[_StringInput]
+    """Name is used to identify the pool. For node-local devices, this is often the node name, but this is not required.
+
+    It must not be longer than 253 characters and must consist of one or more DNS sub-domains separated by slashes. This field is immutable."""
+    resource_slice_count: _Required[_IntegerInput]
+    """ResourceSliceCount is the total number of ResourceSlices in the pool at this generation number. Must be greater than zero.
+
+    Consumers can use this to check whether they have seen all ResourceSlices belonging to the same pool."""
+
+class ResourcePoolPatchArgs(_Args):
+    """ResourcePool describes the pool that ResourceSlices belong to."""
+    def __init__(self, *, generation: _OptionalIntegerInput = None, name: _OptionalStringInput = None, resource_slice_count: _OptionalIntegerInput = None) -> None:
+        """ResourcePool describes the pool that ResourceSlices belong to.
+
+        :param generation: Generation tracks the change in a pool over time. Whenever a driver changes something about one or more of the resources in a pool, it must change the generation in all ResourceSlices which are part of that pool. Consumers of ResourceSlices should only consider resources from the pool with the highest generation number. The generation may be reset by drivers, which should be fine for consumers, assuming that all ResourceSlices in a pool are updated to match or deleted.
+            
+            Combined with ResourceSliceCount, this mechanism enables consumers to detect pools which are comprised of multiple ResourceSlices and are in an incomplete state.
+        :param name: Name is used to identify the pool. For node-local devices, this is often the node name, but this is not required.
+            
+            It must not be longer than 253 characters and must consist of one or more DNS sub-domains separated by slashes. This field is immutable.
+        :param resource_slice_count: ResourceSliceCount is the total number of ResourceSlices in the pool at this generation number. Must be greater than zero.
+            
+            Consumers can use this to check whether they have seen all ResourceSlices belonging to the same pool."""
+    generation: _OptionalIntegerInput
+    """Generation tracks the change in a pool over time. Whenever a driver changes something about one or more of the resources in a pool, it must change the generation in all ResourceSlices which are part of that pool. Consumers of ResourceSlices should only consider resources from the pool with the highest generation number. The generation may be reset by drivers, which should be fine for consumers, assuming that all ResourceSlices in a pool are updated to match or deleted.
+
+    Combined with ResourceSliceCount, this mechanism enables consumers to detect pools which are comprised of multiple ResourceSlices and are in an incomplete state."""
+    name: _OptionalStringInput
+    """Name is used to identify the pool. For node-local devices, this is often the node name, but this is not required.
+
+    It must not be longer than 253 characters and must consist of one or more DNS sub-domains separated by slashes. This field is immutable."""
+    resource_slice_count: _OptionalIntegerInput
+    """ResourceSliceCount is the total number of ResourceSlices in the pool at this generation number. Must be greater than zero.
+
+    Consumers can use this to check whether they have seen all ResourceSlices belonging to the same pool."""
+
+class ResourcePoolPatchArgsDict(_TypedDict, total=False):
+    """ResourcePool describes the pool that ResourceSlices belong to."""
+    generation: _OptionalIntegerInput
+    """Generation tracks the change in a pool over time. Whenever a driver changes something about one or more of the resources in a pool, it must change the generation in all ResourceSlices which are part of that pool. Consumers of ResourceSlices should only consider resources from the pool with the highest generation number. The generation may be reset by drivers, which should be fine for consumers, assuming that all ResourceSlices in a pool are updated to match or deleted.
+
+    Combined with ResourceSliceCount, this mechanism enables consumers to detect pools which are comprised of multiple ResourceSlices and are in an incomplete state."""
+    name: _OptionalStringInput
+    """Name is used to identify the pool. For node-local devices, this is often the node name, but this is not required.
+
+    It must not be longer than 253 characters and must consist of one or more DNS sub-domains separated by slashes. This field is immutable."""
+    resource_slice_count: _OptionalIntegerInput
+    """ResourceSliceCount is the total number of ResourceSlices in the pool at this generation number. Must be greater than zero.
+
+    Consumers can use this to check whether they have seen all ResourceSlices belonging to the same pool."""
+_OptionalPoolStatusListInput: _TypeAlias = _InputList[_InputObject[PoolStatusArgsDict, PoolStatusArgs]] | None
+
+class ResourcePoolStatusRequestStatusArgs(_Args):
+    """ResourcePoolStatusRequestStatus contains the calculated pool status information."""
+    def __init__(self, *, pool_count: _IntegerInput, conditions: _OptionalConditionListInput = None, pools: _OptionalPoolStatusListInput = None) -> None:
+        """ResourcePoolStatusRequestStatus contains the calculated pool status information.
+
+        :param conditions: Conditions provide information about the state of the request. A condition with type=Complete or type=Failed will always be set when the status is populated.
+            
+            Known condition types: - "Complete": True when the request has been processed successfully - "Failed": True when the request could not be processed
+        :param pool_count: PoolCount is the total number of pools that matched the filter criteria, regardless of truncation. This helps users understand how many pools exist even when the response is truncated. A value of 0 means no pools matched the filter criteria.
+        :param pools: Pools contains the first `spec.limit` matching pools, sorted by driver then pool name. If `len(pools) < poolCount`, the list was truncated. When omitted, no pools matched the request filters."""
+    pool_count: _IntegerInput
+    """PoolCount is the total number of pools that matched the filter criteria, regardless of truncation. This helps users understand how many pools exist even when the response is truncated. A value of 0 means no pools matched the filter criteria."""
+    conditions: _OptionalConditionListInput
+    """Conditions provide information about the state of the request. A condition with type=Complete or type=Failed will always be set when the status is populated.
+
+    Known condition types: - "Complete": True when the request has been processed successfully - "Failed": True when the request could not be processed"""
+    pools: _OptionalPoolStatusListInput
+    """Pools contains the first `spec.limit` matching pools, sorted by driver then pool name. If `len(pools) < poolCount`, the list was truncated. When omitted, no pools matched the request filters."""
+
+class ResourcePoolStatusRequestStatusArgsDict(_TypedDict, total=False):
+    """ResourcePoolStatusRequestStatus contains the calculated pool status information."""
+    pool_count: _Required[_IntegerInput]
+    """PoolCount is the total number of pools that matched the filter criteria, regardless of truncation. This helps users understand how many pools exist even when the response is truncated. A value of 0 means no pools matched the filter criteria."""
+    conditions: _OptionalConditionListInput
+    """Conditions provide information about the state of the request. A condition with type=Complete or type=Failed will always be set when the status is populated.
+
+    Known condition types: - "Complete": True when the request has been processed successfully - "Failed": True when the request could not be processed"""
+    pools: _OptionalPoolStatusListInput
+    """Pools contains the first `spec.limit` matching pools, sorted by driver then pool name. If `len(pools) < poolCount`, the list was truncated. When omitted, no pools matched the request filters."""
+
+class ResourcePoolStatusRequestSpecArgs(_Args):
+    """ResourcePoolStatusRequestSpec defines the filters for the pool status request."""
+    def __init__(self, *, driver: _StringInput, default_partition_type_attribute: _OptionalStringInput = None, limit: _OptionalIntegerInput = None, pool_name: _OptionalStringInput = None) -> None:
+        """ResourcePoolStatusRequestSpec defines the filters for the pool status request.
+
+        :param default_partition_type_attribute: DefaultPartitionTypeAttribute optionally names a device attribute (by its fully qualified name, e.g. "gpu.example.com/profile") to use as the default grouping attribute for partitionable devices whose slice has not declared one themselves.
+            
+            A slice's own PartitionTypeAttribute always takes precedence. This default applies only to devices whose slice does not declare one, so that a request can still get an accurate partitionSummary from a driver that has not been updated to declare it. When neither the slice nor this default names an attribute, a partitionable pool reports no partitionSummary.
+            
+            Must include the domain qualifier.
+        :param driver: Driver specifies the DRA driver name to filter pools. Only pools from ResourceSlices with this driver will be included. Must be a DNS subdomain (e.g., "gpu.example.com").
+        :param limit: Limit optionally specifies the maximum number of pools to return in the status. If more pools match the filter criteria, the response will be truncated (i.e., len(status.pools) < status.poolCount).
+            
+            Default: 100 Minimum: 1 Maximum: 1000
+        :param pool_name: PoolName optionally filters to a specific pool name. If not specified, all pools from the specified driver are included. When specified, must be a non-empty valid resource pool name (DNS subdomains separated by "/")."""
+    driver: _StringInput
+    """Driver specifies the DRA driver name to filter pools. Only pools from ResourceSlices with this driver will be included. Must be a DNS subdomain (e.g., "gpu.example.com")."""
+    default_partition_type_attribute: _OptionalStringInput
+    """DefaultPartitionTypeAttribute optionally names a device attribute (by its fully qualified name, e.g. "gpu.example.com/profile") to use as the default grouping attribute for partitionable devices whose slice has not declared one themselves.
+
+    A slice's own PartitionTypeAttribute always takes precedence. This default applies only to devices whose slice does not declare one, so that a request can still get an accurate partitionSummary from a driver that has not been updated to declare it. When neither the slice nor this default names an attribute, a partitionable pool reports no partitionSummary.
+
+    Must include the domain qualifier."""
+    limit: _OptionalIntegerInput
+    """Limit optionally specifies the maximum number of pools to return in the status. If more pools match the filter criteria, the response will be truncated (i.e., len(status.pools) < status.poolCount).
+
+    Default: 100 Minimum: 1 Maximum: 1000"""
+    pool_name: _OptionalStringInput
+    """PoolName optionally filters to a specific pool name. If not specified, all pools from the specified driver are included. When specified, must be a non-empty valid resource pool name (DNS subdomains separated by "/")."""
+
+class ResourcePoolStatusRequestSpecArgsDict(_TypedDict, total=False):
+    """ResourcePoolStatusRequestSpec defines the filters for the pool status request."""
+    driver: _Required[_StringInput]
+    """Driver specifies the DRA driver name to filter pools. Only pools from ResourceSlices with this driver will be included. Must be a DNS subdomain (e.g., "gpu.example.com")."""
+    default_partition_type_attribute: _OptionalStringInput
+    """DefaultPartitionTypeAttribute optionally names a device attribute (by its fully qualified name, e.g. "gpu.example.com/profile") to use as the default grouping attribute for partitionable devices whose slice has not declared one themselves.
+
+    A slice's own PartitionTypeAttribute always takes precedence. This default applies only to devices whose slice does not declare one, so that a request can still get an accurate partitionSummary from a driver that has not been updated to declare it. When neither the slice nor this default names an attribute, a partitionable pool reports no partitionSummary.
+
+    Must include the domain qualifier."""
+    limit: _OptionalIntegerInput
+    """Limit optionally specifies the maximum number of pools to return in the status. If more pools match the filter criteria, the response will be truncated (i.e., len(status.pools) < status.poolCount).
+
+    Default: 100 Minimum: 1 Maximum: 1000"""
+    pool_name: _OptionalStringInput
+    """PoolName optionally filters to a specific pool name. If not specified, all pools from the specified driver are included. When specified, must be a non-empty valid resource pool name (DNS subdomains separated by "/")."""
+
+class ResourcePoolStatusRequestSpecPatchArgs(_Args):
+    """ResourcePoolStatusRequestSpec defines the filters for the pool status request."""
+    def __init__(self, *, default_partition_type_attribute: _OptionalStringInput = None, driver: _OptionalStringInput = None, limit: _OptionalIntegerInput = None, pool_name: _OptionalStringInput = None) -> None:
+        """ResourcePoolStatusRequestSpec defines the filters for the pool status request.
+
+        :param default_partition_type_attribute: DefaultPartitionTypeAttribute optionally names a device attribute (by its fully qualified name, e.g. "gpu.example.com/profile") to use as the default grouping attribute for partitionable devices whose slice has not declared one themselves.
+            
+            A slice's own PartitionTypeAttribute always takes precedence. This default applies only to devices whose slice does not declare one, so that a request can still get an accurate partitionSummary from a driver that has not been updated to declare it. When neither the slice nor this default names an attribute, a partitionable pool reports no partitionSummary.
+            
+            Must include the domain qualifier.
+        :param driver: Driver specifies the DRA driver name to filter pools. Only pools from ResourceSlices with this driver will be included. Must be a DNS subdomain (e.g., "gpu.example.com").
+        :param limit: Limit optionally specifies the maximum number of pools to return in the status. If more pools match the filter criteria, the response will be truncated (i.e., len(status.pools) < status.poolCount).
+            
+            Default: 100 Minimum: 1 Maximum: 1000
+        :param pool_name: PoolName optionally filters to a specific pool name. If not specified, all pools from the specified driver are included. When specified, must be a non-empty valid resource pool name (DNS subdomains separated by "/")."""
+    default_partition_type_attribute: _OptionalStringInput
+    """DefaultPartitionTypeAttribute optionally names a device attribute (by its fully qualified name, e.g. "gpu.example.com/profile") to use as the default grouping attribute for partitionable devices whose slice has not declared one themselves.
+
+    A slice's own PartitionTypeAttribute always takes precedence. This default applies only to devices whose slice does not declare one, so that a request can still get an accurate partitionSummary from a driver that has not been updated to declare it. When neither the slice nor this default names an attribute, a partitionable pool reports no partitionSummary.
+
+    Must include the domain qualifier."""
+    driver: _OptionalStringInput
+    """Driver specifies the DRA driver name to filter pools. Only pools from ResourceSlices with this driver will be included. Must be a DNS subdomain (e.g., "gpu.example.com")."""
+    limit: _OptionalIntegerInput
+    """Limit optionally specifies the maximum number of pools to return in the status. If more pools match the filter criteria, the response will be truncated (i.e., len(status.pools) < status.poolCount).
+
+    Default: 100 Minimum: 1 Maximum: 1000"""
+    pool_name: _OptionalStringInput
+    """PoolName optionally filters to a specific pool name. If not specified, all pools from the specified driver are included. When specified, must be a non-empty valid resource pool name (DNS subdomains separated by "/")."""
+
+class ResourcePoolStatusRequestSpecPatchArgsDict(_TypedDict, total=False):
+    """ResourcePoolStatusRequestSpec defines the filters for the pool status request."""
+    default_partition_type_attribute: _OptionalStringInput
+    """DefaultPartitionTypeAttribute optionally names a device attribute (by its fully qualified name, e.g. "gpu.example.com/profile") to use as the default grouping attribute for partitionable devices whose slice has not declared one themselves.
+
+    A slice's own PartitionTypeAttribute always takes precedence. This default applies only to devices whose slice does not declare one, so that a request can still get an accurate partitionSummary from a driver that has not been updated to declare it. When neither the slice nor this default names an attribute, a partitionable pool reports no partitionSummary.
+
+    Must include the domain qualifier."""
+    driver: _OptionalStringInput
+    """Driver specifies the DRA driver name to filter pools. Only pools from ResourceSlices with this driver will be included. Must be a DNS subdomain (e.g., "gpu.example.com")."""
+    limit: _OptionalIntegerInput
+    """Limit optionally specifies the maximum number of pools to return in the status. If more pools match the filter criteria, the response will be truncated (i.e., len(status.pools) < status.poolCount).
+
+    Default: 100 Minimum: 1 Maximum: 1000"""
+    pool_name: _OptionalStringInput
+    """PoolName optionally filters to a specific pool name. If not specified, all pools from the specified driver are included. When specified, must be a non-empty valid resource pool name (DNS subdomains separated by "/")."""
+_ObjectMetaInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs]
+_ResourcePoolStatusRequestSpecInput: _TypeAlias = _InputObject[ResourcePoolStatusRequestSpecArgsDict, ResourcePoolStatusRequestSpecArgs]
+_OptionalResourcePoolStatusRequestLiteralInput: _TypeAlias = _Input[_Literal['ResourcePoolStatusRequest', None]]
+_OptionalResourcePoolStatusRequestStatusInput: _TypeAlias = _InputObject[ResourcePoolStatusRequestStatusArgsDict, ResourcePoolStatusRequestStatusArgs] | None
+
+class ResourcePoolStatusRequestArgs(_Args):
+    """ResourcePoolStatusRequest triggers a one-time calculation of resource pool status based on the provided filters. Once status is set, the request is considered complete and will not be reprocessed. Users should delete and recreate requests to get updated information."""
+    def __init__(self, *, metadata: _ObjectMetaInput, spec: _ResourcePoolStatusRequestSpecInput, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalResourcePoolStatusRequestLiteralInput = None, status: _OptionalResourcePoolStatusRequestStatusInput = None) -> None:
+        """ResourcePoolStatusRequest triggers a one-time calculation of resource pool status based on the provided filters. Once status is set, the request is considered complete and will not be reprocessed. Users should delete and recreate requests to get updated information.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object metadata
+        :param spec: Spec defines the filters for which pools to include in the status. The spec is immutable once created.
+        :param status: Status is populated by the controller with the calculated pool status. When status is non-nil, the request is considered complete and the entire object becomes immutable."""
+    metadata: _ObjectMetaInput
+    """Standard object metadata"""
+    spec: _ResourcePoolStatusRequestSpecInput
+    """Spec defines the filters for which pools to include in the status. The spec is immutable once created."""
+    api_version: _OptionalResourceK8sIoV1alpha3LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalResourcePoolStatusRequestLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    status: _OptionalResourcePoolStatusRequestStatusInput
+    """Status is populated by the controller with the calculated pool status. When status is non-nil, the request is considered complete and the entire object becomes immutable."""
+
+class ResourcePoolStatusRequestArgsDict(_TypedDict, total=False):
+    """ResourcePoolStatusRequest triggers a one-time calculation of resource pool status based on the provided filters. Once status is set, the request is considered complete and will not be reprocessed. Users should delete and recreate requests to get updated information."""
+    metadata: _Required[_ObjectMetaInput]
+    """Standard object metadata"""
+    spec: _Required[_ResourcePoolStatusRequestSpecInput]
+    """Spec defines the filters for which pools to include in the status. The spec is immutable once created."""
+    api_version: _OptionalResourceK8sIoV1alpha3LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalResourcePoolStatusRequestLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    status: _OptionalResourcePoolStatusRequestStatusInput
+    """Status is populated by the controller with the calculated pool status. When status is non-nil, the request is considered complete and the entire object becomes immutable."""
+_ResourcePoolInput: _TypeAlias = _InputObject[ResourcePoolArgsDict, ResourcePoolArgs]
+_OptionalDeviceListInput: _TypeAlias = _InputList[_InputObject[DeviceArgsDict, DeviceArgs]] | None
+_OptionalCounterSetListInput: _TypeAlias = _InputList[_InputObject[CounterSetArgsDict, CounterSetArgs]] | None
+
+class ResourceSliceSpecArgs(_Args):
+    """ResourceSliceSpec contains the information published by the driver in one ResourceSlice."""
+    def __init__(self, *, driver: _StringInput, pool: _ResourcePoolInput, all_nodes: _OptionalBooleanInput = None, devices: _OptionalDeviceListInput = None, node_name: _OptionalStringInput = None, node_selector: _OptionalNodeSelectorInput = None, per_device_node_selection: _OptionalBooleanInput = None, shared_counters: _OptionalCounterSetListInput = None) -> None:
+        """ResourceSliceSpec contains the information published by the driver in one ResourceSlice.
+
+        :param all_nodes: AllNodes indicates that all nodes have access to the resources in the pool.
+            
+            Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set.
+        :param devices: Devices lists some or all of the devices in this pool.
+            
+            Must not have more than 128 entries.
+        :param driver: Driver identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name.
+            
+            Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. This field is immutable.
+        :param node_name: NodeName identifies the node which provides the resources in this pool. A field selector can be used to list only ResourceSlice objects belonging to a certain node.
+            
+            This field can be used to limit access from nodes to ResourceSlices with the same node name. It also indicates to autoscalers that adding new nodes of the same type as some old node might also make new resources available.
+            
+            Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set. This field is immutable.
+        :param node_selector: NodeSelector defines which nodes have access to the resources in the pool, when that pool is not limited to a single node.
+            
+            Must use exactly one term.
+            
+            Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set.
+        :param per_device_node_selection: PerDeviceNodeSelection defines whether the access from nodes to resources in the pool is set on the ResourceSlice level or on each device. If it is set to true, every device defined the ResourceSlice must specify this individually.
+            
+            Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set.
+        :param pool: Pool describes the pool that this ResourceSlice belongs to.
+        :param shared_counters: SharedCounters defines a list of counter sets, each of which has a name and a list of counters available.
+            
+            The names of the SharedCounters must be unique in the ResourceSlice.
+            
+            The maximum number of SharedCounters is 32."""
+    driver: _StringInput
+    """Driver identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name.
+
+    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. This field is immutable."""
+    pool: _ResourcePoolInput
+    """Pool describes the pool that this ResourceSlice belongs to."""
+    all_nodes: _OptionalBooleanInput
+    """AllNodes indicates that all nodes have access to the resources in the pool.
+
+    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
+    devices: _OptionalDeviceListInput
+    """Devices lists some or all of the devices in this pool.
+
+    Must not have more than 128 entries."""
+    node_name: _OptionalStringInput
+    """NodeName identifies the node which provides the resources in this pool. A field selector can be used to list only ResourceSlice objects belonging to a certain node.
+
+    This field can be used to limit access from nodes to ResourceSlices with the same node name. It also indicates to autoscalers that adding new nodes of the same type as some old node might also make new resources available.
+
+    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set. This field is immutable."""
+    node_selector: _OptionalNodeSelectorInput
+    """NodeSelector defines which nodes have access to the resources in the pool, when that pool is not limited to a single node.
+
+    Must use exactly one term.
+
+    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
+    per_device_node_selection: _OptionalBooleanInput
+    """PerDeviceNodeSelection defines whether the access from nodes to resources in the pool is set on the ResourceSlice level or on each device. If it is set to true, every device defined the ResourceSlice must specify this individually.
+
+    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
+    shared_counters: _OptionalCounterSetListInput
+    """SharedCounters defines a list of counter sets, each of which has a name and a list of counters available.
+
+    The names of the SharedCounters must be unique in the ResourceSlice.
+
+    The maximum number of SharedCounters is 32."""
+
+class ResourceSliceSpecArgsDict(_TypedDict, total=False):
+    """ResourceSliceSpec contains the information published by the driver in one ResourceSlice."""
+    driver: _Required[_StringInput]
+    """Driver identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name.
+
+    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. This field is immutable."""
+    pool: _Required[_ResourcePoolInput]
+    """Pool describes the pool that this ResourceSlice belongs to."""
+    all_nodes: _OptionalBooleanInput
+    """AllNodes indicates that all nodes have access to the resources in the pool.
+
+    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
+    devices: _OptionalDeviceListInput
+    """Devices lists some or all of the devices in this pool.
+
+    Must not have more than 128 entries."""
+    node_name: _OptionalStringInput
+    """NodeName identifies the node which provides the resources in this pool. A field selector can be used to list only ResourceSlice objects belonging to a certain node.
+
+    This field can be used to limit access from nodes to ResourceSlices with the same node name. It also indicates to autoscalers that adding new nodes of the same type as some old node might also make new resources available.
+
+    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set. This field is immutable."""
+    node_selector: _OptionalNodeSelectorInput
+    """NodeSelector defines which nodes have access to the resources in the pool, when that pool is not limited to a single node.
+
+    Must use exactly one term.
+
+    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
+    per_device_node_selection: _OptionalBooleanInput
+    """PerDeviceNodeSelection defines whether the access from nodes to resources in the pool is set on the ResourceSlice level or on each device. If it is set to true, every device defined the ResourceSlice must specify this individually.
+
+    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
+    shared_counters: _OptionalCounterSetListInput
+    """SharedCounters defines a list of counter sets, each of which has a name and a list of counters available.
+
+    The names of the SharedCounters must be unique in the ResourceSlice.
+
+    The maximum number of SharedCounters is 32."""
+_OptionalDevicePatchListInput: _TypeAlias = _InputList[_InputObject[DevicePatchArgsDict, DevicePatchArgs | DeviceArgs]] | None
+_OptionalResourcePoolPatchInput: _TypeAlias = _InputObject[ResourcePoolPatchArgsDict, ResourcePoolPatchArgs | ResourcePoolArgs] | None
+_OptionalCounterSetPatchListInput: _TypeAlias = _InputList[_InputObject[CounterSetPatchArgsDict, CounterSetPatchArgs | CounterSetArgs]] | None
+
+class ResourceSliceSpecPatchArgs(_Args):
+    """ResourceSliceSpec contains the information published by the driver in one ResourceSlice."""
+    def __init__(self, *, all_nodes: _OptionalBooleanInput = None, devices: _OptionalDevicePatchListInput = None, driver: _OptionalStringInput = None, node_name: _OptionalStringInput = None, node_selector: _OptionalNodeSelectorPatchInput = None, per_device_node_selection: _OptionalBooleanInput = None, pool: _OptionalResourcePoolPatchInput = None, shared_counters: _OptionalCounterSetPatchListInput = None) -> None:
+        """ResourceSliceSpec contains the information published by the driver in one ResourceSlice.
+
+        :param all_nodes: AllNodes indicates that all nodes have access to the resources in the pool.
+            
+            Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set.
+        :param devices: Devices lists some or all of the devices in this pool.
+            
+            Must not have more than 128 entries.
+        :param driver: Driver identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name.
+            
+            Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. This field is immutable.
+        :param node_name: NodeName identifies the node which provides the resources in this pool. A field selector can be used to list only ResourceSlice objects belonging to a certain node.
+            
+            This field can be used to limit access from nodes to ResourceSlices with the same node name. It also indicates to autoscalers that adding new nodes of the same type as some old node might also make new resources available.
+            
+            Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set. This field is immutable.
+        :param node_selector: NodeSelector defines which nodes have access to the resources in the pool, when that pool is not limited to a single node.
+            
+            Must use exactly one term.
+            
+            Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set.
+        :param per_device_node_selection: PerDeviceNodeSelection defines whether the access from nodes to resources in the pool is set on the ResourceSlice level or on each device. If it is set to true, every device defined the ResourceSlice must specify this individually.
+            
+            Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set.
+        :param pool: Pool describes the pool that this ResourceSlice belongs to.
+        :param shared_counters: SharedCounters defines a list of counter sets, each of which has a name and a list of counters available.
+            
+            The names of the SharedCounters must be unique in the ResourceSlice.
+            
+            The maximum number of SharedCounters is 32."""
+    all_nodes: _OptionalBooleanInput
+    """AllNodes indicates that all nodes have access to the resources in the pool.
+
+    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
+    devices: _OptionalDevicePatchListInput
+    """Devices lists some or all of the devices in this pool.
+
+    Must not have more than 128 entries."""
+    driver: _OptionalStringInput
+    """Driver identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name.
+
+    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. This field is immutable."""
+    node_name: _OptionalStringInput
+    """NodeName identifies the node which provides the resources in this pool. A field selector can be used to list only ResourceSlice objects belonging to a certain node.
+
+    This field can be used to limit access from nodes to ResourceSlices with the same node name. It also indicates to autoscalers that adding new nodes of the same type as some old node might also make new resources available.
+
+    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set. This field is immutable."""
+    node_selector: _OptionalNodeSelectorPatchInput
+    """NodeSelector defines which nodes have access to the resources in the pool, when that pool is not limited to a single node.
+
+    Must use exactly one term.
+
+    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
+    per_device_node_selection: _OptionalBooleanInput
+    """PerDeviceNodeSelection defines whether the access from nodes to resources in the pool is set on the ResourceSlice level or on each device. If it is set to true, every device defined the ResourceSlice must specify this individually.
+
+    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
+    pool: _OptionalResourcePoolPatchInput
+    """Pool describes the pool that this ResourceSlice belongs to."""
+    shared_counters: _OptionalCounterSetPatchListInput
+    """SharedCounters defines a list of counter sets, each of which has a name and a list of counters available.
+
+    The names of the SharedCounters must be unique in the ResourceSlice.
+
+    The maximum number of SharedCounters is 32."""
+
+class ResourceSliceSpecPatchArgsDict(_TypedDict, total=False):
+    """ResourceSliceSpec contains the information published by the driver in one ResourceSlice."""
+    all_nodes: _OptionalBooleanInput
+    """AllNodes indicates that all nodes have access to the resources in the pool.
+
+    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
+    devices: _OptionalDevicePatchListInput
+    """Devices lists some or all of the devices in this pool.
+
+    Must not have more than 128 entries."""
+    driver: _OptionalStringInput
+    """Driver identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name.
+
+    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. This field is immutable."""
+    node_name: _OptionalStringInput
+    """NodeName identifies the node which provides the resources in this pool. A field selector can be used to list only ResourceSlice objects belonging to a certain node.
+
+    This field can be used to limit access from nodes to ResourceSlices with the same node name. It also indicates to autoscalers that adding new nodes of the same type as some old node might also make new resources available.
+
+    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set. This field is immutable."""
+    node_selector: _OptionalNodeSelectorPatchInput
+    """NodeSelector defines which nodes have access to the resources in the pool, when that pool is not limited to a single node.
+
+    Must use exactly one term.
+
+    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
+    per_device_node_selection: _OptionalBooleanInput
+    """PerDeviceNodeSelection defines whether the access from nodes to resources in the pool is set on the ResourceSlice level or on each device. If it is set to true, every device defined the ResourceSlice must specify this individually.
+
+    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
+    pool: _OptionalResourcePoolPatchInput
+    """Pool describes the pool that this ResourceSlice belongs to."""
+    shared_counters: _OptionalCounterSetPatchListInput
+    """SharedCounters defines a list of counter sets, each of which has a name and a list of counters available.
+
+    The names of the SharedCounters must be unique in the ResourceSlice.
+
+    The maximum number of SharedCounters is 32."""
 
 class DeviceClassInitArgs(_Args):
     """The arguments of DeviceClass."""
-    def __init__(self, *, spec: _InputObject[DeviceClassSpecArgsDict, DeviceClassSpecArgs], api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['DeviceClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _DeviceClassSpecInput, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalDeviceClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of DeviceClass.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -39,25 +3443,26 @@ class DeviceClassInitArgs(_Args):
             This is mutable. Consumers have to be prepared for classes changing at any time, either because they get updated or replaced. Claim allocations are done once based on whatever was set in classes at the time of allocation.
             
             Changing the spec automatically increments the metadata.generation number."""
-    spec: _InputObject[DeviceClassSpecArgsDict, DeviceClassSpecArgs]
+    spec: _DeviceClassSpecInput
     """Spec defines what can be allocated and how to configure it.
 
     This is mutable. Consumers have to be prepared for classes changing at any time, either because they get updated or replaced. Claim allocations are done once based on whatever was set in classes at the time of allocation.
 
     Changing the spec automatically increments the metadata.generation number."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]]
+    api_version: _OptionalResourceK8sIoV1alpha3LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['DeviceClass', None]]
+    kind: _OptionalDeviceClassLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object metadata"""
+_OptionalDeviceClassSpecInput: _TypeAlias = _InputObject[DeviceClassSpecArgsDict, DeviceClassSpecArgs] | None
 
 class DeviceClass(_KindResource[_Resource_V1Alpha3_Outputs.DeviceClass]):
     """DeviceClass is a vendor- or admin-provided resource that contains device configuration and selectors. It can be referenced in the device requests of a claim to apply these presets. Cluster scoped.
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['DeviceClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[DeviceClassSpecArgsDict, DeviceClassSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalDeviceClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalDeviceClassSpecInput = None) -> None:
         """DeviceClass is a vendor- or admin-provided resource that contains device configuration and selectors. It can be referenced in the device requests of a claim to apply these presets. Cluster scoped.
 
         This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
@@ -97,29 +3502,33 @@ class DeviceClass(_KindResource[_Resource_V1Alpha3_Outputs.DeviceClass]):
         This is mutable. Consumers have to be prepared for classes changing at any time, either because they get updated or replaced. Claim allocations are done once based on whatever was set in classes at the time of allocation.
 
         Changing the spec automatically increments the metadata.generation number."""
+_DeviceClassListInput: _TypeAlias = _InputList[_InputObject[DeviceClassArgsDict, DeviceClassArgs]]
+_OptionalDeviceClassListLiteralInput: _TypeAlias = _Input[_Literal['DeviceClassList', None]]
+_OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
 class DeviceClassListArgs(_Args):
     """The arguments of DeviceClassList."""
-    def __init__(self, *, items: _InputList[_InputObject[DeviceClassArgsDict, DeviceClassArgs]], api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['DeviceClassList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _DeviceClassListInput, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalDeviceClassListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of DeviceClassList.
 
         :param api_version: The API version of the list.
         :param items: The DeviceClass objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[DeviceClassArgsDict, DeviceClassArgs]]
+    items: _DeviceClassListInput
     """The DeviceClass objects."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]]
+    api_version: _OptionalResourceK8sIoV1alpha3LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['DeviceClassList', None]]
+    kind: _OptionalDeviceClassListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalDeviceClassListInput: _TypeAlias = _InputList[_InputObject[DeviceClassArgsDict, DeviceClassArgs]] | None
 
 class DeviceClassList(_ListResource[_InputObject[DeviceClassArgsDict, DeviceClassArgs] | DeviceClassInitArgs, DeviceClass]):
     """A list of DeviceClass objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, items: _InputList[_InputObject[DeviceClassArgsDict, DeviceClassArgs]] | None = None, kind: _Input[_Literal['DeviceClassList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, items: _OptionalDeviceClassListInput = None, kind: _OptionalDeviceClassListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of DeviceClass objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -147,10 +3556,11 @@ class DeviceClassList(_ListResource[_InputObject[DeviceClassArgsDict, DeviceClas
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalDeviceClassSpecPatchInput: _TypeAlias = _InputObject[DeviceClassSpecPatchArgsDict, DeviceClassSpecPatchArgs | DeviceClassSpecArgs] | None
 
 class DeviceClassPatchArgs(_Args):
     """The arguments of DeviceClassPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['DeviceClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[DeviceClassSpecPatchArgsDict, DeviceClassSpecPatchArgs | DeviceClassSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalDeviceClassLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalDeviceClassSpecPatchInput = None) -> None:
         """The arguments of DeviceClassPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -161,13 +3571,13 @@ class DeviceClassPatchArgs(_Args):
             This is mutable. Consumers have to be prepared for classes changing at any time, either because they get updated or replaced. Claim allocations are done once based on whatever was set in classes at the time of allocation.
             
             Changing the spec automatically increments the metadata.generation number."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]]
+    api_version: _OptionalResourceK8sIoV1alpha3LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['DeviceClass', None]]
+    kind: _OptionalDeviceClassLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object metadata"""
-    spec: _InputObject[DeviceClassSpecPatchArgsDict, DeviceClassSpecPatchArgs | DeviceClassSpecArgs] | None
+    spec: _OptionalDeviceClassSpecPatchInput
     """Spec defines what can be allocated and how to configure it.
 
     This is mutable. Consumers have to be prepared for classes changing at any time, either because they get updated or replaced. Claim allocations are done once based on whatever was set in classes at the time of allocation.
@@ -181,7 +3591,7 @@ class DeviceClassPatch(_ManagedResource):
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['DeviceClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[DeviceClassSpecPatchArgsDict, DeviceClassSpecPatchArgs | DeviceClassSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalDeviceClassLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalDeviceClassSpecPatchInput = None) -> None:
         """Sets some fields of an existing DeviceClass by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         DeviceClass is a vendor- or admin-provided resource that contains device configuration and selectors. It can be referenced in the device requests of a claim to apply these presets. Cluster scoped.
@@ -228,7 +3638,7 @@ class DeviceClassPatch(_ManagedResource):
 
 class DeviceTaintRuleInitArgs(_Args):
     """The arguments of DeviceTaintRule."""
-    def __init__(self, *, spec: _InputObject[DeviceTaintRuleSpecArgsDict, DeviceTaintRuleSpecArgs], api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['DeviceTaintRule', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _DeviceTaintRuleSpecInput, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalDeviceTaintRuleLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of DeviceTaintRule.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -237,21 +3647,22 @@ class DeviceTaintRuleInitArgs(_Args):
         :param spec: Spec specifies the selector and one taint.
             
             Changing the spec automatically increments the metadata.generation number."""
-    spec: _InputObject[DeviceTaintRuleSpecArgsDict, DeviceTaintRuleSpecArgs]
+    spec: _DeviceTaintRuleSpecInput
     """Spec specifies the selector and one taint.
 
     Changing the spec automatically increments the metadata.generation number."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]]
+    api_version: _OptionalResourceK8sIoV1alpha3LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['DeviceTaintRule', None]]
+    kind: _OptionalDeviceTaintRuleLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object metadata"""
+_OptionalDeviceTaintRuleSpecInput: _TypeAlias = _InputObject[DeviceTaintRuleSpecArgsDict, DeviceTaintRuleSpecArgs] | None
 
 class DeviceTaintRule(_KindResource[_Resource_V1Alpha3_Outputs.DeviceTaintRule]):
     """DeviceTaintRule adds one taint to all devices which match the selector. This has the same effect as if the taint was specified directly in the ResourceSlice by the DRA driver."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['DeviceTaintRule', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[DeviceTaintRuleSpecArgsDict, DeviceTaintRuleSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalDeviceTaintRuleLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalDeviceTaintRuleSpecInput = None) -> None:
         """DeviceTaintRule adds one taint to all devices which match the selector. This has the same effect as if the taint was specified directly in the ResourceSlice by the DRA driver.
 
         :param resource_name: The name of the resource in the stack.
@@ -286,29 +3697,32 @@ class DeviceTaintRule(_KindResource[_Resource_V1Alpha3_Outputs.DeviceTaintRule])
     @property
     def status(self) -> _Output[_Resource_V1Alpha3_Outputs.DeviceTaintRuleStatus | None]:
         """Status provides information about what was requested in the spec."""
+_DeviceTaintRuleListInput: _TypeAlias = _InputList[_InputObject[DeviceTaintRuleArgsDict, DeviceTaintRuleArgs]]
+_OptionalDeviceTaintRuleListLiteralInput: _TypeAlias = _Input[_Literal['DeviceTaintRuleList', None]]
 
 class DeviceTaintRuleListArgs(_Args):
     """The arguments of DeviceTaintRuleList."""
-    def __init__(self, *, items: _InputList[_InputObject[DeviceTaintRuleArgsDict, DeviceTaintRuleArgs]], api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['DeviceTaintRuleList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _DeviceTaintRuleListInput, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalDeviceTaintRuleListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of DeviceTaintRuleList.
 
         :param api_version: The API version of the list.
         :param items: The DeviceTaintRule objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[DeviceTaintRuleArgsDict, DeviceTaintRuleArgs]]
+    items: _DeviceTaintRuleListInput
     """The DeviceTaintRule objects."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]]
+    api_version: _OptionalResourceK8sIoV1alpha3LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['DeviceTaintRuleList', None]]
+    kind: _OptionalDeviceTaintRuleListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalDeviceTaintRuleListInput: _TypeAlias = _InputList[_InputObject[DeviceTaintRuleArgsDict, DeviceTaintRuleArgs]] | None
 
 class DeviceTaintRuleList(_ListResource[_InputObject[DeviceTaintRuleArgsDict, DeviceTaintRuleArgs] | DeviceTaintRuleInitArgs, DeviceTaintRule]):
     """A list of DeviceTaintRule objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, items: _InputList[_InputObject[DeviceTaintRuleArgsDict, DeviceTaintRuleArgs]] | None = None, kind: _Input[_Literal['DeviceTaintRuleList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, items: _OptionalDeviceTaintRuleListInput = None, kind: _OptionalDeviceTaintRuleListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of DeviceTaintRule objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -336,10 +3750,11 @@ class DeviceTaintRuleList(_ListResource[_InputObject[DeviceTaintRuleArgsDict, De
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalDeviceTaintRuleSpecPatchInput: _TypeAlias = _InputObject[DeviceTaintRuleSpecPatchArgsDict, DeviceTaintRuleSpecPatchArgs | DeviceTaintRuleSpecArgs] | None
 
 class DeviceTaintRulePatchArgs(_Args):
     """The arguments of DeviceTaintRulePatch."""
-    def __init__(self, *, api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['DeviceTaintRule', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[DeviceTaintRuleSpecPatchArgsDict, DeviceTaintRuleSpecPatchArgs | DeviceTaintRuleSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalDeviceTaintRuleLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalDeviceTaintRuleSpecPatchInput = None) -> None:
         """The arguments of DeviceTaintRulePatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -348,13 +3763,13 @@ class DeviceTaintRulePatchArgs(_Args):
         :param spec: Spec specifies the selector and one taint.
             
             Changing the spec automatically increments the metadata.generation number."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]]
+    api_version: _OptionalResourceK8sIoV1alpha3LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['DeviceTaintRule', None]]
+    kind: _OptionalDeviceTaintRuleLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object metadata"""
-    spec: _InputObject[DeviceTaintRuleSpecPatchArgsDict, DeviceTaintRuleSpecPatchArgs | DeviceTaintRuleSpecArgs] | None
+    spec: _OptionalDeviceTaintRuleSpecPatchInput
     """Spec specifies the selector and one taint.
 
     Changing the spec automatically increments the metadata.generation number."""
@@ -364,7 +3779,7 @@ class DeviceTaintRulePatch(_ManagedResource):
 
     DeviceTaintRule adds one taint to all devices which match the selector. This has the same effect as if the taint was specified directly in the ResourceSlice by the DRA driver."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['DeviceTaintRule', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[DeviceTaintRuleSpecPatchArgsDict, DeviceTaintRuleSpecPatchArgs | DeviceTaintRuleSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalDeviceTaintRuleLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalDeviceTaintRuleSpecPatchInput = None) -> None:
         """Sets some fields of an existing DeviceTaintRule by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         DeviceTaintRule adds one taint to all devices which match the selector. This has the same effect as if the taint was specified directly in the ResourceSlice by the DRA driver.
@@ -406,28 +3821,29 @@ class DeviceTaintRulePatch(_ManagedResource):
 
 class PodSchedulingContextInitArgs(_Args):
     """The arguments of PodSchedulingContext."""
-    def __init__(self, *, spec: _InputObject[PodSchedulingContextSpecArgsDict, PodSchedulingContextSpecArgs], api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['PodSchedulingContext', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _PodSchedulingContextSpecInput, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalPodSchedulingContextLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of PodSchedulingContext.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object metadata
         :param spec: Spec describes where resources for the Pod are needed."""
-    spec: _InputObject[PodSchedulingContextSpecArgsDict, PodSchedulingContextSpecArgs]
+    spec: _PodSchedulingContextSpecInput
     """Spec describes where resources for the Pod are needed."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]]
+    api_version: _OptionalResourceK8sIoV1alpha3LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodSchedulingContext', None]]
+    kind: _OptionalPodSchedulingContextLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object metadata"""
+_OptionalPodSchedulingContextSpecInput: _TypeAlias = _InputObject[PodSchedulingContextSpecArgsDict, PodSchedulingContextSpecArgs] | None
 
 class PodSchedulingContext(_KindResource[_Resource_V1Alpha3_Outputs.PodSchedulingContext]):
     """PodSchedulingContext objects hold information that is needed to schedule a Pod with ResourceClaims that use "WaitForFirstConsumer" allocation mode.
 
     This is an alpha type and requires enabling the DRAControlPlaneController feature gate."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['PodSchedulingContext', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PodSchedulingContextSpecArgsDict, PodSchedulingContextSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalPodSchedulingContextLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalPodSchedulingContextSpecInput = None) -> None:
         """PodSchedulingContext objects hold information that is needed to schedule a Pod with ResourceClaims that use "WaitForFirstConsumer" allocation mode.
 
         This is an alpha type and requires enabling the DRAControlPlaneController feature gate.
@@ -462,29 +3878,32 @@ class PodSchedulingContext(_KindResource[_Resource_V1Alpha3_Outputs.PodSchedulin
     @property
     def status(self) -> _Output[_Resource_V1Alpha3_Outputs.PodSchedulingContextStatus | None]:
         """Status describes where resources for the Pod can be allocated."""
+_PodSchedulingContextListInput: _TypeAlias = _InputList[_InputObject[PodSchedulingContextArgsDict, PodSchedulingContextArgs]]
+_OptionalPodSchedulingContextListLiteralInput: _TypeAlias = _Input[_Literal['PodSchedulingContextList', None]]
 
 class PodSchedulingContextListArgs(_Args):
     """The arguments of PodSchedulingContextList."""
-    def __init__(self, *, items: _InputList[_InputObject[PodSchedulingContextArgsDict, PodSchedulingContextArgs]], api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['PodSchedulingContextList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _PodSchedulingContextListInput, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalPodSchedulingContextListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of PodSchedulingContextList.
 
         :param api_version: The API version of the list.
         :param items: The PodSchedulingContext objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[PodSchedulingContextArgsDict, PodSchedulingContextArgs]]
+    items: _PodSchedulingContextListInput
     """The PodSchedulingContext objects."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]]
+    api_version: _OptionalResourceK8sIoV1alpha3LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['PodSchedulingContextList', None]]
+    kind: _OptionalPodSchedulingContextListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalPodSchedulingContextListInput: _TypeAlias = _InputList[_InputObject[PodSchedulingContextArgsDict, PodSchedulingContextArgs]] | None
 
 class PodSchedulingContextList(_ListResource[_InputObject[PodSchedulingContextArgsDict, PodSchedulingContextArgs] | PodSchedulingContextInitArgs, PodSchedulingContext]):
     """A list of PodSchedulingContext objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, items: _InputList[_InputObject[PodSchedulingContextArgsDict, PodSchedulingContextArgs]] | None = None, kind: _Input[_Literal['PodSchedulingContextList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, items: _OptionalPodSchedulingContextListInput = None, kind: _OptionalPodSchedulingContextListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of PodSchedulingContext objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -512,23 +3931,24 @@ class PodSchedulingContextList(_ListResource[_InputObject[PodSchedulingContextAr
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalPodSchedulingContextSpecPatchInput: _TypeAlias = _InputObject[PodSchedulingContextSpecPatchArgsDict, PodSchedulingContextSpecPatchArgs | PodSchedulingContextSpecArgs] | None
 
 class PodSchedulingContextPatchArgs(_Args):
     """The arguments of PodSchedulingContextPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['PodSchedulingContext', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PodSchedulingContextSpecPatchArgsDict, PodSchedulingContextSpecPatchArgs | PodSchedulingContextSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalPodSchedulingContextLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalPodSchedulingContextSpecPatchInput = None) -> None:
         """The arguments of PodSchedulingContextPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object metadata
         :param spec: Spec describes where resources for the Pod are needed."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]]
+    api_version: _OptionalResourceK8sIoV1alpha3LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodSchedulingContext', None]]
+    kind: _OptionalPodSchedulingContextLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object metadata"""
-    spec: _InputObject[PodSchedulingContextSpecPatchArgsDict, PodSchedulingContextSpecPatchArgs | PodSchedulingContextSpecArgs] | None
+    spec: _OptionalPodSchedulingContextSpecPatchInput
     """Spec describes where resources for the Pod are needed."""
 
 class PodSchedulingContextPatch(_ManagedResource):
@@ -538,7 +3958,7 @@ class PodSchedulingContextPatch(_ManagedResource):
 
     This is an alpha type and requires enabling the DRAControlPlaneController feature gate."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['PodSchedulingContext', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PodSchedulingContextSpecPatchArgsDict, PodSchedulingContextSpecPatchArgs | PodSchedulingContextSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalPodSchedulingContextLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalPodSchedulingContextSpecPatchInput = None) -> None:
         """Sets some fields of an existing PodSchedulingContext by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         PodSchedulingContext objects hold information that is needed to schedule a Pod with ResourceClaims that use "WaitForFirstConsumer" allocation mode.
@@ -580,28 +4000,29 @@ class PodSchedulingContextPatch(_ManagedResource):
 
 class ResourceClaimInitArgs(_Args):
     """The arguments of ResourceClaim."""
-    def __init__(self, *, spec: _InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs], api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['ResourceClaim', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _ResourceClaimSpecInput, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalResourceClaimLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of ResourceClaim.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object metadata
         :param spec: Spec describes what is being requested and how to configure it. The spec is immutable."""
-    spec: _InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs]
+    spec: _ResourceClaimSpecInput
     """Spec describes what is being requested and how to configure it. The spec is immutable."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]]
+    api_version: _OptionalResourceK8sIoV1alpha3LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceClaim', None]]
+    kind: _OptionalResourceClaimLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object metadata"""
+_OptionalResourceClaimSpecInput: _TypeAlias = _InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs] | None
 
 class ResourceClaim(_KindResource[_Resource_V1Alpha3_Outputs.ResourceClaim]):
     """ResourceClaim describes a request for access to resources in the cluster, for use by workloads. For example, if a workload needs an accelerator device with specific properties, this is how that request is expressed. The status stanza tracks whether this claim has been satisfied and what specific resources have been allocated.
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['ResourceClaim', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalResourceClaimLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalResourceClaimSpecInput = None) -> None:
         """ResourceClaim describes a request for access to resources in the cluster, for use by workloads. For example, if a workload needs an accelerator device with specific properties, this is how that request is expressed. The status stanza tracks whether this claim has been satisfied and what specific resources have been allocated.
 
         This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
@@ -636,29 +4057,32 @@ class ResourceClaim(_KindResource[_Resource_V1Alpha3_Outputs.ResourceClaim]):
     @property
     def status(self) -> _Output[_Resource_V1Alpha3_Outputs.ResourceClaimStatus | None]:
         """Status describes whether the claim is ready to use and what has been allocated."""
+_ResourceClaimListInput: _TypeAlias = _InputList[_InputObject[ResourceClaimArgsDict, ResourceClaimArgs]]
+_OptionalResourceClaimListLiteralInput: _TypeAlias = _Input[_Literal['ResourceClaimList', None]]
 
 class ResourceClaimListArgs(_Args):
     """The arguments of ResourceClaimList."""
-    def __init__(self, *, items: _InputList[_InputObject[ResourceClaimArgsDict, ResourceClaimArgs]], api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['ResourceClaimList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _ResourceClaimListInput, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalResourceClaimListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of ResourceClaimList.
 
         :param api_version: The API version of the list.
         :param items: The ResourceClaim objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[ResourceClaimArgsDict, ResourceClaimArgs]]
+    items: _ResourceClaimListInput
     """The ResourceClaim objects."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]]
+    api_version: _OptionalResourceK8sIoV1alpha3LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['ResourceClaimList', None]]
+    kind: _OptionalResourceClaimListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalResourceClaimListInput: _TypeAlias = _InputList[_InputObject[ResourceClaimArgsDict, ResourceClaimArgs]] | None
 
 class ResourceClaimList(_ListResource[_InputObject[ResourceClaimArgsDict, ResourceClaimArgs] | ResourceClaimInitArgs, ResourceClaim]):
     """A list of ResourceClaim objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, items: _InputList[_InputObject[ResourceClaimArgsDict, ResourceClaimArgs]] | None = None, kind: _Input[_Literal['ResourceClaimList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, items: _OptionalResourceClaimListInput = None, kind: _OptionalResourceClaimListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of ResourceClaim objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -689,20 +4113,20 @@ class ResourceClaimList(_ListResource[_InputObject[ResourceClaimArgsDict, Resour
 
 class ResourceClaimPatchArgs(_Args):
     """The arguments of ResourceClaimPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['ResourceClaim', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourceClaimSpecPatchArgsDict, ResourceClaimSpecPatchArgs | ResourceClaimSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalResourceClaimLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalResourceClaimSpecPatchInput = None) -> None:
         """The arguments of ResourceClaimPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object metadata
         :param spec: Spec describes what is being requested and how to configure it. The spec is immutable."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]]
+    api_version: _OptionalResourceK8sIoV1alpha3LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceClaim', None]]
+    kind: _OptionalResourceClaimLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object metadata"""
-    spec: _InputObject[ResourceClaimSpecPatchArgsDict, ResourceClaimSpecPatchArgs | ResourceClaimSpecArgs] | None
+    spec: _OptionalResourceClaimSpecPatchInput
     """Spec describes what is being requested and how to configure it. The spec is immutable."""
 
 class ResourceClaimPatch(_ManagedResource):
@@ -712,7 +4136,7 @@ class ResourceClaimPatch(_ManagedResource):
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['ResourceClaim', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourceClaimSpecPatchArgsDict, ResourceClaimSpecPatchArgs | ResourceClaimSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalResourceClaimLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalResourceClaimSpecPatchInput = None) -> None:
         """Sets some fields of an existing ResourceClaim by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         ResourceClaim describes a request for access to resources in the cluster, for use by workloads. For example, if a workload needs an accelerator device with specific properties, this is how that request is expressed. The status stanza tracks whether this claim has been satisfied and what specific resources have been allocated.
@@ -754,7 +4178,7 @@ class ResourceClaimPatch(_ManagedResource):
 
 class ResourceClaimTemplateInitArgs(_Args):
     """The arguments of ResourceClaimTemplate."""
-    def __init__(self, *, spec: _InputObject[ResourceClaimTemplateSpecArgsDict, ResourceClaimTemplateSpecArgs], api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['ResourceClaimTemplate', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _ResourceClaimTemplateSpecInput, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalResourceClaimTemplateLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of ResourceClaimTemplate.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -763,23 +4187,24 @@ class ResourceClaimTemplateInitArgs(_Args):
         :param spec: Describes the ResourceClaim that is to be generated.
             
             This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
-    spec: _InputObject[ResourceClaimTemplateSpecArgsDict, ResourceClaimTemplateSpecArgs]
+    spec: _ResourceClaimTemplateSpecInput
     """Describes the ResourceClaim that is to be generated.
 
     This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]]
+    api_version: _OptionalResourceK8sIoV1alpha3LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceClaimTemplate', None]]
+    kind: _OptionalResourceClaimTemplateLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object metadata"""
+_OptionalResourceClaimTemplateSpecInput: _TypeAlias = _InputObject[ResourceClaimTemplateSpecArgsDict, ResourceClaimTemplateSpecArgs] | None
 
 class ResourceClaimTemplate(_KindResource[_Resource_V1Alpha3_Outputs.ResourceClaimTemplate]):
     """ResourceClaimTemplate is used to produce ResourceClaim objects.
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['ResourceClaimTemplate', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourceClaimTemplateSpecArgsDict, ResourceClaimTemplateSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalResourceClaimTemplateLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalResourceClaimTemplateSpecInput = None) -> None:
         """ResourceClaimTemplate is used to produce ResourceClaim objects.
 
         This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
@@ -815,29 +4240,32 @@ class ResourceClaimTemplate(_KindResource[_Resource_V1Alpha3_Outputs.ResourceCla
         """Describes the ResourceClaim that is to be generated.
 
         This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
+_ResourceClaimTemplateListInput: _TypeAlias = _InputList[_InputObject[ResourceClaimTemplateArgsDict, ResourceClaimTemplateArgs]]
+_OptionalResourceClaimTemplateListLiteralInput: _TypeAlias = _Input[_Literal['ResourceClaimTemplateList', None]]
 
 class ResourceClaimTemplateListArgs(_Args):
     """The arguments of ResourceClaimTemplateList."""
-    def __init__(self, *, items: _InputList[_InputObject[ResourceClaimTemplateArgsDict, ResourceClaimTemplateArgs]], api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['ResourceClaimTemplateList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _ResourceClaimTemplateListInput, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalResourceClaimTemplateListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of ResourceClaimTemplateList.
 
         :param api_version: The API version of the list.
         :param items: The ResourceClaimTemplate objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[ResourceClaimTemplateArgsDict, ResourceClaimTemplateArgs]]
+    items: _ResourceClaimTemplateListInput
     """The ResourceClaimTemplate objects."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]]
+    api_version: _OptionalResourceK8sIoV1alpha3LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['ResourceClaimTemplateList', None]]
+    kind: _OptionalResourceClaimTemplateListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalResourceClaimTemplateListInput: _TypeAlias = _InputList[_InputObject[ResourceClaimTemplateArgsDict, ResourceClaimTemplateArgs]] | None
 
 class ResourceClaimTemplateList(_ListResource[_InputObject[ResourceClaimTemplateArgsDict, ResourceClaimTemplateArgs] | ResourceClaimTemplateInitArgs, ResourceClaimTemplate]):
     """A list of ResourceClaimTemplate objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, items: _InputList[_InputObject[ResourceClaimTemplateArgsDict, ResourceClaimTemplateArgs]] | None = None, kind: _Input[_Literal['ResourceClaimTemplateList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, items: _OptionalResourceClaimTemplateListInput = None, kind: _OptionalResourceClaimTemplateListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of ResourceClaimTemplate objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -865,10 +4293,11 @@ class ResourceClaimTemplateList(_ListResource[_InputObject[ResourceClaimTemplate
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalResourceClaimTemplateSpecPatchInput: _TypeAlias = _InputObject[ResourceClaimTemplateSpecPatchArgsDict, ResourceClaimTemplateSpecPatchArgs | ResourceClaimTemplateSpecArgs] | None
 
 class ResourceClaimTemplatePatchArgs(_Args):
     """The arguments of ResourceClaimTemplatePatch."""
-    def __init__(self, *, api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['ResourceClaimTemplate', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourceClaimTemplateSpecPatchArgsDict, ResourceClaimTemplateSpecPatchArgs | ResourceClaimTemplateSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalResourceClaimTemplateLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalResourceClaimTemplateSpecPatchInput = None) -> None:
         """The arguments of ResourceClaimTemplatePatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -877,13 +4306,13 @@ class ResourceClaimTemplatePatchArgs(_Args):
         :param spec: Describes the ResourceClaim that is to be generated.
             
             This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]]
+    api_version: _OptionalResourceK8sIoV1alpha3LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceClaimTemplate', None]]
+    kind: _OptionalResourceClaimTemplateLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object metadata"""
-    spec: _InputObject[ResourceClaimTemplateSpecPatchArgsDict, ResourceClaimTemplateSpecPatchArgs | ResourceClaimTemplateSpecArgs] | None
+    spec: _OptionalResourceClaimTemplateSpecPatchInput
     """Describes the ResourceClaim that is to be generated.
 
     This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
@@ -895,7 +4324,7 @@ class ResourceClaimTemplatePatch(_ManagedResource):
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['ResourceClaimTemplate', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourceClaimTemplateSpecPatchArgsDict, ResourceClaimTemplateSpecPatchArgs | ResourceClaimTemplateSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalResourceClaimTemplateLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalResourceClaimTemplateSpecPatchInput = None) -> None:
         """Sets some fields of an existing ResourceClaimTemplate by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         ResourceClaimTemplate is used to produce ResourceClaim objects.
@@ -938,26 +4367,27 @@ class ResourceClaimTemplatePatch(_ManagedResource):
 
 class ResourcePoolStatusRequestInitArgs(_Args):
     """The arguments of ResourcePoolStatusRequest."""
-    def __init__(self, *, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs], spec: _InputObject[ResourcePoolStatusRequestSpecArgsDict, ResourcePoolStatusRequestSpecArgs], api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['ResourcePoolStatusRequest', None]] = None) -> None:
+    def __init__(self, *, metadata: _ObjectMetaInput, spec: _ResourcePoolStatusRequestSpecInput, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalResourcePoolStatusRequestLiteralInput = None) -> None:
         """The arguments of ResourcePoolStatusRequest.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object metadata
         :param spec: Spec defines the filters for which pools to include in the status. The spec is immutable once created."""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs]
+    metadata: _ObjectMetaInput
     """Standard object metadata"""
-    spec: _InputObject[ResourcePoolStatusRequestSpecArgsDict, ResourcePoolStatusRequestSpecArgs]
+    spec: _ResourcePoolStatusRequestSpecInput
     """Spec defines the filters for which pools to include in the status. The spec is immutable once created."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]]
+    api_version: _OptionalResourceK8sIoV1alpha3LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourcePoolStatusRequest', None]]
+    kind: _OptionalResourcePoolStatusRequestLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+_OptionalResourcePoolStatusRequestSpecInput: _TypeAlias = _InputObject[ResourcePoolStatusRequestSpecArgsDict, ResourcePoolStatusRequestSpecArgs] | None
 
 class ResourcePoolStatusRequest(_KindResource[_Resource_V1Alpha3_Outputs.ResourcePoolStatusRequest]):
     """ResourcePoolStatusRequest triggers a one-time calculation of resource pool status based on the provided filters. Once status is set, the request is considered complete and will not be reprocessed. Users should delete and recreate requests to get updated information."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['ResourcePoolStatusRequest', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourcePoolStatusRequestSpecArgsDict, ResourcePoolStatusRequestSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalResourcePoolStatusRequestLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalResourcePoolStatusRequestSpecInput = None) -> None:
         """ResourcePoolStatusRequest triggers a one-time calculation of resource pool status based on the provided filters. Once status is set, the request is considered complete and will not be reprocessed. Users should delete and recreate requests to get updated information.
 
         :param resource_name: The name of the resource in the stack.
@@ -988,29 +4418,32 @@ class ResourcePoolStatusRequest(_KindResource[_Resource_V1Alpha3_Outputs.Resourc
     @property
     def status(self) -> _Output[_Resource_V1Alpha3_Outputs.ResourcePoolStatusRequestStatus | None]:
         """Status is populated by the controller with the calculated pool status. When status is non-nil, the request is considered complete and the entire object becomes immutable."""
+_ResourcePoolStatusRequestListInput: _TypeAlias = _InputList[_InputObject[ResourcePoolStatusRequestArgsDict, ResourcePoolStatusRequestArgs]]
+_OptionalResourcePoolStatusRequestListLiteralInput: _TypeAlias = _Input[_Literal['ResourcePoolStatusRequestList', None]]
 
 class ResourcePoolStatusRequestListArgs(_Args):
     """The arguments of ResourcePoolStatusRequestList."""
-    def __init__(self, *, items: _InputList[_InputObject[ResourcePoolStatusRequestArgsDict, ResourcePoolStatusRequestArgs]], api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['ResourcePoolStatusRequestList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _ResourcePoolStatusRequestListInput, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalResourcePoolStatusRequestListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of ResourcePoolStatusRequestList.
 
         :param api_version: The API version of the list.
         :param items: The ResourcePoolStatusRequest objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[ResourcePoolStatusRequestArgsDict, ResourcePoolStatusRequestArgs]]
+    items: _ResourcePoolStatusRequestListInput
     """The ResourcePoolStatusRequest objects."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]]
+    api_version: _OptionalResourceK8sIoV1alpha3LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['ResourcePoolStatusRequestList', None]]
+    kind: _OptionalResourcePoolStatusRequestListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalResourcePoolStatusRequestListInput: _TypeAlias = _InputList[_InputObject[ResourcePoolStatusRequestArgsDict, ResourcePoolStatusRequestArgs]] | None
 
 class ResourcePoolStatusRequestList(_ListResource[_InputObject[ResourcePoolStatusRequestArgsDict, ResourcePoolStatusRequestArgs] | ResourcePoolStatusRequestInitArgs, ResourcePoolStatusRequest]):
     """A list of ResourcePoolStatusRequest objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, items: _InputList[_InputObject[ResourcePoolStatusRequestArgsDict, ResourcePoolStatusRequestArgs]] | None = None, kind: _Input[_Literal['ResourcePoolStatusRequestList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, items: _OptionalResourcePoolStatusRequestListInput = None, kind: _OptionalResourcePoolStatusRequestListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of ResourcePoolStatusRequest objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -1038,23 +4471,24 @@ class ResourcePoolStatusRequestList(_ListResource[_InputObject[ResourcePoolStatu
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalResourcePoolStatusRequestSpecPatchInput: _TypeAlias = _InputObject[ResourcePoolStatusRequestSpecPatchArgsDict, ResourcePoolStatusRequestSpecPatchArgs | ResourcePoolStatusRequestSpecArgs] | None
 
 class ResourcePoolStatusRequestPatchArgs(_Args):
     """The arguments of ResourcePoolStatusRequestPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['ResourcePoolStatusRequest', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourcePoolStatusRequestSpecPatchArgsDict, ResourcePoolStatusRequestSpecPatchArgs | ResourcePoolStatusRequestSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalResourcePoolStatusRequestLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalResourcePoolStatusRequestSpecPatchInput = None) -> None:
         """The arguments of ResourcePoolStatusRequestPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object metadata
         :param spec: Spec defines the filters for which pools to include in the status. The spec is immutable once created."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]]
+    api_version: _OptionalResourceK8sIoV1alpha3LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourcePoolStatusRequest', None]]
+    kind: _OptionalResourcePoolStatusRequestLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object metadata"""
-    spec: _InputObject[ResourcePoolStatusRequestSpecPatchArgsDict, ResourcePoolStatusRequestSpecPatchArgs | ResourcePoolStatusRequestSpecArgs] | None
+    spec: _OptionalResourcePoolStatusRequestSpecPatchInput
     """Spec defines the filters for which pools to include in the status. The spec is immutable once created."""
 
 class ResourcePoolStatusRequestPatch(_ManagedResource):
@@ -1062,7 +4496,7 @@ class ResourcePoolStatusRequestPatch(_ManagedResource):
 
     ResourcePoolStatusRequest triggers a one-time calculation of resource pool status based on the provided filters. Once status is set, the request is considered complete and will not be reprocessed. Users should delete and recreate requests to get updated information."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['ResourcePoolStatusRequest', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourcePoolStatusRequestSpecPatchArgsDict, ResourcePoolStatusRequestSpecPatchArgs | ResourcePoolStatusRequestSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalResourcePoolStatusRequestLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalResourcePoolStatusRequestSpecPatchInput = None) -> None:
         """Sets some fields of an existing ResourcePoolStatusRequest by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         ResourcePoolStatusRequest triggers a one-time calculation of resource pool status based on the provided filters. Once status is set, the request is considered complete and will not be reprocessed. Users should delete and recreate requests to get updated information.
@@ -1097,10 +4531,12 @@ class ResourcePoolStatusRequestPatch(_ManagedResource):
     @property
     def status(self) -> _Output[_Resource_V1Alpha3_Outputs.ResourcePoolStatusRequestStatusPatch | None]:
         """Status is populated by the controller with the calculated pool status. When status is non-nil, the request is considered complete and the entire object becomes immutable."""
+_ResourceSliceSpecInput: _TypeAlias = _InputObject[ResourceSliceSpecArgsDict, ResourceSliceSpecArgs]
+_OptionalResourceSliceLiteralInput: _TypeAlias = _Input[_Literal['ResourceSlice', None]]
 
 class ResourceSliceArgs(_Args):
     """The arguments of ResourceSlice."""
-    def __init__(self, *, spec: _InputObject[ResourceSliceSpecArgsDict, ResourceSliceSpecArgs], api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['ResourceSlice', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _ResourceSliceSpecInput, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalResourceSliceLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of ResourceSlice.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -1109,16 +4545,17 @@ class ResourceSliceArgs(_Args):
         :param spec: Contains the information published by the driver.
             
             Changing the spec automatically increments the metadata.generation number."""
-    spec: _InputObject[ResourceSliceSpecArgsDict, ResourceSliceSpecArgs]
+    spec: _ResourceSliceSpecInput
     """Contains the information published by the driver.
 
     Changing the spec automatically increments the metadata.generation number."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]]
+    api_version: _OptionalResourceK8sIoV1alpha3LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceSlice', None]]
+    kind: _OptionalResourceSliceLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object metadata"""
+_OptionalResourceSliceSpecInput: _TypeAlias = _InputObject[ResourceSliceSpecArgsDict, ResourceSliceSpecArgs] | None
 
 class ResourceSlice(_KindResource[_Resource_V1Alpha3_Outputs.ResourceSlice]):
     """ResourceSlice represents one or more resources in a pool of similar resources, managed by a common driver. A pool may span more than one ResourceSlice, and exactly how many ResourceSlices comprise a pool is determined by the driver.
@@ -1133,7 +4570,7 @@ class ResourceSlice(_KindResource[_Resource_V1Alpha3_Outputs.ResourceSlice]):
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['ResourceSlice', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourceSliceSpecArgsDict, ResourceSliceSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalResourceSliceLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalResourceSliceSpecInput = None) -> None:
         """ResourceSlice represents one or more resources in a pool of similar resources, managed by a common driver. A pool may span more than one ResourceSlice, and exactly how many ResourceSlices comprise a pool is determined by the driver.
 
         At the moment, the only supported resources are devices with attributes and capacities. Each device in a given pool, regardless of how many ResourceSlices, must have a unique name. The ResourceSlice in which a device gets published may change over time. The unique identifier for a device is the tuple <driver name>, <pool name>, <device name>.
@@ -1185,10 +4622,11 @@ class ResourceSlice(_KindResource[_Resource_V1Alpha3_Outputs.ResourceSlice]):
         """Contains the information published by the driver.
 
         Changing the spec automatically increments the metadata.generation number."""
+_OptionalResourceSliceSpecPatchInput: _TypeAlias = _InputObject[ResourceSliceSpecPatchArgsDict, ResourceSliceSpecPatchArgs | ResourceSliceSpecArgs] | None
 
 class ResourceSlicePatchArgs(_Args):
     """The arguments of ResourceSlicePatch."""
-    def __init__(self, *, api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['ResourceSlice', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourceSliceSpecPatchArgsDict, ResourceSliceSpecPatchArgs | ResourceSliceSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalResourceSliceLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalResourceSliceSpecPatchInput = None) -> None:
         """The arguments of ResourceSlicePatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -1197,13 +4635,13 @@ class ResourceSlicePatchArgs(_Args):
         :param spec: Contains the information published by the driver.
             
             Changing the spec automatically increments the metadata.generation number."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]]
+    api_version: _OptionalResourceK8sIoV1alpha3LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceSlice', None]]
+    kind: _OptionalResourceSliceLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object metadata"""
-    spec: _InputObject[ResourceSliceSpecPatchArgsDict, ResourceSliceSpecPatchArgs | ResourceSliceSpecArgs] | None
+    spec: _OptionalResourceSliceSpecPatchInput
     """Contains the information published by the driver.
 
     Changing the spec automatically increments the metadata.generation number."""
@@ -1223,7 +4661,7 @@ class ResourceSlicePatch(_ManagedResource):
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['ResourceSlice', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourceSliceSpecPatchArgsDict, ResourceSliceSpecPatchArgs | ResourceSliceSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1alpha3LiteralInput = None, kind: _OptionalResourceSliceLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalResourceSliceSpecPatchInput = None) -> None:
         """Sets some fields of an existing ResourceSlice by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         ResourceSlice represents one or more resources in a pool of similar resources, managed by a common driver. A pool may span more than one ResourceSlice, and exactly how many ResourceSlices comprise a pool is determined by the driver.
@@ -1279,3319 +4717,3 @@ class ResourceSlicePatch(_ManagedResource):
         """Contains the information published by the driver.
 
         Changing the spec automatically increments the metadata.generation number."""
-
-class AllocatedDeviceStatusArgs(_Args):
-    """AllocatedDeviceStatus contains the status of an allocated device, if the driver chooses to report it. This may include driver-specific information."""
-    def __init__(self, *, device: _Input[str], driver: _Input[str], pool: _Input[str], conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None = None, data: _Any = None, network_data: _InputObject[NetworkDeviceDataArgsDict, NetworkDeviceDataArgs] | None = None) -> None:
-        """AllocatedDeviceStatus contains the status of an allocated device, if the driver chooses to report it. This may include driver-specific information.
-
-        :param conditions: Conditions contains the latest observation of the device's state. If the device has been configured according to the class and claim config references, the `Ready` condition should be True.
-            
-            Must not contain more than 8 entries.
-        :param data: Data contains arbitrary driver-specific data.
-            
-            The length of the raw data must be smaller or equal to 10 Ki.
-        :param device: Device references one device instance via its name in the driver's resource pool. It must be a DNS label.
-        :param driver: Driver specifies the name of the DRA driver whose kubelet plugin should be invoked to process the allocation once the claim is needed on a node.
-            
-            Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver.
-        :param network_data: NetworkData contains network-related information specific to the device.
-        :param pool: This name together with the driver name and the device name field identify which device was allocated (`<driver name>/<pool name>/<device name>`).
-            
-            Must not be longer than 253 characters and may contain one or more DNS sub-domains separated by slashes."""
-    device: _Input[str]
-    """Device references one device instance via its name in the driver's resource pool. It must be a DNS label."""
-    driver: _Input[str]
-    """Driver specifies the name of the DRA driver whose kubelet plugin should be invoked to process the allocation once the claim is needed on a node.
-
-    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver."""
-    pool: _Input[str]
-    """This name together with the driver name and the device name field identify which device was allocated (`<driver name>/<pool name>/<device name>`).
-
-    Must not be longer than 253 characters and may contain one or more DNS sub-domains separated by slashes."""
-    conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
-    """Conditions contains the latest observation of the device's state. If the device has been configured according to the class and claim config references, the `Ready` condition should be True.
-
-    Must not contain more than 8 entries."""
-    data: _Any
-    """Data contains arbitrary driver-specific data.
-
-    The length of the raw data must be smaller or equal to 10 Ki."""
-    network_data: _InputObject[NetworkDeviceDataArgsDict, NetworkDeviceDataArgs] | None
-    """NetworkData contains network-related information specific to the device."""
-
-class AllocatedDeviceStatusArgsDict(_TypedDict, total=False):
-    """AllocatedDeviceStatus contains the status of an allocated device, if the driver chooses to report it. This may include driver-specific information."""
-    device: _Required[_Input[str]]
-    """Device references one device instance via its name in the driver's resource pool. It must be a DNS label."""
-    driver: _Required[_Input[str]]
-    """Driver specifies the name of the DRA driver whose kubelet plugin should be invoked to process the allocation once the claim is needed on a node.
-
-    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver."""
-    pool: _Required[_Input[str]]
-    """This name together with the driver name and the device name field identify which device was allocated (`<driver name>/<pool name>/<device name>`).
-
-    Must not be longer than 253 characters and may contain one or more DNS sub-domains separated by slashes."""
-    conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
-    """Conditions contains the latest observation of the device's state. If the device has been configured according to the class and claim config references, the `Ready` condition should be True.
-
-    Must not contain more than 8 entries."""
-    data: _Any
-    """Data contains arbitrary driver-specific data.
-
-    The length of the raw data must be smaller or equal to 10 Ki."""
-    network_data: _InputObject[NetworkDeviceDataArgsDict, NetworkDeviceDataArgs] | None
-    """NetworkData contains network-related information specific to the device."""
-
-class AllocationResultArgs(_Args):
-    """AllocationResult contains attributes of an allocated resource."""
-    def __init__(self, *, controller: _Input[str | None] = None, devices: _InputObject[DeviceAllocationResultArgsDict, DeviceAllocationResultArgs] | None = None, node_selector: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None = None) -> None:
-        """AllocationResult contains attributes of an allocated resource.
-
-        :param controller: Controller is the name of the DRA driver which handled the allocation. That driver is also responsible for deallocating the claim. It is empty when the claim can be deallocated without involving a driver.
-            
-            A driver may allocate devices provided by other drivers, so this driver name here can be different from the driver names listed for the results.
-            
-            This is an alpha field and requires enabling the DRAControlPlaneController feature gate.
-        :param devices: Devices is the result of allocating devices.
-        :param node_selector: NodeSelector defines where the allocated resources are available. If unset, they are available everywhere."""
-    controller: _Input[str | None]
-    """Controller is the name of the DRA driver which handled the allocation. That driver is also responsible for deallocating the claim. It is empty when the claim can be deallocated without involving a driver.
-
-    A driver may allocate devices provided by other drivers, so this driver name here can be different from the driver names listed for the results.
-
-    This is an alpha field and requires enabling the DRAControlPlaneController feature gate."""
-    devices: _InputObject[DeviceAllocationResultArgsDict, DeviceAllocationResultArgs] | None
-    """Devices is the result of allocating devices."""
-    node_selector: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None
-    """NodeSelector defines where the allocated resources are available. If unset, they are available everywhere."""
-
-class AllocationResultArgsDict(_TypedDict, total=False):
-    """AllocationResult contains attributes of an allocated resource."""
-    controller: _Input[str | None]
-    """Controller is the name of the DRA driver which handled the allocation. That driver is also responsible for deallocating the claim. It is empty when the claim can be deallocated without involving a driver.
-
-    A driver may allocate devices provided by other drivers, so this driver name here can be different from the driver names listed for the results.
-
-    This is an alpha field and requires enabling the DRAControlPlaneController feature gate."""
-    devices: _InputObject[DeviceAllocationResultArgsDict, DeviceAllocationResultArgs] | None
-    """Devices is the result of allocating devices."""
-    node_selector: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None
-    """NodeSelector defines where the allocated resources are available. If unset, they are available everywhere."""
-
-class BasicDeviceArgs(_Args):
-    """BasicDevice defines one device instance."""
-    def __init__(self, *, all_nodes: _Input[bool | None] = None, attributes: _InputMap[_InputObject[DeviceAttributeArgsDict, DeviceAttributeArgs]] | None = None, capacity: _Input[_Mapping[str, _Input[str | float]] | None] = None, consumes_counters: _InputList[_InputObject[DeviceCounterConsumptionArgsDict, DeviceCounterConsumptionArgs]] | None = None, node_name: _Input[str | None] = None, node_selector: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None = None, taints: _InputList[_InputObject[DeviceTaintArgsDict, DeviceTaintArgs]] | None = None) -> None:
-        """BasicDevice defines one device instance.
-
-        :param all_nodes: AllNodes indicates that all nodes have access to the device.
-            
-            Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set.
-        :param attributes: Attributes defines the set of attributes for this device. The name of each attribute must be unique in that set.
-            
-            The maximum number of attributes and capacities combined is 32.
-        :param capacity: Capacity defines the set of capacities for this device. The name of each capacity must be unique in that set.
-            
-            The maximum number of attributes and capacities combined is 32.
-        :param consumes_counters: ConsumesCounters defines a list of references to sharedCounters and the set of counters that the device will consume from those counter sets.
-            
-            There can only be a single entry per counterSet.
-            
-            The total number of device counter consumption entries must be <= 32. In addition, the total number in the entire ResourceSlice must be <= 1024 (for example, 64 devices with 16 counters each).
-        :param node_name: NodeName identifies the node where the device is available.
-            
-            Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set.
-        :param node_selector: NodeSelector defines the nodes where the device is available.
-            
-            Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set.
-        :param taints: If specified, these are the driver-defined taints.
-            
-            The maximum number of taints is 4.
-            
-            This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
-    all_nodes: _Input[bool | None]
-    """AllNodes indicates that all nodes have access to the device.
-
-    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
-    attributes: _InputMap[_InputObject[DeviceAttributeArgsDict, DeviceAttributeArgs]] | None
-    """Attributes defines the set of attributes for this device. The name of each attribute must be unique in that set.
-
-    The maximum number of attributes and capacities combined is 32."""
-    capacity: _Input[_Mapping[str, _Input[str | float]] | None]
-    """Capacity defines the set of capacities for this device. The name of each capacity must be unique in that set.
-
-    The maximum number of attributes and capacities combined is 32."""
-    consumes_counters: _InputList[_InputObject[DeviceCounterConsumptionArgsDict, DeviceCounterConsumptionArgs]] | None
-    """ConsumesCounters defines a list of references to sharedCounters and the set of counters that the device will consume from those counter sets.
-
-    There can only be a single entry per counterSet.
-
-    The total number of device counter consumption entries must be <= 32. In addition, the total number in the entire ResourceSlice must be <= 1024 (for example, 64 devices with 16 counters each)."""
-    node_name: _Input[str | None]
-    """NodeName identifies the node where the device is available.
-
-    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
-    node_selector: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None
-    """NodeSelector defines the nodes where the device is available.
-
-    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
-    taints: _InputList[_InputObject[DeviceTaintArgsDict, DeviceTaintArgs]] | None
-    """If specified, these are the driver-defined taints.
-
-    The maximum number of taints is 4.
-
-    This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
-
-class BasicDeviceArgsDict(_TypedDict, total=False):
-    """BasicDevice defines one device instance."""
-    all_nodes: _Input[bool | None]
-    """AllNodes indicates that all nodes have access to the device.
-
-    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
-    attributes: _InputMap[_InputObject[DeviceAttributeArgsDict, DeviceAttributeArgs]] | None
-    """Attributes defines the set of attributes for this device. The name of each attribute must be unique in that set.
-
-    The maximum number of attributes and capacities combined is 32."""
-    capacity: _Input[_Mapping[str, _Input[str | float]] | None]
-    """Capacity defines the set of capacities for this device. The name of each capacity must be unique in that set.
-
-    The maximum number of attributes and capacities combined is 32."""
-    consumes_counters: _InputList[_InputObject[DeviceCounterConsumptionArgsDict, DeviceCounterConsumptionArgs]] | None
-    """ConsumesCounters defines a list of references to sharedCounters and the set of counters that the device will consume from those counter sets.
-
-    There can only be a single entry per counterSet.
-
-    The total number of device counter consumption entries must be <= 32. In addition, the total number in the entire ResourceSlice must be <= 1024 (for example, 64 devices with 16 counters each)."""
-    node_name: _Input[str | None]
-    """NodeName identifies the node where the device is available.
-
-    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
-    node_selector: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None
-    """NodeSelector defines the nodes where the device is available.
-
-    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
-    taints: _InputList[_InputObject[DeviceTaintArgsDict, DeviceTaintArgs]] | None
-    """If specified, these are the driver-defined taints.
-
-    The maximum number of taints is 4.
-
-    This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
-
-class BasicDevicePatchArgs(_Args):
-    """BasicDevice defines one device instance."""
-    def __init__(self, *, all_nodes: _Input[bool | None] = None, attributes: _InputMap[_InputObject[DeviceAttributePatchArgsDict, DeviceAttributePatchArgs | DeviceAttributeArgs]] | None = None, capacity: _Input[_Mapping[str, _Input[str | float]] | None] = None, consumes_counters: _InputList[_InputObject[DeviceCounterConsumptionPatchArgsDict, DeviceCounterConsumptionPatchArgs | DeviceCounterConsumptionArgs]] | None = None, node_name: _Input[str | None] = None, node_selector: _InputObject[_Core_V1.NodeSelectorPatchArgsDict, _Core_V1.NodeSelectorPatchArgs | _Core_V1.NodeSelectorArgs] | None = None, taints: _InputList[_InputObject[DeviceTaintPatchArgsDict, DeviceTaintPatchArgs | DeviceTaintArgs]] | None = None) -> None:
-        """BasicDevice defines one device instance.
-
-        :param all_nodes: AllNodes indicates that all nodes have access to the device.
-            
-            Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set.
-        :param attributes: Attributes defines the set of attributes for this device. The name of each attribute must be unique in that set.
-            
-            The maximum number of attributes and capacities combined is 32.
-        :param capacity: Capacity defines the set of capacities for this device. The name of each capacity must be unique in that set.
-            
-            The maximum number of attributes and capacities combined is 32.
-        :param consumes_counters: ConsumesCounters defines a list of references to sharedCounters and the set of counters that the device will consume from those counter sets.
-            
-            There can only be a single entry per counterSet.
-            
-            The total number of device counter consumption entries must be <= 32. In addition, the total number in the entire ResourceSlice must be <= 1024 (for example, 64 devices with 16 counters each).
-        :param node_name: NodeName identifies the node where the device is available.
-            
-            Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set.
-        :param node_selector: NodeSelector defines the nodes where the device is available.
-            
-            Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set.
-        :param taints: If specified, these are the driver-defined taints.
-            
-            The maximum number of taints is 4.
-            
-            This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
-    all_nodes: _Input[bool | None]
-    """AllNodes indicates that all nodes have access to the device.
-
-    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
-    attributes: _InputMap[_InputObject[DeviceAttributePatchArgsDict, DeviceAttributePatchArgs | DeviceAttributeArgs]] | None
-    """Attributes defines the set of attributes for this device. The name of each attribute must be unique in that set.
-
-    The maximum number of attributes and capacities combined is 32."""
-    capacity: _Input[_Mapping[str, _Input[str | float]] | None]
-    """Capacity defines the set of capacities for this device. The name of each capacity must be unique in that set.
-
-    The maximum number of attributes and capacities combined is 32."""
-    consumes_counters: _InputList[_InputObject[DeviceCounterConsumptionPatchArgsDict, DeviceCounterConsumptionPatchArgs | DeviceCounterConsumptionArgs]] | None
-    """ConsumesCounters defines a list of references to sharedCounters and the set of counters that the device will consume from those counter sets.
-
-    There can only be a single entry per counterSet.
-
-    The total number of device counter consumption entries must be <= 32. In addition, the total number in the entire ResourceSlice must be <= 1024 (for example, 64 devices with 16 counters each)."""
-    node_name: _Input[str | None]
-    """NodeName identifies the node where the device is available.
-
-    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
-    node_selector: _InputObject[_Core_V1.NodeSelectorPatchArgsDict, _Core_V1.NodeSelectorPatchArgs | _Core_V1.NodeSelectorArgs] | None
-    """NodeSelector defines the nodes where the device is available.
-
-    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
-    taints: _InputList[_InputObject[DeviceTaintPatchArgsDict, DeviceTaintPatchArgs | DeviceTaintArgs]] | None
-    """If specified, these are the driver-defined taints.
-
-    The maximum number of taints is 4.
-
-    This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
-
-class BasicDevicePatchArgsDict(_TypedDict, total=False):
-    """BasicDevice defines one device instance."""
-    all_nodes: _Input[bool | None]
-    """AllNodes indicates that all nodes have access to the device.
-
-    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
-    attributes: _InputMap[_InputObject[DeviceAttributePatchArgsDict, DeviceAttributePatchArgs | DeviceAttributeArgs]] | None
-    """Attributes defines the set of attributes for this device. The name of each attribute must be unique in that set.
-
-    The maximum number of attributes and capacities combined is 32."""
-    capacity: _Input[_Mapping[str, _Input[str | float]] | None]
-    """Capacity defines the set of capacities for this device. The name of each capacity must be unique in that set.
-
-    The maximum number of attributes and capacities combined is 32."""
-    consumes_counters: _InputList[_InputObject[DeviceCounterConsumptionPatchArgsDict, DeviceCounterConsumptionPatchArgs | DeviceCounterConsumptionArgs]] | None
-    """ConsumesCounters defines a list of references to sharedCounters and the set of counters that the device will consume from those counter sets.
-
-    There can only be a single entry per counterSet.
-
-    The total number of device counter consumption entries must be <= 32. In addition, the total number in the entire ResourceSlice must be <= 1024 (for example, 64 devices with 16 counters each)."""
-    node_name: _Input[str | None]
-    """NodeName identifies the node where the device is available.
-
-    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
-    node_selector: _InputObject[_Core_V1.NodeSelectorPatchArgsDict, _Core_V1.NodeSelectorPatchArgs | _Core_V1.NodeSelectorArgs] | None
-    """NodeSelector defines the nodes where the device is available.
-
-    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
-    taints: _InputList[_InputObject[DeviceTaintPatchArgsDict, DeviceTaintPatchArgs | DeviceTaintArgs]] | None
-    """If specified, these are the driver-defined taints.
-
-    The maximum number of taints is 4.
-
-    This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
-
-class CELDeviceSelectorArgs(_Args):
-    """CELDeviceSelector contains a CEL expression for selecting a device."""
-    def __init__(self, *, expression: _Input[str]) -> None:
-        """CELDeviceSelector contains a CEL expression for selecting a device.
-
-        :param expression: Expression is a CEL expression which evaluates a single device. It must evaluate to true when the device under consideration satisfies the desired criteria, and false when it does not. Any other result is an error and causes allocation of devices to abort.
-            
-            The expression's input is an object named "device", which carries the following properties:
-             - driver (string): the name of the driver which defines this device.
-             - attributes (map[string]object): the device's attributes, grouped by prefix
-               (e.g. device.attributes["dra.example.com"] evaluates to an object with all
-               of the attributes which were prefixed by "dra.example.com".
-             - capacity (map[string]object): the device's capacities, grouped by prefix.
-            
-            Example: Consider a device with driver="dra.example.com", which exposes two attributes named "model" and "ext.example.com/family" and which exposes one capacity named "modules". This input to this expression would have the following fields:
-            
-                device.driver
-                device.attributes["dra.example.com"].model
-                device.attributes["ext.example.com"].family
-                device.capacity["dra.example.com"].modules
-            
-            The device.driver field can be used to check for a specific driver, either as a high-level precondition (i.e. you only want to consider devices from this driver) or as part of a multi-clause expression that is meant to consider devices from different drivers.
-            
-            The value type of each attribute is defined by the device definition, and users who write these expressions must consult the documentation for their specific drivers. The value type of each capacity is Quantity.
-            
-            If an unknown prefix is used as a lookup in either device.attributes or device.capacity, an empty map will be returned. Any reference to an unknown field will cause an evaluation error and allocation to abort.
-            
-            A robust expression should check for the existence of attributes before referencing them.
-            
-            For ease of use, the cel.bind() function is enabled, and can be used to simplify expressions that access multiple attributes with the same domain. For example:
-            
-                cel.bind(dra, device.attributes["dra.example.com"], dra.someBool && dra.anotherBool)
-            
-            The length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps."""
-    expression: _Input[str]
-    """Expression is a CEL expression which evaluates a single device. It must evaluate to true when the device under consideration satisfies the desired criteria, and false when it does not. Any other result is an error and causes allocation of devices to abort.
-
-    The expression's input is an object named "device", which carries the following properties:
-     - driver (string): the name of the driver which defines this device.
-     - attributes (map[string]object): the device's attributes, grouped by prefix
-       (e.g. device.attributes["dra.example.com"] evaluates to an object with all
-       of the attributes which were prefixed by "dra.example.com".
-     - capacity (map[string]object): the device's capacities, grouped by prefix.
-
-    Example: Consider a device with driver="dra.example.com", which exposes two attributes named "model" and "ext.example.com/family" and which exposes one capacity named "modules". This input to this expression would have the following fields:
-
-        device.driver
-        device.attributes["dra.example.com"].model
-        device.attributes["ext.example.com"].family
-        device.capacity["dra.example.com"].modules
-
-    The device.driver field can be used to check for a specific driver, either as a high-level precondition (i.e. you only want to consider devices from this driver) or as part of a multi-clause expression that is meant to consider devices from different drivers.
-
-    The value type of each attribute is defined by the device definition, and users who write these expressions must consult the documentation for their specific drivers. The value type of each capacity is Quantity.
-
-    If an unknown prefix is used as a lookup in either device.attributes or device.capacity, an empty map will be returned. Any reference to an unknown field will cause an evaluation error and allocation to abort.
-
-    A robust expression should check for the existence of attributes before referencing them.
-
-    For ease of use, the cel.bind() function is enabled, and can be used to simplify expressions that access multiple attributes with the same domain. For example:
-
-        cel.bind(dra, device.attributes["dra.example.com"], dra.someBool && dra.anotherBool)
-
-    The length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps."""
-
-class CELDeviceSelectorArgsDict(_TypedDict, total=False):
-    """CELDeviceSelector contains a CEL expression for selecting a device."""
-    expression: _Required[_Input[str]]
-    """Expression is a CEL expression which evaluates a single device. It must evaluate to true when the device under consideration satisfies the desired criteria, and false when it does not. Any other result is an error and causes allocation of devices to abort.
-
-    The expression's input is an object named "device", which carries the following properties:
-     - driver (string): the name of the driver which defines this device.
-     - attributes (map[string]object): the device's attributes, grouped by prefix
-       (e.g. device.attributes["dra.example.com"] evaluates to an object with all
-       of the attributes which were prefixed by "dra.example.com".
-     - capacity (map[string]object): the device's capacities, grouped by prefix.
-
-    Example: Consider a device with driver="dra.example.com", which exposes two attributes named "model" and "ext.example.com/family" and which exposes one capacity named "modules". This input to this expression would have the following fields:
-
-        device.driver
-        device.attributes["dra.example.com"].model
-        device.attributes["ext.example.com"].family
-        device.capacity["dra.example.com"].modules
-
-    The device.driver field can be used to check for a specific driver, either as a high-level precondition (i.e. you only want to consider devices from this driver) or as part of a multi-clause expression that is meant to consider devices from different drivers.
-
-    The value type of each attribute is defined by the device definition, and users who write these expressions must consult the documentation for their specific drivers. The value type of each capacity is Quantity.
-
-    If an unknown prefix is used as a lookup in either device.attributes or device.capacity, an empty map will be returned. Any reference to an unknown field will cause an evaluation error and allocation to abort.
-
-    A robust expression should check for the existence of attributes before referencing them.
-
-    For ease of use, the cel.bind() function is enabled, and can be used to simplify expressions that access multiple attributes with the same domain. For example:
-
-        cel.bind(dra, device.attributes["dra.example.com"], dra.someBool && dra.anotherBool)
-
-    The length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps."""
-
-class CELDeviceSelectorPatchArgs(_Args):
-    """CELDeviceSelector contains a CEL expression for selecting a device."""
-    def __init__(self, *, expression: _Input[str | None] = None) -> None:
-        """CELDeviceSelector contains a CEL expression for selecting a device.
-
-        :param expression: Expression is a CEL expression which evaluates a single device. It must evaluate to true when the device under consideration satisfies the desired criteria, and false when it does not. Any other result is an error and causes allocation of devices to abort.
-            
-            The expression's input is an object named "device", which carries the following properties:
-             - driver (string): the name of the driver which defines this device.
-             - attributes (map[string]object): the device's attributes, grouped by prefix
-               (e.g. device.attributes["dra.example.com"] evaluates to an object with all
-               of the attributes which were prefixed by "dra.example.com".
-             - capacity (map[string]object): the device's capacities, grouped by prefix.
-            
-            Example: Consider a device with driver="dra.example.com", which exposes two attributes named "model" and "ext.example.com/family" and which exposes one capacity named "modules". This input to this expression would have the following fields:
-            
-                device.driver
-                device.attributes["dra.example.com"].model
-                device.attributes["ext.example.com"].family
-                device.capacity["dra.example.com"].modules
-            
-            The device.driver field can be used to check for a specific driver, either as a high-level precondition (i.e. you only want to consider devices from this driver) or as part of a multi-clause expression that is meant to consider devices from different drivers.
-            
-            The value type of each attribute is defined by the device definition, and users who write these expressions must consult the documentation for their specific drivers. The value type of each capacity is Quantity.
-            
-            If an unknown prefix is used as a lookup in either device.attributes or device.capacity, an empty map will be returned. Any reference to an unknown field will cause an evaluation error and allocation to abort.
-            
-            A robust expression should check for the existence of attributes before referencing them.
-            
-            For ease of use, the cel.bind() function is enabled, and can be used to simplify expressions that access multiple attributes with the same domain. For example:
-            
-                cel.bind(dra, device.attributes["dra.example.com"], dra.someBool && dra.anotherBool)
-            
-            The length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps."""
-    expression: _Input[str | None]
-    """Expression is a CEL expression which evaluates a single device. It must evaluate to true when the device under consideration satisfies the desired criteria, and false when it does not. Any other result is an error and causes allocation of devices to abort.
-
-    The expression's input is an object named "device", which carries the following properties:
-     - driver (string): the name of the driver which defines this device.
-     - attributes (map[string]object): the device's attributes, grouped by prefix
-       (e.g. device.attributes["dra.example.com"] evaluates to an object with all
-       of the attributes which were prefixed by "dra.example.com".
-     - capacity (map[string]object): the device's capacities, grouped by prefix.
-
-    Example: Consider a device with driver="dra.example.com", which exposes two attributes named "model" and "ext.example.com/family" and which exposes one capacity named "modules". This input to this expression would have the following fields:
-
-        device.driver
-        device.attributes["dra.example.com"].model
-        device.attributes["ext.example.com"].family
-        device.capacity["dra.example.com"].modules
-
-    The device.driver field can be used to check for a specific driver, either as a high-level precondition (i.e. you only want to consider devices from this driver) or as part of a multi-clause expression that is meant to consider devices from different drivers.
-
-    The value type of each attribute is defined by the device definition, and users who write these expressions must consult the documentation for their specific drivers. The value type of each capacity is Quantity.
-
-    If an unknown prefix is used as a lookup in either device.attributes or device.capacity, an empty map will be returned. Any reference to an unknown field will cause an evaluation error and allocation to abort.
-
-    A robust expression should check for the existence of attributes before referencing them.
-
-    For ease of use, the cel.bind() function is enabled, and can be used to simplify expressions that access multiple attributes with the same domain. For example:
-
-        cel.bind(dra, device.attributes["dra.example.com"], dra.someBool && dra.anotherBool)
-
-    The length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps."""
-
-class CELDeviceSelectorPatchArgsDict(_TypedDict, total=False):
-    """CELDeviceSelector contains a CEL expression for selecting a device."""
-    expression: _Input[str | None]
-    """Expression is a CEL expression which evaluates a single device. It must evaluate to true when the device under consideration satisfies the desired criteria, and false when it does not. Any other result is an error and causes allocation of devices to abort.
-
-    The expression's input is an object named "device", which carries the following properties:
-     - driver (string): the name of the driver which defines this device.
-     - attributes (map[string]object): the device's attributes, grouped by prefix
-       (e.g. device.attributes["dra.example.com"] evaluates to an object with all
-       of the attributes which were prefixed by "dra.example.com".
-     - capacity (map[string]object): the device's capacities, grouped by prefix.
-
-    Example: Consider a device with driver="dra.example.com", which exposes two attributes named "model" and "ext.example.com/family" and which exposes one capacity named "modules". This input to this expression would have the following fields:
-
-        device.driver
-        device.attributes["dra.example.com"].model
-        device.attributes["ext.example.com"].family
-        device.capacity["dra.example.com"].modules
-
-    The device.driver field can be used to check for a specific driver, either as a high-level precondition (i.e. you only want to consider devices from this driver) or as part of a multi-clause expression that is meant to consider devices from different drivers.
-
-    The value type of each attribute is defined by the device definition, and users who write these expressions must consult the documentation for their specific drivers. The value type of each capacity is Quantity.
-
-    If an unknown prefix is used as a lookup in either device.attributes or device.capacity, an empty map will be returned. Any reference to an unknown field will cause an evaluation error and allocation to abort.
-
-    A robust expression should check for the existence of attributes before referencing them.
-
-    For ease of use, the cel.bind() function is enabled, and can be used to simplify expressions that access multiple attributes with the same domain. For example:
-
-        cel.bind(dra, device.attributes["dra.example.com"], dra.someBool && dra.anotherBool)
-
-    The length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps."""
-
-class CounterArgs(_Args):
-    """Counter describes a quantity associated with a device."""
-    def __init__(self, *, value: _Input[str | float]) -> None:
-        """Counter describes a quantity associated with a device.
-
-        :param value: Value defines how much of a certain device counter is available."""
-    value: _Input[str | float]
-    """Value defines how much of a certain device counter is available."""
-
-class CounterArgsDict(_TypedDict, total=False):
-    """Counter describes a quantity associated with a device."""
-    value: _Required[_Input[str | float]]
-    """Value defines how much of a certain device counter is available."""
-
-class CounterPatchArgs(_Args):
-    """Counter describes a quantity associated with a device."""
-    def __init__(self, *, value: _Input[str | float | None] = None) -> None:
-        """Counter describes a quantity associated with a device.
-
-        :param value: Value defines how much of a certain device counter is available."""
-    value: _Input[str | float | None]
-    """Value defines how much of a certain device counter is available."""
-
-class CounterPatchArgsDict(_TypedDict, total=False):
-    """Counter describes a quantity associated with a device."""
-    value: _Input[str | float | None]
-    """Value defines how much of a certain device counter is available."""
-
-class CounterSetArgs(_Args):
-    """CounterSet defines a named set of counters that are available to be used by devices defined in the ResourceSlice.
-
-    The counters are not allocatable by themselves, but can be referenced by devices. When a device is allocated, the portion of counters it uses will no longer be available for use by other devices."""
-    def __init__(self, *, counters: _InputMap[_InputObject[CounterArgsDict, CounterArgs]], name: _Input[str]) -> None:
-        """CounterSet defines a named set of counters that are available to be used by devices defined in the ResourceSlice.
-
-        The counters are not allocatable by themselves, but can be referenced by devices. When a device is allocated, the portion of counters it uses will no longer be available for use by other devices.
-
-        :param counters: Counters defines the counters that will be consumed by the device. The name of each counter must be unique in that set and must be a DNS label.
-            
-            To ensure this uniqueness, capacities defined by the vendor must be listed without the driver name as domain prefix in their name. All others must be listed with their domain prefix.
-            
-            The maximum number of counters is 32.
-        :param name: CounterSet is the name of the set from which the counters defined will be consumed."""
-    counters: _InputMap[_InputObject[CounterArgsDict, CounterArgs]]
-    """Counters defines the counters that will be consumed by the device. The name of each counter must be unique in that set and must be a DNS label.
-
-    To ensure this uniqueness, capacities defined by the vendor must be listed without the driver name as domain prefix in their name. All others must be listed with their domain prefix.
-
-    The maximum number of counters is 32."""
-    name: _Input[str]
-    """CounterSet is the name of the set from which the counters defined will be consumed."""
-
-class CounterSetArgsDict(_TypedDict, total=False):
-    """CounterSet defines a named set of counters that are available to be used by devices defined in the ResourceSlice.
-
-    The counters are not allocatable by themselves, but can be referenced by devices. When a device is allocated, the portion of counters it uses will no longer be available for use by other devices."""
-    counters: _Required[_InputMap[_InputObject[CounterArgsDict, CounterArgs]]]
-    """Counters defines the counters that will be consumed by the device. The name of each counter must be unique in that set and must be a DNS label.
-
-    To ensure this uniqueness, capacities defined by the vendor must be listed without the driver name as domain prefix in their name. All others must be listed with their domain prefix.
-
-    The maximum number of counters is 32."""
-    name: _Required[_Input[str]]
-    """CounterSet is the name of the set from which the counters defined will be consumed."""
-
-class CounterSetPatchArgs(_Args):
-    """CounterSet defines a named set of counters that are available to be used by devices defined in the ResourceSlice.
-
-    The counters are not allocatable by themselves, but can be referenced by devices. When a device is allocated, the portion of counters it uses will no longer be available for use by other devices."""
-    def __init__(self, *, counters: _InputMap[_InputObject[CounterPatchArgsDict, CounterPatchArgs | CounterArgs]] | None = None, name: _Input[str | None] = None) -> None:
-        """CounterSet defines a named set of counters that are available to be used by devices defined in the ResourceSlice.
-
-        The counters are not allocatable by themselves, but can be referenced by devices. When a device is allocated, the portion of counters it uses will no longer be available for use by other devices.
-
-        :param counters: Counters defines the counters that will be consumed by the device. The name of each counter must be unique in that set and must be a DNS label.
-            
-            To ensure this uniqueness, capacities defined by the vendor must be listed without the driver name as domain prefix in their name. All others must be listed with their domain prefix.
-            
-            The maximum number of counters is 32.
-        :param name: CounterSet is the name of the set from which the counters defined will be consumed."""
-    counters: _InputMap[_InputObject[CounterPatchArgsDict, CounterPatchArgs | CounterArgs]] | None
-    """Counters defines the counters that will be consumed by the device. The name of each counter must be unique in that set and must be a DNS label.
-
-    To ensure this uniqueness, capacities defined by the vendor must be listed without the driver name as domain prefix in their name. All others must be listed with their domain prefix.
-
-    The maximum number of counters is 32."""
-    name: _Input[str | None]
-    """CounterSet is the name of the set from which the counters defined will be consumed."""
-
-class CounterSetPatchArgsDict(_TypedDict, total=False):
-    """CounterSet defines a named set of counters that are available to be used by devices defined in the ResourceSlice.
-
-    The counters are not allocatable by themselves, but can be referenced by devices. When a device is allocated, the portion of counters it uses will no longer be available for use by other devices."""
-    counters: _InputMap[_InputObject[CounterPatchArgsDict, CounterPatchArgs | CounterArgs]] | None
-    """Counters defines the counters that will be consumed by the device. The name of each counter must be unique in that set and must be a DNS label.
-
-    To ensure this uniqueness, capacities defined by the vendor must be listed without the driver name as domain prefix in their name. All others must be listed with their domain prefix.
-
-    The maximum number of counters is 32."""
-    name: _Input[str | None]
-    """CounterSet is the name of the set from which the counters defined will be consumed."""
-
-class DeviceArgs(_Args):
-    """Device represents one individual hardware instance that can be selected based on its attributes. Besides the name, exactly one field must be set."""
-    def __init__(self, *, name: _Input[str], basic: _InputObject[BasicDeviceArgsDict, BasicDeviceArgs] | None = None) -> None:
-        """Device represents one individual hardware instance that can be selected based on its attributes. Besides the name, exactly one field must be set.
-
-        :param basic: Basic defines one device instance.
-        :param name: Name is unique identifier among all devices managed by the driver in the pool. It must be a DNS label."""
-    name: _Input[str]
-    """Name is unique identifier among all devices managed by the driver in the pool. It must be a DNS label."""
-    basic: _InputObject[BasicDeviceArgsDict, BasicDeviceArgs] | None
-    """Basic defines one device instance."""
-
-class DeviceArgsDict(_TypedDict, total=False):
-    """Device represents one individual hardware instance that can be selected based on its attributes. Besides the name, exactly one field must be set."""
-    name: _Required[_Input[str]]
-    """Name is unique identifier among all devices managed by the driver in the pool. It must be a DNS label."""
-    basic: _InputObject[BasicDeviceArgsDict, BasicDeviceArgs] | None
-    """Basic defines one device instance."""
-
-class DevicePatchArgs(_Args):
-    """Device represents one individual hardware instance that can be selected based on its attributes. Besides the name, exactly one field must be set."""
-    def __init__(self, *, basic: _InputObject[BasicDevicePatchArgsDict, BasicDevicePatchArgs | BasicDeviceArgs] | None = None, name: _Input[str | None] = None) -> None:
-        """Device represents one individual hardware instance that can be selected based on its attributes. Besides the name, exactly one field must be set.
-
-        :param basic: Basic defines one device instance.
-        :param name: Name is unique identifier among all devices managed by the driver in the pool. It must be a DNS label."""
-    basic: _InputObject[BasicDevicePatchArgsDict, BasicDevicePatchArgs | BasicDeviceArgs] | None
-    """Basic defines one device instance."""
-    name: _Input[str | None]
-    """Name is unique identifier among all devices managed by the driver in the pool. It must be a DNS label."""
-
-class DevicePatchArgsDict(_TypedDict, total=False):
-    """Device represents one individual hardware instance that can be selected based on its attributes. Besides the name, exactly one field must be set."""
-    basic: _InputObject[BasicDevicePatchArgsDict, BasicDevicePatchArgs | BasicDeviceArgs] | None
-    """Basic defines one device instance."""
-    name: _Input[str | None]
-    """Name is unique identifier among all devices managed by the driver in the pool. It must be a DNS label."""
-
-class DeviceAllocationConfigurationArgs(_Args):
-    """DeviceAllocationConfiguration gets embedded in an AllocationResult."""
-    def __init__(self, *, source: _Input[str], opaque: _InputObject[OpaqueDeviceConfigurationArgsDict, OpaqueDeviceConfigurationArgs] | None = None, requests: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """DeviceAllocationConfiguration gets embedded in an AllocationResult.
-
-        :param opaque: Opaque provides driver-specific configuration parameters.
-        :param requests: Requests lists the names of requests where the configuration applies. If empty, its applies to all requests.
-            
-            References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests.
-        :param source: Source records whether the configuration comes from a class and thus is not something that a normal user would have been able to set or from a claim."""
-    source: _Input[str]
-    """Source records whether the configuration comes from a class and thus is not something that a normal user would have been able to set or from a claim."""
-    opaque: _InputObject[OpaqueDeviceConfigurationArgsDict, OpaqueDeviceConfigurationArgs] | None
-    """Opaque provides driver-specific configuration parameters."""
-    requests: _Input[_Sequence[_Input[str]] | None]
-    """Requests lists the names of requests where the configuration applies. If empty, its applies to all requests.
-
-    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
-
-class DeviceAllocationConfigurationArgsDict(_TypedDict, total=False):
-    """DeviceAllocationConfiguration gets embedded in an AllocationResult."""
-    source: _Required[_Input[str]]
-    """Source records whether the configuration comes from a class and thus is not something that a normal user would have been able to set or from a claim."""
-    opaque: _InputObject[OpaqueDeviceConfigurationArgsDict, OpaqueDeviceConfigurationArgs] | None
-    """Opaque provides driver-specific configuration parameters."""
-    requests: _Input[_Sequence[_Input[str]] | None]
-    """Requests lists the names of requests where the configuration applies. If empty, its applies to all requests.
-
-    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
-
-class DeviceAllocationResultArgs(_Args):
-    """DeviceAllocationResult is the result of allocating devices."""
-    def __init__(self, *, config: _InputList[_InputObject[DeviceAllocationConfigurationArgsDict, DeviceAllocationConfigurationArgs]] | None = None, results: _InputList[_InputObject[DeviceRequestAllocationResultArgsDict, DeviceRequestAllocationResultArgs]] | None = None) -> None:
-        """DeviceAllocationResult is the result of allocating devices.
-
-        :param config: This field is a combination of all the claim and class configuration parameters. Drivers can distinguish between those based on a flag.
-            
-            This includes configuration parameters for drivers which have no allocated devices in the result because it is up to the drivers which configuration parameters they support. They can silently ignore unknown configuration parameters.
-        :param results: Results lists all allocated devices."""
-    config: _InputList[_InputObject[DeviceAllocationConfigurationArgsDict, DeviceAllocationConfigurationArgs]] | None
-    """This field is a combination of all the claim and class configuration parameters. Drivers can distinguish between those based on a flag.
-
-    This includes configuration parameters for drivers which have no allocated devices in the result because it is up to the drivers which configuration parameters they support. They can silently ignore unknown configuration parameters."""
-    results: _InputList[_InputObject[DeviceRequestAllocationResultArgsDict, DeviceRequestAllocationResultArgs]] | None
-    """Results lists all allocated devices."""
-
-class DeviceAllocationResultArgsDict(_TypedDict, total=False):
-    """DeviceAllocationResult is the result of allocating devices."""
-    config: _InputList[_InputObject[DeviceAllocationConfigurationArgsDict, DeviceAllocationConfigurationArgs]] | None
-    """This field is a combination of all the claim and class configuration parameters. Drivers can distinguish between those based on a flag.
-
-    This includes configuration parameters for drivers which have no allocated devices in the result because it is up to the drivers which configuration parameters they support. They can silently ignore unknown configuration parameters."""
-    results: _InputList[_InputObject[DeviceRequestAllocationResultArgsDict, DeviceRequestAllocationResultArgs]] | None
-    """Results lists all allocated devices."""
-
-class DeviceAttributeArgs(_Args):
-    """DeviceAttribute must have exactly one field set."""
-    def __init__(self, *, bool: _Input[_Bool | None] = None, int: _Input[_Int | None] = None, string: _Input[str | None] = None, version: _Input[str | None] = None) -> None:
-        """DeviceAttribute must have exactly one field set.
-
-        :param bool: BoolValue is a true/false value.
-        :param int: IntValue is a number.
-        :param string: StringValue is a string. Must not be longer than 64 characters.
-        :param version: VersionValue is a semantic version according to semver.org spec 2.0.0. Must not be longer than 64 characters."""
-    bool: _Input[_Bool | None]
-    """BoolValue is a true/false value."""
-    int: _Input[_Int | None]
-    """IntValue is a number."""
-    string: _Input[str | None]
-    """StringValue is a string. Must not be longer than 64 characters."""
-    version: _Input[str | None]
-    """VersionValue is a semantic version according to semver.org spec 2.0.0. Must not be longer than 64 characters."""
-
-class DeviceAttributeArgsDict(_TypedDict, total=False):
-    """DeviceAttribute must have exactly one field set."""
-    bool: _Input[_Bool | None]
-    """BoolValue is a true/false value."""
-    int: _Input[_Int | None]
-    """IntValue is a number."""
-    string: _Input[str | None]
-    """StringValue is a string. Must not be longer than 64 characters."""
-    version: _Input[str | None]
-    """VersionValue is a semantic version according to semver.org spec 2.0.0. Must not be longer than 64 characters."""
-
-class DeviceAttributePatchArgs(_Args):
-    """DeviceAttribute must have exactly one field set."""
-    def __init__(self, *, bool: _Input[_Bool | None] = None, int: _Input[_Int | None] = None, string: _Input[str | None] = None, version: _Input[str | None] = None) -> None:
-        """DeviceAttribute must have exactly one field set.
-
-        :param bool: BoolValue is a true/false value.
-        :param int: IntValue is a number.
-        :param string: StringValue is a string. Must not be longer than 64 characters.
-        :param version: VersionValue is a semantic version according to semver.org spec 2.0.0. Must not be longer than 64 characters."""
-    bool: _Input[_Bool | None]
-    """BoolValue is a true/false value."""
-    int: _Input[_Int | None]
-    """IntValue is a number."""
-    string: _Input[str | None]
-    """StringValue is a string. Must not be longer than 64 characters."""
-    version: _Input[str | None]
-    """VersionValue is a semantic version according to semver.org spec 2.0.0. Must not be longer than 64 characters."""
-
-class DeviceAttributePatchArgsDict(_TypedDict, total=False):
-    """DeviceAttribute must have exactly one field set."""
-    bool: _Input[_Bool | None]
-    """BoolValue is a true/false value."""
-    int: _Input[_Int | None]
-    """IntValue is a number."""
-    string: _Input[str | None]
-    """StringValue is a string. Must not be longer than 64 characters."""
-    version: _Input[str | None]
-    """VersionValue is a semantic version according to semver.org spec 2.0.0. Must not be longer than 64 characters."""
-
-class DeviceClaimArgs(_Args):
-    """DeviceClaim defines how to request devices with a ResourceClaim."""
-    def __init__(self, *, config: _InputList[_InputObject[DeviceClaimConfigurationArgsDict, DeviceClaimConfigurationArgs]] | None = None, constraints: _InputList[_InputObject[DeviceConstraintArgsDict, DeviceConstraintArgs]] | None = None, requests: _InputList[_InputObject[DeviceRequestArgsDict, DeviceRequestArgs]] | None = None) -> None:
-        """DeviceClaim defines how to request devices with a ResourceClaim.
-
-        :param config: This field holds configuration for multiple potential drivers which could satisfy requests in this claim. It is ignored while allocating the claim.
-        :param constraints: These constraints must be satisfied by the set of devices that get allocated for the claim.
-        :param requests: Requests represent individual requests for distinct devices which must all be satisfied. If empty, nothing needs to be allocated."""
-    config: _InputList[_InputObject[DeviceClaimConfigurationArgsDict, DeviceClaimConfigurationArgs]] | None
-    """This field holds configuration for multiple potential drivers which could satisfy requests in this claim. It is ignored while allocating the claim."""
-    constraints: _InputList[_InputObject[DeviceConstraintArgsDict, DeviceConstraintArgs]] | None
-    """These constraints must be satisfied by the set of devices that get allocated for the claim."""
-    requests: _InputList[_InputObject[DeviceRequestArgsDict, DeviceRequestArgs]] | None
-    """Requests represent individual requests for distinct devices which must all be satisfied. If empty, nothing needs to be allocated."""
-
-class DeviceClaimArgsDict(_TypedDict, total=False):
-    """DeviceClaim defines how to request devices with a ResourceClaim."""
-    config: _InputList[_InputObject[DeviceClaimConfigurationArgsDict, DeviceClaimConfigurationArgs]] | None
-    """This field holds configuration for multiple potential drivers which could satisfy requests in this claim. It is ignored while allocating the claim."""
-    constraints: _InputList[_InputObject[DeviceConstraintArgsDict, DeviceConstraintArgs]] | None
-    """These constraints must be satisfied by the set of devices that get allocated for the claim."""
-    requests: _InputList[_InputObject[DeviceRequestArgsDict, DeviceRequestArgs]] | None
-    """Requests represent individual requests for distinct devices which must all be satisfied. If empty, nothing needs to be allocated."""
-
-class DeviceClaimPatchArgs(_Args):
-    """DeviceClaim defines how to request devices with a ResourceClaim."""
-    def __init__(self, *, config: _InputList[_InputObject[DeviceClaimConfigurationPatchArgsDict, DeviceClaimConfigurationPatchArgs | DeviceClaimConfigurationArgs]] | None = None, constraints: _InputList[_InputObject[DeviceConstraintPatchArgsDict, DeviceConstraintPatchArgs | DeviceConstraintArgs]] | None = None, requests: _InputList[_InputObject[DeviceRequestPatchArgsDict, DeviceRequestPatchArgs | DeviceRequestArgs]] | None = None) -> None:
-        """DeviceClaim defines how to request devices with a ResourceClaim.
-
-        :param config: This field holds configuration for multiple potential drivers which could satisfy requests in this claim. It is ignored while allocating the claim.
-        :param constraints: These constraints must be satisfied by the set of devices that get allocated for the claim.
-        :param requests: Requests represent individual requests for distinct devices which must all be satisfied. If empty, nothing needs to be allocated."""
-    config: _InputList[_InputObject[DeviceClaimConfigurationPatchArgsDict, DeviceClaimConfigurationPatchArgs | DeviceClaimConfigurationArgs]] | None
-    """This field holds configuration for multiple potential drivers which could satisfy requests in this claim. It is ignored while allocating the claim."""
-    constraints: _InputList[_InputObject[DeviceConstraintPatchArgsDict, DeviceConstraintPatchArgs | DeviceConstraintArgs]] | None
-    """These constraints must be satisfied by the set of devices that get allocated for the claim."""
-    requests: _InputList[_InputObject[DeviceRequestPatchArgsDict, DeviceRequestPatchArgs | DeviceRequestArgs]] | None
-    """Requests represent individual requests for distinct devices which must all be satisfied. If empty, nothing needs to be allocated."""
-
-class DeviceClaimPatchArgsDict(_TypedDict, total=False):
-    """DeviceClaim defines how to request devices with a ResourceClaim."""
-    config: _InputList[_InputObject[DeviceClaimConfigurationPatchArgsDict, DeviceClaimConfigurationPatchArgs | DeviceClaimConfigurationArgs]] | None
-    """This field holds configuration for multiple potential drivers which could satisfy requests in this claim. It is ignored while allocating the claim."""
-    constraints: _InputList[_InputObject[DeviceConstraintPatchArgsDict, DeviceConstraintPatchArgs | DeviceConstraintArgs]] | None
-    """These constraints must be satisfied by the set of devices that get allocated for the claim."""
-    requests: _InputList[_InputObject[DeviceRequestPatchArgsDict, DeviceRequestPatchArgs | DeviceRequestArgs]] | None
-    """Requests represent individual requests for distinct devices which must all be satisfied. If empty, nothing needs to be allocated."""
-
-class DeviceClaimConfigurationArgs(_Args):
-    """DeviceClaimConfiguration is used for configuration parameters in DeviceClaim."""
-    def __init__(self, *, opaque: _InputObject[OpaqueDeviceConfigurationArgsDict, OpaqueDeviceConfigurationArgs] | None = None, requests: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """DeviceClaimConfiguration is used for configuration parameters in DeviceClaim.
-
-        :param opaque: Opaque provides driver-specific configuration parameters.
-        :param requests: Requests lists the names of requests where the configuration applies. If empty, it applies to all requests.
-            
-            References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
-    opaque: _InputObject[OpaqueDeviceConfigurationArgsDict, OpaqueDeviceConfigurationArgs] | None
-    """Opaque provides driver-specific configuration parameters."""
-    requests: _Input[_Sequence[_Input[str]] | None]
-    """Requests lists the names of requests where the configuration applies. If empty, it applies to all requests.
-
-    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
-
-class DeviceClaimConfigurationArgsDict(_TypedDict, total=False):
-    """DeviceClaimConfiguration is used for configuration parameters in DeviceClaim."""
-    opaque: _InputObject[OpaqueDeviceConfigurationArgsDict, OpaqueDeviceConfigurationArgs] | None
-    """Opaque provides driver-specific configuration parameters."""
-    requests: _Input[_Sequence[_Input[str]] | None]
-    """Requests lists the names of requests where the configuration applies. If empty, it applies to all requests.
-
-    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
-
-class DeviceClaimConfigurationPatchArgs(_Args):
-    """DeviceClaimConfiguration is used for configuration parameters in DeviceClaim."""
-    def __init__(self, *, opaque: _InputObject[OpaqueDeviceConfigurationPatchArgsDict, OpaqueDeviceConfigurationPatchArgs | OpaqueDeviceConfigurationArgs] | None = None, requests: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """DeviceClaimConfiguration is used for configuration parameters in DeviceClaim.
-
-        :param opaque: Opaque provides driver-specific configuration parameters.
-        :param requests: Requests lists the names of requests where the configuration applies. If empty, it applies to all requests.
-            
-            References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
-    opaque: _InputObject[OpaqueDeviceConfigurationPatchArgsDict, OpaqueDeviceConfigurationPatchArgs | OpaqueDeviceConfigurationArgs] | None
-    """Opaque provides driver-specific configuration parameters."""
-    requests: _Input[_Sequence[_Input[str]] | None]
-    """Requests lists the names of requests where the configuration applies. If empty, it applies to all requests.
-
-    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
-
-class DeviceClaimConfigurationPatchArgsDict(_TypedDict, total=False):
-    """DeviceClaimConfiguration is used for configuration parameters in DeviceClaim."""
-    opaque: _InputObject[OpaqueDeviceConfigurationPatchArgsDict, OpaqueDeviceConfigurationPatchArgs | OpaqueDeviceConfigurationArgs] | None
-    """Opaque provides driver-specific configuration parameters."""
-    requests: _Input[_Sequence[_Input[str]] | None]
-    """Requests lists the names of requests where the configuration applies. If empty, it applies to all requests.
-
-    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
-
-class DeviceClassArgs(_Args):
-    """DeviceClass is a vendor- or admin-provided resource that contains device configuration and selectors. It can be referenced in the device requests of a claim to apply these presets. Cluster scoped.
-
-    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    def __init__(self, *, spec: _InputObject[DeviceClassSpecArgsDict, DeviceClassSpecArgs], api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['DeviceClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
-        """DeviceClass is a vendor- or admin-provided resource that contains device configuration and selectors. It can be referenced in the device requests of a claim to apply these presets. Cluster scoped.
-
-        This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object metadata
-        :param spec: Spec defines what can be allocated and how to configure it.
-            
-            This is mutable. Consumers have to be prepared for classes changing at any time, either because they get updated or replaced. Claim allocations are done once based on whatever was set in classes at the time of allocation.
-            
-            Changing the spec automatically increments the metadata.generation number."""
-    spec: _InputObject[DeviceClassSpecArgsDict, DeviceClassSpecArgs]
-    """Spec defines what can be allocated and how to configure it.
-
-    This is mutable. Consumers have to be prepared for classes changing at any time, either because they get updated or replaced. Claim allocations are done once based on whatever was set in classes at the time of allocation.
-
-    Changing the spec automatically increments the metadata.generation number."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['DeviceClass', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-
-class DeviceClassArgsDict(_TypedDict, total=False):
-    """DeviceClass is a vendor- or admin-provided resource that contains device configuration and selectors. It can be referenced in the device requests of a claim to apply these presets. Cluster scoped.
-
-    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    spec: _Required[_InputObject[DeviceClassSpecArgsDict, DeviceClassSpecArgs]]
-    """Spec defines what can be allocated and how to configure it.
-
-    This is mutable. Consumers have to be prepared for classes changing at any time, either because they get updated or replaced. Claim allocations are done once based on whatever was set in classes at the time of allocation.
-
-    Changing the spec automatically increments the metadata.generation number."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['DeviceClass', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-
-class DeviceClassConfigurationArgs(_Args):
-    """DeviceClassConfiguration is used in DeviceClass."""
-    def __init__(self, *, opaque: _InputObject[OpaqueDeviceConfigurationArgsDict, OpaqueDeviceConfigurationArgs] | None = None) -> None:
-        """DeviceClassConfiguration is used in DeviceClass.
-
-        :param opaque: Opaque provides driver-specific configuration parameters."""
-    opaque: _InputObject[OpaqueDeviceConfigurationArgsDict, OpaqueDeviceConfigurationArgs] | None
-    """Opaque provides driver-specific configuration parameters."""
-
-class DeviceClassConfigurationArgsDict(_TypedDict, total=False):
-    """DeviceClassConfiguration is used in DeviceClass."""
-    opaque: _InputObject[OpaqueDeviceConfigurationArgsDict, OpaqueDeviceConfigurationArgs] | None
-    """Opaque provides driver-specific configuration parameters."""
-
-class DeviceClassConfigurationPatchArgs(_Args):
-    """DeviceClassConfiguration is used in DeviceClass."""
-    def __init__(self, *, opaque: _InputObject[OpaqueDeviceConfigurationPatchArgsDict, OpaqueDeviceConfigurationPatchArgs | OpaqueDeviceConfigurationArgs] | None = None) -> None:
-        """DeviceClassConfiguration is used in DeviceClass.
-
-        :param opaque: Opaque provides driver-specific configuration parameters."""
-    opaque: _InputObject[OpaqueDeviceConfigurationPatchArgsDict, OpaqueDeviceConfigurationPatchArgs | OpaqueDeviceConfigurationArgs] | None
-    """Opaque provides driver-specific configuration parameters."""
-
-class DeviceClassConfigurationPatchArgsDict(_TypedDict, total=False):
-    """DeviceClassConfiguration is used in DeviceClass."""
-    opaque: _InputObject[OpaqueDeviceConfigurationPatchArgsDict, OpaqueDeviceConfigurationPatchArgs | OpaqueDeviceConfigurationArgs] | None
-    """Opaque provides driver-specific configuration parameters."""
-
-class DeviceClassSpecArgs(_Args):
-    """DeviceClassSpec is used in a [DeviceClass] to define what can be allocated and how to configure it."""
-    def __init__(self, *, config: _InputList[_InputObject[DeviceClassConfigurationArgsDict, DeviceClassConfigurationArgs]] | None = None, selectors: _InputList[_InputObject[DeviceSelectorArgsDict, DeviceSelectorArgs]] | None = None, suitable_nodes: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None = None) -> None:
-        """DeviceClassSpec is used in a [DeviceClass] to define what can be allocated and how to configure it.
-
-        :param config: Config defines configuration parameters that apply to each device that is claimed via this class. Some classses may potentially be satisfied by multiple drivers, so each instance of a vendor configuration applies to exactly one driver.
-            
-            They are passed to the driver, but are not considered while allocating the claim.
-        :param selectors: Each selector must be satisfied by a device which is claimed via this class.
-        :param suitable_nodes: Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a claim that has not been allocated yet *and* that claim gets allocated through a control plane controller. It is ignored when the claim does not use a control plane controller for allocation.
-            
-            Setting this field is optional. If unset, all Nodes are candidates.
-            
-            This is an alpha field and requires enabling the DRAControlPlaneController feature gate."""
-    config: _InputList[_InputObject[DeviceClassConfigurationArgsDict, DeviceClassConfigurationArgs]] | None
-    """Config defines configuration parameters that apply to each device that is claimed via this class. Some classses may potentially be satisfied by multiple drivers, so each instance of a vendor configuration applies to exactly one driver.
-
-    They are passed to the driver, but are not considered while allocating the claim."""
-    selectors: _InputList[_InputObject[DeviceSelectorArgsDict, DeviceSelectorArgs]] | None
-    """Each selector must be satisfied by a device which is claimed via this class."""
-    suitable_nodes: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None
-    """Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a claim that has not been allocated yet *and* that claim gets allocated through a control plane controller. It is ignored when the claim does not use a control plane controller for allocation.
-
-    Setting this field is optional. If unset, all Nodes are candidates.
-
-    This is an alpha field and requires enabling the DRAControlPlaneController feature gate."""
-
-class DeviceClassSpecArgsDict(_TypedDict, total=False):
-    """DeviceClassSpec is used in a [DeviceClass] to define what can be allocated and how to configure it."""
-    config: _InputList[_InputObject[DeviceClassConfigurationArgsDict, DeviceClassConfigurationArgs]] | None
-    """Config defines configuration parameters that apply to each device that is claimed via this class. Some classses may potentially be satisfied by multiple drivers, so each instance of a vendor configuration applies to exactly one driver.
-
-    They are passed to the driver, but are not considered while allocating the claim."""
-    selectors: _InputList[_InputObject[DeviceSelectorArgsDict, DeviceSelectorArgs]] | None
-    """Each selector must be satisfied by a device which is claimed via this class."""
-    suitable_nodes: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None
-    """Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a claim that has not been allocated yet *and* that claim gets allocated through a control plane controller. It is ignored when the claim does not use a control plane controller for allocation.
-
-    Setting this field is optional. If unset, all Nodes are candidates.
-
-    This is an alpha field and requires enabling the DRAControlPlaneController feature gate."""
-
-class DeviceClassSpecPatchArgs(_Args):
-    """DeviceClassSpec is used in a [DeviceClass] to define what can be allocated and how to configure it."""
-    def __init__(self, *, config: _InputList[_InputObject[DeviceClassConfigurationPatchArgsDict, DeviceClassConfigurationPatchArgs | DeviceClassConfigurationArgs]] | None = None, selectors: _InputList[_InputObject[DeviceSelectorPatchArgsDict, DeviceSelectorPatchArgs | DeviceSelectorArgs]] | None = None, suitable_nodes: _InputObject[_Core_V1.NodeSelectorPatchArgsDict, _Core_V1.NodeSelectorPatchArgs | _Core_V1.NodeSelectorArgs] | None = None) -> None:
-        """DeviceClassSpec is used in a [DeviceClass] to define what can be allocated and how to configure it.
-
-        :param config: Config defines configuration parameters that apply to each device that is claimed via this class. Some classses may potentially be satisfied by multiple drivers, so each instance of a vendor configuration applies to exactly one driver.
-            
-            They are passed to the driver, but are not considered while allocating the claim.
-        :param selectors: Each selector must be satisfied by a device which is claimed via this class.
-        :param suitable_nodes: Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a claim that has not been allocated yet *and* that claim gets allocated through a control plane controller. It is ignored when the claim does not use a control plane controller for allocation.
-            
-            Setting this field is optional. If unset, all Nodes are candidates.
-            
-            This is an alpha field and requires enabling the DRAControlPlaneController feature gate."""
-    config: _InputList[_InputObject[DeviceClassConfigurationPatchArgsDict, DeviceClassConfigurationPatchArgs | DeviceClassConfigurationArgs]] | None
-    """Config defines configuration parameters that apply to each device that is claimed via this class. Some classses may potentially be satisfied by multiple drivers, so each instance of a vendor configuration applies to exactly one driver.
-
-    They are passed to the driver, but are not considered while allocating the claim."""
-    selectors: _InputList[_InputObject[DeviceSelectorPatchArgsDict, DeviceSelectorPatchArgs | DeviceSelectorArgs]] | None
-    """Each selector must be satisfied by a device which is claimed via this class."""
-    suitable_nodes: _InputObject[_Core_V1.NodeSelectorPatchArgsDict, _Core_V1.NodeSelectorPatchArgs | _Core_V1.NodeSelectorArgs] | None
-    """Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a claim that has not been allocated yet *and* that claim gets allocated through a control plane controller. It is ignored when the claim does not use a control plane controller for allocation.
-
-    Setting this field is optional. If unset, all Nodes are candidates.
-
-    This is an alpha field and requires enabling the DRAControlPlaneController feature gate."""
-
-class DeviceClassSpecPatchArgsDict(_TypedDict, total=False):
-    """DeviceClassSpec is used in a [DeviceClass] to define what can be allocated and how to configure it."""
-    config: _InputList[_InputObject[DeviceClassConfigurationPatchArgsDict, DeviceClassConfigurationPatchArgs | DeviceClassConfigurationArgs]] | None
-    """Config defines configuration parameters that apply to each device that is claimed via this class. Some classses may potentially be satisfied by multiple drivers, so each instance of a vendor configuration applies to exactly one driver.
-
-    They are passed to the driver, but are not considered while allocating the claim."""
-    selectors: _InputList[_InputObject[DeviceSelectorPatchArgsDict, DeviceSelectorPatchArgs | DeviceSelectorArgs]] | None
-    """Each selector must be satisfied by a device which is claimed via this class."""
-    suitable_nodes: _InputObject[_Core_V1.NodeSelectorPatchArgsDict, _Core_V1.NodeSelectorPatchArgs | _Core_V1.NodeSelectorArgs] | None
-    """Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a claim that has not been allocated yet *and* that claim gets allocated through a control plane controller. It is ignored when the claim does not use a control plane controller for allocation.
-
-    Setting this field is optional. If unset, all Nodes are candidates.
-
-    This is an alpha field and requires enabling the DRAControlPlaneController feature gate."""
-
-class DeviceConstraintArgs(_Args):
-    """DeviceConstraint must have exactly one field set besides Requests."""
-    def __init__(self, *, match_attribute: _Input[str | None] = None, requests: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """DeviceConstraint must have exactly one field set besides Requests.
-
-        :param match_attribute: MatchAttribute requires that all devices in question have this attribute and that its type and value are the same across those devices.
-            
-            For example, if you specified "dra.example.com/numa" (a hypothetical example!), then only devices in the same NUMA node will be chosen. A device which does not have that attribute will not be chosen. All devices should use a value of the same type for this attribute because that is part of its specification, but if one device doesn't, then it also will not be chosen.
-            
-            Must include the domain qualifier.
-        :param requests: Requests is a list of the one or more requests in this claim which must co-satisfy this constraint. If a request is fulfilled by multiple devices, then all of the devices must satisfy the constraint. If this is not specified, this constraint applies to all requests in this claim.
-            
-            References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the constraint applies to all subrequests."""
-    match_attribute: _Input[str | None]
-    """MatchAttribute requires that all devices in question have this attribute and that its type and value are the same across those devices.
-
-    For example, if you specified "dra.example.com/numa" (a hypothetical example!), then only devices in the same NUMA node will be chosen. A device which does not have that attribute will not be chosen. All devices should use a value of the same type for this attribute because that is part of its specification, but if one device doesn't, then it also will not be chosen.
-
-    Must include the domain qualifier."""
-    requests: _Input[_Sequence[_Input[str]] | None]
-    """Requests is a list of the one or more requests in this claim which must co-satisfy this constraint. If a request is fulfilled by multiple devices, then all of the devices must satisfy the constraint. If this is not specified, this constraint applies to all requests in this claim.
-
-    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the constraint applies to all subrequests."""
-
-class DeviceConstraintArgsDict(_TypedDict, total=False):
-    """DeviceConstraint must have exactly one field set besides Requests."""
-    match_attribute: _Input[str | None]
-    """MatchAttribute requires that all devices in question have this attribute and that its type and value are the same across those devices.
-
-    For example, if you specified "dra.example.com/numa" (a hypothetical example!), then only devices in the same NUMA node will be chosen. A device which does not have that attribute will not be chosen. All devices should use a value of the same type for this attribute because that is part of its specification, but if one device doesn't, then it also will not be chosen.
-
-    Must include the domain qualifier."""
-    requests: _Input[_Sequence[_Input[str]] | None]
-    """Requests is a list of the one or more requests in this claim which must co-satisfy this constraint. If a request is fulfilled by multiple devices, then all of the devices must satisfy the constraint. If this is not specified, this constraint applies to all requests in this claim.
-
-    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the constraint applies to all subrequests."""
-
-class DeviceConstraintPatchArgs(_Args):
-    """DeviceConstraint must have exactly one field set besides Requests."""
-    def __init__(self, *, match_attribute: _Input[str | None] = None, requests: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """DeviceConstraint must have exactly one field set besides Requests.
-
-        :param match_attribute: MatchAttribute requires that all devices in question have this attribute and that its type and value are the same across those devices.
-            
-            For example, if you specified "dra.example.com/numa" (a hypothetical example!), then only devices in the same NUMA node will be chosen. A device which does not have that attribute will not be chosen. All devices should use a value of the same type for this attribute because that is part of its specification, but if one device doesn't, then it also will not be chosen.
-            
-            Must include the domain qualifier.
-        :param requests: Requests is a list of the one or more requests in this claim which must co-satisfy this constraint. If a request is fulfilled by multiple devices, then all of the devices must satisfy the constraint. If this is not specified, this constraint applies to all requests in this claim.
-            
-            References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the constraint applies to all subrequests."""
-    match_attribute: _Input[str | None]
-    """MatchAttribute requires that all devices in question have this attribute and that its type and value are the same across those devices.
-
-    For example, if you specified "dra.example.com/numa" (a hypothetical example!), then only devices in the same NUMA node will be chosen. A device which does not have that attribute will not be chosen. All devices should use a value of the same type for this attribute because that is part of its specification, but if one device doesn't, then it also will not be chosen.
-
-    Must include the domain qualifier."""
-    requests: _Input[_Sequence[_Input[str]] | None]
-    """Requests is a list of the one or more requests in this claim which must co-satisfy this constraint. If a request is fulfilled by multiple devices, then all of the devices must satisfy the constraint. If this is not specified, this constraint applies to all requests in this claim.
-
-    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the constraint applies to all subrequests."""
-
-class DeviceConstraintPatchArgsDict(_TypedDict, total=False):
-    """DeviceConstraint must have exactly one field set besides Requests."""
-    match_attribute: _Input[str | None]
-    """MatchAttribute requires that all devices in question have this attribute and that its type and value are the same across those devices.
-
-    For example, if you specified "dra.example.com/numa" (a hypothetical example!), then only devices in the same NUMA node will be chosen. A device which does not have that attribute will not be chosen. All devices should use a value of the same type for this attribute because that is part of its specification, but if one device doesn't, then it also will not be chosen.
-
-    Must include the domain qualifier."""
-    requests: _Input[_Sequence[_Input[str]] | None]
-    """Requests is a list of the one or more requests in this claim which must co-satisfy this constraint. If a request is fulfilled by multiple devices, then all of the devices must satisfy the constraint. If this is not specified, this constraint applies to all requests in this claim.
-
-    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the constraint applies to all subrequests."""
-
-class DeviceCounterConsumptionArgs(_Args):
-    """DeviceCounterConsumption defines a set of counters that a device will consume from a CounterSet."""
-    def __init__(self, *, counter_set: _Input[str], counters: _InputMap[_InputObject[CounterArgsDict, CounterArgs]]) -> None:
-        """DeviceCounterConsumption defines a set of counters that a device will consume from a CounterSet.
-
-        :param counter_set: CounterSet defines the set from which the counters defined will be consumed.
-        :param counters: Counters defines the Counter that will be consumed by the device.
-            
-            The maximum number counters in a device is 32. In addition, the maximum number of all counters in all devices is 1024 (for example, 64 devices with 16 counters each)."""
-    counter_set: _Input[str]
-    """CounterSet defines the set from which the counters defined will be consumed."""
-    counters: _InputMap[_InputObject[CounterArgsDict, CounterArgs]]
-    """Counters defines the Counter that will be consumed by the device.
-
-    The maximum number counters in a device is 32. In addition, the maximum number of all counters in all devices is 1024 (for example, 64 devices with 16 counters each)."""
-
-class DeviceCounterConsumptionArgsDict(_TypedDict, total=False):
-    """DeviceCounterConsumption defines a set of counters that a device will consume from a CounterSet."""
-    counter_set: _Required[_Input[str]]
-    """CounterSet defines the set from which the counters defined will be consumed."""
-    counters: _Required[_InputMap[_InputObject[CounterArgsDict, CounterArgs]]]
-    """Counters defines the Counter that will be consumed by the device.
-
-    The maximum number counters in a device is 32. In addition, the maximum number of all counters in all devices is 1024 (for example, 64 devices with 16 counters each)."""
-
-class DeviceCounterConsumptionPatchArgs(_Args):
-    """DeviceCounterConsumption defines a set of counters that a device will consume from a CounterSet."""
-    def __init__(self, *, counter_set: _Input[str | None] = None, counters: _InputMap[_InputObject[CounterPatchArgsDict, CounterPatchArgs | CounterArgs]] | None = None) -> None:
-        """DeviceCounterConsumption defines a set of counters that a device will consume from a CounterSet.
-
-        :param counter_set: CounterSet defines the set from which the counters defined will be consumed.
-        :param counters: Counters defines the Counter that will be consumed by the device.
-            
-            The maximum number counters in a device is 32. In addition, the maximum number of all counters in all devices is 1024 (for example, 64 devices with 16 counters each)."""
-    counter_set: _Input[str | None]
-    """CounterSet defines the set from which the counters defined will be consumed."""
-    counters: _InputMap[_InputObject[CounterPatchArgsDict, CounterPatchArgs | CounterArgs]] | None
-    """Counters defines the Counter that will be consumed by the device.
-
-    The maximum number counters in a device is 32. In addition, the maximum number of all counters in all devices is 1024 (for example, 64 devices with 16 counters each)."""
-
-class DeviceCounterConsumptionPatchArgsDict(_TypedDict, total=False):
-    """DeviceCounterConsumption defines a set of counters that a device will consume from a CounterSet."""
-    counter_set: _Input[str | None]
-    """CounterSet defines the set from which the counters defined will be consumed."""
-    counters: _InputMap[_InputObject[CounterPatchArgsDict, CounterPatchArgs | CounterArgs]] | None
-    """Counters defines the Counter that will be consumed by the device.
-
-    The maximum number counters in a device is 32. In addition, the maximum number of all counters in all devices is 1024 (for example, 64 devices with 16 counters each)."""
-
-class DeviceRequestArgs(_Args):
-    """DeviceRequest is a request for devices required for a claim. This is typically a request for a single resource like a device, but can also ask for several identical devices."""
-    def __init__(self, *, name: _Input[str], admin_access: _Input[bool | None] = None, allocation_mode: _Input[str | None] = None, count: _Input[int | None] = None, device_class_name: _Input[str | None] = None, first_available: _InputList[_InputObject[DeviceSubRequestArgsDict, DeviceSubRequestArgs]] | None = None, selectors: _InputList[_InputObject[DeviceSelectorArgsDict, DeviceSelectorArgs]] | None = None, tolerations: _InputList[_InputObject[DeviceTolerationArgsDict, DeviceTolerationArgs]] | None = None) -> None:
-        """DeviceRequest is a request for devices required for a claim. This is typically a request for a single resource like a device, but can also ask for several identical devices.
-
-        :param admin_access: AdminAccess indicates that this is a claim for administrative access to the device(s). Claims with AdminAccess are expected to be used for monitoring or other management services for a device.  They ignore all ordinary claims to the device with respect to access modes and any resource allocations.
-            
-            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-            
-            This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled.
-        :param allocation_mode: AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
-            
-            - ExactCount: This request is for a specific number of devices.
-              This is the default. The exact number is provided in the
-              count field.
-            
-            - All: This request is for all of the matching devices in a pool.
-              At least one device must exist on the node for the allocation to succeed.
-              Allocation will fail if some devices are already allocated,
-              unless adminAccess is requested.
-            
-            If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
-            
-            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-            
-            More modes may get added in the future. Clients must refuse to handle requests with unknown modes.
-        :param count: Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one.
-            
-            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-        :param device_class_name: DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this request.
-            
-            A class is required if no subrequests are specified in the firstAvailable list and no class can be set if subrequests are specified in the firstAvailable list. Which classes are available depends on the cluster.
-            
-            Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference.
-        :param first_available: FirstAvailable contains subrequests, of which exactly one will be satisfied by the scheduler to satisfy this request. It tries to satisfy them in the order in which they are listed here. So if there are two entries in the list, the scheduler will only check the second one if it determines that the first one cannot be used.
-            
-            This field may only be set in the entries of DeviceClaim.Requests.
-            
-            DRA does not yet implement scoring, so the scheduler will select the first set of devices that satisfies all the requests in the claim. And if the requirements can be satisfied on more than one node, other scheduling features will determine which node is chosen. This means that the set of devices allocated to a claim might not be the optimal set available to the cluster. Scoring will be implemented later.
-        :param name: Name can be used to reference this request in a pod.spec.containers[].resources.claims entry and in a constraint of the claim.
-            
-            Must be a DNS label.
-        :param selectors: Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered.
-            
-            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-        :param tolerations: If specified, the request's tolerations.
-            
-            Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
-            
-            In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
-            
-            The maximum number of tolerations is 16.
-            
-            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-            
-            This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
-    name: _Input[str]
-    """Name can be used to reference this request in a pod.spec.containers[].resources.claims entry and in a constraint of the claim.
-
-    Must be a DNS label."""
-    admin_access: _Input[bool | None]
-    """AdminAccess indicates that this is a claim for administrative access to the device(s). Claims with AdminAccess are expected to be used for monitoring or other management services for a device.  They ignore all ordinary claims to the device with respect to access modes and any resource allocations.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-
-    This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled."""
-    allocation_mode: _Input[str | None]
-    """AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
-
-    - ExactCount: This request is for a specific number of devices.
-      This is the default. The exact number is provided in the
-      count field.
-
-    - All: This request is for all of the matching devices in a pool.
-      At least one device must exist on the node for the allocation to succeed.
-      Allocation will fail if some devices are already allocated,
-      unless adminAccess is requested.
-
-    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-
-    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
-    count: _Input[int | None]
-    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list."""
-    device_class_name: _Input[str | None]
-    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this request.
-
-    A class is required if no subrequests are specified in the firstAvailable list and no class can be set if subrequests are specified in the firstAvailable list. Which classes are available depends on the cluster.
-
-    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
-    first_available: _InputList[_InputObject[DeviceSubRequestArgsDict, DeviceSubRequestArgs]] | None
-    """FirstAvailable contains subrequests, of which exactly one will be satisfied by the scheduler to satisfy this request. It tries to satisfy them in the order in which they are listed here. So if there are two entries in the list, the scheduler will only check the second one if it determines that the first one cannot be used.
-
-    This field may only be set in the entries of DeviceClaim.Requests.
-
-    DRA does not yet implement scoring, so the scheduler will select the first set of devices that satisfies all the requests in the claim. And if the requirements can be satisfied on more than one node, other scheduling features will determine which node is chosen. This means that the set of devices allocated to a claim might not be the optimal set available to the cluster. Scoring will be implemented later."""
-    selectors: _InputList[_InputObject[DeviceSelectorArgsDict, DeviceSelectorArgs]] | None
-    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list."""
-    tolerations: _InputList[_InputObject[DeviceTolerationArgsDict, DeviceTolerationArgs]] | None
-    """If specified, the request's tolerations.
-
-    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
-
-    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
-
-    The maximum number of tolerations is 16.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-
-    This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
-
-class DeviceRequestArgsDict(_TypedDict, total=False):
-    """DeviceRequest is a request for devices required for a claim. This is typically a request for a single resource like a device, but can also ask for several identical devices."""
-    name: _Required[_Input[str]]
-    """Name can be used to reference this request in a pod.spec.containers[].resources.claims entry and in a constraint of the claim.
-
-    Must be a DNS label."""
-    admin_access: _Input[bool | None]
-    """AdminAccess indicates that this is a claim for administrative access to the device(s). Claims with AdminAccess are expected to be used for monitoring or other management services for a device.  They ignore all ordinary claims to the device with respect to access modes and any resource allocations.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-
-    This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled."""
-    allocation_mode: _Input[str | None]
-    """AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
-
-    - ExactCount: This request is for a specific number of devices.
-      This is the default. The exact number is provided in the
-      count field.
-
-    - All: This request is for all of the matching devices in a pool.
-      At least one device must exist on the node for the allocation to succeed.
-      Allocation will fail if some devices are already allocated,
-      unless adminAccess is requested.
-
-    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-
-    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
-    count: _Input[int | None]
-    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list."""
-    device_class_name: _Input[str | None]
-    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this request.
-
-    A class is required if no subrequests are specified in the firstAvailable list and no class can be set if subrequests are specified in the firstAvailable list. Which classes are available depends on the cluster.
-
-    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
-    first_available: _InputList[_InputObject[DeviceSubRequestArgsDict, DeviceSubRequestArgs]] | None
-    """FirstAvailable contains subrequests, of which exactly one will be satisfied by the scheduler to satisfy this request. It tries to satisfy them in the order in which they are listed here. So if there are two entries in the list, the scheduler will only check the second one if it determines that the first one cannot be used.
-
-    This field may only be set in the entries of DeviceClaim.Requests.
-
-    DRA does not yet implement scoring, so the scheduler will select the first set of devices that satisfies all the requests in the claim. And if the requirements can be satisfied on more than one node, other scheduling features will determine which node is chosen. This means that the set of devices allocated to a claim might not be the optimal set available to the cluster. Scoring will be implemented later."""
-    selectors: _InputList[_InputObject[DeviceSelectorArgsDict, DeviceSelectorArgs]] | None
-    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list."""
-    tolerations: _InputList[_InputObject[DeviceTolerationArgsDict, DeviceTolerationArgs]] | None
-    """If specified, the request's tolerations.
-
-    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
-
-    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
-
-    The maximum number of tolerations is 16.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-
-    This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
-
-class DeviceRequestPatchArgs(_Args):
-    """DeviceRequest is a request for devices required for a claim. This is typically a request for a single resource like a device, but can also ask for several identical devices."""
-    def __init__(self, *, admin_access: _Input[bool | None] = None, allocation_mode: _Input[str | None] = None, count: _Input[int | None] = None, device_class_name: _Input[str | None] = None, first_available: _InputList[_InputObject[DeviceSubRequestPatchArgsDict, DeviceSubRequestPatchArgs | DeviceSubRequestArgs]] | None = None, name: _Input[str | None] = None, selectors: _InputList[_InputObject[DeviceSelectorPatchArgsDict, DeviceSelectorPatchArgs | DeviceSelectorArgs]] | None = None, tolerations: _InputList[_InputObject[DeviceTolerationPatchArgsDict, DeviceTolerationPatchArgs | DeviceTolerationArgs]] | None = None) -> None:
-        """DeviceRequest is a request for devices required for a claim. This is typically a request for a single resource like a device, but can also ask for several identical devices.
-
-        :param admin_access: AdminAccess indicates that this is a claim for administrative access to the device(s). Claims with AdminAccess are expected to be used for monitoring or other management services for a device.  They ignore all ordinary claims to the device with respect to access modes and any resource allocations.
-            
-            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-            
-            This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled.
-        :param allocation_mode: AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
-            
-            - ExactCount: This request is for a specific number of devices.
-              This is the default. The exact number is provided in the
-              count field.
-            
-            - All: This request is for all of the matching devices in a pool.
-              At least one device must exist on the node for the allocation to succeed.
-              Allocation will fail if some devices are already allocated,
-              unless adminAccess is requested.
-            
-            If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
-            
-            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-            
-            More modes may get added in the future. Clients must refuse to handle requests with unknown modes.
-        :param count: Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one.
-            
-            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-        :param device_class_name: DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this request.
-            
-            A class is required if no subrequests are specified in the firstAvailable list and no class can be set if subrequests are specified in the firstAvailable list. Which classes are available depends on the cluster.
-            
-            Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference.
-        :param first_available: FirstAvailable contains subrequests, of which exactly one will be satisfied by the scheduler to satisfy this request. It tries to satisfy them in the order in which they are listed here. So if there are two entries in the list, the scheduler will only check the second one if it determines that the first one cannot be used.
-            
-            This field may only be set in the entries of DeviceClaim.Requests.
-            
-            DRA does not yet implement scoring, so the scheduler will select the first set of devices that satisfies all the requests in the claim. And if the requirements can be satisfied on more than one node, other scheduling features will determine which node is chosen. This means that the set of devices allocated to a claim might not be the optimal set available to the cluster. Scoring will be implemented later.
-        :param name: Name can be used to reference this request in a pod.spec.containers[].resources.claims entry and in a constraint of the claim.
-            
-            Must be a DNS label.
-        :param selectors: Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered.
-            
-            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-        :param tolerations: If specified, the request's tolerations.
-            
-            Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
-            
-            In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
-            
-            The maximum number of tolerations is 16.
-            
-            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-            
-            This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
-    admin_access: _Input[bool | None]
-    """AdminAccess indicates that this is a claim for administrative access to the device(s). Claims with AdminAccess are expected to be used for monitoring or other management services for a device.  They ignore all ordinary claims to the device with respect to access modes and any resource allocations.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-
-    This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled."""
-    allocation_mode: _Input[str | None]
-    """AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
-
-    - ExactCount: This request is for a specific number of devices.
-      This is the default. The exact number is provided in the
-      count field.
-
-    - All: This request is for all of the matching devices in a pool.
-      At least one device must exist on the node for the allocation to succeed.
-      Allocation will fail if some devices are already allocated,
-      unless adminAccess is requested.
-
-    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-
-    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
-    count: _Input[int | None]
-    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list."""
-    device_class_name: _Input[str | None]
-    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this request.
-
-    A class is required if no subrequests are specified in the firstAvailable list and no class can be set if subrequests are specified in the firstAvailable list. Which classes are available depends on the cluster.
-
-    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
-    first_available: _InputList[_InputObject[DeviceSubRequestPatchArgsDict, DeviceSubRequestPatchArgs | DeviceSubRequestArgs]] | None
-    """FirstAvailable contains subrequests, of which exactly one will be satisfied by the scheduler to satisfy this request. It tries to satisfy them in the order in which they are listed here. So if there are two entries in the list, the scheduler will only check the second one if it determines that the first one cannot be used.
-
-    This field may only be set in the entries of DeviceClaim.Requests.
-
-    DRA does not yet implement scoring, so the scheduler will select the first set of devices that satisfies all the requests in the claim. And if the requirements can be satisfied on more than one node, other scheduling features will determine which node is chosen. This means that the set of devices allocated to a claim might not be the optimal set available to the cluster. Scoring will be implemented later."""
-    name: _Input[str | None]
-    """Name can be used to reference this request in a pod.spec.containers[].resources.claims entry and in a constraint of the claim.
-
-    Must be a DNS label."""
-    selectors: _InputList[_InputObject[DeviceSelectorPatchArgsDict, DeviceSelectorPatchArgs | DeviceSelectorArgs]] | None
-    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list."""
-    tolerations: _InputList[_InputObject[DeviceTolerationPatchArgsDict, DeviceTolerationPatchArgs | DeviceTolerationArgs]] | None
-    """If specified, the request's tolerations.
-
-    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
-
-    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
-
-    The maximum number of tolerations is 16.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-
-    This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
-
-class DeviceRequestPatchArgsDict(_TypedDict, total=False):
-    """DeviceRequest is a request for devices required for a claim. This is typically a request for a single resource like a device, but can also ask for several identical devices."""
-    admin_access: _Input[bool | None]
-    """AdminAccess indicates that this is a claim for administrative access to the device(s). Claims with AdminAccess are expected to be used for monitoring or other management services for a device.  They ignore all ordinary claims to the device with respect to access modes and any resource allocations.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-
-    This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled."""
-    allocation_mode: _Input[str | None]
-    """AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
-
-    - ExactCount: This request is for a specific number of devices.
-      This is the default. The exact number is provided in the
-      count field.
-
-    - All: This request is for all of the matching devices in a pool.
-      At least one device must exist on the node for the allocation to succeed.
-      Allocation will fail if some devices are already allocated,
-      unless adminAccess is requested.
-
-    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-
-    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
-    count: _Input[int | None]
-    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list."""
-    device_class_name: _Input[str | None]
-    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this request.
-
-    A class is required if no subrequests are specified in the firstAvailable list and no class can be set if subrequests are specified in the firstAvailable list. Which classes are available depends on the cluster.
-
-    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
-    first_available: _InputList[_InputObject[DeviceSubRequestPatchArgsDict, DeviceSubRequestPatchArgs | DeviceSubRequestArgs]] | None
-    """FirstAvailable contains subrequests, of which exactly one will be satisfied by the scheduler to satisfy this request. It tries to satisfy them in the order in which they are listed here. So if there are two entries in the list, the scheduler will only check the second one if it determines that the first one cannot be used.
-
-    This field may only be set in the entries of DeviceClaim.Requests.
-
-    DRA does not yet implement scoring, so the scheduler will select the first set of devices that satisfies all the requests in the claim. And if the requirements can be satisfied on more than one node, other scheduling features will determine which node is chosen. This means that the set of devices allocated to a claim might not be the optimal set available to the cluster. Scoring will be implemented later."""
-    name: _Input[str | None]
-    """Name can be used to reference this request in a pod.spec.containers[].resources.claims entry and in a constraint of the claim.
-
-    Must be a DNS label."""
-    selectors: _InputList[_InputObject[DeviceSelectorPatchArgsDict, DeviceSelectorPatchArgs | DeviceSelectorArgs]] | None
-    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list."""
-    tolerations: _InputList[_InputObject[DeviceTolerationPatchArgsDict, DeviceTolerationPatchArgs | DeviceTolerationArgs]] | None
-    """If specified, the request's tolerations.
-
-    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
-
-    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
-
-    The maximum number of tolerations is 16.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-
-    This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
-
-class DeviceRequestAllocationResultArgs(_Args):
-    """DeviceRequestAllocationResult contains the allocation result for one request."""
-    def __init__(self, *, device: _Input[str], driver: _Input[str], pool: _Input[str], request: _Input[str], admin_access: _Input[bool | None] = None, tolerations: _InputList[_InputObject[DeviceTolerationArgsDict, DeviceTolerationArgs]] | None = None) -> None:
-        """DeviceRequestAllocationResult contains the allocation result for one request.
-
-        :param admin_access: AdminAccess indicates that this device was allocated for administrative access. See the corresponding request field for a definition of mode.
-            
-            This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled.
-        :param device: Device references one device instance via its name in the driver's resource pool. It must be a DNS label.
-        :param driver: Driver specifies the name of the DRA driver whose kubelet plugin should be invoked to process the allocation once the claim is needed on a node.
-            
-            Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver.
-        :param pool: This name together with the driver name and the device name field identify which device was allocated (`<driver name>/<pool name>/<device name>`).
-            
-            Must not be longer than 253 characters and may contain one or more DNS sub-domains separated by slashes.
-        :param request: Request is the name of the request in the claim which caused this device to be allocated. If it references a subrequest in the firstAvailable list on a DeviceRequest, this field must include both the name of the main request and the subrequest using the format <main request>/<subrequest>.
-            
-            Multiple devices may have been allocated per request.
-        :param tolerations: A copy of all tolerations specified in the request at the time when the device got allocated.
-            
-            The maximum number of tolerations is 16.
-            
-            This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
-    device: _Input[str]
-    """Device references one device instance via its name in the driver's resource pool. It must be a DNS label."""
-    driver: _Input[str]
-    """Driver specifies the name of the DRA driver whose kubelet plugin should be invoked to process the allocation once the claim is needed on a node.
-
-    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver."""
-    pool: _Input[str]
-    """This name together with the driver name and the device name field identify which device was allocated (`<driver name>/<pool name>/<device name>`).
-
-    Must not be longer than 253 characters and may contain one or more DNS sub-domains separated by slashes."""
-    request: _Input[str]
-    """Request is the name of the request in the claim which caused this device to be allocated. If it references a subrequest in the firstAvailable list on a DeviceRequest, this field must include both the name of the main request and the subrequest using the format <main request>/<subrequest>.
-
-    Multiple devices may have been allocated per request."""
-    admin_access: _Input[bool | None]
-    """AdminAccess indicates that this device was allocated for administrative access. See the corresponding request field for a definition of mode.
-
-    This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled."""
-    tolerations: _InputList[_InputObject[DeviceTolerationArgsDict, DeviceTolerationArgs]] | None
-    """A copy of all tolerations specified in the request at the time when the device got allocated.
-
-    The maximum number of tolerations is 16.
-
-    This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
-
-class DeviceRequestAllocationResultArgsDict(_TypedDict, total=False):
-    """DeviceRequestAllocationResult contains the allocation result for one request."""
-    device: _Required[_Input[str]]
-    """Device references one device instance via its name in the driver's resource pool. It must be a DNS label."""
-    driver: _Required[_Input[str]]
-    """Driver specifies the name of the DRA driver whose kubelet plugin should be invoked to process the allocation once the claim is needed on a node.
-
-    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver."""
-    pool: _Required[_Input[str]]
-    """This name together with the driver name and the device name field identify which device was allocated (`<driver name>/<pool name>/<device name>`).
-
-    Must not be longer than 253 characters and may contain one or more DNS sub-domains separated by slashes."""
-    request: _Required[_Input[str]]
-    """Request is the name of the request in the claim which caused this device to be allocated. If it references a subrequest in the firstAvailable list on a DeviceRequest, this field must include both the name of the main request and the subrequest using the format <main request>/<subrequest>.
-
-    Multiple devices may have been allocated per request."""
-    admin_access: _Input[bool | None]
-    """AdminAccess indicates that this device was allocated for administrative access. See the corresponding request field for a definition of mode.
-
-    This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled."""
-    tolerations: _InputList[_InputObject[DeviceTolerationArgsDict, DeviceTolerationArgs]] | None
-    """A copy of all tolerations specified in the request at the time when the device got allocated.
-
-    The maximum number of tolerations is 16.
-
-    This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
-
-class DeviceSelectorArgs(_Args):
-    """DeviceSelector must have exactly one field set."""
-    def __init__(self, *, cel: _InputObject[CELDeviceSelectorArgsDict, CELDeviceSelectorArgs] | None = None) -> None:
-        """DeviceSelector must have exactly one field set.
-
-        :param cel: CEL contains a CEL expression for selecting a device."""
-    cel: _InputObject[CELDeviceSelectorArgsDict, CELDeviceSelectorArgs] | None
-    """CEL contains a CEL expression for selecting a device."""
-
-class DeviceSelectorArgsDict(_TypedDict, total=False):
-    """DeviceSelector must have exactly one field set."""
-    cel: _InputObject[CELDeviceSelectorArgsDict, CELDeviceSelectorArgs] | None
-    """CEL contains a CEL expression for selecting a device."""
-
-class DeviceSelectorPatchArgs(_Args):
-    """DeviceSelector must have exactly one field set."""
-    def __init__(self, *, cel: _InputObject[CELDeviceSelectorPatchArgsDict, CELDeviceSelectorPatchArgs | CELDeviceSelectorArgs] | None = None) -> None:
-        """DeviceSelector must have exactly one field set.
-
-        :param cel: CEL contains a CEL expression for selecting a device."""
-    cel: _InputObject[CELDeviceSelectorPatchArgsDict, CELDeviceSelectorPatchArgs | CELDeviceSelectorArgs] | None
-    """CEL contains a CEL expression for selecting a device."""
-
-class DeviceSelectorPatchArgsDict(_TypedDict, total=False):
-    """DeviceSelector must have exactly one field set."""
-    cel: _InputObject[CELDeviceSelectorPatchArgsDict, CELDeviceSelectorPatchArgs | CELDeviceSelectorArgs] | None
-    """CEL contains a CEL expression for selecting a device."""
-
-class DeviceSubRequestArgs(_Args):
-    """DeviceSubRequest describes a request for device provided in the claim.spec.devices.requests[].firstAvailable array. Each is typically a request for a single resource like a device, but can also ask for several identical devices.
-
-    DeviceSubRequest is similar to Request, but doesn't expose the AdminAccess or FirstAvailable fields, as those can only be set on the top-level request. AdminAccess is not supported for requests with a prioritized list, and recursive FirstAvailable fields are not supported."""
-    def __init__(self, *, device_class_name: _Input[str], name: _Input[str], allocation_mode: _Input[str | None] = None, count: _Input[int | None] = None, selectors: _InputList[_InputObject[DeviceSelectorArgsDict, DeviceSelectorArgs]] | None = None, tolerations: _InputList[_InputObject[DeviceTolerationArgsDict, DeviceTolerationArgs]] | None = None) -> None:
-        """DeviceSubRequest describes a request for device provided in the claim.spec.devices.requests[].firstAvailable array. Each is typically a request for a single resource like a device, but can also ask for several identical devices.
-
-        DeviceSubRequest is similar to Request, but doesn't expose the AdminAccess or FirstAvailable fields, as those can only be set on the top-level request. AdminAccess is not supported for requests with a prioritized list, and recursive FirstAvailable fields are not supported.
-
-        :param allocation_mode: AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
-            
-            - ExactCount: This request is for a specific number of devices.
-              This is the default. The exact number is provided in the
-              count field.
-            
-            - All: This request is for all of the matching devices in a pool.
-              Allocation will fail if some devices are already allocated,
-              unless adminAccess is requested.
-            
-            If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
-            
-            More modes may get added in the future. Clients must refuse to handle requests with unknown modes.
-        :param count: Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one.
-        :param device_class_name: DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this subrequest.
-            
-            A class is required. Which classes are available depends on the cluster.
-            
-            Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference.
-        :param name: Name can be used to reference this subrequest in the list of constraints or the list of configurations for the claim. References must use the format <main request>/<subrequest>.
-            
-            Must be a DNS label.
-        :param selectors: Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered.
-        :param tolerations: If specified, the request's tolerations.
-            
-            Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
-            
-            In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
-            
-            The maximum number of tolerations is 16.
-            
-            This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
-    device_class_name: _Input[str]
-    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this subrequest.
-
-    A class is required. Which classes are available depends on the cluster.
-
-    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
-    name: _Input[str]
-    """Name can be used to reference this subrequest in the list of constraints or the list of configurations for the claim. References must use the format <main request>/<subrequest>.
-
-    Must be a DNS label."""
-    allocation_mode: _Input[str | None]
-    """AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
-
-    - ExactCount: This request is for a specific number of devices.
-      This is the default. The exact number is provided in the
-      count field.
-
-    - All: This request is for all of the matching devices in a pool.
-      Allocation will fail if some devices are already allocated,
-      unless adminAccess is requested.
-
-    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
-
-    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
-    count: _Input[int | None]
-    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one."""
-    selectors: _InputList[_InputObject[DeviceSelectorArgsDict, DeviceSelectorArgs]] | None
-    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered."""
-    tolerations: _InputList[_InputObject[DeviceTolerationArgsDict, DeviceTolerationArgs]] | None
-    """If specified, the request's tolerations.
-
-    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
-
-    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
-
-    The maximum number of tolerations is 16.
-
-    This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
-
-class DeviceSubRequestArgsDict(_TypedDict, total=False):
-    """DeviceSubRequest describes a request for device provided in the claim.spec.devices.requests[].firstAvailable array. Each is typically a request for a single resource like a device, but can also ask for several identical devices.
-
-    DeviceSubRequest is similar to Request, but doesn't expose the AdminAccess or FirstAvailable fields, as those can only be set on the top-level request. AdminAccess is not supported for requests with a prioritized list, and recursive FirstAvailable fields are not supported."""
-    device_class_name: _Required[_Input[str]]
-    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this subrequest.
-
-    A class is required. Which classes are available depends on the cluster.
-
-    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
-    name: _Required[_Input[str]]
-    """Name can be used to reference this subrequest in the list of constraints or the list of configurations for the claim. References must use the format <main request>/<subrequest>.
-
-    Must be a DNS label."""
-    allocation_mode: _Input[str | None]
-    """AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
-
-    - ExactCount: This request is for a specific number of devices.
-      This is the default. The exact number is provided in the
-      count field.
-
-    - All: This request is for all of the matching devices in a pool.
-      Allocation will fail if some devices are already allocated,
-      unless adminAccess is requested.
-
-    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
-
-    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
-    count: _Input[int | None]
-    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one."""
-    selectors: _InputList[_InputObject[DeviceSelectorArgsDict, DeviceSelectorArgs]] | None
-    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered."""
-    tolerations: _InputList[_InputObject[DeviceTolerationArgsDict, DeviceTolerationArgs]] | None
-    """If specified, the request's tolerations.
-
-    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
-
-    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
-
-    The maximum number of tolerations is 16.
-
-    This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
-
-class DeviceSubRequestPatchArgs(_Args):
-    """DeviceSubRequest describes a request for device provided in the claim.spec.devices.requests[].firstAvailable array. Each is typically a request for a single resource like a device, but can also ask for several identical devices.
-
-    DeviceSubRequest is similar to Request, but doesn't expose the AdminAccess or FirstAvailable fields, as those can only be set on the top-level request. AdminAccess is not supported for requests with a prioritized list, and recursive FirstAvailable fields are not supported."""
-    def __init__(self, *, allocation_mode: _Input[str | None] = None, count: _Input[int | None] = None, device_class_name: _Input[str | None] = None, name: _Input[str | None] = None, selectors: _InputList[_InputObject[DeviceSelectorPatchArgsDict, DeviceSelectorPatchArgs | DeviceSelectorArgs]] | None = None, tolerations: _InputList[_InputObject[DeviceTolerationPatchArgsDict, DeviceTolerationPatchArgs | DeviceTolerationArgs]] | None = None) -> None:
-        """DeviceSubRequest describes a request for device provided in the claim.spec.devices.requests[].firstAvailable array. Each is typically a request for a single resource like a device, but can also ask for several identical devices.
-
-        DeviceSubRequest is similar to Request, but doesn't expose the AdminAccess or FirstAvailable fields, as those can only be set on the top-level request. AdminAccess is not supported for requests with a prioritized list, and recursive FirstAvailable fields are not supported.
-
-        :param allocation_mode: AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
-            
-            - ExactCount: This request is for a specific number of devices.
-              This is the default. The exact number is provided in the
-              count field.
-            
-            - All: This request is for all of the matching devices in a pool.
-              Allocation will fail if some devices are already allocated,
-              unless adminAccess is requested.
-            
-            If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
-            
-            More modes may get added in the future. Clients must refuse to handle requests with unknown modes.
-        :param count: Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one.
-        :param device_class_name: DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this subrequest.
-            
-            A class is required. Which classes are available depends on the cluster.
-            
-            Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference.
-        :param name: Name can be used to reference this subrequest in the list of constraints or the list of configurations for the claim. References must use the format <main request>/<subrequest>.
-            
-            Must be a DNS label.
-        :param selectors: Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered.
-        :param tolerations: If specified, the request's tolerations.
-            
-            Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
-            
-            In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
-            
-            The maximum number of tolerations is 16.
-            
-            This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
-    allocation_mode: _Input[str | None]
-    """AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
-
-    - ExactCount: This request is for a specific number of devices.
-      This is the default. The exact number is provided in the
-      count field.
-
-    - All: This request is for all of the matching devices in a pool.
-      Allocation will fail if some devices are already allocated,
-      unless adminAccess is requested.
-
-    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
-
-    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
-    count: _Input[int | None]
-    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one."""
-    device_class_name: _Input[str | None]
-    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this subrequest.
-
-    A class is required. Which classes are available depends on the cluster.
-
-    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
-    name: _Input[str | None]
-    """Name can be used to reference this subrequest in the list of constraints or the list of configurations for the claim. References must use the format <main request>/<subrequest>.
-
-    Must be a DNS label."""
-    selectors: _InputList[_InputObject[DeviceSelectorPatchArgsDict, DeviceSelectorPatchArgs | DeviceSelectorArgs]] | None
-    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered."""
-    tolerations: _InputList[_InputObject[DeviceTolerationPatchArgsDict, DeviceTolerationPatchArgs | DeviceTolerationArgs]] | None
-    """If specified, the request's tolerations.
-
-    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
-
-    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
-
-    The maximum number of tolerations is 16.
-
-    This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
-
-class DeviceSubRequestPatchArgsDict(_TypedDict, total=False):
-    """DeviceSubRequest describes a request for device provided in the claim.spec.devices.requests[].firstAvailable array. Each is typically a request for a single resource like a device, but can also ask for several identical devices.
-
-    DeviceSubRequest is similar to Request, but doesn't expose the AdminAccess or FirstAvailable fields, as those can only be set on the top-level request. AdminAccess is not supported for requests with a prioritized list, and recursive FirstAvailable fields are not supported."""
-    allocation_mode: _Input[str | None]
-    """AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
-
-    - ExactCount: This request is for a specific number of devices.
-      This is the default. The exact number is provided in the
-      count field.
-
-    - All: This request is for all of the matching devices in a pool.
-      Allocation will fail if some devices are already allocated,
-      unless adminAccess is requested.
-
-    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
-
-    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
-    count: _Input[int | None]
-    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one."""
-    device_class_name: _Input[str | None]
-    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this subrequest.
-
-    A class is required. Which classes are available depends on the cluster.
-
-    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
-    name: _Input[str | None]
-    """Name can be used to reference this subrequest in the list of constraints or the list of configurations for the claim. References must use the format <main request>/<subrequest>.
-
-    Must be a DNS label."""
-    selectors: _InputList[_InputObject[DeviceSelectorPatchArgsDict, DeviceSelectorPatchArgs | DeviceSelectorArgs]] | None
-    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered."""
-    tolerations: _InputList[_InputObject[DeviceTolerationPatchArgsDict, DeviceTolerationPatchArgs | DeviceTolerationArgs]] | None
-    """If specified, the request's tolerations.
-
-    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
-
-    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
-
-    The maximum number of tolerations is 16.
-
-    This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
-
-class DeviceTaintArgs(_Args):
-    """The device this taint is attached to has the "effect" on any claim which does not tolerate the taint and, through the claim, to pods using the claim."""
-    def __init__(self, *, effect: _Input[_Literal['NoExecute', 'NoSchedule', 'None'] | str], key: _Input[str], time_added: _Input[str | None] = None, value: _Input[str | None] = None) -> None:
-        """The device this taint is attached to has the "effect" on any claim which does not tolerate the taint and, through the claim, to pods using the claim.
-
-        :param effect: The effect of the taint on claims that do not tolerate the taint and through such claims on the pods using them.
-            
-            Valid effects are None, NoSchedule and NoExecute. PreferNoSchedule as used for nodes is not valid here. More effects may get added in the future. Consumers must treat unknown effects like None.
-        :param key: The taint key to be applied to a device. Must be a label name.
-        :param time_added: TimeAdded represents the time at which the taint was added or (only in a DeviceTaintRule) the effect was modified. Added automatically during create or update if not set.
-            
-            In addition, in a DeviceTaintRule a value provided during an update gets replaced with the current time if the provided value is the same as the old one and the new effect is different. Changing the key and/or value while keeping the effect unchanged is possible and does not update the time stamp because the eviction which uses it is either already started (NoExecute) or not started yet (NoEffect, NoSchedule).
-        :param value: The taint value corresponding to the taint key. Must be a label value."""
-    effect: _Input[_Literal['NoExecute', 'NoSchedule', 'None'] | str]
-    """The effect of the taint on claims that do not tolerate the taint and through such claims on the pods using them.
-
-    Valid effects are None, NoSchedule and NoExecute. PreferNoSchedule as used for nodes is not valid here. More effects may get added in the future. Consumers must treat unknown effects like None."""
-    key: _Input[str]
-    """The taint key to be applied to a device. Must be a label name."""
-    time_added: _Input[str | None]
-    """TimeAdded represents the time at which the taint was added or (only in a DeviceTaintRule) the effect was modified. Added automatically during create or update if not set.
-
-    In addition, in a DeviceTaintRule a value provided during an update gets replaced with the current time if the provided value is the same as the old one and the new effect is different. Changing the key and/or value while keeping the effect unchanged is possible and does not update the time stamp because the eviction which uses it is either already started (NoExecute) or not started yet (NoEffect, NoSchedule)."""
-    value: _Input[str | None]
-    """The taint value corresponding to the taint key. Must be a label value."""
-
-class DeviceTaintArgsDict(_TypedDict, total=False):
-    """The device this taint is attached to has the "effect" on any claim which does not tolerate the taint and, through the claim, to pods using the claim."""
-    effect: _Required[_Input[_Literal['NoExecute', 'NoSchedule', 'None'] | str]]
-    """The effect of the taint on claims that do not tolerate the taint and through such claims on the pods using them.
-
-    Valid effects are None, NoSchedule and NoExecute. PreferNoSchedule as used for nodes is not valid here. More effects may get added in the future. Consumers must treat unknown effects like None."""
-    key: _Required[_Input[str]]
-    """The taint key to be applied to a device. Must be a label name."""
-    time_added: _Input[str | None]
-    """TimeAdded represents the time at which the taint was added or (only in a DeviceTaintRule) the effect was modified. Added automatically during create or update if not set.
-
-    In addition, in a DeviceTaintRule a value provided during an update gets replaced with the current time if the provided value is the same as the old one and the new effect is different. Changing the key and/or value while keeping the effect unchanged is possible and does not update the time stamp because the eviction which uses it is either already started (NoExecute) or not started yet (NoEffect, NoSchedule)."""
-    value: _Input[str | None]
-    """The taint value corresponding to the taint key. Must be a label value."""
-
-class DeviceTaintPatchArgs(_Args):
-    """The device this taint is attached to has the "effect" on any claim which does not tolerate the taint and, through the claim, to pods using the claim."""
-    def __init__(self, *, effect: _Input[_Literal['NoExecute', 'NoSchedule', 'None'] | str | None] = None, key: _Input[str | None] = None, time_added: _Input[str | None] = None, value: _Input[str | None] = None) -> None:
-        """The device this taint is attached to has the "effect" on any claim which does not tolerate the taint and, through the claim, to pods using the claim.
-
-        :param effect: The effect of the taint on claims that do not tolerate the taint and through such claims on the pods using them.
-            
-            Valid effects are None, NoSchedule and NoExecute. PreferNoSchedule as used for nodes is not valid here. More effects may get added in the future. Consumers must treat unknown effects like None.
-        :param key: The taint key to be applied to a device. Must be a label name.
-        :param time_added: TimeAdded represents the time at which the taint was added or (only in a DeviceTaintRule) the effect was modified. Added automatically during create or update if not set.
-            
-            In addition, in a DeviceTaintRule a value provided during an update gets replaced with the current time if the provided value is the same as the old one and the new effect is different. Changing the key and/or value while keeping the effect unchanged is possible and does not update the time stamp because the eviction which uses it is either already started (NoExecute) or not started yet (NoEffect, NoSchedule).
-        :param value: The taint value corresponding to the taint key. Must be a label value."""
-    effect: _Input[_Literal['NoExecute', 'NoSchedule', 'None'] | str | None]
-    """The effect of the taint on claims that do not tolerate the taint and through such claims on the pods using them.
-
-    Valid effects are None, NoSchedule and NoExecute. PreferNoSchedule as used for nodes is not valid here. More effects may get added in the future. Consumers must treat unknown effects like None."""
-    key: _Input[str | None]
-    """The taint key to be applied to a device. Must be a label name."""
-    time_added: _Input[str | None]
-    """TimeAdded represents the time at which the taint was added or (only in a DeviceTaintRule) the effect was modified. Added automatically during create or update if not set.
-
-    In addition, in a DeviceTaintRule a value provided during an update gets replaced with the current time if the provided value is the same as the old one and the new effect is different. Changing the key and/or value while keeping the effect unchanged is possible and does not update the time stamp because the eviction which uses it is either already started (NoExecute) or not started yet (NoEffect, NoSchedule)."""
-    value: _Input[str | None]
-    """The taint value corresponding to the taint key. Must be a label value."""
-
-class DeviceTaintPatchArgsDict(_TypedDict, total=False):
-    """The device this taint is attached to has the "effect" on any claim which does not tolerate the taint and, through the claim, to pods using the claim."""
-    effect: _Input[_Literal['NoExecute', 'NoSchedule', 'None'] | str | None]
-    """The effect of the taint on claims that do not tolerate the taint and through such claims on the pods using them.
-
-    Valid effects are None, NoSchedule and NoExecute. PreferNoSchedule as used for nodes is not valid here. More effects may get added in the future. Consumers must treat unknown effects like None."""
-    key: _Input[str | None]
-    """The taint key to be applied to a device. Must be a label name."""
-    time_added: _Input[str | None]
-    """TimeAdded represents the time at which the taint was added or (only in a DeviceTaintRule) the effect was modified. Added automatically during create or update if not set.
-
-    In addition, in a DeviceTaintRule a value provided during an update gets replaced with the current time if the provided value is the same as the old one and the new effect is different. Changing the key and/or value while keeping the effect unchanged is possible and does not update the time stamp because the eviction which uses it is either already started (NoExecute) or not started yet (NoEffect, NoSchedule)."""
-    value: _Input[str | None]
-    """The taint value corresponding to the taint key. Must be a label value."""
-
-class DeviceTaintRuleArgs(_Args):
-    """DeviceTaintRule adds one taint to all devices which match the selector. This has the same effect as if the taint was specified directly in the ResourceSlice by the DRA driver."""
-    def __init__(self, *, spec: _InputObject[DeviceTaintRuleSpecArgsDict, DeviceTaintRuleSpecArgs], api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['DeviceTaintRule', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, status: _InputObject[DeviceTaintRuleStatusArgsDict, DeviceTaintRuleStatusArgs] | None = None) -> None:
-        """DeviceTaintRule adds one taint to all devices which match the selector. This has the same effect as if the taint was specified directly in the ResourceSlice by the DRA driver.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object metadata
-        :param spec: Spec specifies the selector and one taint.
-            
-            Changing the spec automatically increments the metadata.generation number.
-        :param status: Status provides information about what was requested in the spec."""
-    spec: _InputObject[DeviceTaintRuleSpecArgsDict, DeviceTaintRuleSpecArgs]
-    """Spec specifies the selector and one taint.
-
-    Changing the spec automatically increments the metadata.generation number."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['DeviceTaintRule', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-    status: _InputObject[DeviceTaintRuleStatusArgsDict, DeviceTaintRuleStatusArgs] | None
-    """Status provides information about what was requested in the spec."""
-
-class DeviceTaintRuleArgsDict(_TypedDict, total=False):
-    """DeviceTaintRule adds one taint to all devices which match the selector. This has the same effect as if the taint was specified directly in the ResourceSlice by the DRA driver."""
-    spec: _Required[_InputObject[DeviceTaintRuleSpecArgsDict, DeviceTaintRuleSpecArgs]]
-    """Spec specifies the selector and one taint.
-
-    Changing the spec automatically increments the metadata.generation number."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['DeviceTaintRule', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-    status: _InputObject[DeviceTaintRuleStatusArgsDict, DeviceTaintRuleStatusArgs] | None
-    """Status provides information about what was requested in the spec."""
-
-class DeviceTaintRuleSpecArgs(_Args):
-    """DeviceTaintRuleSpec specifies the selector and one taint."""
-    def __init__(self, *, taint: _InputObject[DeviceTaintArgsDict, DeviceTaintArgs], device_selector: _InputObject[DeviceTaintSelectorArgsDict, DeviceTaintSelectorArgs] | None = None) -> None:
-        """DeviceTaintRuleSpec specifies the selector and one taint.
-
-        :param device_selector: DeviceSelector defines which device(s) the taint is applied to. All selector criteria must be satisfied for a device to match. The empty selector matches all devices. Without a selector, no devices are matches.
-        :param taint: The taint that gets applied to matching devices."""
-    taint: _InputObject[DeviceTaintArgsDict, DeviceTaintArgs]
-    """The taint that gets applied to matching devices."""
-    device_selector: _InputObject[DeviceTaintSelectorArgsDict, DeviceTaintSelectorArgs] | None
-    """DeviceSelector defines which device(s) the taint is applied to. All selector criteria must be satisfied for a device to match. The empty selector matches all devices. Without a selector, no devices are matches."""
-
-class DeviceTaintRuleSpecArgsDict(_TypedDict, total=False):
-    """DeviceTaintRuleSpec specifies the selector and one taint."""
-    taint: _Required[_InputObject[DeviceTaintArgsDict, DeviceTaintArgs]]
-    """The taint that gets applied to matching devices."""
-    device_selector: _InputObject[DeviceTaintSelectorArgsDict, DeviceTaintSelectorArgs] | None
-    """DeviceSelector defines which device(s) the taint is applied to. All selector criteria must be satisfied for a device to match. The empty selector matches all devices. Without a selector, no devices are matches."""
-
-class DeviceTaintRuleSpecPatchArgs(_Args):
-    """DeviceTaintRuleSpec specifies the selector and one taint."""
-    def __init__(self, *, device_selector: _InputObject[DeviceTaintSelectorPatchArgsDict, DeviceTaintSelectorPatchArgs | DeviceTaintSelectorArgs] | None = None, taint: _InputObject[DeviceTaintPatchArgsDict, DeviceTaintPatchArgs | DeviceTaintArgs] | None = None) -> None:
-        """DeviceTaintRuleSpec specifies the selector and one taint.
-
-        :param device_selector: DeviceSelector defines which device(s) the taint is applied to. All selector criteria must be satisfied for a device to match. The empty selector matches all devices. Without a selector, no devices are matches.
-        :param taint: The taint that gets applied to matching devices."""
-    device_selector: _InputObject[DeviceTaintSelectorPatchArgsDict, DeviceTaintSelectorPatchArgs | DeviceTaintSelectorArgs] | None
-    """DeviceSelector defines which device(s) the taint is applied to. All selector criteria must be satisfied for a device to match. The empty selector matches all devices. Without a selector, no devices are matches."""
-    taint: _InputObject[DeviceTaintPatchArgsDict, DeviceTaintPatchArgs | DeviceTaintArgs] | None
-    """The taint that gets applied to matching devices."""
-
-class DeviceTaintRuleSpecPatchArgsDict(_TypedDict, total=False):
-    """DeviceTaintRuleSpec specifies the selector and one taint."""
-    device_selector: _InputObject[DeviceTaintSelectorPatchArgsDict, DeviceTaintSelectorPatchArgs | DeviceTaintSelectorArgs] | None
-    """DeviceSelector defines which device(s) the taint is applied to. All selector criteria must be satisfied for a device to match. The empty selector matches all devices. Without a selector, no devices are matches."""
-    taint: _InputObject[DeviceTaintPatchArgsDict, DeviceTaintPatchArgs | DeviceTaintArgs] | None
-    """The taint that gets applied to matching devices."""
-
-class DeviceTaintRuleStatusArgs(_Args):
-    """DeviceTaintRuleStatus provides information about an on-going pod eviction."""
-    def __init__(self, *, conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None = None) -> None:
-        """DeviceTaintRuleStatus provides information about an on-going pod eviction.
-
-        :param conditions: Conditions provide information about the state of the DeviceTaintRule and the cluster at some point in time, in a machine-readable and human-readable format.
-            
-            The following condition is currently defined as part of this API, more may get added: - Type: EvictionInProgress - Status: True if there are currently pods which need to be evicted, False otherwise
-              (includes the effects which don't cause eviction).
-            - Reason: not specified, may change - Message: includes information about number of pending pods and already evicted pods
-              in a human-readable format, updated periodically, may change
-            
-            For `effect: None`, the condition above gets set once for each change to the spec, with the message containing information about what would happen if the effect was `NoExecute`. This feedback can be used to decide whether changing the effect to `NoExecute` will work as intended. It only gets set once to avoid having to constantly update the status.
-            
-            Must have 8 or fewer entries."""
-    conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
-    """Conditions provide information about the state of the DeviceTaintRule and the cluster at some point in time, in a machine-readable and human-readable format.
-
-    The following condition is currently defined as part of this API, more may get added: - Type: EvictionInProgress - Status: True if there are currently pods which need to be evicted, False otherwise
-      (includes the effects which don't cause eviction).
-    - Reason: not specified, may change - Message: includes information about number of pending pods and already evicted pods
-      in a human-readable format, updated periodically, may change
-
-    For `effect: None`, the condition above gets set once for each change to the spec, with the message containing information about what would happen if the effect was `NoExecute`. This feedback can be used to decide whether changing the effect to `NoExecute` will work as intended. It only gets set once to avoid having to constantly update the status.
-
-    Must have 8 or fewer entries."""
-
-class DeviceTaintRuleStatusArgsDict(_TypedDict, total=False):
-    """DeviceTaintRuleStatus provides information about an on-going pod eviction."""
-    conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
-    """Conditions provide information about the state of the DeviceTaintRule and the cluster at some point in time, in a machine-readable and human-readable format.
-
-    The following condition is currently defined as part of this API, more may get added: - Type: EvictionInProgress - Status: True if there are currently pods which need to be evicted, False otherwise
-      (includes the effects which don't cause eviction).
-    - Reason: not specified, may change - Message: includes information about number of pending pods and already evicted pods
-      in a human-readable format, updated periodically, may change
-
-    For `effect: None`, the condition above gets set once for each change to the spec, with the message containing information about what would happen if the effect was `NoExecute`. This feedback can be used to decide whether changing the effect to `NoExecute` will work as intended. It only gets set once to avoid having to constantly update the status.
-
-    Must have 8 or fewer entries."""
-
-class DeviceTaintSelectorArgs(_Args):
-    """DeviceTaintSelector defines which device(s) a DeviceTaintRule applies to. The empty selector matches all devices. Without a selector, no devices are matched."""
-    def __init__(self, *, device: _Input[str | None] = None, device_class_name: _Input[str | None] = None, driver: _Input[str | None] = None, pool: _Input[str | None] = None, selectors: _InputList[_InputObject[DeviceSelectorArgsDict, DeviceSelectorArgs]] | None = None) -> None:
-        """DeviceTaintSelector defines which device(s) a DeviceTaintRule applies to. The empty selector matches all devices. Without a selector, no devices are matched.
-
-        :param device: If device is set, only devices with that name are selected. This field corresponds to slice.spec.devices[].name.
-            
-            Setting also driver and pool may be required to avoid ambiguity, but is not required.
-        :param device_class_name: If DeviceClassName is set, the selectors defined there must be satisfied by a device to be selected. This field corresponds to class.metadata.name.
-        :param driver: If driver is set, only devices from that driver are selected. This fields corresponds to slice.spec.driver.
-        :param pool: If pool is set, only devices in that pool are selected.
-            
-            Also setting the driver name may be useful to avoid ambiguity when different drivers use the same pool name, but this is not required because selecting pools from different drivers may also be useful, for example when drivers with node-local devices use the node name as their pool name.
-        :param selectors: Selectors contains the same selection criteria as a ResourceClaim. Currently, CEL expressions are supported. All of these selectors must be satisfied."""
-    device: _Input[str | None]
-    """If device is set, only devices with that name are selected. This field corresponds to slice.spec.devices[].name.
-
-    Setting also driver and pool may be required to avoid ambiguity, but is not required."""
-    device_class_name: _Input[str | None]
-    """If DeviceClassName is set, the selectors defined there must be satisfied by a device to be selected. This field corresponds to class.metadata.name."""
-    driver: _Input[str | None]
-    """If driver is set, only devices from that driver are selected. This fields corresponds to slice.spec.driver."""
-    pool: _Input[str | None]
-    """If pool is set, only devices in that pool are selected.
-
-    Also setting the driver name may be useful to avoid ambiguity when different drivers use the same pool name, but this is not required because selecting pools from different drivers may also be useful, for example when drivers with node-local devices use the node name as their pool name."""
-    selectors: _InputList[_InputObject[DeviceSelectorArgsDict, DeviceSelectorArgs]] | None
-    """Selectors contains the same selection criteria as a ResourceClaim. Currently, CEL expressions are supported. All of these selectors must be satisfied."""
-
-class DeviceTaintSelectorArgsDict(_TypedDict, total=False):
-    """DeviceTaintSelector defines which device(s) a DeviceTaintRule applies to. The empty selector matches all devices. Without a selector, no devices are matched."""
-    device: _Input[str | None]
-    """If device is set, only devices with that name are selected. This field corresponds to slice.spec.devices[].name.
-
-    Setting also driver and pool may be required to avoid ambiguity, but is not required."""
-    device_class_name: _Input[str | None]
-    """If DeviceClassName is set, the selectors defined there must be satisfied by a device to be selected. This field corresponds to class.metadata.name."""
-    driver: _Input[str | None]
-    """If driver is set, only devices from that driver are selected. This fields corresponds to slice.spec.driver."""
-    pool: _Input[str | None]
-    """If pool is set, only devices in that pool are selected.
-
-    Also setting the driver name may be useful to avoid ambiguity when different drivers use the same pool name, but this is not required because selecting pools from different drivers may also be useful, for example when drivers with node-local devices use the node name as their pool name."""
-    selectors: _InputList[_InputObject[DeviceSelectorArgsDict, DeviceSelectorArgs]] | None
-    """Selectors contains the same selection criteria as a ResourceClaim. Currently, CEL expressions are supported. All of these selectors must be satisfied."""
-
-class DeviceTaintSelectorPatchArgs(_Args):
-    """DeviceTaintSelector defines which device(s) a DeviceTaintRule applies to. The empty selector matches all devices. Without a selector, no devices are matched."""
-    def __init__(self, *, device: _Input[str | None] = None, device_class_name: _Input[str | None] = None, driver: _Input[str | None] = None, pool: _Input[str | None] = None, selectors: _InputList[_InputObject[DeviceSelectorPatchArgsDict, DeviceSelectorPatchArgs | DeviceSelectorArgs]] | None = None) -> None:
-        """DeviceTaintSelector defines which device(s) a DeviceTaintRule applies to. The empty selector matches all devices. Without a selector, no devices are matched.
-
-        :param device: If device is set, only devices with that name are selected. This field corresponds to slice.spec.devices[].name.
-            
-            Setting also driver and pool may be required to avoid ambiguity, but is not required.
-        :param device_class_name: If DeviceClassName is set, the selectors defined there must be satisfied by a device to be selected. This field corresponds to class.metadata.name.
-        :param driver: If driver is set, only devices from that driver are selected. This fields corresponds to slice.spec.driver.
-        :param pool: If pool is set, only devices in that pool are selected.
-            
-            Also setting the driver name may be useful to avoid ambiguity when different drivers use the same pool name, but this is not required because selecting pools from different drivers may also be useful, for example when drivers with node-local devices use the node name as their pool name.
-        :param selectors: Selectors contains the same selection criteria as a ResourceClaim. Currently, CEL expressions are supported. All of these selectors must be satisfied."""
-    device: _Input[str | None]
-    """If device is set, only devices with that name are selected. This field corresponds to slice.spec.devices[].name.
-
-    Setting also driver and pool may be required to avoid ambiguity, but is not required."""
-    device_class_name: _Input[str | None]
-    """If DeviceClassName is set, the selectors defined there must be satisfied by a device to be selected. This field corresponds to class.metadata.name."""
-    driver: _Input[str | None]
-    """If driver is set, only devices from that driver are selected. This fields corresponds to slice.spec.driver."""
-    pool: _Input[str | None]
-    """If pool is set, only devices in that pool are selected.
-
-    Also setting the driver name may be useful to avoid ambiguity when different drivers use the same pool name, but this is not required because selecting pools from different drivers may also be useful, for example when drivers with node-local devices use the node name as their pool name."""
-    selectors: _InputList[_InputObject[DeviceSelectorPatchArgsDict, DeviceSelectorPatchArgs | DeviceSelectorArgs]] | None
-    """Selectors contains the same selection criteria as a ResourceClaim. Currently, CEL expressions are supported. All of these selectors must be satisfied."""
-
-class DeviceTaintSelectorPatchArgsDict(_TypedDict, total=False):
-    """DeviceTaintSelector defines which device(s) a DeviceTaintRule applies to. The empty selector matches all devices. Without a selector, no devices are matched."""
-    device: _Input[str | None]
-    """If device is set, only devices with that name are selected. This field corresponds to slice.spec.devices[].name.
-
-    Setting also driver and pool may be required to avoid ambiguity, but is not required."""
-    device_class_name: _Input[str | None]
-    """If DeviceClassName is set, the selectors defined there must be satisfied by a device to be selected. This field corresponds to class.metadata.name."""
-    driver: _Input[str | None]
-    """If driver is set, only devices from that driver are selected. This fields corresponds to slice.spec.driver."""
-    pool: _Input[str | None]
-    """If pool is set, only devices in that pool are selected.
-
-    Also setting the driver name may be useful to avoid ambiguity when different drivers use the same pool name, but this is not required because selecting pools from different drivers may also be useful, for example when drivers with node-local devices use the node name as their pool name."""
-    selectors: _InputList[_InputObject[DeviceSelectorPatchArgsDict, DeviceSelectorPatchArgs | DeviceSelectorArgs]] | None
-    """Selectors contains the same selection criteria as a ResourceClaim. Currently, CEL expressions are supported. All of these selectors must be satisfied."""
-
-class DeviceTolerationArgs(_Args):
-    """The ResourceClaim this DeviceToleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>."""
-    def __init__(self, *, effect: _Input[_Literal['NoExecute', 'NoSchedule'] | str | None] = None, key: _Input[str | None] = None, operator: _Input[_Literal['Equal', 'Exists'] | str | None] = None, toleration_seconds: _Input[int | None] = None, value: _Input[str | None] = None) -> None:
-        """The ResourceClaim this DeviceToleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>.
-
-        :param effect: Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed values are NoSchedule and NoExecute.
-        :param key: Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys. Must be a label name.
-        :param operator: Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a ResourceClaim can tolerate all taints of a particular category.
-        :param toleration_seconds: TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system. If larger than zero, the time when the pod needs to be evicted is calculated as <time when taint was adedd> + <toleration seconds>.
-        :param value: Value is the taint value the toleration matches to. If the operator is Exists, the value must be empty, otherwise just a regular string. Must be a label value."""
-    effect: _Input[_Literal['NoExecute', 'NoSchedule'] | str | None]
-    """Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed values are NoSchedule and NoExecute."""
-    key: _Input[str | None]
-    """Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys. Must be a label name."""
-    operator: _Input[_Literal['Equal', 'Exists'] | str | None]
-    """Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a ResourceClaim can tolerate all taints of a particular category."""
-    toleration_seconds: _Input[int | None]
-    """TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system. If larger than zero, the time when the pod needs to be evicted is calculated as <time when taint was adedd> + <toleration seconds>."""
-    value: _Input[str | None]
-    """Value is the taint value the toleration matches to. If the operator is Exists, the value must be empty, otherwise just a regular string. Must be a label value."""
-
-class DeviceTolerationArgsDict(_TypedDict, total=False):
-    """The ResourceClaim this DeviceToleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>."""
-    effect: _Input[_Literal['NoExecute', 'NoSchedule'] | str | None]
-    """Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed values are NoSchedule and NoExecute."""
-    key: _Input[str | None]
-    """Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys. Must be a label name."""
-    operator: _Input[_Literal['Equal', 'Exists'] | str | None]
-    """Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a ResourceClaim can tolerate all taints of a particular category."""
-    toleration_seconds: _Input[int | None]
-    """TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system. If larger than zero, the time when the pod needs to be evicted is calculated as <time when taint was adedd> + <toleration seconds>."""
-    value: _Input[str | None]
-    """Value is the taint value the toleration matches to. If the operator is Exists, the value must be empty, otherwise just a regular string. Must be a label value."""
-
-class DeviceTolerationPatchArgs(_Args):
-    """The ResourceClaim this DeviceToleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>."""
-    def __init__(self, *, effect: _Input[_Literal['NoExecute', 'NoSchedule'] | str | None] = None, key: _Input[str | None] = None, operator: _Input[_Literal['Equal', 'Exists'] | str | None] = None, toleration_seconds: _Input[int | None] = None, value: _Input[str | None] = None) -> None:
-        """The ResourceClaim this DeviceToleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>.
-
-        :param effect: Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed values are NoSchedule and NoExecute.
-        :param key: Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys. Must be a label name.
-        :param operator: Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a ResourceClaim can tolerate all taints of a particular category.
-        :param toleration_seconds: TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system. If larger than zero, the time when the pod needs to be evicted is calculated as <time when taint was adedd> + <toleration seconds>.
-        :param value: Value is the taint value the toleration matches to. If the operator is Exists, the value must be empty, otherwise just a regular string. Must be a label value."""
-    effect: _Input[_Literal['NoExecute', 'NoSchedule'] | str | None]
-    """Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed values are NoSchedule and NoExecute."""
-    key: _Input[str | None]
-    """Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys. Must be a label name."""
-    operator: _Input[_Literal['Equal', 'Exists'] | str | None]
-    """Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a ResourceClaim can tolerate all taints of a particular category."""
-    toleration_seconds: _Input[int | None]
-    """TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system. If larger than zero, the time when the pod needs to be evicted is calculated as <time when taint was adedd> + <toleration seconds>."""
-    value: _Input[str | None]
-    """Value is the taint value the toleration matches to. If the operator is Exists, the value must be empty, otherwise just a regular string. Must be a label value."""
-
-class DeviceTolerationPatchArgsDict(_TypedDict, total=False):
-    """The ResourceClaim this DeviceToleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>."""
-    effect: _Input[_Literal['NoExecute', 'NoSchedule'] | str | None]
-    """Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed values are NoSchedule and NoExecute."""
-    key: _Input[str | None]
-    """Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys. Must be a label name."""
-    operator: _Input[_Literal['Equal', 'Exists'] | str | None]
-    """Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a ResourceClaim can tolerate all taints of a particular category."""
-    toleration_seconds: _Input[int | None]
-    """TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system. If larger than zero, the time when the pod needs to be evicted is calculated as <time when taint was adedd> + <toleration seconds>."""
-    value: _Input[str | None]
-    """Value is the taint value the toleration matches to. If the operator is Exists, the value must be empty, otherwise just a regular string. Must be a label value."""
-
-class NetworkDeviceDataArgs(_Args):
-    """NetworkDeviceData provides network-related details for the allocated device. This information may be filled by drivers or other components to configure or identify the device within a network context."""
-    def __init__(self, *, hardware_address: _Input[str | None] = None, interface_name: _Input[str | None] = None, ips: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """NetworkDeviceData provides network-related details for the allocated device. This information may be filled by drivers or other components to configure or identify the device within a network context.
-
-        :param hardware_address: HardwareAddress represents the hardware address (e.g. MAC Address) of the device's network interface.
-            
-            Must not be longer than 128 characters.
-        :param interface_name: InterfaceName specifies the name of the network interface associated with the allocated device. This might be the name of a physical or virtual network interface being configured in the pod.
-            
-            Must not be longer than 256 characters.
-        :param ips: IPs lists the network addresses assigned to the device's network interface. This can include both IPv4 and IPv6 addresses. The IPs are in the CIDR notation, which includes both the address and the associated subnet mask. e.g.: "192.0.2.5/24" for IPv4 and "2001:db8::5/64" for IPv6.
-            
-            Must not contain more than 16 entries."""
-    hardware_address: _Input[str | None]
-    """HardwareAddress represents the hardware address (e.g. MAC Address) of the device's network interface.
-
-    Must not be longer than 128 characters."""
-    interface_name: _Input[str | None]
-    """InterfaceName specifies the name of the network interface associated with the allocated device. This might be the name of a physical or virtual network interface being configured in the pod.
-
-    Must not be longer than 256 characters."""
-    ips: _Input[_Sequence[_Input[str]] | None]
-    """IPs lists the network addresses assigned to the device's network interface. This can include both IPv4 and IPv6 addresses. The IPs are in the CIDR notation, which includes both the address and the associated subnet mask. e.g.: "192.0.2.5/24" for IPv4 and "2001:db8::5/64" for IPv6.
-
-    Must not contain more than 16 entries."""
-
-class NetworkDeviceDataArgsDict(_TypedDict, total=False):
-    """NetworkDeviceData provides network-related details for the allocated device. This information may be filled by drivers or other components to configure or identify the device within a network context."""
-    hardware_address: _Input[str | None]
-    """HardwareAddress represents the hardware address (e.g. MAC Address) of the device's network interface.
-
-    Must not be longer than 128 characters."""
-    interface_name: _Input[str | None]
-    """InterfaceName specifies the name of the network interface associated with the allocated device. This might be the name of a physical or virtual network interface being configured in the pod.
-
-    Must not be longer than 256 characters."""
-    ips: _Input[_Sequence[_Input[str]] | None]
-    """IPs lists the network addresses assigned to the device's network interface. This can include both IPv4 and IPv6 addresses. The IPs are in the CIDR notation, which includes both the address and the associated subnet mask. e.g.: "192.0.2.5/24" for IPv4 and "2001:db8::5/64" for IPv6.
-
-    Must not contain more than 16 entries."""
-
-class OpaqueDeviceConfigurationArgs(_Args):
-    """OpaqueDeviceConfiguration contains configuration parameters for a driver in a format defined by the driver vendor."""
-    def __init__(self, *, driver: _Input[str], parameters: _Any) -> None:
-        """OpaqueDeviceConfiguration contains configuration parameters for a driver in a format defined by the driver vendor.
-
-        :param driver: Driver is used to determine which kubelet plugin needs to be passed these configuration parameters.
-            
-            An admission policy provided by the driver developer could use this to decide whether it needs to validate them.
-            
-            Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver.
-        :param parameters: Parameters can contain arbitrary data. It is the responsibility of the driver developer to handle validation and versioning. Typically this includes self-identification and a version ("kind" + "apiVersion" for Kubernetes types), with conversion between different versions.
-            
-            The length of the raw data must be smaller or equal to 10 Ki."""
-    driver: _Input[str]
-    """Driver is used to determine which kubelet plugin needs to be passed these configuration parameters.
-
-    An admission policy provided by the driver developer could use this to decide whether it needs to validate them.
-
-    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver."""
-    parameters: _Any
-    """Parameters can contain arbitrary data. It is the responsibility of the driver developer to handle validation and versioning. Typically this includes self-identification and a version ("kind" + "apiVersion" for Kubernetes types), with conversion between different versions.
-
-    The length of the raw data must be smaller or equal to 10 Ki."""
-
-class OpaqueDeviceConfigurationArgsDict(_TypedDict, total=False):
-    """OpaqueDeviceConfiguration contains configuration parameters for a driver in a format defined by the driver vendor."""
-    driver: _Required[_Input[str]]
-    """Driver is used to determine which kubelet plugin needs to be passed these configuration parameters.
-
-    An admission policy provided by the driver developer could use this to decide whether it needs to validate them.
-
-    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver."""
-    parameters: _Required[_Any]
-    """Parameters can contain arbitrary data. It is the responsibility of the driver developer to handle validation and versioning. Typically this includes self-identification and a version ("kind" + "apiVersion" for Kubernetes types), with conversion between different versions.
-
-    The length of the raw data must be smaller or equal to 10 Ki."""
-
-class OpaqueDeviceConfigurationPatchArgs(_Args):
-    """OpaqueDeviceConfiguration contains configuration parameters for a driver in a format defined by the driver vendor."""
-    def __init__(self, *, driver: _Input[str | None] = None, parameters: _Any = None) -> None:
-        """OpaqueDeviceConfiguration contains configuration parameters for a driver in a format defined by the driver vendor.
-
-        :param driver: Driver is used to determine which kubelet plugin needs to be passed these configuration parameters.
-            
-            An admission policy provided by the driver developer could use this to decide whether it needs to validate them.
-            
-            Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver.
-        :param parameters: Parameters can contain arbitrary data. It is the responsibility of the driver developer to handle validation and versioning. Typically this includes self-identification and a version ("kind" + "apiVersion" for Kubernetes types), with conversion between different versions.
-            
-            The length of the raw data must be smaller or equal to 10 Ki."""
-    driver: _Input[str | None]
-    """Driver is used to determine which kubelet plugin needs to be passed these configuration parameters.
-
-    An admission policy provided by the driver developer could use this to decide whether it needs to validate them.
-
-    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver."""
-    parameters: _Any
-    """Parameters can contain arbitrary data. It is the responsibility of the driver developer to handle validation and versioning. Typically this includes self-identification and a version ("kind" + "apiVersion" for Kubernetes types), with conversion between different versions.
-
-    The length of the raw data must be smaller or equal to 10 Ki."""
-
-class OpaqueDeviceConfigurationPatchArgsDict(_TypedDict, total=False):
-    """OpaqueDeviceConfiguration contains configuration parameters for a driver in a format defined by the driver vendor."""
-    driver: _Input[str | None]
-    """Driver is used to determine which kubelet plugin needs to be passed these configuration parameters.
-
-    An admission policy provided by the driver developer could use this to decide whether it needs to validate them.
-
-    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver."""
-    parameters: _Any
-    """Parameters can contain arbitrary data. It is the responsibility of the driver developer to handle validation and versioning. Typically this includes self-identification and a version ("kind" + "apiVersion" for Kubernetes types), with conversion between different versions.
-
-    The length of the raw data must be smaller or equal to 10 Ki."""
-
-class PartitionTypeStatusArgs(_Args):
-    """PartitionTypeStatus reports allocatability for a single partition type, identified by the value of a grouping attribute."""
-    def __init__(self, *, allocatable: _Input[int], attribute: _Input[str], total: _Input[int], type: _Input[str]) -> None:
-        """PartitionTypeStatus reports allocatability for a single partition type, identified by the value of a grouping attribute.
-
-        :param allocatable: Allocatable is the number of additional devices of this partition type that could still be allocated given current shared-counter consumption.
-        :param attribute: Attribute is the fully qualified name of the device attribute whose value groups this entry. It is the PartitionTypeAttribute declared by the devices' own slice, or the default named in the request when their slice declares none.
-        :param total: Total is the number of devices of this partition type in the pool.
-        :param type: Type is the partition type value (e.g. "Full" or "Half")."""
-    allocatable: _Input[int]
-    """Allocatable is the number of additional devices of this partition type that could still be allocated given current shared-counter consumption."""
-    attribute: _Input[str]
-    """Attribute is the fully qualified name of the device attribute whose value groups this entry. It is the PartitionTypeAttribute declared by the devices' own slice, or the default named in the request when their slice declares none."""
-    total: _Input[int]
-    """Total is the number of devices of this partition type in the pool."""
-    type: _Input[str]
-    """Type is the partition type value (e.g. "Full" or "Half")."""
-
-class PartitionTypeStatusArgsDict(_TypedDict, total=False):
-    """PartitionTypeStatus reports allocatability for a single partition type, identified by the value of a grouping attribute."""
-    allocatable: _Required[_Input[int]]
-    """Allocatable is the number of additional devices of this partition type that could still be allocated given current shared-counter consumption."""
-    attribute: _Required[_Input[str]]
-    """Attribute is the fully qualified name of the device attribute whose value groups this entry. It is the PartitionTypeAttribute declared by the devices' own slice, or the default named in the request when their slice declares none."""
-    total: _Required[_Input[int]]
-    """Total is the number of devices of this partition type in the pool."""
-    type: _Required[_Input[str]]
-    """Type is the partition type value (e.g. "Full" or "Half")."""
-
-class PodSchedulingContextArgs(_Args):
-    """PodSchedulingContext objects hold information that is needed to schedule a Pod with ResourceClaims that use "WaitForFirstConsumer" allocation mode.
-
-    This is an alpha type and requires enabling the DRAControlPlaneController feature gate."""
-    def __init__(self, *, spec: _InputObject[PodSchedulingContextSpecArgsDict, PodSchedulingContextSpecArgs], api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['PodSchedulingContext', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, status: _InputObject[PodSchedulingContextStatusArgsDict, PodSchedulingContextStatusArgs] | None = None) -> None:
-        """PodSchedulingContext objects hold information that is needed to schedule a Pod with ResourceClaims that use "WaitForFirstConsumer" allocation mode.
-
-        This is an alpha type and requires enabling the DRAControlPlaneController feature gate.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object metadata
-        :param spec: Spec describes where resources for the Pod are needed.
-        :param status: Status describes where resources for the Pod can be allocated."""
-    spec: _InputObject[PodSchedulingContextSpecArgsDict, PodSchedulingContextSpecArgs]
-    """Spec describes where resources for the Pod are needed."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodSchedulingContext', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-    status: _InputObject[PodSchedulingContextStatusArgsDict, PodSchedulingContextStatusArgs] | None
-    """Status describes where resources for the Pod can be allocated."""
-
-class PodSchedulingContextArgsDict(_TypedDict, total=False):
-    """PodSchedulingContext objects hold information that is needed to schedule a Pod with ResourceClaims that use "WaitForFirstConsumer" allocation mode.
-
-    This is an alpha type and requires enabling the DRAControlPlaneController feature gate."""
-    spec: _Required[_InputObject[PodSchedulingContextSpecArgsDict, PodSchedulingContextSpecArgs]]
-    """Spec describes where resources for the Pod are needed."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodSchedulingContext', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-    status: _InputObject[PodSchedulingContextStatusArgsDict, PodSchedulingContextStatusArgs] | None
-    """Status describes where resources for the Pod can be allocated."""
-
-class PodSchedulingContextSpecArgs(_Args):
-    """PodSchedulingContextSpec describes where resources for the Pod are needed."""
-    def __init__(self, *, potential_nodes: _Input[_Sequence[_Input[str]] | None] = None, selected_node: _Input[str | None] = None) -> None:
-        """PodSchedulingContextSpec describes where resources for the Pod are needed.
-
-        :param potential_nodes: PotentialNodes lists nodes where the Pod might be able to run.
-            
-            The size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced.
-        :param selected_node: SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted."""
-    potential_nodes: _Input[_Sequence[_Input[str]] | None]
-    """PotentialNodes lists nodes where the Pod might be able to run.
-
-    The size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced."""
-    selected_node: _Input[str | None]
-    """SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted."""
-
-class PodSchedulingContextSpecArgsDict(_TypedDict, total=False):
-    """PodSchedulingContextSpec describes where resources for the Pod are needed."""
-    potential_nodes: _Input[_Sequence[_Input[str]] | None]
-    """PotentialNodes lists nodes where the Pod might be able to run.
-
-    The size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced."""
-    selected_node: _Input[str | None]
-    """SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted."""
-
-class PodSchedulingContextSpecPatchArgs(_Args):
-    """PodSchedulingContextSpec describes where resources for the Pod are needed."""
-    def __init__(self, *, potential_nodes: _Input[_Sequence[_Input[str]] | None] = None, selected_node: _Input[str | None] = None) -> None:
-        """PodSchedulingContextSpec describes where resources for the Pod are needed.
-
-        :param potential_nodes: PotentialNodes lists nodes where the Pod might be able to run.
-            
-            The size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced.
-        :param selected_node: SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted."""
-    potential_nodes: _Input[_Sequence[_Input[str]] | None]
-    """PotentialNodes lists nodes where the Pod might be able to run.
-
-    The size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced."""
-    selected_node: _Input[str | None]
-    """SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted."""
-
-class PodSchedulingContextSpecPatchArgsDict(_TypedDict, total=False):
-    """PodSchedulingContextSpec describes where resources for the Pod are needed."""
-    potential_nodes: _Input[_Sequence[_Input[str]] | None]
-    """PotentialNodes lists nodes where the Pod might be able to run.
-
-    The size of this field is limited to 128. This is large enough for many clusters. Larger clusters may need more attempts to find a node that suits all pending resources. This may get increased in the future, but not reduced."""
-    selected_node: _Input[str | None]
-    """SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted."""
-
-class PodSchedulingContextStatusArgs(_Args):
-    """PodSchedulingContextStatus describes where resources for the Pod can be allocated."""
-    def __init__(self, *, resource_claims: _InputList[_InputObject[ResourceClaimSchedulingStatusArgsDict, ResourceClaimSchedulingStatusArgs]] | None = None) -> None:
-        """PodSchedulingContextStatus describes where resources for the Pod can be allocated.
-
-        :param resource_claims: ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses "WaitForFirstConsumer" allocation mode."""
-    resource_claims: _InputList[_InputObject[ResourceClaimSchedulingStatusArgsDict, ResourceClaimSchedulingStatusArgs]] | None
-    """ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses "WaitForFirstConsumer" allocation mode."""
-
-class PodSchedulingContextStatusArgsDict(_TypedDict, total=False):
-    """PodSchedulingContextStatus describes where resources for the Pod can be allocated."""
-    resource_claims: _InputList[_InputObject[ResourceClaimSchedulingStatusArgsDict, ResourceClaimSchedulingStatusArgs]] | None
-    """ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses "WaitForFirstConsumer" allocation mode."""
-
-class PoolStatusArgs(_Args):
-    """PoolStatus contains status information for a single resource pool."""
-    def __init__(self, *, driver: _Input[str], generation: _Input[int], pool_name: _Input[str], allocated_devices: _Input[int | None] = None, available_devices: _Input[int | None] = None, node_name: _Input[str | None] = None, partition_summary: _InputList[_InputObject[PartitionTypeStatusArgsDict, PartitionTypeStatusArgs]] | None = None, resource_slice_count: _Input[int | None] = None, shareable_summary: _InputObject[ShareableSummaryStatusArgsDict, ShareableSummaryStatusArgs] | None = None, total_devices: _Input[int | None] = None, unavailable_devices: _Input[int | None] = None, validation_error: _Input[str | None] = None) -> None:
-        """PoolStatus contains status information for a single resource pool.
-
-        :param allocated_devices: AllocatedDevices is the number of devices currently allocated to claims. A value of 0 means no devices are allocated. May be unset when validationError is set.
-        :param available_devices: AvailableDevices is the number of devices available for allocation. This equals TotalDevices - AllocatedDevices - UnavailableDevices. A value of 0 means no devices are currently available. May be unset when validationError is set.
-        :param driver: Driver is the DRA driver name for this pool. Must be a DNS subdomain (e.g., "gpu.example.com").
-        :param generation: Generation is the pool generation observed across all ResourceSlices in this pool. Only the latest generation is reported. During a generation rollout, if not all slices at the latest generation have been published, the pool is included with a validationError and device counts unset.
-        :param node_name: NodeName is the node this pool is associated with. When omitted, the pool is not associated with a specific node. Must be a valid DNS subdomain name (RFC1123).
-        :param partition_summary: PartitionSummary reports allocatability per (attribute, partition type) for a partitionable pool that publishes SharedCounters. Each entry names the grouping attribute it was resolved from: the PartitionTypeAttribute declared by a device's own slice, or for devices whose slice declares none, the default named in the request. A pool that mixes partitions declared under different attributes reports each independently. When no slice declares an attribute and the request names no default, the pool reports no partition summary.
-        :param pool_name: PoolName is the name of the pool. Must be a valid resource pool name (DNS subdomains separated by "/").
-        :param resource_slice_count: ResourceSliceCount is the number of ResourceSlices that make up this pool. May be unset when validationError is set.
-        :param shareable_summary: ShareableSummary reports aggregate capacity for a pool that contains devices with AllowMultipleAllocations. It is populated only when at least one device in the pool is shareable.
-        :param total_devices: TotalDevices is the total number of devices in the pool across all slices. A value of 0 means the pool has no devices. May be unset when validationError is set.
-        :param unavailable_devices: UnavailableDevices is the number of devices that are not available due to taints or other conditions, but are not allocated. A value of 0 means all unallocated devices are available. May be unset when validationError is set.
-        :param validation_error: ValidationError is set when the pool's data could not be fully validated (e.g., incomplete slice publication). When set, device count fields and ResourceSliceCount may be unset."""
-    driver: _Input[str]
-    """Driver is the DRA driver name for this pool. Must be a DNS subdomain (e.g., "gpu.example.com")."""
-    generation: _Input[int]
-    """Generation is the pool generation observed across all ResourceSlices in this pool. Only the latest generation is reported. During a generation rollout, if not all slices at the latest generation have been published, the pool is included with a validationError and device counts unset."""
-    pool_name: _Input[str]
-    """PoolName is the name of the pool. Must be a valid resource pool name (DNS subdomains separated by "/")."""
-    allocated_devices: _Input[int | None]
-    """AllocatedDevices is the number of devices currently allocated to claims. A value of 0 means no devices are allocated. May be unset when validationError is set."""
-    available_devices: _Input[int | None]
-    """AvailableDevices is the number of devices available for allocation. This equals TotalDevices - AllocatedDevices - UnavailableDevices. A value of 0 means no devices are currently available. May be unset when validationError is set."""
-    node_name: _Input[str | None]
-    """NodeName is the node this pool is associated with. When omitted, the pool is not associated with a specific node. Must be a valid DNS subdomain name (RFC1123)."""
-    partition_summary: _InputList[_InputObject[PartitionTypeStatusArgsDict, PartitionTypeStatusArgs]] | None
-    """PartitionSummary reports allocatability per (attribute, partition type) for a partitionable pool that publishes SharedCounters. Each entry names the grouping attribute it was resolved from: the PartitionTypeAttribute declared by a device's own slice, or for devices whose slice declares none, the default named in the request. A pool that mixes partitions declared under different attributes reports each independently. When no slice declares an attribute and the request names no default, the pool reports no partition summary."""
-    resource_slice_count: _Input[int | None]
-    """ResourceSliceCount is the number of ResourceSlices that make up this pool. May be unset when validationError is set."""
-    shareable_summary: _InputObject[ShareableSummaryStatusArgsDict, ShareableSummaryStatusArgs] | None
-    """ShareableSummary reports aggregate capacity for a pool that contains devices with AllowMultipleAllocations. It is populated only when at least one device in the pool is shareable."""
-    total_devices: _Input[int | None]
-    """TotalDevices is the total number of devices in the pool across all slices. A value of 0 means the pool has no devices. May be unset when validationError is set."""
-    unavailable_devices: _Input[int | None]
-    """UnavailableDevices is the number of devices that are not available due to taints or other conditions, but are not allocated. A value of 0 means all unallocated devices are available. May be unset when validationError is set."""
-    validation_error: _Input[str | None]
-    """ValidationError is set when the pool's data could not be fully validated (e.g., incomplete slice publication). When set, device count fields and ResourceSliceCount may be unset."""
-
-class PoolStatusArgsDict(_TypedDict, total=False):
-    """PoolStatus contains status information for a single resource pool."""
-    driver: _Required[_Input[str]]
-    """Driver is the DRA driver name for this pool. Must be a DNS subdomain (e.g., "gpu.example.com")."""
-    generation: _Required[_Input[int]]
-    """Generation is the pool generation observed across all ResourceSlices in this pool. Only the latest generation is reported. During a generation rollout, if not all slices at the latest generation have been published, the pool is included with a validationError and device counts unset."""
-    pool_name: _Required[_Input[str]]
-    """PoolName is the name of the pool. Must be a valid resource pool name (DNS subdomains separated by "/")."""
-    allocated_devices: _Input[int | None]
-    """AllocatedDevices is the number of devices currently allocated to claims. A value of 0 means no devices are allocated. May be unset when validationError is set."""
-    available_devices: _Input[int | None]
-    """AvailableDevices is the number of devices available for allocation. This equals TotalDevices - AllocatedDevices - UnavailableDevices. A value of 0 means no devices are currently available. May be unset when validationError is set."""
-    node_name: _Input[str | None]
-    """NodeName is the node this pool is associated with. When omitted, the pool is not associated with a specific node. Must be a valid DNS subdomain name (RFC1123)."""
-    partition_summary: _InputList[_InputObject[PartitionTypeStatusArgsDict, PartitionTypeStatusArgs]] | None
-    """PartitionSummary reports allocatability per (attribute, partition type) for a partitionable pool that publishes SharedCounters. Each entry names the grouping attribute it was resolved from: the PartitionTypeAttribute declared by a device's own slice, or for devices whose slice declares none, the default named in the request. A pool that mixes partitions declared under different attributes reports each independently. When no slice declares an attribute and the request names no default, the pool reports no partition summary."""
-    resource_slice_count: _Input[int | None]
-    """ResourceSliceCount is the number of ResourceSlices that make up this pool. May be unset when validationError is set."""
-    shareable_summary: _InputObject[ShareableSummaryStatusArgsDict, ShareableSummaryStatusArgs] | None
-    """ShareableSummary reports aggregate capacity for a pool that contains devices with AllowMultipleAllocations. It is populated only when at least one device in the pool is shareable."""
-    total_devices: _Input[int | None]
-    """TotalDevices is the total number of devices in the pool across all slices. A value of 0 means the pool has no devices. May be unset when validationError is set."""
-    unavailable_devices: _Input[int | None]
-    """UnavailableDevices is the number of devices that are not available due to taints or other conditions, but are not allocated. A value of 0 means all unallocated devices are available. May be unset when validationError is set."""
-    validation_error: _Input[str | None]
-    """ValidationError is set when the pool's data could not be fully validated (e.g., incomplete slice publication). When set, device count fields and ResourceSliceCount may be unset."""
-
-class ResourceClaimArgs(_Args):
-    """ResourceClaim describes a request for access to resources in the cluster, for use by workloads. For example, if a workload needs an accelerator device with specific properties, this is how that request is expressed. The status stanza tracks whether this claim has been satisfied and what specific resources have been allocated.
-
-    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    def __init__(self, *, spec: _InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs], api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['ResourceClaim', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, status: _InputObject[ResourceClaimStatusArgsDict, ResourceClaimStatusArgs] | None = None) -> None:
-        """ResourceClaim describes a request for access to resources in the cluster, for use by workloads. For example, if a workload needs an accelerator device with specific properties, this is how that request is expressed. The status stanza tracks whether this claim has been satisfied and what specific resources have been allocated.
-
-        This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object metadata
-        :param spec: Spec describes what is being requested and how to configure it. The spec is immutable.
-        :param status: Status describes whether the claim is ready to use and what has been allocated."""
-    spec: _InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs]
-    """Spec describes what is being requested and how to configure it. The spec is immutable."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceClaim', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-    status: _InputObject[ResourceClaimStatusArgsDict, ResourceClaimStatusArgs] | None
-    """Status describes whether the claim is ready to use and what has been allocated."""
-
-class ResourceClaimArgsDict(_TypedDict, total=False):
-    """ResourceClaim describes a request for access to resources in the cluster, for use by workloads. For example, if a workload needs an accelerator device with specific properties, this is how that request is expressed. The status stanza tracks whether this claim has been satisfied and what specific resources have been allocated.
-
-    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    spec: _Required[_InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs]]
-    """Spec describes what is being requested and how to configure it. The spec is immutable."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceClaim', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-    status: _InputObject[ResourceClaimStatusArgsDict, ResourceClaimStatusArgs] | None
-    """Status describes whether the claim is ready to use and what has been allocated."""
-
-class ResourceClaimConsumerReferenceArgs(_Args):
-    """ResourceClaimConsumerReference contains enough information to let you locate the consumer of a ResourceClaim. The user must be a resource in the same namespace as the ResourceClaim."""
-    def __init__(self, *, name: _Input[str], resource: _Input[str], uid: _Input[str], api_group: _Input[str | None] = None) -> None:
-        """ResourceClaimConsumerReference contains enough information to let you locate the consumer of a ResourceClaim. The user must be a resource in the same namespace as the ResourceClaim.
-
-        :param api_group: APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.
-        :param name: Name is the name of resource being referenced.
-        :param resource: Resource is the type of resource being referenced, for example "pods".
-        :param uid: UID identifies exactly one incarnation of the resource."""
-    name: _Input[str]
-    """Name is the name of resource being referenced."""
-    resource: _Input[str]
-    """Resource is the type of resource being referenced, for example "pods"."""
-    uid: _Input[str]
-    """UID identifies exactly one incarnation of the resource."""
-    api_group: _Input[str | None]
-    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
-
-class ResourceClaimConsumerReferenceArgsDict(_TypedDict, total=False):
-    """ResourceClaimConsumerReference contains enough information to let you locate the consumer of a ResourceClaim. The user must be a resource in the same namespace as the ResourceClaim."""
-    name: _Required[_Input[str]]
-    """Name is the name of resource being referenced."""
-    resource: _Required[_Input[str]]
-    """Resource is the type of resource being referenced, for example "pods"."""
-    uid: _Required[_Input[str]]
-    """UID identifies exactly one incarnation of the resource."""
-    api_group: _Input[str | None]
-    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
-
-class ResourceClaimSchedulingStatusArgs(_Args):
-    """ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with "WaitForFirstConsumer" allocation mode."""
-    def __init__(self, *, name: _Input[str], unsuitable_nodes: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with "WaitForFirstConsumer" allocation mode.
-
-        :param name: Name matches the pod.spec.resourceClaims[*].Name field.
-        :param unsuitable_nodes: UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.
-            
-            The size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced."""
-    name: _Input[str]
-    """Name matches the pod.spec.resourceClaims[*].Name field."""
-    unsuitable_nodes: _Input[_Sequence[_Input[str]] | None]
-    """UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.
-
-    The size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced."""
-
-class ResourceClaimSchedulingStatusArgsDict(_TypedDict, total=False):
-    """ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with "WaitForFirstConsumer" allocation mode."""
-    name: _Required[_Input[str]]
-    """Name matches the pod.spec.resourceClaims[*].Name field."""
-    unsuitable_nodes: _Input[_Sequence[_Input[str]] | None]
-    """UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.
-
-    The size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced."""
-
-class ResourceClaimSpecArgs(_Args):
-    """ResourceClaimSpec defines what is being requested in a ResourceClaim and how to configure it."""
-    def __init__(self, *, controller: _Input[str | None] = None, devices: _InputObject[DeviceClaimArgsDict, DeviceClaimArgs] | None = None) -> None:
-        """ResourceClaimSpec defines what is being requested in a ResourceClaim and how to configure it.
-
-        :param controller: Controller is the name of the DRA driver that is meant to handle allocation of this claim. If empty, allocation is handled by the scheduler while scheduling a pod.
-            
-            Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver.
-            
-            This is an alpha field and requires enabling the DRAControlPlaneController feature gate.
-        :param devices: Devices defines how to request devices."""
-    controller: _Input[str | None]
-    """Controller is the name of the DRA driver that is meant to handle allocation of this claim. If empty, allocation is handled by the scheduler while scheduling a pod.
-
-    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver.
-
-    This is an alpha field and requires enabling the DRAControlPlaneController feature gate."""
-    devices: _InputObject[DeviceClaimArgsDict, DeviceClaimArgs] | None
-    """Devices defines how to request devices."""
-
-class ResourceClaimSpecArgsDict(_TypedDict, total=False):
-    """ResourceClaimSpec defines what is being requested in a ResourceClaim and how to configure it."""
-    controller: _Input[str | None]
-    """Controller is the name of the DRA driver that is meant to handle allocation of this claim. If empty, allocation is handled by the scheduler while scheduling a pod.
-
-    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver.
-
-    This is an alpha field and requires enabling the DRAControlPlaneController feature gate."""
-    devices: _InputObject[DeviceClaimArgsDict, DeviceClaimArgs] | None
-    """Devices defines how to request devices."""
-
-class ResourceClaimSpecPatchArgs(_Args):
-    """ResourceClaimSpec defines what is being requested in a ResourceClaim and how to configure it."""
-    def __init__(self, *, controller: _Input[str | None] = None, devices: _InputObject[DeviceClaimPatchArgsDict, DeviceClaimPatchArgs | DeviceClaimArgs] | None = None) -> None:
-        """ResourceClaimSpec defines what is being requested in a ResourceClaim and how to configure it.
-
-        :param controller: Controller is the name of the DRA driver that is meant to handle allocation of this claim. If empty, allocation is handled by the scheduler while scheduling a pod.
-            
-            Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver.
-            
-            This is an alpha field and requires enabling the DRAControlPlaneController feature gate.
-        :param devices: Devices defines how to request devices."""
-    controller: _Input[str | None]
-    """Controller is the name of the DRA driver that is meant to handle allocation of this claim. If empty, allocation is handled by the scheduler while scheduling a pod.
-
-    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver.
-
-    This is an alpha field and requires enabling the DRAControlPlaneController feature gate."""
-    devices: _InputObject[DeviceClaimPatchArgsDict, DeviceClaimPatchArgs | DeviceClaimArgs] | None
-    """Devices defines how to request devices."""
-
-class ResourceClaimSpecPatchArgsDict(_TypedDict, total=False):
-    """ResourceClaimSpec defines what is being requested in a ResourceClaim and how to configure it."""
-    controller: _Input[str | None]
-    """Controller is the name of the DRA driver that is meant to handle allocation of this claim. If empty, allocation is handled by the scheduler while scheduling a pod.
-
-    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver.
-
-    This is an alpha field and requires enabling the DRAControlPlaneController feature gate."""
-    devices: _InputObject[DeviceClaimPatchArgsDict, DeviceClaimPatchArgs | DeviceClaimArgs] | None
-    """Devices defines how to request devices."""
-
-class ResourceClaimStatusArgs(_Args):
-    """ResourceClaimStatus tracks whether the resource has been allocated and what the result of that was."""
-    def __init__(self, *, allocation: _InputObject[AllocationResultArgsDict, AllocationResultArgs] | None = None, deallocation_requested: _Input[bool | None] = None, devices: _InputList[_InputObject[AllocatedDeviceStatusArgsDict, AllocatedDeviceStatusArgs]] | None = None, reserved_for: _InputList[_InputObject[ResourceClaimConsumerReferenceArgsDict, ResourceClaimConsumerReferenceArgs]] | None = None) -> None:
-        """ResourceClaimStatus tracks whether the resource has been allocated and what the result of that was.
-
-        :param allocation: Allocation is set once the claim has been allocated successfully.
-        :param deallocation_requested: Indicates that a claim is to be deallocated. While this is set, no new consumers may be added to ReservedFor.
-            
-            This is only used if the claim needs to be deallocated by a DRA driver. That driver then must deallocate this claim and reset the field together with clearing the Allocation field.
-            
-            This is an alpha field and requires enabling the DRAControlPlaneController feature gate.
-        :param devices: Devices contains the status of each device allocated for this claim, as reported by the driver. This can include driver-specific information. Entries are owned by their respective drivers.
-        :param reserved_for: ReservedFor indicates which entities are currently allowed to use the claim. A Pod which references a ResourceClaim which is not reserved for that Pod will not be started. A claim that is in use or might be in use because it has been reserved must not get deallocated.
-            
-            In a cluster with multiple scheduler instances, two pods might get scheduled concurrently by different schedulers. When they reference the same ResourceClaim which already has reached its maximum number of consumers, only one pod can be scheduled.
-            
-            Both schedulers try to add their pod to the claim.status.reservedFor field, but only the update that reaches the API server first gets stored. The other one fails with an error and the scheduler which issued it knows that it must put the pod back into the queue, waiting for the ResourceClaim to become usable again.
-            
-            There can be at most 256 such reservations. This may get increased in the future, but not reduced."""
-    allocation: _InputObject[AllocationResultArgsDict, AllocationResultArgs] | None
-    """Allocation is set once the claim has been allocated successfully."""
-    deallocation_requested: _Input[bool | None]
-    """Indicates that a claim is to be deallocated. While this is set, no new consumers may be added to ReservedFor.
-
-    This is only used if the claim needs to be deallocated by a DRA driver. That driver then must deallocate this claim and reset the field together with clearing the Allocation field.
-
-    This is an alpha field and requires enabling the DRAControlPlaneController feature gate."""
-    devices: _InputList[_InputObject[AllocatedDeviceStatusArgsDict, AllocatedDeviceStatusArgs]] | None
-    """Devices contains the status of each device allocated for this claim, as reported by the driver. This can include driver-specific information. Entries are owned by their respective drivers."""
-    reserved_for: _InputList[_InputObject[ResourceClaimConsumerReferenceArgsDict, ResourceClaimConsumerReferenceArgs]] | None
-    """ReservedFor indicates which entities are currently allowed to use the claim. A Pod which references a ResourceClaim which is not reserved for that Pod will not be started. A claim that is in use or might be in use because it has been reserved must not get deallocated.
-
-    In a cluster with multiple scheduler instances, two pods might get scheduled concurrently by different schedulers. When they reference the same ResourceClaim which already has reached its maximum number of consumers, only one pod can be scheduled.
-
-    Both schedulers try to add their pod to the claim.status.reservedFor field, but only the update that reaches the API server first gets stored. The other one fails with an error and the scheduler which issued it knows that it must put the pod back into the queue, waiting for the ResourceClaim to become usable again.
-
-    There can be at most 256 such reservations. This may get increased in the future, but not reduced."""
-
-class ResourceClaimStatusArgsDict(_TypedDict, total=False):
-    """ResourceClaimStatus tracks whether the resource has been allocated and what the result of that was."""
-    allocation: _InputObject[AllocationResultArgsDict, AllocationResultArgs] | None
-    """Allocation is set once the claim has been allocated successfully."""
-    deallocation_requested: _Input[bool | None]
-    """Indicates that a claim is to be deallocated. While this is set, no new consumers may be added to ReservedFor.
-
-    This is only used if the claim needs to be deallocated by a DRA driver. That driver then must deallocate this claim and reset the field together with clearing the Allocation field.
-
-    This is an alpha field and requires enabling the DRAControlPlaneController feature gate."""
-    devices: _InputList[_InputObject[AllocatedDeviceStatusArgsDict, AllocatedDeviceStatusArgs]] | None
-    """Devices contains the status of each device allocated for this claim, as reported by the driver. This can include driver-specific information. Entries are owned by their respective drivers."""
-    reserved_for: _InputList[_InputObject[ResourceClaimConsumerReferenceArgsDict, ResourceClaimConsumerReferenceArgs]] | None
-    """ReservedFor indicates which entities are currently allowed to use the claim. A Pod which references a ResourceClaim which is not reserved for that Pod will not be started. A claim that is in use or might be in use because it has been reserved must not get deallocated.
-
-    In a cluster with multiple scheduler instances, two pods might get scheduled concurrently by different schedulers. When they reference the same ResourceClaim which already has reached its maximum number of consumers, only one pod can be scheduled.
-
-    Both schedulers try to add their pod to the claim.status.reservedFor field, but only the update that reaches the API server first gets stored. The other one fails with an error and the scheduler which issued it knows that it must put the pod back into the queue, waiting for the ResourceClaim to become usable again.
-
-    There can be at most 256 such reservations. This may get increased in the future, but not reduced."""
-
-class ResourceClaimTemplateArgs(_Args):
-    """ResourceClaimTemplate is used to produce ResourceClaim objects.
-
-    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    def __init__(self, *, spec: _InputObject[ResourceClaimTemplateSpecArgsDict, ResourceClaimTemplateSpecArgs], api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['ResourceClaimTemplate', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
-        """ResourceClaimTemplate is used to produce ResourceClaim objects.
-
-        This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object metadata
-        :param spec: Describes the ResourceClaim that is to be generated.
-            
-            This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
-    spec: _InputObject[ResourceClaimTemplateSpecArgsDict, ResourceClaimTemplateSpecArgs]
-    """Describes the ResourceClaim that is to be generated.
-
-    This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceClaimTemplate', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-
-class ResourceClaimTemplateArgsDict(_TypedDict, total=False):
-    """ResourceClaimTemplate is used to produce ResourceClaim objects.
-
-    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    spec: _Required[_InputObject[ResourceClaimTemplateSpecArgsDict, ResourceClaimTemplateSpecArgs]]
-    """Describes the ResourceClaim that is to be generated.
-
-    This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceClaimTemplate', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-
-class ResourceClaimTemplateSpecArgs(_Args):
-    """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim."""
-    def __init__(self, *, spec: _InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs], metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
-        """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim.
-
-        :param metadata: ObjectMeta may contain labels and annotations that will be copied into the ResourceClaim when creating it. No other fields are allowed and will be rejected during validation.
-        :param spec: Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
-    spec: _InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs]
-    """Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """ObjectMeta may contain labels and annotations that will be copied into the ResourceClaim when creating it. No other fields are allowed and will be rejected during validation."""
-
-class ResourceClaimTemplateSpecArgsDict(_TypedDict, total=False):
-    """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim."""
-    spec: _Required[_InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs]]
-    """Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """ObjectMeta may contain labels and annotations that will be copied into the ResourceClaim when creating it. No other fields are allowed and will be rejected during validation."""
-
-class ResourceClaimTemplateSpecPatchArgs(_Args):
-    """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim."""
-    def __init__(self, *, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourceClaimSpecPatchArgsDict, ResourceClaimSpecPatchArgs | ResourceClaimSpecArgs] | None = None) -> None:
-        """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim.
-
-        :param metadata: ObjectMeta may contain labels and annotations that will be copied into the ResourceClaim when creating it. No other fields are allowed and will be rejected during validation.
-        :param spec: Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
-    """ObjectMeta may contain labels and annotations that will be copied into the ResourceClaim when creating it. No other fields are allowed and will be rejected during validation."""
-    spec: _InputObject[ResourceClaimSpecPatchArgsDict, ResourceClaimSpecPatchArgs | ResourceClaimSpecArgs] | None
-    """Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
-
-class ResourceClaimTemplateSpecPatchArgsDict(_TypedDict, total=False):
-    """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim."""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
-    """ObjectMeta may contain labels and annotations that will be copied into the ResourceClaim when creating it. No other fields are allowed and will be rejected during validation."""
-    spec: _InputObject[ResourceClaimSpecPatchArgsDict, ResourceClaimSpecPatchArgs | ResourceClaimSpecArgs] | None
-    """Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
-
-class ResourcePoolArgs(_Args):
-    """ResourcePool describes the pool that ResourceSlices belong to."""
-    def __init__(self, *, generation: _Input[int], name: _Input[str], resource_slice_count: _Input[int]) -> None:
-        """ResourcePool describes the pool that ResourceSlices belong to.
-
-        :param generation: Generation tracks the change in a pool over time. Whenever a driver changes something about one or more of the resources in a pool, it must change the generation in all ResourceSlices which are part of that pool. Consumers of ResourceSlices should only consider resources from the pool with the highest generation number. The generation may be reset by drivers, which should be fine for consumers, assuming that all ResourceSlices in a pool are updated to match or deleted.
-            
-            Combined with ResourceSliceCount, this mechanism enables consumers to detect pools which are comprised of multiple ResourceSlices and are in an incomplete state.
-        :param name: Name is used to identify the pool. For node-local devices, this is often the node name, but this is not required.
-            
-            It must not be longer than 253 characters and must consist of one or more DNS sub-domains separated by slashes. This field is immutable.
-        :param resource_slice_count: ResourceSliceCount is the total number of ResourceSlices in the pool at this generation number. Must be greater than zero.
-            
-            Consumers can use this to check whether they have seen all ResourceSlices belonging to the same pool."""
-    generation: _Input[int]
-    """Generation tracks the change in a pool over time. Whenever a driver changes something about one or more of the resources in a pool, it must change the generation in all ResourceSlices which are part of that pool. Consumers of ResourceSlices should only consider resources from the pool with the highest generation number. The generation may be reset by drivers, which should be fine for consumers, assuming that all ResourceSlices in a pool are updated to match or deleted.
-
-    Combined with ResourceSliceCount, this mechanism enables consumers to detect pools which are comprised of multiple ResourceSlices and are in an incomplete state."""
-    name: _Input[str]
-    """Name is used to identify the pool. For node-local devices, this is often the node name, but this is not required.
-
-    It must not be longer than 253 characters and must consist of one or more DNS sub-domains separated by slashes. This field is immutable."""
-    resource_slice_count: _Input[int]
-    """ResourceSliceCount is the total number of ResourceSlices in the pool at this generation number. Must be greater than zero.
-
-    Consumers can use this to check whether they have seen all ResourceSlices belonging to the same pool."""
-
-class ResourcePoolArgsDict(_TypedDict, total=False):
-    """ResourcePool describes the pool that ResourceSlices belong to."""
-    generation: _Required[_Input[int]]
-    """Generation tracks the change in a pool over time. Whenever a driver changes something about one or more of the resources in a pool, it must change the generation in all ResourceSlices which are part of that pool. Consumers of ResourceSlices should only consider resources from the pool with the highest generation number. The generation may be reset by drivers, which should be fine for consumers, assuming that all ResourceSlices in a pool are updated to match or deleted.
-
-    Combined with ResourceSliceCount, this mechanism enables consumers to detect pools which are comprised of multiple ResourceSlices and are in an incomplete state."""
-    name: _Required[_Input[str]]
-    """Name is used to identify the pool. For node-local devices, this is often the node name, but this is not required.
-
-    It must not be longer than 253 characters and must consist of one or more DNS sub-domains separated by slashes. This field is immutable."""
-    resource_slice_count: _Required[_Input[int]]
-    """ResourceSliceCount is the total number of ResourceSlices in the pool at this generation number. Must be greater than zero.
-
-    Consumers can use this to check whether they have seen all ResourceSlices belonging to the same pool."""
-
-class ResourcePoolPatchArgs(_Args):
-    """ResourcePool describes the pool that ResourceSlices belong to."""
-    def __init__(self, *, generation: _Input[int | None] = None, name: _Input[str | None] = None, resource_slice_count: _Input[int | None] = None) -> None:
-        """ResourcePool describes the pool that ResourceSlices belong to.
-
-        :param generation: Generation tracks the change in a pool over time. Whenever a driver changes something about one or more of the resources in a pool, it must change the generation in all ResourceSlices which are part of that pool. Consumers of ResourceSlices should only consider resources from the pool with the highest generation number. The generation may be reset by drivers, which should be fine for consumers, assuming that all ResourceSlices in a pool are updated to match or deleted.
-            
-            Combined with ResourceSliceCount, this mechanism enables consumers to detect pools which are comprised of multiple ResourceSlices and are in an incomplete state.
-        :param name: Name is used to identify the pool. For node-local devices, this is often the node name, but this is not required.
-            
-            It must not be longer than 253 characters and must consist of one or more DNS sub-domains separated by slashes. This field is immutable.
-        :param resource_slice_count: ResourceSliceCount is the total number of ResourceSlices in the pool at this generation number. Must be greater than zero.
-            
-            Consumers can use this to check whether they have seen all ResourceSlices belonging to the same pool."""
-    generation: _Input[int | None]
-    """Generation tracks the change in a pool over time. Whenever a driver changes something about one or more of the resources in a pool, it must change the generation in all ResourceSlices which are part of that pool. Consumers of ResourceSlices should only consider resources from the pool with the highest generation number. The generation may be reset by drivers, which should be fine for consumers, assuming that all ResourceSlices in a pool are updated to match or deleted.
-
-    Combined with ResourceSliceCount, this mechanism enables consumers to detect pools which are comprised of multiple ResourceSlices and are in an incomplete state."""
-    name: _Input[str | None]
-    """Name is used to identify the pool. For node-local devices, this is often the node name, but this is not required.
-
-    It must not be longer than 253 characters and must consist of one or more DNS sub-domains separated by slashes. This field is immutable."""
-    resource_slice_count: _Input[int | None]
-    """ResourceSliceCount is the total number of ResourceSlices in the pool at this generation number. Must be greater than zero.
-
-    Consumers can use this to check whether they have seen all ResourceSlices belonging to the same pool."""
-
-class ResourcePoolPatchArgsDict(_TypedDict, total=False):
-    """ResourcePool describes the pool that ResourceSlices belong to."""
-    generation: _Input[int | None]
-    """Generation tracks the change in a pool over time. Whenever a driver changes something about one or more of the resources in a pool, it must change the generation in all ResourceSlices which are part of that pool. Consumers of ResourceSlices should only consider resources from the pool with the highest generation number. The generation may be reset by drivers, which should be fine for consumers, assuming that all ResourceSlices in a pool are updated to match or deleted.
-
-    Combined with ResourceSliceCount, this mechanism enables consumers to detect pools which are comprised of multiple ResourceSlices and are in an incomplete state."""
-    name: _Input[str | None]
-    """Name is used to identify the pool. For node-local devices, this is often the node name, but this is not required.
-
-    It must not be longer than 253 characters and must consist of one or more DNS sub-domains separated by slashes. This field is immutable."""
-    resource_slice_count: _Input[int | None]
-    """ResourceSliceCount is the total number of ResourceSlices in the pool at this generation number. Must be greater than zero.
-
-    Consumers can use this to check whether they have seen all ResourceSlices belonging to the same pool."""
-
-class ResourcePoolStatusRequestArgs(_Args):
-    """ResourcePoolStatusRequest triggers a one-time calculation of resource pool status based on the provided filters. Once status is set, the request is considered complete and will not be reprocessed. Users should delete and recreate requests to get updated information."""
-    def __init__(self, *, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs], spec: _InputObject[ResourcePoolStatusRequestSpecArgsDict, ResourcePoolStatusRequestSpecArgs], api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['ResourcePoolStatusRequest', None]] = None, status: _InputObject[ResourcePoolStatusRequestStatusArgsDict, ResourcePoolStatusRequestStatusArgs] | None = None) -> None:
-        """ResourcePoolStatusRequest triggers a one-time calculation of resource pool status based on the provided filters. Once status is set, the request is considered complete and will not be reprocessed. Users should delete and recreate requests to get updated information.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object metadata
-        :param spec: Spec defines the filters for which pools to include in the status. The spec is immutable once created.
-        :param status: Status is populated by the controller with the calculated pool status. When status is non-nil, the request is considered complete and the entire object becomes immutable."""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs]
-    """Standard object metadata"""
-    spec: _InputObject[ResourcePoolStatusRequestSpecArgsDict, ResourcePoolStatusRequestSpecArgs]
-    """Spec defines the filters for which pools to include in the status. The spec is immutable once created."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourcePoolStatusRequest', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    status: _InputObject[ResourcePoolStatusRequestStatusArgsDict, ResourcePoolStatusRequestStatusArgs] | None
-    """Status is populated by the controller with the calculated pool status. When status is non-nil, the request is considered complete and the entire object becomes immutable."""
-
-class ResourcePoolStatusRequestArgsDict(_TypedDict, total=False):
-    """ResourcePoolStatusRequest triggers a one-time calculation of resource pool status based on the provided filters. Once status is set, the request is considered complete and will not be reprocessed. Users should delete and recreate requests to get updated information."""
-    metadata: _Required[_InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs]]
-    """Standard object metadata"""
-    spec: _Required[_InputObject[ResourcePoolStatusRequestSpecArgsDict, ResourcePoolStatusRequestSpecArgs]]
-    """Spec defines the filters for which pools to include in the status. The spec is immutable once created."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourcePoolStatusRequest', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    status: _InputObject[ResourcePoolStatusRequestStatusArgsDict, ResourcePoolStatusRequestStatusArgs] | None
-    """Status is populated by the controller with the calculated pool status. When status is non-nil, the request is considered complete and the entire object becomes immutable."""
-
-class ResourcePoolStatusRequestSpecArgs(_Args):
-    """ResourcePoolStatusRequestSpec defines the filters for the pool status request."""
-    def __init__(self, *, driver: _Input[str], default_partition_type_attribute: _Input[str | None] = None, limit: _Input[int | None] = None, pool_name: _Input[str | None] = None) -> None:
-        """ResourcePoolStatusRequestSpec defines the filters for the pool status request.
-
-        :param default_partition_type_attribute: DefaultPartitionTypeAttribute optionally names a device attribute (by its fully qualified name, e.g. "gpu.example.com/profile") to use as the default grouping attribute for partitionable devices whose slice has not declared one themselves.
-            
-            A slice's own PartitionTypeAttribute always takes precedence. This default applies only to devices whose slice does not declare one, so that a request can still get an accurate partitionSummary from a driver that has not been updated to declare it. When neither the slice nor this default names an attribute, a partitionable pool reports no partitionSummary.
-            
-            Must include the domain qualifier.
-        :param driver: Driver specifies the DRA driver name to filter pools. Only pools from ResourceSlices with this driver will be included. Must be a DNS subdomain (e.g., "gpu.example.com").
-        :param limit: Limit optionally specifies the maximum number of pools to return in the status. If more pools match the filter criteria, the response will be truncated (i.e., len(status.pools) < status.poolCount).
-            
-            Default: 100 Minimum: 1 Maximum: 1000
-        :param pool_name: PoolName optionally filters to a specific pool name. If not specified, all pools from the specified driver are included. When specified, must be a non-empty valid resource pool name (DNS subdomains separated by "/")."""
-    driver: _Input[str]
-    """Driver specifies the DRA driver name to filter pools. Only pools from ResourceSlices with this driver will be included. Must be a DNS subdomain (e.g., "gpu.example.com")."""
-    default_partition_type_attribute: _Input[str | None]
-    """DefaultPartitionTypeAttribute optionally names a device attribute (by its fully qualified name, e.g. "gpu.example.com/profile") to use as the default grouping attribute for partitionable devices whose slice has not declared one themselves.
-
-    A slice's own PartitionTypeAttribute always takes precedence. This default applies only to devices whose slice does not declare one, so that a request can still get an accurate partitionSummary from a driver that has not been updated to declare it. When neither the slice nor this default names an attribute, a partitionable pool reports no partitionSummary.
-
-    Must include the domain qualifier."""
-    limit: _Input[int | None]
-    """Limit optionally specifies the maximum number of pools to return in the status. If more pools match the filter criteria, the response will be truncated (i.e., len(status.pools) < status.poolCount).
-
-    Default: 100 Minimum: 1 Maximum: 1000"""
-    pool_name: _Input[str | None]
-    """PoolName optionally filters to a specific pool name. If not specified, all pools from the specified driver are included. When specified, must be a non-empty valid resource pool name (DNS subdomains separated by "/")."""
-
-class ResourcePoolStatusRequestSpecArgsDict(_TypedDict, total=False):
-    """ResourcePoolStatusRequestSpec defines the filters for the pool status request."""
-    driver: _Required[_Input[str]]
-    """Driver specifies the DRA driver name to filter pools. Only pools from ResourceSlices with this driver will be included. Must be a DNS subdomain (e.g., "gpu.example.com")."""
-    default_partition_type_attribute: _Input[str | None]
-    """DefaultPartitionTypeAttribute optionally names a device attribute (by its fully qualified name, e.g. "gpu.example.com/profile") to use as the default grouping attribute for partitionable devices whose slice has not declared one themselves.
-
-    A slice's own PartitionTypeAttribute always takes precedence. This default applies only to devices whose slice does not declare one, so that a request can still get an accurate partitionSummary from a driver that has not been updated to declare it. When neither the slice nor this default names an attribute, a partitionable pool reports no partitionSummary.
-
-    Must include the domain qualifier."""
-    limit: _Input[int | None]
-    """Limit optionally specifies the maximum number of pools to return in the status. If more pools match the filter criteria, the response will be truncated (i.e., len(status.pools) < status.poolCount).
-
-    Default: 100 Minimum: 1 Maximum: 1000"""
-    pool_name: _Input[str | None]
-    """PoolName optionally filters to a specific pool name. If not specified, all pools from the specified driver are included. When specified, must be a non-empty valid resource pool name (DNS subdomains separated by "/")."""
-
-class ResourcePoolStatusRequestSpecPatchArgs(_Args):
-    """ResourcePoolStatusRequestSpec defines the filters for the pool status request."""
-    def __init__(self, *, default_partition_type_attribute: _Input[str | None] = None, driver: _Input[str | None] = None, limit: _Input[int | None] = None, pool_name: _Input[str | None] = None) -> None:
-        """ResourcePoolStatusRequestSpec defines the filters for the pool status request.
-
-        :param default_partition_type_attribute: DefaultPartitionTypeAttribute optionally names a device attribute (by its fully qualified name, e.g. "gpu.example.com/profile") to use as the default grouping attribute for partitionable devices whose slice has not declared one themselves.
-            
-            A slice's own PartitionTypeAttribute always takes precedence. This default applies only to devices whose slice does not declare one, so that a request can still get an accurate partitionSummary from a driver that has not been updated to declare it. When neither the slice nor this default names an attribute, a partitionable pool reports no partitionSummary.
-            
-            Must include the domain qualifier.
-        :param driver: Driver specifies the DRA driver name to filter pools. Only pools from ResourceSlices with this driver will be included. Must be a DNS subdomain (e.g., "gpu.example.com").
-        :param limit: Limit optionally specifies the maximum number of pools to return in the status. If more pools match the filter criteria, the response will be truncated (i.e., len(status.pools) < status.poolCount).
-            
-            Default: 100 Minimum: 1 Maximum: 1000
-        :param pool_name: PoolName optionally filters to a specific pool name. If not specified, all pools from the specified driver are included. When specified, must be a non-empty valid resource pool name (DNS subdomains separated by "/")."""
-    default_partition_type_attribute: _Input[str | None]
-    """DefaultPartitionTypeAttribute optionally names a device attribute (by its fully qualified name, e.g. "gpu.example.com/profile") to use as the default grouping attribute for partitionable devices whose slice has not declared one themselves.
-
-    A slice's own PartitionTypeAttribute always takes precedence. This default applies only to devices whose slice does not declare one, so that a request can still get an accurate partitionSummary from a driver that has not been updated to declare it. When neither the slice nor this default names an attribute, a partitionable pool reports no partitionSummary.
-
-    Must include the domain qualifier."""
-    driver: _Input[str | None]
-    """Driver specifies the DRA driver name to filter pools. Only pools from ResourceSlices with this driver will be included. Must be a DNS subdomain (e.g., "gpu.example.com")."""
-    limit: _Input[int | None]
-    """Limit optionally specifies the maximum number of pools to return in the status. If more pools match the filter criteria, the response will be truncated (i.e., len(status.pools) < status.poolCount).
-
-    Default: 100 Minimum: 1 Maximum: 1000"""
-    pool_name: _Input[str | None]
-    """PoolName optionally filters to a specific pool name. If not specified, all pools from the specified driver are included. When specified, must be a non-empty valid resource pool name (DNS subdomains separated by "/")."""
-
-class ResourcePoolStatusRequestSpecPatchArgsDict(_TypedDict, total=False):
-    """ResourcePoolStatusRequestSpec defines the filters for the pool status request."""
-    default_partition_type_attribute: _Input[str | None]
-    """DefaultPartitionTypeAttribute optionally names a device attribute (by its fully qualified name, e.g. "gpu.example.com/profile") to use as the default grouping attribute for partitionable devices whose slice has not declared one themselves.
-
-    A slice's own PartitionTypeAttribute always takes precedence. This default applies only to devices whose slice does not declare one, so that a request can still get an accurate partitionSummary from a driver that has not been updated to declare it. When neither the slice nor this default names an attribute, a partitionable pool reports no partitionSummary.
-
-    Must include the domain qualifier."""
-    driver: _Input[str | None]
-    """Driver specifies the DRA driver name to filter pools. Only pools from ResourceSlices with this driver will be included. Must be a DNS subdomain (e.g., "gpu.example.com")."""
-    limit: _Input[int | None]
-    """Limit optionally specifies the maximum number of pools to return in the status. If more pools match the filter criteria, the response will be truncated (i.e., len(status.pools) < status.poolCount).
-
-    Default: 100 Minimum: 1 Maximum: 1000"""
-    pool_name: _Input[str | None]
-    """PoolName optionally filters to a specific pool name. If not specified, all pools from the specified driver are included. When specified, must be a non-empty valid resource pool name (DNS subdomains separated by "/")."""
-
-class ResourcePoolStatusRequestStatusArgs(_Args):
-    """ResourcePoolStatusRequestStatus contains the calculated pool status information."""
-    def __init__(self, *, pool_count: _Input[int], conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None = None, pools: _InputList[_InputObject[PoolStatusArgsDict, PoolStatusArgs]] | None = None) -> None:
-        """ResourcePoolStatusRequestStatus contains the calculated pool status information.
-
-        :param conditions: Conditions provide information about the state of the request. A condition with type=Complete or type=Failed will always be set when the status is populated.
-            
-            Known condition types: - "Complete": True when the request has been processed successfully - "Failed": True when the request could not be processed
-        :param pool_count: PoolCount is the total number of pools that matched the filter criteria, regardless of truncation. This helps users understand how many pools exist even when the response is truncated. A value of 0 means no pools matched the filter criteria.
-        :param pools: Pools contains the first `spec.limit` matching pools, sorted by driver then pool name. If `len(pools) < poolCount`, the list was truncated. When omitted, no pools matched the request filters."""
-    pool_count: _Input[int]
-    """PoolCount is the total number of pools that matched the filter criteria, regardless of truncation. This helps users understand how many pools exist even when the response is truncated. A value of 0 means no pools matched the filter criteria."""
-    conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
-    """Conditions provide information about the state of the request. A condition with type=Complete or type=Failed will always be set when the status is populated.
-
-    Known condition types: - "Complete": True when the request has been processed successfully - "Failed": True when the request could not be processed"""
-    pools: _InputList[_InputObject[PoolStatusArgsDict, PoolStatusArgs]] | None
-    """Pools contains the first `spec.limit` matching pools, sorted by driver then pool name. If `len(pools) < poolCount`, the list was truncated. When omitted, no pools matched the request filters."""
-
-class ResourcePoolStatusRequestStatusArgsDict(_TypedDict, total=False):
-    """ResourcePoolStatusRequestStatus contains the calculated pool status information."""
-    pool_count: _Required[_Input[int]]
-    """PoolCount is the total number of pools that matched the filter criteria, regardless of truncation. This helps users understand how many pools exist even when the response is truncated. A value of 0 means no pools matched the filter criteria."""
-    conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
-    """Conditions provide information about the state of the request. A condition with type=Complete or type=Failed will always be set when the status is populated.
-
-    Known condition types: - "Complete": True when the request has been processed successfully - "Failed": True when the request could not be processed"""
-    pools: _InputList[_InputObject[PoolStatusArgsDict, PoolStatusArgs]] | None
-    """Pools contains the first `spec.limit` matching pools, sorted by driver then pool name. If `len(pools) < poolCount`, the list was truncated. When omitted, no pools matched the request filters."""
-
-class ResourceSliceSpecArgs(_Args):
-    """ResourceSliceSpec contains the information published by the driver in one ResourceSlice."""
-    def __init__(self, *, driver: _Input[str], pool: _InputObject[ResourcePoolArgsDict, ResourcePoolArgs], all_nodes: _Input[bool | None] = None, devices: _InputList[_InputObject[DeviceArgsDict, DeviceArgs]] | None = None, node_name: _Input[str | None] = None, node_selector: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None = None, per_device_node_selection: _Input[bool | None] = None, shared_counters: _InputList[_InputObject[CounterSetArgsDict, CounterSetArgs]] | None = None) -> None:
-        """ResourceSliceSpec contains the information published by the driver in one ResourceSlice.
-
-        :param all_nodes: AllNodes indicates that all nodes have access to the resources in the pool.
-            
-            Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set.
-        :param devices: Devices lists some or all of the devices in this pool.
-            
-            Must not have more than 128 entries.
-        :param driver: Driver identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name.
-            
-            Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. This field is immutable.
-        :param node_name: NodeName identifies the node which provides the resources in this pool. A field selector can be used to list only ResourceSlice objects belonging to a certain node.
-            
-            This field can be used to limit access from nodes to ResourceSlices with the same node name. It also indicates to autoscalers that adding new nodes of the same type as some old node might also make new resources available.
-            
-            Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set. This field is immutable.
-        :param node_selector: NodeSelector defines which nodes have access to the resources in the pool, when that pool is not limited to a single node.
-            
-            Must use exactly one term.
-            
-            Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set.
-        :param per_device_node_selection: PerDeviceNodeSelection defines whether the access from nodes to resources in the pool is set on the ResourceSlice level or on each device. If it is set to true, every device defined the ResourceSlice must specify this individually.
-            
-            Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set.
-        :param pool: Pool describes the pool that this ResourceSlice belongs to.
-        :param shared_counters: SharedCounters defines a list of counter sets, each of which has a name and a list of counters available.
-            
-            The names of the SharedCounters must be unique in the ResourceSlice.
-            
-            The maximum number of SharedCounters is 32."""
-    driver: _Input[str]
-    """Driver identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name.
-
-    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. This field is immutable."""
-    pool: _InputObject[ResourcePoolArgsDict, ResourcePoolArgs]
-    """Pool describes the pool that this ResourceSlice belongs to."""
-    all_nodes: _Input[bool | None]
-    """AllNodes indicates that all nodes have access to the resources in the pool.
-
-    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
-    devices: _InputList[_InputObject[DeviceArgsDict, DeviceArgs]] | None
-    """Devices lists some or all of the devices in this pool.
-
-    Must not have more than 128 entries."""
-    node_name: _Input[str | None]
-    """NodeName identifies the node which provides the resources in this pool. A field selector can be used to list only ResourceSlice objects belonging to a certain node.
-
-    This field can be used to limit access from nodes to ResourceSlices with the same node name. It also indicates to autoscalers that adding new nodes of the same type as some old node might also make new resources available.
-
-    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set. This field is immutable."""
-    node_selector: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None
-    """NodeSelector defines which nodes have access to the resources in the pool, when that pool is not limited to a single node.
-
-    Must use exactly one term.
-
-    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
-    per_device_node_selection: _Input[bool | None]
-    """PerDeviceNodeSelection defines whether the access from nodes to resources in the pool is set on the ResourceSlice level or on each device. If it is set to true, every device defined the ResourceSlice must specify this individually.
-
-    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
-    shared_counters: _InputList[_InputObject[CounterSetArgsDict, CounterSetArgs]] | None
-    """SharedCounters defines a list of counter sets, each of which has a name and a list of counters available.
-
-    The names of the SharedCounters must be unique in the ResourceSlice.
-
-    The maximum number of SharedCounters is 32."""
-
-class ResourceSliceSpecArgsDict(_TypedDict, total=False):
-    """ResourceSliceSpec contains the information published by the driver in one ResourceSlice."""
-    driver: _Required[_Input[str]]
-    """Driver identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name.
-
-    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. This field is immutable."""
-    pool: _Required[_InputObject[ResourcePoolArgsDict, ResourcePoolArgs]]
-    """Pool describes the pool that this ResourceSlice belongs to."""
-    all_nodes: _Input[bool | None]
-    """AllNodes indicates that all nodes have access to the resources in the pool.
-
-    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
-    devices: _InputList[_InputObject[DeviceArgsDict, DeviceArgs]] | None
-    """Devices lists some or all of the devices in this pool.
-
-    Must not have more than 128 entries."""
-    node_name: _Input[str | None]
-    """NodeName identifies the node which provides the resources in this pool. A field selector can be used to list only ResourceSlice objects belonging to a certain node.
-
-    This field can be used to limit access from nodes to ResourceSlices with the same node name. It also indicates to autoscalers that adding new nodes of the same type as some old node might also make new resources available.
-
-    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set. This field is immutable."""
-    node_selector: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None
-    """NodeSelector defines which nodes have access to the resources in the pool, when that pool is not limited to a single node.
-
-    Must use exactly one term.
-
-    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
-    per_device_node_selection: _Input[bool | None]
-    """PerDeviceNodeSelection defines whether the access from nodes to resources in the pool is set on the ResourceSlice level or on each device. If it is set to true, every device defined the ResourceSlice must specify this individually.
-
-    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
-    shared_counters: _InputList[_InputObject[CounterSetArgsDict, CounterSetArgs]] | None
-    """SharedCounters defines a list of counter sets, each of which has a name and a list of counters available.
-
-    The names of the SharedCounters must be unique in the ResourceSlice.
-
-    The maximum number of SharedCounters is 32."""
-
-class ResourceSliceSpecPatchArgs(_Args):
-    """ResourceSliceSpec contains the information published by the driver in one ResourceSlice."""
-    def __init__(self, *, all_nodes: _Input[bool | None] = None, devices: _InputList[_InputObject[DevicePatchArgsDict, DevicePatchArgs | DeviceArgs]] | None = None, driver: _Input[str | None] = None, node_name: _Input[str | None] = None, node_selector: _InputObject[_Core_V1.NodeSelectorPatchArgsDict, _Core_V1.NodeSelectorPatchArgs | _Core_V1.NodeSelectorArgs] | None = None, per_device_node_selection: _Input[bool | None] = None, pool: _InputObject[ResourcePoolPatchArgsDict, ResourcePoolPatchArgs | ResourcePoolArgs] | None = None, shared_counters: _InputList[_InputObject[CounterSetPatchArgsDict, CounterSetPatchArgs | CounterSetArgs]] | None = None) -> None:
-        """ResourceSliceSpec contains the information published by the driver in one ResourceSlice.
-
-        :param all_nodes: AllNodes indicates that all nodes have access to the resources in the pool.
-            
-            Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set.
-        :param devices: Devices lists some or all of the devices in this pool.
-            
-            Must not have more than 128 entries.
-        :param driver: Driver identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name.
-            
-            Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. This field is immutable.
-        :param node_name: NodeName identifies the node which provides the resources in this pool. A field selector can be used to list only ResourceSlice objects belonging to a certain node.
-            
-            This field can be used to limit access from nodes to ResourceSlices with the same node name. It also indicates to autoscalers that adding new nodes of the same type as some old node might also make new resources available.
-            
-            Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set. This field is immutable.
-        :param node_selector: NodeSelector defines which nodes have access to the resources in the pool, when that pool is not limited to a single node.
-            
-            Must use exactly one term.
-            
-            Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set.
-        :param per_device_node_selection: PerDeviceNodeSelection defines whether the access from nodes to resources in the pool is set on the ResourceSlice level or on each device. If it is set to true, every device defined the ResourceSlice must specify this individually.
-            
-            Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set.
-        :param pool: Pool describes the pool that this ResourceSlice belongs to.
-        :param shared_counters: SharedCounters defines a list of counter sets, each of which has a name and a list of counters available.
-            
-            The names of the SharedCounters must be unique in the ResourceSlice.
-            
-            The maximum number of SharedCounters is 32."""
-    all_nodes: _Input[bool | None]
-    """AllNodes indicates that all nodes have access to the resources in the pool.
-
-    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
-    devices: _InputList[_InputObject[DevicePatchArgsDict, DevicePatchArgs | DeviceArgs]] | None
-    """Devices lists some or all of the devices in this pool.
-
-    Must not have more than 128 entries."""
-    driver: _Input[str | None]
-    """Driver identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name.
-
-    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. This field is immutable."""
-    node_name: _Input[str | None]
-    """NodeName identifies the node which provides the resources in this pool. A field selector can be used to list only ResourceSlice objects belonging to a certain node.
-
-    This field can be used to limit access from nodes to ResourceSlices with the same node name. It also indicates to autoscalers that adding new nodes of the same type as some old node might also make new resources available.
-
-    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set. This field is immutable."""
-    node_selector: _InputObject[_Core_V1.NodeSelectorPatchArgsDict, _Core_V1.NodeSelectorPatchArgs | _Core_V1.NodeSelectorArgs] | None
-    """NodeSelector defines which nodes have access to the resources in the pool, when that pool is not limited to a single node.
-
-    Must use exactly one term.
-
-    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
-    per_device_node_selection: _Input[bool | None]
-    """PerDeviceNodeSelection defines whether the access from nodes to resources in the pool is set on the ResourceSlice level or on each device. If it is set to true, every device defined the ResourceSlice must specify this individually.
-
-    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
-    pool: _InputObject[ResourcePoolPatchArgsDict, ResourcePoolPatchArgs | ResourcePoolArgs] | None
-    """Pool describes the pool that this ResourceSlice belongs to."""
-    shared_counters: _InputList[_InputObject[CounterSetPatchArgsDict, CounterSetPatchArgs | CounterSetArgs]] | None
-    """SharedCounters defines a list of counter sets, each of which has a name and a list of counters available.
-
-    The names of the SharedCounters must be unique in the ResourceSlice.
-
-    The maximum number of SharedCounters is 32."""
-
-class ResourceSliceSpecPatchArgsDict(_TypedDict, total=False):
-    """ResourceSliceSpec contains the information published by the driver in one ResourceSlice."""
-    all_nodes: _Input[bool | None]
-    """AllNodes indicates that all nodes have access to the resources in the pool.
-
-    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
-    devices: _InputList[_InputObject[DevicePatchArgsDict, DevicePatchArgs | DeviceArgs]] | None
-    """Devices lists some or all of the devices in this pool.
-
-    Must not have more than 128 entries."""
-    driver: _Input[str | None]
-    """Driver identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name.
-
-    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. This field is immutable."""
-    node_name: _Input[str | None]
-    """NodeName identifies the node which provides the resources in this pool. A field selector can be used to list only ResourceSlice objects belonging to a certain node.
-
-    This field can be used to limit access from nodes to ResourceSlices with the same node name. It also indicates to autoscalers that adding new nodes of the same type as some old node might also make new resources available.
-
-    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set. This field is immutable."""
-    node_selector: _InputObject[_Core_V1.NodeSelectorPatchArgsDict, _Core_V1.NodeSelectorPatchArgs | _Core_V1.NodeSelectorArgs] | None
-    """NodeSelector defines which nodes have access to the resources in the pool, when that pool is not limited to a single node.
-
-    Must use exactly one term.
-
-    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
-    per_device_node_selection: _Input[bool | None]
-    """PerDeviceNodeSelection defines whether the access from nodes to resources in the pool is set on the ResourceSlice level or on each device. If it is set to true, every device defined the ResourceSlice must specify this individually.
-
-    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
-    pool: _InputObject[ResourcePoolPatchArgsDict, ResourcePoolPatchArgs | ResourcePoolArgs] | None
-    """Pool describes the pool that this ResourceSlice belongs to."""
-    shared_counters: _InputList[_InputObject[CounterSetPatchArgsDict, CounterSetPatchArgs | CounterSetArgs]] | None
-    """SharedCounters defines a list of counter sets, each of which has a name and a list of counters available.
-
-    The names of the SharedCounters must be unique in the ResourceSlice.
-
-    The maximum number of SharedCounters is 32."""
-
-class ShareableCapacityStatusArgs(_Args):
-    """ShareableCapacityStatus reports aggregate amounts for a single shareable capacity key."""
-    def __init__(self, *, available: _Input[str | float], consumed: _Input[str | float], name: _Input[str], total: _Input[str | float]) -> None:
-        """ShareableCapacityStatus reports aggregate amounts for a single shareable capacity key.
-
-        :param available: Available is Total minus Consumed, never negative.
-        :param consumed: Consumed is the amount drawn by current allocations.
-        :param name: Name is the capacity name.
-        :param total: Total is the sum of this capacity across shareable devices in the pool."""
-    available: _Input[str | float]
-    """Available is Total minus Consumed, never negative."""
-    consumed: _Input[str | float]
-    """Consumed is the amount drawn by current allocations."""
-    name: _Input[str]
-    """Name is the capacity name."""
-    total: _Input[str | float]
-    """Total is the sum of this capacity across shareable devices in the pool."""
-
-class ShareableCapacityStatusArgsDict(_TypedDict, total=False):
-    """ShareableCapacityStatus reports aggregate amounts for a single shareable capacity key."""
-    available: _Required[_Input[str | float]]
-    """Available is Total minus Consumed, never negative."""
-    consumed: _Required[_Input[str | float]]
-    """Consumed is the amount drawn by current allocations."""
-    name: _Required[_Input[str]]
-    """Name is the capacity name."""
-    total: _Required[_Input[str | float]]
-    """Total is the sum of this capacity across shareable devices in the pool."""
-
-class ShareableSummaryStatusArgs(_Args):
-    """ShareableSummaryStatus reports aggregate capacity for a pool that contains devices with AllowMultipleAllocations."""
-    def __init__(self, *, fully_available_devices: _Input[int], partially_available_devices: _Input[int], capacity: _InputList[_InputObject[ShareableCapacityStatusArgsDict, ShareableCapacityStatusArgs]] | None = None) -> None:
-        """ShareableSummaryStatus reports aggregate capacity for a pool that contains devices with AllowMultipleAllocations.
-
-        :param capacity: Capacity reports aggregate total, consumed, and available amounts per shareable capacity key across the pool.
-        :param fully_available_devices: FullyAvailableDevices is the number of shareable devices with no capacity consumed.
-        :param partially_available_devices: PartiallyAvailableDevices is the number of shareable devices with some but not all capacity consumed."""
-    fully_available_devices: _Input[int]
-    """FullyAvailableDevices is the number of shareable devices with no capacity consumed."""
-    partially_available_devices: _Input[int]
-    """PartiallyAvailableDevices is the number of shareable devices with some but not all capacity consumed."""
-    capacity: _InputList[_InputObject[ShareableCapacityStatusArgsDict, ShareableCapacityStatusArgs]] | None
-    """Capacity reports aggregate total, consumed, and available amounts per shareable capacity key across the pool."""
-
-class ShareableSummaryStatusArgsDict(_TypedDict, total=False):
-    """ShareableSummaryStatus reports aggregate capacity for a pool that contains devices with AllowMultipleAllocations."""
-    fully_available_devices: _Required[_Input[int]]
-    """FullyAvailableDevices is the number of shareable devices with no capacity consumed."""
-    partially_available_devices: _Required[_Input[int]]
-    """PartiallyAvailableDevices is the number of shareable devices with some but not all capacity consumed."""
-    capacity: _InputList[_InputObject[ShareableCapacityStatusArgsDict, ShareableCapacityStatusArgs]] | None
-    """Capacity reports aggregate total, consumed, and available amounts per shareable capacity key across the pool."""

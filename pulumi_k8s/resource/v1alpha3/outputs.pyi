@@ -12,6 +12,38 @@ from typing import Any as _Any
 from typing import Final as _Final
 from typing import Literal as _Literal
 
+class NetworkDeviceData(_OutputObject):
+    """NetworkDeviceData provides network-related details for the allocated device. This information may be filled by drivers or other components to configure or identify the device within a network context."""
+    def __init__(self, *, hardware_address: str | None = None, interface_name: str | None = None, ips: _Sequence[str] | None = None) -> None: ...
+    hardware_address: _Final[str | None]
+    """HardwareAddress represents the hardware address (e.g. MAC Address) of the device's network interface.
+
+    Must not be longer than 128 characters."""
+    interface_name: _Final[str | None]
+    """InterfaceName specifies the name of the network interface associated with the allocated device. This might be the name of a physical or virtual network interface being configured in the pod.
+
+    Must not be longer than 256 characters."""
+    ips: _Final[_Sequence[str] | None]
+    """IPs lists the network addresses assigned to the device's network interface. This can include both IPv4 and IPv6 addresses. The IPs are in the CIDR notation, which includes both the address and the associated subnet mask. e.g.: "192.0.2.5/24" for IPv4 and "2001:db8::5/64" for IPv6.
+
+    Must not contain more than 16 entries."""
+
+class NetworkDeviceDataPatch(_OutputObject):
+    """NetworkDeviceData provides network-related details for the allocated device. This information may be filled by drivers or other components to configure or identify the device within a network context."""
+    def __init__(self, *, hardware_address: str | None = None, interface_name: str | None = None, ips: _Sequence[str] | None = None) -> None: ...
+    hardware_address: _Final[str | None]
+    """HardwareAddress represents the hardware address (e.g. MAC Address) of the device's network interface.
+
+    Must not be longer than 128 characters."""
+    interface_name: _Final[str | None]
+    """InterfaceName specifies the name of the network interface associated with the allocated device. This might be the name of a physical or virtual network interface being configured in the pod.
+
+    Must not be longer than 256 characters."""
+    ips: _Final[_Sequence[str] | None]
+    """IPs lists the network addresses assigned to the device's network interface. This can include both IPv4 and IPv6 addresses. The IPs are in the CIDR notation, which includes both the address and the associated subnet mask. e.g.: "192.0.2.5/24" for IPv4 and "2001:db8::5/64" for IPv6.
+
+    Must not contain more than 16 entries."""
+
 class AllocatedDeviceStatus(_OutputObject):
     """AllocatedDeviceStatus contains the status of an allocated device, if the driver chooses to report it. This may include driver-specific information."""
     def __init__(self, *, device: str, driver: str, pool: str, conditions: _Sequence[_Meta_V1_Outputs.Condition] | None = None, data: _Any = None, network_data: NetworkDeviceData | None = None) -> None: ...
@@ -60,6 +92,162 @@ class AllocatedDeviceStatusPatch(_OutputObject):
 
     Must not be longer than 253 characters and may contain one or more DNS sub-domains separated by slashes."""
 
+class DeviceToleration(_OutputObject):
+    """The ResourceClaim this DeviceToleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>."""
+    def __init__(self, *, effect: str | None = None, key: str | None = None, operator: str | None = None, toleration_seconds: int | None = None, value: str | None = None) -> None: ...
+    effect: _Final[str | None]
+    """Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed values are NoSchedule and NoExecute."""
+    key: _Final[str | None]
+    """Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys. Must be a label name."""
+    operator: _Final[str | None]
+    """Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a ResourceClaim can tolerate all taints of a particular category."""
+    toleration_seconds: _Final[int | None]
+    """TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system. If larger than zero, the time when the pod needs to be evicted is calculated as <time when taint was adedd> + <toleration seconds>."""
+    value: _Final[str | None]
+    """Value is the taint value the toleration matches to. If the operator is Exists, the value must be empty, otherwise just a regular string. Must be a label value."""
+
+class DeviceTolerationPatch(_OutputObject):
+    """The ResourceClaim this DeviceToleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>."""
+    def __init__(self, *, effect: str | None = None, key: str | None = None, operator: str | None = None, toleration_seconds: int | None = None, value: str | None = None) -> None: ...
+    effect: _Final[str | None]
+    """Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed values are NoSchedule and NoExecute."""
+    key: _Final[str | None]
+    """Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys. Must be a label name."""
+    operator: _Final[str | None]
+    """Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a ResourceClaim can tolerate all taints of a particular category."""
+    toleration_seconds: _Final[int | None]
+    """TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system. If larger than zero, the time when the pod needs to be evicted is calculated as <time when taint was adedd> + <toleration seconds>."""
+    value: _Final[str | None]
+    """Value is the taint value the toleration matches to. If the operator is Exists, the value must be empty, otherwise just a regular string. Must be a label value."""
+
+class DeviceRequestAllocationResult(_OutputObject):
+    """DeviceRequestAllocationResult contains the allocation result for one request."""
+    def __init__(self, *, device: str, driver: str, pool: str, request: str, admin_access: bool | None = None, tolerations: _Sequence[DeviceToleration] | None = None) -> None: ...
+    device: _Final[str]
+    """Device references one device instance via its name in the driver's resource pool. It must be a DNS label."""
+    driver: _Final[str]
+    """Driver specifies the name of the DRA driver whose kubelet plugin should be invoked to process the allocation once the claim is needed on a node.
+
+    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver."""
+    pool: _Final[str]
+    """This name together with the driver name and the device name field identify which device was allocated (`<driver name>/<pool name>/<device name>`).
+
+    Must not be longer than 253 characters and may contain one or more DNS sub-domains separated by slashes."""
+    request: _Final[str]
+    """Request is the name of the request in the claim which caused this device to be allocated. If it references a subrequest in the firstAvailable list on a DeviceRequest, this field must include both the name of the main request and the subrequest using the format <main request>/<subrequest>.
+
+    Multiple devices may have been allocated per request."""
+    admin_access: _Final[bool | None]
+    """AdminAccess indicates that this device was allocated for administrative access. See the corresponding request field for a definition of mode.
+
+    This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled."""
+    tolerations: _Final[_Sequence[DeviceToleration] | None]
+    """A copy of all tolerations specified in the request at the time when the device got allocated.
+
+    The maximum number of tolerations is 16.
+
+    This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
+
+class DeviceRequestAllocationResultPatch(_OutputObject):
+    """DeviceRequestAllocationResult contains the allocation result for one request."""
+    def __init__(self, *, admin_access: bool | None = None, device: str | None = None, driver: str | None = None, pool: str | None = None, request: str | None = None, tolerations: _Sequence[DeviceTolerationPatch] | None = None) -> None: ...
+    admin_access: _Final[bool | None]
+    """AdminAccess indicates that this device was allocated for administrative access. See the corresponding request field for a definition of mode.
+
+    This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled."""
+    device: _Final[str | None]
+    """Device references one device instance via its name in the driver's resource pool. It must be a DNS label."""
+    driver: _Final[str | None]
+    """Driver specifies the name of the DRA driver whose kubelet plugin should be invoked to process the allocation once the claim is needed on a node.
+
+    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver."""
+    pool: _Final[str | None]
+    """This name together with the driver name and the device name field identify which device was allocated (`<driver name>/<pool name>/<device name>`).
+
+    Must not be longer than 253 characters and may contain one or more DNS sub-domains separated by slashes."""
+    request: _Final[str | None]
+    """Request is the name of the request in the claim which caused this device to be allocated. If it references a subrequest in the firstAvailable list on a DeviceRequest, this field must include both the name of the main request and the subrequest using the format <main request>/<subrequest>.
+
+    Multiple devices may have been allocated per request."""
+    tolerations: _Final[_Sequence[DeviceTolerationPatch] | None]
+    """A copy of all tolerations specified in the request at the time when the device got allocated.
+
+    The maximum number of tolerations is 16.
+
+    This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
+
+class OpaqueDeviceConfiguration(_OutputObject):
+    """OpaqueDeviceConfiguration contains configuration parameters for a driver in a format defined by the driver vendor."""
+    def __init__(self, *, driver: str, parameters: _Any) -> None: ...
+    driver: _Final[str]
+    """Driver is used to determine which kubelet plugin needs to be passed these configuration parameters.
+
+    An admission policy provided by the driver developer could use this to decide whether it needs to validate them.
+
+    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver."""
+    parameters: _Final[_Any]
+    """Parameters can contain arbitrary data. It is the responsibility of the driver developer to handle validation and versioning. Typically this includes self-identification and a version ("kind" + "apiVersion" for Kubernetes types), with conversion between different versions.
+
+    The length of the raw data must be smaller or equal to 10 Ki."""
+
+class OpaqueDeviceConfigurationPatch(_OutputObject):
+    """OpaqueDeviceConfiguration contains configuration parameters for a driver in a format defined by the driver vendor."""
+    def __init__(self, *, driver: str | None = None, parameters: _Any = None) -> None: ...
+    driver: _Final[str | None]
+    """Driver is used to determine which kubelet plugin needs to be passed these configuration parameters.
+
+    An admission policy provided by the driver developer could use this to decide whether it needs to validate them.
+
+    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver."""
+    parameters: _Final[_Any]
+    """Parameters can contain arbitrary data. It is the responsibility of the driver developer to handle validation and versioning. Typically this includes self-identification and a version ("kind" + "apiVersion" for Kubernetes types), with conversion between different versions.
+
+    The length of the raw data must be smaller or equal to 10 Ki."""
+
+class DeviceAllocationConfiguration(_OutputObject):
+    """DeviceAllocationConfiguration gets embedded in an AllocationResult."""
+    def __init__(self, *, source: str, opaque: OpaqueDeviceConfiguration | None = None, requests: _Sequence[str] | None = None) -> None: ...
+    source: _Final[str]
+    """Source records whether the configuration comes from a class and thus is not something that a normal user would have been able to set or from a claim."""
+    opaque: _Final[OpaqueDeviceConfiguration | None]
+    """Opaque provides driver-specific configuration parameters."""
+    requests: _Final[_Sequence[str] | None]
+    """Requests lists the names of requests where the configuration applies. If empty, its applies to all requests.
+
+    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
+
+class DeviceAllocationConfigurationPatch(_OutputObject):
+    """DeviceAllocationConfiguration gets embedded in an AllocationResult."""
+    def __init__(self, *, opaque: OpaqueDeviceConfigurationPatch | None = None, requests: _Sequence[str] | None = None, source: str | None = None) -> None: ...
+    opaque: _Final[OpaqueDeviceConfigurationPatch | None]
+    """Opaque provides driver-specific configuration parameters."""
+    requests: _Final[_Sequence[str] | None]
+    """Requests lists the names of requests where the configuration applies. If empty, its applies to all requests.
+
+    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
+    source: _Final[str | None]
+    """Source records whether the configuration comes from a class and thus is not something that a normal user would have been able to set or from a claim."""
+
+class DeviceAllocationResult(_OutputObject):
+    """DeviceAllocationResult is the result of allocating devices."""
+    def __init__(self, *, config: _Sequence[DeviceAllocationConfiguration] | None = None, results: _Sequence[DeviceRequestAllocationResult] | None = None) -> None: ...
+    config: _Final[_Sequence[DeviceAllocationConfiguration] | None]
+    """This field is a combination of all the claim and class configuration parameters. Drivers can distinguish between those based on a flag.
+
+    This includes configuration parameters for drivers which have no allocated devices in the result because it is up to the drivers which configuration parameters they support. They can silently ignore unknown configuration parameters."""
+    results: _Final[_Sequence[DeviceRequestAllocationResult] | None]
+    """Results lists all allocated devices."""
+
+class DeviceAllocationResultPatch(_OutputObject):
+    """DeviceAllocationResult is the result of allocating devices."""
+    def __init__(self, *, config: _Sequence[DeviceAllocationConfigurationPatch] | None = None, results: _Sequence[DeviceRequestAllocationResultPatch] | None = None) -> None: ...
+    config: _Final[_Sequence[DeviceAllocationConfigurationPatch] | None]
+    """This field is a combination of all the claim and class configuration parameters. Drivers can distinguish between those based on a flag.
+
+    This includes configuration parameters for drivers which have no allocated devices in the result because it is up to the drivers which configuration parameters they support. They can silently ignore unknown configuration parameters."""
+    results: _Final[_Sequence[DeviceRequestAllocationResultPatch] | None]
+    """Results lists all allocated devices."""
+
 class AllocationResult(_OutputObject):
     """AllocationResult contains attributes of an allocated resource."""
     def __init__(self, *, controller: str | None = None, devices: DeviceAllocationResult | None = None, node_selector: _Core_V1_Outputs.NodeSelector | None = None) -> None: ...
@@ -87,6 +275,94 @@ class AllocationResultPatch(_OutputObject):
     """Devices is the result of allocating devices."""
     node_selector: _Final[_Core_V1_Outputs.NodeSelectorPatch | None]
     """NodeSelector defines where the allocated resources are available. If unset, they are available everywhere."""
+
+class DeviceTaint(_OutputObject):
+    """The device this taint is attached to has the "effect" on any claim which does not tolerate the taint and, through the claim, to pods using the claim."""
+    def __init__(self, *, effect: str, key: str, time_added: str | None = None, value: str | None = None) -> None: ...
+    effect: _Final[str]
+    """The effect of the taint on claims that do not tolerate the taint and through such claims on the pods using them.
+
+    Valid effects are None, NoSchedule and NoExecute. PreferNoSchedule as used for nodes is not valid here. More effects may get added in the future. Consumers must treat unknown effects like None."""
+    key: _Final[str]
+    """The taint key to be applied to a device. Must be a label name."""
+    time_added: _Final[str | None]
+    """TimeAdded represents the time at which the taint was added or (only in a DeviceTaintRule) the effect was modified. Added automatically during create or update if not set.
+
+    In addition, in a DeviceTaintRule a value provided during an update gets replaced with the current time if the provided value is the same as the old one and the new effect is different. Changing the key and/or value while keeping the effect unchanged is possible and does not update the time stamp because the eviction which uses it is either already started (NoExecute) or not started yet (NoEffect, NoSchedule)."""
+    value: _Final[str | None]
+    """The taint value corresponding to the taint key. Must be a label value."""
+
+class DeviceTaintPatch(_OutputObject):
+    """The device this taint is attached to has the "effect" on any claim which does not tolerate the taint and, through the claim, to pods using the claim."""
+    def __init__(self, *, effect: str | None = None, key: str | None = None, time_added: str | None = None, value: str | None = None) -> None: ...
+    effect: _Final[str | None]
+    """The effect of the taint on claims that do not tolerate the taint and through such claims on the pods using them.
+
+    Valid effects are None, NoSchedule and NoExecute. PreferNoSchedule as used for nodes is not valid here. More effects may get added in the future. Consumers must treat unknown effects like None."""
+    key: _Final[str | None]
+    """The taint key to be applied to a device. Must be a label name."""
+    time_added: _Final[str | None]
+    """TimeAdded represents the time at which the taint was added or (only in a DeviceTaintRule) the effect was modified. Added automatically during create or update if not set.
+
+    In addition, in a DeviceTaintRule a value provided during an update gets replaced with the current time if the provided value is the same as the old one and the new effect is different. Changing the key and/or value while keeping the effect unchanged is possible and does not update the time stamp because the eviction which uses it is either already started (NoExecute) or not started yet (NoEffect, NoSchedule)."""
+    value: _Final[str | None]
+    """The taint value corresponding to the taint key. Must be a label value."""
+
+class Counter(_OutputObject):
+    """Counter describes a quantity associated with a device."""
+    def __init__(self, *, value: str) -> None: ...
+    value: _Final[str]
+    """Value defines how much of a certain device counter is available."""
+
+class CounterPatch(_OutputObject):
+    """Counter describes a quantity associated with a device."""
+    def __init__(self, *, value: str | None = None) -> None: ...
+    value: _Final[str | None]
+    """Value defines how much of a certain device counter is available."""
+
+class DeviceCounterConsumption(_OutputObject):
+    """DeviceCounterConsumption defines a set of counters that a device will consume from a CounterSet."""
+    def __init__(self, *, counter_set: str, counters: _Mapping[str, Counter]) -> None: ...
+    counter_set: _Final[str]
+    """CounterSet defines the set from which the counters defined will be consumed."""
+    counters: _Final[_Mapping[str, Counter]]
+    """Counters defines the Counter that will be consumed by the device.
+
+    The maximum number counters in a device is 32. In addition, the maximum number of all counters in all devices is 1024 (for example, 64 devices with 16 counters each)."""
+
+class DeviceCounterConsumptionPatch(_OutputObject):
+    """DeviceCounterConsumption defines a set of counters that a device will consume from a CounterSet."""
+    def __init__(self, *, counter_set: str | None = None, counters: _Mapping[str, CounterPatch] | None = None) -> None: ...
+    counter_set: _Final[str | None]
+    """CounterSet defines the set from which the counters defined will be consumed."""
+    counters: _Final[_Mapping[str, CounterPatch] | None]
+    """Counters defines the Counter that will be consumed by the device.
+
+    The maximum number counters in a device is 32. In addition, the maximum number of all counters in all devices is 1024 (for example, 64 devices with 16 counters each)."""
+
+class DeviceAttribute(_OutputObject):
+    """DeviceAttribute must have exactly one field set."""
+    def __init__(self, *, bool: _Bool | None = None, int: _Int | None = None, string: str | None = None, version: str | None = None) -> None: ...
+    bool: _Final[_Bool | None]
+    """BoolValue is a true/false value."""
+    int: _Final[_Int | None]
+    """IntValue is a number."""
+    string: _Final[str | None]
+    """StringValue is a string. Must not be longer than 64 characters."""
+    version: _Final[str | None]
+    """VersionValue is a semantic version according to semver.org spec 2.0.0. Must not be longer than 64 characters."""
+
+class DeviceAttributePatch(_OutputObject):
+    """DeviceAttribute must have exactly one field set."""
+    def __init__(self, *, bool: _Bool | None = None, int: _Int | None = None, string: str | None = None, version: str | None = None) -> None: ...
+    bool: _Final[_Bool | None]
+    """BoolValue is a true/false value."""
+    int: _Final[_Int | None]
+    """IntValue is a number."""
+    string: _Final[str | None]
+    """StringValue is a string. Must not be longer than 64 characters."""
+    version: _Final[str | None]
+    """VersionValue is a semantic version according to semver.org spec 2.0.0. Must not be longer than 64 characters."""
 
 class BasicDevice(_OutputObject):
     """BasicDevice defines one device instance."""
@@ -228,18 +504,6 @@ class CELDeviceSelectorPatch(_OutputObject):
 
     The length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps."""
 
-class Counter(_OutputObject):
-    """Counter describes a quantity associated with a device."""
-    def __init__(self, *, value: str) -> None: ...
-    value: _Final[str]
-    """Value defines how much of a certain device counter is available."""
-
-class CounterPatch(_OutputObject):
-    """Counter describes a quantity associated with a device."""
-    def __init__(self, *, value: str | None = None) -> None: ...
-    value: _Final[str | None]
-    """Value defines how much of a certain device counter is available."""
-
 class CounterSet(_OutputObject):
     """CounterSet defines a named set of counters that are available to be used by devices defined in the ResourceSlice.
 
@@ -284,223 +548,105 @@ class DevicePatch(_OutputObject):
     name: _Final[str | None]
     """Name is unique identifier among all devices managed by the driver in the pool. It must be a DNS label."""
 
-class DeviceAllocationConfiguration(_OutputObject):
-    """DeviceAllocationConfiguration gets embedded in an AllocationResult."""
-    def __init__(self, *, source: str, opaque: OpaqueDeviceConfiguration | None = None, requests: _Sequence[str] | None = None) -> None: ...
-    source: _Final[str]
-    """Source records whether the configuration comes from a class and thus is not something that a normal user would have been able to set or from a claim."""
-    opaque: _Final[OpaqueDeviceConfiguration | None]
-    """Opaque provides driver-specific configuration parameters."""
-    requests: _Final[_Sequence[str] | None]
-    """Requests lists the names of requests where the configuration applies. If empty, its applies to all requests.
+class DeviceSelector(_OutputObject):
+    """DeviceSelector must have exactly one field set."""
+    def __init__(self, *, cel: CELDeviceSelector | None = None) -> None: ...
+    cel: _Final[CELDeviceSelector | None]
+    """CEL contains a CEL expression for selecting a device."""
 
-    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
+class DeviceSelectorPatch(_OutputObject):
+    """DeviceSelector must have exactly one field set."""
+    def __init__(self, *, cel: CELDeviceSelectorPatch | None = None) -> None: ...
+    cel: _Final[CELDeviceSelectorPatch | None]
+    """CEL contains a CEL expression for selecting a device."""
 
-class DeviceAllocationConfigurationPatch(_OutputObject):
-    """DeviceAllocationConfiguration gets embedded in an AllocationResult."""
-    def __init__(self, *, opaque: OpaqueDeviceConfigurationPatch | None = None, requests: _Sequence[str] | None = None, source: str | None = None) -> None: ...
-    opaque: _Final[OpaqueDeviceConfigurationPatch | None]
-    """Opaque provides driver-specific configuration parameters."""
-    requests: _Final[_Sequence[str] | None]
-    """Requests lists the names of requests where the configuration applies. If empty, its applies to all requests.
+class DeviceSubRequest(_OutputObject):
+    """DeviceSubRequest describes a request for device provided in the claim.spec.devices.requests[].firstAvailable array. Each is typically a request for a single resource like a device, but can also ask for several identical devices.
 
-    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
-    source: _Final[str | None]
-    """Source records whether the configuration comes from a class and thus is not something that a normal user would have been able to set or from a claim."""
+    DeviceSubRequest is similar to Request, but doesn't expose the AdminAccess or FirstAvailable fields, as those can only be set on the top-level request. AdminAccess is not supported for requests with a prioritized list, and recursive FirstAvailable fields are not supported."""
+    def __init__(self, *, device_class_name: str, name: str, allocation_mode: str | None = None, count: int | None = None, selectors: _Sequence[DeviceSelector] | None = None, tolerations: _Sequence[DeviceToleration] | None = None) -> None: ...
+    device_class_name: _Final[str]
+    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this subrequest.
 
-class DeviceAllocationResult(_OutputObject):
-    """DeviceAllocationResult is the result of allocating devices."""
-    def __init__(self, *, config: _Sequence[DeviceAllocationConfiguration] | None = None, results: _Sequence[DeviceRequestAllocationResult] | None = None) -> None: ...
-    config: _Final[_Sequence[DeviceAllocationConfiguration] | None]
-    """This field is a combination of all the claim and class configuration parameters. Drivers can distinguish between those based on a flag.
+    A class is required. Which classes are available depends on the cluster.
 
-    This includes configuration parameters for drivers which have no allocated devices in the result because it is up to the drivers which configuration parameters they support. They can silently ignore unknown configuration parameters."""
-    results: _Final[_Sequence[DeviceRequestAllocationResult] | None]
-    """Results lists all allocated devices."""
+    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
+    name: _Final[str]
+    """Name can be used to reference this subrequest in the list of constraints or the list of configurations for the claim. References must use the format <main request>/<subrequest>.
 
-class DeviceAllocationResultPatch(_OutputObject):
-    """DeviceAllocationResult is the result of allocating devices."""
-    def __init__(self, *, config: _Sequence[DeviceAllocationConfigurationPatch] | None = None, results: _Sequence[DeviceRequestAllocationResultPatch] | None = None) -> None: ...
-    config: _Final[_Sequence[DeviceAllocationConfigurationPatch] | None]
-    """This field is a combination of all the claim and class configuration parameters. Drivers can distinguish between those based on a flag.
+    Must be a DNS label."""
+    allocation_mode: _Final[str | None]
+    """AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
 
-    This includes configuration parameters for drivers which have no allocated devices in the result because it is up to the drivers which configuration parameters they support. They can silently ignore unknown configuration parameters."""
-    results: _Final[_Sequence[DeviceRequestAllocationResultPatch] | None]
-    """Results lists all allocated devices."""
+    - ExactCount: This request is for a specific number of devices.
+      This is the default. The exact number is provided in the
+      count field.
 
-class DeviceAttribute(_OutputObject):
-    """DeviceAttribute must have exactly one field set."""
-    def __init__(self, *, bool: _Bool | None = None, int: _Int | None = None, string: str | None = None, version: str | None = None) -> None: ...
-    bool: _Final[_Bool | None]
-    """BoolValue is a true/false value."""
-    int: _Final[_Int | None]
-    """IntValue is a number."""
-    string: _Final[str | None]
-    """StringValue is a string. Must not be longer than 64 characters."""
-    version: _Final[str | None]
-    """VersionValue is a semantic version according to semver.org spec 2.0.0. Must not be longer than 64 characters."""
+    - All: This request is for all of the matching devices in a pool.
+      Allocation will fail if some devices are already allocated,
+      unless adminAccess is requested.
 
-class DeviceAttributePatch(_OutputObject):
-    """DeviceAttribute must have exactly one field set."""
-    def __init__(self, *, bool: _Bool | None = None, int: _Int | None = None, string: str | None = None, version: str | None = None) -> None: ...
-    bool: _Final[_Bool | None]
-    """BoolValue is a true/false value."""
-    int: _Final[_Int | None]
-    """IntValue is a number."""
-    string: _Final[str | None]
-    """StringValue is a string. Must not be longer than 64 characters."""
-    version: _Final[str | None]
-    """VersionValue is a semantic version according to semver.org spec 2.0.0. Must not be longer than 64 characters."""
+    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
 
-class DeviceClaim(_OutputObject):
-    """DeviceClaim defines how to request devices with a ResourceClaim."""
-    def __init__(self, *, config: _Sequence[DeviceClaimConfiguration] | None = None, constraints: _Sequence[DeviceConstraint] | None = None, requests: _Sequence[DeviceRequest] | None = None) -> None: ...
-    config: _Final[_Sequence[DeviceClaimConfiguration] | None]
-    """This field holds configuration for multiple potential drivers which could satisfy requests in this claim. It is ignored while allocating the claim."""
-    constraints: _Final[_Sequence[DeviceConstraint] | None]
-    """These constraints must be satisfied by the set of devices that get allocated for the claim."""
-    requests: _Final[_Sequence[DeviceRequest] | None]
-    """Requests represent individual requests for distinct devices which must all be satisfied. If empty, nothing needs to be allocated."""
-
-class DeviceClaimPatch(_OutputObject):
-    """DeviceClaim defines how to request devices with a ResourceClaim."""
-    def __init__(self, *, config: _Sequence[DeviceClaimConfigurationPatch] | None = None, constraints: _Sequence[DeviceConstraintPatch] | None = None, requests: _Sequence[DeviceRequestPatch] | None = None) -> None: ...
-    config: _Final[_Sequence[DeviceClaimConfigurationPatch] | None]
-    """This field holds configuration for multiple potential drivers which could satisfy requests in this claim. It is ignored while allocating the claim."""
-    constraints: _Final[_Sequence[DeviceConstraintPatch] | None]
-    """These constraints must be satisfied by the set of devices that get allocated for the claim."""
-    requests: _Final[_Sequence[DeviceRequestPatch] | None]
-    """Requests represent individual requests for distinct devices which must all be satisfied. If empty, nothing needs to be allocated."""
-
-class DeviceClaimConfiguration(_OutputObject):
-    """DeviceClaimConfiguration is used for configuration parameters in DeviceClaim."""
-    def __init__(self, *, opaque: OpaqueDeviceConfiguration | None = None, requests: _Sequence[str] | None = None) -> None: ...
-    opaque: _Final[OpaqueDeviceConfiguration | None]
-    """Opaque provides driver-specific configuration parameters."""
-    requests: _Final[_Sequence[str] | None]
-    """Requests lists the names of requests where the configuration applies. If empty, it applies to all requests.
-
-    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
-
-class DeviceClaimConfigurationPatch(_OutputObject):
-    """DeviceClaimConfiguration is used for configuration parameters in DeviceClaim."""
-    def __init__(self, *, opaque: OpaqueDeviceConfigurationPatch | None = None, requests: _Sequence[str] | None = None) -> None: ...
-    opaque: _Final[OpaqueDeviceConfigurationPatch | None]
-    """Opaque provides driver-specific configuration parameters."""
-    requests: _Final[_Sequence[str] | None]
-    """Requests lists the names of requests where the configuration applies. If empty, it applies to all requests.
-
-    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
-
-class DeviceClass(_OutputObject):
-    """DeviceClass is a vendor- or admin-provided resource that contains device configuration and selectors. It can be referenced in the device requests of a claim to apply these presets. Cluster scoped.
-
-    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    def __init__(self, *, spec: DeviceClassSpec, api_version: _Literal['resource.k8s.io/v1alpha3'] | None = None, kind: _Literal['DeviceClass'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
-    spec: _Final[DeviceClassSpec]
-    """Spec defines what can be allocated and how to configure it.
-
-    This is mutable. Consumers have to be prepared for classes changing at any time, either because they get updated or replaced. Claim allocations are done once based on whatever was set in classes at the time of allocation.
-
-    Changing the spec automatically increments the metadata.generation number."""
-    api_version: _Final[_Literal['resource.k8s.io/v1alpha3'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['DeviceClass'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object metadata"""
-
-class DeviceClassConfiguration(_OutputObject):
-    """DeviceClassConfiguration is used in DeviceClass."""
-    def __init__(self, *, opaque: OpaqueDeviceConfiguration | None = None) -> None: ...
-    opaque: _Final[OpaqueDeviceConfiguration | None]
-    """Opaque provides driver-specific configuration parameters."""
-
-class DeviceClassConfigurationPatch(_OutputObject):
-    """DeviceClassConfiguration is used in DeviceClass."""
-    def __init__(self, *, opaque: OpaqueDeviceConfigurationPatch | None = None) -> None: ...
-    opaque: _Final[OpaqueDeviceConfigurationPatch | None]
-    """Opaque provides driver-specific configuration parameters."""
-
-class DeviceClassSpec(_OutputObject):
-    """DeviceClassSpec is used in a [DeviceClass] to define what can be allocated and how to configure it."""
-    def __init__(self, *, config: _Sequence[DeviceClassConfiguration] | None = None, selectors: _Sequence[DeviceSelector] | None = None, suitable_nodes: _Core_V1_Outputs.NodeSelector | None = None) -> None: ...
-    config: _Final[_Sequence[DeviceClassConfiguration] | None]
-    """Config defines configuration parameters that apply to each device that is claimed via this class. Some classses may potentially be satisfied by multiple drivers, so each instance of a vendor configuration applies to exactly one driver.
-
-    They are passed to the driver, but are not considered while allocating the claim."""
+    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
+    count: _Final[int | None]
+    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one."""
     selectors: _Final[_Sequence[DeviceSelector] | None]
-    """Each selector must be satisfied by a device which is claimed via this class."""
-    suitable_nodes: _Final[_Core_V1_Outputs.NodeSelector | None]
-    """Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a claim that has not been allocated yet *and* that claim gets allocated through a control plane controller. It is ignored when the claim does not use a control plane controller for allocation.
+    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered."""
+    tolerations: _Final[_Sequence[DeviceToleration] | None]
+    """If specified, the request's tolerations.
 
-    Setting this field is optional. If unset, all Nodes are candidates.
+    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
 
-    This is an alpha field and requires enabling the DRAControlPlaneController feature gate."""
+    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
 
-class DeviceClassSpecPatch(_OutputObject):
-    """DeviceClassSpec is used in a [DeviceClass] to define what can be allocated and how to configure it."""
-    def __init__(self, *, config: _Sequence[DeviceClassConfigurationPatch] | None = None, selectors: _Sequence[DeviceSelectorPatch] | None = None, suitable_nodes: _Core_V1_Outputs.NodeSelectorPatch | None = None) -> None: ...
-    config: _Final[_Sequence[DeviceClassConfigurationPatch] | None]
-    """Config defines configuration parameters that apply to each device that is claimed via this class. Some classses may potentially be satisfied by multiple drivers, so each instance of a vendor configuration applies to exactly one driver.
+    The maximum number of tolerations is 16.
 
-    They are passed to the driver, but are not considered while allocating the claim."""
+    This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
+
+class DeviceSubRequestPatch(_OutputObject):
+    """DeviceSubRequest describes a request for device provided in the claim.spec.devices.requests[].firstAvailable array. Each is typically a request for a single resource like a device, but can also ask for several identical devices.
+
+    DeviceSubRequest is similar to Request, but doesn't expose the AdminAccess or FirstAvailable fields, as those can only be set on the top-level request. AdminAccess is not supported for requests with a prioritized list, and recursive FirstAvailable fields are not supported."""
+    def __init__(self, *, allocation_mode: str | None = None, count: int | None = None, device_class_name: str | None = None, name: str | None = None, selectors: _Sequence[DeviceSelectorPatch] | None = None, tolerations: _Sequence[DeviceTolerationPatch] | None = None) -> None: ...
+    allocation_mode: _Final[str | None]
+    """AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
+
+    - ExactCount: This request is for a specific number of devices.
+      This is the default. The exact number is provided in the
+      count field.
+
+    - All: This request is for all of the matching devices in a pool.
+      Allocation will fail if some devices are already allocated,
+      unless adminAccess is requested.
+
+    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
+
+    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
+    count: _Final[int | None]
+    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one."""
+    device_class_name: _Final[str | None]
+    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this subrequest.
+
+    A class is required. Which classes are available depends on the cluster.
+
+    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
+    name: _Final[str | None]
+    """Name can be used to reference this subrequest in the list of constraints or the list of configurations for the claim. References must use the format <main request>/<subrequest>.
+
+    Must be a DNS label."""
     selectors: _Final[_Sequence[DeviceSelectorPatch] | None]
-    """Each selector must be satisfied by a device which is claimed via this class."""
-    suitable_nodes: _Final[_Core_V1_Outputs.NodeSelectorPatch | None]
-    """Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a claim that has not been allocated yet *and* that claim gets allocated through a control plane controller. It is ignored when the claim does not use a control plane controller for allocation.
+    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered."""
+    tolerations: _Final[_Sequence[DeviceTolerationPatch] | None]
+    """If specified, the request's tolerations.
 
-    Setting this field is optional. If unset, all Nodes are candidates.
+    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
 
-    This is an alpha field and requires enabling the DRAControlPlaneController feature gate."""
+    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
 
-class DeviceConstraint(_OutputObject):
-    """DeviceConstraint must have exactly one field set besides Requests."""
-    def __init__(self, *, match_attribute: str | None = None, requests: _Sequence[str] | None = None) -> None: ...
-    match_attribute: _Final[str | None]
-    """MatchAttribute requires that all devices in question have this attribute and that its type and value are the same across those devices.
+    The maximum number of tolerations is 16.
 
-    For example, if you specified "dra.example.com/numa" (a hypothetical example!), then only devices in the same NUMA node will be chosen. A device which does not have that attribute will not be chosen. All devices should use a value of the same type for this attribute because that is part of its specification, but if one device doesn't, then it also will not be chosen.
-
-    Must include the domain qualifier."""
-    requests: _Final[_Sequence[str] | None]
-    """Requests is a list of the one or more requests in this claim which must co-satisfy this constraint. If a request is fulfilled by multiple devices, then all of the devices must satisfy the constraint. If this is not specified, this constraint applies to all requests in this claim.
-
-    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the constraint applies to all subrequests."""
-
-class DeviceConstraintPatch(_OutputObject):
-    """DeviceConstraint must have exactly one field set besides Requests."""
-    def __init__(self, *, match_attribute: str | None = None, requests: _Sequence[str] | None = None) -> None: ...
-    match_attribute: _Final[str | None]
-    """MatchAttribute requires that all devices in question have this attribute and that its type and value are the same across those devices.
-
-    For example, if you specified "dra.example.com/numa" (a hypothetical example!), then only devices in the same NUMA node will be chosen. A device which does not have that attribute will not be chosen. All devices should use a value of the same type for this attribute because that is part of its specification, but if one device doesn't, then it also will not be chosen.
-
-    Must include the domain qualifier."""
-    requests: _Final[_Sequence[str] | None]
-    """Requests is a list of the one or more requests in this claim which must co-satisfy this constraint. If a request is fulfilled by multiple devices, then all of the devices must satisfy the constraint. If this is not specified, this constraint applies to all requests in this claim.
-
-    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the constraint applies to all subrequests."""
-
-class DeviceCounterConsumption(_OutputObject):
-    """DeviceCounterConsumption defines a set of counters that a device will consume from a CounterSet."""
-    def __init__(self, *, counter_set: str, counters: _Mapping[str, Counter]) -> None: ...
-    counter_set: _Final[str]
-    """CounterSet defines the set from which the counters defined will be consumed."""
-    counters: _Final[_Mapping[str, Counter]]
-    """Counters defines the Counter that will be consumed by the device.
-
-    The maximum number counters in a device is 32. In addition, the maximum number of all counters in all devices is 1024 (for example, 64 devices with 16 counters each)."""
-
-class DeviceCounterConsumptionPatch(_OutputObject):
-    """DeviceCounterConsumption defines a set of counters that a device will consume from a CounterSet."""
-    def __init__(self, *, counter_set: str | None = None, counters: _Mapping[str, CounterPatch] | None = None) -> None: ...
-    counter_set: _Final[str | None]
-    """CounterSet defines the set from which the counters defined will be consumed."""
-    counters: _Final[_Mapping[str, CounterPatch] | None]
-    """Counters defines the Counter that will be consumed by the device.
-
-    The maximum number counters in a device is 32. In addition, the maximum number of all counters in all devices is 1024 (for example, 64 devices with 16 counters each)."""
+    This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
 
 class DeviceRequest(_OutputObject):
     """DeviceRequest is a request for devices required for a claim. This is typically a request for a single resource like a device, but can also ask for several identical devices."""
@@ -628,225 +774,135 @@ class DeviceRequestPatch(_OutputObject):
 
     This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
 
-class DeviceRequestAllocationResult(_OutputObject):
-    """DeviceRequestAllocationResult contains the allocation result for one request."""
-    def __init__(self, *, device: str, driver: str, pool: str, request: str, admin_access: bool | None = None, tolerations: _Sequence[DeviceToleration] | None = None) -> None: ...
-    device: _Final[str]
-    """Device references one device instance via its name in the driver's resource pool. It must be a DNS label."""
-    driver: _Final[str]
-    """Driver specifies the name of the DRA driver whose kubelet plugin should be invoked to process the allocation once the claim is needed on a node.
+class DeviceConstraint(_OutputObject):
+    """DeviceConstraint must have exactly one field set besides Requests."""
+    def __init__(self, *, match_attribute: str | None = None, requests: _Sequence[str] | None = None) -> None: ...
+    match_attribute: _Final[str | None]
+    """MatchAttribute requires that all devices in question have this attribute and that its type and value are the same across those devices.
 
-    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver."""
-    pool: _Final[str]
-    """This name together with the driver name and the device name field identify which device was allocated (`<driver name>/<pool name>/<device name>`).
+    For example, if you specified "dra.example.com/numa" (a hypothetical example!), then only devices in the same NUMA node will be chosen. A device which does not have that attribute will not be chosen. All devices should use a value of the same type for this attribute because that is part of its specification, but if one device doesn't, then it also will not be chosen.
 
-    Must not be longer than 253 characters and may contain one or more DNS sub-domains separated by slashes."""
-    request: _Final[str]
-    """Request is the name of the request in the claim which caused this device to be allocated. If it references a subrequest in the firstAvailable list on a DeviceRequest, this field must include both the name of the main request and the subrequest using the format <main request>/<subrequest>.
+    Must include the domain qualifier."""
+    requests: _Final[_Sequence[str] | None]
+    """Requests is a list of the one or more requests in this claim which must co-satisfy this constraint. If a request is fulfilled by multiple devices, then all of the devices must satisfy the constraint. If this is not specified, this constraint applies to all requests in this claim.
 
-    Multiple devices may have been allocated per request."""
-    admin_access: _Final[bool | None]
-    """AdminAccess indicates that this device was allocated for administrative access. See the corresponding request field for a definition of mode.
+    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the constraint applies to all subrequests."""
 
-    This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled."""
-    tolerations: _Final[_Sequence[DeviceToleration] | None]
-    """A copy of all tolerations specified in the request at the time when the device got allocated.
+class DeviceConstraintPatch(_OutputObject):
+    """DeviceConstraint must have exactly one field set besides Requests."""
+    def __init__(self, *, match_attribute: str | None = None, requests: _Sequence[str] | None = None) -> None: ...
+    match_attribute: _Final[str | None]
+    """MatchAttribute requires that all devices in question have this attribute and that its type and value are the same across those devices.
 
-    The maximum number of tolerations is 16.
+    For example, if you specified "dra.example.com/numa" (a hypothetical example!), then only devices in the same NUMA node will be chosen. A device which does not have that attribute will not be chosen. All devices should use a value of the same type for this attribute because that is part of its specification, but if one device doesn't, then it also will not be chosen.
 
-    This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
+    Must include the domain qualifier."""
+    requests: _Final[_Sequence[str] | None]
+    """Requests is a list of the one or more requests in this claim which must co-satisfy this constraint. If a request is fulfilled by multiple devices, then all of the devices must satisfy the constraint. If this is not specified, this constraint applies to all requests in this claim.
 
-class DeviceRequestAllocationResultPatch(_OutputObject):
-    """DeviceRequestAllocationResult contains the allocation result for one request."""
-    def __init__(self, *, admin_access: bool | None = None, device: str | None = None, driver: str | None = None, pool: str | None = None, request: str | None = None, tolerations: _Sequence[DeviceTolerationPatch] | None = None) -> None: ...
-    admin_access: _Final[bool | None]
-    """AdminAccess indicates that this device was allocated for administrative access. See the corresponding request field for a definition of mode.
+    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the constraint applies to all subrequests."""
 
-    This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled."""
-    device: _Final[str | None]
-    """Device references one device instance via its name in the driver's resource pool. It must be a DNS label."""
-    driver: _Final[str | None]
-    """Driver specifies the name of the DRA driver whose kubelet plugin should be invoked to process the allocation once the claim is needed on a node.
+class DeviceClaimConfiguration(_OutputObject):
+    """DeviceClaimConfiguration is used for configuration parameters in DeviceClaim."""
+    def __init__(self, *, opaque: OpaqueDeviceConfiguration | None = None, requests: _Sequence[str] | None = None) -> None: ...
+    opaque: _Final[OpaqueDeviceConfiguration | None]
+    """Opaque provides driver-specific configuration parameters."""
+    requests: _Final[_Sequence[str] | None]
+    """Requests lists the names of requests where the configuration applies. If empty, it applies to all requests.
 
-    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver."""
-    pool: _Final[str | None]
-    """This name together with the driver name and the device name field identify which device was allocated (`<driver name>/<pool name>/<device name>`).
+    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
 
-    Must not be longer than 253 characters and may contain one or more DNS sub-domains separated by slashes."""
-    request: _Final[str | None]
-    """Request is the name of the request in the claim which caused this device to be allocated. If it references a subrequest in the firstAvailable list on a DeviceRequest, this field must include both the name of the main request and the subrequest using the format <main request>/<subrequest>.
+class DeviceClaimConfigurationPatch(_OutputObject):
+    """DeviceClaimConfiguration is used for configuration parameters in DeviceClaim."""
+    def __init__(self, *, opaque: OpaqueDeviceConfigurationPatch | None = None, requests: _Sequence[str] | None = None) -> None: ...
+    opaque: _Final[OpaqueDeviceConfigurationPatch | None]
+    """Opaque provides driver-specific configuration parameters."""
+    requests: _Final[_Sequence[str] | None]
+    """Requests lists the names of requests where the configuration applies. If empty, it applies to all requests.
 
-    Multiple devices may have been allocated per request."""
-    tolerations: _Final[_Sequence[DeviceTolerationPatch] | None]
-    """A copy of all tolerations specified in the request at the time when the device got allocated.
+    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
 
-    The maximum number of tolerations is 16.
+class DeviceClaim(_OutputObject):
+    """DeviceClaim defines how to request devices with a ResourceClaim."""
+    def __init__(self, *, config: _Sequence[DeviceClaimConfiguration] | None = None, constraints: _Sequence[DeviceConstraint] | None = None, requests: _Sequence[DeviceRequest] | None = None) -> None: ...
+    config: _Final[_Sequence[DeviceClaimConfiguration] | None]
+    """This field holds configuration for multiple potential drivers which could satisfy requests in this claim. It is ignored while allocating the claim."""
+    constraints: _Final[_Sequence[DeviceConstraint] | None]
+    """These constraints must be satisfied by the set of devices that get allocated for the claim."""
+    requests: _Final[_Sequence[DeviceRequest] | None]
+    """Requests represent individual requests for distinct devices which must all be satisfied. If empty, nothing needs to be allocated."""
 
-    This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
+class DeviceClaimPatch(_OutputObject):
+    """DeviceClaim defines how to request devices with a ResourceClaim."""
+    def __init__(self, *, config: _Sequence[DeviceClaimConfigurationPatch] | None = None, constraints: _Sequence[DeviceConstraintPatch] | None = None, requests: _Sequence[DeviceRequestPatch] | None = None) -> None: ...
+    config: _Final[_Sequence[DeviceClaimConfigurationPatch] | None]
+    """This field holds configuration for multiple potential drivers which could satisfy requests in this claim. It is ignored while allocating the claim."""
+    constraints: _Final[_Sequence[DeviceConstraintPatch] | None]
+    """These constraints must be satisfied by the set of devices that get allocated for the claim."""
+    requests: _Final[_Sequence[DeviceRequestPatch] | None]
+    """Requests represent individual requests for distinct devices which must all be satisfied. If empty, nothing needs to be allocated."""
 
-class DeviceSelector(_OutputObject):
-    """DeviceSelector must have exactly one field set."""
-    def __init__(self, *, cel: CELDeviceSelector | None = None) -> None: ...
-    cel: _Final[CELDeviceSelector | None]
-    """CEL contains a CEL expression for selecting a device."""
+class DeviceClassConfiguration(_OutputObject):
+    """DeviceClassConfiguration is used in DeviceClass."""
+    def __init__(self, *, opaque: OpaqueDeviceConfiguration | None = None) -> None: ...
+    opaque: _Final[OpaqueDeviceConfiguration | None]
+    """Opaque provides driver-specific configuration parameters."""
 
-class DeviceSelectorPatch(_OutputObject):
-    """DeviceSelector must have exactly one field set."""
-    def __init__(self, *, cel: CELDeviceSelectorPatch | None = None) -> None: ...
-    cel: _Final[CELDeviceSelectorPatch | None]
-    """CEL contains a CEL expression for selecting a device."""
+class DeviceClassConfigurationPatch(_OutputObject):
+    """DeviceClassConfiguration is used in DeviceClass."""
+    def __init__(self, *, opaque: OpaqueDeviceConfigurationPatch | None = None) -> None: ...
+    opaque: _Final[OpaqueDeviceConfigurationPatch | None]
+    """Opaque provides driver-specific configuration parameters."""
 
-class DeviceSubRequest(_OutputObject):
-    """DeviceSubRequest describes a request for device provided in the claim.spec.devices.requests[].firstAvailable array. Each is typically a request for a single resource like a device, but can also ask for several identical devices.
+class DeviceClassSpec(_OutputObject):
+    """DeviceClassSpec is used in a [DeviceClass] to define what can be allocated and how to configure it."""
+    def __init__(self, *, config: _Sequence[DeviceClassConfiguration] | None = None, selectors: _Sequence[DeviceSelector] | None = None, suitable_nodes: _Core_V1_Outputs.NodeSelector | None = None) -> None: ...
+    config: _Final[_Sequence[DeviceClassConfiguration] | None]
+    """Config defines configuration parameters that apply to each device that is claimed via this class. Some classses may potentially be satisfied by multiple drivers, so each instance of a vendor configuration applies to exactly one driver.
 
-    DeviceSubRequest is similar to Request, but doesn't expose the AdminAccess or FirstAvailable fields, as those can only be set on the top-level request. AdminAccess is not supported for requests with a prioritized list, and recursive FirstAvailable fields are not supported."""
-    def __init__(self, *, device_class_name: str, name: str, allocation_mode: str | None = None, count: int | None = None, selectors: _Sequence[DeviceSelector] | None = None, tolerations: _Sequence[DeviceToleration] | None = None) -> None: ...
-    device_class_name: _Final[str]
-    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this subrequest.
-
-    A class is required. Which classes are available depends on the cluster.
-
-    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
-    name: _Final[str]
-    """Name can be used to reference this subrequest in the list of constraints or the list of configurations for the claim. References must use the format <main request>/<subrequest>.
-
-    Must be a DNS label."""
-    allocation_mode: _Final[str | None]
-    """AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
-
-    - ExactCount: This request is for a specific number of devices.
-      This is the default. The exact number is provided in the
-      count field.
-
-    - All: This request is for all of the matching devices in a pool.
-      Allocation will fail if some devices are already allocated,
-      unless adminAccess is requested.
-
-    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
-
-    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
-    count: _Final[int | None]
-    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one."""
+    They are passed to the driver, but are not considered while allocating the claim."""
     selectors: _Final[_Sequence[DeviceSelector] | None]
-    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered."""
-    tolerations: _Final[_Sequence[DeviceToleration] | None]
-    """If specified, the request's tolerations.
+    """Each selector must be satisfied by a device which is claimed via this class."""
+    suitable_nodes: _Final[_Core_V1_Outputs.NodeSelector | None]
+    """Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a claim that has not been allocated yet *and* that claim gets allocated through a control plane controller. It is ignored when the claim does not use a control plane controller for allocation.
 
-    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
+    Setting this field is optional. If unset, all Nodes are candidates.
 
-    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
+    This is an alpha field and requires enabling the DRAControlPlaneController feature gate."""
 
-    The maximum number of tolerations is 16.
+class DeviceClassSpecPatch(_OutputObject):
+    """DeviceClassSpec is used in a [DeviceClass] to define what can be allocated and how to configure it."""
+    def __init__(self, *, config: _Sequence[DeviceClassConfigurationPatch] | None = None, selectors: _Sequence[DeviceSelectorPatch] | None = None, suitable_nodes: _Core_V1_Outputs.NodeSelectorPatch | None = None) -> None: ...
+    config: _Final[_Sequence[DeviceClassConfigurationPatch] | None]
+    """Config defines configuration parameters that apply to each device that is claimed via this class. Some classses may potentially be satisfied by multiple drivers, so each instance of a vendor configuration applies to exactly one driver.
 
-    This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
-
-class DeviceSubRequestPatch(_OutputObject):
-    """DeviceSubRequest describes a request for device provided in the claim.spec.devices.requests[].firstAvailable array. Each is typically a request for a single resource like a device, but can also ask for several identical devices.
-
-    DeviceSubRequest is similar to Request, but doesn't expose the AdminAccess or FirstAvailable fields, as those can only be set on the top-level request. AdminAccess is not supported for requests with a prioritized list, and recursive FirstAvailable fields are not supported."""
-    def __init__(self, *, allocation_mode: str | None = None, count: int | None = None, device_class_name: str | None = None, name: str | None = None, selectors: _Sequence[DeviceSelectorPatch] | None = None, tolerations: _Sequence[DeviceTolerationPatch] | None = None) -> None: ...
-    allocation_mode: _Final[str | None]
-    """AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
-
-    - ExactCount: This request is for a specific number of devices.
-      This is the default. The exact number is provided in the
-      count field.
-
-    - All: This request is for all of the matching devices in a pool.
-      Allocation will fail if some devices are already allocated,
-      unless adminAccess is requested.
-
-    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
-
-    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
-    count: _Final[int | None]
-    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one."""
-    device_class_name: _Final[str | None]
-    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this subrequest.
-
-    A class is required. Which classes are available depends on the cluster.
-
-    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
-    name: _Final[str | None]
-    """Name can be used to reference this subrequest in the list of constraints or the list of configurations for the claim. References must use the format <main request>/<subrequest>.
-
-    Must be a DNS label."""
+    They are passed to the driver, but are not considered while allocating the claim."""
     selectors: _Final[_Sequence[DeviceSelectorPatch] | None]
-    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered."""
-    tolerations: _Final[_Sequence[DeviceTolerationPatch] | None]
-    """If specified, the request's tolerations.
+    """Each selector must be satisfied by a device which is claimed via this class."""
+    suitable_nodes: _Final[_Core_V1_Outputs.NodeSelectorPatch | None]
+    """Only nodes matching the selector will be considered by the scheduler when trying to find a Node that fits a Pod when that Pod uses a claim that has not been allocated yet *and* that claim gets allocated through a control plane controller. It is ignored when the claim does not use a control plane controller for allocation.
 
-    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
+    Setting this field is optional. If unset, all Nodes are candidates.
 
-    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
+    This is an alpha field and requires enabling the DRAControlPlaneController feature gate."""
 
-    The maximum number of tolerations is 16.
+class DeviceClass(_OutputObject):
+    """DeviceClass is a vendor- or admin-provided resource that contains device configuration and selectors. It can be referenced in the device requests of a claim to apply these presets. Cluster scoped.
 
-    This is an alpha field and requires enabling the DRADeviceTaints feature gate."""
+    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
+    def __init__(self, *, spec: DeviceClassSpec, api_version: _Literal['resource.k8s.io/v1alpha3'] | None = None, kind: _Literal['DeviceClass'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
+    spec: _Final[DeviceClassSpec]
+    """Spec defines what can be allocated and how to configure it.
 
-class DeviceTaint(_OutputObject):
-    """The device this taint is attached to has the "effect" on any claim which does not tolerate the taint and, through the claim, to pods using the claim."""
-    def __init__(self, *, effect: str, key: str, time_added: str | None = None, value: str | None = None) -> None: ...
-    effect: _Final[str]
-    """The effect of the taint on claims that do not tolerate the taint and through such claims on the pods using them.
-
-    Valid effects are None, NoSchedule and NoExecute. PreferNoSchedule as used for nodes is not valid here. More effects may get added in the future. Consumers must treat unknown effects like None."""
-    key: _Final[str]
-    """The taint key to be applied to a device. Must be a label name."""
-    time_added: _Final[str | None]
-    """TimeAdded represents the time at which the taint was added or (only in a DeviceTaintRule) the effect was modified. Added automatically during create or update if not set.
-
-    In addition, in a DeviceTaintRule a value provided during an update gets replaced with the current time if the provided value is the same as the old one and the new effect is different. Changing the key and/or value while keeping the effect unchanged is possible and does not update the time stamp because the eviction which uses it is either already started (NoExecute) or not started yet (NoEffect, NoSchedule)."""
-    value: _Final[str | None]
-    """The taint value corresponding to the taint key. Must be a label value."""
-
-class DeviceTaintPatch(_OutputObject):
-    """The device this taint is attached to has the "effect" on any claim which does not tolerate the taint and, through the claim, to pods using the claim."""
-    def __init__(self, *, effect: str | None = None, key: str | None = None, time_added: str | None = None, value: str | None = None) -> None: ...
-    effect: _Final[str | None]
-    """The effect of the taint on claims that do not tolerate the taint and through such claims on the pods using them.
-
-    Valid effects are None, NoSchedule and NoExecute. PreferNoSchedule as used for nodes is not valid here. More effects may get added in the future. Consumers must treat unknown effects like None."""
-    key: _Final[str | None]
-    """The taint key to be applied to a device. Must be a label name."""
-    time_added: _Final[str | None]
-    """TimeAdded represents the time at which the taint was added or (only in a DeviceTaintRule) the effect was modified. Added automatically during create or update if not set.
-
-    In addition, in a DeviceTaintRule a value provided during an update gets replaced with the current time if the provided value is the same as the old one and the new effect is different. Changing the key and/or value while keeping the effect unchanged is possible and does not update the time stamp because the eviction which uses it is either already started (NoExecute) or not started yet (NoEffect, NoSchedule)."""
-    value: _Final[str | None]
-    """The taint value corresponding to the taint key. Must be a label value."""
-
-class DeviceTaintRule(_OutputObject):
-    """DeviceTaintRule adds one taint to all devices which match the selector. This has the same effect as if the taint was specified directly in the ResourceSlice by the DRA driver."""
-    def __init__(self, *, spec: DeviceTaintRuleSpec, api_version: _Literal['resource.k8s.io/v1alpha3'] | None = None, kind: _Literal['DeviceTaintRule'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: DeviceTaintRuleStatus | None = None) -> None: ...
-    spec: _Final[DeviceTaintRuleSpec]
-    """Spec specifies the selector and one taint.
+    This is mutable. Consumers have to be prepared for classes changing at any time, either because they get updated or replaced. Claim allocations are done once based on whatever was set in classes at the time of allocation.
 
     Changing the spec automatically increments the metadata.generation number."""
     api_version: _Final[_Literal['resource.k8s.io/v1alpha3'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['DeviceTaintRule'] | None]
+    kind: _Final[_Literal['DeviceClass'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
     """Standard object metadata"""
-    status: _Final[DeviceTaintRuleStatus | None]
-    """Status provides information about what was requested in the spec."""
-
-class DeviceTaintRuleSpec(_OutputObject):
-    """DeviceTaintRuleSpec specifies the selector and one taint."""
-    def __init__(self, *, taint: DeviceTaint, device_selector: DeviceTaintSelector | None = None) -> None: ...
-    taint: _Final[DeviceTaint]
-    """The taint that gets applied to matching devices."""
-    device_selector: _Final[DeviceTaintSelector | None]
-    """DeviceSelector defines which device(s) the taint is applied to. All selector criteria must be satisfied for a device to match. The empty selector matches all devices. Without a selector, no devices are matches."""
-
-class DeviceTaintRuleSpecPatch(_OutputObject):
-    """DeviceTaintRuleSpec specifies the selector and one taint."""
-    def __init__(self, *, device_selector: DeviceTaintSelectorPatch | None = None, taint: DeviceTaintPatch | None = None) -> None: ...
-    device_selector: _Final[DeviceTaintSelectorPatch | None]
-    """DeviceSelector defines which device(s) the taint is applied to. All selector criteria must be satisfied for a device to match. The empty selector matches all devices. Without a selector, no devices are matches."""
-    taint: _Final[DeviceTaintPatch | None]
-    """The taint that gets applied to matching devices."""
 
 class DeviceTaintRuleStatus(_OutputObject):
     """DeviceTaintRuleStatus provides information about an on-going pod eviction."""
@@ -914,93 +970,37 @@ class DeviceTaintSelectorPatch(_OutputObject):
     selectors: _Final[_Sequence[DeviceSelectorPatch] | None]
     """Selectors contains the same selection criteria as a ResourceClaim. Currently, CEL expressions are supported. All of these selectors must be satisfied."""
 
-class DeviceToleration(_OutputObject):
-    """The ResourceClaim this DeviceToleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>."""
-    def __init__(self, *, effect: str | None = None, key: str | None = None, operator: str | None = None, toleration_seconds: int | None = None, value: str | None = None) -> None: ...
-    effect: _Final[str | None]
-    """Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed values are NoSchedule and NoExecute."""
-    key: _Final[str | None]
-    """Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys. Must be a label name."""
-    operator: _Final[str | None]
-    """Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a ResourceClaim can tolerate all taints of a particular category."""
-    toleration_seconds: _Final[int | None]
-    """TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system. If larger than zero, the time when the pod needs to be evicted is calculated as <time when taint was adedd> + <toleration seconds>."""
-    value: _Final[str | None]
-    """Value is the taint value the toleration matches to. If the operator is Exists, the value must be empty, otherwise just a regular string. Must be a label value."""
+class DeviceTaintRuleSpec(_OutputObject):
+    """DeviceTaintRuleSpec specifies the selector and one taint."""
+    def __init__(self, *, taint: DeviceTaint, device_selector: DeviceTaintSelector | None = None) -> None: ...
+    taint: _Final[DeviceTaint]
+    """The taint that gets applied to matching devices."""
+    device_selector: _Final[DeviceTaintSelector | None]
+    """DeviceSelector defines which device(s) the taint is applied to. All selector criteria must be satisfied for a device to match. The empty selector matches all devices. Without a selector, no devices are matches."""
 
-class DeviceTolerationPatch(_OutputObject):
-    """The ResourceClaim this DeviceToleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>."""
-    def __init__(self, *, effect: str | None = None, key: str | None = None, operator: str | None = None, toleration_seconds: int | None = None, value: str | None = None) -> None: ...
-    effect: _Final[str | None]
-    """Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed values are NoSchedule and NoExecute."""
-    key: _Final[str | None]
-    """Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys. Must be a label name."""
-    operator: _Final[str | None]
-    """Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a ResourceClaim can tolerate all taints of a particular category."""
-    toleration_seconds: _Final[int | None]
-    """TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system. If larger than zero, the time when the pod needs to be evicted is calculated as <time when taint was adedd> + <toleration seconds>."""
-    value: _Final[str | None]
-    """Value is the taint value the toleration matches to. If the operator is Exists, the value must be empty, otherwise just a regular string. Must be a label value."""
+class DeviceTaintRuleSpecPatch(_OutputObject):
+    """DeviceTaintRuleSpec specifies the selector and one taint."""
+    def __init__(self, *, device_selector: DeviceTaintSelectorPatch | None = None, taint: DeviceTaintPatch | None = None) -> None: ...
+    device_selector: _Final[DeviceTaintSelectorPatch | None]
+    """DeviceSelector defines which device(s) the taint is applied to. All selector criteria must be satisfied for a device to match. The empty selector matches all devices. Without a selector, no devices are matches."""
+    taint: _Final[DeviceTaintPatch | None]
+    """The taint that gets applied to matching devices."""
 
-class NetworkDeviceData(_OutputObject):
-    """NetworkDeviceData provides network-related details for the allocated device. This information may be filled by drivers or other components to configure or identify the device within a network context."""
-    def __init__(self, *, hardware_address: str | None = None, interface_name: str | None = None, ips: _Sequence[str] | None = None) -> None: ...
-    hardware_address: _Final[str | None]
-    """HardwareAddress represents the hardware address (e.g. MAC Address) of the device's network interface.
+class DeviceTaintRule(_OutputObject):
+    """DeviceTaintRule adds one taint to all devices which match the selector. This has the same effect as if the taint was specified directly in the ResourceSlice by the DRA driver."""
+    def __init__(self, *, spec: DeviceTaintRuleSpec, api_version: _Literal['resource.k8s.io/v1alpha3'] | None = None, kind: _Literal['DeviceTaintRule'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: DeviceTaintRuleStatus | None = None) -> None: ...
+    spec: _Final[DeviceTaintRuleSpec]
+    """Spec specifies the selector and one taint.
 
-    Must not be longer than 128 characters."""
-    interface_name: _Final[str | None]
-    """InterfaceName specifies the name of the network interface associated with the allocated device. This might be the name of a physical or virtual network interface being configured in the pod.
-
-    Must not be longer than 256 characters."""
-    ips: _Final[_Sequence[str] | None]
-    """IPs lists the network addresses assigned to the device's network interface. This can include both IPv4 and IPv6 addresses. The IPs are in the CIDR notation, which includes both the address and the associated subnet mask. e.g.: "192.0.2.5/24" for IPv4 and "2001:db8::5/64" for IPv6.
-
-    Must not contain more than 16 entries."""
-
-class NetworkDeviceDataPatch(_OutputObject):
-    """NetworkDeviceData provides network-related details for the allocated device. This information may be filled by drivers or other components to configure or identify the device within a network context."""
-    def __init__(self, *, hardware_address: str | None = None, interface_name: str | None = None, ips: _Sequence[str] | None = None) -> None: ...
-    hardware_address: _Final[str | None]
-    """HardwareAddress represents the hardware address (e.g. MAC Address) of the device's network interface.
-
-    Must not be longer than 128 characters."""
-    interface_name: _Final[str | None]
-    """InterfaceName specifies the name of the network interface associated with the allocated device. This might be the name of a physical or virtual network interface being configured in the pod.
-
-    Must not be longer than 256 characters."""
-    ips: _Final[_Sequence[str] | None]
-    """IPs lists the network addresses assigned to the device's network interface. This can include both IPv4 and IPv6 addresses. The IPs are in the CIDR notation, which includes both the address and the associated subnet mask. e.g.: "192.0.2.5/24" for IPv4 and "2001:db8::5/64" for IPv6.
-
-    Must not contain more than 16 entries."""
-
-class OpaqueDeviceConfiguration(_OutputObject):
-    """OpaqueDeviceConfiguration contains configuration parameters for a driver in a format defined by the driver vendor."""
-    def __init__(self, *, driver: str, parameters: _Any) -> None: ...
-    driver: _Final[str]
-    """Driver is used to determine which kubelet plugin needs to be passed these configuration parameters.
-
-    An admission policy provided by the driver developer could use this to decide whether it needs to validate them.
-
-    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver."""
-    parameters: _Final[_Any]
-    """Parameters can contain arbitrary data. It is the responsibility of the driver developer to handle validation and versioning. Typically this includes self-identification and a version ("kind" + "apiVersion" for Kubernetes types), with conversion between different versions.
-
-    The length of the raw data must be smaller or equal to 10 Ki."""
-
-class OpaqueDeviceConfigurationPatch(_OutputObject):
-    """OpaqueDeviceConfiguration contains configuration parameters for a driver in a format defined by the driver vendor."""
-    def __init__(self, *, driver: str | None = None, parameters: _Any = None) -> None: ...
-    driver: _Final[str | None]
-    """Driver is used to determine which kubelet plugin needs to be passed these configuration parameters.
-
-    An admission policy provided by the driver developer could use this to decide whether it needs to validate them.
-
-    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver."""
-    parameters: _Final[_Any]
-    """Parameters can contain arbitrary data. It is the responsibility of the driver developer to handle validation and versioning. Typically this includes self-identification and a version ("kind" + "apiVersion" for Kubernetes types), with conversion between different versions.
-
-    The length of the raw data must be smaller or equal to 10 Ki."""
+    Changing the spec automatically increments the metadata.generation number."""
+    api_version: _Final[_Literal['resource.k8s.io/v1alpha3'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['DeviceTaintRule'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """Standard object metadata"""
+    status: _Final[DeviceTaintRuleStatus | None]
+    """Status provides information about what was requested in the spec."""
 
 class PartitionTypeStatus(_OutputObject):
     """PartitionTypeStatus reports allocatability for a single partition type, identified by the value of a grouping attribute."""
@@ -1026,21 +1026,37 @@ class PartitionTypeStatusPatch(_OutputObject):
     type: _Final[str | None]
     """Type is the partition type value (e.g. "Full" or "Half")."""
 
-class PodSchedulingContext(_OutputObject):
-    """PodSchedulingContext objects hold information that is needed to schedule a Pod with ResourceClaims that use "WaitForFirstConsumer" allocation mode.
+class ResourceClaimSchedulingStatus(_OutputObject):
+    """ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with "WaitForFirstConsumer" allocation mode."""
+    def __init__(self, *, name: str, unsuitable_nodes: _Sequence[str] | None = None) -> None: ...
+    name: _Final[str]
+    """Name matches the pod.spec.resourceClaims[*].Name field."""
+    unsuitable_nodes: _Final[_Sequence[str] | None]
+    """UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.
 
-    This is an alpha type and requires enabling the DRAControlPlaneController feature gate."""
-    def __init__(self, *, spec: PodSchedulingContextSpec, api_version: _Literal['resource.k8s.io/v1alpha3'] | None = None, kind: _Literal['PodSchedulingContext'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: PodSchedulingContextStatus | None = None) -> None: ...
-    spec: _Final[PodSchedulingContextSpec]
-    """Spec describes where resources for the Pod are needed."""
-    api_version: _Final[_Literal['resource.k8s.io/v1alpha3'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['PodSchedulingContext'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object metadata"""
-    status: _Final[PodSchedulingContextStatus | None]
-    """Status describes where resources for the Pod can be allocated."""
+    The size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced."""
+
+class ResourceClaimSchedulingStatusPatch(_OutputObject):
+    """ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with "WaitForFirstConsumer" allocation mode."""
+    def __init__(self, *, name: str | None = None, unsuitable_nodes: _Sequence[str] | None = None) -> None: ...
+    name: _Final[str | None]
+    """Name matches the pod.spec.resourceClaims[*].Name field."""
+    unsuitable_nodes: _Final[_Sequence[str] | None]
+    """UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.
+
+    The size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced."""
+
+class PodSchedulingContextStatus(_OutputObject):
+    """PodSchedulingContextStatus describes where resources for the Pod can be allocated."""
+    def __init__(self, *, resource_claims: _Sequence[ResourceClaimSchedulingStatus] | None = None) -> None: ...
+    resource_claims: _Final[_Sequence[ResourceClaimSchedulingStatus] | None]
+    """ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses "WaitForFirstConsumer" allocation mode."""
+
+class PodSchedulingContextStatusPatch(_OutputObject):
+    """PodSchedulingContextStatus describes where resources for the Pod can be allocated."""
+    def __init__(self, *, resource_claims: _Sequence[ResourceClaimSchedulingStatusPatch] | None = None) -> None: ...
+    resource_claims: _Final[_Sequence[ResourceClaimSchedulingStatusPatch] | None]
+    """ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses "WaitForFirstConsumer" allocation mode."""
 
 class PodSchedulingContextSpec(_OutputObject):
     """PodSchedulingContextSpec describes where resources for the Pod are needed."""
@@ -1062,17 +1078,65 @@ class PodSchedulingContextSpecPatch(_OutputObject):
     selected_node: _Final[str | None]
     """SelectedNode is the node for which allocation of ResourceClaims that are referenced by the Pod and that use "WaitForFirstConsumer" allocation is to be attempted."""
 
-class PodSchedulingContextStatus(_OutputObject):
-    """PodSchedulingContextStatus describes where resources for the Pod can be allocated."""
-    def __init__(self, *, resource_claims: _Sequence[ResourceClaimSchedulingStatus] | None = None) -> None: ...
-    resource_claims: _Final[_Sequence[ResourceClaimSchedulingStatus] | None]
-    """ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses "WaitForFirstConsumer" allocation mode."""
+class PodSchedulingContext(_OutputObject):
+    """PodSchedulingContext objects hold information that is needed to schedule a Pod with ResourceClaims that use "WaitForFirstConsumer" allocation mode.
 
-class PodSchedulingContextStatusPatch(_OutputObject):
-    """PodSchedulingContextStatus describes where resources for the Pod can be allocated."""
-    def __init__(self, *, resource_claims: _Sequence[ResourceClaimSchedulingStatusPatch] | None = None) -> None: ...
-    resource_claims: _Final[_Sequence[ResourceClaimSchedulingStatusPatch] | None]
-    """ResourceClaims describes resource availability for each pod.spec.resourceClaim entry where the corresponding ResourceClaim uses "WaitForFirstConsumer" allocation mode."""
+    This is an alpha type and requires enabling the DRAControlPlaneController feature gate."""
+    def __init__(self, *, spec: PodSchedulingContextSpec, api_version: _Literal['resource.k8s.io/v1alpha3'] | None = None, kind: _Literal['PodSchedulingContext'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: PodSchedulingContextStatus | None = None) -> None: ...
+    spec: _Final[PodSchedulingContextSpec]
+    """Spec describes where resources for the Pod are needed."""
+    api_version: _Final[_Literal['resource.k8s.io/v1alpha3'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['PodSchedulingContext'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """Standard object metadata"""
+    status: _Final[PodSchedulingContextStatus | None]
+    """Status describes where resources for the Pod can be allocated."""
+
+class ShareableCapacityStatus(_OutputObject):
+    """ShareableCapacityStatus reports aggregate amounts for a single shareable capacity key."""
+    def __init__(self, *, available: str, consumed: str, name: str, total: str) -> None: ...
+    available: _Final[str]
+    """Available is Total minus Consumed, never negative."""
+    consumed: _Final[str]
+    """Consumed is the amount drawn by current allocations."""
+    name: _Final[str]
+    """Name is the capacity name."""
+    total: _Final[str]
+    """Total is the sum of this capacity across shareable devices in the pool."""
+
+class ShareableCapacityStatusPatch(_OutputObject):
+    """ShareableCapacityStatus reports aggregate amounts for a single shareable capacity key."""
+    def __init__(self, *, available: str | None = None, consumed: str | None = None, name: str | None = None, total: str | None = None) -> None: ...
+    available: _Final[str | None]
+    """Available is Total minus Consumed, never negative."""
+    consumed: _Final[str | None]
+    """Consumed is the amount drawn by current allocations."""
+    name: _Final[str | None]
+    """Name is the capacity name."""
+    total: _Final[str | None]
+    """Total is the sum of this capacity across shareable devices in the pool."""
+
+class ShareableSummaryStatus(_OutputObject):
+    """ShareableSummaryStatus reports aggregate capacity for a pool that contains devices with AllowMultipleAllocations."""
+    def __init__(self, *, fully_available_devices: int, partially_available_devices: int, capacity: _Sequence[ShareableCapacityStatus] | None = None) -> None: ...
+    fully_available_devices: _Final[int]
+    """FullyAvailableDevices is the number of shareable devices with no capacity consumed."""
+    partially_available_devices: _Final[int]
+    """PartiallyAvailableDevices is the number of shareable devices with some but not all capacity consumed."""
+    capacity: _Final[_Sequence[ShareableCapacityStatus] | None]
+    """Capacity reports aggregate total, consumed, and available amounts per shareable capacity key across the pool."""
+
+class ShareableSummaryStatusPatch(_OutputObject):
+    """ShareableSummaryStatus reports aggregate capacity for a pool that contains devices with AllowMultipleAllocations."""
+    def __init__(self, *, capacity: _Sequence[ShareableCapacityStatusPatch] | None = None, fully_available_devices: int | None = None, partially_available_devices: int | None = None) -> None: ...
+    capacity: _Final[_Sequence[ShareableCapacityStatusPatch] | None]
+    """Capacity reports aggregate total, consumed, and available amounts per shareable capacity key across the pool."""
+    fully_available_devices: _Final[int | None]
+    """FullyAvailableDevices is the number of shareable devices with no capacity consumed."""
+    partially_available_devices: _Final[int | None]
+    """PartiallyAvailableDevices is the number of shareable devices with some but not all capacity consumed."""
 
 class PoolStatus(_OutputObject):
     """PoolStatus contains status information for a single resource pool."""
@@ -1130,22 +1194,6 @@ class PoolStatusPatch(_OutputObject):
     validation_error: _Final[str | None]
     """ValidationError is set when the pool's data could not be fully validated (e.g., incomplete slice publication). When set, device count fields and ResourceSliceCount may be unset."""
 
-class ResourceClaim(_OutputObject):
-    """ResourceClaim describes a request for access to resources in the cluster, for use by workloads. For example, if a workload needs an accelerator device with specific properties, this is how that request is expressed. The status stanza tracks whether this claim has been satisfied and what specific resources have been allocated.
-
-    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    def __init__(self, *, spec: ResourceClaimSpec, api_version: _Literal['resource.k8s.io/v1alpha3'] | None = None, kind: _Literal['ResourceClaim'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: ResourceClaimStatus | None = None) -> None: ...
-    spec: _Final[ResourceClaimSpec]
-    """Spec describes what is being requested and how to configure it. The spec is immutable."""
-    api_version: _Final[_Literal['resource.k8s.io/v1alpha3'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['ResourceClaim'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object metadata"""
-    status: _Final[ResourceClaimStatus | None]
-    """Status describes whether the claim is ready to use and what has been allocated."""
-
 class ResourceClaimConsumerReference(_OutputObject):
     """ResourceClaimConsumerReference contains enough information to let you locate the consumer of a ResourceClaim. The user must be a resource in the same namespace as the ResourceClaim."""
     def __init__(self, *, name: str, resource: str, uid: str, api_group: str | None = None) -> None: ...
@@ -1169,50 +1217,6 @@ class ResourceClaimConsumerReferencePatch(_OutputObject):
     """Resource is the type of resource being referenced, for example "pods"."""
     uid: _Final[str | None]
     """UID identifies exactly one incarnation of the resource."""
-
-class ResourceClaimSchedulingStatus(_OutputObject):
-    """ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with "WaitForFirstConsumer" allocation mode."""
-    def __init__(self, *, name: str, unsuitable_nodes: _Sequence[str] | None = None) -> None: ...
-    name: _Final[str]
-    """Name matches the pod.spec.resourceClaims[*].Name field."""
-    unsuitable_nodes: _Final[_Sequence[str] | None]
-    """UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.
-
-    The size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced."""
-
-class ResourceClaimSchedulingStatusPatch(_OutputObject):
-    """ResourceClaimSchedulingStatus contains information about one particular ResourceClaim with "WaitForFirstConsumer" allocation mode."""
-    def __init__(self, *, name: str | None = None, unsuitable_nodes: _Sequence[str] | None = None) -> None: ...
-    name: _Final[str | None]
-    """Name matches the pod.spec.resourceClaims[*].Name field."""
-    unsuitable_nodes: _Final[_Sequence[str] | None]
-    """UnsuitableNodes lists nodes that the ResourceClaim cannot be allocated for.
-
-    The size of this field is limited to 128, the same as for PodSchedulingSpec.PotentialNodes. This may get increased in the future, but not reduced."""
-
-class ResourceClaimSpec(_OutputObject):
-    """ResourceClaimSpec defines what is being requested in a ResourceClaim and how to configure it."""
-    def __init__(self, *, controller: str | None = None, devices: DeviceClaim | None = None) -> None: ...
-    controller: _Final[str | None]
-    """Controller is the name of the DRA driver that is meant to handle allocation of this claim. If empty, allocation is handled by the scheduler while scheduling a pod.
-
-    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver.
-
-    This is an alpha field and requires enabling the DRAControlPlaneController feature gate."""
-    devices: _Final[DeviceClaim | None]
-    """Devices defines how to request devices."""
-
-class ResourceClaimSpecPatch(_OutputObject):
-    """ResourceClaimSpec defines what is being requested in a ResourceClaim and how to configure it."""
-    def __init__(self, *, controller: str | None = None, devices: DeviceClaimPatch | None = None) -> None: ...
-    controller: _Final[str | None]
-    """Controller is the name of the DRA driver that is meant to handle allocation of this claim. If empty, allocation is handled by the scheduler while scheduling a pod.
-
-    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver.
-
-    This is an alpha field and requires enabling the DRAControlPlaneController feature gate."""
-    devices: _Final[DeviceClaimPatch | None]
-    """Devices defines how to request devices."""
 
 class ResourceClaimStatus(_OutputObject):
     """ResourceClaimStatus tracks whether the resource has been allocated and what the result of that was."""
@@ -1258,21 +1262,45 @@ class ResourceClaimStatusPatch(_OutputObject):
 
     There can be at most 256 such reservations. This may get increased in the future, but not reduced."""
 
-class ResourceClaimTemplate(_OutputObject):
-    """ResourceClaimTemplate is used to produce ResourceClaim objects.
+class ResourceClaimSpec(_OutputObject):
+    """ResourceClaimSpec defines what is being requested in a ResourceClaim and how to configure it."""
+    def __init__(self, *, controller: str | None = None, devices: DeviceClaim | None = None) -> None: ...
+    controller: _Final[str | None]
+    """Controller is the name of the DRA driver that is meant to handle allocation of this claim. If empty, allocation is handled by the scheduler while scheduling a pod.
+
+    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver.
+
+    This is an alpha field and requires enabling the DRAControlPlaneController feature gate."""
+    devices: _Final[DeviceClaim | None]
+    """Devices defines how to request devices."""
+
+class ResourceClaimSpecPatch(_OutputObject):
+    """ResourceClaimSpec defines what is being requested in a ResourceClaim and how to configure it."""
+    def __init__(self, *, controller: str | None = None, devices: DeviceClaimPatch | None = None) -> None: ...
+    controller: _Final[str | None]
+    """Controller is the name of the DRA driver that is meant to handle allocation of this claim. If empty, allocation is handled by the scheduler while scheduling a pod.
+
+    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver.
+
+    This is an alpha field and requires enabling the DRAControlPlaneController feature gate."""
+    devices: _Final[DeviceClaimPatch | None]
+    """Devices defines how to request devices."""
+
+class ResourceClaim(_OutputObject):
+    """ResourceClaim describes a request for access to resources in the cluster, for use by workloads. For example, if a workload needs an accelerator device with specific properties, this is how that request is expressed. The status stanza tracks whether this claim has been satisfied and what specific resources have been allocated.
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    def __init__(self, *, spec: ResourceClaimTemplateSpec, api_version: _Literal['resource.k8s.io/v1alpha3'] | None = None, kind: _Literal['ResourceClaimTemplate'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
-    spec: _Final[ResourceClaimTemplateSpec]
-    """Describes the ResourceClaim that is to be generated.
-
-    This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
+    def __init__(self, *, spec: ResourceClaimSpec, api_version: _Literal['resource.k8s.io/v1alpha3'] | None = None, kind: _Literal['ResourceClaim'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: ResourceClaimStatus | None = None) -> None: ...
+    spec: _Final[ResourceClaimSpec]
+    """Spec describes what is being requested and how to configure it. The spec is immutable."""
     api_version: _Final[_Literal['resource.k8s.io/v1alpha3'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['ResourceClaimTemplate'] | None]
+    kind: _Final[_Literal['ResourceClaim'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
     """Standard object metadata"""
+    status: _Final[ResourceClaimStatus | None]
+    """Status describes whether the claim is ready to use and what has been allocated."""
 
 class ResourceClaimTemplateSpec(_OutputObject):
     """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim."""
@@ -1289,6 +1317,22 @@ class ResourceClaimTemplateSpecPatch(_OutputObject):
     """ObjectMeta may contain labels and annotations that will be copied into the ResourceClaim when creating it. No other fields are allowed and will be rejected during validation."""
     spec: _Final[ResourceClaimSpecPatch | None]
     """Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
+
+class ResourceClaimTemplate(_OutputObject):
+    """ResourceClaimTemplate is used to produce ResourceClaim objects.
+
+    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
+    def __init__(self, *, spec: ResourceClaimTemplateSpec, api_version: _Literal['resource.k8s.io/v1alpha3'] | None = None, kind: _Literal['ResourceClaimTemplate'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
+    spec: _Final[ResourceClaimTemplateSpec]
+    """Describes the ResourceClaim that is to be generated.
+
+    This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
+    api_version: _Final[_Literal['resource.k8s.io/v1alpha3'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['ResourceClaimTemplate'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """Standard object metadata"""
 
 class ResourcePool(_OutputObject):
     """ResourcePool describes the pool that ResourceSlices belong to."""
@@ -1322,19 +1366,29 @@ class ResourcePoolPatch(_OutputObject):
 
     Consumers can use this to check whether they have seen all ResourceSlices belonging to the same pool."""
 
-class ResourcePoolStatusRequest(_OutputObject):
-    """ResourcePoolStatusRequest triggers a one-time calculation of resource pool status based on the provided filters. Once status is set, the request is considered complete and will not be reprocessed. Users should delete and recreate requests to get updated information."""
-    def __init__(self, *, metadata: _Meta_V1_Outputs.ObjectMeta, spec: ResourcePoolStatusRequestSpec, api_version: _Literal['resource.k8s.io/v1alpha3'] | None = None, kind: _Literal['ResourcePoolStatusRequest'] | None = None, status: ResourcePoolStatusRequestStatus | None = None) -> None: ...
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta]
-    """Standard object metadata"""
-    spec: _Final[ResourcePoolStatusRequestSpec]
-    """Spec defines the filters for which pools to include in the status. The spec is immutable once created."""
-    api_version: _Final[_Literal['resource.k8s.io/v1alpha3'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['ResourcePoolStatusRequest'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    status: _Final[ResourcePoolStatusRequestStatus | None]
-    """Status is populated by the controller with the calculated pool status. When status is non-nil, the request is considered complete and the entire object becomes immutable."""
+class ResourcePoolStatusRequestStatus(_OutputObject):
+    """ResourcePoolStatusRequestStatus contains the calculated pool status information."""
+    def __init__(self, *, pool_count: int, conditions: _Sequence[_Meta_V1_Outputs.Condition] | None = None, pools: _Sequence[PoolStatus] | None = None) -> None: ...
+    pool_count: _Final[int]
+    """PoolCount is the total number of pools that matched the filter criteria, regardless of truncation. This helps users understand how many pools exist even when the response is truncated. A value of 0 means no pools matched the filter criteria."""
+    conditions: _Final[_Sequence[_Meta_V1_Outputs.Condition] | None]
+    """Conditions provide information about the state of the request. A condition with type=Complete or type=Failed will always be set when the status is populated.
+
+    Known condition types: - "Complete": True when the request has been processed successfully - "Failed": True when the request could not be processed"""
+    pools: _Final[_Sequence[PoolStatus] | None]
+    """Pools contains the first `spec.limit` matching pools, sorted by driver then pool name. If `len(pools) < poolCount`, the list was truncated. When omitted, no pools matched the request filters."""
+
+class ResourcePoolStatusRequestStatusPatch(_OutputObject):
+    """ResourcePoolStatusRequestStatus contains the calculated pool status information."""
+    def __init__(self, *, conditions: _Sequence[_Meta_V1_Outputs.ConditionPatch] | None = None, pool_count: int | None = None, pools: _Sequence[PoolStatusPatch] | None = None) -> None: ...
+    conditions: _Final[_Sequence[_Meta_V1_Outputs.ConditionPatch] | None]
+    """Conditions provide information about the state of the request. A condition with type=Complete or type=Failed will always be set when the status is populated.
+
+    Known condition types: - "Complete": True when the request has been processed successfully - "Failed": True when the request could not be processed"""
+    pool_count: _Final[int | None]
+    """PoolCount is the total number of pools that matched the filter criteria, regardless of truncation. This helps users understand how many pools exist even when the response is truncated. A value of 0 means no pools matched the filter criteria."""
+    pools: _Final[_Sequence[PoolStatusPatch] | None]
+    """Pools contains the first `spec.limit` matching pools, sorted by driver then pool name. If `len(pools) < poolCount`, the list was truncated. When omitted, no pools matched the request filters."""
 
 class ResourcePoolStatusRequestSpec(_OutputObject):
     """ResourcePoolStatusRequestSpec defines the filters for the pool status request."""
@@ -1372,53 +1426,19 @@ class ResourcePoolStatusRequestSpecPatch(_OutputObject):
     pool_name: _Final[str | None]
     """PoolName optionally filters to a specific pool name. If not specified, all pools from the specified driver are included. When specified, must be a non-empty valid resource pool name (DNS subdomains separated by "/")."""
 
-class ResourcePoolStatusRequestStatus(_OutputObject):
-    """ResourcePoolStatusRequestStatus contains the calculated pool status information."""
-    def __init__(self, *, pool_count: int, conditions: _Sequence[_Meta_V1_Outputs.Condition] | None = None, pools: _Sequence[PoolStatus] | None = None) -> None: ...
-    pool_count: _Final[int]
-    """PoolCount is the total number of pools that matched the filter criteria, regardless of truncation. This helps users understand how many pools exist even when the response is truncated. A value of 0 means no pools matched the filter criteria."""
-    conditions: _Final[_Sequence[_Meta_V1_Outputs.Condition] | None]
-    """Conditions provide information about the state of the request. A condition with type=Complete or type=Failed will always be set when the status is populated.
-
-    Known condition types: - "Complete": True when the request has been processed successfully - "Failed": True when the request could not be processed"""
-    pools: _Final[_Sequence[PoolStatus] | None]
-    """Pools contains the first `spec.limit` matching pools, sorted by driver then pool name. If `len(pools) < poolCount`, the list was truncated. When omitted, no pools matched the request filters."""
-
-class ResourcePoolStatusRequestStatusPatch(_OutputObject):
-    """ResourcePoolStatusRequestStatus contains the calculated pool status information."""
-    def __init__(self, *, conditions: _Sequence[_Meta_V1_Outputs.ConditionPatch] | None = None, pool_count: int | None = None, pools: _Sequence[PoolStatusPatch] | None = None) -> None: ...
-    conditions: _Final[_Sequence[_Meta_V1_Outputs.ConditionPatch] | None]
-    """Conditions provide information about the state of the request. A condition with type=Complete or type=Failed will always be set when the status is populated.
-
-    Known condition types: - "Complete": True when the request has been processed successfully - "Failed": True when the request could not be processed"""
-    pool_count: _Final[int | None]
-    """PoolCount is the total number of pools that matched the filter criteria, regardless of truncation. This helps users understand how many pools exist even when the response is truncated. A value of 0 means no pools matched the filter criteria."""
-    pools: _Final[_Sequence[PoolStatusPatch] | None]
-    """Pools contains the first `spec.limit` matching pools, sorted by driver then pool name. If `len(pools) < poolCount`, the list was truncated. When omitted, no pools matched the request filters."""
-
-class ResourceSlice(_OutputObject):
-    """ResourceSlice represents one or more resources in a pool of similar resources, managed by a common driver. A pool may span more than one ResourceSlice, and exactly how many ResourceSlices comprise a pool is determined by the driver.
-
-    At the moment, the only supported resources are devices with attributes and capacities. Each device in a given pool, regardless of how many ResourceSlices, must have a unique name. The ResourceSlice in which a device gets published may change over time. The unique identifier for a device is the tuple <driver name>, <pool name>, <device name>.
-
-    Whenever a driver needs to update a pool, it increments the pool.Spec.Pool.Generation number and updates all ResourceSlices with that new number and new resource definitions. A consumer must only use ResourceSlices with the highest generation number and ignore all others.
-
-    When allocating all resources in a pool matching certain criteria or when looking for the best solution among several different alternatives, a consumer should check the number of ResourceSlices in a pool (included in each ResourceSlice) to determine whether its view of a pool is complete and if not, should wait until the driver has completed updating the pool.
-
-    For resources that are not local to a node, the node name is not set. Instead, the driver may use a node selector to specify where the devices are available.
-
-    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    def __init__(self, *, spec: ResourceSliceSpec, api_version: _Literal['resource.k8s.io/v1alpha3'] | None = None, kind: _Literal['ResourceSlice'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
-    spec: _Final[ResourceSliceSpec]
-    """Contains the information published by the driver.
-
-    Changing the spec automatically increments the metadata.generation number."""
+class ResourcePoolStatusRequest(_OutputObject):
+    """ResourcePoolStatusRequest triggers a one-time calculation of resource pool status based on the provided filters. Once status is set, the request is considered complete and will not be reprocessed. Users should delete and recreate requests to get updated information."""
+    def __init__(self, *, metadata: _Meta_V1_Outputs.ObjectMeta, spec: ResourcePoolStatusRequestSpec, api_version: _Literal['resource.k8s.io/v1alpha3'] | None = None, kind: _Literal['ResourcePoolStatusRequest'] | None = None, status: ResourcePoolStatusRequestStatus | None = None) -> None: ...
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta]
+    """Standard object metadata"""
+    spec: _Final[ResourcePoolStatusRequestSpec]
+    """Spec defines the filters for which pools to include in the status. The spec is immutable once created."""
     api_version: _Final[_Literal['resource.k8s.io/v1alpha3'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['ResourceSlice'] | None]
+    kind: _Final[_Literal['ResourcePoolStatusRequest'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object metadata"""
+    status: _Final[ResourcePoolStatusRequestStatus | None]
+    """Status is populated by the controller with the calculated pool status. When status is non-nil, the request is considered complete and the entire object becomes immutable."""
 
 class ResourceSliceSpec(_OutputObject):
     """ResourceSliceSpec contains the information published by the driver in one ResourceSlice."""
@@ -1500,46 +1520,26 @@ class ResourceSliceSpecPatch(_OutputObject):
 
     The maximum number of SharedCounters is 32."""
 
-class ShareableCapacityStatus(_OutputObject):
-    """ShareableCapacityStatus reports aggregate amounts for a single shareable capacity key."""
-    def __init__(self, *, available: str, consumed: str, name: str, total: str) -> None: ...
-    available: _Final[str]
-    """Available is Total minus Consumed, never negative."""
-    consumed: _Final[str]
-    """Consumed is the amount drawn by current allocations."""
-    name: _Final[str]
-    """Name is the capacity name."""
-    total: _Final[str]
-    """Total is the sum of this capacity across shareable devices in the pool."""
+class ResourceSlice(_OutputObject):
+    """ResourceSlice represents one or more resources in a pool of similar resources, managed by a common driver. A pool may span more than one ResourceSlice, and exactly how many ResourceSlices comprise a pool is determined by the driver.
 
-class ShareableCapacityStatusPatch(_OutputObject):
-    """ShareableCapacityStatus reports aggregate amounts for a single shareable capacity key."""
-    def __init__(self, *, available: str | None = None, consumed: str | None = None, name: str | None = None, total: str | None = None) -> None: ...
-    available: _Final[str | None]
-    """Available is Total minus Consumed, never negative."""
-    consumed: _Final[str | None]
-    """Consumed is the amount drawn by current allocations."""
-    name: _Final[str | None]
-    """Name is the capacity name."""
-    total: _Final[str | None]
-    """Total is the sum of this capacity across shareable devices in the pool."""
+    At the moment, the only supported resources are devices with attributes and capacities. Each device in a given pool, regardless of how many ResourceSlices, must have a unique name. The ResourceSlice in which a device gets published may change over time. The unique identifier for a device is the tuple <driver name>, <pool name>, <device name>.
 
-class ShareableSummaryStatus(_OutputObject):
-    """ShareableSummaryStatus reports aggregate capacity for a pool that contains devices with AllowMultipleAllocations."""
-    def __init__(self, *, fully_available_devices: int, partially_available_devices: int, capacity: _Sequence[ShareableCapacityStatus] | None = None) -> None: ...
-    fully_available_devices: _Final[int]
-    """FullyAvailableDevices is the number of shareable devices with no capacity consumed."""
-    partially_available_devices: _Final[int]
-    """PartiallyAvailableDevices is the number of shareable devices with some but not all capacity consumed."""
-    capacity: _Final[_Sequence[ShareableCapacityStatus] | None]
-    """Capacity reports aggregate total, consumed, and available amounts per shareable capacity key across the pool."""
+    Whenever a driver needs to update a pool, it increments the pool.Spec.Pool.Generation number and updates all ResourceSlices with that new number and new resource definitions. A consumer must only use ResourceSlices with the highest generation number and ignore all others.
 
-class ShareableSummaryStatusPatch(_OutputObject):
-    """ShareableSummaryStatus reports aggregate capacity for a pool that contains devices with AllowMultipleAllocations."""
-    def __init__(self, *, capacity: _Sequence[ShareableCapacityStatusPatch] | None = None, fully_available_devices: int | None = None, partially_available_devices: int | None = None) -> None: ...
-    capacity: _Final[_Sequence[ShareableCapacityStatusPatch] | None]
-    """Capacity reports aggregate total, consumed, and available amounts per shareable capacity key across the pool."""
-    fully_available_devices: _Final[int | None]
-    """FullyAvailableDevices is the number of shareable devices with no capacity consumed."""
-    partially_available_devices: _Final[int | None]
-    """PartiallyAvailableDevices is the number of shareable devices with some but not all capacity consumed."""
+    When allocating all resources in a pool matching certain criteria or when looking for the best solution among several different alternatives, a consumer should check the number of ResourceSlices in a pool (included in each ResourceSlice) to determine whether its view of a pool is complete and if not, should wait until the driver has completed updating the pool.
+
+    For resources that are not local to a node, the node name is not set. Instead, the driver may use a node selector to specify where the devices are available.
+
+    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
+    def __init__(self, *, spec: ResourceSliceSpec, api_version: _Literal['resource.k8s.io/v1alpha3'] | None = None, kind: _Literal['ResourceSlice'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
+    spec: _Final[ResourceSliceSpec]
+    """Contains the information published by the driver.
+
+    Changing the spec automatically increments the metadata.generation number."""
+    api_version: _Final[_Literal['resource.k8s.io/v1alpha3'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['ResourceSlice'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """Standard object metadata"""

@@ -22,13 +22,4348 @@ from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
 from typing import Literal as _Literal
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
 from typing_extensions import Required as _Required
+_OptionalStringInput: _TypeAlias = _Input[str | None]
+_OptionalStringListInput: _TypeAlias = _Input[_Sequence[_Input[str]] | None]
+
+class NetworkDeviceDataArgs(_Args):
+    """NetworkDeviceData provides network-related details for the allocated device. This information may be filled by drivers or other components to configure or identify the device within a network context."""
+    def __init__(self, *, hardware_address: _OptionalStringInput = None, interface_name: _OptionalStringInput = None, ips: _OptionalStringListInput = None) -> None:
+        """NetworkDeviceData provides network-related details for the allocated device. This information may be filled by drivers or other components to configure or identify the device within a network context.
+
+        :param hardware_address: HardwareAddress represents the hardware address (e.g. MAC Address) of the device's network interface.
+            
+            Must not be longer than 128 bytes.
+        :param interface_name: InterfaceName specifies the name of the network interface associated with the allocated device. This might be the name of a physical or virtual network interface being configured in the pod.
+            
+            Must not be longer than 256 bytes.
+        :param ips: IPs lists the network addresses assigned to the device's network interface. This can include both IPv4 and IPv6 addresses. The IPs are in the CIDR notation, which includes both the address and the associated subnet mask. e.g.: "192.0.2.5/24" for IPv4 and "2001:db8::5/64" for IPv6.
+            
+            Must not contain more than 16 entries."""
+    hardware_address: _OptionalStringInput
+    """HardwareAddress represents the hardware address (e.g. MAC Address) of the device's network interface.
+
+    Must not be longer than 128 bytes."""
+    interface_name: _OptionalStringInput
+    """InterfaceName specifies the name of the network interface associated with the allocated device. This might be the name of a physical or virtual network interface being configured in the pod.
+
+    Must not be longer than 256 bytes."""
+    ips: _OptionalStringListInput
+    """IPs lists the network addresses assigned to the device's network interface. This can include both IPv4 and IPv6 addresses. The IPs are in the CIDR notation, which includes both the address and the associated subnet mask. e.g.: "192.0.2.5/24" for IPv4 and "2001:db8::5/64" for IPv6.
+
+    Must not contain more than 16 entries."""
+
+class NetworkDeviceDataArgsDict(_TypedDict, total=False):
+    """NetworkDeviceData provides network-related details for the allocated device. This information may be filled by drivers or other components to configure or identify the device within a network context."""
+    hardware_address: _OptionalStringInput
+    """HardwareAddress represents the hardware address (e.g. MAC Address) of the device's network interface.
+
+    Must not be longer than 128 bytes."""
+    interface_name: _OptionalStringInput
+    """InterfaceName specifies the name of the network interface associated with the allocated device. This might be the name of a physical or virtual network interface being configured in the pod.
+
+    Must not be longer than 256 bytes."""
+    ips: _OptionalStringListInput
+    """IPs lists the network addresses assigned to the device's network interface. This can include both IPv4 and IPv6 addresses. The IPs are in the CIDR notation, which includes both the address and the associated subnet mask. e.g.: "192.0.2.5/24" for IPv4 and "2001:db8::5/64" for IPv6.
+
+    Must not contain more than 16 entries."""
+_StringInput: _TypeAlias = _Input[str]
+_OptionalConditionListInput: _TypeAlias = _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
+_OptionalNetworkDeviceDataInput: _TypeAlias = _InputObject[NetworkDeviceDataArgsDict, NetworkDeviceDataArgs] | None
+
+class AllocatedDeviceStatusArgs(_Args):
+    """AllocatedDeviceStatus contains the status of an allocated device, if the driver chooses to report it. This may include driver-specific information.
+
+    The combination of Driver, Pool, Device, and ShareID must match the corresponding key in Status.Allocation.Devices."""
+    def __init__(self, *, device: _StringInput, driver: _StringInput, pool: _StringInput, conditions: _OptionalConditionListInput = None, data: _Any = None, network_data: _OptionalNetworkDeviceDataInput = None, share_id: _OptionalStringInput = None) -> None:
+        """AllocatedDeviceStatus contains the status of an allocated device, if the driver chooses to report it. This may include driver-specific information.
+
+        The combination of Driver, Pool, Device, and ShareID must match the corresponding key in Status.Allocation.Devices.
+
+        :param conditions: Conditions contains the latest observation of the device's state. If the device has been configured according to the class and claim config references, the `Ready` condition should be True.
+            
+            Must not contain more than 8 entries.
+        :param data: Data contains arbitrary driver-specific data.
+            
+            The length of the raw data must be smaller or equal to 10 Ki.
+        :param device: Device references one device instance via its name in the driver's resource pool. It must be a DNS label.
+        :param driver: Driver specifies the name of the DRA driver whose kubelet plugin should be invoked to process the allocation once the claim is needed on a node.
+            
+            Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters.
+        :param network_data: NetworkData contains network-related information specific to the device.
+        :param pool: This name together with the driver name and the device name field identify which device was allocated (`<driver name>/<pool name>/<device name>`).
+            
+            Must not be longer than 253 characters and may contain one or more DNS sub-domains separated by slashes.
+        :param share_id: ShareID uniquely identifies an individual allocation share of the device."""
+    device: _StringInput
+    """Device references one device instance via its name in the driver's resource pool. It must be a DNS label."""
+    driver: _StringInput
+    """Driver specifies the name of the DRA driver whose kubelet plugin should be invoked to process the allocation once the claim is needed on a node.
+
+    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters."""
+    pool: _StringInput
+    """This name together with the driver name and the device name field identify which device was allocated (`<driver name>/<pool name>/<device name>`).
+
+    Must not be longer than 253 characters and may contain one or more DNS sub-domains separated by slashes."""
+    conditions: _OptionalConditionListInput
+    """Conditions contains the latest observation of the device's state. If the device has been configured according to the class and claim config references, the `Ready` condition should be True.
+
+    Must not contain more than 8 entries."""
+    data: _Any
+    """Data contains arbitrary driver-specific data.
+
+    The length of the raw data must be smaller or equal to 10 Ki."""
+    network_data: _OptionalNetworkDeviceDataInput
+    """NetworkData contains network-related information specific to the device."""
+    share_id: _OptionalStringInput
+    """ShareID uniquely identifies an individual allocation share of the device."""
+
+class AllocatedDeviceStatusArgsDict(_TypedDict, total=False):
+    """AllocatedDeviceStatus contains the status of an allocated device, if the driver chooses to report it. This may include driver-specific information.
+
+    The combination of Driver, Pool, Device, and ShareID must match the corresponding key in Status.Allocation.Devices."""
+    device: _Required[_StringInput]
+    """Device references one device instance via its name in the driver's resource pool. It must be a DNS label."""
+    driver: _Required[_StringInput]
+    """Driver specifies the name of the DRA driver whose kubelet plugin should be invoked to process the allocation once the claim is needed on a node.
+
+    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters."""
+    pool: _Required[_StringInput]
+    """This name together with the driver name and the device name field identify which device was allocated (`<driver name>/<pool name>/<device name>`).
+
+    Must not be longer than 253 characters and may contain one or more DNS sub-domains separated by slashes."""
+    conditions: _OptionalConditionListInput
+    """Conditions contains the latest observation of the device's state. If the device has been configured according to the class and claim config references, the `Ready` condition should be True.
+
+    Must not contain more than 8 entries."""
+    data: _Any
+    """Data contains arbitrary driver-specific data.
+
+    The length of the raw data must be smaller or equal to 10 Ki."""
+    network_data: _OptionalNetworkDeviceDataInput
+    """NetworkData contains network-related information specific to the device."""
+    share_id: _OptionalStringInput
+    """ShareID uniquely identifies an individual allocation share of the device."""
+_OptionalIntegerInput: _TypeAlias = _Input[int | None]
+
+class DeviceTolerationArgs(_Args):
+    """The ResourceClaim this DeviceToleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>."""
+    def __init__(self, *, effect: _Input[_Literal['NoExecute', 'NoSchedule'] | str | None] = None, key: _OptionalStringInput = None, operator: _Input[_Literal['Equal', 'Exists'] | str | None] = None, toleration_seconds: _OptionalIntegerInput = None, value: _OptionalStringInput = None) -> None:
+        """The ResourceClaim this DeviceToleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>.
+
+        :param effect: Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed values are NoSchedule and NoExecute.
+        :param key: Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys. Must be a label name.
+        :param operator: Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a ResourceClaim can tolerate all taints of a particular category.
+        :param toleration_seconds: TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system. If larger than zero, the time when the pod needs to be evicted is calculated as <time when taint was adedd> + <toleration seconds>.
+        :param value: Value is the taint value the toleration matches to. If the operator is Exists, the value must be empty, otherwise just a regular string. Must be a label value."""
+    effect: _Input[_Literal['NoExecute', 'NoSchedule'] | str | None]
+    """Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed values are NoSchedule and NoExecute."""
+    key: _OptionalStringInput
+    """Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys. Must be a label name."""
+    operator: _Input[_Literal['Equal', 'Exists'] | str | None]
+    """Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a ResourceClaim can tolerate all taints of a particular category."""
+    toleration_seconds: _OptionalIntegerInput
+    """TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system. If larger than zero, the time when the pod needs to be evicted is calculated as <time when taint was adedd> + <toleration seconds>."""
+    value: _OptionalStringInput
+    """Value is the taint value the toleration matches to. If the operator is Exists, the value must be empty, otherwise just a regular string. Must be a label value."""
+
+class DeviceTolerationArgsDict(_TypedDict, total=False):
+    """The ResourceClaim this DeviceToleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>."""
+    effect: _Input[_Literal['NoExecute', 'NoSchedule'] | str | None]
+    """Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed values are NoSchedule and NoExecute."""
+    key: _OptionalStringInput
+    """Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys. Must be a label name."""
+    operator: _Input[_Literal['Equal', 'Exists'] | str | None]
+    """Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a ResourceClaim can tolerate all taints of a particular category."""
+    toleration_seconds: _OptionalIntegerInput
+    """TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system. If larger than zero, the time when the pod needs to be evicted is calculated as <time when taint was adedd> + <toleration seconds>."""
+    value: _OptionalStringInput
+    """Value is the taint value the toleration matches to. If the operator is Exists, the value must be empty, otherwise just a regular string. Must be a label value."""
+
+class DeviceTolerationPatchArgs(_Args):
+    """The ResourceClaim this DeviceToleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>."""
+    def __init__(self, *, effect: _Input[_Literal['NoExecute', 'NoSchedule'] | str | None] = None, key: _OptionalStringInput = None, operator: _Input[_Literal['Equal', 'Exists'] | str | None] = None, toleration_seconds: _OptionalIntegerInput = None, value: _OptionalStringInput = None) -> None:
+        """The ResourceClaim this DeviceToleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>.
+
+        :param effect: Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed values are NoSchedule and NoExecute.
+        :param key: Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys. Must be a label name.
+        :param operator: Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a ResourceClaim can tolerate all taints of a particular category.
+        :param toleration_seconds: TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system. If larger than zero, the time when the pod needs to be evicted is calculated as <time when taint was adedd> + <toleration seconds>.
+        :param value: Value is the taint value the toleration matches to. If the operator is Exists, the value must be empty, otherwise just a regular string. Must be a label value."""
+    effect: _Input[_Literal['NoExecute', 'NoSchedule'] | str | None]
+    """Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed values are NoSchedule and NoExecute."""
+    key: _OptionalStringInput
+    """Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys. Must be a label name."""
+    operator: _Input[_Literal['Equal', 'Exists'] | str | None]
+    """Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a ResourceClaim can tolerate all taints of a particular category."""
+    toleration_seconds: _OptionalIntegerInput
+    """TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system. If larger than zero, the time when the pod needs to be evicted is calculated as <time when taint was adedd> + <toleration seconds>."""
+    value: _OptionalStringInput
+    """Value is the taint value the toleration matches to. If the operator is Exists, the value must be empty, otherwise just a regular string. Must be a label value."""
+
+class DeviceTolerationPatchArgsDict(_TypedDict, total=False):
+    """The ResourceClaim this DeviceToleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>."""
+    effect: _Input[_Literal['NoExecute', 'NoSchedule'] | str | None]
+    """Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed values are NoSchedule and NoExecute."""
+    key: _OptionalStringInput
+    """Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys. Must be a label name."""
+    operator: _Input[_Literal['Equal', 'Exists'] | str | None]
+    """Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a ResourceClaim can tolerate all taints of a particular category."""
+    toleration_seconds: _OptionalIntegerInput
+    """TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system. If larger than zero, the time when the pod needs to be evicted is calculated as <time when taint was adedd> + <toleration seconds>."""
+    value: _OptionalStringInput
+    """Value is the taint value the toleration matches to. If the operator is Exists, the value must be empty, otherwise just a regular string. Must be a label value."""
+_OptionalBooleanInput: _TypeAlias = _Input[bool | None]
+_OptionalQuantityMapInput: _TypeAlias = _Input[_Mapping[str, _Input[str | float]] | None]
+_OptionalDeviceTolerationListInput: _TypeAlias = _InputList[_InputObject[DeviceTolerationArgsDict, DeviceTolerationArgs]] | None
+
+class DeviceRequestAllocationResultArgs(_Args):
+    """DeviceRequestAllocationResult contains the allocation result for one request."""
+    def __init__(self, *, device: _StringInput, driver: _StringInput, pool: _StringInput, request: _StringInput, admin_access: _OptionalBooleanInput = None, binding_conditions: _OptionalStringListInput = None, binding_failure_conditions: _OptionalStringListInput = None, consumed_capacity: _OptionalQuantityMapInput = None, share_id: _OptionalStringInput = None, skip_node_operations: _OptionalStringListInput = None, tolerations: _OptionalDeviceTolerationListInput = None) -> None:
+        """DeviceRequestAllocationResult contains the allocation result for one request.
+
+        :param admin_access: AdminAccess indicates that this device was allocated for administrative access. See the corresponding request field for a definition of mode.
+            
+            This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled.
+        :param binding_conditions: BindingConditions contains a copy of the BindingConditions from the corresponding ResourceSlice at the time of allocation.
+            
+            This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates.
+        :param binding_failure_conditions: BindingFailureConditions contains a copy of the BindingFailureConditions from the corresponding ResourceSlice at the time of allocation.
+            
+            This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates.
+        :param consumed_capacity: ConsumedCapacity tracks the amount of capacity consumed per device as part of the claim request. The consumed amount may differ from the requested amount: it is rounded up to the nearest valid value based on the device’s requestPolicy if applicable (i.e., may not be less than the requested amount).
+            
+            The total consumed capacity for each device must not exceed the DeviceCapacity's Value.
+            
+            This field is populated only for devices that allow multiple allocations. All capacity entries are included, even if the consumed amount is zero.
+        :param device: Device references one device instance via its name in the driver's resource pool. It must be a DNS label.
+        :param driver: Driver specifies the name of the DRA driver whose kubelet plugin should be invoked to process the allocation once the claim is needed on a node.
+            
+            Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters.
+        :param pool: This name together with the driver name and the device name field identify which device was allocated (`<driver name>/<pool name>/<device name>`).
+            
+            Must not be longer than 253 characters and may contain one or more DNS sub-domains separated by slashes.
+        :param request: Request is the name of the request in the claim which caused this device to be allocated. If it references a subrequest in the firstAvailable list on a DeviceRequest, this field must include both the name of the main request and the subrequest using the format <main request>/<subrequest>.
+            
+            Multiple devices may have been allocated per request.
+        :param share_id: ShareID uniquely identifies an individual allocation share of the device, used when the device supports multiple simultaneous allocations. It serves as an additional map key to differentiate concurrent shares of the same device.
+        :param skip_node_operations: SkipNodeOperations lists node-local resource operations (gRPC calls) that will be skipped for this allocated device when determining whether operations are necessary on the node. If all allocated devices for a driver in a claim skip an operation, that gRPC call will be skipped. It is a copy of the ResourceSlice.spec.skipNodeOperations value at the time when the device was allocated.
+        :param tolerations: A copy of all tolerations specified in the request at the time when the device got allocated.
+            
+            The maximum number of tolerations is 16.
+            
+            This is a beta field and requires enabling the DRADeviceTaints feature gate."""
+    device: _StringInput
+    """Device references one device instance via its name in the driver's resource pool. It must be a DNS label."""
+    driver: _StringInput
+    """Driver specifies the name of the DRA driver whose kubelet plugin should be invoked to process the allocation once the claim is needed on a node.
+
+    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters."""
+    pool: _StringInput
+    """This name together with the driver name and the device name field identify which device was allocated (`<driver name>/<pool name>/<device name>`).
+
+    Must not be longer than 253 characters and may contain one or more DNS sub-domains separated by slashes."""
+    request: _StringInput
+    """Request is the name of the request in the claim which caused this device to be allocated. If it references a subrequest in the firstAvailable list on a DeviceRequest, this field must include both the name of the main request and the subrequest using the format <main request>/<subrequest>.
+
+    Multiple devices may have been allocated per request."""
+    admin_access: _OptionalBooleanInput
+    """AdminAccess indicates that this device was allocated for administrative access. See the corresponding request field for a definition of mode.
+
+    This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled."""
+    binding_conditions: _OptionalStringListInput
+    """BindingConditions contains a copy of the BindingConditions from the corresponding ResourceSlice at the time of allocation.
+
+    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
+    binding_failure_conditions: _OptionalStringListInput
+    """BindingFailureConditions contains a copy of the BindingFailureConditions from the corresponding ResourceSlice at the time of allocation.
+
+    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
+    consumed_capacity: _OptionalQuantityMapInput
+    """ConsumedCapacity tracks the amount of capacity consumed per device as part of the claim request. The consumed amount may differ from the requested amount: it is rounded up to the nearest valid value based on the device’s requestPolicy if applicable (i.e., may not be less than the requested amount).
+
+    The total consumed capacity for each device must not exceed the DeviceCapacity's Value.
+
+    This field is populated only for devices that allow multiple allocations. All capacity entries are included, even if the consumed amount is zero."""
+    share_id: _OptionalStringInput
+    """ShareID uniquely identifies an individual allocation share of the device, used when the device supports multiple simultaneous allocations. It serves as an additional map key to differentiate concurrent shares of the same device."""
+    skip_node_operations: _OptionalStringListInput
+    """SkipNodeOperations lists node-local resource operations (gRPC calls) that will be skipped for this allocated device when determining whether operations are necessary on the node. If all allocated devices for a driver in a claim skip an operation, that gRPC call will be skipped. It is a copy of the ResourceSlice.spec.skipNodeOperations value at the time when the device was allocated."""
+    tolerations: _OptionalDeviceTolerationListInput
+    """A copy of all tolerations specified in the request at the time when the device got allocated.
+
+    The maximum number of tolerations is 16.
+
+    This is a beta field and requires enabling the DRADeviceTaints feature gate."""
+
+class DeviceRequestAllocationResultArgsDict(_TypedDict, total=False):
+    """DeviceRequestAllocationResult contains the allocation result for one request."""
+    device: _Required[_StringInput]
+    """Device references one device instance via its name in the driver's resource pool. It must be a DNS label."""
+    driver: _Required[_StringInput]
+    """Driver specifies the name of the DRA driver whose kubelet plugin should be invoked to process the allocation once the claim is needed on a node.
+
+    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters."""
+    pool: _Required[_StringInput]
+    """This name together with the driver name and the device name field identify which device was allocated (`<driver name>/<pool name>/<device name>`).
+
+    Must not be longer than 253 characters and may contain one or more DNS sub-domains separated by slashes."""
+    request: _Required[_StringInput]
+    """Request is the name of the request in the claim which caused this device to be allocated. If it references a subrequest in the firstAvailable list on a DeviceRequest, this field must include both the name of the main request and the subrequest using the format <main request>/<subrequest>.
+
+    Multiple devices may have been allocated per request."""
+    admin_access: _OptionalBooleanInput
+    """AdminAccess indicates that this device was allocated for administrative access. See the corresponding request field for a definition of mode.
+
+    This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled."""
+    binding_conditions: _OptionalStringListInput
+    """BindingConditions contains a copy of the BindingConditions from the corresponding ResourceSlice at the time of allocation.
+
+    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
+    binding_failure_conditions: _OptionalStringListInput
+    """BindingFailureConditions contains a copy of the BindingFailureConditions from the corresponding ResourceSlice at the time of allocation.
+
+    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
+    consumed_capacity: _OptionalQuantityMapInput
+    """ConsumedCapacity tracks the amount of capacity consumed per device as part of the claim request. The consumed amount may differ from the requested amount: it is rounded up to the nearest valid value based on the device’s requestPolicy if applicable (i.e., may not be less than the requested amount).
+
+    The total consumed capacity for each device must not exceed the DeviceCapacity's Value.
+
+    This field is populated only for devices that allow multiple allocations. All capacity entries are included, even if the consumed amount is zero."""
+    share_id: _OptionalStringInput
+    """ShareID uniquely identifies an individual allocation share of the device, used when the device supports multiple simultaneous allocations. It serves as an additional map key to differentiate concurrent shares of the same device."""
+    skip_node_operations: _OptionalStringListInput
+    """SkipNodeOperations lists node-local resource operations (gRPC calls) that will be skipped for this allocated device when determining whether operations are necessary on the node. If all allocated devices for a driver in a claim skip an operation, that gRPC call will be skipped. It is a copy of the ResourceSlice.spec.skipNodeOperations value at the time when the device was allocated."""
+    tolerations: _OptionalDeviceTolerationListInput
+    """A copy of all tolerations specified in the request at the time when the device got allocated.
+
+    The maximum number of tolerations is 16.
+
+    This is a beta field and requires enabling the DRADeviceTaints feature gate."""
+
+class OpaqueDeviceConfigurationArgs(_Args):
+    """OpaqueDeviceConfiguration contains configuration parameters for a driver in a format defined by the driver vendor."""
+    def __init__(self, *, driver: _StringInput, parameters: _Any) -> None:
+        """OpaqueDeviceConfiguration contains configuration parameters for a driver in a format defined by the driver vendor.
+
+        :param driver: Driver is used to determine which kubelet plugin needs to be passed these configuration parameters.
+            
+            An admission policy provided by the driver developer could use this to decide whether it needs to validate them.
+            
+            Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters.
+        :param parameters: Parameters can contain arbitrary data. It is the responsibility of the driver developer to handle validation and versioning. Typically this includes self-identification and a version ("kind" + "apiVersion" for Kubernetes types), with conversion between different versions.
+            
+            The length of the raw data must be smaller or equal to 10 Ki."""
+    driver: _StringInput
+    """Driver is used to determine which kubelet plugin needs to be passed these configuration parameters.
+
+    An admission policy provided by the driver developer could use this to decide whether it needs to validate them.
+
+    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters."""
+    parameters: _Any
+    """Parameters can contain arbitrary data. It is the responsibility of the driver developer to handle validation and versioning. Typically this includes self-identification and a version ("kind" + "apiVersion" for Kubernetes types), with conversion between different versions.
+
+    The length of the raw data must be smaller or equal to 10 Ki."""
+
+class OpaqueDeviceConfigurationArgsDict(_TypedDict, total=False):
+    """OpaqueDeviceConfiguration contains configuration parameters for a driver in a format defined by the driver vendor."""
+    driver: _Required[_StringInput]
+    """Driver is used to determine which kubelet plugin needs to be passed these configuration parameters.
+
+    An admission policy provided by the driver developer could use this to decide whether it needs to validate them.
+
+    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters."""
+    parameters: _Required[_Any]
+    """Parameters can contain arbitrary data. It is the responsibility of the driver developer to handle validation and versioning. Typically this includes self-identification and a version ("kind" + "apiVersion" for Kubernetes types), with conversion between different versions.
+
+    The length of the raw data must be smaller or equal to 10 Ki."""
+
+class OpaqueDeviceConfigurationPatchArgs(_Args):
+    """OpaqueDeviceConfiguration contains configuration parameters for a driver in a format defined by the driver vendor."""
+    def __init__(self, *, driver: _OptionalStringInput = None, parameters: _Any = None) -> None:
+        """OpaqueDeviceConfiguration contains configuration parameters for a driver in a format defined by the driver vendor.
+
+        :param driver: Driver is used to determine which kubelet plugin needs to be passed these configuration parameters.
+            
+            An admission policy provided by the driver developer could use this to decide whether it needs to validate them.
+            
+            Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters.
+        :param parameters: Parameters can contain arbitrary data. It is the responsibility of the driver developer to handle validation and versioning. Typically this includes self-identification and a version ("kind" + "apiVersion" for Kubernetes types), with conversion between different versions.
+            
+            The length of the raw data must be smaller or equal to 10 Ki."""
+    driver: _OptionalStringInput
+    """Driver is used to determine which kubelet plugin needs to be passed these configuration parameters.
+
+    An admission policy provided by the driver developer could use this to decide whether it needs to validate them.
+
+    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters."""
+    parameters: _Any
+    """Parameters can contain arbitrary data. It is the responsibility of the driver developer to handle validation and versioning. Typically this includes self-identification and a version ("kind" + "apiVersion" for Kubernetes types), with conversion between different versions.
+
+    The length of the raw data must be smaller or equal to 10 Ki."""
+
+class OpaqueDeviceConfigurationPatchArgsDict(_TypedDict, total=False):
+    """OpaqueDeviceConfiguration contains configuration parameters for a driver in a format defined by the driver vendor."""
+    driver: _OptionalStringInput
+    """Driver is used to determine which kubelet plugin needs to be passed these configuration parameters.
+
+    An admission policy provided by the driver developer could use this to decide whether it needs to validate them.
+
+    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters."""
+    parameters: _Any
+    """Parameters can contain arbitrary data. It is the responsibility of the driver developer to handle validation and versioning. Typically this includes self-identification and a version ("kind" + "apiVersion" for Kubernetes types), with conversion between different versions.
+
+    The length of the raw data must be smaller or equal to 10 Ki."""
+_OptionalOpaqueDeviceConfigurationInput: _TypeAlias = _InputObject[OpaqueDeviceConfigurationArgsDict, OpaqueDeviceConfigurationArgs] | None
+
+class DeviceAllocationConfigurationArgs(_Args):
+    """DeviceAllocationConfiguration gets embedded in an AllocationResult."""
+    def __init__(self, *, source: _StringInput, opaque: _OptionalOpaqueDeviceConfigurationInput = None, requests: _OptionalStringListInput = None) -> None:
+        """DeviceAllocationConfiguration gets embedded in an AllocationResult.
+
+        :param opaque: Opaque provides driver-specific configuration parameters.
+        :param requests: Requests lists the names of requests where the configuration applies. If empty, its applies to all requests.
+            
+            References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests.
+        :param source: Source records whether the configuration comes from a class and thus is not something that a normal user would have been able to set or from a claim."""
+    source: _StringInput
+    """Source records whether the configuration comes from a class and thus is not something that a normal user would have been able to set or from a claim."""
+    opaque: _OptionalOpaqueDeviceConfigurationInput
+    """Opaque provides driver-specific configuration parameters."""
+    requests: _OptionalStringListInput
+    """Requests lists the names of requests where the configuration applies. If empty, its applies to all requests.
+
+    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
+
+class DeviceAllocationConfigurationArgsDict(_TypedDict, total=False):
+    """DeviceAllocationConfiguration gets embedded in an AllocationResult."""
+    source: _Required[_StringInput]
+    """Source records whether the configuration comes from a class and thus is not something that a normal user would have been able to set or from a claim."""
+    opaque: _OptionalOpaqueDeviceConfigurationInput
+    """Opaque provides driver-specific configuration parameters."""
+    requests: _OptionalStringListInput
+    """Requests lists the names of requests where the configuration applies. If empty, its applies to all requests.
+
+    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
+_OptionalDeviceAllocationConfigurationListInput: _TypeAlias = _InputList[_InputObject[DeviceAllocationConfigurationArgsDict, DeviceAllocationConfigurationArgs]] | None
+_OptionalDeviceRequestAllocationResultListInput: _TypeAlias = _InputList[_InputObject[DeviceRequestAllocationResultArgsDict, DeviceRequestAllocationResultArgs]] | None
+
+class DeviceAllocationResultArgs(_Args):
+    """DeviceAllocationResult is the result of allocating devices."""
+    def __init__(self, *, config: _OptionalDeviceAllocationConfigurationListInput = None, results: _OptionalDeviceRequestAllocationResultListInput = None) -> None:
+        """DeviceAllocationResult is the result of allocating devices.
+
+        :param config: This field is a combination of all the claim and class configuration parameters. Drivers can distinguish between those based on a flag.
+            
+            This includes configuration parameters for drivers which have no allocated devices in the result because it is up to the drivers which configuration parameters they support. They can silently ignore unknown configuration parameters.
+        :param results: Results lists all allocated devices."""
+    config: _OptionalDeviceAllocationConfigurationListInput
+    """This field is a combination of all the claim and class configuration parameters. Drivers can distinguish between those based on a flag.
+
+    This includes configuration parameters for drivers which have no allocated devices in the result because it is up to the drivers which configuration parameters they support. They can silently ignore unknown configuration parameters."""
+    results: _OptionalDeviceRequestAllocationResultListInput
+    """Results lists all allocated devices."""
+
+class DeviceAllocationResultArgsDict(_TypedDict, total=False):
+    """DeviceAllocationResult is the result of allocating devices."""
+    config: _OptionalDeviceAllocationConfigurationListInput
+    """This field is a combination of all the claim and class configuration parameters. Drivers can distinguish between those based on a flag.
+
+    This includes configuration parameters for drivers which have no allocated devices in the result because it is up to the drivers which configuration parameters they support. They can silently ignore unknown configuration parameters."""
+    results: _OptionalDeviceRequestAllocationResultListInput
+    """Results lists all allocated devices."""
+_OptionalDeviceAllocationResultInput: _TypeAlias = _InputObject[DeviceAllocationResultArgsDict, DeviceAllocationResultArgs] | None
+_OptionalNodeSelectorInput: _TypeAlias = _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None
+
+class AllocationResultArgs(_Args):
+    """AllocationResult contains attributes of an allocated resource."""
+    def __init__(self, *, allocation_timestamp: _OptionalStringInput = None, devices: _OptionalDeviceAllocationResultInput = None, node_selector: _OptionalNodeSelectorInput = None) -> None:
+        """AllocationResult contains attributes of an allocated resource.
+
+        :param allocation_timestamp: AllocationTimestamp stores the time when the resources were allocated. This field is not guaranteed to be set, in which case that time is unknown.
+            
+            This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gate.
+        :param devices: Devices is the result of allocating devices.
+        :param node_selector: NodeSelector defines where the allocated resources are available. If unset, they are available everywhere."""
+    allocation_timestamp: _OptionalStringInput
+    """AllocationTimestamp stores the time when the resources were allocated. This field is not guaranteed to be set, in which case that time is unknown.
+
+    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gate."""
+    devices: _OptionalDeviceAllocationResultInput
+    """Devices is the result of allocating devices."""
+    node_selector: _OptionalNodeSelectorInput
+    """NodeSelector defines where the allocated resources are available. If unset, they are available everywhere."""
+
+class AllocationResultArgsDict(_TypedDict, total=False):
+    """AllocationResult contains attributes of an allocated resource."""
+    allocation_timestamp: _OptionalStringInput
+    """AllocationTimestamp stores the time when the resources were allocated. This field is not guaranteed to be set, in which case that time is unknown.
+
+    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gate."""
+    devices: _OptionalDeviceAllocationResultInput
+    """Devices is the result of allocating devices."""
+    node_selector: _OptionalNodeSelectorInput
+    """NodeSelector defines where the allocated resources are available. If unset, they are available everywhere."""
+
+class DeviceTaintArgs(_Args):
+    """The device this taint is attached to has the "effect" on any claim which does not tolerate the taint and, through the claim, to pods using the claim."""
+    def __init__(self, *, effect: _Input[_Literal['NoExecute', 'NoSchedule', 'None'] | str], key: _StringInput, time_added: _OptionalStringInput = None, value: _OptionalStringInput = None) -> None:
+        """The device this taint is attached to has the "effect" on any claim which does not tolerate the taint and, through the claim, to pods using the claim.
+
+        :param effect: The effect of the taint on claims that do not tolerate the taint and through such claims on the pods using them.
+            
+            Valid effects are None, NoSchedule and NoExecute. PreferNoSchedule as used for nodes is not valid here. More effects may get added in the future. Consumers must treat unknown effects like None.
+        :param key: The taint key to be applied to a device. Must be a label name.
+        :param time_added: TimeAdded represents the time at which the taint was added or (only in a DeviceTaintRule) the effect was modified. Added automatically during create or update if not set.
+            
+            In addition, in a DeviceTaintRule a value provided during an update gets replaced with the current time if the provided value is the same as the old one and the new effect is different. Changing the key and/or value while keeping the effect unchanged is possible and does not update the time stamp because the eviction which uses it is either already started (NoExecute) or not started yet (NoEffect, NoSchedule).
+        :param value: The taint value corresponding to the taint key. Must be a label value."""
+    effect: _Input[_Literal['NoExecute', 'NoSchedule', 'None'] | str]
+    """The effect of the taint on claims that do not tolerate the taint and through such claims on the pods using them.
+
+    Valid effects are None, NoSchedule and NoExecute. PreferNoSchedule as used for nodes is not valid here. More effects may get added in the future. Consumers must treat unknown effects like None."""
+    key: _StringInput
+    """The taint key to be applied to a device. Must be a label name."""
+    time_added: _OptionalStringInput
+    """TimeAdded represents the time at which the taint was added or (only in a DeviceTaintRule) the effect was modified. Added automatically during create or update if not set.
+
+    In addition, in a DeviceTaintRule a value provided during an update gets replaced with the current time if the provided value is the same as the old one and the new effect is different. Changing the key and/or value while keeping the effect unchanged is possible and does not update the time stamp because the eviction which uses it is either already started (NoExecute) or not started yet (NoEffect, NoSchedule)."""
+    value: _OptionalStringInput
+    """The taint value corresponding to the taint key. Must be a label value."""
+
+class DeviceTaintArgsDict(_TypedDict, total=False):
+    """The device this taint is attached to has the "effect" on any claim which does not tolerate the taint and, through the claim, to pods using the claim."""
+    effect: _Required[_Input[_Literal['NoExecute', 'NoSchedule', 'None'] | str]]
+    """The effect of the taint on claims that do not tolerate the taint and through such claims on the pods using them.
+
+    Valid effects are None, NoSchedule and NoExecute. PreferNoSchedule as used for nodes is not valid here. More effects may get added in the future. Consumers must treat unknown effects like None."""
+    key: _Required[_StringInput]
+    """The taint key to be applied to a device. Must be a label name."""
+    time_added: _OptionalStringInput
+    """TimeAdded represents the time at which the taint was added or (only in a DeviceTaintRule) the effect was modified. Added automatically during create or update if not set.
+
+    In addition, in a DeviceTaintRule a value provided during an update gets replaced with the current time if the provided value is the same as the old one and the new effect is different. Changing the key and/or value while keeping the effect unchanged is possible and does not update the time stamp because the eviction which uses it is either already started (NoExecute) or not started yet (NoEffect, NoSchedule)."""
+    value: _OptionalStringInput
+    """The taint value corresponding to the taint key. Must be a label value."""
+
+class DeviceTaintPatchArgs(_Args):
+    """The device this taint is attached to has the "effect" on any claim which does not tolerate the taint and, through the claim, to pods using the claim."""
+    def __init__(self, *, effect: _Input[_Literal['NoExecute', 'NoSchedule', 'None'] | str | None] = None, key: _OptionalStringInput = None, time_added: _OptionalStringInput = None, value: _OptionalStringInput = None) -> None:
+        """The device this taint is attached to has the "effect" on any claim which does not tolerate the taint and, through the claim, to pods using the claim.
+
+        :param effect: The effect of the taint on claims that do not tolerate the taint and through such claims on the pods using them.
+            
+            Valid effects are None, NoSchedule and NoExecute. PreferNoSchedule as used for nodes is not valid here. More effects may get added in the future. Consumers must treat unknown effects like None.
+        :param key: The taint key to be applied to a device. Must be a label name.
+        :param time_added: TimeAdded represents the time at which the taint was added or (only in a DeviceTaintRule) the effect was modified. Added automatically during create or update if not set.
+            
+            In addition, in a DeviceTaintRule a value provided during an update gets replaced with the current time if the provided value is the same as the old one and the new effect is different. Changing the key and/or value while keeping the effect unchanged is possible and does not update the time stamp because the eviction which uses it is either already started (NoExecute) or not started yet (NoEffect, NoSchedule).
+        :param value: The taint value corresponding to the taint key. Must be a label value."""
+    effect: _Input[_Literal['NoExecute', 'NoSchedule', 'None'] | str | None]
+    """The effect of the taint on claims that do not tolerate the taint and through such claims on the pods using them.
+
+    Valid effects are None, NoSchedule and NoExecute. PreferNoSchedule as used for nodes is not valid here. More effects may get added in the future. Consumers must treat unknown effects like None."""
+    key: _OptionalStringInput
+    """The taint key to be applied to a device. Must be a label name."""
+    time_added: _OptionalStringInput
+    """TimeAdded represents the time at which the taint was added or (only in a DeviceTaintRule) the effect was modified. Added automatically during create or update if not set.
+
+    In addition, in a DeviceTaintRule a value provided during an update gets replaced with the current time if the provided value is the same as the old one and the new effect is different. Changing the key and/or value while keeping the effect unchanged is possible and does not update the time stamp because the eviction which uses it is either already started (NoExecute) or not started yet (NoEffect, NoSchedule)."""
+    value: _OptionalStringInput
+    """The taint value corresponding to the taint key. Must be a label value."""
+
+class DeviceTaintPatchArgsDict(_TypedDict, total=False):
+    """The device this taint is attached to has the "effect" on any claim which does not tolerate the taint and, through the claim, to pods using the claim."""
+    effect: _Input[_Literal['NoExecute', 'NoSchedule', 'None'] | str | None]
+    """The effect of the taint on claims that do not tolerate the taint and through such claims on the pods using them.
+
+    Valid effects are None, NoSchedule and NoExecute. PreferNoSchedule as used for nodes is not valid here. More effects may get added in the future. Consumers must treat unknown effects like None."""
+    key: _OptionalStringInput
+    """The taint key to be applied to a device. Must be a label name."""
+    time_added: _OptionalStringInput
+    """TimeAdded represents the time at which the taint was added or (only in a DeviceTaintRule) the effect was modified. Added automatically during create or update if not set.
+
+    In addition, in a DeviceTaintRule a value provided during an update gets replaced with the current time if the provided value is the same as the old one and the new effect is different. Changing the key and/or value while keeping the effect unchanged is possible and does not update the time stamp because the eviction which uses it is either already started (NoExecute) or not started yet (NoEffect, NoSchedule)."""
+    value: _OptionalStringInput
+    """The taint value corresponding to the taint key. Must be a label value."""
+_OptionalQuantityInput: _TypeAlias = _Input[str | float | None]
+
+class NodeAllocatableOverheadArgs(_Args):
+    """NodeAllocatableOverhead defines auxiliary resource overheads incurred when allocating a device. Overheads can be specified as a fixed cost per pod referencing the claim, a variable cost per container reference, or both. Kubelet accounts for this overhead by adding it to both the pod-level and container-level cgroups of referencing containers."""
+    def __init__(self, *, per_container: _OptionalQuantityInput = None, per_pod: _OptionalQuantityInput = None) -> None:
+        """NodeAllocatableOverhead defines auxiliary resource overheads incurred when allocating a device. Overheads can be specified as a fixed cost per pod referencing the claim, a variable cost per container reference, or both. Kubelet accounts for this overhead by adding it to both the pod-level and container-level cgroups of referencing containers.
+
+        :param per_container: PerContainer is applied per container reference to the claim. This models overhead scaling linearly with the number of containers actively using the device. When both PerPod and PerContainer are specified, the total overhead allocated for each pod referencing the claim is computed as: Quantity = PerPod + (PerContainer * NumReferences) Kubelet accounts for this overhead in cgroups: - Pod-level cgroup (requests and limits): Kubelet adds PerPod + (PerContainer * NumReferences). - Container-level cgroup (limits only): Kubelet adds PerPod + PerContainer for each referencing container. This allows any single container to access the pod-level overhead, while the parent cgroup caps the total usage to account for PerPod exactly once.
+        :param per_pod: PerPod is overhead applied once per pod referencing the claim on this node. This is a flat overhead incurred for every pod referencing the claim."""
+    per_container: _OptionalQuantityInput
+    """PerContainer is applied per container reference to the claim. This models overhead scaling linearly with the number of containers actively using the device. When both PerPod and PerContainer are specified, the total overhead allocated for each pod referencing the claim is computed as: Quantity = PerPod + (PerContainer * NumReferences) Kubelet accounts for this overhead in cgroups: - Pod-level cgroup (requests and limits): Kubelet adds PerPod + (PerContainer * NumReferences). - Container-level cgroup (limits only): Kubelet adds PerPod + PerContainer for each referencing container. This allows any single container to access the pod-level overhead, while the parent cgroup caps the total usage to account for PerPod exactly once."""
+    per_pod: _OptionalQuantityInput
+    """PerPod is overhead applied once per pod referencing the claim on this node. This is a flat overhead incurred for every pod referencing the claim."""
+
+class NodeAllocatableOverheadArgsDict(_TypedDict, total=False):
+    """NodeAllocatableOverhead defines auxiliary resource overheads incurred when allocating a device. Overheads can be specified as a fixed cost per pod referencing the claim, a variable cost per container reference, or both. Kubelet accounts for this overhead by adding it to both the pod-level and container-level cgroups of referencing containers."""
+    per_container: _OptionalQuantityInput
+    """PerContainer is applied per container reference to the claim. This models overhead scaling linearly with the number of containers actively using the device. When both PerPod and PerContainer are specified, the total overhead allocated for each pod referencing the claim is computed as: Quantity = PerPod + (PerContainer * NumReferences) Kubelet accounts for this overhead in cgroups: - Pod-level cgroup (requests and limits): Kubelet adds PerPod + (PerContainer * NumReferences). - Container-level cgroup (limits only): Kubelet adds PerPod + PerContainer for each referencing container. This allows any single container to access the pod-level overhead, while the parent cgroup caps the total usage to account for PerPod exactly once."""
+    per_pod: _OptionalQuantityInput
+    """PerPod is overhead applied once per pod referencing the claim on this node. This is a flat overhead incurred for every pod referencing the claim."""
+
+class NodeAllocatableOverheadPatchArgs(_Args):
+    """NodeAllocatableOverhead defines auxiliary resource overheads incurred when allocating a device. Overheads can be specified as a fixed cost per pod referencing the claim, a variable cost per container reference, or both. Kubelet accounts for this overhead by adding it to both the pod-level and container-level cgroups of referencing containers."""
+    def __init__(self, *, per_container: _OptionalQuantityInput = None, per_pod: _OptionalQuantityInput = None) -> None:
+        """NodeAllocatableOverhead defines auxiliary resource overheads incurred when allocating a device. Overheads can be specified as a fixed cost per pod referencing the claim, a variable cost per container reference, or both. Kubelet accounts for this overhead by adding it to both the pod-level and container-level cgroups of referencing containers.
+
+        :param per_container: PerContainer is applied per container reference to the claim. This models overhead scaling linearly with the number of containers actively using the device. When both PerPod and PerContainer are specified, the total overhead allocated for each pod referencing the claim is computed as: Quantity = PerPod + (PerContainer * NumReferences) Kubelet accounts for this overhead in cgroups: - Pod-level cgroup (requests and limits): Kubelet adds PerPod + (PerContainer * NumReferences). - Container-level cgroup (limits only): Kubelet adds PerPod + PerContainer for each referencing container. This allows any single container to access the pod-level overhead, while the parent cgroup caps the total usage to account for PerPod exactly once.
+        :param per_pod: PerPod is overhead applied once per pod referencing the claim on this node. This is a flat overhead incurred for every pod referencing the claim."""
+    per_container: _OptionalQuantityInput
+    """PerContainer is applied per container reference to the claim. This models overhead scaling linearly with the number of containers actively using the device. When both PerPod and PerContainer are specified, the total overhead allocated for each pod referencing the claim is computed as: Quantity = PerPod + (PerContainer * NumReferences) Kubelet accounts for this overhead in cgroups: - Pod-level cgroup (requests and limits): Kubelet adds PerPod + (PerContainer * NumReferences). - Container-level cgroup (limits only): Kubelet adds PerPod + PerContainer for each referencing container. This allows any single container to access the pod-level overhead, while the parent cgroup caps the total usage to account for PerPod exactly once."""
+    per_pod: _OptionalQuantityInput
+    """PerPod is overhead applied once per pod referencing the claim on this node. This is a flat overhead incurred for every pod referencing the claim."""
+
+class NodeAllocatableOverheadPatchArgsDict(_TypedDict, total=False):
+    """NodeAllocatableOverhead defines auxiliary resource overheads incurred when allocating a device. Overheads can be specified as a fixed cost per pod referencing the claim, a variable cost per container reference, or both. Kubelet accounts for this overhead by adding it to both the pod-level and container-level cgroups of referencing containers."""
+    per_container: _OptionalQuantityInput
+    """PerContainer is applied per container reference to the claim. This models overhead scaling linearly with the number of containers actively using the device. When both PerPod and PerContainer are specified, the total overhead allocated for each pod referencing the claim is computed as: Quantity = PerPod + (PerContainer * NumReferences) Kubelet accounts for this overhead in cgroups: - Pod-level cgroup (requests and limits): Kubelet adds PerPod + (PerContainer * NumReferences). - Container-level cgroup (limits only): Kubelet adds PerPod + PerContainer for each referencing container. This allows any single container to access the pod-level overhead, while the parent cgroup caps the total usage to account for PerPod exactly once."""
+    per_pod: _OptionalQuantityInput
+    """PerPod is overhead applied once per pod referencing the claim on this node. This is a flat overhead incurred for every pod referencing the claim."""
+
+class NodeAllocatableMappingArgs(_Args):
+    """NodeAllocatableMapping defines how a DRA allocation directly translates into a node allocatable resource quantity. The mapping can be derived from either the count of allocated devices or the specific capacity consumed. These options are mutually exclusive. Kubelet adds this mapped resource quantity from claim to both requests and limits at the pod-level cgroup, and to limits at the container-level cgroup for each container referencing the claim."""
+    def __init__(self, *, capacity_key: _OptionalStringInput = None, capacity_multiplier: _OptionalQuantityInput = None, device_multiplier: _OptionalQuantityInput = None) -> None:
+        """NodeAllocatableMapping defines how a DRA allocation directly translates into a node allocatable resource quantity. The mapping can be derived from either the count of allocated devices or the specific capacity consumed. These options are mutually exclusive. Kubelet adds this mapped resource quantity from claim to both requests and limits at the pod-level cgroup, and to limits at the container-level cgroup for each container referencing the claim.
+
+        :param capacity_key: CapacityKey references a capacity name defined as a key in the `spec.devices[*].capacity` map. When this field is set, the value associated with this key in the `status.allocation.devices.results[*].consumedCapacity` map (for a specific claim allocation) determines the base quantity for the node allocatable resource. `capacityMultiplier` must also be set and is multiplied with the base quantity. For example, if `spec.devices[*].capacity` has an entry "dra.example.com/memory": "128Gi", and this field is set to "dra.example.com/memory", then for a claim allocation that consumes { "dra.example.com/memory": "4Gi" } the base quantity for the node allocatable resource mapping will be "4Gi". The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `capacityMultiplier`.
+        :param capacity_multiplier: CapacityMultiplier is used as a multiplier for the allocated capacity consumed. It is only valid if `capacityKey` is set. The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `capacityMultiplier`. For example, if a Device's capacity "dra.example.com/cores" is consumed, and each "core" provides 2 "cpu"s, the mapping would be: {ResourceName: "cpu", capacityKey: "dra.example.com/cores", capacityMultiplier: "2"}. If a claim consumes 8 "dra.example.com/cores", the CPU footprint is 8 * 2 = 16.
+        :param device_multiplier: DeviceMultiplier is used as a multiplier for the allocated device count in the claim. The final node allocatable resource amount is `deviceCount` * `deviceMultiplier`. For example, a DRA driver representing each cache complex (CCX) as a device would have {ResourceName: "cpu", deviceMultiplier: "8"} in its `nodeAllocatableResources`. If 2 devices (CCX) are allocated to the claim, 2 * 8 = 16 CPUs would be considered as allocated. It is only valid when `capacityKey` and `capacityMultiplier` are not set."""
+    capacity_key: _OptionalStringInput
+    """CapacityKey references a capacity name defined as a key in the `spec.devices[*].capacity` map. When this field is set, the value associated with this key in the `status.allocation.devices.results[*].consumedCapacity` map (for a specific claim allocation) determines the base quantity for the node allocatable resource. `capacityMultiplier` must also be set and is multiplied with the base quantity. For example, if `spec.devices[*].capacity` has an entry "dra.example.com/memory": "128Gi", and this field is set to "dra.example.com/memory", then for a claim allocation that consumes { "dra.example.com/memory": "4Gi" } the base quantity for the node allocatable resource mapping will be "4Gi". The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `capacityMultiplier`."""
+    capacity_multiplier: _OptionalQuantityInput
+    """CapacityMultiplier is used as a multiplier for the allocated capacity consumed. It is only valid if `capacityKey` is set. The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `capacityMultiplier`. For example, if a Device's capacity "dra.example.com/cores" is consumed, and each "core" provides 2 "cpu"s, the mapping would be: {ResourceName: "cpu", capacityKey: "dra.example.com/cores", capacityMultiplier: "2"}. If a claim consumes 8 "dra.example.com/cores", the CPU footprint is 8 * 2 = 16."""
+    device_multiplier: _OptionalQuantityInput
+    """DeviceMultiplier is used as a multiplier for the allocated device count in the claim. The final node allocatable resource amount is `deviceCount` * `deviceMultiplier`. For example, a DRA driver representing each cache complex (CCX) as a device would have {ResourceName: "cpu", deviceMultiplier: "8"} in its `nodeAllocatableResources`. If 2 devices (CCX) are allocated to the claim, 2 * 8 = 16 CPUs would be considered as allocated. It is only valid when `capacityKey` and `capacityMultiplier` are not set."""
+
+class NodeAllocatableMappingArgsDict(_TypedDict, total=False):
+    """NodeAllocatableMapping defines how a DRA allocation directly translates into a node allocatable resource quantity. The mapping can be derived from either the count of allocated devices or the specific capacity consumed. These options are mutually exclusive. Kubelet adds this mapped resource quantity from claim to both requests and limits at the pod-level cgroup, and to limits at the container-level cgroup for each container referencing the claim."""
+    capacity_key: _OptionalStringInput
+    """CapacityKey references a capacity name defined as a key in the `spec.devices[*].capacity` map. When this field is set, the value associated with this key in the `status.allocation.devices.results[*].consumedCapacity` map (for a specific claim allocation) determines the base quantity for the node allocatable resource. `capacityMultiplier` must also be set and is multiplied with the base quantity. For example, if `spec.devices[*].capacity` has an entry "dra.example.com/memory": "128Gi", and this field is set to "dra.example.com/memory", then for a claim allocation that consumes { "dra.example.com/memory": "4Gi" } the base quantity for the node allocatable resource mapping will be "4Gi". The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `capacityMultiplier`."""
+    capacity_multiplier: _OptionalQuantityInput
+    """CapacityMultiplier is used as a multiplier for the allocated capacity consumed. It is only valid if `capacityKey` is set. The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `capacityMultiplier`. For example, if a Device's capacity "dra.example.com/cores" is consumed, and each "core" provides 2 "cpu"s, the mapping would be: {ResourceName: "cpu", capacityKey: "dra.example.com/cores", capacityMultiplier: "2"}. If a claim consumes 8 "dra.example.com/cores", the CPU footprint is 8 * 2 = 16."""
+    device_multiplier: _OptionalQuantityInput
+    """DeviceMultiplier is used as a multiplier for the allocated device count in the claim. The final node allocatable resource amount is `deviceCount` * `deviceMultiplier`. For example, a DRA driver representing each cache complex (CCX) as a device would have {ResourceName: "cpu", deviceMultiplier: "8"} in its `nodeAllocatableResources`. If 2 devices (CCX) are allocated to the claim, 2 * 8 = 16 CPUs would be considered as allocated. It is only valid when `capacityKey` and `capacityMultiplier` are not set."""
+
+class NodeAllocatableMappingPatchArgs(_Args):
+    """NodeAllocatableMapping defines how a DRA allocation directly translates into a node allocatable resource quantity. The mapping can be derived from either the count of allocated devices or the specific capacity consumed. These options are mutually exclusive. Kubelet adds this mapped resource quantity from claim to both requests and limits at the pod-level cgroup, and to limits at the container-level cgroup for each container referencing the claim."""
+    def __init__(self, *, capacity_key: _OptionalStringInput = None, capacity_multiplier: _OptionalQuantityInput = None, device_multiplier: _OptionalQuantityInput = None) -> None:
+        """NodeAllocatableMapping defines how a DRA allocation directly translates into a node allocatable resource quantity. The mapping can be derived from either the count of allocated devices or the specific capacity consumed. These options are mutually exclusive. Kubelet adds this mapped resource quantity from claim to both requests and limits at the pod-level cgroup, and to limits at the container-level cgroup for each container referencing the claim.
+
+        :param capacity_key: CapacityKey references a capacity name defined as a key in the `spec.devices[*].capacity` map. When this field is set, the value associated with this key in the `status.allocation.devices.results[*].consumedCapacity` map (for a specific claim allocation) determines the base quantity for the node allocatable resource. `capacityMultiplier` must also be set and is multiplied with the base quantity. For example, if `spec.devices[*].capacity` has an entry "dra.example.com/memory": "128Gi", and this field is set to "dra.example.com/memory", then for a claim allocation that consumes { "dra.example.com/memory": "4Gi" } the base quantity for the node allocatable resource mapping will be "4Gi". The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `capacityMultiplier`.
+        :param capacity_multiplier: CapacityMultiplier is used as a multiplier for the allocated capacity consumed. It is only valid if `capacityKey` is set. The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `capacityMultiplier`. For example, if a Device's capacity "dra.example.com/cores" is consumed, and each "core" provides 2 "cpu"s, the mapping would be: {ResourceName: "cpu", capacityKey: "dra.example.com/cores", capacityMultiplier: "2"}. If a claim consumes 8 "dra.example.com/cores", the CPU footprint is 8 * 2 = 16.
+        :param device_multiplier: DeviceMultiplier is used as a multiplier for the allocated device count in the claim. The final node allocatable resource amount is `deviceCount` * `deviceMultiplier`. For example, a DRA driver representing each cache complex (CCX) as a device would have {ResourceName: "cpu", deviceMultiplier: "8"} in its `nodeAllocatableResources`. If 2 devices (CCX) are allocated to the claim, 2 * 8 = 16 CPUs would be considered as allocated. It is only valid when `capacityKey` and `capacityMultiplier` are not set."""
+    capacity_key: _OptionalStringInput
+    """CapacityKey references a capacity name defined as a key in the `spec.devices[*].capacity` map. When this field is set, the value associated with this key in the `status.allocation.devices.results[*].consumedCapacity` map (for a specific claim allocation) determines the base quantity for the node allocatable resource. `capacityMultiplier` must also be set and is multiplied with the base quantity. For example, if `spec.devices[*].capacity` has an entry "dra.example.com/memory": "128Gi", and this field is set to "dra.example.com/memory", then for a claim allocation that consumes { "dra.example.com/memory": "4Gi" } the base quantity for the node allocatable resource mapping will be "4Gi". The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `capacityMultiplier`."""
+    capacity_multiplier: _OptionalQuantityInput
+    """CapacityMultiplier is used as a multiplier for the allocated capacity consumed. It is only valid if `capacityKey` is set. The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `capacityMultiplier`. For example, if a Device's capacity "dra.example.com/cores" is consumed, and each "core" provides 2 "cpu"s, the mapping would be: {ResourceName: "cpu", capacityKey: "dra.example.com/cores", capacityMultiplier: "2"}. If a claim consumes 8 "dra.example.com/cores", the CPU footprint is 8 * 2 = 16."""
+    device_multiplier: _OptionalQuantityInput
+    """DeviceMultiplier is used as a multiplier for the allocated device count in the claim. The final node allocatable resource amount is `deviceCount` * `deviceMultiplier`. For example, a DRA driver representing each cache complex (CCX) as a device would have {ResourceName: "cpu", deviceMultiplier: "8"} in its `nodeAllocatableResources`. If 2 devices (CCX) are allocated to the claim, 2 * 8 = 16 CPUs would be considered as allocated. It is only valid when `capacityKey` and `capacityMultiplier` are not set."""
+
+class NodeAllocatableMappingPatchArgsDict(_TypedDict, total=False):
+    """NodeAllocatableMapping defines how a DRA allocation directly translates into a node allocatable resource quantity. The mapping can be derived from either the count of allocated devices or the specific capacity consumed. These options are mutually exclusive. Kubelet adds this mapped resource quantity from claim to both requests and limits at the pod-level cgroup, and to limits at the container-level cgroup for each container referencing the claim."""
+    capacity_key: _OptionalStringInput
+    """CapacityKey references a capacity name defined as a key in the `spec.devices[*].capacity` map. When this field is set, the value associated with this key in the `status.allocation.devices.results[*].consumedCapacity` map (for a specific claim allocation) determines the base quantity for the node allocatable resource. `capacityMultiplier` must also be set and is multiplied with the base quantity. For example, if `spec.devices[*].capacity` has an entry "dra.example.com/memory": "128Gi", and this field is set to "dra.example.com/memory", then for a claim allocation that consumes { "dra.example.com/memory": "4Gi" } the base quantity for the node allocatable resource mapping will be "4Gi". The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `capacityMultiplier`."""
+    capacity_multiplier: _OptionalQuantityInput
+    """CapacityMultiplier is used as a multiplier for the allocated capacity consumed. It is only valid if `capacityKey` is set. The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `capacityMultiplier`. For example, if a Device's capacity "dra.example.com/cores" is consumed, and each "core" provides 2 "cpu"s, the mapping would be: {ResourceName: "cpu", capacityKey: "dra.example.com/cores", capacityMultiplier: "2"}. If a claim consumes 8 "dra.example.com/cores", the CPU footprint is 8 * 2 = 16."""
+    device_multiplier: _OptionalQuantityInput
+    """DeviceMultiplier is used as a multiplier for the allocated device count in the claim. The final node allocatable resource amount is `deviceCount` * `deviceMultiplier`. For example, a DRA driver representing each cache complex (CCX) as a device would have {ResourceName: "cpu", deviceMultiplier: "8"} in its `nodeAllocatableResources`. If 2 devices (CCX) are allocated to the claim, 2 * 8 = 16 CPUs would be considered as allocated. It is only valid when `capacityKey` and `capacityMultiplier` are not set."""
+_OptionalNodeAllocatableMappingInput: _TypeAlias = _InputObject[NodeAllocatableMappingArgsDict, NodeAllocatableMappingArgs] | None
+_OptionalNodeAllocatableOverheadInput: _TypeAlias = _InputObject[NodeAllocatableOverheadArgsDict, NodeAllocatableOverheadArgs] | None
+
+class NodeAllocatableResourceArgs(_Args):
+    """NodeAllocatableResource defines the translation between the DRA device/capacity units requested to the corresponding quantity of the node allocatable resource. At least one of Mapping or Overhead must be specified. Not specifying either is an invalid configuration."""
+    def __init__(self, *, mapping: _OptionalNodeAllocatableMappingInput = None, overhead: _OptionalNodeAllocatableOverheadInput = None) -> None:
+        """NodeAllocatableResource defines the translation between the DRA device/capacity units requested to the corresponding quantity of the node allocatable resource. At least one of Mapping or Overhead must be specified. Not specifying either is an invalid configuration.
+
+        :param mapping: Mapping is used when the device directly models a node allocatable resource like standard CPU or memory (e.g., with a CPU DRA driver). The calculated quantity is accounted for exactly once per claim instance on the node. To prevent node cgroup isolation friction, the scheduler explicitly blocks sharing mapped device claims across multiple pods.
+        :param overhead: Overhead contains fields for modeling auxiliary overhead incurred on node allocatable resources when allocating devices that are not themselves modeling a node allocatable resource (e.g., host memory overhead for GPUs). Sharing overhead-mapped claims across multiple pods is allowed. The node allocatable overhead is accounted for individually for each pod referencing the claim. Overhead is always subtracted from the node's allocatable capacity for the resource, even when mapping is specified for the same resource. Eg: If a device models memory capacity per socket as a consumable capacity pool via Mapping (with CapacityKey), any overhead specified for the same resource will be subtracted from the node's general allocatable capacity and not from the per-socket capacity pool in Mapping."""
+    mapping: _OptionalNodeAllocatableMappingInput
+    """Mapping is used when the device directly models a node allocatable resource like standard CPU or memory (e.g., with a CPU DRA driver). The calculated quantity is accounted for exactly once per claim instance on the node. To prevent node cgroup isolation friction, the scheduler explicitly blocks sharing mapped device claims across multiple pods."""
+    overhead: _OptionalNodeAllocatableOverheadInput
+    """Overhead contains fields for modeling auxiliary overhead incurred on node allocatable resources when allocating devices that are not themselves modeling a node allocatable resource (e.g., host memory overhead for GPUs). Sharing overhead-mapped claims across multiple pods is allowed. The node allocatable overhead is accounted for individually for each pod referencing the claim. Overhead is always subtracted from the node's allocatable capacity for the resource, even when mapping is specified for the same resource. Eg: If a device models memory capacity per socket as a consumable capacity pool via Mapping (with CapacityKey), any overhead specified for the same resource will be subtracted from the node's general allocatable capacity and not from the per-socket capacity pool in Mapping."""
+
+class NodeAllocatableResourceArgsDict(_TypedDict, total=False):
+    """NodeAllocatableResource defines the translation between the DRA device/capacity units requested to the corresponding quantity of the node allocatable resource. At least one of Mapping or Overhead must be specified. Not specifying either is an invalid configuration."""
+    mapping: _OptionalNodeAllocatableMappingInput
+    """Mapping is used when the device directly models a node allocatable resource like standard CPU or memory (e.g., with a CPU DRA driver). The calculated quantity is accounted for exactly once per claim instance on the node. To prevent node cgroup isolation friction, the scheduler explicitly blocks sharing mapped device claims across multiple pods."""
+    overhead: _OptionalNodeAllocatableOverheadInput
+    """Overhead contains fields for modeling auxiliary overhead incurred on node allocatable resources when allocating devices that are not themselves modeling a node allocatable resource (e.g., host memory overhead for GPUs). Sharing overhead-mapped claims across multiple pods is allowed. The node allocatable overhead is accounted for individually for each pod referencing the claim. Overhead is always subtracted from the node's allocatable capacity for the resource, even when mapping is specified for the same resource. Eg: If a device models memory capacity per socket as a consumable capacity pool via Mapping (with CapacityKey), any overhead specified for the same resource will be subtracted from the node's general allocatable capacity and not from the per-socket capacity pool in Mapping."""
+_OptionalNodeAllocatableMappingPatchInput: _TypeAlias = _InputObject[NodeAllocatableMappingPatchArgsDict, NodeAllocatableMappingPatchArgs | NodeAllocatableMappingArgs] | None
+_OptionalNodeAllocatableOverheadPatchInput: _TypeAlias = _InputObject[NodeAllocatableOverheadPatchArgsDict, NodeAllocatableOverheadPatchArgs | NodeAllocatableOverheadArgs] | None
+
+class NodeAllocatableResourcePatchArgs(_Args):
+    """NodeAllocatableResource defines the translation between the DRA device/capacity units requested to the corresponding quantity of the node allocatable resource. At least one of Mapping or Overhead must be specified. Not specifying either is an invalid configuration."""
+    def __init__(self, *, mapping: _OptionalNodeAllocatableMappingPatchInput = None, overhead: _OptionalNodeAllocatableOverheadPatchInput = None) -> None:
+        """NodeAllocatableResource defines the translation between the DRA device/capacity units requested to the corresponding quantity of the node allocatable resource. At least one of Mapping or Overhead must be specified. Not specifying either is an invalid configuration.
+
+        :param mapping: Mapping is used when the device directly models a node allocatable resource like standard CPU or memory (e.g., with a CPU DRA driver). The calculated quantity is accounted for exactly once per claim instance on the node. To prevent node cgroup isolation friction, the scheduler explicitly blocks sharing mapped device claims across multiple pods.
+        :param overhead: Overhead contains fields for modeling auxiliary overhead incurred on node allocatable resources when allocating devices that are not themselves modeling a node allocatable resource (e.g., host memory overhead for GPUs). Sharing overhead-mapped claims across multiple pods is allowed. The node allocatable overhead is accounted for individually for each pod referencing the claim. Overhead is always subtracted from the node's allocatable capacity for the resource, even when mapping is specified for the same resource. Eg: If a device models memory capacity per socket as a consumable capacity pool via Mapping (with CapacityKey), any overhead specified for the same resource will be subtracted from the node's general allocatable capacity and not from the per-socket capacity pool in Mapping."""
+    mapping: _OptionalNodeAllocatableMappingPatchInput
+    """Mapping is used when the device directly models a node allocatable resource like standard CPU or memory (e.g., with a CPU DRA driver). The calculated quantity is accounted for exactly once per claim instance on the node. To prevent node cgroup isolation friction, the scheduler explicitly blocks sharing mapped device claims across multiple pods."""
+    overhead: _OptionalNodeAllocatableOverheadPatchInput
+    """Overhead contains fields for modeling auxiliary overhead incurred on node allocatable resources when allocating devices that are not themselves modeling a node allocatable resource (e.g., host memory overhead for GPUs). Sharing overhead-mapped claims across multiple pods is allowed. The node allocatable overhead is accounted for individually for each pod referencing the claim. Overhead is always subtracted from the node's allocatable capacity for the resource, even when mapping is specified for the same resource. Eg: If a device models memory capacity per socket as a consumable capacity pool via Mapping (with CapacityKey), any overhead specified for the same resource will be subtracted from the node's general allocatable capacity and not from the per-socket capacity pool in Mapping."""
+
+class NodeAllocatableResourcePatchArgsDict(_TypedDict, total=False):
+    """NodeAllocatableResource defines the translation between the DRA device/capacity units requested to the corresponding quantity of the node allocatable resource. At least one of Mapping or Overhead must be specified. Not specifying either is an invalid configuration."""
+    mapping: _OptionalNodeAllocatableMappingPatchInput
+    """Mapping is used when the device directly models a node allocatable resource like standard CPU or memory (e.g., with a CPU DRA driver). The calculated quantity is accounted for exactly once per claim instance on the node. To prevent node cgroup isolation friction, the scheduler explicitly blocks sharing mapped device claims across multiple pods."""
+    overhead: _OptionalNodeAllocatableOverheadPatchInput
+    """Overhead contains fields for modeling auxiliary overhead incurred on node allocatable resources when allocating devices that are not themselves modeling a node allocatable resource (e.g., host memory overhead for GPUs). Sharing overhead-mapped claims across multiple pods is allowed. The node allocatable overhead is accounted for individually for each pod referencing the claim. Overhead is always subtracted from the node's allocatable capacity for the resource, even when mapping is specified for the same resource. Eg: If a device models memory capacity per socket as a consumable capacity pool via Mapping (with CapacityKey), any overhead specified for the same resource will be subtracted from the node's general allocatable capacity and not from the per-socket capacity pool in Mapping."""
+
+class NodeAllocatableResourceMappingArgs(_Args):
+    """NodeAllocatableResourceMapping defines the translation between the DRA device/capacity units requested to the corresponding quantity of the node allocatable resource."""
+    def __init__(self, *, allocation_multiplier: _OptionalQuantityInput = None, capacity_key: _OptionalStringInput = None) -> None:
+        """NodeAllocatableResourceMapping defines the translation between the DRA device/capacity units requested to the corresponding quantity of the node allocatable resource.
+
+        :param allocation_multiplier: AllocationMultiplier is used as a multiplier for the allocated device count or the allocated capacity in the claim. It defaults to 1 if not specified. How the field is used also depends on whether `capacityKey` is set. 1.  If `capacityKey` is NOT set: `allocationMultiplier` multiplies the device count allocated to the claim.
+            \t   a. A DRA driver representing each CPU core as a device would have
+                   {ResourceName: "cpu", allocationMultiplier: "2"} in its
+                   `nodeAllocatableResourceMappings`. If 4 devices are allocated to the claim,
+            \t\t  4 * 2 CPUs would be considered as allocated and subtracted from the node's capacity.
+                b. A GPU device that needs additional node memory per GPU allocation would
+                   have {ResourceName: "memory", allocationMultiplier: "2Gi"}.  Each allocated
+            \t\t  GPU device instance of this type will account for 2Gi of memory.
+            
+            2.  If `capacityKey` IS set: `allocationMultiplier` is multiplied by the amount of that capacity consumed.
+            \t   The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `allocationMultiplier`.
+                For example, if a Device's capacity "dra.example.com/cores" is consumed,
+                and each "core" provides 2 "cpu"s, the mapping would be:
+                {ResourceName: "cpu", capacityKey: "dra.example.com/cores", allocationMultiplier: "2"}.
+                If a claim consumes 8 "dra.example.com/cores", the CPU footprint is 8 * 2 = 16.
+        :param capacity_key: CapacityKey references a capacity name defined as a key in the `spec.devices[*].capacity` map. When this field is set, the value associated with this key in the `status.allocation.devices.results[*].consumedCapacity` map (for a specific claim allocation) determines the base quantity for the node allocatable resource. If `allocationMultiplier` is also set, it is multiplied with the base quantity. For example, if `spec.devices[*].capacity` has an entry "dra.example.com/memory": "128Gi", and this field is set to "dra.example.com/memory", then for a claim allocation that consumes { "dra.example.com/memory": "4Gi" } the base quantity for the node allocatable resource mapping will be "4Gi", and `allocationMultiplier` should be omitted or set to "1"."""
+    allocation_multiplier: _OptionalQuantityInput
+    """AllocationMultiplier is used as a multiplier for the allocated device count or the allocated capacity in the claim. It defaults to 1 if not specified. How the field is used also depends on whether `capacityKey` is set. 1.  If `capacityKey` is NOT set: `allocationMultiplier` multiplies the device count allocated to the claim.
+    \t   a. A DRA driver representing each CPU core as a device would have
+           {ResourceName: "cpu", allocationMultiplier: "2"} in its
+           `nodeAllocatableResourceMappings`. If 4 devices are allocated to the claim,
+    \t\t  4 * 2 CPUs would be considered as allocated and subtracted from the node's capacity.
+        b. A GPU device that needs additional node memory per GPU allocation would
+           have {ResourceName: "memory", allocationMultiplier: "2Gi"}.  Each allocated
+    \t\t  GPU device instance of this type will account for 2Gi of memory.
+
+    2.  If `capacityKey` IS set: `allocationMultiplier` is multiplied by the amount of that capacity consumed.
+    \t   The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `allocationMultiplier`.
+        For example, if a Device's capacity "dra.example.com/cores" is consumed,
+        and each "core" provides 2 "cpu"s, the mapping would be:
+        {ResourceName: "cpu", capacityKey: "dra.example.com/cores", allocationMultiplier: "2"}.
+        If a claim consumes 8 "dra.example.com/cores", the CPU footprint is 8 * 2 = 16."""
+    capacity_key: _OptionalStringInput
+    """CapacityKey references a capacity name defined as a key in the `spec.devices[*].capacity` map. When this field is set, the value associated with this key in the `status.allocation.devices.results[*].consumedCapacity` map (for a specific claim allocation) determines the base quantity for the node allocatable resource. If `allocationMultiplier` is also set, it is multiplied with the base quantity. For example, if `spec.devices[*].capacity` has an entry "dra.example.com/memory": "128Gi", and this field is set to "dra.example.com/memory", then for a claim allocation that consumes { "dra.example.com/memory": "4Gi" } the base quantity for the node allocatable resource mapping will be "4Gi", and `allocationMultiplier` should be omitted or set to "1"."""
+
+class NodeAllocatableResourceMappingArgsDict(_TypedDict, total=False):
+    """NodeAllocatableResourceMapping defines the translation between the DRA device/capacity units requested to the corresponding quantity of the node allocatable resource."""
+    allocation_multiplier: _OptionalQuantityInput
+    """AllocationMultiplier is used as a multiplier for the allocated device count or the allocated capacity in the claim. It defaults to 1 if not specified. How the field is used also depends on whether `capacityKey` is set. 1.  If `capacityKey` is NOT set: `allocationMultiplier` multiplies the device count allocated to the claim.
+    \t   a. A DRA driver representing each CPU core as a device would have
+           {ResourceName: "cpu", allocationMultiplier: "2"} in its
+           `nodeAllocatableResourceMappings`. If 4 devices are allocated to the claim,
+    \t\t  4 * 2 CPUs would be considered as allocated and subtracted from the node's capacity.
+        b. A GPU device that needs additional node memory per GPU allocation would
+           have {ResourceName: "memory", allocationMultiplier: "2Gi"}.  Each allocated
+    \t\t  GPU device instance of this type will account for 2Gi of memory.
+
+    2.  If `capacityKey` IS set: `allocationMultiplier` is multiplied by the amount of that capacity consumed.
+    \t   The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `allocationMultiplier`.
+        For example, if a Device's capacity "dra.example.com/cores" is consumed,
+        and each "core" provides 2 "cpu"s, the mapping would be:
+        {ResourceName: "cpu", capacityKey: "dra.example.com/cores", allocationMultiplier: "2"}.
+        If a claim consumes 8 "dra.example.com/cores", the CPU footprint is 8 * 2 = 16."""
+    capacity_key: _OptionalStringInput
+    """CapacityKey references a capacity name defined as a key in the `spec.devices[*].capacity` map. When this field is set, the value associated with this key in the `status.allocation.devices.results[*].consumedCapacity` map (for a specific claim allocation) determines the base quantity for the node allocatable resource. If `allocationMultiplier` is also set, it is multiplied with the base quantity. For example, if `spec.devices[*].capacity` has an entry "dra.example.com/memory": "128Gi", and this field is set to "dra.example.com/memory", then for a claim allocation that consumes { "dra.example.com/memory": "4Gi" } the base quantity for the node allocatable resource mapping will be "4Gi", and `allocationMultiplier` should be omitted or set to "1"."""
+
+class NodeAllocatableResourceMappingPatchArgs(_Args):
+    """NodeAllocatableResourceMapping defines the translation between the DRA device/capacity units requested to the corresponding quantity of the node allocatable resource."""
+    def __init__(self, *, allocation_multiplier: _OptionalQuantityInput = None, capacity_key: _OptionalStringInput = None) -> None:
+        """NodeAllocatableResourceMapping defines the translation between the DRA device/capacity units requested to the corresponding quantity of the node allocatable resource.
+
+        :param allocation_multiplier: AllocationMultiplier is used as a multiplier for the allocated device count or the allocated capacity in the claim. It defaults to 1 if not specified. How the field is used also depends on whether `capacityKey` is set. 1.  If `capacityKey` is NOT set: `allocationMultiplier` multiplies the device count allocated to the claim.
+            \t   a. A DRA driver representing each CPU core as a device would have
+                   {ResourceName: "cpu", allocationMultiplier: "2"} in its
+                   `nodeAllocatableResourceMappings`. If 4 devices are allocated to the claim,
+            \t\t  4 * 2 CPUs would be considered as allocated and subtracted from the node's capacity.
+                b. A GPU device that needs additional node memory per GPU allocation would
+                   have {ResourceName: "memory", allocationMultiplier: "2Gi"}.  Each allocated
+            \t\t  GPU device instance of this type will account for 2Gi of memory.
+            
+            2.  If `capacityKey` IS set: `allocationMultiplier` is multiplied by the amount of that capacity consumed.
+            \t   The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `allocationMultiplier`.
+                For example, if a Device's capacity "dra.example.com/cores" is consumed,
+                and each "core" provides 2 "cpu"s, the mapping would be:
+                {ResourceName: "cpu", capacityKey: "dra.example.com/cores", allocationMultiplier: "2"}.
+                If a claim consumes 8 "dra.example.com/cores", the CPU footprint is 8 * 2 = 16.
+        :param capacity_key: CapacityKey references a capacity name defined as a key in the `spec.devices[*].capacity` map. When this field is set, the value associated with this key in the `status.allocation.devices.results[*].consumedCapacity` map (for a specific claim allocation) determines the base quantity for the node allocatable resource. If `allocationMultiplier` is also set, it is multiplied with the base quantity. For example, if `spec.devices[*].capacity` has an entry "dra.example.com/memory": "128Gi", and this field is set to "dra.example.com/memory", then for a claim allocation that consumes { "dra.example.com/memory": "4Gi" } the base quantity for the node allocatable resource mapping will be "4Gi", and `allocationMultiplier` should be omitted or set to "1"."""
+    allocation_multiplier: _OptionalQuantityInput
+    """AllocationMultiplier is used as a multiplier for the allocated device count or the allocated capacity in the claim. It defaults to 1 if not specified. How the field is used also depends on whether `capacityKey` is set. 1.  If `capacityKey` is NOT set: `allocationMultiplier` multiplies the device count allocated to the claim.
+    \t   a. A DRA driver representing each CPU core as a device would have
+           {ResourceName: "cpu", allocationMultiplier: "2"} in its
+           `nodeAllocatableResourceMappings`. If 4 devices are allocated to the claim,
+    \t\t  4 * 2 CPUs would be considered as allocated and subtracted from the node's capacity.
+        b. A GPU device that needs additional node memory per GPU allocation would
+           have {ResourceName: "memory", allocationMultiplier: "2Gi"}.  Each allocated
+    \t\t  GPU device instance of this type will account for 2Gi of memory.
+
+    2.  If `capacityKey` IS set: `allocationMultiplier` is multiplied by the amount of that capacity consumed.
+    \t   The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `allocationMultiplier`.
+        For example, if a Device's capacity "dra.example.com/cores" is consumed,
+        and each "core" provides 2 "cpu"s, the mapping would be:
+        {ResourceName: "cpu", capacityKey: "dra.example.com/cores", allocationMultiplier: "2"}.
+        If a claim consumes 8 "dra.example.com/cores", the CPU footprint is 8 * 2 = 16."""
+    capacity_key: _OptionalStringInput
+    """CapacityKey references a capacity name defined as a key in the `spec.devices[*].capacity` map. When this field is set, the value associated with this key in the `status.allocation.devices.results[*].consumedCapacity` map (for a specific claim allocation) determines the base quantity for the node allocatable resource. If `allocationMultiplier` is also set, it is multiplied with the base quantity. For example, if `spec.devices[*].capacity` has an entry "dra.example.com/memory": "128Gi", and this field is set to "dra.example.com/memory", then for a claim allocation that consumes { "dra.example.com/memory": "4Gi" } the base quantity for the node allocatable resource mapping will be "4Gi", and `allocationMultiplier` should be omitted or set to "1"."""
+
+class NodeAllocatableResourceMappingPatchArgsDict(_TypedDict, total=False):
+    """NodeAllocatableResourceMapping defines the translation between the DRA device/capacity units requested to the corresponding quantity of the node allocatable resource."""
+    allocation_multiplier: _OptionalQuantityInput
+    """AllocationMultiplier is used as a multiplier for the allocated device count or the allocated capacity in the claim. It defaults to 1 if not specified. How the field is used also depends on whether `capacityKey` is set. 1.  If `capacityKey` is NOT set: `allocationMultiplier` multiplies the device count allocated to the claim.
+    \t   a. A DRA driver representing each CPU core as a device would have
+           {ResourceName: "cpu", allocationMultiplier: "2"} in its
+           `nodeAllocatableResourceMappings`. If 4 devices are allocated to the claim,
+    \t\t  4 * 2 CPUs would be considered as allocated and subtracted from the node's capacity.
+        b. A GPU device that needs additional node memory per GPU allocation would
+           have {ResourceName: "memory", allocationMultiplier: "2Gi"}.  Each allocated
+    \t\t  GPU device instance of this type will account for 2Gi of memory.
+
+    2.  If `capacityKey` IS set: `allocationMultiplier` is multiplied by the amount of that capacity consumed.
+    \t   The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `allocationMultiplier`.
+        For example, if a Device's capacity "dra.example.com/cores" is consumed,
+        and each "core" provides 2 "cpu"s, the mapping would be:
+        {ResourceName: "cpu", capacityKey: "dra.example.com/cores", allocationMultiplier: "2"}.
+        If a claim consumes 8 "dra.example.com/cores", the CPU footprint is 8 * 2 = 16."""
+    capacity_key: _OptionalStringInput
+    """CapacityKey references a capacity name defined as a key in the `spec.devices[*].capacity` map. When this field is set, the value associated with this key in the `status.allocation.devices.results[*].consumedCapacity` map (for a specific claim allocation) determines the base quantity for the node allocatable resource. If `allocationMultiplier` is also set, it is multiplied with the base quantity. For example, if `spec.devices[*].capacity` has an entry "dra.example.com/memory": "128Gi", and this field is set to "dra.example.com/memory", then for a claim allocation that consumes { "dra.example.com/memory": "4Gi" } the base quantity for the node allocatable resource mapping will be "4Gi", and `allocationMultiplier` should be omitted or set to "1"."""
+_QuantityInput: _TypeAlias = _Input[str | float]
+
+class CounterArgs(_Args):
+    """Counter describes a quantity associated with a device."""
+    def __init__(self, *, value: _QuantityInput) -> None:
+        """Counter describes a quantity associated with a device.
+
+        :param value: Value defines how much of a certain device counter is available."""
+    value: _QuantityInput
+    """Value defines how much of a certain device counter is available."""
+
+class CounterArgsDict(_TypedDict, total=False):
+    """Counter describes a quantity associated with a device."""
+    value: _Required[_QuantityInput]
+    """Value defines how much of a certain device counter is available."""
+
+class CounterPatchArgs(_Args):
+    """Counter describes a quantity associated with a device."""
+    def __init__(self, *, value: _OptionalQuantityInput = None) -> None:
+        """Counter describes a quantity associated with a device.
+
+        :param value: Value defines how much of a certain device counter is available."""
+    value: _OptionalQuantityInput
+    """Value defines how much of a certain device counter is available."""
+
+class CounterPatchArgsDict(_TypedDict, total=False):
+    """Counter describes a quantity associated with a device."""
+    value: _OptionalQuantityInput
+    """Value defines how much of a certain device counter is available."""
+_CounterMapInput: _TypeAlias = _InputMap[_InputObject[CounterArgsDict, CounterArgs]]
+
+class DeviceCounterConsumptionArgs(_Args):
+    """DeviceCounterConsumption defines a set of counters that a device will consume from a CounterSet."""
+    def __init__(self, *, counter_set: _StringInput, counters: _CounterMapInput, compatibility_groups: _OptionalStringListInput = None) -> None:
+        """DeviceCounterConsumption defines a set of counters that a device will consume from a CounterSet.
+
+        :param compatibility_groups: CompatibilityGroups is a list of opaque group names for this counter set consumption.
+            
+            Devices that consume counters from the same counter set may only be allocated at the same time ("co-allocated") if they all share at least one common group: the intersection of the CompatibilityGroups of all co-allocated devices on that counter set must be non-empty. Devices that consume from different counter sets are never compared via this field.
+            
+            An unset field, an explicit nil, and an empty list are equivalent and mean "no groups": such a device is only co-allocatable with sibling devices on the same counter set that also have no groups, and is never co-allocatable with a device that declares one or more groups.
+            
+            Group names are opaque and meaningful only within the publishing driver's pool.
+            
+            The maximum number of groups is 2, and the names must be unique.
+        :param counter_set: CounterSet is the name of the set from which the counters defined will be consumed.
+        :param counters: Counters defines the counters that will be consumed by the device.
+            
+            The maximum number of counters is 32."""
+    counter_set: _StringInput
+    """CounterSet is the name of the set from which the counters defined will be consumed."""
+    counters: _CounterMapInput
+    """Counters defines the counters that will be consumed by the device.
+
+    The maximum number of counters is 32."""
+    compatibility_groups: _OptionalStringListInput
+    """CompatibilityGroups is a list of opaque group names for this counter set consumption.
+
+    Devices that consume counters from the same counter set may only be allocated at the same time ("co-allocated") if they all share at least one common group: the intersection of the CompatibilityGroups of all co-allocated devices on that counter set must be non-empty. Devices that consume from different counter sets are never compared via this field.
+
+    An unset field, an explicit nil, and an empty list are equivalent and mean "no groups": such a device is only co-allocatable with sibling devices on the same counter set that also have no groups, and is never co-allocatable with a device that declares one or more groups.
+
+    Group names are opaque and meaningful only within the publishing driver's pool.
+
+    The maximum number of groups is 2, and the names must be unique."""
+
+class DeviceCounterConsumptionArgsDict(_TypedDict, total=False):
+    """DeviceCounterConsumption defines a set of counters that a device will consume from a CounterSet."""
+    counter_set: _Required[_StringInput]
+    """CounterSet is the name of the set from which the counters defined will be consumed."""
+    counters: _Required[_CounterMapInput]
+    """Counters defines the counters that will be consumed by the device.
+
+    The maximum number of counters is 32."""
+    compatibility_groups: _OptionalStringListInput
+    """CompatibilityGroups is a list of opaque group names for this counter set consumption.
+
+    Devices that consume counters from the same counter set may only be allocated at the same time ("co-allocated") if they all share at least one common group: the intersection of the CompatibilityGroups of all co-allocated devices on that counter set must be non-empty. Devices that consume from different counter sets are never compared via this field.
+
+    An unset field, an explicit nil, and an empty list are equivalent and mean "no groups": such a device is only co-allocatable with sibling devices on the same counter set that also have no groups, and is never co-allocatable with a device that declares one or more groups.
+
+    Group names are opaque and meaningful only within the publishing driver's pool.
+
+    The maximum number of groups is 2, and the names must be unique."""
+_OptionalCounterPatchMapInput: _TypeAlias = _InputMap[_InputObject[CounterPatchArgsDict, CounterPatchArgs | CounterArgs]] | None
+
+class DeviceCounterConsumptionPatchArgs(_Args):
+    """DeviceCounterConsumption defines a set of counters that a device will consume from a CounterSet."""
+    def __init__(self, *, compatibility_groups: _OptionalStringListInput = None, counter_set: _OptionalStringInput = None, counters: _OptionalCounterPatchMapInput = None) -> None:
+        """DeviceCounterConsumption defines a set of counters that a device will consume from a CounterSet.
+
+        :param compatibility_groups: CompatibilityGroups is a list of opaque group names for this counter set consumption.
+            
+            Devices that consume counters from the same counter set may only be allocated at the same time ("co-allocated") if they all share at least one common group: the intersection of the CompatibilityGroups of all co-allocated devices on that counter set must be non-empty. Devices that consume from different counter sets are never compared via this field.
+            
+            An unset field, an explicit nil, and an empty list are equivalent and mean "no groups": such a device is only co-allocatable with sibling devices on the same counter set that also have no groups, and is never co-allocatable with a device that declares one or more groups.
+            
+            Group names are opaque and meaningful only within the publishing driver's pool.
+            
+            The maximum number of groups is 2, and the names must be unique.
+        :param counter_set: CounterSet is the name of the set from which the counters defined will be consumed.
+        :param counters: Counters defines the counters that will be consumed by the device.
+            
+            The maximum number of counters is 32."""
+    compatibility_groups: _OptionalStringListInput
+    """CompatibilityGroups is a list of opaque group names for this counter set consumption.
+
+    Devices that consume counters from the same counter set may only be allocated at the same time ("co-allocated") if they all share at least one common group: the intersection of the CompatibilityGroups of all co-allocated devices on that counter set must be non-empty. Devices that consume from different counter sets are never compared via this field.
+
+    An unset field, an explicit nil, and an empty list are equivalent and mean "no groups": such a device is only co-allocatable with sibling devices on the same counter set that also have no groups, and is never co-allocatable with a device that declares one or more groups.
+
+    Group names are opaque and meaningful only within the publishing driver's pool.
+
+    The maximum number of groups is 2, and the names must be unique."""
+    counter_set: _OptionalStringInput
+    """CounterSet is the name of the set from which the counters defined will be consumed."""
+    counters: _OptionalCounterPatchMapInput
+    """Counters defines the counters that will be consumed by the device.
+
+    The maximum number of counters is 32."""
+
+class DeviceCounterConsumptionPatchArgsDict(_TypedDict, total=False):
+    """DeviceCounterConsumption defines a set of counters that a device will consume from a CounterSet."""
+    compatibility_groups: _OptionalStringListInput
+    """CompatibilityGroups is a list of opaque group names for this counter set consumption.
+
+    Devices that consume counters from the same counter set may only be allocated at the same time ("co-allocated") if they all share at least one common group: the intersection of the CompatibilityGroups of all co-allocated devices on that counter set must be non-empty. Devices that consume from different counter sets are never compared via this field.
+
+    An unset field, an explicit nil, and an empty list are equivalent and mean "no groups": such a device is only co-allocatable with sibling devices on the same counter set that also have no groups, and is never co-allocatable with a device that declares one or more groups.
+
+    Group names are opaque and meaningful only within the publishing driver's pool.
+
+    The maximum number of groups is 2, and the names must be unique."""
+    counter_set: _OptionalStringInput
+    """CounterSet is the name of the set from which the counters defined will be consumed."""
+    counters: _OptionalCounterPatchMapInput
+    """Counters defines the counters that will be consumed by the device.
+
+    The maximum number of counters is 32."""
+
+class CapacityRequestPolicyRangeArgs(_Args):
+    """CapacityRequestPolicyRange defines a valid range for consumable capacity values.
+
+    If the DRAFractionalCapacityRange feature gate is enabled and at least one of Min, Max, or Step is a fractional quantity (i.e. its value is not an integer), milli-unit arithmetic is used instead, supporting values with up to 3 decimal places (e.g. 100m = 0.1). The largest supported value then is 1000 times smaller compared to using 64-bit integers. Otherwise, all comparisons use 64-bit integer arithmetic via resource.Quantity.Value().
+
+      - If the requested amount is less than Min, it is rounded up to the Min value.
+      - If Step is set and the requested amount is between Min and Max but not aligned with Step,
+        it will be rounded up to the next value equal to Min + (n * Step).
+      - If Step is not set, the requested amount is used as-is if it falls within the range Min to Max (if set).
+      - If the requested or rounded amount exceeds Max (if set), the request does not satisfy the policy,
+        and the device cannot be allocated."""
+    def __init__(self, *, min: _QuantityInput, max: _OptionalQuantityInput = None, step: _OptionalQuantityInput = None) -> None:
+        """CapacityRequestPolicyRange defines a valid range for consumable capacity values.
+
+        If the DRAFractionalCapacityRange feature gate is enabled and at least one of Min, Max, or Step is a fractional quantity (i.e. its value is not an integer), milli-unit arithmetic is used instead, supporting values with up to 3 decimal places (e.g. 100m = 0.1). The largest supported value then is 1000 times smaller compared to using 64-bit integers. Otherwise, all comparisons use 64-bit integer arithmetic via resource.Quantity.Value().
+
+          - If the requested amount is less than Min, it is rounded up to the Min value.
+          - If Step is set and the requested amount is between Min and Max but not aligned with Step,
+            it will be rounded up to the next value equal to Min + (n * Step).
+          - If Step is not set, the requested amount is used as-is if it falls within the range Min to Max (if set).
+          - If the requested or rounded amount exceeds Max (if set), the request does not satisfy the policy,
+            and the device cannot be allocated.
+
+        :param max: Max defines the upper limit for capacity that can be requested.
+            
+            Max must be less than or equal to the capacity value. Min and requestPolicy.default must be less than or equal to the maximum.
+        :param min: Min specifies the minimum capacity allowed for a consumption request.
+            
+            Min must be greater than or equal to zero, and less than or equal to the capacity value. requestPolicy.default must be more than or equal to the minimum.
+        :param step: Step defines the step size between valid capacity amounts within the range.
+            
+            Max (if set) and requestPolicy.default must be a multiple of Step. Min + Step must be less than or equal to the capacity value."""
+    min: _QuantityInput
+    """Min specifies the minimum capacity allowed for a consumption request.
+
+    Min must be greater than or equal to zero, and less than or equal to the capacity value. requestPolicy.default must be more than or equal to the minimum."""
+    max: _OptionalQuantityInput
+    """Max defines the upper limit for capacity that can be requested.
+
+    Max must be less than or equal to the capacity value. Min and requestPolicy.default must be less than or equal to the maximum."""
+    step: _OptionalQuantityInput
+    """Step defines the step size between valid capacity amounts within the range.
+
+    Max (if set) and requestPolicy.default must be a multiple of Step. Min + Step must be less than or equal to the capacity value."""
+
+class CapacityRequestPolicyRangeArgsDict(_TypedDict, total=False):
+    """CapacityRequestPolicyRange defines a valid range for consumable capacity values.
+
+    If the DRAFractionalCapacityRange feature gate is enabled and at least one of Min, Max, or Step is a fractional quantity (i.e. its value is not an integer), milli-unit arithmetic is used instead, supporting values with up to 3 decimal places (e.g. 100m = 0.1). The largest supported value then is 1000 times smaller compared to using 64-bit integers. Otherwise, all comparisons use 64-bit integer arithmetic via resource.Quantity.Value().
+
+      - If the requested amount is less than Min, it is rounded up to the Min value.
+      - If Step is set and the requested amount is between Min and Max but not aligned with Step,
+        it will be rounded up to the next value equal to Min + (n * Step).
+      - If Step is not set, the requested amount is used as-is if it falls within the range Min to Max (if set).
+      - If the requested or rounded amount exceeds Max (if set), the request does not satisfy the policy,
+        and the device cannot be allocated."""
+    min: _Required[_QuantityInput]
+    """Min specifies the minimum capacity allowed for a consumption request.
+
+    Min must be greater than or equal to zero, and less than or equal to the capacity value. requestPolicy.default must be more than or equal to the minimum."""
+    max: _OptionalQuantityInput
+    """Max defines the upper limit for capacity that can be requested.
+
+    Max must be less than or equal to the capacity value. Min and requestPolicy.default must be less than or equal to the maximum."""
+    step: _OptionalQuantityInput
+    """Step defines the step size between valid capacity amounts within the range.
+
+    Max (if set) and requestPolicy.default must be a multiple of Step. Min + Step must be less than or equal to the capacity value."""
+
+class CapacityRequestPolicyRangePatchArgs(_Args):
+    """CapacityRequestPolicyRange defines a valid range for consumable capacity values.
+
+    If the DRAFractionalCapacityRange feature gate is enabled and at least one of Min, Max, or Step is a fractional quantity (i.e. its value is not an integer), milli-unit arithmetic is used instead, supporting values with up to 3 decimal places (e.g. 100m = 0.1). The largest supported value then is 1000 times smaller compared to using 64-bit integers. Otherwise, all comparisons use 64-bit integer arithmetic via resource.Quantity.Value().
+
+      - If the requested amount is less than Min, it is rounded up to the Min value.
+      - If Step is set and the requested amount is between Min and Max but not aligned with Step,
+        it will be rounded up to the next value equal to Min + (n * Step).
+      - If Step is not set, the requested amount is used as-is if it falls within the range Min to Max (if set).
+      - If the requested or rounded amount exceeds Max (if set), the request does not satisfy the policy,
+        and the device cannot be allocated."""
+    def __init__(self, *, max: _OptionalQuantityInput = None, min: _OptionalQuantityInput = None, step: _OptionalQuantityInput = None) -> None:
+        """CapacityRequestPolicyRange defines a valid range for consumable capacity values.
+
+        If the DRAFractionalCapacityRange feature gate is enabled and at least one of Min, Max, or Step is a fractional quantity (i.e. its value is not an integer), milli-unit arithmetic is used instead, supporting values with up to 3 decimal places (e.g. 100m = 0.1). The largest supported value then is 1000 times smaller compared to using 64-bit integers. Otherwise, all comparisons use 64-bit integer arithmetic via resource.Quantity.Value().
+
+          - If the requested amount is less than Min, it is rounded up to the Min value.
+          - If Step is set and the requested amount is between Min and Max but not aligned with Step,
+            it will be rounded up to the next value equal to Min + (n * Step).
+          - If Step is not set, the requested amount is used as-is if it falls within the range Min to Max (if set).
+          - If the requested or rounded amount exceeds Max (if set), the request does not satisfy the policy,
+            and the device cannot be allocated.
+
+        :param max: Max defines the upper limit for capacity that can be requested.
+            
+            Max must be less than or equal to the capacity value. Min and requestPolicy.default must be less than or equal to the maximum.
+        :param min: Min specifies the minimum capacity allowed for a consumption request.
+            
+            Min must be greater than or equal to zero, and less than or equal to the capacity value. requestPolicy.default must be more than or equal to the minimum.
+        :param step: Step defines the step size between valid capacity amounts within the range.
+            
+            Max (if set) and requestPolicy.default must be a multiple of Step. Min + Step must be less than or equal to the capacity value."""
+    max: _OptionalQuantityInput
+    """Max defines the upper limit for capacity that can be requested.
+
+    Max must be less than or equal to the capacity value. Min and requestPolicy.default must be less than or equal to the maximum."""
+    min: _OptionalQuantityInput
+    """Min specifies the minimum capacity allowed for a consumption request.
+
+    Min must be greater than or equal to zero, and less than or equal to the capacity value. requestPolicy.default must be more than or equal to the minimum."""
+    step: _OptionalQuantityInput
+    """Step defines the step size between valid capacity amounts within the range.
+
+    Max (if set) and requestPolicy.default must be a multiple of Step. Min + Step must be less than or equal to the capacity value."""
+
+class CapacityRequestPolicyRangePatchArgsDict(_TypedDict, total=False):
+    """CapacityRequestPolicyRange defines a valid range for consumable capacity values.
+
+    If the DRAFractionalCapacityRange feature gate is enabled and at least one of Min, Max, or Step is a fractional quantity (i.e. its value is not an integer), milli-unit arithmetic is used instead, supporting values with up to 3 decimal places (e.g. 100m = 0.1). The largest supported value then is 1000 times smaller compared to using 64-bit integers. Otherwise, all comparisons use 64-bit integer arithmetic via resource.Quantity.Value().
+
+      - If the requested amount is less than Min, it is rounded up to the Min value.
+      - If Step is set and the requested amount is between Min and Max but not aligned with Step,
+        it will be rounded up to the next value equal to Min + (n * Step).
+      - If Step is not set, the requested amount is used as-is if it falls within the range Min to Max (if set).
+      - If the requested or rounded amount exceeds Max (if set), the request does not satisfy the policy,
+        and the device cannot be allocated."""
+    max: _OptionalQuantityInput
+    """Max defines the upper limit for capacity that can be requested.
+
+    Max must be less than or equal to the capacity value. Min and requestPolicy.default must be less than or equal to the maximum."""
+    min: _OptionalQuantityInput
+    """Min specifies the minimum capacity allowed for a consumption request.
+
+    Min must be greater than or equal to zero, and less than or equal to the capacity value. requestPolicy.default must be more than or equal to the minimum."""
+    step: _OptionalQuantityInput
+    """Step defines the step size between valid capacity amounts within the range.
+
+    Max (if set) and requestPolicy.default must be a multiple of Step. Min + Step must be less than or equal to the capacity value."""
+_OptionalCapacityRequestPolicyRangeInput: _TypeAlias = _InputObject[CapacityRequestPolicyRangeArgsDict, CapacityRequestPolicyRangeArgs] | None
+_OptionalQuantityListInput: _TypeAlias = _Input[_Sequence[_Input[str | float]] | None]
+
+class CapacityRequestPolicyArgs(_Args):
+    """CapacityRequestPolicy defines how requests consume device capacity.
+
+    Must not set more than one ValidRequestValues."""
+    def __init__(self, *, default: _OptionalQuantityInput = None, valid_range: _OptionalCapacityRequestPolicyRangeInput = None, valid_values: _OptionalQuantityListInput = None) -> None:
+        """CapacityRequestPolicy defines how requests consume device capacity.
+
+        Must not set more than one ValidRequestValues.
+
+        :param default: Default specifies how much of this capacity is consumed by a request that does not contain an entry for it in DeviceRequest's Capacity.
+        :param valid_range: ValidRange defines an acceptable quantity value range in consuming requests.
+            
+            If this field is set, Default must be defined and it must fall within the defined ValidRange.
+            
+            If the requested amount does not fall within the defined range, the request violates the policy, and this device cannot be allocated.
+            
+            If the request doesn't contain this capacity entry, Default value is used.
+        :param valid_values: ValidValues defines a set of acceptable quantity values in consuming requests.
+            
+            Must not contain more than 10 entries. Must be sorted in ascending order.
+            
+            If this field is set, Default must be defined and it must be included in ValidValues list.
+            
+            If the requested amount does not match any valid value but smaller than some valid values, the scheduler calculates the smallest valid value that is greater than or equal to the request. That is: min(ceil(requestedValue) ∈ validValues), where requestedValue ≤ max(validValues).
+            
+            If the requested amount exceeds all valid values, the request violates the policy, and this device cannot be allocated."""
+    default: _OptionalQuantityInput
+    """Default specifies how much of this capacity is consumed by a request that does not contain an entry for it in DeviceRequest's Capacity."""
+    valid_range: _OptionalCapacityRequestPolicyRangeInput
+    """ValidRange defines an acceptable quantity value range in consuming requests.
+
+    If this field is set, Default must be defined and it must fall within the defined ValidRange.
+
+    If the requested amount does not fall within the defined range, the request violates the policy, and this device cannot be allocated.
+
+    If the request doesn't contain this capacity entry, Default value is used."""
+    valid_values: _OptionalQuantityListInput
+    """ValidValues defines a set of acceptable quantity values in consuming requests.
+
+    Must not contain more than 10 entries. Must be sorted in ascending order.
+
+    If this field is set, Default must be defined and it must be included in ValidValues list.
+
+    If the requested amount does not match any valid value but smaller than some valid values, the scheduler calculates the smallest valid value that is greater than or equal to the request. That is: min(ceil(requestedValue) ∈ validValues), where requestedValue ≤ max(validValues).
+
+    If the requested amount exceeds all valid values, the request violates the policy, and this device cannot be allocated."""
+
+class CapacityRequestPolicyArgsDict(_TypedDict, total=False):
+    """CapacityRequestPolicy defines how requests consume device capacity.
+
+    Must not set more than one ValidRequestValues."""
+    default: _OptionalQuantityInput
+    """Default specifies how much of this capacity is consumed by a request that does not contain an entry for it in DeviceRequest's Capacity."""
+    valid_range: _OptionalCapacityRequestPolicyRangeInput
+    """ValidRange defines an acceptable quantity value range in consuming requests.
+
+    If this field is set, Default must be defined and it must fall within the defined ValidRange.
+
+    If the requested amount does not fall within the defined range, the request violates the policy, and this device cannot be allocated.
+
+    If the request doesn't contain this capacity entry, Default value is used."""
+    valid_values: _OptionalQuantityListInput
+    """ValidValues defines a set of acceptable quantity values in consuming requests.
+
+    Must not contain more than 10 entries. Must be sorted in ascending order.
+
+    If this field is set, Default must be defined and it must be included in ValidValues list.
+
+    If the requested amount does not match any valid value but smaller than some valid values, the scheduler calculates the smallest valid value that is greater than or equal to the request. That is: min(ceil(requestedValue) ∈ validValues), where requestedValue ≤ max(validValues).
+
+    If the requested amount exceeds all valid values, the request violates the policy, and this device cannot be allocated."""
+_OptionalCapacityRequestPolicyRangePatchInput: _TypeAlias = _InputObject[CapacityRequestPolicyRangePatchArgsDict, CapacityRequestPolicyRangePatchArgs | CapacityRequestPolicyRangeArgs] | None
+
+class CapacityRequestPolicyPatchArgs(_Args):
+    """CapacityRequestPolicy defines how requests consume device capacity.
+
+    Must not set more than one ValidRequestValues."""
+    def __init__(self, *, default: _OptionalQuantityInput = None, valid_range: _OptionalCapacityRequestPolicyRangePatchInput = None, valid_values: _OptionalQuantityListInput = None) -> None:
+        """CapacityRequestPolicy defines how requests consume device capacity.
+
+        Must not set more than one ValidRequestValues.
+
+        :param default: Default specifies how much of this capacity is consumed by a request that does not contain an entry for it in DeviceRequest's Capacity.
+        :param valid_range: ValidRange defines an acceptable quantity value range in consuming requests.
+            
+            If this field is set, Default must be defined and it must fall within the defined ValidRange.
+            
+            If the requested amount does not fall within the defined range, the request violates the policy, and this device cannot be allocated.
+            
+            If the request doesn't contain this capacity entry, Default value is used.
+        :param valid_values: ValidValues defines a set of acceptable quantity values in consuming requests.
+            
+            Must not contain more than 10 entries. Must be sorted in ascending order.
+            
+            If this field is set, Default must be defined and it must be included in ValidValues list.
+            
+            If the requested amount does not match any valid value but smaller than some valid values, the scheduler calculates the smallest valid value that is greater than or equal to the request. That is: min(ceil(requestedValue) ∈ validValues), where requestedValue ≤ max(validValues).
+            
+            If the requested amount exceeds all valid values, the request violates the policy, and this device cannot be allocated."""
+    default: _OptionalQuantityInput
+    """Default specifies how much of this capacity is consumed by a request that does not contain an entry for it in DeviceRequest's Capacity."""
+    valid_range: _OptionalCapacityRequestPolicyRangePatchInput
+    """ValidRange defines an acceptable quantity value range in consuming requests.
+
+    If this field is set, Default must be defined and it must fall within the defined ValidRange.
+
+    If the requested amount does not fall within the defined range, the request violates the policy, and this device cannot be allocated.
+
+    If the request doesn't contain this capacity entry, Default value is used."""
+    valid_values: _OptionalQuantityListInput
+    """ValidValues defines a set of acceptable quantity values in consuming requests.
+
+    Must not contain more than 10 entries. Must be sorted in ascending order.
+
+    If this field is set, Default must be defined and it must be included in ValidValues list.
+
+    If the requested amount does not match any valid value but smaller than some valid values, the scheduler calculates the smallest valid value that is greater than or equal to the request. That is: min(ceil(requestedValue) ∈ validValues), where requestedValue ≤ max(validValues).
+
+    If the requested amount exceeds all valid values, the request violates the policy, and this device cannot be allocated."""
+
+class CapacityRequestPolicyPatchArgsDict(_TypedDict, total=False):
+    """CapacityRequestPolicy defines how requests consume device capacity.
+
+    Must not set more than one ValidRequestValues."""
+    default: _OptionalQuantityInput
+    """Default specifies how much of this capacity is consumed by a request that does not contain an entry for it in DeviceRequest's Capacity."""
+    valid_range: _OptionalCapacityRequestPolicyRangePatchInput
+    """ValidRange defines an acceptable quantity value range in consuming requests.
+
+    If this field is set, Default must be defined and it must fall within the defined ValidRange.
+
+    If the requested amount does not fall within the defined range, the request violates the policy, and this device cannot be allocated.
+
+    If the request doesn't contain this capacity entry, Default value is used."""
+    valid_values: _OptionalQuantityListInput
+    """ValidValues defines a set of acceptable quantity values in consuming requests.
+
+    Must not contain more than 10 entries. Must be sorted in ascending order.
+
+    If this field is set, Default must be defined and it must be included in ValidValues list.
+
+    If the requested amount does not match any valid value but smaller than some valid values, the scheduler calculates the smallest valid value that is greater than or equal to the request. That is: min(ceil(requestedValue) ∈ validValues), where requestedValue ≤ max(validValues).
+
+    If the requested amount exceeds all valid values, the request violates the policy, and this device cannot be allocated."""
+_OptionalCapacityRequestPolicyInput: _TypeAlias = _InputObject[CapacityRequestPolicyArgsDict, CapacityRequestPolicyArgs] | None
+
+class DeviceCapacityArgs(_Args):
+    """DeviceCapacity describes a quantity associated with a device."""
+    def __init__(self, *, value: _QuantityInput, request_policy: _OptionalCapacityRequestPolicyInput = None) -> None:
+        """DeviceCapacity describes a quantity associated with a device.
+
+        :param request_policy: RequestPolicy defines how this DeviceCapacity must be consumed when the device is allowed to be shared by multiple allocations.
+            
+            The Device must have allowMultipleAllocations set to true in order to set a requestPolicy.
+            
+            If unset, capacity requests are unconstrained: requests can consume any amount of capacity, as long as the total consumed across all allocations does not exceed the device's defined capacity. If request is also unset, default is the full capacity value.
+        :param value: Value defines how much of a certain capacity that device has.
+            
+            This field reflects the fixed total capacity and does not change. The consumed amount is tracked separately by scheduler and does not affect this value."""
+    value: _QuantityInput
+    """Value defines how much of a certain capacity that device has.
+
+    This field reflects the fixed total capacity and does not change. The consumed amount is tracked separately by scheduler and does not affect this value."""
+    request_policy: _OptionalCapacityRequestPolicyInput
+    """RequestPolicy defines how this DeviceCapacity must be consumed when the device is allowed to be shared by multiple allocations.
+
+    The Device must have allowMultipleAllocations set to true in order to set a requestPolicy.
+
+    If unset, capacity requests are unconstrained: requests can consume any amount of capacity, as long as the total consumed across all allocations does not exceed the device's defined capacity. If request is also unset, default is the full capacity value."""
+
+class DeviceCapacityArgsDict(_TypedDict, total=False):
+    """DeviceCapacity describes a quantity associated with a device."""
+    value: _Required[_QuantityInput]
+    """Value defines how much of a certain capacity that device has.
+
+    This field reflects the fixed total capacity and does not change. The consumed amount is tracked separately by scheduler and does not affect this value."""
+    request_policy: _OptionalCapacityRequestPolicyInput
+    """RequestPolicy defines how this DeviceCapacity must be consumed when the device is allowed to be shared by multiple allocations.
+
+    The Device must have allowMultipleAllocations set to true in order to set a requestPolicy.
+
+    If unset, capacity requests are unconstrained: requests can consume any amount of capacity, as long as the total consumed across all allocations does not exceed the device's defined capacity. If request is also unset, default is the full capacity value."""
+_OptionalCapacityRequestPolicyPatchInput: _TypeAlias = _InputObject[CapacityRequestPolicyPatchArgsDict, CapacityRequestPolicyPatchArgs | CapacityRequestPolicyArgs] | None
+
+class DeviceCapacityPatchArgs(_Args):
+    """DeviceCapacity describes a quantity associated with a device."""
+    def __init__(self, *, request_policy: _OptionalCapacityRequestPolicyPatchInput = None, value: _OptionalQuantityInput = None) -> None:
+        """DeviceCapacity describes a quantity associated with a device.
+
+        :param request_policy: RequestPolicy defines how this DeviceCapacity must be consumed when the device is allowed to be shared by multiple allocations.
+            
+            The Device must have allowMultipleAllocations set to true in order to set a requestPolicy.
+            
+            If unset, capacity requests are unconstrained: requests can consume any amount of capacity, as long as the total consumed across all allocations does not exceed the device's defined capacity. If request is also unset, default is the full capacity value.
+        :param value: Value defines how much of a certain capacity that device has.
+            
+            This field reflects the fixed total capacity and does not change. The consumed amount is tracked separately by scheduler and does not affect this value."""
+    request_policy: _OptionalCapacityRequestPolicyPatchInput
+    """RequestPolicy defines how this DeviceCapacity must be consumed when the device is allowed to be shared by multiple allocations.
+
+    The Device must have allowMultipleAllocations set to true in order to set a requestPolicy.
+
+    If unset, capacity requests are unconstrained: requests can consume any amount of capacity, as long as the total consumed across all allocations does not exceed the device's defined capacity. If request is also unset, default is the full capacity value."""
+    value: _OptionalQuantityInput
+    """Value defines how much of a certain capacity that device has.
+
+    This field reflects the fixed total capacity and does not change. The consumed amount is tracked separately by scheduler and does not affect this value."""
+
+class DeviceCapacityPatchArgsDict(_TypedDict, total=False):
+    """DeviceCapacity describes a quantity associated with a device."""
+    request_policy: _OptionalCapacityRequestPolicyPatchInput
+    """RequestPolicy defines how this DeviceCapacity must be consumed when the device is allowed to be shared by multiple allocations.
+
+    The Device must have allowMultipleAllocations set to true in order to set a requestPolicy.
+
+    If unset, capacity requests are unconstrained: requests can consume any amount of capacity, as long as the total consumed across all allocations does not exceed the device's defined capacity. If request is also unset, default is the full capacity value."""
+    value: _OptionalQuantityInput
+    """Value defines how much of a certain capacity that device has.
+
+    This field reflects the fixed total capacity and does not change. The consumed amount is tracked separately by scheduler and does not affect this value."""
+_OptionalBooleanInput_: _TypeAlias = _Input[_Bool | None]
+_OptionalBooleanListInput: _TypeAlias = _Input[_Sequence[_Input[_Bool]] | None]
+_OptionalIntegerInput_: _TypeAlias = _Input[_Int | None]
+_OptionalIntegerListInput: _TypeAlias = _Input[_Sequence[_Input[_Int]] | None]
+
+class DeviceAttributeArgs(_Args):
+    """DeviceAttribute must have exactly one field set."""
+    def __init__(self, *, bool: _OptionalBooleanInput_ = None, bools: _OptionalBooleanListInput = None, int: _OptionalIntegerInput_ = None, ints: _OptionalIntegerListInput = None, string: _OptionalStringInput = None, strings: _OptionalStringListInput = None, version: _OptionalStringInput = None, versions: _OptionalStringListInput = None) -> None:
+        """DeviceAttribute must have exactly one field set.
+
+        :param bool: BoolValue is a true/false value.
+        :param bools: BoolValues is a non-empty list of true/false values.
+        :param int: IntValue is a number.
+        :param ints: IntValues is a non-empty list of numbers.
+            
+            This is an alpha field and requires enabling the DRAListTypeAttributes feature gate.
+        :param string: StringValue is a string. Must not be longer than 64 characters.
+        :param strings: StringValues is a non-empty list of strings. Each string must not be longer than 64 characters.
+            
+            This is an alpha field and requires enabling the DRAListTypeAttributes feature gate.
+        :param version: VersionValue is a semantic version according to semver.org spec 2.0.0. Must not be longer than 64 characters.
+        :param versions: VersionValues is a non-empty list of semantic versions according to semver.org spec 2.0.0. Each version string must not be longer than 64 characters.
+            
+            This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
+    bool: _OptionalBooleanInput_
+    """BoolValue is a true/false value."""
+    bools: _OptionalBooleanListInput
+    """BoolValues is a non-empty list of true/false values."""
+    int: _OptionalIntegerInput_
+    """IntValue is a number."""
+    ints: _OptionalIntegerListInput
+    """IntValues is a non-empty list of numbers.
+
+    This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
+    string: _OptionalStringInput
+    """StringValue is a string. Must not be longer than 64 characters."""
+    strings: _OptionalStringListInput
+    """StringValues is a non-empty list of strings. Each string must not be longer than 64 characters.
+
+    This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
+    version: _OptionalStringInput
+    """VersionValue is a semantic version according to semver.org spec 2.0.0. Must not be longer than 64 characters."""
+    versions: _OptionalStringListInput
+    """VersionValues is a non-empty list of semantic versions according to semver.org spec 2.0.0. Each version string must not be longer than 64 characters.
+
+    This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
+
+class DeviceAttributeArgsDict(_TypedDict, total=False):
+    """DeviceAttribute must have exactly one field set."""
+    bool: _OptionalBooleanInput_
+    """BoolValue is a true/false value."""
+    bools: _OptionalBooleanListInput
+    """BoolValues is a non-empty list of true/false values."""
+    int: _OptionalIntegerInput_
+    """IntValue is a number."""
+    ints: _OptionalIntegerListInput
+    """IntValues is a non-empty list of numbers.
+
+    This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
+    string: _OptionalStringInput
+    """StringValue is a string. Must not be longer than 64 characters."""
+    strings: _OptionalStringListInput
+    """StringValues is a non-empty list of strings. Each string must not be longer than 64 characters.
+
+    This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
+    version: _OptionalStringInput
+    """VersionValue is a semantic version according to semver.org spec 2.0.0. Must not be longer than 64 characters."""
+    versions: _OptionalStringListInput
+    """VersionValues is a non-empty list of semantic versions according to semver.org spec 2.0.0. Each version string must not be longer than 64 characters.
+
+    This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
+
+class DeviceAttributePatchArgs(_Args):
+    """DeviceAttribute must have exactly one field set."""
+    def __init__(self, *, bool: _OptionalBooleanInput_ = None, bools: _OptionalBooleanListInput = None, int: _OptionalIntegerInput_ = None, ints: _OptionalIntegerListInput = None, string: _OptionalStringInput = None, strings: _OptionalStringListInput = None, version: _OptionalStringInput = None, versions: _OptionalStringListInput = None) -> None:
+        """DeviceAttribute must have exactly one field set.
+
+        :param bool: BoolValue is a true/false value.
+        :param bools: BoolValues is a non-empty list of true/false values.
+        :param int: IntValue is a number.
+        :param ints: IntValues is a non-empty list of numbers.
+            
+            This is an alpha field and requires enabling the DRAListTypeAttributes feature gate.
+        :param string: StringValue is a string. Must not be longer than 64 characters.
+        :param strings: StringValues is a non-empty list of strings. Each string must not be longer than 64 characters.
+            
+            This is an alpha field and requires enabling the DRAListTypeAttributes feature gate.
+        :param version: VersionValue is a semantic version according to semver.org spec 2.0.0. Must not be longer than 64 characters.
+        :param versions: VersionValues is a non-empty list of semantic versions according to semver.org spec 2.0.0. Each version string must not be longer than 64 characters.
+            
+            This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
+    bool: _OptionalBooleanInput_
+    """BoolValue is a true/false value."""
+    bools: _OptionalBooleanListInput
+    """BoolValues is a non-empty list of true/false values."""
+    int: _OptionalIntegerInput_
+    """IntValue is a number."""
+    ints: _OptionalIntegerListInput
+    """IntValues is a non-empty list of numbers.
+
+    This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
+    string: _OptionalStringInput
+    """StringValue is a string. Must not be longer than 64 characters."""
+    strings: _OptionalStringListInput
+    """StringValues is a non-empty list of strings. Each string must not be longer than 64 characters.
+
+    This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
+    version: _OptionalStringInput
+    """VersionValue is a semantic version according to semver.org spec 2.0.0. Must not be longer than 64 characters."""
+    versions: _OptionalStringListInput
+    """VersionValues is a non-empty list of semantic versions according to semver.org spec 2.0.0. Each version string must not be longer than 64 characters.
+
+    This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
+
+class DeviceAttributePatchArgsDict(_TypedDict, total=False):
+    """DeviceAttribute must have exactly one field set."""
+    bool: _OptionalBooleanInput_
+    """BoolValue is a true/false value."""
+    bools: _OptionalBooleanListInput
+    """BoolValues is a non-empty list of true/false values."""
+    int: _OptionalIntegerInput_
+    """IntValue is a number."""
+    ints: _OptionalIntegerListInput
+    """IntValues is a non-empty list of numbers.
+
+    This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
+    string: _OptionalStringInput
+    """StringValue is a string. Must not be longer than 64 characters."""
+    strings: _OptionalStringListInput
+    """StringValues is a non-empty list of strings. Each string must not be longer than 64 characters.
+
+    This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
+    version: _OptionalStringInput
+    """VersionValue is a semantic version according to semver.org spec 2.0.0. Must not be longer than 64 characters."""
+    versions: _OptionalStringListInput
+    """VersionValues is a non-empty list of semantic versions according to semver.org spec 2.0.0. Each version string must not be longer than 64 characters.
+
+    This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
+_OptionalDeviceAttributeMapInput: _TypeAlias = _InputMap[_InputObject[DeviceAttributeArgsDict, DeviceAttributeArgs]] | None
+_OptionalDeviceCapacityMapInput: _TypeAlias = _InputMap[_InputObject[DeviceCapacityArgsDict, DeviceCapacityArgs]] | None
+_OptionalDeviceCounterConsumptionListInput: _TypeAlias = _InputList[_InputObject[DeviceCounterConsumptionArgsDict, DeviceCounterConsumptionArgs]] | None
+_OptionalNodeAllocatableResourceMappingMapInput: _TypeAlias = _InputMap[_InputObject[NodeAllocatableResourceMappingArgsDict, NodeAllocatableResourceMappingArgs]] | None
+_OptionalNodeAllocatableResourceMapInput: _TypeAlias = _InputMap[_InputObject[NodeAllocatableResourceArgsDict, NodeAllocatableResourceArgs]] | None
+_OptionalDeviceTaintListInput: _TypeAlias = _InputList[_InputObject[DeviceTaintArgsDict, DeviceTaintArgs]] | None
+
+class BasicDeviceArgs(_Args):
+    """BasicDevice defines one device instance."""
+    def __init__(self, *, all_nodes: _OptionalBooleanInput = None, allow_multiple_allocations: _OptionalBooleanInput = None, attributes: _OptionalDeviceAttributeMapInput = None, binding_conditions: _OptionalStringListInput = None, binding_failure_conditions: _OptionalStringListInput = None, binds_to_node: _OptionalBooleanInput = None, capacity: _OptionalDeviceCapacityMapInput = None, consumes_counters: _OptionalDeviceCounterConsumptionListInput = None, node_allocatable_resource_mappings: _OptionalNodeAllocatableResourceMappingMapInput = None, node_allocatable_resources: _OptionalNodeAllocatableResourceMapInput = None, node_name: _OptionalStringInput = None, node_selector: _OptionalNodeSelectorInput = None, taints: _OptionalDeviceTaintListInput = None) -> None:
+        """BasicDevice defines one device instance.
+
+        :param all_nodes: AllNodes indicates that all nodes have access to the device.
+            
+            Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set.
+        :param allow_multiple_allocations: AllowMultipleAllocations marks whether the device is allowed to be allocated to multiple DeviceRequests.
+            
+            If AllowMultipleAllocations is set to true, the device can be allocated more than once, and all of its capacity is consumable, regardless of whether the requestPolicy is defined or not.
+        :param attributes: Attributes defines the set of attributes for this device. The name of each attribute must be unique in that set.
+            
+            The maximum number of attributes and capacities combined is 32.
+        :param binding_conditions: BindingConditions defines the conditions for proceeding with binding. All of these conditions must be set in the per-device status conditions with a value of True to proceed with binding the pod to the node while scheduling the pod.
+            
+            The maximum number of binding conditions is 4.
+            
+            The conditions must be a valid condition type string.
+            
+            This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates.
+        :param binding_failure_conditions: BindingFailureConditions defines the conditions for binding failure. They may be set in the per-device status conditions. If any is true, a binding failure occurred.
+            
+            The maximum number of binding failure conditions is 4.
+            
+            The conditions must be a valid condition type string.
+            
+            This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates.
+        :param binds_to_node: BindsToNode indicates if the usage of an allocation involving this device has to be limited to exactly the node that was chosen when allocating the claim. If set to true, the scheduler will set the ResourceClaim.Status.Allocation.NodeSelector to match the node where the allocation was made.
+            
+            This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates.
+        :param capacity: Capacity defines the set of capacities for this device. The name of each capacity must be unique in that set.
+            
+            The maximum number of attributes and capacities combined is 32.
+        :param consumes_counters: ConsumesCounters defines a list of references to sharedCounters and the set of counters that the device will consume from those counter sets.
+            
+            There can only be a single entry per counterSet.
+            
+            The maximum number of device counter consumptions per device is 2.
+        :param node_allocatable_resource_mappings: NodeAllocatableResourceMappings defines the mapping of node resources that are managed by the DRA driver exposing this device. This includes resources currently reported in v1.Node `status.allocatable` that are not extended resources (see https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/#extended-resources). Examples include "cpu", "memory", "ephemeral-storage", and hugepages. In addition to standard requests made through the Pod `spec`, these resources can also be requested through claims and allocated by the DRA driver. For example, a CPU DRA driver might allocate exclusive CPUs or auxiliary node memory dependencies of an accelerator device. The keys of this map are the node-allocatable resource names (e.g., "cpu", "memory"). Extended resource names are not permitted as keys.
+        :param node_allocatable_resources: NodeAllocatableResources defines the mapping of node resources that are managed by the DRA driver exposing this device. This includes resources currently reported in v1.Node `status.allocatable` that are not extended resources (see https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/#extended-resources). Examples include "cpu", "memory", "ephemeral-storage", and hugepages. In addition to standard requests made through the Pod `spec`, these resources can also be requested through claims and allocated by the DRA driver. For example, a CPU DRA driver might allocate exclusive CPUs or auxiliary node memory dependencies of an accelerator device. The keys of this map are the node-allocatable resource names (e.g., "cpu", "memory"). Extended resource names are not permitted as keys.
+        :param node_name: NodeName identifies the node where the device is available.
+            
+            Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set.
+        :param node_selector: NodeSelector defines the nodes where the device is available.
+            
+            Must use exactly one term.
+            
+            Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set.
+        :param taints: If specified, these are the driver-defined taints.
+            
+            The maximum number of taints is 16. If taints are set for any device in a ResourceSlice, then the maximum number of allowed devices per ResourceSlice is 64 instead of 128.
+            
+            This is a beta field and requires enabling the DRADeviceTaints feature gate."""
+    all_nodes: _OptionalBooleanInput
+    """AllNodes indicates that all nodes have access to the device.
+
+    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
+    allow_multiple_allocations: _OptionalBooleanInput
+    """AllowMultipleAllocations marks whether the device is allowed to be allocated to multiple DeviceRequests.
+
+    If AllowMultipleAllocations is set to true, the device can be allocated more than once, and all of its capacity is consumable, regardless of whether the requestPolicy is defined or not."""
+    attributes: _OptionalDeviceAttributeMapInput
+    """Attributes defines the set of attributes for this device. The name of each attribute must be unique in that set.
+
+    The maximum number of attributes and capacities combined is 32."""
+    binding_conditions: _OptionalStringListInput
+    """BindingConditions defines the conditions for proceeding with binding. All of these conditions must be set in the per-device status conditions with a value of True to proceed with binding the pod to the node while scheduling the pod.
+
+    The maximum number of binding conditions is 4.
+
+    The conditions must be a valid condition type string.
+
+    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
+    binding_failure_conditions: _OptionalStringListInput
+    """BindingFailureConditions defines the conditions for binding failure. They may be set in the per-device status conditions. If any is true, a binding failure occurred.
+
+    The maximum number of binding failure conditions is 4.
+
+    The conditions must be a valid condition type string.
+
+    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
+    binds_to_node: _OptionalBooleanInput
+    """BindsToNode indicates if the usage of an allocation involving this device has to be limited to exactly the node that was chosen when allocating the claim. If set to true, the scheduler will set the ResourceClaim.Status.Allocation.NodeSelector to match the node where the allocation was made.
+
+    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
+    capacity: _OptionalDeviceCapacityMapInput
+    """Capacity defines the set of capacities for this device. The name of each capacity must be unique in that set.
+
+    The maximum number of attributes and capacities combined is 32."""
+    consumes_counters: _OptionalDeviceCounterConsumptionListInput
+    """ConsumesCounters defines a list of references to sharedCounters and the set of counters that the device will consume from those counter sets.
+
+    There can only be a single entry per counterSet.
+
+    The maximum number of device counter consumptions per device is 2."""
+    node_allocatable_resource_mappings: _OptionalNodeAllocatableResourceMappingMapInput
+    """NodeAllocatableResourceMappings defines the mapping of node resources that are managed by the DRA driver exposing this device. This includes resources currently reported in v1.Node `status.allocatable` that are not extended resources (see https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/#extended-resources). Examples include "cpu", "memory", "ephemeral-storage", and hugepages. In addition to standard requests made through the Pod `spec`, these resources can also be requested through claims and allocated by the DRA driver. For example, a CPU DRA driver might allocate exclusive CPUs or auxiliary node memory dependencies of an accelerator device. The keys of this map are the node-allocatable resource names (e.g., "cpu", "memory"). Extended resource names are not permitted as keys."""
+    node_allocatable_resources: _OptionalNodeAllocatableResourceMapInput
+    """NodeAllocatableResources defines the mapping of node resources that are managed by the DRA driver exposing this device. This includes resources currently reported in v1.Node `status.allocatable` that are not extended resources (see https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/#extended-resources). Examples include "cpu", "memory", "ephemeral-storage", and hugepages. In addition to standard requests made through the Pod `spec`, these resources can also be requested through claims and allocated by the DRA driver. For example, a CPU DRA driver might allocate exclusive CPUs or auxiliary node memory dependencies of an accelerator device. The keys of this map are the node-allocatable resource names (e.g., "cpu", "memory"). Extended resource names are not permitted as keys."""
+    node_name: _OptionalStringInput
+    """NodeName identifies the node where the device is available.
+
+    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
+    node_selector: _OptionalNodeSelectorInput
+    """NodeSelector defines the nodes where the device is available.
+
+    Must use exactly one term.
+
+    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
+    taints: _OptionalDeviceTaintListInput
+    """If specified, these are the driver-defined taints.
+
+    The maximum number of taints is 16. If taints are set for any device in a ResourceSlice, then the maximum number of allowed devices per ResourceSlice is 64 instead of 128.
+
+    This is a beta field and requires enabling the DRADeviceTaints feature gate."""
+
+class BasicDeviceArgsDict(_TypedDict, total=False):
+    """BasicDevice defines one device instance."""
+    all_nodes: _OptionalBooleanInput
+    """AllNodes indicates that all nodes have access to the device.
+
+    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
+    allow_multiple_allocations: _OptionalBooleanInput
+    """AllowMultipleAllocations marks whether the device is allowed to be allocated to multiple DeviceRequests.
+
+    If AllowMultipleAllocations is set to true, the device can be allocated more than once, and all of its capacity is consumable, regardless of whether the requestPolicy is defined or not."""
+    attributes: _OptionalDeviceAttributeMapInput
+    """Attributes defines the set of attributes for this device. The name of each attribute must be unique in that set.
+
+    The maximum number of attributes and capacities combined is 32."""
+    binding_conditions: _OptionalStringListInput
+    """BindingConditions defines the conditions for proceeding with binding. All of these conditions must be set in the per-device status conditions with a value of True to proceed with binding the pod to the node while scheduling the pod.
+
+    The maximum number of binding conditions is 4.
+
+    The conditions must be a valid condition type string.
+
+    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
+    binding_failure_conditions: _OptionalStringListInput
+    """BindingFailureConditions defines the conditions for binding failure. They may be set in the per-device status conditions. If any is true, a binding failure occurred.
+
+    The maximum number of binding failure conditions is 4.
+
+    The conditions must be a valid condition type string.
+
+    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
+    binds_to_node: _OptionalBooleanInput
+    """BindsToNode indicates if the usage of an allocation involving this device has to be limited to exactly the node that was chosen when allocating the claim. If set to true, the scheduler will set the ResourceClaim.Status.Allocation.NodeSelector to match the node where the allocation was made.
+
+    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
+    capacity: _OptionalDeviceCapacityMapInput
+    """Capacity defines the set of capacities for this device. The name of each capacity must be unique in that set.
+
+    The maximum number of attributes and capacities combined is 32."""
+    consumes_counters: _OptionalDeviceCounterConsumptionListInput
+    """ConsumesCounters defines a list of references to sharedCounters and the set of counters that the device will consume from those counter sets.
+
+    There can only be a single entry per counterSet.
+
+    The maximum number of device counter consumptions per device is 2."""
+    node_allocatable_resource_mappings: _OptionalNodeAllocatableResourceMappingMapInput
+    """NodeAllocatableResourceMappings defines the mapping of node resources that are managed by the DRA driver exposing this device. This includes resources currently reported in v1.Node `status.allocatable` that are not extended resources (see https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/#extended-resources). Examples include "cpu", "memory", "ephemeral-storage", and hugepages. In addition to standard requests made through the Pod `spec`, these resources can also be requested through claims and allocated by the DRA driver. For example, a CPU DRA driver might allocate exclusive CPUs or auxiliary node memory dependencies of an accelerator device. The keys of this map are the node-allocatable resource names (e.g., "cpu", "memory"). Extended resource names are not permitted as keys."""
+    node_allocatable_resources: _OptionalNodeAllocatableResourceMapInput
+    """NodeAllocatableResources defines the mapping of node resources that are managed by the DRA driver exposing this device. This includes resources currently reported in v1.Node `status.allocatable` that are not extended resources (see https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/#extended-resources). Examples include "cpu", "memory", "ephemeral-storage", and hugepages. In addition to standard requests made through the Pod `spec`, these resources can also be requested through claims and allocated by the DRA driver. For example, a CPU DRA driver might allocate exclusive CPUs or auxiliary node memory dependencies of an accelerator device. The keys of this map are the node-allocatable resource names (e.g., "cpu", "memory"). Extended resource names are not permitted as keys."""
+    node_name: _OptionalStringInput
+    """NodeName identifies the node where the device is available.
+
+    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
+    node_selector: _OptionalNodeSelectorInput
+    """NodeSelector defines the nodes where the device is available.
+
+    Must use exactly one term.
+
+    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
+    taints: _OptionalDeviceTaintListInput
+    """If specified, these are the driver-defined taints.
+
+    The maximum number of taints is 16. If taints are set for any device in a ResourceSlice, then the maximum number of allowed devices per ResourceSlice is 64 instead of 128.
+
+    This is a beta field and requires enabling the DRADeviceTaints feature gate."""
+_OptionalDeviceAttributePatchMapInput: _TypeAlias = _InputMap[_InputObject[DeviceAttributePatchArgsDict, DeviceAttributePatchArgs | DeviceAttributeArgs]] | None
+_OptionalDeviceCapacityPatchMapInput: _TypeAlias = _InputMap[_InputObject[DeviceCapacityPatchArgsDict, DeviceCapacityPatchArgs | DeviceCapacityArgs]] | None
+_OptionalDeviceCounterConsumptionPatchListInput: _TypeAlias = _InputList[_InputObject[DeviceCounterConsumptionPatchArgsDict, DeviceCounterConsumptionPatchArgs | DeviceCounterConsumptionArgs]] | None
+_OptionalNodeAllocatableResourceMappingPatchMapInput: _TypeAlias = _InputMap[_InputObject[NodeAllocatableResourceMappingPatchArgsDict, NodeAllocatableResourceMappingPatchArgs | NodeAllocatableResourceMappingArgs]] | None
+_OptionalNodeAllocatableResourcePatchMapInput: _TypeAlias = _InputMap[_InputObject[NodeAllocatableResourcePatchArgsDict, NodeAllocatableResourcePatchArgs | NodeAllocatableResourceArgs]] | None
+_OptionalNodeSelectorPatchInput: _TypeAlias = _InputObject[_Core_V1.NodeSelectorPatchArgsDict, _Core_V1.NodeSelectorPatchArgs | _Core_V1.NodeSelectorArgs] | None
+_OptionalDeviceTaintPatchListInput: _TypeAlias = _InputList[_InputObject[DeviceTaintPatchArgsDict, DeviceTaintPatchArgs | DeviceTaintArgs]] | None
+
+class BasicDevicePatchArgs(_Args):
+    """BasicDevice defines one device instance."""
+    def __init__(self, *, all_nodes: _OptionalBooleanInput = None, allow_multiple_allocations: _OptionalBooleanInput = None, attributes: _OptionalDeviceAttributePatchMapInput = None, binding_conditions: _OptionalStringListInput = None, binding_failure_conditions: _OptionalStringListInput = None, binds_to_node: _OptionalBooleanInput = None, capacity: _OptionalDeviceCapacityPatchMapInput = None, consumes_counters: _OptionalDeviceCounterConsumptionPatchListInput = None, node_allocatable_resource_mappings: _OptionalNodeAllocatableResourceMappingPatchMapInput = None, node_allocatable_resources: _OptionalNodeAllocatableResourcePatchMapInput = None, node_name: _OptionalStringInput = None, node_selector: _OptionalNodeSelectorPatchInput = None, taints: _OptionalDeviceTaintPatchListInput = None) -> None:
+        """BasicDevice defines one device instance.
+
+        :param all_nodes: AllNodes indicates that all nodes have access to the device.
+            
+            Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set.
+        :param allow_multiple_allocations: AllowMultipleAllocations marks whether the device is allowed to be allocated to multiple DeviceRequests.
+            
+            If AllowMultipleAllocations is set to true, the device can be allocated more than once, and all of its capacity is consumable, regardless of whether the requestPolicy is defined or not.
+        :param attributes: Attributes defines the set of attributes for this device. The name of each attribute must be unique in that set.
+            
+            The maximum number of attributes and capacities combined is 32.
+        :param binding_conditions: BindingConditions defines the conditions for proceeding with binding. All of these conditions must be set in the per-device status conditions with a value of True to proceed with binding the pod to the node while scheduling the pod.
+            
+            The maximum number of binding conditions is 4.
+            
+            The conditions must be a valid condition type string.
+            
+            This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates.
+        :param binding_failure_conditions: BindingFailureConditions defines the conditions for binding failure. They may be set in the per-device status conditions. If any is true, a binding failure occurred.
+            
+            The maximum number of binding failure conditions is 4.
+            
+            The conditions must be a valid condition type string.
+            
+            This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates.
+        :param binds_to_node: BindsToNode indicates if the usage of an allocation involving this device has to be limited to exactly the node that was chosen when allocating the claim. If set to true, the scheduler will set the ResourceClaim.Status.Allocation.NodeSelector to match the node where the allocation was made.
+            
+            This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates.
+        :param capacity: Capacity defines the set of capacities for this device. The name of each capacity must be unique in that set.
+            
+            The maximum number of attributes and capacities combined is 32.
+        :param consumes_counters: ConsumesCounters defines a list of references to sharedCounters and the set of counters that the device will consume from those counter sets.
+            
+            There can only be a single entry per counterSet.
+            
+            The maximum number of device counter consumptions per device is 2.
+        :param node_allocatable_resource_mappings: NodeAllocatableResourceMappings defines the mapping of node resources that are managed by the DRA driver exposing this device. This includes resources currently reported in v1.Node `status.allocatable` that are not extended resources (see https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/#extended-resources). Examples include "cpu", "memory", "ephemeral-storage", and hugepages. In addition to standard requests made through the Pod `spec`, these resources can also be requested through claims and allocated by the DRA driver. For example, a CPU DRA driver might allocate exclusive CPUs or auxiliary node memory dependencies of an accelerator device. The keys of this map are the node-allocatable resource names (e.g., "cpu", "memory"). Extended resource names are not permitted as keys.
+        :param node_allocatable_resources: NodeAllocatableResources defines the mapping of node resources that are managed by the DRA driver exposing this device. This includes resources currently reported in v1.Node `status.allocatable` that are not extended resources (see https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/#extended-resources). Examples include "cpu", "memory", "ephemeral-storage", and hugepages. In addition to standard requests made through the Pod `spec`, these resources can also be requested through claims and allocated by the DRA driver. For example, a CPU DRA driver might allocate exclusive CPUs or auxiliary node memory dependencies of an accelerator device. The keys of this map are the node-allocatable resource names (e.g., "cpu", "memory"). Extended resource names are not permitted as keys.
+        :param node_name: NodeName identifies the node where the device is available.
+            
+            Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set.
+        :param node_selector: NodeSelector defines the nodes where the device is available.
+            
+            Must use exactly one term.
+            
+            Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set.
+        :param taints: If specified, these are the driver-defined taints.
+            
+            The maximum number of taints is 16. If taints are set for any device in a ResourceSlice, then the maximum number of allowed devices per ResourceSlice is 64 instead of 128.
+            
+            This is a beta field and requires enabling the DRADeviceTaints feature gate."""
+    all_nodes: _OptionalBooleanInput
+    """AllNodes indicates that all nodes have access to the device.
+
+    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
+    allow_multiple_allocations: _OptionalBooleanInput
+    """AllowMultipleAllocations marks whether the device is allowed to be allocated to multiple DeviceRequests.
+
+    If AllowMultipleAllocations is set to true, the device can be allocated more than once, and all of its capacity is consumable, regardless of whether the requestPolicy is defined or not."""
+    attributes: _OptionalDeviceAttributePatchMapInput
+    """Attributes defines the set of attributes for this device. The name of each attribute must be unique in that set.
+
+    The maximum number of attributes and capacities combined is 32."""
+    binding_conditions: _OptionalStringListInput
+    """BindingConditions defines the conditions for proceeding with binding. All of these conditions must be set in the per-device status conditions with a value of True to proceed with binding the pod to the node while scheduling the pod.
+
+    The maximum number of binding conditions is 4.
+
+    The conditions must be a valid condition type string.
+
+    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
+    binding_failure_conditions: _OptionalStringListInput
+    """BindingFailureConditions defines the conditions for binding failure. They may be set in the per-device status conditions. If any is true, a binding failure occurred.
+
+    The maximum number of binding failure conditions is 4.
+
+    The conditions must be a valid condition type string.
+
+    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
+    binds_to_node: _OptionalBooleanInput
+    """BindsToNode indicates if the usage of an allocation involving this device has to be limited to exactly the node that was chosen when allocating the claim. If set to true, the scheduler will set the ResourceClaim.Status.Allocation.NodeSelector to match the node where the allocation was made.
+
+    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
+    capacity: _OptionalDeviceCapacityPatchMapInput
+    """Capacity defines the set of capacities for this device. The name of each capacity must be unique in that set.
+
+    The maximum number of attributes and capacities combined is 32."""
+    consumes_counters: _OptionalDeviceCounterConsumptionPatchListInput
+    """ConsumesCounters defines a list of references to sharedCounters and the set of counters that the device will consume from those counter sets.
+
+    There can only be a single entry per counterSet.
+
+    The maximum number of device counter consumptions per device is 2."""
+    node_allocatable_resource_mappings: _OptionalNodeAllocatableResourceMappingPatchMapInput
+    """NodeAllocatableResourceMappings defines the mapping of node resources that are managed by the DRA driver exposing this device. This includes resources currently reported in v1.Node `status.allocatable` that are not extended resources (see https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/#extended-resources). Examples include "cpu", "memory", "ephemeral-storage", and hugepages. In addition to standard requests made through the Pod `spec`, these resources can also be requested through claims and allocated by the DRA driver. For example, a CPU DRA driver might allocate exclusive CPUs or auxiliary node memory dependencies of an accelerator device. The keys of this map are the node-allocatable resource names (e.g., "cpu", "memory"). Extended resource names are not permitted as keys."""
+    node_allocatable_resources: _OptionalNodeAllocatableResourcePatchMapInput
+    """NodeAllocatableResources defines the mapping of node resources that are managed by the DRA driver exposing this device. This includes resources currently reported in v1.Node `status.allocatable` that are not extended resources (see https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/#extended-resources). Examples include "cpu", "memory", "ephemeral-storage", and hugepages. In addition to standard requests made through the Pod `spec`, these resources can also be requested through claims and allocated by the DRA driver. For example, a CPU DRA driver might allocate exclusive CPUs or auxiliary node memory dependencies of an accelerator device. The keys of this map are the node-allocatable resource names (e.g., "cpu", "memory"). Extended resource names are not permitted as keys."""
+    node_name: _OptionalStringInput
+    """NodeName identifies the node where the device is available.
+
+    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
+    node_selector: _OptionalNodeSelectorPatchInput
+    """NodeSelector defines the nodes where the device is available.
+
+    Must use exactly one term.
+
+    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
+    taints: _OptionalDeviceTaintPatchListInput
+    """If specified, these are the driver-defined taints.
+
+    The maximum number of taints is 16. If taints are set for any device in a ResourceSlice, then the maximum number of allowed devices per ResourceSlice is 64 instead of 128.
+
+    This is a beta field and requires enabling the DRADeviceTaints feature gate."""
+
+class BasicDevicePatchArgsDict(_TypedDict, total=False):
+    """BasicDevice defines one device instance."""
+    all_nodes: _OptionalBooleanInput
+    """AllNodes indicates that all nodes have access to the device.
+
+    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
+    allow_multiple_allocations: _OptionalBooleanInput
+    """AllowMultipleAllocations marks whether the device is allowed to be allocated to multiple DeviceRequests.
+
+    If AllowMultipleAllocations is set to true, the device can be allocated more than once, and all of its capacity is consumable, regardless of whether the requestPolicy is defined or not."""
+    attributes: _OptionalDeviceAttributePatchMapInput
+    """Attributes defines the set of attributes for this device. The name of each attribute must be unique in that set.
+
+    The maximum number of attributes and capacities combined is 32."""
+    binding_conditions: _OptionalStringListInput
+    """BindingConditions defines the conditions for proceeding with binding. All of these conditions must be set in the per-device status conditions with a value of True to proceed with binding the pod to the node while scheduling the pod.
+
+    The maximum number of binding conditions is 4.
+
+    The conditions must be a valid condition type string.
+
+    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
+    binding_failure_conditions: _OptionalStringListInput
+    """BindingFailureConditions defines the conditions for binding failure. They may be set in the per-device status conditions. If any is true, a binding failure occurred.
+
+    The maximum number of binding failure conditions is 4.
+
+    The conditions must be a valid condition type string.
+
+    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
+    binds_to_node: _OptionalBooleanInput
+    """BindsToNode indicates if the usage of an allocation involving this device has to be limited to exactly the node that was chosen when allocating the claim. If set to true, the scheduler will set the ResourceClaim.Status.Allocation.NodeSelector to match the node where the allocation was made.
+
+    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
+    capacity: _OptionalDeviceCapacityPatchMapInput
+    """Capacity defines the set of capacities for this device. The name of each capacity must be unique in that set.
+
+    The maximum number of attributes and capacities combined is 32."""
+    consumes_counters: _OptionalDeviceCounterConsumptionPatchListInput
+    """ConsumesCounters defines a list of references to sharedCounters and the set of counters that the device will consume from those counter sets.
+
+    There can only be a single entry per counterSet.
+
+    The maximum number of device counter consumptions per device is 2."""
+    node_allocatable_resource_mappings: _OptionalNodeAllocatableResourceMappingPatchMapInput
+    """NodeAllocatableResourceMappings defines the mapping of node resources that are managed by the DRA driver exposing this device. This includes resources currently reported in v1.Node `status.allocatable` that are not extended resources (see https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/#extended-resources). Examples include "cpu", "memory", "ephemeral-storage", and hugepages. In addition to standard requests made through the Pod `spec`, these resources can also be requested through claims and allocated by the DRA driver. For example, a CPU DRA driver might allocate exclusive CPUs or auxiliary node memory dependencies of an accelerator device. The keys of this map are the node-allocatable resource names (e.g., "cpu", "memory"). Extended resource names are not permitted as keys."""
+    node_allocatable_resources: _OptionalNodeAllocatableResourcePatchMapInput
+    """NodeAllocatableResources defines the mapping of node resources that are managed by the DRA driver exposing this device. This includes resources currently reported in v1.Node `status.allocatable` that are not extended resources (see https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/#extended-resources). Examples include "cpu", "memory", "ephemeral-storage", and hugepages. In addition to standard requests made through the Pod `spec`, these resources can also be requested through claims and allocated by the DRA driver. For example, a CPU DRA driver might allocate exclusive CPUs or auxiliary node memory dependencies of an accelerator device. The keys of this map are the node-allocatable resource names (e.g., "cpu", "memory"). Extended resource names are not permitted as keys."""
+    node_name: _OptionalStringInput
+    """NodeName identifies the node where the device is available.
+
+    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
+    node_selector: _OptionalNodeSelectorPatchInput
+    """NodeSelector defines the nodes where the device is available.
+
+    Must use exactly one term.
+
+    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
+    taints: _OptionalDeviceTaintPatchListInput
+    """If specified, these are the driver-defined taints.
+
+    The maximum number of taints is 16. If taints are set for any device in a ResourceSlice, then the maximum number of allowed devices per ResourceSlice is 64 instead of 128.
+
+    This is a beta field and requires enabling the DRADeviceTaints feature gate."""
+
+class CELDeviceSelectorArgs(_Args):
+    """CELDeviceSelector contains a CEL expression for selecting a device."""
+    def __init__(self, *, expression: _StringInput) -> None:
+        """CELDeviceSelector contains a CEL expression for selecting a device.
+
+        :param expression: Expression is a CEL expression which evaluates a single device. It must evaluate to true when the device under consideration satisfies the desired criteria, and false when it does not. Any other result is an error and causes allocation of devices to abort.
+            
+            The expression's input is an object named "device", which carries the following properties:
+             - driver (string): the name of the driver which defines this device.
+             - attributes (map[string]object): the device's attributes, grouped by prefix
+               (e.g. device.attributes["dra.example.com"] evaluates to an object with all
+               of the attributes which were prefixed by "dra.example.com").
+             - capacity (map[string]object): the device's capacities, grouped by prefix.
+             - allowMultipleAllocations (bool): the allowMultipleAllocations property of the device
+               (v1.34+ with the DRAConsumableCapacity feature enabled).
+            
+            Example: Consider a device with driver="dra.example.com", which exposes two attributes named "model" and "ext.example.com/family" and which exposes one capacity named "modules". This input to this expression would have the following fields:
+            
+                device.driver
+                device.attributes["dra.example.com"].model
+                device.attributes["ext.example.com"].family
+                device.capacity["dra.example.com"].modules
+            
+            The device.driver field can be used to check for a specific driver, either as a high-level precondition (i.e. you only want to consider devices from this driver) or as part of a multi-clause expression that is meant to consider devices from different drivers.
+            
+            The value type of each attribute is defined by the device definition, and users who write these expressions must consult the documentation for their specific drivers. The value type of each capacity is Quantity.
+            
+            If an unknown prefix is used as a lookup in either device.attributes or device.capacity, an empty map will be returned. Any reference to an unknown field will cause an evaluation error and allocation to abort.
+            
+            A robust expression should check for the existence of attributes before referencing them.
+            
+            Common errors: - "no such key": Use optional chaining (.? followed by orValue())
+              or guarding the check with has() for optional fields.
+              See CEL Optional Types for details:
+              https://pkg.go.dev/github.com/google/cel-go@v0.17.4/cel#OptionalTypes
+            
+            For more CEL expression syntax and examples, see: https://kubernetes.io/docs/reference/using-api/cel/
+            
+            For ease of use, the cel.bind() function is enabled, and can be used to simplify expressions that access multiple attributes with the same domain. For example:
+            
+                cel.bind(dra, device.attributes["dra.example.com"], dra.someBool && dra.anotherBool)
+            
+            When the DRAListTypeAttributes feature gate is enabled, the includes() helper is available and it can work for both scalar and list-type attributes. It was introduced to support smooth migration from scalar attributes to list-type attributes while keeping CEL expressions simple. For example:
+            
+                device.attributes["dra.example.com"].models.includes("some-model")
+            
+            The length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps."""
+    expression: _StringInput
+    """Expression is a CEL expression which evaluates a single device. It must evaluate to true when the device under consideration satisfies the desired criteria, and false when it does not. Any other result is an error and causes allocation of devices to abort.
+
+    The expression's input is an object named "device", which carries the following properties:
+     - driver (string): the name of the driver which defines this device.
+     - attributes (map[string]object): the device's attributes, grouped by prefix
+       (e.g. device.attributes["dra.example.com"] evaluates to an object with all
+       of the attributes which were prefixed by "dra.example.com").
+     - capacity (map[string]object): the device's capacities, grouped by prefix.
+     - allowMultipleAllocations (bool): the allowMultipleAllocations property of the device
+       (v1.34+ with the DRAConsumableCapacity feature enabled).
+
+    Example: Consider a device with driver="dra.example.com", which exposes two attributes named "model" and "ext.example.com/family" and which exposes one capacity named "modules". This input to this expression would have the following fields:
+
+        device.driver
+        device.attributes["dra.example.com"].model
+        device.attributes["ext.example.com"].family
+        device.capacity["dra.example.com"].modules
+
+    The device.driver field can be used to check for a specific driver, either as a high-level precondition (i.e. you only want to consider devices from this driver) or as part of a multi-clause expression that is meant to consider devices from different drivers.
+
+    The value type of each attribute is defined by the device definition, and users who write these expressions must consult the documentation for their specific drivers. The value type of each capacity is Quantity.
+
+    If an unknown prefix is used as a lookup in either device.attributes or device.capacity, an empty map will be returned. Any reference to an unknown field will cause an evaluation error and allocation to abort.
+
+    A robust expression should check for the existence of attributes before referencing them.
+
+    Common errors: - "no such key": Use optional chaining (.? followed by orValue())
+      or guarding the check with has() for optional fields.
+      See CEL Optional Types for details:
+      https://pkg.go.dev/github.com/google/cel-go@v0.17.4/cel#OptionalTypes
+
+    For more CEL expression syntax and examples, see: https://kubernetes.io/docs/reference/using-api/cel/
+
+    For ease of use, the cel.bind() function is enabled, and can be used to simplify expressions that access multiple attributes with the same domain. For example:
+
+        cel.bind(dra, device.attributes["dra.example.com"], dra.someBool && dra.anotherBool)
+
+    When the DRAListTypeAttributes feature gate is enabled, the includes() helper is available and it can work for both scalar and list-type attributes. It was introduced to support smooth migration from scalar attributes to list-type attributes while keeping CEL expressions simple. For example:
+
+        device.attributes["dra.example.com"].models.includes("some-model")
+
+    The length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps."""
+
+class CELDeviceSelectorArgsDict(_TypedDict, total=False):
+    """CELDeviceSelector contains a CEL expression for selecting a device."""
+    expression: _Required[_StringInput]
+    """Expression is a CEL expression which evaluates a single device. It must evaluate to true when the device under consideration satisfies the desired criteria, and false when it does not. Any other result is an error and causes allocation of devices to abort.
+
+    The expression's input is an object named "device", which carries the following properties:
+     - driver (string): the name of the driver which defines this device.
+     - attributes (map[string]object): the device's attributes, grouped by prefix
+       (e.g. device.attributes["dra.example.com"] evaluates to an object with all
+       of the attributes which were prefixed by "dra.example.com").
+     - capacity (map[string]object): the device's capacities, grouped by prefix.
+     - allowMultipleAllocations (bool): the allowMultipleAllocations property of the device
+       (v1.34+ with the DRAConsumableCapacity feature enabled).
+
+    Example: Consider a device with driver="dra.example.com", which exposes two attributes named "model" and "ext.example.com/family" and which exposes one capacity named "modules". This input to this expression would have the following fields:
+
+        device.driver
+        device.attributes["dra.example.com"].model
+        device.attributes["ext.example.com"].family
+        device.capacity["dra.example.com"].modules
+
+    The device.driver field can be used to check for a specific driver, either as a high-level precondition (i.e. you only want to consider devices from this driver) or as part of a multi-clause expression that is meant to consider devices from different drivers.
+
+    The value type of each attribute is defined by the device definition, and users who write these expressions must consult the documentation for their specific drivers. The value type of each capacity is Quantity.
+
+    If an unknown prefix is used as a lookup in either device.attributes or device.capacity, an empty map will be returned. Any reference to an unknown field will cause an evaluation error and allocation to abort.
+
+    A robust expression should check for the existence of attributes before referencing them.
+
+    Common errors: - "no such key": Use optional chaining (.? followed by orValue())
+      or guarding the check with has() for optional fields.
+      See CEL Optional Types for details:
+      https://pkg.go.dev/github.com/google/cel-go@v0.17.4/cel#OptionalTypes
+
+    For more CEL expression syntax and examples, see: https://kubernetes.io/docs/reference/using-api/cel/
+
+    For ease of use, the cel.bind() function is enabled, and can be used to simplify expressions that access multiple attributes with the same domain. For example:
+
+        cel.bind(dra, device.attributes["dra.example.com"], dra.someBool && dra.anotherBool)
+
+    When the DRAListTypeAttributes feature gate is enabled, the includes() helper is available and it can work for both scalar and list-type attributes. It was introduced to support smooth migration from scalar attributes to list-type attributes while keeping CEL expressions simple. For example:
+
+        device.attributes["dra.example.com"].models.includes("some-model")
+
+    The length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps."""
+
+class CELDeviceSelectorPatchArgs(_Args):
+    """CELDeviceSelector contains a CEL expression for selecting a device."""
+    def __init__(self, *, expression: _OptionalStringInput = None) -> None:
+        """CELDeviceSelector contains a CEL expression for selecting a device.
+
+        :param expression: Expression is a CEL expression which evaluates a single device. It must evaluate to true when the device under consideration satisfies the desired criteria, and false when it does not. Any other result is an error and causes allocation of devices to abort.
+            
+            The expression's input is an object named "device", which carries the following properties:
+             - driver (string): the name of the driver which defines this device.
+             - attributes (map[string]object): the device's attributes, grouped by prefix
+               (e.g. device.attributes["dra.example.com"] evaluates to an object with all
+               of the attributes which were prefixed by "dra.example.com").
+             - capacity (map[string]object): the device's capacities, grouped by prefix.
+             - allowMultipleAllocations (bool): the allowMultipleAllocations property of the device
+               (v1.34+ with the DRAConsumableCapacity feature enabled).
+            
+            Example: Consider a device with driver="dra.example.com", which exposes two attributes named "model" and "ext.example.com/family" and which exposes one capacity named "modules". This input to this expression would have the following fields:
+            
+                device.driver
+                device.attributes["dra.example.com"].model
+                device.attributes["ext.example.com"].family
+                device.capacity["dra.example.com"].modules
+            
+            The device.driver field can be used to check for a specific driver, either as a high-level precondition (i.e. you only want to consider devices from this driver) or as part of a multi-clause expression that is meant to consider devices from different drivers.
+            
+            The value type of each attribute is defined by the device definition, and users who write these expressions must consult the documentation for their specific drivers. The value type of each capacity is Quantity.
+            
+            If an unknown prefix is used as a lookup in either device.attributes or device.capacity, an empty map will be returned. Any reference to an unknown field will cause an evaluation error and allocation to abort.
+            
+            A robust expression should check for the existence of attributes before referencing them.
+            
+            Common errors: - "no such key": Use optional chaining (.? followed by orValue())
+              or guarding the check with has() for optional fields.
+              See CEL Optional Types for details:
+              https://pkg.go.dev/github.com/google/cel-go@v0.17.4/cel#OptionalTypes
+            
+            For more CEL expression syntax and examples, see: https://kubernetes.io/docs/reference/using-api/cel/
+            
+            For ease of use, the cel.bind() function is enabled, and can be used to simplify expressions that access multiple attributes with the same domain. For example:
+            
+                cel.bind(dra, device.attributes["dra.example.com"], dra.someBool && dra.anotherBool)
+            
+            When the DRAListTypeAttributes feature gate is enabled, the includes() helper is available and it can work for both scalar and list-type attributes. It was introduced to support smooth migration from scalar attributes to list-type attributes while keeping CEL expressions simple. For example:
+            
+                device.attributes["dra.example.com"].models.includes("some-model")
+            
+            The length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps."""
+    expression: _OptionalStringInput
+    """Expression is a CEL expression which evaluates a single device. It must evaluate to true when the device under consideration satisfies the desired criteria, and false when it does not. Any other result is an error and causes allocation of devices to abort.
+
+    The expression's input is an object named "device", which carries the following properties:
+     - driver (string): the name of the driver which defines this device.
+     - attributes (map[string]object): the device's attributes, grouped by prefix
+       (e.g. device.attributes["dra.example.com"] evaluates to an object with all
+       of the attributes which were prefixed by "dra.example.com").
+     - capacity (map[string]object): the device's capacities, grouped by prefix.
+     - allowMultipleAllocations (bool): the allowMultipleAllocations property of the device
+       (v1.34+ with the DRAConsumableCapacity feature enabled).
+
+    Example: Consider a device with driver="dra.example.com", which exposes two attributes named "model" and "ext.example.com/family" and which exposes one capacity named "modules". This input to this expression would have the following fields:
+
+        device.driver
+        device.attributes["dra.example.com"].model
+        device.attributes["ext.example.com"].family
+        device.capacity["dra.example.com"].modules
+
+    The device.driver field can be used to check for a specific driver, either as a high-level precondition (i.e. you only want to consider devices from this driver) or as part of a multi-clause expression that is meant to consider devices from different drivers.
+
+    The value type of each attribute is defined by the device definition, and users who write these expressions must consult the documentation for their specific drivers. The value type of each capacity is Quantity.
+
+    If an unknown prefix is used as a lookup in either device.attributes or device.capacity, an empty map will be returned. Any reference to an unknown field will cause an evaluation error and allocation to abort.
+
+    A robust expression should check for the existence of attributes before referencing them.
+
+    Common errors: - "no such key": Use optional chaining (.? followed by orValue())
+      or guarding the check with has() for optional fields.
+      See CEL Optional Types for details:
+      https://pkg.go.dev/github.com/google/cel-go@v0.17.4/cel#OptionalTypes
+
+    For more CEL expression syntax and examples, see: https://kubernetes.io/docs/reference/using-api/cel/
+
+    For ease of use, the cel.bind() function is enabled, and can be used to simplify expressions that access multiple attributes with the same domain. For example:
+
+        cel.bind(dra, device.attributes["dra.example.com"], dra.someBool && dra.anotherBool)
+
+    When the DRAListTypeAttributes feature gate is enabled, the includes() helper is available and it can work for both scalar and list-type attributes. It was introduced to support smooth migration from scalar attributes to list-type attributes while keeping CEL expressions simple. For example:
+
+        device.attributes["dra.example.com"].models.includes("some-model")
+
+    The length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps."""
+
+class CELDeviceSelectorPatchArgsDict(_TypedDict, total=False):
+    """CELDeviceSelector contains a CEL expression for selecting a device."""
+    expression: _OptionalStringInput
+    """Expression is a CEL expression which evaluates a single device. It must evaluate to true when the device under consideration satisfies the desired criteria, and false when it does not. Any other result is an error and causes allocation of devices to abort.
+
+    The expression's input is an object named "device", which carries the following properties:
+     - driver (string): the name of the driver which defines this device.
+     - attributes (map[string]object): the device's attributes, grouped by prefix
+       (e.g. device.attributes["dra.example.com"] evaluates to an object with all
+       of the attributes which were prefixed by "dra.example.com").
+     - capacity (map[string]object): the device's capacities, grouped by prefix.
+     - allowMultipleAllocations (bool): the allowMultipleAllocations property of the device
+       (v1.34+ with the DRAConsumableCapacity feature enabled).
+
+    Example: Consider a device with driver="dra.example.com", which exposes two attributes named "model" and "ext.example.com/family" and which exposes one capacity named "modules". This input to this expression would have the following fields:
+
+        device.driver
+        device.attributes["dra.example.com"].model
+        device.attributes["ext.example.com"].family
+        device.capacity["dra.example.com"].modules
+
+    The device.driver field can be used to check for a specific driver, either as a high-level precondition (i.e. you only want to consider devices from this driver) or as part of a multi-clause expression that is meant to consider devices from different drivers.
+
+    The value type of each attribute is defined by the device definition, and users who write these expressions must consult the documentation for their specific drivers. The value type of each capacity is Quantity.
+
+    If an unknown prefix is used as a lookup in either device.attributes or device.capacity, an empty map will be returned. Any reference to an unknown field will cause an evaluation error and allocation to abort.
+
+    A robust expression should check for the existence of attributes before referencing them.
+
+    Common errors: - "no such key": Use optional chaining (.? followed by orValue())
+      or guarding the check with has() for optional fields.
+      See CEL Optional Types for details:
+      https://pkg.go.dev/github.com/google/cel-go@v0.17.4/cel#OptionalTypes
+
+    For more CEL expression syntax and examples, see: https://kubernetes.io/docs/reference/using-api/cel/
+
+    For ease of use, the cel.bind() function is enabled, and can be used to simplify expressions that access multiple attributes with the same domain. For example:
+
+        cel.bind(dra, device.attributes["dra.example.com"], dra.someBool && dra.anotherBool)
+
+    When the DRAListTypeAttributes feature gate is enabled, the includes() helper is available and it can work for both scalar and list-type attributes. It was introduced to support smooth migration from scalar attributes to list-type attributes while keeping CEL expressions simple. For example:
+
+        device.attributes["dra.example.com"].models.includes("some-model")
+
+    The length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps."""
+
+class CapacityRequirementsArgs(_Args):
+    """CapacityRequirements defines the capacity requirements for a specific device request."""
+    def __init__(self, *, requests: _OptionalQuantityMapInput = None) -> None:
+        """CapacityRequirements defines the capacity requirements for a specific device request.
+
+        :param requests: Requests represent individual device resource requests for distinct resources, all of which must be provided by the device.
+            
+            This value is used as an additional filtering condition against the available capacity on the device. This is semantically equivalent to a CEL selector with `device.capacity[<domain>].<name>.compareTo(quantity(<request quantity>)) >= 0`. For example, device.capacity['test-driver.cdi.k8s.io'].counters.compareTo(quantity('2')) >= 0.
+            
+            When a requestPolicy is defined, the requested amount is adjusted upward to the nearest valid value based on the policy. If the requested amount cannot be adjusted to a valid value—because it exceeds what the requestPolicy allows— the device is considered ineligible for allocation.
+            
+            For any capacity that is not explicitly requested: - If no requestPolicy is set, the default consumed capacity is equal to the full device capacity
+              (i.e., the whole device is claimed).
+            - If a requestPolicy is set, the default consumed capacity is determined according to that policy.
+            
+            If the device allows multiple allocation, the aggregated amount across all requests must not exceed the capacity value. The consumed capacity, which may be adjusted based on the requestPolicy if defined, is recorded in the resource claim’s status.devices[*].consumedCapacity field."""
+    requests: _OptionalQuantityMapInput
+    """Requests represent individual device resource requests for distinct resources, all of which must be provided by the device.
+
+    This value is used as an additional filtering condition against the available capacity on the device. This is semantically equivalent to a CEL selector with `device.capacity[<domain>].<name>.compareTo(quantity(<request quantity>)) >= 0`. For example, device.capacity['test-driver.cdi.k8s.io'].counters.compareTo(quantity('2')) >= 0.
+
+    When a requestPolicy is defined, the requested amount is adjusted upward to the nearest valid value based on the policy. If the requested amount cannot be adjusted to a valid value—because it exceeds what the requestPolicy allows— the device is considered ineligible for allocation.
+
+    For any capacity that is not explicitly requested: - If no requestPolicy is set, the default consumed capacity is equal to the full device capacity
+      (i.e., the whole device is claimed).
+    - If a requestPolicy is set, the default consumed capacity is determined according to that policy.
+
+    If the device allows multiple allocation, the aggregated amount across all requests must not exceed the capacity value. The consumed capacity, which may be adjusted based on the requestPolicy if defined, is recorded in the resource claim’s status.devices[*].consumedCapacity field."""
+
+class CapacityRequirementsArgsDict(_TypedDict, total=False):
+    """CapacityRequirements defines the capacity requirements for a specific device request."""
+    requests: _OptionalQuantityMapInput
+    """Requests represent individual device resource requests for distinct resources, all of which must be provided by the device.
+
+    This value is used as an additional filtering condition against the available capacity on the device. This is semantically equivalent to a CEL selector with `device.capacity[<domain>].<name>.compareTo(quantity(<request quantity>)) >= 0`. For example, device.capacity['test-driver.cdi.k8s.io'].counters.compareTo(quantity('2')) >= 0.
+
+    When a requestPolicy is defined, the requested amount is adjusted upward to the nearest valid value based on the policy. If the requested amount cannot be adjusted to a valid value—because it exceeds what the requestPolicy allows— the device is considered ineligible for allocation.
+
+    For any capacity that is not explicitly requested: - If no requestPolicy is set, the default consumed capacity is equal to the full device capacity
+      (i.e., the whole device is claimed).
+    - If a requestPolicy is set, the default consumed capacity is determined according to that policy.
+
+    If the device allows multiple allocation, the aggregated amount across all requests must not exceed the capacity value. The consumed capacity, which may be adjusted based on the requestPolicy if defined, is recorded in the resource claim’s status.devices[*].consumedCapacity field."""
+
+class CapacityRequirementsPatchArgs(_Args):
+    """CapacityRequirements defines the capacity requirements for a specific device request."""
+    def __init__(self, *, requests: _OptionalQuantityMapInput = None) -> None:
+        """CapacityRequirements defines the capacity requirements for a specific device request.
+
+        :param requests: Requests represent individual device resource requests for distinct resources, all of which must be provided by the device.
+            
+            This value is used as an additional filtering condition against the available capacity on the device. This is semantically equivalent to a CEL selector with `device.capacity[<domain>].<name>.compareTo(quantity(<request quantity>)) >= 0`. For example, device.capacity['test-driver.cdi.k8s.io'].counters.compareTo(quantity('2')) >= 0.
+            
+            When a requestPolicy is defined, the requested amount is adjusted upward to the nearest valid value based on the policy. If the requested amount cannot be adjusted to a valid value—because it exceeds what the requestPolicy allows— the device is considered ineligible for allocation.
+            
+            For any capacity that is not explicitly requested: - If no requestPolicy is set, the default consumed capacity is equal to the full device capacity
+              (i.e., the whole device is claimed).
+            - If a requestPolicy is set, the default consumed capacity is determined according to that policy.
+            
+            If the device allows multiple allocation, the aggregated amount across all requests must not exceed the capacity value. The consumed capacity, which may be adjusted based on the requestPolicy if defined, is recorded in the resource claim’s status.devices[*].consumedCapacity field."""
+    requests: _OptionalQuantityMapInput
+    """Requests represent individual device resource requests for distinct resources, all of which must be provided by the device.
+
+    This value is used as an additional filtering condition against the available capacity on the device. This is semantically equivalent to a CEL selector with `device.capacity[<domain>].<name>.compareTo(quantity(<request quantity>)) >= 0`. For example, device.capacity['test-driver.cdi.k8s.io'].counters.compareTo(quantity('2')) >= 0.
+
+    When a requestPolicy is defined, the requested amount is adjusted upward to the nearest valid value based on the policy. If the requested amount cannot be adjusted to a valid value—because it exceeds what the requestPolicy allows— the device is considered ineligible for allocation.
+
+    For any capacity that is not explicitly requested: - If no requestPolicy is set, the default consumed capacity is equal to the full device capacity
+      (i.e., the whole device is claimed).
+    - If a requestPolicy is set, the default consumed capacity is determined according to that policy.
+
+    If the device allows multiple allocation, the aggregated amount across all requests must not exceed the capacity value. The consumed capacity, which may be adjusted based on the requestPolicy if defined, is recorded in the resource claim’s status.devices[*].consumedCapacity field."""
+
+class CapacityRequirementsPatchArgsDict(_TypedDict, total=False):
+    """CapacityRequirements defines the capacity requirements for a specific device request."""
+    requests: _OptionalQuantityMapInput
+    """Requests represent individual device resource requests for distinct resources, all of which must be provided by the device.
+
+    This value is used as an additional filtering condition against the available capacity on the device. This is semantically equivalent to a CEL selector with `device.capacity[<domain>].<name>.compareTo(quantity(<request quantity>)) >= 0`. For example, device.capacity['test-driver.cdi.k8s.io'].counters.compareTo(quantity('2')) >= 0.
+
+    When a requestPolicy is defined, the requested amount is adjusted upward to the nearest valid value based on the policy. If the requested amount cannot be adjusted to a valid value—because it exceeds what the requestPolicy allows— the device is considered ineligible for allocation.
+
+    For any capacity that is not explicitly requested: - If no requestPolicy is set, the default consumed capacity is equal to the full device capacity
+      (i.e., the whole device is claimed).
+    - If a requestPolicy is set, the default consumed capacity is determined according to that policy.
+
+    If the device allows multiple allocation, the aggregated amount across all requests must not exceed the capacity value. The consumed capacity, which may be adjusted based on the requestPolicy if defined, is recorded in the resource claim’s status.devices[*].consumedCapacity field."""
+
+class CounterSetArgs(_Args):
+    """CounterSet defines a named set of counters that are available to be used by devices defined in the ResourcePool.
+
+    The counters are not allocatable by themselves, but can be referenced by devices. When a device is allocated, the portion of counters it uses will no longer be available for use by other devices."""
+    def __init__(self, *, counters: _CounterMapInput, name: _StringInput) -> None:
+        """CounterSet defines a named set of counters that are available to be used by devices defined in the ResourcePool.
+
+        The counters are not allocatable by themselves, but can be referenced by devices. When a device is allocated, the portion of counters it uses will no longer be available for use by other devices.
+
+        :param counters: Counters defines the set of counters for this CounterSet The name of each counter must be unique in that set and must be a DNS label.
+            
+            The maximum number of counters is 32.
+        :param name: Name defines the name of the counter set. It must be a DNS label."""
+    counters: _CounterMapInput
+    """Counters defines the set of counters for this CounterSet The name of each counter must be unique in that set and must be a DNS label.
+
+    The maximum number of counters is 32."""
+    name: _StringInput
+    """Name defines the name of the counter set. It must be a DNS label."""
+
+class CounterSetArgsDict(_TypedDict, total=False):
+    """CounterSet defines a named set of counters that are available to be used by devices defined in the ResourcePool.
+
+    The counters are not allocatable by themselves, but can be referenced by devices. When a device is allocated, the portion of counters it uses will no longer be available for use by other devices."""
+    counters: _Required[_CounterMapInput]
+    """Counters defines the set of counters for this CounterSet The name of each counter must be unique in that set and must be a DNS label.
+
+    The maximum number of counters is 32."""
+    name: _Required[_StringInput]
+    """Name defines the name of the counter set. It must be a DNS label."""
+
+class CounterSetPatchArgs(_Args):
+    """CounterSet defines a named set of counters that are available to be used by devices defined in the ResourcePool.
+
+    The counters are not allocatable by themselves, but can be referenced by devices. When a device is allocated, the portion of counters it uses will no longer be available for use by other devices."""
+    def __init__(self, *, counters: _OptionalCounterPatchMapInput = None, name: _OptionalStringInput = None) -> None:
+        """CounterSet defines a named set of counters that are available to be used by devices defined in the ResourcePool.
+
+        The counters are not allocatable by themselves, but can be referenced by devices. When a device is allocated, the portion of counters it uses will no longer be available for use by other devices.
+
+        :param counters: Counters defines the set of counters for this CounterSet The name of each counter must be unique in that set and must be a DNS label.
+            
+            The maximum number of counters is 32.
+        :param name: Name defines the name of the counter set. It must be a DNS label."""
+    counters: _OptionalCounterPatchMapInput
+    """Counters defines the set of counters for this CounterSet The name of each counter must be unique in that set and must be a DNS label.
+
+    The maximum number of counters is 32."""
+    name: _OptionalStringInput
+    """Name defines the name of the counter set. It must be a DNS label."""
+
+class CounterSetPatchArgsDict(_TypedDict, total=False):
+    """CounterSet defines a named set of counters that are available to be used by devices defined in the ResourcePool.
+
+    The counters are not allocatable by themselves, but can be referenced by devices. When a device is allocated, the portion of counters it uses will no longer be available for use by other devices."""
+    counters: _OptionalCounterPatchMapInput
+    """Counters defines the set of counters for this CounterSet The name of each counter must be unique in that set and must be a DNS label.
+
+    The maximum number of counters is 32."""
+    name: _OptionalStringInput
+    """Name defines the name of the counter set. It must be a DNS label."""
+_OptionalBasicDeviceInput: _TypeAlias = _InputObject[BasicDeviceArgsDict, BasicDeviceArgs] | None
+
+class DeviceArgs(_Args):
+    """Device represents one individual hardware instance that can be selected based on its attributes. Besides the name, exactly one field must be set."""
+    def __init__(self, *, name: _StringInput, basic: _OptionalBasicDeviceInput = None) -> None:
+        """Device represents one individual hardware instance that can be selected based on its attributes. Besides the name, exactly one field must be set.
+
+        :param basic: Basic defines one device instance.
+        :param name: Name is unique identifier among all devices managed by the driver in the pool. It must be a DNS label."""
+    name: _StringInput
+    """Name is unique identifier among all devices managed by the driver in the pool. It must be a DNS label."""
+    basic: _OptionalBasicDeviceInput
+    """Basic defines one device instance."""
+
+class DeviceArgsDict(_TypedDict, total=False):
+    """Device represents one individual hardware instance that can be selected based on its attributes. Besides the name, exactly one field must be set."""
+    name: _Required[_StringInput]
+    """Name is unique identifier among all devices managed by the driver in the pool. It must be a DNS label."""
+    basic: _OptionalBasicDeviceInput
+    """Basic defines one device instance."""
+_OptionalBasicDevicePatchInput: _TypeAlias = _InputObject[BasicDevicePatchArgsDict, BasicDevicePatchArgs | BasicDeviceArgs] | None
+
+class DevicePatchArgs(_Args):
+    """Device represents one individual hardware instance that can be selected based on its attributes. Besides the name, exactly one field must be set."""
+    def __init__(self, *, basic: _OptionalBasicDevicePatchInput = None, name: _OptionalStringInput = None) -> None:
+        """Device represents one individual hardware instance that can be selected based on its attributes. Besides the name, exactly one field must be set.
+
+        :param basic: Basic defines one device instance.
+        :param name: Name is unique identifier among all devices managed by the driver in the pool. It must be a DNS label."""
+    basic: _OptionalBasicDevicePatchInput
+    """Basic defines one device instance."""
+    name: _OptionalStringInput
+    """Name is unique identifier among all devices managed by the driver in the pool. It must be a DNS label."""
+
+class DevicePatchArgsDict(_TypedDict, total=False):
+    """Device represents one individual hardware instance that can be selected based on its attributes. Besides the name, exactly one field must be set."""
+    basic: _OptionalBasicDevicePatchInput
+    """Basic defines one device instance."""
+    name: _OptionalStringInput
+    """Name is unique identifier among all devices managed by the driver in the pool. It must be a DNS label."""
+_OptionalCELDeviceSelectorInput: _TypeAlias = _InputObject[CELDeviceSelectorArgsDict, CELDeviceSelectorArgs] | None
+
+class DeviceSelectorArgs(_Args):
+    """DeviceSelector must have exactly one field set."""
+    def __init__(self, *, cel: _OptionalCELDeviceSelectorInput = None) -> None:
+        """DeviceSelector must have exactly one field set.
+
+        :param cel: CEL contains a CEL expression for selecting a device."""
+    cel: _OptionalCELDeviceSelectorInput
+    """CEL contains a CEL expression for selecting a device."""
+
+class DeviceSelectorArgsDict(_TypedDict, total=False):
+    """DeviceSelector must have exactly one field set."""
+    cel: _OptionalCELDeviceSelectorInput
+    """CEL contains a CEL expression for selecting a device."""
+_OptionalCELDeviceSelectorPatchInput: _TypeAlias = _InputObject[CELDeviceSelectorPatchArgsDict, CELDeviceSelectorPatchArgs | CELDeviceSelectorArgs] | None
+
+class DeviceSelectorPatchArgs(_Args):
+    """DeviceSelector must have exactly one field set."""
+    def __init__(self, *, cel: _OptionalCELDeviceSelectorPatchInput = None) -> None:
+        """DeviceSelector must have exactly one field set.
+
+        :param cel: CEL contains a CEL expression for selecting a device."""
+    cel: _OptionalCELDeviceSelectorPatchInput
+    """CEL contains a CEL expression for selecting a device."""
+
+class DeviceSelectorPatchArgsDict(_TypedDict, total=False):
+    """DeviceSelector must have exactly one field set."""
+    cel: _OptionalCELDeviceSelectorPatchInput
+    """CEL contains a CEL expression for selecting a device."""
+
+class DeviceDerivedAttributeArgs(_Args):
+    """DeviceDerivedAttribute defines a derived attribute computed via CEL."""
+    def __init__(self, *, expression: _StringInput, name: _StringInput) -> None:
+        """DeviceDerivedAttribute defines a derived attribute computed via CEL.
+
+        :param expression: Expression is a CEL expression evaluated against each candidate device. The expression must evaluate to a primitive scalar (string, integer, boolean, or semver) or a list of these scalars ([]string, []int64, []bool, []semver) to act as a virtual grouping key. Any other return type is an error and causes CEL evaluation for the device to fail.
+            
+            The expression's input is an object named "device", which carries the same properties as in a CELDeviceSelector.
+            
+            When pod scheduling encounters CEL runtime errors (such as looking up an attribute that isn't defined) for some devices, it will abort allocation and fail scheduling for the Pod. Surfacing evaluation errors immediately prevents silent topology matching failures that are extremely hard to detect. A robust expression should, for example, check for the existence of attributes before referencing them to avoid runtime evaluation errors.
+            
+            The expression gets evaluated after a device has passed the other selector expressions for the request in which this expression is used. This allows writing expressions that are tailored towards the specific devices being requested (for example, by assuming the device is from a certain vendor and skipping those checks).
+            
+            The length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps; the combined cost of all derived attributes in a claim is capped by a shared CEL cost budget.
+        :param name: Name is the identifier for this derived attribute, used in constraints.
+            
+            It must be a DNS subdomain followed by a slash ("/") followed by a C identifier (e.g. "example.com/numaNode" or "derived/numaNode").
+            
+            If the chosen name matches an existing physical attribute from a driver, the derived attribute's expression will shadow the physical attribute, and its evaluated value will be used in constraints instead. When the goal is to define a derived attribute that is only used within the ResourceClaim and not meant to shadow an existing attribute, use a domain prefix that no DRA driver should be using (e.g. "derived/myAttribute").
+            
+            It is not valid to define a derived attribute that isn't used in at least one constraint."""
+    expression: _StringInput
+    """Expression is a CEL expression evaluated against each candidate device. The expression must evaluate to a primitive scalar (string, integer, boolean, or semver) or a list of these scalars ([]string, []int64, []bool, []semver) to act as a virtual grouping key. Any other return type is an error and causes CEL evaluation for the device to fail.
+
+    The expression's input is an object named "device", which carries the same properties as in a CELDeviceSelector.
+
+    When pod scheduling encounters CEL runtime errors (such as looking up an attribute that isn't defined) for some devices, it will abort allocation and fail scheduling for the Pod. Surfacing evaluation errors immediately prevents silent topology matching failures that are extremely hard to detect. A robust expression should, for example, check for the existence of attributes before referencing them to avoid runtime evaluation errors.
+
+    The expression gets evaluated after a device has passed the other selector expressions for the request in which this expression is used. This allows writing expressions that are tailored towards the specific devices being requested (for example, by assuming the device is from a certain vendor and skipping those checks).
+
+    The length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps; the combined cost of all derived attributes in a claim is capped by a shared CEL cost budget."""
+    name: _StringInput
+    """Name is the identifier for this derived attribute, used in constraints.
+
+    It must be a DNS subdomain followed by a slash ("/") followed by a C identifier (e.g. "example.com/numaNode" or "derived/numaNode").
+
+    If the chosen name matches an existing physical attribute from a driver, the derived attribute's expression will shadow the physical attribute, and its evaluated value will be used in constraints instead. When the goal is to define a derived attribute that is only used within the ResourceClaim and not meant to shadow an existing attribute, use a domain prefix that no DRA driver should be using (e.g. "derived/myAttribute").
+
+    It is not valid to define a derived attribute that isn't used in at least one constraint."""
+
+class DeviceDerivedAttributeArgsDict(_TypedDict, total=False):
+    """DeviceDerivedAttribute defines a derived attribute computed via CEL."""
+    expression: _Required[_StringInput]
+    """Expression is a CEL expression evaluated against each candidate device. The expression must evaluate to a primitive scalar (string, integer, boolean, or semver) or a list of these scalars ([]string, []int64, []bool, []semver) to act as a virtual grouping key. Any other return type is an error and causes CEL evaluation for the device to fail.
+
+    The expression's input is an object named "device", which carries the same properties as in a CELDeviceSelector.
+
+    When pod scheduling encounters CEL runtime errors (such as looking up an attribute that isn't defined) for some devices, it will abort allocation and fail scheduling for the Pod. Surfacing evaluation errors immediately prevents silent topology matching failures that are extremely hard to detect. A robust expression should, for example, check for the existence of attributes before referencing them to avoid runtime evaluation errors.
+
+    The expression gets evaluated after a device has passed the other selector expressions for the request in which this expression is used. This allows writing expressions that are tailored towards the specific devices being requested (for example, by assuming the device is from a certain vendor and skipping those checks).
+
+    The length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps; the combined cost of all derived attributes in a claim is capped by a shared CEL cost budget."""
+    name: _Required[_StringInput]
+    """Name is the identifier for this derived attribute, used in constraints.
+
+    It must be a DNS subdomain followed by a slash ("/") followed by a C identifier (e.g. "example.com/numaNode" or "derived/numaNode").
+
+    If the chosen name matches an existing physical attribute from a driver, the derived attribute's expression will shadow the physical attribute, and its evaluated value will be used in constraints instead. When the goal is to define a derived attribute that is only used within the ResourceClaim and not meant to shadow an existing attribute, use a domain prefix that no DRA driver should be using (e.g. "derived/myAttribute").
+
+    It is not valid to define a derived attribute that isn't used in at least one constraint."""
+
+class DeviceDerivedAttributePatchArgs(_Args):
+    """DeviceDerivedAttribute defines a derived attribute computed via CEL."""
+    def __init__(self, *, expression: _OptionalStringInput = None, name: _OptionalStringInput = None) -> None:
+        """DeviceDerivedAttribute defines a derived attribute computed via CEL.
+
+        :param expression: Expression is a CEL expression evaluated against each candidate device. The expression must evaluate to a primitive scalar (string, integer, boolean, or semver) or a list of these scalars ([]string, []int64, []bool, []semver) to act as a virtual grouping key. Any other return type is an error and causes CEL evaluation for the device to fail.
+            
+            The expression's input is an object named "device", which carries the same properties as in a CELDeviceSelector.
+            
+            When pod scheduling encounters CEL runtime errors (such as looking up an attribute that isn't defined) for some devices, it will abort allocation and fail scheduling for the Pod. Surfacing evaluation errors immediately prevents silent topology matching failures that are extremely hard to detect. A robust expression should, for example, check for the existence of attributes before referencing them to avoid runtime evaluation errors.
+            
+            The expression gets evaluated after a device has passed the other selector expressions for the request in which this expression is used. This allows writing expressions that are tailored towards the specific devices being requested (for example, by assuming the device is from a certain vendor and skipping those checks).
+            
+            The length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps; the combined cost of all derived attributes in a claim is capped by a shared CEL cost budget.
+        :param name: Name is the identifier for this derived attribute, used in constraints.
+            
+            It must be a DNS subdomain followed by a slash ("/") followed by a C identifier (e.g. "example.com/numaNode" or "derived/numaNode").
+            
+            If the chosen name matches an existing physical attribute from a driver, the derived attribute's expression will shadow the physical attribute, and its evaluated value will be used in constraints instead. When the goal is to define a derived attribute that is only used within the ResourceClaim and not meant to shadow an existing attribute, use a domain prefix that no DRA driver should be using (e.g. "derived/myAttribute").
+            
+            It is not valid to define a derived attribute that isn't used in at least one constraint."""
+    expression: _OptionalStringInput
+    """Expression is a CEL expression evaluated against each candidate device. The expression must evaluate to a primitive scalar (string, integer, boolean, or semver) or a list of these scalars ([]string, []int64, []bool, []semver) to act as a virtual grouping key. Any other return type is an error and causes CEL evaluation for the device to fail.
+
+    The expression's input is an object named "device", which carries the same properties as in a CELDeviceSelector.
+
+    When pod scheduling encounters CEL runtime errors (such as looking up an attribute that isn't defined) for some devices, it will abort allocation and fail scheduling for the Pod. Surfacing evaluation errors immediately prevents silent topology matching failures that are extremely hard to detect. A robust expression should, for example, check for the existence of attributes before referencing them to avoid runtime evaluation errors.
+
+    The expression gets evaluated after a device has passed the other selector expressions for the request in which this expression is used. This allows writing expressions that are tailored towards the specific devices being requested (for example, by assuming the device is from a certain vendor and skipping those checks).
+
+    The length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps; the combined cost of all derived attributes in a claim is capped by a shared CEL cost budget."""
+    name: _OptionalStringInput
+    """Name is the identifier for this derived attribute, used in constraints.
+
+    It must be a DNS subdomain followed by a slash ("/") followed by a C identifier (e.g. "example.com/numaNode" or "derived/numaNode").
+
+    If the chosen name matches an existing physical attribute from a driver, the derived attribute's expression will shadow the physical attribute, and its evaluated value will be used in constraints instead. When the goal is to define a derived attribute that is only used within the ResourceClaim and not meant to shadow an existing attribute, use a domain prefix that no DRA driver should be using (e.g. "derived/myAttribute").
+
+    It is not valid to define a derived attribute that isn't used in at least one constraint."""
+
+class DeviceDerivedAttributePatchArgsDict(_TypedDict, total=False):
+    """DeviceDerivedAttribute defines a derived attribute computed via CEL."""
+    expression: _OptionalStringInput
+    """Expression is a CEL expression evaluated against each candidate device. The expression must evaluate to a primitive scalar (string, integer, boolean, or semver) or a list of these scalars ([]string, []int64, []bool, []semver) to act as a virtual grouping key. Any other return type is an error and causes CEL evaluation for the device to fail.
+
+    The expression's input is an object named "device", which carries the same properties as in a CELDeviceSelector.
+
+    When pod scheduling encounters CEL runtime errors (such as looking up an attribute that isn't defined) for some devices, it will abort allocation and fail scheduling for the Pod. Surfacing evaluation errors immediately prevents silent topology matching failures that are extremely hard to detect. A robust expression should, for example, check for the existence of attributes before referencing them to avoid runtime evaluation errors.
+
+    The expression gets evaluated after a device has passed the other selector expressions for the request in which this expression is used. This allows writing expressions that are tailored towards the specific devices being requested (for example, by assuming the device is from a certain vendor and skipping those checks).
+
+    The length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps; the combined cost of all derived attributes in a claim is capped by a shared CEL cost budget."""
+    name: _OptionalStringInput
+    """Name is the identifier for this derived attribute, used in constraints.
+
+    It must be a DNS subdomain followed by a slash ("/") followed by a C identifier (e.g. "example.com/numaNode" or "derived/numaNode").
+
+    If the chosen name matches an existing physical attribute from a driver, the derived attribute's expression will shadow the physical attribute, and its evaluated value will be used in constraints instead. When the goal is to define a derived attribute that is only used within the ResourceClaim and not meant to shadow an existing attribute, use a domain prefix that no DRA driver should be using (e.g. "derived/myAttribute").
+
+    It is not valid to define a derived attribute that isn't used in at least one constraint."""
+_OptionalCapacityRequirementsInput: _TypeAlias = _InputObject[CapacityRequirementsArgsDict, CapacityRequirementsArgs] | None
+_OptionalDeviceDerivedAttributeListInput: _TypeAlias = _InputList[_InputObject[DeviceDerivedAttributeArgsDict, DeviceDerivedAttributeArgs]] | None
+_OptionalDeviceSelectorListInput: _TypeAlias = _InputList[_InputObject[DeviceSelectorArgsDict, DeviceSelectorArgs]] | None
+
+class DeviceSubRequestArgs(_Args):
+    """DeviceSubRequest describes a request for device provided in the claim.spec.devices.requests[].firstAvailable array. Each is typically a request for a single resource like a device, but can also ask for several identical devices.
+
+    DeviceSubRequest is similar to Request, but doesn't expose the AdminAccess or FirstAvailable fields, as those can only be set on the top-level request. AdminAccess is not supported for requests with a prioritized list, and recursive FirstAvailable fields are not supported."""
+    def __init__(self, *, device_class_name: _StringInput, name: _StringInput, allocation_mode: _OptionalStringInput = None, capacity: _OptionalCapacityRequirementsInput = None, count: _OptionalIntegerInput = None, derived_attributes: _OptionalDeviceDerivedAttributeListInput = None, selectors: _OptionalDeviceSelectorListInput = None, tolerations: _OptionalDeviceTolerationListInput = None) -> None:
+        """DeviceSubRequest describes a request for device provided in the claim.spec.devices.requests[].firstAvailable array. Each is typically a request for a single resource like a device, but can also ask for several identical devices.
+
+        DeviceSubRequest is similar to Request, but doesn't expose the AdminAccess or FirstAvailable fields, as those can only be set on the top-level request. AdminAccess is not supported for requests with a prioritized list, and recursive FirstAvailable fields are not supported.
+
+        :param allocation_mode: AllocationMode and its related fields define how devices are allocated to satisfy this subrequest. Supported values are:
+            
+            - ExactCount: This request is for a specific number of devices.
+              This is the default. The exact number is provided in the
+              count field.
+            
+            - All: This subrequest is for all of the matching devices in a pool.
+              Allocation will fail if some devices are already allocated,
+              unless adminAccess is requested.
+            
+            If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other subrequests must specify this field.
+            
+            More modes may get added in the future. Clients must refuse to handle requests with unknown modes.
+        :param capacity: Capacity define resource requirements against each capacity.
+            
+            If this field is unset and the device supports multiple allocations, the default value will be applied to each capacity according to requestPolicy. For the capacity that has no requestPolicy, default is the full capacity value.
+            
+            Applies to each device allocation. If Count > 1, the request fails if there aren't enough devices that meet the requirements. If AllocationMode is set to All, the request fails if there are devices that otherwise match the request, and have this capacity, with a value >= the requested amount, but which cannot be allocated to this request.
+        :param count: Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one.
+        :param derived_attributes: DerivedAttributes defines a set of virtual attributes computed via CEL expressions for each candidate device. These virtual attributes can be referenced in `.devices.constraints` to align and match different devices (e.g., co-allocating a GPU and a NIC on the same NUMA node) even if their drivers publish different attributes. Derived attributes are not available via `device.attributes` in the CEL environment when evaluating selector expressions.
+            
+            Derived attributes allow you to extract, transform, or normalize topology information (such as extracting a NUMA index from a complex topology string or renaming a vendor-specific attribute) into a common virtual attribute name at scheduling time. The scheduler then evaluates these virtual attributes exactly like static attributes when matching constraints.
+            
+            Every derived attribute defined in this list must be referenced by at least one MatchAttribute or DistinctAttribute constraint in the `.devices.constraints` list.
+            
+            The maximum number of derived attributes is 32.
+            
+            This is an alpha field and requires enabling the DRADerivedAttributes feature gate.
+        :param device_class_name: DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this subrequest.
+            
+            A class is required. Which classes are available depends on the cluster.
+            
+            Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference.
+        :param name: Name can be used to reference this subrequest in the list of constraints or the list of configurations for the claim. References must use the format <main request>/<subrequest>.
+            
+            Must be a DNS label.
+        :param selectors: Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this subrequest. All selectors must be satisfied for a device to be considered.
+        :param tolerations: If specified, the request's tolerations.
+            
+            Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
+            
+            In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
+            
+            The maximum number of tolerations is 16.
+            
+            This is a beta field and requires enabling the DRADeviceTaints feature gate."""
+    device_class_name: _StringInput
+    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this subrequest.
+
+    A class is required. Which classes are available depends on the cluster.
+
+    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
+    name: _StringInput
+    """Name can be used to reference this subrequest in the list of constraints or the list of configurations for the claim. References must use the format <main request>/<subrequest>.
+
+    Must be a DNS label."""
+    allocation_mode: _OptionalStringInput
+    """AllocationMode and its related fields define how devices are allocated to satisfy this subrequest. Supported values are:
+
+    - ExactCount: This request is for a specific number of devices.
+      This is the default. The exact number is provided in the
+      count field.
+
+    - All: This subrequest is for all of the matching devices in a pool.
+      Allocation will fail if some devices are already allocated,
+      unless adminAccess is requested.
+
+    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other subrequests must specify this field.
+
+    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
+    capacity: _OptionalCapacityRequirementsInput
+    """Capacity define resource requirements against each capacity.
+
+    If this field is unset and the device supports multiple allocations, the default value will be applied to each capacity according to requestPolicy. For the capacity that has no requestPolicy, default is the full capacity value.
+
+    Applies to each device allocation. If Count > 1, the request fails if there aren't enough devices that meet the requirements. If AllocationMode is set to All, the request fails if there are devices that otherwise match the request, and have this capacity, with a value >= the requested amount, but which cannot be allocated to this request."""
+    count: _OptionalIntegerInput
+    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one."""
+    derived_attributes: _OptionalDeviceDerivedAttributeListInput
+    """DerivedAttributes defines a set of virtual attributes computed via CEL expressions for each candidate device. These virtual attributes can be referenced in `.devices.constraints` to align and match different devices (e.g., co-allocating a GPU and a NIC on the same NUMA node) even if their drivers publish different attributes. Derived attributes are not available via `device.attributes` in the CEL environment when evaluating selector expressions.
+
+    Derived attributes allow you to extract, transform, or normalize topology information (such as extracting a NUMA index from a complex topology string or renaming a vendor-specific attribute) into a common virtual attribute name at scheduling time. The scheduler then evaluates these virtual attributes exactly like static attributes when matching constraints.
+
+    Every derived attribute defined in this list must be referenced by at least one MatchAttribute or DistinctAttribute constraint in the `.devices.constraints` list.
+
+    The maximum number of derived attributes is 32.
+
+    This is an alpha field and requires enabling the DRADerivedAttributes feature gate."""
+    selectors: _OptionalDeviceSelectorListInput
+    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this subrequest. All selectors must be satisfied for a device to be considered."""
+    tolerations: _OptionalDeviceTolerationListInput
+    """If specified, the request's tolerations.
+
+    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
+
+    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
+
+    The maximum number of tolerations is 16.
+
+    This is a beta field and requires enabling the DRADeviceTaints feature gate."""
+
+class DeviceSubRequestArgsDict(_TypedDict, total=False):
+    """DeviceSubRequest describes a request for device provided in the claim.spec.devices.requests[].firstAvailable array. Each is typically a request for a single resource like a device, but can also ask for several identical devices.
+
+    DeviceSubRequest is similar to Request, but doesn't expose the AdminAccess or FirstAvailable fields, as those can only be set on the top-level request. AdminAccess is not supported for requests with a prioritized list, and recursive FirstAvailable fields are not supported."""
+    device_class_name: _Required[_StringInput]
+    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this subrequest.
+
+    A class is required. Which classes are available depends on the cluster.
+
+    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
+    name: _Required[_StringInput]
+    """Name can be used to reference this subrequest in the list of constraints or the list of configurations for the claim. References must use the format <main request>/<subrequest>.
+
+    Must be a DNS label."""
+    allocation_mode: _OptionalStringInput
+    """AllocationMode and its related fields define how devices are allocated to satisfy this subrequest. Supported values are:
+
+    - ExactCount: This request is for a specific number of devices.
+      This is the default. The exact number is provided in the
+      count field.
+
+    - All: This subrequest is for all of the matching devices in a pool.
+      Allocation will fail if some devices are already allocated,
+      unless adminAccess is requested.
+
+    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other subrequests must specify this field.
+
+    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
+    capacity: _OptionalCapacityRequirementsInput
+    """Capacity define resource requirements against each capacity.
+
+    If this field is unset and the device supports multiple allocations, the default value will be applied to each capacity according to requestPolicy. For the capacity that has no requestPolicy, default is the full capacity value.
+
+    Applies to each device allocation. If Count > 1, the request fails if there aren't enough devices that meet the requirements. If AllocationMode is set to All, the request fails if there are devices that otherwise match the request, and have this capacity, with a value >= the requested amount, but which cannot be allocated to this request."""
+    count: _OptionalIntegerInput
+    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one."""
+    derived_attributes: _OptionalDeviceDerivedAttributeListInput
+    """DerivedAttributes defines a set of virtual attributes computed via CEL expressions for each candidate device. These virtual attributes can be referenced in `.devices.constraints` to align and match different devices (e.g., co-allocating a GPU and a NIC on the same NUMA node) even if their drivers publish different attributes. Derived attributes are not available via `device.attributes` in the CEL environment when evaluating selector expressions.
+
+    Derived attributes allow you to extract, transform, or normalize topology information (such as extracting a NUMA index from a complex topology string or renaming a vendor-specific attribute) into a common virtual attribute name at scheduling time. The scheduler then evaluates these virtual attributes exactly like static attributes when matching constraints.
+
+    Every derived attribute defined in this list must be referenced by at least one MatchAttribute or DistinctAttribute constraint in the `.devices.constraints` list.
+
+    The maximum number of derived attributes is 32.
+
+    This is an alpha field and requires enabling the DRADerivedAttributes feature gate."""
+    selectors: _OptionalDeviceSelectorListInput
+    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this subrequest. All selectors must be satisfied for a device to be considered."""
+    tolerations: _OptionalDeviceTolerationListInput
+    """If specified, the request's tolerations.
+
+    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
+
+    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
+
+    The maximum number of tolerations is 16.
+
+    This is a beta field and requires enabling the DRADeviceTaints feature gate."""
+_OptionalCapacityRequirementsPatchInput: _TypeAlias = _InputObject[CapacityRequirementsPatchArgsDict, CapacityRequirementsPatchArgs | CapacityRequirementsArgs] | None
+_OptionalDeviceDerivedAttributePatchListInput: _TypeAlias = _InputList[_InputObject[DeviceDerivedAttributePatchArgsDict, DeviceDerivedAttributePatchArgs | DeviceDerivedAttributeArgs]] | None
+_OptionalDeviceSelectorPatchListInput: _TypeAlias = _InputList[_InputObject[DeviceSelectorPatchArgsDict, DeviceSelectorPatchArgs | DeviceSelectorArgs]] | None
+_OptionalDeviceTolerationPatchListInput: _TypeAlias = _InputList[_InputObject[DeviceTolerationPatchArgsDict, DeviceTolerationPatchArgs | DeviceTolerationArgs]] | None
+
+class DeviceSubRequestPatchArgs(_Args):
+    """DeviceSubRequest describes a request for device provided in the claim.spec.devices.requests[].firstAvailable array. Each is typically a request for a single resource like a device, but can also ask for several identical devices.
+
+    DeviceSubRequest is similar to Request, but doesn't expose the AdminAccess or FirstAvailable fields, as those can only be set on the top-level request. AdminAccess is not supported for requests with a prioritized list, and recursive FirstAvailable fields are not supported."""
+    def __init__(self, *, allocation_mode: _OptionalStringInput = None, capacity: _OptionalCapacityRequirementsPatchInput = None, count: _OptionalIntegerInput = None, derived_attributes: _OptionalDeviceDerivedAttributePatchListInput = None, device_class_name: _OptionalStringInput = None, name: _OptionalStringInput = None, selectors: _OptionalDeviceSelectorPatchListInput = None, tolerations: _OptionalDeviceTolerationPatchListInput = None) -> None:
+        """DeviceSubRequest describes a request for device provided in the claim.spec.devices.requests[].firstAvailable array. Each is typically a request for a single resource like a device, but can also ask for several identical devices.
+
+        DeviceSubRequest is similar to Request, but doesn't expose the AdminAccess or FirstAvailable fields, as those can only be set on the top-level request. AdminAccess is not supported for requests with a prioritized list, and recursive FirstAvailable fields are not supported.
+
+        :param allocation_mode: AllocationMode and its related fields define how devices are allocated to satisfy this subrequest. Supported values are:
+            
+            - ExactCount: This request is for a specific number of devices.
+              This is the default. The exact number is provided in the
+              count field.
+            
+            - All: This subrequest is for all of the matching devices in a pool.
+              Allocation will fail if some devices are already allocated,
+              unless adminAccess is requested.
+            
+            If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other subrequests must specify this field.
+            
+            More modes may get added in the future. Clients must refuse to handle requests with unknown modes.
+        :param capacity: Capacity define resource requirements against each capacity.
+            
+            If this field is unset and the device supports multiple allocations, the default value will be applied to each capacity according to requestPolicy. For the capacity that has no requestPolicy, default is the full capacity value.
+            
+            Applies to each device allocation. If Count > 1, the request fails if there aren't enough devices that meet the requirements. If AllocationMode is set to All, the request fails if there are devices that otherwise match the request, and have this capacity, with a value >= the requested amount, but which cannot be allocated to this request.
+        :param count: Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one.
+        :param derived_attributes: DerivedAttributes defines a set of virtual attributes computed via CEL expressions for each candidate device. These virtual attributes can be referenced in `.devices.constraints` to align and match different devices (e.g., co-allocating a GPU and a NIC on the same NUMA node) even if their drivers publish different attributes. Derived attributes are not available via `device.attributes` in the CEL environment when evaluating selector expressions.
+            
+            Derived attributes allow you to extract, transform, or normalize topology information (such as extracting a NUMA index from a complex topology string or renaming a vendor-specific attribute) into a common virtual attribute name at scheduling time. The scheduler then evaluates these virtual attributes exactly like static attributes when matching constraints.
+            
+            Every derived attribute defined in this list must be referenced by at least one MatchAttribute or DistinctAttribute constraint in the `.devices.constraints` list.
+            
+            The maximum number of derived attributes is 32.
+            
+            This is an alpha field and requires enabling the DRADerivedAttributes feature gate.
+        :param device_class_name: DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this subrequest.
+            
+            A class is required. Which classes are available depends on the cluster.
+            
+            Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference.
+        :param name: Name can be used to reference this subrequest in the list of constraints or the list of configurations for the claim. References must use the format <main request>/<subrequest>.
+            
+            Must be a DNS label.
+        :param selectors: Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this subrequest. All selectors must be satisfied for a device to be considered.
+        :param tolerations: If specified, the request's tolerations.
+            
+            Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
+            
+            In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
+            
+            The maximum number of tolerations is 16.
+            
+            This is a beta field and requires enabling the DRADeviceTaints feature gate."""
+    allocation_mode: _OptionalStringInput
+    """AllocationMode and its related fields define how devices are allocated to satisfy this subrequest. Supported values are:
+
+    - ExactCount: This request is for a specific number of devices.
+      This is the default. The exact number is provided in the
+      count field.
+
+    - All: This subrequest is for all of the matching devices in a pool.
+      Allocation will fail if some devices are already allocated,
+      unless adminAccess is requested.
+
+    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other subrequests must specify this field.
+
+    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
+    capacity: _OptionalCapacityRequirementsPatchInput
+    """Capacity define resource requirements against each capacity.
+
+    If this field is unset and the device supports multiple allocations, the default value will be applied to each capacity according to requestPolicy. For the capacity that has no requestPolicy, default is the full capacity value.
+
+    Applies to each device allocation. If Count > 1, the request fails if there aren't enough devices that meet the requirements. If AllocationMode is set to All, the request fails if there are devices that otherwise match the request, and have this capacity, with a value >= the requested amount, but which cannot be allocated to this request."""
+    count: _OptionalIntegerInput
+    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one."""
+    derived_attributes: _OptionalDeviceDerivedAttributePatchListInput
+    """DerivedAttributes defines a set of virtual attributes computed via CEL expressions for each candidate device. These virtual attributes can be referenced in `.devices.constraints` to align and match different devices (e.g., co-allocating a GPU and a NIC on the same NUMA node) even if their drivers publish different attributes. Derived attributes are not available via `device.attributes` in the CEL environment when evaluating selector expressions.
+
+    Derived attributes allow you to extract, transform, or normalize topology information (such as extracting a NUMA index from a complex topology string or renaming a vendor-specific attribute) into a common virtual attribute name at scheduling time. The scheduler then evaluates these virtual attributes exactly like static attributes when matching constraints.
+
+    Every derived attribute defined in this list must be referenced by at least one MatchAttribute or DistinctAttribute constraint in the `.devices.constraints` list.
+
+    The maximum number of derived attributes is 32.
+
+    This is an alpha field and requires enabling the DRADerivedAttributes feature gate."""
+    device_class_name: _OptionalStringInput
+    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this subrequest.
+
+    A class is required. Which classes are available depends on the cluster.
+
+    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
+    name: _OptionalStringInput
+    """Name can be used to reference this subrequest in the list of constraints or the list of configurations for the claim. References must use the format <main request>/<subrequest>.
+
+    Must be a DNS label."""
+    selectors: _OptionalDeviceSelectorPatchListInput
+    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this subrequest. All selectors must be satisfied for a device to be considered."""
+    tolerations: _OptionalDeviceTolerationPatchListInput
+    """If specified, the request's tolerations.
+
+    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
+
+    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
+
+    The maximum number of tolerations is 16.
+
+    This is a beta field and requires enabling the DRADeviceTaints feature gate."""
+
+class DeviceSubRequestPatchArgsDict(_TypedDict, total=False):
+    """DeviceSubRequest describes a request for device provided in the claim.spec.devices.requests[].firstAvailable array. Each is typically a request for a single resource like a device, but can also ask for several identical devices.
+
+    DeviceSubRequest is similar to Request, but doesn't expose the AdminAccess or FirstAvailable fields, as those can only be set on the top-level request. AdminAccess is not supported for requests with a prioritized list, and recursive FirstAvailable fields are not supported."""
+    allocation_mode: _OptionalStringInput
+    """AllocationMode and its related fields define how devices are allocated to satisfy this subrequest. Supported values are:
+
+    - ExactCount: This request is for a specific number of devices.
+      This is the default. The exact number is provided in the
+      count field.
+
+    - All: This subrequest is for all of the matching devices in a pool.
+      Allocation will fail if some devices are already allocated,
+      unless adminAccess is requested.
+
+    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other subrequests must specify this field.
+
+    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
+    capacity: _OptionalCapacityRequirementsPatchInput
+    """Capacity define resource requirements against each capacity.
+
+    If this field is unset and the device supports multiple allocations, the default value will be applied to each capacity according to requestPolicy. For the capacity that has no requestPolicy, default is the full capacity value.
+
+    Applies to each device allocation. If Count > 1, the request fails if there aren't enough devices that meet the requirements. If AllocationMode is set to All, the request fails if there are devices that otherwise match the request, and have this capacity, with a value >= the requested amount, but which cannot be allocated to this request."""
+    count: _OptionalIntegerInput
+    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one."""
+    derived_attributes: _OptionalDeviceDerivedAttributePatchListInput
+    """DerivedAttributes defines a set of virtual attributes computed via CEL expressions for each candidate device. These virtual attributes can be referenced in `.devices.constraints` to align and match different devices (e.g., co-allocating a GPU and a NIC on the same NUMA node) even if their drivers publish different attributes. Derived attributes are not available via `device.attributes` in the CEL environment when evaluating selector expressions.
+
+    Derived attributes allow you to extract, transform, or normalize topology information (such as extracting a NUMA index from a complex topology string or renaming a vendor-specific attribute) into a common virtual attribute name at scheduling time. The scheduler then evaluates these virtual attributes exactly like static attributes when matching constraints.
+
+    Every derived attribute defined in this list must be referenced by at least one MatchAttribute or DistinctAttribute constraint in the `.devices.constraints` list.
+
+    The maximum number of derived attributes is 32.
+
+    This is an alpha field and requires enabling the DRADerivedAttributes feature gate."""
+    device_class_name: _OptionalStringInput
+    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this subrequest.
+
+    A class is required. Which classes are available depends on the cluster.
+
+    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
+    name: _OptionalStringInput
+    """Name can be used to reference this subrequest in the list of constraints or the list of configurations for the claim. References must use the format <main request>/<subrequest>.
+
+    Must be a DNS label."""
+    selectors: _OptionalDeviceSelectorPatchListInput
+    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this subrequest. All selectors must be satisfied for a device to be considered."""
+    tolerations: _OptionalDeviceTolerationPatchListInput
+    """If specified, the request's tolerations.
+
+    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
+
+    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
+
+    The maximum number of tolerations is 16.
+
+    This is a beta field and requires enabling the DRADeviceTaints feature gate."""
+_OptionalDeviceSubRequestListInput: _TypeAlias = _InputList[_InputObject[DeviceSubRequestArgsDict, DeviceSubRequestArgs]] | None
+
+class DeviceRequestArgs(_Args):
+    """DeviceRequest is a request for devices required for a claim. This is typically a request for a single resource like a device, but can also ask for several identical devices."""
+    def __init__(self, *, name: _StringInput, admin_access: _OptionalBooleanInput = None, allocation_mode: _OptionalStringInput = None, capacity: _OptionalCapacityRequirementsInput = None, count: _OptionalIntegerInput = None, derived_attributes: _OptionalDeviceDerivedAttributeListInput = None, device_class_name: _OptionalStringInput = None, first_available: _OptionalDeviceSubRequestListInput = None, selectors: _OptionalDeviceSelectorListInput = None, tolerations: _OptionalDeviceTolerationListInput = None) -> None:
+        """DeviceRequest is a request for devices required for a claim. This is typically a request for a single resource like a device, but can also ask for several identical devices.
+
+        :param admin_access: AdminAccess indicates that this is a claim for administrative access to the device(s). Claims with AdminAccess are expected to be used for monitoring or other management services for a device.  They ignore all ordinary claims to the device with respect to access modes and any resource allocations.
+            
+            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+            
+            This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled.
+        :param allocation_mode: AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
+            
+            - ExactCount: This request is for a specific number of devices.
+              This is the default. The exact number is provided in the
+              count field.
+            
+            - All: This request is for all of the matching devices in a pool.
+              At least one device must exist on the node for the allocation to succeed.
+              Allocation will fail if some devices are already allocated,
+              unless adminAccess is requested.
+            
+            If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
+            
+            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+            
+            More modes may get added in the future. Clients must refuse to handle requests with unknown modes.
+        :param capacity: Capacity define resource requirements against each capacity.
+            
+            If this field is unset and the device supports multiple allocations, the default value will be applied to each capacity according to requestPolicy. For the capacity that has no requestPolicy, default is the full capacity value.
+            
+            Applies to each device allocation. If Count > 1, the request fails if there aren't enough devices that meet the requirements. If AllocationMode is set to All, the request fails if there are devices that otherwise match the request, and have this capacity, with a value >= the requested amount, but which cannot be allocated to this request.
+        :param count: Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one.
+            
+            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+        :param derived_attributes: DerivedAttributes defines a set of virtual attributes computed via CEL expressions for each candidate device. These virtual attributes can be referenced in `.devices.constraints` to align and match different devices (e.g., co-allocating a GPU and a NIC on the same NUMA node) even if their drivers publish different attributes. Derived attributes are not available via `device.attributes` in the CEL environment when evaluating selector expressions.
+            
+            Derived attributes allow you to extract, transform, or normalize topology information (such as extracting a NUMA index from a complex topology string or renaming a vendor-specific attribute) into a common virtual attribute name at scheduling time. The scheduler then evaluates these virtual attributes exactly like static attributes when matching constraints.
+            
+            Every derived attribute defined in this list must be referenced by at least one MatchAttribute or DistinctAttribute constraint in the `.devices.constraints` list.
+            
+            The maximum number of derived attributes is 32.
+            
+            This is an alpha field and requires enabling the DRADerivedAttributes feature gate.
+        :param device_class_name: DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this request.
+            
+            A class is required if no subrequests are specified in the firstAvailable list and no class can be set if subrequests are specified in the firstAvailable list. Which classes are available depends on the cluster.
+            
+            Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference.
+        :param first_available: FirstAvailable contains subrequests, of which exactly one will be satisfied by the scheduler to satisfy this request. It tries to satisfy them in the order in which they are listed here. So if there are two entries in the list, the scheduler will only check the second one if it determines that the first one cannot be used.
+            
+            This field may only be set in the entries of DeviceClaim.Requests.
+            
+            DRA does not yet implement scoring, so the scheduler will select the first set of devices that satisfies all the requests in the claim. And if the requirements can be satisfied on more than one node, other scheduling features will determine which node is chosen. This means that the set of devices allocated to a claim might not be the optimal set available to the cluster. Scoring will be implemented later.
+        :param name: Name can be used to reference this request in a pod.spec.containers[].resources.claims entry and in a constraint of the claim.
+            
+            Must be a DNS label and unique among all DeviceRequests in a ResourceClaim.
+        :param selectors: Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered.
+            
+            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+        :param tolerations: If specified, the request's tolerations.
+            
+            Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
+            
+            In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
+            
+            The maximum number of tolerations is 16.
+            
+            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+            
+            This is a beta field and requires enabling the DRADeviceTaints feature gate."""
+    name: _StringInput
+    """Name can be used to reference this request in a pod.spec.containers[].resources.claims entry and in a constraint of the claim.
+
+    Must be a DNS label and unique among all DeviceRequests in a ResourceClaim."""
+    admin_access: _OptionalBooleanInput
+    """AdminAccess indicates that this is a claim for administrative access to the device(s). Claims with AdminAccess are expected to be used for monitoring or other management services for a device.  They ignore all ordinary claims to the device with respect to access modes and any resource allocations.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+
+    This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled."""
+    allocation_mode: _OptionalStringInput
+    """AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
+
+    - ExactCount: This request is for a specific number of devices.
+      This is the default. The exact number is provided in the
+      count field.
+
+    - All: This request is for all of the matching devices in a pool.
+      At least one device must exist on the node for the allocation to succeed.
+      Allocation will fail if some devices are already allocated,
+      unless adminAccess is requested.
+
+    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+
+    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
+    capacity: _OptionalCapacityRequirementsInput
+    """Capacity define resource requirements against each capacity.
+
+    If this field is unset and the device supports multiple allocations, the default value will be applied to each capacity according to requestPolicy. For the capacity that has no requestPolicy, default is the full capacity value.
+
+    Applies to each device allocation. If Count > 1, the request fails if there aren't enough devices that meet the requirements. If AllocationMode is set to All, the request fails if there are devices that otherwise match the request, and have this capacity, with a value >= the requested amount, but which cannot be allocated to this request."""
+    count: _OptionalIntegerInput
+    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list."""
+    derived_attributes: _OptionalDeviceDerivedAttributeListInput
+    """DerivedAttributes defines a set of virtual attributes computed via CEL expressions for each candidate device. These virtual attributes can be referenced in `.devices.constraints` to align and match different devices (e.g., co-allocating a GPU and a NIC on the same NUMA node) even if their drivers publish different attributes. Derived attributes are not available via `device.attributes` in the CEL environment when evaluating selector expressions.
+
+    Derived attributes allow you to extract, transform, or normalize topology information (such as extracting a NUMA index from a complex topology string or renaming a vendor-specific attribute) into a common virtual attribute name at scheduling time. The scheduler then evaluates these virtual attributes exactly like static attributes when matching constraints.
+
+    Every derived attribute defined in this list must be referenced by at least one MatchAttribute or DistinctAttribute constraint in the `.devices.constraints` list.
+
+    The maximum number of derived attributes is 32.
+
+    This is an alpha field and requires enabling the DRADerivedAttributes feature gate."""
+    device_class_name: _OptionalStringInput
+    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this request.
+
+    A class is required if no subrequests are specified in the firstAvailable list and no class can be set if subrequests are specified in the firstAvailable list. Which classes are available depends on the cluster.
+
+    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
+    first_available: _OptionalDeviceSubRequestListInput
+    """FirstAvailable contains subrequests, of which exactly one will be satisfied by the scheduler to satisfy this request. It tries to satisfy them in the order in which they are listed here. So if there are two entries in the list, the scheduler will only check the second one if it determines that the first one cannot be used.
+
+    This field may only be set in the entries of DeviceClaim.Requests.
+
+    DRA does not yet implement scoring, so the scheduler will select the first set of devices that satisfies all the requests in the claim. And if the requirements can be satisfied on more than one node, other scheduling features will determine which node is chosen. This means that the set of devices allocated to a claim might not be the optimal set available to the cluster. Scoring will be implemented later."""
+    selectors: _OptionalDeviceSelectorListInput
+    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list."""
+    tolerations: _OptionalDeviceTolerationListInput
+    """If specified, the request's tolerations.
+
+    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
+
+    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
+
+    The maximum number of tolerations is 16.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+
+    This is a beta field and requires enabling the DRADeviceTaints feature gate."""
+
+class DeviceRequestArgsDict(_TypedDict, total=False):
+    """DeviceRequest is a request for devices required for a claim. This is typically a request for a single resource like a device, but can also ask for several identical devices."""
+    name: _Required[_StringInput]
+    """Name can be used to reference this request in a pod.spec.containers[].resources.claims entry and in a constraint of the claim.
+
+    Must be a DNS label and unique among all DeviceRequests in a ResourceClaim."""
+    admin_access: _OptionalBooleanInput
+    """AdminAccess indicates that this is a claim for administrative access to the device(s). Claims with AdminAccess are expected to be used for monitoring or other management services for a device.  They ignore all ordinary claims to the device with respect to access modes and any resource allocations.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+
+    This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled."""
+    allocation_mode: _OptionalStringInput
+    """AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
+
+    - ExactCount: This request is for a specific number of devices.
+      This is the default. The exact number is provided in the
+      count field.
+
+    - All: This request is for all of the matching devices in a pool.
+      At least one device must exist on the node for the allocation to succeed.
+      Allocation will fail if some devices are already allocated,
+      unless adminAccess is requested.
+
+    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+
+    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
+    capacity: _OptionalCapacityRequirementsInput
+    """Capacity define resource requirements against each capacity.
+
+    If this field is unset and the device supports multiple allocations, the default value will be applied to each capacity according to requestPolicy. For the capacity that has no requestPolicy, default is the full capacity value.
+
+    Applies to each device allocation. If Count > 1, the request fails if there aren't enough devices that meet the requirements. If AllocationMode is set to All, the request fails if there are devices that otherwise match the request, and have this capacity, with a value >= the requested amount, but which cannot be allocated to this request."""
+    count: _OptionalIntegerInput
+    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list."""
+    derived_attributes: _OptionalDeviceDerivedAttributeListInput
+    """DerivedAttributes defines a set of virtual attributes computed via CEL expressions for each candidate device. These virtual attributes can be referenced in `.devices.constraints` to align and match different devices (e.g., co-allocating a GPU and a NIC on the same NUMA node) even if their drivers publish different attributes. Derived attributes are not available via `device.attributes` in the CEL environment when evaluating selector expressions.
+
+    Derived attributes allow you to extract, transform, or normalize topology information (such as extracting a NUMA index from a complex topology string or renaming a vendor-specific attribute) into a common virtual attribute name at scheduling time. The scheduler then evaluates these virtual attributes exactly like static attributes when matching constraints.
+
+    Every derived attribute defined in this list must be referenced by at least one MatchAttribute or DistinctAttribute constraint in the `.devices.constraints` list.
+
+    The maximum number of derived attributes is 32.
+
+    This is an alpha field and requires enabling the DRADerivedAttributes feature gate."""
+    device_class_name: _OptionalStringInput
+    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this request.
+
+    A class is required if no subrequests are specified in the firstAvailable list and no class can be set if subrequests are specified in the firstAvailable list. Which classes are available depends on the cluster.
+
+    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
+    first_available: _OptionalDeviceSubRequestListInput
+    """FirstAvailable contains subrequests, of which exactly one will be satisfied by the scheduler to satisfy this request. It tries to satisfy them in the order in which they are listed here. So if there are two entries in the list, the scheduler will only check the second one if it determines that the first one cannot be used.
+
+    This field may only be set in the entries of DeviceClaim.Requests.
+
+    DRA does not yet implement scoring, so the scheduler will select the first set of devices that satisfies all the requests in the claim. And if the requirements can be satisfied on more than one node, other scheduling features will determine which node is chosen. This means that the set of devices allocated to a claim might not be the optimal set available to the cluster. Scoring will be implemented later."""
+    selectors: _OptionalDeviceSelectorListInput
+    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list."""
+    tolerations: _OptionalDeviceTolerationListInput
+    """If specified, the request's tolerations.
+
+    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
+
+    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
+
+    The maximum number of tolerations is 16.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+
+    This is a beta field and requires enabling the DRADeviceTaints feature gate."""
+_OptionalDeviceSubRequestPatchListInput: _TypeAlias = _InputList[_InputObject[DeviceSubRequestPatchArgsDict, DeviceSubRequestPatchArgs | DeviceSubRequestArgs]] | None
+
+class DeviceRequestPatchArgs(_Args):
+    """DeviceRequest is a request for devices required for a claim. This is typically a request for a single resource like a device, but can also ask for several identical devices."""
+    def __init__(self, *, admin_access: _OptionalBooleanInput = None, allocation_mode: _OptionalStringInput = None, capacity: _OptionalCapacityRequirementsPatchInput = None, count: _OptionalIntegerInput = None, derived_attributes: _OptionalDeviceDerivedAttributePatchListInput = None, device_class_name: _OptionalStringInput = None, first_available: _OptionalDeviceSubRequestPatchListInput = None, name: _OptionalStringInput = None, selectors: _OptionalDeviceSelectorPatchListInput = None, tolerations: _OptionalDeviceTolerationPatchListInput = None) -> None:
+        """DeviceRequest is a request for devices required for a claim. This is typically a request for a single resource like a device, but can also ask for several identical devices.
+
+        :param admin_access: AdminAccess indicates that this is a claim for administrative access to the device(s). Claims with AdminAccess are expected to be used for monitoring or other management services for a device.  They ignore all ordinary claims to the device with respect to access modes and any resource allocations.
+            
+            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+            
+            This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled.
+        :param allocation_mode: AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
+            
+            - ExactCount: This request is for a specific number of devices.
+              This is the default. The exact number is provided in the
+              count field.
+            
+            - All: This request is for all of the matching devices in a pool.
+              At least one device must exist on the node for the allocation to succeed.
+              Allocation will fail if some devices are already allocated,
+              unless adminAccess is requested.
+            
+            If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
+            
+            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+            
+            More modes may get added in the future. Clients must refuse to handle requests with unknown modes.
+        :param capacity: Capacity define resource requirements against each capacity.
+            
+            If this field is unset and the device supports multiple allocations, the default value will be applied to each capacity according to requestPolicy. For the capacity that has no requestPolicy, default is the full capacity value.
+            
+            Applies to each device allocation. If Count > 1, the request fails if there aren't enough devices that meet the requirements. If AllocationMode is set to All, the request fails if there are devices that otherwise match the request, and have this capacity, with a value >= the requested amount, but which cannot be allocated to this request.
+        :param count: Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one.
+            
+            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+        :param derived_attributes: DerivedAttributes defines a set of virtual attributes computed via CEL expressions for each candidate device. These virtual attributes can be referenced in `.devices.constraints` to align and match different devices (e.g., co-allocating a GPU and a NIC on the same NUMA node) even if their drivers publish different attributes. Derived attributes are not available via `device.attributes` in the CEL environment when evaluating selector expressions.
+            
+            Derived attributes allow you to extract, transform, or normalize topology information (such as extracting a NUMA index from a complex topology string or renaming a vendor-specific attribute) into a common virtual attribute name at scheduling time. The scheduler then evaluates these virtual attributes exactly like static attributes when matching constraints.
+            
+            Every derived attribute defined in this list must be referenced by at least one MatchAttribute or DistinctAttribute constraint in the `.devices.constraints` list.
+            
+            The maximum number of derived attributes is 32.
+            
+            This is an alpha field and requires enabling the DRADerivedAttributes feature gate.
+        :param device_class_name: DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this request.
+            
+            A class is required if no subrequests are specified in the firstAvailable list and no class can be set if subrequests are specified in the firstAvailable list. Which classes are available depends on the cluster.
+            
+            Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference.
+        :param first_available: FirstAvailable contains subrequests, of which exactly one will be satisfied by the scheduler to satisfy this request. It tries to satisfy them in the order in which they are listed here. So if there are two entries in the list, the scheduler will only check the second one if it determines that the first one cannot be used.
+            
+            This field may only be set in the entries of DeviceClaim.Requests.
+            
+            DRA does not yet implement scoring, so the scheduler will select the first set of devices that satisfies all the requests in the claim. And if the requirements can be satisfied on more than one node, other scheduling features will determine which node is chosen. This means that the set of devices allocated to a claim might not be the optimal set available to the cluster. Scoring will be implemented later.
+        :param name: Name can be used to reference this request in a pod.spec.containers[].resources.claims entry and in a constraint of the claim.
+            
+            Must be a DNS label and unique among all DeviceRequests in a ResourceClaim.
+        :param selectors: Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered.
+            
+            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+        :param tolerations: If specified, the request's tolerations.
+            
+            Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
+            
+            In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
+            
+            The maximum number of tolerations is 16.
+            
+            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+            
+            This is a beta field and requires enabling the DRADeviceTaints feature gate."""
+    admin_access: _OptionalBooleanInput
+    """AdminAccess indicates that this is a claim for administrative access to the device(s). Claims with AdminAccess are expected to be used for monitoring or other management services for a device.  They ignore all ordinary claims to the device with respect to access modes and any resource allocations.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+
+    This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled."""
+    allocation_mode: _OptionalStringInput
+    """AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
+
+    - ExactCount: This request is for a specific number of devices.
+      This is the default. The exact number is provided in the
+      count field.
+
+    - All: This request is for all of the matching devices in a pool.
+      At least one device must exist on the node for the allocation to succeed.
+      Allocation will fail if some devices are already allocated,
+      unless adminAccess is requested.
+
+    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+
+    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
+    capacity: _OptionalCapacityRequirementsPatchInput
+    """Capacity define resource requirements against each capacity.
+
+    If this field is unset and the device supports multiple allocations, the default value will be applied to each capacity according to requestPolicy. For the capacity that has no requestPolicy, default is the full capacity value.
+
+    Applies to each device allocation. If Count > 1, the request fails if there aren't enough devices that meet the requirements. If AllocationMode is set to All, the request fails if there are devices that otherwise match the request, and have this capacity, with a value >= the requested amount, but which cannot be allocated to this request."""
+    count: _OptionalIntegerInput
+    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list."""
+    derived_attributes: _OptionalDeviceDerivedAttributePatchListInput
+    """DerivedAttributes defines a set of virtual attributes computed via CEL expressions for each candidate device. These virtual attributes can be referenced in `.devices.constraints` to align and match different devices (e.g., co-allocating a GPU and a NIC on the same NUMA node) even if their drivers publish different attributes. Derived attributes are not available via `device.attributes` in the CEL environment when evaluating selector expressions.
+
+    Derived attributes allow you to extract, transform, or normalize topology information (such as extracting a NUMA index from a complex topology string or renaming a vendor-specific attribute) into a common virtual attribute name at scheduling time. The scheduler then evaluates these virtual attributes exactly like static attributes when matching constraints.
+
+    Every derived attribute defined in this list must be referenced by at least one MatchAttribute or DistinctAttribute constraint in the `.devices.constraints` list.
+
+    The maximum number of derived attributes is 32.
+
+    This is an alpha field and requires enabling the DRADerivedAttributes feature gate."""
+    device_class_name: _OptionalStringInput
+    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this request.
+
+    A class is required if no subrequests are specified in the firstAvailable list and no class can be set if subrequests are specified in the firstAvailable list. Which classes are available depends on the cluster.
+
+    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
+    first_available: _OptionalDeviceSubRequestPatchListInput
+    """FirstAvailable contains subrequests, of which exactly one will be satisfied by the scheduler to satisfy this request. It tries to satisfy them in the order in which they are listed here. So if there are two entries in the list, the scheduler will only check the second one if it determines that the first one cannot be used.
+
+    This field may only be set in the entries of DeviceClaim.Requests.
+
+    DRA does not yet implement scoring, so the scheduler will select the first set of devices that satisfies all the requests in the claim. And if the requirements can be satisfied on more than one node, other scheduling features will determine which node is chosen. This means that the set of devices allocated to a claim might not be the optimal set available to the cluster. Scoring will be implemented later."""
+    name: _OptionalStringInput
+    """Name can be used to reference this request in a pod.spec.containers[].resources.claims entry and in a constraint of the claim.
+
+    Must be a DNS label and unique among all DeviceRequests in a ResourceClaim."""
+    selectors: _OptionalDeviceSelectorPatchListInput
+    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list."""
+    tolerations: _OptionalDeviceTolerationPatchListInput
+    """If specified, the request's tolerations.
+
+    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
+
+    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
+
+    The maximum number of tolerations is 16.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+
+    This is a beta field and requires enabling the DRADeviceTaints feature gate."""
+
+class DeviceRequestPatchArgsDict(_TypedDict, total=False):
+    """DeviceRequest is a request for devices required for a claim. This is typically a request for a single resource like a device, but can also ask for several identical devices."""
+    admin_access: _OptionalBooleanInput
+    """AdminAccess indicates that this is a claim for administrative access to the device(s). Claims with AdminAccess are expected to be used for monitoring or other management services for a device.  They ignore all ordinary claims to the device with respect to access modes and any resource allocations.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+
+    This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled."""
+    allocation_mode: _OptionalStringInput
+    """AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
+
+    - ExactCount: This request is for a specific number of devices.
+      This is the default. The exact number is provided in the
+      count field.
+
+    - All: This request is for all of the matching devices in a pool.
+      At least one device must exist on the node for the allocation to succeed.
+      Allocation will fail if some devices are already allocated,
+      unless adminAccess is requested.
+
+    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+
+    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
+    capacity: _OptionalCapacityRequirementsPatchInput
+    """Capacity define resource requirements against each capacity.
+
+    If this field is unset and the device supports multiple allocations, the default value will be applied to each capacity according to requestPolicy. For the capacity that has no requestPolicy, default is the full capacity value.
+
+    Applies to each device allocation. If Count > 1, the request fails if there aren't enough devices that meet the requirements. If AllocationMode is set to All, the request fails if there are devices that otherwise match the request, and have this capacity, with a value >= the requested amount, but which cannot be allocated to this request."""
+    count: _OptionalIntegerInput
+    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list."""
+    derived_attributes: _OptionalDeviceDerivedAttributePatchListInput
+    """DerivedAttributes defines a set of virtual attributes computed via CEL expressions for each candidate device. These virtual attributes can be referenced in `.devices.constraints` to align and match different devices (e.g., co-allocating a GPU and a NIC on the same NUMA node) even if their drivers publish different attributes. Derived attributes are not available via `device.attributes` in the CEL environment when evaluating selector expressions.
+
+    Derived attributes allow you to extract, transform, or normalize topology information (such as extracting a NUMA index from a complex topology string or renaming a vendor-specific attribute) into a common virtual attribute name at scheduling time. The scheduler then evaluates these virtual attributes exactly like static attributes when matching constraints.
+
+    Every derived attribute defined in this list must be referenced by at least one MatchAttribute or DistinctAttribute constraint in the `.devices.constraints` list.
+
+    The maximum number of derived attributes is 32.
+
+    This is an alpha field and requires enabling the DRADerivedAttributes feature gate."""
+    device_class_name: _OptionalStringInput
+    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this request.
+
+    A class is required if no subrequests are specified in the firstAvailable list and no class can be set if subrequests are specified in the firstAvailable list. Which classes are available depends on the cluster.
+
+    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
+    first_available: _OptionalDeviceSubRequestPatchListInput
+    """FirstAvailable contains subrequests, of which exactly one will be satisfied by the scheduler to satisfy this request. It tries to satisfy them in the order in which they are listed here. So if there are two entries in the list, the scheduler will only check the second one if it determines that the first one cannot be used.
+
+    This field may only be set in the entries of DeviceClaim.Requests.
+
+    DRA does not yet implement scoring, so the scheduler will select the first set of devices that satisfies all the requests in the claim. And if the requirements can be satisfied on more than one node, other scheduling features will determine which node is chosen. This means that the set of devices allocated to a claim might not be the optimal set available to the cluster. Scoring will be implemented later."""
+    name: _OptionalStringInput
+    """Name can be used to reference this request in a pod.spec.containers[].resources.claims entry and in a constraint of the claim.
+
+    Must be a DNS label and unique among all DeviceRequests in a ResourceClaim."""
+    selectors: _OptionalDeviceSelectorPatchListInput
+    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list."""
+    tolerations: _OptionalDeviceTolerationPatchListInput
+    """If specified, the request's tolerations.
+
+    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
+
+    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
+
+    The maximum number of tolerations is 16.
+
+    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
+
+    This is a beta field and requires enabling the DRADeviceTaints feature gate."""
+
+class DeviceConstraintArgs(_Args):
+    """DeviceConstraint must have exactly one field set besides Requests."""
+    def __init__(self, *, distinct_attribute: _OptionalStringInput = None, match_attribute: _OptionalStringInput = None, requests: _OptionalStringListInput = None) -> None:
+        """DeviceConstraint must have exactly one field set besides Requests.
+
+        :param distinct_attribute: DistinctAttribute requires that all devices in question have this attribute and that its type and value are unique across those devices.
+            
+            When the DRAListTypeAttributes feature gate is enabled, comparison uses set semantics (i.e., element order and duplicates are ignored): list-valued attributes must be pairwise disjoint across devices. Scalar values are treated as singleton sets for backward compatibility.
+            
+            This acts as the inverse of MatchAttribute.
+            
+            This constraint is used to avoid allocating multiple requests to the same device by ensuring attribute-level differentiation.
+            
+            This is useful for scenarios where resource requests must be fulfilled by separate physical devices. For example, a container requests two network interfaces that must be allocated from two different physical NICs.
+        :param match_attribute: MatchAttribute requires that all devices in question have this attribute and that its type and value are the same across those devices.
+            
+            For example, if you specified "dra.example.com/numa" (a hypothetical example!), then only devices in the same NUMA node will be chosen. A device which does not have that attribute will not be chosen. All devices should use a value of the same type for this attribute because that is part of its specification, but if one device doesn't, then it also will not be chosen.
+            
+            When the DRAListTypeAttributes feature gate is enabled, comparison uses set semantics(i.e., element order and duplicates are ignored): list-valued attributes match when the intersection across all devices is non-empty. Scalar values are treated as singleton sets for backward compatibility.
+            
+            Must include the domain qualifier.
+        :param requests: Requests is a list of the one or more requests in this claim which must co-satisfy this constraint. If a request is fulfilled by multiple devices, then all of the devices must satisfy the constraint. If this is not specified, this constraint applies to all requests in this claim.
+            
+            References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the constraint applies to all subrequests."""
+    distinct_attribute: _OptionalStringInput
+    """DistinctAttribute requires that all devices in question have this attribute and that its type and value are unique across those devices.
+
+    When the DRAListTypeAttributes feature gate is enabled, comparison uses set semantics (i.e., element order and duplicates are ignored): list-valued attributes must be pairwise disjoint across devices. Scalar values are treated as singleton sets for backward compatibility.
+
+    This acts as the inverse of MatchAttribute.
+
+    This constraint is used to avoid allocating multiple requests to the same device by ensuring attribute-level differentiation.
+
+    This is useful for scenarios where resource requests must be fulfilled by separate physical devices. For example, a container requests two network interfaces that must be allocated from two different physical NICs."""
+    match_attribute: _OptionalStringInput
+    """MatchAttribute requires that all devices in question have this attribute and that its type and value are the same across those devices.
+
+    For example, if you specified "dra.example.com/numa" (a hypothetical example!), then only devices in the same NUMA node will be chosen. A device which does not have that attribute will not be chosen. All devices should use a value of the same type for this attribute because that is part of its specification, but if one device doesn't, then it also will not be chosen.
+
+    When the DRAListTypeAttributes feature gate is enabled, comparison uses set semantics(i.e., element order and duplicates are ignored): list-valued attributes match when the intersection across all devices is non-empty. Scalar values are treated as singleton sets for backward compatibility.
+
+    Must include the domain qualifier."""
+    requests: _OptionalStringListInput
+    """Requests is a list of the one or more requests in this claim which must co-satisfy this constraint. If a request is fulfilled by multiple devices, then all of the devices must satisfy the constraint. If this is not specified, this constraint applies to all requests in this claim.
+
+    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the constraint applies to all subrequests."""
+
+class DeviceConstraintArgsDict(_TypedDict, total=False):
+    """DeviceConstraint must have exactly one field set besides Requests."""
+    distinct_attribute: _OptionalStringInput
+    """DistinctAttribute requires that all devices in question have this attribute and that its type and value are unique across those devices.
+
+    When the DRAListTypeAttributes feature gate is enabled, comparison uses set semantics (i.e., element order and duplicates are ignored): list-valued attributes must be pairwise disjoint across devices. Scalar values are treated as singleton sets for backward compatibility.
+
+    This acts as the inverse of MatchAttribute.
+
+    This constraint is used to avoid allocating multiple requests to the same device by ensuring attribute-level differentiation.
+
+    This is useful for scenarios where resource requests must be fulfilled by separate physical devices. For example, a container requests two network interfaces that must be allocated from two different physical NICs."""
+    match_attribute: _OptionalStringInput
+    """MatchAttribute requires that all devices in question have this attribute and that its type and value are the same across those devices.
+
+    For example, if you specified "dra.example.com/numa" (a hypothetical example!), then only devices in the same NUMA node will be chosen. A device which does not have that attribute will not be chosen. All devices should use a value of the same type for this attribute because that is part of its specification, but if one device doesn't, then it also will not be chosen.
+
+    When the DRAListTypeAttributes feature gate is enabled, comparison uses set semantics(i.e., element order and duplicates are ignored): list-valued attributes match when the intersection across all devices is non-empty. Scalar values are treated as singleton sets for backward compatibility.
+
+    Must include the domain qualifier."""
+    requests: _OptionalStringListInput
+    """Requests is a list of the one or more requests in this claim which must co-satisfy this constraint. If a request is fulfilled by multiple devices, then all of the devices must satisfy the constraint. If this is not specified, this constraint applies to all requests in this claim.
+
+    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the constraint applies to all subrequests."""
+
+class DeviceConstraintPatchArgs(_Args):
+    """DeviceConstraint must have exactly one field set besides Requests."""
+    def __init__(self, *, distinct_attribute: _OptionalStringInput = None, match_attribute: _OptionalStringInput = None, requests: _OptionalStringListInput = None) -> None:
+        """DeviceConstraint must have exactly one field set besides Requests.
+
+        :param distinct_attribute: DistinctAttribute requires that all devices in question have this attribute and that its type and value are unique across those devices.
+            
+            When the DRAListTypeAttributes feature gate is enabled, comparison uses set semantics (i.e., element order and duplicates are ignored): list-valued attributes must be pairwise disjoint across devices. Scalar values are treated as singleton sets for backward compatibility.
+            
+            This acts as the inverse of MatchAttribute.
+            
+            This constraint is used to avoid allocating multiple requests to the same device by ensuring attribute-level differentiation.
+            
+            This is useful for scenarios where resource requests must be fulfilled by separate physical devices. For example, a container requests two network interfaces that must be allocated from two different physical NICs.
+        :param match_attribute: MatchAttribute requires that all devices in question have this attribute and that its type and value are the same across those devices.
+            
+            For example, if you specified "dra.example.com/numa" (a hypothetical example!), then only devices in the same NUMA node will be chosen. A device which does not have that attribute will not be chosen. All devices should use a value of the same type for this attribute because that is part of its specification, but if one device doesn't, then it also will not be chosen.
+            
+            When the DRAListTypeAttributes feature gate is enabled, comparison uses set semantics(i.e., element order and duplicates are ignored): list-valued attributes match when the intersection across all devices is non-empty. Scalar values are treated as singleton sets for backward compatibility.
+            
+            Must include the domain qualifier.
+        :param requests: Requests is a list of the one or more requests in this claim which must co-satisfy this constraint. If a request is fulfilled by multiple devices, then all of the devices must satisfy the constraint. If this is not specified, this constraint applies to all requests in this claim.
+            
+            References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the constraint applies to all subrequests."""
+    distinct_attribute: _OptionalStringInput
+    """DistinctAttribute requires that all devices in question have this attribute and that its type and value are unique across those devices.
+
+    When the DRAListTypeAttributes feature gate is enabled, comparison uses set semantics (i.e., element order and duplicates are ignored): list-valued attributes must be pairwise disjoint across devices. Scalar values are treated as singleton sets for backward compatibility.
+
+    This acts as the inverse of MatchAttribute.
+
+    This constraint is used to avoid allocating multiple requests to the same device by ensuring attribute-level differentiation.
+
+    This is useful for scenarios where resource requests must be fulfilled by separate physical devices. For example, a container requests two network interfaces that must be allocated from two different physical NICs."""
+    match_attribute: _OptionalStringInput
+    """MatchAttribute requires that all devices in question have this attribute and that its type and value are the same across those devices.
+
+    For example, if you specified "dra.example.com/numa" (a hypothetical example!), then only devices in the same NUMA node will be chosen. A device which does not have that attribute will not be chosen. All devices should use a value of the same type for this attribute because that is part of its specification, but if one device doesn't, then it also will not be chosen.
+
+    When the DRAListTypeAttributes feature gate is enabled, comparison uses set semantics(i.e., element order and duplicates are ignored): list-valued attributes match when the intersection across all devices is non-empty. Scalar values are treated as singleton sets for backward compatibility.
+
+    Must include the domain qualifier."""
+    requests: _OptionalStringListInput
+    """Requests is a list of the one or more requests in this claim which must co-satisfy this constraint. If a request is fulfilled by multiple devices, then all of the devices must satisfy the constraint. If this is not specified, this constraint applies to all requests in this claim.
+
+    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the constraint applies to all subrequests."""
+
+class DeviceConstraintPatchArgsDict(_TypedDict, total=False):
+    """DeviceConstraint must have exactly one field set besides Requests."""
+    distinct_attribute: _OptionalStringInput
+    """DistinctAttribute requires that all devices in question have this attribute and that its type and value are unique across those devices.
+
+    When the DRAListTypeAttributes feature gate is enabled, comparison uses set semantics (i.e., element order and duplicates are ignored): list-valued attributes must be pairwise disjoint across devices. Scalar values are treated as singleton sets for backward compatibility.
+
+    This acts as the inverse of MatchAttribute.
+
+    This constraint is used to avoid allocating multiple requests to the same device by ensuring attribute-level differentiation.
+
+    This is useful for scenarios where resource requests must be fulfilled by separate physical devices. For example, a container requests two network interfaces that must be allocated from two different physical NICs."""
+    match_attribute: _OptionalStringInput
+    """MatchAttribute requires that all devices in question have this attribute and that its type and value are the same across those devices.
+
+    For example, if you specified "dra.example.com/numa" (a hypothetical example!), then only devices in the same NUMA node will be chosen. A device which does not have that attribute will not be chosen. All devices should use a value of the same type for this attribute because that is part of its specification, but if one device doesn't, then it also will not be chosen.
+
+    When the DRAListTypeAttributes feature gate is enabled, comparison uses set semantics(i.e., element order and duplicates are ignored): list-valued attributes match when the intersection across all devices is non-empty. Scalar values are treated as singleton sets for backward compatibility.
+
+    Must include the domain qualifier."""
+    requests: _OptionalStringListInput
+    """Requests is a list of the one or more requests in this claim which must co-satisfy this constraint. If a request is fulfilled by multiple devices, then all of the devices must satisfy the constraint. If this is not specified, this constraint applies to all requests in this claim.
+
+    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the constraint applies to all subrequests."""
+
+class DeviceClaimConfigurationArgs(_Args):
+    """DeviceClaimConfiguration is used for configuration parameters in DeviceClaim."""
+    def __init__(self, *, opaque: _OptionalOpaqueDeviceConfigurationInput = None, requests: _OptionalStringListInput = None) -> None:
+        """DeviceClaimConfiguration is used for configuration parameters in DeviceClaim.
+
+        :param opaque: Opaque provides driver-specific configuration parameters.
+        :param requests: Requests lists the names of requests where the configuration applies. If empty, it applies to all requests.
+            
+            References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
+    opaque: _OptionalOpaqueDeviceConfigurationInput
+    """Opaque provides driver-specific configuration parameters."""
+    requests: _OptionalStringListInput
+    """Requests lists the names of requests where the configuration applies. If empty, it applies to all requests.
+
+    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
+
+class DeviceClaimConfigurationArgsDict(_TypedDict, total=False):
+    """DeviceClaimConfiguration is used for configuration parameters in DeviceClaim."""
+    opaque: _OptionalOpaqueDeviceConfigurationInput
+    """Opaque provides driver-specific configuration parameters."""
+    requests: _OptionalStringListInput
+    """Requests lists the names of requests where the configuration applies. If empty, it applies to all requests.
+
+    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
+_OptionalOpaqueDeviceConfigurationPatchInput: _TypeAlias = _InputObject[OpaqueDeviceConfigurationPatchArgsDict, OpaqueDeviceConfigurationPatchArgs | OpaqueDeviceConfigurationArgs] | None
+
+class DeviceClaimConfigurationPatchArgs(_Args):
+    """DeviceClaimConfiguration is used for configuration parameters in DeviceClaim."""
+    def __init__(self, *, opaque: _OptionalOpaqueDeviceConfigurationPatchInput = None, requests: _OptionalStringListInput = None) -> None:
+        """DeviceClaimConfiguration is used for configuration parameters in DeviceClaim.
+
+        :param opaque: Opaque provides driver-specific configuration parameters.
+        :param requests: Requests lists the names of requests where the configuration applies. If empty, it applies to all requests.
+            
+            References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
+    opaque: _OptionalOpaqueDeviceConfigurationPatchInput
+    """Opaque provides driver-specific configuration parameters."""
+    requests: _OptionalStringListInput
+    """Requests lists the names of requests where the configuration applies. If empty, it applies to all requests.
+
+    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
+
+class DeviceClaimConfigurationPatchArgsDict(_TypedDict, total=False):
+    """DeviceClaimConfiguration is used for configuration parameters in DeviceClaim."""
+    opaque: _OptionalOpaqueDeviceConfigurationPatchInput
+    """Opaque provides driver-specific configuration parameters."""
+    requests: _OptionalStringListInput
+    """Requests lists the names of requests where the configuration applies. If empty, it applies to all requests.
+
+    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
+_OptionalDeviceClaimConfigurationListInput: _TypeAlias = _InputList[_InputObject[DeviceClaimConfigurationArgsDict, DeviceClaimConfigurationArgs]] | None
+_OptionalDeviceConstraintListInput: _TypeAlias = _InputList[_InputObject[DeviceConstraintArgsDict, DeviceConstraintArgs]] | None
+_OptionalDeviceRequestListInput: _TypeAlias = _InputList[_InputObject[DeviceRequestArgsDict, DeviceRequestArgs]] | None
+
+class DeviceClaimArgs(_Args):
+    """DeviceClaim defines how to request devices with a ResourceClaim."""
+    def __init__(self, *, config: _OptionalDeviceClaimConfigurationListInput = None, constraints: _OptionalDeviceConstraintListInput = None, requests: _OptionalDeviceRequestListInput = None) -> None:
+        """DeviceClaim defines how to request devices with a ResourceClaim.
+
+        :param config: This field holds configuration for multiple potential drivers which could satisfy requests in this claim. It is ignored while allocating the claim.
+        :param constraints: These constraints must be satisfied by the set of devices that get allocated for the claim.
+        :param requests: Requests represent individual requests for distinct devices which must all be satisfied. If empty, nothing needs to be allocated."""
+    config: _OptionalDeviceClaimConfigurationListInput
+    """This field holds configuration for multiple potential drivers which could satisfy requests in this claim. It is ignored while allocating the claim."""
+    constraints: _OptionalDeviceConstraintListInput
+    """These constraints must be satisfied by the set of devices that get allocated for the claim."""
+    requests: _OptionalDeviceRequestListInput
+    """Requests represent individual requests for distinct devices which must all be satisfied. If empty, nothing needs to be allocated."""
+
+class DeviceClaimArgsDict(_TypedDict, total=False):
+    """DeviceClaim defines how to request devices with a ResourceClaim."""
+    config: _OptionalDeviceClaimConfigurationListInput
+    """This field holds configuration for multiple potential drivers which could satisfy requests in this claim. It is ignored while allocating the claim."""
+    constraints: _OptionalDeviceConstraintListInput
+    """These constraints must be satisfied by the set of devices that get allocated for the claim."""
+    requests: _OptionalDeviceRequestListInput
+    """Requests represent individual requests for distinct devices which must all be satisfied. If empty, nothing needs to be allocated."""
+_OptionalDeviceClaimConfigurationPatchListInput: _TypeAlias = _InputList[_InputObject[DeviceClaimConfigurationPatchArgsDict, DeviceClaimConfigurationPatchArgs | DeviceClaimConfigurationArgs]] | None
+_OptionalDeviceConstraintPatchListInput: _TypeAlias = _InputList[_InputObject[DeviceConstraintPatchArgsDict, DeviceConstraintPatchArgs | DeviceConstraintArgs]] | None
+_OptionalDeviceRequestPatchListInput: _TypeAlias = _InputList[_InputObject[DeviceRequestPatchArgsDict, DeviceRequestPatchArgs | DeviceRequestArgs]] | None
+
+class DeviceClaimPatchArgs(_Args):
+    """DeviceClaim defines how to request devices with a ResourceClaim."""
+    def __init__(self, *, config: _OptionalDeviceClaimConfigurationPatchListInput = None, constraints: _OptionalDeviceConstraintPatchListInput = None, requests: _OptionalDeviceRequestPatchListInput = None) -> None:
+        """DeviceClaim defines how to request devices with a ResourceClaim.
+
+        :param config: This field holds configuration for multiple potential drivers which could satisfy requests in this claim. It is ignored while allocating the claim.
+        :param constraints: These constraints must be satisfied by the set of devices that get allocated for the claim.
+        :param requests: Requests represent individual requests for distinct devices which must all be satisfied. If empty, nothing needs to be allocated."""
+    config: _OptionalDeviceClaimConfigurationPatchListInput
+    """This field holds configuration for multiple potential drivers which could satisfy requests in this claim. It is ignored while allocating the claim."""
+    constraints: _OptionalDeviceConstraintPatchListInput
+    """These constraints must be satisfied by the set of devices that get allocated for the claim."""
+    requests: _OptionalDeviceRequestPatchListInput
+    """Requests represent individual requests for distinct devices which must all be satisfied. If empty, nothing needs to be allocated."""
+
+class DeviceClaimPatchArgsDict(_TypedDict, total=False):
+    """DeviceClaim defines how to request devices with a ResourceClaim."""
+    config: _OptionalDeviceClaimConfigurationPatchListInput
+    """This field holds configuration for multiple potential drivers which could satisfy requests in this claim. It is ignored while allocating the claim."""
+    constraints: _OptionalDeviceConstraintPatchListInput
+    """These constraints must be satisfied by the set of devices that get allocated for the claim."""
+    requests: _OptionalDeviceRequestPatchListInput
+    """Requests represent individual requests for distinct devices which must all be satisfied. If empty, nothing needs to be allocated."""
+
+class DeviceClassConfigurationArgs(_Args):
+    """DeviceClassConfiguration is used in DeviceClass."""
+    def __init__(self, *, opaque: _OptionalOpaqueDeviceConfigurationInput = None) -> None:
+        """DeviceClassConfiguration is used in DeviceClass.
+
+        :param opaque: Opaque provides driver-specific configuration parameters."""
+    opaque: _OptionalOpaqueDeviceConfigurationInput
+    """Opaque provides driver-specific configuration parameters."""
+
+class DeviceClassConfigurationArgsDict(_TypedDict, total=False):
+    """DeviceClassConfiguration is used in DeviceClass."""
+    opaque: _OptionalOpaqueDeviceConfigurationInput
+    """Opaque provides driver-specific configuration parameters."""
+
+class DeviceClassConfigurationPatchArgs(_Args):
+    """DeviceClassConfiguration is used in DeviceClass."""
+    def __init__(self, *, opaque: _OptionalOpaqueDeviceConfigurationPatchInput = None) -> None:
+        """DeviceClassConfiguration is used in DeviceClass.
+
+        :param opaque: Opaque provides driver-specific configuration parameters."""
+    opaque: _OptionalOpaqueDeviceConfigurationPatchInput
+    """Opaque provides driver-specific configuration parameters."""
+
+class DeviceClassConfigurationPatchArgsDict(_TypedDict, total=False):
+    """DeviceClassConfiguration is used in DeviceClass."""
+    opaque: _OptionalOpaqueDeviceConfigurationPatchInput
+    """Opaque provides driver-specific configuration parameters."""
+_OptionalDeviceClassConfigurationListInput: _TypeAlias = _InputList[_InputObject[DeviceClassConfigurationArgsDict, DeviceClassConfigurationArgs]] | None
+
+class DeviceClassSpecArgs(_Args):
+    """DeviceClassSpec is used in a [DeviceClass] to define what can be allocated and how to configure it."""
+    def __init__(self, *, config: _OptionalDeviceClassConfigurationListInput = None, extended_resource_name: _OptionalStringInput = None, selectors: _OptionalDeviceSelectorListInput = None) -> None:
+        """DeviceClassSpec is used in a [DeviceClass] to define what can be allocated and how to configure it.
+
+        :param config: Config defines configuration parameters that apply to each device that is claimed via this class. Some classses may potentially be satisfied by multiple drivers, so each instance of a vendor configuration applies to exactly one driver.
+            
+            They are passed to the driver, but are not considered while allocating the claim.
+        :param extended_resource_name: ExtendedResourceName is the extended resource name for the devices of this class. The devices of this class can be used to satisfy a pod's extended resource requests. It has the same format as the name of a pod's extended resource. It should be unique among all the device classes in a cluster. If two device classes have the same name, then the class created later is picked to satisfy a pod's extended resource requests. If two classes are created at the same time, then the name of the class lexicographically sorted first is picked.
+        :param selectors: Each selector must be satisfied by a device which is claimed via this class."""
+    config: _OptionalDeviceClassConfigurationListInput
+    """Config defines configuration parameters that apply to each device that is claimed via this class. Some classses may potentially be satisfied by multiple drivers, so each instance of a vendor configuration applies to exactly one driver.
+
+    They are passed to the driver, but are not considered while allocating the claim."""
+    extended_resource_name: _OptionalStringInput
+    """ExtendedResourceName is the extended resource name for the devices of this class. The devices of this class can be used to satisfy a pod's extended resource requests. It has the same format as the name of a pod's extended resource. It should be unique among all the device classes in a cluster. If two device classes have the same name, then the class created later is picked to satisfy a pod's extended resource requests. If two classes are created at the same time, then the name of the class lexicographically sorted first is picked."""
+    selectors: _OptionalDeviceSelectorListInput
+    """Each selector must be satisfied by a device which is claimed via this class."""
+
+class DeviceClassSpecArgsDict(_TypedDict, total=False):
+    """DeviceClassSpec is used in a [DeviceClass] to define what can be allocated and how to configure it."""
+    config: _OptionalDeviceClassConfigurationListInput
+    """Config defines configuration parameters that apply to each device that is claimed via this class. Some classses may potentially be satisfied by multiple drivers, so each instance of a vendor configuration applies to exactly one driver.
+
+    They are passed to the driver, but are not considered while allocating the claim."""
+    extended_resource_name: _OptionalStringInput
+    """ExtendedResourceName is the extended resource name for the devices of this class. The devices of this class can be used to satisfy a pod's extended resource requests. It has the same format as the name of a pod's extended resource. It should be unique among all the device classes in a cluster. If two device classes have the same name, then the class created later is picked to satisfy a pod's extended resource requests. If two classes are created at the same time, then the name of the class lexicographically sorted first is picked."""
+    selectors: _OptionalDeviceSelectorListInput
+    """Each selector must be satisfied by a device which is claimed via this class."""
+_OptionalDeviceClassConfigurationPatchListInput: _TypeAlias = _InputList[_InputObject[DeviceClassConfigurationPatchArgsDict, DeviceClassConfigurationPatchArgs | DeviceClassConfigurationArgs]] | None
+
+class DeviceClassSpecPatchArgs(_Args):
+    """DeviceClassSpec is used in a [DeviceClass] to define what can be allocated and how to configure it."""
+    def __init__(self, *, config: _OptionalDeviceClassConfigurationPatchListInput = None, extended_resource_name: _OptionalStringInput = None, selectors: _OptionalDeviceSelectorPatchListInput = None) -> None:
+        """DeviceClassSpec is used in a [DeviceClass] to define what can be allocated and how to configure it.
+
+        :param config: Config defines configuration parameters that apply to each device that is claimed via this class. Some classses may potentially be satisfied by multiple drivers, so each instance of a vendor configuration applies to exactly one driver.
+            
+            They are passed to the driver, but are not considered while allocating the claim.
+        :param extended_resource_name: ExtendedResourceName is the extended resource name for the devices of this class. The devices of this class can be used to satisfy a pod's extended resource requests. It has the same format as the name of a pod's extended resource. It should be unique among all the device classes in a cluster. If two device classes have the same name, then the class created later is picked to satisfy a pod's extended resource requests. If two classes are created at the same time, then the name of the class lexicographically sorted first is picked.
+        :param selectors: Each selector must be satisfied by a device which is claimed via this class."""
+    config: _OptionalDeviceClassConfigurationPatchListInput
+    """Config defines configuration parameters that apply to each device that is claimed via this class. Some classses may potentially be satisfied by multiple drivers, so each instance of a vendor configuration applies to exactly one driver.
+
+    They are passed to the driver, but are not considered while allocating the claim."""
+    extended_resource_name: _OptionalStringInput
+    """ExtendedResourceName is the extended resource name for the devices of this class. The devices of this class can be used to satisfy a pod's extended resource requests. It has the same format as the name of a pod's extended resource. It should be unique among all the device classes in a cluster. If two device classes have the same name, then the class created later is picked to satisfy a pod's extended resource requests. If two classes are created at the same time, then the name of the class lexicographically sorted first is picked."""
+    selectors: _OptionalDeviceSelectorPatchListInput
+    """Each selector must be satisfied by a device which is claimed via this class."""
+
+class DeviceClassSpecPatchArgsDict(_TypedDict, total=False):
+    """DeviceClassSpec is used in a [DeviceClass] to define what can be allocated and how to configure it."""
+    config: _OptionalDeviceClassConfigurationPatchListInput
+    """Config defines configuration parameters that apply to each device that is claimed via this class. Some classses may potentially be satisfied by multiple drivers, so each instance of a vendor configuration applies to exactly one driver.
+
+    They are passed to the driver, but are not considered while allocating the claim."""
+    extended_resource_name: _OptionalStringInput
+    """ExtendedResourceName is the extended resource name for the devices of this class. The devices of this class can be used to satisfy a pod's extended resource requests. It has the same format as the name of a pod's extended resource. It should be unique among all the device classes in a cluster. If two device classes have the same name, then the class created later is picked to satisfy a pod's extended resource requests. If two classes are created at the same time, then the name of the class lexicographically sorted first is picked."""
+    selectors: _OptionalDeviceSelectorPatchListInput
+    """Each selector must be satisfied by a device which is claimed via this class."""
+_OptionalResourceK8sIoV1beta1LiteralInput: _TypeAlias = _Input[_Literal['resource.k8s.io/v1beta1', None]]
+_OptionalDeviceClassLiteralInput: _TypeAlias = _Input[_Literal['DeviceClass', None]]
+_OptionalObjectMetaInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+_OptionalDeviceClassSpecInput: _TypeAlias = _InputObject[DeviceClassSpecArgsDict, DeviceClassSpecArgs] | None
+
+class DeviceClassArgs(_Args):
+    """DeviceClass is a vendor- or admin-provided resource that contains device configuration and selectors. It can be referenced in the device requests of a claim to apply these presets. Cluster scoped.
+
+    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
+    def __init__(self, *, api_version: _OptionalResourceK8sIoV1beta1LiteralInput = None, kind: _OptionalDeviceClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalDeviceClassSpecInput = None) -> None:
+        """DeviceClass is a vendor- or admin-provided resource that contains device configuration and selectors. It can be referenced in the device requests of a claim to apply these presets. Cluster scoped.
+
+        This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object metadata
+        :param spec: Spec defines what can be allocated and how to configure it.
+            
+            This is mutable. Consumers have to be prepared for classes changing at any time, either because they get updated or replaced. Claim allocations are done once based on whatever was set in classes at the time of allocation.
+            
+            Changing the spec automatically increments the metadata.generation number."""
+    api_version: _OptionalResourceK8sIoV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalDeviceClassLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
+    spec: _OptionalDeviceClassSpecInput
+    """Spec defines what can be allocated and how to configure it.
+
+    This is mutable. Consumers have to be prepared for classes changing at any time, either because they get updated or replaced. Claim allocations are done once based on whatever was set in classes at the time of allocation.
+
+    Changing the spec automatically increments the metadata.generation number."""
+
+class DeviceClassArgsDict(_TypedDict, total=False):
+    """DeviceClass is a vendor- or admin-provided resource that contains device configuration and selectors. It can be referenced in the device requests of a claim to apply these presets. Cluster scoped.
+
+    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
+    api_version: _OptionalResourceK8sIoV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalDeviceClassLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
+    spec: _OptionalDeviceClassSpecInput
+    """Spec defines what can be allocated and how to configure it.
+
+    This is mutable. Consumers have to be prepared for classes changing at any time, either because they get updated or replaced. Claim allocations are done once based on whatever was set in classes at the time of allocation.
+
+    Changing the spec automatically increments the metadata.generation number."""
+
+class ResourceClaimConsumerReferenceArgs(_Args):
+    """ResourceClaimConsumerReference contains enough information to let you locate the consumer of a ResourceClaim. The user must be a resource in the same namespace as the ResourceClaim."""
+    def __init__(self, *, name: _StringInput, resource: _StringInput, uid: _StringInput, api_group: _OptionalStringInput = None) -> None:
+        """ResourceClaimConsumerReference contains enough information to let you locate the consumer of a ResourceClaim. The user must be a resource in the same namespace as the ResourceClaim.
+
+        :param api_group: APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.
+        :param name: Name is the name of resource being referenced.
+        :param resource: Resource is the type of resource being referenced, for example "pods".
+        :param uid: UID identifies exactly one incarnation of the resource."""
+    name: _StringInput
+    """Name is the name of resource being referenced."""
+    resource: _StringInput
+    """Resource is the type of resource being referenced, for example "pods"."""
+    uid: _StringInput
+    """UID identifies exactly one incarnation of the resource."""
+    api_group: _OptionalStringInput
+    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
+
+class ResourceClaimConsumerReferenceArgsDict(_TypedDict, total=False):
+    """ResourceClaimConsumerReference contains enough information to let you locate the consumer of a ResourceClaim. The user must be a resource in the same namespace as the ResourceClaim."""
+    name: _Required[_StringInput]
+    """Name is the name of resource being referenced."""
+    resource: _Required[_StringInput]
+    """Resource is the type of resource being referenced, for example "pods"."""
+    uid: _Required[_StringInput]
+    """UID identifies exactly one incarnation of the resource."""
+    api_group: _OptionalStringInput
+    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
+_OptionalAllocationResultInput: _TypeAlias = _InputObject[AllocationResultArgsDict, AllocationResultArgs] | None
+_OptionalAllocatedDeviceStatusListInput: _TypeAlias = _InputList[_InputObject[AllocatedDeviceStatusArgsDict, AllocatedDeviceStatusArgs]] | None
+_OptionalResourceClaimConsumerReferenceListInput: _TypeAlias = _InputList[_InputObject[ResourceClaimConsumerReferenceArgsDict, ResourceClaimConsumerReferenceArgs]] | None
+
+class ResourceClaimStatusArgs(_Args):
+    """ResourceClaimStatus tracks whether the resource has been allocated and what the result of that was."""
+    def __init__(self, *, allocation: _OptionalAllocationResultInput = None, devices: _OptionalAllocatedDeviceStatusListInput = None, reserved_for: _OptionalResourceClaimConsumerReferenceListInput = None) -> None:
+        """ResourceClaimStatus tracks whether the resource has been allocated and what the result of that was.
+
+        :param allocation: Allocation is set once the claim has been allocated successfully.
+        :param devices: Devices contains the status of each device allocated for this claim, as reported by the driver. This can include driver-specific information. Entries are owned by their respective drivers.
+        :param reserved_for: ReservedFor indicates which entities are currently allowed to use the claim. A Pod which references a ResourceClaim which is not reserved for that Pod will not be started. A claim that is in use or might be in use because it has been reserved must not get deallocated.
+            
+            In a cluster with multiple scheduler instances, two pods might get scheduled concurrently by different schedulers. When they reference the same ResourceClaim which already has reached its maximum number of consumers, only one pod can be scheduled.
+            
+            Both schedulers try to add their pod to the claim.status.reservedFor field, but only the update that reaches the API server first gets stored. The other one fails with an error and the scheduler which issued it knows that it must put the pod back into the queue, waiting for the ResourceClaim to become usable again.
+            
+            There can be at most 256 such reservations. This may get increased in the future, but not reduced."""
+    allocation: _OptionalAllocationResultInput
+    """Allocation is set once the claim has been allocated successfully."""
+    devices: _OptionalAllocatedDeviceStatusListInput
+    """Devices contains the status of each device allocated for this claim, as reported by the driver. This can include driver-specific information. Entries are owned by their respective drivers."""
+    reserved_for: _OptionalResourceClaimConsumerReferenceListInput
+    """ReservedFor indicates which entities are currently allowed to use the claim. A Pod which references a ResourceClaim which is not reserved for that Pod will not be started. A claim that is in use or might be in use because it has been reserved must not get deallocated.
+
+    In a cluster with multiple scheduler instances, two pods might get scheduled concurrently by different schedulers. When they reference the same ResourceClaim which already has reached its maximum number of consumers, only one pod can be scheduled.
+
+    Both schedulers try to add their pod to the claim.status.reservedFor field, but only the update that reaches the API server first gets stored. The other one fails with an error and the scheduler which issued it knows that it must put the pod back into the queue, waiting for the ResourceClaim to become usable again.
+
+    There can be at most 256 such reservations. This may get increased in the future, but not reduced."""
+
+class ResourceClaimStatusArgsDict(_TypedDict, total=False):
+    """ResourceClaimStatus tracks whether the resource has been allocated and what the result of that was."""
+    allocation: _OptionalAllocationResultInput
+    """Allocation is set once the claim has been allocated successfully."""
+    devices: _OptionalAllocatedDeviceStatusListInput
+    """Devices contains the status of each device allocated for this claim, as reported by the driver. This can include driver-specific information. Entries are owned by their respective drivers."""
+    reserved_for: _OptionalResourceClaimConsumerReferenceListInput
+    """ReservedFor indicates which entities are currently allowed to use the claim. A Pod which references a ResourceClaim which is not reserved for that Pod will not be started. A claim that is in use or might be in use because it has been reserved must not get deallocated.
+
+    In a cluster with multiple scheduler instances, two pods might get scheduled concurrently by different schedulers. When they reference the same ResourceClaim which already has reached its maximum number of consumers, only one pod can be scheduled.
+
+    Both schedulers try to add their pod to the claim.status.reservedFor field, but only the update that reaches the API server first gets stored. The other one fails with an error and the scheduler which issued it knows that it must put the pod back into the queue, waiting for the ResourceClaim to become usable again.
+
+    There can be at most 256 such reservations. This may get increased in the future, but not reduced."""
+_OptionalDeviceClaimInput: _TypeAlias = _InputObject[DeviceClaimArgsDict, DeviceClaimArgs] | None
+
+class ResourceClaimSpecArgs(_Args):
+    """ResourceClaimSpec defines what is being requested in a ResourceClaim and how to configure it."""
+    def __init__(self, *, devices: _OptionalDeviceClaimInput = None) -> None:
+        """ResourceClaimSpec defines what is being requested in a ResourceClaim and how to configure it.
+
+        :param devices: Devices defines how to request devices."""
+    devices: _OptionalDeviceClaimInput
+    """Devices defines how to request devices."""
+
+class ResourceClaimSpecArgsDict(_TypedDict, total=False):
+    """ResourceClaimSpec defines what is being requested in a ResourceClaim and how to configure it."""
+    devices: _OptionalDeviceClaimInput
+    """Devices defines how to request devices."""
+_OptionalDeviceClaimPatchInput: _TypeAlias = _InputObject[DeviceClaimPatchArgsDict, DeviceClaimPatchArgs | DeviceClaimArgs] | None
+
+class ResourceClaimSpecPatchArgs(_Args):
+    """ResourceClaimSpec defines what is being requested in a ResourceClaim and how to configure it."""
+    def __init__(self, *, devices: _OptionalDeviceClaimPatchInput = None) -> None:
+        """ResourceClaimSpec defines what is being requested in a ResourceClaim and how to configure it.
+
+        :param devices: Devices defines how to request devices."""
+    devices: _OptionalDeviceClaimPatchInput
+    """Devices defines how to request devices."""
+
+class ResourceClaimSpecPatchArgsDict(_TypedDict, total=False):
+    """ResourceClaimSpec defines what is being requested in a ResourceClaim and how to configure it."""
+    devices: _OptionalDeviceClaimPatchInput
+    """Devices defines how to request devices."""
+_OptionalResourceClaimLiteralInput: _TypeAlias = _Input[_Literal['ResourceClaim', None]]
+_OptionalResourceClaimSpecInput: _TypeAlias = _InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs] | None
+_OptionalResourceClaimStatusInput: _TypeAlias = _InputObject[ResourceClaimStatusArgsDict, ResourceClaimStatusArgs] | None
+
+class ResourceClaimArgs(_Args):
+    """ResourceClaim describes a request for access to resources in the cluster, for use by workloads. For example, if a workload needs an accelerator device with specific properties, this is how that request is expressed. The status stanza tracks whether this claim has been satisfied and what specific resources have been allocated.
+
+    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
+    def __init__(self, *, api_version: _OptionalResourceK8sIoV1beta1LiteralInput = None, kind: _OptionalResourceClaimLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalResourceClaimSpecInput = None, status: _OptionalResourceClaimStatusInput = None) -> None:
+        """ResourceClaim describes a request for access to resources in the cluster, for use by workloads. For example, if a workload needs an accelerator device with specific properties, this is how that request is expressed. The status stanza tracks whether this claim has been satisfied and what specific resources have been allocated.
+
+        This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object metadata
+        :param spec: Spec describes what is being requested and how to configure it. The spec is immutable.
+        :param status: Status describes whether the claim is ready to use and what has been allocated."""
+    api_version: _OptionalResourceK8sIoV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalResourceClaimLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
+    spec: _OptionalResourceClaimSpecInput
+    """Spec describes what is being requested and how to configure it. The spec is immutable."""
+    status: _OptionalResourceClaimStatusInput
+    """Status describes whether the claim is ready to use and what has been allocated."""
+
+class ResourceClaimArgsDict(_TypedDict, total=False):
+    """ResourceClaim describes a request for access to resources in the cluster, for use by workloads. For example, if a workload needs an accelerator device with specific properties, this is how that request is expressed. The status stanza tracks whether this claim has been satisfied and what specific resources have been allocated.
+
+    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
+    api_version: _OptionalResourceK8sIoV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalResourceClaimLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
+    spec: _OptionalResourceClaimSpecInput
+    """Spec describes what is being requested and how to configure it. The spec is immutable."""
+    status: _OptionalResourceClaimStatusInput
+    """Status describes whether the claim is ready to use and what has been allocated."""
+
+class ResourceClaimTemplateSpecArgs(_Args):
+    """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim."""
+    def __init__(self, *, metadata: _OptionalObjectMetaInput = None, spec: _OptionalResourceClaimSpecInput = None) -> None:
+        """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim.
+
+        :param metadata: ObjectMeta may contain labels and annotations that will be copied into the ResourceClaim when creating it. No other fields are allowed and will be rejected during validation.
+        :param spec: Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
+    metadata: _OptionalObjectMetaInput
+    """ObjectMeta may contain labels and annotations that will be copied into the ResourceClaim when creating it. No other fields are allowed and will be rejected during validation."""
+    spec: _OptionalResourceClaimSpecInput
+    """Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
+
+class ResourceClaimTemplateSpecArgsDict(_TypedDict, total=False):
+    """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim."""
+    metadata: _OptionalObjectMetaInput
+    """ObjectMeta may contain labels and annotations that will be copied into the ResourceClaim when creating it. No other fields are allowed and will be rejected during validation."""
+    spec: _OptionalResourceClaimSpecInput
+    """Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
+_OptionalObjectMetaPatchInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+_OptionalResourceClaimSpecPatchInput: _TypeAlias = _InputObject[ResourceClaimSpecPatchArgsDict, ResourceClaimSpecPatchArgs | ResourceClaimSpecArgs] | None
+
+class ResourceClaimTemplateSpecPatchArgs(_Args):
+    """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim."""
+    def __init__(self, *, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalResourceClaimSpecPatchInput = None) -> None:
+        """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim.
+
+        :param metadata: ObjectMeta may contain labels and annotations that will be copied into the ResourceClaim when creating it. No other fields are allowed and will be rejected during validation.
+        :param spec: Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
+    metadata: _OptionalObjectMetaPatchInput
+    """ObjectMeta may contain labels and annotations that will be copied into the ResourceClaim when creating it. No other fields are allowed and will be rejected during validation."""
+    spec: _OptionalResourceClaimSpecPatchInput
+    """Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
+
+class ResourceClaimTemplateSpecPatchArgsDict(_TypedDict, total=False):
+    """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim."""
+    metadata: _OptionalObjectMetaPatchInput
+    """ObjectMeta may contain labels and annotations that will be copied into the ResourceClaim when creating it. No other fields are allowed and will be rejected during validation."""
+    spec: _OptionalResourceClaimSpecPatchInput
+    """Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
+_OptionalResourceClaimTemplateLiteralInput: _TypeAlias = _Input[_Literal['ResourceClaimTemplate', None]]
+_OptionalResourceClaimTemplateSpecInput: _TypeAlias = _InputObject[ResourceClaimTemplateSpecArgsDict, ResourceClaimTemplateSpecArgs] | None
+
+class ResourceClaimTemplateArgs(_Args):
+    """ResourceClaimTemplate is used to produce ResourceClaim objects.
+
+    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
+    def __init__(self, *, api_version: _OptionalResourceK8sIoV1beta1LiteralInput = None, kind: _OptionalResourceClaimTemplateLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalResourceClaimTemplateSpecInput = None) -> None:
+        """ResourceClaimTemplate is used to produce ResourceClaim objects.
+
+        This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object metadata
+        :param spec: Describes the ResourceClaim that is to be generated.
+            
+            This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
+    api_version: _OptionalResourceK8sIoV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalResourceClaimTemplateLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
+    spec: _OptionalResourceClaimTemplateSpecInput
+    """Describes the ResourceClaim that is to be generated.
+
+    This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
+
+class ResourceClaimTemplateArgsDict(_TypedDict, total=False):
+    """ResourceClaimTemplate is used to produce ResourceClaim objects.
+
+    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
+    api_version: _OptionalResourceK8sIoV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalResourceClaimTemplateLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
+    spec: _OptionalResourceClaimTemplateSpecInput
+    """Describes the ResourceClaim that is to be generated.
+
+    This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
+_IntegerInput: _TypeAlias = _Input[int]
+
+class ResourcePoolArgs(_Args):
+    """ResourcePool describes the pool that ResourceSlices belong to."""
+    def __init__(self, *, generation: _IntegerInput, name: _StringInput, resource_slice_count: _IntegerInput) -> None:
+        """ResourcePool describes the pool that ResourceSlices belong to.
+
+        :param generation: Generation tracks the change in a pool over time. Whenever a driver changes something about one or more of the resources in a pool, it must change the generation in all ResourceSlices which are part of that pool. Consumers of ResourceSlices should only consider resources from the pool with the highest generation number. The generation may be reset by drivers, which should be fine for consumers, assuming that all ResourceSlices in a pool are updated to match or deleted.
+            
+            Combined with ResourceSliceCount, this mechanism enables consumers to detect pools which are comprised of multiple ResourceSlices and are in an incomplete state.
+        :param name: Name is used to identify the pool. For node-local devices, this is often the node name, but this is not required. A field selector can be used to list only ResourceSlice objects belonging to a certain pool.
+            
+            It must not be longer than 253 characters and must consist of one or more DNS sub-domains separated by slashes. This field is immutable.
+        :param resource_slice_count: ResourceSliceCount is the total number of ResourceSlices in the pool at this generation number. Must be greater than zero.
+            
+            Consumers can use this to check whether they have seen all ResourceSlices belonging to the same pool."""
+    generation: _IntegerInput
+    """Generation tracks the change in a pool over time. Whenever a driver changes something about one or more of the resources in a pool, it must change the generation in all ResourceSlices which are part of that pool. Consumers of ResourceSlices should only consider resources from the pool with the highest generation number. The generation may be reset by drivers, which should be fine for consumers, assuming that all ResourceSlices in a pool are updated to match or deleted.
+
+    Combined with ResourceSliceCount, this mechanism enables consumers to detect pools which are comprised of multiple ResourceSlices and are in an incomplete state."""
+    name: _StringInput
+    """Name is used to identify the pool. For node-local devices, this is often the node name, but this is not required. A field selector can be used to list only ResourceSlice objects belonging to a certain pool.
+
+    It must not be longer than 253 characters and must consist of one or more DNS sub-domains separated by slashes. This field is immutable."""
+    resource_slice_count: _IntegerInput
+    """ResourceSliceCount is the total number of ResourceSlices in the pool at this generation number. Must be greater than zero.
+
+    Consumers can use this to check whether they have seen all ResourceSlices belonging to the same pool."""
+
+class ResourcePoolArgsDict(_TypedDict, total=False):
+    """ResourcePool describes the pool that ResourceSlices belong to."""
+    generation: _Required[_IntegerInput]
+    """Generation tracks the change in a pool over time. Whenever a driver changes something about one or more of the resources in a pool, it must change the generation in all ResourceSlices which are part of that pool. Consumers of ResourceSlices should only consider resources from the pool with the highest generation number. The generation may be reset by drivers, which should be fine for consumers, assuming that all ResourceSlices in a pool are updated to match or deleted.
+
+    Combined with ResourceSliceCount, this mechanism enables consumers to detect pools which are comprised of multiple ResourceSlices and are in an incomplete state."""
+    name: _Required[_StringInput]
+    """Name is used to identify the pool. For node-local devices, this is often the node name, but this is not required. A field selector can be used to list only ResourceSlice objects belonging to a certain pool.
+
+    It must not be longer than 253 characters and must consist of one or more DNS sub-domains separated by slashes. This field is immutable."""
+    resource_slice_count: _Required[_IntegerInput]
+    """ResourceSliceCount is the total number of ResourceSlices in the pool at this generation number. Must be greater than zero.
+
+    Consumers can use this to check whether they have seen all ResourceSlices belonging to the same pool."""
+
+class ResourcePoolPatchArgs(_Args):
+    """ResourcePool describes the pool that ResourceSlices belong to."""
+    def __init__(self, *, generation: _OptionalIntegerInput = None, name: _OptionalStringInput = None, resource_slice_count: _OptionalIntegerInput = None) -> None:
+        """ResourcePool describes the pool that ResourceSlices belong to.
+
+        :param generation: Generation tracks the change in a pool over time. Whenever a driver changes something about one or more of the resources in a pool, it must change the generation in all ResourceSlices which are part of that pool. Consumers of ResourceSlices should only consider resources from the pool with the highest generation number. The generation may be reset by drivers, which should be fine for consumers, assuming that all ResourceSlices in a pool are updated to match or deleted.
+            
+            Combined with ResourceSliceCount, this mechanism enables consumers to detect pools which are comprised of multiple ResourceSlices and are in an incomplete state.
+        :param name: Name is used to identify the pool. For node-local devices, this is often the node name, but this is not required. A field selector can be used to list only ResourceSlice objects belonging to a certain pool.
+            
+            It must not be longer than 253 characters and must consist of one or more DNS sub-domains separated by slashes. This field is immutable.
+        :param resource_slice_count: ResourceSliceCount is the total number of ResourceSlices in the pool at this generation number. Must be greater than zero.
+            
+            Consumers can use this to check whether they have seen all ResourceSlices belonging to the same pool."""
+    generation: _OptionalIntegerInput
+    """Generation tracks the change in a pool over time. Whenever a driver changes something about one or more of the resources in a pool, it must change the generation in all ResourceSlices which are part of that pool. Consumers of ResourceSlices should only consider resources from the pool with the highest generation number. The generation may be reset by drivers, which should be fine for consumers, assuming that all ResourceSlices in a pool are updated to match or deleted.
+
+    Combined with ResourceSliceCount, this mechanism enables consumers to detect pools which are comprised of multiple ResourceSlices and are in an incomplete state."""
+    name: _OptionalStringInput
+    """Name is used to identify the pool. For node-local devices, this is often the node name, but this is not required. A field selector can be used to list only ResourceSlice objects belonging to a certain pool.
+
+    It must not be longer than 253 characters and must consist of one or more DNS sub-domains separated by slashes. This field is immutable."""
+    resource_slice_count: _OptionalIntegerInput
+    """ResourceSliceCount is the total number of ResourceSlices in the pool at this generation number. Must be greater than zero.
+
+    Consumers can use this to check whether they have seen all ResourceSlices belonging to the same pool."""
+
+class ResourcePoolPatchArgsDict(_TypedDict, total=False):
+    """ResourcePool describes the pool that ResourceSlices belong to."""
+    generation: _OptionalIntegerInput
+    """Generation tracks the change in a pool over time. Whenever a driver changes something about one or more of the resources in a pool, it must change the generation in all ResourceSlices which are part of that pool. Consumers of ResourceSlices should only consider resources from the pool with the highest generation number. The generation may be reset by drivers, which should be fine for consumers, assuming that all ResourceSlices in a pool are updated to match or deleted.
+
+    Combined with ResourceSliceCount, this mechanism enables consumers to detect pools which are comprised of multiple ResourceSlices and are in an incomplete state."""
+    name: _OptionalStringInput
+    """Name is used to identify the pool. For node-local devices, this is often the node name, but this is not required. A field selector can be used to list only ResourceSlice objects belonging to a certain pool.
+
+    It must not be longer than 253 characters and must consist of one or more DNS sub-domains separated by slashes. This field is immutable."""
+    resource_slice_count: _OptionalIntegerInput
+    """ResourceSliceCount is the total number of ResourceSlices in the pool at this generation number. Must be greater than zero.
+
+    Consumers can use this to check whether they have seen all ResourceSlices belonging to the same pool."""
+_ResourcePoolInput: _TypeAlias = _InputObject[ResourcePoolArgsDict, ResourcePoolArgs]
+_OptionalDeviceListInput: _TypeAlias = _InputList[_InputObject[DeviceArgsDict, DeviceArgs]] | None
+_OptionalCounterSetListInput: _TypeAlias = _InputList[_InputObject[CounterSetArgsDict, CounterSetArgs]] | None
+
+class ResourceSliceSpecArgs(_Args):
+    """ResourceSliceSpec contains the information published by the driver in one ResourceSlice."""
+    def __init__(self, *, driver: _StringInput, pool: _ResourcePoolInput, all_nodes: _OptionalBooleanInput = None, devices: _OptionalDeviceListInput = None, node_name: _OptionalStringInput = None, node_selector: _OptionalNodeSelectorInput = None, partition_type_attribute: _OptionalStringInput = None, per_device_node_selection: _OptionalBooleanInput = None, shared_counters: _OptionalCounterSetListInput = None, skip_node_operations: _OptionalStringListInput = None) -> None:
+        """ResourceSliceSpec contains the information published by the driver in one ResourceSlice.
+
+        :param all_nodes: AllNodes indicates that all nodes have access to the resources in the pool.
+            
+            Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set.
+        :param devices: Devices lists some or all of the devices in this pool.
+            
+            Must not have more than 128 entries. If any device uses taints or consumes counters the limit is 64.
+            
+            Only one of Devices and SharedCounters can be set in a ResourceSlice.
+        :param driver: Driver identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name.
+            
+            Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters. This field is immutable.
+        :param node_name: NodeName identifies the node which provides the resources in this pool. A field selector can be used to list only ResourceSlice objects belonging to a certain node.
+            
+            This field can be used to limit access from nodes to ResourceSlices with the same node name. It also indicates to autoscalers that adding new nodes of the same type as some old node might also make new resources available.
+            
+            Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set. This field is immutable.
+        :param node_selector: NodeSelector defines which nodes have access to the resources in the pool, when that pool is not limited to a single node.
+            
+            Must use exactly one term.
+            
+            Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set.
+        :param partition_type_attribute: PartitionTypeAttribute names a string device attribute (by fully qualified name, e.g. "gpu.example.com/profile") whose value labels each device with its partition type, such as "Full" or "Half" for a MIG-style GPU.
+            
+            When set, every partitionable device in the slice must carry the attribute and devices sharing a value must share the same ConsumesCounters cost.
+        :param per_device_node_selection: PerDeviceNodeSelection defines whether the access from nodes to resources in the pool is set on the ResourceSlice level or on each device. If it is set to true, every device defined the ResourceSlice must specify this individually.
+            
+            Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set.
+        :param pool: Pool describes the pool that this ResourceSlice belongs to.
+        :param shared_counters: SharedCounters defines a list of counter sets, each of which has a name and a list of counters available.
+            
+            The names of the counter sets must be unique in the ResourcePool.
+            
+            Only one of Devices and SharedCounters can be set in a ResourceSlice.
+            
+            The maximum number of counter sets is 8.
+        :param skip_node_operations: SkipNodeOperations lists node-local resource operations (gRPC calls) that will be skipped for the devices in this slice when determining whether operations are necessary on the node. If all allocated devices for a driver in a claim skip an operation, that gRPC call will be skipped. Valid values are:
+            
+            - "NodePrepareResources": NodePrepareResources gRPC calls are skipped. This
+              value cannot be specified unless "NodeUnprepareResources" is also listed
+              (or "*" is specified).
+            - "NodeUnprepareResources": NodeUnprepareResources gRPC calls are skipped. - "*": All node-local resource operations are skipped.
+            
+            Other values may be added in the future. The kubelet must ignore unknown values."""
+    driver: _StringInput
+    """Driver identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name.
+
+    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters. This field is immutable."""
+    pool: _ResourcePoolInput
+    """Pool describes the pool that this ResourceSlice belongs to."""
+    all_nodes: _OptionalBooleanInput
+    """AllNodes indicates that all nodes have access to the resources in the pool.
+
+    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
+    devices: _OptionalDeviceListInput
+    """Devices lists some or all of the devices in this pool.
+
+    Must not have more than 128 entries. If any device uses taints or consumes counters the limit is 64.
+
+    Only one of Devices and SharedCounters can be set in a ResourceSlice."""
+    node_name: _OptionalStringInput
+    """NodeName identifies the node which provides the resources in this pool. A field selector can be used to list only ResourceSlice objects belonging to a certain node.
+
+    This field can be used to limit access from nodes to ResourceSlices with the same node name. It also indicates to autoscalers that adding new nodes of the same type as some old node might also make new resources available.
+
+    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set. This field is immutable."""
+    node_selector: _OptionalNodeSelectorInput
+    """NodeSelector defines which nodes have access to the resources in the pool, when that pool is not limited to a single node.
+
+    Must use exactly one term.
+
+    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
+    partition_type_attribute: _OptionalStringInput
+    """PartitionTypeAttribute names a string device attribute (by fully qualified name, e.g. "gpu.example.com/profile") whose value labels each device with its partition type, such as "Full" or "Half" for a MIG-style GPU.
+
+    When set, every partitionable device in the slice must carry the attribute and devices sharing a value must share the same ConsumesCounters cost."""
+    per_device_node_selection: _OptionalBooleanInput
+    """PerDeviceNodeSelection defines whether the access from nodes to resources in the pool is set on the ResourceSlice level or on each device. If it is set to true, every device defined the ResourceSlice must specify this individually.
+
+    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
+    shared_counters: _OptionalCounterSetListInput
+    """SharedCounters defines a list of counter sets, each of which has a name and a list of counters available.
+
+    The names of the counter sets must be unique in the ResourcePool.
+
+    Only one of Devices and SharedCounters can be set in a ResourceSlice.
+
+    The maximum number of counter sets is 8."""
+    skip_node_operations: _OptionalStringListInput
+    """SkipNodeOperations lists node-local resource operations (gRPC calls) that will be skipped for the devices in this slice when determining whether operations are necessary on the node. If all allocated devices for a driver in a claim skip an operation, that gRPC call will be skipped. Valid values are:
+
+    - "NodePrepareResources": NodePrepareResources gRPC calls are skipped. This
+      value cannot be specified unless "NodeUnprepareResources" is also listed
+      (or "*" is specified).
+    - "NodeUnprepareResources": NodeUnprepareResources gRPC calls are skipped. - "*": All node-local resource operations are skipped.
+
+    Other values may be added in the future. The kubelet must ignore unknown values."""
+
+class ResourceSliceSpecArgsDict(_TypedDict, total=False):
+    """ResourceSliceSpec contains the information published by the driver in one ResourceSlice."""
+    driver: _Required[_StringInput]
+    """Driver identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name.
+
+    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters. This field is immutable."""
+    pool: _Required[_ResourcePoolInput]
+    """Pool describes the pool that this ResourceSlice belongs to."""
+    all_nodes: _OptionalBooleanInput
+    """AllNodes indicates that all nodes have access to the resources in the pool.
+
+    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
+    devices: _OptionalDeviceListInput
+    """Devices lists some or all of the devices in this pool.
+
+    Must not have more than 128 entries. If any device uses taints or consumes counters the limit is 64.
+
+    Only one of Devices and SharedCounters can be set in a ResourceSlice."""
+    node_name: _OptionalStringInput
+    """NodeName identifies the node which provides the resources in this pool. A field selector can be used to list only ResourceSlice objects belonging to a certain node.
+
+    This field can be used to limit access from nodes to ResourceSlices with the same node name. It also indicates to autoscalers that adding new nodes of the same type as some old node might also make new resources available.
+
+    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set. This field is immutable."""
+    node_selector: _OptionalNodeSelectorInput
+    """NodeSelector defines which nodes have access to the resources in the pool, when that pool is not limited to a single node.
+
+    Must use exactly one term.
+
+    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
+    partition_type_attribute: _OptionalStringInput
+    """PartitionTypeAttribute names a string device attribute (by fully qualified name, e.g. "gpu.example.com/profile") whose value labels each device with its partition type, such as "Full" or "Half" for a MIG-style GPU.
+
+    When set, every partitionable device in the slice must carry the attribute and devices sharing a value must share the same ConsumesCounters cost."""
+    per_device_node_selection: _OptionalBooleanInput
+    """PerDeviceNodeSelection defines whether the access from nodes to resources in the pool is set on the ResourceSlice level or on each device. If it is set to true, every device defined the ResourceSlice must specify this individually.
+
+    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
+    shared_counters: _OptionalCounterSetListInput
+    """SharedCounters defines a list of counter sets, each of which has a name and a list of counters available.
+
+    The names of the counter sets must be unique in the ResourcePool.
+
+    Only one of Devices and SharedCounters can be set in a ResourceSlice.
+
+    The maximum number of counter sets is 8."""
+    skip_node_operations: _OptionalStringListInput
+    """SkipNodeOperations lists node-local resource operations (gRPC calls) that will be skipped for the devices in this slice when determining whether operations are necessary on the node. If all allocated devices for a driver in a claim skip an operation, that gRPC call will be skipped. Valid values are:
+
+    - "NodePrepareResources": NodePrepareResources gRPC calls are skipped. This
+      value cannot be specified unless "NodeUnprepareResources" is also listed
+      (or "*" is specified).
+    - "NodeUnprepareResources": NodeUnprepareResources gRPC calls are skipped. - "*": All node-local resource operations are skipped.
+
+    Other values may be added in the future. The kubelet must ignore unknown values."""
+_OptionalDevicePatchListInput: _TypeAlias = _InputList[_InputObject[DevicePatchArgsDict, DevicePatchArgs | DeviceArgs]] | None
+_OptionalResourcePoolPatchInput: _TypeAlias = _InputObject[ResourcePoolPatchArgsDict, ResourcePoolPatchArgs | ResourcePoolArgs] | None
+_OptionalCounterSetPatchListInput: _TypeAlias = _InputList[_InputObject[CounterSetPatchArgsDict, CounterSetPatchArgs | CounterSetArgs]] | None
+
+class ResourceSliceSpecPatchArgs(_Args):
+    """ResourceSliceSpec contains the information published by the driver in one ResourceSlice."""
+    def __init__(self, *, all_nodes: _OptionalBooleanInput = None, devices: _OptionalDevicePatchListInput = None, driver: _OptionalStringInput = None, node_name: _OptionalStringInput = None, node_selector: _OptionalNodeSelectorPatchInput = None, partition_type_attribute: _OptionalStringInput = None, per_device_node_selection: _OptionalBooleanInput = None, pool: _OptionalResourcePoolPatchInput = None, shared_counters: _OptionalCounterSetPatchListInput = None, skip_node_operations: _OptionalStringListInput = None) -> None:
+        """ResourceSliceSpec contains the information published by the driver in one ResourceSlice.
+
+        :param all_nodes: AllNodes indicates that all nodes have access to the resources in the pool.
+            
+            Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set.
+        :param devices: Devices lists some or all of the devices in this pool.
+            
+            Must not have more than 128 entries. If any device uses taints or consumes counters the limit is 64.
+            
+            Only one of Devices and SharedCounters can be set in a ResourceSlice.
+        :param driver: Driver identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name.
+            
+            Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters. This field is immutable.
+        :param node_name: NodeName identifies the node which provides the resources in this pool. A field selector can be used to list only ResourceSlice objects belonging to a certain node.
+            
+            This field can be used to limit access from nodes to ResourceSlices with the same node name. It also indicates to autoscalers that adding new nodes of the same type as some old node might also make new resources available.
+            
+            Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set. This field is immutable.
+        :param node_selector: NodeSelector defines which nodes have access to the resources in the pool, when that pool is not limited to a single node.
+            
+            Must use exactly one term.
+            
+            Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set.
+        :param partition_type_attribute: PartitionTypeAttribute names a string device attribute (by fully qualified name, e.g. "gpu.example.com/profile") whose value labels each device with its partition type, such as "Full" or "Half" for a MIG-style GPU.
+            
+            When set, every partitionable device in the slice must carry the attribute and devices sharing a value must share the same ConsumesCounters cost.
+        :param per_device_node_selection: PerDeviceNodeSelection defines whether the access from nodes to resources in the pool is set on the ResourceSlice level or on each device. If it is set to true, every device defined the ResourceSlice must specify this individually.
+            
+            Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set.
+        :param pool: Pool describes the pool that this ResourceSlice belongs to.
+        :param shared_counters: SharedCounters defines a list of counter sets, each of which has a name and a list of counters available.
+            
+            The names of the counter sets must be unique in the ResourcePool.
+            
+            Only one of Devices and SharedCounters can be set in a ResourceSlice.
+            
+            The maximum number of counter sets is 8.
+        :param skip_node_operations: SkipNodeOperations lists node-local resource operations (gRPC calls) that will be skipped for the devices in this slice when determining whether operations are necessary on the node. If all allocated devices for a driver in a claim skip an operation, that gRPC call will be skipped. Valid values are:
+            
+            - "NodePrepareResources": NodePrepareResources gRPC calls are skipped. This
+              value cannot be specified unless "NodeUnprepareResources" is also listed
+              (or "*" is specified).
+            - "NodeUnprepareResources": NodeUnprepareResources gRPC calls are skipped. - "*": All node-local resource operations are skipped.
+            
+            Other values may be added in the future. The kubelet must ignore unknown values."""
+    all_nodes: _OptionalBooleanInput
+    """AllNodes indicates that all nodes have access to the resources in the pool.
+
+    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
+    devices: _OptionalDevicePatchListInput
+    """Devices lists some or all of the devices in this pool.
+
+    Must not have more than 128 entries. If any device uses taints or consumes counters the limit is 64.
+
+    Only one of Devices and SharedCounters can be set in a ResourceSlice."""
+    driver: _OptionalStringInput
+    """Driver identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name.
+
+    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters. This field is immutable."""
+    node_name: _OptionalStringInput
+    """NodeName identifies the node which provides the resources in this pool. A field selector can be used to list only ResourceSlice objects belonging to a certain node.
+
+    This field can be used to limit access from nodes to ResourceSlices with the same node name. It also indicates to autoscalers that adding new nodes of the same type as some old node might also make new resources available.
+
+    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set. This field is immutable."""
+    node_selector: _OptionalNodeSelectorPatchInput
+    """NodeSelector defines which nodes have access to the resources in the pool, when that pool is not limited to a single node.
+
+    Must use exactly one term.
+
+    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
+    partition_type_attribute: _OptionalStringInput
+    """PartitionTypeAttribute names a string device attribute (by fully qualified name, e.g. "gpu.example.com/profile") whose value labels each device with its partition type, such as "Full" or "Half" for a MIG-style GPU.
+
+    When set, every partitionable device in the slice must carry the attribute and devices sharing a value must share the same ConsumesCounters cost."""
+    per_device_node_selection: _OptionalBooleanInput
+    """PerDeviceNodeSelection defines whether the access from nodes to resources in the pool is set on the ResourceSlice level or on each device. If it is set to true, every device defined the ResourceSlice must specify this individually.
+
+    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
+    pool: _OptionalResourcePoolPatchInput
+    """Pool describes the pool that this ResourceSlice belongs to."""
+    shared_counters: _OptionalCounterSetPatchListInput
+    """SharedCounters defines a list of counter sets, each of which has a name and a list of counters available.
+
+    The names of the counter sets must be unique in the ResourcePool.
+
+    Only one of Devices and SharedCounters can be set in a ResourceSlice.
+
+    The maximum number of counter sets is 8."""
+    skip_node_operations: _OptionalStringListInput
+    """SkipNodeOperations lists node-local resource operations (gRPC calls) that will be skipped for the devices in this slice when determining whether operations are necessary on the node. If all allocated devices for a driver in a claim skip an operation, that gRPC call will be skipped. Valid values are:
+
+    - "NodePrepareResources": NodePrepareResources gRPC calls are skipped. This
+      value cannot be specified unless "NodeUnprepareResources" is also listed
+      (or "*" is specified).
+    - "NodeUnprepareResources": NodeUnprepareResources gRPC calls are skipped. - "*": All node-local resource operations are skipped.
+
+    Other values may be added in the future. The kubelet must ignore unknown values."""
+
+class ResourceSliceSpecPatchArgsDict(_TypedDict, total=False):
+    """ResourceSliceSpec contains the information published by the driver in one ResourceSlice."""
+    all_nodes: _OptionalBooleanInput
+    """AllNodes indicates that all nodes have access to the resources in the pool.
+
+    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
+    devices: _OptionalDevicePatchListInput
+    """Devices lists some or all of the devices in this pool.
+
+    Must not have more than 128 entries. If any device uses taints or consumes counters the limit is 64.
+
+    Only one of Devices and SharedCounters can be set in a ResourceSlice."""
+    driver: _OptionalStringInput
+    """Driver identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name.
+
+    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters. This field is immutable."""
+    node_name: _OptionalStringInput
+    """NodeName identifies the node which provides the resources in this pool. A field selector can be used to list only ResourceSlice objects belonging to a certain node.
+
+    This field can be used to limit access from nodes to ResourceSlices with the same node name. It also indicates to autoscalers that adding new nodes of the same type as some old node might also make new resources available.
+
+    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set. This field is immutable."""
+    node_selector: _OptionalNodeSelectorPatchInput
+    """NodeSelector defines which nodes have access to the resources in the pool, when that pool is not limited to a single node.
+
+    Must use exactly one term.
+
+    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
+    partition_type_attribute: _OptionalStringInput
+    """PartitionTypeAttribute names a string device attribute (by fully qualified name, e.g. "gpu.example.com/profile") whose value labels each device with its partition type, such as "Full" or "Half" for a MIG-style GPU.
+
+    When set, every partitionable device in the slice must carry the attribute and devices sharing a value must share the same ConsumesCounters cost."""
+    per_device_node_selection: _OptionalBooleanInput
+    """PerDeviceNodeSelection defines whether the access from nodes to resources in the pool is set on the ResourceSlice level or on each device. If it is set to true, every device defined the ResourceSlice must specify this individually.
+
+    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
+    pool: _OptionalResourcePoolPatchInput
+    """Pool describes the pool that this ResourceSlice belongs to."""
+    shared_counters: _OptionalCounterSetPatchListInput
+    """SharedCounters defines a list of counter sets, each of which has a name and a list of counters available.
+
+    The names of the counter sets must be unique in the ResourcePool.
+
+    Only one of Devices and SharedCounters can be set in a ResourceSlice.
+
+    The maximum number of counter sets is 8."""
+    skip_node_operations: _OptionalStringListInput
+    """SkipNodeOperations lists node-local resource operations (gRPC calls) that will be skipped for the devices in this slice when determining whether operations are necessary on the node. If all allocated devices for a driver in a claim skip an operation, that gRPC call will be skipped. Valid values are:
+
+    - "NodePrepareResources": NodePrepareResources gRPC calls are skipped. This
+      value cannot be specified unless "NodeUnprepareResources" is also listed
+      (or "*" is specified).
+    - "NodeUnprepareResources": NodeUnprepareResources gRPC calls are skipped. - "*": All node-local resource operations are skipped.
+
+    Other values may be added in the future. The kubelet must ignore unknown values."""
+_ResourceSliceSpecInput: _TypeAlias = _InputObject[ResourceSliceSpecArgsDict, ResourceSliceSpecArgs]
+_OptionalResourceSliceLiteralInput: _TypeAlias = _Input[_Literal['ResourceSlice', None]]
+
+class ResourceSliceArgs(_Args):
+    """ResourceSlice represents one or more resources in a pool of similar resources, managed by a common driver. A pool may span more than one ResourceSlice, and exactly how many ResourceSlices comprise a pool is determined by the driver.
+
+    At the moment, the only supported resources are devices with attributes and capacities. Each device in a given pool, regardless of how many ResourceSlices, must have a unique name. The ResourceSlice in which a device gets published may change over time. The unique identifier for a device is the tuple <driver name>, <pool name>, <device name>.
+
+    Whenever a driver needs to update a pool, it increments the pool.Spec.Pool.Generation number and updates all ResourceSlices with that new number and new resource definitions. A consumer must only use ResourceSlices with the highest generation number and ignore all others.
+
+    When allocating all resources in a pool matching certain criteria or when looking for the best solution among several different alternatives, a consumer should check the number of ResourceSlices in a pool (included in each ResourceSlice) to determine whether its view of a pool is complete and if not, should wait until the driver has completed updating the pool.
+
+    For resources that are not local to a node, the node name is not set. Instead, the driver may use a node selector to specify where the devices are available.
+
+    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
+    def __init__(self, *, spec: _ResourceSliceSpecInput, api_version: _OptionalResourceK8sIoV1beta1LiteralInput = None, kind: _OptionalResourceSliceLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
+        """ResourceSlice represents one or more resources in a pool of similar resources, managed by a common driver. A pool may span more than one ResourceSlice, and exactly how many ResourceSlices comprise a pool is determined by the driver.
+
+        At the moment, the only supported resources are devices with attributes and capacities. Each device in a given pool, regardless of how many ResourceSlices, must have a unique name. The ResourceSlice in which a device gets published may change over time. The unique identifier for a device is the tuple <driver name>, <pool name>, <device name>.
+
+        Whenever a driver needs to update a pool, it increments the pool.Spec.Pool.Generation number and updates all ResourceSlices with that new number and new resource definitions. A consumer must only use ResourceSlices with the highest generation number and ignore all others.
+
+        When allocating all resources in a pool matching certain criteria or when looking for the best solution among several different alternatives, a consumer should check the number of ResourceSlices in a pool (included in each ResourceSlice) to determine whether its view of a pool is complete and if not, should wait until the driver has completed updating the pool.
+
+        For resources that are not local to a node, the node name is not set. Instead, the driver may use a node selector to specify where the devices are available.
+
+        This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object metadata
+        :param spec: Contains the information published by the driver.
+            
+            Changing the spec automatically increments the metadata.generation number."""
+    spec: _ResourceSliceSpecInput
+    """Contains the information published by the driver.
+
+    Changing the spec automatically increments the metadata.generation number."""
+    api_version: _OptionalResourceK8sIoV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalResourceSliceLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
+
+class ResourceSliceArgsDict(_TypedDict, total=False):
+    """ResourceSlice represents one or more resources in a pool of similar resources, managed by a common driver. A pool may span more than one ResourceSlice, and exactly how many ResourceSlices comprise a pool is determined by the driver.
+
+    At the moment, the only supported resources are devices with attributes and capacities. Each device in a given pool, regardless of how many ResourceSlices, must have a unique name. The ResourceSlice in which a device gets published may change over time. The unique identifier for a device is the tuple <driver name>, <pool name>, <device name>.
+
+    Whenever a driver needs to update a pool, it increments the pool.Spec.Pool.Generation number and updates all ResourceSlices with that new number and new resource definitions. A consumer must only use ResourceSlices with the highest generation number and ignore all others.
+
+    When allocating all resources in a pool matching certain criteria or when looking for the best solution among several different alternatives, a consumer should check the number of ResourceSlices in a pool (included in each ResourceSlice) to determine whether its view of a pool is complete and if not, should wait until the driver has completed updating the pool.
+
+    For resources that are not local to a node, the node name is not set. Instead, the driver may use a node selector to specify where the devices are available.
+
+    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
+    spec: _Required[_ResourceSliceSpecInput]
+    """Contains the information published by the driver.
+
+    Changing the spec automatically increments the metadata.generation number."""
+    api_version: _OptionalResourceK8sIoV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalResourceSliceLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata"""
 
 class DeviceClassInitArgs(_Args):
     """The arguments of DeviceClass."""
-    def __init__(self, *, api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['DeviceClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[DeviceClassSpecArgsDict, DeviceClassSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalResourceK8sIoV1beta1LiteralInput = None, kind: _OptionalDeviceClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalDeviceClassSpecInput = None) -> None:
         """The arguments of DeviceClass.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -39,13 +4374,13 @@ class DeviceClassInitArgs(_Args):
             This is mutable. Consumers have to be prepared for classes changing at any time, either because they get updated or replaced. Claim allocations are done once based on whatever was set in classes at the time of allocation.
             
             Changing the spec automatically increments the metadata.generation number."""
-    api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]]
+    api_version: _OptionalResourceK8sIoV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['DeviceClass', None]]
+    kind: _OptionalDeviceClassLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object metadata"""
-    spec: _InputObject[DeviceClassSpecArgsDict, DeviceClassSpecArgs] | None
+    spec: _OptionalDeviceClassSpecInput
     """Spec defines what can be allocated and how to configure it.
 
     This is mutable. Consumers have to be prepared for classes changing at any time, either because they get updated or replaced. Claim allocations are done once based on whatever was set in classes at the time of allocation.
@@ -57,7 +4392,7 @@ class DeviceClass(_KindResource[_Resource_V1Beta1_Outputs.DeviceClass]):
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['DeviceClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[DeviceClassSpecArgsDict, DeviceClassSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1beta1LiteralInput = None, kind: _OptionalDeviceClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalDeviceClassSpecInput = None) -> None:
         """DeviceClass is a vendor- or admin-provided resource that contains device configuration and selectors. It can be referenced in the device requests of a claim to apply these presets. Cluster scoped.
 
         This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
@@ -97,29 +4432,33 @@ class DeviceClass(_KindResource[_Resource_V1Beta1_Outputs.DeviceClass]):
         This is mutable. Consumers have to be prepared for classes changing at any time, either because they get updated or replaced. Claim allocations are done once based on whatever was set in classes at the time of allocation.
 
         Changing the spec automatically increments the metadata.generation number."""
+_DeviceClassListInput: _TypeAlias = _InputList[_InputObject[DeviceClassArgsDict, DeviceClassArgs]]
+_OptionalDeviceClassListLiteralInput: _TypeAlias = _Input[_Literal['DeviceClassList', None]]
+_OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
 class DeviceClassListArgs(_Args):
     """The arguments of DeviceClassList."""
-    def __init__(self, *, items: _InputList[_InputObject[DeviceClassArgsDict, DeviceClassArgs]], api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['DeviceClassList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _DeviceClassListInput, api_version: _OptionalResourceK8sIoV1beta1LiteralInput = None, kind: _OptionalDeviceClassListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of DeviceClassList.
 
         :param api_version: The API version of the list.
         :param items: The DeviceClass objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[DeviceClassArgsDict, DeviceClassArgs]]
+    items: _DeviceClassListInput
     """The DeviceClass objects."""
-    api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]]
+    api_version: _OptionalResourceK8sIoV1beta1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['DeviceClassList', None]]
+    kind: _OptionalDeviceClassListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalDeviceClassListInput: _TypeAlias = _InputList[_InputObject[DeviceClassArgsDict, DeviceClassArgs]] | None
 
 class DeviceClassList(_ListResource[_InputObject[DeviceClassArgsDict, DeviceClassArgs] | DeviceClassInitArgs, DeviceClass]):
     """A list of DeviceClass objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]] = None, items: _InputList[_InputObject[DeviceClassArgsDict, DeviceClassArgs]] | None = None, kind: _Input[_Literal['DeviceClassList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1beta1LiteralInput = None, items: _OptionalDeviceClassListInput = None, kind: _OptionalDeviceClassListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of DeviceClass objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -147,10 +4486,11 @@ class DeviceClassList(_ListResource[_InputObject[DeviceClassArgsDict, DeviceClas
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalDeviceClassSpecPatchInput: _TypeAlias = _InputObject[DeviceClassSpecPatchArgsDict, DeviceClassSpecPatchArgs | DeviceClassSpecArgs] | None
 
 class DeviceClassPatchArgs(_Args):
     """The arguments of DeviceClassPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['DeviceClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[DeviceClassSpecPatchArgsDict, DeviceClassSpecPatchArgs | DeviceClassSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalResourceK8sIoV1beta1LiteralInput = None, kind: _OptionalDeviceClassLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalDeviceClassSpecPatchInput = None) -> None:
         """The arguments of DeviceClassPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -161,13 +4501,13 @@ class DeviceClassPatchArgs(_Args):
             This is mutable. Consumers have to be prepared for classes changing at any time, either because they get updated or replaced. Claim allocations are done once based on whatever was set in classes at the time of allocation.
             
             Changing the spec automatically increments the metadata.generation number."""
-    api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]]
+    api_version: _OptionalResourceK8sIoV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['DeviceClass', None]]
+    kind: _OptionalDeviceClassLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object metadata"""
-    spec: _InputObject[DeviceClassSpecPatchArgsDict, DeviceClassSpecPatchArgs | DeviceClassSpecArgs] | None
+    spec: _OptionalDeviceClassSpecPatchInput
     """Spec defines what can be allocated and how to configure it.
 
     This is mutable. Consumers have to be prepared for classes changing at any time, either because they get updated or replaced. Claim allocations are done once based on whatever was set in classes at the time of allocation.
@@ -181,7 +4521,7 @@ class DeviceClassPatch(_ManagedResource):
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['DeviceClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[DeviceClassSpecPatchArgsDict, DeviceClassSpecPatchArgs | DeviceClassSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1beta1LiteralInput = None, kind: _OptionalDeviceClassLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalDeviceClassSpecPatchInput = None) -> None:
         """Sets some fields of an existing DeviceClass by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         DeviceClass is a vendor- or admin-provided resource that contains device configuration and selectors. It can be referenced in the device requests of a claim to apply these presets. Cluster scoped.
@@ -228,20 +4568,20 @@ class DeviceClassPatch(_ManagedResource):
 
 class ResourceClaimInitArgs(_Args):
     """The arguments of ResourceClaim."""
-    def __init__(self, *, api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['ResourceClaim', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalResourceK8sIoV1beta1LiteralInput = None, kind: _OptionalResourceClaimLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalResourceClaimSpecInput = None) -> None:
         """The arguments of ResourceClaim.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object metadata
         :param spec: Spec describes what is being requested and how to configure it. The spec is immutable."""
-    api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]]
+    api_version: _OptionalResourceK8sIoV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceClaim', None]]
+    kind: _OptionalResourceClaimLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object metadata"""
-    spec: _InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs] | None
+    spec: _OptionalResourceClaimSpecInput
     """Spec describes what is being requested and how to configure it. The spec is immutable."""
 
 class ResourceClaim(_KindResource[_Resource_V1Beta1_Outputs.ResourceClaim]):
@@ -249,7 +4589,7 @@ class ResourceClaim(_KindResource[_Resource_V1Beta1_Outputs.ResourceClaim]):
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['ResourceClaim', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1beta1LiteralInput = None, kind: _OptionalResourceClaimLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalResourceClaimSpecInput = None) -> None:
         """ResourceClaim describes a request for access to resources in the cluster, for use by workloads. For example, if a workload needs an accelerator device with specific properties, this is how that request is expressed. The status stanza tracks whether this claim has been satisfied and what specific resources have been allocated.
 
         This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
@@ -284,29 +4624,32 @@ class ResourceClaim(_KindResource[_Resource_V1Beta1_Outputs.ResourceClaim]):
     @property
     def status(self) -> _Output[_Resource_V1Beta1_Outputs.ResourceClaimStatus | None]:
         """Status describes whether the claim is ready to use and what has been allocated."""
+_ResourceClaimListInput: _TypeAlias = _InputList[_InputObject[ResourceClaimArgsDict, ResourceClaimArgs]]
+_OptionalResourceClaimListLiteralInput: _TypeAlias = _Input[_Literal['ResourceClaimList', None]]
 
 class ResourceClaimListArgs(_Args):
     """The arguments of ResourceClaimList."""
-    def __init__(self, *, items: _InputList[_InputObject[ResourceClaimArgsDict, ResourceClaimArgs]], api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['ResourceClaimList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _ResourceClaimListInput, api_version: _OptionalResourceK8sIoV1beta1LiteralInput = None, kind: _OptionalResourceClaimListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of ResourceClaimList.
 
         :param api_version: The API version of the list.
         :param items: The ResourceClaim objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[ResourceClaimArgsDict, ResourceClaimArgs]]
+    items: _ResourceClaimListInput
     """The ResourceClaim objects."""
-    api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]]
+    api_version: _OptionalResourceK8sIoV1beta1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['ResourceClaimList', None]]
+    kind: _OptionalResourceClaimListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalResourceClaimListInput: _TypeAlias = _InputList[_InputObject[ResourceClaimArgsDict, ResourceClaimArgs]] | None
 
 class ResourceClaimList(_ListResource[_InputObject[ResourceClaimArgsDict, ResourceClaimArgs] | ResourceClaimInitArgs, ResourceClaim]):
     """A list of ResourceClaim objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]] = None, items: _InputList[_InputObject[ResourceClaimArgsDict, ResourceClaimArgs]] | None = None, kind: _Input[_Literal['ResourceClaimList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1beta1LiteralInput = None, items: _OptionalResourceClaimListInput = None, kind: _OptionalResourceClaimListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of ResourceClaim objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -337,20 +4680,20 @@ class ResourceClaimList(_ListResource[_InputObject[ResourceClaimArgsDict, Resour
 
 class ResourceClaimPatchArgs(_Args):
     """The arguments of ResourceClaimPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['ResourceClaim', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourceClaimSpecPatchArgsDict, ResourceClaimSpecPatchArgs | ResourceClaimSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalResourceK8sIoV1beta1LiteralInput = None, kind: _OptionalResourceClaimLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalResourceClaimSpecPatchInput = None) -> None:
         """The arguments of ResourceClaimPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object metadata
         :param spec: Spec describes what is being requested and how to configure it. The spec is immutable."""
-    api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]]
+    api_version: _OptionalResourceK8sIoV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceClaim', None]]
+    kind: _OptionalResourceClaimLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object metadata"""
-    spec: _InputObject[ResourceClaimSpecPatchArgsDict, ResourceClaimSpecPatchArgs | ResourceClaimSpecArgs] | None
+    spec: _OptionalResourceClaimSpecPatchInput
     """Spec describes what is being requested and how to configure it. The spec is immutable."""
 
 class ResourceClaimPatch(_ManagedResource):
@@ -360,7 +4703,7 @@ class ResourceClaimPatch(_ManagedResource):
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['ResourceClaim', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourceClaimSpecPatchArgsDict, ResourceClaimSpecPatchArgs | ResourceClaimSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1beta1LiteralInput = None, kind: _OptionalResourceClaimLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalResourceClaimSpecPatchInput = None) -> None:
         """Sets some fields of an existing ResourceClaim by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         ResourceClaim describes a request for access to resources in the cluster, for use by workloads. For example, if a workload needs an accelerator device with specific properties, this is how that request is expressed. The status stanza tracks whether this claim has been satisfied and what specific resources have been allocated.
@@ -402,7 +4745,7 @@ class ResourceClaimPatch(_ManagedResource):
 
 class ResourceClaimTemplateInitArgs(_Args):
     """The arguments of ResourceClaimTemplate."""
-    def __init__(self, *, api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['ResourceClaimTemplate', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourceClaimTemplateSpecArgsDict, ResourceClaimTemplateSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalResourceK8sIoV1beta1LiteralInput = None, kind: _OptionalResourceClaimTemplateLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalResourceClaimTemplateSpecInput = None) -> None:
         """The arguments of ResourceClaimTemplate.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -411,13 +4754,13 @@ class ResourceClaimTemplateInitArgs(_Args):
         :param spec: Describes the ResourceClaim that is to be generated.
             
             This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
-    api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]]
+    api_version: _OptionalResourceK8sIoV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceClaimTemplate', None]]
+    kind: _OptionalResourceClaimTemplateLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object metadata"""
-    spec: _InputObject[ResourceClaimTemplateSpecArgsDict, ResourceClaimTemplateSpecArgs] | None
+    spec: _OptionalResourceClaimTemplateSpecInput
     """Describes the ResourceClaim that is to be generated.
 
     This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
@@ -427,7 +4770,7 @@ class ResourceClaimTemplate(_KindResource[_Resource_V1Beta1_Outputs.ResourceClai
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['ResourceClaimTemplate', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourceClaimTemplateSpecArgsDict, ResourceClaimTemplateSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1beta1LiteralInput = None, kind: _OptionalResourceClaimTemplateLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalResourceClaimTemplateSpecInput = None) -> None:
         """ResourceClaimTemplate is used to produce ResourceClaim objects.
 
         This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
@@ -463,29 +4806,32 @@ class ResourceClaimTemplate(_KindResource[_Resource_V1Beta1_Outputs.ResourceClai
         """Describes the ResourceClaim that is to be generated.
 
         This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
+_ResourceClaimTemplateListInput: _TypeAlias = _InputList[_InputObject[ResourceClaimTemplateArgsDict, ResourceClaimTemplateArgs]]
+_OptionalResourceClaimTemplateListLiteralInput: _TypeAlias = _Input[_Literal['ResourceClaimTemplateList', None]]
 
 class ResourceClaimTemplateListArgs(_Args):
     """The arguments of ResourceClaimTemplateList."""
-    def __init__(self, *, items: _InputList[_InputObject[ResourceClaimTemplateArgsDict, ResourceClaimTemplateArgs]], api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['ResourceClaimTemplateList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _ResourceClaimTemplateListInput, api_version: _OptionalResourceK8sIoV1beta1LiteralInput = None, kind: _OptionalResourceClaimTemplateListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of ResourceClaimTemplateList.
 
         :param api_version: The API version of the list.
         :param items: The ResourceClaimTemplate objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[ResourceClaimTemplateArgsDict, ResourceClaimTemplateArgs]]
+    items: _ResourceClaimTemplateListInput
     """The ResourceClaimTemplate objects."""
-    api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]]
+    api_version: _OptionalResourceK8sIoV1beta1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['ResourceClaimTemplateList', None]]
+    kind: _OptionalResourceClaimTemplateListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalResourceClaimTemplateListInput: _TypeAlias = _InputList[_InputObject[ResourceClaimTemplateArgsDict, ResourceClaimTemplateArgs]] | None
 
 class ResourceClaimTemplateList(_ListResource[_InputObject[ResourceClaimTemplateArgsDict, ResourceClaimTemplateArgs] | ResourceClaimTemplateInitArgs, ResourceClaimTemplate]):
     """A list of ResourceClaimTemplate objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]] = None, items: _InputList[_InputObject[ResourceClaimTemplateArgsDict, ResourceClaimTemplateArgs]] | None = None, kind: _Input[_Literal['ResourceClaimTemplateList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1beta1LiteralInput = None, items: _OptionalResourceClaimTemplateListInput = None, kind: _OptionalResourceClaimTemplateListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of ResourceClaimTemplate objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -513,10 +4859,11 @@ class ResourceClaimTemplateList(_ListResource[_InputObject[ResourceClaimTemplate
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalResourceClaimTemplateSpecPatchInput: _TypeAlias = _InputObject[ResourceClaimTemplateSpecPatchArgsDict, ResourceClaimTemplateSpecPatchArgs | ResourceClaimTemplateSpecArgs] | None
 
 class ResourceClaimTemplatePatchArgs(_Args):
     """The arguments of ResourceClaimTemplatePatch."""
-    def __init__(self, *, api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['ResourceClaimTemplate', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourceClaimTemplateSpecPatchArgsDict, ResourceClaimTemplateSpecPatchArgs | ResourceClaimTemplateSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalResourceK8sIoV1beta1LiteralInput = None, kind: _OptionalResourceClaimTemplateLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalResourceClaimTemplateSpecPatchInput = None) -> None:
         """The arguments of ResourceClaimTemplatePatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -525,13 +4872,13 @@ class ResourceClaimTemplatePatchArgs(_Args):
         :param spec: Describes the ResourceClaim that is to be generated.
             
             This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
-    api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]]
+    api_version: _OptionalResourceK8sIoV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceClaimTemplate', None]]
+    kind: _OptionalResourceClaimTemplateLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object metadata"""
-    spec: _InputObject[ResourceClaimTemplateSpecPatchArgsDict, ResourceClaimTemplateSpecPatchArgs | ResourceClaimTemplateSpecArgs] | None
+    spec: _OptionalResourceClaimTemplateSpecPatchInput
     """Describes the ResourceClaim that is to be generated.
 
     This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
@@ -543,7 +4890,7 @@ class ResourceClaimTemplatePatch(_ManagedResource):
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['ResourceClaimTemplate', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourceClaimTemplateSpecPatchArgsDict, ResourceClaimTemplateSpecPatchArgs | ResourceClaimTemplateSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1beta1LiteralInput = None, kind: _OptionalResourceClaimTemplateLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalResourceClaimTemplateSpecPatchInput = None) -> None:
         """Sets some fields of an existing ResourceClaimTemplate by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         ResourceClaimTemplate is used to produce ResourceClaim objects.
@@ -586,7 +4933,7 @@ class ResourceClaimTemplatePatch(_ManagedResource):
 
 class ResourceSliceInitArgs(_Args):
     """The arguments of ResourceSlice."""
-    def __init__(self, *, spec: _InputObject[ResourceSliceSpecArgsDict, ResourceSliceSpecArgs], api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['ResourceSlice', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _ResourceSliceSpecInput, api_version: _OptionalResourceK8sIoV1beta1LiteralInput = None, kind: _OptionalResourceSliceLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of ResourceSlice.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -595,16 +4942,17 @@ class ResourceSliceInitArgs(_Args):
         :param spec: Contains the information published by the driver.
             
             Changing the spec automatically increments the metadata.generation number."""
-    spec: _InputObject[ResourceSliceSpecArgsDict, ResourceSliceSpecArgs]
+    spec: _ResourceSliceSpecInput
     """Contains the information published by the driver.
 
     Changing the spec automatically increments the metadata.generation number."""
-    api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]]
+    api_version: _OptionalResourceK8sIoV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceSlice', None]]
+    kind: _OptionalResourceSliceLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object metadata"""
+_OptionalResourceSliceSpecInput: _TypeAlias = _InputObject[ResourceSliceSpecArgsDict, ResourceSliceSpecArgs] | None
 
 class ResourceSlice(_KindResource[_Resource_V1Beta1_Outputs.ResourceSlice]):
     """ResourceSlice represents one or more resources in a pool of similar resources, managed by a common driver. A pool may span more than one ResourceSlice, and exactly how many ResourceSlices comprise a pool is determined by the driver.
@@ -619,7 +4967,7 @@ class ResourceSlice(_KindResource[_Resource_V1Beta1_Outputs.ResourceSlice]):
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['ResourceSlice', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourceSliceSpecArgsDict, ResourceSliceSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1beta1LiteralInput = None, kind: _OptionalResourceSliceLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalResourceSliceSpecInput = None) -> None:
         """ResourceSlice represents one or more resources in a pool of similar resources, managed by a common driver. A pool may span more than one ResourceSlice, and exactly how many ResourceSlices comprise a pool is determined by the driver.
 
         At the moment, the only supported resources are devices with attributes and capacities. Each device in a given pool, regardless of how many ResourceSlices, must have a unique name. The ResourceSlice in which a device gets published may change over time. The unique identifier for a device is the tuple <driver name>, <pool name>, <device name>.
@@ -671,29 +5019,32 @@ class ResourceSlice(_KindResource[_Resource_V1Beta1_Outputs.ResourceSlice]):
         """Contains the information published by the driver.
 
         Changing the spec automatically increments the metadata.generation number."""
+_ResourceSliceListInput: _TypeAlias = _InputList[_InputObject[ResourceSliceArgsDict, ResourceSliceArgs]]
+_OptionalResourceSliceListLiteralInput: _TypeAlias = _Input[_Literal['ResourceSliceList', None]]
 
 class ResourceSliceListArgs(_Args):
     """The arguments of ResourceSliceList."""
-    def __init__(self, *, items: _InputList[_InputObject[ResourceSliceArgsDict, ResourceSliceArgs]], api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['ResourceSliceList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _ResourceSliceListInput, api_version: _OptionalResourceK8sIoV1beta1LiteralInput = None, kind: _OptionalResourceSliceListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of ResourceSliceList.
 
         :param api_version: The API version of the list.
         :param items: The ResourceSlice objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[ResourceSliceArgsDict, ResourceSliceArgs]]
+    items: _ResourceSliceListInput
     """The ResourceSlice objects."""
-    api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]]
+    api_version: _OptionalResourceK8sIoV1beta1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['ResourceSliceList', None]]
+    kind: _OptionalResourceSliceListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalResourceSliceListInput: _TypeAlias = _InputList[_InputObject[ResourceSliceArgsDict, ResourceSliceArgs]] | None
 
 class ResourceSliceList(_ListResource[_InputObject[ResourceSliceArgsDict, ResourceSliceArgs] | ResourceSliceInitArgs, ResourceSlice]):
     """A list of ResourceSlice objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]] = None, items: _InputList[_InputObject[ResourceSliceArgsDict, ResourceSliceArgs]] | None = None, kind: _Input[_Literal['ResourceSliceList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1beta1LiteralInput = None, items: _OptionalResourceSliceListInput = None, kind: _OptionalResourceSliceListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of ResourceSlice objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -721,10 +5072,11 @@ class ResourceSliceList(_ListResource[_InputObject[ResourceSliceArgsDict, Resour
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalResourceSliceSpecPatchInput: _TypeAlias = _InputObject[ResourceSliceSpecPatchArgsDict, ResourceSliceSpecPatchArgs | ResourceSliceSpecArgs] | None
 
 class ResourceSlicePatchArgs(_Args):
     """The arguments of ResourceSlicePatch."""
-    def __init__(self, *, api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['ResourceSlice', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourceSliceSpecPatchArgsDict, ResourceSliceSpecPatchArgs | ResourceSliceSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalResourceK8sIoV1beta1LiteralInput = None, kind: _OptionalResourceSliceLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalResourceSliceSpecPatchInput = None) -> None:
         """The arguments of ResourceSlicePatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -733,13 +5085,13 @@ class ResourceSlicePatchArgs(_Args):
         :param spec: Contains the information published by the driver.
             
             Changing the spec automatically increments the metadata.generation number."""
-    api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]]
+    api_version: _OptionalResourceK8sIoV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceSlice', None]]
+    kind: _OptionalResourceSliceLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object metadata"""
-    spec: _InputObject[ResourceSliceSpecPatchArgsDict, ResourceSliceSpecPatchArgs | ResourceSliceSpecArgs] | None
+    spec: _OptionalResourceSliceSpecPatchInput
     """Contains the information published by the driver.
 
     Changing the spec automatically increments the metadata.generation number."""
@@ -759,7 +5111,7 @@ class ResourceSlicePatch(_ManagedResource):
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['ResourceSlice', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourceSliceSpecPatchArgsDict, ResourceSliceSpecPatchArgs | ResourceSliceSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalResourceK8sIoV1beta1LiteralInput = None, kind: _OptionalResourceSliceLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalResourceSliceSpecPatchInput = None) -> None:
         """Sets some fields of an existing ResourceSlice by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         ResourceSlice represents one or more resources in a pool of similar resources, managed by a common driver. A pool may span more than one ResourceSlice, and exactly how many ResourceSlices comprise a pool is determined by the driver.
@@ -815,4246 +5167,3 @@ class ResourceSlicePatch(_ManagedResource):
         """Contains the information published by the driver.
 
         Changing the spec automatically increments the metadata.generation number."""
-
-class AllocatedDeviceStatusArgs(_Args):
-    """AllocatedDeviceStatus contains the status of an allocated device, if the driver chooses to report it. This may include driver-specific information.
-
-    The combination of Driver, Pool, Device, and ShareID must match the corresponding key in Status.Allocation.Devices."""
-    def __init__(self, *, device: _Input[str], driver: _Input[str], pool: _Input[str], conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None = None, data: _Any = None, network_data: _InputObject[NetworkDeviceDataArgsDict, NetworkDeviceDataArgs] | None = None, share_id: _Input[str | None] = None) -> None:
-        """AllocatedDeviceStatus contains the status of an allocated device, if the driver chooses to report it. This may include driver-specific information.
-
-        The combination of Driver, Pool, Device, and ShareID must match the corresponding key in Status.Allocation.Devices.
-
-        :param conditions: Conditions contains the latest observation of the device's state. If the device has been configured according to the class and claim config references, the `Ready` condition should be True.
-            
-            Must not contain more than 8 entries.
-        :param data: Data contains arbitrary driver-specific data.
-            
-            The length of the raw data must be smaller or equal to 10 Ki.
-        :param device: Device references one device instance via its name in the driver's resource pool. It must be a DNS label.
-        :param driver: Driver specifies the name of the DRA driver whose kubelet plugin should be invoked to process the allocation once the claim is needed on a node.
-            
-            Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters.
-        :param network_data: NetworkData contains network-related information specific to the device.
-        :param pool: This name together with the driver name and the device name field identify which device was allocated (`<driver name>/<pool name>/<device name>`).
-            
-            Must not be longer than 253 characters and may contain one or more DNS sub-domains separated by slashes.
-        :param share_id: ShareID uniquely identifies an individual allocation share of the device."""
-    device: _Input[str]
-    """Device references one device instance via its name in the driver's resource pool. It must be a DNS label."""
-    driver: _Input[str]
-    """Driver specifies the name of the DRA driver whose kubelet plugin should be invoked to process the allocation once the claim is needed on a node.
-
-    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters."""
-    pool: _Input[str]
-    """This name together with the driver name and the device name field identify which device was allocated (`<driver name>/<pool name>/<device name>`).
-
-    Must not be longer than 253 characters and may contain one or more DNS sub-domains separated by slashes."""
-    conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
-    """Conditions contains the latest observation of the device's state. If the device has been configured according to the class and claim config references, the `Ready` condition should be True.
-
-    Must not contain more than 8 entries."""
-    data: _Any
-    """Data contains arbitrary driver-specific data.
-
-    The length of the raw data must be smaller or equal to 10 Ki."""
-    network_data: _InputObject[NetworkDeviceDataArgsDict, NetworkDeviceDataArgs] | None
-    """NetworkData contains network-related information specific to the device."""
-    share_id: _Input[str | None]
-    """ShareID uniquely identifies an individual allocation share of the device."""
-
-class AllocatedDeviceStatusArgsDict(_TypedDict, total=False):
-    """AllocatedDeviceStatus contains the status of an allocated device, if the driver chooses to report it. This may include driver-specific information.
-
-    The combination of Driver, Pool, Device, and ShareID must match the corresponding key in Status.Allocation.Devices."""
-    device: _Required[_Input[str]]
-    """Device references one device instance via its name in the driver's resource pool. It must be a DNS label."""
-    driver: _Required[_Input[str]]
-    """Driver specifies the name of the DRA driver whose kubelet plugin should be invoked to process the allocation once the claim is needed on a node.
-
-    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters."""
-    pool: _Required[_Input[str]]
-    """This name together with the driver name and the device name field identify which device was allocated (`<driver name>/<pool name>/<device name>`).
-
-    Must not be longer than 253 characters and may contain one or more DNS sub-domains separated by slashes."""
-    conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
-    """Conditions contains the latest observation of the device's state. If the device has been configured according to the class and claim config references, the `Ready` condition should be True.
-
-    Must not contain more than 8 entries."""
-    data: _Any
-    """Data contains arbitrary driver-specific data.
-
-    The length of the raw data must be smaller or equal to 10 Ki."""
-    network_data: _InputObject[NetworkDeviceDataArgsDict, NetworkDeviceDataArgs] | None
-    """NetworkData contains network-related information specific to the device."""
-    share_id: _Input[str | None]
-    """ShareID uniquely identifies an individual allocation share of the device."""
-
-class AllocationResultArgs(_Args):
-    """AllocationResult contains attributes of an allocated resource."""
-    def __init__(self, *, allocation_timestamp: _Input[str | None] = None, devices: _InputObject[DeviceAllocationResultArgsDict, DeviceAllocationResultArgs] | None = None, node_selector: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None = None) -> None:
-        """AllocationResult contains attributes of an allocated resource.
-
-        :param allocation_timestamp: AllocationTimestamp stores the time when the resources were allocated. This field is not guaranteed to be set, in which case that time is unknown.
-            
-            This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gate.
-        :param devices: Devices is the result of allocating devices.
-        :param node_selector: NodeSelector defines where the allocated resources are available. If unset, they are available everywhere."""
-    allocation_timestamp: _Input[str | None]
-    """AllocationTimestamp stores the time when the resources were allocated. This field is not guaranteed to be set, in which case that time is unknown.
-
-    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gate."""
-    devices: _InputObject[DeviceAllocationResultArgsDict, DeviceAllocationResultArgs] | None
-    """Devices is the result of allocating devices."""
-    node_selector: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None
-    """NodeSelector defines where the allocated resources are available. If unset, they are available everywhere."""
-
-class AllocationResultArgsDict(_TypedDict, total=False):
-    """AllocationResult contains attributes of an allocated resource."""
-    allocation_timestamp: _Input[str | None]
-    """AllocationTimestamp stores the time when the resources were allocated. This field is not guaranteed to be set, in which case that time is unknown.
-
-    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gate."""
-    devices: _InputObject[DeviceAllocationResultArgsDict, DeviceAllocationResultArgs] | None
-    """Devices is the result of allocating devices."""
-    node_selector: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None
-    """NodeSelector defines where the allocated resources are available. If unset, they are available everywhere."""
-
-class BasicDeviceArgs(_Args):
-    """BasicDevice defines one device instance."""
-    def __init__(self, *, all_nodes: _Input[bool | None] = None, allow_multiple_allocations: _Input[bool | None] = None, attributes: _InputMap[_InputObject[DeviceAttributeArgsDict, DeviceAttributeArgs]] | None = None, binding_conditions: _Input[_Sequence[_Input[str]] | None] = None, binding_failure_conditions: _Input[_Sequence[_Input[str]] | None] = None, binds_to_node: _Input[bool | None] = None, capacity: _InputMap[_InputObject[DeviceCapacityArgsDict, DeviceCapacityArgs]] | None = None, consumes_counters: _InputList[_InputObject[DeviceCounterConsumptionArgsDict, DeviceCounterConsumptionArgs]] | None = None, node_allocatable_resource_mappings: _InputMap[_InputObject[NodeAllocatableResourceMappingArgsDict, NodeAllocatableResourceMappingArgs]] | None = None, node_allocatable_resources: _InputMap[_InputObject[NodeAllocatableResourceArgsDict, NodeAllocatableResourceArgs]] | None = None, node_name: _Input[str | None] = None, node_selector: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None = None, taints: _InputList[_InputObject[DeviceTaintArgsDict, DeviceTaintArgs]] | None = None) -> None:
-        """BasicDevice defines one device instance.
-
-        :param all_nodes: AllNodes indicates that all nodes have access to the device.
-            
-            Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set.
-        :param allow_multiple_allocations: AllowMultipleAllocations marks whether the device is allowed to be allocated to multiple DeviceRequests.
-            
-            If AllowMultipleAllocations is set to true, the device can be allocated more than once, and all of its capacity is consumable, regardless of whether the requestPolicy is defined or not.
-        :param attributes: Attributes defines the set of attributes for this device. The name of each attribute must be unique in that set.
-            
-            The maximum number of attributes and capacities combined is 32.
-        :param binding_conditions: BindingConditions defines the conditions for proceeding with binding. All of these conditions must be set in the per-device status conditions with a value of True to proceed with binding the pod to the node while scheduling the pod.
-            
-            The maximum number of binding conditions is 4.
-            
-            The conditions must be a valid condition type string.
-            
-            This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates.
-        :param binding_failure_conditions: BindingFailureConditions defines the conditions for binding failure. They may be set in the per-device status conditions. If any is true, a binding failure occurred.
-            
-            The maximum number of binding failure conditions is 4.
-            
-            The conditions must be a valid condition type string.
-            
-            This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates.
-        :param binds_to_node: BindsToNode indicates if the usage of an allocation involving this device has to be limited to exactly the node that was chosen when allocating the claim. If set to true, the scheduler will set the ResourceClaim.Status.Allocation.NodeSelector to match the node where the allocation was made.
-            
-            This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates.
-        :param capacity: Capacity defines the set of capacities for this device. The name of each capacity must be unique in that set.
-            
-            The maximum number of attributes and capacities combined is 32.
-        :param consumes_counters: ConsumesCounters defines a list of references to sharedCounters and the set of counters that the device will consume from those counter sets.
-            
-            There can only be a single entry per counterSet.
-            
-            The maximum number of device counter consumptions per device is 2.
-        :param node_allocatable_resource_mappings: NodeAllocatableResourceMappings defines the mapping of node resources that are managed by the DRA driver exposing this device. This includes resources currently reported in v1.Node `status.allocatable` that are not extended resources (see https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/#extended-resources). Examples include "cpu", "memory", "ephemeral-storage", and hugepages. In addition to standard requests made through the Pod `spec`, these resources can also be requested through claims and allocated by the DRA driver. For example, a CPU DRA driver might allocate exclusive CPUs or auxiliary node memory dependencies of an accelerator device. The keys of this map are the node-allocatable resource names (e.g., "cpu", "memory"). Extended resource names are not permitted as keys.
-        :param node_allocatable_resources: NodeAllocatableResources defines the mapping of node resources that are managed by the DRA driver exposing this device. This includes resources currently reported in v1.Node `status.allocatable` that are not extended resources (see https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/#extended-resources). Examples include "cpu", "memory", "ephemeral-storage", and hugepages. In addition to standard requests made through the Pod `spec`, these resources can also be requested through claims and allocated by the DRA driver. For example, a CPU DRA driver might allocate exclusive CPUs or auxiliary node memory dependencies of an accelerator device. The keys of this map are the node-allocatable resource names (e.g., "cpu", "memory"). Extended resource names are not permitted as keys.
-        :param node_name: NodeName identifies the node where the device is available.
-            
-            Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set.
-        :param node_selector: NodeSelector defines the nodes where the device is available.
-            
-            Must use exactly one term.
-            
-            Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set.
-        :param taints: If specified, these are the driver-defined taints.
-            
-            The maximum number of taints is 16. If taints are set for any device in a ResourceSlice, then the maximum number of allowed devices per ResourceSlice is 64 instead of 128.
-            
-            This is a beta field and requires enabling the DRADeviceTaints feature gate."""
-    all_nodes: _Input[bool | None]
-    """AllNodes indicates that all nodes have access to the device.
-
-    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
-    allow_multiple_allocations: _Input[bool | None]
-    """AllowMultipleAllocations marks whether the device is allowed to be allocated to multiple DeviceRequests.
-
-    If AllowMultipleAllocations is set to true, the device can be allocated more than once, and all of its capacity is consumable, regardless of whether the requestPolicy is defined or not."""
-    attributes: _InputMap[_InputObject[DeviceAttributeArgsDict, DeviceAttributeArgs]] | None
-    """Attributes defines the set of attributes for this device. The name of each attribute must be unique in that set.
-
-    The maximum number of attributes and capacities combined is 32."""
-    binding_conditions: _Input[_Sequence[_Input[str]] | None]
-    """BindingConditions defines the conditions for proceeding with binding. All of these conditions must be set in the per-device status conditions with a value of True to proceed with binding the pod to the node while scheduling the pod.
-
-    The maximum number of binding conditions is 4.
-
-    The conditions must be a valid condition type string.
-
-    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
-    binding_failure_conditions: _Input[_Sequence[_Input[str]] | None]
-    """BindingFailureConditions defines the conditions for binding failure. They may be set in the per-device status conditions. If any is true, a binding failure occurred.
-
-    The maximum number of binding failure conditions is 4.
-
-    The conditions must be a valid condition type string.
-
-    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
-    binds_to_node: _Input[bool | None]
-    """BindsToNode indicates if the usage of an allocation involving this device has to be limited to exactly the node that was chosen when allocating the claim. If set to true, the scheduler will set the ResourceClaim.Status.Allocation.NodeSelector to match the node where the allocation was made.
-
-    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
-    capacity: _InputMap[_InputObject[DeviceCapacityArgsDict, DeviceCapacityArgs]] | None
-    """Capacity defines the set of capacities for this device. The name of each capacity must be unique in that set.
-
-    The maximum number of attributes and capacities combined is 32."""
-    consumes_counters: _InputList[_InputObject[DeviceCounterConsumptionArgsDict, DeviceCounterConsumptionArgs]] | None
-    """ConsumesCounters defines a list of references to sharedCounters and the set of counters that the device will consume from those counter sets.
-
-    There can only be a single entry per counterSet.
-
-    The maximum number of device counter consumptions per device is 2."""
-    node_allocatable_resource_mappings: _InputMap[_InputObject[NodeAllocatableResourceMappingArgsDict, NodeAllocatableResourceMappingArgs]] | None
-    """NodeAllocatableResourceMappings defines the mapping of node resources that are managed by the DRA driver exposing this device. This includes resources currently reported in v1.Node `status.allocatable` that are not extended resources (see https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/#extended-resources). Examples include "cpu", "memory", "ephemeral-storage", and hugepages. In addition to standard requests made through the Pod `spec`, these resources can also be requested through claims and allocated by the DRA driver. For example, a CPU DRA driver might allocate exclusive CPUs or auxiliary node memory dependencies of an accelerator device. The keys of this map are the node-allocatable resource names (e.g., "cpu", "memory"). Extended resource names are not permitted as keys."""
-    node_allocatable_resources: _InputMap[_InputObject[NodeAllocatableResourceArgsDict, NodeAllocatableResourceArgs]] | None
-    """NodeAllocatableResources defines the mapping of node resources that are managed by the DRA driver exposing this device. This includes resources currently reported in v1.Node `status.allocatable` that are not extended resources (see https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/#extended-resources). Examples include "cpu", "memory", "ephemeral-storage", and hugepages. In addition to standard requests made through the Pod `spec`, these resources can also be requested through claims and allocated by the DRA driver. For example, a CPU DRA driver might allocate exclusive CPUs or auxiliary node memory dependencies of an accelerator device. The keys of this map are the node-allocatable resource names (e.g., "cpu", "memory"). Extended resource names are not permitted as keys."""
-    node_name: _Input[str | None]
-    """NodeName identifies the node where the device is available.
-
-    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
-    node_selector: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None
-    """NodeSelector defines the nodes where the device is available.
-
-    Must use exactly one term.
-
-    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
-    taints: _InputList[_InputObject[DeviceTaintArgsDict, DeviceTaintArgs]] | None
-    """If specified, these are the driver-defined taints.
-
-    The maximum number of taints is 16. If taints are set for any device in a ResourceSlice, then the maximum number of allowed devices per ResourceSlice is 64 instead of 128.
-
-    This is a beta field and requires enabling the DRADeviceTaints feature gate."""
-
-class BasicDeviceArgsDict(_TypedDict, total=False):
-    """BasicDevice defines one device instance."""
-    all_nodes: _Input[bool | None]
-    """AllNodes indicates that all nodes have access to the device.
-
-    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
-    allow_multiple_allocations: _Input[bool | None]
-    """AllowMultipleAllocations marks whether the device is allowed to be allocated to multiple DeviceRequests.
-
-    If AllowMultipleAllocations is set to true, the device can be allocated more than once, and all of its capacity is consumable, regardless of whether the requestPolicy is defined or not."""
-    attributes: _InputMap[_InputObject[DeviceAttributeArgsDict, DeviceAttributeArgs]] | None
-    """Attributes defines the set of attributes for this device. The name of each attribute must be unique in that set.
-
-    The maximum number of attributes and capacities combined is 32."""
-    binding_conditions: _Input[_Sequence[_Input[str]] | None]
-    """BindingConditions defines the conditions for proceeding with binding. All of these conditions must be set in the per-device status conditions with a value of True to proceed with binding the pod to the node while scheduling the pod.
-
-    The maximum number of binding conditions is 4.
-
-    The conditions must be a valid condition type string.
-
-    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
-    binding_failure_conditions: _Input[_Sequence[_Input[str]] | None]
-    """BindingFailureConditions defines the conditions for binding failure. They may be set in the per-device status conditions. If any is true, a binding failure occurred.
-
-    The maximum number of binding failure conditions is 4.
-
-    The conditions must be a valid condition type string.
-
-    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
-    binds_to_node: _Input[bool | None]
-    """BindsToNode indicates if the usage of an allocation involving this device has to be limited to exactly the node that was chosen when allocating the claim. If set to true, the scheduler will set the ResourceClaim.Status.Allocation.NodeSelector to match the node where the allocation was made.
-
-    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
-    capacity: _InputMap[_InputObject[DeviceCapacityArgsDict, DeviceCapacityArgs]] | None
-    """Capacity defines the set of capacities for this device. The name of each capacity must be unique in that set.
-
-    The maximum number of attributes and capacities combined is 32."""
-    consumes_counters: _InputList[_InputObject[DeviceCounterConsumptionArgsDict, DeviceCounterConsumptionArgs]] | None
-    """ConsumesCounters defines a list of references to sharedCounters and the set of counters that the device will consume from those counter sets.
-
-    There can only be a single entry per counterSet.
-
-    The maximum number of device counter consumptions per device is 2."""
-    node_allocatable_resource_mappings: _InputMap[_InputObject[NodeAllocatableResourceMappingArgsDict, NodeAllocatableResourceMappingArgs]] | None
-    """NodeAllocatableResourceMappings defines the mapping of node resources that are managed by the DRA driver exposing this device. This includes resources currently reported in v1.Node `status.allocatable` that are not extended resources (see https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/#extended-resources). Examples include "cpu", "memory", "ephemeral-storage", and hugepages. In addition to standard requests made through the Pod `spec`, these resources can also be requested through claims and allocated by the DRA driver. For example, a CPU DRA driver might allocate exclusive CPUs or auxiliary node memory dependencies of an accelerator device. The keys of this map are the node-allocatable resource names (e.g., "cpu", "memory"). Extended resource names are not permitted as keys."""
-    node_allocatable_resources: _InputMap[_InputObject[NodeAllocatableResourceArgsDict, NodeAllocatableResourceArgs]] | None
-    """NodeAllocatableResources defines the mapping of node resources that are managed by the DRA driver exposing this device. This includes resources currently reported in v1.Node `status.allocatable` that are not extended resources (see https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/#extended-resources). Examples include "cpu", "memory", "ephemeral-storage", and hugepages. In addition to standard requests made through the Pod `spec`, these resources can also be requested through claims and allocated by the DRA driver. For example, a CPU DRA driver might allocate exclusive CPUs or auxiliary node memory dependencies of an accelerator device. The keys of this map are the node-allocatable resource names (e.g., "cpu", "memory"). Extended resource names are not permitted as keys."""
-    node_name: _Input[str | None]
-    """NodeName identifies the node where the device is available.
-
-    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
-    node_selector: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None
-    """NodeSelector defines the nodes where the device is available.
-
-    Must use exactly one term.
-
-    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
-    taints: _InputList[_InputObject[DeviceTaintArgsDict, DeviceTaintArgs]] | None
-    """If specified, these are the driver-defined taints.
-
-    The maximum number of taints is 16. If taints are set for any device in a ResourceSlice, then the maximum number of allowed devices per ResourceSlice is 64 instead of 128.
-
-    This is a beta field and requires enabling the DRADeviceTaints feature gate."""
-
-class BasicDevicePatchArgs(_Args):
-    """BasicDevice defines one device instance."""
-    def __init__(self, *, all_nodes: _Input[bool | None] = None, allow_multiple_allocations: _Input[bool | None] = None, attributes: _InputMap[_InputObject[DeviceAttributePatchArgsDict, DeviceAttributePatchArgs | DeviceAttributeArgs]] | None = None, binding_conditions: _Input[_Sequence[_Input[str]] | None] = None, binding_failure_conditions: _Input[_Sequence[_Input[str]] | None] = None, binds_to_node: _Input[bool | None] = None, capacity: _InputMap[_InputObject[DeviceCapacityPatchArgsDict, DeviceCapacityPatchArgs | DeviceCapacityArgs]] | None = None, consumes_counters: _InputList[_InputObject[DeviceCounterConsumptionPatchArgsDict, DeviceCounterConsumptionPatchArgs | DeviceCounterConsumptionArgs]] | None = None, node_allocatable_resource_mappings: _InputMap[_InputObject[NodeAllocatableResourceMappingPatchArgsDict, NodeAllocatableResourceMappingPatchArgs | NodeAllocatableResourceMappingArgs]] | None = None, node_allocatable_resources: _InputMap[_InputObject[NodeAllocatableResourcePatchArgsDict, NodeAllocatableResourcePatchArgs | NodeAllocatableResourceArgs]] | None = None, node_name: _Input[str | None] = None, node_selector: _InputObject[_Core_V1.NodeSelectorPatchArgsDict, _Core_V1.NodeSelectorPatchArgs | _Core_V1.NodeSelectorArgs] | None = None, taints: _InputList[_InputObject[DeviceTaintPatchArgsDict, DeviceTaintPatchArgs | DeviceTaintArgs]] | None = None) -> None:
-        """BasicDevice defines one device instance.
-
-        :param all_nodes: AllNodes indicates that all nodes have access to the device.
-            
-            Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set.
-        :param allow_multiple_allocations: AllowMultipleAllocations marks whether the device is allowed to be allocated to multiple DeviceRequests.
-            
-            If AllowMultipleAllocations is set to true, the device can be allocated more than once, and all of its capacity is consumable, regardless of whether the requestPolicy is defined or not.
-        :param attributes: Attributes defines the set of attributes for this device. The name of each attribute must be unique in that set.
-            
-            The maximum number of attributes and capacities combined is 32.
-        :param binding_conditions: BindingConditions defines the conditions for proceeding with binding. All of these conditions must be set in the per-device status conditions with a value of True to proceed with binding the pod to the node while scheduling the pod.
-            
-            The maximum number of binding conditions is 4.
-            
-            The conditions must be a valid condition type string.
-            
-            This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates.
-        :param binding_failure_conditions: BindingFailureConditions defines the conditions for binding failure. They may be set in the per-device status conditions. If any is true, a binding failure occurred.
-            
-            The maximum number of binding failure conditions is 4.
-            
-            The conditions must be a valid condition type string.
-            
-            This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates.
-        :param binds_to_node: BindsToNode indicates if the usage of an allocation involving this device has to be limited to exactly the node that was chosen when allocating the claim. If set to true, the scheduler will set the ResourceClaim.Status.Allocation.NodeSelector to match the node where the allocation was made.
-            
-            This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates.
-        :param capacity: Capacity defines the set of capacities for this device. The name of each capacity must be unique in that set.
-            
-            The maximum number of attributes and capacities combined is 32.
-        :param consumes_counters: ConsumesCounters defines a list of references to sharedCounters and the set of counters that the device will consume from those counter sets.
-            
-            There can only be a single entry per counterSet.
-            
-            The maximum number of device counter consumptions per device is 2.
-        :param node_allocatable_resource_mappings: NodeAllocatableResourceMappings defines the mapping of node resources that are managed by the DRA driver exposing this device. This includes resources currently reported in v1.Node `status.allocatable` that are not extended resources (see https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/#extended-resources). Examples include "cpu", "memory", "ephemeral-storage", and hugepages. In addition to standard requests made through the Pod `spec`, these resources can also be requested through claims and allocated by the DRA driver. For example, a CPU DRA driver might allocate exclusive CPUs or auxiliary node memory dependencies of an accelerator device. The keys of this map are the node-allocatable resource names (e.g., "cpu", "memory"). Extended resource names are not permitted as keys.
-        :param node_allocatable_resources: NodeAllocatableResources defines the mapping of node resources that are managed by the DRA driver exposing this device. This includes resources currently reported in v1.Node `status.allocatable` that are not extended resources (see https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/#extended-resources). Examples include "cpu", "memory", "ephemeral-storage", and hugepages. In addition to standard requests made through the Pod `spec`, these resources can also be requested through claims and allocated by the DRA driver. For example, a CPU DRA driver might allocate exclusive CPUs or auxiliary node memory dependencies of an accelerator device. The keys of this map are the node-allocatable resource names (e.g., "cpu", "memory"). Extended resource names are not permitted as keys.
-        :param node_name: NodeName identifies the node where the device is available.
-            
-            Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set.
-        :param node_selector: NodeSelector defines the nodes where the device is available.
-            
-            Must use exactly one term.
-            
-            Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set.
-        :param taints: If specified, these are the driver-defined taints.
-            
-            The maximum number of taints is 16. If taints are set for any device in a ResourceSlice, then the maximum number of allowed devices per ResourceSlice is 64 instead of 128.
-            
-            This is a beta field and requires enabling the DRADeviceTaints feature gate."""
-    all_nodes: _Input[bool | None]
-    """AllNodes indicates that all nodes have access to the device.
-
-    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
-    allow_multiple_allocations: _Input[bool | None]
-    """AllowMultipleAllocations marks whether the device is allowed to be allocated to multiple DeviceRequests.
-
-    If AllowMultipleAllocations is set to true, the device can be allocated more than once, and all of its capacity is consumable, regardless of whether the requestPolicy is defined or not."""
-    attributes: _InputMap[_InputObject[DeviceAttributePatchArgsDict, DeviceAttributePatchArgs | DeviceAttributeArgs]] | None
-    """Attributes defines the set of attributes for this device. The name of each attribute must be unique in that set.
-
-    The maximum number of attributes and capacities combined is 32."""
-    binding_conditions: _Input[_Sequence[_Input[str]] | None]
-    """BindingConditions defines the conditions for proceeding with binding. All of these conditions must be set in the per-device status conditions with a value of True to proceed with binding the pod to the node while scheduling the pod.
-
-    The maximum number of binding conditions is 4.
-
-    The conditions must be a valid condition type string.
-
-    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
-    binding_failure_conditions: _Input[_Sequence[_Input[str]] | None]
-    """BindingFailureConditions defines the conditions for binding failure. They may be set in the per-device status conditions. If any is true, a binding failure occurred.
-
-    The maximum number of binding failure conditions is 4.
-
-    The conditions must be a valid condition type string.
-
-    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
-    binds_to_node: _Input[bool | None]
-    """BindsToNode indicates if the usage of an allocation involving this device has to be limited to exactly the node that was chosen when allocating the claim. If set to true, the scheduler will set the ResourceClaim.Status.Allocation.NodeSelector to match the node where the allocation was made.
-
-    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
-    capacity: _InputMap[_InputObject[DeviceCapacityPatchArgsDict, DeviceCapacityPatchArgs | DeviceCapacityArgs]] | None
-    """Capacity defines the set of capacities for this device. The name of each capacity must be unique in that set.
-
-    The maximum number of attributes and capacities combined is 32."""
-    consumes_counters: _InputList[_InputObject[DeviceCounterConsumptionPatchArgsDict, DeviceCounterConsumptionPatchArgs | DeviceCounterConsumptionArgs]] | None
-    """ConsumesCounters defines a list of references to sharedCounters and the set of counters that the device will consume from those counter sets.
-
-    There can only be a single entry per counterSet.
-
-    The maximum number of device counter consumptions per device is 2."""
-    node_allocatable_resource_mappings: _InputMap[_InputObject[NodeAllocatableResourceMappingPatchArgsDict, NodeAllocatableResourceMappingPatchArgs | NodeAllocatableResourceMappingArgs]] | None
-    """NodeAllocatableResourceMappings defines the mapping of node resources that are managed by the DRA driver exposing this device. This includes resources currently reported in v1.Node `status.allocatable` that are not extended resources (see https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/#extended-resources). Examples include "cpu", "memory", "ephemeral-storage", and hugepages. In addition to standard requests made through the Pod `spec`, these resources can also be requested through claims and allocated by the DRA driver. For example, a CPU DRA driver might allocate exclusive CPUs or auxiliary node memory dependencies of an accelerator device. The keys of this map are the node-allocatable resource names (e.g., "cpu", "memory"). Extended resource names are not permitted as keys."""
-    node_allocatable_resources: _InputMap[_InputObject[NodeAllocatableResourcePatchArgsDict, NodeAllocatableResourcePatchArgs | NodeAllocatableResourceArgs]] | None
-    """NodeAllocatableResources defines the mapping of node resources that are managed by the DRA driver exposing this device. This includes resources currently reported in v1.Node `status.allocatable` that are not extended resources (see https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/#extended-resources). Examples include "cpu", "memory", "ephemeral-storage", and hugepages. In addition to standard requests made through the Pod `spec`, these resources can also be requested through claims and allocated by the DRA driver. For example, a CPU DRA driver might allocate exclusive CPUs or auxiliary node memory dependencies of an accelerator device. The keys of this map are the node-allocatable resource names (e.g., "cpu", "memory"). Extended resource names are not permitted as keys."""
-    node_name: _Input[str | None]
-    """NodeName identifies the node where the device is available.
-
-    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
-    node_selector: _InputObject[_Core_V1.NodeSelectorPatchArgsDict, _Core_V1.NodeSelectorPatchArgs | _Core_V1.NodeSelectorArgs] | None
-    """NodeSelector defines the nodes where the device is available.
-
-    Must use exactly one term.
-
-    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
-    taints: _InputList[_InputObject[DeviceTaintPatchArgsDict, DeviceTaintPatchArgs | DeviceTaintArgs]] | None
-    """If specified, these are the driver-defined taints.
-
-    The maximum number of taints is 16. If taints are set for any device in a ResourceSlice, then the maximum number of allowed devices per ResourceSlice is 64 instead of 128.
-
-    This is a beta field and requires enabling the DRADeviceTaints feature gate."""
-
-class BasicDevicePatchArgsDict(_TypedDict, total=False):
-    """BasicDevice defines one device instance."""
-    all_nodes: _Input[bool | None]
-    """AllNodes indicates that all nodes have access to the device.
-
-    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
-    allow_multiple_allocations: _Input[bool | None]
-    """AllowMultipleAllocations marks whether the device is allowed to be allocated to multiple DeviceRequests.
-
-    If AllowMultipleAllocations is set to true, the device can be allocated more than once, and all of its capacity is consumable, regardless of whether the requestPolicy is defined or not."""
-    attributes: _InputMap[_InputObject[DeviceAttributePatchArgsDict, DeviceAttributePatchArgs | DeviceAttributeArgs]] | None
-    """Attributes defines the set of attributes for this device. The name of each attribute must be unique in that set.
-
-    The maximum number of attributes and capacities combined is 32."""
-    binding_conditions: _Input[_Sequence[_Input[str]] | None]
-    """BindingConditions defines the conditions for proceeding with binding. All of these conditions must be set in the per-device status conditions with a value of True to proceed with binding the pod to the node while scheduling the pod.
-
-    The maximum number of binding conditions is 4.
-
-    The conditions must be a valid condition type string.
-
-    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
-    binding_failure_conditions: _Input[_Sequence[_Input[str]] | None]
-    """BindingFailureConditions defines the conditions for binding failure. They may be set in the per-device status conditions. If any is true, a binding failure occurred.
-
-    The maximum number of binding failure conditions is 4.
-
-    The conditions must be a valid condition type string.
-
-    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
-    binds_to_node: _Input[bool | None]
-    """BindsToNode indicates if the usage of an allocation involving this device has to be limited to exactly the node that was chosen when allocating the claim. If set to true, the scheduler will set the ResourceClaim.Status.Allocation.NodeSelector to match the node where the allocation was made.
-
-    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
-    capacity: _InputMap[_InputObject[DeviceCapacityPatchArgsDict, DeviceCapacityPatchArgs | DeviceCapacityArgs]] | None
-    """Capacity defines the set of capacities for this device. The name of each capacity must be unique in that set.
-
-    The maximum number of attributes and capacities combined is 32."""
-    consumes_counters: _InputList[_InputObject[DeviceCounterConsumptionPatchArgsDict, DeviceCounterConsumptionPatchArgs | DeviceCounterConsumptionArgs]] | None
-    """ConsumesCounters defines a list of references to sharedCounters and the set of counters that the device will consume from those counter sets.
-
-    There can only be a single entry per counterSet.
-
-    The maximum number of device counter consumptions per device is 2."""
-    node_allocatable_resource_mappings: _InputMap[_InputObject[NodeAllocatableResourceMappingPatchArgsDict, NodeAllocatableResourceMappingPatchArgs | NodeAllocatableResourceMappingArgs]] | None
-    """NodeAllocatableResourceMappings defines the mapping of node resources that are managed by the DRA driver exposing this device. This includes resources currently reported in v1.Node `status.allocatable` that are not extended resources (see https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/#extended-resources). Examples include "cpu", "memory", "ephemeral-storage", and hugepages. In addition to standard requests made through the Pod `spec`, these resources can also be requested through claims and allocated by the DRA driver. For example, a CPU DRA driver might allocate exclusive CPUs or auxiliary node memory dependencies of an accelerator device. The keys of this map are the node-allocatable resource names (e.g., "cpu", "memory"). Extended resource names are not permitted as keys."""
-    node_allocatable_resources: _InputMap[_InputObject[NodeAllocatableResourcePatchArgsDict, NodeAllocatableResourcePatchArgs | NodeAllocatableResourceArgs]] | None
-    """NodeAllocatableResources defines the mapping of node resources that are managed by the DRA driver exposing this device. This includes resources currently reported in v1.Node `status.allocatable` that are not extended resources (see https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/#extended-resources). Examples include "cpu", "memory", "ephemeral-storage", and hugepages. In addition to standard requests made through the Pod `spec`, these resources can also be requested through claims and allocated by the DRA driver. For example, a CPU DRA driver might allocate exclusive CPUs or auxiliary node memory dependencies of an accelerator device. The keys of this map are the node-allocatable resource names (e.g., "cpu", "memory"). Extended resource names are not permitted as keys."""
-    node_name: _Input[str | None]
-    """NodeName identifies the node where the device is available.
-
-    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
-    node_selector: _InputObject[_Core_V1.NodeSelectorPatchArgsDict, _Core_V1.NodeSelectorPatchArgs | _Core_V1.NodeSelectorArgs] | None
-    """NodeSelector defines the nodes where the device is available.
-
-    Must use exactly one term.
-
-    Must only be set if Spec.PerDeviceNodeSelection is set to true. At most one of NodeName, NodeSelector and AllNodes can be set."""
-    taints: _InputList[_InputObject[DeviceTaintPatchArgsDict, DeviceTaintPatchArgs | DeviceTaintArgs]] | None
-    """If specified, these are the driver-defined taints.
-
-    The maximum number of taints is 16. If taints are set for any device in a ResourceSlice, then the maximum number of allowed devices per ResourceSlice is 64 instead of 128.
-
-    This is a beta field and requires enabling the DRADeviceTaints feature gate."""
-
-class CELDeviceSelectorArgs(_Args):
-    """CELDeviceSelector contains a CEL expression for selecting a device."""
-    def __init__(self, *, expression: _Input[str]) -> None:
-        """CELDeviceSelector contains a CEL expression for selecting a device.
-
-        :param expression: Expression is a CEL expression which evaluates a single device. It must evaluate to true when the device under consideration satisfies the desired criteria, and false when it does not. Any other result is an error and causes allocation of devices to abort.
-            
-            The expression's input is an object named "device", which carries the following properties:
-             - driver (string): the name of the driver which defines this device.
-             - attributes (map[string]object): the device's attributes, grouped by prefix
-               (e.g. device.attributes["dra.example.com"] evaluates to an object with all
-               of the attributes which were prefixed by "dra.example.com").
-             - capacity (map[string]object): the device's capacities, grouped by prefix.
-             - allowMultipleAllocations (bool): the allowMultipleAllocations property of the device
-               (v1.34+ with the DRAConsumableCapacity feature enabled).
-            
-            Example: Consider a device with driver="dra.example.com", which exposes two attributes named "model" and "ext.example.com/family" and which exposes one capacity named "modules". This input to this expression would have the following fields:
-            
-                device.driver
-                device.attributes["dra.example.com"].model
-                device.attributes["ext.example.com"].family
-                device.capacity["dra.example.com"].modules
-            
-            The device.driver field can be used to check for a specific driver, either as a high-level precondition (i.e. you only want to consider devices from this driver) or as part of a multi-clause expression that is meant to consider devices from different drivers.
-            
-            The value type of each attribute is defined by the device definition, and users who write these expressions must consult the documentation for their specific drivers. The value type of each capacity is Quantity.
-            
-            If an unknown prefix is used as a lookup in either device.attributes or device.capacity, an empty map will be returned. Any reference to an unknown field will cause an evaluation error and allocation to abort.
-            
-            A robust expression should check for the existence of attributes before referencing them.
-            
-            Common errors: - "no such key": Use optional chaining (.? followed by orValue())
-              or guarding the check with has() for optional fields.
-              See CEL Optional Types for details:
-              https://pkg.go.dev/github.com/google/cel-go@v0.17.4/cel#OptionalTypes
-            
-            For more CEL expression syntax and examples, see: https://kubernetes.io/docs/reference/using-api/cel/
-            
-            For ease of use, the cel.bind() function is enabled, and can be used to simplify expressions that access multiple attributes with the same domain. For example:
-            
-                cel.bind(dra, device.attributes["dra.example.com"], dra.someBool && dra.anotherBool)
-            
-            When the DRAListTypeAttributes feature gate is enabled, the includes() helper is available and it can work for both scalar and list-type attributes. It was introduced to support smooth migration from scalar attributes to list-type attributes while keeping CEL expressions simple. For example:
-            
-                device.attributes["dra.example.com"].models.includes("some-model")
-            
-            The length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps."""
-    expression: _Input[str]
-    """Expression is a CEL expression which evaluates a single device. It must evaluate to true when the device under consideration satisfies the desired criteria, and false when it does not. Any other result is an error and causes allocation of devices to abort.
-
-    The expression's input is an object named "device", which carries the following properties:
-     - driver (string): the name of the driver which defines this device.
-     - attributes (map[string]object): the device's attributes, grouped by prefix
-       (e.g. device.attributes["dra.example.com"] evaluates to an object with all
-       of the attributes which were prefixed by "dra.example.com").
-     - capacity (map[string]object): the device's capacities, grouped by prefix.
-     - allowMultipleAllocations (bool): the allowMultipleAllocations property of the device
-       (v1.34+ with the DRAConsumableCapacity feature enabled).
-
-    Example: Consider a device with driver="dra.example.com", which exposes two attributes named "model" and "ext.example.com/family" and which exposes one capacity named "modules". This input to this expression would have the following fields:
-
-        device.driver
-        device.attributes["dra.example.com"].model
-        device.attributes["ext.example.com"].family
-        device.capacity["dra.example.com"].modules
-
-    The device.driver field can be used to check for a specific driver, either as a high-level precondition (i.e. you only want to consider devices from this driver) or as part of a multi-clause expression that is meant to consider devices from different drivers.
-
-    The value type of each attribute is defined by the device definition, and users who write these expressions must consult the documentation for their specific drivers. The value type of each capacity is Quantity.
-
-    If an unknown prefix is used as a lookup in either device.attributes or device.capacity, an empty map will be returned. Any reference to an unknown field will cause an evaluation error and allocation to abort.
-
-    A robust expression should check for the existence of attributes before referencing them.
-
-    Common errors: - "no such key": Use optional chaining (.? followed by orValue())
-      or guarding the check with has() for optional fields.
-      See CEL Optional Types for details:
-      https://pkg.go.dev/github.com/google/cel-go@v0.17.4/cel#OptionalTypes
-
-    For more CEL expression syntax and examples, see: https://kubernetes.io/docs/reference/using-api/cel/
-
-    For ease of use, the cel.bind() function is enabled, and can be used to simplify expressions that access multiple attributes with the same domain. For example:
-
-        cel.bind(dra, device.attributes["dra.example.com"], dra.someBool && dra.anotherBool)
-
-    When the DRAListTypeAttributes feature gate is enabled, the includes() helper is available and it can work for both scalar and list-type attributes. It was introduced to support smooth migration from scalar attributes to list-type attributes while keeping CEL expressions simple. For example:
-
-        device.attributes["dra.example.com"].models.includes("some-model")
-
-    The length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps."""
-
-class CELDeviceSelectorArgsDict(_TypedDict, total=False):
-    """CELDeviceSelector contains a CEL expression for selecting a device."""
-    expression: _Required[_Input[str]]
-    """Expression is a CEL expression which evaluates a single device. It must evaluate to true when the device under consideration satisfies the desired criteria, and false when it does not. Any other result is an error and causes allocation of devices to abort.
-
-    The expression's input is an object named "device", which carries the following properties:
-     - driver (string): the name of the driver which defines this device.
-     - attributes (map[string]object): the device's attributes, grouped by prefix
-       (e.g. device.attributes["dra.example.com"] evaluates to an object with all
-       of the attributes which were prefixed by "dra.example.com").
-     - capacity (map[string]object): the device's capacities, grouped by prefix.
-     - allowMultipleAllocations (bool): the allowMultipleAllocations property of the device
-       (v1.34+ with the DRAConsumableCapacity feature enabled).
-
-    Example: Consider a device with driver="dra.example.com", which exposes two attributes named "model" and "ext.example.com/family" and which exposes one capacity named "modules". This input to this expression would have the following fields:
-
-        device.driver
-        device.attributes["dra.example.com"].model
-        device.attributes["ext.example.com"].family
-        device.capacity["dra.example.com"].modules
-
-    The device.driver field can be used to check for a specific driver, either as a high-level precondition (i.e. you only want to consider devices from this driver) or as part of a multi-clause expression that is meant to consider devices from different drivers.
-
-    The value type of each attribute is defined by the device definition, and users who write these expressions must consult the documentation for their specific drivers. The value type of each capacity is Quantity.
-
-    If an unknown prefix is used as a lookup in either device.attributes or device.capacity, an empty map will be returned. Any reference to an unknown field will cause an evaluation error and allocation to abort.
-
-    A robust expression should check for the existence of attributes before referencing them.
-
-    Common errors: - "no such key": Use optional chaining (.? followed by orValue())
-      or guarding the check with has() for optional fields.
-      See CEL Optional Types for details:
-      https://pkg.go.dev/github.com/google/cel-go@v0.17.4/cel#OptionalTypes
-
-    For more CEL expression syntax and examples, see: https://kubernetes.io/docs/reference/using-api/cel/
-
-    For ease of use, the cel.bind() function is enabled, and can be used to simplify expressions that access multiple attributes with the same domain. For example:
-
-        cel.bind(dra, device.attributes["dra.example.com"], dra.someBool && dra.anotherBool)
-
-    When the DRAListTypeAttributes feature gate is enabled, the includes() helper is available and it can work for both scalar and list-type attributes. It was introduced to support smooth migration from scalar attributes to list-type attributes while keeping CEL expressions simple. For example:
-
-        device.attributes["dra.example.com"].models.includes("some-model")
-
-    The length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps."""
-
-class CELDeviceSelectorPatchArgs(_Args):
-    """CELDeviceSelector contains a CEL expression for selecting a device."""
-    def __init__(self, *, expression: _Input[str | None] = None) -> None:
-        """CELDeviceSelector contains a CEL expression for selecting a device.
-
-        :param expression: Expression is a CEL expression which evaluates a single device. It must evaluate to true when the device under consideration satisfies the desired criteria, and false when it does not. Any other result is an error and causes allocation of devices to abort.
-            
-            The expression's input is an object named "device", which carries the following properties:
-             - driver (string): the name of the driver which defines this device.
-             - attributes (map[string]object): the device's attributes, grouped by prefix
-               (e.g. device.attributes["dra.example.com"] evaluates to an object with all
-               of the attributes which were prefixed by "dra.example.com").
-             - capacity (map[string]object): the device's capacities, grouped by prefix.
-             - allowMultipleAllocations (bool): the allowMultipleAllocations property of the device
-               (v1.34+ with the DRAConsumableCapacity feature enabled).
-            
-            Example: Consider a device with driver="dra.example.com", which exposes two attributes named "model" and "ext.example.com/family" and which exposes one capacity named "modules". This input to this expression would have the following fields:
-            
-                device.driver
-                device.attributes["dra.example.com"].model
-                device.attributes["ext.example.com"].family
-                device.capacity["dra.example.com"].modules
-            
-            The device.driver field can be used to check for a specific driver, either as a high-level precondition (i.e. you only want to consider devices from this driver) or as part of a multi-clause expression that is meant to consider devices from different drivers.
-            
-            The value type of each attribute is defined by the device definition, and users who write these expressions must consult the documentation for their specific drivers. The value type of each capacity is Quantity.
-            
-            If an unknown prefix is used as a lookup in either device.attributes or device.capacity, an empty map will be returned. Any reference to an unknown field will cause an evaluation error and allocation to abort.
-            
-            A robust expression should check for the existence of attributes before referencing them.
-            
-            Common errors: - "no such key": Use optional chaining (.? followed by orValue())
-              or guarding the check with has() for optional fields.
-              See CEL Optional Types for details:
-              https://pkg.go.dev/github.com/google/cel-go@v0.17.4/cel#OptionalTypes
-            
-            For more CEL expression syntax and examples, see: https://kubernetes.io/docs/reference/using-api/cel/
-            
-            For ease of use, the cel.bind() function is enabled, and can be used to simplify expressions that access multiple attributes with the same domain. For example:
-            
-                cel.bind(dra, device.attributes["dra.example.com"], dra.someBool && dra.anotherBool)
-            
-            When the DRAListTypeAttributes feature gate is enabled, the includes() helper is available and it can work for both scalar and list-type attributes. It was introduced to support smooth migration from scalar attributes to list-type attributes while keeping CEL expressions simple. For example:
-            
-                device.attributes["dra.example.com"].models.includes("some-model")
-            
-            The length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps."""
-    expression: _Input[str | None]
-    """Expression is a CEL expression which evaluates a single device. It must evaluate to true when the device under consideration satisfies the desired criteria, and false when it does not. Any other result is an error and causes allocation of devices to abort.
-
-    The expression's input is an object named "device", which carries the following properties:
-     - driver (string): the name of the driver which defines this device.
-     - attributes (map[string]object): the device's attributes, grouped by prefix
-       (e.g. device.attributes["dra.example.com"] evaluates to an object with all
-       of the attributes which were prefixed by "dra.example.com").
-     - capacity (map[string]object): the device's capacities, grouped by prefix.
-     - allowMultipleAllocations (bool): the allowMultipleAllocations property of the device
-       (v1.34+ with the DRAConsumableCapacity feature enabled).
-
-    Example: Consider a device with driver="dra.example.com", which exposes two attributes named "model" and "ext.example.com/family" and which exposes one capacity named "modules". This input to this expression would have the following fields:
-
-        device.driver
-        device.attributes["dra.example.com"].model
-        device.attributes["ext.example.com"].family
-        device.capacity["dra.example.com"].modules
-
-    The device.driver field can be used to check for a specific driver, either as a high-level precondition (i.e. you only want to consider devices from this driver) or as part of a multi-clause expression that is meant to consider devices from different drivers.
-
-    The value type of each attribute is defined by the device definition, and users who write these expressions must consult the documentation for their specific drivers. The value type of each capacity is Quantity.
-
-    If an unknown prefix is used as a lookup in either device.attributes or device.capacity, an empty map will be returned. Any reference to an unknown field will cause an evaluation error and allocation to abort.
-
-    A robust expression should check for the existence of attributes before referencing them.
-
-    Common errors: - "no such key": Use optional chaining (.? followed by orValue())
-      or guarding the check with has() for optional fields.
-      See CEL Optional Types for details:
-      https://pkg.go.dev/github.com/google/cel-go@v0.17.4/cel#OptionalTypes
-
-    For more CEL expression syntax and examples, see: https://kubernetes.io/docs/reference/using-api/cel/
-
-    For ease of use, the cel.bind() function is enabled, and can be used to simplify expressions that access multiple attributes with the same domain. For example:
-
-        cel.bind(dra, device.attributes["dra.example.com"], dra.someBool && dra.anotherBool)
-
-    When the DRAListTypeAttributes feature gate is enabled, the includes() helper is available and it can work for both scalar and list-type attributes. It was introduced to support smooth migration from scalar attributes to list-type attributes while keeping CEL expressions simple. For example:
-
-        device.attributes["dra.example.com"].models.includes("some-model")
-
-    The length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps."""
-
-class CELDeviceSelectorPatchArgsDict(_TypedDict, total=False):
-    """CELDeviceSelector contains a CEL expression for selecting a device."""
-    expression: _Input[str | None]
-    """Expression is a CEL expression which evaluates a single device. It must evaluate to true when the device under consideration satisfies the desired criteria, and false when it does not. Any other result is an error and causes allocation of devices to abort.
-
-    The expression's input is an object named "device", which carries the following properties:
-     - driver (string): the name of the driver which defines this device.
-     - attributes (map[string]object): the device's attributes, grouped by prefix
-       (e.g. device.attributes["dra.example.com"] evaluates to an object with all
-       of the attributes which were prefixed by "dra.example.com").
-     - capacity (map[string]object): the device's capacities, grouped by prefix.
-     - allowMultipleAllocations (bool): the allowMultipleAllocations property of the device
-       (v1.34+ with the DRAConsumableCapacity feature enabled).
-
-    Example: Consider a device with driver="dra.example.com", which exposes two attributes named "model" and "ext.example.com/family" and which exposes one capacity named "modules". This input to this expression would have the following fields:
-
-        device.driver
-        device.attributes["dra.example.com"].model
-        device.attributes["ext.example.com"].family
-        device.capacity["dra.example.com"].modules
-
-    The device.driver field can be used to check for a specific driver, either as a high-level precondition (i.e. you only want to consider devices from this driver) or as part of a multi-clause expression that is meant to consider devices from different drivers.
-
-    The value type of each attribute is defined by the device definition, and users who write these expressions must consult the documentation for their specific drivers. The value type of each capacity is Quantity.
-
-    If an unknown prefix is used as a lookup in either device.attributes or device.capacity, an empty map will be returned. Any reference to an unknown field will cause an evaluation error and allocation to abort.
-
-    A robust expression should check for the existence of attributes before referencing them.
-
-    Common errors: - "no such key": Use optional chaining (.? followed by orValue())
-      or guarding the check with has() for optional fields.
-      See CEL Optional Types for details:
-      https://pkg.go.dev/github.com/google/cel-go@v0.17.4/cel#OptionalTypes
-
-    For more CEL expression syntax and examples, see: https://kubernetes.io/docs/reference/using-api/cel/
-
-    For ease of use, the cel.bind() function is enabled, and can be used to simplify expressions that access multiple attributes with the same domain. For example:
-
-        cel.bind(dra, device.attributes["dra.example.com"], dra.someBool && dra.anotherBool)
-
-    When the DRAListTypeAttributes feature gate is enabled, the includes() helper is available and it can work for both scalar and list-type attributes. It was introduced to support smooth migration from scalar attributes to list-type attributes while keeping CEL expressions simple. For example:
-
-        device.attributes["dra.example.com"].models.includes("some-model")
-
-    The length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps."""
-
-class CapacityRequestPolicyArgs(_Args):
-    """CapacityRequestPolicy defines how requests consume device capacity.
-
-    Must not set more than one ValidRequestValues."""
-    def __init__(self, *, default: _Input[str | float | None] = None, valid_range: _InputObject[CapacityRequestPolicyRangeArgsDict, CapacityRequestPolicyRangeArgs] | None = None, valid_values: _Input[_Sequence[_Input[str | float]] | None] = None) -> None:
-        """CapacityRequestPolicy defines how requests consume device capacity.
-
-        Must not set more than one ValidRequestValues.
-
-        :param default: Default specifies how much of this capacity is consumed by a request that does not contain an entry for it in DeviceRequest's Capacity.
-        :param valid_range: ValidRange defines an acceptable quantity value range in consuming requests.
-            
-            If this field is set, Default must be defined and it must fall within the defined ValidRange.
-            
-            If the requested amount does not fall within the defined range, the request violates the policy, and this device cannot be allocated.
-            
-            If the request doesn't contain this capacity entry, Default value is used.
-        :param valid_values: ValidValues defines a set of acceptable quantity values in consuming requests.
-            
-            Must not contain more than 10 entries. Must be sorted in ascending order.
-            
-            If this field is set, Default must be defined and it must be included in ValidValues list.
-            
-            If the requested amount does not match any valid value but smaller than some valid values, the scheduler calculates the smallest valid value that is greater than or equal to the request. That is: min(ceil(requestedValue) ∈ validValues), where requestedValue ≤ max(validValues).
-            
-            If the requested amount exceeds all valid values, the request violates the policy, and this device cannot be allocated."""
-    default: _Input[str | float | None]
-    """Default specifies how much of this capacity is consumed by a request that does not contain an entry for it in DeviceRequest's Capacity."""
-    valid_range: _InputObject[CapacityRequestPolicyRangeArgsDict, CapacityRequestPolicyRangeArgs] | None
-    """ValidRange defines an acceptable quantity value range in consuming requests.
-
-    If this field is set, Default must be defined and it must fall within the defined ValidRange.
-
-    If the requested amount does not fall within the defined range, the request violates the policy, and this device cannot be allocated.
-
-    If the request doesn't contain this capacity entry, Default value is used."""
-    valid_values: _Input[_Sequence[_Input[str | float]] | None]
-    """ValidValues defines a set of acceptable quantity values in consuming requests.
-
-    Must not contain more than 10 entries. Must be sorted in ascending order.
-
-    If this field is set, Default must be defined and it must be included in ValidValues list.
-
-    If the requested amount does not match any valid value but smaller than some valid values, the scheduler calculates the smallest valid value that is greater than or equal to the request. That is: min(ceil(requestedValue) ∈ validValues), where requestedValue ≤ max(validValues).
-
-    If the requested amount exceeds all valid values, the request violates the policy, and this device cannot be allocated."""
-
-class CapacityRequestPolicyArgsDict(_TypedDict, total=False):
-    """CapacityRequestPolicy defines how requests consume device capacity.
-
-    Must not set more than one ValidRequestValues."""
-    default: _Input[str | float | None]
-    """Default specifies how much of this capacity is consumed by a request that does not contain an entry for it in DeviceRequest's Capacity."""
-    valid_range: _InputObject[CapacityRequestPolicyRangeArgsDict, CapacityRequestPolicyRangeArgs] | None
-    """ValidRange defines an acceptable quantity value range in consuming requests.
-
-    If this field is set, Default must be defined and it must fall within the defined ValidRange.
-
-    If the requested amount does not fall within the defined range, the request violates the policy, and this device cannot be allocated.
-
-    If the request doesn't contain this capacity entry, Default value is used."""
-    valid_values: _Input[_Sequence[_Input[str | float]] | None]
-    """ValidValues defines a set of acceptable quantity values in consuming requests.
-
-    Must not contain more than 10 entries. Must be sorted in ascending order.
-
-    If this field is set, Default must be defined and it must be included in ValidValues list.
-
-    If the requested amount does not match any valid value but smaller than some valid values, the scheduler calculates the smallest valid value that is greater than or equal to the request. That is: min(ceil(requestedValue) ∈ validValues), where requestedValue ≤ max(validValues).
-
-    If the requested amount exceeds all valid values, the request violates the policy, and this device cannot be allocated."""
-
-class CapacityRequestPolicyPatchArgs(_Args):
-    """CapacityRequestPolicy defines how requests consume device capacity.
-
-    Must not set more than one ValidRequestValues."""
-    def __init__(self, *, default: _Input[str | float | None] = None, valid_range: _InputObject[CapacityRequestPolicyRangePatchArgsDict, CapacityRequestPolicyRangePatchArgs | CapacityRequestPolicyRangeArgs] | None = None, valid_values: _Input[_Sequence[_Input[str | float]] | None] = None) -> None:
-        """CapacityRequestPolicy defines how requests consume device capacity.
-
-        Must not set more than one ValidRequestValues.
-
-        :param default: Default specifies how much of this capacity is consumed by a request that does not contain an entry for it in DeviceRequest's Capacity.
-        :param valid_range: ValidRange defines an acceptable quantity value range in consuming requests.
-            
-            If this field is set, Default must be defined and it must fall within the defined ValidRange.
-            
-            If the requested amount does not fall within the defined range, the request violates the policy, and this device cannot be allocated.
-            
-            If the request doesn't contain this capacity entry, Default value is used.
-        :param valid_values: ValidValues defines a set of acceptable quantity values in consuming requests.
-            
-            Must not contain more than 10 entries. Must be sorted in ascending order.
-            
-            If this field is set, Default must be defined and it must be included in ValidValues list.
-            
-            If the requested amount does not match any valid value but smaller than some valid values, the scheduler calculates the smallest valid value that is greater than or equal to the request. That is: min(ceil(requestedValue) ∈ validValues), where requestedValue ≤ max(validValues).
-            
-            If the requested amount exceeds all valid values, the request violates the policy, and this device cannot be allocated."""
-    default: _Input[str | float | None]
-    """Default specifies how much of this capacity is consumed by a request that does not contain an entry for it in DeviceRequest's Capacity."""
-    valid_range: _InputObject[CapacityRequestPolicyRangePatchArgsDict, CapacityRequestPolicyRangePatchArgs | CapacityRequestPolicyRangeArgs] | None
-    """ValidRange defines an acceptable quantity value range in consuming requests.
-
-    If this field is set, Default must be defined and it must fall within the defined ValidRange.
-
-    If the requested amount does not fall within the defined range, the request violates the policy, and this device cannot be allocated.
-
-    If the request doesn't contain this capacity entry, Default value is used."""
-    valid_values: _Input[_Sequence[_Input[str | float]] | None]
-    """ValidValues defines a set of acceptable quantity values in consuming requests.
-
-    Must not contain more than 10 entries. Must be sorted in ascending order.
-
-    If this field is set, Default must be defined and it must be included in ValidValues list.
-
-    If the requested amount does not match any valid value but smaller than some valid values, the scheduler calculates the smallest valid value that is greater than or equal to the request. That is: min(ceil(requestedValue) ∈ validValues), where requestedValue ≤ max(validValues).
-
-    If the requested amount exceeds all valid values, the request violates the policy, and this device cannot be allocated."""
-
-class CapacityRequestPolicyPatchArgsDict(_TypedDict, total=False):
-    """CapacityRequestPolicy defines how requests consume device capacity.
-
-    Must not set more than one ValidRequestValues."""
-    default: _Input[str | float | None]
-    """Default specifies how much of this capacity is consumed by a request that does not contain an entry for it in DeviceRequest's Capacity."""
-    valid_range: _InputObject[CapacityRequestPolicyRangePatchArgsDict, CapacityRequestPolicyRangePatchArgs | CapacityRequestPolicyRangeArgs] | None
-    """ValidRange defines an acceptable quantity value range in consuming requests.
-
-    If this field is set, Default must be defined and it must fall within the defined ValidRange.
-
-    If the requested amount does not fall within the defined range, the request violates the policy, and this device cannot be allocated.
-
-    If the request doesn't contain this capacity entry, Default value is used."""
-    valid_values: _Input[_Sequence[_Input[str | float]] | None]
-    """ValidValues defines a set of acceptable quantity values in consuming requests.
-
-    Must not contain more than 10 entries. Must be sorted in ascending order.
-
-    If this field is set, Default must be defined and it must be included in ValidValues list.
-
-    If the requested amount does not match any valid value but smaller than some valid values, the scheduler calculates the smallest valid value that is greater than or equal to the request. That is: min(ceil(requestedValue) ∈ validValues), where requestedValue ≤ max(validValues).
-
-    If the requested amount exceeds all valid values, the request violates the policy, and this device cannot be allocated."""
-
-class CapacityRequestPolicyRangeArgs(_Args):
-    """CapacityRequestPolicyRange defines a valid range for consumable capacity values.
-
-    If the DRAFractionalCapacityRange feature gate is enabled and at least one of Min, Max, or Step is a fractional quantity (i.e. its value is not an integer), milli-unit arithmetic is used instead, supporting values with up to 3 decimal places (e.g. 100m = 0.1). The largest supported value then is 1000 times smaller compared to using 64-bit integers. Otherwise, all comparisons use 64-bit integer arithmetic via resource.Quantity.Value().
-
-      - If the requested amount is less than Min, it is rounded up to the Min value.
-      - If Step is set and the requested amount is between Min and Max but not aligned with Step,
-        it will be rounded up to the next value equal to Min + (n * Step).
-      - If Step is not set, the requested amount is used as-is if it falls within the range Min to Max (if set).
-      - If the requested or rounded amount exceeds Max (if set), the request does not satisfy the policy,
-        and the device cannot be allocated."""
-    def __init__(self, *, min: _Input[str | float], max: _Input[str | float | None] = None, step: _Input[str | float | None] = None) -> None:
-        """CapacityRequestPolicyRange defines a valid range for consumable capacity values.
-
-        If the DRAFractionalCapacityRange feature gate is enabled and at least one of Min, Max, or Step is a fractional quantity (i.e. its value is not an integer), milli-unit arithmetic is used instead, supporting values with up to 3 decimal places (e.g. 100m = 0.1). The largest supported value then is 1000 times smaller compared to using 64-bit integers. Otherwise, all comparisons use 64-bit integer arithmetic via resource.Quantity.Value().
-
-          - If the requested amount is less than Min, it is rounded up to the Min value.
-          - If Step is set and the requested amount is between Min and Max but not aligned with Step,
-            it will be rounded up to the next value equal to Min + (n * Step).
-          - If Step is not set, the requested amount is used as-is if it falls within the range Min to Max (if set).
-          - If the requested or rounded amount exceeds Max (if set), the request does not satisfy the policy,
-            and the device cannot be allocated.
-
-        :param max: Max defines the upper limit for capacity that can be requested.
-            
-            Max must be less than or equal to the capacity value. Min and requestPolicy.default must be less than or equal to the maximum.
-        :param min: Min specifies the minimum capacity allowed for a consumption request.
-            
-            Min must be greater than or equal to zero, and less than or equal to the capacity value. requestPolicy.default must be more than or equal to the minimum.
-        :param step: Step defines the step size between valid capacity amounts within the range.
-            
-            Max (if set) and requestPolicy.default must be a multiple of Step. Min + Step must be less than or equal to the capacity value."""
-    min: _Input[str | float]
-    """Min specifies the minimum capacity allowed for a consumption request.
-
-    Min must be greater than or equal to zero, and less than or equal to the capacity value. requestPolicy.default must be more than or equal to the minimum."""
-    max: _Input[str | float | None]
-    """Max defines the upper limit for capacity that can be requested.
-
-    Max must be less than or equal to the capacity value. Min and requestPolicy.default must be less than or equal to the maximum."""
-    step: _Input[str | float | None]
-    """Step defines the step size between valid capacity amounts within the range.
-
-    Max (if set) and requestPolicy.default must be a multiple of Step. Min + Step must be less than or equal to the capacity value."""
-
-class CapacityRequestPolicyRangeArgsDict(_TypedDict, total=False):
-    """CapacityRequestPolicyRange defines a valid range for consumable capacity values.
-
-    If the DRAFractionalCapacityRange feature gate is enabled and at least one of Min, Max, or Step is a fractional quantity (i.e. its value is not an integer), milli-unit arithmetic is used instead, supporting values with up to 3 decimal places (e.g. 100m = 0.1). The largest supported value then is 1000 times smaller compared to using 64-bit integers. Otherwise, all comparisons use 64-bit integer arithmetic via resource.Quantity.Value().
-
-      - If the requested amount is less than Min, it is rounded up to the Min value.
-      - If Step is set and the requested amount is between Min and Max but not aligned with Step,
-        it will be rounded up to the next value equal to Min + (n * Step).
-      - If Step is not set, the requested amount is used as-is if it falls within the range Min to Max (if set).
-      - If the requested or rounded amount exceeds Max (if set), the request does not satisfy the policy,
-        and the device cannot be allocated."""
-    min: _Required[_Input[str | float]]
-    """Min specifies the minimum capacity allowed for a consumption request.
-
-    Min must be greater than or equal to zero, and less than or equal to the capacity value. requestPolicy.default must be more than or equal to the minimum."""
-    max: _Input[str | float | None]
-    """Max defines the upper limit for capacity that can be requested.
-
-    Max must be less than or equal to the capacity value. Min and requestPolicy.default must be less than or equal to the maximum."""
-    step: _Input[str | float | None]
-    """Step defines the step size between valid capacity amounts within the range.
-
-    Max (if set) and requestPolicy.default must be a multiple of Step. Min + Step must be less than or equal to the capacity value."""
-
-class CapacityRequestPolicyRangePatchArgs(_Args):
-    """CapacityRequestPolicyRange defines a valid range for consumable capacity values.
-
-    If the DRAFractionalCapacityRange feature gate is enabled and at least one of Min, Max, or Step is a fractional quantity (i.e. its value is not an integer), milli-unit arithmetic is used instead, supporting values with up to 3 decimal places (e.g. 100m = 0.1). The largest supported value then is 1000 times smaller compared to using 64-bit integers. Otherwise, all comparisons use 64-bit integer arithmetic via resource.Quantity.Value().
-
-      - If the requested amount is less than Min, it is rounded up to the Min value.
-      - If Step is set and the requested amount is between Min and Max but not aligned with Step,
-        it will be rounded up to the next value equal to Min + (n * Step).
-      - If Step is not set, the requested amount is used as-is if it falls within the range Min to Max (if set).
-      - If the requested or rounded amount exceeds Max (if set), the request does not satisfy the policy,
-        and the device cannot be allocated."""
-    def __init__(self, *, max: _Input[str | float | None] = None, min: _Input[str | float | None] = None, step: _Input[str | float | None] = None) -> None:
-        """CapacityRequestPolicyRange defines a valid range for consumable capacity values.
-
-        If the DRAFractionalCapacityRange feature gate is enabled and at least one of Min, Max, or Step is a fractional quantity (i.e. its value is not an integer), milli-unit arithmetic is used instead, supporting values with up to 3 decimal places (e.g. 100m = 0.1). The largest supported value then is 1000 times smaller compared to using 64-bit integers. Otherwise, all comparisons use 64-bit integer arithmetic via resource.Quantity.Value().
-
-          - If the requested amount is less than Min, it is rounded up to the Min value.
-          - If Step is set and the requested amount is between Min and Max but not aligned with Step,
-            it will be rounded up to the next value equal to Min + (n * Step).
-          - If Step is not set, the requested amount is used as-is if it falls within the range Min to Max (if set).
-          - If the requested or rounded amount exceeds Max (if set), the request does not satisfy the policy,
-            and the device cannot be allocated.
-
-        :param max: Max defines the upper limit for capacity that can be requested.
-            
-            Max must be less than or equal to the capacity value. Min and requestPolicy.default must be less than or equal to the maximum.
-        :param min: Min specifies the minimum capacity allowed for a consumption request.
-            
-            Min must be greater than or equal to zero, and less than or equal to the capacity value. requestPolicy.default must be more than or equal to the minimum.
-        :param step: Step defines the step size between valid capacity amounts within the range.
-            
-            Max (if set) and requestPolicy.default must be a multiple of Step. Min + Step must be less than or equal to the capacity value."""
-    max: _Input[str | float | None]
-    """Max defines the upper limit for capacity that can be requested.
-
-    Max must be less than or equal to the capacity value. Min and requestPolicy.default must be less than or equal to the maximum."""
-    min: _Input[str | float | None]
-    """Min specifies the minimum capacity allowed for a consumption request.
-
-    Min must be greater than or equal to zero, and less than or equal to the capacity value. requestPolicy.default must be more than or equal to the minimum."""
-    step: _Input[str | float | None]
-    """Step defines the step size between valid capacity amounts within the range.
-
-    Max (if set) and requestPolicy.default must be a multiple of Step. Min + Step must be less than or equal to the capacity value."""
-
-class CapacityRequestPolicyRangePatchArgsDict(_TypedDict, total=False):
-    """CapacityRequestPolicyRange defines a valid range for consumable capacity values.
-
-    If the DRAFractionalCapacityRange feature gate is enabled and at least one of Min, Max, or Step is a fractional quantity (i.e. its value is not an integer), milli-unit arithmetic is used instead, supporting values with up to 3 decimal places (e.g. 100m = 0.1). The largest supported value then is 1000 times smaller compared to using 64-bit integers. Otherwise, all comparisons use 64-bit integer arithmetic via resource.Quantity.Value().
-
-      - If the requested amount is less than Min, it is rounded up to the Min value.
-      - If Step is set and the requested amount is between Min and Max but not aligned with Step,
-        it will be rounded up to the next value equal to Min + (n * Step).
-      - If Step is not set, the requested amount is used as-is if it falls within the range Min to Max (if set).
-      - If the requested or rounded amount exceeds Max (if set), the request does not satisfy the policy,
-        and the device cannot be allocated."""
-    max: _Input[str | float | None]
-    """Max defines the upper limit for capacity that can be requested.
-
-    Max must be less than or equal to the capacity value. Min and requestPolicy.default must be less than or equal to the maximum."""
-    min: _Input[str | float | None]
-    """Min specifies the minimum capacity allowed for a consumption request.
-
-    Min must be greater than or equal to zero, and less than or equal to the capacity value. requestPolicy.default must be more than or equal to the minimum."""
-    step: _Input[str | float | None]
-    """Step defines the step size between valid capacity amounts within the range.
-
-    Max (if set) and requestPolicy.default must be a multiple of Step. Min + Step must be less than or equal to the capacity value."""
-
-class CapacityRequirementsArgs(_Args):
-    """CapacityRequirements defines the capacity requirements for a specific device request."""
-    def __init__(self, *, requests: _Input[_Mapping[str, _Input[str | float]] | None] = None) -> None:
-        """CapacityRequirements defines the capacity requirements for a specific device request.
-
-        :param requests: Requests represent individual device resource requests for distinct resources, all of which must be provided by the device.
-            
-            This value is used as an additional filtering condition against the available capacity on the device. This is semantically equivalent to a CEL selector with `device.capacity[<domain>].<name>.compareTo(quantity(<request quantity>)) >= 0`. For example, device.capacity['test-driver.cdi.k8s.io'].counters.compareTo(quantity('2')) >= 0.
-            
-            When a requestPolicy is defined, the requested amount is adjusted upward to the nearest valid value based on the policy. If the requested amount cannot be adjusted to a valid value—because it exceeds what the requestPolicy allows— the device is considered ineligible for allocation.
-            
-            For any capacity that is not explicitly requested: - If no requestPolicy is set, the default consumed capacity is equal to the full device capacity
-              (i.e., the whole device is claimed).
-            - If a requestPolicy is set, the default consumed capacity is determined according to that policy.
-            
-            If the device allows multiple allocation, the aggregated amount across all requests must not exceed the capacity value. The consumed capacity, which may be adjusted based on the requestPolicy if defined, is recorded in the resource claim’s status.devices[*].consumedCapacity field."""
-    requests: _Input[_Mapping[str, _Input[str | float]] | None]
-    """Requests represent individual device resource requests for distinct resources, all of which must be provided by the device.
-
-    This value is used as an additional filtering condition against the available capacity on the device. This is semantically equivalent to a CEL selector with `device.capacity[<domain>].<name>.compareTo(quantity(<request quantity>)) >= 0`. For example, device.capacity['test-driver.cdi.k8s.io'].counters.compareTo(quantity('2')) >= 0.
-
-    When a requestPolicy is defined, the requested amount is adjusted upward to the nearest valid value based on the policy. If the requested amount cannot be adjusted to a valid value—because it exceeds what the requestPolicy allows— the device is considered ineligible for allocation.
-
-    For any capacity that is not explicitly requested: - If no requestPolicy is set, the default consumed capacity is equal to the full device capacity
-      (i.e., the whole device is claimed).
-    - If a requestPolicy is set, the default consumed capacity is determined according to that policy.
-
-    If the device allows multiple allocation, the aggregated amount across all requests must not exceed the capacity value. The consumed capacity, which may be adjusted based on the requestPolicy if defined, is recorded in the resource claim’s status.devices[*].consumedCapacity field."""
-
-class CapacityRequirementsArgsDict(_TypedDict, total=False):
-    """CapacityRequirements defines the capacity requirements for a specific device request."""
-    requests: _Input[_Mapping[str, _Input[str | float]] | None]
-    """Requests represent individual device resource requests for distinct resources, all of which must be provided by the device.
-
-    This value is used as an additional filtering condition against the available capacity on the device. This is semantically equivalent to a CEL selector with `device.capacity[<domain>].<name>.compareTo(quantity(<request quantity>)) >= 0`. For example, device.capacity['test-driver.cdi.k8s.io'].counters.compareTo(quantity('2')) >= 0.
-
-    When a requestPolicy is defined, the requested amount is adjusted upward to the nearest valid value based on the policy. If the requested amount cannot be adjusted to a valid value—because it exceeds what the requestPolicy allows— the device is considered ineligible for allocation.
-
-    For any capacity that is not explicitly requested: - If no requestPolicy is set, the default consumed capacity is equal to the full device capacity
-      (i.e., the whole device is claimed).
-    - If a requestPolicy is set, the default consumed capacity is determined according to that policy.
-
-    If the device allows multiple allocation, the aggregated amount across all requests must not exceed the capacity value. The consumed capacity, which may be adjusted based on the requestPolicy if defined, is recorded in the resource claim’s status.devices[*].consumedCapacity field."""
-
-class CapacityRequirementsPatchArgs(_Args):
-    """CapacityRequirements defines the capacity requirements for a specific device request."""
-    def __init__(self, *, requests: _Input[_Mapping[str, _Input[str | float]] | None] = None) -> None:
-        """CapacityRequirements defines the capacity requirements for a specific device request.
-
-        :param requests: Requests represent individual device resource requests for distinct resources, all of which must be provided by the device.
-            
-            This value is used as an additional filtering condition against the available capacity on the device. This is semantically equivalent to a CEL selector with `device.capacity[<domain>].<name>.compareTo(quantity(<request quantity>)) >= 0`. For example, device.capacity['test-driver.cdi.k8s.io'].counters.compareTo(quantity('2')) >= 0.
-            
-            When a requestPolicy is defined, the requested amount is adjusted upward to the nearest valid value based on the policy. If the requested amount cannot be adjusted to a valid value—because it exceeds what the requestPolicy allows— the device is considered ineligible for allocation.
-            
-            For any capacity that is not explicitly requested: - If no requestPolicy is set, the default consumed capacity is equal to the full device capacity
-              (i.e., the whole device is claimed).
-            - If a requestPolicy is set, the default consumed capacity is determined according to that policy.
-            
-            If the device allows multiple allocation, the aggregated amount across all requests must not exceed the capacity value. The consumed capacity, which may be adjusted based on the requestPolicy if defined, is recorded in the resource claim’s status.devices[*].consumedCapacity field."""
-    requests: _Input[_Mapping[str, _Input[str | float]] | None]
-    """Requests represent individual device resource requests for distinct resources, all of which must be provided by the device.
-
-    This value is used as an additional filtering condition against the available capacity on the device. This is semantically equivalent to a CEL selector with `device.capacity[<domain>].<name>.compareTo(quantity(<request quantity>)) >= 0`. For example, device.capacity['test-driver.cdi.k8s.io'].counters.compareTo(quantity('2')) >= 0.
-
-    When a requestPolicy is defined, the requested amount is adjusted upward to the nearest valid value based on the policy. If the requested amount cannot be adjusted to a valid value—because it exceeds what the requestPolicy allows— the device is considered ineligible for allocation.
-
-    For any capacity that is not explicitly requested: - If no requestPolicy is set, the default consumed capacity is equal to the full device capacity
-      (i.e., the whole device is claimed).
-    - If a requestPolicy is set, the default consumed capacity is determined according to that policy.
-
-    If the device allows multiple allocation, the aggregated amount across all requests must not exceed the capacity value. The consumed capacity, which may be adjusted based on the requestPolicy if defined, is recorded in the resource claim’s status.devices[*].consumedCapacity field."""
-
-class CapacityRequirementsPatchArgsDict(_TypedDict, total=False):
-    """CapacityRequirements defines the capacity requirements for a specific device request."""
-    requests: _Input[_Mapping[str, _Input[str | float]] | None]
-    """Requests represent individual device resource requests for distinct resources, all of which must be provided by the device.
-
-    This value is used as an additional filtering condition against the available capacity on the device. This is semantically equivalent to a CEL selector with `device.capacity[<domain>].<name>.compareTo(quantity(<request quantity>)) >= 0`. For example, device.capacity['test-driver.cdi.k8s.io'].counters.compareTo(quantity('2')) >= 0.
-
-    When a requestPolicy is defined, the requested amount is adjusted upward to the nearest valid value based on the policy. If the requested amount cannot be adjusted to a valid value—because it exceeds what the requestPolicy allows— the device is considered ineligible for allocation.
-
-    For any capacity that is not explicitly requested: - If no requestPolicy is set, the default consumed capacity is equal to the full device capacity
-      (i.e., the whole device is claimed).
-    - If a requestPolicy is set, the default consumed capacity is determined according to that policy.
-
-    If the device allows multiple allocation, the aggregated amount across all requests must not exceed the capacity value. The consumed capacity, which may be adjusted based on the requestPolicy if defined, is recorded in the resource claim’s status.devices[*].consumedCapacity field."""
-
-class CounterArgs(_Args):
-    """Counter describes a quantity associated with a device."""
-    def __init__(self, *, value: _Input[str | float]) -> None:
-        """Counter describes a quantity associated with a device.
-
-        :param value: Value defines how much of a certain device counter is available."""
-    value: _Input[str | float]
-    """Value defines how much of a certain device counter is available."""
-
-class CounterArgsDict(_TypedDict, total=False):
-    """Counter describes a quantity associated with a device."""
-    value: _Required[_Input[str | float]]
-    """Value defines how much of a certain device counter is available."""
-
-class CounterPatchArgs(_Args):
-    """Counter describes a quantity associated with a device."""
-    def __init__(self, *, value: _Input[str | float | None] = None) -> None:
-        """Counter describes a quantity associated with a device.
-
-        :param value: Value defines how much of a certain device counter is available."""
-    value: _Input[str | float | None]
-    """Value defines how much of a certain device counter is available."""
-
-class CounterPatchArgsDict(_TypedDict, total=False):
-    """Counter describes a quantity associated with a device."""
-    value: _Input[str | float | None]
-    """Value defines how much of a certain device counter is available."""
-
-class CounterSetArgs(_Args):
-    """CounterSet defines a named set of counters that are available to be used by devices defined in the ResourcePool.
-
-    The counters are not allocatable by themselves, but can be referenced by devices. When a device is allocated, the portion of counters it uses will no longer be available for use by other devices."""
-    def __init__(self, *, counters: _InputMap[_InputObject[CounterArgsDict, CounterArgs]], name: _Input[str]) -> None:
-        """CounterSet defines a named set of counters that are available to be used by devices defined in the ResourcePool.
-
-        The counters are not allocatable by themselves, but can be referenced by devices. When a device is allocated, the portion of counters it uses will no longer be available for use by other devices.
-
-        :param counters: Counters defines the set of counters for this CounterSet The name of each counter must be unique in that set and must be a DNS label.
-            
-            The maximum number of counters is 32.
-        :param name: Name defines the name of the counter set. It must be a DNS label."""
-    counters: _InputMap[_InputObject[CounterArgsDict, CounterArgs]]
-    """Counters defines the set of counters for this CounterSet The name of each counter must be unique in that set and must be a DNS label.
-
-    The maximum number of counters is 32."""
-    name: _Input[str]
-    """Name defines the name of the counter set. It must be a DNS label."""
-
-class CounterSetArgsDict(_TypedDict, total=False):
-    """CounterSet defines a named set of counters that are available to be used by devices defined in the ResourcePool.
-
-    The counters are not allocatable by themselves, but can be referenced by devices. When a device is allocated, the portion of counters it uses will no longer be available for use by other devices."""
-    counters: _Required[_InputMap[_InputObject[CounterArgsDict, CounterArgs]]]
-    """Counters defines the set of counters for this CounterSet The name of each counter must be unique in that set and must be a DNS label.
-
-    The maximum number of counters is 32."""
-    name: _Required[_Input[str]]
-    """Name defines the name of the counter set. It must be a DNS label."""
-
-class CounterSetPatchArgs(_Args):
-    """CounterSet defines a named set of counters that are available to be used by devices defined in the ResourcePool.
-
-    The counters are not allocatable by themselves, but can be referenced by devices. When a device is allocated, the portion of counters it uses will no longer be available for use by other devices."""
-    def __init__(self, *, counters: _InputMap[_InputObject[CounterPatchArgsDict, CounterPatchArgs | CounterArgs]] | None = None, name: _Input[str | None] = None) -> None:
-        """CounterSet defines a named set of counters that are available to be used by devices defined in the ResourcePool.
-
-        The counters are not allocatable by themselves, but can be referenced by devices. When a device is allocated, the portion of counters it uses will no longer be available for use by other devices.
-
-        :param counters: Counters defines the set of counters for this CounterSet The name of each counter must be unique in that set and must be a DNS label.
-            
-            The maximum number of counters is 32.
-        :param name: Name defines the name of the counter set. It must be a DNS label."""
-    counters: _InputMap[_InputObject[CounterPatchArgsDict, CounterPatchArgs | CounterArgs]] | None
-    """Counters defines the set of counters for this CounterSet The name of each counter must be unique in that set and must be a DNS label.
-
-    The maximum number of counters is 32."""
-    name: _Input[str | None]
-    """Name defines the name of the counter set. It must be a DNS label."""
-
-class CounterSetPatchArgsDict(_TypedDict, total=False):
-    """CounterSet defines a named set of counters that are available to be used by devices defined in the ResourcePool.
-
-    The counters are not allocatable by themselves, but can be referenced by devices. When a device is allocated, the portion of counters it uses will no longer be available for use by other devices."""
-    counters: _InputMap[_InputObject[CounterPatchArgsDict, CounterPatchArgs | CounterArgs]] | None
-    """Counters defines the set of counters for this CounterSet The name of each counter must be unique in that set and must be a DNS label.
-
-    The maximum number of counters is 32."""
-    name: _Input[str | None]
-    """Name defines the name of the counter set. It must be a DNS label."""
-
-class DeviceArgs(_Args):
-    """Device represents one individual hardware instance that can be selected based on its attributes. Besides the name, exactly one field must be set."""
-    def __init__(self, *, name: _Input[str], basic: _InputObject[BasicDeviceArgsDict, BasicDeviceArgs] | None = None) -> None:
-        """Device represents one individual hardware instance that can be selected based on its attributes. Besides the name, exactly one field must be set.
-
-        :param basic: Basic defines one device instance.
-        :param name: Name is unique identifier among all devices managed by the driver in the pool. It must be a DNS label."""
-    name: _Input[str]
-    """Name is unique identifier among all devices managed by the driver in the pool. It must be a DNS label."""
-    basic: _InputObject[BasicDeviceArgsDict, BasicDeviceArgs] | None
-    """Basic defines one device instance."""
-
-class DeviceArgsDict(_TypedDict, total=False):
-    """Device represents one individual hardware instance that can be selected based on its attributes. Besides the name, exactly one field must be set."""
-    name: _Required[_Input[str]]
-    """Name is unique identifier among all devices managed by the driver in the pool. It must be a DNS label."""
-    basic: _InputObject[BasicDeviceArgsDict, BasicDeviceArgs] | None
-    """Basic defines one device instance."""
-
-class DevicePatchArgs(_Args):
-    """Device represents one individual hardware instance that can be selected based on its attributes. Besides the name, exactly one field must be set."""
-    def __init__(self, *, basic: _InputObject[BasicDevicePatchArgsDict, BasicDevicePatchArgs | BasicDeviceArgs] | None = None, name: _Input[str | None] = None) -> None:
-        """Device represents one individual hardware instance that can be selected based on its attributes. Besides the name, exactly one field must be set.
-
-        :param basic: Basic defines one device instance.
-        :param name: Name is unique identifier among all devices managed by the driver in the pool. It must be a DNS label."""
-    basic: _InputObject[BasicDevicePatchArgsDict, BasicDevicePatchArgs | BasicDeviceArgs] | None
-    """Basic defines one device instance."""
-    name: _Input[str | None]
-    """Name is unique identifier among all devices managed by the driver in the pool. It must be a DNS label."""
-
-class DevicePatchArgsDict(_TypedDict, total=False):
-    """Device represents one individual hardware instance that can be selected based on its attributes. Besides the name, exactly one field must be set."""
-    basic: _InputObject[BasicDevicePatchArgsDict, BasicDevicePatchArgs | BasicDeviceArgs] | None
-    """Basic defines one device instance."""
-    name: _Input[str | None]
-    """Name is unique identifier among all devices managed by the driver in the pool. It must be a DNS label."""
-
-class DeviceAllocationConfigurationArgs(_Args):
-    """DeviceAllocationConfiguration gets embedded in an AllocationResult."""
-    def __init__(self, *, source: _Input[str], opaque: _InputObject[OpaqueDeviceConfigurationArgsDict, OpaqueDeviceConfigurationArgs] | None = None, requests: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """DeviceAllocationConfiguration gets embedded in an AllocationResult.
-
-        :param opaque: Opaque provides driver-specific configuration parameters.
-        :param requests: Requests lists the names of requests where the configuration applies. If empty, its applies to all requests.
-            
-            References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests.
-        :param source: Source records whether the configuration comes from a class and thus is not something that a normal user would have been able to set or from a claim."""
-    source: _Input[str]
-    """Source records whether the configuration comes from a class and thus is not something that a normal user would have been able to set or from a claim."""
-    opaque: _InputObject[OpaqueDeviceConfigurationArgsDict, OpaqueDeviceConfigurationArgs] | None
-    """Opaque provides driver-specific configuration parameters."""
-    requests: _Input[_Sequence[_Input[str]] | None]
-    """Requests lists the names of requests where the configuration applies. If empty, its applies to all requests.
-
-    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
-
-class DeviceAllocationConfigurationArgsDict(_TypedDict, total=False):
-    """DeviceAllocationConfiguration gets embedded in an AllocationResult."""
-    source: _Required[_Input[str]]
-    """Source records whether the configuration comes from a class and thus is not something that a normal user would have been able to set or from a claim."""
-    opaque: _InputObject[OpaqueDeviceConfigurationArgsDict, OpaqueDeviceConfigurationArgs] | None
-    """Opaque provides driver-specific configuration parameters."""
-    requests: _Input[_Sequence[_Input[str]] | None]
-    """Requests lists the names of requests where the configuration applies. If empty, its applies to all requests.
-
-    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
-
-class DeviceAllocationResultArgs(_Args):
-    """DeviceAllocationResult is the result of allocating devices."""
-    def __init__(self, *, config: _InputList[_InputObject[DeviceAllocationConfigurationArgsDict, DeviceAllocationConfigurationArgs]] | None = None, results: _InputList[_InputObject[DeviceRequestAllocationResultArgsDict, DeviceRequestAllocationResultArgs]] | None = None) -> None:
-        """DeviceAllocationResult is the result of allocating devices.
-
-        :param config: This field is a combination of all the claim and class configuration parameters. Drivers can distinguish between those based on a flag.
-            
-            This includes configuration parameters for drivers which have no allocated devices in the result because it is up to the drivers which configuration parameters they support. They can silently ignore unknown configuration parameters.
-        :param results: Results lists all allocated devices."""
-    config: _InputList[_InputObject[DeviceAllocationConfigurationArgsDict, DeviceAllocationConfigurationArgs]] | None
-    """This field is a combination of all the claim and class configuration parameters. Drivers can distinguish between those based on a flag.
-
-    This includes configuration parameters for drivers which have no allocated devices in the result because it is up to the drivers which configuration parameters they support. They can silently ignore unknown configuration parameters."""
-    results: _InputList[_InputObject[DeviceRequestAllocationResultArgsDict, DeviceRequestAllocationResultArgs]] | None
-    """Results lists all allocated devices."""
-
-class DeviceAllocationResultArgsDict(_TypedDict, total=False):
-    """DeviceAllocationResult is the result of allocating devices."""
-    config: _InputList[_InputObject[DeviceAllocationConfigurationArgsDict, DeviceAllocationConfigurationArgs]] | None
-    """This field is a combination of all the claim and class configuration parameters. Drivers can distinguish between those based on a flag.
-
-    This includes configuration parameters for drivers which have no allocated devices in the result because it is up to the drivers which configuration parameters they support. They can silently ignore unknown configuration parameters."""
-    results: _InputList[_InputObject[DeviceRequestAllocationResultArgsDict, DeviceRequestAllocationResultArgs]] | None
-    """Results lists all allocated devices."""
-
-class DeviceAttributeArgs(_Args):
-    """DeviceAttribute must have exactly one field set."""
-    def __init__(self, *, bool: _Input[_Bool | None] = None, bools: _Input[_Sequence[_Input[_Bool]] | None] = None, int: _Input[_Int | None] = None, ints: _Input[_Sequence[_Input[_Int]] | None] = None, string: _Input[str | None] = None, strings: _Input[_Sequence[_Input[str]] | None] = None, version: _Input[str | None] = None, versions: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """DeviceAttribute must have exactly one field set.
-
-        :param bool: BoolValue is a true/false value.
-        :param bools: BoolValues is a non-empty list of true/false values.
-        :param int: IntValue is a number.
-        :param ints: IntValues is a non-empty list of numbers.
-            
-            This is an alpha field and requires enabling the DRAListTypeAttributes feature gate.
-        :param string: StringValue is a string. Must not be longer than 64 characters.
-        :param strings: StringValues is a non-empty list of strings. Each string must not be longer than 64 characters.
-            
-            This is an alpha field and requires enabling the DRAListTypeAttributes feature gate.
-        :param version: VersionValue is a semantic version according to semver.org spec 2.0.0. Must not be longer than 64 characters.
-        :param versions: VersionValues is a non-empty list of semantic versions according to semver.org spec 2.0.0. Each version string must not be longer than 64 characters.
-            
-            This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
-    bool: _Input[_Bool | None]
-    """BoolValue is a true/false value."""
-    bools: _Input[_Sequence[_Input[_Bool]] | None]
-    """BoolValues is a non-empty list of true/false values."""
-    int: _Input[_Int | None]
-    """IntValue is a number."""
-    ints: _Input[_Sequence[_Input[_Int]] | None]
-    """IntValues is a non-empty list of numbers.
-
-    This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
-    string: _Input[str | None]
-    """StringValue is a string. Must not be longer than 64 characters."""
-    strings: _Input[_Sequence[_Input[str]] | None]
-    """StringValues is a non-empty list of strings. Each string must not be longer than 64 characters.
-
-    This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
-    version: _Input[str | None]
-    """VersionValue is a semantic version according to semver.org spec 2.0.0. Must not be longer than 64 characters."""
-    versions: _Input[_Sequence[_Input[str]] | None]
-    """VersionValues is a non-empty list of semantic versions according to semver.org spec 2.0.0. Each version string must not be longer than 64 characters.
-
-    This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
-
-class DeviceAttributeArgsDict(_TypedDict, total=False):
-    """DeviceAttribute must have exactly one field set."""
-    bool: _Input[_Bool | None]
-    """BoolValue is a true/false value."""
-    bools: _Input[_Sequence[_Input[_Bool]] | None]
-    """BoolValues is a non-empty list of true/false values."""
-    int: _Input[_Int | None]
-    """IntValue is a number."""
-    ints: _Input[_Sequence[_Input[_Int]] | None]
-    """IntValues is a non-empty list of numbers.
-
-    This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
-    string: _Input[str | None]
-    """StringValue is a string. Must not be longer than 64 characters."""
-    strings: _Input[_Sequence[_Input[str]] | None]
-    """StringValues is a non-empty list of strings. Each string must not be longer than 64 characters.
-
-    This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
-    version: _Input[str | None]
-    """VersionValue is a semantic version according to semver.org spec 2.0.0. Must not be longer than 64 characters."""
-    versions: _Input[_Sequence[_Input[str]] | None]
-    """VersionValues is a non-empty list of semantic versions according to semver.org spec 2.0.0. Each version string must not be longer than 64 characters.
-
-    This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
-
-class DeviceAttributePatchArgs(_Args):
-    """DeviceAttribute must have exactly one field set."""
-    def __init__(self, *, bool: _Input[_Bool | None] = None, bools: _Input[_Sequence[_Input[_Bool]] | None] = None, int: _Input[_Int | None] = None, ints: _Input[_Sequence[_Input[_Int]] | None] = None, string: _Input[str | None] = None, strings: _Input[_Sequence[_Input[str]] | None] = None, version: _Input[str | None] = None, versions: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """DeviceAttribute must have exactly one field set.
-
-        :param bool: BoolValue is a true/false value.
-        :param bools: BoolValues is a non-empty list of true/false values.
-        :param int: IntValue is a number.
-        :param ints: IntValues is a non-empty list of numbers.
-            
-            This is an alpha field and requires enabling the DRAListTypeAttributes feature gate.
-        :param string: StringValue is a string. Must not be longer than 64 characters.
-        :param strings: StringValues is a non-empty list of strings. Each string must not be longer than 64 characters.
-            
-            This is an alpha field and requires enabling the DRAListTypeAttributes feature gate.
-        :param version: VersionValue is a semantic version according to semver.org spec 2.0.0. Must not be longer than 64 characters.
-        :param versions: VersionValues is a non-empty list of semantic versions according to semver.org spec 2.0.0. Each version string must not be longer than 64 characters.
-            
-            This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
-    bool: _Input[_Bool | None]
-    """BoolValue is a true/false value."""
-    bools: _Input[_Sequence[_Input[_Bool]] | None]
-    """BoolValues is a non-empty list of true/false values."""
-    int: _Input[_Int | None]
-    """IntValue is a number."""
-    ints: _Input[_Sequence[_Input[_Int]] | None]
-    """IntValues is a non-empty list of numbers.
-
-    This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
-    string: _Input[str | None]
-    """StringValue is a string. Must not be longer than 64 characters."""
-    strings: _Input[_Sequence[_Input[str]] | None]
-    """StringValues is a non-empty list of strings. Each string must not be longer than 64 characters.
-
-    This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
-    version: _Input[str | None]
-    """VersionValue is a semantic version according to semver.org spec 2.0.0. Must not be longer than 64 characters."""
-    versions: _Input[_Sequence[_Input[str]] | None]
-    """VersionValues is a non-empty list of semantic versions according to semver.org spec 2.0.0. Each version string must not be longer than 64 characters.
-
-    This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
-
-class DeviceAttributePatchArgsDict(_TypedDict, total=False):
-    """DeviceAttribute must have exactly one field set."""
-    bool: _Input[_Bool | None]
-    """BoolValue is a true/false value."""
-    bools: _Input[_Sequence[_Input[_Bool]] | None]
-    """BoolValues is a non-empty list of true/false values."""
-    int: _Input[_Int | None]
-    """IntValue is a number."""
-    ints: _Input[_Sequence[_Input[_Int]] | None]
-    """IntValues is a non-empty list of numbers.
-
-    This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
-    string: _Input[str | None]
-    """StringValue is a string. Must not be longer than 64 characters."""
-    strings: _Input[_Sequence[_Input[str]] | None]
-    """StringValues is a non-empty list of strings. Each string must not be longer than 64 characters.
-
-    This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
-    version: _Input[str | None]
-    """VersionValue is a semantic version according to semver.org spec 2.0.0. Must not be longer than 64 characters."""
-    versions: _Input[_Sequence[_Input[str]] | None]
-    """VersionValues is a non-empty list of semantic versions according to semver.org spec 2.0.0. Each version string must not be longer than 64 characters.
-
-    This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
-
-class DeviceCapacityArgs(_Args):
-    """DeviceCapacity describes a quantity associated with a device."""
-    def __init__(self, *, value: _Input[str | float], request_policy: _InputObject[CapacityRequestPolicyArgsDict, CapacityRequestPolicyArgs] | None = None) -> None:
-        """DeviceCapacity describes a quantity associated with a device.
-
-        :param request_policy: RequestPolicy defines how this DeviceCapacity must be consumed when the device is allowed to be shared by multiple allocations.
-            
-            The Device must have allowMultipleAllocations set to true in order to set a requestPolicy.
-            
-            If unset, capacity requests are unconstrained: requests can consume any amount of capacity, as long as the total consumed across all allocations does not exceed the device's defined capacity. If request is also unset, default is the full capacity value.
-        :param value: Value defines how much of a certain capacity that device has.
-            
-            This field reflects the fixed total capacity and does not change. The consumed amount is tracked separately by scheduler and does not affect this value."""
-    value: _Input[str | float]
-    """Value defines how much of a certain capacity that device has.
-
-    This field reflects the fixed total capacity and does not change. The consumed amount is tracked separately by scheduler and does not affect this value."""
-    request_policy: _InputObject[CapacityRequestPolicyArgsDict, CapacityRequestPolicyArgs] | None
-    """RequestPolicy defines how this DeviceCapacity must be consumed when the device is allowed to be shared by multiple allocations.
-
-    The Device must have allowMultipleAllocations set to true in order to set a requestPolicy.
-
-    If unset, capacity requests are unconstrained: requests can consume any amount of capacity, as long as the total consumed across all allocations does not exceed the device's defined capacity. If request is also unset, default is the full capacity value."""
-
-class DeviceCapacityArgsDict(_TypedDict, total=False):
-    """DeviceCapacity describes a quantity associated with a device."""
-    value: _Required[_Input[str | float]]
-    """Value defines how much of a certain capacity that device has.
-
-    This field reflects the fixed total capacity and does not change. The consumed amount is tracked separately by scheduler and does not affect this value."""
-    request_policy: _InputObject[CapacityRequestPolicyArgsDict, CapacityRequestPolicyArgs] | None
-    """RequestPolicy defines how this DeviceCapacity must be consumed when the device is allowed to be shared by multiple allocations.
-
-    The Device must have allowMultipleAllocations set to true in order to set a requestPolicy.
-
-    If unset, capacity requests are unconstrained: requests can consume any amount of capacity, as long as the total consumed across all allocations does not exceed the device's defined capacity. If request is also unset, default is the full capacity value."""
-
-class DeviceCapacityPatchArgs(_Args):
-    """DeviceCapacity describes a quantity associated with a device."""
-    def __init__(self, *, request_policy: _InputObject[CapacityRequestPolicyPatchArgsDict, CapacityRequestPolicyPatchArgs | CapacityRequestPolicyArgs] | None = None, value: _Input[str | float | None] = None) -> None:
-        """DeviceCapacity describes a quantity associated with a device.
-
-        :param request_policy: RequestPolicy defines how this DeviceCapacity must be consumed when the device is allowed to be shared by multiple allocations.
-            
-            The Device must have allowMultipleAllocations set to true in order to set a requestPolicy.
-            
-            If unset, capacity requests are unconstrained: requests can consume any amount of capacity, as long as the total consumed across all allocations does not exceed the device's defined capacity. If request is also unset, default is the full capacity value.
-        :param value: Value defines how much of a certain capacity that device has.
-            
-            This field reflects the fixed total capacity and does not change. The consumed amount is tracked separately by scheduler and does not affect this value."""
-    request_policy: _InputObject[CapacityRequestPolicyPatchArgsDict, CapacityRequestPolicyPatchArgs | CapacityRequestPolicyArgs] | None
-    """RequestPolicy defines how this DeviceCapacity must be consumed when the device is allowed to be shared by multiple allocations.
-
-    The Device must have allowMultipleAllocations set to true in order to set a requestPolicy.
-
-    If unset, capacity requests are unconstrained: requests can consume any amount of capacity, as long as the total consumed across all allocations does not exceed the device's defined capacity. If request is also unset, default is the full capacity value."""
-    value: _Input[str | float | None]
-    """Value defines how much of a certain capacity that device has.
-
-    This field reflects the fixed total capacity and does not change. The consumed amount is tracked separately by scheduler and does not affect this value."""
-
-class DeviceCapacityPatchArgsDict(_TypedDict, total=False):
-    """DeviceCapacity describes a quantity associated with a device."""
-    request_policy: _InputObject[CapacityRequestPolicyPatchArgsDict, CapacityRequestPolicyPatchArgs | CapacityRequestPolicyArgs] | None
-    """RequestPolicy defines how this DeviceCapacity must be consumed when the device is allowed to be shared by multiple allocations.
-
-    The Device must have allowMultipleAllocations set to true in order to set a requestPolicy.
-
-    If unset, capacity requests are unconstrained: requests can consume any amount of capacity, as long as the total consumed across all allocations does not exceed the device's defined capacity. If request is also unset, default is the full capacity value."""
-    value: _Input[str | float | None]
-    """Value defines how much of a certain capacity that device has.
-
-    This field reflects the fixed total capacity and does not change. The consumed amount is tracked separately by scheduler and does not affect this value."""
-
-class DeviceClaimArgs(_Args):
-    """DeviceClaim defines how to request devices with a ResourceClaim."""
-    def __init__(self, *, config: _InputList[_InputObject[DeviceClaimConfigurationArgsDict, DeviceClaimConfigurationArgs]] | None = None, constraints: _InputList[_InputObject[DeviceConstraintArgsDict, DeviceConstraintArgs]] | None = None, requests: _InputList[_InputObject[DeviceRequestArgsDict, DeviceRequestArgs]] | None = None) -> None:
-        """DeviceClaim defines how to request devices with a ResourceClaim.
-
-        :param config: This field holds configuration for multiple potential drivers which could satisfy requests in this claim. It is ignored while allocating the claim.
-        :param constraints: These constraints must be satisfied by the set of devices that get allocated for the claim.
-        :param requests: Requests represent individual requests for distinct devices which must all be satisfied. If empty, nothing needs to be allocated."""
-    config: _InputList[_InputObject[DeviceClaimConfigurationArgsDict, DeviceClaimConfigurationArgs]] | None
-    """This field holds configuration for multiple potential drivers which could satisfy requests in this claim. It is ignored while allocating the claim."""
-    constraints: _InputList[_InputObject[DeviceConstraintArgsDict, DeviceConstraintArgs]] | None
-    """These constraints must be satisfied by the set of devices that get allocated for the claim."""
-    requests: _InputList[_InputObject[DeviceRequestArgsDict, DeviceRequestArgs]] | None
-    """Requests represent individual requests for distinct devices which must all be satisfied. If empty, nothing needs to be allocated."""
-
-class DeviceClaimArgsDict(_TypedDict, total=False):
-    """DeviceClaim defines how to request devices with a ResourceClaim."""
-    config: _InputList[_InputObject[DeviceClaimConfigurationArgsDict, DeviceClaimConfigurationArgs]] | None
-    """This field holds configuration for multiple potential drivers which could satisfy requests in this claim. It is ignored while allocating the claim."""
-    constraints: _InputList[_InputObject[DeviceConstraintArgsDict, DeviceConstraintArgs]] | None
-    """These constraints must be satisfied by the set of devices that get allocated for the claim."""
-    requests: _InputList[_InputObject[DeviceRequestArgsDict, DeviceRequestArgs]] | None
-    """Requests represent individual requests for distinct devices which must all be satisfied. If empty, nothing needs to be allocated."""
-
-class DeviceClaimPatchArgs(_Args):
-    """DeviceClaim defines how to request devices with a ResourceClaim."""
-    def __init__(self, *, config: _InputList[_InputObject[DeviceClaimConfigurationPatchArgsDict, DeviceClaimConfigurationPatchArgs | DeviceClaimConfigurationArgs]] | None = None, constraints: _InputList[_InputObject[DeviceConstraintPatchArgsDict, DeviceConstraintPatchArgs | DeviceConstraintArgs]] | None = None, requests: _InputList[_InputObject[DeviceRequestPatchArgsDict, DeviceRequestPatchArgs | DeviceRequestArgs]] | None = None) -> None:
-        """DeviceClaim defines how to request devices with a ResourceClaim.
-
-        :param config: This field holds configuration for multiple potential drivers which could satisfy requests in this claim. It is ignored while allocating the claim.
-        :param constraints: These constraints must be satisfied by the set of devices that get allocated for the claim.
-        :param requests: Requests represent individual requests for distinct devices which must all be satisfied. If empty, nothing needs to be allocated."""
-    config: _InputList[_InputObject[DeviceClaimConfigurationPatchArgsDict, DeviceClaimConfigurationPatchArgs | DeviceClaimConfigurationArgs]] | None
-    """This field holds configuration for multiple potential drivers which could satisfy requests in this claim. It is ignored while allocating the claim."""
-    constraints: _InputList[_InputObject[DeviceConstraintPatchArgsDict, DeviceConstraintPatchArgs | DeviceConstraintArgs]] | None
-    """These constraints must be satisfied by the set of devices that get allocated for the claim."""
-    requests: _InputList[_InputObject[DeviceRequestPatchArgsDict, DeviceRequestPatchArgs | DeviceRequestArgs]] | None
-    """Requests represent individual requests for distinct devices which must all be satisfied. If empty, nothing needs to be allocated."""
-
-class DeviceClaimPatchArgsDict(_TypedDict, total=False):
-    """DeviceClaim defines how to request devices with a ResourceClaim."""
-    config: _InputList[_InputObject[DeviceClaimConfigurationPatchArgsDict, DeviceClaimConfigurationPatchArgs | DeviceClaimConfigurationArgs]] | None
-    """This field holds configuration for multiple potential drivers which could satisfy requests in this claim. It is ignored while allocating the claim."""
-    constraints: _InputList[_InputObject[DeviceConstraintPatchArgsDict, DeviceConstraintPatchArgs | DeviceConstraintArgs]] | None
-    """These constraints must be satisfied by the set of devices that get allocated for the claim."""
-    requests: _InputList[_InputObject[DeviceRequestPatchArgsDict, DeviceRequestPatchArgs | DeviceRequestArgs]] | None
-    """Requests represent individual requests for distinct devices which must all be satisfied. If empty, nothing needs to be allocated."""
-
-class DeviceClaimConfigurationArgs(_Args):
-    """DeviceClaimConfiguration is used for configuration parameters in DeviceClaim."""
-    def __init__(self, *, opaque: _InputObject[OpaqueDeviceConfigurationArgsDict, OpaqueDeviceConfigurationArgs] | None = None, requests: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """DeviceClaimConfiguration is used for configuration parameters in DeviceClaim.
-
-        :param opaque: Opaque provides driver-specific configuration parameters.
-        :param requests: Requests lists the names of requests where the configuration applies. If empty, it applies to all requests.
-            
-            References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
-    opaque: _InputObject[OpaqueDeviceConfigurationArgsDict, OpaqueDeviceConfigurationArgs] | None
-    """Opaque provides driver-specific configuration parameters."""
-    requests: _Input[_Sequence[_Input[str]] | None]
-    """Requests lists the names of requests where the configuration applies. If empty, it applies to all requests.
-
-    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
-
-class DeviceClaimConfigurationArgsDict(_TypedDict, total=False):
-    """DeviceClaimConfiguration is used for configuration parameters in DeviceClaim."""
-    opaque: _InputObject[OpaqueDeviceConfigurationArgsDict, OpaqueDeviceConfigurationArgs] | None
-    """Opaque provides driver-specific configuration parameters."""
-    requests: _Input[_Sequence[_Input[str]] | None]
-    """Requests lists the names of requests where the configuration applies. If empty, it applies to all requests.
-
-    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
-
-class DeviceClaimConfigurationPatchArgs(_Args):
-    """DeviceClaimConfiguration is used for configuration parameters in DeviceClaim."""
-    def __init__(self, *, opaque: _InputObject[OpaqueDeviceConfigurationPatchArgsDict, OpaqueDeviceConfigurationPatchArgs | OpaqueDeviceConfigurationArgs] | None = None, requests: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """DeviceClaimConfiguration is used for configuration parameters in DeviceClaim.
-
-        :param opaque: Opaque provides driver-specific configuration parameters.
-        :param requests: Requests lists the names of requests where the configuration applies. If empty, it applies to all requests.
-            
-            References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
-    opaque: _InputObject[OpaqueDeviceConfigurationPatchArgsDict, OpaqueDeviceConfigurationPatchArgs | OpaqueDeviceConfigurationArgs] | None
-    """Opaque provides driver-specific configuration parameters."""
-    requests: _Input[_Sequence[_Input[str]] | None]
-    """Requests lists the names of requests where the configuration applies. If empty, it applies to all requests.
-
-    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
-
-class DeviceClaimConfigurationPatchArgsDict(_TypedDict, total=False):
-    """DeviceClaimConfiguration is used for configuration parameters in DeviceClaim."""
-    opaque: _InputObject[OpaqueDeviceConfigurationPatchArgsDict, OpaqueDeviceConfigurationPatchArgs | OpaqueDeviceConfigurationArgs] | None
-    """Opaque provides driver-specific configuration parameters."""
-    requests: _Input[_Sequence[_Input[str]] | None]
-    """Requests lists the names of requests where the configuration applies. If empty, it applies to all requests.
-
-    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
-
-class DeviceClassArgs(_Args):
-    """DeviceClass is a vendor- or admin-provided resource that contains device configuration and selectors. It can be referenced in the device requests of a claim to apply these presets. Cluster scoped.
-
-    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    def __init__(self, *, api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['DeviceClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[DeviceClassSpecArgsDict, DeviceClassSpecArgs] | None = None) -> None:
-        """DeviceClass is a vendor- or admin-provided resource that contains device configuration and selectors. It can be referenced in the device requests of a claim to apply these presets. Cluster scoped.
-
-        This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object metadata
-        :param spec: Spec defines what can be allocated and how to configure it.
-            
-            This is mutable. Consumers have to be prepared for classes changing at any time, either because they get updated or replaced. Claim allocations are done once based on whatever was set in classes at the time of allocation.
-            
-            Changing the spec automatically increments the metadata.generation number."""
-    api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['DeviceClass', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-    spec: _InputObject[DeviceClassSpecArgsDict, DeviceClassSpecArgs] | None
-    """Spec defines what can be allocated and how to configure it.
-
-    This is mutable. Consumers have to be prepared for classes changing at any time, either because they get updated or replaced. Claim allocations are done once based on whatever was set in classes at the time of allocation.
-
-    Changing the spec automatically increments the metadata.generation number."""
-
-class DeviceClassArgsDict(_TypedDict, total=False):
-    """DeviceClass is a vendor- or admin-provided resource that contains device configuration and selectors. It can be referenced in the device requests of a claim to apply these presets. Cluster scoped.
-
-    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['DeviceClass', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-    spec: _InputObject[DeviceClassSpecArgsDict, DeviceClassSpecArgs] | None
-    """Spec defines what can be allocated and how to configure it.
-
-    This is mutable. Consumers have to be prepared for classes changing at any time, either because they get updated or replaced. Claim allocations are done once based on whatever was set in classes at the time of allocation.
-
-    Changing the spec automatically increments the metadata.generation number."""
-
-class DeviceClassConfigurationArgs(_Args):
-    """DeviceClassConfiguration is used in DeviceClass."""
-    def __init__(self, *, opaque: _InputObject[OpaqueDeviceConfigurationArgsDict, OpaqueDeviceConfigurationArgs] | None = None) -> None:
-        """DeviceClassConfiguration is used in DeviceClass.
-
-        :param opaque: Opaque provides driver-specific configuration parameters."""
-    opaque: _InputObject[OpaqueDeviceConfigurationArgsDict, OpaqueDeviceConfigurationArgs] | None
-    """Opaque provides driver-specific configuration parameters."""
-
-class DeviceClassConfigurationArgsDict(_TypedDict, total=False):
-    """DeviceClassConfiguration is used in DeviceClass."""
-    opaque: _InputObject[OpaqueDeviceConfigurationArgsDict, OpaqueDeviceConfigurationArgs] | None
-    """Opaque provides driver-specific configuration parameters."""
-
-class DeviceClassConfigurationPatchArgs(_Args):
-    """DeviceClassConfiguration is used in DeviceClass."""
-    def __init__(self, *, opaque: _InputObject[OpaqueDeviceConfigurationPatchArgsDict, OpaqueDeviceConfigurationPatchArgs | OpaqueDeviceConfigurationArgs] | None = None) -> None:
-        """DeviceClassConfiguration is used in DeviceClass.
-
-        :param opaque: Opaque provides driver-specific configuration parameters."""
-    opaque: _InputObject[OpaqueDeviceConfigurationPatchArgsDict, OpaqueDeviceConfigurationPatchArgs | OpaqueDeviceConfigurationArgs] | None
-    """Opaque provides driver-specific configuration parameters."""
-
-class DeviceClassConfigurationPatchArgsDict(_TypedDict, total=False):
-    """DeviceClassConfiguration is used in DeviceClass."""
-    opaque: _InputObject[OpaqueDeviceConfigurationPatchArgsDict, OpaqueDeviceConfigurationPatchArgs | OpaqueDeviceConfigurationArgs] | None
-    """Opaque provides driver-specific configuration parameters."""
-
-class DeviceClassSpecArgs(_Args):
-    """DeviceClassSpec is used in a [DeviceClass] to define what can be allocated and how to configure it."""
-    def __init__(self, *, config: _InputList[_InputObject[DeviceClassConfigurationArgsDict, DeviceClassConfigurationArgs]] | None = None, extended_resource_name: _Input[str | None] = None, selectors: _InputList[_InputObject[DeviceSelectorArgsDict, DeviceSelectorArgs]] | None = None) -> None:
-        """DeviceClassSpec is used in a [DeviceClass] to define what can be allocated and how to configure it.
-
-        :param config: Config defines configuration parameters that apply to each device that is claimed via this class. Some classses may potentially be satisfied by multiple drivers, so each instance of a vendor configuration applies to exactly one driver.
-            
-            They are passed to the driver, but are not considered while allocating the claim.
-        :param extended_resource_name: ExtendedResourceName is the extended resource name for the devices of this class. The devices of this class can be used to satisfy a pod's extended resource requests. It has the same format as the name of a pod's extended resource. It should be unique among all the device classes in a cluster. If two device classes have the same name, then the class created later is picked to satisfy a pod's extended resource requests. If two classes are created at the same time, then the name of the class lexicographically sorted first is picked.
-        :param selectors: Each selector must be satisfied by a device which is claimed via this class."""
-    config: _InputList[_InputObject[DeviceClassConfigurationArgsDict, DeviceClassConfigurationArgs]] | None
-    """Config defines configuration parameters that apply to each device that is claimed via this class. Some classses may potentially be satisfied by multiple drivers, so each instance of a vendor configuration applies to exactly one driver.
-
-    They are passed to the driver, but are not considered while allocating the claim."""
-    extended_resource_name: _Input[str | None]
-    """ExtendedResourceName is the extended resource name for the devices of this class. The devices of this class can be used to satisfy a pod's extended resource requests. It has the same format as the name of a pod's extended resource. It should be unique among all the device classes in a cluster. If two device classes have the same name, then the class created later is picked to satisfy a pod's extended resource requests. If two classes are created at the same time, then the name of the class lexicographically sorted first is picked."""
-    selectors: _InputList[_InputObject[DeviceSelectorArgsDict, DeviceSelectorArgs]] | None
-    """Each selector must be satisfied by a device which is claimed via this class."""
-
-class DeviceClassSpecArgsDict(_TypedDict, total=False):
-    """DeviceClassSpec is used in a [DeviceClass] to define what can be allocated and how to configure it."""
-    config: _InputList[_InputObject[DeviceClassConfigurationArgsDict, DeviceClassConfigurationArgs]] | None
-    """Config defines configuration parameters that apply to each device that is claimed via this class. Some classses may potentially be satisfied by multiple drivers, so each instance of a vendor configuration applies to exactly one driver.
-
-    They are passed to the driver, but are not considered while allocating the claim."""
-    extended_resource_name: _Input[str | None]
-    """ExtendedResourceName is the extended resource name for the devices of this class. The devices of this class can be used to satisfy a pod's extended resource requests. It has the same format as the name of a pod's extended resource. It should be unique among all the device classes in a cluster. If two device classes have the same name, then the class created later is picked to satisfy a pod's extended resource requests. If two classes are created at the same time, then the name of the class lexicographically sorted first is picked."""
-    selectors: _InputList[_InputObject[DeviceSelectorArgsDict, DeviceSelectorArgs]] | None
-    """Each selector must be satisfied by a device which is claimed via this class."""
-
-class DeviceClassSpecPatchArgs(_Args):
-    """DeviceClassSpec is used in a [DeviceClass] to define what can be allocated and how to configure it."""
-    def __init__(self, *, config: _InputList[_InputObject[DeviceClassConfigurationPatchArgsDict, DeviceClassConfigurationPatchArgs | DeviceClassConfigurationArgs]] | None = None, extended_resource_name: _Input[str | None] = None, selectors: _InputList[_InputObject[DeviceSelectorPatchArgsDict, DeviceSelectorPatchArgs | DeviceSelectorArgs]] | None = None) -> None:
-        """DeviceClassSpec is used in a [DeviceClass] to define what can be allocated and how to configure it.
-
-        :param config: Config defines configuration parameters that apply to each device that is claimed via this class. Some classses may potentially be satisfied by multiple drivers, so each instance of a vendor configuration applies to exactly one driver.
-            
-            They are passed to the driver, but are not considered while allocating the claim.
-        :param extended_resource_name: ExtendedResourceName is the extended resource name for the devices of this class. The devices of this class can be used to satisfy a pod's extended resource requests. It has the same format as the name of a pod's extended resource. It should be unique among all the device classes in a cluster. If two device classes have the same name, then the class created later is picked to satisfy a pod's extended resource requests. If two classes are created at the same time, then the name of the class lexicographically sorted first is picked.
-        :param selectors: Each selector must be satisfied by a device which is claimed via this class."""
-    config: _InputList[_InputObject[DeviceClassConfigurationPatchArgsDict, DeviceClassConfigurationPatchArgs | DeviceClassConfigurationArgs]] | None
-    """Config defines configuration parameters that apply to each device that is claimed via this class. Some classses may potentially be satisfied by multiple drivers, so each instance of a vendor configuration applies to exactly one driver.
-
-    They are passed to the driver, but are not considered while allocating the claim."""
-    extended_resource_name: _Input[str | None]
-    """ExtendedResourceName is the extended resource name for the devices of this class. The devices of this class can be used to satisfy a pod's extended resource requests. It has the same format as the name of a pod's extended resource. It should be unique among all the device classes in a cluster. If two device classes have the same name, then the class created later is picked to satisfy a pod's extended resource requests. If two classes are created at the same time, then the name of the class lexicographically sorted first is picked."""
-    selectors: _InputList[_InputObject[DeviceSelectorPatchArgsDict, DeviceSelectorPatchArgs | DeviceSelectorArgs]] | None
-    """Each selector must be satisfied by a device which is claimed via this class."""
-
-class DeviceClassSpecPatchArgsDict(_TypedDict, total=False):
-    """DeviceClassSpec is used in a [DeviceClass] to define what can be allocated and how to configure it."""
-    config: _InputList[_InputObject[DeviceClassConfigurationPatchArgsDict, DeviceClassConfigurationPatchArgs | DeviceClassConfigurationArgs]] | None
-    """Config defines configuration parameters that apply to each device that is claimed via this class. Some classses may potentially be satisfied by multiple drivers, so each instance of a vendor configuration applies to exactly one driver.
-
-    They are passed to the driver, but are not considered while allocating the claim."""
-    extended_resource_name: _Input[str | None]
-    """ExtendedResourceName is the extended resource name for the devices of this class. The devices of this class can be used to satisfy a pod's extended resource requests. It has the same format as the name of a pod's extended resource. It should be unique among all the device classes in a cluster. If two device classes have the same name, then the class created later is picked to satisfy a pod's extended resource requests. If two classes are created at the same time, then the name of the class lexicographically sorted first is picked."""
-    selectors: _InputList[_InputObject[DeviceSelectorPatchArgsDict, DeviceSelectorPatchArgs | DeviceSelectorArgs]] | None
-    """Each selector must be satisfied by a device which is claimed via this class."""
-
-class DeviceConstraintArgs(_Args):
-    """DeviceConstraint must have exactly one field set besides Requests."""
-    def __init__(self, *, distinct_attribute: _Input[str | None] = None, match_attribute: _Input[str | None] = None, requests: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """DeviceConstraint must have exactly one field set besides Requests.
-
-        :param distinct_attribute: DistinctAttribute requires that all devices in question have this attribute and that its type and value are unique across those devices.
-            
-            When the DRAListTypeAttributes feature gate is enabled, comparison uses set semantics (i.e., element order and duplicates are ignored): list-valued attributes must be pairwise disjoint across devices. Scalar values are treated as singleton sets for backward compatibility.
-            
-            This acts as the inverse of MatchAttribute.
-            
-            This constraint is used to avoid allocating multiple requests to the same device by ensuring attribute-level differentiation.
-            
-            This is useful for scenarios where resource requests must be fulfilled by separate physical devices. For example, a container requests two network interfaces that must be allocated from two different physical NICs.
-        :param match_attribute: MatchAttribute requires that all devices in question have this attribute and that its type and value are the same across those devices.
-            
-            For example, if you specified "dra.example.com/numa" (a hypothetical example!), then only devices in the same NUMA node will be chosen. A device which does not have that attribute will not be chosen. All devices should use a value of the same type for this attribute because that is part of its specification, but if one device doesn't, then it also will not be chosen.
-            
-            When the DRAListTypeAttributes feature gate is enabled, comparison uses set semantics(i.e., element order and duplicates are ignored): list-valued attributes match when the intersection across all devices is non-empty. Scalar values are treated as singleton sets for backward compatibility.
-            
-            Must include the domain qualifier.
-        :param requests: Requests is a list of the one or more requests in this claim which must co-satisfy this constraint. If a request is fulfilled by multiple devices, then all of the devices must satisfy the constraint. If this is not specified, this constraint applies to all requests in this claim.
-            
-            References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the constraint applies to all subrequests."""
-    distinct_attribute: _Input[str | None]
-    """DistinctAttribute requires that all devices in question have this attribute and that its type and value are unique across those devices.
-
-    When the DRAListTypeAttributes feature gate is enabled, comparison uses set semantics (i.e., element order and duplicates are ignored): list-valued attributes must be pairwise disjoint across devices. Scalar values are treated as singleton sets for backward compatibility.
-
-    This acts as the inverse of MatchAttribute.
-
-    This constraint is used to avoid allocating multiple requests to the same device by ensuring attribute-level differentiation.
-
-    This is useful for scenarios where resource requests must be fulfilled by separate physical devices. For example, a container requests two network interfaces that must be allocated from two different physical NICs."""
-    match_attribute: _Input[str | None]
-    """MatchAttribute requires that all devices in question have this attribute and that its type and value are the same across those devices.
-
-    For example, if you specified "dra.example.com/numa" (a hypothetical example!), then only devices in the same NUMA node will be chosen. A device which does not have that attribute will not be chosen. All devices should use a value of the same type for this attribute because that is part of its specification, but if one device doesn't, then it also will not be chosen.
-
-    When the DRAListTypeAttributes feature gate is enabled, comparison uses set semantics(i.e., element order and duplicates are ignored): list-valued attributes match when the intersection across all devices is non-empty. Scalar values are treated as singleton sets for backward compatibility.
-
-    Must include the domain qualifier."""
-    requests: _Input[_Sequence[_Input[str]] | None]
-    """Requests is a list of the one or more requests in this claim which must co-satisfy this constraint. If a request is fulfilled by multiple devices, then all of the devices must satisfy the constraint. If this is not specified, this constraint applies to all requests in this claim.
-
-    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the constraint applies to all subrequests."""
-
-class DeviceConstraintArgsDict(_TypedDict, total=False):
-    """DeviceConstraint must have exactly one field set besides Requests."""
-    distinct_attribute: _Input[str | None]
-    """DistinctAttribute requires that all devices in question have this attribute and that its type and value are unique across those devices.
-
-    When the DRAListTypeAttributes feature gate is enabled, comparison uses set semantics (i.e., element order and duplicates are ignored): list-valued attributes must be pairwise disjoint across devices. Scalar values are treated as singleton sets for backward compatibility.
-
-    This acts as the inverse of MatchAttribute.
-
-    This constraint is used to avoid allocating multiple requests to the same device by ensuring attribute-level differentiation.
-
-    This is useful for scenarios where resource requests must be fulfilled by separate physical devices. For example, a container requests two network interfaces that must be allocated from two different physical NICs."""
-    match_attribute: _Input[str | None]
-    """MatchAttribute requires that all devices in question have this attribute and that its type and value are the same across those devices.
-
-    For example, if you specified "dra.example.com/numa" (a hypothetical example!), then only devices in the same NUMA node will be chosen. A device which does not have that attribute will not be chosen. All devices should use a value of the same type for this attribute because that is part of its specification, but if one device doesn't, then it also will not be chosen.
-
-    When the DRAListTypeAttributes feature gate is enabled, comparison uses set semantics(i.e., element order and duplicates are ignored): list-valued attributes match when the intersection across all devices is non-empty. Scalar values are treated as singleton sets for backward compatibility.
-
-    Must include the domain qualifier."""
-    requests: _Input[_Sequence[_Input[str]] | None]
-    """Requests is a list of the one or more requests in this claim which must co-satisfy this constraint. If a request is fulfilled by multiple devices, then all of the devices must satisfy the constraint. If this is not specified, this constraint applies to all requests in this claim.
-
-    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the constraint applies to all subrequests."""
-
-class DeviceConstraintPatchArgs(_Args):
-    """DeviceConstraint must have exactly one field set besides Requests."""
-    def __init__(self, *, distinct_attribute: _Input[str | None] = None, match_attribute: _Input[str | None] = None, requests: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """DeviceConstraint must have exactly one field set besides Requests.
-
-        :param distinct_attribute: DistinctAttribute requires that all devices in question have this attribute and that its type and value are unique across those devices.
-            
-            When the DRAListTypeAttributes feature gate is enabled, comparison uses set semantics (i.e., element order and duplicates are ignored): list-valued attributes must be pairwise disjoint across devices. Scalar values are treated as singleton sets for backward compatibility.
-            
-            This acts as the inverse of MatchAttribute.
-            
-            This constraint is used to avoid allocating multiple requests to the same device by ensuring attribute-level differentiation.
-            
-            This is useful for scenarios where resource requests must be fulfilled by separate physical devices. For example, a container requests two network interfaces that must be allocated from two different physical NICs.
-        :param match_attribute: MatchAttribute requires that all devices in question have this attribute and that its type and value are the same across those devices.
-            
-            For example, if you specified "dra.example.com/numa" (a hypothetical example!), then only devices in the same NUMA node will be chosen. A device which does not have that attribute will not be chosen. All devices should use a value of the same type for this attribute because that is part of its specification, but if one device doesn't, then it also will not be chosen.
-            
-            When the DRAListTypeAttributes feature gate is enabled, comparison uses set semantics(i.e., element order and duplicates are ignored): list-valued attributes match when the intersection across all devices is non-empty. Scalar values are treated as singleton sets for backward compatibility.
-            
-            Must include the domain qualifier.
-        :param requests: Requests is a list of the one or more requests in this claim which must co-satisfy this constraint. If a request is fulfilled by multiple devices, then all of the devices must satisfy the constraint. If this is not specified, this constraint applies to all requests in this claim.
-            
-            References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the constraint applies to all subrequests."""
-    distinct_attribute: _Input[str | None]
-    """DistinctAttribute requires that all devices in question have this attribute and that its type and value are unique across those devices.
-
-    When the DRAListTypeAttributes feature gate is enabled, comparison uses set semantics (i.e., element order and duplicates are ignored): list-valued attributes must be pairwise disjoint across devices. Scalar values are treated as singleton sets for backward compatibility.
-
-    This acts as the inverse of MatchAttribute.
-
-    This constraint is used to avoid allocating multiple requests to the same device by ensuring attribute-level differentiation.
-
-    This is useful for scenarios where resource requests must be fulfilled by separate physical devices. For example, a container requests two network interfaces that must be allocated from two different physical NICs."""
-    match_attribute: _Input[str | None]
-    """MatchAttribute requires that all devices in question have this attribute and that its type and value are the same across those devices.
-
-    For example, if you specified "dra.example.com/numa" (a hypothetical example!), then only devices in the same NUMA node will be chosen. A device which does not have that attribute will not be chosen. All devices should use a value of the same type for this attribute because that is part of its specification, but if one device doesn't, then it also will not be chosen.
-
-    When the DRAListTypeAttributes feature gate is enabled, comparison uses set semantics(i.e., element order and duplicates are ignored): list-valued attributes match when the intersection across all devices is non-empty. Scalar values are treated as singleton sets for backward compatibility.
-
-    Must include the domain qualifier."""
-    requests: _Input[_Sequence[_Input[str]] | None]
-    """Requests is a list of the one or more requests in this claim which must co-satisfy this constraint. If a request is fulfilled by multiple devices, then all of the devices must satisfy the constraint. If this is not specified, this constraint applies to all requests in this claim.
-
-    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the constraint applies to all subrequests."""
-
-class DeviceConstraintPatchArgsDict(_TypedDict, total=False):
-    """DeviceConstraint must have exactly one field set besides Requests."""
-    distinct_attribute: _Input[str | None]
-    """DistinctAttribute requires that all devices in question have this attribute and that its type and value are unique across those devices.
-
-    When the DRAListTypeAttributes feature gate is enabled, comparison uses set semantics (i.e., element order and duplicates are ignored): list-valued attributes must be pairwise disjoint across devices. Scalar values are treated as singleton sets for backward compatibility.
-
-    This acts as the inverse of MatchAttribute.
-
-    This constraint is used to avoid allocating multiple requests to the same device by ensuring attribute-level differentiation.
-
-    This is useful for scenarios where resource requests must be fulfilled by separate physical devices. For example, a container requests two network interfaces that must be allocated from two different physical NICs."""
-    match_attribute: _Input[str | None]
-    """MatchAttribute requires that all devices in question have this attribute and that its type and value are the same across those devices.
-
-    For example, if you specified "dra.example.com/numa" (a hypothetical example!), then only devices in the same NUMA node will be chosen. A device which does not have that attribute will not be chosen. All devices should use a value of the same type for this attribute because that is part of its specification, but if one device doesn't, then it also will not be chosen.
-
-    When the DRAListTypeAttributes feature gate is enabled, comparison uses set semantics(i.e., element order and duplicates are ignored): list-valued attributes match when the intersection across all devices is non-empty. Scalar values are treated as singleton sets for backward compatibility.
-
-    Must include the domain qualifier."""
-    requests: _Input[_Sequence[_Input[str]] | None]
-    """Requests is a list of the one or more requests in this claim which must co-satisfy this constraint. If a request is fulfilled by multiple devices, then all of the devices must satisfy the constraint. If this is not specified, this constraint applies to all requests in this claim.
-
-    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the constraint applies to all subrequests."""
-
-class DeviceCounterConsumptionArgs(_Args):
-    """DeviceCounterConsumption defines a set of counters that a device will consume from a CounterSet."""
-    def __init__(self, *, counter_set: _Input[str], counters: _InputMap[_InputObject[CounterArgsDict, CounterArgs]], compatibility_groups: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """DeviceCounterConsumption defines a set of counters that a device will consume from a CounterSet.
-
-        :param compatibility_groups: CompatibilityGroups is a list of opaque group names for this counter set consumption.
-            
-            Devices that consume counters from the same counter set may only be allocated at the same time ("co-allocated") if they all share at least one common group: the intersection of the CompatibilityGroups of all co-allocated devices on that counter set must be non-empty. Devices that consume from different counter sets are never compared via this field.
-            
-            An unset field, an explicit nil, and an empty list are equivalent and mean "no groups": such a device is only co-allocatable with sibling devices on the same counter set that also have no groups, and is never co-allocatable with a device that declares one or more groups.
-            
-            Group names are opaque and meaningful only within the publishing driver's pool.
-            
-            The maximum number of groups is 2, and the names must be unique.
-        :param counter_set: CounterSet is the name of the set from which the counters defined will be consumed.
-        :param counters: Counters defines the counters that will be consumed by the device.
-            
-            The maximum number of counters is 32."""
-    counter_set: _Input[str]
-    """CounterSet is the name of the set from which the counters defined will be consumed."""
-    counters: _InputMap[_InputObject[CounterArgsDict, CounterArgs]]
-    """Counters defines the counters that will be consumed by the device.
-
-    The maximum number of counters is 32."""
-    compatibility_groups: _Input[_Sequence[_Input[str]] | None]
-    """CompatibilityGroups is a list of opaque group names for this counter set consumption.
-
-    Devices that consume counters from the same counter set may only be allocated at the same time ("co-allocated") if they all share at least one common group: the intersection of the CompatibilityGroups of all co-allocated devices on that counter set must be non-empty. Devices that consume from different counter sets are never compared via this field.
-
-    An unset field, an explicit nil, and an empty list are equivalent and mean "no groups": such a device is only co-allocatable with sibling devices on the same counter set that also have no groups, and is never co-allocatable with a device that declares one or more groups.
-
-    Group names are opaque and meaningful only within the publishing driver's pool.
-
-    The maximum number of groups is 2, and the names must be unique."""
-
-class DeviceCounterConsumptionArgsDict(_TypedDict, total=False):
-    """DeviceCounterConsumption defines a set of counters that a device will consume from a CounterSet."""
-    counter_set: _Required[_Input[str]]
-    """CounterSet is the name of the set from which the counters defined will be consumed."""
-    counters: _Required[_InputMap[_InputObject[CounterArgsDict, CounterArgs]]]
-    """Counters defines the counters that will be consumed by the device.
-
-    The maximum number of counters is 32."""
-    compatibility_groups: _Input[_Sequence[_Input[str]] | None]
-    """CompatibilityGroups is a list of opaque group names for this counter set consumption.
-
-    Devices that consume counters from the same counter set may only be allocated at the same time ("co-allocated") if they all share at least one common group: the intersection of the CompatibilityGroups of all co-allocated devices on that counter set must be non-empty. Devices that consume from different counter sets are never compared via this field.
-
-    An unset field, an explicit nil, and an empty list are equivalent and mean "no groups": such a device is only co-allocatable with sibling devices on the same counter set that also have no groups, and is never co-allocatable with a device that declares one or more groups.
-
-    Group names are opaque and meaningful only within the publishing driver's pool.
-
-    The maximum number of groups is 2, and the names must be unique."""
-
-class DeviceCounterConsumptionPatchArgs(_Args):
-    """DeviceCounterConsumption defines a set of counters that a device will consume from a CounterSet."""
-    def __init__(self, *, compatibility_groups: _Input[_Sequence[_Input[str]] | None] = None, counter_set: _Input[str | None] = None, counters: _InputMap[_InputObject[CounterPatchArgsDict, CounterPatchArgs | CounterArgs]] | None = None) -> None:
-        """DeviceCounterConsumption defines a set of counters that a device will consume from a CounterSet.
-
-        :param compatibility_groups: CompatibilityGroups is a list of opaque group names for this counter set consumption.
-            
-            Devices that consume counters from the same counter set may only be allocated at the same time ("co-allocated") if they all share at least one common group: the intersection of the CompatibilityGroups of all co-allocated devices on that counter set must be non-empty. Devices that consume from different counter sets are never compared via this field.
-            
-            An unset field, an explicit nil, and an empty list are equivalent and mean "no groups": such a device is only co-allocatable with sibling devices on the same counter set that also have no groups, and is never co-allocatable with a device that declares one or more groups.
-            
-            Group names are opaque and meaningful only within the publishing driver's pool.
-            
-            The maximum number of groups is 2, and the names must be unique.
-        :param counter_set: CounterSet is the name of the set from which the counters defined will be consumed.
-        :param counters: Counters defines the counters that will be consumed by the device.
-            
-            The maximum number of counters is 32."""
-    compatibility_groups: _Input[_Sequence[_Input[str]] | None]
-    """CompatibilityGroups is a list of opaque group names for this counter set consumption.
-
-    Devices that consume counters from the same counter set may only be allocated at the same time ("co-allocated") if they all share at least one common group: the intersection of the CompatibilityGroups of all co-allocated devices on that counter set must be non-empty. Devices that consume from different counter sets are never compared via this field.
-
-    An unset field, an explicit nil, and an empty list are equivalent and mean "no groups": such a device is only co-allocatable with sibling devices on the same counter set that also have no groups, and is never co-allocatable with a device that declares one or more groups.
-
-    Group names are opaque and meaningful only within the publishing driver's pool.
-
-    The maximum number of groups is 2, and the names must be unique."""
-    counter_set: _Input[str | None]
-    """CounterSet is the name of the set from which the counters defined will be consumed."""
-    counters: _InputMap[_InputObject[CounterPatchArgsDict, CounterPatchArgs | CounterArgs]] | None
-    """Counters defines the counters that will be consumed by the device.
-
-    The maximum number of counters is 32."""
-
-class DeviceCounterConsumptionPatchArgsDict(_TypedDict, total=False):
-    """DeviceCounterConsumption defines a set of counters that a device will consume from a CounterSet."""
-    compatibility_groups: _Input[_Sequence[_Input[str]] | None]
-    """CompatibilityGroups is a list of opaque group names for this counter set consumption.
-
-    Devices that consume counters from the same counter set may only be allocated at the same time ("co-allocated") if they all share at least one common group: the intersection of the CompatibilityGroups of all co-allocated devices on that counter set must be non-empty. Devices that consume from different counter sets are never compared via this field.
-
-    An unset field, an explicit nil, and an empty list are equivalent and mean "no groups": such a device is only co-allocatable with sibling devices on the same counter set that also have no groups, and is never co-allocatable with a device that declares one or more groups.
-
-    Group names are opaque and meaningful only within the publishing driver's pool.
-
-    The maximum number of groups is 2, and the names must be unique."""
-    counter_set: _Input[str | None]
-    """CounterSet is the name of the set from which the counters defined will be consumed."""
-    counters: _InputMap[_InputObject[CounterPatchArgsDict, CounterPatchArgs | CounterArgs]] | None
-    """Counters defines the counters that will be consumed by the device.
-
-    The maximum number of counters is 32."""
-
-class DeviceDerivedAttributeArgs(_Args):
-    """DeviceDerivedAttribute defines a derived attribute computed via CEL."""
-    def __init__(self, *, expression: _Input[str], name: _Input[str]) -> None:
-        """DeviceDerivedAttribute defines a derived attribute computed via CEL.
-
-        :param expression: Expression is a CEL expression evaluated against each candidate device. The expression must evaluate to a primitive scalar (string, integer, boolean, or semver) or a list of these scalars ([]string, []int64, []bool, []semver) to act as a virtual grouping key. Any other return type is an error and causes CEL evaluation for the device to fail.
-            
-            The expression's input is an object named "device", which carries the same properties as in a CELDeviceSelector.
-            
-            When pod scheduling encounters CEL runtime errors (such as looking up an attribute that isn't defined) for some devices, it will abort allocation and fail scheduling for the Pod. Surfacing evaluation errors immediately prevents silent topology matching failures that are extremely hard to detect. A robust expression should, for example, check for the existence of attributes before referencing them to avoid runtime evaluation errors.
-            
-            The expression gets evaluated after a device has passed the other selector expressions for the request in which this expression is used. This allows writing expressions that are tailored towards the specific devices being requested (for example, by assuming the device is from a certain vendor and skipping those checks).
-            
-            The length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps; the combined cost of all derived attributes in a claim is capped by a shared CEL cost budget.
-        :param name: Name is the identifier for this derived attribute, used in constraints.
-            
-            It must be a DNS subdomain followed by a slash ("/") followed by a C identifier (e.g. "example.com/numaNode" or "derived/numaNode").
-            
-            If the chosen name matches an existing physical attribute from a driver, the derived attribute's expression will shadow the physical attribute, and its evaluated value will be used in constraints instead. When the goal is to define a derived attribute that is only used within the ResourceClaim and not meant to shadow an existing attribute, use a domain prefix that no DRA driver should be using (e.g. "derived/myAttribute").
-            
-            It is not valid to define a derived attribute that isn't used in at least one constraint."""
-    expression: _Input[str]
-    """Expression is a CEL expression evaluated against each candidate device. The expression must evaluate to a primitive scalar (string, integer, boolean, or semver) or a list of these scalars ([]string, []int64, []bool, []semver) to act as a virtual grouping key. Any other return type is an error and causes CEL evaluation for the device to fail.
-
-    The expression's input is an object named "device", which carries the same properties as in a CELDeviceSelector.
-
-    When pod scheduling encounters CEL runtime errors (such as looking up an attribute that isn't defined) for some devices, it will abort allocation and fail scheduling for the Pod. Surfacing evaluation errors immediately prevents silent topology matching failures that are extremely hard to detect. A robust expression should, for example, check for the existence of attributes before referencing them to avoid runtime evaluation errors.
-
-    The expression gets evaluated after a device has passed the other selector expressions for the request in which this expression is used. This allows writing expressions that are tailored towards the specific devices being requested (for example, by assuming the device is from a certain vendor and skipping those checks).
-
-    The length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps; the combined cost of all derived attributes in a claim is capped by a shared CEL cost budget."""
-    name: _Input[str]
-    """Name is the identifier for this derived attribute, used in constraints.
-
-    It must be a DNS subdomain followed by a slash ("/") followed by a C identifier (e.g. "example.com/numaNode" or "derived/numaNode").
-
-    If the chosen name matches an existing physical attribute from a driver, the derived attribute's expression will shadow the physical attribute, and its evaluated value will be used in constraints instead. When the goal is to define a derived attribute that is only used within the ResourceClaim and not meant to shadow an existing attribute, use a domain prefix that no DRA driver should be using (e.g. "derived/myAttribute").
-
-    It is not valid to define a derived attribute that isn't used in at least one constraint."""
-
-class DeviceDerivedAttributeArgsDict(_TypedDict, total=False):
-    """DeviceDerivedAttribute defines a derived attribute computed via CEL."""
-    expression: _Required[_Input[str]]
-    """Expression is a CEL expression evaluated against each candidate device. The expression must evaluate to a primitive scalar (string, integer, boolean, or semver) or a list of these scalars ([]string, []int64, []bool, []semver) to act as a virtual grouping key. Any other return type is an error and causes CEL evaluation for the device to fail.
-
-    The expression's input is an object named "device", which carries the same properties as in a CELDeviceSelector.
-
-    When pod scheduling encounters CEL runtime errors (such as looking up an attribute that isn't defined) for some devices, it will abort allocation and fail scheduling for the Pod. Surfacing evaluation errors immediately prevents silent topology matching failures that are extremely hard to detect. A robust expression should, for example, check for the existence of attributes before referencing them to avoid runtime evaluation errors.
-
-    The expression gets evaluated after a device has passed the other selector expressions for the request in which this expression is used. This allows writing expressions that are tailored towards the specific devices being requested (for example, by assuming the device is from a certain vendor and skipping those checks).
-
-    The length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps; the combined cost of all derived attributes in a claim is capped by a shared CEL cost budget."""
-    name: _Required[_Input[str]]
-    """Name is the identifier for this derived attribute, used in constraints.
-
-    It must be a DNS subdomain followed by a slash ("/") followed by a C identifier (e.g. "example.com/numaNode" or "derived/numaNode").
-
-    If the chosen name matches an existing physical attribute from a driver, the derived attribute's expression will shadow the physical attribute, and its evaluated value will be used in constraints instead. When the goal is to define a derived attribute that is only used within the ResourceClaim and not meant to shadow an existing attribute, use a domain prefix that no DRA driver should be using (e.g. "derived/myAttribute").
-
-    It is not valid to define a derived attribute that isn't used in at least one constraint."""
-
-class DeviceDerivedAttributePatchArgs(_Args):
-    """DeviceDerivedAttribute defines a derived attribute computed via CEL."""
-    def __init__(self, *, expression: _Input[str | None] = None, name: _Input[str | None] = None) -> None:
-        """DeviceDerivedAttribute defines a derived attribute computed via CEL.
-
-        :param expression: Expression is a CEL expression evaluated against each candidate device. The expression must evaluate to a primitive scalar (string, integer, boolean, or semver) or a list of these scalars ([]string, []int64, []bool, []semver) to act as a virtual grouping key. Any other return type is an error and causes CEL evaluation for the device to fail.
-            
-            The expression's input is an object named "device", which carries the same properties as in a CELDeviceSelector.
-            
-            When pod scheduling encounters CEL runtime errors (such as looking up an attribute that isn't defined) for some devices, it will abort allocation and fail scheduling for the Pod. Surfacing evaluation errors immediately prevents silent topology matching failures that are extremely hard to detect. A robust expression should, for example, check for the existence of attributes before referencing them to avoid runtime evaluation errors.
-            
-            The expression gets evaluated after a device has passed the other selector expressions for the request in which this expression is used. This allows writing expressions that are tailored towards the specific devices being requested (for example, by assuming the device is from a certain vendor and skipping those checks).
-            
-            The length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps; the combined cost of all derived attributes in a claim is capped by a shared CEL cost budget.
-        :param name: Name is the identifier for this derived attribute, used in constraints.
-            
-            It must be a DNS subdomain followed by a slash ("/") followed by a C identifier (e.g. "example.com/numaNode" or "derived/numaNode").
-            
-            If the chosen name matches an existing physical attribute from a driver, the derived attribute's expression will shadow the physical attribute, and its evaluated value will be used in constraints instead. When the goal is to define a derived attribute that is only used within the ResourceClaim and not meant to shadow an existing attribute, use a domain prefix that no DRA driver should be using (e.g. "derived/myAttribute").
-            
-            It is not valid to define a derived attribute that isn't used in at least one constraint."""
-    expression: _Input[str | None]
-    """Expression is a CEL expression evaluated against each candidate device. The expression must evaluate to a primitive scalar (string, integer, boolean, or semver) or a list of these scalars ([]string, []int64, []bool, []semver) to act as a virtual grouping key. Any other return type is an error and causes CEL evaluation for the device to fail.
-
-    The expression's input is an object named "device", which carries the same properties as in a CELDeviceSelector.
-
-    When pod scheduling encounters CEL runtime errors (such as looking up an attribute that isn't defined) for some devices, it will abort allocation and fail scheduling for the Pod. Surfacing evaluation errors immediately prevents silent topology matching failures that are extremely hard to detect. A robust expression should, for example, check for the existence of attributes before referencing them to avoid runtime evaluation errors.
-
-    The expression gets evaluated after a device has passed the other selector expressions for the request in which this expression is used. This allows writing expressions that are tailored towards the specific devices being requested (for example, by assuming the device is from a certain vendor and skipping those checks).
-
-    The length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps; the combined cost of all derived attributes in a claim is capped by a shared CEL cost budget."""
-    name: _Input[str | None]
-    """Name is the identifier for this derived attribute, used in constraints.
-
-    It must be a DNS subdomain followed by a slash ("/") followed by a C identifier (e.g. "example.com/numaNode" or "derived/numaNode").
-
-    If the chosen name matches an existing physical attribute from a driver, the derived attribute's expression will shadow the physical attribute, and its evaluated value will be used in constraints instead. When the goal is to define a derived attribute that is only used within the ResourceClaim and not meant to shadow an existing attribute, use a domain prefix that no DRA driver should be using (e.g. "derived/myAttribute").
-
-    It is not valid to define a derived attribute that isn't used in at least one constraint."""
-
-class DeviceDerivedAttributePatchArgsDict(_TypedDict, total=False):
-    """DeviceDerivedAttribute defines a derived attribute computed via CEL."""
-    expression: _Input[str | None]
-    """Expression is a CEL expression evaluated against each candidate device. The expression must evaluate to a primitive scalar (string, integer, boolean, or semver) or a list of these scalars ([]string, []int64, []bool, []semver) to act as a virtual grouping key. Any other return type is an error and causes CEL evaluation for the device to fail.
-
-    The expression's input is an object named "device", which carries the same properties as in a CELDeviceSelector.
-
-    When pod scheduling encounters CEL runtime errors (such as looking up an attribute that isn't defined) for some devices, it will abort allocation and fail scheduling for the Pod. Surfacing evaluation errors immediately prevents silent topology matching failures that are extremely hard to detect. A robust expression should, for example, check for the existence of attributes before referencing them to avoid runtime evaluation errors.
-
-    The expression gets evaluated after a device has passed the other selector expressions for the request in which this expression is used. This allows writing expressions that are tailored towards the specific devices being requested (for example, by assuming the device is from a certain vendor and skipping those checks).
-
-    The length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps; the combined cost of all derived attributes in a claim is capped by a shared CEL cost budget."""
-    name: _Input[str | None]
-    """Name is the identifier for this derived attribute, used in constraints.
-
-    It must be a DNS subdomain followed by a slash ("/") followed by a C identifier (e.g. "example.com/numaNode" or "derived/numaNode").
-
-    If the chosen name matches an existing physical attribute from a driver, the derived attribute's expression will shadow the physical attribute, and its evaluated value will be used in constraints instead. When the goal is to define a derived attribute that is only used within the ResourceClaim and not meant to shadow an existing attribute, use a domain prefix that no DRA driver should be using (e.g. "derived/myAttribute").
-
-    It is not valid to define a derived attribute that isn't used in at least one constraint."""
-
-class DeviceRequestArgs(_Args):
-    """DeviceRequest is a request for devices required for a claim. This is typically a request for a single resource like a device, but can also ask for several identical devices."""
-    def __init__(self, *, name: _Input[str], admin_access: _Input[bool | None] = None, allocation_mode: _Input[str | None] = None, capacity: _InputObject[CapacityRequirementsArgsDict, CapacityRequirementsArgs] | None = None, count: _Input[int | None] = None, derived_attributes: _InputList[_InputObject[DeviceDerivedAttributeArgsDict, DeviceDerivedAttributeArgs]] | None = None, device_class_name: _Input[str | None] = None, first_available: _InputList[_InputObject[DeviceSubRequestArgsDict, DeviceSubRequestArgs]] | None = None, selectors: _InputList[_InputObject[DeviceSelectorArgsDict, DeviceSelectorArgs]] | None = None, tolerations: _InputList[_InputObject[DeviceTolerationArgsDict, DeviceTolerationArgs]] | None = None) -> None:
-        """DeviceRequest is a request for devices required for a claim. This is typically a request for a single resource like a device, but can also ask for several identical devices.
-
-        :param admin_access: AdminAccess indicates that this is a claim for administrative access to the device(s). Claims with AdminAccess are expected to be used for monitoring or other management services for a device.  They ignore all ordinary claims to the device with respect to access modes and any resource allocations.
-            
-            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-            
-            This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled.
-        :param allocation_mode: AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
-            
-            - ExactCount: This request is for a specific number of devices.
-              This is the default. The exact number is provided in the
-              count field.
-            
-            - All: This request is for all of the matching devices in a pool.
-              At least one device must exist on the node for the allocation to succeed.
-              Allocation will fail if some devices are already allocated,
-              unless adminAccess is requested.
-            
-            If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
-            
-            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-            
-            More modes may get added in the future. Clients must refuse to handle requests with unknown modes.
-        :param capacity: Capacity define resource requirements against each capacity.
-            
-            If this field is unset and the device supports multiple allocations, the default value will be applied to each capacity according to requestPolicy. For the capacity that has no requestPolicy, default is the full capacity value.
-            
-            Applies to each device allocation. If Count > 1, the request fails if there aren't enough devices that meet the requirements. If AllocationMode is set to All, the request fails if there are devices that otherwise match the request, and have this capacity, with a value >= the requested amount, but which cannot be allocated to this request.
-        :param count: Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one.
-            
-            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-        :param derived_attributes: DerivedAttributes defines a set of virtual attributes computed via CEL expressions for each candidate device. These virtual attributes can be referenced in `.devices.constraints` to align and match different devices (e.g., co-allocating a GPU and a NIC on the same NUMA node) even if their drivers publish different attributes. Derived attributes are not available via `device.attributes` in the CEL environment when evaluating selector expressions.
-            
-            Derived attributes allow you to extract, transform, or normalize topology information (such as extracting a NUMA index from a complex topology string or renaming a vendor-specific attribute) into a common virtual attribute name at scheduling time. The scheduler then evaluates these virtual attributes exactly like static attributes when matching constraints.
-            
-            Every derived attribute defined in this list must be referenced by at least one MatchAttribute or DistinctAttribute constraint in the `.devices.constraints` list.
-            
-            The maximum number of derived attributes is 32.
-            
-            This is an alpha field and requires enabling the DRADerivedAttributes feature gate.
-        :param device_class_name: DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this request.
-            
-            A class is required if no subrequests are specified in the firstAvailable list and no class can be set if subrequests are specified in the firstAvailable list. Which classes are available depends on the cluster.
-            
-            Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference.
-        :param first_available: FirstAvailable contains subrequests, of which exactly one will be satisfied by the scheduler to satisfy this request. It tries to satisfy them in the order in which they are listed here. So if there are two entries in the list, the scheduler will only check the second one if it determines that the first one cannot be used.
-            
-            This field may only be set in the entries of DeviceClaim.Requests.
-            
-            DRA does not yet implement scoring, so the scheduler will select the first set of devices that satisfies all the requests in the claim. And if the requirements can be satisfied on more than one node, other scheduling features will determine which node is chosen. This means that the set of devices allocated to a claim might not be the optimal set available to the cluster. Scoring will be implemented later.
-        :param name: Name can be used to reference this request in a pod.spec.containers[].resources.claims entry and in a constraint of the claim.
-            
-            Must be a DNS label and unique among all DeviceRequests in a ResourceClaim.
-        :param selectors: Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered.
-            
-            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-        :param tolerations: If specified, the request's tolerations.
-            
-            Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
-            
-            In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
-            
-            The maximum number of tolerations is 16.
-            
-            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-            
-            This is a beta field and requires enabling the DRADeviceTaints feature gate."""
-    name: _Input[str]
-    """Name can be used to reference this request in a pod.spec.containers[].resources.claims entry and in a constraint of the claim.
-
-    Must be a DNS label and unique among all DeviceRequests in a ResourceClaim."""
-    admin_access: _Input[bool | None]
-    """AdminAccess indicates that this is a claim for administrative access to the device(s). Claims with AdminAccess are expected to be used for monitoring or other management services for a device.  They ignore all ordinary claims to the device with respect to access modes and any resource allocations.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-
-    This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled."""
-    allocation_mode: _Input[str | None]
-    """AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
-
-    - ExactCount: This request is for a specific number of devices.
-      This is the default. The exact number is provided in the
-      count field.
-
-    - All: This request is for all of the matching devices in a pool.
-      At least one device must exist on the node for the allocation to succeed.
-      Allocation will fail if some devices are already allocated,
-      unless adminAccess is requested.
-
-    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-
-    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
-    capacity: _InputObject[CapacityRequirementsArgsDict, CapacityRequirementsArgs] | None
-    """Capacity define resource requirements against each capacity.
-
-    If this field is unset and the device supports multiple allocations, the default value will be applied to each capacity according to requestPolicy. For the capacity that has no requestPolicy, default is the full capacity value.
-
-    Applies to each device allocation. If Count > 1, the request fails if there aren't enough devices that meet the requirements. If AllocationMode is set to All, the request fails if there are devices that otherwise match the request, and have this capacity, with a value >= the requested amount, but which cannot be allocated to this request."""
-    count: _Input[int | None]
-    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list."""
-    derived_attributes: _InputList[_InputObject[DeviceDerivedAttributeArgsDict, DeviceDerivedAttributeArgs]] | None
-    """DerivedAttributes defines a set of virtual attributes computed via CEL expressions for each candidate device. These virtual attributes can be referenced in `.devices.constraints` to align and match different devices (e.g., co-allocating a GPU and a NIC on the same NUMA node) even if their drivers publish different attributes. Derived attributes are not available via `device.attributes` in the CEL environment when evaluating selector expressions.
-
-    Derived attributes allow you to extract, transform, or normalize topology information (such as extracting a NUMA index from a complex topology string or renaming a vendor-specific attribute) into a common virtual attribute name at scheduling time. The scheduler then evaluates these virtual attributes exactly like static attributes when matching constraints.
-
-    Every derived attribute defined in this list must be referenced by at least one MatchAttribute or DistinctAttribute constraint in the `.devices.constraints` list.
-
-    The maximum number of derived attributes is 32.
-
-    This is an alpha field and requires enabling the DRADerivedAttributes feature gate."""
-    device_class_name: _Input[str | None]
-    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this request.
-
-    A class is required if no subrequests are specified in the firstAvailable list and no class can be set if subrequests are specified in the firstAvailable list. Which classes are available depends on the cluster.
-
-    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
-    first_available: _InputList[_InputObject[DeviceSubRequestArgsDict, DeviceSubRequestArgs]] | None
-    """FirstAvailable contains subrequests, of which exactly one will be satisfied by the scheduler to satisfy this request. It tries to satisfy them in the order in which they are listed here. So if there are two entries in the list, the scheduler will only check the second one if it determines that the first one cannot be used.
-
-    This field may only be set in the entries of DeviceClaim.Requests.
-
-    DRA does not yet implement scoring, so the scheduler will select the first set of devices that satisfies all the requests in the claim. And if the requirements can be satisfied on more than one node, other scheduling features will determine which node is chosen. This means that the set of devices allocated to a claim might not be the optimal set available to the cluster. Scoring will be implemented later."""
-    selectors: _InputList[_InputObject[DeviceSelectorArgsDict, DeviceSelectorArgs]] | None
-    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list."""
-    tolerations: _InputList[_InputObject[DeviceTolerationArgsDict, DeviceTolerationArgs]] | None
-    """If specified, the request's tolerations.
-
-    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
-
-    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
-
-    The maximum number of tolerations is 16.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-
-    This is a beta field and requires enabling the DRADeviceTaints feature gate."""
-
-class DeviceRequestArgsDict(_TypedDict, total=False):
-    """DeviceRequest is a request for devices required for a claim. This is typically a request for a single resource like a device, but can also ask for several identical devices."""
-    name: _Required[_Input[str]]
-    """Name can be used to reference this request in a pod.spec.containers[].resources.claims entry and in a constraint of the claim.
-
-    Must be a DNS label and unique among all DeviceRequests in a ResourceClaim."""
-    admin_access: _Input[bool | None]
-    """AdminAccess indicates that this is a claim for administrative access to the device(s). Claims with AdminAccess are expected to be used for monitoring or other management services for a device.  They ignore all ordinary claims to the device with respect to access modes and any resource allocations.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-
-    This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled."""
-    allocation_mode: _Input[str | None]
-    """AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
-
-    - ExactCount: This request is for a specific number of devices.
-      This is the default. The exact number is provided in the
-      count field.
-
-    - All: This request is for all of the matching devices in a pool.
-      At least one device must exist on the node for the allocation to succeed.
-      Allocation will fail if some devices are already allocated,
-      unless adminAccess is requested.
-
-    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-
-    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
-    capacity: _InputObject[CapacityRequirementsArgsDict, CapacityRequirementsArgs] | None
-    """Capacity define resource requirements against each capacity.
-
-    If this field is unset and the device supports multiple allocations, the default value will be applied to each capacity according to requestPolicy. For the capacity that has no requestPolicy, default is the full capacity value.
-
-    Applies to each device allocation. If Count > 1, the request fails if there aren't enough devices that meet the requirements. If AllocationMode is set to All, the request fails if there are devices that otherwise match the request, and have this capacity, with a value >= the requested amount, but which cannot be allocated to this request."""
-    count: _Input[int | None]
-    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list."""
-    derived_attributes: _InputList[_InputObject[DeviceDerivedAttributeArgsDict, DeviceDerivedAttributeArgs]] | None
-    """DerivedAttributes defines a set of virtual attributes computed via CEL expressions for each candidate device. These virtual attributes can be referenced in `.devices.constraints` to align and match different devices (e.g., co-allocating a GPU and a NIC on the same NUMA node) even if their drivers publish different attributes. Derived attributes are not available via `device.attributes` in the CEL environment when evaluating selector expressions.
-
-    Derived attributes allow you to extract, transform, or normalize topology information (such as extracting a NUMA index from a complex topology string or renaming a vendor-specific attribute) into a common virtual attribute name at scheduling time. The scheduler then evaluates these virtual attributes exactly like static attributes when matching constraints.
-
-    Every derived attribute defined in this list must be referenced by at least one MatchAttribute or DistinctAttribute constraint in the `.devices.constraints` list.
-
-    The maximum number of derived attributes is 32.
-
-    This is an alpha field and requires enabling the DRADerivedAttributes feature gate."""
-    device_class_name: _Input[str | None]
-    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this request.
-
-    A class is required if no subrequests are specified in the firstAvailable list and no class can be set if subrequests are specified in the firstAvailable list. Which classes are available depends on the cluster.
-
-    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
-    first_available: _InputList[_InputObject[DeviceSubRequestArgsDict, DeviceSubRequestArgs]] | None
-    """FirstAvailable contains subrequests, of which exactly one will be satisfied by the scheduler to satisfy this request. It tries to satisfy them in the order in which they are listed here. So if there are two entries in the list, the scheduler will only check the second one if it determines that the first one cannot be used.
-
-    This field may only be set in the entries of DeviceClaim.Requests.
-
-    DRA does not yet implement scoring, so the scheduler will select the first set of devices that satisfies all the requests in the claim. And if the requirements can be satisfied on more than one node, other scheduling features will determine which node is chosen. This means that the set of devices allocated to a claim might not be the optimal set available to the cluster. Scoring will be implemented later."""
-    selectors: _InputList[_InputObject[DeviceSelectorArgsDict, DeviceSelectorArgs]] | None
-    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list."""
-    tolerations: _InputList[_InputObject[DeviceTolerationArgsDict, DeviceTolerationArgs]] | None
-    """If specified, the request's tolerations.
-
-    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
-
-    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
-
-    The maximum number of tolerations is 16.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-
-    This is a beta field and requires enabling the DRADeviceTaints feature gate."""
-
-class DeviceRequestPatchArgs(_Args):
-    """DeviceRequest is a request for devices required for a claim. This is typically a request for a single resource like a device, but can also ask for several identical devices."""
-    def __init__(self, *, admin_access: _Input[bool | None] = None, allocation_mode: _Input[str | None] = None, capacity: _InputObject[CapacityRequirementsPatchArgsDict, CapacityRequirementsPatchArgs | CapacityRequirementsArgs] | None = None, count: _Input[int | None] = None, derived_attributes: _InputList[_InputObject[DeviceDerivedAttributePatchArgsDict, DeviceDerivedAttributePatchArgs | DeviceDerivedAttributeArgs]] | None = None, device_class_name: _Input[str | None] = None, first_available: _InputList[_InputObject[DeviceSubRequestPatchArgsDict, DeviceSubRequestPatchArgs | DeviceSubRequestArgs]] | None = None, name: _Input[str | None] = None, selectors: _InputList[_InputObject[DeviceSelectorPatchArgsDict, DeviceSelectorPatchArgs | DeviceSelectorArgs]] | None = None, tolerations: _InputList[_InputObject[DeviceTolerationPatchArgsDict, DeviceTolerationPatchArgs | DeviceTolerationArgs]] | None = None) -> None:
-        """DeviceRequest is a request for devices required for a claim. This is typically a request for a single resource like a device, but can also ask for several identical devices.
-
-        :param admin_access: AdminAccess indicates that this is a claim for administrative access to the device(s). Claims with AdminAccess are expected to be used for monitoring or other management services for a device.  They ignore all ordinary claims to the device with respect to access modes and any resource allocations.
-            
-            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-            
-            This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled.
-        :param allocation_mode: AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
-            
-            - ExactCount: This request is for a specific number of devices.
-              This is the default. The exact number is provided in the
-              count field.
-            
-            - All: This request is for all of the matching devices in a pool.
-              At least one device must exist on the node for the allocation to succeed.
-              Allocation will fail if some devices are already allocated,
-              unless adminAccess is requested.
-            
-            If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
-            
-            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-            
-            More modes may get added in the future. Clients must refuse to handle requests with unknown modes.
-        :param capacity: Capacity define resource requirements against each capacity.
-            
-            If this field is unset and the device supports multiple allocations, the default value will be applied to each capacity according to requestPolicy. For the capacity that has no requestPolicy, default is the full capacity value.
-            
-            Applies to each device allocation. If Count > 1, the request fails if there aren't enough devices that meet the requirements. If AllocationMode is set to All, the request fails if there are devices that otherwise match the request, and have this capacity, with a value >= the requested amount, but which cannot be allocated to this request.
-        :param count: Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one.
-            
-            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-        :param derived_attributes: DerivedAttributes defines a set of virtual attributes computed via CEL expressions for each candidate device. These virtual attributes can be referenced in `.devices.constraints` to align and match different devices (e.g., co-allocating a GPU and a NIC on the same NUMA node) even if their drivers publish different attributes. Derived attributes are not available via `device.attributes` in the CEL environment when evaluating selector expressions.
-            
-            Derived attributes allow you to extract, transform, or normalize topology information (such as extracting a NUMA index from a complex topology string or renaming a vendor-specific attribute) into a common virtual attribute name at scheduling time. The scheduler then evaluates these virtual attributes exactly like static attributes when matching constraints.
-            
-            Every derived attribute defined in this list must be referenced by at least one MatchAttribute or DistinctAttribute constraint in the `.devices.constraints` list.
-            
-            The maximum number of derived attributes is 32.
-            
-            This is an alpha field and requires enabling the DRADerivedAttributes feature gate.
-        :param device_class_name: DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this request.
-            
-            A class is required if no subrequests are specified in the firstAvailable list and no class can be set if subrequests are specified in the firstAvailable list. Which classes are available depends on the cluster.
-            
-            Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference.
-        :param first_available: FirstAvailable contains subrequests, of which exactly one will be satisfied by the scheduler to satisfy this request. It tries to satisfy them in the order in which they are listed here. So if there are two entries in the list, the scheduler will only check the second one if it determines that the first one cannot be used.
-            
-            This field may only be set in the entries of DeviceClaim.Requests.
-            
-            DRA does not yet implement scoring, so the scheduler will select the first set of devices that satisfies all the requests in the claim. And if the requirements can be satisfied on more than one node, other scheduling features will determine which node is chosen. This means that the set of devices allocated to a claim might not be the optimal set available to the cluster. Scoring will be implemented later.
-        :param name: Name can be used to reference this request in a pod.spec.containers[].resources.claims entry and in a constraint of the claim.
-            
-            Must be a DNS label and unique among all DeviceRequests in a ResourceClaim.
-        :param selectors: Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered.
-            
-            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-        :param tolerations: If specified, the request's tolerations.
-            
-            Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
-            
-            In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
-            
-            The maximum number of tolerations is 16.
-            
-            This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-            
-            This is a beta field and requires enabling the DRADeviceTaints feature gate."""
-    admin_access: _Input[bool | None]
-    """AdminAccess indicates that this is a claim for administrative access to the device(s). Claims with AdminAccess are expected to be used for monitoring or other management services for a device.  They ignore all ordinary claims to the device with respect to access modes and any resource allocations.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-
-    This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled."""
-    allocation_mode: _Input[str | None]
-    """AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
-
-    - ExactCount: This request is for a specific number of devices.
-      This is the default. The exact number is provided in the
-      count field.
-
-    - All: This request is for all of the matching devices in a pool.
-      At least one device must exist on the node for the allocation to succeed.
-      Allocation will fail if some devices are already allocated,
-      unless adminAccess is requested.
-
-    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-
-    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
-    capacity: _InputObject[CapacityRequirementsPatchArgsDict, CapacityRequirementsPatchArgs | CapacityRequirementsArgs] | None
-    """Capacity define resource requirements against each capacity.
-
-    If this field is unset and the device supports multiple allocations, the default value will be applied to each capacity according to requestPolicy. For the capacity that has no requestPolicy, default is the full capacity value.
-
-    Applies to each device allocation. If Count > 1, the request fails if there aren't enough devices that meet the requirements. If AllocationMode is set to All, the request fails if there are devices that otherwise match the request, and have this capacity, with a value >= the requested amount, but which cannot be allocated to this request."""
-    count: _Input[int | None]
-    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list."""
-    derived_attributes: _InputList[_InputObject[DeviceDerivedAttributePatchArgsDict, DeviceDerivedAttributePatchArgs | DeviceDerivedAttributeArgs]] | None
-    """DerivedAttributes defines a set of virtual attributes computed via CEL expressions for each candidate device. These virtual attributes can be referenced in `.devices.constraints` to align and match different devices (e.g., co-allocating a GPU and a NIC on the same NUMA node) even if their drivers publish different attributes. Derived attributes are not available via `device.attributes` in the CEL environment when evaluating selector expressions.
-
-    Derived attributes allow you to extract, transform, or normalize topology information (such as extracting a NUMA index from a complex topology string or renaming a vendor-specific attribute) into a common virtual attribute name at scheduling time. The scheduler then evaluates these virtual attributes exactly like static attributes when matching constraints.
-
-    Every derived attribute defined in this list must be referenced by at least one MatchAttribute or DistinctAttribute constraint in the `.devices.constraints` list.
-
-    The maximum number of derived attributes is 32.
-
-    This is an alpha field and requires enabling the DRADerivedAttributes feature gate."""
-    device_class_name: _Input[str | None]
-    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this request.
-
-    A class is required if no subrequests are specified in the firstAvailable list and no class can be set if subrequests are specified in the firstAvailable list. Which classes are available depends on the cluster.
-
-    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
-    first_available: _InputList[_InputObject[DeviceSubRequestPatchArgsDict, DeviceSubRequestPatchArgs | DeviceSubRequestArgs]] | None
-    """FirstAvailable contains subrequests, of which exactly one will be satisfied by the scheduler to satisfy this request. It tries to satisfy them in the order in which they are listed here. So if there are two entries in the list, the scheduler will only check the second one if it determines that the first one cannot be used.
-
-    This field may only be set in the entries of DeviceClaim.Requests.
-
-    DRA does not yet implement scoring, so the scheduler will select the first set of devices that satisfies all the requests in the claim. And if the requirements can be satisfied on more than one node, other scheduling features will determine which node is chosen. This means that the set of devices allocated to a claim might not be the optimal set available to the cluster. Scoring will be implemented later."""
-    name: _Input[str | None]
-    """Name can be used to reference this request in a pod.spec.containers[].resources.claims entry and in a constraint of the claim.
-
-    Must be a DNS label and unique among all DeviceRequests in a ResourceClaim."""
-    selectors: _InputList[_InputObject[DeviceSelectorPatchArgsDict, DeviceSelectorPatchArgs | DeviceSelectorArgs]] | None
-    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list."""
-    tolerations: _InputList[_InputObject[DeviceTolerationPatchArgsDict, DeviceTolerationPatchArgs | DeviceTolerationArgs]] | None
-    """If specified, the request's tolerations.
-
-    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
-
-    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
-
-    The maximum number of tolerations is 16.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-
-    This is a beta field and requires enabling the DRADeviceTaints feature gate."""
-
-class DeviceRequestPatchArgsDict(_TypedDict, total=False):
-    """DeviceRequest is a request for devices required for a claim. This is typically a request for a single resource like a device, but can also ask for several identical devices."""
-    admin_access: _Input[bool | None]
-    """AdminAccess indicates that this is a claim for administrative access to the device(s). Claims with AdminAccess are expected to be used for monitoring or other management services for a device.  They ignore all ordinary claims to the device with respect to access modes and any resource allocations.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-
-    This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled."""
-    allocation_mode: _Input[str | None]
-    """AllocationMode and its related fields define how devices are allocated to satisfy this request. Supported values are:
-
-    - ExactCount: This request is for a specific number of devices.
-      This is the default. The exact number is provided in the
-      count field.
-
-    - All: This request is for all of the matching devices in a pool.
-      At least one device must exist on the node for the allocation to succeed.
-      Allocation will fail if some devices are already allocated,
-      unless adminAccess is requested.
-
-    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other requests must specify this field.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-
-    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
-    capacity: _InputObject[CapacityRequirementsPatchArgsDict, CapacityRequirementsPatchArgs | CapacityRequirementsArgs] | None
-    """Capacity define resource requirements against each capacity.
-
-    If this field is unset and the device supports multiple allocations, the default value will be applied to each capacity according to requestPolicy. For the capacity that has no requestPolicy, default is the full capacity value.
-
-    Applies to each device allocation. If Count > 1, the request fails if there aren't enough devices that meet the requirements. If AllocationMode is set to All, the request fails if there are devices that otherwise match the request, and have this capacity, with a value >= the requested amount, but which cannot be allocated to this request."""
-    count: _Input[int | None]
-    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list."""
-    derived_attributes: _InputList[_InputObject[DeviceDerivedAttributePatchArgsDict, DeviceDerivedAttributePatchArgs | DeviceDerivedAttributeArgs]] | None
-    """DerivedAttributes defines a set of virtual attributes computed via CEL expressions for each candidate device. These virtual attributes can be referenced in `.devices.constraints` to align and match different devices (e.g., co-allocating a GPU and a NIC on the same NUMA node) even if their drivers publish different attributes. Derived attributes are not available via `device.attributes` in the CEL environment when evaluating selector expressions.
-
-    Derived attributes allow you to extract, transform, or normalize topology information (such as extracting a NUMA index from a complex topology string or renaming a vendor-specific attribute) into a common virtual attribute name at scheduling time. The scheduler then evaluates these virtual attributes exactly like static attributes when matching constraints.
-
-    Every derived attribute defined in this list must be referenced by at least one MatchAttribute or DistinctAttribute constraint in the `.devices.constraints` list.
-
-    The maximum number of derived attributes is 32.
-
-    This is an alpha field and requires enabling the DRADerivedAttributes feature gate."""
-    device_class_name: _Input[str | None]
-    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this request.
-
-    A class is required if no subrequests are specified in the firstAvailable list and no class can be set if subrequests are specified in the firstAvailable list. Which classes are available depends on the cluster.
-
-    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
-    first_available: _InputList[_InputObject[DeviceSubRequestPatchArgsDict, DeviceSubRequestPatchArgs | DeviceSubRequestArgs]] | None
-    """FirstAvailable contains subrequests, of which exactly one will be satisfied by the scheduler to satisfy this request. It tries to satisfy them in the order in which they are listed here. So if there are two entries in the list, the scheduler will only check the second one if it determines that the first one cannot be used.
-
-    This field may only be set in the entries of DeviceClaim.Requests.
-
-    DRA does not yet implement scoring, so the scheduler will select the first set of devices that satisfies all the requests in the claim. And if the requirements can be satisfied on more than one node, other scheduling features will determine which node is chosen. This means that the set of devices allocated to a claim might not be the optimal set available to the cluster. Scoring will be implemented later."""
-    name: _Input[str | None]
-    """Name can be used to reference this request in a pod.spec.containers[].resources.claims entry and in a constraint of the claim.
-
-    Must be a DNS label and unique among all DeviceRequests in a ResourceClaim."""
-    selectors: _InputList[_InputObject[DeviceSelectorPatchArgsDict, DeviceSelectorPatchArgs | DeviceSelectorArgs]] | None
-    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this request. All selectors must be satisfied for a device to be considered.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list."""
-    tolerations: _InputList[_InputObject[DeviceTolerationPatchArgsDict, DeviceTolerationPatchArgs | DeviceTolerationArgs]] | None
-    """If specified, the request's tolerations.
-
-    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
-
-    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
-
-    The maximum number of tolerations is 16.
-
-    This field can only be set when deviceClassName is set and no subrequests are specified in the firstAvailable list.
-
-    This is a beta field and requires enabling the DRADeviceTaints feature gate."""
-
-class DeviceRequestAllocationResultArgs(_Args):
-    """DeviceRequestAllocationResult contains the allocation result for one request."""
-    def __init__(self, *, device: _Input[str], driver: _Input[str], pool: _Input[str], request: _Input[str], admin_access: _Input[bool | None] = None, binding_conditions: _Input[_Sequence[_Input[str]] | None] = None, binding_failure_conditions: _Input[_Sequence[_Input[str]] | None] = None, consumed_capacity: _Input[_Mapping[str, _Input[str | float]] | None] = None, share_id: _Input[str | None] = None, skip_node_operations: _Input[_Sequence[_Input[str]] | None] = None, tolerations: _InputList[_InputObject[DeviceTolerationArgsDict, DeviceTolerationArgs]] | None = None) -> None:
-        """DeviceRequestAllocationResult contains the allocation result for one request.
-
-        :param admin_access: AdminAccess indicates that this device was allocated for administrative access. See the corresponding request field for a definition of mode.
-            
-            This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled.
-        :param binding_conditions: BindingConditions contains a copy of the BindingConditions from the corresponding ResourceSlice at the time of allocation.
-            
-            This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates.
-        :param binding_failure_conditions: BindingFailureConditions contains a copy of the BindingFailureConditions from the corresponding ResourceSlice at the time of allocation.
-            
-            This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates.
-        :param consumed_capacity: ConsumedCapacity tracks the amount of capacity consumed per device as part of the claim request. The consumed amount may differ from the requested amount: it is rounded up to the nearest valid value based on the device’s requestPolicy if applicable (i.e., may not be less than the requested amount).
-            
-            The total consumed capacity for each device must not exceed the DeviceCapacity's Value.
-            
-            This field is populated only for devices that allow multiple allocations. All capacity entries are included, even if the consumed amount is zero.
-        :param device: Device references one device instance via its name in the driver's resource pool. It must be a DNS label.
-        :param driver: Driver specifies the name of the DRA driver whose kubelet plugin should be invoked to process the allocation once the claim is needed on a node.
-            
-            Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters.
-        :param pool: This name together with the driver name and the device name field identify which device was allocated (`<driver name>/<pool name>/<device name>`).
-            
-            Must not be longer than 253 characters and may contain one or more DNS sub-domains separated by slashes.
-        :param request: Request is the name of the request in the claim which caused this device to be allocated. If it references a subrequest in the firstAvailable list on a DeviceRequest, this field must include both the name of the main request and the subrequest using the format <main request>/<subrequest>.
-            
-            Multiple devices may have been allocated per request.
-        :param share_id: ShareID uniquely identifies an individual allocation share of the device, used when the device supports multiple simultaneous allocations. It serves as an additional map key to differentiate concurrent shares of the same device.
-        :param skip_node_operations: SkipNodeOperations lists node-local resource operations (gRPC calls) that will be skipped for this allocated device when determining whether operations are necessary on the node. If all allocated devices for a driver in a claim skip an operation, that gRPC call will be skipped. It is a copy of the ResourceSlice.spec.skipNodeOperations value at the time when the device was allocated.
-        :param tolerations: A copy of all tolerations specified in the request at the time when the device got allocated.
-            
-            The maximum number of tolerations is 16.
-            
-            This is a beta field and requires enabling the DRADeviceTaints feature gate."""
-    device: _Input[str]
-    """Device references one device instance via its name in the driver's resource pool. It must be a DNS label."""
-    driver: _Input[str]
-    """Driver specifies the name of the DRA driver whose kubelet plugin should be invoked to process the allocation once the claim is needed on a node.
-
-    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters."""
-    pool: _Input[str]
-    """This name together with the driver name and the device name field identify which device was allocated (`<driver name>/<pool name>/<device name>`).
-
-    Must not be longer than 253 characters and may contain one or more DNS sub-domains separated by slashes."""
-    request: _Input[str]
-    """Request is the name of the request in the claim which caused this device to be allocated. If it references a subrequest in the firstAvailable list on a DeviceRequest, this field must include both the name of the main request and the subrequest using the format <main request>/<subrequest>.
-
-    Multiple devices may have been allocated per request."""
-    admin_access: _Input[bool | None]
-    """AdminAccess indicates that this device was allocated for administrative access. See the corresponding request field for a definition of mode.
-
-    This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled."""
-    binding_conditions: _Input[_Sequence[_Input[str]] | None]
-    """BindingConditions contains a copy of the BindingConditions from the corresponding ResourceSlice at the time of allocation.
-
-    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
-    binding_failure_conditions: _Input[_Sequence[_Input[str]] | None]
-    """BindingFailureConditions contains a copy of the BindingFailureConditions from the corresponding ResourceSlice at the time of allocation.
-
-    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
-    consumed_capacity: _Input[_Mapping[str, _Input[str | float]] | None]
-    """ConsumedCapacity tracks the amount of capacity consumed per device as part of the claim request. The consumed amount may differ from the requested amount: it is rounded up to the nearest valid value based on the device’s requestPolicy if applicable (i.e., may not be less than the requested amount).
-
-    The total consumed capacity for each device must not exceed the DeviceCapacity's Value.
-
-    This field is populated only for devices that allow multiple allocations. All capacity entries are included, even if the consumed amount is zero."""
-    share_id: _Input[str | None]
-    """ShareID uniquely identifies an individual allocation share of the device, used when the device supports multiple simultaneous allocations. It serves as an additional map key to differentiate concurrent shares of the same device."""
-    skip_node_operations: _Input[_Sequence[_Input[str]] | None]
-    """SkipNodeOperations lists node-local resource operations (gRPC calls) that will be skipped for this allocated device when determining whether operations are necessary on the node. If all allocated devices for a driver in a claim skip an operation, that gRPC call will be skipped. It is a copy of the ResourceSlice.spec.skipNodeOperations value at the time when the device was allocated."""
-    tolerations: _InputList[_InputObject[DeviceTolerationArgsDict, DeviceTolerationArgs]] | None
-    """A copy of all tolerations specified in the request at the time when the device got allocated.
-
-    The maximum number of tolerations is 16.
-
-    This is a beta field and requires enabling the DRADeviceTaints feature gate."""
-
-class DeviceRequestAllocationResultArgsDict(_TypedDict, total=False):
-    """DeviceRequestAllocationResult contains the allocation result for one request."""
-    device: _Required[_Input[str]]
-    """Device references one device instance via its name in the driver's resource pool. It must be a DNS label."""
-    driver: _Required[_Input[str]]
-    """Driver specifies the name of the DRA driver whose kubelet plugin should be invoked to process the allocation once the claim is needed on a node.
-
-    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters."""
-    pool: _Required[_Input[str]]
-    """This name together with the driver name and the device name field identify which device was allocated (`<driver name>/<pool name>/<device name>`).
-
-    Must not be longer than 253 characters and may contain one or more DNS sub-domains separated by slashes."""
-    request: _Required[_Input[str]]
-    """Request is the name of the request in the claim which caused this device to be allocated. If it references a subrequest in the firstAvailable list on a DeviceRequest, this field must include both the name of the main request and the subrequest using the format <main request>/<subrequest>.
-
-    Multiple devices may have been allocated per request."""
-    admin_access: _Input[bool | None]
-    """AdminAccess indicates that this device was allocated for administrative access. See the corresponding request field for a definition of mode.
-
-    This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled."""
-    binding_conditions: _Input[_Sequence[_Input[str]] | None]
-    """BindingConditions contains a copy of the BindingConditions from the corresponding ResourceSlice at the time of allocation.
-
-    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
-    binding_failure_conditions: _Input[_Sequence[_Input[str]] | None]
-    """BindingFailureConditions contains a copy of the BindingFailureConditions from the corresponding ResourceSlice at the time of allocation.
-
-    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
-    consumed_capacity: _Input[_Mapping[str, _Input[str | float]] | None]
-    """ConsumedCapacity tracks the amount of capacity consumed per device as part of the claim request. The consumed amount may differ from the requested amount: it is rounded up to the nearest valid value based on the device’s requestPolicy if applicable (i.e., may not be less than the requested amount).
-
-    The total consumed capacity for each device must not exceed the DeviceCapacity's Value.
-
-    This field is populated only for devices that allow multiple allocations. All capacity entries are included, even if the consumed amount is zero."""
-    share_id: _Input[str | None]
-    """ShareID uniquely identifies an individual allocation share of the device, used when the device supports multiple simultaneous allocations. It serves as an additional map key to differentiate concurrent shares of the same device."""
-    skip_node_operations: _Input[_Sequence[_Input[str]] | None]
-    """SkipNodeOperations lists node-local resource operations (gRPC calls) that will be skipped for this allocated device when determining whether operations are necessary on the node. If all allocated devices for a driver in a claim skip an operation, that gRPC call will be skipped. It is a copy of the ResourceSlice.spec.skipNodeOperations value at the time when the device was allocated."""
-    tolerations: _InputList[_InputObject[DeviceTolerationArgsDict, DeviceTolerationArgs]] | None
-    """A copy of all tolerations specified in the request at the time when the device got allocated.
-
-    The maximum number of tolerations is 16.
-
-    This is a beta field and requires enabling the DRADeviceTaints feature gate."""
-
-class DeviceSelectorArgs(_Args):
-    """DeviceSelector must have exactly one field set."""
-    def __init__(self, *, cel: _InputObject[CELDeviceSelectorArgsDict, CELDeviceSelectorArgs] | None = None) -> None:
-        """DeviceSelector must have exactly one field set.
-
-        :param cel: CEL contains a CEL expression for selecting a device."""
-    cel: _InputObject[CELDeviceSelectorArgsDict, CELDeviceSelectorArgs] | None
-    """CEL contains a CEL expression for selecting a device."""
-
-class DeviceSelectorArgsDict(_TypedDict, total=False):
-    """DeviceSelector must have exactly one field set."""
-    cel: _InputObject[CELDeviceSelectorArgsDict, CELDeviceSelectorArgs] | None
-    """CEL contains a CEL expression for selecting a device."""
-
-class DeviceSelectorPatchArgs(_Args):
-    """DeviceSelector must have exactly one field set."""
-    def __init__(self, *, cel: _InputObject[CELDeviceSelectorPatchArgsDict, CELDeviceSelectorPatchArgs | CELDeviceSelectorArgs] | None = None) -> None:
-        """DeviceSelector must have exactly one field set.
-
-        :param cel: CEL contains a CEL expression for selecting a device."""
-    cel: _InputObject[CELDeviceSelectorPatchArgsDict, CELDeviceSelectorPatchArgs | CELDeviceSelectorArgs] | None
-    """CEL contains a CEL expression for selecting a device."""
-
-class DeviceSelectorPatchArgsDict(_TypedDict, total=False):
-    """DeviceSelector must have exactly one field set."""
-    cel: _InputObject[CELDeviceSelectorPatchArgsDict, CELDeviceSelectorPatchArgs | CELDeviceSelectorArgs] | None
-    """CEL contains a CEL expression for selecting a device."""
-
-class DeviceSubRequestArgs(_Args):
-    """DeviceSubRequest describes a request for device provided in the claim.spec.devices.requests[].firstAvailable array. Each is typically a request for a single resource like a device, but can also ask for several identical devices.
-
-    DeviceSubRequest is similar to Request, but doesn't expose the AdminAccess or FirstAvailable fields, as those can only be set on the top-level request. AdminAccess is not supported for requests with a prioritized list, and recursive FirstAvailable fields are not supported."""
-    def __init__(self, *, device_class_name: _Input[str], name: _Input[str], allocation_mode: _Input[str | None] = None, capacity: _InputObject[CapacityRequirementsArgsDict, CapacityRequirementsArgs] | None = None, count: _Input[int | None] = None, derived_attributes: _InputList[_InputObject[DeviceDerivedAttributeArgsDict, DeviceDerivedAttributeArgs]] | None = None, selectors: _InputList[_InputObject[DeviceSelectorArgsDict, DeviceSelectorArgs]] | None = None, tolerations: _InputList[_InputObject[DeviceTolerationArgsDict, DeviceTolerationArgs]] | None = None) -> None:
-        """DeviceSubRequest describes a request for device provided in the claim.spec.devices.requests[].firstAvailable array. Each is typically a request for a single resource like a device, but can also ask for several identical devices.
-
-        DeviceSubRequest is similar to Request, but doesn't expose the AdminAccess or FirstAvailable fields, as those can only be set on the top-level request. AdminAccess is not supported for requests with a prioritized list, and recursive FirstAvailable fields are not supported.
-
-        :param allocation_mode: AllocationMode and its related fields define how devices are allocated to satisfy this subrequest. Supported values are:
-            
-            - ExactCount: This request is for a specific number of devices.
-              This is the default. The exact number is provided in the
-              count field.
-            
-            - All: This subrequest is for all of the matching devices in a pool.
-              Allocation will fail if some devices are already allocated,
-              unless adminAccess is requested.
-            
-            If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other subrequests must specify this field.
-            
-            More modes may get added in the future. Clients must refuse to handle requests with unknown modes.
-        :param capacity: Capacity define resource requirements against each capacity.
-            
-            If this field is unset and the device supports multiple allocations, the default value will be applied to each capacity according to requestPolicy. For the capacity that has no requestPolicy, default is the full capacity value.
-            
-            Applies to each device allocation. If Count > 1, the request fails if there aren't enough devices that meet the requirements. If AllocationMode is set to All, the request fails if there are devices that otherwise match the request, and have this capacity, with a value >= the requested amount, but which cannot be allocated to this request.
-        :param count: Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one.
-        :param derived_attributes: DerivedAttributes defines a set of virtual attributes computed via CEL expressions for each candidate device. These virtual attributes can be referenced in `.devices.constraints` to align and match different devices (e.g., co-allocating a GPU and a NIC on the same NUMA node) even if their drivers publish different attributes. Derived attributes are not available via `device.attributes` in the CEL environment when evaluating selector expressions.
-            
-            Derived attributes allow you to extract, transform, or normalize topology information (such as extracting a NUMA index from a complex topology string or renaming a vendor-specific attribute) into a common virtual attribute name at scheduling time. The scheduler then evaluates these virtual attributes exactly like static attributes when matching constraints.
-            
-            Every derived attribute defined in this list must be referenced by at least one MatchAttribute or DistinctAttribute constraint in the `.devices.constraints` list.
-            
-            The maximum number of derived attributes is 32.
-            
-            This is an alpha field and requires enabling the DRADerivedAttributes feature gate.
-        :param device_class_name: DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this subrequest.
-            
-            A class is required. Which classes are available depends on the cluster.
-            
-            Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference.
-        :param name: Name can be used to reference this subrequest in the list of constraints or the list of configurations for the claim. References must use the format <main request>/<subrequest>.
-            
-            Must be a DNS label.
-        :param selectors: Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this subrequest. All selectors must be satisfied for a device to be considered.
-        :param tolerations: If specified, the request's tolerations.
-            
-            Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
-            
-            In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
-            
-            The maximum number of tolerations is 16.
-            
-            This is a beta field and requires enabling the DRADeviceTaints feature gate."""
-    device_class_name: _Input[str]
-    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this subrequest.
-
-    A class is required. Which classes are available depends on the cluster.
-
-    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
-    name: _Input[str]
-    """Name can be used to reference this subrequest in the list of constraints or the list of configurations for the claim. References must use the format <main request>/<subrequest>.
-
-    Must be a DNS label."""
-    allocation_mode: _Input[str | None]
-    """AllocationMode and its related fields define how devices are allocated to satisfy this subrequest. Supported values are:
-
-    - ExactCount: This request is for a specific number of devices.
-      This is the default. The exact number is provided in the
-      count field.
-
-    - All: This subrequest is for all of the matching devices in a pool.
-      Allocation will fail if some devices are already allocated,
-      unless adminAccess is requested.
-
-    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other subrequests must specify this field.
-
-    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
-    capacity: _InputObject[CapacityRequirementsArgsDict, CapacityRequirementsArgs] | None
-    """Capacity define resource requirements against each capacity.
-
-    If this field is unset and the device supports multiple allocations, the default value will be applied to each capacity according to requestPolicy. For the capacity that has no requestPolicy, default is the full capacity value.
-
-    Applies to each device allocation. If Count > 1, the request fails if there aren't enough devices that meet the requirements. If AllocationMode is set to All, the request fails if there are devices that otherwise match the request, and have this capacity, with a value >= the requested amount, but which cannot be allocated to this request."""
-    count: _Input[int | None]
-    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one."""
-    derived_attributes: _InputList[_InputObject[DeviceDerivedAttributeArgsDict, DeviceDerivedAttributeArgs]] | None
-    """DerivedAttributes defines a set of virtual attributes computed via CEL expressions for each candidate device. These virtual attributes can be referenced in `.devices.constraints` to align and match different devices (e.g., co-allocating a GPU and a NIC on the same NUMA node) even if their drivers publish different attributes. Derived attributes are not available via `device.attributes` in the CEL environment when evaluating selector expressions.
-
-    Derived attributes allow you to extract, transform, or normalize topology information (such as extracting a NUMA index from a complex topology string or renaming a vendor-specific attribute) into a common virtual attribute name at scheduling time. The scheduler then evaluates these virtual attributes exactly like static attributes when matching constraints.
-
-    Every derived attribute defined in this list must be referenced by at least one MatchAttribute or DistinctAttribute constraint in the `.devices.constraints` list.
-
-    The maximum number of derived attributes is 32.
-
-    This is an alpha field and requires enabling the DRADerivedAttributes feature gate."""
-    selectors: _InputList[_InputObject[DeviceSelectorArgsDict, DeviceSelectorArgs]] | None
-    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this subrequest. All selectors must be satisfied for a device to be considered."""
-    tolerations: _InputList[_InputObject[DeviceTolerationArgsDict, DeviceTolerationArgs]] | None
-    """If specified, the request's tolerations.
-
-    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
-
-    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
-
-    The maximum number of tolerations is 16.
-
-    This is a beta field and requires enabling the DRADeviceTaints feature gate."""
-
-class DeviceSubRequestArgsDict(_TypedDict, total=False):
-    """DeviceSubRequest describes a request for device provided in the claim.spec.devices.requests[].firstAvailable array. Each is typically a request for a single resource like a device, but can also ask for several identical devices.
-
-    DeviceSubRequest is similar to Request, but doesn't expose the AdminAccess or FirstAvailable fields, as those can only be set on the top-level request. AdminAccess is not supported for requests with a prioritized list, and recursive FirstAvailable fields are not supported."""
-    device_class_name: _Required[_Input[str]]
-    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this subrequest.
-
-    A class is required. Which classes are available depends on the cluster.
-
-    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
-    name: _Required[_Input[str]]
-    """Name can be used to reference this subrequest in the list of constraints or the list of configurations for the claim. References must use the format <main request>/<subrequest>.
-
-    Must be a DNS label."""
-    allocation_mode: _Input[str | None]
-    """AllocationMode and its related fields define how devices are allocated to satisfy this subrequest. Supported values are:
-
-    - ExactCount: This request is for a specific number of devices.
-      This is the default. The exact number is provided in the
-      count field.
-
-    - All: This subrequest is for all of the matching devices in a pool.
-      Allocation will fail if some devices are already allocated,
-      unless adminAccess is requested.
-
-    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other subrequests must specify this field.
-
-    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
-    capacity: _InputObject[CapacityRequirementsArgsDict, CapacityRequirementsArgs] | None
-    """Capacity define resource requirements against each capacity.
-
-    If this field is unset and the device supports multiple allocations, the default value will be applied to each capacity according to requestPolicy. For the capacity that has no requestPolicy, default is the full capacity value.
-
-    Applies to each device allocation. If Count > 1, the request fails if there aren't enough devices that meet the requirements. If AllocationMode is set to All, the request fails if there are devices that otherwise match the request, and have this capacity, with a value >= the requested amount, but which cannot be allocated to this request."""
-    count: _Input[int | None]
-    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one."""
-    derived_attributes: _InputList[_InputObject[DeviceDerivedAttributeArgsDict, DeviceDerivedAttributeArgs]] | None
-    """DerivedAttributes defines a set of virtual attributes computed via CEL expressions for each candidate device. These virtual attributes can be referenced in `.devices.constraints` to align and match different devices (e.g., co-allocating a GPU and a NIC on the same NUMA node) even if their drivers publish different attributes. Derived attributes are not available via `device.attributes` in the CEL environment when evaluating selector expressions.
-
-    Derived attributes allow you to extract, transform, or normalize topology information (such as extracting a NUMA index from a complex topology string or renaming a vendor-specific attribute) into a common virtual attribute name at scheduling time. The scheduler then evaluates these virtual attributes exactly like static attributes when matching constraints.
-
-    Every derived attribute defined in this list must be referenced by at least one MatchAttribute or DistinctAttribute constraint in the `.devices.constraints` list.
-
-    The maximum number of derived attributes is 32.
-
-    This is an alpha field and requires enabling the DRADerivedAttributes feature gate."""
-    selectors: _InputList[_InputObject[DeviceSelectorArgsDict, DeviceSelectorArgs]] | None
-    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this subrequest. All selectors must be satisfied for a device to be considered."""
-    tolerations: _InputList[_InputObject[DeviceTolerationArgsDict, DeviceTolerationArgs]] | None
-    """If specified, the request's tolerations.
-
-    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
-
-    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
-
-    The maximum number of tolerations is 16.
-
-    This is a beta field and requires enabling the DRADeviceTaints feature gate."""
-
-class DeviceSubRequestPatchArgs(_Args):
-    """DeviceSubRequest describes a request for device provided in the claim.spec.devices.requests[].firstAvailable array. Each is typically a request for a single resource like a device, but can also ask for several identical devices.
-
-    DeviceSubRequest is similar to Request, but doesn't expose the AdminAccess or FirstAvailable fields, as those can only be set on the top-level request. AdminAccess is not supported for requests with a prioritized list, and recursive FirstAvailable fields are not supported."""
-    def __init__(self, *, allocation_mode: _Input[str | None] = None, capacity: _InputObject[CapacityRequirementsPatchArgsDict, CapacityRequirementsPatchArgs | CapacityRequirementsArgs] | None = None, count: _Input[int | None] = None, derived_attributes: _InputList[_InputObject[DeviceDerivedAttributePatchArgsDict, DeviceDerivedAttributePatchArgs | DeviceDerivedAttributeArgs]] | None = None, device_class_name: _Input[str | None] = None, name: _Input[str | None] = None, selectors: _InputList[_InputObject[DeviceSelectorPatchArgsDict, DeviceSelectorPatchArgs | DeviceSelectorArgs]] | None = None, tolerations: _InputList[_InputObject[DeviceTolerationPatchArgsDict, DeviceTolerationPatchArgs | DeviceTolerationArgs]] | None = None) -> None:
-        """DeviceSubRequest describes a request for device provided in the claim.spec.devices.requests[].firstAvailable array. Each is typically a request for a single resource like a device, but can also ask for several identical devices.
-
-        DeviceSubRequest is similar to Request, but doesn't expose the AdminAccess or FirstAvailable fields, as those can only be set on the top-level request. AdminAccess is not supported for requests with a prioritized list, and recursive FirstAvailable fields are not supported.
-
-        :param allocation_mode: AllocationMode and its related fields define how devices are allocated to satisfy this subrequest. Supported values are:
-            
-            - ExactCount: This request is for a specific number of devices.
-              This is the default. The exact number is provided in the
-              count field.
-            
-            - All: This subrequest is for all of the matching devices in a pool.
-              Allocation will fail if some devices are already allocated,
-              unless adminAccess is requested.
-            
-            If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other subrequests must specify this field.
-            
-            More modes may get added in the future. Clients must refuse to handle requests with unknown modes.
-        :param capacity: Capacity define resource requirements against each capacity.
-            
-            If this field is unset and the device supports multiple allocations, the default value will be applied to each capacity according to requestPolicy. For the capacity that has no requestPolicy, default is the full capacity value.
-            
-            Applies to each device allocation. If Count > 1, the request fails if there aren't enough devices that meet the requirements. If AllocationMode is set to All, the request fails if there are devices that otherwise match the request, and have this capacity, with a value >= the requested amount, but which cannot be allocated to this request.
-        :param count: Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one.
-        :param derived_attributes: DerivedAttributes defines a set of virtual attributes computed via CEL expressions for each candidate device. These virtual attributes can be referenced in `.devices.constraints` to align and match different devices (e.g., co-allocating a GPU and a NIC on the same NUMA node) even if their drivers publish different attributes. Derived attributes are not available via `device.attributes` in the CEL environment when evaluating selector expressions.
-            
-            Derived attributes allow you to extract, transform, or normalize topology information (such as extracting a NUMA index from a complex topology string or renaming a vendor-specific attribute) into a common virtual attribute name at scheduling time. The scheduler then evaluates these virtual attributes exactly like static attributes when matching constraints.
-            
-            Every derived attribute defined in this list must be referenced by at least one MatchAttribute or DistinctAttribute constraint in the `.devices.constraints` list.
-            
-            The maximum number of derived attributes is 32.
-            
-            This is an alpha field and requires enabling the DRADerivedAttributes feature gate.
-        :param device_class_name: DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this subrequest.
-            
-            A class is required. Which classes are available depends on the cluster.
-            
-            Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference.
-        :param name: Name can be used to reference this subrequest in the list of constraints or the list of configurations for the claim. References must use the format <main request>/<subrequest>.
-            
-            Must be a DNS label.
-        :param selectors: Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this subrequest. All selectors must be satisfied for a device to be considered.
-        :param tolerations: If specified, the request's tolerations.
-            
-            Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
-            
-            In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
-            
-            The maximum number of tolerations is 16.
-            
-            This is a beta field and requires enabling the DRADeviceTaints feature gate."""
-    allocation_mode: _Input[str | None]
-    """AllocationMode and its related fields define how devices are allocated to satisfy this subrequest. Supported values are:
-
-    - ExactCount: This request is for a specific number of devices.
-      This is the default. The exact number is provided in the
-      count field.
-
-    - All: This subrequest is for all of the matching devices in a pool.
-      Allocation will fail if some devices are already allocated,
-      unless adminAccess is requested.
-
-    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other subrequests must specify this field.
-
-    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
-    capacity: _InputObject[CapacityRequirementsPatchArgsDict, CapacityRequirementsPatchArgs | CapacityRequirementsArgs] | None
-    """Capacity define resource requirements against each capacity.
-
-    If this field is unset and the device supports multiple allocations, the default value will be applied to each capacity according to requestPolicy. For the capacity that has no requestPolicy, default is the full capacity value.
-
-    Applies to each device allocation. If Count > 1, the request fails if there aren't enough devices that meet the requirements. If AllocationMode is set to All, the request fails if there are devices that otherwise match the request, and have this capacity, with a value >= the requested amount, but which cannot be allocated to this request."""
-    count: _Input[int | None]
-    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one."""
-    derived_attributes: _InputList[_InputObject[DeviceDerivedAttributePatchArgsDict, DeviceDerivedAttributePatchArgs | DeviceDerivedAttributeArgs]] | None
-    """DerivedAttributes defines a set of virtual attributes computed via CEL expressions for each candidate device. These virtual attributes can be referenced in `.devices.constraints` to align and match different devices (e.g., co-allocating a GPU and a NIC on the same NUMA node) even if their drivers publish different attributes. Derived attributes are not available via `device.attributes` in the CEL environment when evaluating selector expressions.
-
-    Derived attributes allow you to extract, transform, or normalize topology information (such as extracting a NUMA index from a complex topology string or renaming a vendor-specific attribute) into a common virtual attribute name at scheduling time. The scheduler then evaluates these virtual attributes exactly like static attributes when matching constraints.
-
-    Every derived attribute defined in this list must be referenced by at least one MatchAttribute or DistinctAttribute constraint in the `.devices.constraints` list.
-
-    The maximum number of derived attributes is 32.
-
-    This is an alpha field and requires enabling the DRADerivedAttributes feature gate."""
-    device_class_name: _Input[str | None]
-    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this subrequest.
-
-    A class is required. Which classes are available depends on the cluster.
-
-    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
-    name: _Input[str | None]
-    """Name can be used to reference this subrequest in the list of constraints or the list of configurations for the claim. References must use the format <main request>/<subrequest>.
-
-    Must be a DNS label."""
-    selectors: _InputList[_InputObject[DeviceSelectorPatchArgsDict, DeviceSelectorPatchArgs | DeviceSelectorArgs]] | None
-    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this subrequest. All selectors must be satisfied for a device to be considered."""
-    tolerations: _InputList[_InputObject[DeviceTolerationPatchArgsDict, DeviceTolerationPatchArgs | DeviceTolerationArgs]] | None
-    """If specified, the request's tolerations.
-
-    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
-
-    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
-
-    The maximum number of tolerations is 16.
-
-    This is a beta field and requires enabling the DRADeviceTaints feature gate."""
-
-class DeviceSubRequestPatchArgsDict(_TypedDict, total=False):
-    """DeviceSubRequest describes a request for device provided in the claim.spec.devices.requests[].firstAvailable array. Each is typically a request for a single resource like a device, but can also ask for several identical devices.
-
-    DeviceSubRequest is similar to Request, but doesn't expose the AdminAccess or FirstAvailable fields, as those can only be set on the top-level request. AdminAccess is not supported for requests with a prioritized list, and recursive FirstAvailable fields are not supported."""
-    allocation_mode: _Input[str | None]
-    """AllocationMode and its related fields define how devices are allocated to satisfy this subrequest. Supported values are:
-
-    - ExactCount: This request is for a specific number of devices.
-      This is the default. The exact number is provided in the
-      count field.
-
-    - All: This subrequest is for all of the matching devices in a pool.
-      Allocation will fail if some devices are already allocated,
-      unless adminAccess is requested.
-
-    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other subrequests must specify this field.
-
-    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
-    capacity: _InputObject[CapacityRequirementsPatchArgsDict, CapacityRequirementsPatchArgs | CapacityRequirementsArgs] | None
-    """Capacity define resource requirements against each capacity.
-
-    If this field is unset and the device supports multiple allocations, the default value will be applied to each capacity according to requestPolicy. For the capacity that has no requestPolicy, default is the full capacity value.
-
-    Applies to each device allocation. If Count > 1, the request fails if there aren't enough devices that meet the requirements. If AllocationMode is set to All, the request fails if there are devices that otherwise match the request, and have this capacity, with a value >= the requested amount, but which cannot be allocated to this request."""
-    count: _Input[int | None]
-    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one."""
-    derived_attributes: _InputList[_InputObject[DeviceDerivedAttributePatchArgsDict, DeviceDerivedAttributePatchArgs | DeviceDerivedAttributeArgs]] | None
-    """DerivedAttributes defines a set of virtual attributes computed via CEL expressions for each candidate device. These virtual attributes can be referenced in `.devices.constraints` to align and match different devices (e.g., co-allocating a GPU and a NIC on the same NUMA node) even if their drivers publish different attributes. Derived attributes are not available via `device.attributes` in the CEL environment when evaluating selector expressions.
-
-    Derived attributes allow you to extract, transform, or normalize topology information (such as extracting a NUMA index from a complex topology string or renaming a vendor-specific attribute) into a common virtual attribute name at scheduling time. The scheduler then evaluates these virtual attributes exactly like static attributes when matching constraints.
-
-    Every derived attribute defined in this list must be referenced by at least one MatchAttribute or DistinctAttribute constraint in the `.devices.constraints` list.
-
-    The maximum number of derived attributes is 32.
-
-    This is an alpha field and requires enabling the DRADerivedAttributes feature gate."""
-    device_class_name: _Input[str | None]
-    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this subrequest.
-
-    A class is required. Which classes are available depends on the cluster.
-
-    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
-    name: _Input[str | None]
-    """Name can be used to reference this subrequest in the list of constraints or the list of configurations for the claim. References must use the format <main request>/<subrequest>.
-
-    Must be a DNS label."""
-    selectors: _InputList[_InputObject[DeviceSelectorPatchArgsDict, DeviceSelectorPatchArgs | DeviceSelectorArgs]] | None
-    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this subrequest. All selectors must be satisfied for a device to be considered."""
-    tolerations: _InputList[_InputObject[DeviceTolerationPatchArgsDict, DeviceTolerationPatchArgs | DeviceTolerationArgs]] | None
-    """If specified, the request's tolerations.
-
-    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
-
-    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
-
-    The maximum number of tolerations is 16.
-
-    This is a beta field and requires enabling the DRADeviceTaints feature gate."""
-
-class DeviceTaintArgs(_Args):
-    """The device this taint is attached to has the "effect" on any claim which does not tolerate the taint and, through the claim, to pods using the claim."""
-    def __init__(self, *, effect: _Input[_Literal['NoExecute', 'NoSchedule', 'None'] | str], key: _Input[str], time_added: _Input[str | None] = None, value: _Input[str | None] = None) -> None:
-        """The device this taint is attached to has the "effect" on any claim which does not tolerate the taint and, through the claim, to pods using the claim.
-
-        :param effect: The effect of the taint on claims that do not tolerate the taint and through such claims on the pods using them.
-            
-            Valid effects are None, NoSchedule and NoExecute. PreferNoSchedule as used for nodes is not valid here. More effects may get added in the future. Consumers must treat unknown effects like None.
-        :param key: The taint key to be applied to a device. Must be a label name.
-        :param time_added: TimeAdded represents the time at which the taint was added or (only in a DeviceTaintRule) the effect was modified. Added automatically during create or update if not set.
-            
-            In addition, in a DeviceTaintRule a value provided during an update gets replaced with the current time if the provided value is the same as the old one and the new effect is different. Changing the key and/or value while keeping the effect unchanged is possible and does not update the time stamp because the eviction which uses it is either already started (NoExecute) or not started yet (NoEffect, NoSchedule).
-        :param value: The taint value corresponding to the taint key. Must be a label value."""
-    effect: _Input[_Literal['NoExecute', 'NoSchedule', 'None'] | str]
-    """The effect of the taint on claims that do not tolerate the taint and through such claims on the pods using them.
-
-    Valid effects are None, NoSchedule and NoExecute. PreferNoSchedule as used for nodes is not valid here. More effects may get added in the future. Consumers must treat unknown effects like None."""
-    key: _Input[str]
-    """The taint key to be applied to a device. Must be a label name."""
-    time_added: _Input[str | None]
-    """TimeAdded represents the time at which the taint was added or (only in a DeviceTaintRule) the effect was modified. Added automatically during create or update if not set.
-
-    In addition, in a DeviceTaintRule a value provided during an update gets replaced with the current time if the provided value is the same as the old one and the new effect is different. Changing the key and/or value while keeping the effect unchanged is possible and does not update the time stamp because the eviction which uses it is either already started (NoExecute) or not started yet (NoEffect, NoSchedule)."""
-    value: _Input[str | None]
-    """The taint value corresponding to the taint key. Must be a label value."""
-
-class DeviceTaintArgsDict(_TypedDict, total=False):
-    """The device this taint is attached to has the "effect" on any claim which does not tolerate the taint and, through the claim, to pods using the claim."""
-    effect: _Required[_Input[_Literal['NoExecute', 'NoSchedule', 'None'] | str]]
-    """The effect of the taint on claims that do not tolerate the taint and through such claims on the pods using them.
-
-    Valid effects are None, NoSchedule and NoExecute. PreferNoSchedule as used for nodes is not valid here. More effects may get added in the future. Consumers must treat unknown effects like None."""
-    key: _Required[_Input[str]]
-    """The taint key to be applied to a device. Must be a label name."""
-    time_added: _Input[str | None]
-    """TimeAdded represents the time at which the taint was added or (only in a DeviceTaintRule) the effect was modified. Added automatically during create or update if not set.
-
-    In addition, in a DeviceTaintRule a value provided during an update gets replaced with the current time if the provided value is the same as the old one and the new effect is different. Changing the key and/or value while keeping the effect unchanged is possible and does not update the time stamp because the eviction which uses it is either already started (NoExecute) or not started yet (NoEffect, NoSchedule)."""
-    value: _Input[str | None]
-    """The taint value corresponding to the taint key. Must be a label value."""
-
-class DeviceTaintPatchArgs(_Args):
-    """The device this taint is attached to has the "effect" on any claim which does not tolerate the taint and, through the claim, to pods using the claim."""
-    def __init__(self, *, effect: _Input[_Literal['NoExecute', 'NoSchedule', 'None'] | str | None] = None, key: _Input[str | None] = None, time_added: _Input[str | None] = None, value: _Input[str | None] = None) -> None:
-        """The device this taint is attached to has the "effect" on any claim which does not tolerate the taint and, through the claim, to pods using the claim.
-
-        :param effect: The effect of the taint on claims that do not tolerate the taint and through such claims on the pods using them.
-            
-            Valid effects are None, NoSchedule and NoExecute. PreferNoSchedule as used for nodes is not valid here. More effects may get added in the future. Consumers must treat unknown effects like None.
-        :param key: The taint key to be applied to a device. Must be a label name.
-        :param time_added: TimeAdded represents the time at which the taint was added or (only in a DeviceTaintRule) the effect was modified. Added automatically during create or update if not set.
-            
-            In addition, in a DeviceTaintRule a value provided during an update gets replaced with the current time if the provided value is the same as the old one and the new effect is different. Changing the key and/or value while keeping the effect unchanged is possible and does not update the time stamp because the eviction which uses it is either already started (NoExecute) or not started yet (NoEffect, NoSchedule).
-        :param value: The taint value corresponding to the taint key. Must be a label value."""
-    effect: _Input[_Literal['NoExecute', 'NoSchedule', 'None'] | str | None]
-    """The effect of the taint on claims that do not tolerate the taint and through such claims on the pods using them.
-
-    Valid effects are None, NoSchedule and NoExecute. PreferNoSchedule as used for nodes is not valid here. More effects may get added in the future. Consumers must treat unknown effects like None."""
-    key: _Input[str | None]
-    """The taint key to be applied to a device. Must be a label name."""
-    time_added: _Input[str | None]
-    """TimeAdded represents the time at which the taint was added or (only in a DeviceTaintRule) the effect was modified. Added automatically during create or update if not set.
-
-    In addition, in a DeviceTaintRule a value provided during an update gets replaced with the current time if the provided value is the same as the old one and the new effect is different. Changing the key and/or value while keeping the effect unchanged is possible and does not update the time stamp because the eviction which uses it is either already started (NoExecute) or not started yet (NoEffect, NoSchedule)."""
-    value: _Input[str | None]
-    """The taint value corresponding to the taint key. Must be a label value."""
-
-class DeviceTaintPatchArgsDict(_TypedDict, total=False):
-    """The device this taint is attached to has the "effect" on any claim which does not tolerate the taint and, through the claim, to pods using the claim."""
-    effect: _Input[_Literal['NoExecute', 'NoSchedule', 'None'] | str | None]
-    """The effect of the taint on claims that do not tolerate the taint and through such claims on the pods using them.
-
-    Valid effects are None, NoSchedule and NoExecute. PreferNoSchedule as used for nodes is not valid here. More effects may get added in the future. Consumers must treat unknown effects like None."""
-    key: _Input[str | None]
-    """The taint key to be applied to a device. Must be a label name."""
-    time_added: _Input[str | None]
-    """TimeAdded represents the time at which the taint was added or (only in a DeviceTaintRule) the effect was modified. Added automatically during create or update if not set.
-
-    In addition, in a DeviceTaintRule a value provided during an update gets replaced with the current time if the provided value is the same as the old one and the new effect is different. Changing the key and/or value while keeping the effect unchanged is possible and does not update the time stamp because the eviction which uses it is either already started (NoExecute) or not started yet (NoEffect, NoSchedule)."""
-    value: _Input[str | None]
-    """The taint value corresponding to the taint key. Must be a label value."""
-
-class DeviceTolerationArgs(_Args):
-    """The ResourceClaim this DeviceToleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>."""
-    def __init__(self, *, effect: _Input[_Literal['NoExecute', 'NoSchedule'] | str | None] = None, key: _Input[str | None] = None, operator: _Input[_Literal['Equal', 'Exists'] | str | None] = None, toleration_seconds: _Input[int | None] = None, value: _Input[str | None] = None) -> None:
-        """The ResourceClaim this DeviceToleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>.
-
-        :param effect: Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed values are NoSchedule and NoExecute.
-        :param key: Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys. Must be a label name.
-        :param operator: Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a ResourceClaim can tolerate all taints of a particular category.
-        :param toleration_seconds: TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system. If larger than zero, the time when the pod needs to be evicted is calculated as <time when taint was adedd> + <toleration seconds>.
-        :param value: Value is the taint value the toleration matches to. If the operator is Exists, the value must be empty, otherwise just a regular string. Must be a label value."""
-    effect: _Input[_Literal['NoExecute', 'NoSchedule'] | str | None]
-    """Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed values are NoSchedule and NoExecute."""
-    key: _Input[str | None]
-    """Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys. Must be a label name."""
-    operator: _Input[_Literal['Equal', 'Exists'] | str | None]
-    """Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a ResourceClaim can tolerate all taints of a particular category."""
-    toleration_seconds: _Input[int | None]
-    """TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system. If larger than zero, the time when the pod needs to be evicted is calculated as <time when taint was adedd> + <toleration seconds>."""
-    value: _Input[str | None]
-    """Value is the taint value the toleration matches to. If the operator is Exists, the value must be empty, otherwise just a regular string. Must be a label value."""
-
-class DeviceTolerationArgsDict(_TypedDict, total=False):
-    """The ResourceClaim this DeviceToleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>."""
-    effect: _Input[_Literal['NoExecute', 'NoSchedule'] | str | None]
-    """Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed values are NoSchedule and NoExecute."""
-    key: _Input[str | None]
-    """Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys. Must be a label name."""
-    operator: _Input[_Literal['Equal', 'Exists'] | str | None]
-    """Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a ResourceClaim can tolerate all taints of a particular category."""
-    toleration_seconds: _Input[int | None]
-    """TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system. If larger than zero, the time when the pod needs to be evicted is calculated as <time when taint was adedd> + <toleration seconds>."""
-    value: _Input[str | None]
-    """Value is the taint value the toleration matches to. If the operator is Exists, the value must be empty, otherwise just a regular string. Must be a label value."""
-
-class DeviceTolerationPatchArgs(_Args):
-    """The ResourceClaim this DeviceToleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>."""
-    def __init__(self, *, effect: _Input[_Literal['NoExecute', 'NoSchedule'] | str | None] = None, key: _Input[str | None] = None, operator: _Input[_Literal['Equal', 'Exists'] | str | None] = None, toleration_seconds: _Input[int | None] = None, value: _Input[str | None] = None) -> None:
-        """The ResourceClaim this DeviceToleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>.
-
-        :param effect: Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed values are NoSchedule and NoExecute.
-        :param key: Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys. Must be a label name.
-        :param operator: Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a ResourceClaim can tolerate all taints of a particular category.
-        :param toleration_seconds: TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system. If larger than zero, the time when the pod needs to be evicted is calculated as <time when taint was adedd> + <toleration seconds>.
-        :param value: Value is the taint value the toleration matches to. If the operator is Exists, the value must be empty, otherwise just a regular string. Must be a label value."""
-    effect: _Input[_Literal['NoExecute', 'NoSchedule'] | str | None]
-    """Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed values are NoSchedule and NoExecute."""
-    key: _Input[str | None]
-    """Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys. Must be a label name."""
-    operator: _Input[_Literal['Equal', 'Exists'] | str | None]
-    """Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a ResourceClaim can tolerate all taints of a particular category."""
-    toleration_seconds: _Input[int | None]
-    """TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system. If larger than zero, the time when the pod needs to be evicted is calculated as <time when taint was adedd> + <toleration seconds>."""
-    value: _Input[str | None]
-    """Value is the taint value the toleration matches to. If the operator is Exists, the value must be empty, otherwise just a regular string. Must be a label value."""
-
-class DeviceTolerationPatchArgsDict(_TypedDict, total=False):
-    """The ResourceClaim this DeviceToleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>."""
-    effect: _Input[_Literal['NoExecute', 'NoSchedule'] | str | None]
-    """Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed values are NoSchedule and NoExecute."""
-    key: _Input[str | None]
-    """Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys. Must be a label name."""
-    operator: _Input[_Literal['Equal', 'Exists'] | str | None]
-    """Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a ResourceClaim can tolerate all taints of a particular category."""
-    toleration_seconds: _Input[int | None]
-    """TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system. If larger than zero, the time when the pod needs to be evicted is calculated as <time when taint was adedd> + <toleration seconds>."""
-    value: _Input[str | None]
-    """Value is the taint value the toleration matches to. If the operator is Exists, the value must be empty, otherwise just a regular string. Must be a label value."""
-
-class NetworkDeviceDataArgs(_Args):
-    """NetworkDeviceData provides network-related details for the allocated device. This information may be filled by drivers or other components to configure or identify the device within a network context."""
-    def __init__(self, *, hardware_address: _Input[str | None] = None, interface_name: _Input[str | None] = None, ips: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """NetworkDeviceData provides network-related details for the allocated device. This information may be filled by drivers or other components to configure or identify the device within a network context.
-
-        :param hardware_address: HardwareAddress represents the hardware address (e.g. MAC Address) of the device's network interface.
-            
-            Must not be longer than 128 bytes.
-        :param interface_name: InterfaceName specifies the name of the network interface associated with the allocated device. This might be the name of a physical or virtual network interface being configured in the pod.
-            
-            Must not be longer than 256 bytes.
-        :param ips: IPs lists the network addresses assigned to the device's network interface. This can include both IPv4 and IPv6 addresses. The IPs are in the CIDR notation, which includes both the address and the associated subnet mask. e.g.: "192.0.2.5/24" for IPv4 and "2001:db8::5/64" for IPv6.
-            
-            Must not contain more than 16 entries."""
-    hardware_address: _Input[str | None]
-    """HardwareAddress represents the hardware address (e.g. MAC Address) of the device's network interface.
-
-    Must not be longer than 128 bytes."""
-    interface_name: _Input[str | None]
-    """InterfaceName specifies the name of the network interface associated with the allocated device. This might be the name of a physical or virtual network interface being configured in the pod.
-
-    Must not be longer than 256 bytes."""
-    ips: _Input[_Sequence[_Input[str]] | None]
-    """IPs lists the network addresses assigned to the device's network interface. This can include both IPv4 and IPv6 addresses. The IPs are in the CIDR notation, which includes both the address and the associated subnet mask. e.g.: "192.0.2.5/24" for IPv4 and "2001:db8::5/64" for IPv6.
-
-    Must not contain more than 16 entries."""
-
-class NetworkDeviceDataArgsDict(_TypedDict, total=False):
-    """NetworkDeviceData provides network-related details for the allocated device. This information may be filled by drivers or other components to configure or identify the device within a network context."""
-    hardware_address: _Input[str | None]
-    """HardwareAddress represents the hardware address (e.g. MAC Address) of the device's network interface.
-
-    Must not be longer than 128 bytes."""
-    interface_name: _Input[str | None]
-    """InterfaceName specifies the name of the network interface associated with the allocated device. This might be the name of a physical or virtual network interface being configured in the pod.
-
-    Must not be longer than 256 bytes."""
-    ips: _Input[_Sequence[_Input[str]] | None]
-    """IPs lists the network addresses assigned to the device's network interface. This can include both IPv4 and IPv6 addresses. The IPs are in the CIDR notation, which includes both the address and the associated subnet mask. e.g.: "192.0.2.5/24" for IPv4 and "2001:db8::5/64" for IPv6.
-
-    Must not contain more than 16 entries."""
-
-class NodeAllocatableMappingArgs(_Args):
-    """NodeAllocatableMapping defines how a DRA allocation directly translates into a node allocatable resource quantity. The mapping can be derived from either the count of allocated devices or the specific capacity consumed. These options are mutually exclusive. Kubelet adds this mapped resource quantity from claim to both requests and limits at the pod-level cgroup, and to limits at the container-level cgroup for each container referencing the claim."""
-    def __init__(self, *, capacity_key: _Input[str | None] = None, capacity_multiplier: _Input[str | float | None] = None, device_multiplier: _Input[str | float | None] = None) -> None:
-        """NodeAllocatableMapping defines how a DRA allocation directly translates into a node allocatable resource quantity. The mapping can be derived from either the count of allocated devices or the specific capacity consumed. These options are mutually exclusive. Kubelet adds this mapped resource quantity from claim to both requests and limits at the pod-level cgroup, and to limits at the container-level cgroup for each container referencing the claim.
-
-        :param capacity_key: CapacityKey references a capacity name defined as a key in the `spec.devices[*].capacity` map. When this field is set, the value associated with this key in the `status.allocation.devices.results[*].consumedCapacity` map (for a specific claim allocation) determines the base quantity for the node allocatable resource. `capacityMultiplier` must also be set and is multiplied with the base quantity. For example, if `spec.devices[*].capacity` has an entry "dra.example.com/memory": "128Gi", and this field is set to "dra.example.com/memory", then for a claim allocation that consumes { "dra.example.com/memory": "4Gi" } the base quantity for the node allocatable resource mapping will be "4Gi". The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `capacityMultiplier`.
-        :param capacity_multiplier: CapacityMultiplier is used as a multiplier for the allocated capacity consumed. It is only valid if `capacityKey` is set. The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `capacityMultiplier`. For example, if a Device's capacity "dra.example.com/cores" is consumed, and each "core" provides 2 "cpu"s, the mapping would be: {ResourceName: "cpu", capacityKey: "dra.example.com/cores", capacityMultiplier: "2"}. If a claim consumes 8 "dra.example.com/cores", the CPU footprint is 8 * 2 = 16.
-        :param device_multiplier: DeviceMultiplier is used as a multiplier for the allocated device count in the claim. The final node allocatable resource amount is `deviceCount` * `deviceMultiplier`. For example, a DRA driver representing each cache complex (CCX) as a device would have {ResourceName: "cpu", deviceMultiplier: "8"} in its `nodeAllocatableResources`. If 2 devices (CCX) are allocated to the claim, 2 * 8 = 16 CPUs would be considered as allocated. It is only valid when `capacityKey` and `capacityMultiplier` are not set."""
-    capacity_key: _Input[str | None]
-    """CapacityKey references a capacity name defined as a key in the `spec.devices[*].capacity` map. When this field is set, the value associated with this key in the `status.allocation.devices.results[*].consumedCapacity` map (for a specific claim allocation) determines the base quantity for the node allocatable resource. `capacityMultiplier` must also be set and is multiplied with the base quantity. For example, if `spec.devices[*].capacity` has an entry "dra.example.com/memory": "128Gi", and this field is set to "dra.example.com/memory", then for a claim allocation that consumes { "dra.example.com/memory": "4Gi" } the base quantity for the node allocatable resource mapping will be "4Gi". The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `capacityMultiplier`."""
-    capacity_multiplier: _Input[str | float | None]
-    """CapacityMultiplier is used as a multiplier for the allocated capacity consumed. It is only valid if `capacityKey` is set. The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `capacityMultiplier`. For example, if a Device's capacity "dra.example.com/cores" is consumed, and each "core" provides 2 "cpu"s, the mapping would be: {ResourceName: "cpu", capacityKey: "dra.example.com/cores", capacityMultiplier: "2"}. If a claim consumes 8 "dra.example.com/cores", the CPU footprint is 8 * 2 = 16."""
-    device_multiplier: _Input[str | float | None]
-    """DeviceMultiplier is used as a multiplier for the allocated device count in the claim. The final node allocatable resource amount is `deviceCount` * `deviceMultiplier`. For example, a DRA driver representing each cache complex (CCX) as a device would have {ResourceName: "cpu", deviceMultiplier: "8"} in its `nodeAllocatableResources`. If 2 devices (CCX) are allocated to the claim, 2 * 8 = 16 CPUs would be considered as allocated. It is only valid when `capacityKey` and `capacityMultiplier` are not set."""
-
-class NodeAllocatableMappingArgsDict(_TypedDict, total=False):
-    """NodeAllocatableMapping defines how a DRA allocation directly translates into a node allocatable resource quantity. The mapping can be derived from either the count of allocated devices or the specific capacity consumed. These options are mutually exclusive. Kubelet adds this mapped resource quantity from claim to both requests and limits at the pod-level cgroup, and to limits at the container-level cgroup for each container referencing the claim."""
-    capacity_key: _Input[str | None]
-    """CapacityKey references a capacity name defined as a key in the `spec.devices[*].capacity` map. When this field is set, the value associated with this key in the `status.allocation.devices.results[*].consumedCapacity` map (for a specific claim allocation) determines the base quantity for the node allocatable resource. `capacityMultiplier` must also be set and is multiplied with the base quantity. For example, if `spec.devices[*].capacity` has an entry "dra.example.com/memory": "128Gi", and this field is set to "dra.example.com/memory", then for a claim allocation that consumes { "dra.example.com/memory": "4Gi" } the base quantity for the node allocatable resource mapping will be "4Gi". The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `capacityMultiplier`."""
-    capacity_multiplier: _Input[str | float | None]
-    """CapacityMultiplier is used as a multiplier for the allocated capacity consumed. It is only valid if `capacityKey` is set. The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `capacityMultiplier`. For example, if a Device's capacity "dra.example.com/cores" is consumed, and each "core" provides 2 "cpu"s, the mapping would be: {ResourceName: "cpu", capacityKey: "dra.example.com/cores", capacityMultiplier: "2"}. If a claim consumes 8 "dra.example.com/cores", the CPU footprint is 8 * 2 = 16."""
-    device_multiplier: _Input[str | float | None]
-    """DeviceMultiplier is used as a multiplier for the allocated device count in the claim. The final node allocatable resource amount is `deviceCount` * `deviceMultiplier`. For example, a DRA driver representing each cache complex (CCX) as a device would have {ResourceName: "cpu", deviceMultiplier: "8"} in its `nodeAllocatableResources`. If 2 devices (CCX) are allocated to the claim, 2 * 8 = 16 CPUs would be considered as allocated. It is only valid when `capacityKey` and `capacityMultiplier` are not set."""
-
-class NodeAllocatableMappingPatchArgs(_Args):
-    """NodeAllocatableMapping defines how a DRA allocation directly translates into a node allocatable resource quantity. The mapping can be derived from either the count of allocated devices or the specific capacity consumed. These options are mutually exclusive. Kubelet adds this mapped resource quantity from claim to both requests and limits at the pod-level cgroup, and to limits at the container-level cgroup for each container referencing the claim."""
-    def __init__(self, *, capacity_key: _Input[str | None] = None, capacity_multiplier: _Input[str | float | None] = None, device_multiplier: _Input[str | float | None] = None) -> None:
-        """NodeAllocatableMapping defines how a DRA allocation directly translates into a node allocatable resource quantity. The mapping can be derived from either the count of allocated devices or the specific capacity consumed. These options are mutually exclusive. Kubelet adds this mapped resource quantity from claim to both requests and limits at the pod-level cgroup, and to limits at the container-level cgroup for each container referencing the claim.
-
-        :param capacity_key: CapacityKey references a capacity name defined as a key in the `spec.devices[*].capacity` map. When this field is set, the value associated with this key in the `status.allocation.devices.results[*].consumedCapacity` map (for a specific claim allocation) determines the base quantity for the node allocatable resource. `capacityMultiplier` must also be set and is multiplied with the base quantity. For example, if `spec.devices[*].capacity` has an entry "dra.example.com/memory": "128Gi", and this field is set to "dra.example.com/memory", then for a claim allocation that consumes { "dra.example.com/memory": "4Gi" } the base quantity for the node allocatable resource mapping will be "4Gi". The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `capacityMultiplier`.
-        :param capacity_multiplier: CapacityMultiplier is used as a multiplier for the allocated capacity consumed. It is only valid if `capacityKey` is set. The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `capacityMultiplier`. For example, if a Device's capacity "dra.example.com/cores" is consumed, and each "core" provides 2 "cpu"s, the mapping would be: {ResourceName: "cpu", capacityKey: "dra.example.com/cores", capacityMultiplier: "2"}. If a claim consumes 8 "dra.example.com/cores", the CPU footprint is 8 * 2 = 16.
-        :param device_multiplier: DeviceMultiplier is used as a multiplier for the allocated device count in the claim. The final node allocatable resource amount is `deviceCount` * `deviceMultiplier`. For example, a DRA driver representing each cache complex (CCX) as a device would have {ResourceName: "cpu", deviceMultiplier: "8"} in its `nodeAllocatableResources`. If 2 devices (CCX) are allocated to the claim, 2 * 8 = 16 CPUs would be considered as allocated. It is only valid when `capacityKey` and `capacityMultiplier` are not set."""
-    capacity_key: _Input[str | None]
-    """CapacityKey references a capacity name defined as a key in the `spec.devices[*].capacity` map. When this field is set, the value associated with this key in the `status.allocation.devices.results[*].consumedCapacity` map (for a specific claim allocation) determines the base quantity for the node allocatable resource. `capacityMultiplier` must also be set and is multiplied with the base quantity. For example, if `spec.devices[*].capacity` has an entry "dra.example.com/memory": "128Gi", and this field is set to "dra.example.com/memory", then for a claim allocation that consumes { "dra.example.com/memory": "4Gi" } the base quantity for the node allocatable resource mapping will be "4Gi". The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `capacityMultiplier`."""
-    capacity_multiplier: _Input[str | float | None]
-    """CapacityMultiplier is used as a multiplier for the allocated capacity consumed. It is only valid if `capacityKey` is set. The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `capacityMultiplier`. For example, if a Device's capacity "dra.example.com/cores" is consumed, and each "core" provides 2 "cpu"s, the mapping would be: {ResourceName: "cpu", capacityKey: "dra.example.com/cores", capacityMultiplier: "2"}. If a claim consumes 8 "dra.example.com/cores", the CPU footprint is 8 * 2 = 16."""
-    device_multiplier: _Input[str | float | None]
-    """DeviceMultiplier is used as a multiplier for the allocated device count in the claim. The final node allocatable resource amount is `deviceCount` * `deviceMultiplier`. For example, a DRA driver representing each cache complex (CCX) as a device would have {ResourceName: "cpu", deviceMultiplier: "8"} in its `nodeAllocatableResources`. If 2 devices (CCX) are allocated to the claim, 2 * 8 = 16 CPUs would be considered as allocated. It is only valid when `capacityKey` and `capacityMultiplier` are not set."""
-
-class NodeAllocatableMappingPatchArgsDict(_TypedDict, total=False):
-    """NodeAllocatableMapping defines how a DRA allocation directly translates into a node allocatable resource quantity. The mapping can be derived from either the count of allocated devices or the specific capacity consumed. These options are mutually exclusive. Kubelet adds this mapped resource quantity from claim to both requests and limits at the pod-level cgroup, and to limits at the container-level cgroup for each container referencing the claim."""
-    capacity_key: _Input[str | None]
-    """CapacityKey references a capacity name defined as a key in the `spec.devices[*].capacity` map. When this field is set, the value associated with this key in the `status.allocation.devices.results[*].consumedCapacity` map (for a specific claim allocation) determines the base quantity for the node allocatable resource. `capacityMultiplier` must also be set and is multiplied with the base quantity. For example, if `spec.devices[*].capacity` has an entry "dra.example.com/memory": "128Gi", and this field is set to "dra.example.com/memory", then for a claim allocation that consumes { "dra.example.com/memory": "4Gi" } the base quantity for the node allocatable resource mapping will be "4Gi". The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `capacityMultiplier`."""
-    capacity_multiplier: _Input[str | float | None]
-    """CapacityMultiplier is used as a multiplier for the allocated capacity consumed. It is only valid if `capacityKey` is set. The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `capacityMultiplier`. For example, if a Device's capacity "dra.example.com/cores" is consumed, and each "core" provides 2 "cpu"s, the mapping would be: {ResourceName: "cpu", capacityKey: "dra.example.com/cores", capacityMultiplier: "2"}. If a claim consumes 8 "dra.example.com/cores", the CPU footprint is 8 * 2 = 16."""
-    device_multiplier: _Input[str | float | None]
-    """DeviceMultiplier is used as a multiplier for the allocated device count in the claim. The final node allocatable resource amount is `deviceCount` * `deviceMultiplier`. For example, a DRA driver representing each cache complex (CCX) as a device would have {ResourceName: "cpu", deviceMultiplier: "8"} in its `nodeAllocatableResources`. If 2 devices (CCX) are allocated to the claim, 2 * 8 = 16 CPUs would be considered as allocated. It is only valid when `capacityKey` and `capacityMultiplier` are not set."""
-
-class NodeAllocatableOverheadArgs(_Args):
-    """NodeAllocatableOverhead defines auxiliary resource overheads incurred when allocating a device. Overheads can be specified as a fixed cost per pod referencing the claim, a variable cost per container reference, or both. Kubelet accounts for this overhead by adding it to both the pod-level and container-level cgroups of referencing containers."""
-    def __init__(self, *, per_container: _Input[str | float | None] = None, per_pod: _Input[str | float | None] = None) -> None:
-        """NodeAllocatableOverhead defines auxiliary resource overheads incurred when allocating a device. Overheads can be specified as a fixed cost per pod referencing the claim, a variable cost per container reference, or both. Kubelet accounts for this overhead by adding it to both the pod-level and container-level cgroups of referencing containers.
-
-        :param per_container: PerContainer is applied per container reference to the claim. This models overhead scaling linearly with the number of containers actively using the device. When both PerPod and PerContainer are specified, the total overhead allocated for each pod referencing the claim is computed as: Quantity = PerPod + (PerContainer * NumReferences) Kubelet accounts for this overhead in cgroups: - Pod-level cgroup (requests and limits): Kubelet adds PerPod + (PerContainer * NumReferences). - Container-level cgroup (limits only): Kubelet adds PerPod + PerContainer for each referencing container. This allows any single container to access the pod-level overhead, while the parent cgroup caps the total usage to account for PerPod exactly once.
-        :param per_pod: PerPod is overhead applied once per pod referencing the claim on this node. This is a flat overhead incurred for every pod referencing the claim."""
-    per_container: _Input[str | float | None]
-    """PerContainer is applied per container reference to the claim. This models overhead scaling linearly with the number of containers actively using the device. When both PerPod and PerContainer are specified, the total overhead allocated for each pod referencing the claim is computed as: Quantity = PerPod + (PerContainer * NumReferences) Kubelet accounts for this overhead in cgroups: - Pod-level cgroup (requests and limits): Kubelet adds PerPod + (PerContainer * NumReferences). - Container-level cgroup (limits only): Kubelet adds PerPod + PerContainer for each referencing container. This allows any single container to access the pod-level overhead, while the parent cgroup caps the total usage to account for PerPod exactly once."""
-    per_pod: _Input[str | float | None]
-    """PerPod is overhead applied once per pod referencing the claim on this node. This is a flat overhead incurred for every pod referencing the claim."""
-
-class NodeAllocatableOverheadArgsDict(_TypedDict, total=False):
-    """NodeAllocatableOverhead defines auxiliary resource overheads incurred when allocating a device. Overheads can be specified as a fixed cost per pod referencing the claim, a variable cost per container reference, or both. Kubelet accounts for this overhead by adding it to both the pod-level and container-level cgroups of referencing containers."""
-    per_container: _Input[str | float | None]
-    """PerContainer is applied per container reference to the claim. This models overhead scaling linearly with the number of containers actively using the device. When both PerPod and PerContainer are specified, the total overhead allocated for each pod referencing the claim is computed as: Quantity = PerPod + (PerContainer * NumReferences) Kubelet accounts for this overhead in cgroups: - Pod-level cgroup (requests and limits): Kubelet adds PerPod + (PerContainer * NumReferences). - Container-level cgroup (limits only): Kubelet adds PerPod + PerContainer for each referencing container. This allows any single container to access the pod-level overhead, while the parent cgroup caps the total usage to account for PerPod exactly once."""
-    per_pod: _Input[str | float | None]
-    """PerPod is overhead applied once per pod referencing the claim on this node. This is a flat overhead incurred for every pod referencing the claim."""
-
-class NodeAllocatableOverheadPatchArgs(_Args):
-    """NodeAllocatableOverhead defines auxiliary resource overheads incurred when allocating a device. Overheads can be specified as a fixed cost per pod referencing the claim, a variable cost per container reference, or both. Kubelet accounts for this overhead by adding it to both the pod-level and container-level cgroups of referencing containers."""
-    def __init__(self, *, per_container: _Input[str | float | None] = None, per_pod: _Input[str | float | None] = None) -> None:
-        """NodeAllocatableOverhead defines auxiliary resource overheads incurred when allocating a device. Overheads can be specified as a fixed cost per pod referencing the claim, a variable cost per container reference, or both. Kubelet accounts for this overhead by adding it to both the pod-level and container-level cgroups of referencing containers.
-
-        :param per_container: PerContainer is applied per container reference to the claim. This models overhead scaling linearly with the number of containers actively using the device. When both PerPod and PerContainer are specified, the total overhead allocated for each pod referencing the claim is computed as: Quantity = PerPod + (PerContainer * NumReferences) Kubelet accounts for this overhead in cgroups: - Pod-level cgroup (requests and limits): Kubelet adds PerPod + (PerContainer * NumReferences). - Container-level cgroup (limits only): Kubelet adds PerPod + PerContainer for each referencing container. This allows any single container to access the pod-level overhead, while the parent cgroup caps the total usage to account for PerPod exactly once.
-        :param per_pod: PerPod is overhead applied once per pod referencing the claim on this node. This is a flat overhead incurred for every pod referencing the claim."""
-    per_container: _Input[str | float | None]
-    """PerContainer is applied per container reference to the claim. This models overhead scaling linearly with the number of containers actively using the device. When both PerPod and PerContainer are specified, the total overhead allocated for each pod referencing the claim is computed as: Quantity = PerPod + (PerContainer * NumReferences) Kubelet accounts for this overhead in cgroups: - Pod-level cgroup (requests and limits): Kubelet adds PerPod + (PerContainer * NumReferences). - Container-level cgroup (limits only): Kubelet adds PerPod + PerContainer for each referencing container. This allows any single container to access the pod-level overhead, while the parent cgroup caps the total usage to account for PerPod exactly once."""
-    per_pod: _Input[str | float | None]
-    """PerPod is overhead applied once per pod referencing the claim on this node. This is a flat overhead incurred for every pod referencing the claim."""
-
-class NodeAllocatableOverheadPatchArgsDict(_TypedDict, total=False):
-    """NodeAllocatableOverhead defines auxiliary resource overheads incurred when allocating a device. Overheads can be specified as a fixed cost per pod referencing the claim, a variable cost per container reference, or both. Kubelet accounts for this overhead by adding it to both the pod-level and container-level cgroups of referencing containers."""
-    per_container: _Input[str | float | None]
-    """PerContainer is applied per container reference to the claim. This models overhead scaling linearly with the number of containers actively using the device. When both PerPod and PerContainer are specified, the total overhead allocated for each pod referencing the claim is computed as: Quantity = PerPod + (PerContainer * NumReferences) Kubelet accounts for this overhead in cgroups: - Pod-level cgroup (requests and limits): Kubelet adds PerPod + (PerContainer * NumReferences). - Container-level cgroup (limits only): Kubelet adds PerPod + PerContainer for each referencing container. This allows any single container to access the pod-level overhead, while the parent cgroup caps the total usage to account for PerPod exactly once."""
-    per_pod: _Input[str | float | None]
-    """PerPod is overhead applied once per pod referencing the claim on this node. This is a flat overhead incurred for every pod referencing the claim."""
-
-class NodeAllocatableResourceArgs(_Args):
-    """NodeAllocatableResource defines the translation between the DRA device/capacity units requested to the corresponding quantity of the node allocatable resource. At least one of Mapping or Overhead must be specified. Not specifying either is an invalid configuration."""
-    def __init__(self, *, mapping: _InputObject[NodeAllocatableMappingArgsDict, NodeAllocatableMappingArgs] | None = None, overhead: _InputObject[NodeAllocatableOverheadArgsDict, NodeAllocatableOverheadArgs] | None = None) -> None:
-        """NodeAllocatableResource defines the translation between the DRA device/capacity units requested to the corresponding quantity of the node allocatable resource. At least one of Mapping or Overhead must be specified. Not specifying either is an invalid configuration.
-
-        :param mapping: Mapping is used when the device directly models a node allocatable resource like standard CPU or memory (e.g., with a CPU DRA driver). The calculated quantity is accounted for exactly once per claim instance on the node. To prevent node cgroup isolation friction, the scheduler explicitly blocks sharing mapped device claims across multiple pods.
-        :param overhead: Overhead contains fields for modeling auxiliary overhead incurred on node allocatable resources when allocating devices that are not themselves modeling a node allocatable resource (e.g., host memory overhead for GPUs). Sharing overhead-mapped claims across multiple pods is allowed. The node allocatable overhead is accounted for individually for each pod referencing the claim. Overhead is always subtracted from the node's allocatable capacity for the resource, even when mapping is specified for the same resource. Eg: If a device models memory capacity per socket as a consumable capacity pool via Mapping (with CapacityKey), any overhead specified for the same resource will be subtracted from the node's general allocatable capacity and not from the per-socket capacity pool in Mapping."""
-    mapping: _InputObject[NodeAllocatableMappingArgsDict, NodeAllocatableMappingArgs] | None
-    """Mapping is used when the device directly models a node allocatable resource like standard CPU or memory (e.g., with a CPU DRA driver). The calculated quantity is accounted for exactly once per claim instance on the node. To prevent node cgroup isolation friction, the scheduler explicitly blocks sharing mapped device claims across multiple pods."""
-    overhead: _InputObject[NodeAllocatableOverheadArgsDict, NodeAllocatableOverheadArgs] | None
-    """Overhead contains fields for modeling auxiliary overhead incurred on node allocatable resources when allocating devices that are not themselves modeling a node allocatable resource (e.g., host memory overhead for GPUs). Sharing overhead-mapped claims across multiple pods is allowed. The node allocatable overhead is accounted for individually for each pod referencing the claim. Overhead is always subtracted from the node's allocatable capacity for the resource, even when mapping is specified for the same resource. Eg: If a device models memory capacity per socket as a consumable capacity pool via Mapping (with CapacityKey), any overhead specified for the same resource will be subtracted from the node's general allocatable capacity and not from the per-socket capacity pool in Mapping."""
-
-class NodeAllocatableResourceArgsDict(_TypedDict, total=False):
-    """NodeAllocatableResource defines the translation between the DRA device/capacity units requested to the corresponding quantity of the node allocatable resource. At least one of Mapping or Overhead must be specified. Not specifying either is an invalid configuration."""
-    mapping: _InputObject[NodeAllocatableMappingArgsDict, NodeAllocatableMappingArgs] | None
-    """Mapping is used when the device directly models a node allocatable resource like standard CPU or memory (e.g., with a CPU DRA driver). The calculated quantity is accounted for exactly once per claim instance on the node. To prevent node cgroup isolation friction, the scheduler explicitly blocks sharing mapped device claims across multiple pods."""
-    overhead: _InputObject[NodeAllocatableOverheadArgsDict, NodeAllocatableOverheadArgs] | None
-    """Overhead contains fields for modeling auxiliary overhead incurred on node allocatable resources when allocating devices that are not themselves modeling a node allocatable resource (e.g., host memory overhead for GPUs). Sharing overhead-mapped claims across multiple pods is allowed. The node allocatable overhead is accounted for individually for each pod referencing the claim. Overhead is always subtracted from the node's allocatable capacity for the resource, even when mapping is specified for the same resource. Eg: If a device models memory capacity per socket as a consumable capacity pool via Mapping (with CapacityKey), any overhead specified for the same resource will be subtracted from the node's general allocatable capacity and not from the per-socket capacity pool in Mapping."""
-
-class NodeAllocatableResourcePatchArgs(_Args):
-    """NodeAllocatableResource defines the translation between the DRA device/capacity units requested to the corresponding quantity of the node allocatable resource. At least one of Mapping or Overhead must be specified. Not specifying either is an invalid configuration."""
-    def __init__(self, *, mapping: _InputObject[NodeAllocatableMappingPatchArgsDict, NodeAllocatableMappingPatchArgs | NodeAllocatableMappingArgs] | None = None, overhead: _InputObject[NodeAllocatableOverheadPatchArgsDict, NodeAllocatableOverheadPatchArgs | NodeAllocatableOverheadArgs] | None = None) -> None:
-        """NodeAllocatableResource defines the translation between the DRA device/capacity units requested to the corresponding quantity of the node allocatable resource. At least one of Mapping or Overhead must be specified. Not specifying either is an invalid configuration.
-
-        :param mapping: Mapping is used when the device directly models a node allocatable resource like standard CPU or memory (e.g., with a CPU DRA driver). The calculated quantity is accounted for exactly once per claim instance on the node. To prevent node cgroup isolation friction, the scheduler explicitly blocks sharing mapped device claims across multiple pods.
-        :param overhead: Overhead contains fields for modeling auxiliary overhead incurred on node allocatable resources when allocating devices that are not themselves modeling a node allocatable resource (e.g., host memory overhead for GPUs). Sharing overhead-mapped claims across multiple pods is allowed. The node allocatable overhead is accounted for individually for each pod referencing the claim. Overhead is always subtracted from the node's allocatable capacity for the resource, even when mapping is specified for the same resource. Eg: If a device models memory capacity per socket as a consumable capacity pool via Mapping (with CapacityKey), any overhead specified for the same resource will be subtracted from the node's general allocatable capacity and not from the per-socket capacity pool in Mapping."""
-    mapping: _InputObject[NodeAllocatableMappingPatchArgsDict, NodeAllocatableMappingPatchArgs | NodeAllocatableMappingArgs] | None
-    """Mapping is used when the device directly models a node allocatable resource like standard CPU or memory (e.g., with a CPU DRA driver). The calculated quantity is accounted for exactly once per claim instance on the node. To prevent node cgroup isolation friction, the scheduler explicitly blocks sharing mapped device claims across multiple pods."""
-    overhead: _InputObject[NodeAllocatableOverheadPatchArgsDict, NodeAllocatableOverheadPatchArgs | NodeAllocatableOverheadArgs] | None
-    """Overhead contains fields for modeling auxiliary overhead incurred on node allocatable resources when allocating devices that are not themselves modeling a node allocatable resource (e.g., host memory overhead for GPUs). Sharing overhead-mapped claims across multiple pods is allowed. The node allocatable overhead is accounted for individually for each pod referencing the claim. Overhead is always subtracted from the node's allocatable capacity for the resource, even when mapping is specified for the same resource. Eg: If a device models memory capacity per socket as a consumable capacity pool via Mapping (with CapacityKey), any overhead specified for the same resource will be subtracted from the node's general allocatable capacity and not from the per-socket capacity pool in Mapping."""
-
-class NodeAllocatableResourcePatchArgsDict(_TypedDict, total=False):
-    """NodeAllocatableResource defines the translation between the DRA device/capacity units requested to the corresponding quantity of the node allocatable resource. At least one of Mapping or Overhead must be specified. Not specifying either is an invalid configuration."""
-    mapping: _InputObject[NodeAllocatableMappingPatchArgsDict, NodeAllocatableMappingPatchArgs | NodeAllocatableMappingArgs] | None
-    """Mapping is used when the device directly models a node allocatable resource like standard CPU or memory (e.g., with a CPU DRA driver). The calculated quantity is accounted for exactly once per claim instance on the node. To prevent node cgroup isolation friction, the scheduler explicitly blocks sharing mapped device claims across multiple pods."""
-    overhead: _InputObject[NodeAllocatableOverheadPatchArgsDict, NodeAllocatableOverheadPatchArgs | NodeAllocatableOverheadArgs] | None
-    """Overhead contains fields for modeling auxiliary overhead incurred on node allocatable resources when allocating devices that are not themselves modeling a node allocatable resource (e.g., host memory overhead for GPUs). Sharing overhead-mapped claims across multiple pods is allowed. The node allocatable overhead is accounted for individually for each pod referencing the claim. Overhead is always subtracted from the node's allocatable capacity for the resource, even when mapping is specified for the same resource. Eg: If a device models memory capacity per socket as a consumable capacity pool via Mapping (with CapacityKey), any overhead specified for the same resource will be subtracted from the node's general allocatable capacity and not from the per-socket capacity pool in Mapping."""
-
-class NodeAllocatableResourceMappingArgs(_Args):
-    """NodeAllocatableResourceMapping defines the translation between the DRA device/capacity units requested to the corresponding quantity of the node allocatable resource."""
-    def __init__(self, *, allocation_multiplier: _Input[str | float | None] = None, capacity_key: _Input[str | None] = None) -> None:
-        """NodeAllocatableResourceMapping defines the translation between the DRA device/capacity units requested to the corresponding quantity of the node allocatable resource.
-
-        :param allocation_multiplier: AllocationMultiplier is used as a multiplier for the allocated device count or the allocated capacity in the claim. It defaults to 1 if not specified. How the field is used also depends on whether `capacityKey` is set. 1.  If `capacityKey` is NOT set: `allocationMultiplier` multiplies the device count allocated to the claim.
-            \t   a. A DRA driver representing each CPU core as a device would have
-                   {ResourceName: "cpu", allocationMultiplier: "2"} in its
-                   `nodeAllocatableResourceMappings`. If 4 devices are allocated to the claim,
-            \t\t  4 * 2 CPUs would be considered as allocated and subtracted from the node's capacity.
-                b. A GPU device that needs additional node memory per GPU allocation would
-                   have {ResourceName: "memory", allocationMultiplier: "2Gi"}.  Each allocated
-            \t\t  GPU device instance of this type will account for 2Gi of memory.
-            
-            2.  If `capacityKey` IS set: `allocationMultiplier` is multiplied by the amount of that capacity consumed.
-            \t   The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `allocationMultiplier`.
-                For example, if a Device's capacity "dra.example.com/cores" is consumed,
-                and each "core" provides 2 "cpu"s, the mapping would be:
-                {ResourceName: "cpu", capacityKey: "dra.example.com/cores", allocationMultiplier: "2"}.
-                If a claim consumes 8 "dra.example.com/cores", the CPU footprint is 8 * 2 = 16.
-        :param capacity_key: CapacityKey references a capacity name defined as a key in the `spec.devices[*].capacity` map. When this field is set, the value associated with this key in the `status.allocation.devices.results[*].consumedCapacity` map (for a specific claim allocation) determines the base quantity for the node allocatable resource. If `allocationMultiplier` is also set, it is multiplied with the base quantity. For example, if `spec.devices[*].capacity` has an entry "dra.example.com/memory": "128Gi", and this field is set to "dra.example.com/memory", then for a claim allocation that consumes { "dra.example.com/memory": "4Gi" } the base quantity for the node allocatable resource mapping will be "4Gi", and `allocationMultiplier` should be omitted or set to "1"."""
-    allocation_multiplier: _Input[str | float | None]
-    """AllocationMultiplier is used as a multiplier for the allocated device count or the allocated capacity in the claim. It defaults to 1 if not specified. How the field is used also depends on whether `capacityKey` is set. 1.  If `capacityKey` is NOT set: `allocationMultiplier` multiplies the device count allocated to the claim.
-    \t   a. A DRA driver representing each CPU core as a device would have
-           {ResourceName: "cpu", allocationMultiplier: "2"} in its
-           `nodeAllocatableResourceMappings`. If 4 devices are allocated to the claim,
-    \t\t  4 * 2 CPUs would be considered as allocated and subtracted from the node's capacity.
-        b. A GPU device that needs additional node memory per GPU allocation would
-           have {ResourceName: "memory", allocationMultiplier: "2Gi"}.  Each allocated
-    \t\t  GPU device instance of this type will account for 2Gi of memory.
-
-    2.  If `capacityKey` IS set: `allocationMultiplier` is multiplied by the amount of that capacity consumed.
-    \t   The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `allocationMultiplier`.
-        For example, if a Device's capacity "dra.example.com/cores" is consumed,
-        and each "core" provides 2 "cpu"s, the mapping would be:
-        {ResourceName: "cpu", capacityKey: "dra.example.com/cores", allocationMultiplier: "2"}.
-        If a claim consumes 8 "dra.example.com/cores", the CPU footprint is 8 * 2 = 16."""
-    capacity_key: _Input[str | None]
-    """CapacityKey references a capacity name defined as a key in the `spec.devices[*].capacity` map. When this field is set, the value associated with this key in the `status.allocation.devices.results[*].consumedCapacity` map (for a specific claim allocation) determines the base quantity for the node allocatable resource. If `allocationMultiplier` is also set, it is multiplied with the base quantity. For example, if `spec.devices[*].capacity` has an entry "dra.example.com/memory": "128Gi", and this field is set to "dra.example.com/memory", then for a claim allocation that consumes { "dra.example.com/memory": "4Gi" } the base quantity for the node allocatable resource mapping will be "4Gi", and `allocationMultiplier` should be omitted or set to "1"."""
-
-class NodeAllocatableResourceMappingArgsDict(_TypedDict, total=False):
-    """NodeAllocatableResourceMapping defines the translation between the DRA device/capacity units requested to the corresponding quantity of the node allocatable resource."""
-    allocation_multiplier: _Input[str | float | None]
-    """AllocationMultiplier is used as a multiplier for the allocated device count or the allocated capacity in the claim. It defaults to 1 if not specified. How the field is used also depends on whether `capacityKey` is set. 1.  If `capacityKey` is NOT set: `allocationMultiplier` multiplies the device count allocated to the claim.
-    \t   a. A DRA driver representing each CPU core as a device would have
-           {ResourceName: "cpu", allocationMultiplier: "2"} in its
-           `nodeAllocatableResourceMappings`. If 4 devices are allocated to the claim,
-    \t\t  4 * 2 CPUs would be considered as allocated and subtracted from the node's capacity.
-        b. A GPU device that needs additional node memory per GPU allocation would
-           have {ResourceName: "memory", allocationMultiplier: "2Gi"}.  Each allocated
-    \t\t  GPU device instance of this type will account for 2Gi of memory.
-
-    2.  If `capacityKey` IS set: `allocationMultiplier` is multiplied by the amount of that capacity consumed.
-    \t   The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `allocationMultiplier`.
-        For example, if a Device's capacity "dra.example.com/cores" is consumed,
-        and each "core" provides 2 "cpu"s, the mapping would be:
-        {ResourceName: "cpu", capacityKey: "dra.example.com/cores", allocationMultiplier: "2"}.
-        If a claim consumes 8 "dra.example.com/cores", the CPU footprint is 8 * 2 = 16."""
-    capacity_key: _Input[str | None]
-    """CapacityKey references a capacity name defined as a key in the `spec.devices[*].capacity` map. When this field is set, the value associated with this key in the `status.allocation.devices.results[*].consumedCapacity` map (for a specific claim allocation) determines the base quantity for the node allocatable resource. If `allocationMultiplier` is also set, it is multiplied with the base quantity. For example, if `spec.devices[*].capacity` has an entry "dra.example.com/memory": "128Gi", and this field is set to "dra.example.com/memory", then for a claim allocation that consumes { "dra.example.com/memory": "4Gi" } the base quantity for the node allocatable resource mapping will be "4Gi", and `allocationMultiplier` should be omitted or set to "1"."""
-
-class NodeAllocatableResourceMappingPatchArgs(_Args):
-    """NodeAllocatableResourceMapping defines the translation between the DRA device/capacity units requested to the corresponding quantity of the node allocatable resource."""
-    def __init__(self, *, allocation_multiplier: _Input[str | float | None] = None, capacity_key: _Input[str | None] = None) -> None:
-        """NodeAllocatableResourceMapping defines the translation between the DRA device/capacity units requested to the corresponding quantity of the node allocatable resource.
-
-        :param allocation_multiplier: AllocationMultiplier is used as a multiplier for the allocated device count or the allocated capacity in the claim. It defaults to 1 if not specified. How the field is used also depends on whether `capacityKey` is set. 1.  If `capacityKey` is NOT set: `allocationMultiplier` multiplies the device count allocated to the claim.
-            \t   a. A DRA driver representing each CPU core as a device would have
-                   {ResourceName: "cpu", allocationMultiplier: "2"} in its
-                   `nodeAllocatableResourceMappings`. If 4 devices are allocated to the claim,
-            \t\t  4 * 2 CPUs would be considered as allocated and subtracted from the node's capacity.
-                b. A GPU device that needs additional node memory per GPU allocation would
-                   have {ResourceName: "memory", allocationMultiplier: "2Gi"}.  Each allocated
-            \t\t  GPU device instance of this type will account for 2Gi of memory.
-            
-            2.  If `capacityKey` IS set: `allocationMultiplier` is multiplied by the amount of that capacity consumed.
-            \t   The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `allocationMultiplier`.
-                For example, if a Device's capacity "dra.example.com/cores" is consumed,
-                and each "core" provides 2 "cpu"s, the mapping would be:
-                {ResourceName: "cpu", capacityKey: "dra.example.com/cores", allocationMultiplier: "2"}.
-                If a claim consumes 8 "dra.example.com/cores", the CPU footprint is 8 * 2 = 16.
-        :param capacity_key: CapacityKey references a capacity name defined as a key in the `spec.devices[*].capacity` map. When this field is set, the value associated with this key in the `status.allocation.devices.results[*].consumedCapacity` map (for a specific claim allocation) determines the base quantity for the node allocatable resource. If `allocationMultiplier` is also set, it is multiplied with the base quantity. For example, if `spec.devices[*].capacity` has an entry "dra.example.com/memory": "128Gi", and this field is set to "dra.example.com/memory", then for a claim allocation that consumes { "dra.example.com/memory": "4Gi" } the base quantity for the node allocatable resource mapping will be "4Gi", and `allocationMultiplier` should be omitted or set to "1"."""
-    allocation_multiplier: _Input[str | float | None]
-    """AllocationMultiplier is used as a multiplier for the allocated device count or the allocated capacity in the claim. It defaults to 1 if not specified. How the field is used also depends on whether `capacityKey` is set. 1.  If `capacityKey` is NOT set: `allocationMultiplier` multiplies the device count allocated to the claim.
-    \t   a. A DRA driver representing each CPU core as a device would have
-           {ResourceName: "cpu", allocationMultiplier: "2"} in its
-           `nodeAllocatableResourceMappings`. If 4 devices are allocated to the claim,
-    \t\t  4 * 2 CPUs would be considered as allocated and subtracted from the node's capacity.
-        b. A GPU device that needs additional node memory per GPU allocation would
-           have {ResourceName: "memory", allocationMultiplier: "2Gi"}.  Each allocated
-    \t\t  GPU device instance of this type will account for 2Gi of memory.
-
-    2.  If `capacityKey` IS set: `allocationMultiplier` is multiplied by the amount of that capacity consumed.
-    \t   The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `allocationMultiplier`.
-        For example, if a Device's capacity "dra.example.com/cores" is consumed,
-        and each "core" provides 2 "cpu"s, the mapping would be:
-        {ResourceName: "cpu", capacityKey: "dra.example.com/cores", allocationMultiplier: "2"}.
-        If a claim consumes 8 "dra.example.com/cores", the CPU footprint is 8 * 2 = 16."""
-    capacity_key: _Input[str | None]
-    """CapacityKey references a capacity name defined as a key in the `spec.devices[*].capacity` map. When this field is set, the value associated with this key in the `status.allocation.devices.results[*].consumedCapacity` map (for a specific claim allocation) determines the base quantity for the node allocatable resource. If `allocationMultiplier` is also set, it is multiplied with the base quantity. For example, if `spec.devices[*].capacity` has an entry "dra.example.com/memory": "128Gi", and this field is set to "dra.example.com/memory", then for a claim allocation that consumes { "dra.example.com/memory": "4Gi" } the base quantity for the node allocatable resource mapping will be "4Gi", and `allocationMultiplier` should be omitted or set to "1"."""
-
-class NodeAllocatableResourceMappingPatchArgsDict(_TypedDict, total=False):
-    """NodeAllocatableResourceMapping defines the translation between the DRA device/capacity units requested to the corresponding quantity of the node allocatable resource."""
-    allocation_multiplier: _Input[str | float | None]
-    """AllocationMultiplier is used as a multiplier for the allocated device count or the allocated capacity in the claim. It defaults to 1 if not specified. How the field is used also depends on whether `capacityKey` is set. 1.  If `capacityKey` is NOT set: `allocationMultiplier` multiplies the device count allocated to the claim.
-    \t   a. A DRA driver representing each CPU core as a device would have
-           {ResourceName: "cpu", allocationMultiplier: "2"} in its
-           `nodeAllocatableResourceMappings`. If 4 devices are allocated to the claim,
-    \t\t  4 * 2 CPUs would be considered as allocated and subtracted from the node's capacity.
-        b. A GPU device that needs additional node memory per GPU allocation would
-           have {ResourceName: "memory", allocationMultiplier: "2Gi"}.  Each allocated
-    \t\t  GPU device instance of this type will account for 2Gi of memory.
-
-    2.  If `capacityKey` IS set: `allocationMultiplier` is multiplied by the amount of that capacity consumed.
-    \t   The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `allocationMultiplier`.
-        For example, if a Device's capacity "dra.example.com/cores" is consumed,
-        and each "core" provides 2 "cpu"s, the mapping would be:
-        {ResourceName: "cpu", capacityKey: "dra.example.com/cores", allocationMultiplier: "2"}.
-        If a claim consumes 8 "dra.example.com/cores", the CPU footprint is 8 * 2 = 16."""
-    capacity_key: _Input[str | None]
-    """CapacityKey references a capacity name defined as a key in the `spec.devices[*].capacity` map. When this field is set, the value associated with this key in the `status.allocation.devices.results[*].consumedCapacity` map (for a specific claim allocation) determines the base quantity for the node allocatable resource. If `allocationMultiplier` is also set, it is multiplied with the base quantity. For example, if `spec.devices[*].capacity` has an entry "dra.example.com/memory": "128Gi", and this field is set to "dra.example.com/memory", then for a claim allocation that consumes { "dra.example.com/memory": "4Gi" } the base quantity for the node allocatable resource mapping will be "4Gi", and `allocationMultiplier` should be omitted or set to "1"."""
-
-class OpaqueDeviceConfigurationArgs(_Args):
-    """OpaqueDeviceConfiguration contains configuration parameters for a driver in a format defined by the driver vendor."""
-    def __init__(self, *, driver: _Input[str], parameters: _Any) -> None:
-        """OpaqueDeviceConfiguration contains configuration parameters for a driver in a format defined by the driver vendor.
-
-        :param driver: Driver is used to determine which kubelet plugin needs to be passed these configuration parameters.
-            
-            An admission policy provided by the driver developer could use this to decide whether it needs to validate them.
-            
-            Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters.
-        :param parameters: Parameters can contain arbitrary data. It is the responsibility of the driver developer to handle validation and versioning. Typically this includes self-identification and a version ("kind" + "apiVersion" for Kubernetes types), with conversion between different versions.
-            
-            The length of the raw data must be smaller or equal to 10 Ki."""
-    driver: _Input[str]
-    """Driver is used to determine which kubelet plugin needs to be passed these configuration parameters.
-
-    An admission policy provided by the driver developer could use this to decide whether it needs to validate them.
-
-    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters."""
-    parameters: _Any
-    """Parameters can contain arbitrary data. It is the responsibility of the driver developer to handle validation and versioning. Typically this includes self-identification and a version ("kind" + "apiVersion" for Kubernetes types), with conversion between different versions.
-
-    The length of the raw data must be smaller or equal to 10 Ki."""
-
-class OpaqueDeviceConfigurationArgsDict(_TypedDict, total=False):
-    """OpaqueDeviceConfiguration contains configuration parameters for a driver in a format defined by the driver vendor."""
-    driver: _Required[_Input[str]]
-    """Driver is used to determine which kubelet plugin needs to be passed these configuration parameters.
-
-    An admission policy provided by the driver developer could use this to decide whether it needs to validate them.
-
-    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters."""
-    parameters: _Required[_Any]
-    """Parameters can contain arbitrary data. It is the responsibility of the driver developer to handle validation and versioning. Typically this includes self-identification and a version ("kind" + "apiVersion" for Kubernetes types), with conversion between different versions.
-
-    The length of the raw data must be smaller or equal to 10 Ki."""
-
-class OpaqueDeviceConfigurationPatchArgs(_Args):
-    """OpaqueDeviceConfiguration contains configuration parameters for a driver in a format defined by the driver vendor."""
-    def __init__(self, *, driver: _Input[str | None] = None, parameters: _Any = None) -> None:
-        """OpaqueDeviceConfiguration contains configuration parameters for a driver in a format defined by the driver vendor.
-
-        :param driver: Driver is used to determine which kubelet plugin needs to be passed these configuration parameters.
-            
-            An admission policy provided by the driver developer could use this to decide whether it needs to validate them.
-            
-            Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters.
-        :param parameters: Parameters can contain arbitrary data. It is the responsibility of the driver developer to handle validation and versioning. Typically this includes self-identification and a version ("kind" + "apiVersion" for Kubernetes types), with conversion between different versions.
-            
-            The length of the raw data must be smaller or equal to 10 Ki."""
-    driver: _Input[str | None]
-    """Driver is used to determine which kubelet plugin needs to be passed these configuration parameters.
-
-    An admission policy provided by the driver developer could use this to decide whether it needs to validate them.
-
-    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters."""
-    parameters: _Any
-    """Parameters can contain arbitrary data. It is the responsibility of the driver developer to handle validation and versioning. Typically this includes self-identification and a version ("kind" + "apiVersion" for Kubernetes types), with conversion between different versions.
-
-    The length of the raw data must be smaller or equal to 10 Ki."""
-
-class OpaqueDeviceConfigurationPatchArgsDict(_TypedDict, total=False):
-    """OpaqueDeviceConfiguration contains configuration parameters for a driver in a format defined by the driver vendor."""
-    driver: _Input[str | None]
-    """Driver is used to determine which kubelet plugin needs to be passed these configuration parameters.
-
-    An admission policy provided by the driver developer could use this to decide whether it needs to validate them.
-
-    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters."""
-    parameters: _Any
-    """Parameters can contain arbitrary data. It is the responsibility of the driver developer to handle validation and versioning. Typically this includes self-identification and a version ("kind" + "apiVersion" for Kubernetes types), with conversion between different versions.
-
-    The length of the raw data must be smaller or equal to 10 Ki."""
-
-class ResourceClaimArgs(_Args):
-    """ResourceClaim describes a request for access to resources in the cluster, for use by workloads. For example, if a workload needs an accelerator device with specific properties, this is how that request is expressed. The status stanza tracks whether this claim has been satisfied and what specific resources have been allocated.
-
-    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    def __init__(self, *, api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['ResourceClaim', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs] | None = None, status: _InputObject[ResourceClaimStatusArgsDict, ResourceClaimStatusArgs] | None = None) -> None:
-        """ResourceClaim describes a request for access to resources in the cluster, for use by workloads. For example, if a workload needs an accelerator device with specific properties, this is how that request is expressed. The status stanza tracks whether this claim has been satisfied and what specific resources have been allocated.
-
-        This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object metadata
-        :param spec: Spec describes what is being requested and how to configure it. The spec is immutable.
-        :param status: Status describes whether the claim is ready to use and what has been allocated."""
-    api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceClaim', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-    spec: _InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs] | None
-    """Spec describes what is being requested and how to configure it. The spec is immutable."""
-    status: _InputObject[ResourceClaimStatusArgsDict, ResourceClaimStatusArgs] | None
-    """Status describes whether the claim is ready to use and what has been allocated."""
-
-class ResourceClaimArgsDict(_TypedDict, total=False):
-    """ResourceClaim describes a request for access to resources in the cluster, for use by workloads. For example, if a workload needs an accelerator device with specific properties, this is how that request is expressed. The status stanza tracks whether this claim has been satisfied and what specific resources have been allocated.
-
-    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceClaim', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-    spec: _InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs] | None
-    """Spec describes what is being requested and how to configure it. The spec is immutable."""
-    status: _InputObject[ResourceClaimStatusArgsDict, ResourceClaimStatusArgs] | None
-    """Status describes whether the claim is ready to use and what has been allocated."""
-
-class ResourceClaimConsumerReferenceArgs(_Args):
-    """ResourceClaimConsumerReference contains enough information to let you locate the consumer of a ResourceClaim. The user must be a resource in the same namespace as the ResourceClaim."""
-    def __init__(self, *, name: _Input[str], resource: _Input[str], uid: _Input[str], api_group: _Input[str | None] = None) -> None:
-        """ResourceClaimConsumerReference contains enough information to let you locate the consumer of a ResourceClaim. The user must be a resource in the same namespace as the ResourceClaim.
-
-        :param api_group: APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources.
-        :param name: Name is the name of resource being referenced.
-        :param resource: Resource is the type of resource being referenced, for example "pods".
-        :param uid: UID identifies exactly one incarnation of the resource."""
-    name: _Input[str]
-    """Name is the name of resource being referenced."""
-    resource: _Input[str]
-    """Resource is the type of resource being referenced, for example "pods"."""
-    uid: _Input[str]
-    """UID identifies exactly one incarnation of the resource."""
-    api_group: _Input[str | None]
-    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
-
-class ResourceClaimConsumerReferenceArgsDict(_TypedDict, total=False):
-    """ResourceClaimConsumerReference contains enough information to let you locate the consumer of a ResourceClaim. The user must be a resource in the same namespace as the ResourceClaim."""
-    name: _Required[_Input[str]]
-    """Name is the name of resource being referenced."""
-    resource: _Required[_Input[str]]
-    """Resource is the type of resource being referenced, for example "pods"."""
-    uid: _Required[_Input[str]]
-    """UID identifies exactly one incarnation of the resource."""
-    api_group: _Input[str | None]
-    """APIGroup is the group for the resource being referenced. It is empty for the core API. This matches the group in the APIVersion that is used when creating the resources."""
-
-class ResourceClaimSpecArgs(_Args):
-    """ResourceClaimSpec defines what is being requested in a ResourceClaim and how to configure it."""
-    def __init__(self, *, devices: _InputObject[DeviceClaimArgsDict, DeviceClaimArgs] | None = None) -> None:
-        """ResourceClaimSpec defines what is being requested in a ResourceClaim and how to configure it.
-
-        :param devices: Devices defines how to request devices."""
-    devices: _InputObject[DeviceClaimArgsDict, DeviceClaimArgs] | None
-    """Devices defines how to request devices."""
-
-class ResourceClaimSpecArgsDict(_TypedDict, total=False):
-    """ResourceClaimSpec defines what is being requested in a ResourceClaim and how to configure it."""
-    devices: _InputObject[DeviceClaimArgsDict, DeviceClaimArgs] | None
-    """Devices defines how to request devices."""
-
-class ResourceClaimSpecPatchArgs(_Args):
-    """ResourceClaimSpec defines what is being requested in a ResourceClaim and how to configure it."""
-    def __init__(self, *, devices: _InputObject[DeviceClaimPatchArgsDict, DeviceClaimPatchArgs | DeviceClaimArgs] | None = None) -> None:
-        """ResourceClaimSpec defines what is being requested in a ResourceClaim and how to configure it.
-
-        :param devices: Devices defines how to request devices."""
-    devices: _InputObject[DeviceClaimPatchArgsDict, DeviceClaimPatchArgs | DeviceClaimArgs] | None
-    """Devices defines how to request devices."""
-
-class ResourceClaimSpecPatchArgsDict(_TypedDict, total=False):
-    """ResourceClaimSpec defines what is being requested in a ResourceClaim and how to configure it."""
-    devices: _InputObject[DeviceClaimPatchArgsDict, DeviceClaimPatchArgs | DeviceClaimArgs] | None
-    """Devices defines how to request devices."""
-
-class ResourceClaimStatusArgs(_Args):
-    """ResourceClaimStatus tracks whether the resource has been allocated and what the result of that was."""
-    def __init__(self, *, allocation: _InputObject[AllocationResultArgsDict, AllocationResultArgs] | None = None, devices: _InputList[_InputObject[AllocatedDeviceStatusArgsDict, AllocatedDeviceStatusArgs]] | None = None, reserved_for: _InputList[_InputObject[ResourceClaimConsumerReferenceArgsDict, ResourceClaimConsumerReferenceArgs]] | None = None) -> None:
-        """ResourceClaimStatus tracks whether the resource has been allocated and what the result of that was.
-
-        :param allocation: Allocation is set once the claim has been allocated successfully.
-        :param devices: Devices contains the status of each device allocated for this claim, as reported by the driver. This can include driver-specific information. Entries are owned by their respective drivers.
-        :param reserved_for: ReservedFor indicates which entities are currently allowed to use the claim. A Pod which references a ResourceClaim which is not reserved for that Pod will not be started. A claim that is in use or might be in use because it has been reserved must not get deallocated.
-            
-            In a cluster with multiple scheduler instances, two pods might get scheduled concurrently by different schedulers. When they reference the same ResourceClaim which already has reached its maximum number of consumers, only one pod can be scheduled.
-            
-            Both schedulers try to add their pod to the claim.status.reservedFor field, but only the update that reaches the API server first gets stored. The other one fails with an error and the scheduler which issued it knows that it must put the pod back into the queue, waiting for the ResourceClaim to become usable again.
-            
-            There can be at most 256 such reservations. This may get increased in the future, but not reduced."""
-    allocation: _InputObject[AllocationResultArgsDict, AllocationResultArgs] | None
-    """Allocation is set once the claim has been allocated successfully."""
-    devices: _InputList[_InputObject[AllocatedDeviceStatusArgsDict, AllocatedDeviceStatusArgs]] | None
-    """Devices contains the status of each device allocated for this claim, as reported by the driver. This can include driver-specific information. Entries are owned by their respective drivers."""
-    reserved_for: _InputList[_InputObject[ResourceClaimConsumerReferenceArgsDict, ResourceClaimConsumerReferenceArgs]] | None
-    """ReservedFor indicates which entities are currently allowed to use the claim. A Pod which references a ResourceClaim which is not reserved for that Pod will not be started. A claim that is in use or might be in use because it has been reserved must not get deallocated.
-
-    In a cluster with multiple scheduler instances, two pods might get scheduled concurrently by different schedulers. When they reference the same ResourceClaim which already has reached its maximum number of consumers, only one pod can be scheduled.
-
-    Both schedulers try to add their pod to the claim.status.reservedFor field, but only the update that reaches the API server first gets stored. The other one fails with an error and the scheduler which issued it knows that it must put the pod back into the queue, waiting for the ResourceClaim to become usable again.
-
-    There can be at most 256 such reservations. This may get increased in the future, but not reduced."""
-
-class ResourceClaimStatusArgsDict(_TypedDict, total=False):
-    """ResourceClaimStatus tracks whether the resource has been allocated and what the result of that was."""
-    allocation: _InputObject[AllocationResultArgsDict, AllocationResultArgs] | None
-    """Allocation is set once the claim has been allocated successfully."""
-    devices: _InputList[_InputObject[AllocatedDeviceStatusArgsDict, AllocatedDeviceStatusArgs]] | None
-    """Devices contains the status of each device allocated for this claim, as reported by the driver. This can include driver-specific information. Entries are owned by their respective drivers."""
-    reserved_for: _InputList[_InputObject[ResourceClaimConsumerReferenceArgsDict, ResourceClaimConsumerReferenceArgs]] | None
-    """ReservedFor indicates which entities are currently allowed to use the claim. A Pod which references a ResourceClaim which is not reserved for that Pod will not be started. A claim that is in use or might be in use because it has been reserved must not get deallocated.
-
-    In a cluster with multiple scheduler instances, two pods might get scheduled concurrently by different schedulers. When they reference the same ResourceClaim which already has reached its maximum number of consumers, only one pod can be scheduled.
-
-    Both schedulers try to add their pod to the claim.status.reservedFor field, but only the update that reaches the API server first gets stored. The other one fails with an error and the scheduler which issued it knows that it must put the pod back into the queue, waiting for the ResourceClaim to become usable again.
-
-    There can be at most 256 such reservations. This may get increased in the future, but not reduced."""
-
-class ResourceClaimTemplateArgs(_Args):
-    """ResourceClaimTemplate is used to produce ResourceClaim objects.
-
-    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    def __init__(self, *, api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['ResourceClaimTemplate', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourceClaimTemplateSpecArgsDict, ResourceClaimTemplateSpecArgs] | None = None) -> None:
-        """ResourceClaimTemplate is used to produce ResourceClaim objects.
-
-        This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object metadata
-        :param spec: Describes the ResourceClaim that is to be generated.
-            
-            This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
-    api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceClaimTemplate', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-    spec: _InputObject[ResourceClaimTemplateSpecArgsDict, ResourceClaimTemplateSpecArgs] | None
-    """Describes the ResourceClaim that is to be generated.
-
-    This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
-
-class ResourceClaimTemplateArgsDict(_TypedDict, total=False):
-    """ResourceClaimTemplate is used to produce ResourceClaim objects.
-
-    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceClaimTemplate', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-    spec: _InputObject[ResourceClaimTemplateSpecArgsDict, ResourceClaimTemplateSpecArgs] | None
-    """Describes the ResourceClaim that is to be generated.
-
-    This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
-
-class ResourceClaimTemplateSpecArgs(_Args):
-    """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim."""
-    def __init__(self, *, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs] | None = None) -> None:
-        """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim.
-
-        :param metadata: ObjectMeta may contain labels and annotations that will be copied into the ResourceClaim when creating it. No other fields are allowed and will be rejected during validation.
-        :param spec: Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """ObjectMeta may contain labels and annotations that will be copied into the ResourceClaim when creating it. No other fields are allowed and will be rejected during validation."""
-    spec: _InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs] | None
-    """Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
-
-class ResourceClaimTemplateSpecArgsDict(_TypedDict, total=False):
-    """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim."""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """ObjectMeta may contain labels and annotations that will be copied into the ResourceClaim when creating it. No other fields are allowed and will be rejected during validation."""
-    spec: _InputObject[ResourceClaimSpecArgsDict, ResourceClaimSpecArgs] | None
-    """Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
-
-class ResourceClaimTemplateSpecPatchArgs(_Args):
-    """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim."""
-    def __init__(self, *, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[ResourceClaimSpecPatchArgsDict, ResourceClaimSpecPatchArgs | ResourceClaimSpecArgs] | None = None) -> None:
-        """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim.
-
-        :param metadata: ObjectMeta may contain labels and annotations that will be copied into the ResourceClaim when creating it. No other fields are allowed and will be rejected during validation.
-        :param spec: Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
-    """ObjectMeta may contain labels and annotations that will be copied into the ResourceClaim when creating it. No other fields are allowed and will be rejected during validation."""
-    spec: _InputObject[ResourceClaimSpecPatchArgsDict, ResourceClaimSpecPatchArgs | ResourceClaimSpecArgs] | None
-    """Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
-
-class ResourceClaimTemplateSpecPatchArgsDict(_TypedDict, total=False):
-    """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim."""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
-    """ObjectMeta may contain labels and annotations that will be copied into the ResourceClaim when creating it. No other fields are allowed and will be rejected during validation."""
-    spec: _InputObject[ResourceClaimSpecPatchArgsDict, ResourceClaimSpecPatchArgs | ResourceClaimSpecArgs] | None
-    """Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
-
-class ResourcePoolArgs(_Args):
-    """ResourcePool describes the pool that ResourceSlices belong to."""
-    def __init__(self, *, generation: _Input[int], name: _Input[str], resource_slice_count: _Input[int]) -> None:
-        """ResourcePool describes the pool that ResourceSlices belong to.
-
-        :param generation: Generation tracks the change in a pool over time. Whenever a driver changes something about one or more of the resources in a pool, it must change the generation in all ResourceSlices which are part of that pool. Consumers of ResourceSlices should only consider resources from the pool with the highest generation number. The generation may be reset by drivers, which should be fine for consumers, assuming that all ResourceSlices in a pool are updated to match or deleted.
-            
-            Combined with ResourceSliceCount, this mechanism enables consumers to detect pools which are comprised of multiple ResourceSlices and are in an incomplete state.
-        :param name: Name is used to identify the pool. For node-local devices, this is often the node name, but this is not required. A field selector can be used to list only ResourceSlice objects belonging to a certain pool.
-            
-            It must not be longer than 253 characters and must consist of one or more DNS sub-domains separated by slashes. This field is immutable.
-        :param resource_slice_count: ResourceSliceCount is the total number of ResourceSlices in the pool at this generation number. Must be greater than zero.
-            
-            Consumers can use this to check whether they have seen all ResourceSlices belonging to the same pool."""
-    generation: _Input[int]
-    """Generation tracks the change in a pool over time. Whenever a driver changes something about one or more of the resources in a pool, it must change the generation in all ResourceSlices which are part of that pool. Consumers of ResourceSlices should only consider resources from the pool with the highest generation number. The generation may be reset by drivers, which should be fine for consumers, assuming that all ResourceSlices in a pool are updated to match or deleted.
-
-    Combined with ResourceSliceCount, this mechanism enables consumers to detect pools which are comprised of multiple ResourceSlices and are in an incomplete state."""
-    name: _Input[str]
-    """Name is used to identify the pool. For node-local devices, this is often the node name, but this is not required. A field selector can be used to list only ResourceSlice objects belonging to a certain pool.
-
-    It must not be longer than 253 characters and must consist of one or more DNS sub-domains separated by slashes. This field is immutable."""
-    resource_slice_count: _Input[int]
-    """ResourceSliceCount is the total number of ResourceSlices in the pool at this generation number. Must be greater than zero.
-
-    Consumers can use this to check whether they have seen all ResourceSlices belonging to the same pool."""
-
-class ResourcePoolArgsDict(_TypedDict, total=False):
-    """ResourcePool describes the pool that ResourceSlices belong to."""
-    generation: _Required[_Input[int]]
-    """Generation tracks the change in a pool over time. Whenever a driver changes something about one or more of the resources in a pool, it must change the generation in all ResourceSlices which are part of that pool. Consumers of ResourceSlices should only consider resources from the pool with the highest generation number. The generation may be reset by drivers, which should be fine for consumers, assuming that all ResourceSlices in a pool are updated to match or deleted.
-
-    Combined with ResourceSliceCount, this mechanism enables consumers to detect pools which are comprised of multiple ResourceSlices and are in an incomplete state."""
-    name: _Required[_Input[str]]
-    """Name is used to identify the pool. For node-local devices, this is often the node name, but this is not required. A field selector can be used to list only ResourceSlice objects belonging to a certain pool.
-
-    It must not be longer than 253 characters and must consist of one or more DNS sub-domains separated by slashes. This field is immutable."""
-    resource_slice_count: _Required[_Input[int]]
-    """ResourceSliceCount is the total number of ResourceSlices in the pool at this generation number. Must be greater than zero.
-
-    Consumers can use this to check whether they have seen all ResourceSlices belonging to the same pool."""
-
-class ResourcePoolPatchArgs(_Args):
-    """ResourcePool describes the pool that ResourceSlices belong to."""
-    def __init__(self, *, generation: _Input[int | None] = None, name: _Input[str | None] = None, resource_slice_count: _Input[int | None] = None) -> None:
-        """ResourcePool describes the pool that ResourceSlices belong to.
-
-        :param generation: Generation tracks the change in a pool over time. Whenever a driver changes something about one or more of the resources in a pool, it must change the generation in all ResourceSlices which are part of that pool. Consumers of ResourceSlices should only consider resources from the pool with the highest generation number. The generation may be reset by drivers, which should be fine for consumers, assuming that all ResourceSlices in a pool are updated to match or deleted.
-            
-            Combined with ResourceSliceCount, this mechanism enables consumers to detect pools which are comprised of multiple ResourceSlices and are in an incomplete state.
-        :param name: Name is used to identify the pool. For node-local devices, this is often the node name, but this is not required. A field selector can be used to list only ResourceSlice objects belonging to a certain pool.
-            
-            It must not be longer than 253 characters and must consist of one or more DNS sub-domains separated by slashes. This field is immutable.
-        :param resource_slice_count: ResourceSliceCount is the total number of ResourceSlices in the pool at this generation number. Must be greater than zero.
-            
-            Consumers can use this to check whether they have seen all ResourceSlices belonging to the same pool."""
-    generation: _Input[int | None]
-    """Generation tracks the change in a pool over time. Whenever a driver changes something about one or more of the resources in a pool, it must change the generation in all ResourceSlices which are part of that pool. Consumers of ResourceSlices should only consider resources from the pool with the highest generation number. The generation may be reset by drivers, which should be fine for consumers, assuming that all ResourceSlices in a pool are updated to match or deleted.
-
-    Combined with ResourceSliceCount, this mechanism enables consumers to detect pools which are comprised of multiple ResourceSlices and are in an incomplete state."""
-    name: _Input[str | None]
-    """Name is used to identify the pool. For node-local devices, this is often the node name, but this is not required. A field selector can be used to list only ResourceSlice objects belonging to a certain pool.
-
-    It must not be longer than 253 characters and must consist of one or more DNS sub-domains separated by slashes. This field is immutable."""
-    resource_slice_count: _Input[int | None]
-    """ResourceSliceCount is the total number of ResourceSlices in the pool at this generation number. Must be greater than zero.
-
-    Consumers can use this to check whether they have seen all ResourceSlices belonging to the same pool."""
-
-class ResourcePoolPatchArgsDict(_TypedDict, total=False):
-    """ResourcePool describes the pool that ResourceSlices belong to."""
-    generation: _Input[int | None]
-    """Generation tracks the change in a pool over time. Whenever a driver changes something about one or more of the resources in a pool, it must change the generation in all ResourceSlices which are part of that pool. Consumers of ResourceSlices should only consider resources from the pool with the highest generation number. The generation may be reset by drivers, which should be fine for consumers, assuming that all ResourceSlices in a pool are updated to match or deleted.
-
-    Combined with ResourceSliceCount, this mechanism enables consumers to detect pools which are comprised of multiple ResourceSlices and are in an incomplete state."""
-    name: _Input[str | None]
-    """Name is used to identify the pool. For node-local devices, this is often the node name, but this is not required. A field selector can be used to list only ResourceSlice objects belonging to a certain pool.
-
-    It must not be longer than 253 characters and must consist of one or more DNS sub-domains separated by slashes. This field is immutable."""
-    resource_slice_count: _Input[int | None]
-    """ResourceSliceCount is the total number of ResourceSlices in the pool at this generation number. Must be greater than zero.
-
-    Consumers can use this to check whether they have seen all ResourceSlices belonging to the same pool."""
-
-class ResourceSliceArgs(_Args):
-    """ResourceSlice represents one or more resources in a pool of similar resources, managed by a common driver. A pool may span more than one ResourceSlice, and exactly how many ResourceSlices comprise a pool is determined by the driver.
-
-    At the moment, the only supported resources are devices with attributes and capacities. Each device in a given pool, regardless of how many ResourceSlices, must have a unique name. The ResourceSlice in which a device gets published may change over time. The unique identifier for a device is the tuple <driver name>, <pool name>, <device name>.
-
-    Whenever a driver needs to update a pool, it increments the pool.Spec.Pool.Generation number and updates all ResourceSlices with that new number and new resource definitions. A consumer must only use ResourceSlices with the highest generation number and ignore all others.
-
-    When allocating all resources in a pool matching certain criteria or when looking for the best solution among several different alternatives, a consumer should check the number of ResourceSlices in a pool (included in each ResourceSlice) to determine whether its view of a pool is complete and if not, should wait until the driver has completed updating the pool.
-
-    For resources that are not local to a node, the node name is not set. Instead, the driver may use a node selector to specify where the devices are available.
-
-    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    def __init__(self, *, spec: _InputObject[ResourceSliceSpecArgsDict, ResourceSliceSpecArgs], api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['ResourceSlice', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
-        """ResourceSlice represents one or more resources in a pool of similar resources, managed by a common driver. A pool may span more than one ResourceSlice, and exactly how many ResourceSlices comprise a pool is determined by the driver.
-
-        At the moment, the only supported resources are devices with attributes and capacities. Each device in a given pool, regardless of how many ResourceSlices, must have a unique name. The ResourceSlice in which a device gets published may change over time. The unique identifier for a device is the tuple <driver name>, <pool name>, <device name>.
-
-        Whenever a driver needs to update a pool, it increments the pool.Spec.Pool.Generation number and updates all ResourceSlices with that new number and new resource definitions. A consumer must only use ResourceSlices with the highest generation number and ignore all others.
-
-        When allocating all resources in a pool matching certain criteria or when looking for the best solution among several different alternatives, a consumer should check the number of ResourceSlices in a pool (included in each ResourceSlice) to determine whether its view of a pool is complete and if not, should wait until the driver has completed updating the pool.
-
-        For resources that are not local to a node, the node name is not set. Instead, the driver may use a node selector to specify where the devices are available.
-
-        This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object metadata
-        :param spec: Contains the information published by the driver.
-            
-            Changing the spec automatically increments the metadata.generation number."""
-    spec: _InputObject[ResourceSliceSpecArgsDict, ResourceSliceSpecArgs]
-    """Contains the information published by the driver.
-
-    Changing the spec automatically increments the metadata.generation number."""
-    api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceSlice', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-
-class ResourceSliceArgsDict(_TypedDict, total=False):
-    """ResourceSlice represents one or more resources in a pool of similar resources, managed by a common driver. A pool may span more than one ResourceSlice, and exactly how many ResourceSlices comprise a pool is determined by the driver.
-
-    At the moment, the only supported resources are devices with attributes and capacities. Each device in a given pool, regardless of how many ResourceSlices, must have a unique name. The ResourceSlice in which a device gets published may change over time. The unique identifier for a device is the tuple <driver name>, <pool name>, <device name>.
-
-    Whenever a driver needs to update a pool, it increments the pool.Spec.Pool.Generation number and updates all ResourceSlices with that new number and new resource definitions. A consumer must only use ResourceSlices with the highest generation number and ignore all others.
-
-    When allocating all resources in a pool matching certain criteria or when looking for the best solution among several different alternatives, a consumer should check the number of ResourceSlices in a pool (included in each ResourceSlice) to determine whether its view of a pool is complete and if not, should wait until the driver has completed updating the pool.
-
-    For resources that are not local to a node, the node name is not set. Instead, the driver may use a node selector to specify where the devices are available.
-
-    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    spec: _Required[_InputObject[ResourceSliceSpecArgsDict, ResourceSliceSpecArgs]]
-    """Contains the information published by the driver.
-
-    Changing the spec automatically increments the metadata.generation number."""
-    api_version: _Input[_Literal['resource.k8s.io/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceSlice', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-
-class ResourceSliceSpecArgs(_Args):
-    """ResourceSliceSpec contains the information published by the driver in one ResourceSlice."""
-    def __init__(self, *, driver: _Input[str], pool: _InputObject[ResourcePoolArgsDict, ResourcePoolArgs], all_nodes: _Input[bool | None] = None, devices: _InputList[_InputObject[DeviceArgsDict, DeviceArgs]] | None = None, node_name: _Input[str | None] = None, node_selector: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None = None, partition_type_attribute: _Input[str | None] = None, per_device_node_selection: _Input[bool | None] = None, shared_counters: _InputList[_InputObject[CounterSetArgsDict, CounterSetArgs]] | None = None, skip_node_operations: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """ResourceSliceSpec contains the information published by the driver in one ResourceSlice.
-
-        :param all_nodes: AllNodes indicates that all nodes have access to the resources in the pool.
-            
-            Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set.
-        :param devices: Devices lists some or all of the devices in this pool.
-            
-            Must not have more than 128 entries. If any device uses taints or consumes counters the limit is 64.
-            
-            Only one of Devices and SharedCounters can be set in a ResourceSlice.
-        :param driver: Driver identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name.
-            
-            Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters. This field is immutable.
-        :param node_name: NodeName identifies the node which provides the resources in this pool. A field selector can be used to list only ResourceSlice objects belonging to a certain node.
-            
-            This field can be used to limit access from nodes to ResourceSlices with the same node name. It also indicates to autoscalers that adding new nodes of the same type as some old node might also make new resources available.
-            
-            Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set. This field is immutable.
-        :param node_selector: NodeSelector defines which nodes have access to the resources in the pool, when that pool is not limited to a single node.
-            
-            Must use exactly one term.
-            
-            Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set.
-        :param partition_type_attribute: PartitionTypeAttribute names a string device attribute (by fully qualified name, e.g. "gpu.example.com/profile") whose value labels each device with its partition type, such as "Full" or "Half" for a MIG-style GPU.
-            
-            When set, every partitionable device in the slice must carry the attribute and devices sharing a value must share the same ConsumesCounters cost.
-        :param per_device_node_selection: PerDeviceNodeSelection defines whether the access from nodes to resources in the pool is set on the ResourceSlice level or on each device. If it is set to true, every device defined the ResourceSlice must specify this individually.
-            
-            Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set.
-        :param pool: Pool describes the pool that this ResourceSlice belongs to.
-        :param shared_counters: SharedCounters defines a list of counter sets, each of which has a name and a list of counters available.
-            
-            The names of the counter sets must be unique in the ResourcePool.
-            
-            Only one of Devices and SharedCounters can be set in a ResourceSlice.
-            
-            The maximum number of counter sets is 8.
-        :param skip_node_operations: SkipNodeOperations lists node-local resource operations (gRPC calls) that will be skipped for the devices in this slice when determining whether operations are necessary on the node. If all allocated devices for a driver in a claim skip an operation, that gRPC call will be skipped. Valid values are:
-            
-            - "NodePrepareResources": NodePrepareResources gRPC calls are skipped. This
-              value cannot be specified unless "NodeUnprepareResources" is also listed
-              (or "*" is specified).
-            - "NodeUnprepareResources": NodeUnprepareResources gRPC calls are skipped. - "*": All node-local resource operations are skipped.
-            
-            Other values may be added in the future. The kubelet must ignore unknown values."""
-    driver: _Input[str]
-    """Driver identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name.
-
-    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters. This field is immutable."""
-    pool: _InputObject[ResourcePoolArgsDict, ResourcePoolArgs]
-    """Pool describes the pool that this ResourceSlice belongs to."""
-    all_nodes: _Input[bool | None]
-    """AllNodes indicates that all nodes have access to the resources in the pool.
-
-    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
-    devices: _InputList[_InputObject[DeviceArgsDict, DeviceArgs]] | None
-    """Devices lists some or all of the devices in this pool.
-
-    Must not have more than 128 entries. If any device uses taints or consumes counters the limit is 64.
-
-    Only one of Devices and SharedCounters can be set in a ResourceSlice."""
-    node_name: _Input[str | None]
-    """NodeName identifies the node which provides the resources in this pool. A field selector can be used to list only ResourceSlice objects belonging to a certain node.
-
-    This field can be used to limit access from nodes to ResourceSlices with the same node name. It also indicates to autoscalers that adding new nodes of the same type as some old node might also make new resources available.
-
-    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set. This field is immutable."""
-    node_selector: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None
-    """NodeSelector defines which nodes have access to the resources in the pool, when that pool is not limited to a single node.
-
-    Must use exactly one term.
-
-    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
-    partition_type_attribute: _Input[str | None]
-    """PartitionTypeAttribute names a string device attribute (by fully qualified name, e.g. "gpu.example.com/profile") whose value labels each device with its partition type, such as "Full" or "Half" for a MIG-style GPU.
-
-    When set, every partitionable device in the slice must carry the attribute and devices sharing a value must share the same ConsumesCounters cost."""
-    per_device_node_selection: _Input[bool | None]
-    """PerDeviceNodeSelection defines whether the access from nodes to resources in the pool is set on the ResourceSlice level or on each device. If it is set to true, every device defined the ResourceSlice must specify this individually.
-
-    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
-    shared_counters: _InputList[_InputObject[CounterSetArgsDict, CounterSetArgs]] | None
-    """SharedCounters defines a list of counter sets, each of which has a name and a list of counters available.
-
-    The names of the counter sets must be unique in the ResourcePool.
-
-    Only one of Devices and SharedCounters can be set in a ResourceSlice.
-
-    The maximum number of counter sets is 8."""
-    skip_node_operations: _Input[_Sequence[_Input[str]] | None]
-    """SkipNodeOperations lists node-local resource operations (gRPC calls) that will be skipped for the devices in this slice when determining whether operations are necessary on the node. If all allocated devices for a driver in a claim skip an operation, that gRPC call will be skipped. Valid values are:
-
-    - "NodePrepareResources": NodePrepareResources gRPC calls are skipped. This
-      value cannot be specified unless "NodeUnprepareResources" is also listed
-      (or "*" is specified).
-    - "NodeUnprepareResources": NodeUnprepareResources gRPC calls are skipped. - "*": All node-local resource operations are skipped.
-
-    Other values may be added in the future. The kubelet must ignore unknown values."""
-
-class ResourceSliceSpecArgsDict(_TypedDict, total=False):
-    """ResourceSliceSpec contains the information published by the driver in one ResourceSlice."""
-    driver: _Required[_Input[str]]
-    """Driver identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name.
-
-    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters. This field is immutable."""
-    pool: _Required[_InputObject[ResourcePoolArgsDict, ResourcePoolArgs]]
-    """Pool describes the pool that this ResourceSlice belongs to."""
-    all_nodes: _Input[bool | None]
-    """AllNodes indicates that all nodes have access to the resources in the pool.
-
-    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
-    devices: _InputList[_InputObject[DeviceArgsDict, DeviceArgs]] | None
-    """Devices lists some or all of the devices in this pool.
-
-    Must not have more than 128 entries. If any device uses taints or consumes counters the limit is 64.
-
-    Only one of Devices and SharedCounters can be set in a ResourceSlice."""
-    node_name: _Input[str | None]
-    """NodeName identifies the node which provides the resources in this pool. A field selector can be used to list only ResourceSlice objects belonging to a certain node.
-
-    This field can be used to limit access from nodes to ResourceSlices with the same node name. It also indicates to autoscalers that adding new nodes of the same type as some old node might also make new resources available.
-
-    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set. This field is immutable."""
-    node_selector: _InputObject[_Core_V1.NodeSelectorArgsDict, _Core_V1.NodeSelectorArgs] | None
-    """NodeSelector defines which nodes have access to the resources in the pool, when that pool is not limited to a single node.
-
-    Must use exactly one term.
-
-    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
-    partition_type_attribute: _Input[str | None]
-    """PartitionTypeAttribute names a string device attribute (by fully qualified name, e.g. "gpu.example.com/profile") whose value labels each device with its partition type, such as "Full" or "Half" for a MIG-style GPU.
-
-    When set, every partitionable device in the slice must carry the attribute and devices sharing a value must share the same ConsumesCounters cost."""
-    per_device_node_selection: _Input[bool | None]
-    """PerDeviceNodeSelection defines whether the access from nodes to resources in the pool is set on the ResourceSlice level or on each device. If it is set to true, every device defined the ResourceSlice must specify this individually.
-
-    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
-    shared_counters: _InputList[_InputObject[CounterSetArgsDict, CounterSetArgs]] | None
-    """SharedCounters defines a list of counter sets, each of which has a name and a list of counters available.
-
-    The names of the counter sets must be unique in the ResourcePool.
-
-    Only one of Devices and SharedCounters can be set in a ResourceSlice.
-
-    The maximum number of counter sets is 8."""
-    skip_node_operations: _Input[_Sequence[_Input[str]] | None]
-    """SkipNodeOperations lists node-local resource operations (gRPC calls) that will be skipped for the devices in this slice when determining whether operations are necessary on the node. If all allocated devices for a driver in a claim skip an operation, that gRPC call will be skipped. Valid values are:
-
-    - "NodePrepareResources": NodePrepareResources gRPC calls are skipped. This
-      value cannot be specified unless "NodeUnprepareResources" is also listed
-      (or "*" is specified).
-    - "NodeUnprepareResources": NodeUnprepareResources gRPC calls are skipped. - "*": All node-local resource operations are skipped.
-
-    Other values may be added in the future. The kubelet must ignore unknown values."""
-
-class ResourceSliceSpecPatchArgs(_Args):
-    """ResourceSliceSpec contains the information published by the driver in one ResourceSlice."""
-    def __init__(self, *, all_nodes: _Input[bool | None] = None, devices: _InputList[_InputObject[DevicePatchArgsDict, DevicePatchArgs | DeviceArgs]] | None = None, driver: _Input[str | None] = None, node_name: _Input[str | None] = None, node_selector: _InputObject[_Core_V1.NodeSelectorPatchArgsDict, _Core_V1.NodeSelectorPatchArgs | _Core_V1.NodeSelectorArgs] | None = None, partition_type_attribute: _Input[str | None] = None, per_device_node_selection: _Input[bool | None] = None, pool: _InputObject[ResourcePoolPatchArgsDict, ResourcePoolPatchArgs | ResourcePoolArgs] | None = None, shared_counters: _InputList[_InputObject[CounterSetPatchArgsDict, CounterSetPatchArgs | CounterSetArgs]] | None = None, skip_node_operations: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """ResourceSliceSpec contains the information published by the driver in one ResourceSlice.
-
-        :param all_nodes: AllNodes indicates that all nodes have access to the resources in the pool.
-            
-            Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set.
-        :param devices: Devices lists some or all of the devices in this pool.
-            
-            Must not have more than 128 entries. If any device uses taints or consumes counters the limit is 64.
-            
-            Only one of Devices and SharedCounters can be set in a ResourceSlice.
-        :param driver: Driver identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name.
-            
-            Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters. This field is immutable.
-        :param node_name: NodeName identifies the node which provides the resources in this pool. A field selector can be used to list only ResourceSlice objects belonging to a certain node.
-            
-            This field can be used to limit access from nodes to ResourceSlices with the same node name. It also indicates to autoscalers that adding new nodes of the same type as some old node might also make new resources available.
-            
-            Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set. This field is immutable.
-        :param node_selector: NodeSelector defines which nodes have access to the resources in the pool, when that pool is not limited to a single node.
-            
-            Must use exactly one term.
-            
-            Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set.
-        :param partition_type_attribute: PartitionTypeAttribute names a string device attribute (by fully qualified name, e.g. "gpu.example.com/profile") whose value labels each device with its partition type, such as "Full" or "Half" for a MIG-style GPU.
-            
-            When set, every partitionable device in the slice must carry the attribute and devices sharing a value must share the same ConsumesCounters cost.
-        :param per_device_node_selection: PerDeviceNodeSelection defines whether the access from nodes to resources in the pool is set on the ResourceSlice level or on each device. If it is set to true, every device defined the ResourceSlice must specify this individually.
-            
-            Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set.
-        :param pool: Pool describes the pool that this ResourceSlice belongs to.
-        :param shared_counters: SharedCounters defines a list of counter sets, each of which has a name and a list of counters available.
-            
-            The names of the counter sets must be unique in the ResourcePool.
-            
-            Only one of Devices and SharedCounters can be set in a ResourceSlice.
-            
-            The maximum number of counter sets is 8.
-        :param skip_node_operations: SkipNodeOperations lists node-local resource operations (gRPC calls) that will be skipped for the devices in this slice when determining whether operations are necessary on the node. If all allocated devices for a driver in a claim skip an operation, that gRPC call will be skipped. Valid values are:
-            
-            - "NodePrepareResources": NodePrepareResources gRPC calls are skipped. This
-              value cannot be specified unless "NodeUnprepareResources" is also listed
-              (or "*" is specified).
-            - "NodeUnprepareResources": NodeUnprepareResources gRPC calls are skipped. - "*": All node-local resource operations are skipped.
-            
-            Other values may be added in the future. The kubelet must ignore unknown values."""
-    all_nodes: _Input[bool | None]
-    """AllNodes indicates that all nodes have access to the resources in the pool.
-
-    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
-    devices: _InputList[_InputObject[DevicePatchArgsDict, DevicePatchArgs | DeviceArgs]] | None
-    """Devices lists some or all of the devices in this pool.
-
-    Must not have more than 128 entries. If any device uses taints or consumes counters the limit is 64.
-
-    Only one of Devices and SharedCounters can be set in a ResourceSlice."""
-    driver: _Input[str | None]
-    """Driver identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name.
-
-    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters. This field is immutable."""
-    node_name: _Input[str | None]
-    """NodeName identifies the node which provides the resources in this pool. A field selector can be used to list only ResourceSlice objects belonging to a certain node.
-
-    This field can be used to limit access from nodes to ResourceSlices with the same node name. It also indicates to autoscalers that adding new nodes of the same type as some old node might also make new resources available.
-
-    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set. This field is immutable."""
-    node_selector: _InputObject[_Core_V1.NodeSelectorPatchArgsDict, _Core_V1.NodeSelectorPatchArgs | _Core_V1.NodeSelectorArgs] | None
-    """NodeSelector defines which nodes have access to the resources in the pool, when that pool is not limited to a single node.
-
-    Must use exactly one term.
-
-    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
-    partition_type_attribute: _Input[str | None]
-    """PartitionTypeAttribute names a string device attribute (by fully qualified name, e.g. "gpu.example.com/profile") whose value labels each device with its partition type, such as "Full" or "Half" for a MIG-style GPU.
-
-    When set, every partitionable device in the slice must carry the attribute and devices sharing a value must share the same ConsumesCounters cost."""
-    per_device_node_selection: _Input[bool | None]
-    """PerDeviceNodeSelection defines whether the access from nodes to resources in the pool is set on the ResourceSlice level or on each device. If it is set to true, every device defined the ResourceSlice must specify this individually.
-
-    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
-    pool: _InputObject[ResourcePoolPatchArgsDict, ResourcePoolPatchArgs | ResourcePoolArgs] | None
-    """Pool describes the pool that this ResourceSlice belongs to."""
-    shared_counters: _InputList[_InputObject[CounterSetPatchArgsDict, CounterSetPatchArgs | CounterSetArgs]] | None
-    """SharedCounters defines a list of counter sets, each of which has a name and a list of counters available.
-
-    The names of the counter sets must be unique in the ResourcePool.
-
-    Only one of Devices and SharedCounters can be set in a ResourceSlice.
-
-    The maximum number of counter sets is 8."""
-    skip_node_operations: _Input[_Sequence[_Input[str]] | None]
-    """SkipNodeOperations lists node-local resource operations (gRPC calls) that will be skipped for the devices in this slice when determining whether operations are necessary on the node. If all allocated devices for a driver in a claim skip an operation, that gRPC call will be skipped. Valid values are:
-
-    - "NodePrepareResources": NodePrepareResources gRPC calls are skipped. This
-      value cannot be specified unless "NodeUnprepareResources" is also listed
-      (or "*" is specified).
-    - "NodeUnprepareResources": NodeUnprepareResources gRPC calls are skipped. - "*": All node-local resource operations are skipped.
-
-    Other values may be added in the future. The kubelet must ignore unknown values."""
-
-class ResourceSliceSpecPatchArgsDict(_TypedDict, total=False):
-    """ResourceSliceSpec contains the information published by the driver in one ResourceSlice."""
-    all_nodes: _Input[bool | None]
-    """AllNodes indicates that all nodes have access to the resources in the pool.
-
-    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
-    devices: _InputList[_InputObject[DevicePatchArgsDict, DevicePatchArgs | DeviceArgs]] | None
-    """Devices lists some or all of the devices in this pool.
-
-    Must not have more than 128 entries. If any device uses taints or consumes counters the limit is 64.
-
-    Only one of Devices and SharedCounters can be set in a ResourceSlice."""
-    driver: _Input[str | None]
-    """Driver identifies the DRA driver providing the capacity information. A field selector can be used to list only ResourceSlice objects with a certain driver name.
-
-    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters. This field is immutable."""
-    node_name: _Input[str | None]
-    """NodeName identifies the node which provides the resources in this pool. A field selector can be used to list only ResourceSlice objects belonging to a certain node.
-
-    This field can be used to limit access from nodes to ResourceSlices with the same node name. It also indicates to autoscalers that adding new nodes of the same type as some old node might also make new resources available.
-
-    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set. This field is immutable."""
-    node_selector: _InputObject[_Core_V1.NodeSelectorPatchArgsDict, _Core_V1.NodeSelectorPatchArgs | _Core_V1.NodeSelectorArgs] | None
-    """NodeSelector defines which nodes have access to the resources in the pool, when that pool is not limited to a single node.
-
-    Must use exactly one term.
-
-    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
-    partition_type_attribute: _Input[str | None]
-    """PartitionTypeAttribute names a string device attribute (by fully qualified name, e.g. "gpu.example.com/profile") whose value labels each device with its partition type, such as "Full" or "Half" for a MIG-style GPU.
-
-    When set, every partitionable device in the slice must carry the attribute and devices sharing a value must share the same ConsumesCounters cost."""
-    per_device_node_selection: _Input[bool | None]
-    """PerDeviceNodeSelection defines whether the access from nodes to resources in the pool is set on the ResourceSlice level or on each device. If it is set to true, every device defined the ResourceSlice must specify this individually.
-
-    Exactly one of NodeName, NodeSelector, AllNodes, and PerDeviceNodeSelection must be set."""
-    pool: _InputObject[ResourcePoolPatchArgsDict, ResourcePoolPatchArgs | ResourcePoolArgs] | None
-    """Pool describes the pool that this ResourceSlice belongs to."""
-    shared_counters: _InputList[_InputObject[CounterSetPatchArgsDict, CounterSetPatchArgs | CounterSetArgs]] | None
-    """SharedCounters defines a list of counter sets, each of which has a name and a list of counters available.
-
-    The names of the counter sets must be unique in the ResourcePool.
-
-    Only one of Devices and SharedCounters can be set in a ResourceSlice.
-
-    The maximum number of counter sets is 8."""
-    skip_node_operations: _Input[_Sequence[_Input[str]] | None]
-    """SkipNodeOperations lists node-local resource operations (gRPC calls) that will be skipped for the devices in this slice when determining whether operations are necessary on the node. If all allocated devices for a driver in a claim skip an operation, that gRPC call will be skipped. Valid values are:
-
-    - "NodePrepareResources": NodePrepareResources gRPC calls are skipped. This
-      value cannot be specified unless "NodeUnprepareResources" is also listed
-      (or "*" is specified).
-    - "NodeUnprepareResources": NodeUnprepareResources gRPC calls are skipped. - "*": All node-local resource operations are skipped.
-
-    Other values may be added in the future. The kubelet must ignore unknown values."""

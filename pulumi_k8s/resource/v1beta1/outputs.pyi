@@ -12,6 +12,38 @@ from typing import Any as _Any
 from typing import Final as _Final
 from typing import Literal as _Literal
 
+class NetworkDeviceData(_OutputObject):
+    """NetworkDeviceData provides network-related details for the allocated device. This information may be filled by drivers or other components to configure or identify the device within a network context."""
+    def __init__(self, *, hardware_address: str | None = None, interface_name: str | None = None, ips: _Sequence[str] | None = None) -> None: ...
+    hardware_address: _Final[str | None]
+    """HardwareAddress represents the hardware address (e.g. MAC Address) of the device's network interface.
+
+    Must not be longer than 128 bytes."""
+    interface_name: _Final[str | None]
+    """InterfaceName specifies the name of the network interface associated with the allocated device. This might be the name of a physical or virtual network interface being configured in the pod.
+
+    Must not be longer than 256 bytes."""
+    ips: _Final[_Sequence[str] | None]
+    """IPs lists the network addresses assigned to the device's network interface. This can include both IPv4 and IPv6 addresses. The IPs are in the CIDR notation, which includes both the address and the associated subnet mask. e.g.: "192.0.2.5/24" for IPv4 and "2001:db8::5/64" for IPv6.
+
+    Must not contain more than 16 entries."""
+
+class NetworkDeviceDataPatch(_OutputObject):
+    """NetworkDeviceData provides network-related details for the allocated device. This information may be filled by drivers or other components to configure or identify the device within a network context."""
+    def __init__(self, *, hardware_address: str | None = None, interface_name: str | None = None, ips: _Sequence[str] | None = None) -> None: ...
+    hardware_address: _Final[str | None]
+    """HardwareAddress represents the hardware address (e.g. MAC Address) of the device's network interface.
+
+    Must not be longer than 128 bytes."""
+    interface_name: _Final[str | None]
+    """InterfaceName specifies the name of the network interface associated with the allocated device. This might be the name of a physical or virtual network interface being configured in the pod.
+
+    Must not be longer than 256 bytes."""
+    ips: _Final[_Sequence[str] | None]
+    """IPs lists the network addresses assigned to the device's network interface. This can include both IPv4 and IPv6 addresses. The IPs are in the CIDR notation, which includes both the address and the associated subnet mask. e.g.: "192.0.2.5/24" for IPv4 and "2001:db8::5/64" for IPv6.
+
+    Must not contain more than 16 entries."""
+
 class AllocatedDeviceStatus(_OutputObject):
     """AllocatedDeviceStatus contains the status of an allocated device, if the driver chooses to report it. This may include driver-specific information.
 
@@ -68,6 +100,198 @@ class AllocatedDeviceStatusPatch(_OutputObject):
     share_id: _Final[str | None]
     """ShareID uniquely identifies an individual allocation share of the device."""
 
+class DeviceToleration(_OutputObject):
+    """The ResourceClaim this DeviceToleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>."""
+    def __init__(self, *, effect: str | None = None, key: str | None = None, operator: str | None = None, toleration_seconds: int | None = None, value: str | None = None) -> None: ...
+    effect: _Final[str | None]
+    """Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed values are NoSchedule and NoExecute."""
+    key: _Final[str | None]
+    """Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys. Must be a label name."""
+    operator: _Final[str | None]
+    """Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a ResourceClaim can tolerate all taints of a particular category."""
+    toleration_seconds: _Final[int | None]
+    """TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system. If larger than zero, the time when the pod needs to be evicted is calculated as <time when taint was adedd> + <toleration seconds>."""
+    value: _Final[str | None]
+    """Value is the taint value the toleration matches to. If the operator is Exists, the value must be empty, otherwise just a regular string. Must be a label value."""
+
+class DeviceTolerationPatch(_OutputObject):
+    """The ResourceClaim this DeviceToleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>."""
+    def __init__(self, *, effect: str | None = None, key: str | None = None, operator: str | None = None, toleration_seconds: int | None = None, value: str | None = None) -> None: ...
+    effect: _Final[str | None]
+    """Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed values are NoSchedule and NoExecute."""
+    key: _Final[str | None]
+    """Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys. Must be a label name."""
+    operator: _Final[str | None]
+    """Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a ResourceClaim can tolerate all taints of a particular category."""
+    toleration_seconds: _Final[int | None]
+    """TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system. If larger than zero, the time when the pod needs to be evicted is calculated as <time when taint was adedd> + <toleration seconds>."""
+    value: _Final[str | None]
+    """Value is the taint value the toleration matches to. If the operator is Exists, the value must be empty, otherwise just a regular string. Must be a label value."""
+
+class DeviceRequestAllocationResult(_OutputObject):
+    """DeviceRequestAllocationResult contains the allocation result for one request."""
+    def __init__(self, *, device: str, driver: str, pool: str, request: str, admin_access: bool | None = None, binding_conditions: _Sequence[str] | None = None, binding_failure_conditions: _Sequence[str] | None = None, consumed_capacity: _Mapping[str, str] | None = None, share_id: str | None = None, skip_node_operations: _Sequence[str] | None = None, tolerations: _Sequence[DeviceToleration] | None = None) -> None: ...
+    device: _Final[str]
+    """Device references one device instance via its name in the driver's resource pool. It must be a DNS label."""
+    driver: _Final[str]
+    """Driver specifies the name of the DRA driver whose kubelet plugin should be invoked to process the allocation once the claim is needed on a node.
+
+    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters."""
+    pool: _Final[str]
+    """This name together with the driver name and the device name field identify which device was allocated (`<driver name>/<pool name>/<device name>`).
+
+    Must not be longer than 253 characters and may contain one or more DNS sub-domains separated by slashes."""
+    request: _Final[str]
+    """Request is the name of the request in the claim which caused this device to be allocated. If it references a subrequest in the firstAvailable list on a DeviceRequest, this field must include both the name of the main request and the subrequest using the format <main request>/<subrequest>.
+
+    Multiple devices may have been allocated per request."""
+    admin_access: _Final[bool | None]
+    """AdminAccess indicates that this device was allocated for administrative access. See the corresponding request field for a definition of mode.
+
+    This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled."""
+    binding_conditions: _Final[_Sequence[str] | None]
+    """BindingConditions contains a copy of the BindingConditions from the corresponding ResourceSlice at the time of allocation.
+
+    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
+    binding_failure_conditions: _Final[_Sequence[str] | None]
+    """BindingFailureConditions contains a copy of the BindingFailureConditions from the corresponding ResourceSlice at the time of allocation.
+
+    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
+    consumed_capacity: _Final[_Mapping[str, str] | None]
+    """ConsumedCapacity tracks the amount of capacity consumed per device as part of the claim request. The consumed amount may differ from the requested amount: it is rounded up to the nearest valid value based on the device’s requestPolicy if applicable (i.e., may not be less than the requested amount).
+
+    The total consumed capacity for each device must not exceed the DeviceCapacity's Value.
+
+    This field is populated only for devices that allow multiple allocations. All capacity entries are included, even if the consumed amount is zero."""
+    share_id: _Final[str | None]
+    """ShareID uniquely identifies an individual allocation share of the device, used when the device supports multiple simultaneous allocations. It serves as an additional map key to differentiate concurrent shares of the same device."""
+    skip_node_operations: _Final[_Sequence[str] | None]
+    """SkipNodeOperations lists node-local resource operations (gRPC calls) that will be skipped for this allocated device when determining whether operations are necessary on the node. If all allocated devices for a driver in a claim skip an operation, that gRPC call will be skipped. It is a copy of the ResourceSlice.spec.skipNodeOperations value at the time when the device was allocated."""
+    tolerations: _Final[_Sequence[DeviceToleration] | None]
+    """A copy of all tolerations specified in the request at the time when the device got allocated.
+
+    The maximum number of tolerations is 16.
+
+    This is a beta field and requires enabling the DRADeviceTaints feature gate."""
+
+class DeviceRequestAllocationResultPatch(_OutputObject):
+    """DeviceRequestAllocationResult contains the allocation result for one request."""
+    def __init__(self, *, admin_access: bool | None = None, binding_conditions: _Sequence[str] | None = None, binding_failure_conditions: _Sequence[str] | None = None, consumed_capacity: _Mapping[str, str] | None = None, device: str | None = None, driver: str | None = None, pool: str | None = None, request: str | None = None, share_id: str | None = None, skip_node_operations: _Sequence[str] | None = None, tolerations: _Sequence[DeviceTolerationPatch] | None = None) -> None: ...
+    admin_access: _Final[bool | None]
+    """AdminAccess indicates that this device was allocated for administrative access. See the corresponding request field for a definition of mode.
+
+    This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled."""
+    binding_conditions: _Final[_Sequence[str] | None]
+    """BindingConditions contains a copy of the BindingConditions from the corresponding ResourceSlice at the time of allocation.
+
+    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
+    binding_failure_conditions: _Final[_Sequence[str] | None]
+    """BindingFailureConditions contains a copy of the BindingFailureConditions from the corresponding ResourceSlice at the time of allocation.
+
+    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
+    consumed_capacity: _Final[_Mapping[str, str] | None]
+    """ConsumedCapacity tracks the amount of capacity consumed per device as part of the claim request. The consumed amount may differ from the requested amount: it is rounded up to the nearest valid value based on the device’s requestPolicy if applicable (i.e., may not be less than the requested amount).
+
+    The total consumed capacity for each device must not exceed the DeviceCapacity's Value.
+
+    This field is populated only for devices that allow multiple allocations. All capacity entries are included, even if the consumed amount is zero."""
+    device: _Final[str | None]
+    """Device references one device instance via its name in the driver's resource pool. It must be a DNS label."""
+    driver: _Final[str | None]
+    """Driver specifies the name of the DRA driver whose kubelet plugin should be invoked to process the allocation once the claim is needed on a node.
+
+    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters."""
+    pool: _Final[str | None]
+    """This name together with the driver name and the device name field identify which device was allocated (`<driver name>/<pool name>/<device name>`).
+
+    Must not be longer than 253 characters and may contain one or more DNS sub-domains separated by slashes."""
+    request: _Final[str | None]
+    """Request is the name of the request in the claim which caused this device to be allocated. If it references a subrequest in the firstAvailable list on a DeviceRequest, this field must include both the name of the main request and the subrequest using the format <main request>/<subrequest>.
+
+    Multiple devices may have been allocated per request."""
+    share_id: _Final[str | None]
+    """ShareID uniquely identifies an individual allocation share of the device, used when the device supports multiple simultaneous allocations. It serves as an additional map key to differentiate concurrent shares of the same device."""
+    skip_node_operations: _Final[_Sequence[str] | None]
+    """SkipNodeOperations lists node-local resource operations (gRPC calls) that will be skipped for this allocated device when determining whether operations are necessary on the node. If all allocated devices for a driver in a claim skip an operation, that gRPC call will be skipped. It is a copy of the ResourceSlice.spec.skipNodeOperations value at the time when the device was allocated."""
+    tolerations: _Final[_Sequence[DeviceTolerationPatch] | None]
+    """A copy of all tolerations specified in the request at the time when the device got allocated.
+
+    The maximum number of tolerations is 16.
+
+    This is a beta field and requires enabling the DRADeviceTaints feature gate."""
+
+class OpaqueDeviceConfiguration(_OutputObject):
+    """OpaqueDeviceConfiguration contains configuration parameters for a driver in a format defined by the driver vendor."""
+    def __init__(self, *, driver: str, parameters: _Any) -> None: ...
+    driver: _Final[str]
+    """Driver is used to determine which kubelet plugin needs to be passed these configuration parameters.
+
+    An admission policy provided by the driver developer could use this to decide whether it needs to validate them.
+
+    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters."""
+    parameters: _Final[_Any]
+    """Parameters can contain arbitrary data. It is the responsibility of the driver developer to handle validation and versioning. Typically this includes self-identification and a version ("kind" + "apiVersion" for Kubernetes types), with conversion between different versions.
+
+    The length of the raw data must be smaller or equal to 10 Ki."""
+
+class OpaqueDeviceConfigurationPatch(_OutputObject):
+    """OpaqueDeviceConfiguration contains configuration parameters for a driver in a format defined by the driver vendor."""
+    def __init__(self, *, driver: str | None = None, parameters: _Any = None) -> None: ...
+    driver: _Final[str | None]
+    """Driver is used to determine which kubelet plugin needs to be passed these configuration parameters.
+
+    An admission policy provided by the driver developer could use this to decide whether it needs to validate them.
+
+    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters."""
+    parameters: _Final[_Any]
+    """Parameters can contain arbitrary data. It is the responsibility of the driver developer to handle validation and versioning. Typically this includes self-identification and a version ("kind" + "apiVersion" for Kubernetes types), with conversion between different versions.
+
+    The length of the raw data must be smaller or equal to 10 Ki."""
+
+class DeviceAllocationConfiguration(_OutputObject):
+    """DeviceAllocationConfiguration gets embedded in an AllocationResult."""
+    def __init__(self, *, source: str, opaque: OpaqueDeviceConfiguration | None = None, requests: _Sequence[str] | None = None) -> None: ...
+    source: _Final[str]
+    """Source records whether the configuration comes from a class and thus is not something that a normal user would have been able to set or from a claim."""
+    opaque: _Final[OpaqueDeviceConfiguration | None]
+    """Opaque provides driver-specific configuration parameters."""
+    requests: _Final[_Sequence[str] | None]
+    """Requests lists the names of requests where the configuration applies. If empty, its applies to all requests.
+
+    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
+
+class DeviceAllocationConfigurationPatch(_OutputObject):
+    """DeviceAllocationConfiguration gets embedded in an AllocationResult."""
+    def __init__(self, *, opaque: OpaqueDeviceConfigurationPatch | None = None, requests: _Sequence[str] | None = None, source: str | None = None) -> None: ...
+    opaque: _Final[OpaqueDeviceConfigurationPatch | None]
+    """Opaque provides driver-specific configuration parameters."""
+    requests: _Final[_Sequence[str] | None]
+    """Requests lists the names of requests where the configuration applies. If empty, its applies to all requests.
+
+    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
+    source: _Final[str | None]
+    """Source records whether the configuration comes from a class and thus is not something that a normal user would have been able to set or from a claim."""
+
+class DeviceAllocationResult(_OutputObject):
+    """DeviceAllocationResult is the result of allocating devices."""
+    def __init__(self, *, config: _Sequence[DeviceAllocationConfiguration] | None = None, results: _Sequence[DeviceRequestAllocationResult] | None = None) -> None: ...
+    config: _Final[_Sequence[DeviceAllocationConfiguration] | None]
+    """This field is a combination of all the claim and class configuration parameters. Drivers can distinguish between those based on a flag.
+
+    This includes configuration parameters for drivers which have no allocated devices in the result because it is up to the drivers which configuration parameters they support. They can silently ignore unknown configuration parameters."""
+    results: _Final[_Sequence[DeviceRequestAllocationResult] | None]
+    """Results lists all allocated devices."""
+
+class DeviceAllocationResultPatch(_OutputObject):
+    """DeviceAllocationResult is the result of allocating devices."""
+    def __init__(self, *, config: _Sequence[DeviceAllocationConfigurationPatch] | None = None, results: _Sequence[DeviceRequestAllocationResultPatch] | None = None) -> None: ...
+    config: _Final[_Sequence[DeviceAllocationConfigurationPatch] | None]
+    """This field is a combination of all the claim and class configuration parameters. Drivers can distinguish between those based on a flag.
+
+    This includes configuration parameters for drivers which have no allocated devices in the result because it is up to the drivers which configuration parameters they support. They can silently ignore unknown configuration parameters."""
+    results: _Final[_Sequence[DeviceRequestAllocationResultPatch] | None]
+    """Results lists all allocated devices."""
+
 class AllocationResult(_OutputObject):
     """AllocationResult contains attributes of an allocated resource."""
     def __init__(self, *, allocation_timestamp: str | None = None, devices: DeviceAllocationResult | None = None, node_selector: _Core_V1_Outputs.NodeSelector | None = None) -> None: ...
@@ -91,6 +315,368 @@ class AllocationResultPatch(_OutputObject):
     """Devices is the result of allocating devices."""
     node_selector: _Final[_Core_V1_Outputs.NodeSelectorPatch | None]
     """NodeSelector defines where the allocated resources are available. If unset, they are available everywhere."""
+
+class DeviceTaint(_OutputObject):
+    """The device this taint is attached to has the "effect" on any claim which does not tolerate the taint and, through the claim, to pods using the claim."""
+    def __init__(self, *, effect: str, key: str, time_added: str | None = None, value: str | None = None) -> None: ...
+    effect: _Final[str]
+    """The effect of the taint on claims that do not tolerate the taint and through such claims on the pods using them.
+
+    Valid effects are None, NoSchedule and NoExecute. PreferNoSchedule as used for nodes is not valid here. More effects may get added in the future. Consumers must treat unknown effects like None."""
+    key: _Final[str]
+    """The taint key to be applied to a device. Must be a label name."""
+    time_added: _Final[str | None]
+    """TimeAdded represents the time at which the taint was added or (only in a DeviceTaintRule) the effect was modified. Added automatically during create or update if not set.
+
+    In addition, in a DeviceTaintRule a value provided during an update gets replaced with the current time if the provided value is the same as the old one and the new effect is different. Changing the key and/or value while keeping the effect unchanged is possible and does not update the time stamp because the eviction which uses it is either already started (NoExecute) or not started yet (NoEffect, NoSchedule)."""
+    value: _Final[str | None]
+    """The taint value corresponding to the taint key. Must be a label value."""
+
+class DeviceTaintPatch(_OutputObject):
+    """The device this taint is attached to has the "effect" on any claim which does not tolerate the taint and, through the claim, to pods using the claim."""
+    def __init__(self, *, effect: str | None = None, key: str | None = None, time_added: str | None = None, value: str | None = None) -> None: ...
+    effect: _Final[str | None]
+    """The effect of the taint on claims that do not tolerate the taint and through such claims on the pods using them.
+
+    Valid effects are None, NoSchedule and NoExecute. PreferNoSchedule as used for nodes is not valid here. More effects may get added in the future. Consumers must treat unknown effects like None."""
+    key: _Final[str | None]
+    """The taint key to be applied to a device. Must be a label name."""
+    time_added: _Final[str | None]
+    """TimeAdded represents the time at which the taint was added or (only in a DeviceTaintRule) the effect was modified. Added automatically during create or update if not set.
+
+    In addition, in a DeviceTaintRule a value provided during an update gets replaced with the current time if the provided value is the same as the old one and the new effect is different. Changing the key and/or value while keeping the effect unchanged is possible and does not update the time stamp because the eviction which uses it is either already started (NoExecute) or not started yet (NoEffect, NoSchedule)."""
+    value: _Final[str | None]
+    """The taint value corresponding to the taint key. Must be a label value."""
+
+class NodeAllocatableOverhead(_OutputObject):
+    """NodeAllocatableOverhead defines auxiliary resource overheads incurred when allocating a device. Overheads can be specified as a fixed cost per pod referencing the claim, a variable cost per container reference, or both. Kubelet accounts for this overhead by adding it to both the pod-level and container-level cgroups of referencing containers."""
+    def __init__(self, *, per_container: str | None = None, per_pod: str | None = None) -> None: ...
+    per_container: _Final[str | None]
+    """PerContainer is applied per container reference to the claim. This models overhead scaling linearly with the number of containers actively using the device. When both PerPod and PerContainer are specified, the total overhead allocated for each pod referencing the claim is computed as: Quantity = PerPod + (PerContainer * NumReferences) Kubelet accounts for this overhead in cgroups: - Pod-level cgroup (requests and limits): Kubelet adds PerPod + (PerContainer * NumReferences). - Container-level cgroup (limits only): Kubelet adds PerPod + PerContainer for each referencing container. This allows any single container to access the pod-level overhead, while the parent cgroup caps the total usage to account for PerPod exactly once."""
+    per_pod: _Final[str | None]
+    """PerPod is overhead applied once per pod referencing the claim on this node. This is a flat overhead incurred for every pod referencing the claim."""
+
+class NodeAllocatableOverheadPatch(_OutputObject):
+    """NodeAllocatableOverhead defines auxiliary resource overheads incurred when allocating a device. Overheads can be specified as a fixed cost per pod referencing the claim, a variable cost per container reference, or both. Kubelet accounts for this overhead by adding it to both the pod-level and container-level cgroups of referencing containers."""
+    def __init__(self, *, per_container: str | None = None, per_pod: str | None = None) -> None: ...
+    per_container: _Final[str | None]
+    """PerContainer is applied per container reference to the claim. This models overhead scaling linearly with the number of containers actively using the device. When both PerPod and PerContainer are specified, the total overhead allocated for each pod referencing the claim is computed as: Quantity = PerPod + (PerContainer * NumReferences) Kubelet accounts for this overhead in cgroups: - Pod-level cgroup (requests and limits): Kubelet adds PerPod + (PerContainer * NumReferences). - Container-level cgroup (limits only): Kubelet adds PerPod + PerContainer for each referencing container. This allows any single container to access the pod-level overhead, while the parent cgroup caps the total usage to account for PerPod exactly once."""
+    per_pod: _Final[str | None]
+    """PerPod is overhead applied once per pod referencing the claim on this node. This is a flat overhead incurred for every pod referencing the claim."""
+
+class NodeAllocatableMapping(_OutputObject):
+    """NodeAllocatableMapping defines how a DRA allocation directly translates into a node allocatable resource quantity. The mapping can be derived from either the count of allocated devices or the specific capacity consumed. These options are mutually exclusive. Kubelet adds this mapped resource quantity from claim to both requests and limits at the pod-level cgroup, and to limits at the container-level cgroup for each container referencing the claim."""
+    def __init__(self, *, capacity_key: str | None = None, capacity_multiplier: str | None = None, device_multiplier: str | None = None) -> None: ...
+    capacity_key: _Final[str | None]
+    """CapacityKey references a capacity name defined as a key in the `spec.devices[*].capacity` map. When this field is set, the value associated with this key in the `status.allocation.devices.results[*].consumedCapacity` map (for a specific claim allocation) determines the base quantity for the node allocatable resource. `capacityMultiplier` must also be set and is multiplied with the base quantity. For example, if `spec.devices[*].capacity` has an entry "dra.example.com/memory": "128Gi", and this field is set to "dra.example.com/memory", then for a claim allocation that consumes { "dra.example.com/memory": "4Gi" } the base quantity for the node allocatable resource mapping will be "4Gi". The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `capacityMultiplier`."""
+    capacity_multiplier: _Final[str | None]
+    """CapacityMultiplier is used as a multiplier for the allocated capacity consumed. It is only valid if `capacityKey` is set. The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `capacityMultiplier`. For example, if a Device's capacity "dra.example.com/cores" is consumed, and each "core" provides 2 "cpu"s, the mapping would be: {ResourceName: "cpu", capacityKey: "dra.example.com/cores", capacityMultiplier: "2"}. If a claim consumes 8 "dra.example.com/cores", the CPU footprint is 8 * 2 = 16."""
+    device_multiplier: _Final[str | None]
+    """DeviceMultiplier is used as a multiplier for the allocated device count in the claim. The final node allocatable resource amount is `deviceCount` * `deviceMultiplier`. For example, a DRA driver representing each cache complex (CCX) as a device would have {ResourceName: "cpu", deviceMultiplier: "8"} in its `nodeAllocatableResources`. If 2 devices (CCX) are allocated to the claim, 2 * 8 = 16 CPUs would be considered as allocated. It is only valid when `capacityKey` and `capacityMultiplier` are not set."""
+
+class NodeAllocatableMappingPatch(_OutputObject):
+    """NodeAllocatableMapping defines how a DRA allocation directly translates into a node allocatable resource quantity. The mapping can be derived from either the count of allocated devices or the specific capacity consumed. These options are mutually exclusive. Kubelet adds this mapped resource quantity from claim to both requests and limits at the pod-level cgroup, and to limits at the container-level cgroup for each container referencing the claim."""
+    def __init__(self, *, capacity_key: str | None = None, capacity_multiplier: str | None = None, device_multiplier: str | None = None) -> None: ...
+    capacity_key: _Final[str | None]
+    """CapacityKey references a capacity name defined as a key in the `spec.devices[*].capacity` map. When this field is set, the value associated with this key in the `status.allocation.devices.results[*].consumedCapacity` map (for a specific claim allocation) determines the base quantity for the node allocatable resource. `capacityMultiplier` must also be set and is multiplied with the base quantity. For example, if `spec.devices[*].capacity` has an entry "dra.example.com/memory": "128Gi", and this field is set to "dra.example.com/memory", then for a claim allocation that consumes { "dra.example.com/memory": "4Gi" } the base quantity for the node allocatable resource mapping will be "4Gi". The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `capacityMultiplier`."""
+    capacity_multiplier: _Final[str | None]
+    """CapacityMultiplier is used as a multiplier for the allocated capacity consumed. It is only valid if `capacityKey` is set. The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `capacityMultiplier`. For example, if a Device's capacity "dra.example.com/cores" is consumed, and each "core" provides 2 "cpu"s, the mapping would be: {ResourceName: "cpu", capacityKey: "dra.example.com/cores", capacityMultiplier: "2"}. If a claim consumes 8 "dra.example.com/cores", the CPU footprint is 8 * 2 = 16."""
+    device_multiplier: _Final[str | None]
+    """DeviceMultiplier is used as a multiplier for the allocated device count in the claim. The final node allocatable resource amount is `deviceCount` * `deviceMultiplier`. For example, a DRA driver representing each cache complex (CCX) as a device would have {ResourceName: "cpu", deviceMultiplier: "8"} in its `nodeAllocatableResources`. If 2 devices (CCX) are allocated to the claim, 2 * 8 = 16 CPUs would be considered as allocated. It is only valid when `capacityKey` and `capacityMultiplier` are not set."""
+
+class NodeAllocatableResource(_OutputObject):
+    """NodeAllocatableResource defines the translation between the DRA device/capacity units requested to the corresponding quantity of the node allocatable resource. At least one of Mapping or Overhead must be specified. Not specifying either is an invalid configuration."""
+    def __init__(self, *, mapping: NodeAllocatableMapping | None = None, overhead: NodeAllocatableOverhead | None = None) -> None: ...
+    mapping: _Final[NodeAllocatableMapping | None]
+    """Mapping is used when the device directly models a node allocatable resource like standard CPU or memory (e.g., with a CPU DRA driver). The calculated quantity is accounted for exactly once per claim instance on the node. To prevent node cgroup isolation friction, the scheduler explicitly blocks sharing mapped device claims across multiple pods."""
+    overhead: _Final[NodeAllocatableOverhead | None]
+    """Overhead contains fields for modeling auxiliary overhead incurred on node allocatable resources when allocating devices that are not themselves modeling a node allocatable resource (e.g., host memory overhead for GPUs). Sharing overhead-mapped claims across multiple pods is allowed. The node allocatable overhead is accounted for individually for each pod referencing the claim. Overhead is always subtracted from the node's allocatable capacity for the resource, even when mapping is specified for the same resource. Eg: If a device models memory capacity per socket as a consumable capacity pool via Mapping (with CapacityKey), any overhead specified for the same resource will be subtracted from the node's general allocatable capacity and not from the per-socket capacity pool in Mapping."""
+
+class NodeAllocatableResourcePatch(_OutputObject):
+    """NodeAllocatableResource defines the translation between the DRA device/capacity units requested to the corresponding quantity of the node allocatable resource. At least one of Mapping or Overhead must be specified. Not specifying either is an invalid configuration."""
+    def __init__(self, *, mapping: NodeAllocatableMappingPatch | None = None, overhead: NodeAllocatableOverheadPatch | None = None) -> None: ...
+    mapping: _Final[NodeAllocatableMappingPatch | None]
+    """Mapping is used when the device directly models a node allocatable resource like standard CPU or memory (e.g., with a CPU DRA driver). The calculated quantity is accounted for exactly once per claim instance on the node. To prevent node cgroup isolation friction, the scheduler explicitly blocks sharing mapped device claims across multiple pods."""
+    overhead: _Final[NodeAllocatableOverheadPatch | None]
+    """Overhead contains fields for modeling auxiliary overhead incurred on node allocatable resources when allocating devices that are not themselves modeling a node allocatable resource (e.g., host memory overhead for GPUs). Sharing overhead-mapped claims across multiple pods is allowed. The node allocatable overhead is accounted for individually for each pod referencing the claim. Overhead is always subtracted from the node's allocatable capacity for the resource, even when mapping is specified for the same resource. Eg: If a device models memory capacity per socket as a consumable capacity pool via Mapping (with CapacityKey), any overhead specified for the same resource will be subtracted from the node's general allocatable capacity and not from the per-socket capacity pool in Mapping."""
+
+class NodeAllocatableResourceMapping(_OutputObject):
+    """NodeAllocatableResourceMapping defines the translation between the DRA device/capacity units requested to the corresponding quantity of the node allocatable resource."""
+    def __init__(self, *, allocation_multiplier: str | None = None, capacity_key: str | None = None) -> None: ...
+    allocation_multiplier: _Final[str | None]
+    """AllocationMultiplier is used as a multiplier for the allocated device count or the allocated capacity in the claim. It defaults to 1 if not specified. How the field is used also depends on whether `capacityKey` is set. 1.  If `capacityKey` is NOT set: `allocationMultiplier` multiplies the device count allocated to the claim.
+    \t   a. A DRA driver representing each CPU core as a device would have
+           {ResourceName: "cpu", allocationMultiplier: "2"} in its
+           `nodeAllocatableResourceMappings`. If 4 devices are allocated to the claim,
+    \t\t  4 * 2 CPUs would be considered as allocated and subtracted from the node's capacity.
+        b. A GPU device that needs additional node memory per GPU allocation would
+           have {ResourceName: "memory", allocationMultiplier: "2Gi"}.  Each allocated
+    \t\t  GPU device instance of this type will account for 2Gi of memory.
+
+    2.  If `capacityKey` IS set: `allocationMultiplier` is multiplied by the amount of that capacity consumed.
+    \t   The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `allocationMultiplier`.
+        For example, if a Device's capacity "dra.example.com/cores" is consumed,
+        and each "core" provides 2 "cpu"s, the mapping would be:
+        {ResourceName: "cpu", capacityKey: "dra.example.com/cores", allocationMultiplier: "2"}.
+        If a claim consumes 8 "dra.example.com/cores", the CPU footprint is 8 * 2 = 16."""
+    capacity_key: _Final[str | None]
+    """CapacityKey references a capacity name defined as a key in the `spec.devices[*].capacity` map. When this field is set, the value associated with this key in the `status.allocation.devices.results[*].consumedCapacity` map (for a specific claim allocation) determines the base quantity for the node allocatable resource. If `allocationMultiplier` is also set, it is multiplied with the base quantity. For example, if `spec.devices[*].capacity` has an entry "dra.example.com/memory": "128Gi", and this field is set to "dra.example.com/memory", then for a claim allocation that consumes { "dra.example.com/memory": "4Gi" } the base quantity for the node allocatable resource mapping will be "4Gi", and `allocationMultiplier` should be omitted or set to "1"."""
+
+class NodeAllocatableResourceMappingPatch(_OutputObject):
+    """NodeAllocatableResourceMapping defines the translation between the DRA device/capacity units requested to the corresponding quantity of the node allocatable resource."""
+    def __init__(self, *, allocation_multiplier: str | None = None, capacity_key: str | None = None) -> None: ...
+    allocation_multiplier: _Final[str | None]
+    """AllocationMultiplier is used as a multiplier for the allocated device count or the allocated capacity in the claim. It defaults to 1 if not specified. How the field is used also depends on whether `capacityKey` is set. 1.  If `capacityKey` is NOT set: `allocationMultiplier` multiplies the device count allocated to the claim.
+    \t   a. A DRA driver representing each CPU core as a device would have
+           {ResourceName: "cpu", allocationMultiplier: "2"} in its
+           `nodeAllocatableResourceMappings`. If 4 devices are allocated to the claim,
+    \t\t  4 * 2 CPUs would be considered as allocated and subtracted from the node's capacity.
+        b. A GPU device that needs additional node memory per GPU allocation would
+           have {ResourceName: "memory", allocationMultiplier: "2Gi"}.  Each allocated
+    \t\t  GPU device instance of this type will account for 2Gi of memory.
+
+    2.  If `capacityKey` IS set: `allocationMultiplier` is multiplied by the amount of that capacity consumed.
+    \t   The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `allocationMultiplier`.
+        For example, if a Device's capacity "dra.example.com/cores" is consumed,
+        and each "core" provides 2 "cpu"s, the mapping would be:
+        {ResourceName: "cpu", capacityKey: "dra.example.com/cores", allocationMultiplier: "2"}.
+        If a claim consumes 8 "dra.example.com/cores", the CPU footprint is 8 * 2 = 16."""
+    capacity_key: _Final[str | None]
+    """CapacityKey references a capacity name defined as a key in the `spec.devices[*].capacity` map. When this field is set, the value associated with this key in the `status.allocation.devices.results[*].consumedCapacity` map (for a specific claim allocation) determines the base quantity for the node allocatable resource. If `allocationMultiplier` is also set, it is multiplied with the base quantity. For example, if `spec.devices[*].capacity` has an entry "dra.example.com/memory": "128Gi", and this field is set to "dra.example.com/memory", then for a claim allocation that consumes { "dra.example.com/memory": "4Gi" } the base quantity for the node allocatable resource mapping will be "4Gi", and `allocationMultiplier` should be omitted or set to "1"."""
+
+class Counter(_OutputObject):
+    """Counter describes a quantity associated with a device."""
+    def __init__(self, *, value: str) -> None: ...
+    value: _Final[str]
+    """Value defines how much of a certain device counter is available."""
+
+class CounterPatch(_OutputObject):
+    """Counter describes a quantity associated with a device."""
+    def __init__(self, *, value: str | None = None) -> None: ...
+    value: _Final[str | None]
+    """Value defines how much of a certain device counter is available."""
+
+class DeviceCounterConsumption(_OutputObject):
+    """DeviceCounterConsumption defines a set of counters that a device will consume from a CounterSet."""
+    def __init__(self, *, counter_set: str, counters: _Mapping[str, Counter], compatibility_groups: _Sequence[str] | None = None) -> None: ...
+    counter_set: _Final[str]
+    """CounterSet is the name of the set from which the counters defined will be consumed."""
+    counters: _Final[_Mapping[str, Counter]]
+    """Counters defines the counters that will be consumed by the device.
+
+    The maximum number of counters is 32."""
+    compatibility_groups: _Final[_Sequence[str] | None]
+    """CompatibilityGroups is a list of opaque group names for this counter set consumption.
+
+    Devices that consume counters from the same counter set may only be allocated at the same time ("co-allocated") if they all share at least one common group: the intersection of the CompatibilityGroups of all co-allocated devices on that counter set must be non-empty. Devices that consume from different counter sets are never compared via this field.
+
+    An unset field, an explicit nil, and an empty list are equivalent and mean "no groups": such a device is only co-allocatable with sibling devices on the same counter set that also have no groups, and is never co-allocatable with a device that declares one or more groups.
+
+    Group names are opaque and meaningful only within the publishing driver's pool.
+
+    The maximum number of groups is 2, and the names must be unique."""
+
+class DeviceCounterConsumptionPatch(_OutputObject):
+    """DeviceCounterConsumption defines a set of counters that a device will consume from a CounterSet."""
+    def __init__(self, *, compatibility_groups: _Sequence[str] | None = None, counter_set: str | None = None, counters: _Mapping[str, CounterPatch] | None = None) -> None: ...
+    compatibility_groups: _Final[_Sequence[str] | None]
+    """CompatibilityGroups is a list of opaque group names for this counter set consumption.
+
+    Devices that consume counters from the same counter set may only be allocated at the same time ("co-allocated") if they all share at least one common group: the intersection of the CompatibilityGroups of all co-allocated devices on that counter set must be non-empty. Devices that consume from different counter sets are never compared via this field.
+
+    An unset field, an explicit nil, and an empty list are equivalent and mean "no groups": such a device is only co-allocatable with sibling devices on the same counter set that also have no groups, and is never co-allocatable with a device that declares one or more groups.
+
+    Group names are opaque and meaningful only within the publishing driver's pool.
+
+    The maximum number of groups is 2, and the names must be unique."""
+    counter_set: _Final[str | None]
+    """CounterSet is the name of the set from which the counters defined will be consumed."""
+    counters: _Final[_Mapping[str, CounterPatch] | None]
+    """Counters defines the counters that will be consumed by the device.
+
+    The maximum number of counters is 32."""
+
+class CapacityRequestPolicyRange(_OutputObject):
+    """CapacityRequestPolicyRange defines a valid range for consumable capacity values.
+
+    If the DRAFractionalCapacityRange feature gate is enabled and at least one of Min, Max, or Step is a fractional quantity (i.e. its value is not an integer), milli-unit arithmetic is used instead, supporting values with up to 3 decimal places (e.g. 100m = 0.1). The largest supported value then is 1000 times smaller compared to using 64-bit integers. Otherwise, all comparisons use 64-bit integer arithmetic via resource.Quantity.Value().
+
+      - If the requested amount is less than Min, it is rounded up to the Min value.
+      - If Step is set and the requested amount is between Min and Max but not aligned with Step,
+        it will be rounded up to the next value equal to Min + (n * Step).
+      - If Step is not set, the requested amount is used as-is if it falls within the range Min to Max (if set).
+      - If the requested or rounded amount exceeds Max (if set), the request does not satisfy the policy,
+        and the device cannot be allocated."""
+    def __init__(self, *, min: str, max: str | None = None, step: str | None = None) -> None: ...
+    min: _Final[str]
+    """Min specifies the minimum capacity allowed for a consumption request.
+
+    Min must be greater than or equal to zero, and less than or equal to the capacity value. requestPolicy.default must be more than or equal to the minimum."""
+    max: _Final[str | None]
+    """Max defines the upper limit for capacity that can be requested.
+
+    Max must be less than or equal to the capacity value. Min and requestPolicy.default must be less than or equal to the maximum."""
+    step: _Final[str | None]
+    """Step defines the step size between valid capacity amounts within the range.
+
+    Max (if set) and requestPolicy.default must be a multiple of Step. Min + Step must be less than or equal to the capacity value."""
+
+class CapacityRequestPolicyRangePatch(_OutputObject):
+    """CapacityRequestPolicyRange defines a valid range for consumable capacity values.
+
+    If the DRAFractionalCapacityRange feature gate is enabled and at least one of Min, Max, or Step is a fractional quantity (i.e. its value is not an integer), milli-unit arithmetic is used instead, supporting values with up to 3 decimal places (e.g. 100m = 0.1). The largest supported value then is 1000 times smaller compared to using 64-bit integers. Otherwise, all comparisons use 64-bit integer arithmetic via resource.Quantity.Value().
+
+      - If the requested amount is less than Min, it is rounded up to the Min value.
+      - If Step is set and the requested amount is between Min and Max but not aligned with Step,
+        it will be rounded up to the next value equal to Min + (n * Step).
+      - If Step is not set, the requested amount is used as-is if it falls within the range Min to Max (if set).
+      - If the requested or rounded amount exceeds Max (if set), the request does not satisfy the policy,
+        and the device cannot be allocated."""
+    def __init__(self, *, max: str | None = None, min: str | None = None, step: str | None = None) -> None: ...
+    max: _Final[str | None]
+    """Max defines the upper limit for capacity that can be requested.
+
+    Max must be less than or equal to the capacity value. Min and requestPolicy.default must be less than or equal to the maximum."""
+    min: _Final[str | None]
+    """Min specifies the minimum capacity allowed for a consumption request.
+
+    Min must be greater than or equal to zero, and less than or equal to the capacity value. requestPolicy.default must be more than or equal to the minimum."""
+    step: _Final[str | None]
+    """Step defines the step size between valid capacity amounts within the range.
+
+    Max (if set) and requestPolicy.default must be a multiple of Step. Min + Step must be less than or equal to the capacity value."""
+
+class CapacityRequestPolicy(_OutputObject):
+    """CapacityRequestPolicy defines how requests consume device capacity.
+
+    Must not set more than one ValidRequestValues."""
+    def __init__(self, *, default: str | None = None, valid_range: CapacityRequestPolicyRange | None = None, valid_values: _Sequence[str] | None = None) -> None: ...
+    default: _Final[str | None]
+    """Default specifies how much of this capacity is consumed by a request that does not contain an entry for it in DeviceRequest's Capacity."""
+    valid_range: _Final[CapacityRequestPolicyRange | None]
+    """ValidRange defines an acceptable quantity value range in consuming requests.
+
+    If this field is set, Default must be defined and it must fall within the defined ValidRange.
+
+    If the requested amount does not fall within the defined range, the request violates the policy, and this device cannot be allocated.
+
+    If the request doesn't contain this capacity entry, Default value is used."""
+    valid_values: _Final[_Sequence[str] | None]
+    """ValidValues defines a set of acceptable quantity values in consuming requests.
+
+    Must not contain more than 10 entries. Must be sorted in ascending order.
+
+    If this field is set, Default must be defined and it must be included in ValidValues list.
+
+    If the requested amount does not match any valid value but smaller than some valid values, the scheduler calculates the smallest valid value that is greater than or equal to the request. That is: min(ceil(requestedValue) ∈ validValues), where requestedValue ≤ max(validValues).
+
+    If the requested amount exceeds all valid values, the request violates the policy, and this device cannot be allocated."""
+
+class CapacityRequestPolicyPatch(_OutputObject):
+    """CapacityRequestPolicy defines how requests consume device capacity.
+
+    Must not set more than one ValidRequestValues."""
+    def __init__(self, *, default: str | None = None, valid_range: CapacityRequestPolicyRangePatch | None = None, valid_values: _Sequence[str] | None = None) -> None: ...
+    default: _Final[str | None]
+    """Default specifies how much of this capacity is consumed by a request that does not contain an entry for it in DeviceRequest's Capacity."""
+    valid_range: _Final[CapacityRequestPolicyRangePatch | None]
+    """ValidRange defines an acceptable quantity value range in consuming requests.
+
+    If this field is set, Default must be defined and it must fall within the defined ValidRange.
+
+    If the requested amount does not fall within the defined range, the request violates the policy, and this device cannot be allocated.
+
+    If the request doesn't contain this capacity entry, Default value is used."""
+    valid_values: _Final[_Sequence[str] | None]
+    """ValidValues defines a set of acceptable quantity values in consuming requests.
+
+    Must not contain more than 10 entries. Must be sorted in ascending order.
+
+    If this field is set, Default must be defined and it must be included in ValidValues list.
+
+    If the requested amount does not match any valid value but smaller than some valid values, the scheduler calculates the smallest valid value that is greater than or equal to the request. That is: min(ceil(requestedValue) ∈ validValues), where requestedValue ≤ max(validValues).
+
+    If the requested amount exceeds all valid values, the request violates the policy, and this device cannot be allocated."""
+
+class DeviceCapacity(_OutputObject):
+    """DeviceCapacity describes a quantity associated with a device."""
+    def __init__(self, *, value: str, request_policy: CapacityRequestPolicy | None = None) -> None: ...
+    value: _Final[str]
+    """Value defines how much of a certain capacity that device has.
+
+    This field reflects the fixed total capacity and does not change. The consumed amount is tracked separately by scheduler and does not affect this value."""
+    request_policy: _Final[CapacityRequestPolicy | None]
+    """RequestPolicy defines how this DeviceCapacity must be consumed when the device is allowed to be shared by multiple allocations.
+
+    The Device must have allowMultipleAllocations set to true in order to set a requestPolicy.
+
+    If unset, capacity requests are unconstrained: requests can consume any amount of capacity, as long as the total consumed across all allocations does not exceed the device's defined capacity. If request is also unset, default is the full capacity value."""
+
+class DeviceCapacityPatch(_OutputObject):
+    """DeviceCapacity describes a quantity associated with a device."""
+    def __init__(self, *, request_policy: CapacityRequestPolicyPatch | None = None, value: str | None = None) -> None: ...
+    request_policy: _Final[CapacityRequestPolicyPatch | None]
+    """RequestPolicy defines how this DeviceCapacity must be consumed when the device is allowed to be shared by multiple allocations.
+
+    The Device must have allowMultipleAllocations set to true in order to set a requestPolicy.
+
+    If unset, capacity requests are unconstrained: requests can consume any amount of capacity, as long as the total consumed across all allocations does not exceed the device's defined capacity. If request is also unset, default is the full capacity value."""
+    value: _Final[str | None]
+    """Value defines how much of a certain capacity that device has.
+
+    This field reflects the fixed total capacity and does not change. The consumed amount is tracked separately by scheduler and does not affect this value."""
+
+class DeviceAttribute(_OutputObject):
+    """DeviceAttribute must have exactly one field set."""
+    def __init__(self, *, bool: _Bool | None = None, bools: _Sequence[_Bool] | None = None, int: _Int | None = None, ints: _Sequence[_Int] | None = None, string: str | None = None, strings: _Sequence[str] | None = None, version: str | None = None, versions: _Sequence[str] | None = None) -> None: ...
+    bool: _Final[_Bool | None]
+    """BoolValue is a true/false value."""
+    bools: _Final[_Sequence[_Bool] | None]
+    """BoolValues is a non-empty list of true/false values."""
+    int: _Final[_Int | None]
+    """IntValue is a number."""
+    ints: _Final[_Sequence[_Int] | None]
+    """IntValues is a non-empty list of numbers.
+
+    This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
+    string: _Final[str | None]
+    """StringValue is a string. Must not be longer than 64 characters."""
+    strings: _Final[_Sequence[str] | None]
+    """StringValues is a non-empty list of strings. Each string must not be longer than 64 characters.
+
+    This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
+    version: _Final[str | None]
+    """VersionValue is a semantic version according to semver.org spec 2.0.0. Must not be longer than 64 characters."""
+    versions: _Final[_Sequence[str] | None]
+    """VersionValues is a non-empty list of semantic versions according to semver.org spec 2.0.0. Each version string must not be longer than 64 characters.
+
+    This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
+
+class DeviceAttributePatch(_OutputObject):
+    """DeviceAttribute must have exactly one field set."""
+    def __init__(self, *, bool: _Bool | None = None, bools: _Sequence[_Bool] | None = None, int: _Int | None = None, ints: _Sequence[_Int] | None = None, string: str | None = None, strings: _Sequence[str] | None = None, version: str | None = None, versions: _Sequence[str] | None = None) -> None: ...
+    bool: _Final[_Bool | None]
+    """BoolValue is a true/false value."""
+    bools: _Final[_Sequence[_Bool] | None]
+    """BoolValues is a non-empty list of true/false values."""
+    int: _Final[_Int | None]
+    """IntValue is a number."""
+    ints: _Final[_Sequence[_Int] | None]
+    """IntValues is a non-empty list of numbers.
+
+    This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
+    string: _Final[str | None]
+    """StringValue is a string. Must not be longer than 64 characters."""
+    strings: _Final[_Sequence[str] | None]
+    """StringValues is a non-empty list of strings. Each string must not be longer than 64 characters.
+
+    This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
+    version: _Final[str | None]
+    """VersionValue is a semantic version according to semver.org spec 2.0.0. Must not be longer than 64 characters."""
+    versions: _Final[_Sequence[str] | None]
+    """VersionValues is a non-empty list of semantic versions according to semver.org spec 2.0.0. Each version string must not be longer than 64 characters.
+
+    This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
 
 class BasicDevice(_OutputObject):
     """BasicDevice defines one device instance."""
@@ -318,108 +904,6 @@ class CELDeviceSelectorPatch(_OutputObject):
 
     The length of the expression must be smaller or equal to 10 Ki. The cost of evaluating it is also limited based on the estimated number of logical steps."""
 
-class CapacityRequestPolicy(_OutputObject):
-    """CapacityRequestPolicy defines how requests consume device capacity.
-
-    Must not set more than one ValidRequestValues."""
-    def __init__(self, *, default: str | None = None, valid_range: CapacityRequestPolicyRange | None = None, valid_values: _Sequence[str] | None = None) -> None: ...
-    default: _Final[str | None]
-    """Default specifies how much of this capacity is consumed by a request that does not contain an entry for it in DeviceRequest's Capacity."""
-    valid_range: _Final[CapacityRequestPolicyRange | None]
-    """ValidRange defines an acceptable quantity value range in consuming requests.
-
-    If this field is set, Default must be defined and it must fall within the defined ValidRange.
-
-    If the requested amount does not fall within the defined range, the request violates the policy, and this device cannot be allocated.
-
-    If the request doesn't contain this capacity entry, Default value is used."""
-    valid_values: _Final[_Sequence[str] | None]
-    """ValidValues defines a set of acceptable quantity values in consuming requests.
-
-    Must not contain more than 10 entries. Must be sorted in ascending order.
-
-    If this field is set, Default must be defined and it must be included in ValidValues list.
-
-    If the requested amount does not match any valid value but smaller than some valid values, the scheduler calculates the smallest valid value that is greater than or equal to the request. That is: min(ceil(requestedValue) ∈ validValues), where requestedValue ≤ max(validValues).
-
-    If the requested amount exceeds all valid values, the request violates the policy, and this device cannot be allocated."""
-
-class CapacityRequestPolicyPatch(_OutputObject):
-    """CapacityRequestPolicy defines how requests consume device capacity.
-
-    Must not set more than one ValidRequestValues."""
-    def __init__(self, *, default: str | None = None, valid_range: CapacityRequestPolicyRangePatch | None = None, valid_values: _Sequence[str] | None = None) -> None: ...
-    default: _Final[str | None]
-    """Default specifies how much of this capacity is consumed by a request that does not contain an entry for it in DeviceRequest's Capacity."""
-    valid_range: _Final[CapacityRequestPolicyRangePatch | None]
-    """ValidRange defines an acceptable quantity value range in consuming requests.
-
-    If this field is set, Default must be defined and it must fall within the defined ValidRange.
-
-    If the requested amount does not fall within the defined range, the request violates the policy, and this device cannot be allocated.
-
-    If the request doesn't contain this capacity entry, Default value is used."""
-    valid_values: _Final[_Sequence[str] | None]
-    """ValidValues defines a set of acceptable quantity values in consuming requests.
-
-    Must not contain more than 10 entries. Must be sorted in ascending order.
-
-    If this field is set, Default must be defined and it must be included in ValidValues list.
-
-    If the requested amount does not match any valid value but smaller than some valid values, the scheduler calculates the smallest valid value that is greater than or equal to the request. That is: min(ceil(requestedValue) ∈ validValues), where requestedValue ≤ max(validValues).
-
-    If the requested amount exceeds all valid values, the request violates the policy, and this device cannot be allocated."""
-
-class CapacityRequestPolicyRange(_OutputObject):
-    """CapacityRequestPolicyRange defines a valid range for consumable capacity values.
-
-    If the DRAFractionalCapacityRange feature gate is enabled and at least one of Min, Max, or Step is a fractional quantity (i.e. its value is not an integer), milli-unit arithmetic is used instead, supporting values with up to 3 decimal places (e.g. 100m = 0.1). The largest supported value then is 1000 times smaller compared to using 64-bit integers. Otherwise, all comparisons use 64-bit integer arithmetic via resource.Quantity.Value().
-
-      - If the requested amount is less than Min, it is rounded up to the Min value.
-      - If Step is set and the requested amount is between Min and Max but not aligned with Step,
-        it will be rounded up to the next value equal to Min + (n * Step).
-      - If Step is not set, the requested amount is used as-is if it falls within the range Min to Max (if set).
-      - If the requested or rounded amount exceeds Max (if set), the request does not satisfy the policy,
-        and the device cannot be allocated."""
-    def __init__(self, *, min: str, max: str | None = None, step: str | None = None) -> None: ...
-    min: _Final[str]
-    """Min specifies the minimum capacity allowed for a consumption request.
-
-    Min must be greater than or equal to zero, and less than or equal to the capacity value. requestPolicy.default must be more than or equal to the minimum."""
-    max: _Final[str | None]
-    """Max defines the upper limit for capacity that can be requested.
-
-    Max must be less than or equal to the capacity value. Min and requestPolicy.default must be less than or equal to the maximum."""
-    step: _Final[str | None]
-    """Step defines the step size between valid capacity amounts within the range.
-
-    Max (if set) and requestPolicy.default must be a multiple of Step. Min + Step must be less than or equal to the capacity value."""
-
-class CapacityRequestPolicyRangePatch(_OutputObject):
-    """CapacityRequestPolicyRange defines a valid range for consumable capacity values.
-
-    If the DRAFractionalCapacityRange feature gate is enabled and at least one of Min, Max, or Step is a fractional quantity (i.e. its value is not an integer), milli-unit arithmetic is used instead, supporting values with up to 3 decimal places (e.g. 100m = 0.1). The largest supported value then is 1000 times smaller compared to using 64-bit integers. Otherwise, all comparisons use 64-bit integer arithmetic via resource.Quantity.Value().
-
-      - If the requested amount is less than Min, it is rounded up to the Min value.
-      - If Step is set and the requested amount is between Min and Max but not aligned with Step,
-        it will be rounded up to the next value equal to Min + (n * Step).
-      - If Step is not set, the requested amount is used as-is if it falls within the range Min to Max (if set).
-      - If the requested or rounded amount exceeds Max (if set), the request does not satisfy the policy,
-        and the device cannot be allocated."""
-    def __init__(self, *, max: str | None = None, min: str | None = None, step: str | None = None) -> None: ...
-    max: _Final[str | None]
-    """Max defines the upper limit for capacity that can be requested.
-
-    Max must be less than or equal to the capacity value. Min and requestPolicy.default must be less than or equal to the maximum."""
-    min: _Final[str | None]
-    """Min specifies the minimum capacity allowed for a consumption request.
-
-    Min must be greater than or equal to zero, and less than or equal to the capacity value. requestPolicy.default must be more than or equal to the minimum."""
-    step: _Final[str | None]
-    """Step defines the step size between valid capacity amounts within the range.
-
-    Max (if set) and requestPolicy.default must be a multiple of Step. Min + Step must be less than or equal to the capacity value."""
-
 class CapacityRequirements(_OutputObject):
     """CapacityRequirements defines the capacity requirements for a specific device request."""
     def __init__(self, *, requests: _Mapping[str, str] | None = None) -> None: ...
@@ -451,18 +935,6 @@ class CapacityRequirementsPatch(_OutputObject):
     - If a requestPolicy is set, the default consumed capacity is determined according to that policy.
 
     If the device allows multiple allocation, the aggregated amount across all requests must not exceed the capacity value. The consumed capacity, which may be adjusted based on the requestPolicy if defined, is recorded in the resource claim’s status.devices[*].consumedCapacity field."""
-
-class Counter(_OutputObject):
-    """Counter describes a quantity associated with a device."""
-    def __init__(self, *, value: str) -> None: ...
-    value: _Final[str]
-    """Value defines how much of a certain device counter is available."""
-
-class CounterPatch(_OutputObject):
-    """Counter describes a quantity associated with a device."""
-    def __init__(self, *, value: str | None = None) -> None: ...
-    value: _Final[str | None]
-    """Value defines how much of a certain device counter is available."""
 
 class CounterSet(_OutputObject):
     """CounterSet defines a named set of counters that are available to be used by devices defined in the ResourcePool.
@@ -504,315 +976,17 @@ class DevicePatch(_OutputObject):
     name: _Final[str | None]
     """Name is unique identifier among all devices managed by the driver in the pool. It must be a DNS label."""
 
-class DeviceAllocationConfiguration(_OutputObject):
-    """DeviceAllocationConfiguration gets embedded in an AllocationResult."""
-    def __init__(self, *, source: str, opaque: OpaqueDeviceConfiguration | None = None, requests: _Sequence[str] | None = None) -> None: ...
-    source: _Final[str]
-    """Source records whether the configuration comes from a class and thus is not something that a normal user would have been able to set or from a claim."""
-    opaque: _Final[OpaqueDeviceConfiguration | None]
-    """Opaque provides driver-specific configuration parameters."""
-    requests: _Final[_Sequence[str] | None]
-    """Requests lists the names of requests where the configuration applies. If empty, its applies to all requests.
-
-    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
-
-class DeviceAllocationConfigurationPatch(_OutputObject):
-    """DeviceAllocationConfiguration gets embedded in an AllocationResult."""
-    def __init__(self, *, opaque: OpaqueDeviceConfigurationPatch | None = None, requests: _Sequence[str] | None = None, source: str | None = None) -> None: ...
-    opaque: _Final[OpaqueDeviceConfigurationPatch | None]
-    """Opaque provides driver-specific configuration parameters."""
-    requests: _Final[_Sequence[str] | None]
-    """Requests lists the names of requests where the configuration applies. If empty, its applies to all requests.
-
-    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
-    source: _Final[str | None]
-    """Source records whether the configuration comes from a class and thus is not something that a normal user would have been able to set or from a claim."""
-
-class DeviceAllocationResult(_OutputObject):
-    """DeviceAllocationResult is the result of allocating devices."""
-    def __init__(self, *, config: _Sequence[DeviceAllocationConfiguration] | None = None, results: _Sequence[DeviceRequestAllocationResult] | None = None) -> None: ...
-    config: _Final[_Sequence[DeviceAllocationConfiguration] | None]
-    """This field is a combination of all the claim and class configuration parameters. Drivers can distinguish between those based on a flag.
-
-    This includes configuration parameters for drivers which have no allocated devices in the result because it is up to the drivers which configuration parameters they support. They can silently ignore unknown configuration parameters."""
-    results: _Final[_Sequence[DeviceRequestAllocationResult] | None]
-    """Results lists all allocated devices."""
-
-class DeviceAllocationResultPatch(_OutputObject):
-    """DeviceAllocationResult is the result of allocating devices."""
-    def __init__(self, *, config: _Sequence[DeviceAllocationConfigurationPatch] | None = None, results: _Sequence[DeviceRequestAllocationResultPatch] | None = None) -> None: ...
-    config: _Final[_Sequence[DeviceAllocationConfigurationPatch] | None]
-    """This field is a combination of all the claim and class configuration parameters. Drivers can distinguish between those based on a flag.
-
-    This includes configuration parameters for drivers which have no allocated devices in the result because it is up to the drivers which configuration parameters they support. They can silently ignore unknown configuration parameters."""
-    results: _Final[_Sequence[DeviceRequestAllocationResultPatch] | None]
-    """Results lists all allocated devices."""
-
-class DeviceAttribute(_OutputObject):
-    """DeviceAttribute must have exactly one field set."""
-    def __init__(self, *, bool: _Bool | None = None, bools: _Sequence[_Bool] | None = None, int: _Int | None = None, ints: _Sequence[_Int] | None = None, string: str | None = None, strings: _Sequence[str] | None = None, version: str | None = None, versions: _Sequence[str] | None = None) -> None: ...
-    bool: _Final[_Bool | None]
-    """BoolValue is a true/false value."""
-    bools: _Final[_Sequence[_Bool] | None]
-    """BoolValues is a non-empty list of true/false values."""
-    int: _Final[_Int | None]
-    """IntValue is a number."""
-    ints: _Final[_Sequence[_Int] | None]
-    """IntValues is a non-empty list of numbers.
-
-    This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
-    string: _Final[str | None]
-    """StringValue is a string. Must not be longer than 64 characters."""
-    strings: _Final[_Sequence[str] | None]
-    """StringValues is a non-empty list of strings. Each string must not be longer than 64 characters.
-
-    This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
-    version: _Final[str | None]
-    """VersionValue is a semantic version according to semver.org spec 2.0.0. Must not be longer than 64 characters."""
-    versions: _Final[_Sequence[str] | None]
-    """VersionValues is a non-empty list of semantic versions according to semver.org spec 2.0.0. Each version string must not be longer than 64 characters.
-
-    This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
-
-class DeviceAttributePatch(_OutputObject):
-    """DeviceAttribute must have exactly one field set."""
-    def __init__(self, *, bool: _Bool | None = None, bools: _Sequence[_Bool] | None = None, int: _Int | None = None, ints: _Sequence[_Int] | None = None, string: str | None = None, strings: _Sequence[str] | None = None, version: str | None = None, versions: _Sequence[str] | None = None) -> None: ...
-    bool: _Final[_Bool | None]
-    """BoolValue is a true/false value."""
-    bools: _Final[_Sequence[_Bool] | None]
-    """BoolValues is a non-empty list of true/false values."""
-    int: _Final[_Int | None]
-    """IntValue is a number."""
-    ints: _Final[_Sequence[_Int] | None]
-    """IntValues is a non-empty list of numbers.
-
-    This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
-    string: _Final[str | None]
-    """StringValue is a string. Must not be longer than 64 characters."""
-    strings: _Final[_Sequence[str] | None]
-    """StringValues is a non-empty list of strings. Each string must not be longer than 64 characters.
-
-    This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
-    version: _Final[str | None]
-    """VersionValue is a semantic version according to semver.org spec 2.0.0. Must not be longer than 64 characters."""
-    versions: _Final[_Sequence[str] | None]
-    """VersionValues is a non-empty list of semantic versions according to semver.org spec 2.0.0. Each version string must not be longer than 64 characters.
-
-    This is an alpha field and requires enabling the DRAListTypeAttributes feature gate."""
-
-class DeviceCapacity(_OutputObject):
-    """DeviceCapacity describes a quantity associated with a device."""
-    def __init__(self, *, value: str, request_policy: CapacityRequestPolicy | None = None) -> None: ...
-    value: _Final[str]
-    """Value defines how much of a certain capacity that device has.
-
-    This field reflects the fixed total capacity and does not change. The consumed amount is tracked separately by scheduler and does not affect this value."""
-    request_policy: _Final[CapacityRequestPolicy | None]
-    """RequestPolicy defines how this DeviceCapacity must be consumed when the device is allowed to be shared by multiple allocations.
-
-    The Device must have allowMultipleAllocations set to true in order to set a requestPolicy.
-
-    If unset, capacity requests are unconstrained: requests can consume any amount of capacity, as long as the total consumed across all allocations does not exceed the device's defined capacity. If request is also unset, default is the full capacity value."""
-
-class DeviceCapacityPatch(_OutputObject):
-    """DeviceCapacity describes a quantity associated with a device."""
-    def __init__(self, *, request_policy: CapacityRequestPolicyPatch | None = None, value: str | None = None) -> None: ...
-    request_policy: _Final[CapacityRequestPolicyPatch | None]
-    """RequestPolicy defines how this DeviceCapacity must be consumed when the device is allowed to be shared by multiple allocations.
-
-    The Device must have allowMultipleAllocations set to true in order to set a requestPolicy.
-
-    If unset, capacity requests are unconstrained: requests can consume any amount of capacity, as long as the total consumed across all allocations does not exceed the device's defined capacity. If request is also unset, default is the full capacity value."""
-    value: _Final[str | None]
-    """Value defines how much of a certain capacity that device has.
-
-    This field reflects the fixed total capacity and does not change. The consumed amount is tracked separately by scheduler and does not affect this value."""
-
-class DeviceClaim(_OutputObject):
-    """DeviceClaim defines how to request devices with a ResourceClaim."""
-    def __init__(self, *, config: _Sequence[DeviceClaimConfiguration] | None = None, constraints: _Sequence[DeviceConstraint] | None = None, requests: _Sequence[DeviceRequest] | None = None) -> None: ...
-    config: _Final[_Sequence[DeviceClaimConfiguration] | None]
-    """This field holds configuration for multiple potential drivers which could satisfy requests in this claim. It is ignored while allocating the claim."""
-    constraints: _Final[_Sequence[DeviceConstraint] | None]
-    """These constraints must be satisfied by the set of devices that get allocated for the claim."""
-    requests: _Final[_Sequence[DeviceRequest] | None]
-    """Requests represent individual requests for distinct devices which must all be satisfied. If empty, nothing needs to be allocated."""
-
-class DeviceClaimPatch(_OutputObject):
-    """DeviceClaim defines how to request devices with a ResourceClaim."""
-    def __init__(self, *, config: _Sequence[DeviceClaimConfigurationPatch] | None = None, constraints: _Sequence[DeviceConstraintPatch] | None = None, requests: _Sequence[DeviceRequestPatch] | None = None) -> None: ...
-    config: _Final[_Sequence[DeviceClaimConfigurationPatch] | None]
-    """This field holds configuration for multiple potential drivers which could satisfy requests in this claim. It is ignored while allocating the claim."""
-    constraints: _Final[_Sequence[DeviceConstraintPatch] | None]
-    """These constraints must be satisfied by the set of devices that get allocated for the claim."""
-    requests: _Final[_Sequence[DeviceRequestPatch] | None]
-    """Requests represent individual requests for distinct devices which must all be satisfied. If empty, nothing needs to be allocated."""
-
-class DeviceClaimConfiguration(_OutputObject):
-    """DeviceClaimConfiguration is used for configuration parameters in DeviceClaim."""
-    def __init__(self, *, opaque: OpaqueDeviceConfiguration | None = None, requests: _Sequence[str] | None = None) -> None: ...
-    opaque: _Final[OpaqueDeviceConfiguration | None]
-    """Opaque provides driver-specific configuration parameters."""
-    requests: _Final[_Sequence[str] | None]
-    """Requests lists the names of requests where the configuration applies. If empty, it applies to all requests.
-
-    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
-
-class DeviceClaimConfigurationPatch(_OutputObject):
-    """DeviceClaimConfiguration is used for configuration parameters in DeviceClaim."""
-    def __init__(self, *, opaque: OpaqueDeviceConfigurationPatch | None = None, requests: _Sequence[str] | None = None) -> None: ...
-    opaque: _Final[OpaqueDeviceConfigurationPatch | None]
-    """Opaque provides driver-specific configuration parameters."""
-    requests: _Final[_Sequence[str] | None]
-    """Requests lists the names of requests where the configuration applies. If empty, it applies to all requests.
-
-    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
-
-class DeviceClass(_OutputObject):
-    """DeviceClass is a vendor- or admin-provided resource that contains device configuration and selectors. It can be referenced in the device requests of a claim to apply these presets. Cluster scoped.
-
-    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    def __init__(self, *, api_version: _Literal['resource.k8s.io/v1beta1'] | None = None, kind: _Literal['DeviceClass'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: DeviceClassSpec | None = None) -> None: ...
-    api_version: _Final[_Literal['resource.k8s.io/v1beta1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['DeviceClass'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object metadata"""
-    spec: _Final[DeviceClassSpec | None]
-    """Spec defines what can be allocated and how to configure it.
-
-    This is mutable. Consumers have to be prepared for classes changing at any time, either because they get updated or replaced. Claim allocations are done once based on whatever was set in classes at the time of allocation.
-
-    Changing the spec automatically increments the metadata.generation number."""
-
-class DeviceClassConfiguration(_OutputObject):
-    """DeviceClassConfiguration is used in DeviceClass."""
-    def __init__(self, *, opaque: OpaqueDeviceConfiguration | None = None) -> None: ...
-    opaque: _Final[OpaqueDeviceConfiguration | None]
-    """Opaque provides driver-specific configuration parameters."""
-
-class DeviceClassConfigurationPatch(_OutputObject):
-    """DeviceClassConfiguration is used in DeviceClass."""
-    def __init__(self, *, opaque: OpaqueDeviceConfigurationPatch | None = None) -> None: ...
-    opaque: _Final[OpaqueDeviceConfigurationPatch | None]
-    """Opaque provides driver-specific configuration parameters."""
-
-class DeviceClassSpec(_OutputObject):
-    """DeviceClassSpec is used in a [DeviceClass] to define what can be allocated and how to configure it."""
-    def __init__(self, *, config: _Sequence[DeviceClassConfiguration] | None = None, extended_resource_name: str | None = None, selectors: _Sequence[DeviceSelector] | None = None) -> None: ...
-    config: _Final[_Sequence[DeviceClassConfiguration] | None]
-    """Config defines configuration parameters that apply to each device that is claimed via this class. Some classses may potentially be satisfied by multiple drivers, so each instance of a vendor configuration applies to exactly one driver.
-
-    They are passed to the driver, but are not considered while allocating the claim."""
-    extended_resource_name: _Final[str | None]
-    """ExtendedResourceName is the extended resource name for the devices of this class. The devices of this class can be used to satisfy a pod's extended resource requests. It has the same format as the name of a pod's extended resource. It should be unique among all the device classes in a cluster. If two device classes have the same name, then the class created later is picked to satisfy a pod's extended resource requests. If two classes are created at the same time, then the name of the class lexicographically sorted first is picked."""
-    selectors: _Final[_Sequence[DeviceSelector] | None]
-    """Each selector must be satisfied by a device which is claimed via this class."""
-
-class DeviceClassSpecPatch(_OutputObject):
-    """DeviceClassSpec is used in a [DeviceClass] to define what can be allocated and how to configure it."""
-    def __init__(self, *, config: _Sequence[DeviceClassConfigurationPatch] | None = None, extended_resource_name: str | None = None, selectors: _Sequence[DeviceSelectorPatch] | None = None) -> None: ...
-    config: _Final[_Sequence[DeviceClassConfigurationPatch] | None]
-    """Config defines configuration parameters that apply to each device that is claimed via this class. Some classses may potentially be satisfied by multiple drivers, so each instance of a vendor configuration applies to exactly one driver.
-
-    They are passed to the driver, but are not considered while allocating the claim."""
-    extended_resource_name: _Final[str | None]
-    """ExtendedResourceName is the extended resource name for the devices of this class. The devices of this class can be used to satisfy a pod's extended resource requests. It has the same format as the name of a pod's extended resource. It should be unique among all the device classes in a cluster. If two device classes have the same name, then the class created later is picked to satisfy a pod's extended resource requests. If two classes are created at the same time, then the name of the class lexicographically sorted first is picked."""
-    selectors: _Final[_Sequence[DeviceSelectorPatch] | None]
-    """Each selector must be satisfied by a device which is claimed via this class."""
-
-class DeviceConstraint(_OutputObject):
-    """DeviceConstraint must have exactly one field set besides Requests."""
-    def __init__(self, *, distinct_attribute: str | None = None, match_attribute: str | None = None, requests: _Sequence[str] | None = None) -> None: ...
-    distinct_attribute: _Final[str | None]
-    """DistinctAttribute requires that all devices in question have this attribute and that its type and value are unique across those devices.
-
-    When the DRAListTypeAttributes feature gate is enabled, comparison uses set semantics (i.e., element order and duplicates are ignored): list-valued attributes must be pairwise disjoint across devices. Scalar values are treated as singleton sets for backward compatibility.
-
-    This acts as the inverse of MatchAttribute.
-
-    This constraint is used to avoid allocating multiple requests to the same device by ensuring attribute-level differentiation.
-
-    This is useful for scenarios where resource requests must be fulfilled by separate physical devices. For example, a container requests two network interfaces that must be allocated from two different physical NICs."""
-    match_attribute: _Final[str | None]
-    """MatchAttribute requires that all devices in question have this attribute and that its type and value are the same across those devices.
-
-    For example, if you specified "dra.example.com/numa" (a hypothetical example!), then only devices in the same NUMA node will be chosen. A device which does not have that attribute will not be chosen. All devices should use a value of the same type for this attribute because that is part of its specification, but if one device doesn't, then it also will not be chosen.
-
-    When the DRAListTypeAttributes feature gate is enabled, comparison uses set semantics(i.e., element order and duplicates are ignored): list-valued attributes match when the intersection across all devices is non-empty. Scalar values are treated as singleton sets for backward compatibility.
-
-    Must include the domain qualifier."""
-    requests: _Final[_Sequence[str] | None]
-    """Requests is a list of the one or more requests in this claim which must co-satisfy this constraint. If a request is fulfilled by multiple devices, then all of the devices must satisfy the constraint. If this is not specified, this constraint applies to all requests in this claim.
-
-    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the constraint applies to all subrequests."""
-
-class DeviceConstraintPatch(_OutputObject):
-    """DeviceConstraint must have exactly one field set besides Requests."""
-    def __init__(self, *, distinct_attribute: str | None = None, match_attribute: str | None = None, requests: _Sequence[str] | None = None) -> None: ...
-    distinct_attribute: _Final[str | None]
-    """DistinctAttribute requires that all devices in question have this attribute and that its type and value are unique across those devices.
-
-    When the DRAListTypeAttributes feature gate is enabled, comparison uses set semantics (i.e., element order and duplicates are ignored): list-valued attributes must be pairwise disjoint across devices. Scalar values are treated as singleton sets for backward compatibility.
-
-    This acts as the inverse of MatchAttribute.
-
-    This constraint is used to avoid allocating multiple requests to the same device by ensuring attribute-level differentiation.
-
-    This is useful for scenarios where resource requests must be fulfilled by separate physical devices. For example, a container requests two network interfaces that must be allocated from two different physical NICs."""
-    match_attribute: _Final[str | None]
-    """MatchAttribute requires that all devices in question have this attribute and that its type and value are the same across those devices.
-
-    For example, if you specified "dra.example.com/numa" (a hypothetical example!), then only devices in the same NUMA node will be chosen. A device which does not have that attribute will not be chosen. All devices should use a value of the same type for this attribute because that is part of its specification, but if one device doesn't, then it also will not be chosen.
-
-    When the DRAListTypeAttributes feature gate is enabled, comparison uses set semantics(i.e., element order and duplicates are ignored): list-valued attributes match when the intersection across all devices is non-empty. Scalar values are treated as singleton sets for backward compatibility.
-
-    Must include the domain qualifier."""
-    requests: _Final[_Sequence[str] | None]
-    """Requests is a list of the one or more requests in this claim which must co-satisfy this constraint. If a request is fulfilled by multiple devices, then all of the devices must satisfy the constraint. If this is not specified, this constraint applies to all requests in this claim.
-
-    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the constraint applies to all subrequests."""
-
-class DeviceCounterConsumption(_OutputObject):
-    """DeviceCounterConsumption defines a set of counters that a device will consume from a CounterSet."""
-    def __init__(self, *, counter_set: str, counters: _Mapping[str, Counter], compatibility_groups: _Sequence[str] | None = None) -> None: ...
-    counter_set: _Final[str]
-    """CounterSet is the name of the set from which the counters defined will be consumed."""
-    counters: _Final[_Mapping[str, Counter]]
-    """Counters defines the counters that will be consumed by the device.
-
-    The maximum number of counters is 32."""
-    compatibility_groups: _Final[_Sequence[str] | None]
-    """CompatibilityGroups is a list of opaque group names for this counter set consumption.
-
-    Devices that consume counters from the same counter set may only be allocated at the same time ("co-allocated") if they all share at least one common group: the intersection of the CompatibilityGroups of all co-allocated devices on that counter set must be non-empty. Devices that consume from different counter sets are never compared via this field.
-
-    An unset field, an explicit nil, and an empty list are equivalent and mean "no groups": such a device is only co-allocatable with sibling devices on the same counter set that also have no groups, and is never co-allocatable with a device that declares one or more groups.
-
-    Group names are opaque and meaningful only within the publishing driver's pool.
-
-    The maximum number of groups is 2, and the names must be unique."""
-
-class DeviceCounterConsumptionPatch(_OutputObject):
-    """DeviceCounterConsumption defines a set of counters that a device will consume from a CounterSet."""
-    def __init__(self, *, compatibility_groups: _Sequence[str] | None = None, counter_set: str | None = None, counters: _Mapping[str, CounterPatch] | None = None) -> None: ...
-    compatibility_groups: _Final[_Sequence[str] | None]
-    """CompatibilityGroups is a list of opaque group names for this counter set consumption.
-
-    Devices that consume counters from the same counter set may only be allocated at the same time ("co-allocated") if they all share at least one common group: the intersection of the CompatibilityGroups of all co-allocated devices on that counter set must be non-empty. Devices that consume from different counter sets are never compared via this field.
-
-    An unset field, an explicit nil, and an empty list are equivalent and mean "no groups": such a device is only co-allocatable with sibling devices on the same counter set that also have no groups, and is never co-allocatable with a device that declares one or more groups.
-
-    Group names are opaque and meaningful only within the publishing driver's pool.
-
-    The maximum number of groups is 2, and the names must be unique."""
-    counter_set: _Final[str | None]
-    """CounterSet is the name of the set from which the counters defined will be consumed."""
-    counters: _Final[_Mapping[str, CounterPatch] | None]
-    """Counters defines the counters that will be consumed by the device.
-
-    The maximum number of counters is 32."""
+class DeviceSelector(_OutputObject):
+    """DeviceSelector must have exactly one field set."""
+    def __init__(self, *, cel: CELDeviceSelector | None = None) -> None: ...
+    cel: _Final[CELDeviceSelector | None]
+    """CEL contains a CEL expression for selecting a device."""
+
+class DeviceSelectorPatch(_OutputObject):
+    """DeviceSelector must have exactly one field set."""
+    def __init__(self, *, cel: CELDeviceSelectorPatch | None = None) -> None: ...
+    cel: _Final[CELDeviceSelectorPatch | None]
+    """CEL contains a CEL expression for selecting a device."""
 
 class DeviceDerivedAttribute(_OutputObject):
     """DeviceDerivedAttribute defines a derived attribute computed via CEL."""
@@ -857,6 +1031,126 @@ class DeviceDerivedAttributePatch(_OutputObject):
     If the chosen name matches an existing physical attribute from a driver, the derived attribute's expression will shadow the physical attribute, and its evaluated value will be used in constraints instead. When the goal is to define a derived attribute that is only used within the ResourceClaim and not meant to shadow an existing attribute, use a domain prefix that no DRA driver should be using (e.g. "derived/myAttribute").
 
     It is not valid to define a derived attribute that isn't used in at least one constraint."""
+
+class DeviceSubRequest(_OutputObject):
+    """DeviceSubRequest describes a request for device provided in the claim.spec.devices.requests[].firstAvailable array. Each is typically a request for a single resource like a device, but can also ask for several identical devices.
+
+    DeviceSubRequest is similar to Request, but doesn't expose the AdminAccess or FirstAvailable fields, as those can only be set on the top-level request. AdminAccess is not supported for requests with a prioritized list, and recursive FirstAvailable fields are not supported."""
+    def __init__(self, *, device_class_name: str, name: str, allocation_mode: str | None = None, capacity: CapacityRequirements | None = None, count: int | None = None, derived_attributes: _Sequence[DeviceDerivedAttribute] | None = None, selectors: _Sequence[DeviceSelector] | None = None, tolerations: _Sequence[DeviceToleration] | None = None) -> None: ...
+    device_class_name: _Final[str]
+    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this subrequest.
+
+    A class is required. Which classes are available depends on the cluster.
+
+    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
+    name: _Final[str]
+    """Name can be used to reference this subrequest in the list of constraints or the list of configurations for the claim. References must use the format <main request>/<subrequest>.
+
+    Must be a DNS label."""
+    allocation_mode: _Final[str | None]
+    """AllocationMode and its related fields define how devices are allocated to satisfy this subrequest. Supported values are:
+
+    - ExactCount: This request is for a specific number of devices.
+      This is the default. The exact number is provided in the
+      count field.
+
+    - All: This subrequest is for all of the matching devices in a pool.
+      Allocation will fail if some devices are already allocated,
+      unless adminAccess is requested.
+
+    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other subrequests must specify this field.
+
+    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
+    capacity: _Final[CapacityRequirements | None]
+    """Capacity define resource requirements against each capacity.
+
+    If this field is unset and the device supports multiple allocations, the default value will be applied to each capacity according to requestPolicy. For the capacity that has no requestPolicy, default is the full capacity value.
+
+    Applies to each device allocation. If Count > 1, the request fails if there aren't enough devices that meet the requirements. If AllocationMode is set to All, the request fails if there are devices that otherwise match the request, and have this capacity, with a value >= the requested amount, but which cannot be allocated to this request."""
+    count: _Final[int | None]
+    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one."""
+    derived_attributes: _Final[_Sequence[DeviceDerivedAttribute] | None]
+    """DerivedAttributes defines a set of virtual attributes computed via CEL expressions for each candidate device. These virtual attributes can be referenced in `.devices.constraints` to align and match different devices (e.g., co-allocating a GPU and a NIC on the same NUMA node) even if their drivers publish different attributes. Derived attributes are not available via `device.attributes` in the CEL environment when evaluating selector expressions.
+
+    Derived attributes allow you to extract, transform, or normalize topology information (such as extracting a NUMA index from a complex topology string or renaming a vendor-specific attribute) into a common virtual attribute name at scheduling time. The scheduler then evaluates these virtual attributes exactly like static attributes when matching constraints.
+
+    Every derived attribute defined in this list must be referenced by at least one MatchAttribute or DistinctAttribute constraint in the `.devices.constraints` list.
+
+    The maximum number of derived attributes is 32.
+
+    This is an alpha field and requires enabling the DRADerivedAttributes feature gate."""
+    selectors: _Final[_Sequence[DeviceSelector] | None]
+    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this subrequest. All selectors must be satisfied for a device to be considered."""
+    tolerations: _Final[_Sequence[DeviceToleration] | None]
+    """If specified, the request's tolerations.
+
+    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
+
+    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
+
+    The maximum number of tolerations is 16.
+
+    This is a beta field and requires enabling the DRADeviceTaints feature gate."""
+
+class DeviceSubRequestPatch(_OutputObject):
+    """DeviceSubRequest describes a request for device provided in the claim.spec.devices.requests[].firstAvailable array. Each is typically a request for a single resource like a device, but can also ask for several identical devices.
+
+    DeviceSubRequest is similar to Request, but doesn't expose the AdminAccess or FirstAvailable fields, as those can only be set on the top-level request. AdminAccess is not supported for requests with a prioritized list, and recursive FirstAvailable fields are not supported."""
+    def __init__(self, *, allocation_mode: str | None = None, capacity: CapacityRequirementsPatch | None = None, count: int | None = None, derived_attributes: _Sequence[DeviceDerivedAttributePatch] | None = None, device_class_name: str | None = None, name: str | None = None, selectors: _Sequence[DeviceSelectorPatch] | None = None, tolerations: _Sequence[DeviceTolerationPatch] | None = None) -> None: ...
+    allocation_mode: _Final[str | None]
+    """AllocationMode and its related fields define how devices are allocated to satisfy this subrequest. Supported values are:
+
+    - ExactCount: This request is for a specific number of devices.
+      This is the default. The exact number is provided in the
+      count field.
+
+    - All: This subrequest is for all of the matching devices in a pool.
+      Allocation will fail if some devices are already allocated,
+      unless adminAccess is requested.
+
+    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other subrequests must specify this field.
+
+    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
+    capacity: _Final[CapacityRequirementsPatch | None]
+    """Capacity define resource requirements against each capacity.
+
+    If this field is unset and the device supports multiple allocations, the default value will be applied to each capacity according to requestPolicy. For the capacity that has no requestPolicy, default is the full capacity value.
+
+    Applies to each device allocation. If Count > 1, the request fails if there aren't enough devices that meet the requirements. If AllocationMode is set to All, the request fails if there are devices that otherwise match the request, and have this capacity, with a value >= the requested amount, but which cannot be allocated to this request."""
+    count: _Final[int | None]
+    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one."""
+    derived_attributes: _Final[_Sequence[DeviceDerivedAttributePatch] | None]
+    """DerivedAttributes defines a set of virtual attributes computed via CEL expressions for each candidate device. These virtual attributes can be referenced in `.devices.constraints` to align and match different devices (e.g., co-allocating a GPU and a NIC on the same NUMA node) even if their drivers publish different attributes. Derived attributes are not available via `device.attributes` in the CEL environment when evaluating selector expressions.
+
+    Derived attributes allow you to extract, transform, or normalize topology information (such as extracting a NUMA index from a complex topology string or renaming a vendor-specific attribute) into a common virtual attribute name at scheduling time. The scheduler then evaluates these virtual attributes exactly like static attributes when matching constraints.
+
+    Every derived attribute defined in this list must be referenced by at least one MatchAttribute or DistinctAttribute constraint in the `.devices.constraints` list.
+
+    The maximum number of derived attributes is 32.
+
+    This is an alpha field and requires enabling the DRADerivedAttributes feature gate."""
+    device_class_name: _Final[str | None]
+    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this subrequest.
+
+    A class is required. Which classes are available depends on the cluster.
+
+    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
+    name: _Final[str | None]
+    """Name can be used to reference this subrequest in the list of constraints or the list of configurations for the claim. References must use the format <main request>/<subrequest>.
+
+    Must be a DNS label."""
+    selectors: _Final[_Sequence[DeviceSelectorPatch] | None]
+    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this subrequest. All selectors must be satisfied for a device to be considered."""
+    tolerations: _Final[_Sequence[DeviceTolerationPatch] | None]
+    """If specified, the request's tolerations.
+
+    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
+
+    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
+
+    The maximum number of tolerations is 16.
+
+    This is a beta field and requires enabling the DRADeviceTaints feature gate."""
 
 class DeviceRequest(_OutputObject):
     """DeviceRequest is a request for devices required for a claim. This is typically a request for a single resource like a device, but can also ask for several identical devices."""
@@ -1016,461 +1310,151 @@ class DeviceRequestPatch(_OutputObject):
 
     This is a beta field and requires enabling the DRADeviceTaints feature gate."""
 
-class DeviceRequestAllocationResult(_OutputObject):
-    """DeviceRequestAllocationResult contains the allocation result for one request."""
-    def __init__(self, *, device: str, driver: str, pool: str, request: str, admin_access: bool | None = None, binding_conditions: _Sequence[str] | None = None, binding_failure_conditions: _Sequence[str] | None = None, consumed_capacity: _Mapping[str, str] | None = None, share_id: str | None = None, skip_node_operations: _Sequence[str] | None = None, tolerations: _Sequence[DeviceToleration] | None = None) -> None: ...
-    device: _Final[str]
-    """Device references one device instance via its name in the driver's resource pool. It must be a DNS label."""
-    driver: _Final[str]
-    """Driver specifies the name of the DRA driver whose kubelet plugin should be invoked to process the allocation once the claim is needed on a node.
+class DeviceConstraint(_OutputObject):
+    """DeviceConstraint must have exactly one field set besides Requests."""
+    def __init__(self, *, distinct_attribute: str | None = None, match_attribute: str | None = None, requests: _Sequence[str] | None = None) -> None: ...
+    distinct_attribute: _Final[str | None]
+    """DistinctAttribute requires that all devices in question have this attribute and that its type and value are unique across those devices.
 
-    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters."""
-    pool: _Final[str]
-    """This name together with the driver name and the device name field identify which device was allocated (`<driver name>/<pool name>/<device name>`).
+    When the DRAListTypeAttributes feature gate is enabled, comparison uses set semantics (i.e., element order and duplicates are ignored): list-valued attributes must be pairwise disjoint across devices. Scalar values are treated as singleton sets for backward compatibility.
 
-    Must not be longer than 253 characters and may contain one or more DNS sub-domains separated by slashes."""
-    request: _Final[str]
-    """Request is the name of the request in the claim which caused this device to be allocated. If it references a subrequest in the firstAvailable list on a DeviceRequest, this field must include both the name of the main request and the subrequest using the format <main request>/<subrequest>.
+    This acts as the inverse of MatchAttribute.
 
-    Multiple devices may have been allocated per request."""
-    admin_access: _Final[bool | None]
-    """AdminAccess indicates that this device was allocated for administrative access. See the corresponding request field for a definition of mode.
+    This constraint is used to avoid allocating multiple requests to the same device by ensuring attribute-level differentiation.
 
-    This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled."""
-    binding_conditions: _Final[_Sequence[str] | None]
-    """BindingConditions contains a copy of the BindingConditions from the corresponding ResourceSlice at the time of allocation.
+    This is useful for scenarios where resource requests must be fulfilled by separate physical devices. For example, a container requests two network interfaces that must be allocated from two different physical NICs."""
+    match_attribute: _Final[str | None]
+    """MatchAttribute requires that all devices in question have this attribute and that its type and value are the same across those devices.
 
-    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
-    binding_failure_conditions: _Final[_Sequence[str] | None]
-    """BindingFailureConditions contains a copy of the BindingFailureConditions from the corresponding ResourceSlice at the time of allocation.
+    For example, if you specified "dra.example.com/numa" (a hypothetical example!), then only devices in the same NUMA node will be chosen. A device which does not have that attribute will not be chosen. All devices should use a value of the same type for this attribute because that is part of its specification, but if one device doesn't, then it also will not be chosen.
 
-    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
-    consumed_capacity: _Final[_Mapping[str, str] | None]
-    """ConsumedCapacity tracks the amount of capacity consumed per device as part of the claim request. The consumed amount may differ from the requested amount: it is rounded up to the nearest valid value based on the device’s requestPolicy if applicable (i.e., may not be less than the requested amount).
+    When the DRAListTypeAttributes feature gate is enabled, comparison uses set semantics(i.e., element order and duplicates are ignored): list-valued attributes match when the intersection across all devices is non-empty. Scalar values are treated as singleton sets for backward compatibility.
 
-    The total consumed capacity for each device must not exceed the DeviceCapacity's Value.
+    Must include the domain qualifier."""
+    requests: _Final[_Sequence[str] | None]
+    """Requests is a list of the one or more requests in this claim which must co-satisfy this constraint. If a request is fulfilled by multiple devices, then all of the devices must satisfy the constraint. If this is not specified, this constraint applies to all requests in this claim.
 
-    This field is populated only for devices that allow multiple allocations. All capacity entries are included, even if the consumed amount is zero."""
-    share_id: _Final[str | None]
-    """ShareID uniquely identifies an individual allocation share of the device, used when the device supports multiple simultaneous allocations. It serves as an additional map key to differentiate concurrent shares of the same device."""
-    skip_node_operations: _Final[_Sequence[str] | None]
-    """SkipNodeOperations lists node-local resource operations (gRPC calls) that will be skipped for this allocated device when determining whether operations are necessary on the node. If all allocated devices for a driver in a claim skip an operation, that gRPC call will be skipped. It is a copy of the ResourceSlice.spec.skipNodeOperations value at the time when the device was allocated."""
-    tolerations: _Final[_Sequence[DeviceToleration] | None]
-    """A copy of all tolerations specified in the request at the time when the device got allocated.
+    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the constraint applies to all subrequests."""
 
-    The maximum number of tolerations is 16.
+class DeviceConstraintPatch(_OutputObject):
+    """DeviceConstraint must have exactly one field set besides Requests."""
+    def __init__(self, *, distinct_attribute: str | None = None, match_attribute: str | None = None, requests: _Sequence[str] | None = None) -> None: ...
+    distinct_attribute: _Final[str | None]
+    """DistinctAttribute requires that all devices in question have this attribute and that its type and value are unique across those devices.
 
-    This is a beta field and requires enabling the DRADeviceTaints feature gate."""
+    When the DRAListTypeAttributes feature gate is enabled, comparison uses set semantics (i.e., element order and duplicates are ignored): list-valued attributes must be pairwise disjoint across devices. Scalar values are treated as singleton sets for backward compatibility.
 
-class DeviceRequestAllocationResultPatch(_OutputObject):
-    """DeviceRequestAllocationResult contains the allocation result for one request."""
-    def __init__(self, *, admin_access: bool | None = None, binding_conditions: _Sequence[str] | None = None, binding_failure_conditions: _Sequence[str] | None = None, consumed_capacity: _Mapping[str, str] | None = None, device: str | None = None, driver: str | None = None, pool: str | None = None, request: str | None = None, share_id: str | None = None, skip_node_operations: _Sequence[str] | None = None, tolerations: _Sequence[DeviceTolerationPatch] | None = None) -> None: ...
-    admin_access: _Final[bool | None]
-    """AdminAccess indicates that this device was allocated for administrative access. See the corresponding request field for a definition of mode.
+    This acts as the inverse of MatchAttribute.
 
-    This is an alpha field and requires enabling the DRAAdminAccess feature gate. Admin access is disabled if this field is unset or set to false, otherwise it is enabled."""
-    binding_conditions: _Final[_Sequence[str] | None]
-    """BindingConditions contains a copy of the BindingConditions from the corresponding ResourceSlice at the time of allocation.
+    This constraint is used to avoid allocating multiple requests to the same device by ensuring attribute-level differentiation.
 
-    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
-    binding_failure_conditions: _Final[_Sequence[str] | None]
-    """BindingFailureConditions contains a copy of the BindingFailureConditions from the corresponding ResourceSlice at the time of allocation.
+    This is useful for scenarios where resource requests must be fulfilled by separate physical devices. For example, a container requests two network interfaces that must be allocated from two different physical NICs."""
+    match_attribute: _Final[str | None]
+    """MatchAttribute requires that all devices in question have this attribute and that its type and value are the same across those devices.
 
-    This is a beta field and requires enabling the DRADeviceBindingConditions and DRAResourceClaimDeviceStatus feature gates."""
-    consumed_capacity: _Final[_Mapping[str, str] | None]
-    """ConsumedCapacity tracks the amount of capacity consumed per device as part of the claim request. The consumed amount may differ from the requested amount: it is rounded up to the nearest valid value based on the device’s requestPolicy if applicable (i.e., may not be less than the requested amount).
+    For example, if you specified "dra.example.com/numa" (a hypothetical example!), then only devices in the same NUMA node will be chosen. A device which does not have that attribute will not be chosen. All devices should use a value of the same type for this attribute because that is part of its specification, but if one device doesn't, then it also will not be chosen.
 
-    The total consumed capacity for each device must not exceed the DeviceCapacity's Value.
+    When the DRAListTypeAttributes feature gate is enabled, comparison uses set semantics(i.e., element order and duplicates are ignored): list-valued attributes match when the intersection across all devices is non-empty. Scalar values are treated as singleton sets for backward compatibility.
 
-    This field is populated only for devices that allow multiple allocations. All capacity entries are included, even if the consumed amount is zero."""
-    device: _Final[str | None]
-    """Device references one device instance via its name in the driver's resource pool. It must be a DNS label."""
-    driver: _Final[str | None]
-    """Driver specifies the name of the DRA driver whose kubelet plugin should be invoked to process the allocation once the claim is needed on a node.
+    Must include the domain qualifier."""
+    requests: _Final[_Sequence[str] | None]
+    """Requests is a list of the one or more requests in this claim which must co-satisfy this constraint. If a request is fulfilled by multiple devices, then all of the devices must satisfy the constraint. If this is not specified, this constraint applies to all requests in this claim.
 
-    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters."""
-    pool: _Final[str | None]
-    """This name together with the driver name and the device name field identify which device was allocated (`<driver name>/<pool name>/<device name>`).
+    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the constraint applies to all subrequests."""
 
-    Must not be longer than 253 characters and may contain one or more DNS sub-domains separated by slashes."""
-    request: _Final[str | None]
-    """Request is the name of the request in the claim which caused this device to be allocated. If it references a subrequest in the firstAvailable list on a DeviceRequest, this field must include both the name of the main request and the subrequest using the format <main request>/<subrequest>.
+class DeviceClaimConfiguration(_OutputObject):
+    """DeviceClaimConfiguration is used for configuration parameters in DeviceClaim."""
+    def __init__(self, *, opaque: OpaqueDeviceConfiguration | None = None, requests: _Sequence[str] | None = None) -> None: ...
+    opaque: _Final[OpaqueDeviceConfiguration | None]
+    """Opaque provides driver-specific configuration parameters."""
+    requests: _Final[_Sequence[str] | None]
+    """Requests lists the names of requests where the configuration applies. If empty, it applies to all requests.
 
-    Multiple devices may have been allocated per request."""
-    share_id: _Final[str | None]
-    """ShareID uniquely identifies an individual allocation share of the device, used when the device supports multiple simultaneous allocations. It serves as an additional map key to differentiate concurrent shares of the same device."""
-    skip_node_operations: _Final[_Sequence[str] | None]
-    """SkipNodeOperations lists node-local resource operations (gRPC calls) that will be skipped for this allocated device when determining whether operations are necessary on the node. If all allocated devices for a driver in a claim skip an operation, that gRPC call will be skipped. It is a copy of the ResourceSlice.spec.skipNodeOperations value at the time when the device was allocated."""
-    tolerations: _Final[_Sequence[DeviceTolerationPatch] | None]
-    """A copy of all tolerations specified in the request at the time when the device got allocated.
+    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
 
-    The maximum number of tolerations is 16.
+class DeviceClaimConfigurationPatch(_OutputObject):
+    """DeviceClaimConfiguration is used for configuration parameters in DeviceClaim."""
+    def __init__(self, *, opaque: OpaqueDeviceConfigurationPatch | None = None, requests: _Sequence[str] | None = None) -> None: ...
+    opaque: _Final[OpaqueDeviceConfigurationPatch | None]
+    """Opaque provides driver-specific configuration parameters."""
+    requests: _Final[_Sequence[str] | None]
+    """Requests lists the names of requests where the configuration applies. If empty, it applies to all requests.
 
-    This is a beta field and requires enabling the DRADeviceTaints feature gate."""
+    References to subrequests must include the name of the main request and may include the subrequest using the format <main request>[/<subrequest>]. If just the main request is given, the configuration applies to all subrequests."""
 
-class DeviceSelector(_OutputObject):
-    """DeviceSelector must have exactly one field set."""
-    def __init__(self, *, cel: CELDeviceSelector | None = None) -> None: ...
-    cel: _Final[CELDeviceSelector | None]
-    """CEL contains a CEL expression for selecting a device."""
+class DeviceClaim(_OutputObject):
+    """DeviceClaim defines how to request devices with a ResourceClaim."""
+    def __init__(self, *, config: _Sequence[DeviceClaimConfiguration] | None = None, constraints: _Sequence[DeviceConstraint] | None = None, requests: _Sequence[DeviceRequest] | None = None) -> None: ...
+    config: _Final[_Sequence[DeviceClaimConfiguration] | None]
+    """This field holds configuration for multiple potential drivers which could satisfy requests in this claim. It is ignored while allocating the claim."""
+    constraints: _Final[_Sequence[DeviceConstraint] | None]
+    """These constraints must be satisfied by the set of devices that get allocated for the claim."""
+    requests: _Final[_Sequence[DeviceRequest] | None]
+    """Requests represent individual requests for distinct devices which must all be satisfied. If empty, nothing needs to be allocated."""
 
-class DeviceSelectorPatch(_OutputObject):
-    """DeviceSelector must have exactly one field set."""
-    def __init__(self, *, cel: CELDeviceSelectorPatch | None = None) -> None: ...
-    cel: _Final[CELDeviceSelectorPatch | None]
-    """CEL contains a CEL expression for selecting a device."""
+class DeviceClaimPatch(_OutputObject):
+    """DeviceClaim defines how to request devices with a ResourceClaim."""
+    def __init__(self, *, config: _Sequence[DeviceClaimConfigurationPatch] | None = None, constraints: _Sequence[DeviceConstraintPatch] | None = None, requests: _Sequence[DeviceRequestPatch] | None = None) -> None: ...
+    config: _Final[_Sequence[DeviceClaimConfigurationPatch] | None]
+    """This field holds configuration for multiple potential drivers which could satisfy requests in this claim. It is ignored while allocating the claim."""
+    constraints: _Final[_Sequence[DeviceConstraintPatch] | None]
+    """These constraints must be satisfied by the set of devices that get allocated for the claim."""
+    requests: _Final[_Sequence[DeviceRequestPatch] | None]
+    """Requests represent individual requests for distinct devices which must all be satisfied. If empty, nothing needs to be allocated."""
 
-class DeviceSubRequest(_OutputObject):
-    """DeviceSubRequest describes a request for device provided in the claim.spec.devices.requests[].firstAvailable array. Each is typically a request for a single resource like a device, but can also ask for several identical devices.
+class DeviceClassConfiguration(_OutputObject):
+    """DeviceClassConfiguration is used in DeviceClass."""
+    def __init__(self, *, opaque: OpaqueDeviceConfiguration | None = None) -> None: ...
+    opaque: _Final[OpaqueDeviceConfiguration | None]
+    """Opaque provides driver-specific configuration parameters."""
 
-    DeviceSubRequest is similar to Request, but doesn't expose the AdminAccess or FirstAvailable fields, as those can only be set on the top-level request. AdminAccess is not supported for requests with a prioritized list, and recursive FirstAvailable fields are not supported."""
-    def __init__(self, *, device_class_name: str, name: str, allocation_mode: str | None = None, capacity: CapacityRequirements | None = None, count: int | None = None, derived_attributes: _Sequence[DeviceDerivedAttribute] | None = None, selectors: _Sequence[DeviceSelector] | None = None, tolerations: _Sequence[DeviceToleration] | None = None) -> None: ...
-    device_class_name: _Final[str]
-    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this subrequest.
+class DeviceClassConfigurationPatch(_OutputObject):
+    """DeviceClassConfiguration is used in DeviceClass."""
+    def __init__(self, *, opaque: OpaqueDeviceConfigurationPatch | None = None) -> None: ...
+    opaque: _Final[OpaqueDeviceConfigurationPatch | None]
+    """Opaque provides driver-specific configuration parameters."""
 
-    A class is required. Which classes are available depends on the cluster.
+class DeviceClassSpec(_OutputObject):
+    """DeviceClassSpec is used in a [DeviceClass] to define what can be allocated and how to configure it."""
+    def __init__(self, *, config: _Sequence[DeviceClassConfiguration] | None = None, extended_resource_name: str | None = None, selectors: _Sequence[DeviceSelector] | None = None) -> None: ...
+    config: _Final[_Sequence[DeviceClassConfiguration] | None]
+    """Config defines configuration parameters that apply to each device that is claimed via this class. Some classses may potentially be satisfied by multiple drivers, so each instance of a vendor configuration applies to exactly one driver.
 
-    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
-    name: _Final[str]
-    """Name can be used to reference this subrequest in the list of constraints or the list of configurations for the claim. References must use the format <main request>/<subrequest>.
-
-    Must be a DNS label."""
-    allocation_mode: _Final[str | None]
-    """AllocationMode and its related fields define how devices are allocated to satisfy this subrequest. Supported values are:
-
-    - ExactCount: This request is for a specific number of devices.
-      This is the default. The exact number is provided in the
-      count field.
-
-    - All: This subrequest is for all of the matching devices in a pool.
-      Allocation will fail if some devices are already allocated,
-      unless adminAccess is requested.
-
-    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other subrequests must specify this field.
-
-    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
-    capacity: _Final[CapacityRequirements | None]
-    """Capacity define resource requirements against each capacity.
-
-    If this field is unset and the device supports multiple allocations, the default value will be applied to each capacity according to requestPolicy. For the capacity that has no requestPolicy, default is the full capacity value.
-
-    Applies to each device allocation. If Count > 1, the request fails if there aren't enough devices that meet the requirements. If AllocationMode is set to All, the request fails if there are devices that otherwise match the request, and have this capacity, with a value >= the requested amount, but which cannot be allocated to this request."""
-    count: _Final[int | None]
-    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one."""
-    derived_attributes: _Final[_Sequence[DeviceDerivedAttribute] | None]
-    """DerivedAttributes defines a set of virtual attributes computed via CEL expressions for each candidate device. These virtual attributes can be referenced in `.devices.constraints` to align and match different devices (e.g., co-allocating a GPU and a NIC on the same NUMA node) even if their drivers publish different attributes. Derived attributes are not available via `device.attributes` in the CEL environment when evaluating selector expressions.
-
-    Derived attributes allow you to extract, transform, or normalize topology information (such as extracting a NUMA index from a complex topology string or renaming a vendor-specific attribute) into a common virtual attribute name at scheduling time. The scheduler then evaluates these virtual attributes exactly like static attributes when matching constraints.
-
-    Every derived attribute defined in this list must be referenced by at least one MatchAttribute or DistinctAttribute constraint in the `.devices.constraints` list.
-
-    The maximum number of derived attributes is 32.
-
-    This is an alpha field and requires enabling the DRADerivedAttributes feature gate."""
+    They are passed to the driver, but are not considered while allocating the claim."""
+    extended_resource_name: _Final[str | None]
+    """ExtendedResourceName is the extended resource name for the devices of this class. The devices of this class can be used to satisfy a pod's extended resource requests. It has the same format as the name of a pod's extended resource. It should be unique among all the device classes in a cluster. If two device classes have the same name, then the class created later is picked to satisfy a pod's extended resource requests. If two classes are created at the same time, then the name of the class lexicographically sorted first is picked."""
     selectors: _Final[_Sequence[DeviceSelector] | None]
-    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this subrequest. All selectors must be satisfied for a device to be considered."""
-    tolerations: _Final[_Sequence[DeviceToleration] | None]
-    """If specified, the request's tolerations.
+    """Each selector must be satisfied by a device which is claimed via this class."""
 
-    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
+class DeviceClassSpecPatch(_OutputObject):
+    """DeviceClassSpec is used in a [DeviceClass] to define what can be allocated and how to configure it."""
+    def __init__(self, *, config: _Sequence[DeviceClassConfigurationPatch] | None = None, extended_resource_name: str | None = None, selectors: _Sequence[DeviceSelectorPatch] | None = None) -> None: ...
+    config: _Final[_Sequence[DeviceClassConfigurationPatch] | None]
+    """Config defines configuration parameters that apply to each device that is claimed via this class. Some classses may potentially be satisfied by multiple drivers, so each instance of a vendor configuration applies to exactly one driver.
 
-    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
-
-    The maximum number of tolerations is 16.
-
-    This is a beta field and requires enabling the DRADeviceTaints feature gate."""
-
-class DeviceSubRequestPatch(_OutputObject):
-    """DeviceSubRequest describes a request for device provided in the claim.spec.devices.requests[].firstAvailable array. Each is typically a request for a single resource like a device, but can also ask for several identical devices.
-
-    DeviceSubRequest is similar to Request, but doesn't expose the AdminAccess or FirstAvailable fields, as those can only be set on the top-level request. AdminAccess is not supported for requests with a prioritized list, and recursive FirstAvailable fields are not supported."""
-    def __init__(self, *, allocation_mode: str | None = None, capacity: CapacityRequirementsPatch | None = None, count: int | None = None, derived_attributes: _Sequence[DeviceDerivedAttributePatch] | None = None, device_class_name: str | None = None, name: str | None = None, selectors: _Sequence[DeviceSelectorPatch] | None = None, tolerations: _Sequence[DeviceTolerationPatch] | None = None) -> None: ...
-    allocation_mode: _Final[str | None]
-    """AllocationMode and its related fields define how devices are allocated to satisfy this subrequest. Supported values are:
-
-    - ExactCount: This request is for a specific number of devices.
-      This is the default. The exact number is provided in the
-      count field.
-
-    - All: This subrequest is for all of the matching devices in a pool.
-      Allocation will fail if some devices are already allocated,
-      unless adminAccess is requested.
-
-    If AllocationMode is not specified, the default mode is ExactCount. If the mode is ExactCount and count is not specified, the default count is one. Any other subrequests must specify this field.
-
-    More modes may get added in the future. Clients must refuse to handle requests with unknown modes."""
-    capacity: _Final[CapacityRequirementsPatch | None]
-    """Capacity define resource requirements against each capacity.
-
-    If this field is unset and the device supports multiple allocations, the default value will be applied to each capacity according to requestPolicy. For the capacity that has no requestPolicy, default is the full capacity value.
-
-    Applies to each device allocation. If Count > 1, the request fails if there aren't enough devices that meet the requirements. If AllocationMode is set to All, the request fails if there are devices that otherwise match the request, and have this capacity, with a value >= the requested amount, but which cannot be allocated to this request."""
-    count: _Final[int | None]
-    """Count is used only when the count mode is "ExactCount". Must be greater than zero. If AllocationMode is ExactCount and this field is not specified, the default is one."""
-    derived_attributes: _Final[_Sequence[DeviceDerivedAttributePatch] | None]
-    """DerivedAttributes defines a set of virtual attributes computed via CEL expressions for each candidate device. These virtual attributes can be referenced in `.devices.constraints` to align and match different devices (e.g., co-allocating a GPU and a NIC on the same NUMA node) even if their drivers publish different attributes. Derived attributes are not available via `device.attributes` in the CEL environment when evaluating selector expressions.
-
-    Derived attributes allow you to extract, transform, or normalize topology information (such as extracting a NUMA index from a complex topology string or renaming a vendor-specific attribute) into a common virtual attribute name at scheduling time. The scheduler then evaluates these virtual attributes exactly like static attributes when matching constraints.
-
-    Every derived attribute defined in this list must be referenced by at least one MatchAttribute or DistinctAttribute constraint in the `.devices.constraints` list.
-
-    The maximum number of derived attributes is 32.
-
-    This is an alpha field and requires enabling the DRADerivedAttributes feature gate."""
-    device_class_name: _Final[str | None]
-    """DeviceClassName references a specific DeviceClass, which can define additional configuration and selectors to be inherited by this subrequest.
-
-    A class is required. Which classes are available depends on the cluster.
-
-    Administrators may use this to restrict which devices may get requested by only installing classes with selectors for permitted devices. If users are free to request anything without restrictions, then administrators can create an empty DeviceClass for users to reference."""
-    name: _Final[str | None]
-    """Name can be used to reference this subrequest in the list of constraints or the list of configurations for the claim. References must use the format <main request>/<subrequest>.
-
-    Must be a DNS label."""
+    They are passed to the driver, but are not considered while allocating the claim."""
+    extended_resource_name: _Final[str | None]
+    """ExtendedResourceName is the extended resource name for the devices of this class. The devices of this class can be used to satisfy a pod's extended resource requests. It has the same format as the name of a pod's extended resource. It should be unique among all the device classes in a cluster. If two device classes have the same name, then the class created later is picked to satisfy a pod's extended resource requests. If two classes are created at the same time, then the name of the class lexicographically sorted first is picked."""
     selectors: _Final[_Sequence[DeviceSelectorPatch] | None]
-    """Selectors define criteria which must be satisfied by a specific device in order for that device to be considered for this subrequest. All selectors must be satisfied for a device to be considered."""
-    tolerations: _Final[_Sequence[DeviceTolerationPatch] | None]
-    """If specified, the request's tolerations.
+    """Each selector must be satisfied by a device which is claimed via this class."""
 
-    Tolerations for NoSchedule are required to allocate a device which has a taint with that effect. The same applies to NoExecute.
-
-    In addition, should any of the allocated devices get tainted with NoExecute after allocation and that effect is not tolerated, then all pods consuming the ResourceClaim get deleted to evict them. The scheduler will not let new pods reserve the claim while it has these tainted devices. Once all pods are evicted, the claim will get deallocated.
-
-    The maximum number of tolerations is 16.
-
-    This is a beta field and requires enabling the DRADeviceTaints feature gate."""
-
-class DeviceTaint(_OutputObject):
-    """The device this taint is attached to has the "effect" on any claim which does not tolerate the taint and, through the claim, to pods using the claim."""
-    def __init__(self, *, effect: str, key: str, time_added: str | None = None, value: str | None = None) -> None: ...
-    effect: _Final[str]
-    """The effect of the taint on claims that do not tolerate the taint and through such claims on the pods using them.
-
-    Valid effects are None, NoSchedule and NoExecute. PreferNoSchedule as used for nodes is not valid here. More effects may get added in the future. Consumers must treat unknown effects like None."""
-    key: _Final[str]
-    """The taint key to be applied to a device. Must be a label name."""
-    time_added: _Final[str | None]
-    """TimeAdded represents the time at which the taint was added or (only in a DeviceTaintRule) the effect was modified. Added automatically during create or update if not set.
-
-    In addition, in a DeviceTaintRule a value provided during an update gets replaced with the current time if the provided value is the same as the old one and the new effect is different. Changing the key and/or value while keeping the effect unchanged is possible and does not update the time stamp because the eviction which uses it is either already started (NoExecute) or not started yet (NoEffect, NoSchedule)."""
-    value: _Final[str | None]
-    """The taint value corresponding to the taint key. Must be a label value."""
-
-class DeviceTaintPatch(_OutputObject):
-    """The device this taint is attached to has the "effect" on any claim which does not tolerate the taint and, through the claim, to pods using the claim."""
-    def __init__(self, *, effect: str | None = None, key: str | None = None, time_added: str | None = None, value: str | None = None) -> None: ...
-    effect: _Final[str | None]
-    """The effect of the taint on claims that do not tolerate the taint and through such claims on the pods using them.
-
-    Valid effects are None, NoSchedule and NoExecute. PreferNoSchedule as used for nodes is not valid here. More effects may get added in the future. Consumers must treat unknown effects like None."""
-    key: _Final[str | None]
-    """The taint key to be applied to a device. Must be a label name."""
-    time_added: _Final[str | None]
-    """TimeAdded represents the time at which the taint was added or (only in a DeviceTaintRule) the effect was modified. Added automatically during create or update if not set.
-
-    In addition, in a DeviceTaintRule a value provided during an update gets replaced with the current time if the provided value is the same as the old one and the new effect is different. Changing the key and/or value while keeping the effect unchanged is possible and does not update the time stamp because the eviction which uses it is either already started (NoExecute) or not started yet (NoEffect, NoSchedule)."""
-    value: _Final[str | None]
-    """The taint value corresponding to the taint key. Must be a label value."""
-
-class DeviceToleration(_OutputObject):
-    """The ResourceClaim this DeviceToleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>."""
-    def __init__(self, *, effect: str | None = None, key: str | None = None, operator: str | None = None, toleration_seconds: int | None = None, value: str | None = None) -> None: ...
-    effect: _Final[str | None]
-    """Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed values are NoSchedule and NoExecute."""
-    key: _Final[str | None]
-    """Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys. Must be a label name."""
-    operator: _Final[str | None]
-    """Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a ResourceClaim can tolerate all taints of a particular category."""
-    toleration_seconds: _Final[int | None]
-    """TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system. If larger than zero, the time when the pod needs to be evicted is calculated as <time when taint was adedd> + <toleration seconds>."""
-    value: _Final[str | None]
-    """Value is the taint value the toleration matches to. If the operator is Exists, the value must be empty, otherwise just a regular string. Must be a label value."""
-
-class DeviceTolerationPatch(_OutputObject):
-    """The ResourceClaim this DeviceToleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>."""
-    def __init__(self, *, effect: str | None = None, key: str | None = None, operator: str | None = None, toleration_seconds: int | None = None, value: str | None = None) -> None: ...
-    effect: _Final[str | None]
-    """Effect indicates the taint effect to match. Empty means match all taint effects. When specified, allowed values are NoSchedule and NoExecute."""
-    key: _Final[str | None]
-    """Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys. Must be a label name."""
-    operator: _Final[str | None]
-    """Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a ResourceClaim can tolerate all taints of a particular category."""
-    toleration_seconds: _Final[int | None]
-    """TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system. If larger than zero, the time when the pod needs to be evicted is calculated as <time when taint was adedd> + <toleration seconds>."""
-    value: _Final[str | None]
-    """Value is the taint value the toleration matches to. If the operator is Exists, the value must be empty, otherwise just a regular string. Must be a label value."""
-
-class NetworkDeviceData(_OutputObject):
-    """NetworkDeviceData provides network-related details for the allocated device. This information may be filled by drivers or other components to configure or identify the device within a network context."""
-    def __init__(self, *, hardware_address: str | None = None, interface_name: str | None = None, ips: _Sequence[str] | None = None) -> None: ...
-    hardware_address: _Final[str | None]
-    """HardwareAddress represents the hardware address (e.g. MAC Address) of the device's network interface.
-
-    Must not be longer than 128 bytes."""
-    interface_name: _Final[str | None]
-    """InterfaceName specifies the name of the network interface associated with the allocated device. This might be the name of a physical or virtual network interface being configured in the pod.
-
-    Must not be longer than 256 bytes."""
-    ips: _Final[_Sequence[str] | None]
-    """IPs lists the network addresses assigned to the device's network interface. This can include both IPv4 and IPv6 addresses. The IPs are in the CIDR notation, which includes both the address and the associated subnet mask. e.g.: "192.0.2.5/24" for IPv4 and "2001:db8::5/64" for IPv6.
-
-    Must not contain more than 16 entries."""
-
-class NetworkDeviceDataPatch(_OutputObject):
-    """NetworkDeviceData provides network-related details for the allocated device. This information may be filled by drivers or other components to configure or identify the device within a network context."""
-    def __init__(self, *, hardware_address: str | None = None, interface_name: str | None = None, ips: _Sequence[str] | None = None) -> None: ...
-    hardware_address: _Final[str | None]
-    """HardwareAddress represents the hardware address (e.g. MAC Address) of the device's network interface.
-
-    Must not be longer than 128 bytes."""
-    interface_name: _Final[str | None]
-    """InterfaceName specifies the name of the network interface associated with the allocated device. This might be the name of a physical or virtual network interface being configured in the pod.
-
-    Must not be longer than 256 bytes."""
-    ips: _Final[_Sequence[str] | None]
-    """IPs lists the network addresses assigned to the device's network interface. This can include both IPv4 and IPv6 addresses. The IPs are in the CIDR notation, which includes both the address and the associated subnet mask. e.g.: "192.0.2.5/24" for IPv4 and "2001:db8::5/64" for IPv6.
-
-    Must not contain more than 16 entries."""
-
-class NodeAllocatableMapping(_OutputObject):
-    """NodeAllocatableMapping defines how a DRA allocation directly translates into a node allocatable resource quantity. The mapping can be derived from either the count of allocated devices or the specific capacity consumed. These options are mutually exclusive. Kubelet adds this mapped resource quantity from claim to both requests and limits at the pod-level cgroup, and to limits at the container-level cgroup for each container referencing the claim."""
-    def __init__(self, *, capacity_key: str | None = None, capacity_multiplier: str | None = None, device_multiplier: str | None = None) -> None: ...
-    capacity_key: _Final[str | None]
-    """CapacityKey references a capacity name defined as a key in the `spec.devices[*].capacity` map. When this field is set, the value associated with this key in the `status.allocation.devices.results[*].consumedCapacity` map (for a specific claim allocation) determines the base quantity for the node allocatable resource. `capacityMultiplier` must also be set and is multiplied with the base quantity. For example, if `spec.devices[*].capacity` has an entry "dra.example.com/memory": "128Gi", and this field is set to "dra.example.com/memory", then for a claim allocation that consumes { "dra.example.com/memory": "4Gi" } the base quantity for the node allocatable resource mapping will be "4Gi". The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `capacityMultiplier`."""
-    capacity_multiplier: _Final[str | None]
-    """CapacityMultiplier is used as a multiplier for the allocated capacity consumed. It is only valid if `capacityKey` is set. The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `capacityMultiplier`. For example, if a Device's capacity "dra.example.com/cores" is consumed, and each "core" provides 2 "cpu"s, the mapping would be: {ResourceName: "cpu", capacityKey: "dra.example.com/cores", capacityMultiplier: "2"}. If a claim consumes 8 "dra.example.com/cores", the CPU footprint is 8 * 2 = 16."""
-    device_multiplier: _Final[str | None]
-    """DeviceMultiplier is used as a multiplier for the allocated device count in the claim. The final node allocatable resource amount is `deviceCount` * `deviceMultiplier`. For example, a DRA driver representing each cache complex (CCX) as a device would have {ResourceName: "cpu", deviceMultiplier: "8"} in its `nodeAllocatableResources`. If 2 devices (CCX) are allocated to the claim, 2 * 8 = 16 CPUs would be considered as allocated. It is only valid when `capacityKey` and `capacityMultiplier` are not set."""
-
-class NodeAllocatableMappingPatch(_OutputObject):
-    """NodeAllocatableMapping defines how a DRA allocation directly translates into a node allocatable resource quantity. The mapping can be derived from either the count of allocated devices or the specific capacity consumed. These options are mutually exclusive. Kubelet adds this mapped resource quantity from claim to both requests and limits at the pod-level cgroup, and to limits at the container-level cgroup for each container referencing the claim."""
-    def __init__(self, *, capacity_key: str | None = None, capacity_multiplier: str | None = None, device_multiplier: str | None = None) -> None: ...
-    capacity_key: _Final[str | None]
-    """CapacityKey references a capacity name defined as a key in the `spec.devices[*].capacity` map. When this field is set, the value associated with this key in the `status.allocation.devices.results[*].consumedCapacity` map (for a specific claim allocation) determines the base quantity for the node allocatable resource. `capacityMultiplier` must also be set and is multiplied with the base quantity. For example, if `spec.devices[*].capacity` has an entry "dra.example.com/memory": "128Gi", and this field is set to "dra.example.com/memory", then for a claim allocation that consumes { "dra.example.com/memory": "4Gi" } the base quantity for the node allocatable resource mapping will be "4Gi". The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `capacityMultiplier`."""
-    capacity_multiplier: _Final[str | None]
-    """CapacityMultiplier is used as a multiplier for the allocated capacity consumed. It is only valid if `capacityKey` is set. The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `capacityMultiplier`. For example, if a Device's capacity "dra.example.com/cores" is consumed, and each "core" provides 2 "cpu"s, the mapping would be: {ResourceName: "cpu", capacityKey: "dra.example.com/cores", capacityMultiplier: "2"}. If a claim consumes 8 "dra.example.com/cores", the CPU footprint is 8 * 2 = 16."""
-    device_multiplier: _Final[str | None]
-    """DeviceMultiplier is used as a multiplier for the allocated device count in the claim. The final node allocatable resource amount is `deviceCount` * `deviceMultiplier`. For example, a DRA driver representing each cache complex (CCX) as a device would have {ResourceName: "cpu", deviceMultiplier: "8"} in its `nodeAllocatableResources`. If 2 devices (CCX) are allocated to the claim, 2 * 8 = 16 CPUs would be considered as allocated. It is only valid when `capacityKey` and `capacityMultiplier` are not set."""
-
-class NodeAllocatableOverhead(_OutputObject):
-    """NodeAllocatableOverhead defines auxiliary resource overheads incurred when allocating a device. Overheads can be specified as a fixed cost per pod referencing the claim, a variable cost per container reference, or both. Kubelet accounts for this overhead by adding it to both the pod-level and container-level cgroups of referencing containers."""
-    def __init__(self, *, per_container: str | None = None, per_pod: str | None = None) -> None: ...
-    per_container: _Final[str | None]
-    """PerContainer is applied per container reference to the claim. This models overhead scaling linearly with the number of containers actively using the device. When both PerPod and PerContainer are specified, the total overhead allocated for each pod referencing the claim is computed as: Quantity = PerPod + (PerContainer * NumReferences) Kubelet accounts for this overhead in cgroups: - Pod-level cgroup (requests and limits): Kubelet adds PerPod + (PerContainer * NumReferences). - Container-level cgroup (limits only): Kubelet adds PerPod + PerContainer for each referencing container. This allows any single container to access the pod-level overhead, while the parent cgroup caps the total usage to account for PerPod exactly once."""
-    per_pod: _Final[str | None]
-    """PerPod is overhead applied once per pod referencing the claim on this node. This is a flat overhead incurred for every pod referencing the claim."""
-
-class NodeAllocatableOverheadPatch(_OutputObject):
-    """NodeAllocatableOverhead defines auxiliary resource overheads incurred when allocating a device. Overheads can be specified as a fixed cost per pod referencing the claim, a variable cost per container reference, or both. Kubelet accounts for this overhead by adding it to both the pod-level and container-level cgroups of referencing containers."""
-    def __init__(self, *, per_container: str | None = None, per_pod: str | None = None) -> None: ...
-    per_container: _Final[str | None]
-    """PerContainer is applied per container reference to the claim. This models overhead scaling linearly with the number of containers actively using the device. When both PerPod and PerContainer are specified, the total overhead allocated for each pod referencing the claim is computed as: Quantity = PerPod + (PerContainer * NumReferences) Kubelet accounts for this overhead in cgroups: - Pod-level cgroup (requests and limits): Kubelet adds PerPod + (PerContainer * NumReferences). - Container-level cgroup (limits only): Kubelet adds PerPod + PerContainer for each referencing container. This allows any single container to access the pod-level overhead, while the parent cgroup caps the total usage to account for PerPod exactly once."""
-    per_pod: _Final[str | None]
-    """PerPod is overhead applied once per pod referencing the claim on this node. This is a flat overhead incurred for every pod referencing the claim."""
-
-class NodeAllocatableResource(_OutputObject):
-    """NodeAllocatableResource defines the translation between the DRA device/capacity units requested to the corresponding quantity of the node allocatable resource. At least one of Mapping or Overhead must be specified. Not specifying either is an invalid configuration."""
-    def __init__(self, *, mapping: NodeAllocatableMapping | None = None, overhead: NodeAllocatableOverhead | None = None) -> None: ...
-    mapping: _Final[NodeAllocatableMapping | None]
-    """Mapping is used when the device directly models a node allocatable resource like standard CPU or memory (e.g., with a CPU DRA driver). The calculated quantity is accounted for exactly once per claim instance on the node. To prevent node cgroup isolation friction, the scheduler explicitly blocks sharing mapped device claims across multiple pods."""
-    overhead: _Final[NodeAllocatableOverhead | None]
-    """Overhead contains fields for modeling auxiliary overhead incurred on node allocatable resources when allocating devices that are not themselves modeling a node allocatable resource (e.g., host memory overhead for GPUs). Sharing overhead-mapped claims across multiple pods is allowed. The node allocatable overhead is accounted for individually for each pod referencing the claim. Overhead is always subtracted from the node's allocatable capacity for the resource, even when mapping is specified for the same resource. Eg: If a device models memory capacity per socket as a consumable capacity pool via Mapping (with CapacityKey), any overhead specified for the same resource will be subtracted from the node's general allocatable capacity and not from the per-socket capacity pool in Mapping."""
-
-class NodeAllocatableResourcePatch(_OutputObject):
-    """NodeAllocatableResource defines the translation between the DRA device/capacity units requested to the corresponding quantity of the node allocatable resource. At least one of Mapping or Overhead must be specified. Not specifying either is an invalid configuration."""
-    def __init__(self, *, mapping: NodeAllocatableMappingPatch | None = None, overhead: NodeAllocatableOverheadPatch | None = None) -> None: ...
-    mapping: _Final[NodeAllocatableMappingPatch | None]
-    """Mapping is used when the device directly models a node allocatable resource like standard CPU or memory (e.g., with a CPU DRA driver). The calculated quantity is accounted for exactly once per claim instance on the node. To prevent node cgroup isolation friction, the scheduler explicitly blocks sharing mapped device claims across multiple pods."""
-    overhead: _Final[NodeAllocatableOverheadPatch | None]
-    """Overhead contains fields for modeling auxiliary overhead incurred on node allocatable resources when allocating devices that are not themselves modeling a node allocatable resource (e.g., host memory overhead for GPUs). Sharing overhead-mapped claims across multiple pods is allowed. The node allocatable overhead is accounted for individually for each pod referencing the claim. Overhead is always subtracted from the node's allocatable capacity for the resource, even when mapping is specified for the same resource. Eg: If a device models memory capacity per socket as a consumable capacity pool via Mapping (with CapacityKey), any overhead specified for the same resource will be subtracted from the node's general allocatable capacity and not from the per-socket capacity pool in Mapping."""
-
-class NodeAllocatableResourceMapping(_OutputObject):
-    """NodeAllocatableResourceMapping defines the translation between the DRA device/capacity units requested to the corresponding quantity of the node allocatable resource."""
-    def __init__(self, *, allocation_multiplier: str | None = None, capacity_key: str | None = None) -> None: ...
-    allocation_multiplier: _Final[str | None]
-    """AllocationMultiplier is used as a multiplier for the allocated device count or the allocated capacity in the claim. It defaults to 1 if not specified. How the field is used also depends on whether `capacityKey` is set. 1.  If `capacityKey` is NOT set: `allocationMultiplier` multiplies the device count allocated to the claim.
-    \t   a. A DRA driver representing each CPU core as a device would have
-           {ResourceName: "cpu", allocationMultiplier: "2"} in its
-           `nodeAllocatableResourceMappings`. If 4 devices are allocated to the claim,
-    \t\t  4 * 2 CPUs would be considered as allocated and subtracted from the node's capacity.
-        b. A GPU device that needs additional node memory per GPU allocation would
-           have {ResourceName: "memory", allocationMultiplier: "2Gi"}.  Each allocated
-    \t\t  GPU device instance of this type will account for 2Gi of memory.
-
-    2.  If `capacityKey` IS set: `allocationMultiplier` is multiplied by the amount of that capacity consumed.
-    \t   The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `allocationMultiplier`.
-        For example, if a Device's capacity "dra.example.com/cores" is consumed,
-        and each "core" provides 2 "cpu"s, the mapping would be:
-        {ResourceName: "cpu", capacityKey: "dra.example.com/cores", allocationMultiplier: "2"}.
-        If a claim consumes 8 "dra.example.com/cores", the CPU footprint is 8 * 2 = 16."""
-    capacity_key: _Final[str | None]
-    """CapacityKey references a capacity name defined as a key in the `spec.devices[*].capacity` map. When this field is set, the value associated with this key in the `status.allocation.devices.results[*].consumedCapacity` map (for a specific claim allocation) determines the base quantity for the node allocatable resource. If `allocationMultiplier` is also set, it is multiplied with the base quantity. For example, if `spec.devices[*].capacity` has an entry "dra.example.com/memory": "128Gi", and this field is set to "dra.example.com/memory", then for a claim allocation that consumes { "dra.example.com/memory": "4Gi" } the base quantity for the node allocatable resource mapping will be "4Gi", and `allocationMultiplier` should be omitted or set to "1"."""
-
-class NodeAllocatableResourceMappingPatch(_OutputObject):
-    """NodeAllocatableResourceMapping defines the translation between the DRA device/capacity units requested to the corresponding quantity of the node allocatable resource."""
-    def __init__(self, *, allocation_multiplier: str | None = None, capacity_key: str | None = None) -> None: ...
-    allocation_multiplier: _Final[str | None]
-    """AllocationMultiplier is used as a multiplier for the allocated device count or the allocated capacity in the claim. It defaults to 1 if not specified. How the field is used also depends on whether `capacityKey` is set. 1.  If `capacityKey` is NOT set: `allocationMultiplier` multiplies the device count allocated to the claim.
-    \t   a. A DRA driver representing each CPU core as a device would have
-           {ResourceName: "cpu", allocationMultiplier: "2"} in its
-           `nodeAllocatableResourceMappings`. If 4 devices are allocated to the claim,
-    \t\t  4 * 2 CPUs would be considered as allocated and subtracted from the node's capacity.
-        b. A GPU device that needs additional node memory per GPU allocation would
-           have {ResourceName: "memory", allocationMultiplier: "2Gi"}.  Each allocated
-    \t\t  GPU device instance of this type will account for 2Gi of memory.
-
-    2.  If `capacityKey` IS set: `allocationMultiplier` is multiplied by the amount of that capacity consumed.
-    \t   The final node allocatable resource amount is `consumedCapacity[capacityKey]` * `allocationMultiplier`.
-        For example, if a Device's capacity "dra.example.com/cores" is consumed,
-        and each "core" provides 2 "cpu"s, the mapping would be:
-        {ResourceName: "cpu", capacityKey: "dra.example.com/cores", allocationMultiplier: "2"}.
-        If a claim consumes 8 "dra.example.com/cores", the CPU footprint is 8 * 2 = 16."""
-    capacity_key: _Final[str | None]
-    """CapacityKey references a capacity name defined as a key in the `spec.devices[*].capacity` map. When this field is set, the value associated with this key in the `status.allocation.devices.results[*].consumedCapacity` map (for a specific claim allocation) determines the base quantity for the node allocatable resource. If `allocationMultiplier` is also set, it is multiplied with the base quantity. For example, if `spec.devices[*].capacity` has an entry "dra.example.com/memory": "128Gi", and this field is set to "dra.example.com/memory", then for a claim allocation that consumes { "dra.example.com/memory": "4Gi" } the base quantity for the node allocatable resource mapping will be "4Gi", and `allocationMultiplier` should be omitted or set to "1"."""
-
-class OpaqueDeviceConfiguration(_OutputObject):
-    """OpaqueDeviceConfiguration contains configuration parameters for a driver in a format defined by the driver vendor."""
-    def __init__(self, *, driver: str, parameters: _Any) -> None: ...
-    driver: _Final[str]
-    """Driver is used to determine which kubelet plugin needs to be passed these configuration parameters.
-
-    An admission policy provided by the driver developer could use this to decide whether it needs to validate them.
-
-    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters."""
-    parameters: _Final[_Any]
-    """Parameters can contain arbitrary data. It is the responsibility of the driver developer to handle validation and versioning. Typically this includes self-identification and a version ("kind" + "apiVersion" for Kubernetes types), with conversion between different versions.
-
-    The length of the raw data must be smaller or equal to 10 Ki."""
-
-class OpaqueDeviceConfigurationPatch(_OutputObject):
-    """OpaqueDeviceConfiguration contains configuration parameters for a driver in a format defined by the driver vendor."""
-    def __init__(self, *, driver: str | None = None, parameters: _Any = None) -> None: ...
-    driver: _Final[str | None]
-    """Driver is used to determine which kubelet plugin needs to be passed these configuration parameters.
-
-    An admission policy provided by the driver developer could use this to decide whether it needs to validate them.
-
-    Must be a DNS subdomain and should end with a DNS domain owned by the vendor of the driver. It should use only lower case characters."""
-    parameters: _Final[_Any]
-    """Parameters can contain arbitrary data. It is the responsibility of the driver developer to handle validation and versioning. Typically this includes self-identification and a version ("kind" + "apiVersion" for Kubernetes types), with conversion between different versions.
-
-    The length of the raw data must be smaller or equal to 10 Ki."""
-
-class ResourceClaim(_OutputObject):
-    """ResourceClaim describes a request for access to resources in the cluster, for use by workloads. For example, if a workload needs an accelerator device with specific properties, this is how that request is expressed. The status stanza tracks whether this claim has been satisfied and what specific resources have been allocated.
+class DeviceClass(_OutputObject):
+    """DeviceClass is a vendor- or admin-provided resource that contains device configuration and selectors. It can be referenced in the device requests of a claim to apply these presets. Cluster scoped.
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    def __init__(self, *, api_version: _Literal['resource.k8s.io/v1beta1'] | None = None, kind: _Literal['ResourceClaim'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: ResourceClaimSpec | None = None, status: ResourceClaimStatus | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['resource.k8s.io/v1beta1'] | None = None, kind: _Literal['DeviceClass'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: DeviceClassSpec | None = None) -> None: ...
     api_version: _Final[_Literal['resource.k8s.io/v1beta1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['ResourceClaim'] | None]
+    kind: _Final[_Literal['DeviceClass'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
     """Standard object metadata"""
-    spec: _Final[ResourceClaimSpec | None]
-    """Spec describes what is being requested and how to configure it. The spec is immutable."""
-    status: _Final[ResourceClaimStatus | None]
-    """Status describes whether the claim is ready to use and what has been allocated."""
+    spec: _Final[DeviceClassSpec | None]
+    """Spec defines what can be allocated and how to configure it.
+
+    This is mutable. Consumers have to be prepared for classes changing at any time, either because they get updated or replaced. Claim allocations are done once based on whatever was set in classes at the time of allocation.
+
+    Changing the spec automatically increments the metadata.generation number."""
 
 class ResourceClaimConsumerReference(_OutputObject):
     """ResourceClaimConsumerReference contains enough information to let you locate the consumer of a ResourceClaim. The user must be a resource in the same namespace as the ResourceClaim."""
@@ -1495,18 +1479,6 @@ class ResourceClaimConsumerReferencePatch(_OutputObject):
     """Resource is the type of resource being referenced, for example "pods"."""
     uid: _Final[str | None]
     """UID identifies exactly one incarnation of the resource."""
-
-class ResourceClaimSpec(_OutputObject):
-    """ResourceClaimSpec defines what is being requested in a ResourceClaim and how to configure it."""
-    def __init__(self, *, devices: DeviceClaim | None = None) -> None: ...
-    devices: _Final[DeviceClaim | None]
-    """Devices defines how to request devices."""
-
-class ResourceClaimSpecPatch(_OutputObject):
-    """ResourceClaimSpec defines what is being requested in a ResourceClaim and how to configure it."""
-    def __init__(self, *, devices: DeviceClaimPatch | None = None) -> None: ...
-    devices: _Final[DeviceClaimPatch | None]
-    """Devices defines how to request devices."""
 
 class ResourceClaimStatus(_OutputObject):
     """ResourceClaimStatus tracks whether the resource has been allocated and what the result of that was."""
@@ -1540,21 +1512,33 @@ class ResourceClaimStatusPatch(_OutputObject):
 
     There can be at most 256 such reservations. This may get increased in the future, but not reduced."""
 
-class ResourceClaimTemplate(_OutputObject):
-    """ResourceClaimTemplate is used to produce ResourceClaim objects.
+class ResourceClaimSpec(_OutputObject):
+    """ResourceClaimSpec defines what is being requested in a ResourceClaim and how to configure it."""
+    def __init__(self, *, devices: DeviceClaim | None = None) -> None: ...
+    devices: _Final[DeviceClaim | None]
+    """Devices defines how to request devices."""
+
+class ResourceClaimSpecPatch(_OutputObject):
+    """ResourceClaimSpec defines what is being requested in a ResourceClaim and how to configure it."""
+    def __init__(self, *, devices: DeviceClaimPatch | None = None) -> None: ...
+    devices: _Final[DeviceClaimPatch | None]
+    """Devices defines how to request devices."""
+
+class ResourceClaim(_OutputObject):
+    """ResourceClaim describes a request for access to resources in the cluster, for use by workloads. For example, if a workload needs an accelerator device with specific properties, this is how that request is expressed. The status stanza tracks whether this claim has been satisfied and what specific resources have been allocated.
 
     This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    def __init__(self, *, api_version: _Literal['resource.k8s.io/v1beta1'] | None = None, kind: _Literal['ResourceClaimTemplate'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: ResourceClaimTemplateSpec | None = None) -> None: ...
+    def __init__(self, *, api_version: _Literal['resource.k8s.io/v1beta1'] | None = None, kind: _Literal['ResourceClaim'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: ResourceClaimSpec | None = None, status: ResourceClaimStatus | None = None) -> None: ...
     api_version: _Final[_Literal['resource.k8s.io/v1beta1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['ResourceClaimTemplate'] | None]
+    kind: _Final[_Literal['ResourceClaim'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
     """Standard object metadata"""
-    spec: _Final[ResourceClaimTemplateSpec | None]
-    """Describes the ResourceClaim that is to be generated.
-
-    This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
+    spec: _Final[ResourceClaimSpec | None]
+    """Spec describes what is being requested and how to configure it. The spec is immutable."""
+    status: _Final[ResourceClaimStatus | None]
+    """Status describes whether the claim is ready to use and what has been allocated."""
 
 class ResourceClaimTemplateSpec(_OutputObject):
     """ResourceClaimTemplateSpec contains the metadata and fields for a ResourceClaim."""
@@ -1571,6 +1555,22 @@ class ResourceClaimTemplateSpecPatch(_OutputObject):
     """ObjectMeta may contain labels and annotations that will be copied into the ResourceClaim when creating it. No other fields are allowed and will be rejected during validation."""
     spec: _Final[ResourceClaimSpecPatch | None]
     """Spec for the ResourceClaim. The entire content is copied unchanged into the ResourceClaim that gets created from this template. The same fields as in a ResourceClaim are also valid here."""
+
+class ResourceClaimTemplate(_OutputObject):
+    """ResourceClaimTemplate is used to produce ResourceClaim objects.
+
+    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
+    def __init__(self, *, api_version: _Literal['resource.k8s.io/v1beta1'] | None = None, kind: _Literal['ResourceClaimTemplate'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: ResourceClaimTemplateSpec | None = None) -> None: ...
+    api_version: _Final[_Literal['resource.k8s.io/v1beta1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['ResourceClaimTemplate'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """Standard object metadata"""
+    spec: _Final[ResourceClaimTemplateSpec | None]
+    """Describes the ResourceClaim that is to be generated.
+
+    This field is immutable. A ResourceClaim will get created by the control plane for a Pod when needed and then not get updated anymore."""
 
 class ResourcePool(_OutputObject):
     """ResourcePool describes the pool that ResourceSlices belong to."""
@@ -1603,30 +1603,6 @@ class ResourcePoolPatch(_OutputObject):
     """ResourceSliceCount is the total number of ResourceSlices in the pool at this generation number. Must be greater than zero.
 
     Consumers can use this to check whether they have seen all ResourceSlices belonging to the same pool."""
-
-class ResourceSlice(_OutputObject):
-    """ResourceSlice represents one or more resources in a pool of similar resources, managed by a common driver. A pool may span more than one ResourceSlice, and exactly how many ResourceSlices comprise a pool is determined by the driver.
-
-    At the moment, the only supported resources are devices with attributes and capacities. Each device in a given pool, regardless of how many ResourceSlices, must have a unique name. The ResourceSlice in which a device gets published may change over time. The unique identifier for a device is the tuple <driver name>, <pool name>, <device name>.
-
-    Whenever a driver needs to update a pool, it increments the pool.Spec.Pool.Generation number and updates all ResourceSlices with that new number and new resource definitions. A consumer must only use ResourceSlices with the highest generation number and ignore all others.
-
-    When allocating all resources in a pool matching certain criteria or when looking for the best solution among several different alternatives, a consumer should check the number of ResourceSlices in a pool (included in each ResourceSlice) to determine whether its view of a pool is complete and if not, should wait until the driver has completed updating the pool.
-
-    For resources that are not local to a node, the node name is not set. Instead, the driver may use a node selector to specify where the devices are available.
-
-    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    def __init__(self, *, spec: ResourceSliceSpec, api_version: _Literal['resource.k8s.io/v1beta1'] | None = None, kind: _Literal['ResourceSlice'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
-    spec: _Final[ResourceSliceSpec]
-    """Contains the information published by the driver.
-
-    Changing the spec automatically increments the metadata.generation number."""
-    api_version: _Final[_Literal['resource.k8s.io/v1beta1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['ResourceSlice'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object metadata"""
 
 class ResourceSliceSpec(_OutputObject):
     """ResourceSliceSpec contains the information published by the driver in one ResourceSlice."""
@@ -1741,3 +1717,27 @@ class ResourceSliceSpecPatch(_OutputObject):
     - "NodeUnprepareResources": NodeUnprepareResources gRPC calls are skipped. - "*": All node-local resource operations are skipped.
 
     Other values may be added in the future. The kubelet must ignore unknown values."""
+
+class ResourceSlice(_OutputObject):
+    """ResourceSlice represents one or more resources in a pool of similar resources, managed by a common driver. A pool may span more than one ResourceSlice, and exactly how many ResourceSlices comprise a pool is determined by the driver.
+
+    At the moment, the only supported resources are devices with attributes and capacities. Each device in a given pool, regardless of how many ResourceSlices, must have a unique name. The ResourceSlice in which a device gets published may change over time. The unique identifier for a device is the tuple <driver name>, <pool name>, <device name>.
+
+    Whenever a driver needs to update a pool, it increments the pool.Spec.Pool.Generation number and updates all ResourceSlices with that new number and new resource definitions. A consumer must only use ResourceSlices with the highest generation number and ignore all others.
+
+    When allocating all resources in a pool matching certain criteria or when looking for the best solution among several different alternatives, a consumer should check the number of ResourceSlices in a pool (included in each ResourceSlice) to determine whether its view of a pool is complete and if not, should wait until the driver has completed updating the pool.
+
+    For resources that are not local to a node, the node name is not set. Instead, the driver may use a node selector to specify where the devices are available.
+
+    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
+    def __init__(self, *, spec: ResourceSliceSpec, api_version: _Literal['resource.k8s.io/v1beta1'] | None = None, kind: _Literal['ResourceSlice'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
+    spec: _Final[ResourceSliceSpec]
+    """Contains the information published by the driver.
+
+    Changing the spec automatically increments the metadata.generation number."""
+    api_version: _Final[_Literal['resource.k8s.io/v1beta1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['ResourceSlice'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """Standard object metadata"""

@@ -17,12 +17,63 @@ from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
 from typing import Literal as _Literal
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
+_OptionalSchedulingK8sIoV1LiteralInput: _TypeAlias = _Input[_Literal['scheduling.k8s.io/v1', None]]
+_OptionalStringInput: _TypeAlias = _Input[str | None]
+_OptionalBooleanInput: _TypeAlias = _Input[bool | None]
+_OptionalPriorityClassLiteralInput: _TypeAlias = _Input[_Literal['PriorityClass', None]]
+_OptionalObjectMetaInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+_OptionalIntegerInput: _TypeAlias = _Input[int | None]
+
+class PriorityClassArgs(_Args):
+    """PriorityClass defines mapping from a priority class name to the priority integer value. The value can be any valid integer."""
+    def __init__(self, *, api_version: _OptionalSchedulingK8sIoV1LiteralInput = None, description: _OptionalStringInput = None, global_default: _OptionalBooleanInput = None, kind: _OptionalPriorityClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, preemption_policy: _Input[_Literal['Never', 'PreemptLowerPriority'] | str | None] = None, value: _OptionalIntegerInput = None) -> None:
+        """PriorityClass defines mapping from a priority class name to the priority integer value. The value can be any valid integer.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param description: description is an arbitrary string that usually provides guidelines on when this priority class should be used.
+        :param global_default: globalDefault specifies whether this PriorityClass should be considered as the default priority for pods that do not have any priority class. Only one PriorityClass can be marked as `globalDefault`. However, if more than one PriorityClasses exists with their `globalDefault` field set to true, the smallest value of such global default PriorityClasses will be used as the default priority.
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param preemption_policy: preemptionPolicy is the Policy for preempting pods with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset.
+        :param value: value represents the integer value of this priority class. This is the actual priority that pods receive when they have the name of this class in their pod spec."""
+    api_version: _OptionalSchedulingK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    description: _OptionalStringInput
+    """description is an arbitrary string that usually provides guidelines on when this priority class should be used."""
+    global_default: _OptionalBooleanInput
+    """globalDefault specifies whether this PriorityClass should be considered as the default priority for pods that do not have any priority class. Only one PriorityClass can be marked as `globalDefault`. However, if more than one PriorityClasses exists with their `globalDefault` field set to true, the smallest value of such global default PriorityClasses will be used as the default priority."""
+    kind: _OptionalPriorityClassLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    preemption_policy: _Input[_Literal['Never', 'PreemptLowerPriority'] | str | None]
+    """preemptionPolicy is the Policy for preempting pods with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset."""
+    value: _OptionalIntegerInput
+    """value represents the integer value of this priority class. This is the actual priority that pods receive when they have the name of this class in their pod spec."""
+
+class PriorityClassArgsDict(_TypedDict, total=False):
+    """PriorityClass defines mapping from a priority class name to the priority integer value. The value can be any valid integer."""
+    api_version: _OptionalSchedulingK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    description: _OptionalStringInput
+    """description is an arbitrary string that usually provides guidelines on when this priority class should be used."""
+    global_default: _OptionalBooleanInput
+    """globalDefault specifies whether this PriorityClass should be considered as the default priority for pods that do not have any priority class. Only one PriorityClass can be marked as `globalDefault`. However, if more than one PriorityClasses exists with their `globalDefault` field set to true, the smallest value of such global default PriorityClasses will be used as the default priority."""
+    kind: _OptionalPriorityClassLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    preemption_policy: _Input[_Literal['Never', 'PreemptLowerPriority'] | str | None]
+    """preemptionPolicy is the Policy for preempting pods with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset."""
+    value: _OptionalIntegerInput
+    """value represents the integer value of this priority class. This is the actual priority that pods receive when they have the name of this class in their pod spec."""
 
 class PriorityClassInitArgs(_Args):
     """The arguments of PriorityClass."""
-    def __init__(self, *, api_version: _Input[_Literal['scheduling.k8s.io/v1', None]] = None, description: _Input[str | None] = None, global_default: _Input[bool | None] = None, kind: _Input[_Literal['PriorityClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, preemption_policy: _Input[_Literal['Never', 'PreemptLowerPriority'] | str | None] = None, value: _Input[int | None] = None) -> None:
+    def __init__(self, *, api_version: _OptionalSchedulingK8sIoV1LiteralInput = None, description: _OptionalStringInput = None, global_default: _OptionalBooleanInput = None, kind: _OptionalPriorityClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, preemption_policy: _Input[_Literal['Never', 'PreemptLowerPriority'] | str | None] = None, value: _OptionalIntegerInput = None) -> None:
         """The arguments of PriorityClass.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -32,25 +83,25 @@ class PriorityClassInitArgs(_Args):
         :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param preemption_policy: preemptionPolicy is the Policy for preempting pods with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset.
         :param value: value represents the integer value of this priority class. This is the actual priority that pods receive when they have the name of this class in their pod spec."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1', None]]
+    api_version: _OptionalSchedulingK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    description: _Input[str | None]
+    description: _OptionalStringInput
     """description is an arbitrary string that usually provides guidelines on when this priority class should be used."""
-    global_default: _Input[bool | None]
+    global_default: _OptionalBooleanInput
     """globalDefault specifies whether this PriorityClass should be considered as the default priority for pods that do not have any priority class. Only one PriorityClass can be marked as `globalDefault`. However, if more than one PriorityClasses exists with their `globalDefault` field set to true, the smallest value of such global default PriorityClasses will be used as the default priority."""
-    kind: _Input[_Literal['PriorityClass', None]]
+    kind: _OptionalPriorityClassLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
     preemption_policy: _Input[_Literal['Never', 'PreemptLowerPriority'] | str | None]
     """preemptionPolicy is the Policy for preempting pods with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset."""
-    value: _Input[int | None]
+    value: _OptionalIntegerInput
     """value represents the integer value of this priority class. This is the actual priority that pods receive when they have the name of this class in their pod spec."""
 
 class PriorityClass(_KindResource[_Scheduling_V1_Outputs.PriorityClass]):
     """PriorityClass defines mapping from a priority class name to the priority integer value. The value can be any valid integer."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['scheduling.k8s.io/v1', None]] = None, description: _Input[str | None] = None, global_default: _Input[bool | None] = None, kind: _Input[_Literal['PriorityClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, preemption_policy: _Input[_Literal['Never', 'PreemptLowerPriority'] | str | None] = None, value: _Input[int | None] = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalSchedulingK8sIoV1LiteralInput = None, description: _OptionalStringInput = None, global_default: _OptionalBooleanInput = None, kind: _OptionalPriorityClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, preemption_policy: _Input[_Literal['Never', 'PreemptLowerPriority'] | str | None] = None, value: _OptionalIntegerInput = None) -> None:
         """PriorityClass defines mapping from a priority class name to the priority integer value. The value can be any valid integer.
 
         :param resource_name: The name of the resource in the stack.
@@ -90,29 +141,33 @@ class PriorityClass(_KindResource[_Scheduling_V1_Outputs.PriorityClass]):
     @property
     def value(self) -> _Output[int]:
         """value represents the integer value of this priority class. This is the actual priority that pods receive when they have the name of this class in their pod spec."""
+_PriorityClassListInput: _TypeAlias = _InputList[_InputObject[PriorityClassArgsDict, PriorityClassArgs]]
+_OptionalPriorityClassListLiteralInput: _TypeAlias = _Input[_Literal['PriorityClassList', None]]
+_OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
 class PriorityClassListArgs(_Args):
     """The arguments of PriorityClassList."""
-    def __init__(self, *, items: _InputList[_InputObject[PriorityClassArgsDict, PriorityClassArgs]], api_version: _Input[_Literal['scheduling.k8s.io/v1', None]] = None, kind: _Input[_Literal['PriorityClassList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _PriorityClassListInput, api_version: _OptionalSchedulingK8sIoV1LiteralInput = None, kind: _OptionalPriorityClassListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of PriorityClassList.
 
         :param api_version: The API version of the list.
         :param items: The PriorityClass objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[PriorityClassArgsDict, PriorityClassArgs]]
+    items: _PriorityClassListInput
     """The PriorityClass objects."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1', None]]
+    api_version: _OptionalSchedulingK8sIoV1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['PriorityClassList', None]]
+    kind: _OptionalPriorityClassListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalPriorityClassListInput: _TypeAlias = _InputList[_InputObject[PriorityClassArgsDict, PriorityClassArgs]] | None
 
 class PriorityClassList(_ListResource[_InputObject[PriorityClassArgsDict, PriorityClassArgs] | PriorityClassInitArgs, PriorityClass]):
     """A list of PriorityClass objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['scheduling.k8s.io/v1', None]] = None, items: _InputList[_InputObject[PriorityClassArgsDict, PriorityClassArgs]] | None = None, kind: _Input[_Literal['PriorityClassList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalSchedulingK8sIoV1LiteralInput = None, items: _OptionalPriorityClassListInput = None, kind: _OptionalPriorityClassListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of PriorityClass objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -140,10 +195,11 @@ class PriorityClassList(_ListResource[_InputObject[PriorityClassArgsDict, Priori
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalObjectMetaPatchInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
 
 class PriorityClassPatchArgs(_Args):
     """The arguments of PriorityClassPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['scheduling.k8s.io/v1', None]] = None, description: _Input[str | None] = None, global_default: _Input[bool | None] = None, kind: _Input[_Literal['PriorityClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, preemption_policy: _Input[_Literal['Never', 'PreemptLowerPriority'] | str | None] = None, value: _Input[int | None] = None) -> None:
+    def __init__(self, *, api_version: _OptionalSchedulingK8sIoV1LiteralInput = None, description: _OptionalStringInput = None, global_default: _OptionalBooleanInput = None, kind: _OptionalPriorityClassLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, preemption_policy: _Input[_Literal['Never', 'PreemptLowerPriority'] | str | None] = None, value: _OptionalIntegerInput = None) -> None:
         """The arguments of PriorityClassPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -153,19 +209,19 @@ class PriorityClassPatchArgs(_Args):
         :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param preemption_policy: preemptionPolicy is the Policy for preempting pods with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset.
         :param value: value represents the integer value of this priority class. This is the actual priority that pods receive when they have the name of this class in their pod spec."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1', None]]
+    api_version: _OptionalSchedulingK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    description: _Input[str | None]
+    description: _OptionalStringInput
     """description is an arbitrary string that usually provides guidelines on when this priority class should be used."""
-    global_default: _Input[bool | None]
+    global_default: _OptionalBooleanInput
     """globalDefault specifies whether this PriorityClass should be considered as the default priority for pods that do not have any priority class. Only one PriorityClass can be marked as `globalDefault`. However, if more than one PriorityClasses exists with their `globalDefault` field set to true, the smallest value of such global default PriorityClasses will be used as the default priority."""
-    kind: _Input[_Literal['PriorityClass', None]]
+    kind: _OptionalPriorityClassLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
     preemption_policy: _Input[_Literal['Never', 'PreemptLowerPriority'] | str | None]
     """preemptionPolicy is the Policy for preempting pods with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset."""
-    value: _Input[int | None]
+    value: _OptionalIntegerInput
     """value represents the integer value of this priority class. This is the actual priority that pods receive when they have the name of this class in their pod spec."""
 
 class PriorityClassPatch(_ManagedResource):
@@ -173,7 +229,7 @@ class PriorityClassPatch(_ManagedResource):
 
     PriorityClass defines mapping from a priority class name to the priority integer value. The value can be any valid integer."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['scheduling.k8s.io/v1', None]] = None, description: _Input[str | None] = None, global_default: _Input[bool | None] = None, kind: _Input[_Literal['PriorityClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, preemption_policy: _Input[_Literal['Never', 'PreemptLowerPriority'] | str | None] = None, value: _Input[int | None] = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalSchedulingK8sIoV1LiteralInput = None, description: _OptionalStringInput = None, global_default: _OptionalBooleanInput = None, kind: _OptionalPriorityClassLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, preemption_policy: _Input[_Literal['Never', 'PreemptLowerPriority'] | str | None] = None, value: _OptionalIntegerInput = None) -> None:
         """Sets some fields of an existing PriorityClass by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         PriorityClass defines mapping from a priority class name to the priority integer value. The value can be any valid integer.
@@ -217,47 +273,3 @@ class PriorityClassPatch(_ManagedResource):
     @property
     def value(self) -> _Output[int | None]:
         """value represents the integer value of this priority class. This is the actual priority that pods receive when they have the name of this class in their pod spec."""
-
-class PriorityClassArgs(_Args):
-    """PriorityClass defines mapping from a priority class name to the priority integer value. The value can be any valid integer."""
-    def __init__(self, *, api_version: _Input[_Literal['scheduling.k8s.io/v1', None]] = None, description: _Input[str | None] = None, global_default: _Input[bool | None] = None, kind: _Input[_Literal['PriorityClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, preemption_policy: _Input[_Literal['Never', 'PreemptLowerPriority'] | str | None] = None, value: _Input[int | None] = None) -> None:
-        """PriorityClass defines mapping from a priority class name to the priority integer value. The value can be any valid integer.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param description: description is an arbitrary string that usually provides guidelines on when this priority class should be used.
-        :param global_default: globalDefault specifies whether this PriorityClass should be considered as the default priority for pods that do not have any priority class. Only one PriorityClass can be marked as `globalDefault`. However, if more than one PriorityClasses exists with their `globalDefault` field set to true, the smallest value of such global default PriorityClasses will be used as the default priority.
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param preemption_policy: preemptionPolicy is the Policy for preempting pods with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset.
-        :param value: value represents the integer value of this priority class. This is the actual priority that pods receive when they have the name of this class in their pod spec."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    description: _Input[str | None]
-    """description is an arbitrary string that usually provides guidelines on when this priority class should be used."""
-    global_default: _Input[bool | None]
-    """globalDefault specifies whether this PriorityClass should be considered as the default priority for pods that do not have any priority class. Only one PriorityClass can be marked as `globalDefault`. However, if more than one PriorityClasses exists with their `globalDefault` field set to true, the smallest value of such global default PriorityClasses will be used as the default priority."""
-    kind: _Input[_Literal['PriorityClass', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    preemption_policy: _Input[_Literal['Never', 'PreemptLowerPriority'] | str | None]
-    """preemptionPolicy is the Policy for preempting pods with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset."""
-    value: _Input[int | None]
-    """value represents the integer value of this priority class. This is the actual priority that pods receive when they have the name of this class in their pod spec."""
-
-class PriorityClassArgsDict(_TypedDict, total=False):
-    """PriorityClass defines mapping from a priority class name to the priority integer value. The value can be any valid integer."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    description: _Input[str | None]
-    """description is an arbitrary string that usually provides guidelines on when this priority class should be used."""
-    global_default: _Input[bool | None]
-    """globalDefault specifies whether this PriorityClass should be considered as the default priority for pods that do not have any priority class. Only one PriorityClass can be marked as `globalDefault`. However, if more than one PriorityClasses exists with their `globalDefault` field set to true, the smallest value of such global default PriorityClasses will be used as the default priority."""
-    kind: _Input[_Literal['PriorityClass', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    preemption_policy: _Input[_Literal['Never', 'PreemptLowerPriority'] | str | None]
-    """preemptionPolicy is the Policy for preempting pods with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset."""
-    value: _Input[int | None]
-    """value represents the integer value of this priority class. This is the actual priority that pods receive when they have the name of this class in their pod spec."""

@@ -17,13 +17,313 @@ from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
 from typing import Literal as _Literal
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
 from typing_extensions import Required as _Required
 
+class BasicSchedulingPolicyArgs(_Args):
+    """BasicSchedulingPolicy indicates that standard Kubernetes scheduling behavior should be used."""
+    def __init__(self) -> None:
+        """BasicSchedulingPolicy indicates that standard Kubernetes scheduling behavior should be used."""
+
+class BasicSchedulingPolicyArgsDict(_TypedDict, total=False):
+    """BasicSchedulingPolicy indicates that standard Kubernetes scheduling behavior should be used."""
+
+class BasicSchedulingPolicyPatchArgs(_Args):
+    """BasicSchedulingPolicy indicates that standard Kubernetes scheduling behavior should be used."""
+    def __init__(self) -> None:
+        """BasicSchedulingPolicy indicates that standard Kubernetes scheduling behavior should be used."""
+
+class BasicSchedulingPolicyPatchArgsDict(_TypedDict, total=False):
+    """BasicSchedulingPolicy indicates that standard Kubernetes scheduling behavior should be used."""
+_IntegerInput: _TypeAlias = _Input[int]
+
+class GangSchedulingPolicyArgs(_Args):
+    """GangSchedulingPolicy defines the parameters for gang scheduling."""
+    def __init__(self, *, min_count: _IntegerInput) -> None:
+        """GangSchedulingPolicy defines the parameters for gang scheduling.
+
+        :param min_count: MinCount is the minimum number of pods that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer."""
+    min_count: _IntegerInput
+    """MinCount is the minimum number of pods that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer."""
+
+class GangSchedulingPolicyArgsDict(_TypedDict, total=False):
+    """GangSchedulingPolicy defines the parameters for gang scheduling."""
+    min_count: _Required[_IntegerInput]
+    """MinCount is the minimum number of pods that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer."""
+_OptionalIntegerInput: _TypeAlias = _Input[int | None]
+
+class GangSchedulingPolicyPatchArgs(_Args):
+    """GangSchedulingPolicy defines the parameters for gang scheduling."""
+    def __init__(self, *, min_count: _OptionalIntegerInput = None) -> None:
+        """GangSchedulingPolicy defines the parameters for gang scheduling.
+
+        :param min_count: MinCount is the minimum number of pods that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer."""
+    min_count: _OptionalIntegerInput
+    """MinCount is the minimum number of pods that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer."""
+
+class GangSchedulingPolicyPatchArgsDict(_TypedDict, total=False):
+    """GangSchedulingPolicy defines the parameters for gang scheduling."""
+    min_count: _OptionalIntegerInput
+    """MinCount is the minimum number of pods that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer."""
+_OptionalBasicSchedulingPolicyInput: _TypeAlias = _InputObject[BasicSchedulingPolicyArgsDict, BasicSchedulingPolicyArgs] | None
+_OptionalGangSchedulingPolicyInput: _TypeAlias = _InputObject[GangSchedulingPolicyArgsDict, GangSchedulingPolicyArgs] | None
+
+class PodGroupPolicyArgs(_Args):
+    """PodGroupPolicy defines the scheduling configuration for a PodGroup."""
+    def __init__(self, *, basic: _OptionalBasicSchedulingPolicyInput = None, gang: _OptionalGangSchedulingPolicyInput = None) -> None:
+        """PodGroupPolicy defines the scheduling configuration for a PodGroup.
+
+        :param basic: Basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior.
+        :param gang: Gang specifies that the pods in this group should be scheduled using all-or-nothing semantics."""
+    basic: _OptionalBasicSchedulingPolicyInput
+    """Basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior."""
+    gang: _OptionalGangSchedulingPolicyInput
+    """Gang specifies that the pods in this group should be scheduled using all-or-nothing semantics."""
+
+class PodGroupPolicyArgsDict(_TypedDict, total=False):
+    """PodGroupPolicy defines the scheduling configuration for a PodGroup."""
+    basic: _OptionalBasicSchedulingPolicyInput
+    """Basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior."""
+    gang: _OptionalGangSchedulingPolicyInput
+    """Gang specifies that the pods in this group should be scheduled using all-or-nothing semantics."""
+_OptionalBasicSchedulingPolicyPatchInput: _TypeAlias = _InputObject[BasicSchedulingPolicyPatchArgsDict, BasicSchedulingPolicyPatchArgs | BasicSchedulingPolicyArgs] | None
+_OptionalGangSchedulingPolicyPatchInput: _TypeAlias = _InputObject[GangSchedulingPolicyPatchArgsDict, GangSchedulingPolicyPatchArgs | GangSchedulingPolicyArgs] | None
+
+class PodGroupPolicyPatchArgs(_Args):
+    """PodGroupPolicy defines the scheduling configuration for a PodGroup."""
+    def __init__(self, *, basic: _OptionalBasicSchedulingPolicyPatchInput = None, gang: _OptionalGangSchedulingPolicyPatchInput = None) -> None:
+        """PodGroupPolicy defines the scheduling configuration for a PodGroup.
+
+        :param basic: Basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior.
+        :param gang: Gang specifies that the pods in this group should be scheduled using all-or-nothing semantics."""
+    basic: _OptionalBasicSchedulingPolicyPatchInput
+    """Basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior."""
+    gang: _OptionalGangSchedulingPolicyPatchInput
+    """Gang specifies that the pods in this group should be scheduled using all-or-nothing semantics."""
+
+class PodGroupPolicyPatchArgsDict(_TypedDict, total=False):
+    """PodGroupPolicy defines the scheduling configuration for a PodGroup."""
+    basic: _OptionalBasicSchedulingPolicyPatchInput
+    """Basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior."""
+    gang: _OptionalGangSchedulingPolicyPatchInput
+    """Gang specifies that the pods in this group should be scheduled using all-or-nothing semantics."""
+_StringInput: _TypeAlias = _Input[str]
+_PodGroupPolicyInput: _TypeAlias = _InputObject[PodGroupPolicyArgsDict, PodGroupPolicyArgs]
+
+class PodGroupArgs(_Args):
+    """PodGroup represents a set of pods with a common scheduling policy."""
+    def __init__(self, *, name: _StringInput, policy: _PodGroupPolicyInput) -> None:
+        """PodGroup represents a set of pods with a common scheduling policy.
+
+        :param name: Name is a unique identifier for the PodGroup within the Workload. It must be a DNS label. This field is immutable.
+        :param policy: Policy defines the scheduling policy for this PodGroup."""
+    name: _StringInput
+    """Name is a unique identifier for the PodGroup within the Workload. It must be a DNS label. This field is immutable."""
+    policy: _PodGroupPolicyInput
+    """Policy defines the scheduling policy for this PodGroup."""
+
+class PodGroupArgsDict(_TypedDict, total=False):
+    """PodGroup represents a set of pods with a common scheduling policy."""
+    name: _Required[_StringInput]
+    """Name is a unique identifier for the PodGroup within the Workload. It must be a DNS label. This field is immutable."""
+    policy: _Required[_PodGroupPolicyInput]
+    """Policy defines the scheduling policy for this PodGroup."""
+_OptionalStringInput: _TypeAlias = _Input[str | None]
+_OptionalPodGroupPolicyPatchInput: _TypeAlias = _InputObject[PodGroupPolicyPatchArgsDict, PodGroupPolicyPatchArgs | PodGroupPolicyArgs] | None
+
+class PodGroupPatchArgs(_Args):
+    """PodGroup represents a set of pods with a common scheduling policy."""
+    def __init__(self, *, name: _OptionalStringInput = None, policy: _OptionalPodGroupPolicyPatchInput = None) -> None:
+        """PodGroup represents a set of pods with a common scheduling policy.
+
+        :param name: Name is a unique identifier for the PodGroup within the Workload. It must be a DNS label. This field is immutable.
+        :param policy: Policy defines the scheduling policy for this PodGroup."""
+    name: _OptionalStringInput
+    """Name is a unique identifier for the PodGroup within the Workload. It must be a DNS label. This field is immutable."""
+    policy: _OptionalPodGroupPolicyPatchInput
+    """Policy defines the scheduling policy for this PodGroup."""
+
+class PodGroupPatchArgsDict(_TypedDict, total=False):
+    """PodGroup represents a set of pods with a common scheduling policy."""
+    name: _OptionalStringInput
+    """Name is a unique identifier for the PodGroup within the Workload. It must be a DNS label. This field is immutable."""
+    policy: _OptionalPodGroupPolicyPatchInput
+    """Policy defines the scheduling policy for this PodGroup."""
+_OptionalSchedulingK8sIoV1alpha1LiteralInput: _TypeAlias = _Input[_Literal['scheduling.k8s.io/v1alpha1', None]]
+_OptionalBooleanInput: _TypeAlias = _Input[bool | None]
+_OptionalPriorityClassLiteralInput: _TypeAlias = _Input[_Literal['PriorityClass', None]]
+_OptionalObjectMetaInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+
+class PriorityClassArgs(_Args):
+    """DEPRECATED - This group version of PriorityClass is deprecated by scheduling.k8s.io/v1/PriorityClass. PriorityClass defines mapping from a priority class name to the priority integer value. The value can be any valid integer."""
+    def __init__(self, *, value: _IntegerInput, api_version: _OptionalSchedulingK8sIoV1alpha1LiteralInput = None, description: _OptionalStringInput = None, global_default: _OptionalBooleanInput = None, kind: _OptionalPriorityClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, preemption_policy: _Input[_Literal['Never', 'PreemptLowerPriority'] | str | None] = None) -> None:
+        """DEPRECATED - This group version of PriorityClass is deprecated by scheduling.k8s.io/v1/PriorityClass. PriorityClass defines mapping from a priority class name to the priority integer value. The value can be any valid integer.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param description: description is an arbitrary string that usually provides guidelines on when this priority class should be used.
+        :param global_default: globalDefault specifies whether this PriorityClass should be considered as the default priority for pods that do not have any priority class. Only one PriorityClass can be marked as `globalDefault`. However, if more than one PriorityClasses exists with their `globalDefault` field set to true, the smallest value of such global default PriorityClasses will be used as the default priority.
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param preemption_policy: PreemptionPolicy is the Policy for preempting pods with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset. This field is beta-level, gated by the NonPreemptingPriority feature-gate.
+        :param value: The value of this priority class. This is the actual priority that pods receive when they have the name of this class in their pod spec."""
+    value: _IntegerInput
+    """The value of this priority class. This is the actual priority that pods receive when they have the name of this class in their pod spec."""
+    api_version: _OptionalSchedulingK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    description: _OptionalStringInput
+    """description is an arbitrary string that usually provides guidelines on when this priority class should be used."""
+    global_default: _OptionalBooleanInput
+    """globalDefault specifies whether this PriorityClass should be considered as the default priority for pods that do not have any priority class. Only one PriorityClass can be marked as `globalDefault`. However, if more than one PriorityClasses exists with their `globalDefault` field set to true, the smallest value of such global default PriorityClasses will be used as the default priority."""
+    kind: _OptionalPriorityClassLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    preemption_policy: _Input[_Literal['Never', 'PreemptLowerPriority'] | str | None]
+    """PreemptionPolicy is the Policy for preempting pods with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset. This field is beta-level, gated by the NonPreemptingPriority feature-gate."""
+
+class PriorityClassArgsDict(_TypedDict, total=False):
+    """DEPRECATED - This group version of PriorityClass is deprecated by scheduling.k8s.io/v1/PriorityClass. PriorityClass defines mapping from a priority class name to the priority integer value. The value can be any valid integer."""
+    value: _Required[_IntegerInput]
+    """The value of this priority class. This is the actual priority that pods receive when they have the name of this class in their pod spec."""
+    api_version: _OptionalSchedulingK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    description: _OptionalStringInput
+    """description is an arbitrary string that usually provides guidelines on when this priority class should be used."""
+    global_default: _OptionalBooleanInput
+    """globalDefault specifies whether this PriorityClass should be considered as the default priority for pods that do not have any priority class. Only one PriorityClass can be marked as `globalDefault`. However, if more than one PriorityClasses exists with their `globalDefault` field set to true, the smallest value of such global default PriorityClasses will be used as the default priority."""
+    kind: _OptionalPriorityClassLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    preemption_policy: _Input[_Literal['Never', 'PreemptLowerPriority'] | str | None]
+    """PreemptionPolicy is the Policy for preempting pods with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset. This field is beta-level, gated by the NonPreemptingPriority feature-gate."""
+
+class TypedLocalObjectReferenceArgs(_Args):
+    """TypedLocalObjectReference allows to reference typed object inside the same namespace."""
+    def __init__(self, *, kind: _StringInput, name: _StringInput, api_group: _OptionalStringInput = None) -> None:
+        """TypedLocalObjectReference allows to reference typed object inside the same namespace.
+
+        :param api_group: APIGroup is the group for the resource being referenced. If APIGroup is empty, the specified Kind must be in the core API group. For any other third-party types, setting APIGroup is required. It must be a DNS subdomain.
+        :param kind: Kind is the type of resource being referenced. It must be a path segment name.
+        :param name: Name is the name of resource being referenced. It must be a path segment name."""
+    kind: _StringInput
+    """Kind is the type of resource being referenced. It must be a path segment name."""
+    name: _StringInput
+    """Name is the name of resource being referenced. It must be a path segment name."""
+    api_group: _OptionalStringInput
+    """APIGroup is the group for the resource being referenced. If APIGroup is empty, the specified Kind must be in the core API group. For any other third-party types, setting APIGroup is required. It must be a DNS subdomain."""
+
+class TypedLocalObjectReferenceArgsDict(_TypedDict, total=False):
+    """TypedLocalObjectReference allows to reference typed object inside the same namespace."""
+    kind: _Required[_StringInput]
+    """Kind is the type of resource being referenced. It must be a path segment name."""
+    name: _Required[_StringInput]
+    """Name is the name of resource being referenced. It must be a path segment name."""
+    api_group: _OptionalStringInput
+    """APIGroup is the group for the resource being referenced. If APIGroup is empty, the specified Kind must be in the core API group. For any other third-party types, setting APIGroup is required. It must be a DNS subdomain."""
+
+class TypedLocalObjectReferencePatchArgs(_Args):
+    """TypedLocalObjectReference allows to reference typed object inside the same namespace."""
+    def __init__(self, *, api_group: _OptionalStringInput = None, kind: _OptionalStringInput = None, name: _OptionalStringInput = None) -> None:
+        """TypedLocalObjectReference allows to reference typed object inside the same namespace.
+
+        :param api_group: APIGroup is the group for the resource being referenced. If APIGroup is empty, the specified Kind must be in the core API group. For any other third-party types, setting APIGroup is required. It must be a DNS subdomain.
+        :param kind: Kind is the type of resource being referenced. It must be a path segment name.
+        :param name: Name is the name of resource being referenced. It must be a path segment name."""
+    api_group: _OptionalStringInput
+    """APIGroup is the group for the resource being referenced. If APIGroup is empty, the specified Kind must be in the core API group. For any other third-party types, setting APIGroup is required. It must be a DNS subdomain."""
+    kind: _OptionalStringInput
+    """Kind is the type of resource being referenced. It must be a path segment name."""
+    name: _OptionalStringInput
+    """Name is the name of resource being referenced. It must be a path segment name."""
+
+class TypedLocalObjectReferencePatchArgsDict(_TypedDict, total=False):
+    """TypedLocalObjectReference allows to reference typed object inside the same namespace."""
+    api_group: _OptionalStringInput
+    """APIGroup is the group for the resource being referenced. If APIGroup is empty, the specified Kind must be in the core API group. For any other third-party types, setting APIGroup is required. It must be a DNS subdomain."""
+    kind: _OptionalStringInput
+    """Kind is the type of resource being referenced. It must be a path segment name."""
+    name: _OptionalStringInput
+    """Name is the name of resource being referenced. It must be a path segment name."""
+_PodGroupListInput: _TypeAlias = _InputList[_InputObject[PodGroupArgsDict, PodGroupArgs]]
+_OptionalTypedLocalObjectReferenceInput: _TypeAlias = _InputObject[TypedLocalObjectReferenceArgsDict, TypedLocalObjectReferenceArgs] | None
+
+class WorkloadSpecArgs(_Args):
+    """WorkloadSpec defines the desired state of a Workload."""
+    def __init__(self, *, pod_groups: _PodGroupListInput, controller_ref: _OptionalTypedLocalObjectReferenceInput = None) -> None:
+        """WorkloadSpec defines the desired state of a Workload.
+
+        :param controller_ref: ControllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. When set, it cannot be changed.
+        :param pod_groups: PodGroups is the list of pod groups that make up the Workload. The maximum number of pod groups is 8. This field is immutable."""
+    pod_groups: _PodGroupListInput
+    """PodGroups is the list of pod groups that make up the Workload. The maximum number of pod groups is 8. This field is immutable."""
+    controller_ref: _OptionalTypedLocalObjectReferenceInput
+    """ControllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. When set, it cannot be changed."""
+
+class WorkloadSpecArgsDict(_TypedDict, total=False):
+    """WorkloadSpec defines the desired state of a Workload."""
+    pod_groups: _Required[_PodGroupListInput]
+    """PodGroups is the list of pod groups that make up the Workload. The maximum number of pod groups is 8. This field is immutable."""
+    controller_ref: _OptionalTypedLocalObjectReferenceInput
+    """ControllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. When set, it cannot be changed."""
+_OptionalTypedLocalObjectReferencePatchInput: _TypeAlias = _InputObject[TypedLocalObjectReferencePatchArgsDict, TypedLocalObjectReferencePatchArgs | TypedLocalObjectReferenceArgs] | None
+_OptionalPodGroupPatchListInput: _TypeAlias = _InputList[_InputObject[PodGroupPatchArgsDict, PodGroupPatchArgs | PodGroupArgs]] | None
+
+class WorkloadSpecPatchArgs(_Args):
+    """WorkloadSpec defines the desired state of a Workload."""
+    def __init__(self, *, controller_ref: _OptionalTypedLocalObjectReferencePatchInput = None, pod_groups: _OptionalPodGroupPatchListInput = None) -> None:
+        """WorkloadSpec defines the desired state of a Workload.
+
+        :param controller_ref: ControllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. When set, it cannot be changed.
+        :param pod_groups: PodGroups is the list of pod groups that make up the Workload. The maximum number of pod groups is 8. This field is immutable."""
+    controller_ref: _OptionalTypedLocalObjectReferencePatchInput
+    """ControllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. When set, it cannot be changed."""
+    pod_groups: _OptionalPodGroupPatchListInput
+    """PodGroups is the list of pod groups that make up the Workload. The maximum number of pod groups is 8. This field is immutable."""
+
+class WorkloadSpecPatchArgsDict(_TypedDict, total=False):
+    """WorkloadSpec defines the desired state of a Workload."""
+    controller_ref: _OptionalTypedLocalObjectReferencePatchInput
+    """ControllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. When set, it cannot be changed."""
+    pod_groups: _OptionalPodGroupPatchListInput
+    """PodGroups is the list of pod groups that make up the Workload. The maximum number of pod groups is 8. This field is immutable."""
+_WorkloadSpecInput: _TypeAlias = _InputObject[WorkloadSpecArgsDict, WorkloadSpecArgs]
+_OptionalWorkloadLiteralInput: _TypeAlias = _Input[_Literal['Workload', None]]
+
+class WorkloadArgs(_Args):
+    """Workload allows for expressing scheduling constraints that should be used when managing lifecycle of workloads from scheduling perspective, including scheduling, preemption, eviction and other phases."""
+    def __init__(self, *, spec: _WorkloadSpecInput, api_version: _OptionalSchedulingK8sIoV1alpha1LiteralInput = None, kind: _OptionalWorkloadLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
+        """Workload allows for expressing scheduling constraints that should be used when managing lifecycle of workloads from scheduling perspective, including scheduling, preemption, eviction and other phases.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object's metadata. Name must be a DNS subdomain.
+        :param spec: Spec defines the desired behavior of a Workload."""
+    spec: _WorkloadSpecInput
+    """Spec defines the desired behavior of a Workload."""
+    api_version: _OptionalSchedulingK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalWorkloadLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. Name must be a DNS subdomain."""
+
+class WorkloadArgsDict(_TypedDict, total=False):
+    """Workload allows for expressing scheduling constraints that should be used when managing lifecycle of workloads from scheduling perspective, including scheduling, preemption, eviction and other phases."""
+    spec: _Required[_WorkloadSpecInput]
+    """Spec defines the desired behavior of a Workload."""
+    api_version: _OptionalSchedulingK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalWorkloadLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. Name must be a DNS subdomain."""
+
 class PriorityClassInitArgs(_Args):
     """The arguments of PriorityClass."""
-    def __init__(self, *, value: _Input[int], api_version: _Input[_Literal['scheduling.k8s.io/v1alpha1', None]] = None, description: _Input[str | None] = None, global_default: _Input[bool | None] = None, kind: _Input[_Literal['PriorityClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, preemption_policy: _Input[_Literal['Never', 'PreemptLowerPriority'] | str | None] = None) -> None:
+    def __init__(self, *, value: _IntegerInput, api_version: _OptionalSchedulingK8sIoV1alpha1LiteralInput = None, description: _OptionalStringInput = None, global_default: _OptionalBooleanInput = None, kind: _OptionalPriorityClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, preemption_policy: _Input[_Literal['Never', 'PreemptLowerPriority'] | str | None] = None) -> None:
         """The arguments of PriorityClass.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -33,17 +333,17 @@ class PriorityClassInitArgs(_Args):
         :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param preemption_policy: PreemptionPolicy is the Policy for preempting pods with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset. This field is beta-level, gated by the NonPreemptingPriority feature-gate.
         :param value: The value of this priority class. This is the actual priority that pods receive when they have the name of this class in their pod spec."""
-    value: _Input[int]
+    value: _IntegerInput
     """The value of this priority class. This is the actual priority that pods receive when they have the name of this class in their pod spec."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1alpha1', None]]
+    api_version: _OptionalSchedulingK8sIoV1alpha1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    description: _Input[str | None]
+    description: _OptionalStringInput
     """description is an arbitrary string that usually provides guidelines on when this priority class should be used."""
-    global_default: _Input[bool | None]
+    global_default: _OptionalBooleanInput
     """globalDefault specifies whether this PriorityClass should be considered as the default priority for pods that do not have any priority class. Only one PriorityClass can be marked as `globalDefault`. However, if more than one PriorityClasses exists with their `globalDefault` field set to true, the smallest value of such global default PriorityClasses will be used as the default priority."""
-    kind: _Input[_Literal['PriorityClass', None]]
+    kind: _OptionalPriorityClassLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
     preemption_policy: _Input[_Literal['Never', 'PreemptLowerPriority'] | str | None]
     """PreemptionPolicy is the Policy for preempting pods with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset. This field is beta-level, gated by the NonPreemptingPriority feature-gate."""
@@ -51,7 +351,7 @@ class PriorityClassInitArgs(_Args):
 class PriorityClass(_KindResource[_Scheduling_V1Alpha1_Outputs.PriorityClass]):
     """DEPRECATED - This group version of PriorityClass is deprecated by scheduling.k8s.io/v1/PriorityClass. PriorityClass defines mapping from a priority class name to the priority integer value. The value can be any valid integer."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['scheduling.k8s.io/v1alpha1', None]] = None, description: _Input[str | None] = None, global_default: _Input[bool | None] = None, kind: _Input[_Literal['PriorityClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, preemption_policy: _Input[_Literal['Never', 'PreemptLowerPriority'] | str | None] = None, value: _Input[int | None] = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalSchedulingK8sIoV1alpha1LiteralInput = None, description: _OptionalStringInput = None, global_default: _OptionalBooleanInput = None, kind: _OptionalPriorityClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, preemption_policy: _Input[_Literal['Never', 'PreemptLowerPriority'] | str | None] = None, value: _OptionalIntegerInput = None) -> None:
         """DEPRECATED - This group version of PriorityClass is deprecated by scheduling.k8s.io/v1/PriorityClass. PriorityClass defines mapping from a priority class name to the priority integer value. The value can be any valid integer.
 
         :param resource_name: The name of the resource in the stack.
@@ -91,29 +391,33 @@ class PriorityClass(_KindResource[_Scheduling_V1Alpha1_Outputs.PriorityClass]):
     @property
     def value(self) -> _Output[int]:
         """The value of this priority class. This is the actual priority that pods receive when they have the name of this class in their pod spec."""
+_PriorityClassListInput: _TypeAlias = _InputList[_InputObject[PriorityClassArgsDict, PriorityClassArgs]]
+_OptionalPriorityClassListLiteralInput: _TypeAlias = _Input[_Literal['PriorityClassList', None]]
+_OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
 class PriorityClassListArgs(_Args):
     """The arguments of PriorityClassList."""
-    def __init__(self, *, items: _InputList[_InputObject[PriorityClassArgsDict, PriorityClassArgs]], api_version: _Input[_Literal['scheduling.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['PriorityClassList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _PriorityClassListInput, api_version: _OptionalSchedulingK8sIoV1alpha1LiteralInput = None, kind: _OptionalPriorityClassListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of PriorityClassList.
 
         :param api_version: The API version of the list.
         :param items: The PriorityClass objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[PriorityClassArgsDict, PriorityClassArgs]]
+    items: _PriorityClassListInput
     """The PriorityClass objects."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1alpha1', None]]
+    api_version: _OptionalSchedulingK8sIoV1alpha1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['PriorityClassList', None]]
+    kind: _OptionalPriorityClassListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalPriorityClassListInput: _TypeAlias = _InputList[_InputObject[PriorityClassArgsDict, PriorityClassArgs]] | None
 
 class PriorityClassList(_ListResource[_InputObject[PriorityClassArgsDict, PriorityClassArgs] | PriorityClassInitArgs, PriorityClass]):
     """A list of PriorityClass objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['scheduling.k8s.io/v1alpha1', None]] = None, items: _InputList[_InputObject[PriorityClassArgsDict, PriorityClassArgs]] | None = None, kind: _Input[_Literal['PriorityClassList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalSchedulingK8sIoV1alpha1LiteralInput = None, items: _OptionalPriorityClassListInput = None, kind: _OptionalPriorityClassListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of PriorityClass objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -141,10 +445,11 @@ class PriorityClassList(_ListResource[_InputObject[PriorityClassArgsDict, Priori
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalObjectMetaPatchInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
 
 class PriorityClassPatchArgs(_Args):
     """The arguments of PriorityClassPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['scheduling.k8s.io/v1alpha1', None]] = None, description: _Input[str | None] = None, global_default: _Input[bool | None] = None, kind: _Input[_Literal['PriorityClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, preemption_policy: _Input[_Literal['Never', 'PreemptLowerPriority'] | str | None] = None, value: _Input[int | None] = None) -> None:
+    def __init__(self, *, api_version: _OptionalSchedulingK8sIoV1alpha1LiteralInput = None, description: _OptionalStringInput = None, global_default: _OptionalBooleanInput = None, kind: _OptionalPriorityClassLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, preemption_policy: _Input[_Literal['Never', 'PreemptLowerPriority'] | str | None] = None, value: _OptionalIntegerInput = None) -> None:
         """The arguments of PriorityClassPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -154,19 +459,19 @@ class PriorityClassPatchArgs(_Args):
         :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param preemption_policy: PreemptionPolicy is the Policy for preempting pods with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset. This field is beta-level, gated by the NonPreemptingPriority feature-gate.
         :param value: The value of this priority class. This is the actual priority that pods receive when they have the name of this class in their pod spec."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1alpha1', None]]
+    api_version: _OptionalSchedulingK8sIoV1alpha1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    description: _Input[str | None]
+    description: _OptionalStringInput
     """description is an arbitrary string that usually provides guidelines on when this priority class should be used."""
-    global_default: _Input[bool | None]
+    global_default: _OptionalBooleanInput
     """globalDefault specifies whether this PriorityClass should be considered as the default priority for pods that do not have any priority class. Only one PriorityClass can be marked as `globalDefault`. However, if more than one PriorityClasses exists with their `globalDefault` field set to true, the smallest value of such global default PriorityClasses will be used as the default priority."""
-    kind: _Input[_Literal['PriorityClass', None]]
+    kind: _OptionalPriorityClassLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
     preemption_policy: _Input[_Literal['Never', 'PreemptLowerPriority'] | str | None]
     """PreemptionPolicy is the Policy for preempting pods with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset. This field is beta-level, gated by the NonPreemptingPriority feature-gate."""
-    value: _Input[int | None]
+    value: _OptionalIntegerInput
     """The value of this priority class. This is the actual priority that pods receive when they have the name of this class in their pod spec."""
 
 class PriorityClassPatch(_ManagedResource):
@@ -174,7 +479,7 @@ class PriorityClassPatch(_ManagedResource):
 
     DEPRECATED - This group version of PriorityClass is deprecated by scheduling.k8s.io/v1/PriorityClass. PriorityClass defines mapping from a priority class name to the priority integer value. The value can be any valid integer."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['scheduling.k8s.io/v1alpha1', None]] = None, description: _Input[str | None] = None, global_default: _Input[bool | None] = None, kind: _Input[_Literal['PriorityClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, preemption_policy: _Input[_Literal['Never', 'PreemptLowerPriority'] | str | None] = None, value: _Input[int | None] = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalSchedulingK8sIoV1alpha1LiteralInput = None, description: _OptionalStringInput = None, global_default: _OptionalBooleanInput = None, kind: _OptionalPriorityClassLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, preemption_policy: _Input[_Literal['Never', 'PreemptLowerPriority'] | str | None] = None, value: _OptionalIntegerInput = None) -> None:
         """Sets some fields of an existing PriorityClass by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         DEPRECATED - This group version of PriorityClass is deprecated by scheduling.k8s.io/v1/PriorityClass. PriorityClass defines mapping from a priority class name to the priority integer value. The value can be any valid integer.
@@ -221,26 +526,27 @@ class PriorityClassPatch(_ManagedResource):
 
 class WorkloadInitArgs(_Args):
     """The arguments of Workload."""
-    def __init__(self, *, spec: _InputObject[WorkloadSpecArgsDict, WorkloadSpecArgs], api_version: _Input[_Literal['scheduling.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['Workload', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _WorkloadSpecInput, api_version: _OptionalSchedulingK8sIoV1alpha1LiteralInput = None, kind: _OptionalWorkloadLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of Workload.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object's metadata. Name must be a DNS subdomain.
         :param spec: Spec defines the desired behavior of a Workload."""
-    spec: _InputObject[WorkloadSpecArgsDict, WorkloadSpecArgs]
+    spec: _WorkloadSpecInput
     """Spec defines the desired behavior of a Workload."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1alpha1', None]]
+    api_version: _OptionalSchedulingK8sIoV1alpha1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Workload', None]]
+    kind: _OptionalWorkloadLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object's metadata. Name must be a DNS subdomain."""
+_OptionalWorkloadSpecInput: _TypeAlias = _InputObject[WorkloadSpecArgsDict, WorkloadSpecArgs] | None
 
 class Workload(_KindResource[_Scheduling_V1Alpha1_Outputs.Workload]):
     """Workload allows for expressing scheduling constraints that should be used when managing lifecycle of workloads from scheduling perspective, including scheduling, preemption, eviction and other phases."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['scheduling.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['Workload', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[WorkloadSpecArgsDict, WorkloadSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalSchedulingK8sIoV1alpha1LiteralInput = None, kind: _OptionalWorkloadLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalWorkloadSpecInput = None) -> None:
         """Workload allows for expressing scheduling constraints that should be used when managing lifecycle of workloads from scheduling perspective, including scheduling, preemption, eviction and other phases.
 
         :param resource_name: The name of the resource in the stack.
@@ -268,29 +574,32 @@ class Workload(_KindResource[_Scheduling_V1Alpha1_Outputs.Workload]):
     @property
     def spec(self) -> _Output[_Scheduling_V1Alpha1_Outputs.WorkloadSpec]:
         """Spec defines the desired behavior of a Workload."""
+_WorkloadListInput: _TypeAlias = _InputList[_InputObject[WorkloadArgsDict, WorkloadArgs]]
+_OptionalWorkloadListLiteralInput: _TypeAlias = _Input[_Literal['WorkloadList', None]]
 
 class WorkloadListArgs(_Args):
     """The arguments of WorkloadList."""
-    def __init__(self, *, items: _InputList[_InputObject[WorkloadArgsDict, WorkloadArgs]], api_version: _Input[_Literal['scheduling.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['WorkloadList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _WorkloadListInput, api_version: _OptionalSchedulingK8sIoV1alpha1LiteralInput = None, kind: _OptionalWorkloadListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of WorkloadList.
 
         :param api_version: The API version of the list.
         :param items: The Workload objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[WorkloadArgsDict, WorkloadArgs]]
+    items: _WorkloadListInput
     """The Workload objects."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1alpha1', None]]
+    api_version: _OptionalSchedulingK8sIoV1alpha1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['WorkloadList', None]]
+    kind: _OptionalWorkloadListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalWorkloadListInput: _TypeAlias = _InputList[_InputObject[WorkloadArgsDict, WorkloadArgs]] | None
 
 class WorkloadList(_ListResource[_InputObject[WorkloadArgsDict, WorkloadArgs] | WorkloadInitArgs, Workload]):
     """A list of Workload objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['scheduling.k8s.io/v1alpha1', None]] = None, items: _InputList[_InputObject[WorkloadArgsDict, WorkloadArgs]] | None = None, kind: _Input[_Literal['WorkloadList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalSchedulingK8sIoV1alpha1LiteralInput = None, items: _OptionalWorkloadListInput = None, kind: _OptionalWorkloadListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of Workload objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -318,23 +627,24 @@ class WorkloadList(_ListResource[_InputObject[WorkloadArgsDict, WorkloadArgs] | 
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalWorkloadSpecPatchInput: _TypeAlias = _InputObject[WorkloadSpecPatchArgsDict, WorkloadSpecPatchArgs | WorkloadSpecArgs] | None
 
 class WorkloadPatchArgs(_Args):
     """The arguments of WorkloadPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['scheduling.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['Workload', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[WorkloadSpecPatchArgsDict, WorkloadSpecPatchArgs | WorkloadSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalSchedulingK8sIoV1alpha1LiteralInput = None, kind: _OptionalWorkloadLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalWorkloadSpecPatchInput = None) -> None:
         """The arguments of WorkloadPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object's metadata. Name must be a DNS subdomain.
         :param spec: Spec defines the desired behavior of a Workload."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1alpha1', None]]
+    api_version: _OptionalSchedulingK8sIoV1alpha1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Workload', None]]
+    kind: _OptionalWorkloadLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object's metadata. Name must be a DNS subdomain."""
-    spec: _InputObject[WorkloadSpecPatchArgsDict, WorkloadSpecPatchArgs | WorkloadSpecArgs] | None
+    spec: _OptionalWorkloadSpecPatchInput
     """Spec defines the desired behavior of a Workload."""
 
 class WorkloadPatch(_ManagedResource):
@@ -342,7 +652,7 @@ class WorkloadPatch(_ManagedResource):
 
     Workload allows for expressing scheduling constraints that should be used when managing lifecycle of workloads from scheduling perspective, including scheduling, preemption, eviction and other phases."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['scheduling.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['Workload', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[WorkloadSpecPatchArgsDict, WorkloadSpecPatchArgs | WorkloadSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalSchedulingK8sIoV1alpha1LiteralInput = None, kind: _OptionalWorkloadLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalWorkloadSpecPatchInput = None) -> None:
         """Sets some fields of an existing Workload by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         Workload allows for expressing scheduling constraints that should be used when managing lifecycle of workloads from scheduling perspective, including scheduling, preemption, eviction and other phases.
@@ -374,282 +684,3 @@ class WorkloadPatch(_ManagedResource):
     @property
     def spec(self) -> _Output[_Scheduling_V1Alpha1_Outputs.WorkloadSpecPatch | None]:
         """Spec defines the desired behavior of a Workload."""
-
-class BasicSchedulingPolicyArgs(_Args):
-    """BasicSchedulingPolicy indicates that standard Kubernetes scheduling behavior should be used."""
-    def __init__(self) -> None:
-        """BasicSchedulingPolicy indicates that standard Kubernetes scheduling behavior should be used."""
-
-class BasicSchedulingPolicyArgsDict(_TypedDict, total=False):
-    """BasicSchedulingPolicy indicates that standard Kubernetes scheduling behavior should be used."""
-
-class BasicSchedulingPolicyPatchArgs(_Args):
-    """BasicSchedulingPolicy indicates that standard Kubernetes scheduling behavior should be used."""
-    def __init__(self) -> None:
-        """BasicSchedulingPolicy indicates that standard Kubernetes scheduling behavior should be used."""
-
-class BasicSchedulingPolicyPatchArgsDict(_TypedDict, total=False):
-    """BasicSchedulingPolicy indicates that standard Kubernetes scheduling behavior should be used."""
-
-class GangSchedulingPolicyArgs(_Args):
-    """GangSchedulingPolicy defines the parameters for gang scheduling."""
-    def __init__(self, *, min_count: _Input[int]) -> None:
-        """GangSchedulingPolicy defines the parameters for gang scheduling.
-
-        :param min_count: MinCount is the minimum number of pods that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer."""
-    min_count: _Input[int]
-    """MinCount is the minimum number of pods that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer."""
-
-class GangSchedulingPolicyArgsDict(_TypedDict, total=False):
-    """GangSchedulingPolicy defines the parameters for gang scheduling."""
-    min_count: _Required[_Input[int]]
-    """MinCount is the minimum number of pods that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer."""
-
-class GangSchedulingPolicyPatchArgs(_Args):
-    """GangSchedulingPolicy defines the parameters for gang scheduling."""
-    def __init__(self, *, min_count: _Input[int | None] = None) -> None:
-        """GangSchedulingPolicy defines the parameters for gang scheduling.
-
-        :param min_count: MinCount is the minimum number of pods that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer."""
-    min_count: _Input[int | None]
-    """MinCount is the minimum number of pods that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer."""
-
-class GangSchedulingPolicyPatchArgsDict(_TypedDict, total=False):
-    """GangSchedulingPolicy defines the parameters for gang scheduling."""
-    min_count: _Input[int | None]
-    """MinCount is the minimum number of pods that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer."""
-
-class PodGroupArgs(_Args):
-    """PodGroup represents a set of pods with a common scheduling policy."""
-    def __init__(self, *, name: _Input[str], policy: _InputObject[PodGroupPolicyArgsDict, PodGroupPolicyArgs]) -> None:
-        """PodGroup represents a set of pods with a common scheduling policy.
-
-        :param name: Name is a unique identifier for the PodGroup within the Workload. It must be a DNS label. This field is immutable.
-        :param policy: Policy defines the scheduling policy for this PodGroup."""
-    name: _Input[str]
-    """Name is a unique identifier for the PodGroup within the Workload. It must be a DNS label. This field is immutable."""
-    policy: _InputObject[PodGroupPolicyArgsDict, PodGroupPolicyArgs]
-    """Policy defines the scheduling policy for this PodGroup."""
-
-class PodGroupArgsDict(_TypedDict, total=False):
-    """PodGroup represents a set of pods with a common scheduling policy."""
-    name: _Required[_Input[str]]
-    """Name is a unique identifier for the PodGroup within the Workload. It must be a DNS label. This field is immutable."""
-    policy: _Required[_InputObject[PodGroupPolicyArgsDict, PodGroupPolicyArgs]]
-    """Policy defines the scheduling policy for this PodGroup."""
-
-class PodGroupPatchArgs(_Args):
-    """PodGroup represents a set of pods with a common scheduling policy."""
-    def __init__(self, *, name: _Input[str | None] = None, policy: _InputObject[PodGroupPolicyPatchArgsDict, PodGroupPolicyPatchArgs | PodGroupPolicyArgs] | None = None) -> None:
-        """PodGroup represents a set of pods with a common scheduling policy.
-
-        :param name: Name is a unique identifier for the PodGroup within the Workload. It must be a DNS label. This field is immutable.
-        :param policy: Policy defines the scheduling policy for this PodGroup."""
-    name: _Input[str | None]
-    """Name is a unique identifier for the PodGroup within the Workload. It must be a DNS label. This field is immutable."""
-    policy: _InputObject[PodGroupPolicyPatchArgsDict, PodGroupPolicyPatchArgs | PodGroupPolicyArgs] | None
-    """Policy defines the scheduling policy for this PodGroup."""
-
-class PodGroupPatchArgsDict(_TypedDict, total=False):
-    """PodGroup represents a set of pods with a common scheduling policy."""
-    name: _Input[str | None]
-    """Name is a unique identifier for the PodGroup within the Workload. It must be a DNS label. This field is immutable."""
-    policy: _InputObject[PodGroupPolicyPatchArgsDict, PodGroupPolicyPatchArgs | PodGroupPolicyArgs] | None
-    """Policy defines the scheduling policy for this PodGroup."""
-
-class PodGroupPolicyArgs(_Args):
-    """PodGroupPolicy defines the scheduling configuration for a PodGroup."""
-    def __init__(self, *, basic: _InputObject[BasicSchedulingPolicyArgsDict, BasicSchedulingPolicyArgs] | None = None, gang: _InputObject[GangSchedulingPolicyArgsDict, GangSchedulingPolicyArgs] | None = None) -> None:
-        """PodGroupPolicy defines the scheduling configuration for a PodGroup.
-
-        :param basic: Basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior.
-        :param gang: Gang specifies that the pods in this group should be scheduled using all-or-nothing semantics."""
-    basic: _InputObject[BasicSchedulingPolicyArgsDict, BasicSchedulingPolicyArgs] | None
-    """Basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior."""
-    gang: _InputObject[GangSchedulingPolicyArgsDict, GangSchedulingPolicyArgs] | None
-    """Gang specifies that the pods in this group should be scheduled using all-or-nothing semantics."""
-
-class PodGroupPolicyArgsDict(_TypedDict, total=False):
-    """PodGroupPolicy defines the scheduling configuration for a PodGroup."""
-    basic: _InputObject[BasicSchedulingPolicyArgsDict, BasicSchedulingPolicyArgs] | None
-    """Basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior."""
-    gang: _InputObject[GangSchedulingPolicyArgsDict, GangSchedulingPolicyArgs] | None
-    """Gang specifies that the pods in this group should be scheduled using all-or-nothing semantics."""
-
-class PodGroupPolicyPatchArgs(_Args):
-    """PodGroupPolicy defines the scheduling configuration for a PodGroup."""
-    def __init__(self, *, basic: _InputObject[BasicSchedulingPolicyPatchArgsDict, BasicSchedulingPolicyPatchArgs | BasicSchedulingPolicyArgs] | None = None, gang: _InputObject[GangSchedulingPolicyPatchArgsDict, GangSchedulingPolicyPatchArgs | GangSchedulingPolicyArgs] | None = None) -> None:
-        """PodGroupPolicy defines the scheduling configuration for a PodGroup.
-
-        :param basic: Basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior.
-        :param gang: Gang specifies that the pods in this group should be scheduled using all-or-nothing semantics."""
-    basic: _InputObject[BasicSchedulingPolicyPatchArgsDict, BasicSchedulingPolicyPatchArgs | BasicSchedulingPolicyArgs] | None
-    """Basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior."""
-    gang: _InputObject[GangSchedulingPolicyPatchArgsDict, GangSchedulingPolicyPatchArgs | GangSchedulingPolicyArgs] | None
-    """Gang specifies that the pods in this group should be scheduled using all-or-nothing semantics."""
-
-class PodGroupPolicyPatchArgsDict(_TypedDict, total=False):
-    """PodGroupPolicy defines the scheduling configuration for a PodGroup."""
-    basic: _InputObject[BasicSchedulingPolicyPatchArgsDict, BasicSchedulingPolicyPatchArgs | BasicSchedulingPolicyArgs] | None
-    """Basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior."""
-    gang: _InputObject[GangSchedulingPolicyPatchArgsDict, GangSchedulingPolicyPatchArgs | GangSchedulingPolicyArgs] | None
-    """Gang specifies that the pods in this group should be scheduled using all-or-nothing semantics."""
-
-class PriorityClassArgs(_Args):
-    """DEPRECATED - This group version of PriorityClass is deprecated by scheduling.k8s.io/v1/PriorityClass. PriorityClass defines mapping from a priority class name to the priority integer value. The value can be any valid integer."""
-    def __init__(self, *, value: _Input[int], api_version: _Input[_Literal['scheduling.k8s.io/v1alpha1', None]] = None, description: _Input[str | None] = None, global_default: _Input[bool | None] = None, kind: _Input[_Literal['PriorityClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, preemption_policy: _Input[_Literal['Never', 'PreemptLowerPriority'] | str | None] = None) -> None:
-        """DEPRECATED - This group version of PriorityClass is deprecated by scheduling.k8s.io/v1/PriorityClass. PriorityClass defines mapping from a priority class name to the priority integer value. The value can be any valid integer.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param description: description is an arbitrary string that usually provides guidelines on when this priority class should be used.
-        :param global_default: globalDefault specifies whether this PriorityClass should be considered as the default priority for pods that do not have any priority class. Only one PriorityClass can be marked as `globalDefault`. However, if more than one PriorityClasses exists with their `globalDefault` field set to true, the smallest value of such global default PriorityClasses will be used as the default priority.
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param preemption_policy: PreemptionPolicy is the Policy for preempting pods with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset. This field is beta-level, gated by the NonPreemptingPriority feature-gate.
-        :param value: The value of this priority class. This is the actual priority that pods receive when they have the name of this class in their pod spec."""
-    value: _Input[int]
-    """The value of this priority class. This is the actual priority that pods receive when they have the name of this class in their pod spec."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    description: _Input[str | None]
-    """description is an arbitrary string that usually provides guidelines on when this priority class should be used."""
-    global_default: _Input[bool | None]
-    """globalDefault specifies whether this PriorityClass should be considered as the default priority for pods that do not have any priority class. Only one PriorityClass can be marked as `globalDefault`. However, if more than one PriorityClasses exists with their `globalDefault` field set to true, the smallest value of such global default PriorityClasses will be used as the default priority."""
-    kind: _Input[_Literal['PriorityClass', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    preemption_policy: _Input[_Literal['Never', 'PreemptLowerPriority'] | str | None]
-    """PreemptionPolicy is the Policy for preempting pods with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset. This field is beta-level, gated by the NonPreemptingPriority feature-gate."""
-
-class PriorityClassArgsDict(_TypedDict, total=False):
-    """DEPRECATED - This group version of PriorityClass is deprecated by scheduling.k8s.io/v1/PriorityClass. PriorityClass defines mapping from a priority class name to the priority integer value. The value can be any valid integer."""
-    value: _Required[_Input[int]]
-    """The value of this priority class. This is the actual priority that pods receive when they have the name of this class in their pod spec."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    description: _Input[str | None]
-    """description is an arbitrary string that usually provides guidelines on when this priority class should be used."""
-    global_default: _Input[bool | None]
-    """globalDefault specifies whether this PriorityClass should be considered as the default priority for pods that do not have any priority class. Only one PriorityClass can be marked as `globalDefault`. However, if more than one PriorityClasses exists with their `globalDefault` field set to true, the smallest value of such global default PriorityClasses will be used as the default priority."""
-    kind: _Input[_Literal['PriorityClass', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    preemption_policy: _Input[_Literal['Never', 'PreemptLowerPriority'] | str | None]
-    """PreemptionPolicy is the Policy for preempting pods with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset. This field is beta-level, gated by the NonPreemptingPriority feature-gate."""
-
-class TypedLocalObjectReferenceArgs(_Args):
-    """TypedLocalObjectReference allows to reference typed object inside the same namespace."""
-    def __init__(self, *, kind: _Input[str], name: _Input[str], api_group: _Input[str | None] = None) -> None:
-        """TypedLocalObjectReference allows to reference typed object inside the same namespace.
-
-        :param api_group: APIGroup is the group for the resource being referenced. If APIGroup is empty, the specified Kind must be in the core API group. For any other third-party types, setting APIGroup is required. It must be a DNS subdomain.
-        :param kind: Kind is the type of resource being referenced. It must be a path segment name.
-        :param name: Name is the name of resource being referenced. It must be a path segment name."""
-    kind: _Input[str]
-    """Kind is the type of resource being referenced. It must be a path segment name."""
-    name: _Input[str]
-    """Name is the name of resource being referenced. It must be a path segment name."""
-    api_group: _Input[str | None]
-    """APIGroup is the group for the resource being referenced. If APIGroup is empty, the specified Kind must be in the core API group. For any other third-party types, setting APIGroup is required. It must be a DNS subdomain."""
-
-class TypedLocalObjectReferenceArgsDict(_TypedDict, total=False):
-    """TypedLocalObjectReference allows to reference typed object inside the same namespace."""
-    kind: _Required[_Input[str]]
-    """Kind is the type of resource being referenced. It must be a path segment name."""
-    name: _Required[_Input[str]]
-    """Name is the name of resource being referenced. It must be a path segment name."""
-    api_group: _Input[str | None]
-    """APIGroup is the group for the resource being referenced. If APIGroup is empty, the specified Kind must be in the core API group. For any other third-party types, setting APIGroup is required. It must be a DNS subdomain."""
-
-class TypedLocalObjectReferencePatchArgs(_Args):
-    """TypedLocalObjectReference allows to reference typed object inside the same namespace."""
-    def __init__(self, *, api_group: _Input[str | None] = None, kind: _Input[str | None] = None, name: _Input[str | None] = None) -> None:
-        """TypedLocalObjectReference allows to reference typed object inside the same namespace.
-
-        :param api_group: APIGroup is the group for the resource being referenced. If APIGroup is empty, the specified Kind must be in the core API group. For any other third-party types, setting APIGroup is required. It must be a DNS subdomain.
-        :param kind: Kind is the type of resource being referenced. It must be a path segment name.
-        :param name: Name is the name of resource being referenced. It must be a path segment name."""
-    api_group: _Input[str | None]
-    """APIGroup is the group for the resource being referenced. If APIGroup is empty, the specified Kind must be in the core API group. For any other third-party types, setting APIGroup is required. It must be a DNS subdomain."""
-    kind: _Input[str | None]
-    """Kind is the type of resource being referenced. It must be a path segment name."""
-    name: _Input[str | None]
-    """Name is the name of resource being referenced. It must be a path segment name."""
-
-class TypedLocalObjectReferencePatchArgsDict(_TypedDict, total=False):
-    """TypedLocalObjectReference allows to reference typed object inside the same namespace."""
-    api_group: _Input[str | None]
-    """APIGroup is the group for the resource being referenced. If APIGroup is empty, the specified Kind must be in the core API group. For any other third-party types, setting APIGroup is required. It must be a DNS subdomain."""
-    kind: _Input[str | None]
-    """Kind is the type of resource being referenced. It must be a path segment name."""
-    name: _Input[str | None]
-    """Name is the name of resource being referenced. It must be a path segment name."""
-
-class WorkloadArgs(_Args):
-    """Workload allows for expressing scheduling constraints that should be used when managing lifecycle of workloads from scheduling perspective, including scheduling, preemption, eviction and other phases."""
-    def __init__(self, *, spec: _InputObject[WorkloadSpecArgsDict, WorkloadSpecArgs], api_version: _Input[_Literal['scheduling.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['Workload', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
-        """Workload allows for expressing scheduling constraints that should be used when managing lifecycle of workloads from scheduling perspective, including scheduling, preemption, eviction and other phases.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object's metadata. Name must be a DNS subdomain.
-        :param spec: Spec defines the desired behavior of a Workload."""
-    spec: _InputObject[WorkloadSpecArgsDict, WorkloadSpecArgs]
-    """Spec defines the desired behavior of a Workload."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Workload', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. Name must be a DNS subdomain."""
-
-class WorkloadArgsDict(_TypedDict, total=False):
-    """Workload allows for expressing scheduling constraints that should be used when managing lifecycle of workloads from scheduling perspective, including scheduling, preemption, eviction and other phases."""
-    spec: _Required[_InputObject[WorkloadSpecArgsDict, WorkloadSpecArgs]]
-    """Spec defines the desired behavior of a Workload."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Workload', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. Name must be a DNS subdomain."""
-
-class WorkloadSpecArgs(_Args):
-    """WorkloadSpec defines the desired state of a Workload."""
-    def __init__(self, *, pod_groups: _InputList[_InputObject[PodGroupArgsDict, PodGroupArgs]], controller_ref: _InputObject[TypedLocalObjectReferenceArgsDict, TypedLocalObjectReferenceArgs] | None = None) -> None:
-        """WorkloadSpec defines the desired state of a Workload.
-
-        :param controller_ref: ControllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. When set, it cannot be changed.
-        :param pod_groups: PodGroups is the list of pod groups that make up the Workload. The maximum number of pod groups is 8. This field is immutable."""
-    pod_groups: _InputList[_InputObject[PodGroupArgsDict, PodGroupArgs]]
-    """PodGroups is the list of pod groups that make up the Workload. The maximum number of pod groups is 8. This field is immutable."""
-    controller_ref: _InputObject[TypedLocalObjectReferenceArgsDict, TypedLocalObjectReferenceArgs] | None
-    """ControllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. When set, it cannot be changed."""
-
-class WorkloadSpecArgsDict(_TypedDict, total=False):
-    """WorkloadSpec defines the desired state of a Workload."""
-    pod_groups: _Required[_InputList[_InputObject[PodGroupArgsDict, PodGroupArgs]]]
-    """PodGroups is the list of pod groups that make up the Workload. The maximum number of pod groups is 8. This field is immutable."""
-    controller_ref: _InputObject[TypedLocalObjectReferenceArgsDict, TypedLocalObjectReferenceArgs] | None
-    """ControllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. When set, it cannot be changed."""
-
-class WorkloadSpecPatchArgs(_Args):
-    """WorkloadSpec defines the desired state of a Workload."""
-    def __init__(self, *, controller_ref: _InputObject[TypedLocalObjectReferencePatchArgsDict, TypedLocalObjectReferencePatchArgs | TypedLocalObjectReferenceArgs] | None = None, pod_groups: _InputList[_InputObject[PodGroupPatchArgsDict, PodGroupPatchArgs | PodGroupArgs]] | None = None) -> None:
-        """WorkloadSpec defines the desired state of a Workload.
-
-        :param controller_ref: ControllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. When set, it cannot be changed.
-        :param pod_groups: PodGroups is the list of pod groups that make up the Workload. The maximum number of pod groups is 8. This field is immutable."""
-    controller_ref: _InputObject[TypedLocalObjectReferencePatchArgsDict, TypedLocalObjectReferencePatchArgs | TypedLocalObjectReferenceArgs] | None
-    """ControllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. When set, it cannot be changed."""
-    pod_groups: _InputList[_InputObject[PodGroupPatchArgsDict, PodGroupPatchArgs | PodGroupArgs]] | None
-    """PodGroups is the list of pod groups that make up the Workload. The maximum number of pod groups is 8. This field is immutable."""
-
-class WorkloadSpecPatchArgsDict(_TypedDict, total=False):
-    """WorkloadSpec defines the desired state of a Workload."""
-    controller_ref: _InputObject[TypedLocalObjectReferencePatchArgsDict, TypedLocalObjectReferencePatchArgs | TypedLocalObjectReferenceArgs] | None
-    """ControllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. When set, it cannot be changed."""
-    pod_groups: _InputList[_InputObject[PodGroupPatchArgsDict, PodGroupPatchArgs | PodGroupArgs]] | None
-    """PodGroups is the list of pod groups that make up the Workload. The maximum number of pod groups is 8. This field is immutable."""

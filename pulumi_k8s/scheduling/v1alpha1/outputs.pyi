@@ -28,22 +28,6 @@ class GangSchedulingPolicyPatch(_OutputObject):
     min_count: _Final[int | None]
     """MinCount is the minimum number of pods that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer."""
 
-class PodGroup(_OutputObject):
-    """PodGroup represents a set of pods with a common scheduling policy."""
-    def __init__(self, *, name: str, policy: PodGroupPolicy) -> None: ...
-    name: _Final[str]
-    """Name is a unique identifier for the PodGroup within the Workload. It must be a DNS label. This field is immutable."""
-    policy: _Final[PodGroupPolicy]
-    """Policy defines the scheduling policy for this PodGroup."""
-
-class PodGroupPatch(_OutputObject):
-    """PodGroup represents a set of pods with a common scheduling policy."""
-    def __init__(self, *, name: str | None = None, policy: PodGroupPolicyPatch | None = None) -> None: ...
-    name: _Final[str | None]
-    """Name is a unique identifier for the PodGroup within the Workload. It must be a DNS label. This field is immutable."""
-    policy: _Final[PodGroupPolicyPatch | None]
-    """Policy defines the scheduling policy for this PodGroup."""
-
 class PodGroupPolicy(_OutputObject):
     """PodGroupPolicy defines the scheduling configuration for a PodGroup."""
     def __init__(self, *, basic: BasicSchedulingPolicy | None = None, gang: GangSchedulingPolicy | None = None) -> None: ...
@@ -59,6 +43,22 @@ class PodGroupPolicyPatch(_OutputObject):
     """Basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior."""
     gang: _Final[GangSchedulingPolicyPatch | None]
     """Gang specifies that the pods in this group should be scheduled using all-or-nothing semantics."""
+
+class PodGroup(_OutputObject):
+    """PodGroup represents a set of pods with a common scheduling policy."""
+    def __init__(self, *, name: str, policy: PodGroupPolicy) -> None: ...
+    name: _Final[str]
+    """Name is a unique identifier for the PodGroup within the Workload. It must be a DNS label. This field is immutable."""
+    policy: _Final[PodGroupPolicy]
+    """Policy defines the scheduling policy for this PodGroup."""
+
+class PodGroupPatch(_OutputObject):
+    """PodGroup represents a set of pods with a common scheduling policy."""
+    def __init__(self, *, name: str | None = None, policy: PodGroupPolicyPatch | None = None) -> None: ...
+    name: _Final[str | None]
+    """Name is a unique identifier for the PodGroup within the Workload. It must be a DNS label. This field is immutable."""
+    policy: _Final[PodGroupPolicyPatch | None]
+    """Policy defines the scheduling policy for this PodGroup."""
 
 class PriorityClass(_OutputObject):
     """DEPRECATED - This group version of PriorityClass is deprecated by scheduling.k8s.io/v1/PriorityClass. PriorityClass defines mapping from a priority class name to the priority integer value. The value can be any valid integer."""
@@ -98,18 +98,6 @@ class TypedLocalObjectReferencePatch(_OutputObject):
     name: _Final[str | None]
     """Name is the name of resource being referenced. It must be a path segment name."""
 
-class Workload(_OutputObject):
-    """Workload allows for expressing scheduling constraints that should be used when managing lifecycle of workloads from scheduling perspective, including scheduling, preemption, eviction and other phases."""
-    def __init__(self, *, spec: WorkloadSpec, api_version: _Literal['scheduling.k8s.io/v1alpha1'] | None = None, kind: _Literal['Workload'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
-    spec: _Final[WorkloadSpec]
-    """Spec defines the desired behavior of a Workload."""
-    api_version: _Final[_Literal['scheduling.k8s.io/v1alpha1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['Workload'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object's metadata. Name must be a DNS subdomain."""
-
 class WorkloadSpec(_OutputObject):
     """WorkloadSpec defines the desired state of a Workload."""
     def __init__(self, *, pod_groups: _Sequence[PodGroup], controller_ref: TypedLocalObjectReference | None = None) -> None: ...
@@ -125,3 +113,15 @@ class WorkloadSpecPatch(_OutputObject):
     """ControllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. When set, it cannot be changed."""
     pod_groups: _Final[_Sequence[PodGroupPatch] | None]
     """PodGroups is the list of pod groups that make up the Workload. The maximum number of pod groups is 8. This field is immutable."""
+
+class Workload(_OutputObject):
+    """Workload allows for expressing scheduling constraints that should be used when managing lifecycle of workloads from scheduling perspective, including scheduling, preemption, eviction and other phases."""
+    def __init__(self, *, spec: WorkloadSpec, api_version: _Literal['scheduling.k8s.io/v1alpha1'] | None = None, kind: _Literal['Workload'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
+    spec: _Final[WorkloadSpec]
+    """Spec defines the desired behavior of a Workload."""
+    api_version: _Final[_Literal['scheduling.k8s.io/v1alpha1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['Workload'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """Standard object's metadata. Name must be a DNS subdomain."""

@@ -17,32 +17,823 @@ from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
 from typing import Literal as _Literal
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
 from typing_extensions import Required as _Required
 
+class BasicSchedulingPolicyArgs(_Args):
+    """BasicSchedulingPolicy indicates that standard Kubernetes scheduling behavior should be used."""
+    def __init__(self) -> None:
+        """BasicSchedulingPolicy indicates that standard Kubernetes scheduling behavior should be used."""
+
+class BasicSchedulingPolicyArgsDict(_TypedDict, total=False):
+    """BasicSchedulingPolicy indicates that standard Kubernetes scheduling behavior should be used."""
+
+class BasicSchedulingPolicyPatchArgs(_Args):
+    """BasicSchedulingPolicy indicates that standard Kubernetes scheduling behavior should be used."""
+    def __init__(self) -> None:
+        """BasicSchedulingPolicy indicates that standard Kubernetes scheduling behavior should be used."""
+
+class BasicSchedulingPolicyPatchArgsDict(_TypedDict, total=False):
+    """BasicSchedulingPolicy indicates that standard Kubernetes scheduling behavior should be used."""
+_IntegerInput: _TypeAlias = _Input[int]
+
+class GangSchedulingPolicyArgs(_Args):
+    """GangSchedulingPolicy defines the parameters for gang scheduling."""
+    def __init__(self, *, min_count: _IntegerInput) -> None:
+        """GangSchedulingPolicy defines the parameters for gang scheduling.
+
+        :param min_count: MinCount is the minimum number of pods that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer."""
+    min_count: _IntegerInput
+    """MinCount is the minimum number of pods that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer."""
+
+class GangSchedulingPolicyArgsDict(_TypedDict, total=False):
+    """GangSchedulingPolicy defines the parameters for gang scheduling."""
+    min_count: _Required[_IntegerInput]
+    """MinCount is the minimum number of pods that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer."""
+_OptionalIntegerInput: _TypeAlias = _Input[int | None]
+
+class GangSchedulingPolicyPatchArgs(_Args):
+    """GangSchedulingPolicy defines the parameters for gang scheduling."""
+    def __init__(self, *, min_count: _OptionalIntegerInput = None) -> None:
+        """GangSchedulingPolicy defines the parameters for gang scheduling.
+
+        :param min_count: MinCount is the minimum number of pods that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer."""
+    min_count: _OptionalIntegerInput
+    """MinCount is the minimum number of pods that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer."""
+
+class GangSchedulingPolicyPatchArgsDict(_TypedDict, total=False):
+    """GangSchedulingPolicy defines the parameters for gang scheduling."""
+    min_count: _OptionalIntegerInput
+    """MinCount is the minimum number of pods that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer."""
+_StringInput: _TypeAlias = _Input[str]
+_OptionalStringInput: _TypeAlias = _Input[str | None]
+
+class PodGroupResourceClaimStatusArgs(_Args):
+    """PodGroupResourceClaimStatus is stored in the PodGroupStatus for each PodGroupResourceClaim which references a ResourceClaimTemplate. It stores the generated name for the corresponding ResourceClaim."""
+    def __init__(self, *, name: _StringInput, resource_claim_name: _OptionalStringInput = None) -> None:
+        """PodGroupResourceClaimStatus is stored in the PodGroupStatus for each PodGroupResourceClaim which references a ResourceClaimTemplate. It stores the generated name for the corresponding ResourceClaim.
+
+        :param name: Name uniquely identifies this resource claim inside the PodGroup. This must match the name of an entry in podgroup.spec.resourceClaims, which implies that the string must be a DNS_LABEL.
+        :param resource_claim_name: ResourceClaimName is the name of the ResourceClaim that was generated for the PodGroup in the namespace of the PodGroup. If this is unset, then generating a ResourceClaim was not necessary. The podgroup.spec.resourceClaims entry can be ignored in this case."""
+    name: _StringInput
+    """Name uniquely identifies this resource claim inside the PodGroup. This must match the name of an entry in podgroup.spec.resourceClaims, which implies that the string must be a DNS_LABEL."""
+    resource_claim_name: _OptionalStringInput
+    """ResourceClaimName is the name of the ResourceClaim that was generated for the PodGroup in the namespace of the PodGroup. If this is unset, then generating a ResourceClaim was not necessary. The podgroup.spec.resourceClaims entry can be ignored in this case."""
+
+class PodGroupResourceClaimStatusArgsDict(_TypedDict, total=False):
+    """PodGroupResourceClaimStatus is stored in the PodGroupStatus for each PodGroupResourceClaim which references a ResourceClaimTemplate. It stores the generated name for the corresponding ResourceClaim."""
+    name: _Required[_StringInput]
+    """Name uniquely identifies this resource claim inside the PodGroup. This must match the name of an entry in podgroup.spec.resourceClaims, which implies that the string must be a DNS_LABEL."""
+    resource_claim_name: _OptionalStringInput
+    """ResourceClaimName is the name of the ResourceClaim that was generated for the PodGroup in the namespace of the PodGroup. If this is unset, then generating a ResourceClaim was not necessary. The podgroup.spec.resourceClaims entry can be ignored in this case."""
+_OptionalConditionListInput: _TypeAlias = _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
+_OptionalPodGroupResourceClaimStatusListInput: _TypeAlias = _InputList[_InputObject[PodGroupResourceClaimStatusArgsDict, PodGroupResourceClaimStatusArgs]] | None
+
+class PodGroupStatusArgs(_Args):
+    """PodGroupStatus represents information about the status of a pod group."""
+    def __init__(self, *, conditions: _OptionalConditionListInput = None, resource_claim_statuses: _OptionalPodGroupResourceClaimStatusListInput = None) -> None:
+        """PodGroupStatus represents information about the status of a pod group.
+
+        :param conditions: Conditions represent the latest observations of the PodGroup's state.
+            
+            Known condition types: - "PodGroupScheduled": Indicates whether the scheduling requirement has been satisfied. - "DisruptionTarget": Indicates whether the PodGroup is about to be terminated
+              due to disruption such as preemption.
+            
+            Known reasons for the PodGroupScheduled condition: - "Unschedulable": The PodGroup cannot be scheduled due to resource constraints,
+              affinity/anti-affinity rules, or insufficient capacity for the gang.
+            - "SchedulerError": The PodGroup cannot be scheduled due to some internal error
+              that happened during scheduling, for example due to nodeAffinity parsing errors.
+            
+            Known reasons for the DisruptionTarget condition: - "PreemptionByScheduler": The PodGroup was preempted by the scheduler to make room for
+              higher-priority PodGroups or Pods.
+        :param resource_claim_statuses: Status of resource claims."""
+    conditions: _OptionalConditionListInput
+    """Conditions represent the latest observations of the PodGroup's state.
+
+    Known condition types: - "PodGroupScheduled": Indicates whether the scheduling requirement has been satisfied. - "DisruptionTarget": Indicates whether the PodGroup is about to be terminated
+      due to disruption such as preemption.
+
+    Known reasons for the PodGroupScheduled condition: - "Unschedulable": The PodGroup cannot be scheduled due to resource constraints,
+      affinity/anti-affinity rules, or insufficient capacity for the gang.
+    - "SchedulerError": The PodGroup cannot be scheduled due to some internal error
+      that happened during scheduling, for example due to nodeAffinity parsing errors.
+
+    Known reasons for the DisruptionTarget condition: - "PreemptionByScheduler": The PodGroup was preempted by the scheduler to make room for
+      higher-priority PodGroups or Pods."""
+    resource_claim_statuses: _OptionalPodGroupResourceClaimStatusListInput
+    """Status of resource claims."""
+
+class PodGroupStatusArgsDict(_TypedDict, total=False):
+    """PodGroupStatus represents information about the status of a pod group."""
+    conditions: _OptionalConditionListInput
+    """Conditions represent the latest observations of the PodGroup's state.
+
+    Known condition types: - "PodGroupScheduled": Indicates whether the scheduling requirement has been satisfied. - "DisruptionTarget": Indicates whether the PodGroup is about to be terminated
+      due to disruption such as preemption.
+
+    Known reasons for the PodGroupScheduled condition: - "Unschedulable": The PodGroup cannot be scheduled due to resource constraints,
+      affinity/anti-affinity rules, or insufficient capacity for the gang.
+    - "SchedulerError": The PodGroup cannot be scheduled due to some internal error
+      that happened during scheduling, for example due to nodeAffinity parsing errors.
+
+    Known reasons for the DisruptionTarget condition: - "PreemptionByScheduler": The PodGroup was preempted by the scheduler to make room for
+      higher-priority PodGroups or Pods."""
+    resource_claim_statuses: _OptionalPodGroupResourceClaimStatusListInput
+    """Status of resource claims."""
+_OptionalBasicSchedulingPolicyInput: _TypeAlias = _InputObject[BasicSchedulingPolicyArgsDict, BasicSchedulingPolicyArgs] | None
+_OptionalGangSchedulingPolicyInput: _TypeAlias = _InputObject[GangSchedulingPolicyArgsDict, GangSchedulingPolicyArgs] | None
+
+class PodGroupSchedulingPolicyArgs(_Args):
+    """PodGroupSchedulingPolicy defines the scheduling configuration for a PodGroup. Exactly one policy must be set."""
+    def __init__(self, *, basic: _OptionalBasicSchedulingPolicyInput = None, gang: _OptionalGangSchedulingPolicyInput = None) -> None:
+        """PodGroupSchedulingPolicy defines the scheduling configuration for a PodGroup. Exactly one policy must be set.
+
+        :param basic: Basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior.
+        :param gang: Gang specifies that the pods in this group should be scheduled using all-or-nothing semantics."""
+    basic: _OptionalBasicSchedulingPolicyInput
+    """Basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior."""
+    gang: _OptionalGangSchedulingPolicyInput
+    """Gang specifies that the pods in this group should be scheduled using all-or-nothing semantics."""
+
+class PodGroupSchedulingPolicyArgsDict(_TypedDict, total=False):
+    """PodGroupSchedulingPolicy defines the scheduling configuration for a PodGroup. Exactly one policy must be set."""
+    basic: _OptionalBasicSchedulingPolicyInput
+    """Basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior."""
+    gang: _OptionalGangSchedulingPolicyInput
+    """Gang specifies that the pods in this group should be scheduled using all-or-nothing semantics."""
+_OptionalBasicSchedulingPolicyPatchInput: _TypeAlias = _InputObject[BasicSchedulingPolicyPatchArgsDict, BasicSchedulingPolicyPatchArgs | BasicSchedulingPolicyArgs] | None
+_OptionalGangSchedulingPolicyPatchInput: _TypeAlias = _InputObject[GangSchedulingPolicyPatchArgsDict, GangSchedulingPolicyPatchArgs | GangSchedulingPolicyArgs] | None
+
+class PodGroupSchedulingPolicyPatchArgs(_Args):
+    """PodGroupSchedulingPolicy defines the scheduling configuration for a PodGroup. Exactly one policy must be set."""
+    def __init__(self, *, basic: _OptionalBasicSchedulingPolicyPatchInput = None, gang: _OptionalGangSchedulingPolicyPatchInput = None) -> None:
+        """PodGroupSchedulingPolicy defines the scheduling configuration for a PodGroup. Exactly one policy must be set.
+
+        :param basic: Basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior.
+        :param gang: Gang specifies that the pods in this group should be scheduled using all-or-nothing semantics."""
+    basic: _OptionalBasicSchedulingPolicyPatchInput
+    """Basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior."""
+    gang: _OptionalGangSchedulingPolicyPatchInput
+    """Gang specifies that the pods in this group should be scheduled using all-or-nothing semantics."""
+
+class PodGroupSchedulingPolicyPatchArgsDict(_TypedDict, total=False):
+    """PodGroupSchedulingPolicy defines the scheduling configuration for a PodGroup. Exactly one policy must be set."""
+    basic: _OptionalBasicSchedulingPolicyPatchInput
+    """Basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior."""
+    gang: _OptionalGangSchedulingPolicyPatchInput
+    """Gang specifies that the pods in this group should be scheduled using all-or-nothing semantics."""
+
+class TopologyConstraintArgs(_Args):
+    """TopologyConstraint defines a topology constraint for a PodGroup."""
+    def __init__(self, *, key: _StringInput) -> None:
+        """TopologyConstraint defines a topology constraint for a PodGroup.
+
+        :param key: Key specifies the key of the node label representing the topology domain. All pods within the PodGroup must be colocated within the same domain instance. Different PodGroups can land on different domain instances even if they derive from the same PodGroupTemplate. Examples: "topology.kubernetes.io/rack\""""
+    key: _StringInput
+    """Key specifies the key of the node label representing the topology domain. All pods within the PodGroup must be colocated within the same domain instance. Different PodGroups can land on different domain instances even if they derive from the same PodGroupTemplate. Examples: "topology.kubernetes.io/rack\""""
+
+class TopologyConstraintArgsDict(_TypedDict, total=False):
+    """TopologyConstraint defines a topology constraint for a PodGroup."""
+    key: _Required[_StringInput]
+    """Key specifies the key of the node label representing the topology domain. All pods within the PodGroup must be colocated within the same domain instance. Different PodGroups can land on different domain instances even if they derive from the same PodGroupTemplate. Examples: "topology.kubernetes.io/rack\""""
+
+class TopologyConstraintPatchArgs(_Args):
+    """TopologyConstraint defines a topology constraint for a PodGroup."""
+    def __init__(self, *, key: _OptionalStringInput = None) -> None:
+        """TopologyConstraint defines a topology constraint for a PodGroup.
+
+        :param key: Key specifies the key of the node label representing the topology domain. All pods within the PodGroup must be colocated within the same domain instance. Different PodGroups can land on different domain instances even if they derive from the same PodGroupTemplate. Examples: "topology.kubernetes.io/rack\""""
+    key: _OptionalStringInput
+    """Key specifies the key of the node label representing the topology domain. All pods within the PodGroup must be colocated within the same domain instance. Different PodGroups can land on different domain instances even if they derive from the same PodGroupTemplate. Examples: "topology.kubernetes.io/rack\""""
+
+class TopologyConstraintPatchArgsDict(_TypedDict, total=False):
+    """TopologyConstraint defines a topology constraint for a PodGroup."""
+    key: _OptionalStringInput
+    """Key specifies the key of the node label representing the topology domain. All pods within the PodGroup must be colocated within the same domain instance. Different PodGroups can land on different domain instances even if they derive from the same PodGroupTemplate. Examples: "topology.kubernetes.io/rack\""""
+_OptionalTopologyConstraintListInput: _TypeAlias = _InputList[_InputObject[TopologyConstraintArgsDict, TopologyConstraintArgs]] | None
+
+class PodGroupSchedulingConstraintsArgs(_Args):
+    """PodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a PodGroup."""
+    def __init__(self, *, topology: _OptionalTopologyConstraintListInput = None) -> None:
+        """PodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a PodGroup.
+
+        :param topology: Topology defines the topology constraints for the pod group. Currently only a single topology constraint can be specified. This may change in the future."""
+    topology: _OptionalTopologyConstraintListInput
+    """Topology defines the topology constraints for the pod group. Currently only a single topology constraint can be specified. This may change in the future."""
+
+class PodGroupSchedulingConstraintsArgsDict(_TypedDict, total=False):
+    """PodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a PodGroup."""
+    topology: _OptionalTopologyConstraintListInput
+    """Topology defines the topology constraints for the pod group. Currently only a single topology constraint can be specified. This may change in the future."""
+_OptionalTopologyConstraintPatchListInput: _TypeAlias = _InputList[_InputObject[TopologyConstraintPatchArgsDict, TopologyConstraintPatchArgs | TopologyConstraintArgs]] | None
+
+class PodGroupSchedulingConstraintsPatchArgs(_Args):
+    """PodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a PodGroup."""
+    def __init__(self, *, topology: _OptionalTopologyConstraintPatchListInput = None) -> None:
+        """PodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a PodGroup.
+
+        :param topology: Topology defines the topology constraints for the pod group. Currently only a single topology constraint can be specified. This may change in the future."""
+    topology: _OptionalTopologyConstraintPatchListInput
+    """Topology defines the topology constraints for the pod group. Currently only a single topology constraint can be specified. This may change in the future."""
+
+class PodGroupSchedulingConstraintsPatchArgsDict(_TypedDict, total=False):
+    """PodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a PodGroup."""
+    topology: _OptionalTopologyConstraintPatchListInput
+    """Topology defines the topology constraints for the pod group. Currently only a single topology constraint can be specified. This may change in the future."""
+
+class PodGroupResourceClaimArgs(_Args):
+    """PodGroupResourceClaim references exactly one ResourceClaim, either directly or by naming a ResourceClaimTemplate which is then turned into a ResourceClaim for the PodGroup.
+
+    It adds a name to it that uniquely identifies the ResourceClaim inside the PodGroup. Pods that need access to the ResourceClaim define a matching reference in its own Spec.ResourceClaims. The Pod's claim must match all fields of the PodGroup's claim exactly."""
+    def __init__(self, *, name: _StringInput, resource_claim_name: _OptionalStringInput = None, resource_claim_template_name: _OptionalStringInput = None) -> None:
+        """PodGroupResourceClaim references exactly one ResourceClaim, either directly or by naming a ResourceClaimTemplate which is then turned into a ResourceClaim for the PodGroup.
+
+        It adds a name to it that uniquely identifies the ResourceClaim inside the PodGroup. Pods that need access to the ResourceClaim define a matching reference in its own Spec.ResourceClaims. The Pod's claim must match all fields of the PodGroup's claim exactly.
+
+        :param name: Name uniquely identifies this resource claim inside the PodGroup. This must be a DNS_LABEL.
+        :param resource_claim_name: ResourceClaimName is the name of a ResourceClaim object in the same namespace as this PodGroup. The ResourceClaim will be reserved for the PodGroup instead of its individual pods.
+            
+            Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set.
+        :param resource_claim_template_name: ResourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace as this PodGroup.
+            
+            The template will be used to create a new ResourceClaim, which will be bound to this PodGroup. When this PodGroup is deleted, the ResourceClaim will also be deleted. The PodGroup name and resource name, along with a generated component, will be used to form a unique name for the ResourceClaim, which will be recorded in podgroup.status.resourceClaimStatuses.
+            
+            This field is immutable and no changes will be made to the corresponding ResourceClaim by the control plane after creating the ResourceClaim.
+            
+            Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
+    name: _StringInput
+    """Name uniquely identifies this resource claim inside the PodGroup. This must be a DNS_LABEL."""
+    resource_claim_name: _OptionalStringInput
+    """ResourceClaimName is the name of a ResourceClaim object in the same namespace as this PodGroup. The ResourceClaim will be reserved for the PodGroup instead of its individual pods.
+
+    Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
+    resource_claim_template_name: _OptionalStringInput
+    """ResourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace as this PodGroup.
+
+    The template will be used to create a new ResourceClaim, which will be bound to this PodGroup. When this PodGroup is deleted, the ResourceClaim will also be deleted. The PodGroup name and resource name, along with a generated component, will be used to form a unique name for the ResourceClaim, which will be recorded in podgroup.status.resourceClaimStatuses.
+
+    This field is immutable and no changes will be made to the corresponding ResourceClaim by the control plane after creating the ResourceClaim.
+
+    Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
+
+class PodGroupResourceClaimArgsDict(_TypedDict, total=False):
+    """PodGroupResourceClaim references exactly one ResourceClaim, either directly or by naming a ResourceClaimTemplate which is then turned into a ResourceClaim for the PodGroup.
+
+    It adds a name to it that uniquely identifies the ResourceClaim inside the PodGroup. Pods that need access to the ResourceClaim define a matching reference in its own Spec.ResourceClaims. The Pod's claim must match all fields of the PodGroup's claim exactly."""
+    name: _Required[_StringInput]
+    """Name uniquely identifies this resource claim inside the PodGroup. This must be a DNS_LABEL."""
+    resource_claim_name: _OptionalStringInput
+    """ResourceClaimName is the name of a ResourceClaim object in the same namespace as this PodGroup. The ResourceClaim will be reserved for the PodGroup instead of its individual pods.
+
+    Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
+    resource_claim_template_name: _OptionalStringInput
+    """ResourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace as this PodGroup.
+
+    The template will be used to create a new ResourceClaim, which will be bound to this PodGroup. When this PodGroup is deleted, the ResourceClaim will also be deleted. The PodGroup name and resource name, along with a generated component, will be used to form a unique name for the ResourceClaim, which will be recorded in podgroup.status.resourceClaimStatuses.
+
+    This field is immutable and no changes will be made to the corresponding ResourceClaim by the control plane after creating the ResourceClaim.
+
+    Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
+
+class PodGroupResourceClaimPatchArgs(_Args):
+    """PodGroupResourceClaim references exactly one ResourceClaim, either directly or by naming a ResourceClaimTemplate which is then turned into a ResourceClaim for the PodGroup.
+
+    It adds a name to it that uniquely identifies the ResourceClaim inside the PodGroup. Pods that need access to the ResourceClaim define a matching reference in its own Spec.ResourceClaims. The Pod's claim must match all fields of the PodGroup's claim exactly."""
+    def __init__(self, *, name: _OptionalStringInput = None, resource_claim_name: _OptionalStringInput = None, resource_claim_template_name: _OptionalStringInput = None) -> None:
+        """PodGroupResourceClaim references exactly one ResourceClaim, either directly or by naming a ResourceClaimTemplate which is then turned into a ResourceClaim for the PodGroup.
+
+        It adds a name to it that uniquely identifies the ResourceClaim inside the PodGroup. Pods that need access to the ResourceClaim define a matching reference in its own Spec.ResourceClaims. The Pod's claim must match all fields of the PodGroup's claim exactly.
+
+        :param name: Name uniquely identifies this resource claim inside the PodGroup. This must be a DNS_LABEL.
+        :param resource_claim_name: ResourceClaimName is the name of a ResourceClaim object in the same namespace as this PodGroup. The ResourceClaim will be reserved for the PodGroup instead of its individual pods.
+            
+            Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set.
+        :param resource_claim_template_name: ResourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace as this PodGroup.
+            
+            The template will be used to create a new ResourceClaim, which will be bound to this PodGroup. When this PodGroup is deleted, the ResourceClaim will also be deleted. The PodGroup name and resource name, along with a generated component, will be used to form a unique name for the ResourceClaim, which will be recorded in podgroup.status.resourceClaimStatuses.
+            
+            This field is immutable and no changes will be made to the corresponding ResourceClaim by the control plane after creating the ResourceClaim.
+            
+            Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
+    name: _OptionalStringInput
+    """Name uniquely identifies this resource claim inside the PodGroup. This must be a DNS_LABEL."""
+    resource_claim_name: _OptionalStringInput
+    """ResourceClaimName is the name of a ResourceClaim object in the same namespace as this PodGroup. The ResourceClaim will be reserved for the PodGroup instead of its individual pods.
+
+    Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
+    resource_claim_template_name: _OptionalStringInput
+    """ResourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace as this PodGroup.
+
+    The template will be used to create a new ResourceClaim, which will be bound to this PodGroup. When this PodGroup is deleted, the ResourceClaim will also be deleted. The PodGroup name and resource name, along with a generated component, will be used to form a unique name for the ResourceClaim, which will be recorded in podgroup.status.resourceClaimStatuses.
+
+    This field is immutable and no changes will be made to the corresponding ResourceClaim by the control plane after creating the ResourceClaim.
+
+    Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
+
+class PodGroupResourceClaimPatchArgsDict(_TypedDict, total=False):
+    """PodGroupResourceClaim references exactly one ResourceClaim, either directly or by naming a ResourceClaimTemplate which is then turned into a ResourceClaim for the PodGroup.
+
+    It adds a name to it that uniquely identifies the ResourceClaim inside the PodGroup. Pods that need access to the ResourceClaim define a matching reference in its own Spec.ResourceClaims. The Pod's claim must match all fields of the PodGroup's claim exactly."""
+    name: _OptionalStringInput
+    """Name uniquely identifies this resource claim inside the PodGroup. This must be a DNS_LABEL."""
+    resource_claim_name: _OptionalStringInput
+    """ResourceClaimName is the name of a ResourceClaim object in the same namespace as this PodGroup. The ResourceClaim will be reserved for the PodGroup instead of its individual pods.
+
+    Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
+    resource_claim_template_name: _OptionalStringInput
+    """ResourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace as this PodGroup.
+
+    The template will be used to create a new ResourceClaim, which will be bound to this PodGroup. When this PodGroup is deleted, the ResourceClaim will also be deleted. The PodGroup name and resource name, along with a generated component, will be used to form a unique name for the ResourceClaim, which will be recorded in podgroup.status.resourceClaimStatuses.
+
+    This field is immutable and no changes will be made to the corresponding ResourceClaim by the control plane after creating the ResourceClaim.
+
+    Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
+
+class WorkloadPodGroupTemplateReferenceArgs(_Args):
+    """WorkloadPodGroupTemplateReference references the PodGroupTemplate within the Workload object."""
+    def __init__(self, *, pod_group_template_name: _StringInput, workload_name: _StringInput) -> None:
+        """WorkloadPodGroupTemplateReference references the PodGroupTemplate within the Workload object.
+
+        :param pod_group_template_name: PodGroupTemplateName defines the PodGroupTemplate name within the Workload object.
+        :param workload_name: WorkloadName defines the name of the Workload object."""
+    pod_group_template_name: _StringInput
+    """PodGroupTemplateName defines the PodGroupTemplate name within the Workload object."""
+    workload_name: _StringInput
+    """WorkloadName defines the name of the Workload object."""
+
+class WorkloadPodGroupTemplateReferenceArgsDict(_TypedDict, total=False):
+    """WorkloadPodGroupTemplateReference references the PodGroupTemplate within the Workload object."""
+    pod_group_template_name: _Required[_StringInput]
+    """PodGroupTemplateName defines the PodGroupTemplate name within the Workload object."""
+    workload_name: _Required[_StringInput]
+    """WorkloadName defines the name of the Workload object."""
+
+class WorkloadPodGroupTemplateReferencePatchArgs(_Args):
+    """WorkloadPodGroupTemplateReference references the PodGroupTemplate within the Workload object."""
+    def __init__(self, *, pod_group_template_name: _OptionalStringInput = None, workload_name: _OptionalStringInput = None) -> None:
+        """WorkloadPodGroupTemplateReference references the PodGroupTemplate within the Workload object.
+
+        :param pod_group_template_name: PodGroupTemplateName defines the PodGroupTemplate name within the Workload object.
+        :param workload_name: WorkloadName defines the name of the Workload object."""
+    pod_group_template_name: _OptionalStringInput
+    """PodGroupTemplateName defines the PodGroupTemplate name within the Workload object."""
+    workload_name: _OptionalStringInput
+    """WorkloadName defines the name of the Workload object."""
+
+class WorkloadPodGroupTemplateReferencePatchArgsDict(_TypedDict, total=False):
+    """WorkloadPodGroupTemplateReference references the PodGroupTemplate within the Workload object."""
+    pod_group_template_name: _OptionalStringInput
+    """PodGroupTemplateName defines the PodGroupTemplate name within the Workload object."""
+    workload_name: _OptionalStringInput
+    """WorkloadName defines the name of the Workload object."""
+_OptionalWorkloadPodGroupTemplateReferenceInput: _TypeAlias = _InputObject[WorkloadPodGroupTemplateReferenceArgsDict, WorkloadPodGroupTemplateReferenceArgs] | None
+
+class PodGroupTemplateReferenceArgs(_Args):
+    """PodGroupTemplateReference references a PodGroup template defined in some object (e.g. Workload). Exactly one reference must be set."""
+    def __init__(self, *, workload: _OptionalWorkloadPodGroupTemplateReferenceInput = None) -> None:
+        """PodGroupTemplateReference references a PodGroup template defined in some object (e.g. Workload). Exactly one reference must be set.
+
+        :param workload: Workload references the PodGroupTemplate within the Workload object that was used to create the PodGroup."""
+    workload: _OptionalWorkloadPodGroupTemplateReferenceInput
+    """Workload references the PodGroupTemplate within the Workload object that was used to create the PodGroup."""
+
+class PodGroupTemplateReferenceArgsDict(_TypedDict, total=False):
+    """PodGroupTemplateReference references a PodGroup template defined in some object (e.g. Workload). Exactly one reference must be set."""
+    workload: _OptionalWorkloadPodGroupTemplateReferenceInput
+    """Workload references the PodGroupTemplate within the Workload object that was used to create the PodGroup."""
+_OptionalWorkloadPodGroupTemplateReferencePatchInput: _TypeAlias = _InputObject[WorkloadPodGroupTemplateReferencePatchArgsDict, WorkloadPodGroupTemplateReferencePatchArgs | WorkloadPodGroupTemplateReferenceArgs] | None
+
+class PodGroupTemplateReferencePatchArgs(_Args):
+    """PodGroupTemplateReference references a PodGroup template defined in some object (e.g. Workload). Exactly one reference must be set."""
+    def __init__(self, *, workload: _OptionalWorkloadPodGroupTemplateReferencePatchInput = None) -> None:
+        """PodGroupTemplateReference references a PodGroup template defined in some object (e.g. Workload). Exactly one reference must be set.
+
+        :param workload: Workload references the PodGroupTemplate within the Workload object that was used to create the PodGroup."""
+    workload: _OptionalWorkloadPodGroupTemplateReferencePatchInput
+    """Workload references the PodGroupTemplate within the Workload object that was used to create the PodGroup."""
+
+class PodGroupTemplateReferencePatchArgsDict(_TypedDict, total=False):
+    """PodGroupTemplateReference references a PodGroup template defined in some object (e.g. Workload). Exactly one reference must be set."""
+    workload: _OptionalWorkloadPodGroupTemplateReferencePatchInput
+    """Workload references the PodGroupTemplate within the Workload object that was used to create the PodGroup."""
+_PodGroupSchedulingPolicyInput: _TypeAlias = _InputObject[PodGroupSchedulingPolicyArgsDict, PodGroupSchedulingPolicyArgs]
+_OptionalPodGroupTemplateReferenceInput: _TypeAlias = _InputObject[PodGroupTemplateReferenceArgsDict, PodGroupTemplateReferenceArgs] | None
+_OptionalPodGroupResourceClaimListInput: _TypeAlias = _InputList[_InputObject[PodGroupResourceClaimArgsDict, PodGroupResourceClaimArgs]] | None
+_OptionalPodGroupSchedulingConstraintsInput: _TypeAlias = _InputObject[PodGroupSchedulingConstraintsArgsDict, PodGroupSchedulingConstraintsArgs] | None
+
+class PodGroupSpecArgs(_Args):
+    """PodGroupSpec defines the desired state of a PodGroup."""
+    def __init__(self, *, scheduling_policy: _PodGroupSchedulingPolicyInput, disruption_mode: _OptionalStringInput = None, pod_group_template_ref: _OptionalPodGroupTemplateReferenceInput = None, priority: _OptionalIntegerInput = None, priority_class_name: _OptionalStringInput = None, resource_claims: _OptionalPodGroupResourceClaimListInput = None, scheduling_constraints: _OptionalPodGroupSchedulingConstraintsInput = None) -> None:
+        """PodGroupSpec defines the desired state of a PodGroup.
+
+        :param disruption_mode: DisruptionMode defines the mode in which a given PodGroup can be disrupted. Controllers are expected to fill this field by copying it from a PodGroupTemplate. One of Pod, PodGroup. Defaults to Pod if unset. This field is immutable. This field is available only when the WorkloadAwarePreemption feature gate is enabled.
+        :param pod_group_template_ref: PodGroupTemplateRef references an optional PodGroup template within other object (e.g. Workload) that was used to create the PodGroup. This field is immutable.
+        :param priority: Priority is the value of priority of this pod group. Various system components use this field to find the priority of the pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable. This field is available only when the WorkloadAwarePreemption feature gate is enabled.
+        :param priority_class_name: PriorityClassName defines the priority that should be considered when scheduling this pod group. Controllers are expected to fill this field by copying it from a PodGroupTemplate. Otherwise, it is validated and resolved similarly to the PriorityClassName on PodGroupTemplate (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the pod group's priority will be zero). This field is immutable. This field is available only when the WorkloadAwarePreemption feature gate is enabled.
+        :param resource_claims: ResourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
+            
+            This is an alpha-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
+            
+            This field is immutable.
+        :param scheduling_constraints: SchedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate. This field is immutable. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled.
+        :param scheduling_policy: SchedulingPolicy defines the scheduling policy for this instance of the PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate. This field is immutable."""
+    scheduling_policy: _PodGroupSchedulingPolicyInput
+    """SchedulingPolicy defines the scheduling policy for this instance of the PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate. This field is immutable."""
+    disruption_mode: _OptionalStringInput
+    """DisruptionMode defines the mode in which a given PodGroup can be disrupted. Controllers are expected to fill this field by copying it from a PodGroupTemplate. One of Pod, PodGroup. Defaults to Pod if unset. This field is immutable. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
+    pod_group_template_ref: _OptionalPodGroupTemplateReferenceInput
+    """PodGroupTemplateRef references an optional PodGroup template within other object (e.g. Workload) that was used to create the PodGroup. This field is immutable."""
+    priority: _OptionalIntegerInput
+    """Priority is the value of priority of this pod group. Various system components use this field to find the priority of the pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
+    priority_class_name: _OptionalStringInput
+    """PriorityClassName defines the priority that should be considered when scheduling this pod group. Controllers are expected to fill this field by copying it from a PodGroupTemplate. Otherwise, it is validated and resolved similarly to the PriorityClassName on PodGroupTemplate (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the pod group's priority will be zero). This field is immutable. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
+    resource_claims: _OptionalPodGroupResourceClaimListInput
+    """ResourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
+
+    This is an alpha-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
+
+    This field is immutable."""
+    scheduling_constraints: _OptionalPodGroupSchedulingConstraintsInput
+    """SchedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate. This field is immutable. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled."""
+
+class PodGroupSpecArgsDict(_TypedDict, total=False):
+    """PodGroupSpec defines the desired state of a PodGroup."""
+    scheduling_policy: _Required[_PodGroupSchedulingPolicyInput]
+    """SchedulingPolicy defines the scheduling policy for this instance of the PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate. This field is immutable."""
+    disruption_mode: _OptionalStringInput
+    """DisruptionMode defines the mode in which a given PodGroup can be disrupted. Controllers are expected to fill this field by copying it from a PodGroupTemplate. One of Pod, PodGroup. Defaults to Pod if unset. This field is immutable. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
+    pod_group_template_ref: _OptionalPodGroupTemplateReferenceInput
+    """PodGroupTemplateRef references an optional PodGroup template within other object (e.g. Workload) that was used to create the PodGroup. This field is immutable."""
+    priority: _OptionalIntegerInput
+    """Priority is the value of priority of this pod group. Various system components use this field to find the priority of the pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
+    priority_class_name: _OptionalStringInput
+    """PriorityClassName defines the priority that should be considered when scheduling this pod group. Controllers are expected to fill this field by copying it from a PodGroupTemplate. Otherwise, it is validated and resolved similarly to the PriorityClassName on PodGroupTemplate (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the pod group's priority will be zero). This field is immutable. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
+    resource_claims: _OptionalPodGroupResourceClaimListInput
+    """ResourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
+
+    This is an alpha-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
+
+    This field is immutable."""
+    scheduling_constraints: _OptionalPodGroupSchedulingConstraintsInput
+    """SchedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate. This field is immutable. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled."""
+_OptionalPodGroupTemplateReferencePatchInput: _TypeAlias = _InputObject[PodGroupTemplateReferencePatchArgsDict, PodGroupTemplateReferencePatchArgs | PodGroupTemplateReferenceArgs] | None
+_OptionalPodGroupResourceClaimPatchListInput: _TypeAlias = _InputList[_InputObject[PodGroupResourceClaimPatchArgsDict, PodGroupResourceClaimPatchArgs | PodGroupResourceClaimArgs]] | None
+_OptionalPodGroupSchedulingConstraintsPatchInput: _TypeAlias = _InputObject[PodGroupSchedulingConstraintsPatchArgsDict, PodGroupSchedulingConstraintsPatchArgs | PodGroupSchedulingConstraintsArgs] | None
+_OptionalPodGroupSchedulingPolicyPatchInput: _TypeAlias = _InputObject[PodGroupSchedulingPolicyPatchArgsDict, PodGroupSchedulingPolicyPatchArgs | PodGroupSchedulingPolicyArgs] | None
+
+class PodGroupSpecPatchArgs(_Args):
+    """PodGroupSpec defines the desired state of a PodGroup."""
+    def __init__(self, *, disruption_mode: _OptionalStringInput = None, pod_group_template_ref: _OptionalPodGroupTemplateReferencePatchInput = None, priority: _OptionalIntegerInput = None, priority_class_name: _OptionalStringInput = None, resource_claims: _OptionalPodGroupResourceClaimPatchListInput = None, scheduling_constraints: _OptionalPodGroupSchedulingConstraintsPatchInput = None, scheduling_policy: _OptionalPodGroupSchedulingPolicyPatchInput = None) -> None:
+        """PodGroupSpec defines the desired state of a PodGroup.
+
+        :param disruption_mode: DisruptionMode defines the mode in which a given PodGroup can be disrupted. Controllers are expected to fill this field by copying it from a PodGroupTemplate. One of Pod, PodGroup. Defaults to Pod if unset. This field is immutable. This field is available only when the WorkloadAwarePreemption feature gate is enabled.
+        :param pod_group_template_ref: PodGroupTemplateRef references an optional PodGroup template within other object (e.g. Workload) that was used to create the PodGroup. This field is immutable.
+        :param priority: Priority is the value of priority of this pod group. Various system components use this field to find the priority of the pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable. This field is available only when the WorkloadAwarePreemption feature gate is enabled.
+        :param priority_class_name: PriorityClassName defines the priority that should be considered when scheduling this pod group. Controllers are expected to fill this field by copying it from a PodGroupTemplate. Otherwise, it is validated and resolved similarly to the PriorityClassName on PodGroupTemplate (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the pod group's priority will be zero). This field is immutable. This field is available only when the WorkloadAwarePreemption feature gate is enabled.
+        :param resource_claims: ResourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
+            
+            This is an alpha-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
+            
+            This field is immutable.
+        :param scheduling_constraints: SchedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate. This field is immutable. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled.
+        :param scheduling_policy: SchedulingPolicy defines the scheduling policy for this instance of the PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate. This field is immutable."""
+    disruption_mode: _OptionalStringInput
+    """DisruptionMode defines the mode in which a given PodGroup can be disrupted. Controllers are expected to fill this field by copying it from a PodGroupTemplate. One of Pod, PodGroup. Defaults to Pod if unset. This field is immutable. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
+    pod_group_template_ref: _OptionalPodGroupTemplateReferencePatchInput
+    """PodGroupTemplateRef references an optional PodGroup template within other object (e.g. Workload) that was used to create the PodGroup. This field is immutable."""
+    priority: _OptionalIntegerInput
+    """Priority is the value of priority of this pod group. Various system components use this field to find the priority of the pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
+    priority_class_name: _OptionalStringInput
+    """PriorityClassName defines the priority that should be considered when scheduling this pod group. Controllers are expected to fill this field by copying it from a PodGroupTemplate. Otherwise, it is validated and resolved similarly to the PriorityClassName on PodGroupTemplate (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the pod group's priority will be zero). This field is immutable. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
+    resource_claims: _OptionalPodGroupResourceClaimPatchListInput
+    """ResourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
+
+    This is an alpha-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
+
+    This field is immutable."""
+    scheduling_constraints: _OptionalPodGroupSchedulingConstraintsPatchInput
+    """SchedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate. This field is immutable. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled."""
+    scheduling_policy: _OptionalPodGroupSchedulingPolicyPatchInput
+    """SchedulingPolicy defines the scheduling policy for this instance of the PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate. This field is immutable."""
+
+class PodGroupSpecPatchArgsDict(_TypedDict, total=False):
+    """PodGroupSpec defines the desired state of a PodGroup."""
+    disruption_mode: _OptionalStringInput
+    """DisruptionMode defines the mode in which a given PodGroup can be disrupted. Controllers are expected to fill this field by copying it from a PodGroupTemplate. One of Pod, PodGroup. Defaults to Pod if unset. This field is immutable. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
+    pod_group_template_ref: _OptionalPodGroupTemplateReferencePatchInput
+    """PodGroupTemplateRef references an optional PodGroup template within other object (e.g. Workload) that was used to create the PodGroup. This field is immutable."""
+    priority: _OptionalIntegerInput
+    """Priority is the value of priority of this pod group. Various system components use this field to find the priority of the pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
+    priority_class_name: _OptionalStringInput
+    """PriorityClassName defines the priority that should be considered when scheduling this pod group. Controllers are expected to fill this field by copying it from a PodGroupTemplate. Otherwise, it is validated and resolved similarly to the PriorityClassName on PodGroupTemplate (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the pod group's priority will be zero). This field is immutable. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
+    resource_claims: _OptionalPodGroupResourceClaimPatchListInput
+    """ResourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
+
+    This is an alpha-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
+
+    This field is immutable."""
+    scheduling_constraints: _OptionalPodGroupSchedulingConstraintsPatchInput
+    """SchedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate. This field is immutable. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled."""
+    scheduling_policy: _OptionalPodGroupSchedulingPolicyPatchInput
+    """SchedulingPolicy defines the scheduling policy for this instance of the PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate. This field is immutable."""
+_PodGroupSpecInput: _TypeAlias = _InputObject[PodGroupSpecArgsDict, PodGroupSpecArgs]
+_OptionalSchedulingK8sIoV1alpha2LiteralInput: _TypeAlias = _Input[_Literal['scheduling.k8s.io/v1alpha2', None]]
+_OptionalPodGroupLiteralInput: _TypeAlias = _Input[_Literal['PodGroup', None]]
+_OptionalObjectMetaInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+_OptionalPodGroupStatusInput: _TypeAlias = _InputObject[PodGroupStatusArgsDict, PodGroupStatusArgs] | None
+
+class PodGroupArgs(_Args):
+    """PodGroup represents a runtime instance of pods grouped together. PodGroups are created by workload controllers (Job, LWS, JobSet, etc...) from Workload.podGroupTemplates. PodGroup API enablement is toggled by the GenericWorkload feature gate."""
+    def __init__(self, *, spec: _PodGroupSpecInput, api_version: _OptionalSchedulingK8sIoV1alpha2LiteralInput = None, kind: _OptionalPodGroupLiteralInput = None, metadata: _OptionalObjectMetaInput = None, status: _OptionalPodGroupStatusInput = None) -> None:
+        """PodGroup represents a runtime instance of pods grouped together. PodGroups are created by workload controllers (Job, LWS, JobSet, etc...) from Workload.podGroupTemplates. PodGroup API enablement is toggled by the GenericWorkload feature gate.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: Spec defines the desired state of the PodGroup.
+        :param status: Status represents the current observed state of the PodGroup."""
+    spec: _PodGroupSpecInput
+    """Spec defines the desired state of the PodGroup."""
+    api_version: _OptionalSchedulingK8sIoV1alpha2LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalPodGroupLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    status: _OptionalPodGroupStatusInput
+    """Status represents the current observed state of the PodGroup."""
+
+class PodGroupArgsDict(_TypedDict, total=False):
+    """PodGroup represents a runtime instance of pods grouped together. PodGroups are created by workload controllers (Job, LWS, JobSet, etc...) from Workload.podGroupTemplates. PodGroup API enablement is toggled by the GenericWorkload feature gate."""
+    spec: _Required[_PodGroupSpecInput]
+    """Spec defines the desired state of the PodGroup."""
+    api_version: _OptionalSchedulingK8sIoV1alpha2LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalPodGroupLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    status: _OptionalPodGroupStatusInput
+    """Status represents the current observed state of the PodGroup."""
+
+class PodGroupTemplateArgs(_Args):
+    """PodGroupTemplate represents a template for a set of pods with a scheduling policy."""
+    def __init__(self, *, name: _StringInput, scheduling_policy: _PodGroupSchedulingPolicyInput, disruption_mode: _OptionalStringInput = None, priority: _OptionalIntegerInput = None, priority_class_name: _OptionalStringInput = None, resource_claims: _OptionalPodGroupResourceClaimListInput = None, scheduling_constraints: _OptionalPodGroupSchedulingConstraintsInput = None) -> None:
+        """PodGroupTemplate represents a template for a set of pods with a scheduling policy.
+
+        :param disruption_mode: DisruptionMode defines the mode in which a given PodGroup can be disrupted. One of Pod, PodGroup. This field is available only when the WorkloadAwarePreemption feature gate is enabled.
+        :param name: Name is a unique identifier for the PodGroupTemplate within the Workload. It must be a DNS label. This field is immutable.
+        :param priority: Priority is the value of priority of pod groups created from this template. Various system components use this field to find the priority of the pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is available only when the WorkloadAwarePreemption feature gate is enabled.
+        :param priority_class_name: PriorityClassName indicates the priority that should be considered when scheduling a pod group created from this template. If no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, pod groups created from this template will have the priority set to zero. This field is available only when the WorkloadAwarePreemption feature gate is enabled.
+        :param resource_claims: ResourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
+            
+            This is an alpha-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
+            
+            This field is immutable.
+        :param scheduling_constraints: SchedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroupTemplate. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled.
+        :param scheduling_policy: SchedulingPolicy defines the scheduling policy for this PodGroupTemplate."""
+    name: _StringInput
+    """Name is a unique identifier for the PodGroupTemplate within the Workload. It must be a DNS label. This field is immutable."""
+    scheduling_policy: _PodGroupSchedulingPolicyInput
+    """SchedulingPolicy defines the scheduling policy for this PodGroupTemplate."""
+    disruption_mode: _OptionalStringInput
+    """DisruptionMode defines the mode in which a given PodGroup can be disrupted. One of Pod, PodGroup. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
+    priority: _OptionalIntegerInput
+    """Priority is the value of priority of pod groups created from this template. Various system components use this field to find the priority of the pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
+    priority_class_name: _OptionalStringInput
+    """PriorityClassName indicates the priority that should be considered when scheduling a pod group created from this template. If no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, pod groups created from this template will have the priority set to zero. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
+    resource_claims: _OptionalPodGroupResourceClaimListInput
+    """ResourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
+
+    This is an alpha-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
+
+    This field is immutable."""
+    scheduling_constraints: _OptionalPodGroupSchedulingConstraintsInput
+    """SchedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroupTemplate. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled."""
+
+class PodGroupTemplateArgsDict(_TypedDict, total=False):
+    """PodGroupTemplate represents a template for a set of pods with a scheduling policy."""
+    name: _Required[_StringInput]
+    """Name is a unique identifier for the PodGroupTemplate within the Workload. It must be a DNS label. This field is immutable."""
+    scheduling_policy: _Required[_PodGroupSchedulingPolicyInput]
+    """SchedulingPolicy defines the scheduling policy for this PodGroupTemplate."""
+    disruption_mode: _OptionalStringInput
+    """DisruptionMode defines the mode in which a given PodGroup can be disrupted. One of Pod, PodGroup. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
+    priority: _OptionalIntegerInput
+    """Priority is the value of priority of pod groups created from this template. Various system components use this field to find the priority of the pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
+    priority_class_name: _OptionalStringInput
+    """PriorityClassName indicates the priority that should be considered when scheduling a pod group created from this template. If no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, pod groups created from this template will have the priority set to zero. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
+    resource_claims: _OptionalPodGroupResourceClaimListInput
+    """ResourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
+
+    This is an alpha-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
+
+    This field is immutable."""
+    scheduling_constraints: _OptionalPodGroupSchedulingConstraintsInput
+    """SchedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroupTemplate. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled."""
+
+class PodGroupTemplatePatchArgs(_Args):
+    """PodGroupTemplate represents a template for a set of pods with a scheduling policy."""
+    def __init__(self, *, disruption_mode: _OptionalStringInput = None, name: _OptionalStringInput = None, priority: _OptionalIntegerInput = None, priority_class_name: _OptionalStringInput = None, resource_claims: _OptionalPodGroupResourceClaimPatchListInput = None, scheduling_constraints: _OptionalPodGroupSchedulingConstraintsPatchInput = None, scheduling_policy: _OptionalPodGroupSchedulingPolicyPatchInput = None) -> None:
+        """PodGroupTemplate represents a template for a set of pods with a scheduling policy.
+
+        :param disruption_mode: DisruptionMode defines the mode in which a given PodGroup can be disrupted. One of Pod, PodGroup. This field is available only when the WorkloadAwarePreemption feature gate is enabled.
+        :param name: Name is a unique identifier for the PodGroupTemplate within the Workload. It must be a DNS label. This field is immutable.
+        :param priority: Priority is the value of priority of pod groups created from this template. Various system components use this field to find the priority of the pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is available only when the WorkloadAwarePreemption feature gate is enabled.
+        :param priority_class_name: PriorityClassName indicates the priority that should be considered when scheduling a pod group created from this template. If no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, pod groups created from this template will have the priority set to zero. This field is available only when the WorkloadAwarePreemption feature gate is enabled.
+        :param resource_claims: ResourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
+            
+            This is an alpha-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
+            
+            This field is immutable.
+        :param scheduling_constraints: SchedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroupTemplate. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled.
+        :param scheduling_policy: SchedulingPolicy defines the scheduling policy for this PodGroupTemplate."""
+    disruption_mode: _OptionalStringInput
+    """DisruptionMode defines the mode in which a given PodGroup can be disrupted. One of Pod, PodGroup. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
+    name: _OptionalStringInput
+    """Name is a unique identifier for the PodGroupTemplate within the Workload. It must be a DNS label. This field is immutable."""
+    priority: _OptionalIntegerInput
+    """Priority is the value of priority of pod groups created from this template. Various system components use this field to find the priority of the pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
+    priority_class_name: _OptionalStringInput
+    """PriorityClassName indicates the priority that should be considered when scheduling a pod group created from this template. If no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, pod groups created from this template will have the priority set to zero. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
+    resource_claims: _OptionalPodGroupResourceClaimPatchListInput
+    """ResourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
+
+    This is an alpha-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
+
+    This field is immutable."""
+    scheduling_constraints: _OptionalPodGroupSchedulingConstraintsPatchInput
+    """SchedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroupTemplate. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled."""
+    scheduling_policy: _OptionalPodGroupSchedulingPolicyPatchInput
+    """SchedulingPolicy defines the scheduling policy for this PodGroupTemplate."""
+
+class PodGroupTemplatePatchArgsDict(_TypedDict, total=False):
+    """PodGroupTemplate represents a template for a set of pods with a scheduling policy."""
+    disruption_mode: _OptionalStringInput
+    """DisruptionMode defines the mode in which a given PodGroup can be disrupted. One of Pod, PodGroup. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
+    name: _OptionalStringInput
+    """Name is a unique identifier for the PodGroupTemplate within the Workload. It must be a DNS label. This field is immutable."""
+    priority: _OptionalIntegerInput
+    """Priority is the value of priority of pod groups created from this template. Various system components use this field to find the priority of the pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
+    priority_class_name: _OptionalStringInput
+    """PriorityClassName indicates the priority that should be considered when scheduling a pod group created from this template. If no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, pod groups created from this template will have the priority set to zero. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
+    resource_claims: _OptionalPodGroupResourceClaimPatchListInput
+    """ResourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
+
+    This is an alpha-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
+
+    This field is immutable."""
+    scheduling_constraints: _OptionalPodGroupSchedulingConstraintsPatchInput
+    """SchedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroupTemplate. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled."""
+    scheduling_policy: _OptionalPodGroupSchedulingPolicyPatchInput
+    """SchedulingPolicy defines the scheduling policy for this PodGroupTemplate."""
+
+class TypedLocalObjectReferenceArgs(_Args):
+    """TypedLocalObjectReference allows to reference typed object inside the same namespace."""
+    def __init__(self, *, kind: _StringInput, name: _StringInput, api_group: _OptionalStringInput = None) -> None:
+        """TypedLocalObjectReference allows to reference typed object inside the same namespace.
+
+        :param api_group: APIGroup is the group for the resource being referenced. If APIGroup is empty, the specified Kind must be in the core API group. For any other third-party types, setting APIGroup is required. It must be a DNS subdomain.
+        :param kind: Kind is the type of resource being referenced. It must be a path segment name.
+        :param name: Name is the name of resource being referenced. It must be a path segment name."""
+    kind: _StringInput
+    """Kind is the type of resource being referenced. It must be a path segment name."""
+    name: _StringInput
+    """Name is the name of resource being referenced. It must be a path segment name."""
+    api_group: _OptionalStringInput
+    """APIGroup is the group for the resource being referenced. If APIGroup is empty, the specified Kind must be in the core API group. For any other third-party types, setting APIGroup is required. It must be a DNS subdomain."""
+
+class TypedLocalObjectReferenceArgsDict(_TypedDict, total=False):
+    """TypedLocalObjectReference allows to reference typed object inside the same namespace."""
+    kind: _Required[_StringInput]
+    """Kind is the type of resource being referenced. It must be a path segment name."""
+    name: _Required[_StringInput]
+    """Name is the name of resource being referenced. It must be a path segment name."""
+    api_group: _OptionalStringInput
+    """APIGroup is the group for the resource being referenced. If APIGroup is empty, the specified Kind must be in the core API group. For any other third-party types, setting APIGroup is required. It must be a DNS subdomain."""
+
+class TypedLocalObjectReferencePatchArgs(_Args):
+    """TypedLocalObjectReference allows to reference typed object inside the same namespace."""
+    def __init__(self, *, api_group: _OptionalStringInput = None, kind: _OptionalStringInput = None, name: _OptionalStringInput = None) -> None:
+        """TypedLocalObjectReference allows to reference typed object inside the same namespace.
+
+        :param api_group: APIGroup is the group for the resource being referenced. If APIGroup is empty, the specified Kind must be in the core API group. For any other third-party types, setting APIGroup is required. It must be a DNS subdomain.
+        :param kind: Kind is the type of resource being referenced. It must be a path segment name.
+        :param name: Name is the name of resource being referenced. It must be a path segment name."""
+    api_group: _OptionalStringInput
+    """APIGroup is the group for the resource being referenced. If APIGroup is empty, the specified Kind must be in the core API group. For any other third-party types, setting APIGroup is required. It must be a DNS subdomain."""
+    kind: _OptionalStringInput
+    """Kind is the type of resource being referenced. It must be a path segment name."""
+    name: _OptionalStringInput
+    """Name is the name of resource being referenced. It must be a path segment name."""
+
+class TypedLocalObjectReferencePatchArgsDict(_TypedDict, total=False):
+    """TypedLocalObjectReference allows to reference typed object inside the same namespace."""
+    api_group: _OptionalStringInput
+    """APIGroup is the group for the resource being referenced. If APIGroup is empty, the specified Kind must be in the core API group. For any other third-party types, setting APIGroup is required. It must be a DNS subdomain."""
+    kind: _OptionalStringInput
+    """Kind is the type of resource being referenced. It must be a path segment name."""
+    name: _OptionalStringInput
+    """Name is the name of resource being referenced. It must be a path segment name."""
+_PodGroupTemplateListInput: _TypeAlias = _InputList[_InputObject[PodGroupTemplateArgsDict, PodGroupTemplateArgs]]
+_OptionalTypedLocalObjectReferenceInput: _TypeAlias = _InputObject[TypedLocalObjectReferenceArgsDict, TypedLocalObjectReferenceArgs] | None
+
+class WorkloadSpecArgs(_Args):
+    """WorkloadSpec defines the desired state of a Workload."""
+    def __init__(self, *, pod_group_templates: _PodGroupTemplateListInput, controller_ref: _OptionalTypedLocalObjectReferenceInput = None) -> None:
+        """WorkloadSpec defines the desired state of a Workload.
+
+        :param controller_ref: ControllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. This field is immutable.
+        :param pod_group_templates: PodGroupTemplates is the list of templates that make up the Workload. The maximum number of templates is 8. This field is immutable."""
+    pod_group_templates: _PodGroupTemplateListInput
+    """PodGroupTemplates is the list of templates that make up the Workload. The maximum number of templates is 8. This field is immutable."""
+    controller_ref: _OptionalTypedLocalObjectReferenceInput
+    """ControllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. This field is immutable."""
+
+class WorkloadSpecArgsDict(_TypedDict, total=False):
+    """WorkloadSpec defines the desired state of a Workload."""
+    pod_group_templates: _Required[_PodGroupTemplateListInput]
+    """PodGroupTemplates is the list of templates that make up the Workload. The maximum number of templates is 8. This field is immutable."""
+    controller_ref: _OptionalTypedLocalObjectReferenceInput
+    """ControllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. This field is immutable."""
+_OptionalTypedLocalObjectReferencePatchInput: _TypeAlias = _InputObject[TypedLocalObjectReferencePatchArgsDict, TypedLocalObjectReferencePatchArgs | TypedLocalObjectReferenceArgs] | None
+_OptionalPodGroupTemplatePatchListInput: _TypeAlias = _InputList[_InputObject[PodGroupTemplatePatchArgsDict, PodGroupTemplatePatchArgs | PodGroupTemplateArgs]] | None
+
+class WorkloadSpecPatchArgs(_Args):
+    """WorkloadSpec defines the desired state of a Workload."""
+    def __init__(self, *, controller_ref: _OptionalTypedLocalObjectReferencePatchInput = None, pod_group_templates: _OptionalPodGroupTemplatePatchListInput = None) -> None:
+        """WorkloadSpec defines the desired state of a Workload.
+
+        :param controller_ref: ControllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. This field is immutable.
+        :param pod_group_templates: PodGroupTemplates is the list of templates that make up the Workload. The maximum number of templates is 8. This field is immutable."""
+    controller_ref: _OptionalTypedLocalObjectReferencePatchInput
+    """ControllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. This field is immutable."""
+    pod_group_templates: _OptionalPodGroupTemplatePatchListInput
+    """PodGroupTemplates is the list of templates that make up the Workload. The maximum number of templates is 8. This field is immutable."""
+
+class WorkloadSpecPatchArgsDict(_TypedDict, total=False):
+    """WorkloadSpec defines the desired state of a Workload."""
+    controller_ref: _OptionalTypedLocalObjectReferencePatchInput
+    """ControllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. This field is immutable."""
+    pod_group_templates: _OptionalPodGroupTemplatePatchListInput
+    """PodGroupTemplates is the list of templates that make up the Workload. The maximum number of templates is 8. This field is immutable."""
+_WorkloadSpecInput: _TypeAlias = _InputObject[WorkloadSpecArgsDict, WorkloadSpecArgs]
+_OptionalWorkloadLiteralInput: _TypeAlias = _Input[_Literal['Workload', None]]
+
+class WorkloadArgs(_Args):
+    """Workload allows for expressing scheduling constraints that should be used when managing the lifecycle of workloads from the scheduling perspective, including scheduling, preemption, eviction and other phases. Workload API enablement is toggled by the GenericWorkload feature gate."""
+    def __init__(self, *, spec: _WorkloadSpecInput, api_version: _OptionalSchedulingK8sIoV1alpha2LiteralInput = None, kind: _OptionalWorkloadLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
+        """Workload allows for expressing scheduling constraints that should be used when managing the lifecycle of workloads from the scheduling perspective, including scheduling, preemption, eviction and other phases. Workload API enablement is toggled by the GenericWorkload feature gate.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: Spec defines the desired behavior of a Workload."""
+    spec: _WorkloadSpecInput
+    """Spec defines the desired behavior of a Workload."""
+    api_version: _OptionalSchedulingK8sIoV1alpha2LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalWorkloadLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+
+class WorkloadArgsDict(_TypedDict, total=False):
+    """Workload allows for expressing scheduling constraints that should be used when managing the lifecycle of workloads from the scheduling perspective, including scheduling, preemption, eviction and other phases. Workload API enablement is toggled by the GenericWorkload feature gate."""
+    spec: _Required[_WorkloadSpecInput]
+    """Spec defines the desired behavior of a Workload."""
+    api_version: _OptionalSchedulingK8sIoV1alpha2LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalWorkloadLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+
 class PodGroupInitArgs(_Args):
     """The arguments of PodGroup."""
-    def __init__(self, *, spec: _InputObject[PodGroupSpecArgsDict, PodGroupSpecArgs], api_version: _Input[_Literal['scheduling.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['PodGroup', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _PodGroupSpecInput, api_version: _OptionalSchedulingK8sIoV1alpha2LiteralInput = None, kind: _OptionalPodGroupLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of PodGroup.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: Spec defines the desired state of the PodGroup."""
-    spec: _InputObject[PodGroupSpecArgsDict, PodGroupSpecArgs]
+    spec: _PodGroupSpecInput
     """Spec defines the desired state of the PodGroup."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1alpha2', None]]
+    api_version: _OptionalSchedulingK8sIoV1alpha2LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodGroup', None]]
+    kind: _OptionalPodGroupLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+_OptionalPodGroupSpecInput: _TypeAlias = _InputObject[PodGroupSpecArgsDict, PodGroupSpecArgs] | None
 
 class PodGroup(_KindResource[_Scheduling_V1Alpha2_Outputs.PodGroup]):
     """PodGroup represents a runtime instance of pods grouped together. PodGroups are created by workload controllers (Job, LWS, JobSet, etc...) from Workload.podGroupTemplates. PodGroup API enablement is toggled by the GenericWorkload feature gate."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['scheduling.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['PodGroup', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PodGroupSpecArgsDict, PodGroupSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalSchedulingK8sIoV1alpha2LiteralInput = None, kind: _OptionalPodGroupLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalPodGroupSpecInput = None) -> None:
         """PodGroup represents a runtime instance of pods grouped together. PodGroups are created by workload controllers (Job, LWS, JobSet, etc...) from Workload.podGroupTemplates. PodGroup API enablement is toggled by the GenericWorkload feature gate.
 
         :param resource_name: The name of the resource in the stack.
@@ -73,29 +864,33 @@ class PodGroup(_KindResource[_Scheduling_V1Alpha2_Outputs.PodGroup]):
     @property
     def status(self) -> _Output[_Scheduling_V1Alpha2_Outputs.PodGroupStatus | None]:
         """Status represents the current observed state of the PodGroup."""
+_PodGroupListInput: _TypeAlias = _InputList[_InputObject[PodGroupArgsDict, PodGroupArgs]]
+_OptionalPodGroupListLiteralInput: _TypeAlias = _Input[_Literal['PodGroupList', None]]
+_OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
 class PodGroupListArgs(_Args):
     """The arguments of PodGroupList."""
-    def __init__(self, *, items: _InputList[_InputObject[PodGroupArgsDict, PodGroupArgs]], api_version: _Input[_Literal['scheduling.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['PodGroupList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _PodGroupListInput, api_version: _OptionalSchedulingK8sIoV1alpha2LiteralInput = None, kind: _OptionalPodGroupListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of PodGroupList.
 
         :param api_version: The API version of the list.
         :param items: The PodGroup objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[PodGroupArgsDict, PodGroupArgs]]
+    items: _PodGroupListInput
     """The PodGroup objects."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1alpha2', None]]
+    api_version: _OptionalSchedulingK8sIoV1alpha2LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['PodGroupList', None]]
+    kind: _OptionalPodGroupListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalPodGroupListInput: _TypeAlias = _InputList[_InputObject[PodGroupArgsDict, PodGroupArgs]] | None
 
 class PodGroupList(_ListResource[_InputObject[PodGroupArgsDict, PodGroupArgs] | PodGroupInitArgs, PodGroup]):
     """A list of PodGroup objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['scheduling.k8s.io/v1alpha2', None]] = None, items: _InputList[_InputObject[PodGroupArgsDict, PodGroupArgs]] | None = None, kind: _Input[_Literal['PodGroupList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalSchedulingK8sIoV1alpha2LiteralInput = None, items: _OptionalPodGroupListInput = None, kind: _OptionalPodGroupListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of PodGroup objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -123,23 +918,25 @@ class PodGroupList(_ListResource[_InputObject[PodGroupArgsDict, PodGroupArgs] | 
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalObjectMetaPatchInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+_OptionalPodGroupSpecPatchInput: _TypeAlias = _InputObject[PodGroupSpecPatchArgsDict, PodGroupSpecPatchArgs | PodGroupSpecArgs] | None
 
 class PodGroupPatchArgs(_Args):
     """The arguments of PodGroupPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['scheduling.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['PodGroup', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PodGroupSpecPatchArgsDict, PodGroupSpecPatchArgs | PodGroupSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalSchedulingK8sIoV1alpha2LiteralInput = None, kind: _OptionalPodGroupLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalPodGroupSpecPatchInput = None) -> None:
         """The arguments of PodGroupPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: Spec defines the desired state of the PodGroup."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1alpha2', None]]
+    api_version: _OptionalSchedulingK8sIoV1alpha2LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodGroup', None]]
+    kind: _OptionalPodGroupLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[PodGroupSpecPatchArgsDict, PodGroupSpecPatchArgs | PodGroupSpecArgs] | None
+    spec: _OptionalPodGroupSpecPatchInput
     """Spec defines the desired state of the PodGroup."""
 
 class PodGroupPatch(_ManagedResource):
@@ -147,7 +944,7 @@ class PodGroupPatch(_ManagedResource):
 
     PodGroup represents a runtime instance of pods grouped together. PodGroups are created by workload controllers (Job, LWS, JobSet, etc...) from Workload.podGroupTemplates. PodGroup API enablement is toggled by the GenericWorkload feature gate."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['scheduling.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['PodGroup', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PodGroupSpecPatchArgsDict, PodGroupSpecPatchArgs | PodGroupSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalSchedulingK8sIoV1alpha2LiteralInput = None, kind: _OptionalPodGroupLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalPodGroupSpecPatchInput = None) -> None:
         """Sets some fields of an existing PodGroup by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         PodGroup represents a runtime instance of pods grouped together. PodGroups are created by workload controllers (Job, LWS, JobSet, etc...) from Workload.podGroupTemplates. PodGroup API enablement is toggled by the GenericWorkload feature gate.
@@ -185,26 +982,27 @@ class PodGroupPatch(_ManagedResource):
 
 class WorkloadInitArgs(_Args):
     """The arguments of Workload."""
-    def __init__(self, *, spec: _InputObject[WorkloadSpecArgsDict, WorkloadSpecArgs], api_version: _Input[_Literal['scheduling.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['Workload', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _WorkloadSpecInput, api_version: _OptionalSchedulingK8sIoV1alpha2LiteralInput = None, kind: _OptionalWorkloadLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of Workload.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: Spec defines the desired behavior of a Workload."""
-    spec: _InputObject[WorkloadSpecArgsDict, WorkloadSpecArgs]
+    spec: _WorkloadSpecInput
     """Spec defines the desired behavior of a Workload."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1alpha2', None]]
+    api_version: _OptionalSchedulingK8sIoV1alpha2LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Workload', None]]
+    kind: _OptionalWorkloadLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+_OptionalWorkloadSpecInput: _TypeAlias = _InputObject[WorkloadSpecArgsDict, WorkloadSpecArgs] | None
 
 class Workload(_KindResource[_Scheduling_V1Alpha2_Outputs.Workload]):
     """Workload allows for expressing scheduling constraints that should be used when managing the lifecycle of workloads from the scheduling perspective, including scheduling, preemption, eviction and other phases. Workload API enablement is toggled by the GenericWorkload feature gate."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['scheduling.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['Workload', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[WorkloadSpecArgsDict, WorkloadSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalSchedulingK8sIoV1alpha2LiteralInput = None, kind: _OptionalWorkloadLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalWorkloadSpecInput = None) -> None:
         """Workload allows for expressing scheduling constraints that should be used when managing the lifecycle of workloads from the scheduling perspective, including scheduling, preemption, eviction and other phases. Workload API enablement is toggled by the GenericWorkload feature gate.
 
         :param resource_name: The name of the resource in the stack.
@@ -232,29 +1030,32 @@ class Workload(_KindResource[_Scheduling_V1Alpha2_Outputs.Workload]):
     @property
     def spec(self) -> _Output[_Scheduling_V1Alpha2_Outputs.WorkloadSpec]:
         """Spec defines the desired behavior of a Workload."""
+_WorkloadListInput: _TypeAlias = _InputList[_InputObject[WorkloadArgsDict, WorkloadArgs]]
+_OptionalWorkloadListLiteralInput: _TypeAlias = _Input[_Literal['WorkloadList', None]]
 
 class WorkloadListArgs(_Args):
     """The arguments of WorkloadList."""
-    def __init__(self, *, items: _InputList[_InputObject[WorkloadArgsDict, WorkloadArgs]], api_version: _Input[_Literal['scheduling.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['WorkloadList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _WorkloadListInput, api_version: _OptionalSchedulingK8sIoV1alpha2LiteralInput = None, kind: _OptionalWorkloadListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of WorkloadList.
 
         :param api_version: The API version of the list.
         :param items: The Workload objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[WorkloadArgsDict, WorkloadArgs]]
+    items: _WorkloadListInput
     """The Workload objects."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1alpha2', None]]
+    api_version: _OptionalSchedulingK8sIoV1alpha2LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['WorkloadList', None]]
+    kind: _OptionalWorkloadListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalWorkloadListInput: _TypeAlias = _InputList[_InputObject[WorkloadArgsDict, WorkloadArgs]] | None
 
 class WorkloadList(_ListResource[_InputObject[WorkloadArgsDict, WorkloadArgs] | WorkloadInitArgs, Workload]):
     """A list of Workload objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['scheduling.k8s.io/v1alpha2', None]] = None, items: _InputList[_InputObject[WorkloadArgsDict, WorkloadArgs]] | None = None, kind: _Input[_Literal['WorkloadList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalSchedulingK8sIoV1alpha2LiteralInput = None, items: _OptionalWorkloadListInput = None, kind: _OptionalWorkloadListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of Workload objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -282,23 +1083,24 @@ class WorkloadList(_ListResource[_InputObject[WorkloadArgsDict, WorkloadArgs] | 
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalWorkloadSpecPatchInput: _TypeAlias = _InputObject[WorkloadSpecPatchArgsDict, WorkloadSpecPatchArgs | WorkloadSpecArgs] | None
 
 class WorkloadPatchArgs(_Args):
     """The arguments of WorkloadPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['scheduling.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['Workload', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[WorkloadSpecPatchArgsDict, WorkloadSpecPatchArgs | WorkloadSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalSchedulingK8sIoV1alpha2LiteralInput = None, kind: _OptionalWorkloadLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalWorkloadSpecPatchInput = None) -> None:
         """The arguments of WorkloadPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: Spec defines the desired behavior of a Workload."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1alpha2', None]]
+    api_version: _OptionalSchedulingK8sIoV1alpha2LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Workload', None]]
+    kind: _OptionalWorkloadLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[WorkloadSpecPatchArgsDict, WorkloadSpecPatchArgs | WorkloadSpecArgs] | None
+    spec: _OptionalWorkloadSpecPatchInput
     """Spec defines the desired behavior of a Workload."""
 
 class WorkloadPatch(_ManagedResource):
@@ -306,7 +1108,7 @@ class WorkloadPatch(_ManagedResource):
 
     Workload allows for expressing scheduling constraints that should be used when managing the lifecycle of workloads from the scheduling perspective, including scheduling, preemption, eviction and other phases. Workload API enablement is toggled by the GenericWorkload feature gate."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['scheduling.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['Workload', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[WorkloadSpecPatchArgsDict, WorkloadSpecPatchArgs | WorkloadSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalSchedulingK8sIoV1alpha2LiteralInput = None, kind: _OptionalWorkloadLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalWorkloadSpecPatchInput = None) -> None:
         """Sets some fields of an existing Workload by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         Workload allows for expressing scheduling constraints that should be used when managing the lifecycle of workloads from the scheduling perspective, including scheduling, preemption, eviction and other phases. Workload API enablement is toggled by the GenericWorkload feature gate.
@@ -338,759 +1140,3 @@ class WorkloadPatch(_ManagedResource):
     @property
     def spec(self) -> _Output[_Scheduling_V1Alpha2_Outputs.WorkloadSpecPatch | None]:
         """Spec defines the desired behavior of a Workload."""
-
-class BasicSchedulingPolicyArgs(_Args):
-    """BasicSchedulingPolicy indicates that standard Kubernetes scheduling behavior should be used."""
-    def __init__(self) -> None:
-        """BasicSchedulingPolicy indicates that standard Kubernetes scheduling behavior should be used."""
-
-class BasicSchedulingPolicyArgsDict(_TypedDict, total=False):
-    """BasicSchedulingPolicy indicates that standard Kubernetes scheduling behavior should be used."""
-
-class BasicSchedulingPolicyPatchArgs(_Args):
-    """BasicSchedulingPolicy indicates that standard Kubernetes scheduling behavior should be used."""
-    def __init__(self) -> None:
-        """BasicSchedulingPolicy indicates that standard Kubernetes scheduling behavior should be used."""
-
-class BasicSchedulingPolicyPatchArgsDict(_TypedDict, total=False):
-    """BasicSchedulingPolicy indicates that standard Kubernetes scheduling behavior should be used."""
-
-class GangSchedulingPolicyArgs(_Args):
-    """GangSchedulingPolicy defines the parameters for gang scheduling."""
-    def __init__(self, *, min_count: _Input[int]) -> None:
-        """GangSchedulingPolicy defines the parameters for gang scheduling.
-
-        :param min_count: MinCount is the minimum number of pods that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer."""
-    min_count: _Input[int]
-    """MinCount is the minimum number of pods that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer."""
-
-class GangSchedulingPolicyArgsDict(_TypedDict, total=False):
-    """GangSchedulingPolicy defines the parameters for gang scheduling."""
-    min_count: _Required[_Input[int]]
-    """MinCount is the minimum number of pods that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer."""
-
-class GangSchedulingPolicyPatchArgs(_Args):
-    """GangSchedulingPolicy defines the parameters for gang scheduling."""
-    def __init__(self, *, min_count: _Input[int | None] = None) -> None:
-        """GangSchedulingPolicy defines the parameters for gang scheduling.
-
-        :param min_count: MinCount is the minimum number of pods that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer."""
-    min_count: _Input[int | None]
-    """MinCount is the minimum number of pods that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer."""
-
-class GangSchedulingPolicyPatchArgsDict(_TypedDict, total=False):
-    """GangSchedulingPolicy defines the parameters for gang scheduling."""
-    min_count: _Input[int | None]
-    """MinCount is the minimum number of pods that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer."""
-
-class PodGroupArgs(_Args):
-    """PodGroup represents a runtime instance of pods grouped together. PodGroups are created by workload controllers (Job, LWS, JobSet, etc...) from Workload.podGroupTemplates. PodGroup API enablement is toggled by the GenericWorkload feature gate."""
-    def __init__(self, *, spec: _InputObject[PodGroupSpecArgsDict, PodGroupSpecArgs], api_version: _Input[_Literal['scheduling.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['PodGroup', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, status: _InputObject[PodGroupStatusArgsDict, PodGroupStatusArgs] | None = None) -> None:
-        """PodGroup represents a runtime instance of pods grouped together. PodGroups are created by workload controllers (Job, LWS, JobSet, etc...) from Workload.podGroupTemplates. PodGroup API enablement is toggled by the GenericWorkload feature gate.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: Spec defines the desired state of the PodGroup.
-        :param status: Status represents the current observed state of the PodGroup."""
-    spec: _InputObject[PodGroupSpecArgsDict, PodGroupSpecArgs]
-    """Spec defines the desired state of the PodGroup."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1alpha2', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodGroup', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _InputObject[PodGroupStatusArgsDict, PodGroupStatusArgs] | None
-    """Status represents the current observed state of the PodGroup."""
-
-class PodGroupArgsDict(_TypedDict, total=False):
-    """PodGroup represents a runtime instance of pods grouped together. PodGroups are created by workload controllers (Job, LWS, JobSet, etc...) from Workload.podGroupTemplates. PodGroup API enablement is toggled by the GenericWorkload feature gate."""
-    spec: _Required[_InputObject[PodGroupSpecArgsDict, PodGroupSpecArgs]]
-    """Spec defines the desired state of the PodGroup."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1alpha2', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodGroup', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _InputObject[PodGroupStatusArgsDict, PodGroupStatusArgs] | None
-    """Status represents the current observed state of the PodGroup."""
-
-class PodGroupResourceClaimArgs(_Args):
-    """PodGroupResourceClaim references exactly one ResourceClaim, either directly or by naming a ResourceClaimTemplate which is then turned into a ResourceClaim for the PodGroup.
-
-    It adds a name to it that uniquely identifies the ResourceClaim inside the PodGroup. Pods that need access to the ResourceClaim define a matching reference in its own Spec.ResourceClaims. The Pod's claim must match all fields of the PodGroup's claim exactly."""
-    def __init__(self, *, name: _Input[str], resource_claim_name: _Input[str | None] = None, resource_claim_template_name: _Input[str | None] = None) -> None:
-        """PodGroupResourceClaim references exactly one ResourceClaim, either directly or by naming a ResourceClaimTemplate which is then turned into a ResourceClaim for the PodGroup.
-
-        It adds a name to it that uniquely identifies the ResourceClaim inside the PodGroup. Pods that need access to the ResourceClaim define a matching reference in its own Spec.ResourceClaims. The Pod's claim must match all fields of the PodGroup's claim exactly.
-
-        :param name: Name uniquely identifies this resource claim inside the PodGroup. This must be a DNS_LABEL.
-        :param resource_claim_name: ResourceClaimName is the name of a ResourceClaim object in the same namespace as this PodGroup. The ResourceClaim will be reserved for the PodGroup instead of its individual pods.
-            
-            Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set.
-        :param resource_claim_template_name: ResourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace as this PodGroup.
-            
-            The template will be used to create a new ResourceClaim, which will be bound to this PodGroup. When this PodGroup is deleted, the ResourceClaim will also be deleted. The PodGroup name and resource name, along with a generated component, will be used to form a unique name for the ResourceClaim, which will be recorded in podgroup.status.resourceClaimStatuses.
-            
-            This field is immutable and no changes will be made to the corresponding ResourceClaim by the control plane after creating the ResourceClaim.
-            
-            Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
-    name: _Input[str]
-    """Name uniquely identifies this resource claim inside the PodGroup. This must be a DNS_LABEL."""
-    resource_claim_name: _Input[str | None]
-    """ResourceClaimName is the name of a ResourceClaim object in the same namespace as this PodGroup. The ResourceClaim will be reserved for the PodGroup instead of its individual pods.
-
-    Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
-    resource_claim_template_name: _Input[str | None]
-    """ResourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace as this PodGroup.
-
-    The template will be used to create a new ResourceClaim, which will be bound to this PodGroup. When this PodGroup is deleted, the ResourceClaim will also be deleted. The PodGroup name and resource name, along with a generated component, will be used to form a unique name for the ResourceClaim, which will be recorded in podgroup.status.resourceClaimStatuses.
-
-    This field is immutable and no changes will be made to the corresponding ResourceClaim by the control plane after creating the ResourceClaim.
-
-    Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
-
-class PodGroupResourceClaimArgsDict(_TypedDict, total=False):
-    """PodGroupResourceClaim references exactly one ResourceClaim, either directly or by naming a ResourceClaimTemplate which is then turned into a ResourceClaim for the PodGroup.
-
-    It adds a name to it that uniquely identifies the ResourceClaim inside the PodGroup. Pods that need access to the ResourceClaim define a matching reference in its own Spec.ResourceClaims. The Pod's claim must match all fields of the PodGroup's claim exactly."""
-    name: _Required[_Input[str]]
-    """Name uniquely identifies this resource claim inside the PodGroup. This must be a DNS_LABEL."""
-    resource_claim_name: _Input[str | None]
-    """ResourceClaimName is the name of a ResourceClaim object in the same namespace as this PodGroup. The ResourceClaim will be reserved for the PodGroup instead of its individual pods.
-
-    Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
-    resource_claim_template_name: _Input[str | None]
-    """ResourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace as this PodGroup.
-
-    The template will be used to create a new ResourceClaim, which will be bound to this PodGroup. When this PodGroup is deleted, the ResourceClaim will also be deleted. The PodGroup name and resource name, along with a generated component, will be used to form a unique name for the ResourceClaim, which will be recorded in podgroup.status.resourceClaimStatuses.
-
-    This field is immutable and no changes will be made to the corresponding ResourceClaim by the control plane after creating the ResourceClaim.
-
-    Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
-
-class PodGroupResourceClaimPatchArgs(_Args):
-    """PodGroupResourceClaim references exactly one ResourceClaim, either directly or by naming a ResourceClaimTemplate which is then turned into a ResourceClaim for the PodGroup.
-
-    It adds a name to it that uniquely identifies the ResourceClaim inside the PodGroup. Pods that need access to the ResourceClaim define a matching reference in its own Spec.ResourceClaims. The Pod's claim must match all fields of the PodGroup's claim exactly."""
-    def __init__(self, *, name: _Input[str | None] = None, resource_claim_name: _Input[str | None] = None, resource_claim_template_name: _Input[str | None] = None) -> None:
-        """PodGroupResourceClaim references exactly one ResourceClaim, either directly or by naming a ResourceClaimTemplate which is then turned into a ResourceClaim for the PodGroup.
-
-        It adds a name to it that uniquely identifies the ResourceClaim inside the PodGroup. Pods that need access to the ResourceClaim define a matching reference in its own Spec.ResourceClaims. The Pod's claim must match all fields of the PodGroup's claim exactly.
-
-        :param name: Name uniquely identifies this resource claim inside the PodGroup. This must be a DNS_LABEL.
-        :param resource_claim_name: ResourceClaimName is the name of a ResourceClaim object in the same namespace as this PodGroup. The ResourceClaim will be reserved for the PodGroup instead of its individual pods.
-            
-            Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set.
-        :param resource_claim_template_name: ResourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace as this PodGroup.
-            
-            The template will be used to create a new ResourceClaim, which will be bound to this PodGroup. When this PodGroup is deleted, the ResourceClaim will also be deleted. The PodGroup name and resource name, along with a generated component, will be used to form a unique name for the ResourceClaim, which will be recorded in podgroup.status.resourceClaimStatuses.
-            
-            This field is immutable and no changes will be made to the corresponding ResourceClaim by the control plane after creating the ResourceClaim.
-            
-            Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
-    name: _Input[str | None]
-    """Name uniquely identifies this resource claim inside the PodGroup. This must be a DNS_LABEL."""
-    resource_claim_name: _Input[str | None]
-    """ResourceClaimName is the name of a ResourceClaim object in the same namespace as this PodGroup. The ResourceClaim will be reserved for the PodGroup instead of its individual pods.
-
-    Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
-    resource_claim_template_name: _Input[str | None]
-    """ResourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace as this PodGroup.
-
-    The template will be used to create a new ResourceClaim, which will be bound to this PodGroup. When this PodGroup is deleted, the ResourceClaim will also be deleted. The PodGroup name and resource name, along with a generated component, will be used to form a unique name for the ResourceClaim, which will be recorded in podgroup.status.resourceClaimStatuses.
-
-    This field is immutable and no changes will be made to the corresponding ResourceClaim by the control plane after creating the ResourceClaim.
-
-    Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
-
-class PodGroupResourceClaimPatchArgsDict(_TypedDict, total=False):
-    """PodGroupResourceClaim references exactly one ResourceClaim, either directly or by naming a ResourceClaimTemplate which is then turned into a ResourceClaim for the PodGroup.
-
-    It adds a name to it that uniquely identifies the ResourceClaim inside the PodGroup. Pods that need access to the ResourceClaim define a matching reference in its own Spec.ResourceClaims. The Pod's claim must match all fields of the PodGroup's claim exactly."""
-    name: _Input[str | None]
-    """Name uniquely identifies this resource claim inside the PodGroup. This must be a DNS_LABEL."""
-    resource_claim_name: _Input[str | None]
-    """ResourceClaimName is the name of a ResourceClaim object in the same namespace as this PodGroup. The ResourceClaim will be reserved for the PodGroup instead of its individual pods.
-
-    Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
-    resource_claim_template_name: _Input[str | None]
-    """ResourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace as this PodGroup.
-
-    The template will be used to create a new ResourceClaim, which will be bound to this PodGroup. When this PodGroup is deleted, the ResourceClaim will also be deleted. The PodGroup name and resource name, along with a generated component, will be used to form a unique name for the ResourceClaim, which will be recorded in podgroup.status.resourceClaimStatuses.
-
-    This field is immutable and no changes will be made to the corresponding ResourceClaim by the control plane after creating the ResourceClaim.
-
-    Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
-
-class PodGroupResourceClaimStatusArgs(_Args):
-    """PodGroupResourceClaimStatus is stored in the PodGroupStatus for each PodGroupResourceClaim which references a ResourceClaimTemplate. It stores the generated name for the corresponding ResourceClaim."""
-    def __init__(self, *, name: _Input[str], resource_claim_name: _Input[str | None] = None) -> None:
-        """PodGroupResourceClaimStatus is stored in the PodGroupStatus for each PodGroupResourceClaim which references a ResourceClaimTemplate. It stores the generated name for the corresponding ResourceClaim.
-
-        :param name: Name uniquely identifies this resource claim inside the PodGroup. This must match the name of an entry in podgroup.spec.resourceClaims, which implies that the string must be a DNS_LABEL.
-        :param resource_claim_name: ResourceClaimName is the name of the ResourceClaim that was generated for the PodGroup in the namespace of the PodGroup. If this is unset, then generating a ResourceClaim was not necessary. The podgroup.spec.resourceClaims entry can be ignored in this case."""
-    name: _Input[str]
-    """Name uniquely identifies this resource claim inside the PodGroup. This must match the name of an entry in podgroup.spec.resourceClaims, which implies that the string must be a DNS_LABEL."""
-    resource_claim_name: _Input[str | None]
-    """ResourceClaimName is the name of the ResourceClaim that was generated for the PodGroup in the namespace of the PodGroup. If this is unset, then generating a ResourceClaim was not necessary. The podgroup.spec.resourceClaims entry can be ignored in this case."""
-
-class PodGroupResourceClaimStatusArgsDict(_TypedDict, total=False):
-    """PodGroupResourceClaimStatus is stored in the PodGroupStatus for each PodGroupResourceClaim which references a ResourceClaimTemplate. It stores the generated name for the corresponding ResourceClaim."""
-    name: _Required[_Input[str]]
-    """Name uniquely identifies this resource claim inside the PodGroup. This must match the name of an entry in podgroup.spec.resourceClaims, which implies that the string must be a DNS_LABEL."""
-    resource_claim_name: _Input[str | None]
-    """ResourceClaimName is the name of the ResourceClaim that was generated for the PodGroup in the namespace of the PodGroup. If this is unset, then generating a ResourceClaim was not necessary. The podgroup.spec.resourceClaims entry can be ignored in this case."""
-
-class PodGroupSchedulingConstraintsArgs(_Args):
-    """PodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a PodGroup."""
-    def __init__(self, *, topology: _InputList[_InputObject[TopologyConstraintArgsDict, TopologyConstraintArgs]] | None = None) -> None:
-        """PodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a PodGroup.
-
-        :param topology: Topology defines the topology constraints for the pod group. Currently only a single topology constraint can be specified. This may change in the future."""
-    topology: _InputList[_InputObject[TopologyConstraintArgsDict, TopologyConstraintArgs]] | None
-    """Topology defines the topology constraints for the pod group. Currently only a single topology constraint can be specified. This may change in the future."""
-
-class PodGroupSchedulingConstraintsArgsDict(_TypedDict, total=False):
-    """PodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a PodGroup."""
-    topology: _InputList[_InputObject[TopologyConstraintArgsDict, TopologyConstraintArgs]] | None
-    """Topology defines the topology constraints for the pod group. Currently only a single topology constraint can be specified. This may change in the future."""
-
-class PodGroupSchedulingConstraintsPatchArgs(_Args):
-    """PodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a PodGroup."""
-    def __init__(self, *, topology: _InputList[_InputObject[TopologyConstraintPatchArgsDict, TopologyConstraintPatchArgs | TopologyConstraintArgs]] | None = None) -> None:
-        """PodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a PodGroup.
-
-        :param topology: Topology defines the topology constraints for the pod group. Currently only a single topology constraint can be specified. This may change in the future."""
-    topology: _InputList[_InputObject[TopologyConstraintPatchArgsDict, TopologyConstraintPatchArgs | TopologyConstraintArgs]] | None
-    """Topology defines the topology constraints for the pod group. Currently only a single topology constraint can be specified. This may change in the future."""
-
-class PodGroupSchedulingConstraintsPatchArgsDict(_TypedDict, total=False):
-    """PodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a PodGroup."""
-    topology: _InputList[_InputObject[TopologyConstraintPatchArgsDict, TopologyConstraintPatchArgs | TopologyConstraintArgs]] | None
-    """Topology defines the topology constraints for the pod group. Currently only a single topology constraint can be specified. This may change in the future."""
-
-class PodGroupSchedulingPolicyArgs(_Args):
-    """PodGroupSchedulingPolicy defines the scheduling configuration for a PodGroup. Exactly one policy must be set."""
-    def __init__(self, *, basic: _InputObject[BasicSchedulingPolicyArgsDict, BasicSchedulingPolicyArgs] | None = None, gang: _InputObject[GangSchedulingPolicyArgsDict, GangSchedulingPolicyArgs] | None = None) -> None:
-        """PodGroupSchedulingPolicy defines the scheduling configuration for a PodGroup. Exactly one policy must be set.
-
-        :param basic: Basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior.
-        :param gang: Gang specifies that the pods in this group should be scheduled using all-or-nothing semantics."""
-    basic: _InputObject[BasicSchedulingPolicyArgsDict, BasicSchedulingPolicyArgs] | None
-    """Basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior."""
-    gang: _InputObject[GangSchedulingPolicyArgsDict, GangSchedulingPolicyArgs] | None
-    """Gang specifies that the pods in this group should be scheduled using all-or-nothing semantics."""
-
-class PodGroupSchedulingPolicyArgsDict(_TypedDict, total=False):
-    """PodGroupSchedulingPolicy defines the scheduling configuration for a PodGroup. Exactly one policy must be set."""
-    basic: _InputObject[BasicSchedulingPolicyArgsDict, BasicSchedulingPolicyArgs] | None
-    """Basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior."""
-    gang: _InputObject[GangSchedulingPolicyArgsDict, GangSchedulingPolicyArgs] | None
-    """Gang specifies that the pods in this group should be scheduled using all-or-nothing semantics."""
-
-class PodGroupSchedulingPolicyPatchArgs(_Args):
-    """PodGroupSchedulingPolicy defines the scheduling configuration for a PodGroup. Exactly one policy must be set."""
-    def __init__(self, *, basic: _InputObject[BasicSchedulingPolicyPatchArgsDict, BasicSchedulingPolicyPatchArgs | BasicSchedulingPolicyArgs] | None = None, gang: _InputObject[GangSchedulingPolicyPatchArgsDict, GangSchedulingPolicyPatchArgs | GangSchedulingPolicyArgs] | None = None) -> None:
-        """PodGroupSchedulingPolicy defines the scheduling configuration for a PodGroup. Exactly one policy must be set.
-
-        :param basic: Basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior.
-        :param gang: Gang specifies that the pods in this group should be scheduled using all-or-nothing semantics."""
-    basic: _InputObject[BasicSchedulingPolicyPatchArgsDict, BasicSchedulingPolicyPatchArgs | BasicSchedulingPolicyArgs] | None
-    """Basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior."""
-    gang: _InputObject[GangSchedulingPolicyPatchArgsDict, GangSchedulingPolicyPatchArgs | GangSchedulingPolicyArgs] | None
-    """Gang specifies that the pods in this group should be scheduled using all-or-nothing semantics."""
-
-class PodGroupSchedulingPolicyPatchArgsDict(_TypedDict, total=False):
-    """PodGroupSchedulingPolicy defines the scheduling configuration for a PodGroup. Exactly one policy must be set."""
-    basic: _InputObject[BasicSchedulingPolicyPatchArgsDict, BasicSchedulingPolicyPatchArgs | BasicSchedulingPolicyArgs] | None
-    """Basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior."""
-    gang: _InputObject[GangSchedulingPolicyPatchArgsDict, GangSchedulingPolicyPatchArgs | GangSchedulingPolicyArgs] | None
-    """Gang specifies that the pods in this group should be scheduled using all-or-nothing semantics."""
-
-class PodGroupSpecArgs(_Args):
-    """PodGroupSpec defines the desired state of a PodGroup."""
-    def __init__(self, *, scheduling_policy: _InputObject[PodGroupSchedulingPolicyArgsDict, PodGroupSchedulingPolicyArgs], disruption_mode: _Input[str | None] = None, pod_group_template_ref: _InputObject[PodGroupTemplateReferenceArgsDict, PodGroupTemplateReferenceArgs] | None = None, priority: _Input[int | None] = None, priority_class_name: _Input[str | None] = None, resource_claims: _InputList[_InputObject[PodGroupResourceClaimArgsDict, PodGroupResourceClaimArgs]] | None = None, scheduling_constraints: _InputObject[PodGroupSchedulingConstraintsArgsDict, PodGroupSchedulingConstraintsArgs] | None = None) -> None:
-        """PodGroupSpec defines the desired state of a PodGroup.
-
-        :param disruption_mode: DisruptionMode defines the mode in which a given PodGroup can be disrupted. Controllers are expected to fill this field by copying it from a PodGroupTemplate. One of Pod, PodGroup. Defaults to Pod if unset. This field is immutable. This field is available only when the WorkloadAwarePreemption feature gate is enabled.
-        :param pod_group_template_ref: PodGroupTemplateRef references an optional PodGroup template within other object (e.g. Workload) that was used to create the PodGroup. This field is immutable.
-        :param priority: Priority is the value of priority of this pod group. Various system components use this field to find the priority of the pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable. This field is available only when the WorkloadAwarePreemption feature gate is enabled.
-        :param priority_class_name: PriorityClassName defines the priority that should be considered when scheduling this pod group. Controllers are expected to fill this field by copying it from a PodGroupTemplate. Otherwise, it is validated and resolved similarly to the PriorityClassName on PodGroupTemplate (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the pod group's priority will be zero). This field is immutable. This field is available only when the WorkloadAwarePreemption feature gate is enabled.
-        :param resource_claims: ResourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
-            
-            This is an alpha-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
-            
-            This field is immutable.
-        :param scheduling_constraints: SchedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate. This field is immutable. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled.
-        :param scheduling_policy: SchedulingPolicy defines the scheduling policy for this instance of the PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate. This field is immutable."""
-    scheduling_policy: _InputObject[PodGroupSchedulingPolicyArgsDict, PodGroupSchedulingPolicyArgs]
-    """SchedulingPolicy defines the scheduling policy for this instance of the PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate. This field is immutable."""
-    disruption_mode: _Input[str | None]
-    """DisruptionMode defines the mode in which a given PodGroup can be disrupted. Controllers are expected to fill this field by copying it from a PodGroupTemplate. One of Pod, PodGroup. Defaults to Pod if unset. This field is immutable. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
-    pod_group_template_ref: _InputObject[PodGroupTemplateReferenceArgsDict, PodGroupTemplateReferenceArgs] | None
-    """PodGroupTemplateRef references an optional PodGroup template within other object (e.g. Workload) that was used to create the PodGroup. This field is immutable."""
-    priority: _Input[int | None]
-    """Priority is the value of priority of this pod group. Various system components use this field to find the priority of the pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
-    priority_class_name: _Input[str | None]
-    """PriorityClassName defines the priority that should be considered when scheduling this pod group. Controllers are expected to fill this field by copying it from a PodGroupTemplate. Otherwise, it is validated and resolved similarly to the PriorityClassName on PodGroupTemplate (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the pod group's priority will be zero). This field is immutable. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
-    resource_claims: _InputList[_InputObject[PodGroupResourceClaimArgsDict, PodGroupResourceClaimArgs]] | None
-    """ResourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
-
-    This is an alpha-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
-
-    This field is immutable."""
-    scheduling_constraints: _InputObject[PodGroupSchedulingConstraintsArgsDict, PodGroupSchedulingConstraintsArgs] | None
-    """SchedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate. This field is immutable. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled."""
-
-class PodGroupSpecArgsDict(_TypedDict, total=False):
-    """PodGroupSpec defines the desired state of a PodGroup."""
-    scheduling_policy: _Required[_InputObject[PodGroupSchedulingPolicyArgsDict, PodGroupSchedulingPolicyArgs]]
-    """SchedulingPolicy defines the scheduling policy for this instance of the PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate. This field is immutable."""
-    disruption_mode: _Input[str | None]
-    """DisruptionMode defines the mode in which a given PodGroup can be disrupted. Controllers are expected to fill this field by copying it from a PodGroupTemplate. One of Pod, PodGroup. Defaults to Pod if unset. This field is immutable. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
-    pod_group_template_ref: _InputObject[PodGroupTemplateReferenceArgsDict, PodGroupTemplateReferenceArgs] | None
-    """PodGroupTemplateRef references an optional PodGroup template within other object (e.g. Workload) that was used to create the PodGroup. This field is immutable."""
-    priority: _Input[int | None]
-    """Priority is the value of priority of this pod group. Various system components use this field to find the priority of the pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
-    priority_class_name: _Input[str | None]
-    """PriorityClassName defines the priority that should be considered when scheduling this pod group. Controllers are expected to fill this field by copying it from a PodGroupTemplate. Otherwise, it is validated and resolved similarly to the PriorityClassName on PodGroupTemplate (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the pod group's priority will be zero). This field is immutable. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
-    resource_claims: _InputList[_InputObject[PodGroupResourceClaimArgsDict, PodGroupResourceClaimArgs]] | None
-    """ResourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
-
-    This is an alpha-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
-
-    This field is immutable."""
-    scheduling_constraints: _InputObject[PodGroupSchedulingConstraintsArgsDict, PodGroupSchedulingConstraintsArgs] | None
-    """SchedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate. This field is immutable. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled."""
-
-class PodGroupSpecPatchArgs(_Args):
-    """PodGroupSpec defines the desired state of a PodGroup."""
-    def __init__(self, *, disruption_mode: _Input[str | None] = None, pod_group_template_ref: _InputObject[PodGroupTemplateReferencePatchArgsDict, PodGroupTemplateReferencePatchArgs | PodGroupTemplateReferenceArgs] | None = None, priority: _Input[int | None] = None, priority_class_name: _Input[str | None] = None, resource_claims: _InputList[_InputObject[PodGroupResourceClaimPatchArgsDict, PodGroupResourceClaimPatchArgs | PodGroupResourceClaimArgs]] | None = None, scheduling_constraints: _InputObject[PodGroupSchedulingConstraintsPatchArgsDict, PodGroupSchedulingConstraintsPatchArgs | PodGroupSchedulingConstraintsArgs] | None = None, scheduling_policy: _InputObject[PodGroupSchedulingPolicyPatchArgsDict, PodGroupSchedulingPolicyPatchArgs | PodGroupSchedulingPolicyArgs] | None = None) -> None:
-        """PodGroupSpec defines the desired state of a PodGroup.
-
-        :param disruption_mode: DisruptionMode defines the mode in which a given PodGroup can be disrupted. Controllers are expected to fill this field by copying it from a PodGroupTemplate. One of Pod, PodGroup. Defaults to Pod if unset. This field is immutable. This field is available only when the WorkloadAwarePreemption feature gate is enabled.
-        :param pod_group_template_ref: PodGroupTemplateRef references an optional PodGroup template within other object (e.g. Workload) that was used to create the PodGroup. This field is immutable.
-        :param priority: Priority is the value of priority of this pod group. Various system components use this field to find the priority of the pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable. This field is available only when the WorkloadAwarePreemption feature gate is enabled.
-        :param priority_class_name: PriorityClassName defines the priority that should be considered when scheduling this pod group. Controllers are expected to fill this field by copying it from a PodGroupTemplate. Otherwise, it is validated and resolved similarly to the PriorityClassName on PodGroupTemplate (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the pod group's priority will be zero). This field is immutable. This field is available only when the WorkloadAwarePreemption feature gate is enabled.
-        :param resource_claims: ResourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
-            
-            This is an alpha-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
-            
-            This field is immutable.
-        :param scheduling_constraints: SchedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate. This field is immutable. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled.
-        :param scheduling_policy: SchedulingPolicy defines the scheduling policy for this instance of the PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate. This field is immutable."""
-    disruption_mode: _Input[str | None]
-    """DisruptionMode defines the mode in which a given PodGroup can be disrupted. Controllers are expected to fill this field by copying it from a PodGroupTemplate. One of Pod, PodGroup. Defaults to Pod if unset. This field is immutable. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
-    pod_group_template_ref: _InputObject[PodGroupTemplateReferencePatchArgsDict, PodGroupTemplateReferencePatchArgs | PodGroupTemplateReferenceArgs] | None
-    """PodGroupTemplateRef references an optional PodGroup template within other object (e.g. Workload) that was used to create the PodGroup. This field is immutable."""
-    priority: _Input[int | None]
-    """Priority is the value of priority of this pod group. Various system components use this field to find the priority of the pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
-    priority_class_name: _Input[str | None]
-    """PriorityClassName defines the priority that should be considered when scheduling this pod group. Controllers are expected to fill this field by copying it from a PodGroupTemplate. Otherwise, it is validated and resolved similarly to the PriorityClassName on PodGroupTemplate (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the pod group's priority will be zero). This field is immutable. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
-    resource_claims: _InputList[_InputObject[PodGroupResourceClaimPatchArgsDict, PodGroupResourceClaimPatchArgs | PodGroupResourceClaimArgs]] | None
-    """ResourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
-
-    This is an alpha-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
-
-    This field is immutable."""
-    scheduling_constraints: _InputObject[PodGroupSchedulingConstraintsPatchArgsDict, PodGroupSchedulingConstraintsPatchArgs | PodGroupSchedulingConstraintsArgs] | None
-    """SchedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate. This field is immutable. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled."""
-    scheduling_policy: _InputObject[PodGroupSchedulingPolicyPatchArgsDict, PodGroupSchedulingPolicyPatchArgs | PodGroupSchedulingPolicyArgs] | None
-    """SchedulingPolicy defines the scheduling policy for this instance of the PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate. This field is immutable."""
-
-class PodGroupSpecPatchArgsDict(_TypedDict, total=False):
-    """PodGroupSpec defines the desired state of a PodGroup."""
-    disruption_mode: _Input[str | None]
-    """DisruptionMode defines the mode in which a given PodGroup can be disrupted. Controllers are expected to fill this field by copying it from a PodGroupTemplate. One of Pod, PodGroup. Defaults to Pod if unset. This field is immutable. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
-    pod_group_template_ref: _InputObject[PodGroupTemplateReferencePatchArgsDict, PodGroupTemplateReferencePatchArgs | PodGroupTemplateReferenceArgs] | None
-    """PodGroupTemplateRef references an optional PodGroup template within other object (e.g. Workload) that was used to create the PodGroup. This field is immutable."""
-    priority: _Input[int | None]
-    """Priority is the value of priority of this pod group. Various system components use this field to find the priority of the pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
-    priority_class_name: _Input[str | None]
-    """PriorityClassName defines the priority that should be considered when scheduling this pod group. Controllers are expected to fill this field by copying it from a PodGroupTemplate. Otherwise, it is validated and resolved similarly to the PriorityClassName on PodGroupTemplate (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the pod group's priority will be zero). This field is immutable. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
-    resource_claims: _InputList[_InputObject[PodGroupResourceClaimPatchArgsDict, PodGroupResourceClaimPatchArgs | PodGroupResourceClaimArgs]] | None
-    """ResourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
-
-    This is an alpha-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
-
-    This field is immutable."""
-    scheduling_constraints: _InputObject[PodGroupSchedulingConstraintsPatchArgsDict, PodGroupSchedulingConstraintsPatchArgs | PodGroupSchedulingConstraintsArgs] | None
-    """SchedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate. This field is immutable. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled."""
-    scheduling_policy: _InputObject[PodGroupSchedulingPolicyPatchArgsDict, PodGroupSchedulingPolicyPatchArgs | PodGroupSchedulingPolicyArgs] | None
-    """SchedulingPolicy defines the scheduling policy for this instance of the PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate. This field is immutable."""
-
-class PodGroupStatusArgs(_Args):
-    """PodGroupStatus represents information about the status of a pod group."""
-    def __init__(self, *, conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None = None, resource_claim_statuses: _InputList[_InputObject[PodGroupResourceClaimStatusArgsDict, PodGroupResourceClaimStatusArgs]] | None = None) -> None:
-        """PodGroupStatus represents information about the status of a pod group.
-
-        :param conditions: Conditions represent the latest observations of the PodGroup's state.
-            
-            Known condition types: - "PodGroupScheduled": Indicates whether the scheduling requirement has been satisfied. - "DisruptionTarget": Indicates whether the PodGroup is about to be terminated
-              due to disruption such as preemption.
-            
-            Known reasons for the PodGroupScheduled condition: - "Unschedulable": The PodGroup cannot be scheduled due to resource constraints,
-              affinity/anti-affinity rules, or insufficient capacity for the gang.
-            - "SchedulerError": The PodGroup cannot be scheduled due to some internal error
-              that happened during scheduling, for example due to nodeAffinity parsing errors.
-            
-            Known reasons for the DisruptionTarget condition: - "PreemptionByScheduler": The PodGroup was preempted by the scheduler to make room for
-              higher-priority PodGroups or Pods.
-        :param resource_claim_statuses: Status of resource claims."""
-    conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
-    """Conditions represent the latest observations of the PodGroup's state.
-
-    Known condition types: - "PodGroupScheduled": Indicates whether the scheduling requirement has been satisfied. - "DisruptionTarget": Indicates whether the PodGroup is about to be terminated
-      due to disruption such as preemption.
-
-    Known reasons for the PodGroupScheduled condition: - "Unschedulable": The PodGroup cannot be scheduled due to resource constraints,
-      affinity/anti-affinity rules, or insufficient capacity for the gang.
-    - "SchedulerError": The PodGroup cannot be scheduled due to some internal error
-      that happened during scheduling, for example due to nodeAffinity parsing errors.
-
-    Known reasons for the DisruptionTarget condition: - "PreemptionByScheduler": The PodGroup was preempted by the scheduler to make room for
-      higher-priority PodGroups or Pods."""
-    resource_claim_statuses: _InputList[_InputObject[PodGroupResourceClaimStatusArgsDict, PodGroupResourceClaimStatusArgs]] | None
-    """Status of resource claims."""
-
-class PodGroupStatusArgsDict(_TypedDict, total=False):
-    """PodGroupStatus represents information about the status of a pod group."""
-    conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
-    """Conditions represent the latest observations of the PodGroup's state.
-
-    Known condition types: - "PodGroupScheduled": Indicates whether the scheduling requirement has been satisfied. - "DisruptionTarget": Indicates whether the PodGroup is about to be terminated
-      due to disruption such as preemption.
-
-    Known reasons for the PodGroupScheduled condition: - "Unschedulable": The PodGroup cannot be scheduled due to resource constraints,
-      affinity/anti-affinity rules, or insufficient capacity for the gang.
-    - "SchedulerError": The PodGroup cannot be scheduled due to some internal error
-      that happened during scheduling, for example due to nodeAffinity parsing errors.
-
-    Known reasons for the DisruptionTarget condition: - "PreemptionByScheduler": The PodGroup was preempted by the scheduler to make room for
-      higher-priority PodGroups or Pods."""
-    resource_claim_statuses: _InputList[_InputObject[PodGroupResourceClaimStatusArgsDict, PodGroupResourceClaimStatusArgs]] | None
-    """Status of resource claims."""
-
-class PodGroupTemplateArgs(_Args):
-    """PodGroupTemplate represents a template for a set of pods with a scheduling policy."""
-    def __init__(self, *, name: _Input[str], scheduling_policy: _InputObject[PodGroupSchedulingPolicyArgsDict, PodGroupSchedulingPolicyArgs], disruption_mode: _Input[str | None] = None, priority: _Input[int | None] = None, priority_class_name: _Input[str | None] = None, resource_claims: _InputList[_InputObject[PodGroupResourceClaimArgsDict, PodGroupResourceClaimArgs]] | None = None, scheduling_constraints: _InputObject[PodGroupSchedulingConstraintsArgsDict, PodGroupSchedulingConstraintsArgs] | None = None) -> None:
-        """PodGroupTemplate represents a template for a set of pods with a scheduling policy.
-
-        :param disruption_mode: DisruptionMode defines the mode in which a given PodGroup can be disrupted. One of Pod, PodGroup. This field is available only when the WorkloadAwarePreemption feature gate is enabled.
-        :param name: Name is a unique identifier for the PodGroupTemplate within the Workload. It must be a DNS label. This field is immutable.
-        :param priority: Priority is the value of priority of pod groups created from this template. Various system components use this field to find the priority of the pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is available only when the WorkloadAwarePreemption feature gate is enabled.
-        :param priority_class_name: PriorityClassName indicates the priority that should be considered when scheduling a pod group created from this template. If no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, pod groups created from this template will have the priority set to zero. This field is available only when the WorkloadAwarePreemption feature gate is enabled.
-        :param resource_claims: ResourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
-            
-            This is an alpha-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
-            
-            This field is immutable.
-        :param scheduling_constraints: SchedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroupTemplate. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled.
-        :param scheduling_policy: SchedulingPolicy defines the scheduling policy for this PodGroupTemplate."""
-    name: _Input[str]
-    """Name is a unique identifier for the PodGroupTemplate within the Workload. It must be a DNS label. This field is immutable."""
-    scheduling_policy: _InputObject[PodGroupSchedulingPolicyArgsDict, PodGroupSchedulingPolicyArgs]
-    """SchedulingPolicy defines the scheduling policy for this PodGroupTemplate."""
-    disruption_mode: _Input[str | None]
-    """DisruptionMode defines the mode in which a given PodGroup can be disrupted. One of Pod, PodGroup. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
-    priority: _Input[int | None]
-    """Priority is the value of priority of pod groups created from this template. Various system components use this field to find the priority of the pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
-    priority_class_name: _Input[str | None]
-    """PriorityClassName indicates the priority that should be considered when scheduling a pod group created from this template. If no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, pod groups created from this template will have the priority set to zero. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
-    resource_claims: _InputList[_InputObject[PodGroupResourceClaimArgsDict, PodGroupResourceClaimArgs]] | None
-    """ResourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
-
-    This is an alpha-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
-
-    This field is immutable."""
-    scheduling_constraints: _InputObject[PodGroupSchedulingConstraintsArgsDict, PodGroupSchedulingConstraintsArgs] | None
-    """SchedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroupTemplate. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled."""
-
-class PodGroupTemplateArgsDict(_TypedDict, total=False):
-    """PodGroupTemplate represents a template for a set of pods with a scheduling policy."""
-    name: _Required[_Input[str]]
-    """Name is a unique identifier for the PodGroupTemplate within the Workload. It must be a DNS label. This field is immutable."""
-    scheduling_policy: _Required[_InputObject[PodGroupSchedulingPolicyArgsDict, PodGroupSchedulingPolicyArgs]]
-    """SchedulingPolicy defines the scheduling policy for this PodGroupTemplate."""
-    disruption_mode: _Input[str | None]
-    """DisruptionMode defines the mode in which a given PodGroup can be disrupted. One of Pod, PodGroup. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
-    priority: _Input[int | None]
-    """Priority is the value of priority of pod groups created from this template. Various system components use this field to find the priority of the pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
-    priority_class_name: _Input[str | None]
-    """PriorityClassName indicates the priority that should be considered when scheduling a pod group created from this template. If no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, pod groups created from this template will have the priority set to zero. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
-    resource_claims: _InputList[_InputObject[PodGroupResourceClaimArgsDict, PodGroupResourceClaimArgs]] | None
-    """ResourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
-
-    This is an alpha-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
-
-    This field is immutable."""
-    scheduling_constraints: _InputObject[PodGroupSchedulingConstraintsArgsDict, PodGroupSchedulingConstraintsArgs] | None
-    """SchedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroupTemplate. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled."""
-
-class PodGroupTemplatePatchArgs(_Args):
-    """PodGroupTemplate represents a template for a set of pods with a scheduling policy."""
-    def __init__(self, *, disruption_mode: _Input[str | None] = None, name: _Input[str | None] = None, priority: _Input[int | None] = None, priority_class_name: _Input[str | None] = None, resource_claims: _InputList[_InputObject[PodGroupResourceClaimPatchArgsDict, PodGroupResourceClaimPatchArgs | PodGroupResourceClaimArgs]] | None = None, scheduling_constraints: _InputObject[PodGroupSchedulingConstraintsPatchArgsDict, PodGroupSchedulingConstraintsPatchArgs | PodGroupSchedulingConstraintsArgs] | None = None, scheduling_policy: _InputObject[PodGroupSchedulingPolicyPatchArgsDict, PodGroupSchedulingPolicyPatchArgs | PodGroupSchedulingPolicyArgs] | None = None) -> None:
-        """PodGroupTemplate represents a template for a set of pods with a scheduling policy.
-
-        :param disruption_mode: DisruptionMode defines the mode in which a given PodGroup can be disrupted. One of Pod, PodGroup. This field is available only when the WorkloadAwarePreemption feature gate is enabled.
-        :param name: Name is a unique identifier for the PodGroupTemplate within the Workload. It must be a DNS label. This field is immutable.
-        :param priority: Priority is the value of priority of pod groups created from this template. Various system components use this field to find the priority of the pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is available only when the WorkloadAwarePreemption feature gate is enabled.
-        :param priority_class_name: PriorityClassName indicates the priority that should be considered when scheduling a pod group created from this template. If no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, pod groups created from this template will have the priority set to zero. This field is available only when the WorkloadAwarePreemption feature gate is enabled.
-        :param resource_claims: ResourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
-            
-            This is an alpha-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
-            
-            This field is immutable.
-        :param scheduling_constraints: SchedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroupTemplate. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled.
-        :param scheduling_policy: SchedulingPolicy defines the scheduling policy for this PodGroupTemplate."""
-    disruption_mode: _Input[str | None]
-    """DisruptionMode defines the mode in which a given PodGroup can be disrupted. One of Pod, PodGroup. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
-    name: _Input[str | None]
-    """Name is a unique identifier for the PodGroupTemplate within the Workload. It must be a DNS label. This field is immutable."""
-    priority: _Input[int | None]
-    """Priority is the value of priority of pod groups created from this template. Various system components use this field to find the priority of the pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
-    priority_class_name: _Input[str | None]
-    """PriorityClassName indicates the priority that should be considered when scheduling a pod group created from this template. If no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, pod groups created from this template will have the priority set to zero. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
-    resource_claims: _InputList[_InputObject[PodGroupResourceClaimPatchArgsDict, PodGroupResourceClaimPatchArgs | PodGroupResourceClaimArgs]] | None
-    """ResourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
-
-    This is an alpha-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
-
-    This field is immutable."""
-    scheduling_constraints: _InputObject[PodGroupSchedulingConstraintsPatchArgsDict, PodGroupSchedulingConstraintsPatchArgs | PodGroupSchedulingConstraintsArgs] | None
-    """SchedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroupTemplate. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled."""
-    scheduling_policy: _InputObject[PodGroupSchedulingPolicyPatchArgsDict, PodGroupSchedulingPolicyPatchArgs | PodGroupSchedulingPolicyArgs] | None
-    """SchedulingPolicy defines the scheduling policy for this PodGroupTemplate."""
-
-class PodGroupTemplatePatchArgsDict(_TypedDict, total=False):
-    """PodGroupTemplate represents a template for a set of pods with a scheduling policy."""
-    disruption_mode: _Input[str | None]
-    """DisruptionMode defines the mode in which a given PodGroup can be disrupted. One of Pod, PodGroup. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
-    name: _Input[str | None]
-    """Name is a unique identifier for the PodGroupTemplate within the Workload. It must be a DNS label. This field is immutable."""
-    priority: _Input[int | None]
-    """Priority is the value of priority of pod groups created from this template. Various system components use this field to find the priority of the pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
-    priority_class_name: _Input[str | None]
-    """PriorityClassName indicates the priority that should be considered when scheduling a pod group created from this template. If no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, pod groups created from this template will have the priority set to zero. This field is available only when the WorkloadAwarePreemption feature gate is enabled."""
-    resource_claims: _InputList[_InputObject[PodGroupResourceClaimPatchArgsDict, PodGroupResourceClaimPatchArgs | PodGroupResourceClaimArgs]] | None
-    """ResourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
-
-    This is an alpha-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
-
-    This field is immutable."""
-    scheduling_constraints: _InputObject[PodGroupSchedulingConstraintsPatchArgsDict, PodGroupSchedulingConstraintsPatchArgs | PodGroupSchedulingConstraintsArgs] | None
-    """SchedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroupTemplate. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled."""
-    scheduling_policy: _InputObject[PodGroupSchedulingPolicyPatchArgsDict, PodGroupSchedulingPolicyPatchArgs | PodGroupSchedulingPolicyArgs] | None
-    """SchedulingPolicy defines the scheduling policy for this PodGroupTemplate."""
-
-class PodGroupTemplateReferenceArgs(_Args):
-    """PodGroupTemplateReference references a PodGroup template defined in some object (e.g. Workload). Exactly one reference must be set."""
-    def __init__(self, *, workload: _InputObject[WorkloadPodGroupTemplateReferenceArgsDict, WorkloadPodGroupTemplateReferenceArgs] | None = None) -> None:
-        """PodGroupTemplateReference references a PodGroup template defined in some object (e.g. Workload). Exactly one reference must be set.
-
-        :param workload: Workload references the PodGroupTemplate within the Workload object that was used to create the PodGroup."""
-    workload: _InputObject[WorkloadPodGroupTemplateReferenceArgsDict, WorkloadPodGroupTemplateReferenceArgs] | None
-    """Workload references the PodGroupTemplate within the Workload object that was used to create the PodGroup."""
-
-class PodGroupTemplateReferenceArgsDict(_TypedDict, total=False):
-    """PodGroupTemplateReference references a PodGroup template defined in some object (e.g. Workload). Exactly one reference must be set."""
-    workload: _InputObject[WorkloadPodGroupTemplateReferenceArgsDict, WorkloadPodGroupTemplateReferenceArgs] | None
-    """Workload references the PodGroupTemplate within the Workload object that was used to create the PodGroup."""
-
-class PodGroupTemplateReferencePatchArgs(_Args):
-    """PodGroupTemplateReference references a PodGroup template defined in some object (e.g. Workload). Exactly one reference must be set."""
-    def __init__(self, *, workload: _InputObject[WorkloadPodGroupTemplateReferencePatchArgsDict, WorkloadPodGroupTemplateReferencePatchArgs | WorkloadPodGroupTemplateReferenceArgs] | None = None) -> None:
-        """PodGroupTemplateReference references a PodGroup template defined in some object (e.g. Workload). Exactly one reference must be set.
-
-        :param workload: Workload references the PodGroupTemplate within the Workload object that was used to create the PodGroup."""
-    workload: _InputObject[WorkloadPodGroupTemplateReferencePatchArgsDict, WorkloadPodGroupTemplateReferencePatchArgs | WorkloadPodGroupTemplateReferenceArgs] | None
-    """Workload references the PodGroupTemplate within the Workload object that was used to create the PodGroup."""
-
-class PodGroupTemplateReferencePatchArgsDict(_TypedDict, total=False):
-    """PodGroupTemplateReference references a PodGroup template defined in some object (e.g. Workload). Exactly one reference must be set."""
-    workload: _InputObject[WorkloadPodGroupTemplateReferencePatchArgsDict, WorkloadPodGroupTemplateReferencePatchArgs | WorkloadPodGroupTemplateReferenceArgs] | None
-    """Workload references the PodGroupTemplate within the Workload object that was used to create the PodGroup."""
-
-class TopologyConstraintArgs(_Args):
-    """TopologyConstraint defines a topology constraint for a PodGroup."""
-    def __init__(self, *, key: _Input[str]) -> None:
-        """TopologyConstraint defines a topology constraint for a PodGroup.
-
-        :param key: Key specifies the key of the node label representing the topology domain. All pods within the PodGroup must be colocated within the same domain instance. Different PodGroups can land on different domain instances even if they derive from the same PodGroupTemplate. Examples: "topology.kubernetes.io/rack\""""
-    key: _Input[str]
-    """Key specifies the key of the node label representing the topology domain. All pods within the PodGroup must be colocated within the same domain instance. Different PodGroups can land on different domain instances even if they derive from the same PodGroupTemplate. Examples: "topology.kubernetes.io/rack\""""
-
-class TopologyConstraintArgsDict(_TypedDict, total=False):
-    """TopologyConstraint defines a topology constraint for a PodGroup."""
-    key: _Required[_Input[str]]
-    """Key specifies the key of the node label representing the topology domain. All pods within the PodGroup must be colocated within the same domain instance. Different PodGroups can land on different domain instances even if they derive from the same PodGroupTemplate. Examples: "topology.kubernetes.io/rack\""""
-
-class TopologyConstraintPatchArgs(_Args):
-    """TopologyConstraint defines a topology constraint for a PodGroup."""
-    def __init__(self, *, key: _Input[str | None] = None) -> None:
-        """TopologyConstraint defines a topology constraint for a PodGroup.
-
-        :param key: Key specifies the key of the node label representing the topology domain. All pods within the PodGroup must be colocated within the same domain instance. Different PodGroups can land on different domain instances even if they derive from the same PodGroupTemplate. Examples: "topology.kubernetes.io/rack\""""
-    key: _Input[str | None]
-    """Key specifies the key of the node label representing the topology domain. All pods within the PodGroup must be colocated within the same domain instance. Different PodGroups can land on different domain instances even if they derive from the same PodGroupTemplate. Examples: "topology.kubernetes.io/rack\""""
-
-class TopologyConstraintPatchArgsDict(_TypedDict, total=False):
-    """TopologyConstraint defines a topology constraint for a PodGroup."""
-    key: _Input[str | None]
-    """Key specifies the key of the node label representing the topology domain. All pods within the PodGroup must be colocated within the same domain instance. Different PodGroups can land on different domain instances even if they derive from the same PodGroupTemplate. Examples: "topology.kubernetes.io/rack\""""
-
-class TypedLocalObjectReferenceArgs(_Args):
-    """TypedLocalObjectReference allows to reference typed object inside the same namespace."""
-    def __init__(self, *, kind: _Input[str], name: _Input[str], api_group: _Input[str | None] = None) -> None:
-        """TypedLocalObjectReference allows to reference typed object inside the same namespace.
-
-        :param api_group: APIGroup is the group for the resource being referenced. If APIGroup is empty, the specified Kind must be in the core API group. For any other third-party types, setting APIGroup is required. It must be a DNS subdomain.
-        :param kind: Kind is the type of resource being referenced. It must be a path segment name.
-        :param name: Name is the name of resource being referenced. It must be a path segment name."""
-    kind: _Input[str]
-    """Kind is the type of resource being referenced. It must be a path segment name."""
-    name: _Input[str]
-    """Name is the name of resource being referenced. It must be a path segment name."""
-    api_group: _Input[str | None]
-    """APIGroup is the group for the resource being referenced. If APIGroup is empty, the specified Kind must be in the core API group. For any other third-party types, setting APIGroup is required. It must be a DNS subdomain."""
-
-class TypedLocalObjectReferenceArgsDict(_TypedDict, total=False):
-    """TypedLocalObjectReference allows to reference typed object inside the same namespace."""
-    kind: _Required[_Input[str]]
-    """Kind is the type of resource being referenced. It must be a path segment name."""
-    name: _Required[_Input[str]]
-    """Name is the name of resource being referenced. It must be a path segment name."""
-    api_group: _Input[str | None]
-    """APIGroup is the group for the resource being referenced. If APIGroup is empty, the specified Kind must be in the core API group. For any other third-party types, setting APIGroup is required. It must be a DNS subdomain."""
-
-class TypedLocalObjectReferencePatchArgs(_Args):
-    """TypedLocalObjectReference allows to reference typed object inside the same namespace."""
-    def __init__(self, *, api_group: _Input[str | None] = None, kind: _Input[str | None] = None, name: _Input[str | None] = None) -> None:
-        """TypedLocalObjectReference allows to reference typed object inside the same namespace.
-
-        :param api_group: APIGroup is the group for the resource being referenced. If APIGroup is empty, the specified Kind must be in the core API group. For any other third-party types, setting APIGroup is required. It must be a DNS subdomain.
-        :param kind: Kind is the type of resource being referenced. It must be a path segment name.
-        :param name: Name is the name of resource being referenced. It must be a path segment name."""
-    api_group: _Input[str | None]
-    """APIGroup is the group for the resource being referenced. If APIGroup is empty, the specified Kind must be in the core API group. For any other third-party types, setting APIGroup is required. It must be a DNS subdomain."""
-    kind: _Input[str | None]
-    """Kind is the type of resource being referenced. It must be a path segment name."""
-    name: _Input[str | None]
-    """Name is the name of resource being referenced. It must be a path segment name."""
-
-class TypedLocalObjectReferencePatchArgsDict(_TypedDict, total=False):
-    """TypedLocalObjectReference allows to reference typed object inside the same namespace."""
-    api_group: _Input[str | None]
-    """APIGroup is the group for the resource being referenced. If APIGroup is empty, the specified Kind must be in the core API group. For any other third-party types, setting APIGroup is required. It must be a DNS subdomain."""
-    kind: _Input[str | None]
-    """Kind is the type of resource being referenced. It must be a path segment name."""
-    name: _Input[str | None]
-    """Name is the name of resource being referenced. It must be a path segment name."""
-
-class WorkloadArgs(_Args):
-    """Workload allows for expressing scheduling constraints that should be used when managing the lifecycle of workloads from the scheduling perspective, including scheduling, preemption, eviction and other phases. Workload API enablement is toggled by the GenericWorkload feature gate."""
-    def __init__(self, *, spec: _InputObject[WorkloadSpecArgsDict, WorkloadSpecArgs], api_version: _Input[_Literal['scheduling.k8s.io/v1alpha2', None]] = None, kind: _Input[_Literal['Workload', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
-        """Workload allows for expressing scheduling constraints that should be used when managing the lifecycle of workloads from the scheduling perspective, including scheduling, preemption, eviction and other phases. Workload API enablement is toggled by the GenericWorkload feature gate.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: Spec defines the desired behavior of a Workload."""
-    spec: _InputObject[WorkloadSpecArgsDict, WorkloadSpecArgs]
-    """Spec defines the desired behavior of a Workload."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1alpha2', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Workload', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-
-class WorkloadArgsDict(_TypedDict, total=False):
-    """Workload allows for expressing scheduling constraints that should be used when managing the lifecycle of workloads from the scheduling perspective, including scheduling, preemption, eviction and other phases. Workload API enablement is toggled by the GenericWorkload feature gate."""
-    spec: _Required[_InputObject[WorkloadSpecArgsDict, WorkloadSpecArgs]]
-    """Spec defines the desired behavior of a Workload."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1alpha2', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Workload', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-
-class WorkloadPodGroupTemplateReferenceArgs(_Args):
-    """WorkloadPodGroupTemplateReference references the PodGroupTemplate within the Workload object."""
-    def __init__(self, *, pod_group_template_name: _Input[str], workload_name: _Input[str]) -> None:
-        """WorkloadPodGroupTemplateReference references the PodGroupTemplate within the Workload object.
-
-        :param pod_group_template_name: PodGroupTemplateName defines the PodGroupTemplate name within the Workload object.
-        :param workload_name: WorkloadName defines the name of the Workload object."""
-    pod_group_template_name: _Input[str]
-    """PodGroupTemplateName defines the PodGroupTemplate name within the Workload object."""
-    workload_name: _Input[str]
-    """WorkloadName defines the name of the Workload object."""
-
-class WorkloadPodGroupTemplateReferenceArgsDict(_TypedDict, total=False):
-    """WorkloadPodGroupTemplateReference references the PodGroupTemplate within the Workload object."""
-    pod_group_template_name: _Required[_Input[str]]
-    """PodGroupTemplateName defines the PodGroupTemplate name within the Workload object."""
-    workload_name: _Required[_Input[str]]
-    """WorkloadName defines the name of the Workload object."""
-
-class WorkloadPodGroupTemplateReferencePatchArgs(_Args):
-    """WorkloadPodGroupTemplateReference references the PodGroupTemplate within the Workload object."""
-    def __init__(self, *, pod_group_template_name: _Input[str | None] = None, workload_name: _Input[str | None] = None) -> None:
-        """WorkloadPodGroupTemplateReference references the PodGroupTemplate within the Workload object.
-
-        :param pod_group_template_name: PodGroupTemplateName defines the PodGroupTemplate name within the Workload object.
-        :param workload_name: WorkloadName defines the name of the Workload object."""
-    pod_group_template_name: _Input[str | None]
-    """PodGroupTemplateName defines the PodGroupTemplate name within the Workload object."""
-    workload_name: _Input[str | None]
-    """WorkloadName defines the name of the Workload object."""
-
-class WorkloadPodGroupTemplateReferencePatchArgsDict(_TypedDict, total=False):
-    """WorkloadPodGroupTemplateReference references the PodGroupTemplate within the Workload object."""
-    pod_group_template_name: _Input[str | None]
-    """PodGroupTemplateName defines the PodGroupTemplate name within the Workload object."""
-    workload_name: _Input[str | None]
-    """WorkloadName defines the name of the Workload object."""
-
-class WorkloadSpecArgs(_Args):
-    """WorkloadSpec defines the desired state of a Workload."""
-    def __init__(self, *, pod_group_templates: _InputList[_InputObject[PodGroupTemplateArgsDict, PodGroupTemplateArgs]], controller_ref: _InputObject[TypedLocalObjectReferenceArgsDict, TypedLocalObjectReferenceArgs] | None = None) -> None:
-        """WorkloadSpec defines the desired state of a Workload.
-
-        :param controller_ref: ControllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. This field is immutable.
-        :param pod_group_templates: PodGroupTemplates is the list of templates that make up the Workload. The maximum number of templates is 8. This field is immutable."""
-    pod_group_templates: _InputList[_InputObject[PodGroupTemplateArgsDict, PodGroupTemplateArgs]]
-    """PodGroupTemplates is the list of templates that make up the Workload. The maximum number of templates is 8. This field is immutable."""
-    controller_ref: _InputObject[TypedLocalObjectReferenceArgsDict, TypedLocalObjectReferenceArgs] | None
-    """ControllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. This field is immutable."""
-
-class WorkloadSpecArgsDict(_TypedDict, total=False):
-    """WorkloadSpec defines the desired state of a Workload."""
-    pod_group_templates: _Required[_InputList[_InputObject[PodGroupTemplateArgsDict, PodGroupTemplateArgs]]]
-    """PodGroupTemplates is the list of templates that make up the Workload. The maximum number of templates is 8. This field is immutable."""
-    controller_ref: _InputObject[TypedLocalObjectReferenceArgsDict, TypedLocalObjectReferenceArgs] | None
-    """ControllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. This field is immutable."""
-
-class WorkloadSpecPatchArgs(_Args):
-    """WorkloadSpec defines the desired state of a Workload."""
-    def __init__(self, *, controller_ref: _InputObject[TypedLocalObjectReferencePatchArgsDict, TypedLocalObjectReferencePatchArgs | TypedLocalObjectReferenceArgs] | None = None, pod_group_templates: _InputList[_InputObject[PodGroupTemplatePatchArgsDict, PodGroupTemplatePatchArgs | PodGroupTemplateArgs]] | None = None) -> None:
-        """WorkloadSpec defines the desired state of a Workload.
-
-        :param controller_ref: ControllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. This field is immutable.
-        :param pod_group_templates: PodGroupTemplates is the list of templates that make up the Workload. The maximum number of templates is 8. This field is immutable."""
-    controller_ref: _InputObject[TypedLocalObjectReferencePatchArgsDict, TypedLocalObjectReferencePatchArgs | TypedLocalObjectReferenceArgs] | None
-    """ControllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. This field is immutable."""
-    pod_group_templates: _InputList[_InputObject[PodGroupTemplatePatchArgsDict, PodGroupTemplatePatchArgs | PodGroupTemplateArgs]] | None
-    """PodGroupTemplates is the list of templates that make up the Workload. The maximum number of templates is 8. This field is immutable."""
-
-class WorkloadSpecPatchArgsDict(_TypedDict, total=False):
-    """WorkloadSpec defines the desired state of a Workload."""
-    controller_ref: _InputObject[TypedLocalObjectReferencePatchArgsDict, TypedLocalObjectReferencePatchArgs | TypedLocalObjectReferenceArgs] | None
-    """ControllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. This field is immutable."""
-    pod_group_templates: _InputList[_InputObject[PodGroupTemplatePatchArgsDict, PodGroupTemplatePatchArgs | PodGroupTemplateArgs]] | None
-    """PodGroupTemplates is the list of templates that make up the Workload. The maximum number of templates is 8. This field is immutable."""

@@ -28,19 +28,99 @@ class GangSchedulingPolicyPatch(_OutputObject):
     min_count: _Final[int | None]
     """MinCount is the minimum number of pods that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer."""
 
-class PodGroup(_OutputObject):
-    """PodGroup represents a runtime instance of pods grouped together. PodGroups are created by workload controllers (Job, LWS, JobSet, etc...) from Workload.podGroupTemplates. PodGroup API enablement is toggled by the GenericWorkload feature gate."""
-    def __init__(self, *, spec: PodGroupSpec, api_version: _Literal['scheduling.k8s.io/v1alpha2'] | None = None, kind: _Literal['PodGroup'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: PodGroupStatus | None = None) -> None: ...
-    spec: _Final[PodGroupSpec]
-    """Spec defines the desired state of the PodGroup."""
-    api_version: _Final[_Literal['scheduling.k8s.io/v1alpha2'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['PodGroup'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _Final[PodGroupStatus | None]
-    """Status represents the current observed state of the PodGroup."""
+class PodGroupResourceClaimStatus(_OutputObject):
+    """PodGroupResourceClaimStatus is stored in the PodGroupStatus for each PodGroupResourceClaim which references a ResourceClaimTemplate. It stores the generated name for the corresponding ResourceClaim."""
+    def __init__(self, *, name: str, resource_claim_name: str | None = None) -> None: ...
+    name: _Final[str]
+    """Name uniquely identifies this resource claim inside the PodGroup. This must match the name of an entry in podgroup.spec.resourceClaims, which implies that the string must be a DNS_LABEL."""
+    resource_claim_name: _Final[str | None]
+    """ResourceClaimName is the name of the ResourceClaim that was generated for the PodGroup in the namespace of the PodGroup. If this is unset, then generating a ResourceClaim was not necessary. The podgroup.spec.resourceClaims entry can be ignored in this case."""
+
+class PodGroupResourceClaimStatusPatch(_OutputObject):
+    """PodGroupResourceClaimStatus is stored in the PodGroupStatus for each PodGroupResourceClaim which references a ResourceClaimTemplate. It stores the generated name for the corresponding ResourceClaim."""
+    def __init__(self, *, name: str | None = None, resource_claim_name: str | None = None) -> None: ...
+    name: _Final[str | None]
+    """Name uniquely identifies this resource claim inside the PodGroup. This must match the name of an entry in podgroup.spec.resourceClaims, which implies that the string must be a DNS_LABEL."""
+    resource_claim_name: _Final[str | None]
+    """ResourceClaimName is the name of the ResourceClaim that was generated for the PodGroup in the namespace of the PodGroup. If this is unset, then generating a ResourceClaim was not necessary. The podgroup.spec.resourceClaims entry can be ignored in this case."""
+
+class PodGroupStatus(_OutputObject):
+    """PodGroupStatus represents information about the status of a pod group."""
+    def __init__(self, *, conditions: _Sequence[_Meta_V1_Outputs.Condition] | None = None, resource_claim_statuses: _Sequence[PodGroupResourceClaimStatus] | None = None) -> None: ...
+    conditions: _Final[_Sequence[_Meta_V1_Outputs.Condition] | None]
+    """Conditions represent the latest observations of the PodGroup's state.
+
+    Known condition types: - "PodGroupScheduled": Indicates whether the scheduling requirement has been satisfied. - "DisruptionTarget": Indicates whether the PodGroup is about to be terminated
+      due to disruption such as preemption.
+
+    Known reasons for the PodGroupScheduled condition: - "Unschedulable": The PodGroup cannot be scheduled due to resource constraints,
+      affinity/anti-affinity rules, or insufficient capacity for the gang.
+    - "SchedulerError": The PodGroup cannot be scheduled due to some internal error
+      that happened during scheduling, for example due to nodeAffinity parsing errors.
+
+    Known reasons for the DisruptionTarget condition: - "PreemptionByScheduler": The PodGroup was preempted by the scheduler to make room for
+      higher-priority PodGroups or Pods."""
+    resource_claim_statuses: _Final[_Sequence[PodGroupResourceClaimStatus] | None]
+    """Status of resource claims."""
+
+class PodGroupStatusPatch(_OutputObject):
+    """PodGroupStatus represents information about the status of a pod group."""
+    def __init__(self, *, conditions: _Sequence[_Meta_V1_Outputs.ConditionPatch] | None = None, resource_claim_statuses: _Sequence[PodGroupResourceClaimStatusPatch] | None = None) -> None: ...
+    conditions: _Final[_Sequence[_Meta_V1_Outputs.ConditionPatch] | None]
+    """Conditions represent the latest observations of the PodGroup's state.
+
+    Known condition types: - "PodGroupScheduled": Indicates whether the scheduling requirement has been satisfied. - "DisruptionTarget": Indicates whether the PodGroup is about to be terminated
+      due to disruption such as preemption.
+
+    Known reasons for the PodGroupScheduled condition: - "Unschedulable": The PodGroup cannot be scheduled due to resource constraints,
+      affinity/anti-affinity rules, or insufficient capacity for the gang.
+    - "SchedulerError": The PodGroup cannot be scheduled due to some internal error
+      that happened during scheduling, for example due to nodeAffinity parsing errors.
+
+    Known reasons for the DisruptionTarget condition: - "PreemptionByScheduler": The PodGroup was preempted by the scheduler to make room for
+      higher-priority PodGroups or Pods."""
+    resource_claim_statuses: _Final[_Sequence[PodGroupResourceClaimStatusPatch] | None]
+    """Status of resource claims."""
+
+class PodGroupSchedulingPolicy(_OutputObject):
+    """PodGroupSchedulingPolicy defines the scheduling configuration for a PodGroup. Exactly one policy must be set."""
+    def __init__(self, *, basic: BasicSchedulingPolicy | None = None, gang: GangSchedulingPolicy | None = None) -> None: ...
+    basic: _Final[BasicSchedulingPolicy | None]
+    """Basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior."""
+    gang: _Final[GangSchedulingPolicy | None]
+    """Gang specifies that the pods in this group should be scheduled using all-or-nothing semantics."""
+
+class PodGroupSchedulingPolicyPatch(_OutputObject):
+    """PodGroupSchedulingPolicy defines the scheduling configuration for a PodGroup. Exactly one policy must be set."""
+    def __init__(self, *, basic: BasicSchedulingPolicyPatch | None = None, gang: GangSchedulingPolicyPatch | None = None) -> None: ...
+    basic: _Final[BasicSchedulingPolicyPatch | None]
+    """Basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior."""
+    gang: _Final[GangSchedulingPolicyPatch | None]
+    """Gang specifies that the pods in this group should be scheduled using all-or-nothing semantics."""
+
+class TopologyConstraint(_OutputObject):
+    """TopologyConstraint defines a topology constraint for a PodGroup."""
+    def __init__(self, *, key: str) -> None: ...
+    key: _Final[str]
+    """Key specifies the key of the node label representing the topology domain. All pods within the PodGroup must be colocated within the same domain instance. Different PodGroups can land on different domain instances even if they derive from the same PodGroupTemplate. Examples: "topology.kubernetes.io/rack\""""
+
+class TopologyConstraintPatch(_OutputObject):
+    """TopologyConstraint defines a topology constraint for a PodGroup."""
+    def __init__(self, *, key: str | None = None) -> None: ...
+    key: _Final[str | None]
+    """Key specifies the key of the node label representing the topology domain. All pods within the PodGroup must be colocated within the same domain instance. Different PodGroups can land on different domain instances even if they derive from the same PodGroupTemplate. Examples: "topology.kubernetes.io/rack\""""
+
+class PodGroupSchedulingConstraints(_OutputObject):
+    """PodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a PodGroup."""
+    def __init__(self, *, topology: _Sequence[TopologyConstraint] | None = None) -> None: ...
+    topology: _Final[_Sequence[TopologyConstraint] | None]
+    """Topology defines the topology constraints for the pod group. Currently only a single topology constraint can be specified. This may change in the future."""
+
+class PodGroupSchedulingConstraintsPatch(_OutputObject):
+    """PodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a PodGroup."""
+    def __init__(self, *, topology: _Sequence[TopologyConstraintPatch] | None = None) -> None: ...
+    topology: _Final[_Sequence[TopologyConstraintPatch] | None]
+    """Topology defines the topology constraints for the pod group. Currently only a single topology constraint can be specified. This may change in the future."""
 
 class PodGroupResourceClaim(_OutputObject):
     """PodGroupResourceClaim references exactly one ResourceClaim, either directly or by naming a ResourceClaimTemplate which is then turned into a ResourceClaim for the PodGroup.
@@ -82,49 +162,33 @@ class PodGroupResourceClaimPatch(_OutputObject):
 
     Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
 
-class PodGroupResourceClaimStatus(_OutputObject):
-    """PodGroupResourceClaimStatus is stored in the PodGroupStatus for each PodGroupResourceClaim which references a ResourceClaimTemplate. It stores the generated name for the corresponding ResourceClaim."""
-    def __init__(self, *, name: str, resource_claim_name: str | None = None) -> None: ...
-    name: _Final[str]
-    """Name uniquely identifies this resource claim inside the PodGroup. This must match the name of an entry in podgroup.spec.resourceClaims, which implies that the string must be a DNS_LABEL."""
-    resource_claim_name: _Final[str | None]
-    """ResourceClaimName is the name of the ResourceClaim that was generated for the PodGroup in the namespace of the PodGroup. If this is unset, then generating a ResourceClaim was not necessary. The podgroup.spec.resourceClaims entry can be ignored in this case."""
+class WorkloadPodGroupTemplateReference(_OutputObject):
+    """WorkloadPodGroupTemplateReference references the PodGroupTemplate within the Workload object."""
+    def __init__(self, *, pod_group_template_name: str, workload_name: str) -> None: ...
+    pod_group_template_name: _Final[str]
+    """PodGroupTemplateName defines the PodGroupTemplate name within the Workload object."""
+    workload_name: _Final[str]
+    """WorkloadName defines the name of the Workload object."""
 
-class PodGroupResourceClaimStatusPatch(_OutputObject):
-    """PodGroupResourceClaimStatus is stored in the PodGroupStatus for each PodGroupResourceClaim which references a ResourceClaimTemplate. It stores the generated name for the corresponding ResourceClaim."""
-    def __init__(self, *, name: str | None = None, resource_claim_name: str | None = None) -> None: ...
-    name: _Final[str | None]
-    """Name uniquely identifies this resource claim inside the PodGroup. This must match the name of an entry in podgroup.spec.resourceClaims, which implies that the string must be a DNS_LABEL."""
-    resource_claim_name: _Final[str | None]
-    """ResourceClaimName is the name of the ResourceClaim that was generated for the PodGroup in the namespace of the PodGroup. If this is unset, then generating a ResourceClaim was not necessary. The podgroup.spec.resourceClaims entry can be ignored in this case."""
+class WorkloadPodGroupTemplateReferencePatch(_OutputObject):
+    """WorkloadPodGroupTemplateReference references the PodGroupTemplate within the Workload object."""
+    def __init__(self, *, pod_group_template_name: str | None = None, workload_name: str | None = None) -> None: ...
+    pod_group_template_name: _Final[str | None]
+    """PodGroupTemplateName defines the PodGroupTemplate name within the Workload object."""
+    workload_name: _Final[str | None]
+    """WorkloadName defines the name of the Workload object."""
 
-class PodGroupSchedulingConstraints(_OutputObject):
-    """PodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a PodGroup."""
-    def __init__(self, *, topology: _Sequence[TopologyConstraint] | None = None) -> None: ...
-    topology: _Final[_Sequence[TopologyConstraint] | None]
-    """Topology defines the topology constraints for the pod group. Currently only a single topology constraint can be specified. This may change in the future."""
+class PodGroupTemplateReference(_OutputObject):
+    """PodGroupTemplateReference references a PodGroup template defined in some object (e.g. Workload). Exactly one reference must be set."""
+    def __init__(self, *, workload: WorkloadPodGroupTemplateReference | None = None) -> None: ...
+    workload: _Final[WorkloadPodGroupTemplateReference | None]
+    """Workload references the PodGroupTemplate within the Workload object that was used to create the PodGroup."""
 
-class PodGroupSchedulingConstraintsPatch(_OutputObject):
-    """PodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a PodGroup."""
-    def __init__(self, *, topology: _Sequence[TopologyConstraintPatch] | None = None) -> None: ...
-    topology: _Final[_Sequence[TopologyConstraintPatch] | None]
-    """Topology defines the topology constraints for the pod group. Currently only a single topology constraint can be specified. This may change in the future."""
-
-class PodGroupSchedulingPolicy(_OutputObject):
-    """PodGroupSchedulingPolicy defines the scheduling configuration for a PodGroup. Exactly one policy must be set."""
-    def __init__(self, *, basic: BasicSchedulingPolicy | None = None, gang: GangSchedulingPolicy | None = None) -> None: ...
-    basic: _Final[BasicSchedulingPolicy | None]
-    """Basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior."""
-    gang: _Final[GangSchedulingPolicy | None]
-    """Gang specifies that the pods in this group should be scheduled using all-or-nothing semantics."""
-
-class PodGroupSchedulingPolicyPatch(_OutputObject):
-    """PodGroupSchedulingPolicy defines the scheduling configuration for a PodGroup. Exactly one policy must be set."""
-    def __init__(self, *, basic: BasicSchedulingPolicyPatch | None = None, gang: GangSchedulingPolicyPatch | None = None) -> None: ...
-    basic: _Final[BasicSchedulingPolicyPatch | None]
-    """Basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior."""
-    gang: _Final[GangSchedulingPolicyPatch | None]
-    """Gang specifies that the pods in this group should be scheduled using all-or-nothing semantics."""
+class PodGroupTemplateReferencePatch(_OutputObject):
+    """PodGroupTemplateReference references a PodGroup template defined in some object (e.g. Workload). Exactly one reference must be set."""
+    def __init__(self, *, workload: WorkloadPodGroupTemplateReferencePatch | None = None) -> None: ...
+    workload: _Final[WorkloadPodGroupTemplateReferencePatch | None]
+    """Workload references the PodGroupTemplate within the Workload object that was used to create the PodGroup."""
 
 class PodGroupSpec(_OutputObject):
     """PodGroupSpec defines the desired state of a PodGroup."""
@@ -170,43 +234,19 @@ class PodGroupSpecPatch(_OutputObject):
     scheduling_policy: _Final[PodGroupSchedulingPolicyPatch | None]
     """SchedulingPolicy defines the scheduling policy for this instance of the PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate. This field is immutable."""
 
-class PodGroupStatus(_OutputObject):
-    """PodGroupStatus represents information about the status of a pod group."""
-    def __init__(self, *, conditions: _Sequence[_Meta_V1_Outputs.Condition] | None = None, resource_claim_statuses: _Sequence[PodGroupResourceClaimStatus] | None = None) -> None: ...
-    conditions: _Final[_Sequence[_Meta_V1_Outputs.Condition] | None]
-    """Conditions represent the latest observations of the PodGroup's state.
-
-    Known condition types: - "PodGroupScheduled": Indicates whether the scheduling requirement has been satisfied. - "DisruptionTarget": Indicates whether the PodGroup is about to be terminated
-      due to disruption such as preemption.
-
-    Known reasons for the PodGroupScheduled condition: - "Unschedulable": The PodGroup cannot be scheduled due to resource constraints,
-      affinity/anti-affinity rules, or insufficient capacity for the gang.
-    - "SchedulerError": The PodGroup cannot be scheduled due to some internal error
-      that happened during scheduling, for example due to nodeAffinity parsing errors.
-
-    Known reasons for the DisruptionTarget condition: - "PreemptionByScheduler": The PodGroup was preempted by the scheduler to make room for
-      higher-priority PodGroups or Pods."""
-    resource_claim_statuses: _Final[_Sequence[PodGroupResourceClaimStatus] | None]
-    """Status of resource claims."""
-
-class PodGroupStatusPatch(_OutputObject):
-    """PodGroupStatus represents information about the status of a pod group."""
-    def __init__(self, *, conditions: _Sequence[_Meta_V1_Outputs.ConditionPatch] | None = None, resource_claim_statuses: _Sequence[PodGroupResourceClaimStatusPatch] | None = None) -> None: ...
-    conditions: _Final[_Sequence[_Meta_V1_Outputs.ConditionPatch] | None]
-    """Conditions represent the latest observations of the PodGroup's state.
-
-    Known condition types: - "PodGroupScheduled": Indicates whether the scheduling requirement has been satisfied. - "DisruptionTarget": Indicates whether the PodGroup is about to be terminated
-      due to disruption such as preemption.
-
-    Known reasons for the PodGroupScheduled condition: - "Unschedulable": The PodGroup cannot be scheduled due to resource constraints,
-      affinity/anti-affinity rules, or insufficient capacity for the gang.
-    - "SchedulerError": The PodGroup cannot be scheduled due to some internal error
-      that happened during scheduling, for example due to nodeAffinity parsing errors.
-
-    Known reasons for the DisruptionTarget condition: - "PreemptionByScheduler": The PodGroup was preempted by the scheduler to make room for
-      higher-priority PodGroups or Pods."""
-    resource_claim_statuses: _Final[_Sequence[PodGroupResourceClaimStatusPatch] | None]
-    """Status of resource claims."""
+class PodGroup(_OutputObject):
+    """PodGroup represents a runtime instance of pods grouped together. PodGroups are created by workload controllers (Job, LWS, JobSet, etc...) from Workload.podGroupTemplates. PodGroup API enablement is toggled by the GenericWorkload feature gate."""
+    def __init__(self, *, spec: PodGroupSpec, api_version: _Literal['scheduling.k8s.io/v1alpha2'] | None = None, kind: _Literal['PodGroup'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: PodGroupStatus | None = None) -> None: ...
+    spec: _Final[PodGroupSpec]
+    """Spec defines the desired state of the PodGroup."""
+    api_version: _Final[_Literal['scheduling.k8s.io/v1alpha2'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['PodGroup'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    status: _Final[PodGroupStatus | None]
+    """Status represents the current observed state of the PodGroup."""
 
 class PodGroupTemplate(_OutputObject):
     """PodGroupTemplate represents a template for a set of pods with a scheduling policy."""
@@ -252,30 +292,6 @@ class PodGroupTemplatePatch(_OutputObject):
     scheduling_policy: _Final[PodGroupSchedulingPolicyPatch | None]
     """SchedulingPolicy defines the scheduling policy for this PodGroupTemplate."""
 
-class PodGroupTemplateReference(_OutputObject):
-    """PodGroupTemplateReference references a PodGroup template defined in some object (e.g. Workload). Exactly one reference must be set."""
-    def __init__(self, *, workload: WorkloadPodGroupTemplateReference | None = None) -> None: ...
-    workload: _Final[WorkloadPodGroupTemplateReference | None]
-    """Workload references the PodGroupTemplate within the Workload object that was used to create the PodGroup."""
-
-class PodGroupTemplateReferencePatch(_OutputObject):
-    """PodGroupTemplateReference references a PodGroup template defined in some object (e.g. Workload). Exactly one reference must be set."""
-    def __init__(self, *, workload: WorkloadPodGroupTemplateReferencePatch | None = None) -> None: ...
-    workload: _Final[WorkloadPodGroupTemplateReferencePatch | None]
-    """Workload references the PodGroupTemplate within the Workload object that was used to create the PodGroup."""
-
-class TopologyConstraint(_OutputObject):
-    """TopologyConstraint defines a topology constraint for a PodGroup."""
-    def __init__(self, *, key: str) -> None: ...
-    key: _Final[str]
-    """Key specifies the key of the node label representing the topology domain. All pods within the PodGroup must be colocated within the same domain instance. Different PodGroups can land on different domain instances even if they derive from the same PodGroupTemplate. Examples: "topology.kubernetes.io/rack\""""
-
-class TopologyConstraintPatch(_OutputObject):
-    """TopologyConstraint defines a topology constraint for a PodGroup."""
-    def __init__(self, *, key: str | None = None) -> None: ...
-    key: _Final[str | None]
-    """Key specifies the key of the node label representing the topology domain. All pods within the PodGroup must be colocated within the same domain instance. Different PodGroups can land on different domain instances even if they derive from the same PodGroupTemplate. Examples: "topology.kubernetes.io/rack\""""
-
 class TypedLocalObjectReference(_OutputObject):
     """TypedLocalObjectReference allows to reference typed object inside the same namespace."""
     def __init__(self, *, kind: str, name: str, api_group: str | None = None) -> None: ...
@@ -296,34 +312,6 @@ class TypedLocalObjectReferencePatch(_OutputObject):
     name: _Final[str | None]
     """Name is the name of resource being referenced. It must be a path segment name."""
 
-class Workload(_OutputObject):
-    """Workload allows for expressing scheduling constraints that should be used when managing the lifecycle of workloads from the scheduling perspective, including scheduling, preemption, eviction and other phases. Workload API enablement is toggled by the GenericWorkload feature gate."""
-    def __init__(self, *, spec: WorkloadSpec, api_version: _Literal['scheduling.k8s.io/v1alpha2'] | None = None, kind: _Literal['Workload'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
-    spec: _Final[WorkloadSpec]
-    """Spec defines the desired behavior of a Workload."""
-    api_version: _Final[_Literal['scheduling.k8s.io/v1alpha2'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['Workload'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-
-class WorkloadPodGroupTemplateReference(_OutputObject):
-    """WorkloadPodGroupTemplateReference references the PodGroupTemplate within the Workload object."""
-    def __init__(self, *, pod_group_template_name: str, workload_name: str) -> None: ...
-    pod_group_template_name: _Final[str]
-    """PodGroupTemplateName defines the PodGroupTemplate name within the Workload object."""
-    workload_name: _Final[str]
-    """WorkloadName defines the name of the Workload object."""
-
-class WorkloadPodGroupTemplateReferencePatch(_OutputObject):
-    """WorkloadPodGroupTemplateReference references the PodGroupTemplate within the Workload object."""
-    def __init__(self, *, pod_group_template_name: str | None = None, workload_name: str | None = None) -> None: ...
-    pod_group_template_name: _Final[str | None]
-    """PodGroupTemplateName defines the PodGroupTemplate name within the Workload object."""
-    workload_name: _Final[str | None]
-    """WorkloadName defines the name of the Workload object."""
-
 class WorkloadSpec(_OutputObject):
     """WorkloadSpec defines the desired state of a Workload."""
     def __init__(self, *, pod_group_templates: _Sequence[PodGroupTemplate], controller_ref: TypedLocalObjectReference | None = None) -> None: ...
@@ -339,3 +327,15 @@ class WorkloadSpecPatch(_OutputObject):
     """ControllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. This field is immutable."""
     pod_group_templates: _Final[_Sequence[PodGroupTemplatePatch] | None]
     """PodGroupTemplates is the list of templates that make up the Workload. The maximum number of templates is 8. This field is immutable."""
+
+class Workload(_OutputObject):
+    """Workload allows for expressing scheduling constraints that should be used when managing the lifecycle of workloads from the scheduling perspective, including scheduling, preemption, eviction and other phases. Workload API enablement is toggled by the GenericWorkload feature gate."""
+    def __init__(self, *, spec: WorkloadSpec, api_version: _Literal['scheduling.k8s.io/v1alpha2'] | None = None, kind: _Literal['Workload'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
+    spec: _Final[WorkloadSpec]
+    """Spec defines the desired behavior of a Workload."""
+    api_version: _Final[_Literal['scheduling.k8s.io/v1alpha2'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['Workload'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""

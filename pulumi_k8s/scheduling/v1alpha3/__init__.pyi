@@ -17,489 +17,10 @@ from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
 from typing import Literal as _Literal
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
 from typing_extensions import Required as _Required
-
-class CompositePodGroupInitArgs(_Args):
-    """The arguments of CompositePodGroup."""
-    def __init__(self, *, spec: _InputObject[CompositePodGroupSpecArgsDict, CompositePodGroupSpecArgs], api_version: _Input[_Literal['scheduling.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['CompositePodGroup', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
-        """The arguments of CompositePodGroup.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: spec defines the desired state of the CompositePodGroup."""
-    spec: _InputObject[CompositePodGroupSpecArgsDict, CompositePodGroupSpecArgs]
-    """spec defines the desired state of the CompositePodGroup."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1alpha3', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['CompositePodGroup', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-
-class CompositePodGroup(_KindResource[_Scheduling_V1Alpha3_Outputs.CompositePodGroup]):
-    """CompositePodGroup represents a runtime instance of pod groups grouped together. CompositePodGroups are created by workload controllers (LWS, JobSet, etc...) from Workload.compositePodGroupTemplates. CompositePodGroup API enablement is toggled by the CompositePodGroup feature gate."""
-    @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['scheduling.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['CompositePodGroup', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[CompositePodGroupSpecArgsDict, CompositePodGroupSpecArgs] | None = None) -> None:
-        """CompositePodGroup represents a runtime instance of pod groups grouped together. CompositePodGroups are created by workload controllers (LWS, JobSet, etc...) from Workload.compositePodGroupTemplates. CompositePodGroup API enablement is toggled by the CompositePodGroup feature gate.
-
-        :param resource_name: The name of the resource in the stack.
-        :param opts: Options that control how Pulumi treats the resource.
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: spec defines the desired state of the CompositePodGroup."""
-    @_Overload
-    def __init__(self, resource_name: str, args: CompositePodGroupInitArgs, opts: _ResourceOptions | None = None) -> None:
-        """CompositePodGroup represents a runtime instance of pod groups grouped together. CompositePodGroups are created by workload controllers (LWS, JobSet, etc...) from Workload.compositePodGroupTemplates. CompositePodGroup API enablement is toggled by the CompositePodGroup feature gate.
-
-        :param resource_name: The name of the resource in the stack.
-        :param args: Its fields.
-        :param opts: Options that control how Pulumi treats the resource."""
-    @property
-    def api_version(self) -> _Output[_Literal['scheduling.k8s.io/v1alpha3']]:
-        """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    @property
-    def kind(self) -> _Output[_Literal['CompositePodGroup']]:
-        """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    @property
-    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMeta]:
-        """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    @property
-    def spec(self) -> _Output[_Scheduling_V1Alpha3_Outputs.CompositePodGroupSpec]:
-        """spec defines the desired state of the CompositePodGroup."""
-    @property
-    def status(self) -> _Output[_Scheduling_V1Alpha3_Outputs.CompositePodGroupStatus | None]:
-        """status represents the current observed state of the CompositePodGroup."""
-
-class CompositePodGroupListArgs(_Args):
-    """The arguments of CompositePodGroupList."""
-    def __init__(self, *, items: _InputList[_InputObject[CompositePodGroupArgsDict, CompositePodGroupArgs]], api_version: _Input[_Literal['scheduling.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['CompositePodGroupList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
-        """The arguments of CompositePodGroupList.
-
-        :param api_version: The API version of the list.
-        :param items: The CompositePodGroup objects.
-        :param kind: The kind of the list.
-        :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[CompositePodGroupArgsDict, CompositePodGroupArgs]]
-    """The CompositePodGroup objects."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1alpha3', None]]
-    """The API version of the list."""
-    kind: _Input[_Literal['CompositePodGroupList', None]]
-    """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
-    """The metadata of the list."""
-
-class CompositePodGroupList(_ListResource[_InputObject[CompositePodGroupArgsDict, CompositePodGroupArgs] | CompositePodGroupInitArgs, CompositePodGroup]):
-    """A list of CompositePodGroup objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
-    @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['scheduling.k8s.io/v1alpha3', None]] = None, items: _InputList[_InputObject[CompositePodGroupArgsDict, CompositePodGroupArgs]] | None = None, kind: _Input[_Literal['CompositePodGroupList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
-        """A list of CompositePodGroup objects. The provider does not create lists: use `expand` to deploy each item as a resource.
-
-        :param resource_name: The name of the resource in the stack.
-        :param opts: Options that control how Pulumi treats the resource.
-        :param api_version: The API version of the list.
-        :param items: The CompositePodGroup objects.
-        :param kind: The kind of the list.
-        :param metadata: The metadata of the list."""
-    @_Overload
-    def __init__(self, resource_name: str, args: CompositePodGroupListArgs, opts: _ResourceOptions | None = None) -> None:
-        """A list of CompositePodGroup objects. The provider does not create lists: use `expand` to deploy each item as a resource.
-
-        :param resource_name: The name of the resource in the stack.
-        :param args: Its fields.
-        :param opts: Options that control how Pulumi treats the resource."""
-    @property
-    def api_version(self) -> _Output[_Literal['scheduling.k8s.io/v1alpha3']]:
-        """The API version of the list."""
-    @property
-    def items(self) -> _Output[_Sequence[_Scheduling_V1Alpha3_Outputs.CompositePodGroup]]:
-        """The CompositePodGroup objects."""
-    @property
-    def kind(self) -> _Output[_Literal['CompositePodGroupList']]:
-        """The kind of the list."""
-    @property
-    def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
-        """The metadata of the list."""
-
-class CompositePodGroupPatchArgs(_Args):
-    """The arguments of CompositePodGroupPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['scheduling.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['CompositePodGroup', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[CompositePodGroupSpecPatchArgsDict, CompositePodGroupSpecPatchArgs | CompositePodGroupSpecArgs] | None = None) -> None:
-        """The arguments of CompositePodGroupPatch.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: spec defines the desired state of the CompositePodGroup."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1alpha3', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['CompositePodGroup', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[CompositePodGroupSpecPatchArgsDict, CompositePodGroupSpecPatchArgs | CompositePodGroupSpecArgs] | None
-    """spec defines the desired state of the CompositePodGroup."""
-
-class CompositePodGroupPatch(_ManagedResource):
-    """Sets some fields of an existing CompositePodGroup by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
-
-    CompositePodGroup represents a runtime instance of pod groups grouped together. CompositePodGroups are created by workload controllers (LWS, JobSet, etc...) from Workload.compositePodGroupTemplates. CompositePodGroup API enablement is toggled by the CompositePodGroup feature gate."""
-    @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['scheduling.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['CompositePodGroup', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[CompositePodGroupSpecPatchArgsDict, CompositePodGroupSpecPatchArgs | CompositePodGroupSpecArgs] | None = None) -> None:
-        """Sets some fields of an existing CompositePodGroup by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
-
-        CompositePodGroup represents a runtime instance of pod groups grouped together. CompositePodGroups are created by workload controllers (LWS, JobSet, etc...) from Workload.compositePodGroupTemplates. CompositePodGroup API enablement is toggled by the CompositePodGroup feature gate.
-
-        :param resource_name: The name of the resource in the stack.
-        :param opts: Options that control how Pulumi treats the resource.
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: spec defines the desired state of the CompositePodGroup."""
-    @_Overload
-    def __init__(self, resource_name: str, args: CompositePodGroupPatchArgs | None = None, opts: _ResourceOptions | None = None) -> None:
-        """Sets some fields of an existing CompositePodGroup by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
-
-        CompositePodGroup represents a runtime instance of pod groups grouped together. CompositePodGroups are created by workload controllers (LWS, JobSet, etc...) from Workload.compositePodGroupTemplates. CompositePodGroup API enablement is toggled by the CompositePodGroup feature gate.
-
-        :param resource_name: The name of the resource in the stack.
-        :param args: Its fields.
-        :param opts: Options that control how Pulumi treats the resource."""
-    @property
-    def api_version(self) -> _Output[_Literal['scheduling.k8s.io/v1alpha3'] | None]:
-        """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    @property
-    def kind(self) -> _Output[_Literal['CompositePodGroup'] | None]:
-        """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    @property
-    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMetaPatch | None]:
-        """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    @property
-    def spec(self) -> _Output[_Scheduling_V1Alpha3_Outputs.CompositePodGroupSpecPatch | None]:
-        """spec defines the desired state of the CompositePodGroup."""
-    @property
-    def status(self) -> _Output[_Scheduling_V1Alpha3_Outputs.CompositePodGroupStatusPatch | None]:
-        """status represents the current observed state of the CompositePodGroup."""
-
-class PodGroupInitArgs(_Args):
-    """The arguments of PodGroup."""
-    def __init__(self, *, spec: _InputObject[PodGroupSpecArgsDict, PodGroupSpecArgs], api_version: _Input[_Literal['scheduling.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['PodGroup', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
-        """The arguments of PodGroup.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: spec defines the desired state of the PodGroup."""
-    spec: _InputObject[PodGroupSpecArgsDict, PodGroupSpecArgs]
-    """spec defines the desired state of the PodGroup."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1alpha3', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodGroup', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-
-class PodGroup(_KindResource[_Scheduling_V1Alpha3_Outputs.PodGroup]):
-    """PodGroup represents a runtime instance of pods grouped together. PodGroups are created by workload controllers (Job, LWS, JobSet, etc...) from Workload.podGroupTemplates. PodGroup API enablement is toggled by the GenericWorkload feature gate."""
-    @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['scheduling.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['PodGroup', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PodGroupSpecArgsDict, PodGroupSpecArgs] | None = None) -> None:
-        """PodGroup represents a runtime instance of pods grouped together. PodGroups are created by workload controllers (Job, LWS, JobSet, etc...) from Workload.podGroupTemplates. PodGroup API enablement is toggled by the GenericWorkload feature gate.
-
-        :param resource_name: The name of the resource in the stack.
-        :param opts: Options that control how Pulumi treats the resource.
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: spec defines the desired state of the PodGroup."""
-    @_Overload
-    def __init__(self, resource_name: str, args: PodGroupInitArgs, opts: _ResourceOptions | None = None) -> None:
-        """PodGroup represents a runtime instance of pods grouped together. PodGroups are created by workload controllers (Job, LWS, JobSet, etc...) from Workload.podGroupTemplates. PodGroup API enablement is toggled by the GenericWorkload feature gate.
-
-        :param resource_name: The name of the resource in the stack.
-        :param args: Its fields.
-        :param opts: Options that control how Pulumi treats the resource."""
-    @property
-    def api_version(self) -> _Output[_Literal['scheduling.k8s.io/v1alpha3']]:
-        """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    @property
-    def kind(self) -> _Output[_Literal['PodGroup']]:
-        """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    @property
-    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMeta]:
-        """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    @property
-    def spec(self) -> _Output[_Scheduling_V1Alpha3_Outputs.PodGroupSpec]:
-        """spec defines the desired state of the PodGroup."""
-    @property
-    def status(self) -> _Output[_Scheduling_V1Alpha3_Outputs.PodGroupStatus | None]:
-        """status represents the current observed state of the PodGroup."""
-
-class PodGroupListArgs(_Args):
-    """The arguments of PodGroupList."""
-    def __init__(self, *, items: _InputList[_InputObject[PodGroupArgsDict, PodGroupArgs]], api_version: _Input[_Literal['scheduling.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['PodGroupList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
-        """The arguments of PodGroupList.
-
-        :param api_version: The API version of the list.
-        :param items: The PodGroup objects.
-        :param kind: The kind of the list.
-        :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[PodGroupArgsDict, PodGroupArgs]]
-    """The PodGroup objects."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1alpha3', None]]
-    """The API version of the list."""
-    kind: _Input[_Literal['PodGroupList', None]]
-    """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
-    """The metadata of the list."""
-
-class PodGroupList(_ListResource[_InputObject[PodGroupArgsDict, PodGroupArgs] | PodGroupInitArgs, PodGroup]):
-    """A list of PodGroup objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
-    @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['scheduling.k8s.io/v1alpha3', None]] = None, items: _InputList[_InputObject[PodGroupArgsDict, PodGroupArgs]] | None = None, kind: _Input[_Literal['PodGroupList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
-        """A list of PodGroup objects. The provider does not create lists: use `expand` to deploy each item as a resource.
-
-        :param resource_name: The name of the resource in the stack.
-        :param opts: Options that control how Pulumi treats the resource.
-        :param api_version: The API version of the list.
-        :param items: The PodGroup objects.
-        :param kind: The kind of the list.
-        :param metadata: The metadata of the list."""
-    @_Overload
-    def __init__(self, resource_name: str, args: PodGroupListArgs, opts: _ResourceOptions | None = None) -> None:
-        """A list of PodGroup objects. The provider does not create lists: use `expand` to deploy each item as a resource.
-
-        :param resource_name: The name of the resource in the stack.
-        :param args: Its fields.
-        :param opts: Options that control how Pulumi treats the resource."""
-    @property
-    def api_version(self) -> _Output[_Literal['scheduling.k8s.io/v1alpha3']]:
-        """The API version of the list."""
-    @property
-    def items(self) -> _Output[_Sequence[_Scheduling_V1Alpha3_Outputs.PodGroup]]:
-        """The PodGroup objects."""
-    @property
-    def kind(self) -> _Output[_Literal['PodGroupList']]:
-        """The kind of the list."""
-    @property
-    def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
-        """The metadata of the list."""
-
-class PodGroupPatchArgs(_Args):
-    """The arguments of PodGroupPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['scheduling.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['PodGroup', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PodGroupSpecPatchArgsDict, PodGroupSpecPatchArgs | PodGroupSpecArgs] | None = None) -> None:
-        """The arguments of PodGroupPatch.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: spec defines the desired state of the PodGroup."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1alpha3', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodGroup', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[PodGroupSpecPatchArgsDict, PodGroupSpecPatchArgs | PodGroupSpecArgs] | None
-    """spec defines the desired state of the PodGroup."""
-
-class PodGroupPatch(_ManagedResource):
-    """Sets some fields of an existing PodGroup by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
-
-    PodGroup represents a runtime instance of pods grouped together. PodGroups are created by workload controllers (Job, LWS, JobSet, etc...) from Workload.podGroupTemplates. PodGroup API enablement is toggled by the GenericWorkload feature gate."""
-    @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['scheduling.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['PodGroup', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[PodGroupSpecPatchArgsDict, PodGroupSpecPatchArgs | PodGroupSpecArgs] | None = None) -> None:
-        """Sets some fields of an existing PodGroup by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
-
-        PodGroup represents a runtime instance of pods grouped together. PodGroups are created by workload controllers (Job, LWS, JobSet, etc...) from Workload.podGroupTemplates. PodGroup API enablement is toggled by the GenericWorkload feature gate.
-
-        :param resource_name: The name of the resource in the stack.
-        :param opts: Options that control how Pulumi treats the resource.
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: spec defines the desired state of the PodGroup."""
-    @_Overload
-    def __init__(self, resource_name: str, args: PodGroupPatchArgs | None = None, opts: _ResourceOptions | None = None) -> None:
-        """Sets some fields of an existing PodGroup by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
-
-        PodGroup represents a runtime instance of pods grouped together. PodGroups are created by workload controllers (Job, LWS, JobSet, etc...) from Workload.podGroupTemplates. PodGroup API enablement is toggled by the GenericWorkload feature gate.
-
-        :param resource_name: The name of the resource in the stack.
-        :param args: Its fields.
-        :param opts: Options that control how Pulumi treats the resource."""
-    @property
-    def api_version(self) -> _Output[_Literal['scheduling.k8s.io/v1alpha3'] | None]:
-        """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    @property
-    def kind(self) -> _Output[_Literal['PodGroup'] | None]:
-        """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    @property
-    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMetaPatch | None]:
-        """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    @property
-    def spec(self) -> _Output[_Scheduling_V1Alpha3_Outputs.PodGroupSpecPatch | None]:
-        """spec defines the desired state of the PodGroup."""
-    @property
-    def status(self) -> _Output[_Scheduling_V1Alpha3_Outputs.PodGroupStatusPatch | None]:
-        """status represents the current observed state of the PodGroup."""
-
-class WorkloadInitArgs(_Args):
-    """The arguments of Workload."""
-    def __init__(self, *, spec: _InputObject[WorkloadSpecArgsDict, WorkloadSpecArgs], api_version: _Input[_Literal['scheduling.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['Workload', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
-        """The arguments of Workload.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: spec defines the desired behavior of a Workload."""
-    spec: _InputObject[WorkloadSpecArgsDict, WorkloadSpecArgs]
-    """spec defines the desired behavior of a Workload."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1alpha3', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Workload', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-
-class Workload(_KindResource[_Scheduling_V1Alpha3_Outputs.Workload]):
-    """Workload allows for expressing scheduling constraints that should be used when managing the lifecycle of workloads from the scheduling perspective, including scheduling, preemption, eviction and other phases. Workload API enablement is toggled by the GenericWorkload feature gate."""
-    @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['scheduling.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['Workload', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[WorkloadSpecArgsDict, WorkloadSpecArgs] | None = None) -> None:
-        """Workload allows for expressing scheduling constraints that should be used when managing the lifecycle of workloads from the scheduling perspective, including scheduling, preemption, eviction and other phases. Workload API enablement is toggled by the GenericWorkload feature gate.
-
-        :param resource_name: The name of the resource in the stack.
-        :param opts: Options that control how Pulumi treats the resource.
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: spec defines the desired behavior of a Workload."""
-    @_Overload
-    def __init__(self, resource_name: str, args: WorkloadInitArgs, opts: _ResourceOptions | None = None) -> None:
-        """Workload allows for expressing scheduling constraints that should be used when managing the lifecycle of workloads from the scheduling perspective, including scheduling, preemption, eviction and other phases. Workload API enablement is toggled by the GenericWorkload feature gate.
-
-        :param resource_name: The name of the resource in the stack.
-        :param args: Its fields.
-        :param opts: Options that control how Pulumi treats the resource."""
-    @property
-    def api_version(self) -> _Output[_Literal['scheduling.k8s.io/v1alpha3']]:
-        """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    @property
-    def kind(self) -> _Output[_Literal['Workload']]:
-        """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    @property
-    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMeta]:
-        """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    @property
-    def spec(self) -> _Output[_Scheduling_V1Alpha3_Outputs.WorkloadSpec]:
-        """spec defines the desired behavior of a Workload."""
-
-class WorkloadListArgs(_Args):
-    """The arguments of WorkloadList."""
-    def __init__(self, *, items: _InputList[_InputObject[WorkloadArgsDict, WorkloadArgs]], api_version: _Input[_Literal['scheduling.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['WorkloadList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
-        """The arguments of WorkloadList.
-
-        :param api_version: The API version of the list.
-        :param items: The Workload objects.
-        :param kind: The kind of the list.
-        :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[WorkloadArgsDict, WorkloadArgs]]
-    """The Workload objects."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1alpha3', None]]
-    """The API version of the list."""
-    kind: _Input[_Literal['WorkloadList', None]]
-    """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
-    """The metadata of the list."""
-
-class WorkloadList(_ListResource[_InputObject[WorkloadArgsDict, WorkloadArgs] | WorkloadInitArgs, Workload]):
-    """A list of Workload objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
-    @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['scheduling.k8s.io/v1alpha3', None]] = None, items: _InputList[_InputObject[WorkloadArgsDict, WorkloadArgs]] | None = None, kind: _Input[_Literal['WorkloadList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
-        """A list of Workload objects. The provider does not create lists: use `expand` to deploy each item as a resource.
-
-        :param resource_name: The name of the resource in the stack.
-        :param opts: Options that control how Pulumi treats the resource.
-        :param api_version: The API version of the list.
-        :param items: The Workload objects.
-        :param kind: The kind of the list.
-        :param metadata: The metadata of the list."""
-    @_Overload
-    def __init__(self, resource_name: str, args: WorkloadListArgs, opts: _ResourceOptions | None = None) -> None:
-        """A list of Workload objects. The provider does not create lists: use `expand` to deploy each item as a resource.
-
-        :param resource_name: The name of the resource in the stack.
-        :param args: Its fields.
-        :param opts: Options that control how Pulumi treats the resource."""
-    @property
-    def api_version(self) -> _Output[_Literal['scheduling.k8s.io/v1alpha3']]:
-        """The API version of the list."""
-    @property
-    def items(self) -> _Output[_Sequence[_Scheduling_V1Alpha3_Outputs.Workload]]:
-        """The Workload objects."""
-    @property
-    def kind(self) -> _Output[_Literal['WorkloadList']]:
-        """The kind of the list."""
-    @property
-    def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
-        """The metadata of the list."""
-
-class WorkloadPatchArgs(_Args):
-    """The arguments of WorkloadPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['scheduling.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['Workload', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[WorkloadSpecPatchArgsDict, WorkloadSpecPatchArgs | WorkloadSpecArgs] | None = None) -> None:
-        """The arguments of WorkloadPatch.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: spec defines the desired behavior of a Workload."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1alpha3', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Workload', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[WorkloadSpecPatchArgsDict, WorkloadSpecPatchArgs | WorkloadSpecArgs] | None
-    """spec defines the desired behavior of a Workload."""
-
-class WorkloadPatch(_ManagedResource):
-    """Sets some fields of an existing Workload by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
-
-    Workload allows for expressing scheduling constraints that should be used when managing the lifecycle of workloads from the scheduling perspective, including scheduling, preemption, eviction and other phases. Workload API enablement is toggled by the GenericWorkload feature gate."""
-    @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['scheduling.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['Workload', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[WorkloadSpecPatchArgsDict, WorkloadSpecPatchArgs | WorkloadSpecArgs] | None = None) -> None:
-        """Sets some fields of an existing Workload by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
-
-        Workload allows for expressing scheduling constraints that should be used when managing the lifecycle of workloads from the scheduling perspective, including scheduling, preemption, eviction and other phases. Workload API enablement is toggled by the GenericWorkload feature gate.
-
-        :param resource_name: The name of the resource in the stack.
-        :param opts: Options that control how Pulumi treats the resource.
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: spec defines the desired behavior of a Workload."""
-    @_Overload
-    def __init__(self, resource_name: str, args: WorkloadPatchArgs | None = None, opts: _ResourceOptions | None = None) -> None:
-        """Sets some fields of an existing Workload by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
-
-        Workload allows for expressing scheduling constraints that should be used when managing the lifecycle of workloads from the scheduling perspective, including scheduling, preemption, eviction and other phases. Workload API enablement is toggled by the GenericWorkload feature gate.
-
-        :param resource_name: The name of the resource in the stack.
-        :param args: Its fields.
-        :param opts: Options that control how Pulumi treats the resource."""
-    @property
-    def api_version(self) -> _Output[_Literal['scheduling.k8s.io/v1alpha3'] | None]:
-        """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    @property
-    def kind(self) -> _Output[_Literal['Workload'] | None]:
-        """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    @property
-    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMetaPatch | None]:
-        """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    @property
-    def spec(self) -> _Output[_Scheduling_V1Alpha3_Outputs.WorkloadSpecPatch | None]:
-        """spec defines the desired behavior of a Workload."""
 
 class AllCompositeDisruptionModeArgs(_Args):
     """AllCompositeDisruptionMode means that children of a CompositePodGroup can only be disrupted or preempted together."""
@@ -565,273 +86,98 @@ class CompositeBasicSchedulingPolicyPatchArgs(_Args):
 class CompositeBasicSchedulingPolicyPatchArgsDict(_TypedDict, total=False):
     """CompositeBasicSchedulingPolicy indicates that the groups belonging to the composite group should be scheduled independently."""
 
+class SingleCompositeDisruptionModeArgs(_Args):
+    """SingleCompositeDisruptionMode means that individual children of a CompositePodGroup can be disrupted or preempted independently."""
+    def __init__(self) -> None:
+        """SingleCompositeDisruptionMode means that individual children of a CompositePodGroup can be disrupted or preempted independently."""
+
+class SingleCompositeDisruptionModeArgsDict(_TypedDict, total=False):
+    """SingleCompositeDisruptionMode means that individual children of a CompositePodGroup can be disrupted or preempted independently."""
+
+class SingleCompositeDisruptionModePatchArgs(_Args):
+    """SingleCompositeDisruptionMode means that individual children of a CompositePodGroup can be disrupted or preempted independently."""
+    def __init__(self) -> None:
+        """SingleCompositeDisruptionMode means that individual children of a CompositePodGroup can be disrupted or preempted independently."""
+
+class SingleCompositeDisruptionModePatchArgsDict(_TypedDict, total=False):
+    """SingleCompositeDisruptionMode means that individual children of a CompositePodGroup can be disrupted or preempted independently."""
+_OptionalAllCompositeDisruptionModeInput: _TypeAlias = _InputObject[AllCompositeDisruptionModeArgsDict, AllCompositeDisruptionModeArgs] | None
+_OptionalSingleCompositeDisruptionModeInput: _TypeAlias = _InputObject[SingleCompositeDisruptionModeArgsDict, SingleCompositeDisruptionModeArgs] | None
+
 class CompositeDisruptionModeArgs(_Args):
     """CompositeDisruptionMode defines how individual entities within a composite pod group can be disrupted. Exactly one mode must be set."""
-    def __init__(self, *, all: _InputObject[AllCompositeDisruptionModeArgsDict, AllCompositeDisruptionModeArgs] | None = None, single: _InputObject[SingleCompositeDisruptionModeArgsDict, SingleCompositeDisruptionModeArgs] | None = None) -> None:
+    def __init__(self, *, all: _OptionalAllCompositeDisruptionModeInput = None, single: _OptionalSingleCompositeDisruptionModeInput = None) -> None:
         """CompositeDisruptionMode defines how individual entities within a composite pod group can be disrupted. Exactly one mode must be set.
 
         :param all: all specifies that all children groups can only be disrupted together.
         :param single: single specifies that children groups can be disrupted independently from each other."""
-    all: _InputObject[AllCompositeDisruptionModeArgsDict, AllCompositeDisruptionModeArgs] | None
+    all: _OptionalAllCompositeDisruptionModeInput
     """all specifies that all children groups can only be disrupted together."""
-    single: _InputObject[SingleCompositeDisruptionModeArgsDict, SingleCompositeDisruptionModeArgs] | None
+    single: _OptionalSingleCompositeDisruptionModeInput
     """single specifies that children groups can be disrupted independently from each other."""
 
 class CompositeDisruptionModeArgsDict(_TypedDict, total=False):
     """CompositeDisruptionMode defines how individual entities within a composite pod group can be disrupted. Exactly one mode must be set."""
-    all: _InputObject[AllCompositeDisruptionModeArgsDict, AllCompositeDisruptionModeArgs] | None
+    all: _OptionalAllCompositeDisruptionModeInput
     """all specifies that all children groups can only be disrupted together."""
-    single: _InputObject[SingleCompositeDisruptionModeArgsDict, SingleCompositeDisruptionModeArgs] | None
+    single: _OptionalSingleCompositeDisruptionModeInput
     """single specifies that children groups can be disrupted independently from each other."""
+_OptionalAllCompositeDisruptionModePatchInput: _TypeAlias = _InputObject[AllCompositeDisruptionModePatchArgsDict, AllCompositeDisruptionModePatchArgs | AllCompositeDisruptionModeArgs] | None
+_OptionalSingleCompositeDisruptionModePatchInput: _TypeAlias = _InputObject[SingleCompositeDisruptionModePatchArgsDict, SingleCompositeDisruptionModePatchArgs | SingleCompositeDisruptionModeArgs] | None
 
 class CompositeDisruptionModePatchArgs(_Args):
     """CompositeDisruptionMode defines how individual entities within a composite pod group can be disrupted. Exactly one mode must be set."""
-    def __init__(self, *, all: _InputObject[AllCompositeDisruptionModePatchArgsDict, AllCompositeDisruptionModePatchArgs | AllCompositeDisruptionModeArgs] | None = None, single: _InputObject[SingleCompositeDisruptionModePatchArgsDict, SingleCompositeDisruptionModePatchArgs | SingleCompositeDisruptionModeArgs] | None = None) -> None:
+    def __init__(self, *, all: _OptionalAllCompositeDisruptionModePatchInput = None, single: _OptionalSingleCompositeDisruptionModePatchInput = None) -> None:
         """CompositeDisruptionMode defines how individual entities within a composite pod group can be disrupted. Exactly one mode must be set.
 
         :param all: all specifies that all children groups can only be disrupted together.
         :param single: single specifies that children groups can be disrupted independently from each other."""
-    all: _InputObject[AllCompositeDisruptionModePatchArgsDict, AllCompositeDisruptionModePatchArgs | AllCompositeDisruptionModeArgs] | None
+    all: _OptionalAllCompositeDisruptionModePatchInput
     """all specifies that all children groups can only be disrupted together."""
-    single: _InputObject[SingleCompositeDisruptionModePatchArgsDict, SingleCompositeDisruptionModePatchArgs | SingleCompositeDisruptionModeArgs] | None
+    single: _OptionalSingleCompositeDisruptionModePatchInput
     """single specifies that children groups can be disrupted independently from each other."""
 
 class CompositeDisruptionModePatchArgsDict(_TypedDict, total=False):
     """CompositeDisruptionMode defines how individual entities within a composite pod group can be disrupted. Exactly one mode must be set."""
-    all: _InputObject[AllCompositeDisruptionModePatchArgsDict, AllCompositeDisruptionModePatchArgs | AllCompositeDisruptionModeArgs] | None
+    all: _OptionalAllCompositeDisruptionModePatchInput
     """all specifies that all children groups can only be disrupted together."""
-    single: _InputObject[SingleCompositeDisruptionModePatchArgsDict, SingleCompositeDisruptionModePatchArgs | SingleCompositeDisruptionModeArgs] | None
+    single: _OptionalSingleCompositeDisruptionModePatchInput
     """single specifies that children groups can be disrupted independently from each other."""
+_IntegerInput: _TypeAlias = _Input[int]
 
 class CompositeGangSchedulingPolicyArgs(_Args):
     """CompositeGangSchedulingPolicy indicates that the groups belonging to the composite group should be scheduled using all-or-nothing semantics."""
-    def __init__(self, *, min_group_count: _Input[int]) -> None:
+    def __init__(self, *, min_group_count: _IntegerInput) -> None:
         """CompositeGangSchedulingPolicy indicates that the groups belonging to the composite group should be scheduled using all-or-nothing semantics.
 
         :param min_group_count: minGroupCount is the minimum number of child groups that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer."""
-    min_group_count: _Input[int]
+    min_group_count: _IntegerInput
     """minGroupCount is the minimum number of child groups that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer."""
 
 class CompositeGangSchedulingPolicyArgsDict(_TypedDict, total=False):
     """CompositeGangSchedulingPolicy indicates that the groups belonging to the composite group should be scheduled using all-or-nothing semantics."""
-    min_group_count: _Required[_Input[int]]
+    min_group_count: _Required[_IntegerInput]
     """minGroupCount is the minimum number of child groups that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer."""
+_OptionalIntegerInput: _TypeAlias = _Input[int | None]
 
 class CompositeGangSchedulingPolicyPatchArgs(_Args):
     """CompositeGangSchedulingPolicy indicates that the groups belonging to the composite group should be scheduled using all-or-nothing semantics."""
-    def __init__(self, *, min_group_count: _Input[int | None] = None) -> None:
+    def __init__(self, *, min_group_count: _OptionalIntegerInput = None) -> None:
         """CompositeGangSchedulingPolicy indicates that the groups belonging to the composite group should be scheduled using all-or-nothing semantics.
 
         :param min_group_count: minGroupCount is the minimum number of child groups that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer."""
-    min_group_count: _Input[int | None]
+    min_group_count: _OptionalIntegerInput
     """minGroupCount is the minimum number of child groups that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer."""
 
 class CompositeGangSchedulingPolicyPatchArgsDict(_TypedDict, total=False):
     """CompositeGangSchedulingPolicy indicates that the groups belonging to the composite group should be scheduled using all-or-nothing semantics."""
-    min_group_count: _Input[int | None]
+    min_group_count: _OptionalIntegerInput
     """minGroupCount is the minimum number of child groups that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer."""
-
-class CompositePodGroupArgs(_Args):
-    """CompositePodGroup represents a runtime instance of pod groups grouped together. CompositePodGroups are created by workload controllers (LWS, JobSet, etc...) from Workload.compositePodGroupTemplates. CompositePodGroup API enablement is toggled by the CompositePodGroup feature gate."""
-    def __init__(self, *, spec: _InputObject[CompositePodGroupSpecArgsDict, CompositePodGroupSpecArgs], api_version: _Input[_Literal['scheduling.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['CompositePodGroup', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, status: _InputObject[CompositePodGroupStatusArgsDict, CompositePodGroupStatusArgs] | None = None) -> None:
-        """CompositePodGroup represents a runtime instance of pod groups grouped together. CompositePodGroups are created by workload controllers (LWS, JobSet, etc...) from Workload.compositePodGroupTemplates. CompositePodGroup API enablement is toggled by the CompositePodGroup feature gate.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: spec defines the desired state of the CompositePodGroup.
-        :param status: status represents the current observed state of the CompositePodGroup."""
-    spec: _InputObject[CompositePodGroupSpecArgsDict, CompositePodGroupSpecArgs]
-    """spec defines the desired state of the CompositePodGroup."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1alpha3', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['CompositePodGroup', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _InputObject[CompositePodGroupStatusArgsDict, CompositePodGroupStatusArgs] | None
-    """status represents the current observed state of the CompositePodGroup."""
-
-class CompositePodGroupArgsDict(_TypedDict, total=False):
-    """CompositePodGroup represents a runtime instance of pod groups grouped together. CompositePodGroups are created by workload controllers (LWS, JobSet, etc...) from Workload.compositePodGroupTemplates. CompositePodGroup API enablement is toggled by the CompositePodGroup feature gate."""
-    spec: _Required[_InputObject[CompositePodGroupSpecArgsDict, CompositePodGroupSpecArgs]]
-    """spec defines the desired state of the CompositePodGroup."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1alpha3', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['CompositePodGroup', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _InputObject[CompositePodGroupStatusArgsDict, CompositePodGroupStatusArgs] | None
-    """status represents the current observed state of the CompositePodGroup."""
-
-class CompositePodGroupSchedulingConstraintsArgs(_Args):
-    """CompositePodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a CompositePodGroup."""
-    def __init__(self, *, topology: _InputList[_InputObject[TopologyConstraintArgsDict, TopologyConstraintArgs]] | None = None) -> None:
-        """CompositePodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a CompositePodGroup.
-
-        :param topology: topology defines the topology constraints for the composite pod group. Currently only a single topology constraint can be specified. This may change in the future."""
-    topology: _InputList[_InputObject[TopologyConstraintArgsDict, TopologyConstraintArgs]] | None
-    """topology defines the topology constraints for the composite pod group. Currently only a single topology constraint can be specified. This may change in the future."""
-
-class CompositePodGroupSchedulingConstraintsArgsDict(_TypedDict, total=False):
-    """CompositePodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a CompositePodGroup."""
-    topology: _InputList[_InputObject[TopologyConstraintArgsDict, TopologyConstraintArgs]] | None
-    """topology defines the topology constraints for the composite pod group. Currently only a single topology constraint can be specified. This may change in the future."""
-
-class CompositePodGroupSchedulingConstraintsPatchArgs(_Args):
-    """CompositePodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a CompositePodGroup."""
-    def __init__(self, *, topology: _InputList[_InputObject[TopologyConstraintPatchArgsDict, TopologyConstraintPatchArgs | TopologyConstraintArgs]] | None = None) -> None:
-        """CompositePodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a CompositePodGroup.
-
-        :param topology: topology defines the topology constraints for the composite pod group. Currently only a single topology constraint can be specified. This may change in the future."""
-    topology: _InputList[_InputObject[TopologyConstraintPatchArgsDict, TopologyConstraintPatchArgs | TopologyConstraintArgs]] | None
-    """topology defines the topology constraints for the composite pod group. Currently only a single topology constraint can be specified. This may change in the future."""
-
-class CompositePodGroupSchedulingConstraintsPatchArgsDict(_TypedDict, total=False):
-    """CompositePodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a CompositePodGroup."""
-    topology: _InputList[_InputObject[TopologyConstraintPatchArgsDict, TopologyConstraintPatchArgs | TopologyConstraintArgs]] | None
-    """topology defines the topology constraints for the composite pod group. Currently only a single topology constraint can be specified. This may change in the future."""
-
-class CompositePodGroupSchedulingPolicyArgs(_Args):
-    """CompositePodGroupSchedulingPolicy defines the scheduling configuration for a CompositePodGroup. Exactly one policy must be set."""
-    def __init__(self, *, basic: _InputObject[CompositeBasicSchedulingPolicyArgsDict, CompositeBasicSchedulingPolicyArgs] | None = None, gang: _InputObject[CompositeGangSchedulingPolicyArgsDict, CompositeGangSchedulingPolicyArgs] | None = None) -> None:
-        """CompositePodGroupSchedulingPolicy defines the scheduling configuration for a CompositePodGroup. Exactly one policy must be set.
-
-        :param basic: basic specifies that the groups of this composite group should be scheduled independently. This field is immutable.
-        :param gang: gang specifies that the groups of this composite group should be scheduled using all-or-nothing semantics."""
-    basic: _InputObject[CompositeBasicSchedulingPolicyArgsDict, CompositeBasicSchedulingPolicyArgs] | None
-    """basic specifies that the groups of this composite group should be scheduled independently. This field is immutable."""
-    gang: _InputObject[CompositeGangSchedulingPolicyArgsDict, CompositeGangSchedulingPolicyArgs] | None
-    """gang specifies that the groups of this composite group should be scheduled using all-or-nothing semantics."""
-
-class CompositePodGroupSchedulingPolicyArgsDict(_TypedDict, total=False):
-    """CompositePodGroupSchedulingPolicy defines the scheduling configuration for a CompositePodGroup. Exactly one policy must be set."""
-    basic: _InputObject[CompositeBasicSchedulingPolicyArgsDict, CompositeBasicSchedulingPolicyArgs] | None
-    """basic specifies that the groups of this composite group should be scheduled independently. This field is immutable."""
-    gang: _InputObject[CompositeGangSchedulingPolicyArgsDict, CompositeGangSchedulingPolicyArgs] | None
-    """gang specifies that the groups of this composite group should be scheduled using all-or-nothing semantics."""
-
-class CompositePodGroupSchedulingPolicyPatchArgs(_Args):
-    """CompositePodGroupSchedulingPolicy defines the scheduling configuration for a CompositePodGroup. Exactly one policy must be set."""
-    def __init__(self, *, basic: _InputObject[CompositeBasicSchedulingPolicyPatchArgsDict, CompositeBasicSchedulingPolicyPatchArgs | CompositeBasicSchedulingPolicyArgs] | None = None, gang: _InputObject[CompositeGangSchedulingPolicyPatchArgsDict, CompositeGangSchedulingPolicyPatchArgs | CompositeGangSchedulingPolicyArgs] | None = None) -> None:
-        """CompositePodGroupSchedulingPolicy defines the scheduling configuration for a CompositePodGroup. Exactly one policy must be set.
-
-        :param basic: basic specifies that the groups of this composite group should be scheduled independently. This field is immutable.
-        :param gang: gang specifies that the groups of this composite group should be scheduled using all-or-nothing semantics."""
-    basic: _InputObject[CompositeBasicSchedulingPolicyPatchArgsDict, CompositeBasicSchedulingPolicyPatchArgs | CompositeBasicSchedulingPolicyArgs] | None
-    """basic specifies that the groups of this composite group should be scheduled independently. This field is immutable."""
-    gang: _InputObject[CompositeGangSchedulingPolicyPatchArgsDict, CompositeGangSchedulingPolicyPatchArgs | CompositeGangSchedulingPolicyArgs] | None
-    """gang specifies that the groups of this composite group should be scheduled using all-or-nothing semantics."""
-
-class CompositePodGroupSchedulingPolicyPatchArgsDict(_TypedDict, total=False):
-    """CompositePodGroupSchedulingPolicy defines the scheduling configuration for a CompositePodGroup. Exactly one policy must be set."""
-    basic: _InputObject[CompositeBasicSchedulingPolicyPatchArgsDict, CompositeBasicSchedulingPolicyPatchArgs | CompositeBasicSchedulingPolicyArgs] | None
-    """basic specifies that the groups of this composite group should be scheduled independently. This field is immutable."""
-    gang: _InputObject[CompositeGangSchedulingPolicyPatchArgsDict, CompositeGangSchedulingPolicyPatchArgs | CompositeGangSchedulingPolicyArgs] | None
-    """gang specifies that the groups of this composite group should be scheduled using all-or-nothing semantics."""
-
-class CompositePodGroupSpecArgs(_Args):
-    """CompositePodGroupSpec defines the desired state of CompositePodGroup."""
-    def __init__(self, *, scheduling_policy: _InputObject[CompositePodGroupSchedulingPolicyArgsDict, CompositePodGroupSchedulingPolicyArgs], workload_ref: _InputObject[WorkloadReferenceArgsDict, WorkloadReferenceArgs], disruption_mode: _InputObject[CompositeDisruptionModeArgsDict, CompositeDisruptionModeArgs] | None = None, parent_composite_pod_group_name: _Input[str | None] = None, preemption_policy: _Input[str | None] = None, priority: _Input[int | None] = None, priority_class_name: _Input[str | None] = None, scheduling_constraints: _InputObject[CompositePodGroupSchedulingConstraintsArgsDict, CompositePodGroupSchedulingConstraintsArgs] | None = None) -> None:
-        """CompositePodGroupSpec defines the desired state of CompositePodGroup.
-
-        :param disruption_mode: disruptionMode defines the mode in which a given CompositePodGroup can be disrupted. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. One of Single, All. Defaults to Single if unset. This field is immutable.
-        :param parent_composite_pod_group_name: parentCompositePodGroupName contains the name of the parent composite pod group within the same namespace as this composite pod group. It must be a DNS name. If it's nil, then this composite pod group is a root of a workload's hierarchy. This field is immutable.
-        :param preemption_policy: preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset. When Priority Admission Controller is enabled, it populates this field from PriorityClassName, and defaults to PreemptLowerPriority if value is unset in PriorityClass. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled.
-        :param priority: priority is the value of priority of this composite pod group. Various system components use this field to find the priority of the composite pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable.
-        :param priority_class_name: priorityClassName defines the priority that should be considered when scheduling this CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. If left unspecified, it is validated and resolved similarly to the PriorityClassName field in Pods (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the composite pod group's priority will be zero). This field is immutable.
-        :param scheduling_constraints: schedulingConstraints defines optional scheduling constraints (e.g. topology) for this CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. This field is immutable.
-        :param scheduling_policy: schedulingPolicy defines the scheduling policy for this instance of the CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. This field is immutable.
-        :param workload_ref: workloadRef references an optional CompositePodGroup template within the Workload object that was used to create the CompositePodGroup. This field is required. This field is immutable."""
-    scheduling_policy: _InputObject[CompositePodGroupSchedulingPolicyArgsDict, CompositePodGroupSchedulingPolicyArgs]
-    """schedulingPolicy defines the scheduling policy for this instance of the CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. This field is immutable."""
-    workload_ref: _InputObject[WorkloadReferenceArgsDict, WorkloadReferenceArgs]
-    """workloadRef references an optional CompositePodGroup template within the Workload object that was used to create the CompositePodGroup. This field is required. This field is immutable."""
-    disruption_mode: _InputObject[CompositeDisruptionModeArgsDict, CompositeDisruptionModeArgs] | None
-    """disruptionMode defines the mode in which a given CompositePodGroup can be disrupted. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. One of Single, All. Defaults to Single if unset. This field is immutable."""
-    parent_composite_pod_group_name: _Input[str | None]
-    """parentCompositePodGroupName contains the name of the parent composite pod group within the same namespace as this composite pod group. It must be a DNS name. If it's nil, then this composite pod group is a root of a workload's hierarchy. This field is immutable."""
-    preemption_policy: _Input[str | None]
-    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset. When Priority Admission Controller is enabled, it populates this field from PriorityClassName, and defaults to PreemptLowerPriority if value is unset in PriorityClass. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
-    priority: _Input[int | None]
-    """priority is the value of priority of this composite pod group. Various system components use this field to find the priority of the composite pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable."""
-    priority_class_name: _Input[str | None]
-    """priorityClassName defines the priority that should be considered when scheduling this CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. If left unspecified, it is validated and resolved similarly to the PriorityClassName field in Pods (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the composite pod group's priority will be zero). This field is immutable."""
-    scheduling_constraints: _InputObject[CompositePodGroupSchedulingConstraintsArgsDict, CompositePodGroupSchedulingConstraintsArgs] | None
-    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. This field is immutable."""
-
-class CompositePodGroupSpecArgsDict(_TypedDict, total=False):
-    """CompositePodGroupSpec defines the desired state of CompositePodGroup."""
-    scheduling_policy: _Required[_InputObject[CompositePodGroupSchedulingPolicyArgsDict, CompositePodGroupSchedulingPolicyArgs]]
-    """schedulingPolicy defines the scheduling policy for this instance of the CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. This field is immutable."""
-    workload_ref: _Required[_InputObject[WorkloadReferenceArgsDict, WorkloadReferenceArgs]]
-    """workloadRef references an optional CompositePodGroup template within the Workload object that was used to create the CompositePodGroup. This field is required. This field is immutable."""
-    disruption_mode: _InputObject[CompositeDisruptionModeArgsDict, CompositeDisruptionModeArgs] | None
-    """disruptionMode defines the mode in which a given CompositePodGroup can be disrupted. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. One of Single, All. Defaults to Single if unset. This field is immutable."""
-    parent_composite_pod_group_name: _Input[str | None]
-    """parentCompositePodGroupName contains the name of the parent composite pod group within the same namespace as this composite pod group. It must be a DNS name. If it's nil, then this composite pod group is a root of a workload's hierarchy. This field is immutable."""
-    preemption_policy: _Input[str | None]
-    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset. When Priority Admission Controller is enabled, it populates this field from PriorityClassName, and defaults to PreemptLowerPriority if value is unset in PriorityClass. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
-    priority: _Input[int | None]
-    """priority is the value of priority of this composite pod group. Various system components use this field to find the priority of the composite pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable."""
-    priority_class_name: _Input[str | None]
-    """priorityClassName defines the priority that should be considered when scheduling this CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. If left unspecified, it is validated and resolved similarly to the PriorityClassName field in Pods (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the composite pod group's priority will be zero). This field is immutable."""
-    scheduling_constraints: _InputObject[CompositePodGroupSchedulingConstraintsArgsDict, CompositePodGroupSchedulingConstraintsArgs] | None
-    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. This field is immutable."""
-
-class CompositePodGroupSpecPatchArgs(_Args):
-    """CompositePodGroupSpec defines the desired state of CompositePodGroup."""
-    def __init__(self, *, disruption_mode: _InputObject[CompositeDisruptionModePatchArgsDict, CompositeDisruptionModePatchArgs | CompositeDisruptionModeArgs] | None = None, parent_composite_pod_group_name: _Input[str | None] = None, preemption_policy: _Input[str | None] = None, priority: _Input[int | None] = None, priority_class_name: _Input[str | None] = None, scheduling_constraints: _InputObject[CompositePodGroupSchedulingConstraintsPatchArgsDict, CompositePodGroupSchedulingConstraintsPatchArgs | CompositePodGroupSchedulingConstraintsArgs] | None = None, scheduling_policy: _InputObject[CompositePodGroupSchedulingPolicyPatchArgsDict, CompositePodGroupSchedulingPolicyPatchArgs | CompositePodGroupSchedulingPolicyArgs] | None = None, workload_ref: _InputObject[WorkloadReferencePatchArgsDict, WorkloadReferencePatchArgs | WorkloadReferenceArgs] | None = None) -> None:
-        """CompositePodGroupSpec defines the desired state of CompositePodGroup.
-
-        :param disruption_mode: disruptionMode defines the mode in which a given CompositePodGroup can be disrupted. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. One of Single, All. Defaults to Single if unset. This field is immutable.
-        :param parent_composite_pod_group_name: parentCompositePodGroupName contains the name of the parent composite pod group within the same namespace as this composite pod group. It must be a DNS name. If it's nil, then this composite pod group is a root of a workload's hierarchy. This field is immutable.
-        :param preemption_policy: preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset. When Priority Admission Controller is enabled, it populates this field from PriorityClassName, and defaults to PreemptLowerPriority if value is unset in PriorityClass. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled.
-        :param priority: priority is the value of priority of this composite pod group. Various system components use this field to find the priority of the composite pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable.
-        :param priority_class_name: priorityClassName defines the priority that should be considered when scheduling this CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. If left unspecified, it is validated and resolved similarly to the PriorityClassName field in Pods (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the composite pod group's priority will be zero). This field is immutable.
-        :param scheduling_constraints: schedulingConstraints defines optional scheduling constraints (e.g. topology) for this CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. This field is immutable.
-        :param scheduling_policy: schedulingPolicy defines the scheduling policy for this instance of the CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. This field is immutable.
-        :param workload_ref: workloadRef references an optional CompositePodGroup template within the Workload object that was used to create the CompositePodGroup. This field is required. This field is immutable."""
-    disruption_mode: _InputObject[CompositeDisruptionModePatchArgsDict, CompositeDisruptionModePatchArgs | CompositeDisruptionModeArgs] | None
-    """disruptionMode defines the mode in which a given CompositePodGroup can be disrupted. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. One of Single, All. Defaults to Single if unset. This field is immutable."""
-    parent_composite_pod_group_name: _Input[str | None]
-    """parentCompositePodGroupName contains the name of the parent composite pod group within the same namespace as this composite pod group. It must be a DNS name. If it's nil, then this composite pod group is a root of a workload's hierarchy. This field is immutable."""
-    preemption_policy: _Input[str | None]
-    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset. When Priority Admission Controller is enabled, it populates this field from PriorityClassName, and defaults to PreemptLowerPriority if value is unset in PriorityClass. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
-    priority: _Input[int | None]
-    """priority is the value of priority of this composite pod group. Various system components use this field to find the priority of the composite pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable."""
-    priority_class_name: _Input[str | None]
-    """priorityClassName defines the priority that should be considered when scheduling this CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. If left unspecified, it is validated and resolved similarly to the PriorityClassName field in Pods (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the composite pod group's priority will be zero). This field is immutable."""
-    scheduling_constraints: _InputObject[CompositePodGroupSchedulingConstraintsPatchArgsDict, CompositePodGroupSchedulingConstraintsPatchArgs | CompositePodGroupSchedulingConstraintsArgs] | None
-    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. This field is immutable."""
-    scheduling_policy: _InputObject[CompositePodGroupSchedulingPolicyPatchArgsDict, CompositePodGroupSchedulingPolicyPatchArgs | CompositePodGroupSchedulingPolicyArgs] | None
-    """schedulingPolicy defines the scheduling policy for this instance of the CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. This field is immutable."""
-    workload_ref: _InputObject[WorkloadReferencePatchArgsDict, WorkloadReferencePatchArgs | WorkloadReferenceArgs] | None
-    """workloadRef references an optional CompositePodGroup template within the Workload object that was used to create the CompositePodGroup. This field is required. This field is immutable."""
-
-class CompositePodGroupSpecPatchArgsDict(_TypedDict, total=False):
-    """CompositePodGroupSpec defines the desired state of CompositePodGroup."""
-    disruption_mode: _InputObject[CompositeDisruptionModePatchArgsDict, CompositeDisruptionModePatchArgs | CompositeDisruptionModeArgs] | None
-    """disruptionMode defines the mode in which a given CompositePodGroup can be disrupted. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. One of Single, All. Defaults to Single if unset. This field is immutable."""
-    parent_composite_pod_group_name: _Input[str | None]
-    """parentCompositePodGroupName contains the name of the parent composite pod group within the same namespace as this composite pod group. It must be a DNS name. If it's nil, then this composite pod group is a root of a workload's hierarchy. This field is immutable."""
-    preemption_policy: _Input[str | None]
-    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset. When Priority Admission Controller is enabled, it populates this field from PriorityClassName, and defaults to PreemptLowerPriority if value is unset in PriorityClass. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
-    priority: _Input[int | None]
-    """priority is the value of priority of this composite pod group. Various system components use this field to find the priority of the composite pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable."""
-    priority_class_name: _Input[str | None]
-    """priorityClassName defines the priority that should be considered when scheduling this CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. If left unspecified, it is validated and resolved similarly to the PriorityClassName field in Pods (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the composite pod group's priority will be zero). This field is immutable."""
-    scheduling_constraints: _InputObject[CompositePodGroupSchedulingConstraintsPatchArgsDict, CompositePodGroupSchedulingConstraintsPatchArgs | CompositePodGroupSchedulingConstraintsArgs] | None
-    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. This field is immutable."""
-    scheduling_policy: _InputObject[CompositePodGroupSchedulingPolicyPatchArgsDict, CompositePodGroupSchedulingPolicyPatchArgs | CompositePodGroupSchedulingPolicyArgs] | None
-    """schedulingPolicy defines the scheduling policy for this instance of the CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. This field is immutable."""
-    workload_ref: _InputObject[WorkloadReferencePatchArgsDict, WorkloadReferencePatchArgs | WorkloadReferenceArgs] | None
-    """workloadRef references an optional CompositePodGroup template within the Workload object that was used to create the CompositePodGroup. This field is required. This field is immutable."""
+_OptionalConditionListInput: _TypeAlias = _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
 
 class CompositePodGroupStatusArgs(_Args):
     """CompositePodGroupStatus represents information about the status of a composite pod group."""
-    def __init__(self, *, conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None = None) -> None:
+    def __init__(self, *, conditions: _OptionalConditionListInput = None) -> None:
         """CompositePodGroupStatus represents information about the status of a composite pod group.
 
         :param conditions: conditions represent the latest observations of the CompositePodGroup's state.
@@ -853,7 +199,7 @@ class CompositePodGroupStatusArgs(_Args):
             
             Known reasons for the DisruptionTarget condition: - "PreemptionByScheduler": The CompositePodGroup was targeted by the scheduler's preemption loop
               to free up capacity for higher-priority preemptors."""
-    conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
+    conditions: _OptionalConditionListInput
     """conditions represent the latest observations of the CompositePodGroup's state.
 
     Known condition types: - "CompositePodGroupInitiallyScheduled": Indicates whether the overall scheduling requirement
@@ -876,7 +222,7 @@ class CompositePodGroupStatusArgs(_Args):
 
 class CompositePodGroupStatusArgsDict(_TypedDict, total=False):
     """CompositePodGroupStatus represents information about the status of a composite pod group."""
-    conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
+    conditions: _OptionalConditionListInput
     """conditions represent the latest observations of the CompositePodGroup's state.
 
     Known condition types: - "CompositePodGroupInitiallyScheduled": Indicates whether the overall scheduling requirement
@@ -896,232 +242,407 @@ class CompositePodGroupStatusArgsDict(_TypedDict, total=False):
 
     Known reasons for the DisruptionTarget condition: - "PreemptionByScheduler": The CompositePodGroup was targeted by the scheduler's preemption loop
       to free up capacity for higher-priority preemptors."""
+_StringInput: _TypeAlias = _Input[str]
 
-class CompositePodGroupTemplateArgs(_Args):
-    """CompositePodGroupTemplate represents a template for a CompositePodGroup with a scheduling policy."""
-    def __init__(self, *, name: _Input[str], scheduling_policy: _InputObject[CompositePodGroupSchedulingPolicyArgsDict, CompositePodGroupSchedulingPolicyArgs], composite_pod_group_templates: _InputList[_InputObject[CompositePodGroupTemplateArgsDict, CompositePodGroupTemplateArgs]] | None = None, disruption_mode: _InputObject[CompositeDisruptionModeArgsDict, CompositeDisruptionModeArgs] | None = None, pod_group_templates: _InputList[_InputObject[PodGroupTemplateArgsDict, PodGroupTemplateArgs]] | None = None, preemption_policy: _Input[str | None] = None, priority: _Input[int | None] = None, priority_class_name: _Input[str | None] = None, scheduling_constraints: _InputObject[CompositePodGroupSchedulingConstraintsArgsDict, CompositePodGroupSchedulingConstraintsArgs] | None = None) -> None:
-        """CompositePodGroupTemplate represents a template for a CompositePodGroup with a scheduling policy.
+class WorkloadReferenceArgs(_Args):
+    """WorkloadReference references the Workload object together with the template that was used to create a particular PodGroup."""
+    def __init__(self, *, template_name: _StringInput, workload_name: _StringInput) -> None:
+        """WorkloadReference references the Workload object together with the template that was used to create a particular PodGroup.
 
-        :param composite_pod_group_templates: compositePodGroupTemplates is the list of templates for children CompositePodGroups. The maximum number of templates is 8. At least one entry in CompositePodGroupTemplates or PodGroupTemplates must be set.
-        :param disruption_mode: disruptionMode defines the mode in which a given CompositePodGroup can be disrupted. One of Single, All. This field is immutable.
-        :param name: name is a unique identifier for the CompositePodGroupTemplate within the Workload. It must be a DNS label. This field is required.
-        :param pod_group_templates: podGroupTemplates is the list of templates for children PodGroups. The maximum number of templates is 8. At least one entry in CompositePodGroupTemplates or PodGroupTemplates must be set.
-        :param preemption_policy: preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled.
-        :param priority: priority is the value of priority of composite pod groups created from this template. Various system components use this field to find the priority of the composite pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable.
-        :param priority_class_name: priorityClassName indicates the priority that should be considered when scheduling a composite pod group created from this template. If no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, composite pod groups created from this template will have the priority set to zero. This field is immutable.
-        :param scheduling_constraints: schedulingConstraints defines optional scheduling constraints (e.g. topology) for this CompositePodGroupTemplate. This field is immutable.
-        :param scheduling_policy: schedulingPolicy defines the scheduling policy for this template."""
-    name: _Input[str]
-    """name is a unique identifier for the CompositePodGroupTemplate within the Workload. It must be a DNS label. This field is required."""
-    scheduling_policy: _InputObject[CompositePodGroupSchedulingPolicyArgsDict, CompositePodGroupSchedulingPolicyArgs]
-    """schedulingPolicy defines the scheduling policy for this template."""
-    composite_pod_group_templates: _InputList[_InputObject[CompositePodGroupTemplateArgsDict, CompositePodGroupTemplateArgs]] | None
-    """compositePodGroupTemplates is the list of templates for children CompositePodGroups. The maximum number of templates is 8. At least one entry in CompositePodGroupTemplates or PodGroupTemplates must be set."""
-    disruption_mode: _InputObject[CompositeDisruptionModeArgsDict, CompositeDisruptionModeArgs] | None
-    """disruptionMode defines the mode in which a given CompositePodGroup can be disrupted. One of Single, All. This field is immutable."""
-    pod_group_templates: _InputList[_InputObject[PodGroupTemplateArgsDict, PodGroupTemplateArgs]] | None
-    """podGroupTemplates is the list of templates for children PodGroups. The maximum number of templates is 8. At least one entry in CompositePodGroupTemplates or PodGroupTemplates must be set."""
-    preemption_policy: _Input[str | None]
-    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
-    priority: _Input[int | None]
-    """priority is the value of priority of composite pod groups created from this template. Various system components use this field to find the priority of the composite pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable."""
-    priority_class_name: _Input[str | None]
-    """priorityClassName indicates the priority that should be considered when scheduling a composite pod group created from this template. If no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, composite pod groups created from this template will have the priority set to zero. This field is immutable."""
-    scheduling_constraints: _InputObject[CompositePodGroupSchedulingConstraintsArgsDict, CompositePodGroupSchedulingConstraintsArgs] | None
-    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this CompositePodGroupTemplate. This field is immutable."""
+        :param template_name: templateName is the name of a template within the Workload object that was used to create a pod group. It must be a DNS label. This field is required.
+        :param workload_name: workloadName is the name of the Workload object that contains a template that was used when creating a pod group. It must be a DNS name. This field is required."""
+    template_name: _StringInput
+    """templateName is the name of a template within the Workload object that was used to create a pod group. It must be a DNS label. This field is required."""
+    workload_name: _StringInput
+    """workloadName is the name of the Workload object that contains a template that was used when creating a pod group. It must be a DNS name. This field is required."""
 
-class CompositePodGroupTemplateArgsDict(_TypedDict, total=False):
-    """CompositePodGroupTemplate represents a template for a CompositePodGroup with a scheduling policy."""
-    name: _Required[_Input[str]]
-    """name is a unique identifier for the CompositePodGroupTemplate within the Workload. It must be a DNS label. This field is required."""
-    scheduling_policy: _Required[_InputObject[CompositePodGroupSchedulingPolicyArgsDict, CompositePodGroupSchedulingPolicyArgs]]
-    """schedulingPolicy defines the scheduling policy for this template."""
-    composite_pod_group_templates: _InputList[_InputObject[CompositePodGroupTemplateArgsDict, CompositePodGroupTemplateArgs]] | None
-    """compositePodGroupTemplates is the list of templates for children CompositePodGroups. The maximum number of templates is 8. At least one entry in CompositePodGroupTemplates or PodGroupTemplates must be set."""
-    disruption_mode: _InputObject[CompositeDisruptionModeArgsDict, CompositeDisruptionModeArgs] | None
-    """disruptionMode defines the mode in which a given CompositePodGroup can be disrupted. One of Single, All. This field is immutable."""
-    pod_group_templates: _InputList[_InputObject[PodGroupTemplateArgsDict, PodGroupTemplateArgs]] | None
-    """podGroupTemplates is the list of templates for children PodGroups. The maximum number of templates is 8. At least one entry in CompositePodGroupTemplates or PodGroupTemplates must be set."""
-    preemption_policy: _Input[str | None]
-    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
-    priority: _Input[int | None]
-    """priority is the value of priority of composite pod groups created from this template. Various system components use this field to find the priority of the composite pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable."""
-    priority_class_name: _Input[str | None]
-    """priorityClassName indicates the priority that should be considered when scheduling a composite pod group created from this template. If no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, composite pod groups created from this template will have the priority set to zero. This field is immutable."""
-    scheduling_constraints: _InputObject[CompositePodGroupSchedulingConstraintsArgsDict, CompositePodGroupSchedulingConstraintsArgs] | None
-    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this CompositePodGroupTemplate. This field is immutable."""
+class WorkloadReferenceArgsDict(_TypedDict, total=False):
+    """WorkloadReference references the Workload object together with the template that was used to create a particular PodGroup."""
+    template_name: _Required[_StringInput]
+    """templateName is the name of a template within the Workload object that was used to create a pod group. It must be a DNS label. This field is required."""
+    workload_name: _Required[_StringInput]
+    """workloadName is the name of the Workload object that contains a template that was used when creating a pod group. It must be a DNS name. This field is required."""
+_OptionalStringInput: _TypeAlias = _Input[str | None]
 
-class CompositePodGroupTemplatePatchArgs(_Args):
-    """CompositePodGroupTemplate represents a template for a CompositePodGroup with a scheduling policy."""
-    def __init__(self, *, composite_pod_group_templates: _InputList[_InputObject[CompositePodGroupTemplatePatchArgsDict, CompositePodGroupTemplatePatchArgs | CompositePodGroupTemplateArgs]] | None = None, disruption_mode: _InputObject[CompositeDisruptionModePatchArgsDict, CompositeDisruptionModePatchArgs | CompositeDisruptionModeArgs] | None = None, name: _Input[str | None] = None, pod_group_templates: _InputList[_InputObject[PodGroupTemplatePatchArgsDict, PodGroupTemplatePatchArgs | PodGroupTemplateArgs]] | None = None, preemption_policy: _Input[str | None] = None, priority: _Input[int | None] = None, priority_class_name: _Input[str | None] = None, scheduling_constraints: _InputObject[CompositePodGroupSchedulingConstraintsPatchArgsDict, CompositePodGroupSchedulingConstraintsPatchArgs | CompositePodGroupSchedulingConstraintsArgs] | None = None, scheduling_policy: _InputObject[CompositePodGroupSchedulingPolicyPatchArgsDict, CompositePodGroupSchedulingPolicyPatchArgs | CompositePodGroupSchedulingPolicyArgs] | None = None) -> None:
-        """CompositePodGroupTemplate represents a template for a CompositePodGroup with a scheduling policy.
+class WorkloadReferencePatchArgs(_Args):
+    """WorkloadReference references the Workload object together with the template that was used to create a particular PodGroup."""
+    def __init__(self, *, template_name: _OptionalStringInput = None, workload_name: _OptionalStringInput = None) -> None:
+        """WorkloadReference references the Workload object together with the template that was used to create a particular PodGroup.
 
-        :param composite_pod_group_templates: compositePodGroupTemplates is the list of templates for children CompositePodGroups. The maximum number of templates is 8. At least one entry in CompositePodGroupTemplates or PodGroupTemplates must be set.
-        :param disruption_mode: disruptionMode defines the mode in which a given CompositePodGroup can be disrupted. One of Single, All. This field is immutable.
-        :param name: name is a unique identifier for the CompositePodGroupTemplate within the Workload. It must be a DNS label. This field is required.
-        :param pod_group_templates: podGroupTemplates is the list of templates for children PodGroups. The maximum number of templates is 8. At least one entry in CompositePodGroupTemplates or PodGroupTemplates must be set.
-        :param preemption_policy: preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled.
-        :param priority: priority is the value of priority of composite pod groups created from this template. Various system components use this field to find the priority of the composite pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable.
-        :param priority_class_name: priorityClassName indicates the priority that should be considered when scheduling a composite pod group created from this template. If no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, composite pod groups created from this template will have the priority set to zero. This field is immutable.
-        :param scheduling_constraints: schedulingConstraints defines optional scheduling constraints (e.g. topology) for this CompositePodGroupTemplate. This field is immutable.
-        :param scheduling_policy: schedulingPolicy defines the scheduling policy for this template."""
-    composite_pod_group_templates: _InputList[_InputObject[CompositePodGroupTemplatePatchArgsDict, CompositePodGroupTemplatePatchArgs | CompositePodGroupTemplateArgs]] | None
-    """compositePodGroupTemplates is the list of templates for children CompositePodGroups. The maximum number of templates is 8. At least one entry in CompositePodGroupTemplates or PodGroupTemplates must be set."""
-    disruption_mode: _InputObject[CompositeDisruptionModePatchArgsDict, CompositeDisruptionModePatchArgs | CompositeDisruptionModeArgs] | None
-    """disruptionMode defines the mode in which a given CompositePodGroup can be disrupted. One of Single, All. This field is immutable."""
-    name: _Input[str | None]
-    """name is a unique identifier for the CompositePodGroupTemplate within the Workload. It must be a DNS label. This field is required."""
-    pod_group_templates: _InputList[_InputObject[PodGroupTemplatePatchArgsDict, PodGroupTemplatePatchArgs | PodGroupTemplateArgs]] | None
-    """podGroupTemplates is the list of templates for children PodGroups. The maximum number of templates is 8. At least one entry in CompositePodGroupTemplates or PodGroupTemplates must be set."""
-    preemption_policy: _Input[str | None]
-    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
-    priority: _Input[int | None]
-    """priority is the value of priority of composite pod groups created from this template. Various system components use this field to find the priority of the composite pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable."""
-    priority_class_name: _Input[str | None]
-    """priorityClassName indicates the priority that should be considered when scheduling a composite pod group created from this template. If no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, composite pod groups created from this template will have the priority set to zero. This field is immutable."""
-    scheduling_constraints: _InputObject[CompositePodGroupSchedulingConstraintsPatchArgsDict, CompositePodGroupSchedulingConstraintsPatchArgs | CompositePodGroupSchedulingConstraintsArgs] | None
-    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this CompositePodGroupTemplate. This field is immutable."""
-    scheduling_policy: _InputObject[CompositePodGroupSchedulingPolicyPatchArgsDict, CompositePodGroupSchedulingPolicyPatchArgs | CompositePodGroupSchedulingPolicyArgs] | None
-    """schedulingPolicy defines the scheduling policy for this template."""
+        :param template_name: templateName is the name of a template within the Workload object that was used to create a pod group. It must be a DNS label. This field is required.
+        :param workload_name: workloadName is the name of the Workload object that contains a template that was used when creating a pod group. It must be a DNS name. This field is required."""
+    template_name: _OptionalStringInput
+    """templateName is the name of a template within the Workload object that was used to create a pod group. It must be a DNS label. This field is required."""
+    workload_name: _OptionalStringInput
+    """workloadName is the name of the Workload object that contains a template that was used when creating a pod group. It must be a DNS name. This field is required."""
 
-class CompositePodGroupTemplatePatchArgsDict(_TypedDict, total=False):
-    """CompositePodGroupTemplate represents a template for a CompositePodGroup with a scheduling policy."""
-    composite_pod_group_templates: _InputList[_InputObject[CompositePodGroupTemplatePatchArgsDict, CompositePodGroupTemplatePatchArgs | CompositePodGroupTemplateArgs]] | None
-    """compositePodGroupTemplates is the list of templates for children CompositePodGroups. The maximum number of templates is 8. At least one entry in CompositePodGroupTemplates or PodGroupTemplates must be set."""
-    disruption_mode: _InputObject[CompositeDisruptionModePatchArgsDict, CompositeDisruptionModePatchArgs | CompositeDisruptionModeArgs] | None
-    """disruptionMode defines the mode in which a given CompositePodGroup can be disrupted. One of Single, All. This field is immutable."""
-    name: _Input[str | None]
-    """name is a unique identifier for the CompositePodGroupTemplate within the Workload. It must be a DNS label. This field is required."""
-    pod_group_templates: _InputList[_InputObject[PodGroupTemplatePatchArgsDict, PodGroupTemplatePatchArgs | PodGroupTemplateArgs]] | None
-    """podGroupTemplates is the list of templates for children PodGroups. The maximum number of templates is 8. At least one entry in CompositePodGroupTemplates or PodGroupTemplates must be set."""
-    preemption_policy: _Input[str | None]
-    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
-    priority: _Input[int | None]
-    """priority is the value of priority of composite pod groups created from this template. Various system components use this field to find the priority of the composite pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable."""
-    priority_class_name: _Input[str | None]
-    """priorityClassName indicates the priority that should be considered when scheduling a composite pod group created from this template. If no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, composite pod groups created from this template will have the priority set to zero. This field is immutable."""
-    scheduling_constraints: _InputObject[CompositePodGroupSchedulingConstraintsPatchArgsDict, CompositePodGroupSchedulingConstraintsPatchArgs | CompositePodGroupSchedulingConstraintsArgs] | None
-    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this CompositePodGroupTemplate. This field is immutable."""
-    scheduling_policy: _InputObject[CompositePodGroupSchedulingPolicyPatchArgsDict, CompositePodGroupSchedulingPolicyPatchArgs | CompositePodGroupSchedulingPolicyArgs] | None
-    """schedulingPolicy defines the scheduling policy for this template."""
+class WorkloadReferencePatchArgsDict(_TypedDict, total=False):
+    """WorkloadReference references the Workload object together with the template that was used to create a particular PodGroup."""
+    template_name: _OptionalStringInput
+    """templateName is the name of a template within the Workload object that was used to create a pod group. It must be a DNS label. This field is required."""
+    workload_name: _OptionalStringInput
+    """workloadName is the name of the Workload object that contains a template that was used when creating a pod group. It must be a DNS name. This field is required."""
+_OptionalCompositeBasicSchedulingPolicyInput: _TypeAlias = _InputObject[CompositeBasicSchedulingPolicyArgsDict, CompositeBasicSchedulingPolicyArgs] | None
+_OptionalCompositeGangSchedulingPolicyInput: _TypeAlias = _InputObject[CompositeGangSchedulingPolicyArgsDict, CompositeGangSchedulingPolicyArgs] | None
 
-class DisruptionModeArgs(_Args):
-    """DisruptionMode defines how individual entities within a group can be disrupted. Exactly one mode can be set."""
-    def __init__(self, *, all: _InputObject[AllDisruptionModeArgsDict, AllDisruptionModeArgs] | None = None, single: _InputObject[SingleDisruptionModeArgsDict, SingleDisruptionModeArgs] | None = None) -> None:
-        """DisruptionMode defines how individual entities within a group can be disrupted. Exactly one mode can be set.
+class CompositePodGroupSchedulingPolicyArgs(_Args):
+    """CompositePodGroupSchedulingPolicy defines the scheduling configuration for a CompositePodGroup. Exactly one policy must be set."""
+    def __init__(self, *, basic: _OptionalCompositeBasicSchedulingPolicyInput = None, gang: _OptionalCompositeGangSchedulingPolicyInput = None) -> None:
+        """CompositePodGroupSchedulingPolicy defines the scheduling configuration for a CompositePodGroup. Exactly one policy must be set.
 
-        :param all: all specifies that all children can only be disrupted together.
-        :param single: single specifies that children can be disrupted independently from each other."""
-    all: _InputObject[AllDisruptionModeArgsDict, AllDisruptionModeArgs] | None
-    """all specifies that all children can only be disrupted together."""
-    single: _InputObject[SingleDisruptionModeArgsDict, SingleDisruptionModeArgs] | None
-    """single specifies that children can be disrupted independently from each other."""
+        :param basic: basic specifies that the groups of this composite group should be scheduled independently. This field is immutable.
+        :param gang: gang specifies that the groups of this composite group should be scheduled using all-or-nothing semantics."""
+    basic: _OptionalCompositeBasicSchedulingPolicyInput
+    """basic specifies that the groups of this composite group should be scheduled independently. This field is immutable."""
+    gang: _OptionalCompositeGangSchedulingPolicyInput
+    """gang specifies that the groups of this composite group should be scheduled using all-or-nothing semantics."""
 
-class DisruptionModeArgsDict(_TypedDict, total=False):
-    """DisruptionMode defines how individual entities within a group can be disrupted. Exactly one mode can be set."""
-    all: _InputObject[AllDisruptionModeArgsDict, AllDisruptionModeArgs] | None
-    """all specifies that all children can only be disrupted together."""
-    single: _InputObject[SingleDisruptionModeArgsDict, SingleDisruptionModeArgs] | None
-    """single specifies that children can be disrupted independently from each other."""
+class CompositePodGroupSchedulingPolicyArgsDict(_TypedDict, total=False):
+    """CompositePodGroupSchedulingPolicy defines the scheduling configuration for a CompositePodGroup. Exactly one policy must be set."""
+    basic: _OptionalCompositeBasicSchedulingPolicyInput
+    """basic specifies that the groups of this composite group should be scheduled independently. This field is immutable."""
+    gang: _OptionalCompositeGangSchedulingPolicyInput
+    """gang specifies that the groups of this composite group should be scheduled using all-or-nothing semantics."""
+_OptionalCompositeBasicSchedulingPolicyPatchInput: _TypeAlias = _InputObject[CompositeBasicSchedulingPolicyPatchArgsDict, CompositeBasicSchedulingPolicyPatchArgs | CompositeBasicSchedulingPolicyArgs] | None
+_OptionalCompositeGangSchedulingPolicyPatchInput: _TypeAlias = _InputObject[CompositeGangSchedulingPolicyPatchArgsDict, CompositeGangSchedulingPolicyPatchArgs | CompositeGangSchedulingPolicyArgs] | None
 
-class DisruptionModePatchArgs(_Args):
-    """DisruptionMode defines how individual entities within a group can be disrupted. Exactly one mode can be set."""
-    def __init__(self, *, all: _InputObject[AllDisruptionModePatchArgsDict, AllDisruptionModePatchArgs | AllDisruptionModeArgs] | None = None, single: _InputObject[SingleDisruptionModePatchArgsDict, SingleDisruptionModePatchArgs | SingleDisruptionModeArgs] | None = None) -> None:
-        """DisruptionMode defines how individual entities within a group can be disrupted. Exactly one mode can be set.
+class CompositePodGroupSchedulingPolicyPatchArgs(_Args):
+    """CompositePodGroupSchedulingPolicy defines the scheduling configuration for a CompositePodGroup. Exactly one policy must be set."""
+    def __init__(self, *, basic: _OptionalCompositeBasicSchedulingPolicyPatchInput = None, gang: _OptionalCompositeGangSchedulingPolicyPatchInput = None) -> None:
+        """CompositePodGroupSchedulingPolicy defines the scheduling configuration for a CompositePodGroup. Exactly one policy must be set.
 
-        :param all: all specifies that all children can only be disrupted together.
-        :param single: single specifies that children can be disrupted independently from each other."""
-    all: _InputObject[AllDisruptionModePatchArgsDict, AllDisruptionModePatchArgs | AllDisruptionModeArgs] | None
-    """all specifies that all children can only be disrupted together."""
-    single: _InputObject[SingleDisruptionModePatchArgsDict, SingleDisruptionModePatchArgs | SingleDisruptionModeArgs] | None
-    """single specifies that children can be disrupted independently from each other."""
+        :param basic: basic specifies that the groups of this composite group should be scheduled independently. This field is immutable.
+        :param gang: gang specifies that the groups of this composite group should be scheduled using all-or-nothing semantics."""
+    basic: _OptionalCompositeBasicSchedulingPolicyPatchInput
+    """basic specifies that the groups of this composite group should be scheduled independently. This field is immutable."""
+    gang: _OptionalCompositeGangSchedulingPolicyPatchInput
+    """gang specifies that the groups of this composite group should be scheduled using all-or-nothing semantics."""
 
-class DisruptionModePatchArgsDict(_TypedDict, total=False):
-    """DisruptionMode defines how individual entities within a group can be disrupted. Exactly one mode can be set."""
-    all: _InputObject[AllDisruptionModePatchArgsDict, AllDisruptionModePatchArgs | AllDisruptionModeArgs] | None
-    """all specifies that all children can only be disrupted together."""
-    single: _InputObject[SingleDisruptionModePatchArgsDict, SingleDisruptionModePatchArgs | SingleDisruptionModeArgs] | None
-    """single specifies that children can be disrupted independently from each other."""
+class CompositePodGroupSchedulingPolicyPatchArgsDict(_TypedDict, total=False):
+    """CompositePodGroupSchedulingPolicy defines the scheduling configuration for a CompositePodGroup. Exactly one policy must be set."""
+    basic: _OptionalCompositeBasicSchedulingPolicyPatchInput
+    """basic specifies that the groups of this composite group should be scheduled independently. This field is immutable."""
+    gang: _OptionalCompositeGangSchedulingPolicyPatchInput
+    """gang specifies that the groups of this composite group should be scheduled using all-or-nothing semantics."""
+
+class TopologyConstraintArgs(_Args):
+    """TopologyConstraint defines a topology constraint for a PodGroup."""
+    def __init__(self, *, key: _StringInput) -> None:
+        """TopologyConstraint defines a topology constraint for a PodGroup.
+
+        :param key: key specifies the key of the node label representing the topology domain. All pods within the PodGroup must be colocated within the same domain instance. Different PodGroups can land on different domain instances even if they derive from the same PodGroupTemplate. Examples: "topology.kubernetes.io/rack\""""
+    key: _StringInput
+    """key specifies the key of the node label representing the topology domain. All pods within the PodGroup must be colocated within the same domain instance. Different PodGroups can land on different domain instances even if they derive from the same PodGroupTemplate. Examples: "topology.kubernetes.io/rack\""""
+
+class TopologyConstraintArgsDict(_TypedDict, total=False):
+    """TopologyConstraint defines a topology constraint for a PodGroup."""
+    key: _Required[_StringInput]
+    """key specifies the key of the node label representing the topology domain. All pods within the PodGroup must be colocated within the same domain instance. Different PodGroups can land on different domain instances even if they derive from the same PodGroupTemplate. Examples: "topology.kubernetes.io/rack\""""
+
+class TopologyConstraintPatchArgs(_Args):
+    """TopologyConstraint defines a topology constraint for a PodGroup."""
+    def __init__(self, *, key: _OptionalStringInput = None) -> None:
+        """TopologyConstraint defines a topology constraint for a PodGroup.
+
+        :param key: key specifies the key of the node label representing the topology domain. All pods within the PodGroup must be colocated within the same domain instance. Different PodGroups can land on different domain instances even if they derive from the same PodGroupTemplate. Examples: "topology.kubernetes.io/rack\""""
+    key: _OptionalStringInput
+    """key specifies the key of the node label representing the topology domain. All pods within the PodGroup must be colocated within the same domain instance. Different PodGroups can land on different domain instances even if they derive from the same PodGroupTemplate. Examples: "topology.kubernetes.io/rack\""""
+
+class TopologyConstraintPatchArgsDict(_TypedDict, total=False):
+    """TopologyConstraint defines a topology constraint for a PodGroup."""
+    key: _OptionalStringInput
+    """key specifies the key of the node label representing the topology domain. All pods within the PodGroup must be colocated within the same domain instance. Different PodGroups can land on different domain instances even if they derive from the same PodGroupTemplate. Examples: "topology.kubernetes.io/rack\""""
+_OptionalTopologyConstraintListInput: _TypeAlias = _InputList[_InputObject[TopologyConstraintArgsDict, TopologyConstraintArgs]] | None
+
+class CompositePodGroupSchedulingConstraintsArgs(_Args):
+    """CompositePodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a CompositePodGroup."""
+    def __init__(self, *, topology: _OptionalTopologyConstraintListInput = None) -> None:
+        """CompositePodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a CompositePodGroup.
+
+        :param topology: topology defines the topology constraints for the composite pod group. Currently only a single topology constraint can be specified. This may change in the future."""
+    topology: _OptionalTopologyConstraintListInput
+    """topology defines the topology constraints for the composite pod group. Currently only a single topology constraint can be specified. This may change in the future."""
+
+class CompositePodGroupSchedulingConstraintsArgsDict(_TypedDict, total=False):
+    """CompositePodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a CompositePodGroup."""
+    topology: _OptionalTopologyConstraintListInput
+    """topology defines the topology constraints for the composite pod group. Currently only a single topology constraint can be specified. This may change in the future."""
+_OptionalTopologyConstraintPatchListInput: _TypeAlias = _InputList[_InputObject[TopologyConstraintPatchArgsDict, TopologyConstraintPatchArgs | TopologyConstraintArgs]] | None
+
+class CompositePodGroupSchedulingConstraintsPatchArgs(_Args):
+    """CompositePodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a CompositePodGroup."""
+    def __init__(self, *, topology: _OptionalTopologyConstraintPatchListInput = None) -> None:
+        """CompositePodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a CompositePodGroup.
+
+        :param topology: topology defines the topology constraints for the composite pod group. Currently only a single topology constraint can be specified. This may change in the future."""
+    topology: _OptionalTopologyConstraintPatchListInput
+    """topology defines the topology constraints for the composite pod group. Currently only a single topology constraint can be specified. This may change in the future."""
+
+class CompositePodGroupSchedulingConstraintsPatchArgsDict(_TypedDict, total=False):
+    """CompositePodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a CompositePodGroup."""
+    topology: _OptionalTopologyConstraintPatchListInput
+    """topology defines the topology constraints for the composite pod group. Currently only a single topology constraint can be specified. This may change in the future."""
+_CompositePodGroupSchedulingPolicyInput: _TypeAlias = _InputObject[CompositePodGroupSchedulingPolicyArgsDict, CompositePodGroupSchedulingPolicyArgs]
+_WorkloadReferenceInput: _TypeAlias = _InputObject[WorkloadReferenceArgsDict, WorkloadReferenceArgs]
+_OptionalCompositeDisruptionModeInput: _TypeAlias = _InputObject[CompositeDisruptionModeArgsDict, CompositeDisruptionModeArgs] | None
+_OptionalCompositePodGroupSchedulingConstraintsInput: _TypeAlias = _InputObject[CompositePodGroupSchedulingConstraintsArgsDict, CompositePodGroupSchedulingConstraintsArgs] | None
+
+class CompositePodGroupSpecArgs(_Args):
+    """CompositePodGroupSpec defines the desired state of CompositePodGroup."""
+    def __init__(self, *, scheduling_policy: _CompositePodGroupSchedulingPolicyInput, workload_ref: _WorkloadReferenceInput, disruption_mode: _OptionalCompositeDisruptionModeInput = None, parent_composite_pod_group_name: _OptionalStringInput = None, preemption_policy: _OptionalStringInput = None, priority: _OptionalIntegerInput = None, priority_class_name: _OptionalStringInput = None, scheduling_constraints: _OptionalCompositePodGroupSchedulingConstraintsInput = None) -> None:
+        """CompositePodGroupSpec defines the desired state of CompositePodGroup.
+
+        :param disruption_mode: disruptionMode defines the mode in which a given CompositePodGroup can be disrupted. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. One of Single, All. Defaults to Single if unset. This field is immutable.
+        :param parent_composite_pod_group_name: parentCompositePodGroupName contains the name of the parent composite pod group within the same namespace as this composite pod group. It must be a DNS name. If it's nil, then this composite pod group is a root of a workload's hierarchy. This field is immutable.
+        :param preemption_policy: preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset. When Priority Admission Controller is enabled, it populates this field from PriorityClassName, and defaults to PreemptLowerPriority if value is unset in PriorityClass. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled.
+        :param priority: priority is the value of priority of this composite pod group. Various system components use this field to find the priority of the composite pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable.
+        :param priority_class_name: priorityClassName defines the priority that should be considered when scheduling this CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. If left unspecified, it is validated and resolved similarly to the PriorityClassName field in Pods (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the composite pod group's priority will be zero). This field is immutable.
+        :param scheduling_constraints: schedulingConstraints defines optional scheduling constraints (e.g. topology) for this CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. This field is immutable.
+        :param scheduling_policy: schedulingPolicy defines the scheduling policy for this instance of the CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. This field is immutable.
+        :param workload_ref: workloadRef references an optional CompositePodGroup template within the Workload object that was used to create the CompositePodGroup. This field is required. This field is immutable."""
+    scheduling_policy: _CompositePodGroupSchedulingPolicyInput
+    """schedulingPolicy defines the scheduling policy for this instance of the CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. This field is immutable."""
+    workload_ref: _WorkloadReferenceInput
+    """workloadRef references an optional CompositePodGroup template within the Workload object that was used to create the CompositePodGroup. This field is required. This field is immutable."""
+    disruption_mode: _OptionalCompositeDisruptionModeInput
+    """disruptionMode defines the mode in which a given CompositePodGroup can be disrupted. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. One of Single, All. Defaults to Single if unset. This field is immutable."""
+    parent_composite_pod_group_name: _OptionalStringInput
+    """parentCompositePodGroupName contains the name of the parent composite pod group within the same namespace as this composite pod group. It must be a DNS name. If it's nil, then this composite pod group is a root of a workload's hierarchy. This field is immutable."""
+    preemption_policy: _OptionalStringInput
+    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset. When Priority Admission Controller is enabled, it populates this field from PriorityClassName, and defaults to PreemptLowerPriority if value is unset in PriorityClass. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
+    priority: _OptionalIntegerInput
+    """priority is the value of priority of this composite pod group. Various system components use this field to find the priority of the composite pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable."""
+    priority_class_name: _OptionalStringInput
+    """priorityClassName defines the priority that should be considered when scheduling this CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. If left unspecified, it is validated and resolved similarly to the PriorityClassName field in Pods (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the composite pod group's priority will be zero). This field is immutable."""
+    scheduling_constraints: _OptionalCompositePodGroupSchedulingConstraintsInput
+    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. This field is immutable."""
+
+class CompositePodGroupSpecArgsDict(_TypedDict, total=False):
+    """CompositePodGroupSpec defines the desired state of CompositePodGroup."""
+    scheduling_policy: _Required[_CompositePodGroupSchedulingPolicyInput]
+    """schedulingPolicy defines the scheduling policy for this instance of the CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. This field is immutable."""
+    workload_ref: _Required[_WorkloadReferenceInput]
+    """workloadRef references an optional CompositePodGroup template within the Workload object that was used to create the CompositePodGroup. This field is required. This field is immutable."""
+    disruption_mode: _OptionalCompositeDisruptionModeInput
+    """disruptionMode defines the mode in which a given CompositePodGroup can be disrupted. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. One of Single, All. Defaults to Single if unset. This field is immutable."""
+    parent_composite_pod_group_name: _OptionalStringInput
+    """parentCompositePodGroupName contains the name of the parent composite pod group within the same namespace as this composite pod group. It must be a DNS name. If it's nil, then this composite pod group is a root of a workload's hierarchy. This field is immutable."""
+    preemption_policy: _OptionalStringInput
+    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset. When Priority Admission Controller is enabled, it populates this field from PriorityClassName, and defaults to PreemptLowerPriority if value is unset in PriorityClass. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
+    priority: _OptionalIntegerInput
+    """priority is the value of priority of this composite pod group. Various system components use this field to find the priority of the composite pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable."""
+    priority_class_name: _OptionalStringInput
+    """priorityClassName defines the priority that should be considered when scheduling this CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. If left unspecified, it is validated and resolved similarly to the PriorityClassName field in Pods (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the composite pod group's priority will be zero). This field is immutable."""
+    scheduling_constraints: _OptionalCompositePodGroupSchedulingConstraintsInput
+    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. This field is immutable."""
+_OptionalCompositeDisruptionModePatchInput: _TypeAlias = _InputObject[CompositeDisruptionModePatchArgsDict, CompositeDisruptionModePatchArgs | CompositeDisruptionModeArgs] | None
+_OptionalCompositePodGroupSchedulingConstraintsPatchInput: _TypeAlias = _InputObject[CompositePodGroupSchedulingConstraintsPatchArgsDict, CompositePodGroupSchedulingConstraintsPatchArgs | CompositePodGroupSchedulingConstraintsArgs] | None
+_OptionalCompositePodGroupSchedulingPolicyPatchInput: _TypeAlias = _InputObject[CompositePodGroupSchedulingPolicyPatchArgsDict, CompositePodGroupSchedulingPolicyPatchArgs | CompositePodGroupSchedulingPolicyArgs] | None
+_OptionalWorkloadReferencePatchInput: _TypeAlias = _InputObject[WorkloadReferencePatchArgsDict, WorkloadReferencePatchArgs | WorkloadReferenceArgs] | None
+
+class CompositePodGroupSpecPatchArgs(_Args):
+    """CompositePodGroupSpec defines the desired state of CompositePodGroup."""
+    def __init__(self, *, disruption_mode: _OptionalCompositeDisruptionModePatchInput = None, parent_composite_pod_group_name: _OptionalStringInput = None, preemption_policy: _OptionalStringInput = None, priority: _OptionalIntegerInput = None, priority_class_name: _OptionalStringInput = None, scheduling_constraints: _OptionalCompositePodGroupSchedulingConstraintsPatchInput = None, scheduling_policy: _OptionalCompositePodGroupSchedulingPolicyPatchInput = None, workload_ref: _OptionalWorkloadReferencePatchInput = None) -> None:
+        """CompositePodGroupSpec defines the desired state of CompositePodGroup.
+
+        :param disruption_mode: disruptionMode defines the mode in which a given CompositePodGroup can be disrupted. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. One of Single, All. Defaults to Single if unset. This field is immutable.
+        :param parent_composite_pod_group_name: parentCompositePodGroupName contains the name of the parent composite pod group within the same namespace as this composite pod group. It must be a DNS name. If it's nil, then this composite pod group is a root of a workload's hierarchy. This field is immutable.
+        :param preemption_policy: preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset. When Priority Admission Controller is enabled, it populates this field from PriorityClassName, and defaults to PreemptLowerPriority if value is unset in PriorityClass. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled.
+        :param priority: priority is the value of priority of this composite pod group. Various system components use this field to find the priority of the composite pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable.
+        :param priority_class_name: priorityClassName defines the priority that should be considered when scheduling this CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. If left unspecified, it is validated and resolved similarly to the PriorityClassName field in Pods (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the composite pod group's priority will be zero). This field is immutable.
+        :param scheduling_constraints: schedulingConstraints defines optional scheduling constraints (e.g. topology) for this CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. This field is immutable.
+        :param scheduling_policy: schedulingPolicy defines the scheduling policy for this instance of the CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. This field is immutable.
+        :param workload_ref: workloadRef references an optional CompositePodGroup template within the Workload object that was used to create the CompositePodGroup. This field is required. This field is immutable."""
+    disruption_mode: _OptionalCompositeDisruptionModePatchInput
+    """disruptionMode defines the mode in which a given CompositePodGroup can be disrupted. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. One of Single, All. Defaults to Single if unset. This field is immutable."""
+    parent_composite_pod_group_name: _OptionalStringInput
+    """parentCompositePodGroupName contains the name of the parent composite pod group within the same namespace as this composite pod group. It must be a DNS name. If it's nil, then this composite pod group is a root of a workload's hierarchy. This field is immutable."""
+    preemption_policy: _OptionalStringInput
+    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset. When Priority Admission Controller is enabled, it populates this field from PriorityClassName, and defaults to PreemptLowerPriority if value is unset in PriorityClass. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
+    priority: _OptionalIntegerInput
+    """priority is the value of priority of this composite pod group. Various system components use this field to find the priority of the composite pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable."""
+    priority_class_name: _OptionalStringInput
+    """priorityClassName defines the priority that should be considered when scheduling this CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. If left unspecified, it is validated and resolved similarly to the PriorityClassName field in Pods (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the composite pod group's priority will be zero). This field is immutable."""
+    scheduling_constraints: _OptionalCompositePodGroupSchedulingConstraintsPatchInput
+    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. This field is immutable."""
+    scheduling_policy: _OptionalCompositePodGroupSchedulingPolicyPatchInput
+    """schedulingPolicy defines the scheduling policy for this instance of the CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. This field is immutable."""
+    workload_ref: _OptionalWorkloadReferencePatchInput
+    """workloadRef references an optional CompositePodGroup template within the Workload object that was used to create the CompositePodGroup. This field is required. This field is immutable."""
+
+class CompositePodGroupSpecPatchArgsDict(_TypedDict, total=False):
+    """CompositePodGroupSpec defines the desired state of CompositePodGroup."""
+    disruption_mode: _OptionalCompositeDisruptionModePatchInput
+    """disruptionMode defines the mode in which a given CompositePodGroup can be disrupted. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. One of Single, All. Defaults to Single if unset. This field is immutable."""
+    parent_composite_pod_group_name: _OptionalStringInput
+    """parentCompositePodGroupName contains the name of the parent composite pod group within the same namespace as this composite pod group. It must be a DNS name. If it's nil, then this composite pod group is a root of a workload's hierarchy. This field is immutable."""
+    preemption_policy: _OptionalStringInput
+    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset. When Priority Admission Controller is enabled, it populates this field from PriorityClassName, and defaults to PreemptLowerPriority if value is unset in PriorityClass. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
+    priority: _OptionalIntegerInput
+    """priority is the value of priority of this composite pod group. Various system components use this field to find the priority of the composite pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable."""
+    priority_class_name: _OptionalStringInput
+    """priorityClassName defines the priority that should be considered when scheduling this CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. If left unspecified, it is validated and resolved similarly to the PriorityClassName field in Pods (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the composite pod group's priority will be zero). This field is immutable."""
+    scheduling_constraints: _OptionalCompositePodGroupSchedulingConstraintsPatchInput
+    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. This field is immutable."""
+    scheduling_policy: _OptionalCompositePodGroupSchedulingPolicyPatchInput
+    """schedulingPolicy defines the scheduling policy for this instance of the CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. This field is immutable."""
+    workload_ref: _OptionalWorkloadReferencePatchInput
+    """workloadRef references an optional CompositePodGroup template within the Workload object that was used to create the CompositePodGroup. This field is required. This field is immutable."""
+_CompositePodGroupSpecInput: _TypeAlias = _InputObject[CompositePodGroupSpecArgsDict, CompositePodGroupSpecArgs]
+_OptionalSchedulingK8sIoV1alpha3LiteralInput: _TypeAlias = _Input[_Literal['scheduling.k8s.io/v1alpha3', None]]
+_OptionalCompositePodGroupLiteralInput: _TypeAlias = _Input[_Literal['CompositePodGroup', None]]
+_OptionalObjectMetaInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+_OptionalCompositePodGroupStatusInput: _TypeAlias = _InputObject[CompositePodGroupStatusArgsDict, CompositePodGroupStatusArgs] | None
+
+class CompositePodGroupArgs(_Args):
+    """CompositePodGroup represents a runtime instance of pod groups grouped together. CompositePodGroups are created by workload controllers (LWS, JobSet, etc...) from Workload.compositePodGroupTemplates. CompositePodGroup API enablement is toggled by the CompositePodGroup feature gate."""
+    def __init__(self, *, spec: _CompositePodGroupSpecInput, api_version: _OptionalSchedulingK8sIoV1alpha3LiteralInput = None, kind: _OptionalCompositePodGroupLiteralInput = None, metadata: _OptionalObjectMetaInput = None, status: _OptionalCompositePodGroupStatusInput = None) -> None:
+        """CompositePodGroup represents a runtime instance of pod groups grouped together. CompositePodGroups are created by workload controllers (LWS, JobSet, etc...) from Workload.compositePodGroupTemplates. CompositePodGroup API enablement is toggled by the CompositePodGroup feature gate.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: spec defines the desired state of the CompositePodGroup.
+        :param status: status represents the current observed state of the CompositePodGroup."""
+    spec: _CompositePodGroupSpecInput
+    """spec defines the desired state of the CompositePodGroup."""
+    api_version: _OptionalSchedulingK8sIoV1alpha3LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalCompositePodGroupLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    status: _OptionalCompositePodGroupStatusInput
+    """status represents the current observed state of the CompositePodGroup."""
+
+class CompositePodGroupArgsDict(_TypedDict, total=False):
+    """CompositePodGroup represents a runtime instance of pod groups grouped together. CompositePodGroups are created by workload controllers (LWS, JobSet, etc...) from Workload.compositePodGroupTemplates. CompositePodGroup API enablement is toggled by the CompositePodGroup feature gate."""
+    spec: _Required[_CompositePodGroupSpecInput]
+    """spec defines the desired state of the CompositePodGroup."""
+    api_version: _OptionalSchedulingK8sIoV1alpha3LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalCompositePodGroupLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    status: _OptionalCompositePodGroupStatusInput
+    """status represents the current observed state of the CompositePodGroup."""
 
 class GangSchedulingPolicyArgs(_Args):
     """GangSchedulingPolicy defines the parameters for gang scheduling."""
-    def __init__(self, *, min_count: _Input[int]) -> None:
+    def __init__(self, *, min_count: _IntegerInput) -> None:
         """GangSchedulingPolicy defines the parameters for gang scheduling.
 
         :param min_count: minCount is the minimum number of pods that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer. This field is mutable to support workload scaling.
             
             Note that the scheduler operates on an eventually consistent model. Updates to minCount may not be immediately reflected in scheduling decisions due to propagation delays. If minCount is updated while a scheduling cycle is in progress for that group, the new value may not take effect until the next cycle. Moreover, minCount is only enforced during scheduling, meaning that modifications to this field do not affect already-scheduled pods, applying only to those evaluated in future cycles."""
-    min_count: _Input[int]
+    min_count: _IntegerInput
     """minCount is the minimum number of pods that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer. This field is mutable to support workload scaling.
 
     Note that the scheduler operates on an eventually consistent model. Updates to minCount may not be immediately reflected in scheduling decisions due to propagation delays. If minCount is updated while a scheduling cycle is in progress for that group, the new value may not take effect until the next cycle. Moreover, minCount is only enforced during scheduling, meaning that modifications to this field do not affect already-scheduled pods, applying only to those evaluated in future cycles."""
 
 class GangSchedulingPolicyArgsDict(_TypedDict, total=False):
     """GangSchedulingPolicy defines the parameters for gang scheduling."""
-    min_count: _Required[_Input[int]]
+    min_count: _Required[_IntegerInput]
     """minCount is the minimum number of pods that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer. This field is mutable to support workload scaling.
 
     Note that the scheduler operates on an eventually consistent model. Updates to minCount may not be immediately reflected in scheduling decisions due to propagation delays. If minCount is updated while a scheduling cycle is in progress for that group, the new value may not take effect until the next cycle. Moreover, minCount is only enforced during scheduling, meaning that modifications to this field do not affect already-scheduled pods, applying only to those evaluated in future cycles."""
 
 class GangSchedulingPolicyPatchArgs(_Args):
     """GangSchedulingPolicy defines the parameters for gang scheduling."""
-    def __init__(self, *, min_count: _Input[int | None] = None) -> None:
+    def __init__(self, *, min_count: _OptionalIntegerInput = None) -> None:
         """GangSchedulingPolicy defines the parameters for gang scheduling.
 
         :param min_count: minCount is the minimum number of pods that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer. This field is mutable to support workload scaling.
             
             Note that the scheduler operates on an eventually consistent model. Updates to minCount may not be immediately reflected in scheduling decisions due to propagation delays. If minCount is updated while a scheduling cycle is in progress for that group, the new value may not take effect until the next cycle. Moreover, minCount is only enforced during scheduling, meaning that modifications to this field do not affect already-scheduled pods, applying only to those evaluated in future cycles."""
-    min_count: _Input[int | None]
+    min_count: _OptionalIntegerInput
     """minCount is the minimum number of pods that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer. This field is mutable to support workload scaling.
 
     Note that the scheduler operates on an eventually consistent model. Updates to minCount may not be immediately reflected in scheduling decisions due to propagation delays. If minCount is updated while a scheduling cycle is in progress for that group, the new value may not take effect until the next cycle. Moreover, minCount is only enforced during scheduling, meaning that modifications to this field do not affect already-scheduled pods, applying only to those evaluated in future cycles."""
 
 class GangSchedulingPolicyPatchArgsDict(_TypedDict, total=False):
     """GangSchedulingPolicy defines the parameters for gang scheduling."""
-    min_count: _Input[int | None]
+    min_count: _OptionalIntegerInput
     """minCount is the minimum number of pods that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer. This field is mutable to support workload scaling.
 
     Note that the scheduler operates on an eventually consistent model. Updates to minCount may not be immediately reflected in scheduling decisions due to propagation delays. If minCount is updated while a scheduling cycle is in progress for that group, the new value may not take effect until the next cycle. Moreover, minCount is only enforced during scheduling, meaning that modifications to this field do not affect already-scheduled pods, applying only to those evaluated in future cycles."""
+_OptionalBasicSchedulingPolicyInput: _TypeAlias = _InputObject[BasicSchedulingPolicyArgsDict, BasicSchedulingPolicyArgs] | None
+_OptionalGangSchedulingPolicyInput: _TypeAlias = _InputObject[GangSchedulingPolicyArgsDict, GangSchedulingPolicyArgs] | None
 
-class PodGroupArgs(_Args):
-    """PodGroup represents a runtime instance of pods grouped together. PodGroups are created by workload controllers (Job, LWS, JobSet, etc...) from Workload.podGroupTemplates. PodGroup API enablement is toggled by the GenericWorkload feature gate."""
-    def __init__(self, *, spec: _InputObject[PodGroupSpecArgsDict, PodGroupSpecArgs], api_version: _Input[_Literal['scheduling.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['PodGroup', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, status: _InputObject[PodGroupStatusArgsDict, PodGroupStatusArgs] | None = None) -> None:
-        """PodGroup represents a runtime instance of pods grouped together. PodGroups are created by workload controllers (Job, LWS, JobSet, etc...) from Workload.podGroupTemplates. PodGroup API enablement is toggled by the GenericWorkload feature gate.
+class PodGroupSchedulingPolicyArgs(_Args):
+    """PodGroupSchedulingPolicy defines the scheduling configuration for a PodGroup. Exactly one policy must be set. The policy is chosen at creation time by setting either the Basic or Gang field. The PodGroup may not change policy after creation. Fields within chosen policy may be updated after creation when their individual fields allow it."""
+    def __init__(self, *, basic: _OptionalBasicSchedulingPolicyInput = None, gang: _OptionalGangSchedulingPolicyInput = None) -> None:
+        """PodGroupSchedulingPolicy defines the scheduling configuration for a PodGroup. Exactly one policy must be set. The policy is chosen at creation time by setting either the Basic or Gang field. The PodGroup may not change policy after creation. Fields within chosen policy may be updated after creation when their individual fields allow it.
 
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: spec defines the desired state of the PodGroup.
-        :param status: status represents the current observed state of the PodGroup."""
-    spec: _InputObject[PodGroupSpecArgsDict, PodGroupSpecArgs]
-    """spec defines the desired state of the PodGroup."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1alpha3', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodGroup', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _InputObject[PodGroupStatusArgsDict, PodGroupStatusArgs] | None
-    """status represents the current observed state of the PodGroup."""
+        :param basic: basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior. Setting this field at group creation time opts this group to basic scheduling; this field cannot be changed afterward.
+        :param gang: gang specifies that the pods in this group should be scheduled using all-or-nothing semantics. Setting this field at group creation time opts this group to gang scheduling; this field cannot be set or unset afterward. The minCount field within Gang scheduling policy remains mutable after group creation."""
+    basic: _OptionalBasicSchedulingPolicyInput
+    """basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior. Setting this field at group creation time opts this group to basic scheduling; this field cannot be changed afterward."""
+    gang: _OptionalGangSchedulingPolicyInput
+    """gang specifies that the pods in this group should be scheduled using all-or-nothing semantics. Setting this field at group creation time opts this group to gang scheduling; this field cannot be set or unset afterward. The minCount field within Gang scheduling policy remains mutable after group creation."""
 
-class PodGroupArgsDict(_TypedDict, total=False):
-    """PodGroup represents a runtime instance of pods grouped together. PodGroups are created by workload controllers (Job, LWS, JobSet, etc...) from Workload.podGroupTemplates. PodGroup API enablement is toggled by the GenericWorkload feature gate."""
-    spec: _Required[_InputObject[PodGroupSpecArgsDict, PodGroupSpecArgs]]
-    """spec defines the desired state of the PodGroup."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1alpha3', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['PodGroup', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _InputObject[PodGroupStatusArgsDict, PodGroupStatusArgs] | None
-    """status represents the current observed state of the PodGroup."""
+class PodGroupSchedulingPolicyArgsDict(_TypedDict, total=False):
+    """PodGroupSchedulingPolicy defines the scheduling configuration for a PodGroup. Exactly one policy must be set. The policy is chosen at creation time by setting either the Basic or Gang field. The PodGroup may not change policy after creation. Fields within chosen policy may be updated after creation when their individual fields allow it."""
+    basic: _OptionalBasicSchedulingPolicyInput
+    """basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior. Setting this field at group creation time opts this group to basic scheduling; this field cannot be changed afterward."""
+    gang: _OptionalGangSchedulingPolicyInput
+    """gang specifies that the pods in this group should be scheduled using all-or-nothing semantics. Setting this field at group creation time opts this group to gang scheduling; this field cannot be set or unset afterward. The minCount field within Gang scheduling policy remains mutable after group creation."""
+_OptionalBasicSchedulingPolicyPatchInput: _TypeAlias = _InputObject[BasicSchedulingPolicyPatchArgsDict, BasicSchedulingPolicyPatchArgs | BasicSchedulingPolicyArgs] | None
+_OptionalGangSchedulingPolicyPatchInput: _TypeAlias = _InputObject[GangSchedulingPolicyPatchArgsDict, GangSchedulingPolicyPatchArgs | GangSchedulingPolicyArgs] | None
+
+class PodGroupSchedulingPolicyPatchArgs(_Args):
+    """PodGroupSchedulingPolicy defines the scheduling configuration for a PodGroup. Exactly one policy must be set. The policy is chosen at creation time by setting either the Basic or Gang field. The PodGroup may not change policy after creation. Fields within chosen policy may be updated after creation when their individual fields allow it."""
+    def __init__(self, *, basic: _OptionalBasicSchedulingPolicyPatchInput = None, gang: _OptionalGangSchedulingPolicyPatchInput = None) -> None:
+        """PodGroupSchedulingPolicy defines the scheduling configuration for a PodGroup. Exactly one policy must be set. The policy is chosen at creation time by setting either the Basic or Gang field. The PodGroup may not change policy after creation. Fields within chosen policy may be updated after creation when their individual fields allow it.
+
+        :param basic: basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior. Setting this field at group creation time opts this group to basic scheduling; this field cannot be changed afterward.
+        :param gang: gang specifies that the pods in this group should be scheduled using all-or-nothing semantics. Setting this field at group creation time opts this group to gang scheduling; this field cannot be set or unset afterward. The minCount field within Gang scheduling policy remains mutable after group creation."""
+    basic: _OptionalBasicSchedulingPolicyPatchInput
+    """basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior. Setting this field at group creation time opts this group to basic scheduling; this field cannot be changed afterward."""
+    gang: _OptionalGangSchedulingPolicyPatchInput
+    """gang specifies that the pods in this group should be scheduled using all-or-nothing semantics. Setting this field at group creation time opts this group to gang scheduling; this field cannot be set or unset afterward. The minCount field within Gang scheduling policy remains mutable after group creation."""
+
+class PodGroupSchedulingPolicyPatchArgsDict(_TypedDict, total=False):
+    """PodGroupSchedulingPolicy defines the scheduling configuration for a PodGroup. Exactly one policy must be set. The policy is chosen at creation time by setting either the Basic or Gang field. The PodGroup may not change policy after creation. Fields within chosen policy may be updated after creation when their individual fields allow it."""
+    basic: _OptionalBasicSchedulingPolicyPatchInput
+    """basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior. Setting this field at group creation time opts this group to basic scheduling; this field cannot be changed afterward."""
+    gang: _OptionalGangSchedulingPolicyPatchInput
+    """gang specifies that the pods in this group should be scheduled using all-or-nothing semantics. Setting this field at group creation time opts this group to gang scheduling; this field cannot be set or unset afterward. The minCount field within Gang scheduling policy remains mutable after group creation."""
+
+class PodGroupSchedulingConstraintsArgs(_Args):
+    """PodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a PodGroup."""
+    def __init__(self, *, topology: _OptionalTopologyConstraintListInput = None) -> None:
+        """PodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a PodGroup.
+
+        :param topology: topology defines the topology constraints for the pod group. Currently only a single topology constraint can be specified. This may change in the future."""
+    topology: _OptionalTopologyConstraintListInput
+    """topology defines the topology constraints for the pod group. Currently only a single topology constraint can be specified. This may change in the future."""
+
+class PodGroupSchedulingConstraintsArgsDict(_TypedDict, total=False):
+    """PodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a PodGroup."""
+    topology: _OptionalTopologyConstraintListInput
+    """topology defines the topology constraints for the pod group. Currently only a single topology constraint can be specified. This may change in the future."""
+
+class PodGroupSchedulingConstraintsPatchArgs(_Args):
+    """PodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a PodGroup."""
+    def __init__(self, *, topology: _OptionalTopologyConstraintPatchListInput = None) -> None:
+        """PodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a PodGroup.
+
+        :param topology: topology defines the topology constraints for the pod group. Currently only a single topology constraint can be specified. This may change in the future."""
+    topology: _OptionalTopologyConstraintPatchListInput
+    """topology defines the topology constraints for the pod group. Currently only a single topology constraint can be specified. This may change in the future."""
+
+class PodGroupSchedulingConstraintsPatchArgsDict(_TypedDict, total=False):
+    """PodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a PodGroup."""
+    topology: _OptionalTopologyConstraintPatchListInput
+    """topology defines the topology constraints for the pod group. Currently only a single topology constraint can be specified. This may change in the future."""
 
 class PodGroupResourceClaimArgs(_Args):
     """PodGroupResourceClaim references exactly one ResourceClaim, either directly or by naming a ResourceClaimTemplate which is then turned into a ResourceClaim for the PodGroup.
 
     It adds a name to it that uniquely identifies the ResourceClaim inside the PodGroup. Pods that need access to the ResourceClaim define a matching reference in its own Spec.ResourceClaims. The Pod's claim must match all fields of the PodGroup's claim exactly."""
-    def __init__(self, *, name: _Input[str], resource_claim_name: _Input[str | None] = None, resource_claim_template_name: _Input[str | None] = None) -> None:
+    def __init__(self, *, name: _StringInput, resource_claim_name: _OptionalStringInput = None, resource_claim_template_name: _OptionalStringInput = None) -> None:
         """PodGroupResourceClaim references exactly one ResourceClaim, either directly or by naming a ResourceClaimTemplate which is then turned into a ResourceClaim for the PodGroup.
 
         It adds a name to it that uniquely identifies the ResourceClaim inside the PodGroup. Pods that need access to the ResourceClaim define a matching reference in its own Spec.ResourceClaims. The Pod's claim must match all fields of the PodGroup's claim exactly.
@@ -1137,13 +658,13 @@ class PodGroupResourceClaimArgs(_Args):
             This field is immutable and no changes will be made to the corresponding ResourceClaim by the control plane after creating the ResourceClaim.
             
             Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
-    name: _Input[str]
+    name: _StringInput
     """name uniquely identifies this resource claim inside the PodGroup. This must be a DNS_LABEL."""
-    resource_claim_name: _Input[str | None]
+    resource_claim_name: _OptionalStringInput
     """resourceClaimName is the name of a ResourceClaim object in the same namespace as this PodGroup. The ResourceClaim will be reserved for the PodGroup instead of its individual pods.
 
     Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
-    resource_claim_template_name: _Input[str | None]
+    resource_claim_template_name: _OptionalStringInput
     """resourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace as this PodGroup.
 
     The template will be used to create a new ResourceClaim, which will be bound to this PodGroup. When this PodGroup is deleted, the ResourceClaim will also be deleted. The PodGroup name and resource name, along with a generated component, will be used to form a unique name for the ResourceClaim, which will be recorded in podgroup.status.resourceClaimStatuses.
@@ -1156,13 +677,13 @@ class PodGroupResourceClaimArgsDict(_TypedDict, total=False):
     """PodGroupResourceClaim references exactly one ResourceClaim, either directly or by naming a ResourceClaimTemplate which is then turned into a ResourceClaim for the PodGroup.
 
     It adds a name to it that uniquely identifies the ResourceClaim inside the PodGroup. Pods that need access to the ResourceClaim define a matching reference in its own Spec.ResourceClaims. The Pod's claim must match all fields of the PodGroup's claim exactly."""
-    name: _Required[_Input[str]]
+    name: _Required[_StringInput]
     """name uniquely identifies this resource claim inside the PodGroup. This must be a DNS_LABEL."""
-    resource_claim_name: _Input[str | None]
+    resource_claim_name: _OptionalStringInput
     """resourceClaimName is the name of a ResourceClaim object in the same namespace as this PodGroup. The ResourceClaim will be reserved for the PodGroup instead of its individual pods.
 
     Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
-    resource_claim_template_name: _Input[str | None]
+    resource_claim_template_name: _OptionalStringInput
     """resourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace as this PodGroup.
 
     The template will be used to create a new ResourceClaim, which will be bound to this PodGroup. When this PodGroup is deleted, the ResourceClaim will also be deleted. The PodGroup name and resource name, along with a generated component, will be used to form a unique name for the ResourceClaim, which will be recorded in podgroup.status.resourceClaimStatuses.
@@ -1175,7 +696,7 @@ class PodGroupResourceClaimPatchArgs(_Args):
     """PodGroupResourceClaim references exactly one ResourceClaim, either directly or by naming a ResourceClaimTemplate which is then turned into a ResourceClaim for the PodGroup.
 
     It adds a name to it that uniquely identifies the ResourceClaim inside the PodGroup. Pods that need access to the ResourceClaim define a matching reference in its own Spec.ResourceClaims. The Pod's claim must match all fields of the PodGroup's claim exactly."""
-    def __init__(self, *, name: _Input[str | None] = None, resource_claim_name: _Input[str | None] = None, resource_claim_template_name: _Input[str | None] = None) -> None:
+    def __init__(self, *, name: _OptionalStringInput = None, resource_claim_name: _OptionalStringInput = None, resource_claim_template_name: _OptionalStringInput = None) -> None:
         """PodGroupResourceClaim references exactly one ResourceClaim, either directly or by naming a ResourceClaimTemplate which is then turned into a ResourceClaim for the PodGroup.
 
         It adds a name to it that uniquely identifies the ResourceClaim inside the PodGroup. Pods that need access to the ResourceClaim define a matching reference in its own Spec.ResourceClaims. The Pod's claim must match all fields of the PodGroup's claim exactly.
@@ -1191,13 +712,13 @@ class PodGroupResourceClaimPatchArgs(_Args):
             This field is immutable and no changes will be made to the corresponding ResourceClaim by the control plane after creating the ResourceClaim.
             
             Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
-    name: _Input[str | None]
+    name: _OptionalStringInput
     """name uniquely identifies this resource claim inside the PodGroup. This must be a DNS_LABEL."""
-    resource_claim_name: _Input[str | None]
+    resource_claim_name: _OptionalStringInput
     """resourceClaimName is the name of a ResourceClaim object in the same namespace as this PodGroup. The ResourceClaim will be reserved for the PodGroup instead of its individual pods.
 
     Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
-    resource_claim_template_name: _Input[str | None]
+    resource_claim_template_name: _OptionalStringInput
     """resourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace as this PodGroup.
 
     The template will be used to create a new ResourceClaim, which will be bound to this PodGroup. When this PodGroup is deleted, the ResourceClaim will also be deleted. The PodGroup name and resource name, along with a generated component, will be used to form a unique name for the ResourceClaim, which will be recorded in podgroup.status.resourceClaimStatuses.
@@ -1210,13 +731,13 @@ class PodGroupResourceClaimPatchArgsDict(_TypedDict, total=False):
     """PodGroupResourceClaim references exactly one ResourceClaim, either directly or by naming a ResourceClaimTemplate which is then turned into a ResourceClaim for the PodGroup.
 
     It adds a name to it that uniquely identifies the ResourceClaim inside the PodGroup. Pods that need access to the ResourceClaim define a matching reference in its own Spec.ResourceClaims. The Pod's claim must match all fields of the PodGroup's claim exactly."""
-    name: _Input[str | None]
+    name: _OptionalStringInput
     """name uniquely identifies this resource claim inside the PodGroup. This must be a DNS_LABEL."""
-    resource_claim_name: _Input[str | None]
+    resource_claim_name: _OptionalStringInput
     """resourceClaimName is the name of a ResourceClaim object in the same namespace as this PodGroup. The ResourceClaim will be reserved for the PodGroup instead of its individual pods.
 
     Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
-    resource_claim_template_name: _Input[str | None]
+    resource_claim_template_name: _OptionalStringInput
     """resourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace as this PodGroup.
 
     The template will be used to create a new ResourceClaim, which will be bound to this PodGroup. When this PodGroup is deleted, the ResourceClaim will also be deleted. The PodGroup name and resource name, along with a generated component, will be used to form a unique name for the ResourceClaim, which will be recorded in podgroup.status.resourceClaimStatuses.
@@ -1224,413 +745,6 @@ class PodGroupResourceClaimPatchArgsDict(_TypedDict, total=False):
     This field is immutable and no changes will be made to the corresponding ResourceClaim by the control plane after creating the ResourceClaim.
 
     Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
-
-class PodGroupResourceClaimStatusArgs(_Args):
-    """PodGroupResourceClaimStatus is stored in the PodGroupStatus for each PodGroupResourceClaim which references a ResourceClaimTemplate. It stores the generated name for the corresponding ResourceClaim."""
-    def __init__(self, *, name: _Input[str], resource_claim_name: _Input[str | None] = None) -> None:
-        """PodGroupResourceClaimStatus is stored in the PodGroupStatus for each PodGroupResourceClaim which references a ResourceClaimTemplate. It stores the generated name for the corresponding ResourceClaim.
-
-        :param name: name uniquely identifies this resource claim inside the PodGroup. This must match the name of an entry in podgroup.spec.resourceClaims, which implies that the string must be a DNS_LABEL.
-        :param resource_claim_name: resourceClaimName is the name of the ResourceClaim that was generated for the PodGroup in the namespace of the PodGroup. If this is unset, then generating a ResourceClaim was not necessary. The podgroup.spec.resourceClaims entry can be ignored in this case."""
-    name: _Input[str]
-    """name uniquely identifies this resource claim inside the PodGroup. This must match the name of an entry in podgroup.spec.resourceClaims, which implies that the string must be a DNS_LABEL."""
-    resource_claim_name: _Input[str | None]
-    """resourceClaimName is the name of the ResourceClaim that was generated for the PodGroup in the namespace of the PodGroup. If this is unset, then generating a ResourceClaim was not necessary. The podgroup.spec.resourceClaims entry can be ignored in this case."""
-
-class PodGroupResourceClaimStatusArgsDict(_TypedDict, total=False):
-    """PodGroupResourceClaimStatus is stored in the PodGroupStatus for each PodGroupResourceClaim which references a ResourceClaimTemplate. It stores the generated name for the corresponding ResourceClaim."""
-    name: _Required[_Input[str]]
-    """name uniquely identifies this resource claim inside the PodGroup. This must match the name of an entry in podgroup.spec.resourceClaims, which implies that the string must be a DNS_LABEL."""
-    resource_claim_name: _Input[str | None]
-    """resourceClaimName is the name of the ResourceClaim that was generated for the PodGroup in the namespace of the PodGroup. If this is unset, then generating a ResourceClaim was not necessary. The podgroup.spec.resourceClaims entry can be ignored in this case."""
-
-class PodGroupSchedulingConstraintsArgs(_Args):
-    """PodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a PodGroup."""
-    def __init__(self, *, topology: _InputList[_InputObject[TopologyConstraintArgsDict, TopologyConstraintArgs]] | None = None) -> None:
-        """PodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a PodGroup.
-
-        :param topology: topology defines the topology constraints for the pod group. Currently only a single topology constraint can be specified. This may change in the future."""
-    topology: _InputList[_InputObject[TopologyConstraintArgsDict, TopologyConstraintArgs]] | None
-    """topology defines the topology constraints for the pod group. Currently only a single topology constraint can be specified. This may change in the future."""
-
-class PodGroupSchedulingConstraintsArgsDict(_TypedDict, total=False):
-    """PodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a PodGroup."""
-    topology: _InputList[_InputObject[TopologyConstraintArgsDict, TopologyConstraintArgs]] | None
-    """topology defines the topology constraints for the pod group. Currently only a single topology constraint can be specified. This may change in the future."""
-
-class PodGroupSchedulingConstraintsPatchArgs(_Args):
-    """PodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a PodGroup."""
-    def __init__(self, *, topology: _InputList[_InputObject[TopologyConstraintPatchArgsDict, TopologyConstraintPatchArgs | TopologyConstraintArgs]] | None = None) -> None:
-        """PodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a PodGroup.
-
-        :param topology: topology defines the topology constraints for the pod group. Currently only a single topology constraint can be specified. This may change in the future."""
-    topology: _InputList[_InputObject[TopologyConstraintPatchArgsDict, TopologyConstraintPatchArgs | TopologyConstraintArgs]] | None
-    """topology defines the topology constraints for the pod group. Currently only a single topology constraint can be specified. This may change in the future."""
-
-class PodGroupSchedulingConstraintsPatchArgsDict(_TypedDict, total=False):
-    """PodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a PodGroup."""
-    topology: _InputList[_InputObject[TopologyConstraintPatchArgsDict, TopologyConstraintPatchArgs | TopologyConstraintArgs]] | None
-    """topology defines the topology constraints for the pod group. Currently only a single topology constraint can be specified. This may change in the future."""
-
-class PodGroupSchedulingPolicyArgs(_Args):
-    """PodGroupSchedulingPolicy defines the scheduling configuration for a PodGroup. Exactly one policy must be set. The policy is chosen at creation time by setting either the Basic or Gang field. The PodGroup may not change policy after creation. Fields within chosen policy may be updated after creation when their individual fields allow it."""
-    def __init__(self, *, basic: _InputObject[BasicSchedulingPolicyArgsDict, BasicSchedulingPolicyArgs] | None = None, gang: _InputObject[GangSchedulingPolicyArgsDict, GangSchedulingPolicyArgs] | None = None) -> None:
-        """PodGroupSchedulingPolicy defines the scheduling configuration for a PodGroup. Exactly one policy must be set. The policy is chosen at creation time by setting either the Basic or Gang field. The PodGroup may not change policy after creation. Fields within chosen policy may be updated after creation when their individual fields allow it.
-
-        :param basic: basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior. Setting this field at group creation time opts this group to basic scheduling; this field cannot be changed afterward.
-        :param gang: gang specifies that the pods in this group should be scheduled using all-or-nothing semantics. Setting this field at group creation time opts this group to gang scheduling; this field cannot be set or unset afterward. The minCount field within Gang scheduling policy remains mutable after group creation."""
-    basic: _InputObject[BasicSchedulingPolicyArgsDict, BasicSchedulingPolicyArgs] | None
-    """basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior. Setting this field at group creation time opts this group to basic scheduling; this field cannot be changed afterward."""
-    gang: _InputObject[GangSchedulingPolicyArgsDict, GangSchedulingPolicyArgs] | None
-    """gang specifies that the pods in this group should be scheduled using all-or-nothing semantics. Setting this field at group creation time opts this group to gang scheduling; this field cannot be set or unset afterward. The minCount field within Gang scheduling policy remains mutable after group creation."""
-
-class PodGroupSchedulingPolicyArgsDict(_TypedDict, total=False):
-    """PodGroupSchedulingPolicy defines the scheduling configuration for a PodGroup. Exactly one policy must be set. The policy is chosen at creation time by setting either the Basic or Gang field. The PodGroup may not change policy after creation. Fields within chosen policy may be updated after creation when their individual fields allow it."""
-    basic: _InputObject[BasicSchedulingPolicyArgsDict, BasicSchedulingPolicyArgs] | None
-    """basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior. Setting this field at group creation time opts this group to basic scheduling; this field cannot be changed afterward."""
-    gang: _InputObject[GangSchedulingPolicyArgsDict, GangSchedulingPolicyArgs] | None
-    """gang specifies that the pods in this group should be scheduled using all-or-nothing semantics. Setting this field at group creation time opts this group to gang scheduling; this field cannot be set or unset afterward. The minCount field within Gang scheduling policy remains mutable after group creation."""
-
-class PodGroupSchedulingPolicyPatchArgs(_Args):
-    """PodGroupSchedulingPolicy defines the scheduling configuration for a PodGroup. Exactly one policy must be set. The policy is chosen at creation time by setting either the Basic or Gang field. The PodGroup may not change policy after creation. Fields within chosen policy may be updated after creation when their individual fields allow it."""
-    def __init__(self, *, basic: _InputObject[BasicSchedulingPolicyPatchArgsDict, BasicSchedulingPolicyPatchArgs | BasicSchedulingPolicyArgs] | None = None, gang: _InputObject[GangSchedulingPolicyPatchArgsDict, GangSchedulingPolicyPatchArgs | GangSchedulingPolicyArgs] | None = None) -> None:
-        """PodGroupSchedulingPolicy defines the scheduling configuration for a PodGroup. Exactly one policy must be set. The policy is chosen at creation time by setting either the Basic or Gang field. The PodGroup may not change policy after creation. Fields within chosen policy may be updated after creation when their individual fields allow it.
-
-        :param basic: basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior. Setting this field at group creation time opts this group to basic scheduling; this field cannot be changed afterward.
-        :param gang: gang specifies that the pods in this group should be scheduled using all-or-nothing semantics. Setting this field at group creation time opts this group to gang scheduling; this field cannot be set or unset afterward. The minCount field within Gang scheduling policy remains mutable after group creation."""
-    basic: _InputObject[BasicSchedulingPolicyPatchArgsDict, BasicSchedulingPolicyPatchArgs | BasicSchedulingPolicyArgs] | None
-    """basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior. Setting this field at group creation time opts this group to basic scheduling; this field cannot be changed afterward."""
-    gang: _InputObject[GangSchedulingPolicyPatchArgsDict, GangSchedulingPolicyPatchArgs | GangSchedulingPolicyArgs] | None
-    """gang specifies that the pods in this group should be scheduled using all-or-nothing semantics. Setting this field at group creation time opts this group to gang scheduling; this field cannot be set or unset afterward. The minCount field within Gang scheduling policy remains mutable after group creation."""
-
-class PodGroupSchedulingPolicyPatchArgsDict(_TypedDict, total=False):
-    """PodGroupSchedulingPolicy defines the scheduling configuration for a PodGroup. Exactly one policy must be set. The policy is chosen at creation time by setting either the Basic or Gang field. The PodGroup may not change policy after creation. Fields within chosen policy may be updated after creation when their individual fields allow it."""
-    basic: _InputObject[BasicSchedulingPolicyPatchArgsDict, BasicSchedulingPolicyPatchArgs | BasicSchedulingPolicyArgs] | None
-    """basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior. Setting this field at group creation time opts this group to basic scheduling; this field cannot be changed afterward."""
-    gang: _InputObject[GangSchedulingPolicyPatchArgsDict, GangSchedulingPolicyPatchArgs | GangSchedulingPolicyArgs] | None
-    """gang specifies that the pods in this group should be scheduled using all-or-nothing semantics. Setting this field at group creation time opts this group to gang scheduling; this field cannot be set or unset afterward. The minCount field within Gang scheduling policy remains mutable after group creation."""
-
-class PodGroupSpecArgs(_Args):
-    """PodGroupSpec defines the desired state of a PodGroup."""
-    def __init__(self, *, scheduling_policy: _InputObject[PodGroupSchedulingPolicyArgsDict, PodGroupSchedulingPolicyArgs], disruption_mode: _InputObject[DisruptionModeArgsDict, DisruptionModeArgs] | None = None, parent_composite_pod_group_name: _Input[str | None] = None, preemption_policy: _Input[str | None] = None, priority: _Input[int | None] = None, priority_class_name: _Input[str | None] = None, resource_claims: _InputList[_InputObject[PodGroupResourceClaimArgsDict, PodGroupResourceClaimArgs]] | None = None, scheduling_constraints: _InputObject[PodGroupSchedulingConstraintsArgsDict, PodGroupSchedulingConstraintsArgs] | None = None, workload_ref: _InputObject[WorkloadReferenceArgsDict, WorkloadReferenceArgs] | None = None) -> None:
-        """PodGroupSpec defines the desired state of a PodGroup.
-
-        :param disruption_mode: disruptionMode defines the mode in which a given PodGroup can be disrupted. Controllers are expected to fill this field by copying it from a PodGroupTemplate. One of Single, All. Defaults to Single if unset. This field is immutable.
-        :param parent_composite_pod_group_name: parentCompositePodGroupName contains the name of the parent composite pod group within the same namespace as this pod group. If it's nil, then this pod group is a root of a workload's hierarchy. This field is used only when the CompositePodGroup feature gate is enabled. This field is immutable.
-        :param preemption_policy: preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset. When Priority Admission Controller is enabled, it populates this field from PriorityClassName, and defaults to PreemptLowerPriority if value is unset in PriorityClass. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled.
-        :param priority: priority is the value of priority of this pod group. Various system components use this field to find the priority of the pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable.
-        :param priority_class_name: priorityClassName defines the priority that should be considered when scheduling this pod group. Controllers are expected to fill this field by copying it from a PodGroupTemplate. Otherwise, it is validated and resolved similarly to the PriorityClassName on PodGroupTemplate (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the pod group's priority will be zero). This field is immutable.
-        :param resource_claims: resourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
-            
-            This is a beta-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
-            
-            This field is immutable.
-        :param scheduling_constraints: schedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate. This field is immutable. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled.
-        :param scheduling_policy: schedulingPolicy defines the scheduling policy for this instance of the PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate.
-        :param workload_ref: workloadRef references an optional PodGroup template within the Workload object that was used to create the PodGroup. This field is immutable."""
-    scheduling_policy: _InputObject[PodGroupSchedulingPolicyArgsDict, PodGroupSchedulingPolicyArgs]
-    """schedulingPolicy defines the scheduling policy for this instance of the PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate."""
-    disruption_mode: _InputObject[DisruptionModeArgsDict, DisruptionModeArgs] | None
-    """disruptionMode defines the mode in which a given PodGroup can be disrupted. Controllers are expected to fill this field by copying it from a PodGroupTemplate. One of Single, All. Defaults to Single if unset. This field is immutable."""
-    parent_composite_pod_group_name: _Input[str | None]
-    """parentCompositePodGroupName contains the name of the parent composite pod group within the same namespace as this pod group. If it's nil, then this pod group is a root of a workload's hierarchy. This field is used only when the CompositePodGroup feature gate is enabled. This field is immutable."""
-    preemption_policy: _Input[str | None]
-    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset. When Priority Admission Controller is enabled, it populates this field from PriorityClassName, and defaults to PreemptLowerPriority if value is unset in PriorityClass. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
-    priority: _Input[int | None]
-    """priority is the value of priority of this pod group. Various system components use this field to find the priority of the pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable."""
-    priority_class_name: _Input[str | None]
-    """priorityClassName defines the priority that should be considered when scheduling this pod group. Controllers are expected to fill this field by copying it from a PodGroupTemplate. Otherwise, it is validated and resolved similarly to the PriorityClassName on PodGroupTemplate (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the pod group's priority will be zero). This field is immutable."""
-    resource_claims: _InputList[_InputObject[PodGroupResourceClaimArgsDict, PodGroupResourceClaimArgs]] | None
-    """resourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
-
-    This is a beta-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
-
-    This field is immutable."""
-    scheduling_constraints: _InputObject[PodGroupSchedulingConstraintsArgsDict, PodGroupSchedulingConstraintsArgs] | None
-    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate. This field is immutable. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled."""
-    workload_ref: _InputObject[WorkloadReferenceArgsDict, WorkloadReferenceArgs] | None
-    """workloadRef references an optional PodGroup template within the Workload object that was used to create the PodGroup. This field is immutable."""
-
-class PodGroupSpecArgsDict(_TypedDict, total=False):
-    """PodGroupSpec defines the desired state of a PodGroup."""
-    scheduling_policy: _Required[_InputObject[PodGroupSchedulingPolicyArgsDict, PodGroupSchedulingPolicyArgs]]
-    """schedulingPolicy defines the scheduling policy for this instance of the PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate."""
-    disruption_mode: _InputObject[DisruptionModeArgsDict, DisruptionModeArgs] | None
-    """disruptionMode defines the mode in which a given PodGroup can be disrupted. Controllers are expected to fill this field by copying it from a PodGroupTemplate. One of Single, All. Defaults to Single if unset. This field is immutable."""
-    parent_composite_pod_group_name: _Input[str | None]
-    """parentCompositePodGroupName contains the name of the parent composite pod group within the same namespace as this pod group. If it's nil, then this pod group is a root of a workload's hierarchy. This field is used only when the CompositePodGroup feature gate is enabled. This field is immutable."""
-    preemption_policy: _Input[str | None]
-    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset. When Priority Admission Controller is enabled, it populates this field from PriorityClassName, and defaults to PreemptLowerPriority if value is unset in PriorityClass. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
-    priority: _Input[int | None]
-    """priority is the value of priority of this pod group. Various system components use this field to find the priority of the pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable."""
-    priority_class_name: _Input[str | None]
-    """priorityClassName defines the priority that should be considered when scheduling this pod group. Controllers are expected to fill this field by copying it from a PodGroupTemplate. Otherwise, it is validated and resolved similarly to the PriorityClassName on PodGroupTemplate (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the pod group's priority will be zero). This field is immutable."""
-    resource_claims: _InputList[_InputObject[PodGroupResourceClaimArgsDict, PodGroupResourceClaimArgs]] | None
-    """resourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
-
-    This is a beta-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
-
-    This field is immutable."""
-    scheduling_constraints: _InputObject[PodGroupSchedulingConstraintsArgsDict, PodGroupSchedulingConstraintsArgs] | None
-    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate. This field is immutable. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled."""
-    workload_ref: _InputObject[WorkloadReferenceArgsDict, WorkloadReferenceArgs] | None
-    """workloadRef references an optional PodGroup template within the Workload object that was used to create the PodGroup. This field is immutable."""
-
-class PodGroupSpecPatchArgs(_Args):
-    """PodGroupSpec defines the desired state of a PodGroup."""
-    def __init__(self, *, disruption_mode: _InputObject[DisruptionModePatchArgsDict, DisruptionModePatchArgs | DisruptionModeArgs] | None = None, parent_composite_pod_group_name: _Input[str | None] = None, preemption_policy: _Input[str | None] = None, priority: _Input[int | None] = None, priority_class_name: _Input[str | None] = None, resource_claims: _InputList[_InputObject[PodGroupResourceClaimPatchArgsDict, PodGroupResourceClaimPatchArgs | PodGroupResourceClaimArgs]] | None = None, scheduling_constraints: _InputObject[PodGroupSchedulingConstraintsPatchArgsDict, PodGroupSchedulingConstraintsPatchArgs | PodGroupSchedulingConstraintsArgs] | None = None, scheduling_policy: _InputObject[PodGroupSchedulingPolicyPatchArgsDict, PodGroupSchedulingPolicyPatchArgs | PodGroupSchedulingPolicyArgs] | None = None, workload_ref: _InputObject[WorkloadReferencePatchArgsDict, WorkloadReferencePatchArgs | WorkloadReferenceArgs] | None = None) -> None:
-        """PodGroupSpec defines the desired state of a PodGroup.
-
-        :param disruption_mode: disruptionMode defines the mode in which a given PodGroup can be disrupted. Controllers are expected to fill this field by copying it from a PodGroupTemplate. One of Single, All. Defaults to Single if unset. This field is immutable.
-        :param parent_composite_pod_group_name: parentCompositePodGroupName contains the name of the parent composite pod group within the same namespace as this pod group. If it's nil, then this pod group is a root of a workload's hierarchy. This field is used only when the CompositePodGroup feature gate is enabled. This field is immutable.
-        :param preemption_policy: preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset. When Priority Admission Controller is enabled, it populates this field from PriorityClassName, and defaults to PreemptLowerPriority if value is unset in PriorityClass. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled.
-        :param priority: priority is the value of priority of this pod group. Various system components use this field to find the priority of the pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable.
-        :param priority_class_name: priorityClassName defines the priority that should be considered when scheduling this pod group. Controllers are expected to fill this field by copying it from a PodGroupTemplate. Otherwise, it is validated and resolved similarly to the PriorityClassName on PodGroupTemplate (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the pod group's priority will be zero). This field is immutable.
-        :param resource_claims: resourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
-            
-            This is a beta-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
-            
-            This field is immutable.
-        :param scheduling_constraints: schedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate. This field is immutable. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled.
-        :param scheduling_policy: schedulingPolicy defines the scheduling policy for this instance of the PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate.
-        :param workload_ref: workloadRef references an optional PodGroup template within the Workload object that was used to create the PodGroup. This field is immutable."""
-    disruption_mode: _InputObject[DisruptionModePatchArgsDict, DisruptionModePatchArgs | DisruptionModeArgs] | None
-    """disruptionMode defines the mode in which a given PodGroup can be disrupted. Controllers are expected to fill this field by copying it from a PodGroupTemplate. One of Single, All. Defaults to Single if unset. This field is immutable."""
-    parent_composite_pod_group_name: _Input[str | None]
-    """parentCompositePodGroupName contains the name of the parent composite pod group within the same namespace as this pod group. If it's nil, then this pod group is a root of a workload's hierarchy. This field is used only when the CompositePodGroup feature gate is enabled. This field is immutable."""
-    preemption_policy: _Input[str | None]
-    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset. When Priority Admission Controller is enabled, it populates this field from PriorityClassName, and defaults to PreemptLowerPriority if value is unset in PriorityClass. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
-    priority: _Input[int | None]
-    """priority is the value of priority of this pod group. Various system components use this field to find the priority of the pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable."""
-    priority_class_name: _Input[str | None]
-    """priorityClassName defines the priority that should be considered when scheduling this pod group. Controllers are expected to fill this field by copying it from a PodGroupTemplate. Otherwise, it is validated and resolved similarly to the PriorityClassName on PodGroupTemplate (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the pod group's priority will be zero). This field is immutable."""
-    resource_claims: _InputList[_InputObject[PodGroupResourceClaimPatchArgsDict, PodGroupResourceClaimPatchArgs | PodGroupResourceClaimArgs]] | None
-    """resourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
-
-    This is a beta-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
-
-    This field is immutable."""
-    scheduling_constraints: _InputObject[PodGroupSchedulingConstraintsPatchArgsDict, PodGroupSchedulingConstraintsPatchArgs | PodGroupSchedulingConstraintsArgs] | None
-    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate. This field is immutable. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled."""
-    scheduling_policy: _InputObject[PodGroupSchedulingPolicyPatchArgsDict, PodGroupSchedulingPolicyPatchArgs | PodGroupSchedulingPolicyArgs] | None
-    """schedulingPolicy defines the scheduling policy for this instance of the PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate."""
-    workload_ref: _InputObject[WorkloadReferencePatchArgsDict, WorkloadReferencePatchArgs | WorkloadReferenceArgs] | None
-    """workloadRef references an optional PodGroup template within the Workload object that was used to create the PodGroup. This field is immutable."""
-
-class PodGroupSpecPatchArgsDict(_TypedDict, total=False):
-    """PodGroupSpec defines the desired state of a PodGroup."""
-    disruption_mode: _InputObject[DisruptionModePatchArgsDict, DisruptionModePatchArgs | DisruptionModeArgs] | None
-    """disruptionMode defines the mode in which a given PodGroup can be disrupted. Controllers are expected to fill this field by copying it from a PodGroupTemplate. One of Single, All. Defaults to Single if unset. This field is immutable."""
-    parent_composite_pod_group_name: _Input[str | None]
-    """parentCompositePodGroupName contains the name of the parent composite pod group within the same namespace as this pod group. If it's nil, then this pod group is a root of a workload's hierarchy. This field is used only when the CompositePodGroup feature gate is enabled. This field is immutable."""
-    preemption_policy: _Input[str | None]
-    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset. When Priority Admission Controller is enabled, it populates this field from PriorityClassName, and defaults to PreemptLowerPriority if value is unset in PriorityClass. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
-    priority: _Input[int | None]
-    """priority is the value of priority of this pod group. Various system components use this field to find the priority of the pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable."""
-    priority_class_name: _Input[str | None]
-    """priorityClassName defines the priority that should be considered when scheduling this pod group. Controllers are expected to fill this field by copying it from a PodGroupTemplate. Otherwise, it is validated and resolved similarly to the PriorityClassName on PodGroupTemplate (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the pod group's priority will be zero). This field is immutable."""
-    resource_claims: _InputList[_InputObject[PodGroupResourceClaimPatchArgsDict, PodGroupResourceClaimPatchArgs | PodGroupResourceClaimArgs]] | None
-    """resourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
-
-    This is a beta-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
-
-    This field is immutable."""
-    scheduling_constraints: _InputObject[PodGroupSchedulingConstraintsPatchArgsDict, PodGroupSchedulingConstraintsPatchArgs | PodGroupSchedulingConstraintsArgs] | None
-    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate. This field is immutable. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled."""
-    scheduling_policy: _InputObject[PodGroupSchedulingPolicyPatchArgsDict, PodGroupSchedulingPolicyPatchArgs | PodGroupSchedulingPolicyArgs] | None
-    """schedulingPolicy defines the scheduling policy for this instance of the PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate."""
-    workload_ref: _InputObject[WorkloadReferencePatchArgsDict, WorkloadReferencePatchArgs | WorkloadReferenceArgs] | None
-    """workloadRef references an optional PodGroup template within the Workload object that was used to create the PodGroup. This field is immutable."""
-
-class PodGroupStatusArgs(_Args):
-    """PodGroupStatus represents information about the status of a pod group."""
-    def __init__(self, *, conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None = None, resource_claim_statuses: _InputList[_InputObject[PodGroupResourceClaimStatusArgsDict, PodGroupResourceClaimStatusArgs]] | None = None) -> None:
-        """PodGroupStatus represents information about the status of a pod group.
-
-        :param conditions: conditions represent the latest observations of the PodGroup's state.
-            
-            Known condition types: - "PodGroupInitiallyScheduled": Indicates whether the scheduling requirement has been satisfied. Once this condition transitions to True, it serves as a terminal state and will never revert to False, even if pods are subsequently evicted and group constraints are no longer met. - "DisruptionTarget": Indicates whether the PodGroup is about to be terminated
-              due to disruption such as preemption.
-            
-            Known reasons for the PodGroupInitiallyScheduled condition: - "Unschedulable": The PodGroup cannot be scheduled due to resource constraints,
-              affinity/anti-affinity rules, or insufficient capacity for the gang.
-            - "SchedulerError": The PodGroup cannot be scheduled due to some internal error
-              that happened during scheduling, for example due to nodeAffinity parsing errors.
-            
-            Known reasons for the DisruptionTarget condition: - "PreemptionByScheduler": The PodGroup was preempted by the scheduler to make room for
-              higher-priority PodGroups or Pods.
-        :param resource_claim_statuses: resourceClaimStatuses is status of resource claims."""
-    conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
-    """conditions represent the latest observations of the PodGroup's state.
-
-    Known condition types: - "PodGroupInitiallyScheduled": Indicates whether the scheduling requirement has been satisfied. Once this condition transitions to True, it serves as a terminal state and will never revert to False, even if pods are subsequently evicted and group constraints are no longer met. - "DisruptionTarget": Indicates whether the PodGroup is about to be terminated
-      due to disruption such as preemption.
-
-    Known reasons for the PodGroupInitiallyScheduled condition: - "Unschedulable": The PodGroup cannot be scheduled due to resource constraints,
-      affinity/anti-affinity rules, or insufficient capacity for the gang.
-    - "SchedulerError": The PodGroup cannot be scheduled due to some internal error
-      that happened during scheduling, for example due to nodeAffinity parsing errors.
-
-    Known reasons for the DisruptionTarget condition: - "PreemptionByScheduler": The PodGroup was preempted by the scheduler to make room for
-      higher-priority PodGroups or Pods."""
-    resource_claim_statuses: _InputList[_InputObject[PodGroupResourceClaimStatusArgsDict, PodGroupResourceClaimStatusArgs]] | None
-    """resourceClaimStatuses is status of resource claims."""
-
-class PodGroupStatusArgsDict(_TypedDict, total=False):
-    """PodGroupStatus represents information about the status of a pod group."""
-    conditions: _InputList[_InputObject[_Meta_V1.ConditionArgsDict, _Meta_V1.ConditionArgs]] | None
-    """conditions represent the latest observations of the PodGroup's state.
-
-    Known condition types: - "PodGroupInitiallyScheduled": Indicates whether the scheduling requirement has been satisfied. Once this condition transitions to True, it serves as a terminal state and will never revert to False, even if pods are subsequently evicted and group constraints are no longer met. - "DisruptionTarget": Indicates whether the PodGroup is about to be terminated
-      due to disruption such as preemption.
-
-    Known reasons for the PodGroupInitiallyScheduled condition: - "Unschedulable": The PodGroup cannot be scheduled due to resource constraints,
-      affinity/anti-affinity rules, or insufficient capacity for the gang.
-    - "SchedulerError": The PodGroup cannot be scheduled due to some internal error
-      that happened during scheduling, for example due to nodeAffinity parsing errors.
-
-    Known reasons for the DisruptionTarget condition: - "PreemptionByScheduler": The PodGroup was preempted by the scheduler to make room for
-      higher-priority PodGroups or Pods."""
-    resource_claim_statuses: _InputList[_InputObject[PodGroupResourceClaimStatusArgsDict, PodGroupResourceClaimStatusArgs]] | None
-    """resourceClaimStatuses is status of resource claims."""
-
-class PodGroupTemplateArgs(_Args):
-    """PodGroupTemplate represents a template for a set of pods with a scheduling policy."""
-    def __init__(self, *, name: _Input[str], scheduling_policy: _InputObject[PodGroupSchedulingPolicyArgsDict, PodGroupSchedulingPolicyArgs], disruption_mode: _InputObject[DisruptionModeArgsDict, DisruptionModeArgs] | None = None, preemption_policy: _Input[str | None] = None, priority: _Input[int | None] = None, priority_class_name: _Input[str | None] = None, resource_claims: _InputList[_InputObject[PodGroupResourceClaimArgsDict, PodGroupResourceClaimArgs]] | None = None, scheduling_constraints: _InputObject[PodGroupSchedulingConstraintsArgsDict, PodGroupSchedulingConstraintsArgs] | None = None) -> None:
-        """PodGroupTemplate represents a template for a set of pods with a scheduling policy.
-
-        :param disruption_mode: disruptionMode defines the mode in which a given PodGroup can be disrupted. One of Single, All. This field is immutable.
-        :param name: name is a unique identifier for the PodGroupTemplate within the Workload. It must be a DNS label. This field is immutable.
-        :param preemption_policy: preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled.
-        :param priority: priority is the value of priority of pod groups created from this template. Various system components use this field to find the priority of the pod group. The higher the value, the higher the priority. This field is immutable.
-        :param priority_class_name: priorityClassName indicates the priority that should be considered when scheduling a pod group created from this template. This field is immutable.
-        :param resource_claims: resourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
-            
-            This is a beta-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
-            
-            This field is immutable.
-        :param scheduling_constraints: schedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroupTemplate. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled. This field is immutable.
-        :param scheduling_policy: schedulingPolicy defines the scheduling policy for this PodGroupTemplate."""
-    name: _Input[str]
-    """name is a unique identifier for the PodGroupTemplate within the Workload. It must be a DNS label. This field is immutable."""
-    scheduling_policy: _InputObject[PodGroupSchedulingPolicyArgsDict, PodGroupSchedulingPolicyArgs]
-    """schedulingPolicy defines the scheduling policy for this PodGroupTemplate."""
-    disruption_mode: _InputObject[DisruptionModeArgsDict, DisruptionModeArgs] | None
-    """disruptionMode defines the mode in which a given PodGroup can be disrupted. One of Single, All. This field is immutable."""
-    preemption_policy: _Input[str | None]
-    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
-    priority: _Input[int | None]
-    """priority is the value of priority of pod groups created from this template. Various system components use this field to find the priority of the pod group. The higher the value, the higher the priority. This field is immutable."""
-    priority_class_name: _Input[str | None]
-    """priorityClassName indicates the priority that should be considered when scheduling a pod group created from this template. This field is immutable."""
-    resource_claims: _InputList[_InputObject[PodGroupResourceClaimArgsDict, PodGroupResourceClaimArgs]] | None
-    """resourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
-
-    This is a beta-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
-
-    This field is immutable."""
-    scheduling_constraints: _InputObject[PodGroupSchedulingConstraintsArgsDict, PodGroupSchedulingConstraintsArgs] | None
-    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroupTemplate. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled. This field is immutable."""
-
-class PodGroupTemplateArgsDict(_TypedDict, total=False):
-    """PodGroupTemplate represents a template for a set of pods with a scheduling policy."""
-    name: _Required[_Input[str]]
-    """name is a unique identifier for the PodGroupTemplate within the Workload. It must be a DNS label. This field is immutable."""
-    scheduling_policy: _Required[_InputObject[PodGroupSchedulingPolicyArgsDict, PodGroupSchedulingPolicyArgs]]
-    """schedulingPolicy defines the scheduling policy for this PodGroupTemplate."""
-    disruption_mode: _InputObject[DisruptionModeArgsDict, DisruptionModeArgs] | None
-    """disruptionMode defines the mode in which a given PodGroup can be disrupted. One of Single, All. This field is immutable."""
-    preemption_policy: _Input[str | None]
-    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
-    priority: _Input[int | None]
-    """priority is the value of priority of pod groups created from this template. Various system components use this field to find the priority of the pod group. The higher the value, the higher the priority. This field is immutable."""
-    priority_class_name: _Input[str | None]
-    """priorityClassName indicates the priority that should be considered when scheduling a pod group created from this template. This field is immutable."""
-    resource_claims: _InputList[_InputObject[PodGroupResourceClaimArgsDict, PodGroupResourceClaimArgs]] | None
-    """resourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
-
-    This is a beta-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
-
-    This field is immutable."""
-    scheduling_constraints: _InputObject[PodGroupSchedulingConstraintsArgsDict, PodGroupSchedulingConstraintsArgs] | None
-    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroupTemplate. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled. This field is immutable."""
-
-class PodGroupTemplatePatchArgs(_Args):
-    """PodGroupTemplate represents a template for a set of pods with a scheduling policy."""
-    def __init__(self, *, disruption_mode: _InputObject[DisruptionModePatchArgsDict, DisruptionModePatchArgs | DisruptionModeArgs] | None = None, name: _Input[str | None] = None, preemption_policy: _Input[str | None] = None, priority: _Input[int | None] = None, priority_class_name: _Input[str | None] = None, resource_claims: _InputList[_InputObject[PodGroupResourceClaimPatchArgsDict, PodGroupResourceClaimPatchArgs | PodGroupResourceClaimArgs]] | None = None, scheduling_constraints: _InputObject[PodGroupSchedulingConstraintsPatchArgsDict, PodGroupSchedulingConstraintsPatchArgs | PodGroupSchedulingConstraintsArgs] | None = None, scheduling_policy: _InputObject[PodGroupSchedulingPolicyPatchArgsDict, PodGroupSchedulingPolicyPatchArgs | PodGroupSchedulingPolicyArgs] | None = None) -> None:
-        """PodGroupTemplate represents a template for a set of pods with a scheduling policy.
-
-        :param disruption_mode: disruptionMode defines the mode in which a given PodGroup can be disrupted. One of Single, All. This field is immutable.
-        :param name: name is a unique identifier for the PodGroupTemplate within the Workload. It must be a DNS label. This field is immutable.
-        :param preemption_policy: preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled.
-        :param priority: priority is the value of priority of pod groups created from this template. Various system components use this field to find the priority of the pod group. The higher the value, the higher the priority. This field is immutable.
-        :param priority_class_name: priorityClassName indicates the priority that should be considered when scheduling a pod group created from this template. This field is immutable.
-        :param resource_claims: resourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
-            
-            This is a beta-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
-            
-            This field is immutable.
-        :param scheduling_constraints: schedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroupTemplate. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled. This field is immutable.
-        :param scheduling_policy: schedulingPolicy defines the scheduling policy for this PodGroupTemplate."""
-    disruption_mode: _InputObject[DisruptionModePatchArgsDict, DisruptionModePatchArgs | DisruptionModeArgs] | None
-    """disruptionMode defines the mode in which a given PodGroup can be disrupted. One of Single, All. This field is immutable."""
-    name: _Input[str | None]
-    """name is a unique identifier for the PodGroupTemplate within the Workload. It must be a DNS label. This field is immutable."""
-    preemption_policy: _Input[str | None]
-    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
-    priority: _Input[int | None]
-    """priority is the value of priority of pod groups created from this template. Various system components use this field to find the priority of the pod group. The higher the value, the higher the priority. This field is immutable."""
-    priority_class_name: _Input[str | None]
-    """priorityClassName indicates the priority that should be considered when scheduling a pod group created from this template. This field is immutable."""
-    resource_claims: _InputList[_InputObject[PodGroupResourceClaimPatchArgsDict, PodGroupResourceClaimPatchArgs | PodGroupResourceClaimArgs]] | None
-    """resourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
-
-    This is a beta-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
-
-    This field is immutable."""
-    scheduling_constraints: _InputObject[PodGroupSchedulingConstraintsPatchArgsDict, PodGroupSchedulingConstraintsPatchArgs | PodGroupSchedulingConstraintsArgs] | None
-    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroupTemplate. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled. This field is immutable."""
-    scheduling_policy: _InputObject[PodGroupSchedulingPolicyPatchArgsDict, PodGroupSchedulingPolicyPatchArgs | PodGroupSchedulingPolicyArgs] | None
-    """schedulingPolicy defines the scheduling policy for this PodGroupTemplate."""
-
-class PodGroupTemplatePatchArgsDict(_TypedDict, total=False):
-    """PodGroupTemplate represents a template for a set of pods with a scheduling policy."""
-    disruption_mode: _InputObject[DisruptionModePatchArgsDict, DisruptionModePatchArgs | DisruptionModeArgs] | None
-    """disruptionMode defines the mode in which a given PodGroup can be disrupted. One of Single, All. This field is immutable."""
-    name: _Input[str | None]
-    """name is a unique identifier for the PodGroupTemplate within the Workload. It must be a DNS label. This field is immutable."""
-    preemption_policy: _Input[str | None]
-    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
-    priority: _Input[int | None]
-    """priority is the value of priority of pod groups created from this template. Various system components use this field to find the priority of the pod group. The higher the value, the higher the priority. This field is immutable."""
-    priority_class_name: _Input[str | None]
-    """priorityClassName indicates the priority that should be considered when scheduling a pod group created from this template. This field is immutable."""
-    resource_claims: _InputList[_InputObject[PodGroupResourceClaimPatchArgsDict, PodGroupResourceClaimPatchArgs | PodGroupResourceClaimArgs]] | None
-    """resourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
-
-    This is a beta-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
-
-    This field is immutable."""
-    scheduling_constraints: _InputObject[PodGroupSchedulingConstraintsPatchArgsDict, PodGroupSchedulingConstraintsPatchArgs | PodGroupSchedulingConstraintsArgs] | None
-    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroupTemplate. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled. This field is immutable."""
-    scheduling_policy: _InputObject[PodGroupSchedulingPolicyPatchArgsDict, PodGroupSchedulingPolicyPatchArgs | PodGroupSchedulingPolicyArgs] | None
-    """schedulingPolicy defines the scheduling policy for this PodGroupTemplate."""
-
-class SingleCompositeDisruptionModeArgs(_Args):
-    """SingleCompositeDisruptionMode means that individual children of a CompositePodGroup can be disrupted or preempted independently."""
-    def __init__(self) -> None:
-        """SingleCompositeDisruptionMode means that individual children of a CompositePodGroup can be disrupted or preempted independently."""
-
-class SingleCompositeDisruptionModeArgsDict(_TypedDict, total=False):
-    """SingleCompositeDisruptionMode means that individual children of a CompositePodGroup can be disrupted or preempted independently."""
-
-class SingleCompositeDisruptionModePatchArgs(_Args):
-    """SingleCompositeDisruptionMode means that individual children of a CompositePodGroup can be disrupted or preempted independently."""
-    def __init__(self) -> None:
-        """SingleCompositeDisruptionMode means that individual children of a CompositePodGroup can be disrupted or preempted independently."""
-
-class SingleCompositeDisruptionModePatchArgsDict(_TypedDict, total=False):
-    """SingleCompositeDisruptionMode means that individual children of a CompositePodGroup can be disrupted or preempted independently."""
 
 class SingleDisruptionModeArgs(_Args):
     """SingleDisruptionMode specifies that children can be disrupted independently."""
@@ -1647,110 +761,672 @@ class SingleDisruptionModePatchArgs(_Args):
 
 class SingleDisruptionModePatchArgsDict(_TypedDict, total=False):
     """SingleDisruptionMode specifies that children can be disrupted independently."""
+_OptionalAllDisruptionModeInput: _TypeAlias = _InputObject[AllDisruptionModeArgsDict, AllDisruptionModeArgs] | None
+_OptionalSingleDisruptionModeInput: _TypeAlias = _InputObject[SingleDisruptionModeArgsDict, SingleDisruptionModeArgs] | None
 
-class TopologyConstraintArgs(_Args):
-    """TopologyConstraint defines a topology constraint for a PodGroup."""
-    def __init__(self, *, key: _Input[str]) -> None:
-        """TopologyConstraint defines a topology constraint for a PodGroup.
+class DisruptionModeArgs(_Args):
+    """DisruptionMode defines how individual entities within a group can be disrupted. Exactly one mode can be set."""
+    def __init__(self, *, all: _OptionalAllDisruptionModeInput = None, single: _OptionalSingleDisruptionModeInput = None) -> None:
+        """DisruptionMode defines how individual entities within a group can be disrupted. Exactly one mode can be set.
 
-        :param key: key specifies the key of the node label representing the topology domain. All pods within the PodGroup must be colocated within the same domain instance. Different PodGroups can land on different domain instances even if they derive from the same PodGroupTemplate. Examples: "topology.kubernetes.io/rack\""""
-    key: _Input[str]
-    """key specifies the key of the node label representing the topology domain. All pods within the PodGroup must be colocated within the same domain instance. Different PodGroups can land on different domain instances even if they derive from the same PodGroupTemplate. Examples: "topology.kubernetes.io/rack\""""
+        :param all: all specifies that all children can only be disrupted together.
+        :param single: single specifies that children can be disrupted independently from each other."""
+    all: _OptionalAllDisruptionModeInput
+    """all specifies that all children can only be disrupted together."""
+    single: _OptionalSingleDisruptionModeInput
+    """single specifies that children can be disrupted independently from each other."""
 
-class TopologyConstraintArgsDict(_TypedDict, total=False):
-    """TopologyConstraint defines a topology constraint for a PodGroup."""
-    key: _Required[_Input[str]]
-    """key specifies the key of the node label representing the topology domain. All pods within the PodGroup must be colocated within the same domain instance. Different PodGroups can land on different domain instances even if they derive from the same PodGroupTemplate. Examples: "topology.kubernetes.io/rack\""""
+class DisruptionModeArgsDict(_TypedDict, total=False):
+    """DisruptionMode defines how individual entities within a group can be disrupted. Exactly one mode can be set."""
+    all: _OptionalAllDisruptionModeInput
+    """all specifies that all children can only be disrupted together."""
+    single: _OptionalSingleDisruptionModeInput
+    """single specifies that children can be disrupted independently from each other."""
+_OptionalAllDisruptionModePatchInput: _TypeAlias = _InputObject[AllDisruptionModePatchArgsDict, AllDisruptionModePatchArgs | AllDisruptionModeArgs] | None
+_OptionalSingleDisruptionModePatchInput: _TypeAlias = _InputObject[SingleDisruptionModePatchArgsDict, SingleDisruptionModePatchArgs | SingleDisruptionModeArgs] | None
 
-class TopologyConstraintPatchArgs(_Args):
-    """TopologyConstraint defines a topology constraint for a PodGroup."""
-    def __init__(self, *, key: _Input[str | None] = None) -> None:
-        """TopologyConstraint defines a topology constraint for a PodGroup.
+class DisruptionModePatchArgs(_Args):
+    """DisruptionMode defines how individual entities within a group can be disrupted. Exactly one mode can be set."""
+    def __init__(self, *, all: _OptionalAllDisruptionModePatchInput = None, single: _OptionalSingleDisruptionModePatchInput = None) -> None:
+        """DisruptionMode defines how individual entities within a group can be disrupted. Exactly one mode can be set.
 
-        :param key: key specifies the key of the node label representing the topology domain. All pods within the PodGroup must be colocated within the same domain instance. Different PodGroups can land on different domain instances even if they derive from the same PodGroupTemplate. Examples: "topology.kubernetes.io/rack\""""
-    key: _Input[str | None]
-    """key specifies the key of the node label representing the topology domain. All pods within the PodGroup must be colocated within the same domain instance. Different PodGroups can land on different domain instances even if they derive from the same PodGroupTemplate. Examples: "topology.kubernetes.io/rack\""""
+        :param all: all specifies that all children can only be disrupted together.
+        :param single: single specifies that children can be disrupted independently from each other."""
+    all: _OptionalAllDisruptionModePatchInput
+    """all specifies that all children can only be disrupted together."""
+    single: _OptionalSingleDisruptionModePatchInput
+    """single specifies that children can be disrupted independently from each other."""
 
-class TopologyConstraintPatchArgsDict(_TypedDict, total=False):
-    """TopologyConstraint defines a topology constraint for a PodGroup."""
-    key: _Input[str | None]
-    """key specifies the key of the node label representing the topology domain. All pods within the PodGroup must be colocated within the same domain instance. Different PodGroups can land on different domain instances even if they derive from the same PodGroupTemplate. Examples: "topology.kubernetes.io/rack\""""
+class DisruptionModePatchArgsDict(_TypedDict, total=False):
+    """DisruptionMode defines how individual entities within a group can be disrupted. Exactly one mode can be set."""
+    all: _OptionalAllDisruptionModePatchInput
+    """all specifies that all children can only be disrupted together."""
+    single: _OptionalSingleDisruptionModePatchInput
+    """single specifies that children can be disrupted independently from each other."""
+_PodGroupSchedulingPolicyInput: _TypeAlias = _InputObject[PodGroupSchedulingPolicyArgsDict, PodGroupSchedulingPolicyArgs]
+_OptionalDisruptionModeInput: _TypeAlias = _InputObject[DisruptionModeArgsDict, DisruptionModeArgs] | None
+_OptionalPodGroupResourceClaimListInput: _TypeAlias = _InputList[_InputObject[PodGroupResourceClaimArgsDict, PodGroupResourceClaimArgs]] | None
+_OptionalPodGroupSchedulingConstraintsInput: _TypeAlias = _InputObject[PodGroupSchedulingConstraintsArgsDict, PodGroupSchedulingConstraintsArgs] | None
+
+class PodGroupTemplateArgs(_Args):
+    """PodGroupTemplate represents a template for a set of pods with a scheduling policy."""
+    def __init__(self, *, name: _StringInput, scheduling_policy: _PodGroupSchedulingPolicyInput, disruption_mode: _OptionalDisruptionModeInput = None, preemption_policy: _OptionalStringInput = None, priority: _OptionalIntegerInput = None, priority_class_name: _OptionalStringInput = None, resource_claims: _OptionalPodGroupResourceClaimListInput = None, scheduling_constraints: _OptionalPodGroupSchedulingConstraintsInput = None) -> None:
+        """PodGroupTemplate represents a template for a set of pods with a scheduling policy.
+
+        :param disruption_mode: disruptionMode defines the mode in which a given PodGroup can be disrupted. One of Single, All. This field is immutable.
+        :param name: name is a unique identifier for the PodGroupTemplate within the Workload. It must be a DNS label. This field is immutable.
+        :param preemption_policy: preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled.
+        :param priority: priority is the value of priority of pod groups created from this template. Various system components use this field to find the priority of the pod group. The higher the value, the higher the priority. This field is immutable.
+        :param priority_class_name: priorityClassName indicates the priority that should be considered when scheduling a pod group created from this template. This field is immutable.
+        :param resource_claims: resourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
+            
+            This is a beta-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
+            
+            This field is immutable.
+        :param scheduling_constraints: schedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroupTemplate. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled. This field is immutable.
+        :param scheduling_policy: schedulingPolicy defines the scheduling policy for this PodGroupTemplate."""
+    name: _StringInput
+    """name is a unique identifier for the PodGroupTemplate within the Workload. It must be a DNS label. This field is immutable."""
+    scheduling_policy: _PodGroupSchedulingPolicyInput
+    """schedulingPolicy defines the scheduling policy for this PodGroupTemplate."""
+    disruption_mode: _OptionalDisruptionModeInput
+    """disruptionMode defines the mode in which a given PodGroup can be disrupted. One of Single, All. This field is immutable."""
+    preemption_policy: _OptionalStringInput
+    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
+    priority: _OptionalIntegerInput
+    """priority is the value of priority of pod groups created from this template. Various system components use this field to find the priority of the pod group. The higher the value, the higher the priority. This field is immutable."""
+    priority_class_name: _OptionalStringInput
+    """priorityClassName indicates the priority that should be considered when scheduling a pod group created from this template. This field is immutable."""
+    resource_claims: _OptionalPodGroupResourceClaimListInput
+    """resourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
+
+    This is a beta-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
+
+    This field is immutable."""
+    scheduling_constraints: _OptionalPodGroupSchedulingConstraintsInput
+    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroupTemplate. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled. This field is immutable."""
+
+class PodGroupTemplateArgsDict(_TypedDict, total=False):
+    """PodGroupTemplate represents a template for a set of pods with a scheduling policy."""
+    name: _Required[_StringInput]
+    """name is a unique identifier for the PodGroupTemplate within the Workload. It must be a DNS label. This field is immutable."""
+    scheduling_policy: _Required[_PodGroupSchedulingPolicyInput]
+    """schedulingPolicy defines the scheduling policy for this PodGroupTemplate."""
+    disruption_mode: _OptionalDisruptionModeInput
+    """disruptionMode defines the mode in which a given PodGroup can be disrupted. One of Single, All. This field is immutable."""
+    preemption_policy: _OptionalStringInput
+    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
+    priority: _OptionalIntegerInput
+    """priority is the value of priority of pod groups created from this template. Various system components use this field to find the priority of the pod group. The higher the value, the higher the priority. This field is immutable."""
+    priority_class_name: _OptionalStringInput
+    """priorityClassName indicates the priority that should be considered when scheduling a pod group created from this template. This field is immutable."""
+    resource_claims: _OptionalPodGroupResourceClaimListInput
+    """resourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
+
+    This is a beta-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
+
+    This field is immutable."""
+    scheduling_constraints: _OptionalPodGroupSchedulingConstraintsInput
+    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroupTemplate. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled. This field is immutable."""
+_OptionalDisruptionModePatchInput: _TypeAlias = _InputObject[DisruptionModePatchArgsDict, DisruptionModePatchArgs | DisruptionModeArgs] | None
+_OptionalPodGroupResourceClaimPatchListInput: _TypeAlias = _InputList[_InputObject[PodGroupResourceClaimPatchArgsDict, PodGroupResourceClaimPatchArgs | PodGroupResourceClaimArgs]] | None
+_OptionalPodGroupSchedulingConstraintsPatchInput: _TypeAlias = _InputObject[PodGroupSchedulingConstraintsPatchArgsDict, PodGroupSchedulingConstraintsPatchArgs | PodGroupSchedulingConstraintsArgs] | None
+_OptionalPodGroupSchedulingPolicyPatchInput: _TypeAlias = _InputObject[PodGroupSchedulingPolicyPatchArgsDict, PodGroupSchedulingPolicyPatchArgs | PodGroupSchedulingPolicyArgs] | None
+
+class PodGroupTemplatePatchArgs(_Args):
+    """PodGroupTemplate represents a template for a set of pods with a scheduling policy."""
+    def __init__(self, *, disruption_mode: _OptionalDisruptionModePatchInput = None, name: _OptionalStringInput = None, preemption_policy: _OptionalStringInput = None, priority: _OptionalIntegerInput = None, priority_class_name: _OptionalStringInput = None, resource_claims: _OptionalPodGroupResourceClaimPatchListInput = None, scheduling_constraints: _OptionalPodGroupSchedulingConstraintsPatchInput = None, scheduling_policy: _OptionalPodGroupSchedulingPolicyPatchInput = None) -> None:
+        """PodGroupTemplate represents a template for a set of pods with a scheduling policy.
+
+        :param disruption_mode: disruptionMode defines the mode in which a given PodGroup can be disrupted. One of Single, All. This field is immutable.
+        :param name: name is a unique identifier for the PodGroupTemplate within the Workload. It must be a DNS label. This field is immutable.
+        :param preemption_policy: preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled.
+        :param priority: priority is the value of priority of pod groups created from this template. Various system components use this field to find the priority of the pod group. The higher the value, the higher the priority. This field is immutable.
+        :param priority_class_name: priorityClassName indicates the priority that should be considered when scheduling a pod group created from this template. This field is immutable.
+        :param resource_claims: resourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
+            
+            This is a beta-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
+            
+            This field is immutable.
+        :param scheduling_constraints: schedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroupTemplate. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled. This field is immutable.
+        :param scheduling_policy: schedulingPolicy defines the scheduling policy for this PodGroupTemplate."""
+    disruption_mode: _OptionalDisruptionModePatchInput
+    """disruptionMode defines the mode in which a given PodGroup can be disrupted. One of Single, All. This field is immutable."""
+    name: _OptionalStringInput
+    """name is a unique identifier for the PodGroupTemplate within the Workload. It must be a DNS label. This field is immutable."""
+    preemption_policy: _OptionalStringInput
+    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
+    priority: _OptionalIntegerInput
+    """priority is the value of priority of pod groups created from this template. Various system components use this field to find the priority of the pod group. The higher the value, the higher the priority. This field is immutable."""
+    priority_class_name: _OptionalStringInput
+    """priorityClassName indicates the priority that should be considered when scheduling a pod group created from this template. This field is immutable."""
+    resource_claims: _OptionalPodGroupResourceClaimPatchListInput
+    """resourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
+
+    This is a beta-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
+
+    This field is immutable."""
+    scheduling_constraints: _OptionalPodGroupSchedulingConstraintsPatchInput
+    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroupTemplate. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled. This field is immutable."""
+    scheduling_policy: _OptionalPodGroupSchedulingPolicyPatchInput
+    """schedulingPolicy defines the scheduling policy for this PodGroupTemplate."""
+
+class PodGroupTemplatePatchArgsDict(_TypedDict, total=False):
+    """PodGroupTemplate represents a template for a set of pods with a scheduling policy."""
+    disruption_mode: _OptionalDisruptionModePatchInput
+    """disruptionMode defines the mode in which a given PodGroup can be disrupted. One of Single, All. This field is immutable."""
+    name: _OptionalStringInput
+    """name is a unique identifier for the PodGroupTemplate within the Workload. It must be a DNS label. This field is immutable."""
+    preemption_policy: _OptionalStringInput
+    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
+    priority: _OptionalIntegerInput
+    """priority is the value of priority of pod groups created from this template. Various system components use this field to find the priority of the pod group. The higher the value, the higher the priority. This field is immutable."""
+    priority_class_name: _OptionalStringInput
+    """priorityClassName indicates the priority that should be considered when scheduling a pod group created from this template. This field is immutable."""
+    resource_claims: _OptionalPodGroupResourceClaimPatchListInput
+    """resourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
+
+    This is a beta-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
+
+    This field is immutable."""
+    scheduling_constraints: _OptionalPodGroupSchedulingConstraintsPatchInput
+    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroupTemplate. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled. This field is immutable."""
+    scheduling_policy: _OptionalPodGroupSchedulingPolicyPatchInput
+    """schedulingPolicy defines the scheduling policy for this PodGroupTemplate."""
+_OptionalCompositePodGroupTemplateListInput: _TypeAlias = _InputList[_InputObject[CompositePodGroupTemplateArgsDict, CompositePodGroupTemplateArgs]] | None
+_OptionalPodGroupTemplateListInput: _TypeAlias = _InputList[_InputObject[PodGroupTemplateArgsDict, PodGroupTemplateArgs]] | None
+
+class CompositePodGroupTemplateArgs(_Args):
+    """CompositePodGroupTemplate represents a template for a CompositePodGroup with a scheduling policy."""
+    def __init__(self, *, name: _StringInput, scheduling_policy: _CompositePodGroupSchedulingPolicyInput, composite_pod_group_templates: _OptionalCompositePodGroupTemplateListInput = None, disruption_mode: _OptionalCompositeDisruptionModeInput = None, pod_group_templates: _OptionalPodGroupTemplateListInput = None, preemption_policy: _OptionalStringInput = None, priority: _OptionalIntegerInput = None, priority_class_name: _OptionalStringInput = None, scheduling_constraints: _OptionalCompositePodGroupSchedulingConstraintsInput = None) -> None:
+        """CompositePodGroupTemplate represents a template for a CompositePodGroup with a scheduling policy.
+
+        :param composite_pod_group_templates: compositePodGroupTemplates is the list of templates for children CompositePodGroups. The maximum number of templates is 8. At least one entry in CompositePodGroupTemplates or PodGroupTemplates must be set.
+        :param disruption_mode: disruptionMode defines the mode in which a given CompositePodGroup can be disrupted. One of Single, All. This field is immutable.
+        :param name: name is a unique identifier for the CompositePodGroupTemplate within the Workload. It must be a DNS label. This field is required.
+        :param pod_group_templates: podGroupTemplates is the list of templates for children PodGroups. The maximum number of templates is 8. At least one entry in CompositePodGroupTemplates or PodGroupTemplates must be set.
+        :param preemption_policy: preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled.
+        :param priority: priority is the value of priority of composite pod groups created from this template. Various system components use this field to find the priority of the composite pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable.
+        :param priority_class_name: priorityClassName indicates the priority that should be considered when scheduling a composite pod group created from this template. If no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, composite pod groups created from this template will have the priority set to zero. This field is immutable.
+        :param scheduling_constraints: schedulingConstraints defines optional scheduling constraints (e.g. topology) for this CompositePodGroupTemplate. This field is immutable.
+        :param scheduling_policy: schedulingPolicy defines the scheduling policy for this template."""
+    name: _StringInput
+    """name is a unique identifier for the CompositePodGroupTemplate within the Workload. It must be a DNS label. This field is required."""
+    scheduling_policy: _CompositePodGroupSchedulingPolicyInput
+    """schedulingPolicy defines the scheduling policy for this template."""
+    composite_pod_group_templates: _OptionalCompositePodGroupTemplateListInput
+    """compositePodGroupTemplates is the list of templates for children CompositePodGroups. The maximum number of templates is 8. At least one entry in CompositePodGroupTemplates or PodGroupTemplates must be set."""
+    disruption_mode: _OptionalCompositeDisruptionModeInput
+    """disruptionMode defines the mode in which a given CompositePodGroup can be disrupted. One of Single, All. This field is immutable."""
+    pod_group_templates: _OptionalPodGroupTemplateListInput
+    """podGroupTemplates is the list of templates for children PodGroups. The maximum number of templates is 8. At least one entry in CompositePodGroupTemplates or PodGroupTemplates must be set."""
+    preemption_policy: _OptionalStringInput
+    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
+    priority: _OptionalIntegerInput
+    """priority is the value of priority of composite pod groups created from this template. Various system components use this field to find the priority of the composite pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable."""
+    priority_class_name: _OptionalStringInput
+    """priorityClassName indicates the priority that should be considered when scheduling a composite pod group created from this template. If no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, composite pod groups created from this template will have the priority set to zero. This field is immutable."""
+    scheduling_constraints: _OptionalCompositePodGroupSchedulingConstraintsInput
+    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this CompositePodGroupTemplate. This field is immutable."""
+
+class CompositePodGroupTemplateArgsDict(_TypedDict, total=False):
+    """CompositePodGroupTemplate represents a template for a CompositePodGroup with a scheduling policy."""
+    name: _Required[_StringInput]
+    """name is a unique identifier for the CompositePodGroupTemplate within the Workload. It must be a DNS label. This field is required."""
+    scheduling_policy: _Required[_CompositePodGroupSchedulingPolicyInput]
+    """schedulingPolicy defines the scheduling policy for this template."""
+    composite_pod_group_templates: _OptionalCompositePodGroupTemplateListInput
+    """compositePodGroupTemplates is the list of templates for children CompositePodGroups. The maximum number of templates is 8. At least one entry in CompositePodGroupTemplates or PodGroupTemplates must be set."""
+    disruption_mode: _OptionalCompositeDisruptionModeInput
+    """disruptionMode defines the mode in which a given CompositePodGroup can be disrupted. One of Single, All. This field is immutable."""
+    pod_group_templates: _OptionalPodGroupTemplateListInput
+    """podGroupTemplates is the list of templates for children PodGroups. The maximum number of templates is 8. At least one entry in CompositePodGroupTemplates or PodGroupTemplates must be set."""
+    preemption_policy: _OptionalStringInput
+    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
+    priority: _OptionalIntegerInput
+    """priority is the value of priority of composite pod groups created from this template. Various system components use this field to find the priority of the composite pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable."""
+    priority_class_name: _OptionalStringInput
+    """priorityClassName indicates the priority that should be considered when scheduling a composite pod group created from this template. If no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, composite pod groups created from this template will have the priority set to zero. This field is immutable."""
+    scheduling_constraints: _OptionalCompositePodGroupSchedulingConstraintsInput
+    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this CompositePodGroupTemplate. This field is immutable."""
+_OptionalCompositePodGroupTemplatePatchListInput: _TypeAlias = _InputList[_InputObject[CompositePodGroupTemplatePatchArgsDict, CompositePodGroupTemplatePatchArgs | CompositePodGroupTemplateArgs]] | None
+_OptionalPodGroupTemplatePatchListInput: _TypeAlias = _InputList[_InputObject[PodGroupTemplatePatchArgsDict, PodGroupTemplatePatchArgs | PodGroupTemplateArgs]] | None
+
+class CompositePodGroupTemplatePatchArgs(_Args):
+    """CompositePodGroupTemplate represents a template for a CompositePodGroup with a scheduling policy."""
+    def __init__(self, *, composite_pod_group_templates: _OptionalCompositePodGroupTemplatePatchListInput = None, disruption_mode: _OptionalCompositeDisruptionModePatchInput = None, name: _OptionalStringInput = None, pod_group_templates: _OptionalPodGroupTemplatePatchListInput = None, preemption_policy: _OptionalStringInput = None, priority: _OptionalIntegerInput = None, priority_class_name: _OptionalStringInput = None, scheduling_constraints: _OptionalCompositePodGroupSchedulingConstraintsPatchInput = None, scheduling_policy: _OptionalCompositePodGroupSchedulingPolicyPatchInput = None) -> None:
+        """CompositePodGroupTemplate represents a template for a CompositePodGroup with a scheduling policy.
+
+        :param composite_pod_group_templates: compositePodGroupTemplates is the list of templates for children CompositePodGroups. The maximum number of templates is 8. At least one entry in CompositePodGroupTemplates or PodGroupTemplates must be set.
+        :param disruption_mode: disruptionMode defines the mode in which a given CompositePodGroup can be disrupted. One of Single, All. This field is immutable.
+        :param name: name is a unique identifier for the CompositePodGroupTemplate within the Workload. It must be a DNS label. This field is required.
+        :param pod_group_templates: podGroupTemplates is the list of templates for children PodGroups. The maximum number of templates is 8. At least one entry in CompositePodGroupTemplates or PodGroupTemplates must be set.
+        :param preemption_policy: preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled.
+        :param priority: priority is the value of priority of composite pod groups created from this template. Various system components use this field to find the priority of the composite pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable.
+        :param priority_class_name: priorityClassName indicates the priority that should be considered when scheduling a composite pod group created from this template. If no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, composite pod groups created from this template will have the priority set to zero. This field is immutable.
+        :param scheduling_constraints: schedulingConstraints defines optional scheduling constraints (e.g. topology) for this CompositePodGroupTemplate. This field is immutable.
+        :param scheduling_policy: schedulingPolicy defines the scheduling policy for this template."""
+    composite_pod_group_templates: _OptionalCompositePodGroupTemplatePatchListInput
+    """compositePodGroupTemplates is the list of templates for children CompositePodGroups. The maximum number of templates is 8. At least one entry in CompositePodGroupTemplates or PodGroupTemplates must be set."""
+    disruption_mode: _OptionalCompositeDisruptionModePatchInput
+    """disruptionMode defines the mode in which a given CompositePodGroup can be disrupted. One of Single, All. This field is immutable."""
+    name: _OptionalStringInput
+    """name is a unique identifier for the CompositePodGroupTemplate within the Workload. It must be a DNS label. This field is required."""
+    pod_group_templates: _OptionalPodGroupTemplatePatchListInput
+    """podGroupTemplates is the list of templates for children PodGroups. The maximum number of templates is 8. At least one entry in CompositePodGroupTemplates or PodGroupTemplates must be set."""
+    preemption_policy: _OptionalStringInput
+    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
+    priority: _OptionalIntegerInput
+    """priority is the value of priority of composite pod groups created from this template. Various system components use this field to find the priority of the composite pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable."""
+    priority_class_name: _OptionalStringInput
+    """priorityClassName indicates the priority that should be considered when scheduling a composite pod group created from this template. If no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, composite pod groups created from this template will have the priority set to zero. This field is immutable."""
+    scheduling_constraints: _OptionalCompositePodGroupSchedulingConstraintsPatchInput
+    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this CompositePodGroupTemplate. This field is immutable."""
+    scheduling_policy: _OptionalCompositePodGroupSchedulingPolicyPatchInput
+    """schedulingPolicy defines the scheduling policy for this template."""
+
+class CompositePodGroupTemplatePatchArgsDict(_TypedDict, total=False):
+    """CompositePodGroupTemplate represents a template for a CompositePodGroup with a scheduling policy."""
+    composite_pod_group_templates: _OptionalCompositePodGroupTemplatePatchListInput
+    """compositePodGroupTemplates is the list of templates for children CompositePodGroups. The maximum number of templates is 8. At least one entry in CompositePodGroupTemplates or PodGroupTemplates must be set."""
+    disruption_mode: _OptionalCompositeDisruptionModePatchInput
+    """disruptionMode defines the mode in which a given CompositePodGroup can be disrupted. One of Single, All. This field is immutable."""
+    name: _OptionalStringInput
+    """name is a unique identifier for the CompositePodGroupTemplate within the Workload. It must be a DNS label. This field is required."""
+    pod_group_templates: _OptionalPodGroupTemplatePatchListInput
+    """podGroupTemplates is the list of templates for children PodGroups. The maximum number of templates is 8. At least one entry in CompositePodGroupTemplates or PodGroupTemplates must be set."""
+    preemption_policy: _OptionalStringInput
+    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
+    priority: _OptionalIntegerInput
+    """priority is the value of priority of composite pod groups created from this template. Various system components use this field to find the priority of the composite pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable."""
+    priority_class_name: _OptionalStringInput
+    """priorityClassName indicates the priority that should be considered when scheduling a composite pod group created from this template. If no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, composite pod groups created from this template will have the priority set to zero. This field is immutable."""
+    scheduling_constraints: _OptionalCompositePodGroupSchedulingConstraintsPatchInput
+    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this CompositePodGroupTemplate. This field is immutable."""
+    scheduling_policy: _OptionalCompositePodGroupSchedulingPolicyPatchInput
+    """schedulingPolicy defines the scheduling policy for this template."""
+
+class PodGroupResourceClaimStatusArgs(_Args):
+    """PodGroupResourceClaimStatus is stored in the PodGroupStatus for each PodGroupResourceClaim which references a ResourceClaimTemplate. It stores the generated name for the corresponding ResourceClaim."""
+    def __init__(self, *, name: _StringInput, resource_claim_name: _OptionalStringInput = None) -> None:
+        """PodGroupResourceClaimStatus is stored in the PodGroupStatus for each PodGroupResourceClaim which references a ResourceClaimTemplate. It stores the generated name for the corresponding ResourceClaim.
+
+        :param name: name uniquely identifies this resource claim inside the PodGroup. This must match the name of an entry in podgroup.spec.resourceClaims, which implies that the string must be a DNS_LABEL.
+        :param resource_claim_name: resourceClaimName is the name of the ResourceClaim that was generated for the PodGroup in the namespace of the PodGroup. If this is unset, then generating a ResourceClaim was not necessary. The podgroup.spec.resourceClaims entry can be ignored in this case."""
+    name: _StringInput
+    """name uniquely identifies this resource claim inside the PodGroup. This must match the name of an entry in podgroup.spec.resourceClaims, which implies that the string must be a DNS_LABEL."""
+    resource_claim_name: _OptionalStringInput
+    """resourceClaimName is the name of the ResourceClaim that was generated for the PodGroup in the namespace of the PodGroup. If this is unset, then generating a ResourceClaim was not necessary. The podgroup.spec.resourceClaims entry can be ignored in this case."""
+
+class PodGroupResourceClaimStatusArgsDict(_TypedDict, total=False):
+    """PodGroupResourceClaimStatus is stored in the PodGroupStatus for each PodGroupResourceClaim which references a ResourceClaimTemplate. It stores the generated name for the corresponding ResourceClaim."""
+    name: _Required[_StringInput]
+    """name uniquely identifies this resource claim inside the PodGroup. This must match the name of an entry in podgroup.spec.resourceClaims, which implies that the string must be a DNS_LABEL."""
+    resource_claim_name: _OptionalStringInput
+    """resourceClaimName is the name of the ResourceClaim that was generated for the PodGroup in the namespace of the PodGroup. If this is unset, then generating a ResourceClaim was not necessary. The podgroup.spec.resourceClaims entry can be ignored in this case."""
+_OptionalPodGroupResourceClaimStatusListInput: _TypeAlias = _InputList[_InputObject[PodGroupResourceClaimStatusArgsDict, PodGroupResourceClaimStatusArgs]] | None
+
+class PodGroupStatusArgs(_Args):
+    """PodGroupStatus represents information about the status of a pod group."""
+    def __init__(self, *, conditions: _OptionalConditionListInput = None, resource_claim_statuses: _OptionalPodGroupResourceClaimStatusListInput = None) -> None:
+        """PodGroupStatus represents information about the status of a pod group.
+
+        :param conditions: conditions represent the latest observations of the PodGroup's state.
+            
+            Known condition types: - "PodGroupInitiallyScheduled": Indicates whether the scheduling requirement has been satisfied. Once this condition transitions to True, it serves as a terminal state and will never revert to False, even if pods are subsequently evicted and group constraints are no longer met. - "DisruptionTarget": Indicates whether the PodGroup is about to be terminated
+              due to disruption such as preemption.
+            
+            Known reasons for the PodGroupInitiallyScheduled condition: - "Unschedulable": The PodGroup cannot be scheduled due to resource constraints,
+              affinity/anti-affinity rules, or insufficient capacity for the gang.
+            - "SchedulerError": The PodGroup cannot be scheduled due to some internal error
+              that happened during scheduling, for example due to nodeAffinity parsing errors.
+            
+            Known reasons for the DisruptionTarget condition: - "PreemptionByScheduler": The PodGroup was preempted by the scheduler to make room for
+              higher-priority PodGroups or Pods.
+        :param resource_claim_statuses: resourceClaimStatuses is status of resource claims."""
+    conditions: _OptionalConditionListInput
+    """conditions represent the latest observations of the PodGroup's state.
+
+    Known condition types: - "PodGroupInitiallyScheduled": Indicates whether the scheduling requirement has been satisfied. Once this condition transitions to True, it serves as a terminal state and will never revert to False, even if pods are subsequently evicted and group constraints are no longer met. - "DisruptionTarget": Indicates whether the PodGroup is about to be terminated
+      due to disruption such as preemption.
+
+    Known reasons for the PodGroupInitiallyScheduled condition: - "Unschedulable": The PodGroup cannot be scheduled due to resource constraints,
+      affinity/anti-affinity rules, or insufficient capacity for the gang.
+    - "SchedulerError": The PodGroup cannot be scheduled due to some internal error
+      that happened during scheduling, for example due to nodeAffinity parsing errors.
+
+    Known reasons for the DisruptionTarget condition: - "PreemptionByScheduler": The PodGroup was preempted by the scheduler to make room for
+      higher-priority PodGroups or Pods."""
+    resource_claim_statuses: _OptionalPodGroupResourceClaimStatusListInput
+    """resourceClaimStatuses is status of resource claims."""
+
+class PodGroupStatusArgsDict(_TypedDict, total=False):
+    """PodGroupStatus represents information about the status of a pod group."""
+    conditions: _OptionalConditionListInput
+    """conditions represent the latest observations of the PodGroup's state.
+
+    Known condition types: - "PodGroupInitiallyScheduled": Indicates whether the scheduling requirement has been satisfied. Once this condition transitions to True, it serves as a terminal state and will never revert to False, even if pods are subsequently evicted and group constraints are no longer met. - "DisruptionTarget": Indicates whether the PodGroup is about to be terminated
+      due to disruption such as preemption.
+
+    Known reasons for the PodGroupInitiallyScheduled condition: - "Unschedulable": The PodGroup cannot be scheduled due to resource constraints,
+      affinity/anti-affinity rules, or insufficient capacity for the gang.
+    - "SchedulerError": The PodGroup cannot be scheduled due to some internal error
+      that happened during scheduling, for example due to nodeAffinity parsing errors.
+
+    Known reasons for the DisruptionTarget condition: - "PreemptionByScheduler": The PodGroup was preempted by the scheduler to make room for
+      higher-priority PodGroups or Pods."""
+    resource_claim_statuses: _OptionalPodGroupResourceClaimStatusListInput
+    """resourceClaimStatuses is status of resource claims."""
+_OptionalWorkloadReferenceInput: _TypeAlias = _InputObject[WorkloadReferenceArgsDict, WorkloadReferenceArgs] | None
+
+class PodGroupSpecArgs(_Args):
+    """PodGroupSpec defines the desired state of a PodGroup."""
+    def __init__(self, *, scheduling_policy: _PodGroupSchedulingPolicyInput, disruption_mode: _OptionalDisruptionModeInput = None, parent_composite_pod_group_name: _OptionalStringInput = None, preemption_policy: _OptionalStringInput = None, priority: _OptionalIntegerInput = None, priority_class_name: _OptionalStringInput = None, resource_claims: _OptionalPodGroupResourceClaimListInput = None, scheduling_constraints: _OptionalPodGroupSchedulingConstraintsInput = None, workload_ref: _OptionalWorkloadReferenceInput = None) -> None:
+        """PodGroupSpec defines the desired state of a PodGroup.
+
+        :param disruption_mode: disruptionMode defines the mode in which a given PodGroup can be disrupted. Controllers are expected to fill this field by copying it from a PodGroupTemplate. One of Single, All. Defaults to Single if unset. This field is immutable.
+        :param parent_composite_pod_group_name: parentCompositePodGroupName contains the name of the parent composite pod group within the same namespace as this pod group. If it's nil, then this pod group is a root of a workload's hierarchy. This field is used only when the CompositePodGroup feature gate is enabled. This field is immutable.
+        :param preemption_policy: preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset. When Priority Admission Controller is enabled, it populates this field from PriorityClassName, and defaults to PreemptLowerPriority if value is unset in PriorityClass. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled.
+        :param priority: priority is the value of priority of this pod group. Various system components use this field to find the priority of the pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable.
+        :param priority_class_name: priorityClassName defines the priority that should be considered when scheduling this pod group. Controllers are expected to fill this field by copying it from a PodGroupTemplate. Otherwise, it is validated and resolved similarly to the PriorityClassName on PodGroupTemplate (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the pod group's priority will be zero). This field is immutable.
+        :param resource_claims: resourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
+            
+            This is a beta-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
+            
+            This field is immutable.
+        :param scheduling_constraints: schedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate. This field is immutable. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled.
+        :param scheduling_policy: schedulingPolicy defines the scheduling policy for this instance of the PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate.
+        :param workload_ref: workloadRef references an optional PodGroup template within the Workload object that was used to create the PodGroup. This field is immutable."""
+    scheduling_policy: _PodGroupSchedulingPolicyInput
+    """schedulingPolicy defines the scheduling policy for this instance of the PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate."""
+    disruption_mode: _OptionalDisruptionModeInput
+    """disruptionMode defines the mode in which a given PodGroup can be disrupted. Controllers are expected to fill this field by copying it from a PodGroupTemplate. One of Single, All. Defaults to Single if unset. This field is immutable."""
+    parent_composite_pod_group_name: _OptionalStringInput
+    """parentCompositePodGroupName contains the name of the parent composite pod group within the same namespace as this pod group. If it's nil, then this pod group is a root of a workload's hierarchy. This field is used only when the CompositePodGroup feature gate is enabled. This field is immutable."""
+    preemption_policy: _OptionalStringInput
+    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset. When Priority Admission Controller is enabled, it populates this field from PriorityClassName, and defaults to PreemptLowerPriority if value is unset in PriorityClass. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
+    priority: _OptionalIntegerInput
+    """priority is the value of priority of this pod group. Various system components use this field to find the priority of the pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable."""
+    priority_class_name: _OptionalStringInput
+    """priorityClassName defines the priority that should be considered when scheduling this pod group. Controllers are expected to fill this field by copying it from a PodGroupTemplate. Otherwise, it is validated and resolved similarly to the PriorityClassName on PodGroupTemplate (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the pod group's priority will be zero). This field is immutable."""
+    resource_claims: _OptionalPodGroupResourceClaimListInput
+    """resourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
+
+    This is a beta-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
+
+    This field is immutable."""
+    scheduling_constraints: _OptionalPodGroupSchedulingConstraintsInput
+    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate. This field is immutable. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled."""
+    workload_ref: _OptionalWorkloadReferenceInput
+    """workloadRef references an optional PodGroup template within the Workload object that was used to create the PodGroup. This field is immutable."""
+
+class PodGroupSpecArgsDict(_TypedDict, total=False):
+    """PodGroupSpec defines the desired state of a PodGroup."""
+    scheduling_policy: _Required[_PodGroupSchedulingPolicyInput]
+    """schedulingPolicy defines the scheduling policy for this instance of the PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate."""
+    disruption_mode: _OptionalDisruptionModeInput
+    """disruptionMode defines the mode in which a given PodGroup can be disrupted. Controllers are expected to fill this field by copying it from a PodGroupTemplate. One of Single, All. Defaults to Single if unset. This field is immutable."""
+    parent_composite_pod_group_name: _OptionalStringInput
+    """parentCompositePodGroupName contains the name of the parent composite pod group within the same namespace as this pod group. If it's nil, then this pod group is a root of a workload's hierarchy. This field is used only when the CompositePodGroup feature gate is enabled. This field is immutable."""
+    preemption_policy: _OptionalStringInput
+    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset. When Priority Admission Controller is enabled, it populates this field from PriorityClassName, and defaults to PreemptLowerPriority if value is unset in PriorityClass. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
+    priority: _OptionalIntegerInput
+    """priority is the value of priority of this pod group. Various system components use this field to find the priority of the pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable."""
+    priority_class_name: _OptionalStringInput
+    """priorityClassName defines the priority that should be considered when scheduling this pod group. Controllers are expected to fill this field by copying it from a PodGroupTemplate. Otherwise, it is validated and resolved similarly to the PriorityClassName on PodGroupTemplate (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the pod group's priority will be zero). This field is immutable."""
+    resource_claims: _OptionalPodGroupResourceClaimListInput
+    """resourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
+
+    This is a beta-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
+
+    This field is immutable."""
+    scheduling_constraints: _OptionalPodGroupSchedulingConstraintsInput
+    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate. This field is immutable. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled."""
+    workload_ref: _OptionalWorkloadReferenceInput
+    """workloadRef references an optional PodGroup template within the Workload object that was used to create the PodGroup. This field is immutable."""
+
+class PodGroupSpecPatchArgs(_Args):
+    """PodGroupSpec defines the desired state of a PodGroup."""
+    def __init__(self, *, disruption_mode: _OptionalDisruptionModePatchInput = None, parent_composite_pod_group_name: _OptionalStringInput = None, preemption_policy: _OptionalStringInput = None, priority: _OptionalIntegerInput = None, priority_class_name: _OptionalStringInput = None, resource_claims: _OptionalPodGroupResourceClaimPatchListInput = None, scheduling_constraints: _OptionalPodGroupSchedulingConstraintsPatchInput = None, scheduling_policy: _OptionalPodGroupSchedulingPolicyPatchInput = None, workload_ref: _OptionalWorkloadReferencePatchInput = None) -> None:
+        """PodGroupSpec defines the desired state of a PodGroup.
+
+        :param disruption_mode: disruptionMode defines the mode in which a given PodGroup can be disrupted. Controllers are expected to fill this field by copying it from a PodGroupTemplate. One of Single, All. Defaults to Single if unset. This field is immutable.
+        :param parent_composite_pod_group_name: parentCompositePodGroupName contains the name of the parent composite pod group within the same namespace as this pod group. If it's nil, then this pod group is a root of a workload's hierarchy. This field is used only when the CompositePodGroup feature gate is enabled. This field is immutable.
+        :param preemption_policy: preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset. When Priority Admission Controller is enabled, it populates this field from PriorityClassName, and defaults to PreemptLowerPriority if value is unset in PriorityClass. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled.
+        :param priority: priority is the value of priority of this pod group. Various system components use this field to find the priority of the pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable.
+        :param priority_class_name: priorityClassName defines the priority that should be considered when scheduling this pod group. Controllers are expected to fill this field by copying it from a PodGroupTemplate. Otherwise, it is validated and resolved similarly to the PriorityClassName on PodGroupTemplate (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the pod group's priority will be zero). This field is immutable.
+        :param resource_claims: resourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
+            
+            This is a beta-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
+            
+            This field is immutable.
+        :param scheduling_constraints: schedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate. This field is immutable. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled.
+        :param scheduling_policy: schedulingPolicy defines the scheduling policy for this instance of the PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate.
+        :param workload_ref: workloadRef references an optional PodGroup template within the Workload object that was used to create the PodGroup. This field is immutable."""
+    disruption_mode: _OptionalDisruptionModePatchInput
+    """disruptionMode defines the mode in which a given PodGroup can be disrupted. Controllers are expected to fill this field by copying it from a PodGroupTemplate. One of Single, All. Defaults to Single if unset. This field is immutable."""
+    parent_composite_pod_group_name: _OptionalStringInput
+    """parentCompositePodGroupName contains the name of the parent composite pod group within the same namespace as this pod group. If it's nil, then this pod group is a root of a workload's hierarchy. This field is used only when the CompositePodGroup feature gate is enabled. This field is immutable."""
+    preemption_policy: _OptionalStringInput
+    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset. When Priority Admission Controller is enabled, it populates this field from PriorityClassName, and defaults to PreemptLowerPriority if value is unset in PriorityClass. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
+    priority: _OptionalIntegerInput
+    """priority is the value of priority of this pod group. Various system components use this field to find the priority of the pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable."""
+    priority_class_name: _OptionalStringInput
+    """priorityClassName defines the priority that should be considered when scheduling this pod group. Controllers are expected to fill this field by copying it from a PodGroupTemplate. Otherwise, it is validated and resolved similarly to the PriorityClassName on PodGroupTemplate (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the pod group's priority will be zero). This field is immutable."""
+    resource_claims: _OptionalPodGroupResourceClaimPatchListInput
+    """resourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
+
+    This is a beta-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
+
+    This field is immutable."""
+    scheduling_constraints: _OptionalPodGroupSchedulingConstraintsPatchInput
+    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate. This field is immutable. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled."""
+    scheduling_policy: _OptionalPodGroupSchedulingPolicyPatchInput
+    """schedulingPolicy defines the scheduling policy for this instance of the PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate."""
+    workload_ref: _OptionalWorkloadReferencePatchInput
+    """workloadRef references an optional PodGroup template within the Workload object that was used to create the PodGroup. This field is immutable."""
+
+class PodGroupSpecPatchArgsDict(_TypedDict, total=False):
+    """PodGroupSpec defines the desired state of a PodGroup."""
+    disruption_mode: _OptionalDisruptionModePatchInput
+    """disruptionMode defines the mode in which a given PodGroup can be disrupted. Controllers are expected to fill this field by copying it from a PodGroupTemplate. One of Single, All. Defaults to Single if unset. This field is immutable."""
+    parent_composite_pod_group_name: _OptionalStringInput
+    """parentCompositePodGroupName contains the name of the parent composite pod group within the same namespace as this pod group. If it's nil, then this pod group is a root of a workload's hierarchy. This field is used only when the CompositePodGroup feature gate is enabled. This field is immutable."""
+    preemption_policy: _OptionalStringInput
+    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset. When Priority Admission Controller is enabled, it populates this field from PriorityClassName, and defaults to PreemptLowerPriority if value is unset in PriorityClass. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
+    priority: _OptionalIntegerInput
+    """priority is the value of priority of this pod group. Various system components use this field to find the priority of the pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable."""
+    priority_class_name: _OptionalStringInput
+    """priorityClassName defines the priority that should be considered when scheduling this pod group. Controllers are expected to fill this field by copying it from a PodGroupTemplate. Otherwise, it is validated and resolved similarly to the PriorityClassName on PodGroupTemplate (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the pod group's priority will be zero). This field is immutable."""
+    resource_claims: _OptionalPodGroupResourceClaimPatchListInput
+    """resourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
+
+    This is a beta-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
+
+    This field is immutable."""
+    scheduling_constraints: _OptionalPodGroupSchedulingConstraintsPatchInput
+    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate. This field is immutable. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled."""
+    scheduling_policy: _OptionalPodGroupSchedulingPolicyPatchInput
+    """schedulingPolicy defines the scheduling policy for this instance of the PodGroup. Controllers are expected to fill this field by copying it from a PodGroupTemplate."""
+    workload_ref: _OptionalWorkloadReferencePatchInput
+    """workloadRef references an optional PodGroup template within the Workload object that was used to create the PodGroup. This field is immutable."""
+_PodGroupSpecInput: _TypeAlias = _InputObject[PodGroupSpecArgsDict, PodGroupSpecArgs]
+_OptionalPodGroupLiteralInput: _TypeAlias = _Input[_Literal['PodGroup', None]]
+_OptionalPodGroupStatusInput: _TypeAlias = _InputObject[PodGroupStatusArgsDict, PodGroupStatusArgs] | None
+
+class PodGroupArgs(_Args):
+    """PodGroup represents a runtime instance of pods grouped together. PodGroups are created by workload controllers (Job, LWS, JobSet, etc...) from Workload.podGroupTemplates. PodGroup API enablement is toggled by the GenericWorkload feature gate."""
+    def __init__(self, *, spec: _PodGroupSpecInput, api_version: _OptionalSchedulingK8sIoV1alpha3LiteralInput = None, kind: _OptionalPodGroupLiteralInput = None, metadata: _OptionalObjectMetaInput = None, status: _OptionalPodGroupStatusInput = None) -> None:
+        """PodGroup represents a runtime instance of pods grouped together. PodGroups are created by workload controllers (Job, LWS, JobSet, etc...) from Workload.podGroupTemplates. PodGroup API enablement is toggled by the GenericWorkload feature gate.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: spec defines the desired state of the PodGroup.
+        :param status: status represents the current observed state of the PodGroup."""
+    spec: _PodGroupSpecInput
+    """spec defines the desired state of the PodGroup."""
+    api_version: _OptionalSchedulingK8sIoV1alpha3LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalPodGroupLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    status: _OptionalPodGroupStatusInput
+    """status represents the current observed state of the PodGroup."""
+
+class PodGroupArgsDict(_TypedDict, total=False):
+    """PodGroup represents a runtime instance of pods grouped together. PodGroups are created by workload controllers (Job, LWS, JobSet, etc...) from Workload.podGroupTemplates. PodGroup API enablement is toggled by the GenericWorkload feature gate."""
+    spec: _Required[_PodGroupSpecInput]
+    """spec defines the desired state of the PodGroup."""
+    api_version: _OptionalSchedulingK8sIoV1alpha3LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalPodGroupLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    status: _OptionalPodGroupStatusInput
+    """status represents the current observed state of the PodGroup."""
 
 class TypedLocalObjectReferenceArgs(_Args):
     """TypedLocalObjectReference allows to reference typed object inside the same namespace."""
-    def __init__(self, *, kind: _Input[str], name: _Input[str], api_group: _Input[str | None] = None) -> None:
+    def __init__(self, *, kind: _StringInput, name: _StringInput, api_group: _OptionalStringInput = None) -> None:
         """TypedLocalObjectReference allows to reference typed object inside the same namespace.
 
         :param api_group: apiGroup is the group for the resource being referenced. If APIGroup is empty, the specified Kind must be in the core API group. For any other third-party types, setting APIGroup is required. It must be a DNS subdomain.
         :param kind: kind is the type of resource being referenced. It must be a path segment name.
         :param name: name is the name of resource being referenced. It must be a path segment name."""
-    kind: _Input[str]
+    kind: _StringInput
     """kind is the type of resource being referenced. It must be a path segment name."""
-    name: _Input[str]
+    name: _StringInput
     """name is the name of resource being referenced. It must be a path segment name."""
-    api_group: _Input[str | None]
+    api_group: _OptionalStringInput
     """apiGroup is the group for the resource being referenced. If APIGroup is empty, the specified Kind must be in the core API group. For any other third-party types, setting APIGroup is required. It must be a DNS subdomain."""
 
 class TypedLocalObjectReferenceArgsDict(_TypedDict, total=False):
     """TypedLocalObjectReference allows to reference typed object inside the same namespace."""
-    kind: _Required[_Input[str]]
+    kind: _Required[_StringInput]
     """kind is the type of resource being referenced. It must be a path segment name."""
-    name: _Required[_Input[str]]
+    name: _Required[_StringInput]
     """name is the name of resource being referenced. It must be a path segment name."""
-    api_group: _Input[str | None]
+    api_group: _OptionalStringInput
     """apiGroup is the group for the resource being referenced. If APIGroup is empty, the specified Kind must be in the core API group. For any other third-party types, setting APIGroup is required. It must be a DNS subdomain."""
 
 class TypedLocalObjectReferencePatchArgs(_Args):
     """TypedLocalObjectReference allows to reference typed object inside the same namespace."""
-    def __init__(self, *, api_group: _Input[str | None] = None, kind: _Input[str | None] = None, name: _Input[str | None] = None) -> None:
+    def __init__(self, *, api_group: _OptionalStringInput = None, kind: _OptionalStringInput = None, name: _OptionalStringInput = None) -> None:
         """TypedLocalObjectReference allows to reference typed object inside the same namespace.
 
         :param api_group: apiGroup is the group for the resource being referenced. If APIGroup is empty, the specified Kind must be in the core API group. For any other third-party types, setting APIGroup is required. It must be a DNS subdomain.
         :param kind: kind is the type of resource being referenced. It must be a path segment name.
         :param name: name is the name of resource being referenced. It must be a path segment name."""
-    api_group: _Input[str | None]
+    api_group: _OptionalStringInput
     """apiGroup is the group for the resource being referenced. If APIGroup is empty, the specified Kind must be in the core API group. For any other third-party types, setting APIGroup is required. It must be a DNS subdomain."""
-    kind: _Input[str | None]
+    kind: _OptionalStringInput
     """kind is the type of resource being referenced. It must be a path segment name."""
-    name: _Input[str | None]
+    name: _OptionalStringInput
     """name is the name of resource being referenced. It must be a path segment name."""
 
 class TypedLocalObjectReferencePatchArgsDict(_TypedDict, total=False):
     """TypedLocalObjectReference allows to reference typed object inside the same namespace."""
-    api_group: _Input[str | None]
+    api_group: _OptionalStringInput
     """apiGroup is the group for the resource being referenced. If APIGroup is empty, the specified Kind must be in the core API group. For any other third-party types, setting APIGroup is required. It must be a DNS subdomain."""
-    kind: _Input[str | None]
+    kind: _OptionalStringInput
     """kind is the type of resource being referenced. It must be a path segment name."""
-    name: _Input[str | None]
+    name: _OptionalStringInput
     """name is the name of resource being referenced. It must be a path segment name."""
+_OptionalTypedLocalObjectReferenceInput: _TypeAlias = _InputObject[TypedLocalObjectReferenceArgsDict, TypedLocalObjectReferenceArgs] | None
+
+class WorkloadSpecArgs(_Args):
+    """WorkloadSpec defines the desired state of a Workload."""
+    def __init__(self, *, composite_pod_group_templates: _OptionalCompositePodGroupTemplateListInput = None, controller_ref: _OptionalTypedLocalObjectReferenceInput = None, pod_group_templates: _OptionalPodGroupTemplateListInput = None) -> None:
+        """WorkloadSpec defines the desired state of a Workload.
+
+        :param composite_pod_group_templates: compositePodGroupTemplates is the list of CompositePodGroup templates that make up the Workload. The maximum number of templates is 8. This field is immutable. Exactly one of CompositePodGroupTemplates and PodGroupTemplates must be set.
+            
+            This field is used only when the CompositePodGroup feature gate is enabled.
+        :param controller_ref: controllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. This field is immutable.
+        :param pod_group_templates: podGroupTemplates is the list of templates that make up the Workload. The maximum number of templates is 8. Templates cannot be added or removed after the workload is created. Existing templates may still be updated where their individual fields allow it. Exactly one of CompositePodGroupTemplates and PodGroupTemplates must be set."""
+    composite_pod_group_templates: _OptionalCompositePodGroupTemplateListInput
+    """compositePodGroupTemplates is the list of CompositePodGroup templates that make up the Workload. The maximum number of templates is 8. This field is immutable. Exactly one of CompositePodGroupTemplates and PodGroupTemplates must be set.
+
+    This field is used only when the CompositePodGroup feature gate is enabled."""
+    controller_ref: _OptionalTypedLocalObjectReferenceInput
+    """controllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. This field is immutable."""
+    pod_group_templates: _OptionalPodGroupTemplateListInput
+    """podGroupTemplates is the list of templates that make up the Workload. The maximum number of templates is 8. Templates cannot be added or removed after the workload is created. Existing templates may still be updated where their individual fields allow it. Exactly one of CompositePodGroupTemplates and PodGroupTemplates must be set."""
+
+class WorkloadSpecArgsDict(_TypedDict, total=False):
+    """WorkloadSpec defines the desired state of a Workload."""
+    composite_pod_group_templates: _OptionalCompositePodGroupTemplateListInput
+    """compositePodGroupTemplates is the list of CompositePodGroup templates that make up the Workload. The maximum number of templates is 8. This field is immutable. Exactly one of CompositePodGroupTemplates and PodGroupTemplates must be set.
+
+    This field is used only when the CompositePodGroup feature gate is enabled."""
+    controller_ref: _OptionalTypedLocalObjectReferenceInput
+    """controllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. This field is immutable."""
+    pod_group_templates: _OptionalPodGroupTemplateListInput
+    """podGroupTemplates is the list of templates that make up the Workload. The maximum number of templates is 8. Templates cannot be added or removed after the workload is created. Existing templates may still be updated where their individual fields allow it. Exactly one of CompositePodGroupTemplates and PodGroupTemplates must be set."""
+_OptionalTypedLocalObjectReferencePatchInput: _TypeAlias = _InputObject[TypedLocalObjectReferencePatchArgsDict, TypedLocalObjectReferencePatchArgs | TypedLocalObjectReferenceArgs] | None
+
+class WorkloadSpecPatchArgs(_Args):
+    """WorkloadSpec defines the desired state of a Workload."""
+    def __init__(self, *, composite_pod_group_templates: _OptionalCompositePodGroupTemplatePatchListInput = None, controller_ref: _OptionalTypedLocalObjectReferencePatchInput = None, pod_group_templates: _OptionalPodGroupTemplatePatchListInput = None) -> None:
+        """WorkloadSpec defines the desired state of a Workload.
+
+        :param composite_pod_group_templates: compositePodGroupTemplates is the list of CompositePodGroup templates that make up the Workload. The maximum number of templates is 8. This field is immutable. Exactly one of CompositePodGroupTemplates and PodGroupTemplates must be set.
+            
+            This field is used only when the CompositePodGroup feature gate is enabled.
+        :param controller_ref: controllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. This field is immutable.
+        :param pod_group_templates: podGroupTemplates is the list of templates that make up the Workload. The maximum number of templates is 8. Templates cannot be added or removed after the workload is created. Existing templates may still be updated where their individual fields allow it. Exactly one of CompositePodGroupTemplates and PodGroupTemplates must be set."""
+    composite_pod_group_templates: _OptionalCompositePodGroupTemplatePatchListInput
+    """compositePodGroupTemplates is the list of CompositePodGroup templates that make up the Workload. The maximum number of templates is 8. This field is immutable. Exactly one of CompositePodGroupTemplates and PodGroupTemplates must be set.
+
+    This field is used only when the CompositePodGroup feature gate is enabled."""
+    controller_ref: _OptionalTypedLocalObjectReferencePatchInput
+    """controllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. This field is immutable."""
+    pod_group_templates: _OptionalPodGroupTemplatePatchListInput
+    """podGroupTemplates is the list of templates that make up the Workload. The maximum number of templates is 8. Templates cannot be added or removed after the workload is created. Existing templates may still be updated where their individual fields allow it. Exactly one of CompositePodGroupTemplates and PodGroupTemplates must be set."""
+
+class WorkloadSpecPatchArgsDict(_TypedDict, total=False):
+    """WorkloadSpec defines the desired state of a Workload."""
+    composite_pod_group_templates: _OptionalCompositePodGroupTemplatePatchListInput
+    """compositePodGroupTemplates is the list of CompositePodGroup templates that make up the Workload. The maximum number of templates is 8. This field is immutable. Exactly one of CompositePodGroupTemplates and PodGroupTemplates must be set.
+
+    This field is used only when the CompositePodGroup feature gate is enabled."""
+    controller_ref: _OptionalTypedLocalObjectReferencePatchInput
+    """controllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. This field is immutable."""
+    pod_group_templates: _OptionalPodGroupTemplatePatchListInput
+    """podGroupTemplates is the list of templates that make up the Workload. The maximum number of templates is 8. Templates cannot be added or removed after the workload is created. Existing templates may still be updated where their individual fields allow it. Exactly one of CompositePodGroupTemplates and PodGroupTemplates must be set."""
+_WorkloadSpecInput: _TypeAlias = _InputObject[WorkloadSpecArgsDict, WorkloadSpecArgs]
+_OptionalWorkloadLiteralInput: _TypeAlias = _Input[_Literal['Workload', None]]
 
 class WorkloadArgs(_Args):
     """Workload allows for expressing scheduling constraints that should be used when managing the lifecycle of workloads from the scheduling perspective, including scheduling, preemption, eviction and other phases. Workload API enablement is toggled by the GenericWorkload feature gate."""
-    def __init__(self, *, spec: _InputObject[WorkloadSpecArgsDict, WorkloadSpecArgs], api_version: _Input[_Literal['scheduling.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['Workload', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _WorkloadSpecInput, api_version: _OptionalSchedulingK8sIoV1alpha3LiteralInput = None, kind: _OptionalWorkloadLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """Workload allows for expressing scheduling constraints that should be used when managing the lifecycle of workloads from the scheduling perspective, including scheduling, preemption, eviction and other phases. Workload API enablement is toggled by the GenericWorkload feature gate.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: spec defines the desired behavior of a Workload."""
-    spec: _InputObject[WorkloadSpecArgsDict, WorkloadSpecArgs]
+    spec: _WorkloadSpecInput
     """spec defines the desired behavior of a Workload."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1alpha3', None]]
+    api_version: _OptionalSchedulingK8sIoV1alpha3LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Workload', None]]
+    kind: _OptionalWorkloadLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
 
 class WorkloadArgsDict(_TypedDict, total=False):
     """Workload allows for expressing scheduling constraints that should be used when managing the lifecycle of workloads from the scheduling perspective, including scheduling, preemption, eviction and other phases. Workload API enablement is toggled by the GenericWorkload feature gate."""
-    spec: _Required[_InputObject[WorkloadSpecArgsDict, WorkloadSpecArgs]]
+    spec: _Required[_WorkloadSpecInput]
     """spec defines the desired behavior of a Workload."""
-    api_version: _Input[_Literal['scheduling.k8s.io/v1alpha3', None]]
+    api_version: _OptionalSchedulingK8sIoV1alpha3LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['Workload', None]]
+    kind: _OptionalWorkloadLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
 
 class WorkloadPodGroupAllDisruptionModeArgs(_Args):
@@ -1785,186 +1461,6 @@ class WorkloadPodGroupBasicSchedulingPolicyPatchArgs(_Args):
 class WorkloadPodGroupBasicSchedulingPolicyPatchArgsDict(_TypedDict, total=False):
     """WorkloadPodGroupBasicSchedulingPolicy indicates standard Kubernetes scheduling behavior."""
 
-class WorkloadPodGroupDisruptionModeArgs(_Args):
-    """WorkloadPodGroupDisruptionMode defines how individual pods within a group can be disrupted. Exactly one mode must be set."""
-    def __init__(self, *, all: _InputObject[WorkloadPodGroupAllDisruptionModeArgsDict, WorkloadPodGroupAllDisruptionModeArgs] | None = None, single: _InputObject[WorkloadPodGroupSingleDisruptionModeArgsDict, WorkloadPodGroupSingleDisruptionModeArgs] | None = None) -> None:
-        """WorkloadPodGroupDisruptionMode defines how individual pods within a group can be disrupted. Exactly one mode must be set.
-
-        :param all: all specifies that all pods in the group must be disrupted together.
-        :param single: single specifies that pods can be disrupted independently from each other."""
-    all: _InputObject[WorkloadPodGroupAllDisruptionModeArgsDict, WorkloadPodGroupAllDisruptionModeArgs] | None
-    """all specifies that all pods in the group must be disrupted together."""
-    single: _InputObject[WorkloadPodGroupSingleDisruptionModeArgsDict, WorkloadPodGroupSingleDisruptionModeArgs] | None
-    """single specifies that pods can be disrupted independently from each other."""
-
-class WorkloadPodGroupDisruptionModeArgsDict(_TypedDict, total=False):
-    """WorkloadPodGroupDisruptionMode defines how individual pods within a group can be disrupted. Exactly one mode must be set."""
-    all: _InputObject[WorkloadPodGroupAllDisruptionModeArgsDict, WorkloadPodGroupAllDisruptionModeArgs] | None
-    """all specifies that all pods in the group must be disrupted together."""
-    single: _InputObject[WorkloadPodGroupSingleDisruptionModeArgsDict, WorkloadPodGroupSingleDisruptionModeArgs] | None
-    """single specifies that pods can be disrupted independently from each other."""
-
-class WorkloadPodGroupDisruptionModePatchArgs(_Args):
-    """WorkloadPodGroupDisruptionMode defines how individual pods within a group can be disrupted. Exactly one mode must be set."""
-    def __init__(self, *, all: _InputObject[WorkloadPodGroupAllDisruptionModePatchArgsDict, WorkloadPodGroupAllDisruptionModePatchArgs | WorkloadPodGroupAllDisruptionModeArgs] | None = None, single: _InputObject[WorkloadPodGroupSingleDisruptionModePatchArgsDict, WorkloadPodGroupSingleDisruptionModePatchArgs | WorkloadPodGroupSingleDisruptionModeArgs] | None = None) -> None:
-        """WorkloadPodGroupDisruptionMode defines how individual pods within a group can be disrupted. Exactly one mode must be set.
-
-        :param all: all specifies that all pods in the group must be disrupted together.
-        :param single: single specifies that pods can be disrupted independently from each other."""
-    all: _InputObject[WorkloadPodGroupAllDisruptionModePatchArgsDict, WorkloadPodGroupAllDisruptionModePatchArgs | WorkloadPodGroupAllDisruptionModeArgs] | None
-    """all specifies that all pods in the group must be disrupted together."""
-    single: _InputObject[WorkloadPodGroupSingleDisruptionModePatchArgsDict, WorkloadPodGroupSingleDisruptionModePatchArgs | WorkloadPodGroupSingleDisruptionModeArgs] | None
-    """single specifies that pods can be disrupted independently from each other."""
-
-class WorkloadPodGroupDisruptionModePatchArgsDict(_TypedDict, total=False):
-    """WorkloadPodGroupDisruptionMode defines how individual pods within a group can be disrupted. Exactly one mode must be set."""
-    all: _InputObject[WorkloadPodGroupAllDisruptionModePatchArgsDict, WorkloadPodGroupAllDisruptionModePatchArgs | WorkloadPodGroupAllDisruptionModeArgs] | None
-    """all specifies that all pods in the group must be disrupted together."""
-    single: _InputObject[WorkloadPodGroupSingleDisruptionModePatchArgsDict, WorkloadPodGroupSingleDisruptionModePatchArgs | WorkloadPodGroupSingleDisruptionModeArgs] | None
-    """single specifies that pods can be disrupted independently from each other."""
-
-class WorkloadPodGroupGangSchedulingPolicyArgs(_Args):
-    """WorkloadPodGroupGangSchedulingPolicy defines the parameters for gang (all-or-nothing) scheduling."""
-    def __init__(self, *, min_count: _Input[int | None] = None) -> None:
-        """WorkloadPodGroupGangSchedulingPolicy defines the parameters for gang (all-or-nothing) scheduling.
-
-        :param min_count: minCount is the minimum number of pods that must be scheduled at the same time for the scheduler to admit the entire group. This field is optional. If it is not specified, the controller should inject a context-specific sane default (e.g., parallelism for a Job). If set, it must be a positive integer."""
-    min_count: _Input[int | None]
-    """minCount is the minimum number of pods that must be scheduled at the same time for the scheduler to admit the entire group. This field is optional. If it is not specified, the controller should inject a context-specific sane default (e.g., parallelism for a Job). If set, it must be a positive integer."""
-
-class WorkloadPodGroupGangSchedulingPolicyArgsDict(_TypedDict, total=False):
-    """WorkloadPodGroupGangSchedulingPolicy defines the parameters for gang (all-or-nothing) scheduling."""
-    min_count: _Input[int | None]
-    """minCount is the minimum number of pods that must be scheduled at the same time for the scheduler to admit the entire group. This field is optional. If it is not specified, the controller should inject a context-specific sane default (e.g., parallelism for a Job). If set, it must be a positive integer."""
-
-class WorkloadPodGroupGangSchedulingPolicyPatchArgs(_Args):
-    """WorkloadPodGroupGangSchedulingPolicy defines the parameters for gang (all-or-nothing) scheduling."""
-    def __init__(self, *, min_count: _Input[int | None] = None) -> None:
-        """WorkloadPodGroupGangSchedulingPolicy defines the parameters for gang (all-or-nothing) scheduling.
-
-        :param min_count: minCount is the minimum number of pods that must be scheduled at the same time for the scheduler to admit the entire group. This field is optional. If it is not specified, the controller should inject a context-specific sane default (e.g., parallelism for a Job). If set, it must be a positive integer."""
-    min_count: _Input[int | None]
-    """minCount is the minimum number of pods that must be scheduled at the same time for the scheduler to admit the entire group. This field is optional. If it is not specified, the controller should inject a context-specific sane default (e.g., parallelism for a Job). If set, it must be a positive integer."""
-
-class WorkloadPodGroupGangSchedulingPolicyPatchArgsDict(_TypedDict, total=False):
-    """WorkloadPodGroupGangSchedulingPolicy defines the parameters for gang (all-or-nothing) scheduling."""
-    min_count: _Input[int | None]
-    """minCount is the minimum number of pods that must be scheduled at the same time for the scheduler to admit the entire group. This field is optional. If it is not specified, the controller should inject a context-specific sane default (e.g., parallelism for a Job). If set, it must be a positive integer."""
-
-class WorkloadPodGroupResourceClaimArgs(_Args):
-    """WorkloadPodGroupResourceClaim references a dynamic resource claim that is shared across pods in the group."""
-    def __init__(self, *, name: _Input[str], resource_claim_name: _Input[str | None] = None, resource_claim_template_name: _Input[str | None] = None) -> None:
-        """WorkloadPodGroupResourceClaim references a dynamic resource claim that is shared across pods in the group.
-
-        :param name: name uniquely identifies this resource claim inside the group. This field is required. It must be a DNS_LABEL.
-        :param resource_claim_name: resourceClaimName is the name of a ResourceClaim object in the same namespace. This field is optional. If it is not specified, no resource claim is used. If set, it must be a DNS subdomain.
-        :param resource_claim_template_name: resourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace. This field is optional. If it is not specified, no resource claim template is used. If set, it must be a DNS subdomain."""
-    name: _Input[str]
-    """name uniquely identifies this resource claim inside the group. This field is required. It must be a DNS_LABEL."""
-    resource_claim_name: _Input[str | None]
-    """resourceClaimName is the name of a ResourceClaim object in the same namespace. This field is optional. If it is not specified, no resource claim is used. If set, it must be a DNS subdomain."""
-    resource_claim_template_name: _Input[str | None]
-    """resourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace. This field is optional. If it is not specified, no resource claim template is used. If set, it must be a DNS subdomain."""
-
-class WorkloadPodGroupResourceClaimArgsDict(_TypedDict, total=False):
-    """WorkloadPodGroupResourceClaim references a dynamic resource claim that is shared across pods in the group."""
-    name: _Required[_Input[str]]
-    """name uniquely identifies this resource claim inside the group. This field is required. It must be a DNS_LABEL."""
-    resource_claim_name: _Input[str | None]
-    """resourceClaimName is the name of a ResourceClaim object in the same namespace. This field is optional. If it is not specified, no resource claim is used. If set, it must be a DNS subdomain."""
-    resource_claim_template_name: _Input[str | None]
-    """resourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace. This field is optional. If it is not specified, no resource claim template is used. If set, it must be a DNS subdomain."""
-
-class WorkloadPodGroupResourceClaimPatchArgs(_Args):
-    """WorkloadPodGroupResourceClaim references a dynamic resource claim that is shared across pods in the group."""
-    def __init__(self, *, name: _Input[str | None] = None, resource_claim_name: _Input[str | None] = None, resource_claim_template_name: _Input[str | None] = None) -> None:
-        """WorkloadPodGroupResourceClaim references a dynamic resource claim that is shared across pods in the group.
-
-        :param name: name uniquely identifies this resource claim inside the group. This field is required. It must be a DNS_LABEL.
-        :param resource_claim_name: resourceClaimName is the name of a ResourceClaim object in the same namespace. This field is optional. If it is not specified, no resource claim is used. If set, it must be a DNS subdomain.
-        :param resource_claim_template_name: resourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace. This field is optional. If it is not specified, no resource claim template is used. If set, it must be a DNS subdomain."""
-    name: _Input[str | None]
-    """name uniquely identifies this resource claim inside the group. This field is required. It must be a DNS_LABEL."""
-    resource_claim_name: _Input[str | None]
-    """resourceClaimName is the name of a ResourceClaim object in the same namespace. This field is optional. If it is not specified, no resource claim is used. If set, it must be a DNS subdomain."""
-    resource_claim_template_name: _Input[str | None]
-    """resourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace. This field is optional. If it is not specified, no resource claim template is used. If set, it must be a DNS subdomain."""
-
-class WorkloadPodGroupResourceClaimPatchArgsDict(_TypedDict, total=False):
-    """WorkloadPodGroupResourceClaim references a dynamic resource claim that is shared across pods in the group."""
-    name: _Input[str | None]
-    """name uniquely identifies this resource claim inside the group. This field is required. It must be a DNS_LABEL."""
-    resource_claim_name: _Input[str | None]
-    """resourceClaimName is the name of a ResourceClaim object in the same namespace. This field is optional. If it is not specified, no resource claim is used. If set, it must be a DNS subdomain."""
-    resource_claim_template_name: _Input[str | None]
-    """resourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace. This field is optional. If it is not specified, no resource claim template is used. If set, it must be a DNS subdomain."""
-
-class WorkloadPodGroupSchedulingConstraintsArgs(_Args):
-    """WorkloadPodGroupSchedulingConstraints defines leaf-level scheduling constraints, such as topology."""
-    def __init__(self, *, topology: _InputList[_InputObject[TopologyConstraintArgsDict, TopologyConstraintArgs]] | None = None) -> None:
-        """WorkloadPodGroupSchedulingConstraints defines leaf-level scheduling constraints, such as topology.
-
-        :param topology: topology specifies desired topological placements for all pods within the pod group. If unset, no topology placement is requested."""
-    topology: _InputList[_InputObject[TopologyConstraintArgsDict, TopologyConstraintArgs]] | None
-    """topology specifies desired topological placements for all pods within the pod group. If unset, no topology placement is requested."""
-
-class WorkloadPodGroupSchedulingConstraintsArgsDict(_TypedDict, total=False):
-    """WorkloadPodGroupSchedulingConstraints defines leaf-level scheduling constraints, such as topology."""
-    topology: _InputList[_InputObject[TopologyConstraintArgsDict, TopologyConstraintArgs]] | None
-    """topology specifies desired topological placements for all pods within the pod group. If unset, no topology placement is requested."""
-
-class WorkloadPodGroupSchedulingConstraintsPatchArgs(_Args):
-    """WorkloadPodGroupSchedulingConstraints defines leaf-level scheduling constraints, such as topology."""
-    def __init__(self, *, topology: _InputList[_InputObject[TopologyConstraintPatchArgsDict, TopologyConstraintPatchArgs | TopologyConstraintArgs]] | None = None) -> None:
-        """WorkloadPodGroupSchedulingConstraints defines leaf-level scheduling constraints, such as topology.
-
-        :param topology: topology specifies desired topological placements for all pods within the pod group. If unset, no topology placement is requested."""
-    topology: _InputList[_InputObject[TopologyConstraintPatchArgsDict, TopologyConstraintPatchArgs | TopologyConstraintArgs]] | None
-    """topology specifies desired topological placements for all pods within the pod group. If unset, no topology placement is requested."""
-
-class WorkloadPodGroupSchedulingConstraintsPatchArgsDict(_TypedDict, total=False):
-    """WorkloadPodGroupSchedulingConstraints defines leaf-level scheduling constraints, such as topology."""
-    topology: _InputList[_InputObject[TopologyConstraintPatchArgsDict, TopologyConstraintPatchArgs | TopologyConstraintArgs]] | None
-    """topology specifies desired topological placements for all pods within the pod group. If unset, no topology placement is requested."""
-
-class WorkloadPodGroupSchedulingPolicyArgs(_Args):
-    """WorkloadPodGroupSchedulingPolicy defines the scheduling policy for a group of pods managed by a workload controller. Exactly one policy must be set."""
-    def __init__(self, *, basic: _InputObject[WorkloadPodGroupBasicSchedulingPolicyArgsDict, WorkloadPodGroupBasicSchedulingPolicyArgs] | None = None, gang: _InputObject[WorkloadPodGroupGangSchedulingPolicyArgsDict, WorkloadPodGroupGangSchedulingPolicyArgs] | None = None) -> None:
-        """WorkloadPodGroupSchedulingPolicy defines the scheduling policy for a group of pods managed by a workload controller. Exactly one policy must be set.
-
-        :param basic: basic specifies that standard, pod-by-pod Kubernetes scheduling behavior should be used.
-        :param gang: gang specifies all-or-nothing scheduling semantics."""
-    basic: _InputObject[WorkloadPodGroupBasicSchedulingPolicyArgsDict, WorkloadPodGroupBasicSchedulingPolicyArgs] | None
-    """basic specifies that standard, pod-by-pod Kubernetes scheduling behavior should be used."""
-    gang: _InputObject[WorkloadPodGroupGangSchedulingPolicyArgsDict, WorkloadPodGroupGangSchedulingPolicyArgs] | None
-    """gang specifies all-or-nothing scheduling semantics."""
-
-class WorkloadPodGroupSchedulingPolicyArgsDict(_TypedDict, total=False):
-    """WorkloadPodGroupSchedulingPolicy defines the scheduling policy for a group of pods managed by a workload controller. Exactly one policy must be set."""
-    basic: _InputObject[WorkloadPodGroupBasicSchedulingPolicyArgsDict, WorkloadPodGroupBasicSchedulingPolicyArgs] | None
-    """basic specifies that standard, pod-by-pod Kubernetes scheduling behavior should be used."""
-    gang: _InputObject[WorkloadPodGroupGangSchedulingPolicyArgsDict, WorkloadPodGroupGangSchedulingPolicyArgs] | None
-    """gang specifies all-or-nothing scheduling semantics."""
-
-class WorkloadPodGroupSchedulingPolicyPatchArgs(_Args):
-    """WorkloadPodGroupSchedulingPolicy defines the scheduling policy for a group of pods managed by a workload controller. Exactly one policy must be set."""
-    def __init__(self, *, basic: _InputObject[WorkloadPodGroupBasicSchedulingPolicyPatchArgsDict, WorkloadPodGroupBasicSchedulingPolicyPatchArgs | WorkloadPodGroupBasicSchedulingPolicyArgs] | None = None, gang: _InputObject[WorkloadPodGroupGangSchedulingPolicyPatchArgsDict, WorkloadPodGroupGangSchedulingPolicyPatchArgs | WorkloadPodGroupGangSchedulingPolicyArgs] | None = None) -> None:
-        """WorkloadPodGroupSchedulingPolicy defines the scheduling policy for a group of pods managed by a workload controller. Exactly one policy must be set.
-
-        :param basic: basic specifies that standard, pod-by-pod Kubernetes scheduling behavior should be used.
-        :param gang: gang specifies all-or-nothing scheduling semantics."""
-    basic: _InputObject[WorkloadPodGroupBasicSchedulingPolicyPatchArgsDict, WorkloadPodGroupBasicSchedulingPolicyPatchArgs | WorkloadPodGroupBasicSchedulingPolicyArgs] | None
-    """basic specifies that standard, pod-by-pod Kubernetes scheduling behavior should be used."""
-    gang: _InputObject[WorkloadPodGroupGangSchedulingPolicyPatchArgsDict, WorkloadPodGroupGangSchedulingPolicyPatchArgs | WorkloadPodGroupGangSchedulingPolicyArgs] | None
-    """gang specifies all-or-nothing scheduling semantics."""
-
-class WorkloadPodGroupSchedulingPolicyPatchArgsDict(_TypedDict, total=False):
-    """WorkloadPodGroupSchedulingPolicy defines the scheduling policy for a group of pods managed by a workload controller. Exactly one policy must be set."""
-    basic: _InputObject[WorkloadPodGroupBasicSchedulingPolicyPatchArgsDict, WorkloadPodGroupBasicSchedulingPolicyPatchArgs | WorkloadPodGroupBasicSchedulingPolicyArgs] | None
-    """basic specifies that standard, pod-by-pod Kubernetes scheduling behavior should be used."""
-    gang: _InputObject[WorkloadPodGroupGangSchedulingPolicyPatchArgsDict, WorkloadPodGroupGangSchedulingPolicyPatchArgs | WorkloadPodGroupGangSchedulingPolicyArgs] | None
-    """gang specifies all-or-nothing scheduling semantics."""
-
 class WorkloadPodGroupSingleDisruptionModeArgs(_Args):
     """WorkloadPodGroupSingleDisruptionMode indicates that individual pods can be disrupted independently."""
     def __init__(self) -> None:
@@ -1980,101 +1476,688 @@ class WorkloadPodGroupSingleDisruptionModePatchArgs(_Args):
 
 class WorkloadPodGroupSingleDisruptionModePatchArgsDict(_TypedDict, total=False):
     """WorkloadPodGroupSingleDisruptionMode indicates that individual pods can be disrupted independently."""
+_OptionalWorkloadPodGroupAllDisruptionModeInput: _TypeAlias = _InputObject[WorkloadPodGroupAllDisruptionModeArgsDict, WorkloadPodGroupAllDisruptionModeArgs] | None
+_OptionalWorkloadPodGroupSingleDisruptionModeInput: _TypeAlias = _InputObject[WorkloadPodGroupSingleDisruptionModeArgsDict, WorkloadPodGroupSingleDisruptionModeArgs] | None
 
-class WorkloadReferenceArgs(_Args):
-    """WorkloadReference references the Workload object together with the template that was used to create a particular PodGroup."""
-    def __init__(self, *, template_name: _Input[str], workload_name: _Input[str]) -> None:
-        """WorkloadReference references the Workload object together with the template that was used to create a particular PodGroup.
+class WorkloadPodGroupDisruptionModeArgs(_Args):
+    """WorkloadPodGroupDisruptionMode defines how individual pods within a group can be disrupted. Exactly one mode must be set."""
+    def __init__(self, *, all: _OptionalWorkloadPodGroupAllDisruptionModeInput = None, single: _OptionalWorkloadPodGroupSingleDisruptionModeInput = None) -> None:
+        """WorkloadPodGroupDisruptionMode defines how individual pods within a group can be disrupted. Exactly one mode must be set.
 
-        :param template_name: templateName is the name of a template within the Workload object that was used to create a pod group. It must be a DNS label. This field is required.
-        :param workload_name: workloadName is the name of the Workload object that contains a template that was used when creating a pod group. It must be a DNS name. This field is required."""
-    template_name: _Input[str]
-    """templateName is the name of a template within the Workload object that was used to create a pod group. It must be a DNS label. This field is required."""
-    workload_name: _Input[str]
-    """workloadName is the name of the Workload object that contains a template that was used when creating a pod group. It must be a DNS name. This field is required."""
+        :param all: all specifies that all pods in the group must be disrupted together.
+        :param single: single specifies that pods can be disrupted independently from each other."""
+    all: _OptionalWorkloadPodGroupAllDisruptionModeInput
+    """all specifies that all pods in the group must be disrupted together."""
+    single: _OptionalWorkloadPodGroupSingleDisruptionModeInput
+    """single specifies that pods can be disrupted independently from each other."""
 
-class WorkloadReferenceArgsDict(_TypedDict, total=False):
-    """WorkloadReference references the Workload object together with the template that was used to create a particular PodGroup."""
-    template_name: _Required[_Input[str]]
-    """templateName is the name of a template within the Workload object that was used to create a pod group. It must be a DNS label. This field is required."""
-    workload_name: _Required[_Input[str]]
-    """workloadName is the name of the Workload object that contains a template that was used when creating a pod group. It must be a DNS name. This field is required."""
+class WorkloadPodGroupDisruptionModeArgsDict(_TypedDict, total=False):
+    """WorkloadPodGroupDisruptionMode defines how individual pods within a group can be disrupted. Exactly one mode must be set."""
+    all: _OptionalWorkloadPodGroupAllDisruptionModeInput
+    """all specifies that all pods in the group must be disrupted together."""
+    single: _OptionalWorkloadPodGroupSingleDisruptionModeInput
+    """single specifies that pods can be disrupted independently from each other."""
+_OptionalWorkloadPodGroupAllDisruptionModePatchInput: _TypeAlias = _InputObject[WorkloadPodGroupAllDisruptionModePatchArgsDict, WorkloadPodGroupAllDisruptionModePatchArgs | WorkloadPodGroupAllDisruptionModeArgs] | None
+_OptionalWorkloadPodGroupSingleDisruptionModePatchInput: _TypeAlias = _InputObject[WorkloadPodGroupSingleDisruptionModePatchArgsDict, WorkloadPodGroupSingleDisruptionModePatchArgs | WorkloadPodGroupSingleDisruptionModeArgs] | None
 
-class WorkloadReferencePatchArgs(_Args):
-    """WorkloadReference references the Workload object together with the template that was used to create a particular PodGroup."""
-    def __init__(self, *, template_name: _Input[str | None] = None, workload_name: _Input[str | None] = None) -> None:
-        """WorkloadReference references the Workload object together with the template that was used to create a particular PodGroup.
+class WorkloadPodGroupDisruptionModePatchArgs(_Args):
+    """WorkloadPodGroupDisruptionMode defines how individual pods within a group can be disrupted. Exactly one mode must be set."""
+    def __init__(self, *, all: _OptionalWorkloadPodGroupAllDisruptionModePatchInput = None, single: _OptionalWorkloadPodGroupSingleDisruptionModePatchInput = None) -> None:
+        """WorkloadPodGroupDisruptionMode defines how individual pods within a group can be disrupted. Exactly one mode must be set.
 
-        :param template_name: templateName is the name of a template within the Workload object that was used to create a pod group. It must be a DNS label. This field is required.
-        :param workload_name: workloadName is the name of the Workload object that contains a template that was used when creating a pod group. It must be a DNS name. This field is required."""
-    template_name: _Input[str | None]
-    """templateName is the name of a template within the Workload object that was used to create a pod group. It must be a DNS label. This field is required."""
-    workload_name: _Input[str | None]
-    """workloadName is the name of the Workload object that contains a template that was used when creating a pod group. It must be a DNS name. This field is required."""
+        :param all: all specifies that all pods in the group must be disrupted together.
+        :param single: single specifies that pods can be disrupted independently from each other."""
+    all: _OptionalWorkloadPodGroupAllDisruptionModePatchInput
+    """all specifies that all pods in the group must be disrupted together."""
+    single: _OptionalWorkloadPodGroupSingleDisruptionModePatchInput
+    """single specifies that pods can be disrupted independently from each other."""
 
-class WorkloadReferencePatchArgsDict(_TypedDict, total=False):
-    """WorkloadReference references the Workload object together with the template that was used to create a particular PodGroup."""
-    template_name: _Input[str | None]
-    """templateName is the name of a template within the Workload object that was used to create a pod group. It must be a DNS label. This field is required."""
-    workload_name: _Input[str | None]
-    """workloadName is the name of the Workload object that contains a template that was used when creating a pod group. It must be a DNS name. This field is required."""
+class WorkloadPodGroupDisruptionModePatchArgsDict(_TypedDict, total=False):
+    """WorkloadPodGroupDisruptionMode defines how individual pods within a group can be disrupted. Exactly one mode must be set."""
+    all: _OptionalWorkloadPodGroupAllDisruptionModePatchInput
+    """all specifies that all pods in the group must be disrupted together."""
+    single: _OptionalWorkloadPodGroupSingleDisruptionModePatchInput
+    """single specifies that pods can be disrupted independently from each other."""
 
-class WorkloadSpecArgs(_Args):
-    """WorkloadSpec defines the desired state of a Workload."""
-    def __init__(self, *, composite_pod_group_templates: _InputList[_InputObject[CompositePodGroupTemplateArgsDict, CompositePodGroupTemplateArgs]] | None = None, controller_ref: _InputObject[TypedLocalObjectReferenceArgsDict, TypedLocalObjectReferenceArgs] | None = None, pod_group_templates: _InputList[_InputObject[PodGroupTemplateArgsDict, PodGroupTemplateArgs]] | None = None) -> None:
-        """WorkloadSpec defines the desired state of a Workload.
+class WorkloadPodGroupGangSchedulingPolicyArgs(_Args):
+    """WorkloadPodGroupGangSchedulingPolicy defines the parameters for gang (all-or-nothing) scheduling."""
+    def __init__(self, *, min_count: _OptionalIntegerInput = None) -> None:
+        """WorkloadPodGroupGangSchedulingPolicy defines the parameters for gang (all-or-nothing) scheduling.
 
-        :param composite_pod_group_templates: compositePodGroupTemplates is the list of CompositePodGroup templates that make up the Workload. The maximum number of templates is 8. This field is immutable. Exactly one of CompositePodGroupTemplates and PodGroupTemplates must be set.
-            
-            This field is used only when the CompositePodGroup feature gate is enabled.
-        :param controller_ref: controllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. This field is immutable.
-        :param pod_group_templates: podGroupTemplates is the list of templates that make up the Workload. The maximum number of templates is 8. Templates cannot be added or removed after the workload is created. Existing templates may still be updated where their individual fields allow it. Exactly one of CompositePodGroupTemplates and PodGroupTemplates must be set."""
-    composite_pod_group_templates: _InputList[_InputObject[CompositePodGroupTemplateArgsDict, CompositePodGroupTemplateArgs]] | None
-    """compositePodGroupTemplates is the list of CompositePodGroup templates that make up the Workload. The maximum number of templates is 8. This field is immutable. Exactly one of CompositePodGroupTemplates and PodGroupTemplates must be set.
+        :param min_count: minCount is the minimum number of pods that must be scheduled at the same time for the scheduler to admit the entire group. This field is optional. If it is not specified, the controller should inject a context-specific sane default (e.g., parallelism for a Job). If set, it must be a positive integer."""
+    min_count: _OptionalIntegerInput
+    """minCount is the minimum number of pods that must be scheduled at the same time for the scheduler to admit the entire group. This field is optional. If it is not specified, the controller should inject a context-specific sane default (e.g., parallelism for a Job). If set, it must be a positive integer."""
 
-    This field is used only when the CompositePodGroup feature gate is enabled."""
-    controller_ref: _InputObject[TypedLocalObjectReferenceArgsDict, TypedLocalObjectReferenceArgs] | None
-    """controllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. This field is immutable."""
-    pod_group_templates: _InputList[_InputObject[PodGroupTemplateArgsDict, PodGroupTemplateArgs]] | None
-    """podGroupTemplates is the list of templates that make up the Workload. The maximum number of templates is 8. Templates cannot be added or removed after the workload is created. Existing templates may still be updated where their individual fields allow it. Exactly one of CompositePodGroupTemplates and PodGroupTemplates must be set."""
+class WorkloadPodGroupGangSchedulingPolicyArgsDict(_TypedDict, total=False):
+    """WorkloadPodGroupGangSchedulingPolicy defines the parameters for gang (all-or-nothing) scheduling."""
+    min_count: _OptionalIntegerInput
+    """minCount is the minimum number of pods that must be scheduled at the same time for the scheduler to admit the entire group. This field is optional. If it is not specified, the controller should inject a context-specific sane default (e.g., parallelism for a Job). If set, it must be a positive integer."""
 
-class WorkloadSpecArgsDict(_TypedDict, total=False):
-    """WorkloadSpec defines the desired state of a Workload."""
-    composite_pod_group_templates: _InputList[_InputObject[CompositePodGroupTemplateArgsDict, CompositePodGroupTemplateArgs]] | None
-    """compositePodGroupTemplates is the list of CompositePodGroup templates that make up the Workload. The maximum number of templates is 8. This field is immutable. Exactly one of CompositePodGroupTemplates and PodGroupTemplates must be set.
+class WorkloadPodGroupGangSchedulingPolicyPatchArgs(_Args):
+    """WorkloadPodGroupGangSchedulingPolicy defines the parameters for gang (all-or-nothing) scheduling."""
+    def __init__(self, *, min_count: _OptionalIntegerInput = None) -> None:
+        """WorkloadPodGroupGangSchedulingPolicy defines the parameters for gang (all-or-nothing) scheduling.
 
-    This field is used only when the CompositePodGroup feature gate is enabled."""
-    controller_ref: _InputObject[TypedLocalObjectReferenceArgsDict, TypedLocalObjectReferenceArgs] | None
-    """controllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. This field is immutable."""
-    pod_group_templates: _InputList[_InputObject[PodGroupTemplateArgsDict, PodGroupTemplateArgs]] | None
-    """podGroupTemplates is the list of templates that make up the Workload. The maximum number of templates is 8. Templates cannot be added or removed after the workload is created. Existing templates may still be updated where their individual fields allow it. Exactly one of CompositePodGroupTemplates and PodGroupTemplates must be set."""
+        :param min_count: minCount is the minimum number of pods that must be scheduled at the same time for the scheduler to admit the entire group. This field is optional. If it is not specified, the controller should inject a context-specific sane default (e.g., parallelism for a Job). If set, it must be a positive integer."""
+    min_count: _OptionalIntegerInput
+    """minCount is the minimum number of pods that must be scheduled at the same time for the scheduler to admit the entire group. This field is optional. If it is not specified, the controller should inject a context-specific sane default (e.g., parallelism for a Job). If set, it must be a positive integer."""
 
-class WorkloadSpecPatchArgs(_Args):
-    """WorkloadSpec defines the desired state of a Workload."""
-    def __init__(self, *, composite_pod_group_templates: _InputList[_InputObject[CompositePodGroupTemplatePatchArgsDict, CompositePodGroupTemplatePatchArgs | CompositePodGroupTemplateArgs]] | None = None, controller_ref: _InputObject[TypedLocalObjectReferencePatchArgsDict, TypedLocalObjectReferencePatchArgs | TypedLocalObjectReferenceArgs] | None = None, pod_group_templates: _InputList[_InputObject[PodGroupTemplatePatchArgsDict, PodGroupTemplatePatchArgs | PodGroupTemplateArgs]] | None = None) -> None:
-        """WorkloadSpec defines the desired state of a Workload.
+class WorkloadPodGroupGangSchedulingPolicyPatchArgsDict(_TypedDict, total=False):
+    """WorkloadPodGroupGangSchedulingPolicy defines the parameters for gang (all-or-nothing) scheduling."""
+    min_count: _OptionalIntegerInput
+    """minCount is the minimum number of pods that must be scheduled at the same time for the scheduler to admit the entire group. This field is optional. If it is not specified, the controller should inject a context-specific sane default (e.g., parallelism for a Job). If set, it must be a positive integer."""
 
-        :param composite_pod_group_templates: compositePodGroupTemplates is the list of CompositePodGroup templates that make up the Workload. The maximum number of templates is 8. This field is immutable. Exactly one of CompositePodGroupTemplates and PodGroupTemplates must be set.
-            
-            This field is used only when the CompositePodGroup feature gate is enabled.
-        :param controller_ref: controllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. This field is immutable.
-        :param pod_group_templates: podGroupTemplates is the list of templates that make up the Workload. The maximum number of templates is 8. Templates cannot be added or removed after the workload is created. Existing templates may still be updated where their individual fields allow it. Exactly one of CompositePodGroupTemplates and PodGroupTemplates must be set."""
-    composite_pod_group_templates: _InputList[_InputObject[CompositePodGroupTemplatePatchArgsDict, CompositePodGroupTemplatePatchArgs | CompositePodGroupTemplateArgs]] | None
-    """compositePodGroupTemplates is the list of CompositePodGroup templates that make up the Workload. The maximum number of templates is 8. This field is immutable. Exactly one of CompositePodGroupTemplates and PodGroupTemplates must be set.
+class WorkloadPodGroupResourceClaimArgs(_Args):
+    """WorkloadPodGroupResourceClaim references a dynamic resource claim that is shared across pods in the group."""
+    def __init__(self, *, name: _StringInput, resource_claim_name: _OptionalStringInput = None, resource_claim_template_name: _OptionalStringInput = None) -> None:
+        """WorkloadPodGroupResourceClaim references a dynamic resource claim that is shared across pods in the group.
 
-    This field is used only when the CompositePodGroup feature gate is enabled."""
-    controller_ref: _InputObject[TypedLocalObjectReferencePatchArgsDict, TypedLocalObjectReferencePatchArgs | TypedLocalObjectReferenceArgs] | None
-    """controllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. This field is immutable."""
-    pod_group_templates: _InputList[_InputObject[PodGroupTemplatePatchArgsDict, PodGroupTemplatePatchArgs | PodGroupTemplateArgs]] | None
-    """podGroupTemplates is the list of templates that make up the Workload. The maximum number of templates is 8. Templates cannot be added or removed after the workload is created. Existing templates may still be updated where their individual fields allow it. Exactly one of CompositePodGroupTemplates and PodGroupTemplates must be set."""
+        :param name: name uniquely identifies this resource claim inside the group. This field is required. It must be a DNS_LABEL.
+        :param resource_claim_name: resourceClaimName is the name of a ResourceClaim object in the same namespace. This field is optional. If it is not specified, no resource claim is used. If set, it must be a DNS subdomain.
+        :param resource_claim_template_name: resourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace. This field is optional. If it is not specified, no resource claim template is used. If set, it must be a DNS subdomain."""
+    name: _StringInput
+    """name uniquely identifies this resource claim inside the group. This field is required. It must be a DNS_LABEL."""
+    resource_claim_name: _OptionalStringInput
+    """resourceClaimName is the name of a ResourceClaim object in the same namespace. This field is optional. If it is not specified, no resource claim is used. If set, it must be a DNS subdomain."""
+    resource_claim_template_name: _OptionalStringInput
+    """resourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace. This field is optional. If it is not specified, no resource claim template is used. If set, it must be a DNS subdomain."""
 
-class WorkloadSpecPatchArgsDict(_TypedDict, total=False):
-    """WorkloadSpec defines the desired state of a Workload."""
-    composite_pod_group_templates: _InputList[_InputObject[CompositePodGroupTemplatePatchArgsDict, CompositePodGroupTemplatePatchArgs | CompositePodGroupTemplateArgs]] | None
-    """compositePodGroupTemplates is the list of CompositePodGroup templates that make up the Workload. The maximum number of templates is 8. This field is immutable. Exactly one of CompositePodGroupTemplates and PodGroupTemplates must be set.
+class WorkloadPodGroupResourceClaimArgsDict(_TypedDict, total=False):
+    """WorkloadPodGroupResourceClaim references a dynamic resource claim that is shared across pods in the group."""
+    name: _Required[_StringInput]
+    """name uniquely identifies this resource claim inside the group. This field is required. It must be a DNS_LABEL."""
+    resource_claim_name: _OptionalStringInput
+    """resourceClaimName is the name of a ResourceClaim object in the same namespace. This field is optional. If it is not specified, no resource claim is used. If set, it must be a DNS subdomain."""
+    resource_claim_template_name: _OptionalStringInput
+    """resourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace. This field is optional. If it is not specified, no resource claim template is used. If set, it must be a DNS subdomain."""
 
-    This field is used only when the CompositePodGroup feature gate is enabled."""
-    controller_ref: _InputObject[TypedLocalObjectReferencePatchArgsDict, TypedLocalObjectReferencePatchArgs | TypedLocalObjectReferenceArgs] | None
-    """controllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. This field is immutable."""
-    pod_group_templates: _InputList[_InputObject[PodGroupTemplatePatchArgsDict, PodGroupTemplatePatchArgs | PodGroupTemplateArgs]] | None
-    """podGroupTemplates is the list of templates that make up the Workload. The maximum number of templates is 8. Templates cannot be added or removed after the workload is created. Existing templates may still be updated where their individual fields allow it. Exactly one of CompositePodGroupTemplates and PodGroupTemplates must be set."""
+class WorkloadPodGroupResourceClaimPatchArgs(_Args):
+    """WorkloadPodGroupResourceClaim references a dynamic resource claim that is shared across pods in the group."""
+    def __init__(self, *, name: _OptionalStringInput = None, resource_claim_name: _OptionalStringInput = None, resource_claim_template_name: _OptionalStringInput = None) -> None:
+        """WorkloadPodGroupResourceClaim references a dynamic resource claim that is shared across pods in the group.
+
+        :param name: name uniquely identifies this resource claim inside the group. This field is required. It must be a DNS_LABEL.
+        :param resource_claim_name: resourceClaimName is the name of a ResourceClaim object in the same namespace. This field is optional. If it is not specified, no resource claim is used. If set, it must be a DNS subdomain.
+        :param resource_claim_template_name: resourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace. This field is optional. If it is not specified, no resource claim template is used. If set, it must be a DNS subdomain."""
+    name: _OptionalStringInput
+    """name uniquely identifies this resource claim inside the group. This field is required. It must be a DNS_LABEL."""
+    resource_claim_name: _OptionalStringInput
+    """resourceClaimName is the name of a ResourceClaim object in the same namespace. This field is optional. If it is not specified, no resource claim is used. If set, it must be a DNS subdomain."""
+    resource_claim_template_name: _OptionalStringInput
+    """resourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace. This field is optional. If it is not specified, no resource claim template is used. If set, it must be a DNS subdomain."""
+
+class WorkloadPodGroupResourceClaimPatchArgsDict(_TypedDict, total=False):
+    """WorkloadPodGroupResourceClaim references a dynamic resource claim that is shared across pods in the group."""
+    name: _OptionalStringInput
+    """name uniquely identifies this resource claim inside the group. This field is required. It must be a DNS_LABEL."""
+    resource_claim_name: _OptionalStringInput
+    """resourceClaimName is the name of a ResourceClaim object in the same namespace. This field is optional. If it is not specified, no resource claim is used. If set, it must be a DNS subdomain."""
+    resource_claim_template_name: _OptionalStringInput
+    """resourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace. This field is optional. If it is not specified, no resource claim template is used. If set, it must be a DNS subdomain."""
+
+class WorkloadPodGroupSchedulingConstraintsArgs(_Args):
+    """WorkloadPodGroupSchedulingConstraints defines leaf-level scheduling constraints, such as topology."""
+    def __init__(self, *, topology: _OptionalTopologyConstraintListInput = None) -> None:
+        """WorkloadPodGroupSchedulingConstraints defines leaf-level scheduling constraints, such as topology.
+
+        :param topology: topology specifies desired topological placements for all pods within the pod group. If unset, no topology placement is requested."""
+    topology: _OptionalTopologyConstraintListInput
+    """topology specifies desired topological placements for all pods within the pod group. If unset, no topology placement is requested."""
+
+class WorkloadPodGroupSchedulingConstraintsArgsDict(_TypedDict, total=False):
+    """WorkloadPodGroupSchedulingConstraints defines leaf-level scheduling constraints, such as topology."""
+    topology: _OptionalTopologyConstraintListInput
+    """topology specifies desired topological placements for all pods within the pod group. If unset, no topology placement is requested."""
+
+class WorkloadPodGroupSchedulingConstraintsPatchArgs(_Args):
+    """WorkloadPodGroupSchedulingConstraints defines leaf-level scheduling constraints, such as topology."""
+    def __init__(self, *, topology: _OptionalTopologyConstraintPatchListInput = None) -> None:
+        """WorkloadPodGroupSchedulingConstraints defines leaf-level scheduling constraints, such as topology.
+
+        :param topology: topology specifies desired topological placements for all pods within the pod group. If unset, no topology placement is requested."""
+    topology: _OptionalTopologyConstraintPatchListInput
+    """topology specifies desired topological placements for all pods within the pod group. If unset, no topology placement is requested."""
+
+class WorkloadPodGroupSchedulingConstraintsPatchArgsDict(_TypedDict, total=False):
+    """WorkloadPodGroupSchedulingConstraints defines leaf-level scheduling constraints, such as topology."""
+    topology: _OptionalTopologyConstraintPatchListInput
+    """topology specifies desired topological placements for all pods within the pod group. If unset, no topology placement is requested."""
+_OptionalWorkloadPodGroupBasicSchedulingPolicyInput: _TypeAlias = _InputObject[WorkloadPodGroupBasicSchedulingPolicyArgsDict, WorkloadPodGroupBasicSchedulingPolicyArgs] | None
+_OptionalWorkloadPodGroupGangSchedulingPolicyInput: _TypeAlias = _InputObject[WorkloadPodGroupGangSchedulingPolicyArgsDict, WorkloadPodGroupGangSchedulingPolicyArgs] | None
+
+class WorkloadPodGroupSchedulingPolicyArgs(_Args):
+    """WorkloadPodGroupSchedulingPolicy defines the scheduling policy for a group of pods managed by a workload controller. Exactly one policy must be set."""
+    def __init__(self, *, basic: _OptionalWorkloadPodGroupBasicSchedulingPolicyInput = None, gang: _OptionalWorkloadPodGroupGangSchedulingPolicyInput = None) -> None:
+        """WorkloadPodGroupSchedulingPolicy defines the scheduling policy for a group of pods managed by a workload controller. Exactly one policy must be set.
+
+        :param basic: basic specifies that standard, pod-by-pod Kubernetes scheduling behavior should be used.
+        :param gang: gang specifies all-or-nothing scheduling semantics."""
+    basic: _OptionalWorkloadPodGroupBasicSchedulingPolicyInput
+    """basic specifies that standard, pod-by-pod Kubernetes scheduling behavior should be used."""
+    gang: _OptionalWorkloadPodGroupGangSchedulingPolicyInput
+    """gang specifies all-or-nothing scheduling semantics."""
+
+class WorkloadPodGroupSchedulingPolicyArgsDict(_TypedDict, total=False):
+    """WorkloadPodGroupSchedulingPolicy defines the scheduling policy for a group of pods managed by a workload controller. Exactly one policy must be set."""
+    basic: _OptionalWorkloadPodGroupBasicSchedulingPolicyInput
+    """basic specifies that standard, pod-by-pod Kubernetes scheduling behavior should be used."""
+    gang: _OptionalWorkloadPodGroupGangSchedulingPolicyInput
+    """gang specifies all-or-nothing scheduling semantics."""
+_OptionalWorkloadPodGroupBasicSchedulingPolicyPatchInput: _TypeAlias = _InputObject[WorkloadPodGroupBasicSchedulingPolicyPatchArgsDict, WorkloadPodGroupBasicSchedulingPolicyPatchArgs | WorkloadPodGroupBasicSchedulingPolicyArgs] | None
+_OptionalWorkloadPodGroupGangSchedulingPolicyPatchInput: _TypeAlias = _InputObject[WorkloadPodGroupGangSchedulingPolicyPatchArgsDict, WorkloadPodGroupGangSchedulingPolicyPatchArgs | WorkloadPodGroupGangSchedulingPolicyArgs] | None
+
+class WorkloadPodGroupSchedulingPolicyPatchArgs(_Args):
+    """WorkloadPodGroupSchedulingPolicy defines the scheduling policy for a group of pods managed by a workload controller. Exactly one policy must be set."""
+    def __init__(self, *, basic: _OptionalWorkloadPodGroupBasicSchedulingPolicyPatchInput = None, gang: _OptionalWorkloadPodGroupGangSchedulingPolicyPatchInput = None) -> None:
+        """WorkloadPodGroupSchedulingPolicy defines the scheduling policy for a group of pods managed by a workload controller. Exactly one policy must be set.
+
+        :param basic: basic specifies that standard, pod-by-pod Kubernetes scheduling behavior should be used.
+        :param gang: gang specifies all-or-nothing scheduling semantics."""
+    basic: _OptionalWorkloadPodGroupBasicSchedulingPolicyPatchInput
+    """basic specifies that standard, pod-by-pod Kubernetes scheduling behavior should be used."""
+    gang: _OptionalWorkloadPodGroupGangSchedulingPolicyPatchInput
+    """gang specifies all-or-nothing scheduling semantics."""
+
+class WorkloadPodGroupSchedulingPolicyPatchArgsDict(_TypedDict, total=False):
+    """WorkloadPodGroupSchedulingPolicy defines the scheduling policy for a group of pods managed by a workload controller. Exactly one policy must be set."""
+    basic: _OptionalWorkloadPodGroupBasicSchedulingPolicyPatchInput
+    """basic specifies that standard, pod-by-pod Kubernetes scheduling behavior should be used."""
+    gang: _OptionalWorkloadPodGroupGangSchedulingPolicyPatchInput
+    """gang specifies all-or-nothing scheduling semantics."""
+
+class CompositePodGroupInitArgs(_Args):
+    """The arguments of CompositePodGroup."""
+    def __init__(self, *, spec: _CompositePodGroupSpecInput, api_version: _OptionalSchedulingK8sIoV1alpha3LiteralInput = None, kind: _OptionalCompositePodGroupLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
+        """The arguments of CompositePodGroup.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: spec defines the desired state of the CompositePodGroup."""
+    spec: _CompositePodGroupSpecInput
+    """spec defines the desired state of the CompositePodGroup."""
+    api_version: _OptionalSchedulingK8sIoV1alpha3LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalCompositePodGroupLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+_OptionalCompositePodGroupSpecInput: _TypeAlias = _InputObject[CompositePodGroupSpecArgsDict, CompositePodGroupSpecArgs] | None
+
+class CompositePodGroup(_KindResource[_Scheduling_V1Alpha3_Outputs.CompositePodGroup]):
+    """CompositePodGroup represents a runtime instance of pod groups grouped together. CompositePodGroups are created by workload controllers (LWS, JobSet, etc...) from Workload.compositePodGroupTemplates. CompositePodGroup API enablement is toggled by the CompositePodGroup feature gate."""
+    @_Overload
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalSchedulingK8sIoV1alpha3LiteralInput = None, kind: _OptionalCompositePodGroupLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalCompositePodGroupSpecInput = None) -> None:
+        """CompositePodGroup represents a runtime instance of pod groups grouped together. CompositePodGroups are created by workload controllers (LWS, JobSet, etc...) from Workload.compositePodGroupTemplates. CompositePodGroup API enablement is toggled by the CompositePodGroup feature gate.
+
+        :param resource_name: The name of the resource in the stack.
+        :param opts: Options that control how Pulumi treats the resource.
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: spec defines the desired state of the CompositePodGroup."""
+    @_Overload
+    def __init__(self, resource_name: str, args: CompositePodGroupInitArgs, opts: _ResourceOptions | None = None) -> None:
+        """CompositePodGroup represents a runtime instance of pod groups grouped together. CompositePodGroups are created by workload controllers (LWS, JobSet, etc...) from Workload.compositePodGroupTemplates. CompositePodGroup API enablement is toggled by the CompositePodGroup feature gate.
+
+        :param resource_name: The name of the resource in the stack.
+        :param args: Its fields.
+        :param opts: Options that control how Pulumi treats the resource."""
+    @property
+    def api_version(self) -> _Output[_Literal['scheduling.k8s.io/v1alpha3']]:
+        """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    @property
+    def kind(self) -> _Output[_Literal['CompositePodGroup']]:
+        """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    @property
+    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMeta]:
+        """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    @property
+    def spec(self) -> _Output[_Scheduling_V1Alpha3_Outputs.CompositePodGroupSpec]:
+        """spec defines the desired state of the CompositePodGroup."""
+    @property
+    def status(self) -> _Output[_Scheduling_V1Alpha3_Outputs.CompositePodGroupStatus | None]:
+        """status represents the current observed state of the CompositePodGroup."""
+_CompositePodGroupListInput: _TypeAlias = _InputList[_InputObject[CompositePodGroupArgsDict, CompositePodGroupArgs]]
+_OptionalCompositePodGroupListLiteralInput: _TypeAlias = _Input[_Literal['CompositePodGroupList', None]]
+_OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+
+class CompositePodGroupListArgs(_Args):
+    """The arguments of CompositePodGroupList."""
+    def __init__(self, *, items: _CompositePodGroupListInput, api_version: _OptionalSchedulingK8sIoV1alpha3LiteralInput = None, kind: _OptionalCompositePodGroupListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
+        """The arguments of CompositePodGroupList.
+
+        :param api_version: The API version of the list.
+        :param items: The CompositePodGroup objects.
+        :param kind: The kind of the list.
+        :param metadata: The metadata of the list."""
+    items: _CompositePodGroupListInput
+    """The CompositePodGroup objects."""
+    api_version: _OptionalSchedulingK8sIoV1alpha3LiteralInput
+    """The API version of the list."""
+    kind: _OptionalCompositePodGroupListLiteralInput
+    """The kind of the list."""
+    metadata: _OptionalListMetaInput
+    """The metadata of the list."""
+_OptionalCompositePodGroupListInput: _TypeAlias = _InputList[_InputObject[CompositePodGroupArgsDict, CompositePodGroupArgs]] | None
+
+class CompositePodGroupList(_ListResource[_InputObject[CompositePodGroupArgsDict, CompositePodGroupArgs] | CompositePodGroupInitArgs, CompositePodGroup]):
+    """A list of CompositePodGroup objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
+    @_Overload
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalSchedulingK8sIoV1alpha3LiteralInput = None, items: _OptionalCompositePodGroupListInput = None, kind: _OptionalCompositePodGroupListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
+        """A list of CompositePodGroup objects. The provider does not create lists: use `expand` to deploy each item as a resource.
+
+        :param resource_name: The name of the resource in the stack.
+        :param opts: Options that control how Pulumi treats the resource.
+        :param api_version: The API version of the list.
+        :param items: The CompositePodGroup objects.
+        :param kind: The kind of the list.
+        :param metadata: The metadata of the list."""
+    @_Overload
+    def __init__(self, resource_name: str, args: CompositePodGroupListArgs, opts: _ResourceOptions | None = None) -> None:
+        """A list of CompositePodGroup objects. The provider does not create lists: use `expand` to deploy each item as a resource.
+
+        :param resource_name: The name of the resource in the stack.
+        :param args: Its fields.
+        :param opts: Options that control how Pulumi treats the resource."""
+    @property
+    def api_version(self) -> _Output[_Literal['scheduling.k8s.io/v1alpha3']]:
+        """The API version of the list."""
+    @property
+    def items(self) -> _Output[_Sequence[_Scheduling_V1Alpha3_Outputs.CompositePodGroup]]:
+        """The CompositePodGroup objects."""
+    @property
+    def kind(self) -> _Output[_Literal['CompositePodGroupList']]:
+        """The kind of the list."""
+    @property
+    def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
+        """The metadata of the list."""
+_OptionalObjectMetaPatchInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+_OptionalCompositePodGroupSpecPatchInput: _TypeAlias = _InputObject[CompositePodGroupSpecPatchArgsDict, CompositePodGroupSpecPatchArgs | CompositePodGroupSpecArgs] | None
+
+class CompositePodGroupPatchArgs(_Args):
+    """The arguments of CompositePodGroupPatch."""
+    def __init__(self, *, api_version: _OptionalSchedulingK8sIoV1alpha3LiteralInput = None, kind: _OptionalCompositePodGroupLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalCompositePodGroupSpecPatchInput = None) -> None:
+        """The arguments of CompositePodGroupPatch.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: spec defines the desired state of the CompositePodGroup."""
+    api_version: _OptionalSchedulingK8sIoV1alpha3LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalCompositePodGroupLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaPatchInput
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalCompositePodGroupSpecPatchInput
+    """spec defines the desired state of the CompositePodGroup."""
+
+class CompositePodGroupPatch(_ManagedResource):
+    """Sets some fields of an existing CompositePodGroup by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
+
+    CompositePodGroup represents a runtime instance of pod groups grouped together. CompositePodGroups are created by workload controllers (LWS, JobSet, etc...) from Workload.compositePodGroupTemplates. CompositePodGroup API enablement is toggled by the CompositePodGroup feature gate."""
+    @_Overload
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalSchedulingK8sIoV1alpha3LiteralInput = None, kind: _OptionalCompositePodGroupLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalCompositePodGroupSpecPatchInput = None) -> None:
+        """Sets some fields of an existing CompositePodGroup by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
+
+        CompositePodGroup represents a runtime instance of pod groups grouped together. CompositePodGroups are created by workload controllers (LWS, JobSet, etc...) from Workload.compositePodGroupTemplates. CompositePodGroup API enablement is toggled by the CompositePodGroup feature gate.
+
+        :param resource_name: The name of the resource in the stack.
+        :param opts: Options that control how Pulumi treats the resource.
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: spec defines the desired state of the CompositePodGroup."""
+    @_Overload
+    def __init__(self, resource_name: str, args: CompositePodGroupPatchArgs | None = None, opts: _ResourceOptions | None = None) -> None:
+        """Sets some fields of an existing CompositePodGroup by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
+
+        CompositePodGroup represents a runtime instance of pod groups grouped together. CompositePodGroups are created by workload controllers (LWS, JobSet, etc...) from Workload.compositePodGroupTemplates. CompositePodGroup API enablement is toggled by the CompositePodGroup feature gate.
+
+        :param resource_name: The name of the resource in the stack.
+        :param args: Its fields.
+        :param opts: Options that control how Pulumi treats the resource."""
+    @property
+    def api_version(self) -> _Output[_Literal['scheduling.k8s.io/v1alpha3'] | None]:
+        """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    @property
+    def kind(self) -> _Output[_Literal['CompositePodGroup'] | None]:
+        """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    @property
+    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMetaPatch | None]:
+        """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    @property
+    def spec(self) -> _Output[_Scheduling_V1Alpha3_Outputs.CompositePodGroupSpecPatch | None]:
+        """spec defines the desired state of the CompositePodGroup."""
+    @property
+    def status(self) -> _Output[_Scheduling_V1Alpha3_Outputs.CompositePodGroupStatusPatch | None]:
+        """status represents the current observed state of the CompositePodGroup."""
+
+class PodGroupInitArgs(_Args):
+    """The arguments of PodGroup."""
+    def __init__(self, *, spec: _PodGroupSpecInput, api_version: _OptionalSchedulingK8sIoV1alpha3LiteralInput = None, kind: _OptionalPodGroupLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
+        """The arguments of PodGroup.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: spec defines the desired state of the PodGroup."""
+    spec: _PodGroupSpecInput
+    """spec defines the desired state of the PodGroup."""
+    api_version: _OptionalSchedulingK8sIoV1alpha3LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalPodGroupLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+_OptionalPodGroupSpecInput: _TypeAlias = _InputObject[PodGroupSpecArgsDict, PodGroupSpecArgs] | None
+
+class PodGroup(_KindResource[_Scheduling_V1Alpha3_Outputs.PodGroup]):
+    """PodGroup represents a runtime instance of pods grouped together. PodGroups are created by workload controllers (Job, LWS, JobSet, etc...) from Workload.podGroupTemplates. PodGroup API enablement is toggled by the GenericWorkload feature gate."""
+    @_Overload
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalSchedulingK8sIoV1alpha3LiteralInput = None, kind: _OptionalPodGroupLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalPodGroupSpecInput = None) -> None:
+        """PodGroup represents a runtime instance of pods grouped together. PodGroups are created by workload controllers (Job, LWS, JobSet, etc...) from Workload.podGroupTemplates. PodGroup API enablement is toggled by the GenericWorkload feature gate.
+
+        :param resource_name: The name of the resource in the stack.
+        :param opts: Options that control how Pulumi treats the resource.
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: spec defines the desired state of the PodGroup."""
+    @_Overload
+    def __init__(self, resource_name: str, args: PodGroupInitArgs, opts: _ResourceOptions | None = None) -> None:
+        """PodGroup represents a runtime instance of pods grouped together. PodGroups are created by workload controllers (Job, LWS, JobSet, etc...) from Workload.podGroupTemplates. PodGroup API enablement is toggled by the GenericWorkload feature gate.
+
+        :param resource_name: The name of the resource in the stack.
+        :param args: Its fields.
+        :param opts: Options that control how Pulumi treats the resource."""
+    @property
+    def api_version(self) -> _Output[_Literal['scheduling.k8s.io/v1alpha3']]:
+        """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    @property
+    def kind(self) -> _Output[_Literal['PodGroup']]:
+        """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    @property
+    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMeta]:
+        """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    @property
+    def spec(self) -> _Output[_Scheduling_V1Alpha3_Outputs.PodGroupSpec]:
+        """spec defines the desired state of the PodGroup."""
+    @property
+    def status(self) -> _Output[_Scheduling_V1Alpha3_Outputs.PodGroupStatus | None]:
+        """status represents the current observed state of the PodGroup."""
+_PodGroupListInput: _TypeAlias = _InputList[_InputObject[PodGroupArgsDict, PodGroupArgs]]
+_OptionalPodGroupListLiteralInput: _TypeAlias = _Input[_Literal['PodGroupList', None]]
+
+class PodGroupListArgs(_Args):
+    """The arguments of PodGroupList."""
+    def __init__(self, *, items: _PodGroupListInput, api_version: _OptionalSchedulingK8sIoV1alpha3LiteralInput = None, kind: _OptionalPodGroupListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
+        """The arguments of PodGroupList.
+
+        :param api_version: The API version of the list.
+        :param items: The PodGroup objects.
+        :param kind: The kind of the list.
+        :param metadata: The metadata of the list."""
+    items: _PodGroupListInput
+    """The PodGroup objects."""
+    api_version: _OptionalSchedulingK8sIoV1alpha3LiteralInput
+    """The API version of the list."""
+    kind: _OptionalPodGroupListLiteralInput
+    """The kind of the list."""
+    metadata: _OptionalListMetaInput
+    """The metadata of the list."""
+_OptionalPodGroupListInput: _TypeAlias = _InputList[_InputObject[PodGroupArgsDict, PodGroupArgs]] | None
+
+class PodGroupList(_ListResource[_InputObject[PodGroupArgsDict, PodGroupArgs] | PodGroupInitArgs, PodGroup]):
+    """A list of PodGroup objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
+    @_Overload
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalSchedulingK8sIoV1alpha3LiteralInput = None, items: _OptionalPodGroupListInput = None, kind: _OptionalPodGroupListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
+        """A list of PodGroup objects. The provider does not create lists: use `expand` to deploy each item as a resource.
+
+        :param resource_name: The name of the resource in the stack.
+        :param opts: Options that control how Pulumi treats the resource.
+        :param api_version: The API version of the list.
+        :param items: The PodGroup objects.
+        :param kind: The kind of the list.
+        :param metadata: The metadata of the list."""
+    @_Overload
+    def __init__(self, resource_name: str, args: PodGroupListArgs, opts: _ResourceOptions | None = None) -> None:
+        """A list of PodGroup objects. The provider does not create lists: use `expand` to deploy each item as a resource.
+
+        :param resource_name: The name of the resource in the stack.
+        :param args: Its fields.
+        :param opts: Options that control how Pulumi treats the resource."""
+    @property
+    def api_version(self) -> _Output[_Literal['scheduling.k8s.io/v1alpha3']]:
+        """The API version of the list."""
+    @property
+    def items(self) -> _Output[_Sequence[_Scheduling_V1Alpha3_Outputs.PodGroup]]:
+        """The PodGroup objects."""
+    @property
+    def kind(self) -> _Output[_Literal['PodGroupList']]:
+        """The kind of the list."""
+    @property
+    def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
+        """The metadata of the list."""
+_OptionalPodGroupSpecPatchInput: _TypeAlias = _InputObject[PodGroupSpecPatchArgsDict, PodGroupSpecPatchArgs | PodGroupSpecArgs] | None
+
+class PodGroupPatchArgs(_Args):
+    """The arguments of PodGroupPatch."""
+    def __init__(self, *, api_version: _OptionalSchedulingK8sIoV1alpha3LiteralInput = None, kind: _OptionalPodGroupLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalPodGroupSpecPatchInput = None) -> None:
+        """The arguments of PodGroupPatch.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: spec defines the desired state of the PodGroup."""
+    api_version: _OptionalSchedulingK8sIoV1alpha3LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalPodGroupLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaPatchInput
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalPodGroupSpecPatchInput
+    """spec defines the desired state of the PodGroup."""
+
+class PodGroupPatch(_ManagedResource):
+    """Sets some fields of an existing PodGroup by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
+
+    PodGroup represents a runtime instance of pods grouped together. PodGroups are created by workload controllers (Job, LWS, JobSet, etc...) from Workload.podGroupTemplates. PodGroup API enablement is toggled by the GenericWorkload feature gate."""
+    @_Overload
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalSchedulingK8sIoV1alpha3LiteralInput = None, kind: _OptionalPodGroupLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalPodGroupSpecPatchInput = None) -> None:
+        """Sets some fields of an existing PodGroup by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
+
+        PodGroup represents a runtime instance of pods grouped together. PodGroups are created by workload controllers (Job, LWS, JobSet, etc...) from Workload.podGroupTemplates. PodGroup API enablement is toggled by the GenericWorkload feature gate.
+
+        :param resource_name: The name of the resource in the stack.
+        :param opts: Options that control how Pulumi treats the resource.
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: spec defines the desired state of the PodGroup."""
+    @_Overload
+    def __init__(self, resource_name: str, args: PodGroupPatchArgs | None = None, opts: _ResourceOptions | None = None) -> None:
+        """Sets some fields of an existing PodGroup by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
+
+        PodGroup represents a runtime instance of pods grouped together. PodGroups are created by workload controllers (Job, LWS, JobSet, etc...) from Workload.podGroupTemplates. PodGroup API enablement is toggled by the GenericWorkload feature gate.
+
+        :param resource_name: The name of the resource in the stack.
+        :param args: Its fields.
+        :param opts: Options that control how Pulumi treats the resource."""
+    @property
+    def api_version(self) -> _Output[_Literal['scheduling.k8s.io/v1alpha3'] | None]:
+        """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    @property
+    def kind(self) -> _Output[_Literal['PodGroup'] | None]:
+        """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    @property
+    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMetaPatch | None]:
+        """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    @property
+    def spec(self) -> _Output[_Scheduling_V1Alpha3_Outputs.PodGroupSpecPatch | None]:
+        """spec defines the desired state of the PodGroup."""
+    @property
+    def status(self) -> _Output[_Scheduling_V1Alpha3_Outputs.PodGroupStatusPatch | None]:
+        """status represents the current observed state of the PodGroup."""
+
+class WorkloadInitArgs(_Args):
+    """The arguments of Workload."""
+    def __init__(self, *, spec: _WorkloadSpecInput, api_version: _OptionalSchedulingK8sIoV1alpha3LiteralInput = None, kind: _OptionalWorkloadLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
+        """The arguments of Workload.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: spec defines the desired behavior of a Workload."""
+    spec: _WorkloadSpecInput
+    """spec defines the desired behavior of a Workload."""
+    api_version: _OptionalSchedulingK8sIoV1alpha3LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalWorkloadLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+_OptionalWorkloadSpecInput: _TypeAlias = _InputObject[WorkloadSpecArgsDict, WorkloadSpecArgs] | None
+
+class Workload(_KindResource[_Scheduling_V1Alpha3_Outputs.Workload]):
+    """Workload allows for expressing scheduling constraints that should be used when managing the lifecycle of workloads from the scheduling perspective, including scheduling, preemption, eviction and other phases. Workload API enablement is toggled by the GenericWorkload feature gate."""
+    @_Overload
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalSchedulingK8sIoV1alpha3LiteralInput = None, kind: _OptionalWorkloadLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalWorkloadSpecInput = None) -> None:
+        """Workload allows for expressing scheduling constraints that should be used when managing the lifecycle of workloads from the scheduling perspective, including scheduling, preemption, eviction and other phases. Workload API enablement is toggled by the GenericWorkload feature gate.
+
+        :param resource_name: The name of the resource in the stack.
+        :param opts: Options that control how Pulumi treats the resource.
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: spec defines the desired behavior of a Workload."""
+    @_Overload
+    def __init__(self, resource_name: str, args: WorkloadInitArgs, opts: _ResourceOptions | None = None) -> None:
+        """Workload allows for expressing scheduling constraints that should be used when managing the lifecycle of workloads from the scheduling perspective, including scheduling, preemption, eviction and other phases. Workload API enablement is toggled by the GenericWorkload feature gate.
+
+        :param resource_name: The name of the resource in the stack.
+        :param args: Its fields.
+        :param opts: Options that control how Pulumi treats the resource."""
+    @property
+    def api_version(self) -> _Output[_Literal['scheduling.k8s.io/v1alpha3']]:
+        """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    @property
+    def kind(self) -> _Output[_Literal['Workload']]:
+        """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    @property
+    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMeta]:
+        """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    @property
+    def spec(self) -> _Output[_Scheduling_V1Alpha3_Outputs.WorkloadSpec]:
+        """spec defines the desired behavior of a Workload."""
+_WorkloadListInput: _TypeAlias = _InputList[_InputObject[WorkloadArgsDict, WorkloadArgs]]
+_OptionalWorkloadListLiteralInput: _TypeAlias = _Input[_Literal['WorkloadList', None]]
+
+class WorkloadListArgs(_Args):
+    """The arguments of WorkloadList."""
+    def __init__(self, *, items: _WorkloadListInput, api_version: _OptionalSchedulingK8sIoV1alpha3LiteralInput = None, kind: _OptionalWorkloadListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
+        """The arguments of WorkloadList.
+
+        :param api_version: The API version of the list.
+        :param items: The Workload objects.
+        :param kind: The kind of the list.
+        :param metadata: The metadata of the list."""
+    items: _WorkloadListInput
+    """The Workload objects."""
+    api_version: _OptionalSchedulingK8sIoV1alpha3LiteralInput
+    """The API version of the list."""
+    kind: _OptionalWorkloadListLiteralInput
+    """The kind of the list."""
+    metadata: _OptionalListMetaInput
+    """The metadata of the list."""
+_OptionalWorkloadListInput: _TypeAlias = _InputList[_InputObject[WorkloadArgsDict, WorkloadArgs]] | None
+
+class WorkloadList(_ListResource[_InputObject[WorkloadArgsDict, WorkloadArgs] | WorkloadInitArgs, Workload]):
+    """A list of Workload objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
+    @_Overload
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalSchedulingK8sIoV1alpha3LiteralInput = None, items: _OptionalWorkloadListInput = None, kind: _OptionalWorkloadListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
+        """A list of Workload objects. The provider does not create lists: use `expand` to deploy each item as a resource.
+
+        :param resource_name: The name of the resource in the stack.
+        :param opts: Options that control how Pulumi treats the resource.
+        :param api_version: The API version of the list.
+        :param items: The Workload objects.
+        :param kind: The kind of the list.
+        :param metadata: The metadata of the list."""
+    @_Overload
+    def __init__(self, resource_name: str, args: WorkloadListArgs, opts: _ResourceOptions | None = None) -> None:
+        """A list of Workload objects. The provider does not create lists: use `expand` to deploy each item as a resource.
+
+        :param resource_name: The name of the resource in the stack.
+        :param args: Its fields.
+        :param opts: Options that control how Pulumi treats the resource."""
+    @property
+    def api_version(self) -> _Output[_Literal['scheduling.k8s.io/v1alpha3']]:
+        """The API version of the list."""
+    @property
+    def items(self) -> _Output[_Sequence[_Scheduling_V1Alpha3_Outputs.Workload]]:
+        """The Workload objects."""
+    @property
+    def kind(self) -> _Output[_Literal['WorkloadList']]:
+        """The kind of the list."""
+    @property
+    def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
+        """The metadata of the list."""
+_OptionalWorkloadSpecPatchInput: _TypeAlias = _InputObject[WorkloadSpecPatchArgsDict, WorkloadSpecPatchArgs | WorkloadSpecArgs] | None
+
+class WorkloadPatchArgs(_Args):
+    """The arguments of WorkloadPatch."""
+    def __init__(self, *, api_version: _OptionalSchedulingK8sIoV1alpha3LiteralInput = None, kind: _OptionalWorkloadLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalWorkloadSpecPatchInput = None) -> None:
+        """The arguments of WorkloadPatch.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: spec defines the desired behavior of a Workload."""
+    api_version: _OptionalSchedulingK8sIoV1alpha3LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalWorkloadLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaPatchInput
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _OptionalWorkloadSpecPatchInput
+    """spec defines the desired behavior of a Workload."""
+
+class WorkloadPatch(_ManagedResource):
+    """Sets some fields of an existing Workload by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
+
+    Workload allows for expressing scheduling constraints that should be used when managing the lifecycle of workloads from the scheduling perspective, including scheduling, preemption, eviction and other phases. Workload API enablement is toggled by the GenericWorkload feature gate."""
+    @_Overload
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalSchedulingK8sIoV1alpha3LiteralInput = None, kind: _OptionalWorkloadLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalWorkloadSpecPatchInput = None) -> None:
+        """Sets some fields of an existing Workload by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
+
+        Workload allows for expressing scheduling constraints that should be used when managing the lifecycle of workloads from the scheduling perspective, including scheduling, preemption, eviction and other phases. Workload API enablement is toggled by the GenericWorkload feature gate.
+
+        :param resource_name: The name of the resource in the stack.
+        :param opts: Options that control how Pulumi treats the resource.
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: spec defines the desired behavior of a Workload."""
+    @_Overload
+    def __init__(self, resource_name: str, args: WorkloadPatchArgs | None = None, opts: _ResourceOptions | None = None) -> None:
+        """Sets some fields of an existing Workload by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
+
+        Workload allows for expressing scheduling constraints that should be used when managing the lifecycle of workloads from the scheduling perspective, including scheduling, preemption, eviction and other phases. Workload API enablement is toggled by the GenericWorkload feature gate.
+
+        :param resource_name: The name of the resource in the stack.
+        :param args: Its fields.
+        :param opts: Options that control how Pulumi treats the resource."""
+    @property
+    def api_version(self) -> _Output[_Literal['scheduling.k8s.io/v1alpha3'] | None]:
+        """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    @property
+    def kind(self) -> _Output[_Literal['Workload'] | None]:
+        """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    @property
+    def metadata(self) -> _Output[_Meta_V1_Outputs.ObjectMetaPatch | None]:
+        """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    @property
+    def spec(self) -> _Output[_Scheduling_V1Alpha3_Outputs.WorkloadSpecPatch | None]:
+        """spec defines the desired behavior of a Workload."""

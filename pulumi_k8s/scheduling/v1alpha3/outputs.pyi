@@ -40,6 +40,14 @@ class CompositeBasicSchedulingPolicyPatch(_OutputObject):
     """CompositeBasicSchedulingPolicy indicates that the groups belonging to the composite group should be scheduled independently."""
     def __init__(self) -> None: ...
 
+class SingleCompositeDisruptionMode(_OutputObject):
+    """SingleCompositeDisruptionMode means that individual children of a CompositePodGroup can be disrupted or preempted independently."""
+    def __init__(self) -> None: ...
+
+class SingleCompositeDisruptionModePatch(_OutputObject):
+    """SingleCompositeDisruptionMode means that individual children of a CompositePodGroup can be disrupted or preempted independently."""
+    def __init__(self) -> None: ...
+
 class CompositeDisruptionMode(_OutputObject):
     """CompositeDisruptionMode defines how individual entities within a composite pod group can be disrupted. Exactly one mode must be set."""
     def __init__(self, *, all: AllCompositeDisruptionMode | None = None, single: SingleCompositeDisruptionMode | None = None) -> None: ...
@@ -67,88 +75,6 @@ class CompositeGangSchedulingPolicyPatch(_OutputObject):
     def __init__(self, *, min_group_count: int | None = None) -> None: ...
     min_group_count: _Final[int | None]
     """minGroupCount is the minimum number of child groups that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer."""
-
-class CompositePodGroup(_OutputObject):
-    """CompositePodGroup represents a runtime instance of pod groups grouped together. CompositePodGroups are created by workload controllers (LWS, JobSet, etc...) from Workload.compositePodGroupTemplates. CompositePodGroup API enablement is toggled by the CompositePodGroup feature gate."""
-    def __init__(self, *, spec: CompositePodGroupSpec, api_version: _Literal['scheduling.k8s.io/v1alpha3'] | None = None, kind: _Literal['CompositePodGroup'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: CompositePodGroupStatus | None = None) -> None: ...
-    spec: _Final[CompositePodGroupSpec]
-    """spec defines the desired state of the CompositePodGroup."""
-    api_version: _Final[_Literal['scheduling.k8s.io/v1alpha3'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['CompositePodGroup'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _Final[CompositePodGroupStatus | None]
-    """status represents the current observed state of the CompositePodGroup."""
-
-class CompositePodGroupSchedulingConstraints(_OutputObject):
-    """CompositePodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a CompositePodGroup."""
-    def __init__(self, *, topology: _Sequence[TopologyConstraint] | None = None) -> None: ...
-    topology: _Final[_Sequence[TopologyConstraint] | None]
-    """topology defines the topology constraints for the composite pod group. Currently only a single topology constraint can be specified. This may change in the future."""
-
-class CompositePodGroupSchedulingConstraintsPatch(_OutputObject):
-    """CompositePodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a CompositePodGroup."""
-    def __init__(self, *, topology: _Sequence[TopologyConstraintPatch] | None = None) -> None: ...
-    topology: _Final[_Sequence[TopologyConstraintPatch] | None]
-    """topology defines the topology constraints for the composite pod group. Currently only a single topology constraint can be specified. This may change in the future."""
-
-class CompositePodGroupSchedulingPolicy(_OutputObject):
-    """CompositePodGroupSchedulingPolicy defines the scheduling configuration for a CompositePodGroup. Exactly one policy must be set."""
-    def __init__(self, *, basic: CompositeBasicSchedulingPolicy | None = None, gang: CompositeGangSchedulingPolicy | None = None) -> None: ...
-    basic: _Final[CompositeBasicSchedulingPolicy | None]
-    """basic specifies that the groups of this composite group should be scheduled independently. This field is immutable."""
-    gang: _Final[CompositeGangSchedulingPolicy | None]
-    """gang specifies that the groups of this composite group should be scheduled using all-or-nothing semantics."""
-
-class CompositePodGroupSchedulingPolicyPatch(_OutputObject):
-    """CompositePodGroupSchedulingPolicy defines the scheduling configuration for a CompositePodGroup. Exactly one policy must be set."""
-    def __init__(self, *, basic: CompositeBasicSchedulingPolicyPatch | None = None, gang: CompositeGangSchedulingPolicyPatch | None = None) -> None: ...
-    basic: _Final[CompositeBasicSchedulingPolicyPatch | None]
-    """basic specifies that the groups of this composite group should be scheduled independently. This field is immutable."""
-    gang: _Final[CompositeGangSchedulingPolicyPatch | None]
-    """gang specifies that the groups of this composite group should be scheduled using all-or-nothing semantics."""
-
-class CompositePodGroupSpec(_OutputObject):
-    """CompositePodGroupSpec defines the desired state of CompositePodGroup."""
-    def __init__(self, *, scheduling_policy: CompositePodGroupSchedulingPolicy, workload_ref: WorkloadReference, disruption_mode: CompositeDisruptionMode | None = None, parent_composite_pod_group_name: str | None = None, preemption_policy: str | None = None, priority: int | None = None, priority_class_name: str | None = None, scheduling_constraints: CompositePodGroupSchedulingConstraints | None = None) -> None: ...
-    scheduling_policy: _Final[CompositePodGroupSchedulingPolicy]
-    """schedulingPolicy defines the scheduling policy for this instance of the CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. This field is immutable."""
-    workload_ref: _Final[WorkloadReference]
-    """workloadRef references an optional CompositePodGroup template within the Workload object that was used to create the CompositePodGroup. This field is required. This field is immutable."""
-    disruption_mode: _Final[CompositeDisruptionMode | None]
-    """disruptionMode defines the mode in which a given CompositePodGroup can be disrupted. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. One of Single, All. Defaults to Single if unset. This field is immutable."""
-    parent_composite_pod_group_name: _Final[str | None]
-    """parentCompositePodGroupName contains the name of the parent composite pod group within the same namespace as this composite pod group. It must be a DNS name. If it's nil, then this composite pod group is a root of a workload's hierarchy. This field is immutable."""
-    preemption_policy: _Final[str | None]
-    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset. When Priority Admission Controller is enabled, it populates this field from PriorityClassName, and defaults to PreemptLowerPriority if value is unset in PriorityClass. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
-    priority: _Final[int | None]
-    """priority is the value of priority of this composite pod group. Various system components use this field to find the priority of the composite pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable."""
-    priority_class_name: _Final[str | None]
-    """priorityClassName defines the priority that should be considered when scheduling this CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. If left unspecified, it is validated and resolved similarly to the PriorityClassName field in Pods (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the composite pod group's priority will be zero). This field is immutable."""
-    scheduling_constraints: _Final[CompositePodGroupSchedulingConstraints | None]
-    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. This field is immutable."""
-
-class CompositePodGroupSpecPatch(_OutputObject):
-    """CompositePodGroupSpec defines the desired state of CompositePodGroup."""
-    def __init__(self, *, disruption_mode: CompositeDisruptionModePatch | None = None, parent_composite_pod_group_name: str | None = None, preemption_policy: str | None = None, priority: int | None = None, priority_class_name: str | None = None, scheduling_constraints: CompositePodGroupSchedulingConstraintsPatch | None = None, scheduling_policy: CompositePodGroupSchedulingPolicyPatch | None = None, workload_ref: WorkloadReferencePatch | None = None) -> None: ...
-    disruption_mode: _Final[CompositeDisruptionModePatch | None]
-    """disruptionMode defines the mode in which a given CompositePodGroup can be disrupted. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. One of Single, All. Defaults to Single if unset. This field is immutable."""
-    parent_composite_pod_group_name: _Final[str | None]
-    """parentCompositePodGroupName contains the name of the parent composite pod group within the same namespace as this composite pod group. It must be a DNS name. If it's nil, then this composite pod group is a root of a workload's hierarchy. This field is immutable."""
-    preemption_policy: _Final[str | None]
-    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset. When Priority Admission Controller is enabled, it populates this field from PriorityClassName, and defaults to PreemptLowerPriority if value is unset in PriorityClass. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
-    priority: _Final[int | None]
-    """priority is the value of priority of this composite pod group. Various system components use this field to find the priority of the composite pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable."""
-    priority_class_name: _Final[str | None]
-    """priorityClassName defines the priority that should be considered when scheduling this CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. If left unspecified, it is validated and resolved similarly to the PriorityClassName field in Pods (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the composite pod group's priority will be zero). This field is immutable."""
-    scheduling_constraints: _Final[CompositePodGroupSchedulingConstraintsPatch | None]
-    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. This field is immutable."""
-    scheduling_policy: _Final[CompositePodGroupSchedulingPolicyPatch | None]
-    """schedulingPolicy defines the scheduling policy for this instance of the CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. This field is immutable."""
-    workload_ref: _Final[WorkloadReferencePatch | None]
-    """workloadRef references an optional CompositePodGroup template within the Workload object that was used to create the CompositePodGroup. This field is required. This field is immutable."""
 
 class CompositePodGroupStatus(_OutputObject):
     """CompositePodGroupStatus represents information about the status of a composite pod group."""
@@ -198,6 +124,272 @@ class CompositePodGroupStatusPatch(_OutputObject):
     Known reasons for the DisruptionTarget condition: - "PreemptionByScheduler": The CompositePodGroup was targeted by the scheduler's preemption loop
       to free up capacity for higher-priority preemptors."""
 
+class WorkloadReference(_OutputObject):
+    """WorkloadReference references the Workload object together with the template that was used to create a particular PodGroup."""
+    def __init__(self, *, template_name: str, workload_name: str) -> None: ...
+    template_name: _Final[str]
+    """templateName is the name of a template within the Workload object that was used to create a pod group. It must be a DNS label. This field is required."""
+    workload_name: _Final[str]
+    """workloadName is the name of the Workload object that contains a template that was used when creating a pod group. It must be a DNS name. This field is required."""
+
+class WorkloadReferencePatch(_OutputObject):
+    """WorkloadReference references the Workload object together with the template that was used to create a particular PodGroup."""
+    def __init__(self, *, template_name: str | None = None, workload_name: str | None = None) -> None: ...
+    template_name: _Final[str | None]
+    """templateName is the name of a template within the Workload object that was used to create a pod group. It must be a DNS label. This field is required."""
+    workload_name: _Final[str | None]
+    """workloadName is the name of the Workload object that contains a template that was used when creating a pod group. It must be a DNS name. This field is required."""
+
+class CompositePodGroupSchedulingPolicy(_OutputObject):
+    """CompositePodGroupSchedulingPolicy defines the scheduling configuration for a CompositePodGroup. Exactly one policy must be set."""
+    def __init__(self, *, basic: CompositeBasicSchedulingPolicy | None = None, gang: CompositeGangSchedulingPolicy | None = None) -> None: ...
+    basic: _Final[CompositeBasicSchedulingPolicy | None]
+    """basic specifies that the groups of this composite group should be scheduled independently. This field is immutable."""
+    gang: _Final[CompositeGangSchedulingPolicy | None]
+    """gang specifies that the groups of this composite group should be scheduled using all-or-nothing semantics."""
+
+class CompositePodGroupSchedulingPolicyPatch(_OutputObject):
+    """CompositePodGroupSchedulingPolicy defines the scheduling configuration for a CompositePodGroup. Exactly one policy must be set."""
+    def __init__(self, *, basic: CompositeBasicSchedulingPolicyPatch | None = None, gang: CompositeGangSchedulingPolicyPatch | None = None) -> None: ...
+    basic: _Final[CompositeBasicSchedulingPolicyPatch | None]
+    """basic specifies that the groups of this composite group should be scheduled independently. This field is immutable."""
+    gang: _Final[CompositeGangSchedulingPolicyPatch | None]
+    """gang specifies that the groups of this composite group should be scheduled using all-or-nothing semantics."""
+
+class TopologyConstraint(_OutputObject):
+    """TopologyConstraint defines a topology constraint for a PodGroup."""
+    def __init__(self, *, key: str) -> None: ...
+    key: _Final[str]
+    """key specifies the key of the node label representing the topology domain. All pods within the PodGroup must be colocated within the same domain instance. Different PodGroups can land on different domain instances even if they derive from the same PodGroupTemplate. Examples: "topology.kubernetes.io/rack\""""
+
+class TopologyConstraintPatch(_OutputObject):
+    """TopologyConstraint defines a topology constraint for a PodGroup."""
+    def __init__(self, *, key: str | None = None) -> None: ...
+    key: _Final[str | None]
+    """key specifies the key of the node label representing the topology domain. All pods within the PodGroup must be colocated within the same domain instance. Different PodGroups can land on different domain instances even if they derive from the same PodGroupTemplate. Examples: "topology.kubernetes.io/rack\""""
+
+class CompositePodGroupSchedulingConstraints(_OutputObject):
+    """CompositePodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a CompositePodGroup."""
+    def __init__(self, *, topology: _Sequence[TopologyConstraint] | None = None) -> None: ...
+    topology: _Final[_Sequence[TopologyConstraint] | None]
+    """topology defines the topology constraints for the composite pod group. Currently only a single topology constraint can be specified. This may change in the future."""
+
+class CompositePodGroupSchedulingConstraintsPatch(_OutputObject):
+    """CompositePodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a CompositePodGroup."""
+    def __init__(self, *, topology: _Sequence[TopologyConstraintPatch] | None = None) -> None: ...
+    topology: _Final[_Sequence[TopologyConstraintPatch] | None]
+    """topology defines the topology constraints for the composite pod group. Currently only a single topology constraint can be specified. This may change in the future."""
+
+class CompositePodGroupSpec(_OutputObject):
+    """CompositePodGroupSpec defines the desired state of CompositePodGroup."""
+    def __init__(self, *, scheduling_policy: CompositePodGroupSchedulingPolicy, workload_ref: WorkloadReference, disruption_mode: CompositeDisruptionMode | None = None, parent_composite_pod_group_name: str | None = None, preemption_policy: str | None = None, priority: int | None = None, priority_class_name: str | None = None, scheduling_constraints: CompositePodGroupSchedulingConstraints | None = None) -> None: ...
+    scheduling_policy: _Final[CompositePodGroupSchedulingPolicy]
+    """schedulingPolicy defines the scheduling policy for this instance of the CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. This field is immutable."""
+    workload_ref: _Final[WorkloadReference]
+    """workloadRef references an optional CompositePodGroup template within the Workload object that was used to create the CompositePodGroup. This field is required. This field is immutable."""
+    disruption_mode: _Final[CompositeDisruptionMode | None]
+    """disruptionMode defines the mode in which a given CompositePodGroup can be disrupted. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. One of Single, All. Defaults to Single if unset. This field is immutable."""
+    parent_composite_pod_group_name: _Final[str | None]
+    """parentCompositePodGroupName contains the name of the parent composite pod group within the same namespace as this composite pod group. It must be a DNS name. If it's nil, then this composite pod group is a root of a workload's hierarchy. This field is immutable."""
+    preemption_policy: _Final[str | None]
+    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset. When Priority Admission Controller is enabled, it populates this field from PriorityClassName, and defaults to PreemptLowerPriority if value is unset in PriorityClass. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
+    priority: _Final[int | None]
+    """priority is the value of priority of this composite pod group. Various system components use this field to find the priority of the composite pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable."""
+    priority_class_name: _Final[str | None]
+    """priorityClassName defines the priority that should be considered when scheduling this CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. If left unspecified, it is validated and resolved similarly to the PriorityClassName field in Pods (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the composite pod group's priority will be zero). This field is immutable."""
+    scheduling_constraints: _Final[CompositePodGroupSchedulingConstraints | None]
+    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. This field is immutable."""
+
+class CompositePodGroupSpecPatch(_OutputObject):
+    """CompositePodGroupSpec defines the desired state of CompositePodGroup."""
+    def __init__(self, *, disruption_mode: CompositeDisruptionModePatch | None = None, parent_composite_pod_group_name: str | None = None, preemption_policy: str | None = None, priority: int | None = None, priority_class_name: str | None = None, scheduling_constraints: CompositePodGroupSchedulingConstraintsPatch | None = None, scheduling_policy: CompositePodGroupSchedulingPolicyPatch | None = None, workload_ref: WorkloadReferencePatch | None = None) -> None: ...
+    disruption_mode: _Final[CompositeDisruptionModePatch | None]
+    """disruptionMode defines the mode in which a given CompositePodGroup can be disrupted. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. One of Single, All. Defaults to Single if unset. This field is immutable."""
+    parent_composite_pod_group_name: _Final[str | None]
+    """parentCompositePodGroupName contains the name of the parent composite pod group within the same namespace as this composite pod group. It must be a DNS name. If it's nil, then this composite pod group is a root of a workload's hierarchy. This field is immutable."""
+    preemption_policy: _Final[str | None]
+    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. Defaults to PreemptLowerPriority if unset. When Priority Admission Controller is enabled, it populates this field from PriorityClassName, and defaults to PreemptLowerPriority if value is unset in PriorityClass. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
+    priority: _Final[int | None]
+    """priority is the value of priority of this composite pod group. Various system components use this field to find the priority of the composite pod group. When Priority Admission Controller is enabled, it prevents users from setting this field. The admission controller populates this field from PriorityClassName. The higher the value, the higher the priority. This field is immutable."""
+    priority_class_name: _Final[str | None]
+    """priorityClassName defines the priority that should be considered when scheduling this CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. If left unspecified, it is validated and resolved similarly to the PriorityClassName field in Pods (i.e. if no priority class is specified, admission control can set this to the global default priority class if it exists. Otherwise, the composite pod group's priority will be zero). This field is immutable."""
+    scheduling_constraints: _Final[CompositePodGroupSchedulingConstraintsPatch | None]
+    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. This field is immutable."""
+    scheduling_policy: _Final[CompositePodGroupSchedulingPolicyPatch | None]
+    """schedulingPolicy defines the scheduling policy for this instance of the CompositePodGroup. Controllers are expected to fill this field by copying it from a CompositePodGroupTemplate. This field is immutable."""
+    workload_ref: _Final[WorkloadReferencePatch | None]
+    """workloadRef references an optional CompositePodGroup template within the Workload object that was used to create the CompositePodGroup. This field is required. This field is immutable."""
+
+class CompositePodGroup(_OutputObject):
+    """CompositePodGroup represents a runtime instance of pod groups grouped together. CompositePodGroups are created by workload controllers (LWS, JobSet, etc...) from Workload.compositePodGroupTemplates. CompositePodGroup API enablement is toggled by the CompositePodGroup feature gate."""
+    def __init__(self, *, spec: CompositePodGroupSpec, api_version: _Literal['scheduling.k8s.io/v1alpha3'] | None = None, kind: _Literal['CompositePodGroup'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: CompositePodGroupStatus | None = None) -> None: ...
+    spec: _Final[CompositePodGroupSpec]
+    """spec defines the desired state of the CompositePodGroup."""
+    api_version: _Final[_Literal['scheduling.k8s.io/v1alpha3'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['CompositePodGroup'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    status: _Final[CompositePodGroupStatus | None]
+    """status represents the current observed state of the CompositePodGroup."""
+
+class GangSchedulingPolicy(_OutputObject):
+    """GangSchedulingPolicy defines the parameters for gang scheduling."""
+    def __init__(self, *, min_count: int) -> None: ...
+    min_count: _Final[int]
+    """minCount is the minimum number of pods that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer. This field is mutable to support workload scaling.
+
+    Note that the scheduler operates on an eventually consistent model. Updates to minCount may not be immediately reflected in scheduling decisions due to propagation delays. If minCount is updated while a scheduling cycle is in progress for that group, the new value may not take effect until the next cycle. Moreover, minCount is only enforced during scheduling, meaning that modifications to this field do not affect already-scheduled pods, applying only to those evaluated in future cycles."""
+
+class GangSchedulingPolicyPatch(_OutputObject):
+    """GangSchedulingPolicy defines the parameters for gang scheduling."""
+    def __init__(self, *, min_count: int | None = None) -> None: ...
+    min_count: _Final[int | None]
+    """minCount is the minimum number of pods that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer. This field is mutable to support workload scaling.
+
+    Note that the scheduler operates on an eventually consistent model. Updates to minCount may not be immediately reflected in scheduling decisions due to propagation delays. If minCount is updated while a scheduling cycle is in progress for that group, the new value may not take effect until the next cycle. Moreover, minCount is only enforced during scheduling, meaning that modifications to this field do not affect already-scheduled pods, applying only to those evaluated in future cycles."""
+
+class PodGroupSchedulingPolicy(_OutputObject):
+    """PodGroupSchedulingPolicy defines the scheduling configuration for a PodGroup. Exactly one policy must be set. The policy is chosen at creation time by setting either the Basic or Gang field. The PodGroup may not change policy after creation. Fields within chosen policy may be updated after creation when their individual fields allow it."""
+    def __init__(self, *, basic: BasicSchedulingPolicy | None = None, gang: GangSchedulingPolicy | None = None) -> None: ...
+    basic: _Final[BasicSchedulingPolicy | None]
+    """basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior. Setting this field at group creation time opts this group to basic scheduling; this field cannot be changed afterward."""
+    gang: _Final[GangSchedulingPolicy | None]
+    """gang specifies that the pods in this group should be scheduled using all-or-nothing semantics. Setting this field at group creation time opts this group to gang scheduling; this field cannot be set or unset afterward. The minCount field within Gang scheduling policy remains mutable after group creation."""
+
+class PodGroupSchedulingPolicyPatch(_OutputObject):
+    """PodGroupSchedulingPolicy defines the scheduling configuration for a PodGroup. Exactly one policy must be set. The policy is chosen at creation time by setting either the Basic or Gang field. The PodGroup may not change policy after creation. Fields within chosen policy may be updated after creation when their individual fields allow it."""
+    def __init__(self, *, basic: BasicSchedulingPolicyPatch | None = None, gang: GangSchedulingPolicyPatch | None = None) -> None: ...
+    basic: _Final[BasicSchedulingPolicyPatch | None]
+    """basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior. Setting this field at group creation time opts this group to basic scheduling; this field cannot be changed afterward."""
+    gang: _Final[GangSchedulingPolicyPatch | None]
+    """gang specifies that the pods in this group should be scheduled using all-or-nothing semantics. Setting this field at group creation time opts this group to gang scheduling; this field cannot be set or unset afterward. The minCount field within Gang scheduling policy remains mutable after group creation."""
+
+class PodGroupSchedulingConstraints(_OutputObject):
+    """PodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a PodGroup."""
+    def __init__(self, *, topology: _Sequence[TopologyConstraint] | None = None) -> None: ...
+    topology: _Final[_Sequence[TopologyConstraint] | None]
+    """topology defines the topology constraints for the pod group. Currently only a single topology constraint can be specified. This may change in the future."""
+
+class PodGroupSchedulingConstraintsPatch(_OutputObject):
+    """PodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a PodGroup."""
+    def __init__(self, *, topology: _Sequence[TopologyConstraintPatch] | None = None) -> None: ...
+    topology: _Final[_Sequence[TopologyConstraintPatch] | None]
+    """topology defines the topology constraints for the pod group. Currently only a single topology constraint can be specified. This may change in the future."""
+
+class PodGroupResourceClaim(_OutputObject):
+    """PodGroupResourceClaim references exactly one ResourceClaim, either directly or by naming a ResourceClaimTemplate which is then turned into a ResourceClaim for the PodGroup.
+
+    It adds a name to it that uniquely identifies the ResourceClaim inside the PodGroup. Pods that need access to the ResourceClaim define a matching reference in its own Spec.ResourceClaims. The Pod's claim must match all fields of the PodGroup's claim exactly."""
+    def __init__(self, *, name: str, resource_claim_name: str | None = None, resource_claim_template_name: str | None = None) -> None: ...
+    name: _Final[str]
+    """name uniquely identifies this resource claim inside the PodGroup. This must be a DNS_LABEL."""
+    resource_claim_name: _Final[str | None]
+    """resourceClaimName is the name of a ResourceClaim object in the same namespace as this PodGroup. The ResourceClaim will be reserved for the PodGroup instead of its individual pods.
+
+    Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
+    resource_claim_template_name: _Final[str | None]
+    """resourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace as this PodGroup.
+
+    The template will be used to create a new ResourceClaim, which will be bound to this PodGroup. When this PodGroup is deleted, the ResourceClaim will also be deleted. The PodGroup name and resource name, along with a generated component, will be used to form a unique name for the ResourceClaim, which will be recorded in podgroup.status.resourceClaimStatuses.
+
+    This field is immutable and no changes will be made to the corresponding ResourceClaim by the control plane after creating the ResourceClaim.
+
+    Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
+
+class PodGroupResourceClaimPatch(_OutputObject):
+    """PodGroupResourceClaim references exactly one ResourceClaim, either directly or by naming a ResourceClaimTemplate which is then turned into a ResourceClaim for the PodGroup.
+
+    It adds a name to it that uniquely identifies the ResourceClaim inside the PodGroup. Pods that need access to the ResourceClaim define a matching reference in its own Spec.ResourceClaims. The Pod's claim must match all fields of the PodGroup's claim exactly."""
+    def __init__(self, *, name: str | None = None, resource_claim_name: str | None = None, resource_claim_template_name: str | None = None) -> None: ...
+    name: _Final[str | None]
+    """name uniquely identifies this resource claim inside the PodGroup. This must be a DNS_LABEL."""
+    resource_claim_name: _Final[str | None]
+    """resourceClaimName is the name of a ResourceClaim object in the same namespace as this PodGroup. The ResourceClaim will be reserved for the PodGroup instead of its individual pods.
+
+    Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
+    resource_claim_template_name: _Final[str | None]
+    """resourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace as this PodGroup.
+
+    The template will be used to create a new ResourceClaim, which will be bound to this PodGroup. When this PodGroup is deleted, the ResourceClaim will also be deleted. The PodGroup name and resource name, along with a generated component, will be used to form a unique name for the ResourceClaim, which will be recorded in podgroup.status.resourceClaimStatuses.
+
+    This field is immutable and no changes will be made to the corresponding ResourceClaim by the control plane after creating the ResourceClaim.
+
+    Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
+
+class SingleDisruptionMode(_OutputObject):
+    """SingleDisruptionMode specifies that children can be disrupted independently."""
+    def __init__(self) -> None: ...
+
+class SingleDisruptionModePatch(_OutputObject):
+    """SingleDisruptionMode specifies that children can be disrupted independently."""
+    def __init__(self) -> None: ...
+
+class DisruptionMode(_OutputObject):
+    """DisruptionMode defines how individual entities within a group can be disrupted. Exactly one mode can be set."""
+    def __init__(self, *, all: AllDisruptionMode | None = None, single: SingleDisruptionMode | None = None) -> None: ...
+    all: _Final[AllDisruptionMode | None]
+    """all specifies that all children can only be disrupted together."""
+    single: _Final[SingleDisruptionMode | None]
+    """single specifies that children can be disrupted independently from each other."""
+
+class DisruptionModePatch(_OutputObject):
+    """DisruptionMode defines how individual entities within a group can be disrupted. Exactly one mode can be set."""
+    def __init__(self, *, all: AllDisruptionModePatch | None = None, single: SingleDisruptionModePatch | None = None) -> None: ...
+    all: _Final[AllDisruptionModePatch | None]
+    """all specifies that all children can only be disrupted together."""
+    single: _Final[SingleDisruptionModePatch | None]
+    """single specifies that children can be disrupted independently from each other."""
+
+class PodGroupTemplate(_OutputObject):
+    """PodGroupTemplate represents a template for a set of pods with a scheduling policy."""
+    def __init__(self, *, name: str, scheduling_policy: PodGroupSchedulingPolicy, disruption_mode: DisruptionMode | None = None, preemption_policy: str | None = None, priority: int | None = None, priority_class_name: str | None = None, resource_claims: _Sequence[PodGroupResourceClaim] | None = None, scheduling_constraints: PodGroupSchedulingConstraints | None = None) -> None: ...
+    name: _Final[str]
+    """name is a unique identifier for the PodGroupTemplate within the Workload. It must be a DNS label. This field is immutable."""
+    scheduling_policy: _Final[PodGroupSchedulingPolicy]
+    """schedulingPolicy defines the scheduling policy for this PodGroupTemplate."""
+    disruption_mode: _Final[DisruptionMode | None]
+    """disruptionMode defines the mode in which a given PodGroup can be disrupted. One of Single, All. This field is immutable."""
+    preemption_policy: _Final[str | None]
+    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
+    priority: _Final[int | None]
+    """priority is the value of priority of pod groups created from this template. Various system components use this field to find the priority of the pod group. The higher the value, the higher the priority. This field is immutable."""
+    priority_class_name: _Final[str | None]
+    """priorityClassName indicates the priority that should be considered when scheduling a pod group created from this template. This field is immutable."""
+    resource_claims: _Final[_Sequence[PodGroupResourceClaim] | None]
+    """resourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
+
+    This is a beta-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
+
+    This field is immutable."""
+    scheduling_constraints: _Final[PodGroupSchedulingConstraints | None]
+    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroupTemplate. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled. This field is immutable."""
+
+class PodGroupTemplatePatch(_OutputObject):
+    """PodGroupTemplate represents a template for a set of pods with a scheduling policy."""
+    def __init__(self, *, disruption_mode: DisruptionModePatch | None = None, name: str | None = None, preemption_policy: str | None = None, priority: int | None = None, priority_class_name: str | None = None, resource_claims: _Sequence[PodGroupResourceClaimPatch] | None = None, scheduling_constraints: PodGroupSchedulingConstraintsPatch | None = None, scheduling_policy: PodGroupSchedulingPolicyPatch | None = None) -> None: ...
+    disruption_mode: _Final[DisruptionModePatch | None]
+    """disruptionMode defines the mode in which a given PodGroup can be disrupted. One of Single, All. This field is immutable."""
+    name: _Final[str | None]
+    """name is a unique identifier for the PodGroupTemplate within the Workload. It must be a DNS label. This field is immutable."""
+    preemption_policy: _Final[str | None]
+    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
+    priority: _Final[int | None]
+    """priority is the value of priority of pod groups created from this template. Various system components use this field to find the priority of the pod group. The higher the value, the higher the priority. This field is immutable."""
+    priority_class_name: _Final[str | None]
+    """priorityClassName indicates the priority that should be considered when scheduling a pod group created from this template. This field is immutable."""
+    resource_claims: _Final[_Sequence[PodGroupResourceClaimPatch] | None]
+    """resourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
+
+    This is a beta-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
+
+    This field is immutable."""
+    scheduling_constraints: _Final[PodGroupSchedulingConstraintsPatch | None]
+    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroupTemplate. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled. This field is immutable."""
+    scheduling_policy: _Final[PodGroupSchedulingPolicyPatch | None]
+    """schedulingPolicy defines the scheduling policy for this PodGroupTemplate."""
+
 class CompositePodGroupTemplate(_OutputObject):
     """CompositePodGroupTemplate represents a template for a CompositePodGroup with a scheduling policy."""
     def __init__(self, *, name: str, scheduling_policy: CompositePodGroupSchedulingPolicy, composite_pod_group_templates: _Sequence[CompositePodGroupTemplate] | None = None, disruption_mode: CompositeDisruptionMode | None = None, pod_group_templates: _Sequence[PodGroupTemplate] | None = None, preemption_policy: str | None = None, priority: int | None = None, priority_class_name: str | None = None, scheduling_constraints: CompositePodGroupSchedulingConstraints | None = None) -> None: ...
@@ -242,92 +434,6 @@ class CompositePodGroupTemplatePatch(_OutputObject):
     scheduling_policy: _Final[CompositePodGroupSchedulingPolicyPatch | None]
     """schedulingPolicy defines the scheduling policy for this template."""
 
-class DisruptionMode(_OutputObject):
-    """DisruptionMode defines how individual entities within a group can be disrupted. Exactly one mode can be set."""
-    def __init__(self, *, all: AllDisruptionMode | None = None, single: SingleDisruptionMode | None = None) -> None: ...
-    all: _Final[AllDisruptionMode | None]
-    """all specifies that all children can only be disrupted together."""
-    single: _Final[SingleDisruptionMode | None]
-    """single specifies that children can be disrupted independently from each other."""
-
-class DisruptionModePatch(_OutputObject):
-    """DisruptionMode defines how individual entities within a group can be disrupted. Exactly one mode can be set."""
-    def __init__(self, *, all: AllDisruptionModePatch | None = None, single: SingleDisruptionModePatch | None = None) -> None: ...
-    all: _Final[AllDisruptionModePatch | None]
-    """all specifies that all children can only be disrupted together."""
-    single: _Final[SingleDisruptionModePatch | None]
-    """single specifies that children can be disrupted independently from each other."""
-
-class GangSchedulingPolicy(_OutputObject):
-    """GangSchedulingPolicy defines the parameters for gang scheduling."""
-    def __init__(self, *, min_count: int) -> None: ...
-    min_count: _Final[int]
-    """minCount is the minimum number of pods that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer. This field is mutable to support workload scaling.
-
-    Note that the scheduler operates on an eventually consistent model. Updates to minCount may not be immediately reflected in scheduling decisions due to propagation delays. If minCount is updated while a scheduling cycle is in progress for that group, the new value may not take effect until the next cycle. Moreover, minCount is only enforced during scheduling, meaning that modifications to this field do not affect already-scheduled pods, applying only to those evaluated in future cycles."""
-
-class GangSchedulingPolicyPatch(_OutputObject):
-    """GangSchedulingPolicy defines the parameters for gang scheduling."""
-    def __init__(self, *, min_count: int | None = None) -> None: ...
-    min_count: _Final[int | None]
-    """minCount is the minimum number of pods that must be schedulable or scheduled at the same time for the scheduler to admit the entire group. It must be a positive integer. This field is mutable to support workload scaling.
-
-    Note that the scheduler operates on an eventually consistent model. Updates to minCount may not be immediately reflected in scheduling decisions due to propagation delays. If minCount is updated while a scheduling cycle is in progress for that group, the new value may not take effect until the next cycle. Moreover, minCount is only enforced during scheduling, meaning that modifications to this field do not affect already-scheduled pods, applying only to those evaluated in future cycles."""
-
-class PodGroup(_OutputObject):
-    """PodGroup represents a runtime instance of pods grouped together. PodGroups are created by workload controllers (Job, LWS, JobSet, etc...) from Workload.podGroupTemplates. PodGroup API enablement is toggled by the GenericWorkload feature gate."""
-    def __init__(self, *, spec: PodGroupSpec, api_version: _Literal['scheduling.k8s.io/v1alpha3'] | None = None, kind: _Literal['PodGroup'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: PodGroupStatus | None = None) -> None: ...
-    spec: _Final[PodGroupSpec]
-    """spec defines the desired state of the PodGroup."""
-    api_version: _Final[_Literal['scheduling.k8s.io/v1alpha3'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['PodGroup'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _Final[PodGroupStatus | None]
-    """status represents the current observed state of the PodGroup."""
-
-class PodGroupResourceClaim(_OutputObject):
-    """PodGroupResourceClaim references exactly one ResourceClaim, either directly or by naming a ResourceClaimTemplate which is then turned into a ResourceClaim for the PodGroup.
-
-    It adds a name to it that uniquely identifies the ResourceClaim inside the PodGroup. Pods that need access to the ResourceClaim define a matching reference in its own Spec.ResourceClaims. The Pod's claim must match all fields of the PodGroup's claim exactly."""
-    def __init__(self, *, name: str, resource_claim_name: str | None = None, resource_claim_template_name: str | None = None) -> None: ...
-    name: _Final[str]
-    """name uniquely identifies this resource claim inside the PodGroup. This must be a DNS_LABEL."""
-    resource_claim_name: _Final[str | None]
-    """resourceClaimName is the name of a ResourceClaim object in the same namespace as this PodGroup. The ResourceClaim will be reserved for the PodGroup instead of its individual pods.
-
-    Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
-    resource_claim_template_name: _Final[str | None]
-    """resourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace as this PodGroup.
-
-    The template will be used to create a new ResourceClaim, which will be bound to this PodGroup. When this PodGroup is deleted, the ResourceClaim will also be deleted. The PodGroup name and resource name, along with a generated component, will be used to form a unique name for the ResourceClaim, which will be recorded in podgroup.status.resourceClaimStatuses.
-
-    This field is immutable and no changes will be made to the corresponding ResourceClaim by the control plane after creating the ResourceClaim.
-
-    Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
-
-class PodGroupResourceClaimPatch(_OutputObject):
-    """PodGroupResourceClaim references exactly one ResourceClaim, either directly or by naming a ResourceClaimTemplate which is then turned into a ResourceClaim for the PodGroup.
-
-    It adds a name to it that uniquely identifies the ResourceClaim inside the PodGroup. Pods that need access to the ResourceClaim define a matching reference in its own Spec.ResourceClaims. The Pod's claim must match all fields of the PodGroup's claim exactly."""
-    def __init__(self, *, name: str | None = None, resource_claim_name: str | None = None, resource_claim_template_name: str | None = None) -> None: ...
-    name: _Final[str | None]
-    """name uniquely identifies this resource claim inside the PodGroup. This must be a DNS_LABEL."""
-    resource_claim_name: _Final[str | None]
-    """resourceClaimName is the name of a ResourceClaim object in the same namespace as this PodGroup. The ResourceClaim will be reserved for the PodGroup instead of its individual pods.
-
-    Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
-    resource_claim_template_name: _Final[str | None]
-    """resourceClaimTemplateName is the name of a ResourceClaimTemplate object in the same namespace as this PodGroup.
-
-    The template will be used to create a new ResourceClaim, which will be bound to this PodGroup. When this PodGroup is deleted, the ResourceClaim will also be deleted. The PodGroup name and resource name, along with a generated component, will be used to form a unique name for the ResourceClaim, which will be recorded in podgroup.status.resourceClaimStatuses.
-
-    This field is immutable and no changes will be made to the corresponding ResourceClaim by the control plane after creating the ResourceClaim.
-
-    Exactly one of ResourceClaimName and ResourceClaimTemplateName must be set."""
-
 class PodGroupResourceClaimStatus(_OutputObject):
     """PodGroupResourceClaimStatus is stored in the PodGroupStatus for each PodGroupResourceClaim which references a ResourceClaimTemplate. It stores the generated name for the corresponding ResourceClaim."""
     def __init__(self, *, name: str, resource_claim_name: str | None = None) -> None: ...
@@ -344,33 +450,43 @@ class PodGroupResourceClaimStatusPatch(_OutputObject):
     resource_claim_name: _Final[str | None]
     """resourceClaimName is the name of the ResourceClaim that was generated for the PodGroup in the namespace of the PodGroup. If this is unset, then generating a ResourceClaim was not necessary. The podgroup.spec.resourceClaims entry can be ignored in this case."""
 
-class PodGroupSchedulingConstraints(_OutputObject):
-    """PodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a PodGroup."""
-    def __init__(self, *, topology: _Sequence[TopologyConstraint] | None = None) -> None: ...
-    topology: _Final[_Sequence[TopologyConstraint] | None]
-    """topology defines the topology constraints for the pod group. Currently only a single topology constraint can be specified. This may change in the future."""
+class PodGroupStatus(_OutputObject):
+    """PodGroupStatus represents information about the status of a pod group."""
+    def __init__(self, *, conditions: _Sequence[_Meta_V1_Outputs.Condition] | None = None, resource_claim_statuses: _Sequence[PodGroupResourceClaimStatus] | None = None) -> None: ...
+    conditions: _Final[_Sequence[_Meta_V1_Outputs.Condition] | None]
+    """conditions represent the latest observations of the PodGroup's state.
 
-class PodGroupSchedulingConstraintsPatch(_OutputObject):
-    """PodGroupSchedulingConstraints defines scheduling constraints (e.g. topology) for a PodGroup."""
-    def __init__(self, *, topology: _Sequence[TopologyConstraintPatch] | None = None) -> None: ...
-    topology: _Final[_Sequence[TopologyConstraintPatch] | None]
-    """topology defines the topology constraints for the pod group. Currently only a single topology constraint can be specified. This may change in the future."""
+    Known condition types: - "PodGroupInitiallyScheduled": Indicates whether the scheduling requirement has been satisfied. Once this condition transitions to True, it serves as a terminal state and will never revert to False, even if pods are subsequently evicted and group constraints are no longer met. - "DisruptionTarget": Indicates whether the PodGroup is about to be terminated
+      due to disruption such as preemption.
 
-class PodGroupSchedulingPolicy(_OutputObject):
-    """PodGroupSchedulingPolicy defines the scheduling configuration for a PodGroup. Exactly one policy must be set. The policy is chosen at creation time by setting either the Basic or Gang field. The PodGroup may not change policy after creation. Fields within chosen policy may be updated after creation when their individual fields allow it."""
-    def __init__(self, *, basic: BasicSchedulingPolicy | None = None, gang: GangSchedulingPolicy | None = None) -> None: ...
-    basic: _Final[BasicSchedulingPolicy | None]
-    """basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior. Setting this field at group creation time opts this group to basic scheduling; this field cannot be changed afterward."""
-    gang: _Final[GangSchedulingPolicy | None]
-    """gang specifies that the pods in this group should be scheduled using all-or-nothing semantics. Setting this field at group creation time opts this group to gang scheduling; this field cannot be set or unset afterward. The minCount field within Gang scheduling policy remains mutable after group creation."""
+    Known reasons for the PodGroupInitiallyScheduled condition: - "Unschedulable": The PodGroup cannot be scheduled due to resource constraints,
+      affinity/anti-affinity rules, or insufficient capacity for the gang.
+    - "SchedulerError": The PodGroup cannot be scheduled due to some internal error
+      that happened during scheduling, for example due to nodeAffinity parsing errors.
 
-class PodGroupSchedulingPolicyPatch(_OutputObject):
-    """PodGroupSchedulingPolicy defines the scheduling configuration for a PodGroup. Exactly one policy must be set. The policy is chosen at creation time by setting either the Basic or Gang field. The PodGroup may not change policy after creation. Fields within chosen policy may be updated after creation when their individual fields allow it."""
-    def __init__(self, *, basic: BasicSchedulingPolicyPatch | None = None, gang: GangSchedulingPolicyPatch | None = None) -> None: ...
-    basic: _Final[BasicSchedulingPolicyPatch | None]
-    """basic specifies that the pods in this group should be scheduled using standard Kubernetes scheduling behavior. Setting this field at group creation time opts this group to basic scheduling; this field cannot be changed afterward."""
-    gang: _Final[GangSchedulingPolicyPatch | None]
-    """gang specifies that the pods in this group should be scheduled using all-or-nothing semantics. Setting this field at group creation time opts this group to gang scheduling; this field cannot be set or unset afterward. The minCount field within Gang scheduling policy remains mutable after group creation."""
+    Known reasons for the DisruptionTarget condition: - "PreemptionByScheduler": The PodGroup was preempted by the scheduler to make room for
+      higher-priority PodGroups or Pods."""
+    resource_claim_statuses: _Final[_Sequence[PodGroupResourceClaimStatus] | None]
+    """resourceClaimStatuses is status of resource claims."""
+
+class PodGroupStatusPatch(_OutputObject):
+    """PodGroupStatus represents information about the status of a pod group."""
+    def __init__(self, *, conditions: _Sequence[_Meta_V1_Outputs.ConditionPatch] | None = None, resource_claim_statuses: _Sequence[PodGroupResourceClaimStatusPatch] | None = None) -> None: ...
+    conditions: _Final[_Sequence[_Meta_V1_Outputs.ConditionPatch] | None]
+    """conditions represent the latest observations of the PodGroup's state.
+
+    Known condition types: - "PodGroupInitiallyScheduled": Indicates whether the scheduling requirement has been satisfied. Once this condition transitions to True, it serves as a terminal state and will never revert to False, even if pods are subsequently evicted and group constraints are no longer met. - "DisruptionTarget": Indicates whether the PodGroup is about to be terminated
+      due to disruption such as preemption.
+
+    Known reasons for the PodGroupInitiallyScheduled condition: - "Unschedulable": The PodGroup cannot be scheduled due to resource constraints,
+      affinity/anti-affinity rules, or insufficient capacity for the gang.
+    - "SchedulerError": The PodGroup cannot be scheduled due to some internal error
+      that happened during scheduling, for example due to nodeAffinity parsing errors.
+
+    Known reasons for the DisruptionTarget condition: - "PreemptionByScheduler": The PodGroup was preempted by the scheduler to make room for
+      higher-priority PodGroups or Pods."""
+    resource_claim_statuses: _Final[_Sequence[PodGroupResourceClaimStatusPatch] | None]
+    """resourceClaimStatuses is status of resource claims."""
 
 class PodGroupSpec(_OutputObject):
     """PodGroupSpec defines the desired state of a PodGroup."""
@@ -424,119 +540,19 @@ class PodGroupSpecPatch(_OutputObject):
     workload_ref: _Final[WorkloadReferencePatch | None]
     """workloadRef references an optional PodGroup template within the Workload object that was used to create the PodGroup. This field is immutable."""
 
-class PodGroupStatus(_OutputObject):
-    """PodGroupStatus represents information about the status of a pod group."""
-    def __init__(self, *, conditions: _Sequence[_Meta_V1_Outputs.Condition] | None = None, resource_claim_statuses: _Sequence[PodGroupResourceClaimStatus] | None = None) -> None: ...
-    conditions: _Final[_Sequence[_Meta_V1_Outputs.Condition] | None]
-    """conditions represent the latest observations of the PodGroup's state.
-
-    Known condition types: - "PodGroupInitiallyScheduled": Indicates whether the scheduling requirement has been satisfied. Once this condition transitions to True, it serves as a terminal state and will never revert to False, even if pods are subsequently evicted and group constraints are no longer met. - "DisruptionTarget": Indicates whether the PodGroup is about to be terminated
-      due to disruption such as preemption.
-
-    Known reasons for the PodGroupInitiallyScheduled condition: - "Unschedulable": The PodGroup cannot be scheduled due to resource constraints,
-      affinity/anti-affinity rules, or insufficient capacity for the gang.
-    - "SchedulerError": The PodGroup cannot be scheduled due to some internal error
-      that happened during scheduling, for example due to nodeAffinity parsing errors.
-
-    Known reasons for the DisruptionTarget condition: - "PreemptionByScheduler": The PodGroup was preempted by the scheduler to make room for
-      higher-priority PodGroups or Pods."""
-    resource_claim_statuses: _Final[_Sequence[PodGroupResourceClaimStatus] | None]
-    """resourceClaimStatuses is status of resource claims."""
-
-class PodGroupStatusPatch(_OutputObject):
-    """PodGroupStatus represents information about the status of a pod group."""
-    def __init__(self, *, conditions: _Sequence[_Meta_V1_Outputs.ConditionPatch] | None = None, resource_claim_statuses: _Sequence[PodGroupResourceClaimStatusPatch] | None = None) -> None: ...
-    conditions: _Final[_Sequence[_Meta_V1_Outputs.ConditionPatch] | None]
-    """conditions represent the latest observations of the PodGroup's state.
-
-    Known condition types: - "PodGroupInitiallyScheduled": Indicates whether the scheduling requirement has been satisfied. Once this condition transitions to True, it serves as a terminal state and will never revert to False, even if pods are subsequently evicted and group constraints are no longer met. - "DisruptionTarget": Indicates whether the PodGroup is about to be terminated
-      due to disruption such as preemption.
-
-    Known reasons for the PodGroupInitiallyScheduled condition: - "Unschedulable": The PodGroup cannot be scheduled due to resource constraints,
-      affinity/anti-affinity rules, or insufficient capacity for the gang.
-    - "SchedulerError": The PodGroup cannot be scheduled due to some internal error
-      that happened during scheduling, for example due to nodeAffinity parsing errors.
-
-    Known reasons for the DisruptionTarget condition: - "PreemptionByScheduler": The PodGroup was preempted by the scheduler to make room for
-      higher-priority PodGroups or Pods."""
-    resource_claim_statuses: _Final[_Sequence[PodGroupResourceClaimStatusPatch] | None]
-    """resourceClaimStatuses is status of resource claims."""
-
-class PodGroupTemplate(_OutputObject):
-    """PodGroupTemplate represents a template for a set of pods with a scheduling policy."""
-    def __init__(self, *, name: str, scheduling_policy: PodGroupSchedulingPolicy, disruption_mode: DisruptionMode | None = None, preemption_policy: str | None = None, priority: int | None = None, priority_class_name: str | None = None, resource_claims: _Sequence[PodGroupResourceClaim] | None = None, scheduling_constraints: PodGroupSchedulingConstraints | None = None) -> None: ...
-    name: _Final[str]
-    """name is a unique identifier for the PodGroupTemplate within the Workload. It must be a DNS label. This field is immutable."""
-    scheduling_policy: _Final[PodGroupSchedulingPolicy]
-    """schedulingPolicy defines the scheduling policy for this PodGroupTemplate."""
-    disruption_mode: _Final[DisruptionMode | None]
-    """disruptionMode defines the mode in which a given PodGroup can be disrupted. One of Single, All. This field is immutable."""
-    preemption_policy: _Final[str | None]
-    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
-    priority: _Final[int | None]
-    """priority is the value of priority of pod groups created from this template. Various system components use this field to find the priority of the pod group. The higher the value, the higher the priority. This field is immutable."""
-    priority_class_name: _Final[str | None]
-    """priorityClassName indicates the priority that should be considered when scheduling a pod group created from this template. This field is immutable."""
-    resource_claims: _Final[_Sequence[PodGroupResourceClaim] | None]
-    """resourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
-
-    This is a beta-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
-
-    This field is immutable."""
-    scheduling_constraints: _Final[PodGroupSchedulingConstraints | None]
-    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroupTemplate. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled. This field is immutable."""
-
-class PodGroupTemplatePatch(_OutputObject):
-    """PodGroupTemplate represents a template for a set of pods with a scheduling policy."""
-    def __init__(self, *, disruption_mode: DisruptionModePatch | None = None, name: str | None = None, preemption_policy: str | None = None, priority: int | None = None, priority_class_name: str | None = None, resource_claims: _Sequence[PodGroupResourceClaimPatch] | None = None, scheduling_constraints: PodGroupSchedulingConstraintsPatch | None = None, scheduling_policy: PodGroupSchedulingPolicyPatch | None = None) -> None: ...
-    disruption_mode: _Final[DisruptionModePatch | None]
-    """disruptionMode defines the mode in which a given PodGroup can be disrupted. One of Single, All. This field is immutable."""
-    name: _Final[str | None]
-    """name is a unique identifier for the PodGroupTemplate within the Workload. It must be a DNS label. This field is immutable."""
-    preemption_policy: _Final[str | None]
-    """preemptionPolicy is the Policy for preempting pods/podgroups with lower priority. One of Never, PreemptLowerPriority. This field is immutable. This field is available only when the PodGroupPreemptionPolicy feature gate is enabled."""
-    priority: _Final[int | None]
-    """priority is the value of priority of pod groups created from this template. Various system components use this field to find the priority of the pod group. The higher the value, the higher the priority. This field is immutable."""
-    priority_class_name: _Final[str | None]
-    """priorityClassName indicates the priority that should be considered when scheduling a pod group created from this template. This field is immutable."""
-    resource_claims: _Final[_Sequence[PodGroupResourceClaimPatch] | None]
-    """resourceClaims defines which ResourceClaims may be shared among Pods in the group. Pods consume the devices allocated to a PodGroup's claim by defining a claim in its own Spec.ResourceClaims that matches the PodGroup's claim exactly. The claim must have the same name and refer to the same ResourceClaim or ResourceClaimTemplate.
-
-    This is a beta-level field and requires that the DRAWorkloadResourceClaims feature gate is enabled.
-
-    This field is immutable."""
-    scheduling_constraints: _Final[PodGroupSchedulingConstraintsPatch | None]
-    """schedulingConstraints defines optional scheduling constraints (e.g. topology) for this PodGroupTemplate. This field is only available when the TopologyAwareWorkloadScheduling feature gate is enabled. This field is immutable."""
-    scheduling_policy: _Final[PodGroupSchedulingPolicyPatch | None]
-    """schedulingPolicy defines the scheduling policy for this PodGroupTemplate."""
-
-class SingleCompositeDisruptionMode(_OutputObject):
-    """SingleCompositeDisruptionMode means that individual children of a CompositePodGroup can be disrupted or preempted independently."""
-    def __init__(self) -> None: ...
-
-class SingleCompositeDisruptionModePatch(_OutputObject):
-    """SingleCompositeDisruptionMode means that individual children of a CompositePodGroup can be disrupted or preempted independently."""
-    def __init__(self) -> None: ...
-
-class SingleDisruptionMode(_OutputObject):
-    """SingleDisruptionMode specifies that children can be disrupted independently."""
-    def __init__(self) -> None: ...
-
-class SingleDisruptionModePatch(_OutputObject):
-    """SingleDisruptionMode specifies that children can be disrupted independently."""
-    def __init__(self) -> None: ...
-
-class TopologyConstraint(_OutputObject):
-    """TopologyConstraint defines a topology constraint for a PodGroup."""
-    def __init__(self, *, key: str) -> None: ...
-    key: _Final[str]
-    """key specifies the key of the node label representing the topology domain. All pods within the PodGroup must be colocated within the same domain instance. Different PodGroups can land on different domain instances even if they derive from the same PodGroupTemplate. Examples: "topology.kubernetes.io/rack\""""
-
-class TopologyConstraintPatch(_OutputObject):
-    """TopologyConstraint defines a topology constraint for a PodGroup."""
-    def __init__(self, *, key: str | None = None) -> None: ...
-    key: _Final[str | None]
-    """key specifies the key of the node label representing the topology domain. All pods within the PodGroup must be colocated within the same domain instance. Different PodGroups can land on different domain instances even if they derive from the same PodGroupTemplate. Examples: "topology.kubernetes.io/rack\""""
+class PodGroup(_OutputObject):
+    """PodGroup represents a runtime instance of pods grouped together. PodGroups are created by workload controllers (Job, LWS, JobSet, etc...) from Workload.podGroupTemplates. PodGroup API enablement is toggled by the GenericWorkload feature gate."""
+    def __init__(self, *, spec: PodGroupSpec, api_version: _Literal['scheduling.k8s.io/v1alpha3'] | None = None, kind: _Literal['PodGroup'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: PodGroupStatus | None = None) -> None: ...
+    spec: _Final[PodGroupSpec]
+    """spec defines the desired state of the PodGroup."""
+    api_version: _Final[_Literal['scheduling.k8s.io/v1alpha3'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['PodGroup'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    status: _Final[PodGroupStatus | None]
+    """status represents the current observed state of the PodGroup."""
 
 class TypedLocalObjectReference(_OutputObject):
     """TypedLocalObjectReference allows to reference typed object inside the same namespace."""
@@ -557,6 +573,30 @@ class TypedLocalObjectReferencePatch(_OutputObject):
     """kind is the type of resource being referenced. It must be a path segment name."""
     name: _Final[str | None]
     """name is the name of resource being referenced. It must be a path segment name."""
+
+class WorkloadSpec(_OutputObject):
+    """WorkloadSpec defines the desired state of a Workload."""
+    def __init__(self, *, composite_pod_group_templates: _Sequence[CompositePodGroupTemplate] | None = None, controller_ref: TypedLocalObjectReference | None = None, pod_group_templates: _Sequence[PodGroupTemplate] | None = None) -> None: ...
+    composite_pod_group_templates: _Final[_Sequence[CompositePodGroupTemplate] | None]
+    """compositePodGroupTemplates is the list of CompositePodGroup templates that make up the Workload. The maximum number of templates is 8. This field is immutable. Exactly one of CompositePodGroupTemplates and PodGroupTemplates must be set.
+
+    This field is used only when the CompositePodGroup feature gate is enabled."""
+    controller_ref: _Final[TypedLocalObjectReference | None]
+    """controllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. This field is immutable."""
+    pod_group_templates: _Final[_Sequence[PodGroupTemplate] | None]
+    """podGroupTemplates is the list of templates that make up the Workload. The maximum number of templates is 8. Templates cannot be added or removed after the workload is created. Existing templates may still be updated where their individual fields allow it. Exactly one of CompositePodGroupTemplates and PodGroupTemplates must be set."""
+
+class WorkloadSpecPatch(_OutputObject):
+    """WorkloadSpec defines the desired state of a Workload."""
+    def __init__(self, *, composite_pod_group_templates: _Sequence[CompositePodGroupTemplatePatch] | None = None, controller_ref: TypedLocalObjectReferencePatch | None = None, pod_group_templates: _Sequence[PodGroupTemplatePatch] | None = None) -> None: ...
+    composite_pod_group_templates: _Final[_Sequence[CompositePodGroupTemplatePatch] | None]
+    """compositePodGroupTemplates is the list of CompositePodGroup templates that make up the Workload. The maximum number of templates is 8. This field is immutable. Exactly one of CompositePodGroupTemplates and PodGroupTemplates must be set.
+
+    This field is used only when the CompositePodGroup feature gate is enabled."""
+    controller_ref: _Final[TypedLocalObjectReferencePatch | None]
+    """controllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. This field is immutable."""
+    pod_group_templates: _Final[_Sequence[PodGroupTemplatePatch] | None]
+    """podGroupTemplates is the list of templates that make up the Workload. The maximum number of templates is 8. Templates cannot be added or removed after the workload is created. Existing templates may still be updated where their individual fields allow it. Exactly one of CompositePodGroupTemplates and PodGroupTemplates must be set."""
 
 class Workload(_OutputObject):
     """Workload allows for expressing scheduling constraints that should be used when managing the lifecycle of workloads from the scheduling perspective, including scheduling, preemption, eviction and other phases. Workload API enablement is toggled by the GenericWorkload feature gate."""
@@ -584,6 +624,14 @@ class WorkloadPodGroupBasicSchedulingPolicy(_OutputObject):
 
 class WorkloadPodGroupBasicSchedulingPolicyPatch(_OutputObject):
     """WorkloadPodGroupBasicSchedulingPolicy indicates standard Kubernetes scheduling behavior."""
+    def __init__(self) -> None: ...
+
+class WorkloadPodGroupSingleDisruptionMode(_OutputObject):
+    """WorkloadPodGroupSingleDisruptionMode indicates that individual pods can be disrupted independently."""
+    def __init__(self) -> None: ...
+
+class WorkloadPodGroupSingleDisruptionModePatch(_OutputObject):
+    """WorkloadPodGroupSingleDisruptionMode indicates that individual pods can be disrupted independently."""
     def __init__(self) -> None: ...
 
 class WorkloadPodGroupDisruptionMode(_OutputObject):
@@ -661,51 +709,3 @@ class WorkloadPodGroupSchedulingPolicyPatch(_OutputObject):
     """basic specifies that standard, pod-by-pod Kubernetes scheduling behavior should be used."""
     gang: _Final[WorkloadPodGroupGangSchedulingPolicyPatch | None]
     """gang specifies all-or-nothing scheduling semantics."""
-
-class WorkloadPodGroupSingleDisruptionMode(_OutputObject):
-    """WorkloadPodGroupSingleDisruptionMode indicates that individual pods can be disrupted independently."""
-    def __init__(self) -> None: ...
-
-class WorkloadPodGroupSingleDisruptionModePatch(_OutputObject):
-    """WorkloadPodGroupSingleDisruptionMode indicates that individual pods can be disrupted independently."""
-    def __init__(self) -> None: ...
-
-class WorkloadReference(_OutputObject):
-    """WorkloadReference references the Workload object together with the template that was used to create a particular PodGroup."""
-    def __init__(self, *, template_name: str, workload_name: str) -> None: ...
-    template_name: _Final[str]
-    """templateName is the name of a template within the Workload object that was used to create a pod group. It must be a DNS label. This field is required."""
-    workload_name: _Final[str]
-    """workloadName is the name of the Workload object that contains a template that was used when creating a pod group. It must be a DNS name. This field is required."""
-
-class WorkloadReferencePatch(_OutputObject):
-    """WorkloadReference references the Workload object together with the template that was used to create a particular PodGroup."""
-    def __init__(self, *, template_name: str | None = None, workload_name: str | None = None) -> None: ...
-    template_name: _Final[str | None]
-    """templateName is the name of a template within the Workload object that was used to create a pod group. It must be a DNS label. This field is required."""
-    workload_name: _Final[str | None]
-    """workloadName is the name of the Workload object that contains a template that was used when creating a pod group. It must be a DNS name. This field is required."""
-
-class WorkloadSpec(_OutputObject):
-    """WorkloadSpec defines the desired state of a Workload."""
-    def __init__(self, *, composite_pod_group_templates: _Sequence[CompositePodGroupTemplate] | None = None, controller_ref: TypedLocalObjectReference | None = None, pod_group_templates: _Sequence[PodGroupTemplate] | None = None) -> None: ...
-    composite_pod_group_templates: _Final[_Sequence[CompositePodGroupTemplate] | None]
-    """compositePodGroupTemplates is the list of CompositePodGroup templates that make up the Workload. The maximum number of templates is 8. This field is immutable. Exactly one of CompositePodGroupTemplates and PodGroupTemplates must be set.
-
-    This field is used only when the CompositePodGroup feature gate is enabled."""
-    controller_ref: _Final[TypedLocalObjectReference | None]
-    """controllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. This field is immutable."""
-    pod_group_templates: _Final[_Sequence[PodGroupTemplate] | None]
-    """podGroupTemplates is the list of templates that make up the Workload. The maximum number of templates is 8. Templates cannot be added or removed after the workload is created. Existing templates may still be updated where their individual fields allow it. Exactly one of CompositePodGroupTemplates and PodGroupTemplates must be set."""
-
-class WorkloadSpecPatch(_OutputObject):
-    """WorkloadSpec defines the desired state of a Workload."""
-    def __init__(self, *, composite_pod_group_templates: _Sequence[CompositePodGroupTemplatePatch] | None = None, controller_ref: TypedLocalObjectReferencePatch | None = None, pod_group_templates: _Sequence[PodGroupTemplatePatch] | None = None) -> None: ...
-    composite_pod_group_templates: _Final[_Sequence[CompositePodGroupTemplatePatch] | None]
-    """compositePodGroupTemplates is the list of CompositePodGroup templates that make up the Workload. The maximum number of templates is 8. This field is immutable. Exactly one of CompositePodGroupTemplates and PodGroupTemplates must be set.
-
-    This field is used only when the CompositePodGroup feature gate is enabled."""
-    controller_ref: _Final[TypedLocalObjectReferencePatch | None]
-    """controllerRef is an optional reference to the controlling object, such as a Deployment or Job. This field is intended for use by tools like CLIs to provide a link back to the original workload definition. This field is immutable."""
-    pod_group_templates: _Final[_Sequence[PodGroupTemplatePatch] | None]
-    """podGroupTemplates is the list of templates that make up the Workload. The maximum number of templates is 8. Templates cannot be added or removed after the workload is created. Existing templates may still be updated where their individual fields allow it. Exactly one of CompositePodGroupTemplates and PodGroupTemplates must be set."""

@@ -9,16 +9,6 @@ from typing import Any as _Any
 from typing import Final as _Final
 from typing import Literal as _Literal
 
-class PodPreset(_OutputObject):
-    """PodPreset is a policy resource that defines additional runtime requirements for a Pod."""
-    def __init__(self, *, api_version: _Literal['settings.k8s.io/v1alpha1'] | None = None, kind: _Literal['PodPreset'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: PodPresetSpec | None = None) -> None: ...
-    api_version: _Final[_Literal['settings.k8s.io/v1alpha1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['PodPreset'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    spec: _Final[PodPresetSpec | None]
-
 class PodPresetSpec(_OutputObject):
     """PodPresetSpec is a description of a pod preset."""
     def __init__(self, *, env: _Sequence[_Core_V1_Outputs.EnvVar] | None = None, env_from: _Sequence[_Core_V1_Outputs.EnvFromSource] | None = None, selector: _Meta_V1_Outputs.LabelSelector | None = None, volume_mounts: _Sequence[_Core_V1_Outputs.VolumeMount] | None = None, volumes: _Sequence[_Core_V1_Outputs.Volume] | None = None) -> None: ...
@@ -46,3 +36,13 @@ class PodPresetSpecPatch(_OutputObject):
     """VolumeMounts defines the collection of VolumeMount to inject into containers."""
     volumes: _Final[_Sequence[_Core_V1_Outputs.VolumePatch] | None]
     """Volumes defines the collection of Volume to inject into the pod."""
+
+class PodPreset(_OutputObject):
+    """PodPreset is a policy resource that defines additional runtime requirements for a Pod."""
+    def __init__(self, *, api_version: _Literal['settings.k8s.io/v1alpha1'] | None = None, kind: _Literal['PodPreset'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: PodPresetSpec | None = None) -> None: ...
+    api_version: _Final[_Literal['settings.k8s.io/v1alpha1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['PodPreset'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    spec: _Final[PodPresetSpec | None]

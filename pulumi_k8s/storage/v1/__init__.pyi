@@ -20,32 +20,1233 @@ from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
 from typing import Literal as _Literal
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
 from typing_extensions import Required as _Required
+_StringInput: _TypeAlias = _Input[str]
+_OptionalIntegerInput: _TypeAlias = _Input[int | None]
+
+class TokenRequestArgs(_Args):
+    """TokenRequest contains parameters of a service account token."""
+    def __init__(self, *, audience: _StringInput, expiration_seconds: _OptionalIntegerInput = None) -> None:
+        """TokenRequest contains parameters of a service account token.
+
+        :param audience: audience is the intended audience of the token in "TokenRequestSpec". It will default to the audiences of kube apiserver.
+        :param expiration_seconds: expirationSeconds is the duration of validity of the token in "TokenRequestSpec". It has the same default value of "ExpirationSeconds" in "TokenRequestSpec"."""
+    audience: _StringInput
+    """audience is the intended audience of the token in "TokenRequestSpec". It will default to the audiences of kube apiserver."""
+    expiration_seconds: _OptionalIntegerInput
+    """expirationSeconds is the duration of validity of the token in "TokenRequestSpec". It has the same default value of "ExpirationSeconds" in "TokenRequestSpec"."""
+
+class TokenRequestArgsDict(_TypedDict, total=False):
+    """TokenRequest contains parameters of a service account token."""
+    audience: _Required[_StringInput]
+    """audience is the intended audience of the token in "TokenRequestSpec". It will default to the audiences of kube apiserver."""
+    expiration_seconds: _OptionalIntegerInput
+    """expirationSeconds is the duration of validity of the token in "TokenRequestSpec". It has the same default value of "ExpirationSeconds" in "TokenRequestSpec"."""
+_OptionalStringInput: _TypeAlias = _Input[str | None]
+
+class TokenRequestPatchArgs(_Args):
+    """TokenRequest contains parameters of a service account token."""
+    def __init__(self, *, audience: _OptionalStringInput = None, expiration_seconds: _OptionalIntegerInput = None) -> None:
+        """TokenRequest contains parameters of a service account token.
+
+        :param audience: audience is the intended audience of the token in "TokenRequestSpec". It will default to the audiences of kube apiserver.
+        :param expiration_seconds: expirationSeconds is the duration of validity of the token in "TokenRequestSpec". It has the same default value of "ExpirationSeconds" in "TokenRequestSpec"."""
+    audience: _OptionalStringInput
+    """audience is the intended audience of the token in "TokenRequestSpec". It will default to the audiences of kube apiserver."""
+    expiration_seconds: _OptionalIntegerInput
+    """expirationSeconds is the duration of validity of the token in "TokenRequestSpec". It has the same default value of "ExpirationSeconds" in "TokenRequestSpec"."""
+
+class TokenRequestPatchArgsDict(_TypedDict, total=False):
+    """TokenRequest contains parameters of a service account token."""
+    audience: _OptionalStringInput
+    """audience is the intended audience of the token in "TokenRequestSpec". It will default to the audiences of kube apiserver."""
+    expiration_seconds: _OptionalIntegerInput
+    """expirationSeconds is the duration of validity of the token in "TokenRequestSpec". It has the same default value of "ExpirationSeconds" in "TokenRequestSpec"."""
+_OptionalBooleanInput: _TypeAlias = _Input[bool | None]
+_OptionalTokenRequestListInput: _TypeAlias = _InputList[_InputObject[TokenRequestArgsDict, TokenRequestArgs]] | None
+_OptionalStringListInput: _TypeAlias = _Input[_Sequence[_Input[str]] | None]
+
+class CSIDriverSpecArgs(_Args):
+    """CSIDriverSpec is the specification of a CSIDriver."""
+    def __init__(self, *, attach_required: _OptionalBooleanInput = None, fs_group_policy: _OptionalStringInput = None, node_allocatable_update_period_seconds: _OptionalIntegerInput = None, pod_info_on_mount: _OptionalBooleanInput = None, prevent_pod_scheduling_if_missing: _OptionalBooleanInput = None, requires_republish: _OptionalBooleanInput = None, se_linux_mount: _OptionalBooleanInput = None, service_account_token_in_secrets: _OptionalBooleanInput = None, storage_capacity: _OptionalBooleanInput = None, token_requests: _OptionalTokenRequestListInput = None, volume_lifecycle_modes: _OptionalStringListInput = None) -> None:
+        """CSIDriverSpec is the specification of a CSIDriver.
+
+        :param attach_required: attachRequired indicates this CSI volume driver requires an attach operation (because it implements the CSI ControllerPublishVolume() method), and that the Kubernetes attach detach controller should call the attach volume interface which checks the volumeattachment status and waits until the volume is attached before proceeding to mounting. The CSI external-attacher coordinates with CSI volume driver and updates the volumeattachment status when the attach operation is complete. If the value is specified to false, the attach operation will be skipped. Otherwise the attach operation will be called.
+            
+            This field is immutable.
+        :param fs_group_policy: fsGroupPolicy defines if the underlying volume supports changing ownership and permission of the volume before being mounted. Refer to the specific FSGroupPolicy values for additional details.
+            
+            This field was immutable in Kubernetes < 1.29 and now is mutable.
+            
+            Defaults to ReadWriteOnceWithFSType, which will examine each volume to determine if Kubernetes should modify ownership and permissions of the volume. With the default policy the defined fsGroup will only be applied if a fstype is defined and the volume's access mode contains ReadWriteOnce.
+        :param node_allocatable_update_period_seconds: nodeAllocatableUpdatePeriodSeconds specifies the interval between periodic updates of the CSINode allocatable capacity for this driver. When set, both periodic updates and updates triggered by capacity-related failures are enabled. If not set, no updates occur (neither periodic nor upon detecting capacity-related failures), and the allocatable.count remains static. The minimum allowed value for this field is 10 seconds.
+            
+            This feature requires the MutableCSINodeAllocatableCount feature gate to be enabled.
+            
+            This field is mutable.
+        :param pod_info_on_mount: podInfoOnMount indicates this CSI volume driver requires additional pod information (like podName, podUID, etc.) during mount operations, if set to true. If set to false, pod information will not be passed on mount. Default is false.
+            
+            The CSI driver specifies podInfoOnMount as part of driver deployment. If true, Kubelet will pass pod information as VolumeContext in the CSI NodePublishVolume() calls. The CSI driver is responsible for parsing and validating the information passed in as VolumeContext.
+            
+            The following VolumeContext will be passed if podInfoOnMount is set to true. This list might grow, but the prefix will be used. "csi.storage.k8s.io/pod.name": pod.Name "csi.storage.k8s.io/pod.namespace": pod.Namespace "csi.storage.k8s.io/pod.uid": string(pod.UID) "csi.storage.k8s.io/ephemeral": "true" if the volume is an ephemeral inline volume
+                                            defined by a CSIVolumeSource, otherwise "false"
+            
+            "csi.storage.k8s.io/ephemeral" is a new feature in Kubernetes 1.16. It is only required for drivers which support both the "Persistent" and "Ephemeral" VolumeLifecycleMode. Other drivers can leave pod info disabled and/or ignore this field. As Kubernetes 1.15 doesn't support this field, drivers can only support one mode when deployed on such a cluster and the deployment determines which mode that is, for example via a command line parameter of the driver.
+            
+            This field was immutable in Kubernetes < 1.29 and now is mutable.
+        :param prevent_pod_scheduling_if_missing: preventPodSchedulingIfMissing indicates that the CSI driver wants to prevent pod scheduling if the CSI driver on the node is missing.
+            
+            Enabling this option will prevent the scheduler (or any other component which embeds default scheduler such as cluster-autoscaler) from scheduling pods to nodes where CSI driver is not installed.
+            
+            For components(such as cluster-autoscaler) that embed the scheduler and run pod placement simulations using scheduler plugins, they MUST be aware of CSI driver registration information via CSINode object. They must create simulated CSINode objects in addition to Node objects during scheduling simulation, otherwise if PreventPodSchedulingIfMissing is enabled globally for CSIDriver object, any newly created node may be rejected by the scheduler because of missing CSI driver information from the node.
+            
+            This is a beta feature and requires the VolumeLimitScaling feature gate to be enabled. Default is "false".
+        :param requires_republish: requiresRepublish indicates the CSI driver wants `NodePublishVolume` being periodically called to reflect any possible change in the mounted volume. This field defaults to false.
+            
+            Note: After a successful initial NodePublishVolume call, subsequent calls to NodePublishVolume should only update the contents of the volume. New mount points will not be seen by a running container.
+        :param se_linux_mount: seLinuxMount specifies if the CSI driver supports "-o context" mount option.
+            
+            When "true", the CSI driver must ensure that all volumes provided by this CSI driver can be mounted separately with different `-o context` options. This is typical for storage backends that provide volumes as filesystems on block devices or as independent shared volumes. Kubernetes will call NodeStage / NodePublish with "-o context=xyz" mount option when mounting a ReadWriteOncePod volume used in Pod that has explicitly set SELinux context. In the future, it may be expanded to other volume AccessModes. In any case, Kubernetes will ensure that the volume is mounted only with a single SELinux context.
+            
+            When "false", Kubernetes won't pass any special SELinux mount options to the driver. This is typical for volumes that represent subdirectories of a bigger shared filesystem.
+            
+            Default is "false".
+        :param service_account_token_in_secrets: serviceAccountTokenInSecrets is an opt-in for CSI drivers to indicate that service account tokens should be passed via the Secrets field in NodePublishVolumeRequest instead of the VolumeContext field. The CSI specification provides a dedicated Secrets field for sensitive information like tokens, which is the appropriate mechanism for handling credentials. This addresses security concerns where sensitive tokens were being logged as part of volume context.
+            
+            When "true", kubelet will pass the tokens only in the Secrets field with the key "csi.storage.k8s.io/serviceAccount.tokens". The CSI driver must be updated to read tokens from the Secrets field instead of VolumeContext.
+            
+            When "false" or not set, kubelet will pass the tokens in VolumeContext with the key "csi.storage.k8s.io/serviceAccount.tokens" (existing behavior). This maintains backward compatibility with existing CSI drivers.
+            
+            This field can only be set when TokenRequests is configured. The API server will reject CSIDriver specs that set this field without TokenRequests.
+            
+            Default behavior if unset is to pass tokens in the VolumeContext field.
+        :param storage_capacity: storageCapacity indicates that the CSI volume driver wants pod scheduling to consider the storage capacity that the driver deployment will report by creating CSIStorageCapacity objects with capacity information, if set to true.
+            
+            The check can be enabled immediately when deploying a driver. In that case, provisioning new volumes with late binding will pause until the driver deployment has published some suitable CSIStorageCapacity object.
+            
+            Alternatively, the driver can be deployed with the field unset or false and it can be flipped later when storage capacity information has been published.
+            
+            This field was immutable in Kubernetes <= 1.22 and now is mutable.
+        :param token_requests: tokenRequests indicates the CSI driver needs pods' service account tokens it is mounting volume for to do necessary authentication. Kubelet will pass the tokens in VolumeContext in the CSI NodePublishVolume calls. The CSI driver should parse and validate the following VolumeContext: "csi.storage.k8s.io/serviceAccount.tokens": {
+              "<audience>": {
+                "token": <token>,
+                "expirationTimestamp": <expiration timestamp in RFC3339>,
+              },
+              ...
+            }
+            
+            Note: Audience in each TokenRequest should be different and at most one token is empty string. To receive a new token after expiry, RequiresRepublish can be used to trigger NodePublishVolume periodically.
+        :param volume_lifecycle_modes: volumeLifecycleModes defines what kind of volumes this CSI volume driver supports. The default if the list is empty is "Persistent", which is the usage defined by the CSI specification and implemented in Kubernetes via the usual PV/PVC mechanism.
+            
+            The other mode is "Ephemeral". In this mode, volumes are defined inline inside the pod spec with CSIVolumeSource and their lifecycle is tied to the lifecycle of that pod. A driver has to be aware of this because it is only going to get a NodePublishVolume call for such a volume.
+            
+            For more information about implementing this mode, see https://kubernetes-csi.github.io/docs/ephemeral-local-volumes.html A driver can support one or more of these modes and more modes may be added in the future.
+            
+            This field is beta. This field is immutable."""
+    attach_required: _OptionalBooleanInput
+    """attachRequired indicates this CSI volume driver requires an attach operation (because it implements the CSI ControllerPublishVolume() method), and that the Kubernetes attach detach controller should call the attach volume interface which checks the volumeattachment status and waits until the volume is attached before proceeding to mounting. The CSI external-attacher coordinates with CSI volume driver and updates the volumeattachment status when the attach operation is complete. If the value is specified to false, the attach operation will be skipped. Otherwise the attach operation will be called.
+
+    This field is immutable."""
+    fs_group_policy: _OptionalStringInput
+    """fsGroupPolicy defines if the underlying volume supports changing ownership and permission of the volume before being mounted. Refer to the specific FSGroupPolicy values for additional details.
+
+    This field was immutable in Kubernetes < 1.29 and now is mutable.
+
+    Defaults to ReadWriteOnceWithFSType, which will examine each volume to determine if Kubernetes should modify ownership and permissions of the volume. With the default policy the defined fsGroup will only be applied if a fstype is defined and the volume's access mode contains ReadWriteOnce."""
+    node_allocatable_update_period_seconds: _OptionalIntegerInput
+    """nodeAllocatableUpdatePeriodSeconds specifies the interval between periodic updates of the CSINode allocatable capacity for this driver. When set, both periodic updates and updates triggered by capacity-related failures are enabled. If not set, no updates occur (neither periodic nor upon detecting capacity-related failures), and the allocatable.count remains static. The minimum allowed value for this field is 10 seconds.
+
+    This feature requires the MutableCSINodeAllocatableCount feature gate to be enabled.
+
+    This field is mutable."""
+    pod_info_on_mount: _OptionalBooleanInput
+    """podInfoOnMount indicates this CSI volume driver requires additional pod information (like podName, podUID, etc.) during mount operations, if set to true. If set to false, pod information will not be passed on mount. Default is false.
+
+    The CSI driver specifies podInfoOnMount as part of driver deployment. If true, Kubelet will pass pod information as VolumeContext in the CSI NodePublishVolume() calls. The CSI driver is responsible for parsing and validating the information passed in as VolumeContext.
+
+    The following VolumeContext will be passed if podInfoOnMount is set to true. This list might grow, but the prefix will be used. "csi.storage.k8s.io/pod.name": pod.Name "csi.storage.k8s.io/pod.namespace": pod.Namespace "csi.storage.k8s.io/pod.uid": string(pod.UID) "csi.storage.k8s.io/ephemeral": "true" if the volume is an ephemeral inline volume
+                                    defined by a CSIVolumeSource, otherwise "false"
+
+    "csi.storage.k8s.io/ephemeral" is a new feature in Kubernetes 1.16. It is only required for drivers which support both the "Persistent" and "Ephemeral" VolumeLifecycleMode. Other drivers can leave pod info disabled and/or ignore this field. As Kubernetes 1.15 doesn't support this field, drivers can only support one mode when deployed on such a cluster and the deployment determines which mode that is, for example via a command line parameter of the driver.
+
+    This field was immutable in Kubernetes < 1.29 and now is mutable."""
+    prevent_pod_scheduling_if_missing: _OptionalBooleanInput
+    """preventPodSchedulingIfMissing indicates that the CSI driver wants to prevent pod scheduling if the CSI driver on the node is missing.
+
+    Enabling this option will prevent the scheduler (or any other component which embeds default scheduler such as cluster-autoscaler) from scheduling pods to nodes where CSI driver is not installed.
+
+    For components(such as cluster-autoscaler) that embed the scheduler and run pod placement simulations using scheduler plugins, they MUST be aware of CSI driver registration information via CSINode object. They must create simulated CSINode objects in addition to Node objects during scheduling simulation, otherwise if PreventPodSchedulingIfMissing is enabled globally for CSIDriver object, any newly created node may be rejected by the scheduler because of missing CSI driver information from the node.
+
+    This is a beta feature and requires the VolumeLimitScaling feature gate to be enabled. Default is "false"."""
+    requires_republish: _OptionalBooleanInput
+    """requiresRepublish indicates the CSI driver wants `NodePublishVolume` being periodically called to reflect any possible change in the mounted volume. This field defaults to false.
+
+    Note: After a successful initial NodePublishVolume call, subsequent calls to NodePublishVolume should only update the contents of the volume. New mount points will not be seen by a running container."""
+    se_linux_mount: _OptionalBooleanInput
+    """seLinuxMount specifies if the CSI driver supports "-o context" mount option.
+
+    When "true", the CSI driver must ensure that all volumes provided by this CSI driver can be mounted separately with different `-o context` options. This is typical for storage backends that provide volumes as filesystems on block devices or as independent shared volumes. Kubernetes will call NodeStage / NodePublish with "-o context=xyz" mount option when mounting a ReadWriteOncePod volume used in Pod that has explicitly set SELinux context. In the future, it may be expanded to other volume AccessModes. In any case, Kubernetes will ensure that the volume is mounted only with a single SELinux context.
+
+    When "false", Kubernetes won't pass any special SELinux mount options to the driver. This is typical for volumes that represent subdirectories of a bigger shared filesystem.
+
+    Default is "false"."""
+    service_account_token_in_secrets: _OptionalBooleanInput
+    """serviceAccountTokenInSecrets is an opt-in for CSI drivers to indicate that service account tokens should be passed via the Secrets field in NodePublishVolumeRequest instead of the VolumeContext field. The CSI specification provides a dedicated Secrets field for sensitive information like tokens, which is the appropriate mechanism for handling credentials. This addresses security concerns where sensitive tokens were being logged as part of volume context.
+
+    When "true", kubelet will pass the tokens only in the Secrets field with the key "csi.storage.k8s.io/serviceAccount.tokens". The CSI driver must be updated to read tokens from the Secrets field instead of VolumeContext.
+
+    When "false" or not set, kubelet will pass the tokens in VolumeContext with the key "csi.storage.k8s.io/serviceAccount.tokens" (existing behavior). This maintains backward compatibility with existing CSI drivers.
+
+    This field can only be set when TokenRequests is configured. The API server will reject CSIDriver specs that set this field without TokenRequests.
+
+    Default behavior if unset is to pass tokens in the VolumeContext field."""
+    storage_capacity: _OptionalBooleanInput
+    """storageCapacity indicates that the CSI volume driver wants pod scheduling to consider the storage capacity that the driver deployment will report by creating CSIStorageCapacity objects with capacity information, if set to true.
+
+    The check can be enabled immediately when deploying a driver. In that case, provisioning new volumes with late binding will pause until the driver deployment has published some suitable CSIStorageCapacity object.
+
+    Alternatively, the driver can be deployed with the field unset or false and it can be flipped later when storage capacity information has been published.
+
+    This field was immutable in Kubernetes <= 1.22 and now is mutable."""
+    token_requests: _OptionalTokenRequestListInput
+    """tokenRequests indicates the CSI driver needs pods' service account tokens it is mounting volume for to do necessary authentication. Kubelet will pass the tokens in VolumeContext in the CSI NodePublishVolume calls. The CSI driver should parse and validate the following VolumeContext: "csi.storage.k8s.io/serviceAccount.tokens": {
+      "<audience>": {
+        "token": <token>,
+        "expirationTimestamp": <expiration timestamp in RFC3339>,
+      },
+      ...
+    }
+
+    Note: Audience in each TokenRequest should be different and at most one token is empty string. To receive a new token after expiry, RequiresRepublish can be used to trigger NodePublishVolume periodically."""
+    volume_lifecycle_modes: _OptionalStringListInput
+    """volumeLifecycleModes defines what kind of volumes this CSI volume driver supports. The default if the list is empty is "Persistent", which is the usage defined by the CSI specification and implemented in Kubernetes via the usual PV/PVC mechanism.
+
+    The other mode is "Ephemeral". In this mode, volumes are defined inline inside the pod spec with CSIVolumeSource and their lifecycle is tied to the lifecycle of that pod. A driver has to be aware of this because it is only going to get a NodePublishVolume call for such a volume.
+
+    For more information about implementing this mode, see https://kubernetes-csi.github.io/docs/ephemeral-local-volumes.html A driver can support one or more of these modes and more modes may be added in the future.
+
+    This field is beta. This field is immutable."""
+
+class CSIDriverSpecArgsDict(_TypedDict, total=False):
+    """CSIDriverSpec is the specification of a CSIDriver."""
+    attach_required: _OptionalBooleanInput
+    """attachRequired indicates this CSI volume driver requires an attach operation (because it implements the CSI ControllerPublishVolume() method), and that the Kubernetes attach detach controller should call the attach volume interface which checks the volumeattachment status and waits until the volume is attached before proceeding to mounting. The CSI external-attacher coordinates with CSI volume driver and updates the volumeattachment status when the attach operation is complete. If the value is specified to false, the attach operation will be skipped. Otherwise the attach operation will be called.
+
+    This field is immutable."""
+    fs_group_policy: _OptionalStringInput
+    """fsGroupPolicy defines if the underlying volume supports changing ownership and permission of the volume before being mounted. Refer to the specific FSGroupPolicy values for additional details.
+
+    This field was immutable in Kubernetes < 1.29 and now is mutable.
+
+    Defaults to ReadWriteOnceWithFSType, which will examine each volume to determine if Kubernetes should modify ownership and permissions of the volume. With the default policy the defined fsGroup will only be applied if a fstype is defined and the volume's access mode contains ReadWriteOnce."""
+    node_allocatable_update_period_seconds: _OptionalIntegerInput
+    """nodeAllocatableUpdatePeriodSeconds specifies the interval between periodic updates of the CSINode allocatable capacity for this driver. When set, both periodic updates and updates triggered by capacity-related failures are enabled. If not set, no updates occur (neither periodic nor upon detecting capacity-related failures), and the allocatable.count remains static. The minimum allowed value for this field is 10 seconds.
+
+    This feature requires the MutableCSINodeAllocatableCount feature gate to be enabled.
+
+    This field is mutable."""
+    pod_info_on_mount: _OptionalBooleanInput
+    """podInfoOnMount indicates this CSI volume driver requires additional pod information (like podName, podUID, etc.) during mount operations, if set to true. If set to false, pod information will not be passed on mount. Default is false.
+
+    The CSI driver specifies podInfoOnMount as part of driver deployment. If true, Kubelet will pass pod information as VolumeContext in the CSI NodePublishVolume() calls. The CSI driver is responsible for parsing and validating the information passed in as VolumeContext.
+
+    The following VolumeContext will be passed if podInfoOnMount is set to true. This list might grow, but the prefix will be used. "csi.storage.k8s.io/pod.name": pod.Name "csi.storage.k8s.io/pod.namespace": pod.Namespace "csi.storage.k8s.io/pod.uid": string(pod.UID) "csi.storage.k8s.io/ephemeral": "true" if the volume is an ephemeral inline volume
+                                    defined by a CSIVolumeSource, otherwise "false"
+
+    "csi.storage.k8s.io/ephemeral" is a new feature in Kubernetes 1.16. It is only required for drivers which support both the "Persistent" and "Ephemeral" VolumeLifecycleMode. Other drivers can leave pod info disabled and/or ignore this field. As Kubernetes 1.15 doesn't support this field, drivers can only support one mode when deployed on such a cluster and the deployment determines which mode that is, for example via a command line parameter of the driver.
+
+    This field was immutable in Kubernetes < 1.29 and now is mutable."""
+    prevent_pod_scheduling_if_missing: _OptionalBooleanInput
+    """preventPodSchedulingIfMissing indicates that the CSI driver wants to prevent pod scheduling if the CSI driver on the node is missing.
+
+    Enabling this option will prevent the scheduler (or any other component which embeds default scheduler such as cluster-autoscaler) from scheduling pods to nodes where CSI driver is not installed.
+
+    For components(such as cluster-autoscaler) that embed the scheduler and run pod placement simulations using scheduler plugins, they MUST be aware of CSI driver registration information via CSINode object. They must create simulated CSINode objects in addition to Node objects during scheduling simulation, otherwise if PreventPodSchedulingIfMissing is enabled globally for CSIDriver object, any newly created node may be rejected by the scheduler because of missing CSI driver information from the node.
+
+    This is a beta feature and requires the VolumeLimitScaling feature gate to be enabled. Default is "false"."""
+    requires_republish: _OptionalBooleanInput
+    """requiresRepublish indicates the CSI driver wants `NodePublishVolume` being periodically called to reflect any possible change in the mounted volume. This field defaults to false.
+
+    Note: After a successful initial NodePublishVolume call, subsequent calls to NodePublishVolume should only update the contents of the volume. New mount points will not be seen by a running container."""
+    se_linux_mount: _OptionalBooleanInput
+    """seLinuxMount specifies if the CSI driver supports "-o context" mount option.
+
+    When "true", the CSI driver must ensure that all volumes provided by this CSI driver can be mounted separately with different `-o context` options. This is typical for storage backends that provide volumes as filesystems on block devices or as independent shared volumes. Kubernetes will call NodeStage / NodePublish with "-o context=xyz" mount option when mounting a ReadWriteOncePod volume used in Pod that has explicitly set SELinux context. In the future, it may be expanded to other volume AccessModes. In any case, Kubernetes will ensure that the volume is mounted only with a single SELinux context.
+
+    When "false", Kubernetes won't pass any special SELinux mount options to the driver. This is typical for volumes that represent subdirectories of a bigger shared filesystem.
+
+    Default is "false"."""
+    service_account_token_in_secrets: _OptionalBooleanInput
+    """serviceAccountTokenInSecrets is an opt-in for CSI drivers to indicate that service account tokens should be passed via the Secrets field in NodePublishVolumeRequest instead of the VolumeContext field. The CSI specification provides a dedicated Secrets field for sensitive information like tokens, which is the appropriate mechanism for handling credentials. This addresses security concerns where sensitive tokens were being logged as part of volume context.
+
+    When "true", kubelet will pass the tokens only in the Secrets field with the key "csi.storage.k8s.io/serviceAccount.tokens". The CSI driver must be updated to read tokens from the Secrets field instead of VolumeContext.
+
+    When "false" or not set, kubelet will pass the tokens in VolumeContext with the key "csi.storage.k8s.io/serviceAccount.tokens" (existing behavior). This maintains backward compatibility with existing CSI drivers.
+
+    This field can only be set when TokenRequests is configured. The API server will reject CSIDriver specs that set this field without TokenRequests.
+
+    Default behavior if unset is to pass tokens in the VolumeContext field."""
+    storage_capacity: _OptionalBooleanInput
+    """storageCapacity indicates that the CSI volume driver wants pod scheduling to consider the storage capacity that the driver deployment will report by creating CSIStorageCapacity objects with capacity information, if set to true.
+
+    The check can be enabled immediately when deploying a driver. In that case, provisioning new volumes with late binding will pause until the driver deployment has published some suitable CSIStorageCapacity object.
+
+    Alternatively, the driver can be deployed with the field unset or false and it can be flipped later when storage capacity information has been published.
+
+    This field was immutable in Kubernetes <= 1.22 and now is mutable."""
+    token_requests: _OptionalTokenRequestListInput
+    """tokenRequests indicates the CSI driver needs pods' service account tokens it is mounting volume for to do necessary authentication. Kubelet will pass the tokens in VolumeContext in the CSI NodePublishVolume calls. The CSI driver should parse and validate the following VolumeContext: "csi.storage.k8s.io/serviceAccount.tokens": {
+      "<audience>": {
+        "token": <token>,
+        "expirationTimestamp": <expiration timestamp in RFC3339>,
+      },
+      ...
+    }
+
+    Note: Audience in each TokenRequest should be different and at most one token is empty string. To receive a new token after expiry, RequiresRepublish can be used to trigger NodePublishVolume periodically."""
+    volume_lifecycle_modes: _OptionalStringListInput
+    """volumeLifecycleModes defines what kind of volumes this CSI volume driver supports. The default if the list is empty is "Persistent", which is the usage defined by the CSI specification and implemented in Kubernetes via the usual PV/PVC mechanism.
+
+    The other mode is "Ephemeral". In this mode, volumes are defined inline inside the pod spec with CSIVolumeSource and their lifecycle is tied to the lifecycle of that pod. A driver has to be aware of this because it is only going to get a NodePublishVolume call for such a volume.
+
+    For more information about implementing this mode, see https://kubernetes-csi.github.io/docs/ephemeral-local-volumes.html A driver can support one or more of these modes and more modes may be added in the future.
+
+    This field is beta. This field is immutable."""
+_OptionalTokenRequestPatchListInput: _TypeAlias = _InputList[_InputObject[TokenRequestPatchArgsDict, TokenRequestPatchArgs | TokenRequestArgs]] | None
+
+class CSIDriverSpecPatchArgs(_Args):
+    """CSIDriverSpec is the specification of a CSIDriver."""
+    def __init__(self, *, attach_required: _OptionalBooleanInput = None, fs_group_policy: _OptionalStringInput = None, node_allocatable_update_period_seconds: _OptionalIntegerInput = None, pod_info_on_mount: _OptionalBooleanInput = None, prevent_pod_scheduling_if_missing: _OptionalBooleanInput = None, requires_republish: _OptionalBooleanInput = None, se_linux_mount: _OptionalBooleanInput = None, service_account_token_in_secrets: _OptionalBooleanInput = None, storage_capacity: _OptionalBooleanInput = None, token_requests: _OptionalTokenRequestPatchListInput = None, volume_lifecycle_modes: _OptionalStringListInput = None) -> None:
+        """CSIDriverSpec is the specification of a CSIDriver.
+
+        :param attach_required: attachRequired indicates this CSI volume driver requires an attach operation (because it implements the CSI ControllerPublishVolume() method), and that the Kubernetes attach detach controller should call the attach volume interface which checks the volumeattachment status and waits until the volume is attached before proceeding to mounting. The CSI external-attacher coordinates with CSI volume driver and updates the volumeattachment status when the attach operation is complete. If the value is specified to false, the attach operation will be skipped. Otherwise the attach operation will be called.
+            
+            This field is immutable.
+        :param fs_group_policy: fsGroupPolicy defines if the underlying volume supports changing ownership and permission of the volume before being mounted. Refer to the specific FSGroupPolicy values for additional details.
+            
+            This field was immutable in Kubernetes < 1.29 and now is mutable.
+            
+            Defaults to ReadWriteOnceWithFSType, which will examine each volume to determine if Kubernetes should modify ownership and permissions of the volume. With the default policy the defined fsGroup will only be applied if a fstype is defined and the volume's access mode contains ReadWriteOnce.
+        :param node_allocatable_update_period_seconds: nodeAllocatableUpdatePeriodSeconds specifies the interval between periodic updates of the CSINode allocatable capacity for this driver. When set, both periodic updates and updates triggered by capacity-related failures are enabled. If not set, no updates occur (neither periodic nor upon detecting capacity-related failures), and the allocatable.count remains static. The minimum allowed value for this field is 10 seconds.
+            
+            This feature requires the MutableCSINodeAllocatableCount feature gate to be enabled.
+            
+            This field is mutable.
+        :param pod_info_on_mount: podInfoOnMount indicates this CSI volume driver requires additional pod information (like podName, podUID, etc.) during mount operations, if set to true. If set to false, pod information will not be passed on mount. Default is false.
+            
+            The CSI driver specifies podInfoOnMount as part of driver deployment. If true, Kubelet will pass pod information as VolumeContext in the CSI NodePublishVolume() calls. The CSI driver is responsible for parsing and validating the information passed in as VolumeContext.
+            
+            The following VolumeContext will be passed if podInfoOnMount is set to true. This list might grow, but the prefix will be used. "csi.storage.k8s.io/pod.name": pod.Name "csi.storage.k8s.io/pod.namespace": pod.Namespace "csi.storage.k8s.io/pod.uid": string(pod.UID) "csi.storage.k8s.io/ephemeral": "true" if the volume is an ephemeral inline volume
+                                            defined by a CSIVolumeSource, otherwise "false"
+            
+            "csi.storage.k8s.io/ephemeral" is a new feature in Kubernetes 1.16. It is only required for drivers which support both the "Persistent" and "Ephemeral" VolumeLifecycleMode. Other drivers can leave pod info disabled and/or ignore this field. As Kubernetes 1.15 doesn't support this field, drivers can only support one mode when deployed on such a cluster and the deployment determines which mode that is, for example via a command line parameter of the driver.
+            
+            This field was immutable in Kubernetes < 1.29 and now is mutable.
+        :param prevent_pod_scheduling_if_missing: preventPodSchedulingIfMissing indicates that the CSI driver wants to prevent pod scheduling if the CSI driver on the node is missing.
+            
+            Enabling this option will prevent the scheduler (or any other component which embeds default scheduler such as cluster-autoscaler) from scheduling pods to nodes where CSI driver is not installed.
+            
+            For components(such as cluster-autoscaler) that embed the scheduler and run pod placement simulations using scheduler plugins, they MUST be aware of CSI driver registration information via CSINode object. They must create simulated CSINode objects in addition to Node objects during scheduling simulation, otherwise if PreventPodSchedulingIfMissing is enabled globally for CSIDriver object, any newly created node may be rejected by the scheduler because of missing CSI driver information from the node.
+            
+            This is a beta feature and requires the VolumeLimitScaling feature gate to be enabled. Default is "false".
+        :param requires_republish: requiresRepublish indicates the CSI driver wants `NodePublishVolume` being periodically called to reflect any possible change in the mounted volume. This field defaults to false.
+            
+            Note: After a successful initial NodePublishVolume call, subsequent calls to NodePublishVolume should only update the contents of the volume. New mount points will not be seen by a running container.
+        :param se_linux_mount: seLinuxMount specifies if the CSI driver supports "-o context" mount option.
+            
+            When "true", the CSI driver must ensure that all volumes provided by this CSI driver can be mounted separately with different `-o context` options. This is typical for storage backends that provide volumes as filesystems on block devices or as independent shared volumes. Kubernetes will call NodeStage / NodePublish with "-o context=xyz" mount option when mounting a ReadWriteOncePod volume used in Pod that has explicitly set SELinux context. In the future, it may be expanded to other volume AccessModes. In any case, Kubernetes will ensure that the volume is mounted only with a single SELinux context.
+            
+            When "false", Kubernetes won't pass any special SELinux mount options to the driver. This is typical for volumes that represent subdirectories of a bigger shared filesystem.
+            
+            Default is "false".
+        :param service_account_token_in_secrets: serviceAccountTokenInSecrets is an opt-in for CSI drivers to indicate that service account tokens should be passed via the Secrets field in NodePublishVolumeRequest instead of the VolumeContext field. The CSI specification provides a dedicated Secrets field for sensitive information like tokens, which is the appropriate mechanism for handling credentials. This addresses security concerns where sensitive tokens were being logged as part of volume context.
+            
+            When "true", kubelet will pass the tokens only in the Secrets field with the key "csi.storage.k8s.io/serviceAccount.tokens". The CSI driver must be updated to read tokens from the Secrets field instead of VolumeContext.
+            
+            When "false" or not set, kubelet will pass the tokens in VolumeContext with the key "csi.storage.k8s.io/serviceAccount.tokens" (existing behavior). This maintains backward compatibility with existing CSI drivers.
+            
+            This field can only be set when TokenRequests is configured. The API server will reject CSIDriver specs that set this field without TokenRequests.
+            
+            Default behavior if unset is to pass tokens in the VolumeContext field.
+        :param storage_capacity: storageCapacity indicates that the CSI volume driver wants pod scheduling to consider the storage capacity that the driver deployment will report by creating CSIStorageCapacity objects with capacity information, if set to true.
+            
+            The check can be enabled immediately when deploying a driver. In that case, provisioning new volumes with late binding will pause until the driver deployment has published some suitable CSIStorageCapacity object.
+            
+            Alternatively, the driver can be deployed with the field unset or false and it can be flipped later when storage capacity information has been published.
+            
+            This field was immutable in Kubernetes <= 1.22 and now is mutable.
+        :param token_requests: tokenRequests indicates the CSI driver needs pods' service account tokens it is mounting volume for to do necessary authentication. Kubelet will pass the tokens in VolumeContext in the CSI NodePublishVolume calls. The CSI driver should parse and validate the following VolumeContext: "csi.storage.k8s.io/serviceAccount.tokens": {
+              "<audience>": {
+                "token": <token>,
+                "expirationTimestamp": <expiration timestamp in RFC3339>,
+              },
+              ...
+            }
+            
+            Note: Audience in each TokenRequest should be different and at most one token is empty string. To receive a new token after expiry, RequiresRepublish can be used to trigger NodePublishVolume periodically.
+        :param volume_lifecycle_modes: volumeLifecycleModes defines what kind of volumes this CSI volume driver supports. The default if the list is empty is "Persistent", which is the usage defined by the CSI specification and implemented in Kubernetes via the usual PV/PVC mechanism.
+            
+            The other mode is "Ephemeral". In this mode, volumes are defined inline inside the pod spec with CSIVolumeSource and their lifecycle is tied to the lifecycle of that pod. A driver has to be aware of this because it is only going to get a NodePublishVolume call for such a volume.
+            
+            For more information about implementing this mode, see https://kubernetes-csi.github.io/docs/ephemeral-local-volumes.html A driver can support one or more of these modes and more modes may be added in the future.
+            
+            This field is beta. This field is immutable."""
+    attach_required: _OptionalBooleanInput
+    """attachRequired indicates this CSI volume driver requires an attach operation (because it implements the CSI ControllerPublishVolume() method), and that the Kubernetes attach detach controller should call the attach volume interface which checks the volumeattachment status and waits until the volume is attached before proceeding to mounting. The CSI external-attacher coordinates with CSI volume driver and updates the volumeattachment status when the attach operation is complete. If the value is specified to false, the attach operation will be skipped. Otherwise the attach operation will be called.
+
+    This field is immutable."""
+    fs_group_policy: _OptionalStringInput
+    """fsGroupPolicy defines if the underlying volume supports changing ownership and permission of the volume before being mounted. Refer to the specific FSGroupPolicy values for additional details.
+
+    This field was immutable in Kubernetes < 1.29 and now is mutable.
+
+    Defaults to ReadWriteOnceWithFSType, which will examine each volume to determine if Kubernetes should modify ownership and permissions of the volume. With the default policy the defined fsGroup will only be applied if a fstype is defined and the volume's access mode contains ReadWriteOnce."""
+    node_allocatable_update_period_seconds: _OptionalIntegerInput
+    """nodeAllocatableUpdatePeriodSeconds specifies the interval between periodic updates of the CSINode allocatable capacity for this driver. When set, both periodic updates and updates triggered by capacity-related failures are enabled. If not set, no updates occur (neither periodic nor upon detecting capacity-related failures), and the allocatable.count remains static. The minimum allowed value for this field is 10 seconds.
+
+    This feature requires the MutableCSINodeAllocatableCount feature gate to be enabled.
+
+    This field is mutable."""
+    pod_info_on_mount: _OptionalBooleanInput
+    """podInfoOnMount indicates this CSI volume driver requires additional pod information (like podName, podUID, etc.) during mount operations, if set to true. If set to false, pod information will not be passed on mount. Default is false.
+
+    The CSI driver specifies podInfoOnMount as part of driver deployment. If true, Kubelet will pass pod information as VolumeContext in the CSI NodePublishVolume() calls. The CSI driver is responsible for parsing and validating the information passed in as VolumeContext.
+
+    The following VolumeContext will be passed if podInfoOnMount is set to true. This list might grow, but the prefix will be used. "csi.storage.k8s.io/pod.name": pod.Name "csi.storage.k8s.io/pod.namespace": pod.Namespace "csi.storage.k8s.io/pod.uid": string(pod.UID) "csi.storage.k8s.io/ephemeral": "true" if the volume is an ephemeral inline volume
+                                    defined by a CSIVolumeSource, otherwise "false"
+
+    "csi.storage.k8s.io/ephemeral" is a new feature in Kubernetes 1.16. It is only required for drivers which support both the "Persistent" and "Ephemeral" VolumeLifecycleMode. Other drivers can leave pod info disabled and/or ignore this field. As Kubernetes 1.15 doesn't support this field, drivers can only support one mode when deployed on such a cluster and the deployment determines which mode that is, for example via a command line parameter of the driver.
+
+    This field was immutable in Kubernetes < 1.29 and now is mutable."""
+    prevent_pod_scheduling_if_missing: _OptionalBooleanInput
+    """preventPodSchedulingIfMissing indicates that the CSI driver wants to prevent pod scheduling if the CSI driver on the node is missing.
+
+    Enabling this option will prevent the scheduler (or any other component which embeds default scheduler such as cluster-autoscaler) from scheduling pods to nodes where CSI driver is not installed.
+
+    For components(such as cluster-autoscaler) that embed the scheduler and run pod placement simulations using scheduler plugins, they MUST be aware of CSI driver registration information via CSINode object. They must create simulated CSINode objects in addition to Node objects during scheduling simulation, otherwise if PreventPodSchedulingIfMissing is enabled globally for CSIDriver object, any newly created node may be rejected by the scheduler because of missing CSI driver information from the node.
+
+    This is a beta feature and requires the VolumeLimitScaling feature gate to be enabled. Default is "false"."""
+    requires_republish: _OptionalBooleanInput
+    """requiresRepublish indicates the CSI driver wants `NodePublishVolume` being periodically called to reflect any possible change in the mounted volume. This field defaults to false.
+
+    Note: After a successful initial NodePublishVolume call, subsequent calls to NodePublishVolume should only update the contents of the volume. New mount points will not be seen by a running container."""
+    se_linux_mount: _OptionalBooleanInput
+    """seLinuxMount specifies if the CSI driver supports "-o context" mount option.
+
+    When "true", the CSI driver must ensure that all volumes provided by this CSI driver can be mounted separately with different `-o context` options. This is typical for storage backends that provide volumes as filesystems on block devices or as independent shared volumes. Kubernetes will call NodeStage / NodePublish with "-o context=xyz" mount option when mounting a ReadWriteOncePod volume used in Pod that has explicitly set SELinux context. In the future, it may be expanded to other volume AccessModes. In any case, Kubernetes will ensure that the volume is mounted only with a single SELinux context.
+
+    When "false", Kubernetes won't pass any special SELinux mount options to the driver. This is typical for volumes that represent subdirectories of a bigger shared filesystem.
+
+    Default is "false"."""
+    service_account_token_in_secrets: _OptionalBooleanInput
+    """serviceAccountTokenInSecrets is an opt-in for CSI drivers to indicate that service account tokens should be passed via the Secrets field in NodePublishVolumeRequest instead of the VolumeContext field. The CSI specification provides a dedicated Secrets field for sensitive information like tokens, which is the appropriate mechanism for handling credentials. This addresses security concerns where sensitive tokens were being logged as part of volume context.
+
+    When "true", kubelet will pass the tokens only in the Secrets field with the key "csi.storage.k8s.io/serviceAccount.tokens". The CSI driver must be updated to read tokens from the Secrets field instead of VolumeContext.
+
+    When "false" or not set, kubelet will pass the tokens in VolumeContext with the key "csi.storage.k8s.io/serviceAccount.tokens" (existing behavior). This maintains backward compatibility with existing CSI drivers.
+
+    This field can only be set when TokenRequests is configured. The API server will reject CSIDriver specs that set this field without TokenRequests.
+
+    Default behavior if unset is to pass tokens in the VolumeContext field."""
+    storage_capacity: _OptionalBooleanInput
+    """storageCapacity indicates that the CSI volume driver wants pod scheduling to consider the storage capacity that the driver deployment will report by creating CSIStorageCapacity objects with capacity information, if set to true.
+
+    The check can be enabled immediately when deploying a driver. In that case, provisioning new volumes with late binding will pause until the driver deployment has published some suitable CSIStorageCapacity object.
+
+    Alternatively, the driver can be deployed with the field unset or false and it can be flipped later when storage capacity information has been published.
+
+    This field was immutable in Kubernetes <= 1.22 and now is mutable."""
+    token_requests: _OptionalTokenRequestPatchListInput
+    """tokenRequests indicates the CSI driver needs pods' service account tokens it is mounting volume for to do necessary authentication. Kubelet will pass the tokens in VolumeContext in the CSI NodePublishVolume calls. The CSI driver should parse and validate the following VolumeContext: "csi.storage.k8s.io/serviceAccount.tokens": {
+      "<audience>": {
+        "token": <token>,
+        "expirationTimestamp": <expiration timestamp in RFC3339>,
+      },
+      ...
+    }
+
+    Note: Audience in each TokenRequest should be different and at most one token is empty string. To receive a new token after expiry, RequiresRepublish can be used to trigger NodePublishVolume periodically."""
+    volume_lifecycle_modes: _OptionalStringListInput
+    """volumeLifecycleModes defines what kind of volumes this CSI volume driver supports. The default if the list is empty is "Persistent", which is the usage defined by the CSI specification and implemented in Kubernetes via the usual PV/PVC mechanism.
+
+    The other mode is "Ephemeral". In this mode, volumes are defined inline inside the pod spec with CSIVolumeSource and their lifecycle is tied to the lifecycle of that pod. A driver has to be aware of this because it is only going to get a NodePublishVolume call for such a volume.
+
+    For more information about implementing this mode, see https://kubernetes-csi.github.io/docs/ephemeral-local-volumes.html A driver can support one or more of these modes and more modes may be added in the future.
+
+    This field is beta. This field is immutable."""
+
+class CSIDriverSpecPatchArgsDict(_TypedDict, total=False):
+    """CSIDriverSpec is the specification of a CSIDriver."""
+    attach_required: _OptionalBooleanInput
+    """attachRequired indicates this CSI volume driver requires an attach operation (because it implements the CSI ControllerPublishVolume() method), and that the Kubernetes attach detach controller should call the attach volume interface which checks the volumeattachment status and waits until the volume is attached before proceeding to mounting. The CSI external-attacher coordinates with CSI volume driver and updates the volumeattachment status when the attach operation is complete. If the value is specified to false, the attach operation will be skipped. Otherwise the attach operation will be called.
+
+    This field is immutable."""
+    fs_group_policy: _OptionalStringInput
+    """fsGroupPolicy defines if the underlying volume supports changing ownership and permission of the volume before being mounted. Refer to the specific FSGroupPolicy values for additional details.
+
+    This field was immutable in Kubernetes < 1.29 and now is mutable.
+
+    Defaults to ReadWriteOnceWithFSType, which will examine each volume to determine if Kubernetes should modify ownership and permissions of the volume. With the default policy the defined fsGroup will only be applied if a fstype is defined and the volume's access mode contains ReadWriteOnce."""
+    node_allocatable_update_period_seconds: _OptionalIntegerInput
+    """nodeAllocatableUpdatePeriodSeconds specifies the interval between periodic updates of the CSINode allocatable capacity for this driver. When set, both periodic updates and updates triggered by capacity-related failures are enabled. If not set, no updates occur (neither periodic nor upon detecting capacity-related failures), and the allocatable.count remains static. The minimum allowed value for this field is 10 seconds.
+
+    This feature requires the MutableCSINodeAllocatableCount feature gate to be enabled.
+
+    This field is mutable."""
+    pod_info_on_mount: _OptionalBooleanInput
+    """podInfoOnMount indicates this CSI volume driver requires additional pod information (like podName, podUID, etc.) during mount operations, if set to true. If set to false, pod information will not be passed on mount. Default is false.
+
+    The CSI driver specifies podInfoOnMount as part of driver deployment. If true, Kubelet will pass pod information as VolumeContext in the CSI NodePublishVolume() calls. The CSI driver is responsible for parsing and validating the information passed in as VolumeContext.
+
+    The following VolumeContext will be passed if podInfoOnMount is set to true. This list might grow, but the prefix will be used. "csi.storage.k8s.io/pod.name": pod.Name "csi.storage.k8s.io/pod.namespace": pod.Namespace "csi.storage.k8s.io/pod.uid": string(pod.UID) "csi.storage.k8s.io/ephemeral": "true" if the volume is an ephemeral inline volume
+                                    defined by a CSIVolumeSource, otherwise "false"
+
+    "csi.storage.k8s.io/ephemeral" is a new feature in Kubernetes 1.16. It is only required for drivers which support both the "Persistent" and "Ephemeral" VolumeLifecycleMode. Other drivers can leave pod info disabled and/or ignore this field. As Kubernetes 1.15 doesn't support this field, drivers can only support one mode when deployed on such a cluster and the deployment determines which mode that is, for example via a command line parameter of the driver.
+
+    This field was immutable in Kubernetes < 1.29 and now is mutable."""
+    prevent_pod_scheduling_if_missing: _OptionalBooleanInput
+    """preventPodSchedulingIfMissing indicates that the CSI driver wants to prevent pod scheduling if the CSI driver on the node is missing.
+
+    Enabling this option will prevent the scheduler (or any other component which embeds default scheduler such as cluster-autoscaler) from scheduling pods to nodes where CSI driver is not installed.
+
+    For components(such as cluster-autoscaler) that embed the scheduler and run pod placement simulations using scheduler plugins, they MUST be aware of CSI driver registration information via CSINode object. They must create simulated CSINode objects in addition to Node objects during scheduling simulation, otherwise if PreventPodSchedulingIfMissing is enabled globally for CSIDriver object, any newly created node may be rejected by the scheduler because of missing CSI driver information from the node.
+
+    This is a beta feature and requires the VolumeLimitScaling feature gate to be enabled. Default is "false"."""
+    requires_republish: _OptionalBooleanInput
+    """requiresRepublish indicates the CSI driver wants `NodePublishVolume` being periodically called to reflect any possible change in the mounted volume. This field defaults to false.
+
+    Note: After a successful initial NodePublishVolume call, subsequent calls to NodePublishVolume should only update the contents of the volume. New mount points will not be seen by a running container."""
+    se_linux_mount: _OptionalBooleanInput
+    """seLinuxMount specifies if the CSI driver supports "-o context" mount option.
+
+    When "true", the CSI driver must ensure that all volumes provided by this CSI driver can be mounted separately with different `-o context` options. This is typical for storage backends that provide volumes as filesystems on block devices or as independent shared volumes. Kubernetes will call NodeStage / NodePublish with "-o context=xyz" mount option when mounting a ReadWriteOncePod volume used in Pod that has explicitly set SELinux context. In the future, it may be expanded to other volume AccessModes. In any case, Kubernetes will ensure that the volume is mounted only with a single SELinux context.
+
+    When "false", Kubernetes won't pass any special SELinux mount options to the driver. This is typical for volumes that represent subdirectories of a bigger shared filesystem.
+
+    Default is "false"."""
+    service_account_token_in_secrets: _OptionalBooleanInput
+    """serviceAccountTokenInSecrets is an opt-in for CSI drivers to indicate that service account tokens should be passed via the Secrets field in NodePublishVolumeRequest instead of the VolumeContext field. The CSI specification provides a dedicated Secrets field for sensitive information like tokens, which is the appropriate mechanism for handling credentials. This addresses security concerns where sensitive tokens were being logged as part of volume context.
+
+    When "true", kubelet will pass the tokens only in the Secrets field with the key "csi.storage.k8s.io/serviceAccount.tokens". The CSI driver must be updated to read tokens from the Secrets field instead of VolumeContext.
+
+    When "false" or not set, kubelet will pass the tokens in VolumeContext with the key "csi.storage.k8s.io/serviceAccount.tokens" (existing behavior). This maintains backward compatibility with existing CSI drivers.
+
+    This field can only be set when TokenRequests is configured. The API server will reject CSIDriver specs that set this field without TokenRequests.
+
+    Default behavior if unset is to pass tokens in the VolumeContext field."""
+    storage_capacity: _OptionalBooleanInput
+    """storageCapacity indicates that the CSI volume driver wants pod scheduling to consider the storage capacity that the driver deployment will report by creating CSIStorageCapacity objects with capacity information, if set to true.
+
+    The check can be enabled immediately when deploying a driver. In that case, provisioning new volumes with late binding will pause until the driver deployment has published some suitable CSIStorageCapacity object.
+
+    Alternatively, the driver can be deployed with the field unset or false and it can be flipped later when storage capacity information has been published.
+
+    This field was immutable in Kubernetes <= 1.22 and now is mutable."""
+    token_requests: _OptionalTokenRequestPatchListInput
+    """tokenRequests indicates the CSI driver needs pods' service account tokens it is mounting volume for to do necessary authentication. Kubelet will pass the tokens in VolumeContext in the CSI NodePublishVolume calls. The CSI driver should parse and validate the following VolumeContext: "csi.storage.k8s.io/serviceAccount.tokens": {
+      "<audience>": {
+        "token": <token>,
+        "expirationTimestamp": <expiration timestamp in RFC3339>,
+      },
+      ...
+    }
+
+    Note: Audience in each TokenRequest should be different and at most one token is empty string. To receive a new token after expiry, RequiresRepublish can be used to trigger NodePublishVolume periodically."""
+    volume_lifecycle_modes: _OptionalStringListInput
+    """volumeLifecycleModes defines what kind of volumes this CSI volume driver supports. The default if the list is empty is "Persistent", which is the usage defined by the CSI specification and implemented in Kubernetes via the usual PV/PVC mechanism.
+
+    The other mode is "Ephemeral". In this mode, volumes are defined inline inside the pod spec with CSIVolumeSource and their lifecycle is tied to the lifecycle of that pod. A driver has to be aware of this because it is only going to get a NodePublishVolume call for such a volume.
+
+    For more information about implementing this mode, see https://kubernetes-csi.github.io/docs/ephemeral-local-volumes.html A driver can support one or more of these modes and more modes may be added in the future.
+
+    This field is beta. This field is immutable."""
+_CSIDriverSpecInput: _TypeAlias = _InputObject[CSIDriverSpecArgsDict, CSIDriverSpecArgs]
+_OptionalStorageK8sIoV1LiteralInput: _TypeAlias = _Input[_Literal['storage.k8s.io/v1', None]]
+_OptionalCSIDriverLiteralInput: _TypeAlias = _Input[_Literal['CSIDriver', None]]
+_OptionalObjectMetaInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+
+class CSIDriverArgs(_Args):
+    """CSIDriver captures information about a Container Storage Interface (CSI) volume driver deployed on the cluster. Kubernetes attach detach controller uses this object to determine whether attach is required. Kubelet uses this object to determine whether pod information needs to be passed on mount. CSIDriver objects are non-namespaced."""
+    def __init__(self, *, spec: _CSIDriverSpecInput, api_version: _OptionalStorageK8sIoV1LiteralInput = None, kind: _OptionalCSIDriverLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
+        """CSIDriver captures information about a Container Storage Interface (CSI) volume driver deployed on the cluster. Kubernetes attach detach controller uses this object to determine whether attach is required. Kubelet uses this object to determine whether pod information needs to be passed on mount. CSIDriver objects are non-namespaced.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata. metadata.Name indicates the name of the CSI driver that this object refers to; it MUST be the same name returned by the CSI GetPluginName() call for that driver. The driver name must be 63 characters or less, beginning and ending with an alphanumeric character ([a-z0-9A-Z]) with dashes (-), dots (.), and alphanumerics between. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: spec represents the specification of the CSI Driver."""
+    spec: _CSIDriverSpecInput
+    """spec represents the specification of the CSI Driver."""
+    api_version: _OptionalStorageK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalCSIDriverLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata. metadata.Name indicates the name of the CSI driver that this object refers to; it MUST be the same name returned by the CSI GetPluginName() call for that driver. The driver name must be 63 characters or less, beginning and ending with an alphanumeric character ([a-z0-9A-Z]) with dashes (-), dots (.), and alphanumerics between. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+
+class CSIDriverArgsDict(_TypedDict, total=False):
+    """CSIDriver captures information about a Container Storage Interface (CSI) volume driver deployed on the cluster. Kubernetes attach detach controller uses this object to determine whether attach is required. Kubelet uses this object to determine whether pod information needs to be passed on mount. CSIDriver objects are non-namespaced."""
+    spec: _Required[_CSIDriverSpecInput]
+    """spec represents the specification of the CSI Driver."""
+    api_version: _OptionalStorageK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalCSIDriverLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata. metadata.Name indicates the name of the CSI driver that this object refers to; it MUST be the same name returned by the CSI GetPluginName() call for that driver. The driver name must be 63 characters or less, beginning and ending with an alphanumeric character ([a-z0-9A-Z]) with dashes (-), dots (.), and alphanumerics between. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+
+class StorageHealthConditionArgs(_Args):
+    """StorageHealthCondition represents an adverse health condition reported by a CSI driver for its storage backend on a node."""
+    def __init__(self, *, reason: _StringInput, status: _StringInput, access_mode: _OptionalStringInput = None, last_transition_time: _OptionalStringInput = None, message: _OptionalStringInput = None, volume_mode: _OptionalStringInput = None) -> None:
+        """StorageHealthCondition represents an adverse health condition reported by a CSI driver for its storage backend on a node.
+
+        :param access_mode: accessMode is the access mode affected. Nil means all access modes are affected.
+        :param last_transition_time: lastTransitionTime is when this condition first appeared at its current state.
+        :param message: message is a human-readable description. Maximum permitted length of a message is 1024 characters.
+        :param reason: reason is a brief CamelCase machine-parseable reason. Maximum permitted length of a reason is 256 characters.
+        :param status: status is the health status category. One of "StorageUnreachable", "StorageDegraded".
+        :param volume_mode: volumeMode is the volume mode affected. Nil means both are affected."""
+    reason: _StringInput
+    """reason is a brief CamelCase machine-parseable reason. Maximum permitted length of a reason is 256 characters."""
+    status: _StringInput
+    """status is the health status category. One of "StorageUnreachable", "StorageDegraded"."""
+    access_mode: _OptionalStringInput
+    """accessMode is the access mode affected. Nil means all access modes are affected."""
+    last_transition_time: _OptionalStringInput
+    """lastTransitionTime is when this condition first appeared at its current state."""
+    message: _OptionalStringInput
+    """message is a human-readable description. Maximum permitted length of a message is 1024 characters."""
+    volume_mode: _OptionalStringInput
+    """volumeMode is the volume mode affected. Nil means both are affected."""
+
+class StorageHealthConditionArgsDict(_TypedDict, total=False):
+    """StorageHealthCondition represents an adverse health condition reported by a CSI driver for its storage backend on a node."""
+    reason: _Required[_StringInput]
+    """reason is a brief CamelCase machine-parseable reason. Maximum permitted length of a reason is 256 characters."""
+    status: _Required[_StringInput]
+    """status is the health status category. One of "StorageUnreachable", "StorageDegraded"."""
+    access_mode: _OptionalStringInput
+    """accessMode is the access mode affected. Nil means all access modes are affected."""
+    last_transition_time: _OptionalStringInput
+    """lastTransitionTime is when this condition first appeared at its current state."""
+    message: _OptionalStringInput
+    """message is a human-readable description. Maximum permitted length of a message is 1024 characters."""
+    volume_mode: _OptionalStringInput
+    """volumeMode is the volume mode affected. Nil means both are affected."""
+_OptionalStorageHealthConditionListInput: _TypeAlias = _InputList[_InputObject[StorageHealthConditionArgsDict, StorageHealthConditionArgs]] | None
+
+class StorageHealthArgs(_Args):
+    """StorageHealth contains storage backend health reported by a CSI driver on a node."""
+    def __init__(self, *, name: _StringInput, health_conditions: _OptionalStorageHealthConditionListInput = None) -> None:
+        """StorageHealth contains storage backend health reported by a CSI driver on a node.
+
+        :param health_conditions: healthConditions are the adverse storage backend conditions reported by the CSI driver. At most 16 conditions may be reported.
+        :param name: name is the CSI driver name, matching CSINodeDriver.name."""
+    name: _StringInput
+    """name is the CSI driver name, matching CSINodeDriver.name."""
+    health_conditions: _OptionalStorageHealthConditionListInput
+    """healthConditions are the adverse storage backend conditions reported by the CSI driver. At most 16 conditions may be reported."""
+
+class StorageHealthArgsDict(_TypedDict, total=False):
+    """StorageHealth contains storage backend health reported by a CSI driver on a node."""
+    name: _Required[_StringInput]
+    """name is the CSI driver name, matching CSINodeDriver.name."""
+    health_conditions: _OptionalStorageHealthConditionListInput
+    """healthConditions are the adverse storage backend conditions reported by the CSI driver. At most 16 conditions may be reported."""
+_OptionalStorageHealthListInput: _TypeAlias = _InputList[_InputObject[StorageHealthArgsDict, StorageHealthArgs]] | None
+
+class CSINodeStatusArgs(_Args):
+    """CSINodeStatus contains health and status information for storage on a node."""
+    def __init__(self, *, storage_health: _OptionalStorageHealthListInput = None) -> None:
+        """CSINodeStatus contains health and status information for storage on a node.
+
+        :param storage_health: storageHealth contains backend health reports for CSI drivers registered on the node."""
+    storage_health: _OptionalStorageHealthListInput
+    """storageHealth contains backend health reports for CSI drivers registered on the node."""
+
+class CSINodeStatusArgsDict(_TypedDict, total=False):
+    """CSINodeStatus contains health and status information for storage on a node."""
+    storage_health: _OptionalStorageHealthListInput
+    """storageHealth contains backend health reports for CSI drivers registered on the node."""
+
+class VolumeNodeResourcesArgs(_Args):
+    """VolumeNodeResources is a set of resource limits for scheduling of volumes."""
+    def __init__(self, *, count: _OptionalIntegerInput = None) -> None:
+        """VolumeNodeResources is a set of resource limits for scheduling of volumes.
+
+        :param count: count indicates the maximum number of unique volumes managed by the CSI driver that can be used on a node. A volume that is both attached and mounted on a node is considered to be used once, not twice. The same rule applies for a unique volume that is shared among multiple pods on the same node. If this field is not specified, then the supported number of volumes on this node is unbounded."""
+    count: _OptionalIntegerInput
+    """count indicates the maximum number of unique volumes managed by the CSI driver that can be used on a node. A volume that is both attached and mounted on a node is considered to be used once, not twice. The same rule applies for a unique volume that is shared among multiple pods on the same node. If this field is not specified, then the supported number of volumes on this node is unbounded."""
+
+class VolumeNodeResourcesArgsDict(_TypedDict, total=False):
+    """VolumeNodeResources is a set of resource limits for scheduling of volumes."""
+    count: _OptionalIntegerInput
+    """count indicates the maximum number of unique volumes managed by the CSI driver that can be used on a node. A volume that is both attached and mounted on a node is considered to be used once, not twice. The same rule applies for a unique volume that is shared among multiple pods on the same node. If this field is not specified, then the supported number of volumes on this node is unbounded."""
+
+class VolumeNodeResourcesPatchArgs(_Args):
+    """VolumeNodeResources is a set of resource limits for scheduling of volumes."""
+    def __init__(self, *, count: _OptionalIntegerInput = None) -> None:
+        """VolumeNodeResources is a set of resource limits for scheduling of volumes.
+
+        :param count: count indicates the maximum number of unique volumes managed by the CSI driver that can be used on a node. A volume that is both attached and mounted on a node is considered to be used once, not twice. The same rule applies for a unique volume that is shared among multiple pods on the same node. If this field is not specified, then the supported number of volumes on this node is unbounded."""
+    count: _OptionalIntegerInput
+    """count indicates the maximum number of unique volumes managed by the CSI driver that can be used on a node. A volume that is both attached and mounted on a node is considered to be used once, not twice. The same rule applies for a unique volume that is shared among multiple pods on the same node. If this field is not specified, then the supported number of volumes on this node is unbounded."""
+
+class VolumeNodeResourcesPatchArgsDict(_TypedDict, total=False):
+    """VolumeNodeResources is a set of resource limits for scheduling of volumes."""
+    count: _OptionalIntegerInput
+    """count indicates the maximum number of unique volumes managed by the CSI driver that can be used on a node. A volume that is both attached and mounted on a node is considered to be used once, not twice. The same rule applies for a unique volume that is shared among multiple pods on the same node. If this field is not specified, then the supported number of volumes on this node is unbounded."""
+_OptionalVolumeNodeResourcesInput: _TypeAlias = _InputObject[VolumeNodeResourcesArgsDict, VolumeNodeResourcesArgs] | None
+
+class CSINodeDriverArgs(_Args):
+    """CSINodeDriver holds information about the specification of one CSI driver installed on a node"""
+    def __init__(self, *, name: _StringInput, node_id: _StringInput, allocatable: _OptionalVolumeNodeResourcesInput = None, topology_keys: _OptionalStringListInput = None) -> None:
+        """CSINodeDriver holds information about the specification of one CSI driver installed on a node
+
+        :param allocatable: allocatable represents the volume resources of a node that are available for scheduling. This field is beta.
+        :param name: name represents the name of the CSI driver that this object refers to. This MUST be the same name returned by the CSI GetPluginName() call for that driver.
+        :param node_id: nodeID of the node from the driver point of view. This field enables Kubernetes to communicate with storage systems that do not share the same nomenclature for nodes. For example, Kubernetes may refer to a given node as "node1", but the storage system may refer to the same node as "nodeA". When Kubernetes issues a command to the storage system to attach a volume to a specific node, it can use this field to refer to the node name using the ID that the storage system will understand, e.g. "nodeA" instead of "node1". This field is required.
+        :param topology_keys: topologyKeys is the list of keys supported by the driver. When a driver is initialized on a cluster, it provides a set of topology keys that it understands (e.g. "company.com/zone", "company.com/region"). When a driver is initialized on a node, it provides the same topology keys along with values. Kubelet will expose these topology keys as labels on its own node object. When Kubernetes does topology aware provisioning, it can use this list to determine which labels it should retrieve from the node object and pass back to the driver. It is possible for different nodes to use different topology keys. This can be empty if driver does not support topology."""
+    name: _StringInput
+    """name represents the name of the CSI driver that this object refers to. This MUST be the same name returned by the CSI GetPluginName() call for that driver."""
+    node_id: _StringInput
+    """nodeID of the node from the driver point of view. This field enables Kubernetes to communicate with storage systems that do not share the same nomenclature for nodes. For example, Kubernetes may refer to a given node as "node1", but the storage system may refer to the same node as "nodeA". When Kubernetes issues a command to the storage system to attach a volume to a specific node, it can use this field to refer to the node name using the ID that the storage system will understand, e.g. "nodeA" instead of "node1". This field is required."""
+    allocatable: _OptionalVolumeNodeResourcesInput
+    """allocatable represents the volume resources of a node that are available for scheduling. This field is beta."""
+    topology_keys: _OptionalStringListInput
+    """topologyKeys is the list of keys supported by the driver. When a driver is initialized on a cluster, it provides a set of topology keys that it understands (e.g. "company.com/zone", "company.com/region"). When a driver is initialized on a node, it provides the same topology keys along with values. Kubelet will expose these topology keys as labels on its own node object. When Kubernetes does topology aware provisioning, it can use this list to determine which labels it should retrieve from the node object and pass back to the driver. It is possible for different nodes to use different topology keys. This can be empty if driver does not support topology."""
+
+class CSINodeDriverArgsDict(_TypedDict, total=False):
+    """CSINodeDriver holds information about the specification of one CSI driver installed on a node"""
+    name: _Required[_StringInput]
+    """name represents the name of the CSI driver that this object refers to. This MUST be the same name returned by the CSI GetPluginName() call for that driver."""
+    node_id: _Required[_StringInput]
+    """nodeID of the node from the driver point of view. This field enables Kubernetes to communicate with storage systems that do not share the same nomenclature for nodes. For example, Kubernetes may refer to a given node as "node1", but the storage system may refer to the same node as "nodeA". When Kubernetes issues a command to the storage system to attach a volume to a specific node, it can use this field to refer to the node name using the ID that the storage system will understand, e.g. "nodeA" instead of "node1". This field is required."""
+    allocatable: _OptionalVolumeNodeResourcesInput
+    """allocatable represents the volume resources of a node that are available for scheduling. This field is beta."""
+    topology_keys: _OptionalStringListInput
+    """topologyKeys is the list of keys supported by the driver. When a driver is initialized on a cluster, it provides a set of topology keys that it understands (e.g. "company.com/zone", "company.com/region"). When a driver is initialized on a node, it provides the same topology keys along with values. Kubelet will expose these topology keys as labels on its own node object. When Kubernetes does topology aware provisioning, it can use this list to determine which labels it should retrieve from the node object and pass back to the driver. It is possible for different nodes to use different topology keys. This can be empty if driver does not support topology."""
+_OptionalVolumeNodeResourcesPatchInput: _TypeAlias = _InputObject[VolumeNodeResourcesPatchArgsDict, VolumeNodeResourcesPatchArgs | VolumeNodeResourcesArgs] | None
+
+class CSINodeDriverPatchArgs(_Args):
+    """CSINodeDriver holds information about the specification of one CSI driver installed on a node"""
+    def __init__(self, *, allocatable: _OptionalVolumeNodeResourcesPatchInput = None, name: _OptionalStringInput = None, node_id: _OptionalStringInput = None, topology_keys: _OptionalStringListInput = None) -> None:
+        """CSINodeDriver holds information about the specification of one CSI driver installed on a node
+
+        :param allocatable: allocatable represents the volume resources of a node that are available for scheduling. This field is beta.
+        :param name: name represents the name of the CSI driver that this object refers to. This MUST be the same name returned by the CSI GetPluginName() call for that driver.
+        :param node_id: nodeID of the node from the driver point of view. This field enables Kubernetes to communicate with storage systems that do not share the same nomenclature for nodes. For example, Kubernetes may refer to a given node as "node1", but the storage system may refer to the same node as "nodeA". When Kubernetes issues a command to the storage system to attach a volume to a specific node, it can use this field to refer to the node name using the ID that the storage system will understand, e.g. "nodeA" instead of "node1". This field is required.
+        :param topology_keys: topologyKeys is the list of keys supported by the driver. When a driver is initialized on a cluster, it provides a set of topology keys that it understands (e.g. "company.com/zone", "company.com/region"). When a driver is initialized on a node, it provides the same topology keys along with values. Kubelet will expose these topology keys as labels on its own node object. When Kubernetes does topology aware provisioning, it can use this list to determine which labels it should retrieve from the node object and pass back to the driver. It is possible for different nodes to use different topology keys. This can be empty if driver does not support topology."""
+    allocatable: _OptionalVolumeNodeResourcesPatchInput
+    """allocatable represents the volume resources of a node that are available for scheduling. This field is beta."""
+    name: _OptionalStringInput
+    """name represents the name of the CSI driver that this object refers to. This MUST be the same name returned by the CSI GetPluginName() call for that driver."""
+    node_id: _OptionalStringInput
+    """nodeID of the node from the driver point of view. This field enables Kubernetes to communicate with storage systems that do not share the same nomenclature for nodes. For example, Kubernetes may refer to a given node as "node1", but the storage system may refer to the same node as "nodeA". When Kubernetes issues a command to the storage system to attach a volume to a specific node, it can use this field to refer to the node name using the ID that the storage system will understand, e.g. "nodeA" instead of "node1". This field is required."""
+    topology_keys: _OptionalStringListInput
+    """topologyKeys is the list of keys supported by the driver. When a driver is initialized on a cluster, it provides a set of topology keys that it understands (e.g. "company.com/zone", "company.com/region"). When a driver is initialized on a node, it provides the same topology keys along with values. Kubelet will expose these topology keys as labels on its own node object. When Kubernetes does topology aware provisioning, it can use this list to determine which labels it should retrieve from the node object and pass back to the driver. It is possible for different nodes to use different topology keys. This can be empty if driver does not support topology."""
+
+class CSINodeDriverPatchArgsDict(_TypedDict, total=False):
+    """CSINodeDriver holds information about the specification of one CSI driver installed on a node"""
+    allocatable: _OptionalVolumeNodeResourcesPatchInput
+    """allocatable represents the volume resources of a node that are available for scheduling. This field is beta."""
+    name: _OptionalStringInput
+    """name represents the name of the CSI driver that this object refers to. This MUST be the same name returned by the CSI GetPluginName() call for that driver."""
+    node_id: _OptionalStringInput
+    """nodeID of the node from the driver point of view. This field enables Kubernetes to communicate with storage systems that do not share the same nomenclature for nodes. For example, Kubernetes may refer to a given node as "node1", but the storage system may refer to the same node as "nodeA". When Kubernetes issues a command to the storage system to attach a volume to a specific node, it can use this field to refer to the node name using the ID that the storage system will understand, e.g. "nodeA" instead of "node1". This field is required."""
+    topology_keys: _OptionalStringListInput
+    """topologyKeys is the list of keys supported by the driver. When a driver is initialized on a cluster, it provides a set of topology keys that it understands (e.g. "company.com/zone", "company.com/region"). When a driver is initialized on a node, it provides the same topology keys along with values. Kubelet will expose these topology keys as labels on its own node object. When Kubernetes does topology aware provisioning, it can use this list to determine which labels it should retrieve from the node object and pass back to the driver. It is possible for different nodes to use different topology keys. This can be empty if driver does not support topology."""
+_CSINodeDriverListInput: _TypeAlias = _InputList[_InputObject[CSINodeDriverArgsDict, CSINodeDriverArgs]]
+
+class CSINodeSpecArgs(_Args):
+    """CSINodeSpec holds information about the specification of all CSI drivers installed on a node"""
+    def __init__(self, *, drivers: _CSINodeDriverListInput) -> None:
+        """CSINodeSpec holds information about the specification of all CSI drivers installed on a node
+
+        :param drivers: drivers is a list of information of all CSI Drivers existing on a node. If all drivers in the list are uninstalled, this can become empty."""
+    drivers: _CSINodeDriverListInput
+    """drivers is a list of information of all CSI Drivers existing on a node. If all drivers in the list are uninstalled, this can become empty."""
+
+class CSINodeSpecArgsDict(_TypedDict, total=False):
+    """CSINodeSpec holds information about the specification of all CSI drivers installed on a node"""
+    drivers: _Required[_CSINodeDriverListInput]
+    """drivers is a list of information of all CSI Drivers existing on a node. If all drivers in the list are uninstalled, this can become empty."""
+_OptionalCSINodeDriverPatchListInput: _TypeAlias = _InputList[_InputObject[CSINodeDriverPatchArgsDict, CSINodeDriverPatchArgs | CSINodeDriverArgs]] | None
+
+class CSINodeSpecPatchArgs(_Args):
+    """CSINodeSpec holds information about the specification of all CSI drivers installed on a node"""
+    def __init__(self, *, drivers: _OptionalCSINodeDriverPatchListInput = None) -> None:
+        """CSINodeSpec holds information about the specification of all CSI drivers installed on a node
+
+        :param drivers: drivers is a list of information of all CSI Drivers existing on a node. If all drivers in the list are uninstalled, this can become empty."""
+    drivers: _OptionalCSINodeDriverPatchListInput
+    """drivers is a list of information of all CSI Drivers existing on a node. If all drivers in the list are uninstalled, this can become empty."""
+
+class CSINodeSpecPatchArgsDict(_TypedDict, total=False):
+    """CSINodeSpec holds information about the specification of all CSI drivers installed on a node"""
+    drivers: _OptionalCSINodeDriverPatchListInput
+    """drivers is a list of information of all CSI Drivers existing on a node. If all drivers in the list are uninstalled, this can become empty."""
+_CSINodeSpecInput: _TypeAlias = _InputObject[CSINodeSpecArgsDict, CSINodeSpecArgs]
+_OptionalCSINodeLiteralInput: _TypeAlias = _Input[_Literal['CSINode', None]]
+_OptionalCSINodeStatusInput: _TypeAlias = _InputObject[CSINodeStatusArgsDict, CSINodeStatusArgs] | None
+
+class CSINodeArgs(_Args):
+    """CSINode holds information about all CSI drivers installed on a node. CSI drivers do not need to create the CSINode object directly. As long as they use the node-driver-registrar sidecar container, the kubelet will automatically populate the CSINode object for the CSI driver as part of kubelet plugin registration. CSINode has the same name as a node. If the object is missing, it means either there are no CSI Drivers available on the node, or the Kubelet version is low enough that it doesn't create this object. CSINode has an OwnerReference that points to the corresponding node object."""
+    def __init__(self, *, spec: _CSINodeSpecInput, api_version: _OptionalStorageK8sIoV1LiteralInput = None, kind: _OptionalCSINodeLiteralInput = None, metadata: _OptionalObjectMetaInput = None, status: _OptionalCSINodeStatusInput = None) -> None:
+        """CSINode holds information about all CSI drivers installed on a node. CSI drivers do not need to create the CSINode object directly. As long as they use the node-driver-registrar sidecar container, the kubelet will automatically populate the CSINode object for the CSI driver as part of kubelet plugin registration. CSINode has the same name as a node. If the object is missing, it means either there are no CSI Drivers available on the node, or the Kubelet version is low enough that it doesn't create this object. CSINode has an OwnerReference that points to the corresponding node object.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata. metadata.name must be the Kubernetes node name.
+        :param spec: spec is the specification of CSINode
+        :param status: status contains health and status information for the node's storage."""
+    spec: _CSINodeSpecInput
+    """spec is the specification of CSINode"""
+    api_version: _OptionalStorageK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalCSINodeLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata. metadata.name must be the Kubernetes node name."""
+    status: _OptionalCSINodeStatusInput
+    """status contains health and status information for the node's storage."""
+
+class CSINodeArgsDict(_TypedDict, total=False):
+    """CSINode holds information about all CSI drivers installed on a node. CSI drivers do not need to create the CSINode object directly. As long as they use the node-driver-registrar sidecar container, the kubelet will automatically populate the CSINode object for the CSI driver as part of kubelet plugin registration. CSINode has the same name as a node. If the object is missing, it means either there are no CSI Drivers available on the node, or the Kubelet version is low enough that it doesn't create this object. CSINode has an OwnerReference that points to the corresponding node object."""
+    spec: _Required[_CSINodeSpecInput]
+    """spec is the specification of CSINode"""
+    api_version: _OptionalStorageK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalCSINodeLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata. metadata.name must be the Kubernetes node name."""
+    status: _OptionalCSINodeStatusInput
+    """status contains health and status information for the node's storage."""
+_OptionalQuantityInput: _TypeAlias = _Input[str | float | None]
+_OptionalCSIStorageCapacityLiteralInput: _TypeAlias = _Input[_Literal['CSIStorageCapacity', None]]
+_OptionalLabelSelectorInput: _TypeAlias = _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
+
+class CSIStorageCapacityArgs(_Args):
+    """CSIStorageCapacity stores the result of one CSI GetCapacity call. For a given StorageClass, this describes the available capacity in a particular topology segment.  This can be used when considering where to instantiate new PersistentVolumes.
+
+    For example this can express things like: - StorageClass "standard" has "1234 GiB" available in "topology.kubernetes.io/zone=us-east1" - StorageClass "localssd" has "10 GiB" available in "kubernetes.io/hostname=knode-abc123"
+
+    The following three cases all imply that no capacity is available for a certain combination: - no object exists with suitable topology and storage class name - such an object exists, but the capacity is unset - such an object exists, but the capacity is zero
+
+    The producer of these objects can decide which approach is more suitable.
+
+    They are consumed by the kube-scheduler when a CSI driver opts into capacity-aware scheduling with CSIDriverSpec.StorageCapacity. The scheduler compares the MaximumVolumeSize against the requested size of pending volumes to filter out unsuitable nodes. If MaximumVolumeSize is unset, it falls back to a comparison against the less precise Capacity. If that is also unset, the scheduler assumes that capacity is insufficient and tries some other node."""
+    def __init__(self, *, storage_class_name: _StringInput, api_version: _OptionalStorageK8sIoV1LiteralInput = None, capacity: _OptionalQuantityInput = None, kind: _OptionalCSIStorageCapacityLiteralInput = None, maximum_volume_size: _OptionalQuantityInput = None, metadata: _OptionalObjectMetaInput = None, node_topology: _OptionalLabelSelectorInput = None) -> None:
+        """CSIStorageCapacity stores the result of one CSI GetCapacity call. For a given StorageClass, this describes the available capacity in a particular topology segment.  This can be used when considering where to instantiate new PersistentVolumes.
+
+        For example this can express things like: - StorageClass "standard" has "1234 GiB" available in "topology.kubernetes.io/zone=us-east1" - StorageClass "localssd" has "10 GiB" available in "kubernetes.io/hostname=knode-abc123"
+
+        The following three cases all imply that no capacity is available for a certain combination: - no object exists with suitable topology and storage class name - such an object exists, but the capacity is unset - such an object exists, but the capacity is zero
+
+        The producer of these objects can decide which approach is more suitable.
+
+        They are consumed by the kube-scheduler when a CSI driver opts into capacity-aware scheduling with CSIDriverSpec.StorageCapacity. The scheduler compares the MaximumVolumeSize against the requested size of pending volumes to filter out unsuitable nodes. If MaximumVolumeSize is unset, it falls back to a comparison against the less precise Capacity. If that is also unset, the scheduler assumes that capacity is insufficient and tries some other node.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param capacity: capacity is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
+            
+            The semantic is currently (CSI spec 1.2) defined as: The available capacity, in bytes, of the storage that can be used to provision volumes. If not set, that information is currently unavailable.
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param maximum_volume_size: maximumVolumeSize is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
+            
+            This is defined since CSI spec 1.4.0 as the largest size that may be used in a CreateVolumeRequest.capacity_range.required_bytes field to create a volume with the same parameters as those in GetCapacityRequest. The corresponding value in the Kubernetes API is ResourceRequirements.Requests in a volume claim.
+        :param metadata: metadata is the standard object metadata. The name has no particular meaning. It must be a DNS subdomain (dots allowed, 253 characters). To ensure that there are no conflicts with other CSI drivers on the cluster, the recommendation is to use csisc-<uuid>, a generated name, or a reverse-domain name which ends with the unique CSI driver name.
+            
+            Objects are namespaced.
+            
+            More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param node_topology: nodeTopology defines which nodes have access to the storage for which capacity was reported. If not set, the storage is not accessible from any node in the cluster. If empty, the storage is accessible from all nodes. This field is immutable.
+        :param storage_class_name: storageClassName represents the name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable."""
+    storage_class_name: _StringInput
+    """storageClassName represents the name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable."""
+    api_version: _OptionalStorageK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    capacity: _OptionalQuantityInput
+    """capacity is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
+
+    The semantic is currently (CSI spec 1.2) defined as: The available capacity, in bytes, of the storage that can be used to provision volumes. If not set, that information is currently unavailable."""
+    kind: _OptionalCSIStorageCapacityLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    maximum_volume_size: _OptionalQuantityInput
+    """maximumVolumeSize is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
+
+    This is defined since CSI spec 1.4.0 as the largest size that may be used in a CreateVolumeRequest.capacity_range.required_bytes field to create a volume with the same parameters as those in GetCapacityRequest. The corresponding value in the Kubernetes API is ResourceRequirements.Requests in a volume claim."""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata. The name has no particular meaning. It must be a DNS subdomain (dots allowed, 253 characters). To ensure that there are no conflicts with other CSI drivers on the cluster, the recommendation is to use csisc-<uuid>, a generated name, or a reverse-domain name which ends with the unique CSI driver name.
+
+    Objects are namespaced.
+
+    More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    node_topology: _OptionalLabelSelectorInput
+    """nodeTopology defines which nodes have access to the storage for which capacity was reported. If not set, the storage is not accessible from any node in the cluster. If empty, the storage is accessible from all nodes. This field is immutable."""
+
+class CSIStorageCapacityArgsDict(_TypedDict, total=False):
+    """CSIStorageCapacity stores the result of one CSI GetCapacity call. For a given StorageClass, this describes the available capacity in a particular topology segment.  This can be used when considering where to instantiate new PersistentVolumes.
+
+    For example this can express things like: - StorageClass "standard" has "1234 GiB" available in "topology.kubernetes.io/zone=us-east1" - StorageClass "localssd" has "10 GiB" available in "kubernetes.io/hostname=knode-abc123"
+
+    The following three cases all imply that no capacity is available for a certain combination: - no object exists with suitable topology and storage class name - such an object exists, but the capacity is unset - such an object exists, but the capacity is zero
+
+    The producer of these objects can decide which approach is more suitable.
+
+    They are consumed by the kube-scheduler when a CSI driver opts into capacity-aware scheduling with CSIDriverSpec.StorageCapacity. The scheduler compares the MaximumVolumeSize against the requested size of pending volumes to filter out unsuitable nodes. If MaximumVolumeSize is unset, it falls back to a comparison against the less precise Capacity. If that is also unset, the scheduler assumes that capacity is insufficient and tries some other node."""
+    storage_class_name: _Required[_StringInput]
+    """storageClassName represents the name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable."""
+    api_version: _OptionalStorageK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    capacity: _OptionalQuantityInput
+    """capacity is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
+
+    The semantic is currently (CSI spec 1.2) defined as: The available capacity, in bytes, of the storage that can be used to provision volumes. If not set, that information is currently unavailable."""
+    kind: _OptionalCSIStorageCapacityLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    maximum_volume_size: _OptionalQuantityInput
+    """maximumVolumeSize is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
+
+    This is defined since CSI spec 1.4.0 as the largest size that may be used in a CreateVolumeRequest.capacity_range.required_bytes field to create a volume with the same parameters as those in GetCapacityRequest. The corresponding value in the Kubernetes API is ResourceRequirements.Requests in a volume claim."""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata. The name has no particular meaning. It must be a DNS subdomain (dots allowed, 253 characters). To ensure that there are no conflicts with other CSI drivers on the cluster, the recommendation is to use csisc-<uuid>, a generated name, or a reverse-domain name which ends with the unique CSI driver name.
+
+    Objects are namespaced.
+
+    More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    node_topology: _OptionalLabelSelectorInput
+    """nodeTopology defines which nodes have access to the storage for which capacity was reported. If not set, the storage is not accessible from any node in the cluster. If empty, the storage is accessible from all nodes. This field is immutable."""
+_OptionalTopologySelectorTermListInput: _TypeAlias = _InputList[_InputObject[_Core_V1.TopologySelectorTermArgsDict, _Core_V1.TopologySelectorTermArgs]] | None
+_OptionalStorageClassLiteralInput: _TypeAlias = _Input[_Literal['StorageClass', None]]
+_OptionalStringMapInput: _TypeAlias = _Input[_Mapping[str, _Input[str]] | None]
+
+class StorageClassArgs(_Args):
+    """StorageClass describes the parameters for a class of storage for which PersistentVolumes can be dynamically provisioned.
+
+    StorageClasses are non-namespaced; the name of the storage class according to etcd is in ObjectMeta.Name."""
+    def __init__(self, *, provisioner: _StringInput, allow_volume_expansion: _OptionalBooleanInput = None, allowed_topologies: _OptionalTopologySelectorTermListInput = None, api_version: _OptionalStorageK8sIoV1LiteralInput = None, kind: _OptionalStorageClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, mount_options: _OptionalStringListInput = None, parameters: _OptionalStringMapInput = None, reclaim_policy: _Input[_Literal['Delete', 'Recycle', 'Retain'] | str | None] = None, volume_binding_mode: _Input[_Literal['Immediate', 'WaitForFirstConsumer'] | str | None] = None) -> None:
+        """StorageClass describes the parameters for a class of storage for which PersistentVolumes can be dynamically provisioned.
+
+        StorageClasses are non-namespaced; the name of the storage class according to etcd is in ObjectMeta.Name.
+
+        :param allow_volume_expansion: allowVolumeExpansion shows whether the storage class allow volume expand.
+        :param allowed_topologies: allowedTopologies restrict the node topologies where volumes can be dynamically provisioned. Each volume plugin defines its own supported topology specifications. An empty TopologySelectorTerm list means there is no topology restriction. This field is only honored by servers that enable the VolumeScheduling feature.
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param mount_options: mountOptions controls the mountOptions for dynamically provisioned PersistentVolumes of this storage class. e.g. ["ro", "soft"]. Not validated - mount of the PVs will simply fail if one is invalid.
+        :param parameters: parameters holds the parameters for the provisioner that should create volumes of this storage class.
+        :param provisioner: provisioner indicates the type of the provisioner.
+        :param reclaim_policy: reclaimPolicy controls the reclaimPolicy for dynamically provisioned PersistentVolumes of this storage class. Defaults to Delete.
+        :param volume_binding_mode: volumeBindingMode indicates how PersistentVolumeClaims should be provisioned and bound.  When unset, VolumeBindingImmediate is used. This field is only honored by servers that enable the VolumeScheduling feature."""
+    provisioner: _StringInput
+    """provisioner indicates the type of the provisioner."""
+    allow_volume_expansion: _OptionalBooleanInput
+    """allowVolumeExpansion shows whether the storage class allow volume expand."""
+    allowed_topologies: _OptionalTopologySelectorTermListInput
+    """allowedTopologies restrict the node topologies where volumes can be dynamically provisioned. Each volume plugin defines its own supported topology specifications. An empty TopologySelectorTerm list means there is no topology restriction. This field is only honored by servers that enable the VolumeScheduling feature."""
+    api_version: _OptionalStorageK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalStorageClassLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    mount_options: _OptionalStringListInput
+    """mountOptions controls the mountOptions for dynamically provisioned PersistentVolumes of this storage class. e.g. ["ro", "soft"]. Not validated - mount of the PVs will simply fail if one is invalid."""
+    parameters: _OptionalStringMapInput
+    """parameters holds the parameters for the provisioner that should create volumes of this storage class."""
+    reclaim_policy: _Input[_Literal['Delete', 'Recycle', 'Retain'] | str | None]
+    """reclaimPolicy controls the reclaimPolicy for dynamically provisioned PersistentVolumes of this storage class. Defaults to Delete."""
+    volume_binding_mode: _Input[_Literal['Immediate', 'WaitForFirstConsumer'] | str | None]
+    """volumeBindingMode indicates how PersistentVolumeClaims should be provisioned and bound.  When unset, VolumeBindingImmediate is used. This field is only honored by servers that enable the VolumeScheduling feature."""
+
+class StorageClassArgsDict(_TypedDict, total=False):
+    """StorageClass describes the parameters for a class of storage for which PersistentVolumes can be dynamically provisioned.
+
+    StorageClasses are non-namespaced; the name of the storage class according to etcd is in ObjectMeta.Name."""
+    provisioner: _Required[_StringInput]
+    """provisioner indicates the type of the provisioner."""
+    allow_volume_expansion: _OptionalBooleanInput
+    """allowVolumeExpansion shows whether the storage class allow volume expand."""
+    allowed_topologies: _OptionalTopologySelectorTermListInput
+    """allowedTopologies restrict the node topologies where volumes can be dynamically provisioned. Each volume plugin defines its own supported topology specifications. An empty TopologySelectorTerm list means there is no topology restriction. This field is only honored by servers that enable the VolumeScheduling feature."""
+    api_version: _OptionalStorageK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalStorageClassLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    mount_options: _OptionalStringListInput
+    """mountOptions controls the mountOptions for dynamically provisioned PersistentVolumes of this storage class. e.g. ["ro", "soft"]. Not validated - mount of the PVs will simply fail if one is invalid."""
+    parameters: _OptionalStringMapInput
+    """parameters holds the parameters for the provisioner that should create volumes of this storage class."""
+    reclaim_policy: _Input[_Literal['Delete', 'Recycle', 'Retain'] | str | None]
+    """reclaimPolicy controls the reclaimPolicy for dynamically provisioned PersistentVolumes of this storage class. Defaults to Delete."""
+    volume_binding_mode: _Input[_Literal['Immediate', 'WaitForFirstConsumer'] | str | None]
+    """volumeBindingMode indicates how PersistentVolumeClaims should be provisioned and bound.  When unset, VolumeBindingImmediate is used. This field is only honored by servers that enable the VolumeScheduling feature."""
+
+class VolumeErrorArgs(_Args):
+    """VolumeError captures an error encountered during a volume operation."""
+    def __init__(self, *, error_code: _OptionalIntegerInput = None, message: _OptionalStringInput = None, time: _OptionalStringInput = None) -> None:
+        """VolumeError captures an error encountered during a volume operation.
+
+        :param error_code: errorCode is a numeric gRPC code representing the error encountered during Attach or Detach operations.
+            
+            This field requires the MutableCSINodeAllocatableCount feature gate being enabled to be set.
+        :param message: message represents the error encountered during Attach or Detach operation. This string may be logged, so it should not contain sensitive information.
+        :param time: time represents the time the error was encountered."""
+    error_code: _OptionalIntegerInput
+    """errorCode is a numeric gRPC code representing the error encountered during Attach or Detach operations.
+
+    This field requires the MutableCSINodeAllocatableCount feature gate being enabled to be set."""
+    message: _OptionalStringInput
+    """message represents the error encountered during Attach or Detach operation. This string may be logged, so it should not contain sensitive information."""
+    time: _OptionalStringInput
+    """time represents the time the error was encountered."""
+
+class VolumeErrorArgsDict(_TypedDict, total=False):
+    """VolumeError captures an error encountered during a volume operation."""
+    error_code: _OptionalIntegerInput
+    """errorCode is a numeric gRPC code representing the error encountered during Attach or Detach operations.
+
+    This field requires the MutableCSINodeAllocatableCount feature gate being enabled to be set."""
+    message: _OptionalStringInput
+    """message represents the error encountered during Attach or Detach operation. This string may be logged, so it should not contain sensitive information."""
+    time: _OptionalStringInput
+    """time represents the time the error was encountered."""
+_BooleanInput: _TypeAlias = _Input[bool]
+_OptionalVolumeErrorInput: _TypeAlias = _InputObject[VolumeErrorArgsDict, VolumeErrorArgs] | None
+
+class VolumeAttachmentStatusArgs(_Args):
+    """VolumeAttachmentStatus is the status of a VolumeAttachment request."""
+    def __init__(self, *, attached: _BooleanInput, attach_error: _OptionalVolumeErrorInput = None, attachment_metadata: _OptionalStringMapInput = None, detach_error: _OptionalVolumeErrorInput = None) -> None:
+        """VolumeAttachmentStatus is the status of a VolumeAttachment request.
+
+        :param attach_error: attachError represents the last error encountered during attach operation, if any. This field must only be set by the entity completing the attach operation, i.e. the external-attacher.
+        :param attached: attached indicates the volume is successfully attached. This field must only be set by the entity completing the attach operation, i.e. the external-attacher.
+        :param attachment_metadata: attachmentMetadata is populated with any information returned by the attach operation, upon successful attach, that must be passed into subsequent WaitForAttach or Mount calls. This field must only be set by the entity completing the attach operation, i.e. the external-attacher.
+        :param detach_error: detachError represents the last error encountered during detach operation, if any. This field must only be set by the entity completing the detach operation, i.e. the external-attacher."""
+    attached: _BooleanInput
+    """attached indicates the volume is successfully attached. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
+    attach_error: _OptionalVolumeErrorInput
+    """attachError represents the last error encountered during attach operation, if any. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
+    attachment_metadata: _OptionalStringMapInput
+    """attachmentMetadata is populated with any information returned by the attach operation, upon successful attach, that must be passed into subsequent WaitForAttach or Mount calls. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
+    detach_error: _OptionalVolumeErrorInput
+    """detachError represents the last error encountered during detach operation, if any. This field must only be set by the entity completing the detach operation, i.e. the external-attacher."""
+
+class VolumeAttachmentStatusArgsDict(_TypedDict, total=False):
+    """VolumeAttachmentStatus is the status of a VolumeAttachment request."""
+    attached: _Required[_BooleanInput]
+    """attached indicates the volume is successfully attached. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
+    attach_error: _OptionalVolumeErrorInput
+    """attachError represents the last error encountered during attach operation, if any. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
+    attachment_metadata: _OptionalStringMapInput
+    """attachmentMetadata is populated with any information returned by the attach operation, upon successful attach, that must be passed into subsequent WaitForAttach or Mount calls. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
+    detach_error: _OptionalVolumeErrorInput
+    """detachError represents the last error encountered during detach operation, if any. This field must only be set by the entity completing the detach operation, i.e. the external-attacher."""
+_OptionalPersistentVolumeSpecInput: _TypeAlias = _InputObject[_Core_V1.PersistentVolumeSpecArgsDict, _Core_V1.PersistentVolumeSpecArgs] | None
+
+class VolumeAttachmentSourceArgs(_Args):
+    """VolumeAttachmentSource represents a volume that should be attached. Right now only PersistentVolumes can be attached via external attacher, in the future we may allow also inline volumes in pods. Exactly one member can be set."""
+    def __init__(self, *, inline_volume_spec: _OptionalPersistentVolumeSpecInput = None, persistent_volume_name: _OptionalStringInput = None) -> None:
+        """VolumeAttachmentSource represents a volume that should be attached. Right now only PersistentVolumes can be attached via external attacher, in the future we may allow also inline volumes in pods. Exactly one member can be set.
+
+        :param inline_volume_spec: inlineVolumeSpec contains all the information necessary to attach a persistent volume defined by a pod's inline VolumeSource. This field is populated only for the CSIMigration feature. It contains translated fields from a pod's inline VolumeSource to a PersistentVolumeSpec. This field is beta-level and is only honored by servers that enabled the CSIMigration feature.
+        :param persistent_volume_name: persistentVolumeName represents the name of the persistent volume to attach."""
+    inline_volume_spec: _OptionalPersistentVolumeSpecInput
+    """inlineVolumeSpec contains all the information necessary to attach a persistent volume defined by a pod's inline VolumeSource. This field is populated only for the CSIMigration feature. It contains translated fields from a pod's inline VolumeSource to a PersistentVolumeSpec. This field is beta-level and is only honored by servers that enabled the CSIMigration feature."""
+    persistent_volume_name: _OptionalStringInput
+    """persistentVolumeName represents the name of the persistent volume to attach."""
+
+class VolumeAttachmentSourceArgsDict(_TypedDict, total=False):
+    """VolumeAttachmentSource represents a volume that should be attached. Right now only PersistentVolumes can be attached via external attacher, in the future we may allow also inline volumes in pods. Exactly one member can be set."""
+    inline_volume_spec: _OptionalPersistentVolumeSpecInput
+    """inlineVolumeSpec contains all the information necessary to attach a persistent volume defined by a pod's inline VolumeSource. This field is populated only for the CSIMigration feature. It contains translated fields from a pod's inline VolumeSource to a PersistentVolumeSpec. This field is beta-level and is only honored by servers that enabled the CSIMigration feature."""
+    persistent_volume_name: _OptionalStringInput
+    """persistentVolumeName represents the name of the persistent volume to attach."""
+_OptionalPersistentVolumeSpecPatchInput: _TypeAlias = _InputObject[_Core_V1.PersistentVolumeSpecPatchArgsDict, _Core_V1.PersistentVolumeSpecPatchArgs | _Core_V1.PersistentVolumeSpecArgs] | None
+
+class VolumeAttachmentSourcePatchArgs(_Args):
+    """VolumeAttachmentSource represents a volume that should be attached. Right now only PersistentVolumes can be attached via external attacher, in the future we may allow also inline volumes in pods. Exactly one member can be set."""
+    def __init__(self, *, inline_volume_spec: _OptionalPersistentVolumeSpecPatchInput = None, persistent_volume_name: _OptionalStringInput = None) -> None:
+        """VolumeAttachmentSource represents a volume that should be attached. Right now only PersistentVolumes can be attached via external attacher, in the future we may allow also inline volumes in pods. Exactly one member can be set.
+
+        :param inline_volume_spec: inlineVolumeSpec contains all the information necessary to attach a persistent volume defined by a pod's inline VolumeSource. This field is populated only for the CSIMigration feature. It contains translated fields from a pod's inline VolumeSource to a PersistentVolumeSpec. This field is beta-level and is only honored by servers that enabled the CSIMigration feature.
+        :param persistent_volume_name: persistentVolumeName represents the name of the persistent volume to attach."""
+    inline_volume_spec: _OptionalPersistentVolumeSpecPatchInput
+    """inlineVolumeSpec contains all the information necessary to attach a persistent volume defined by a pod's inline VolumeSource. This field is populated only for the CSIMigration feature. It contains translated fields from a pod's inline VolumeSource to a PersistentVolumeSpec. This field is beta-level and is only honored by servers that enabled the CSIMigration feature."""
+    persistent_volume_name: _OptionalStringInput
+    """persistentVolumeName represents the name of the persistent volume to attach."""
+
+class VolumeAttachmentSourcePatchArgsDict(_TypedDict, total=False):
+    """VolumeAttachmentSource represents a volume that should be attached. Right now only PersistentVolumes can be attached via external attacher, in the future we may allow also inline volumes in pods. Exactly one member can be set."""
+    inline_volume_spec: _OptionalPersistentVolumeSpecPatchInput
+    """inlineVolumeSpec contains all the information necessary to attach a persistent volume defined by a pod's inline VolumeSource. This field is populated only for the CSIMigration feature. It contains translated fields from a pod's inline VolumeSource to a PersistentVolumeSpec. This field is beta-level and is only honored by servers that enabled the CSIMigration feature."""
+    persistent_volume_name: _OptionalStringInput
+    """persistentVolumeName represents the name of the persistent volume to attach."""
+_VolumeAttachmentSourceInput: _TypeAlias = _InputObject[VolumeAttachmentSourceArgsDict, VolumeAttachmentSourceArgs]
+
+class VolumeAttachmentSpecArgs(_Args):
+    """VolumeAttachmentSpec is the specification of a VolumeAttachment request."""
+    def __init__(self, *, attacher: _StringInput, node_name: _StringInput, source: _VolumeAttachmentSourceInput) -> None:
+        """VolumeAttachmentSpec is the specification of a VolumeAttachment request.
+
+        :param attacher: attacher indicates the name of the volume driver that MUST handle this request. This is the name returned by GetPluginName().
+        :param node_name: nodeName represents the node that the volume should be attached to.
+        :param source: source represents the volume that should be attached."""
+    attacher: _StringInput
+    """attacher indicates the name of the volume driver that MUST handle this request. This is the name returned by GetPluginName()."""
+    node_name: _StringInput
+    """nodeName represents the node that the volume should be attached to."""
+    source: _VolumeAttachmentSourceInput
+    """source represents the volume that should be attached."""
+
+class VolumeAttachmentSpecArgsDict(_TypedDict, total=False):
+    """VolumeAttachmentSpec is the specification of a VolumeAttachment request."""
+    attacher: _Required[_StringInput]
+    """attacher indicates the name of the volume driver that MUST handle this request. This is the name returned by GetPluginName()."""
+    node_name: _Required[_StringInput]
+    """nodeName represents the node that the volume should be attached to."""
+    source: _Required[_VolumeAttachmentSourceInput]
+    """source represents the volume that should be attached."""
+_OptionalVolumeAttachmentSourcePatchInput: _TypeAlias = _InputObject[VolumeAttachmentSourcePatchArgsDict, VolumeAttachmentSourcePatchArgs | VolumeAttachmentSourceArgs] | None
+
+class VolumeAttachmentSpecPatchArgs(_Args):
+    """VolumeAttachmentSpec is the specification of a VolumeAttachment request."""
+    def __init__(self, *, attacher: _OptionalStringInput = None, node_name: _OptionalStringInput = None, source: _OptionalVolumeAttachmentSourcePatchInput = None) -> None:
+        """VolumeAttachmentSpec is the specification of a VolumeAttachment request.
+
+        :param attacher: attacher indicates the name of the volume driver that MUST handle this request. This is the name returned by GetPluginName().
+        :param node_name: nodeName represents the node that the volume should be attached to.
+        :param source: source represents the volume that should be attached."""
+    attacher: _OptionalStringInput
+    """attacher indicates the name of the volume driver that MUST handle this request. This is the name returned by GetPluginName()."""
+    node_name: _OptionalStringInput
+    """nodeName represents the node that the volume should be attached to."""
+    source: _OptionalVolumeAttachmentSourcePatchInput
+    """source represents the volume that should be attached."""
+
+class VolumeAttachmentSpecPatchArgsDict(_TypedDict, total=False):
+    """VolumeAttachmentSpec is the specification of a VolumeAttachment request."""
+    attacher: _OptionalStringInput
+    """attacher indicates the name of the volume driver that MUST handle this request. This is the name returned by GetPluginName()."""
+    node_name: _OptionalStringInput
+    """nodeName represents the node that the volume should be attached to."""
+    source: _OptionalVolumeAttachmentSourcePatchInput
+    """source represents the volume that should be attached."""
+_VolumeAttachmentSpecInput: _TypeAlias = _InputObject[VolumeAttachmentSpecArgsDict, VolumeAttachmentSpecArgs]
+_OptionalVolumeAttachmentLiteralInput: _TypeAlias = _Input[_Literal['VolumeAttachment', None]]
+_OptionalVolumeAttachmentStatusInput: _TypeAlias = _InputObject[VolumeAttachmentStatusArgsDict, VolumeAttachmentStatusArgs] | None
+
+class VolumeAttachmentArgs(_Args):
+    """VolumeAttachment captures the intent to attach or detach the specified volume to/from the specified node.
+
+    VolumeAttachment objects are non-namespaced."""
+    def __init__(self, *, spec: _VolumeAttachmentSpecInput, api_version: _OptionalStorageK8sIoV1LiteralInput = None, kind: _OptionalVolumeAttachmentLiteralInput = None, metadata: _OptionalObjectMetaInput = None, status: _OptionalVolumeAttachmentStatusInput = None) -> None:
+        """VolumeAttachment captures the intent to attach or detach the specified volume to/from the specified node.
+
+        VolumeAttachment objects are non-namespaced.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: spec represents specification of the desired attach/detach volume behavior. Populated by the Kubernetes system.
+        :param status: status represents status of the VolumeAttachment request. Populated by the entity completing the attach or detach operation, i.e. the external-attacher."""
+    spec: _VolumeAttachmentSpecInput
+    """spec represents specification of the desired attach/detach volume behavior. Populated by the Kubernetes system."""
+    api_version: _OptionalStorageK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalVolumeAttachmentLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    status: _OptionalVolumeAttachmentStatusInput
+    """status represents status of the VolumeAttachment request. Populated by the entity completing the attach or detach operation, i.e. the external-attacher."""
+
+class VolumeAttachmentArgsDict(_TypedDict, total=False):
+    """VolumeAttachment captures the intent to attach or detach the specified volume to/from the specified node.
+
+    VolumeAttachment objects are non-namespaced."""
+    spec: _Required[_VolumeAttachmentSpecInput]
+    """spec represents specification of the desired attach/detach volume behavior. Populated by the Kubernetes system."""
+    api_version: _OptionalStorageK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalVolumeAttachmentLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    status: _OptionalVolumeAttachmentStatusInput
+    """status represents status of the VolumeAttachment request. Populated by the entity completing the attach or detach operation, i.e. the external-attacher."""
+_OptionalVolumeAttributesClassLiteralInput: _TypeAlias = _Input[_Literal['VolumeAttributesClass', None]]
+
+class VolumeAttributesClassArgs(_Args):
+    """VolumeAttributesClass represents a specification of mutable volume attributes defined by the CSI driver. The class can be specified during dynamic provisioning of PersistentVolumeClaims, and changed in the PersistentVolumeClaim spec after provisioning."""
+    def __init__(self, *, driver_name: _StringInput, api_version: _OptionalStorageK8sIoV1LiteralInput = None, kind: _OptionalVolumeAttributesClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, parameters: _OptionalStringMapInput = None) -> None:
+        """VolumeAttributesClass represents a specification of mutable volume attributes defined by the CSI driver. The class can be specified during dynamic provisioning of PersistentVolumeClaims, and changed in the PersistentVolumeClaim spec after provisioning.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param driver_name: driverName is the name of the CSI driver This field is immutable.
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param parameters: parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
+            
+            This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
+    driver_name: _StringInput
+    """driverName is the name of the CSI driver This field is immutable."""
+    api_version: _OptionalStorageK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalVolumeAttributesClassLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    parameters: _OptionalStringMapInput
+    """parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
+
+    This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
+
+class VolumeAttributesClassArgsDict(_TypedDict, total=False):
+    """VolumeAttributesClass represents a specification of mutable volume attributes defined by the CSI driver. The class can be specified during dynamic provisioning of PersistentVolumeClaims, and changed in the PersistentVolumeClaim spec after provisioning."""
+    driver_name: _Required[_StringInput]
+    """driverName is the name of the CSI driver This field is immutable."""
+    api_version: _OptionalStorageK8sIoV1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalVolumeAttributesClassLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    parameters: _OptionalStringMapInput
+    """parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
+
+    This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
 
 class CSIDriverInitArgs(_Args):
     """The arguments of CSIDriver."""
-    def __init__(self, *, spec: _InputObject[CSIDriverSpecArgsDict, CSIDriverSpecArgs], api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, kind: _Input[_Literal['CSIDriver', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _CSIDriverSpecInput, api_version: _OptionalStorageK8sIoV1LiteralInput = None, kind: _OptionalCSIDriverLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of CSIDriver.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata is the standard object metadata. metadata.Name indicates the name of the CSI driver that this object refers to; it MUST be the same name returned by the CSI GetPluginName() call for that driver. The driver name must be 63 characters or less, beginning and ending with an alphanumeric character ([a-z0-9A-Z]) with dashes (-), dots (.), and alphanumerics between. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: spec represents the specification of the CSI Driver."""
-    spec: _InputObject[CSIDriverSpecArgsDict, CSIDriverSpecArgs]
+    spec: _CSIDriverSpecInput
     """spec represents the specification of the CSI Driver."""
-    api_version: _Input[_Literal['storage.k8s.io/v1', None]]
+    api_version: _OptionalStorageK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['CSIDriver', None]]
+    kind: _OptionalCSIDriverLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """metadata is the standard object metadata. metadata.Name indicates the name of the CSI driver that this object refers to; it MUST be the same name returned by the CSI GetPluginName() call for that driver. The driver name must be 63 characters or less, beginning and ending with an alphanumeric character ([a-z0-9A-Z]) with dashes (-), dots (.), and alphanumerics between. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+_OptionalCSIDriverSpecInput: _TypeAlias = _InputObject[CSIDriverSpecArgsDict, CSIDriverSpecArgs] | None
 
 class CSIDriver(_KindResource[_Storage_V1_Outputs.CSIDriver]):
     """CSIDriver captures information about a Container Storage Interface (CSI) volume driver deployed on the cluster. Kubernetes attach detach controller uses this object to determine whether attach is required. Kubelet uses this object to determine whether pod information needs to be passed on mount. CSIDriver objects are non-namespaced."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, kind: _Input[_Literal['CSIDriver', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[CSIDriverSpecArgsDict, CSIDriverSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1LiteralInput = None, kind: _OptionalCSIDriverLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalCSIDriverSpecInput = None) -> None:
         """CSIDriver captures information about a Container Storage Interface (CSI) volume driver deployed on the cluster. Kubernetes attach detach controller uses this object to determine whether attach is required. Kubelet uses this object to determine whether pod information needs to be passed on mount. CSIDriver objects are non-namespaced.
 
         :param resource_name: The name of the resource in the stack.
@@ -73,29 +1274,33 @@ class CSIDriver(_KindResource[_Storage_V1_Outputs.CSIDriver]):
     @property
     def spec(self) -> _Output[_Storage_V1_Outputs.CSIDriverSpec]:
         """spec represents the specification of the CSI Driver."""
+_CSIDriverListInput: _TypeAlias = _InputList[_InputObject[CSIDriverArgsDict, CSIDriverArgs]]
+_OptionalCSIDriverListLiteralInput: _TypeAlias = _Input[_Literal['CSIDriverList', None]]
+_OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
 class CSIDriverListArgs(_Args):
     """The arguments of CSIDriverList."""
-    def __init__(self, *, items: _InputList[_InputObject[CSIDriverArgsDict, CSIDriverArgs]], api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, kind: _Input[_Literal['CSIDriverList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _CSIDriverListInput, api_version: _OptionalStorageK8sIoV1LiteralInput = None, kind: _OptionalCSIDriverListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of CSIDriverList.
 
         :param api_version: The API version of the list.
         :param items: The CSIDriver objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[CSIDriverArgsDict, CSIDriverArgs]]
+    items: _CSIDriverListInput
     """The CSIDriver objects."""
-    api_version: _Input[_Literal['storage.k8s.io/v1', None]]
+    api_version: _OptionalStorageK8sIoV1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['CSIDriverList', None]]
+    kind: _OptionalCSIDriverListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalCSIDriverListInput: _TypeAlias = _InputList[_InputObject[CSIDriverArgsDict, CSIDriverArgs]] | None
 
 class CSIDriverList(_ListResource[_InputObject[CSIDriverArgsDict, CSIDriverArgs] | CSIDriverInitArgs, CSIDriver]):
     """A list of CSIDriver objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, items: _InputList[_InputObject[CSIDriverArgsDict, CSIDriverArgs]] | None = None, kind: _Input[_Literal['CSIDriverList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1LiteralInput = None, items: _OptionalCSIDriverListInput = None, kind: _OptionalCSIDriverListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of CSIDriver objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -123,23 +1328,25 @@ class CSIDriverList(_ListResource[_InputObject[CSIDriverArgsDict, CSIDriverArgs]
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalObjectMetaPatchInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+_OptionalCSIDriverSpecPatchInput: _TypeAlias = _InputObject[CSIDriverSpecPatchArgsDict, CSIDriverSpecPatchArgs | CSIDriverSpecArgs] | None
 
 class CSIDriverPatchArgs(_Args):
     """The arguments of CSIDriverPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, kind: _Input[_Literal['CSIDriver', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[CSIDriverSpecPatchArgsDict, CSIDriverSpecPatchArgs | CSIDriverSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalStorageK8sIoV1LiteralInput = None, kind: _OptionalCSIDriverLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalCSIDriverSpecPatchInput = None) -> None:
         """The arguments of CSIDriverPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata is the standard object metadata. metadata.Name indicates the name of the CSI driver that this object refers to; it MUST be the same name returned by the CSI GetPluginName() call for that driver. The driver name must be 63 characters or less, beginning and ending with an alphanumeric character ([a-z0-9A-Z]) with dashes (-), dots (.), and alphanumerics between. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: spec represents the specification of the CSI Driver."""
-    api_version: _Input[_Literal['storage.k8s.io/v1', None]]
+    api_version: _OptionalStorageK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['CSIDriver', None]]
+    kind: _OptionalCSIDriverLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """metadata is the standard object metadata. metadata.Name indicates the name of the CSI driver that this object refers to; it MUST be the same name returned by the CSI GetPluginName() call for that driver. The driver name must be 63 characters or less, beginning and ending with an alphanumeric character ([a-z0-9A-Z]) with dashes (-), dots (.), and alphanumerics between. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[CSIDriverSpecPatchArgsDict, CSIDriverSpecPatchArgs | CSIDriverSpecArgs] | None
+    spec: _OptionalCSIDriverSpecPatchInput
     """spec represents the specification of the CSI Driver."""
 
 class CSIDriverPatch(_ManagedResource):
@@ -147,7 +1354,7 @@ class CSIDriverPatch(_ManagedResource):
 
     CSIDriver captures information about a Container Storage Interface (CSI) volume driver deployed on the cluster. Kubernetes attach detach controller uses this object to determine whether attach is required. Kubelet uses this object to determine whether pod information needs to be passed on mount. CSIDriver objects are non-namespaced."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, kind: _Input[_Literal['CSIDriver', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[CSIDriverSpecPatchArgsDict, CSIDriverSpecPatchArgs | CSIDriverSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1LiteralInput = None, kind: _OptionalCSIDriverLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalCSIDriverSpecPatchInput = None) -> None:
         """Sets some fields of an existing CSIDriver by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         CSIDriver captures information about a Container Storage Interface (CSI) volume driver deployed on the cluster. Kubernetes attach detach controller uses this object to determine whether attach is required. Kubelet uses this object to determine whether pod information needs to be passed on mount. CSIDriver objects are non-namespaced.
@@ -182,26 +1389,27 @@ class CSIDriverPatch(_ManagedResource):
 
 class CSINodeInitArgs(_Args):
     """The arguments of CSINode."""
-    def __init__(self, *, spec: _InputObject[CSINodeSpecArgsDict, CSINodeSpecArgs], api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, kind: _Input[_Literal['CSINode', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _CSINodeSpecInput, api_version: _OptionalStorageK8sIoV1LiteralInput = None, kind: _OptionalCSINodeLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of CSINode.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata is the standard object metadata. metadata.name must be the Kubernetes node name.
         :param spec: spec is the specification of CSINode"""
-    spec: _InputObject[CSINodeSpecArgsDict, CSINodeSpecArgs]
+    spec: _CSINodeSpecInput
     """spec is the specification of CSINode"""
-    api_version: _Input[_Literal['storage.k8s.io/v1', None]]
+    api_version: _OptionalStorageK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['CSINode', None]]
+    kind: _OptionalCSINodeLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """metadata is the standard object metadata. metadata.name must be the Kubernetes node name."""
+_OptionalCSINodeSpecInput: _TypeAlias = _InputObject[CSINodeSpecArgsDict, CSINodeSpecArgs] | None
 
 class CSINode(_KindResource[_Storage_V1_Outputs.CSINode]):
     """CSINode holds information about all CSI drivers installed on a node. CSI drivers do not need to create the CSINode object directly. As long as they use the node-driver-registrar sidecar container, the kubelet will automatically populate the CSINode object for the CSI driver as part of kubelet plugin registration. CSINode has the same name as a node. If the object is missing, it means either there are no CSI Drivers available on the node, or the Kubelet version is low enough that it doesn't create this object. CSINode has an OwnerReference that points to the corresponding node object."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, kind: _Input[_Literal['CSINode', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[CSINodeSpecArgsDict, CSINodeSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1LiteralInput = None, kind: _OptionalCSINodeLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalCSINodeSpecInput = None) -> None:
         """CSINode holds information about all CSI drivers installed on a node. CSI drivers do not need to create the CSINode object directly. As long as they use the node-driver-registrar sidecar container, the kubelet will automatically populate the CSINode object for the CSI driver as part of kubelet plugin registration. CSINode has the same name as a node. If the object is missing, it means either there are no CSI Drivers available on the node, or the Kubelet version is low enough that it doesn't create this object. CSINode has an OwnerReference that points to the corresponding node object.
 
         :param resource_name: The name of the resource in the stack.
@@ -232,29 +1440,32 @@ class CSINode(_KindResource[_Storage_V1_Outputs.CSINode]):
     @property
     def status(self) -> _Output[_Storage_V1_Outputs.CSINodeStatus | None]:
         """status contains health and status information for the node's storage."""
+_CSINodeListInput: _TypeAlias = _InputList[_InputObject[CSINodeArgsDict, CSINodeArgs]]
+_OptionalCSINodeListLiteralInput: _TypeAlias = _Input[_Literal['CSINodeList', None]]
 
 class CSINodeListArgs(_Args):
     """The arguments of CSINodeList."""
-    def __init__(self, *, items: _InputList[_InputObject[CSINodeArgsDict, CSINodeArgs]], api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, kind: _Input[_Literal['CSINodeList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _CSINodeListInput, api_version: _OptionalStorageK8sIoV1LiteralInput = None, kind: _OptionalCSINodeListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of CSINodeList.
 
         :param api_version: The API version of the list.
         :param items: The CSINode objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[CSINodeArgsDict, CSINodeArgs]]
+    items: _CSINodeListInput
     """The CSINode objects."""
-    api_version: _Input[_Literal['storage.k8s.io/v1', None]]
+    api_version: _OptionalStorageK8sIoV1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['CSINodeList', None]]
+    kind: _OptionalCSINodeListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalCSINodeListInput: _TypeAlias = _InputList[_InputObject[CSINodeArgsDict, CSINodeArgs]] | None
 
 class CSINodeList(_ListResource[_InputObject[CSINodeArgsDict, CSINodeArgs] | CSINodeInitArgs, CSINode]):
     """A list of CSINode objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, items: _InputList[_InputObject[CSINodeArgsDict, CSINodeArgs]] | None = None, kind: _Input[_Literal['CSINodeList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1LiteralInput = None, items: _OptionalCSINodeListInput = None, kind: _OptionalCSINodeListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of CSINode objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -282,23 +1493,24 @@ class CSINodeList(_ListResource[_InputObject[CSINodeArgsDict, CSINodeArgs] | CSI
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalCSINodeSpecPatchInput: _TypeAlias = _InputObject[CSINodeSpecPatchArgsDict, CSINodeSpecPatchArgs | CSINodeSpecArgs] | None
 
 class CSINodePatchArgs(_Args):
     """The arguments of CSINodePatch."""
-    def __init__(self, *, api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, kind: _Input[_Literal['CSINode', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[CSINodeSpecPatchArgsDict, CSINodeSpecPatchArgs | CSINodeSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalStorageK8sIoV1LiteralInput = None, kind: _OptionalCSINodeLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalCSINodeSpecPatchInput = None) -> None:
         """The arguments of CSINodePatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata is the standard object metadata. metadata.name must be the Kubernetes node name.
         :param spec: spec is the specification of CSINode"""
-    api_version: _Input[_Literal['storage.k8s.io/v1', None]]
+    api_version: _OptionalStorageK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['CSINode', None]]
+    kind: _OptionalCSINodeLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """metadata is the standard object metadata. metadata.name must be the Kubernetes node name."""
-    spec: _InputObject[CSINodeSpecPatchArgsDict, CSINodeSpecPatchArgs | CSINodeSpecArgs] | None
+    spec: _OptionalCSINodeSpecPatchInput
     """spec is the specification of CSINode"""
 
 class CSINodePatch(_ManagedResource):
@@ -306,7 +1518,7 @@ class CSINodePatch(_ManagedResource):
 
     CSINode holds information about all CSI drivers installed on a node. CSI drivers do not need to create the CSINode object directly. As long as they use the node-driver-registrar sidecar container, the kubelet will automatically populate the CSINode object for the CSI driver as part of kubelet plugin registration. CSINode has the same name as a node. If the object is missing, it means either there are no CSI Drivers available on the node, or the Kubelet version is low enough that it doesn't create this object. CSINode has an OwnerReference that points to the corresponding node object."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, kind: _Input[_Literal['CSINode', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[CSINodeSpecPatchArgsDict, CSINodeSpecPatchArgs | CSINodeSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1LiteralInput = None, kind: _OptionalCSINodeLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalCSINodeSpecPatchInput = None) -> None:
         """Sets some fields of an existing CSINode by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         CSINode holds information about all CSI drivers installed on a node. CSI drivers do not need to create the CSINode object directly. As long as they use the node-driver-registrar sidecar container, the kubelet will automatically populate the CSINode object for the CSI driver as part of kubelet plugin registration. CSINode has the same name as a node. If the object is missing, it means either there are no CSI Drivers available on the node, or the Kubelet version is low enough that it doesn't create this object. CSINode has an OwnerReference that points to the corresponding node object.
@@ -344,7 +1556,7 @@ class CSINodePatch(_ManagedResource):
 
 class CSIStorageCapacityInitArgs(_Args):
     """The arguments of CSIStorageCapacity."""
-    def __init__(self, *, storage_class_name: _Input[str], api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, capacity: _Input[str | float | None] = None, kind: _Input[_Literal['CSIStorageCapacity', None]] = None, maximum_volume_size: _Input[str | float | None] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, node_topology: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None = None) -> None:
+    def __init__(self, *, storage_class_name: _StringInput, api_version: _OptionalStorageK8sIoV1LiteralInput = None, capacity: _OptionalQuantityInput = None, kind: _OptionalCSIStorageCapacityLiteralInput = None, maximum_volume_size: _OptionalQuantityInput = None, metadata: _OptionalObjectMetaInput = None, node_topology: _OptionalLabelSelectorInput = None) -> None:
         """The arguments of CSIStorageCapacity.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -362,27 +1574,27 @@ class CSIStorageCapacityInitArgs(_Args):
             More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param node_topology: nodeTopology defines which nodes have access to the storage for which capacity was reported. If not set, the storage is not accessible from any node in the cluster. If empty, the storage is accessible from all nodes. This field is immutable.
         :param storage_class_name: storageClassName represents the name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable."""
-    storage_class_name: _Input[str]
+    storage_class_name: _StringInput
     """storageClassName represents the name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable."""
-    api_version: _Input[_Literal['storage.k8s.io/v1', None]]
+    api_version: _OptionalStorageK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    capacity: _Input[str | float | None]
+    capacity: _OptionalQuantityInput
     """capacity is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
 
     The semantic is currently (CSI spec 1.2) defined as: The available capacity, in bytes, of the storage that can be used to provision volumes. If not set, that information is currently unavailable."""
-    kind: _Input[_Literal['CSIStorageCapacity', None]]
+    kind: _OptionalCSIStorageCapacityLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    maximum_volume_size: _Input[str | float | None]
+    maximum_volume_size: _OptionalQuantityInput
     """maximumVolumeSize is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
 
     This is defined since CSI spec 1.4.0 as the largest size that may be used in a CreateVolumeRequest.capacity_range.required_bytes field to create a volume with the same parameters as those in GetCapacityRequest. The corresponding value in the Kubernetes API is ResourceRequirements.Requests in a volume claim."""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """metadata is the standard object metadata. The name has no particular meaning. It must be a DNS subdomain (dots allowed, 253 characters). To ensure that there are no conflicts with other CSI drivers on the cluster, the recommendation is to use csisc-<uuid>, a generated name, or a reverse-domain name which ends with the unique CSI driver name.
 
     Objects are namespaced.
 
     More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    node_topology: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
+    node_topology: _OptionalLabelSelectorInput
     """nodeTopology defines which nodes have access to the storage for which capacity was reported. If not set, the storage is not accessible from any node in the cluster. If empty, the storage is accessible from all nodes. This field is immutable."""
 
 class CSIStorageCapacity(_KindResource[_Storage_V1_Outputs.CSIStorageCapacity]):
@@ -396,7 +1608,7 @@ class CSIStorageCapacity(_KindResource[_Storage_V1_Outputs.CSIStorageCapacity]):
 
     They are consumed by the kube-scheduler when a CSI driver opts into capacity-aware scheduling with CSIDriverSpec.StorageCapacity. The scheduler compares the MaximumVolumeSize against the requested size of pending volumes to filter out unsuitable nodes. If MaximumVolumeSize is unset, it falls back to a comparison against the less precise Capacity. If that is also unset, the scheduler assumes that capacity is insufficient and tries some other node."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, capacity: _Input[str | float | None] = None, kind: _Input[_Literal['CSIStorageCapacity', None]] = None, maximum_volume_size: _Input[str | float | None] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, node_topology: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None = None, storage_class_name: _Input[str | None] = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1LiteralInput = None, capacity: _OptionalQuantityInput = None, kind: _OptionalCSIStorageCapacityLiteralInput = None, maximum_volume_size: _OptionalQuantityInput = None, metadata: _OptionalObjectMetaInput = None, node_topology: _OptionalLabelSelectorInput = None, storage_class_name: _OptionalStringInput = None) -> None:
         """CSIStorageCapacity stores the result of one CSI GetCapacity call. For a given StorageClass, this describes the available capacity in a particular topology segment.  This can be used when considering where to instantiate new PersistentVolumes.
 
         For example this can express things like: - StorageClass "standard" has "1234 GiB" available in "topology.kubernetes.io/zone=us-east1" - StorageClass "localssd" has "10 GiB" available in "kubernetes.io/hostname=knode-abc123"
@@ -468,29 +1680,32 @@ class CSIStorageCapacity(_KindResource[_Storage_V1_Outputs.CSIStorageCapacity]):
     @property
     def storage_class_name(self) -> _Output[str]:
         """storageClassName represents the name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable."""
+_CSIStorageCapacityListInput: _TypeAlias = _InputList[_InputObject[CSIStorageCapacityArgsDict, CSIStorageCapacityArgs]]
+_OptionalCSIStorageCapacityListLiteralInput: _TypeAlias = _Input[_Literal['CSIStorageCapacityList', None]]
 
 class CSIStorageCapacityListArgs(_Args):
     """The arguments of CSIStorageCapacityList."""
-    def __init__(self, *, items: _InputList[_InputObject[CSIStorageCapacityArgsDict, CSIStorageCapacityArgs]], api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, kind: _Input[_Literal['CSIStorageCapacityList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _CSIStorageCapacityListInput, api_version: _OptionalStorageK8sIoV1LiteralInput = None, kind: _OptionalCSIStorageCapacityListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of CSIStorageCapacityList.
 
         :param api_version: The API version of the list.
         :param items: The CSIStorageCapacity objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[CSIStorageCapacityArgsDict, CSIStorageCapacityArgs]]
+    items: _CSIStorageCapacityListInput
     """The CSIStorageCapacity objects."""
-    api_version: _Input[_Literal['storage.k8s.io/v1', None]]
+    api_version: _OptionalStorageK8sIoV1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['CSIStorageCapacityList', None]]
+    kind: _OptionalCSIStorageCapacityListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalCSIStorageCapacityListInput: _TypeAlias = _InputList[_InputObject[CSIStorageCapacityArgsDict, CSIStorageCapacityArgs]] | None
 
 class CSIStorageCapacityList(_ListResource[_InputObject[CSIStorageCapacityArgsDict, CSIStorageCapacityArgs] | CSIStorageCapacityInitArgs, CSIStorageCapacity]):
     """A list of CSIStorageCapacity objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, items: _InputList[_InputObject[CSIStorageCapacityArgsDict, CSIStorageCapacityArgs]] | None = None, kind: _Input[_Literal['CSIStorageCapacityList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1LiteralInput = None, items: _OptionalCSIStorageCapacityListInput = None, kind: _OptionalCSIStorageCapacityListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of CSIStorageCapacity objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -518,10 +1733,11 @@ class CSIStorageCapacityList(_ListResource[_InputObject[CSIStorageCapacityArgsDi
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalLabelSelectorPatchInput: _TypeAlias = _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
 
 class CSIStorageCapacityPatchArgs(_Args):
     """The arguments of CSIStorageCapacityPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, capacity: _Input[str | float | None] = None, kind: _Input[_Literal['CSIStorageCapacity', None]] = None, maximum_volume_size: _Input[str | float | None] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, node_topology: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None = None, storage_class_name: _Input[str | None] = None) -> None:
+    def __init__(self, *, api_version: _OptionalStorageK8sIoV1LiteralInput = None, capacity: _OptionalQuantityInput = None, kind: _OptionalCSIStorageCapacityLiteralInput = None, maximum_volume_size: _OptionalQuantityInput = None, metadata: _OptionalObjectMetaPatchInput = None, node_topology: _OptionalLabelSelectorPatchInput = None, storage_class_name: _OptionalStringInput = None) -> None:
         """The arguments of CSIStorageCapacityPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -539,27 +1755,27 @@ class CSIStorageCapacityPatchArgs(_Args):
             More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param node_topology: nodeTopology defines which nodes have access to the storage for which capacity was reported. If not set, the storage is not accessible from any node in the cluster. If empty, the storage is accessible from all nodes. This field is immutable.
         :param storage_class_name: storageClassName represents the name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable."""
-    api_version: _Input[_Literal['storage.k8s.io/v1', None]]
+    api_version: _OptionalStorageK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    capacity: _Input[str | float | None]
+    capacity: _OptionalQuantityInput
     """capacity is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
 
     The semantic is currently (CSI spec 1.2) defined as: The available capacity, in bytes, of the storage that can be used to provision volumes. If not set, that information is currently unavailable."""
-    kind: _Input[_Literal['CSIStorageCapacity', None]]
+    kind: _OptionalCSIStorageCapacityLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    maximum_volume_size: _Input[str | float | None]
+    maximum_volume_size: _OptionalQuantityInput
     """maximumVolumeSize is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
 
     This is defined since CSI spec 1.4.0 as the largest size that may be used in a CreateVolumeRequest.capacity_range.required_bytes field to create a volume with the same parameters as those in GetCapacityRequest. The corresponding value in the Kubernetes API is ResourceRequirements.Requests in a volume claim."""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """metadata is the standard object metadata. The name has no particular meaning. It must be a DNS subdomain (dots allowed, 253 characters). To ensure that there are no conflicts with other CSI drivers on the cluster, the recommendation is to use csisc-<uuid>, a generated name, or a reverse-domain name which ends with the unique CSI driver name.
 
     Objects are namespaced.
 
     More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    node_topology: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
+    node_topology: _OptionalLabelSelectorPatchInput
     """nodeTopology defines which nodes have access to the storage for which capacity was reported. If not set, the storage is not accessible from any node in the cluster. If empty, the storage is accessible from all nodes. This field is immutable."""
-    storage_class_name: _Input[str | None]
+    storage_class_name: _OptionalStringInput
     """storageClassName represents the name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable."""
 
 class CSIStorageCapacityPatch(_ManagedResource):
@@ -575,7 +1791,7 @@ class CSIStorageCapacityPatch(_ManagedResource):
 
     They are consumed by the kube-scheduler when a CSI driver opts into capacity-aware scheduling with CSIDriverSpec.StorageCapacity. The scheduler compares the MaximumVolumeSize against the requested size of pending volumes to filter out unsuitable nodes. If MaximumVolumeSize is unset, it falls back to a comparison against the less precise Capacity. If that is also unset, the scheduler assumes that capacity is insufficient and tries some other node."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, capacity: _Input[str | float | None] = None, kind: _Input[_Literal['CSIStorageCapacity', None]] = None, maximum_volume_size: _Input[str | float | None] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, node_topology: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None = None, storage_class_name: _Input[str | None] = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1LiteralInput = None, capacity: _OptionalQuantityInput = None, kind: _OptionalCSIStorageCapacityLiteralInput = None, maximum_volume_size: _OptionalQuantityInput = None, metadata: _OptionalObjectMetaPatchInput = None, node_topology: _OptionalLabelSelectorPatchInput = None, storage_class_name: _OptionalStringInput = None) -> None:
         """Sets some fields of an existing CSIStorageCapacity by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         CSIStorageCapacity stores the result of one CSI GetCapacity call. For a given StorageClass, this describes the available capacity in a particular topology segment.  This can be used when considering where to instantiate new PersistentVolumes.
@@ -654,7 +1870,7 @@ class CSIStorageCapacityPatch(_ManagedResource):
 
 class StorageClassInitArgs(_Args):
     """The arguments of StorageClass."""
-    def __init__(self, *, provisioner: _Input[str], allow_volume_expansion: _Input[bool | None] = None, allowed_topologies: _InputList[_InputObject[_Core_V1.TopologySelectorTermArgsDict, _Core_V1.TopologySelectorTermArgs]] | None = None, api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, kind: _Input[_Literal['StorageClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, mount_options: _Input[_Sequence[_Input[str]] | None] = None, parameters: _Input[_Mapping[str, _Input[str]] | None] = None, reclaim_policy: _Input[_Literal['Delete', 'Recycle', 'Retain'] | str | None] = None, volume_binding_mode: _Input[_Literal['Immediate', 'WaitForFirstConsumer'] | str | None] = None) -> None:
+    def __init__(self, *, provisioner: _StringInput, allow_volume_expansion: _OptionalBooleanInput = None, allowed_topologies: _OptionalTopologySelectorTermListInput = None, api_version: _OptionalStorageK8sIoV1LiteralInput = None, kind: _OptionalStorageClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, mount_options: _OptionalStringListInput = None, parameters: _OptionalStringMapInput = None, reclaim_policy: _Input[_Literal['Delete', 'Recycle', 'Retain'] | str | None] = None, volume_binding_mode: _Input[_Literal['Immediate', 'WaitForFirstConsumer'] | str | None] = None) -> None:
         """The arguments of StorageClass.
 
         :param allow_volume_expansion: allowVolumeExpansion shows whether the storage class allow volume expand.
@@ -667,21 +1883,21 @@ class StorageClassInitArgs(_Args):
         :param provisioner: provisioner indicates the type of the provisioner.
         :param reclaim_policy: reclaimPolicy controls the reclaimPolicy for dynamically provisioned PersistentVolumes of this storage class. Defaults to Delete.
         :param volume_binding_mode: volumeBindingMode indicates how PersistentVolumeClaims should be provisioned and bound.  When unset, VolumeBindingImmediate is used. This field is only honored by servers that enable the VolumeScheduling feature."""
-    provisioner: _Input[str]
+    provisioner: _StringInput
     """provisioner indicates the type of the provisioner."""
-    allow_volume_expansion: _Input[bool | None]
+    allow_volume_expansion: _OptionalBooleanInput
     """allowVolumeExpansion shows whether the storage class allow volume expand."""
-    allowed_topologies: _InputList[_InputObject[_Core_V1.TopologySelectorTermArgsDict, _Core_V1.TopologySelectorTermArgs]] | None
+    allowed_topologies: _OptionalTopologySelectorTermListInput
     """allowedTopologies restrict the node topologies where volumes can be dynamically provisioned. Each volume plugin defines its own supported topology specifications. An empty TopologySelectorTerm list means there is no topology restriction. This field is only honored by servers that enable the VolumeScheduling feature."""
-    api_version: _Input[_Literal['storage.k8s.io/v1', None]]
+    api_version: _OptionalStorageK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['StorageClass', None]]
+    kind: _OptionalStorageClassLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    mount_options: _Input[_Sequence[_Input[str]] | None]
+    mount_options: _OptionalStringListInput
     """mountOptions controls the mountOptions for dynamically provisioned PersistentVolumes of this storage class. e.g. ["ro", "soft"]. Not validated - mount of the PVs will simply fail if one is invalid."""
-    parameters: _Input[_Mapping[str, _Input[str]] | None]
+    parameters: _OptionalStringMapInput
     """parameters holds the parameters for the provisioner that should create volumes of this storage class."""
     reclaim_policy: _Input[_Literal['Delete', 'Recycle', 'Retain'] | str | None]
     """reclaimPolicy controls the reclaimPolicy for dynamically provisioned PersistentVolumes of this storage class. Defaults to Delete."""
@@ -693,7 +1909,7 @@ class StorageClass(_KindResource[_Storage_V1_Outputs.StorageClass]):
 
     StorageClasses are non-namespaced; the name of the storage class according to etcd is in ObjectMeta.Name."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, allow_volume_expansion: _Input[bool | None] = None, allowed_topologies: _InputList[_InputObject[_Core_V1.TopologySelectorTermArgsDict, _Core_V1.TopologySelectorTermArgs]] | None = None, api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, kind: _Input[_Literal['StorageClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, mount_options: _Input[_Sequence[_Input[str]] | None] = None, parameters: _Input[_Mapping[str, _Input[str]] | None] = None, provisioner: _Input[str | None] = None, reclaim_policy: _Input[_Literal['Delete', 'Recycle', 'Retain'] | str | None] = None, volume_binding_mode: _Input[_Literal['Immediate', 'WaitForFirstConsumer'] | str | None] = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, allow_volume_expansion: _OptionalBooleanInput = None, allowed_topologies: _OptionalTopologySelectorTermListInput = None, api_version: _OptionalStorageK8sIoV1LiteralInput = None, kind: _OptionalStorageClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, mount_options: _OptionalStringListInput = None, parameters: _OptionalStringMapInput = None, provisioner: _OptionalStringInput = None, reclaim_policy: _Input[_Literal['Delete', 'Recycle', 'Retain'] | str | None] = None, volume_binding_mode: _Input[_Literal['Immediate', 'WaitForFirstConsumer'] | str | None] = None) -> None:
         """StorageClass describes the parameters for a class of storage for which PersistentVolumes can be dynamically provisioned.
 
         StorageClasses are non-namespaced; the name of the storage class according to etcd is in ObjectMeta.Name.
@@ -749,29 +1965,32 @@ class StorageClass(_KindResource[_Storage_V1_Outputs.StorageClass]):
     @property
     def volume_binding_mode(self) -> _Output[str]:
         """volumeBindingMode indicates how PersistentVolumeClaims should be provisioned and bound.  When unset, VolumeBindingImmediate is used. This field is only honored by servers that enable the VolumeScheduling feature."""
+_StorageClassListInput: _TypeAlias = _InputList[_InputObject[StorageClassArgsDict, StorageClassArgs]]
+_OptionalStorageClassListLiteralInput: _TypeAlias = _Input[_Literal['StorageClassList', None]]
 
 class StorageClassListArgs(_Args):
     """The arguments of StorageClassList."""
-    def __init__(self, *, items: _InputList[_InputObject[StorageClassArgsDict, StorageClassArgs]], api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, kind: _Input[_Literal['StorageClassList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _StorageClassListInput, api_version: _OptionalStorageK8sIoV1LiteralInput = None, kind: _OptionalStorageClassListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of StorageClassList.
 
         :param api_version: The API version of the list.
         :param items: The StorageClass objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[StorageClassArgsDict, StorageClassArgs]]
+    items: _StorageClassListInput
     """The StorageClass objects."""
-    api_version: _Input[_Literal['storage.k8s.io/v1', None]]
+    api_version: _OptionalStorageK8sIoV1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['StorageClassList', None]]
+    kind: _OptionalStorageClassListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalStorageClassListInput: _TypeAlias = _InputList[_InputObject[StorageClassArgsDict, StorageClassArgs]] | None
 
 class StorageClassList(_ListResource[_InputObject[StorageClassArgsDict, StorageClassArgs] | StorageClassInitArgs, StorageClass]):
     """A list of StorageClass objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, items: _InputList[_InputObject[StorageClassArgsDict, StorageClassArgs]] | None = None, kind: _Input[_Literal['StorageClassList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1LiteralInput = None, items: _OptionalStorageClassListInput = None, kind: _OptionalStorageClassListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of StorageClass objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -799,10 +2018,11 @@ class StorageClassList(_ListResource[_InputObject[StorageClassArgsDict, StorageC
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalTopologySelectorTermPatchListInput: _TypeAlias = _InputList[_InputObject[_Core_V1.TopologySelectorTermPatchArgsDict, _Core_V1.TopologySelectorTermPatchArgs | _Core_V1.TopologySelectorTermArgs]] | None
 
 class StorageClassPatchArgs(_Args):
     """The arguments of StorageClassPatch."""
-    def __init__(self, *, allow_volume_expansion: _Input[bool | None] = None, allowed_topologies: _InputList[_InputObject[_Core_V1.TopologySelectorTermPatchArgsDict, _Core_V1.TopologySelectorTermPatchArgs | _Core_V1.TopologySelectorTermArgs]] | None = None, api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, kind: _Input[_Literal['StorageClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, mount_options: _Input[_Sequence[_Input[str]] | None] = None, parameters: _Input[_Mapping[str, _Input[str]] | None] = None, provisioner: _Input[str | None] = None, reclaim_policy: _Input[_Literal['Delete', 'Recycle', 'Retain'] | str | None] = None, volume_binding_mode: _Input[_Literal['Immediate', 'WaitForFirstConsumer'] | str | None] = None) -> None:
+    def __init__(self, *, allow_volume_expansion: _OptionalBooleanInput = None, allowed_topologies: _OptionalTopologySelectorTermPatchListInput = None, api_version: _OptionalStorageK8sIoV1LiteralInput = None, kind: _OptionalStorageClassLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, mount_options: _OptionalStringListInput = None, parameters: _OptionalStringMapInput = None, provisioner: _OptionalStringInput = None, reclaim_policy: _Input[_Literal['Delete', 'Recycle', 'Retain'] | str | None] = None, volume_binding_mode: _Input[_Literal['Immediate', 'WaitForFirstConsumer'] | str | None] = None) -> None:
         """The arguments of StorageClassPatch.
 
         :param allow_volume_expansion: allowVolumeExpansion shows whether the storage class allow volume expand.
@@ -815,21 +2035,21 @@ class StorageClassPatchArgs(_Args):
         :param provisioner: provisioner indicates the type of the provisioner.
         :param reclaim_policy: reclaimPolicy controls the reclaimPolicy for dynamically provisioned PersistentVolumes of this storage class. Defaults to Delete.
         :param volume_binding_mode: volumeBindingMode indicates how PersistentVolumeClaims should be provisioned and bound.  When unset, VolumeBindingImmediate is used. This field is only honored by servers that enable the VolumeScheduling feature."""
-    allow_volume_expansion: _Input[bool | None]
+    allow_volume_expansion: _OptionalBooleanInput
     """allowVolumeExpansion shows whether the storage class allow volume expand."""
-    allowed_topologies: _InputList[_InputObject[_Core_V1.TopologySelectorTermPatchArgsDict, _Core_V1.TopologySelectorTermPatchArgs | _Core_V1.TopologySelectorTermArgs]] | None
+    allowed_topologies: _OptionalTopologySelectorTermPatchListInput
     """allowedTopologies restrict the node topologies where volumes can be dynamically provisioned. Each volume plugin defines its own supported topology specifications. An empty TopologySelectorTerm list means there is no topology restriction. This field is only honored by servers that enable the VolumeScheduling feature."""
-    api_version: _Input[_Literal['storage.k8s.io/v1', None]]
+    api_version: _OptionalStorageK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['StorageClass', None]]
+    kind: _OptionalStorageClassLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    mount_options: _Input[_Sequence[_Input[str]] | None]
+    mount_options: _OptionalStringListInput
     """mountOptions controls the mountOptions for dynamically provisioned PersistentVolumes of this storage class. e.g. ["ro", "soft"]. Not validated - mount of the PVs will simply fail if one is invalid."""
-    parameters: _Input[_Mapping[str, _Input[str]] | None]
+    parameters: _OptionalStringMapInput
     """parameters holds the parameters for the provisioner that should create volumes of this storage class."""
-    provisioner: _Input[str | None]
+    provisioner: _OptionalStringInput
     """provisioner indicates the type of the provisioner."""
     reclaim_policy: _Input[_Literal['Delete', 'Recycle', 'Retain'] | str | None]
     """reclaimPolicy controls the reclaimPolicy for dynamically provisioned PersistentVolumes of this storage class. Defaults to Delete."""
@@ -843,7 +2063,7 @@ class StorageClassPatch(_ManagedResource):
 
     StorageClasses are non-namespaced; the name of the storage class according to etcd is in ObjectMeta.Name."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, allow_volume_expansion: _Input[bool | None] = None, allowed_topologies: _InputList[_InputObject[_Core_V1.TopologySelectorTermPatchArgsDict, _Core_V1.TopologySelectorTermPatchArgs | _Core_V1.TopologySelectorTermArgs]] | None = None, api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, kind: _Input[_Literal['StorageClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, mount_options: _Input[_Sequence[_Input[str]] | None] = None, parameters: _Input[_Mapping[str, _Input[str]] | None] = None, provisioner: _Input[str | None] = None, reclaim_policy: _Input[_Literal['Delete', 'Recycle', 'Retain'] | str | None] = None, volume_binding_mode: _Input[_Literal['Immediate', 'WaitForFirstConsumer'] | str | None] = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, allow_volume_expansion: _OptionalBooleanInput = None, allowed_topologies: _OptionalTopologySelectorTermPatchListInput = None, api_version: _OptionalStorageK8sIoV1LiteralInput = None, kind: _OptionalStorageClassLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, mount_options: _OptionalStringListInput = None, parameters: _OptionalStringMapInput = None, provisioner: _OptionalStringInput = None, reclaim_policy: _Input[_Literal['Delete', 'Recycle', 'Retain'] | str | None] = None, volume_binding_mode: _Input[_Literal['Immediate', 'WaitForFirstConsumer'] | str | None] = None) -> None:
         """Sets some fields of an existing StorageClass by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         StorageClass describes the parameters for a class of storage for which PersistentVolumes can be dynamically provisioned.
@@ -906,28 +2126,29 @@ class StorageClassPatch(_ManagedResource):
 
 class VolumeAttachmentInitArgs(_Args):
     """The arguments of VolumeAttachment."""
-    def __init__(self, *, spec: _InputObject[VolumeAttachmentSpecArgsDict, VolumeAttachmentSpecArgs], api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, kind: _Input[_Literal['VolumeAttachment', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _VolumeAttachmentSpecInput, api_version: _OptionalStorageK8sIoV1LiteralInput = None, kind: _OptionalVolumeAttachmentLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of VolumeAttachment.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: spec represents specification of the desired attach/detach volume behavior. Populated by the Kubernetes system."""
-    spec: _InputObject[VolumeAttachmentSpecArgsDict, VolumeAttachmentSpecArgs]
+    spec: _VolumeAttachmentSpecInput
     """spec represents specification of the desired attach/detach volume behavior. Populated by the Kubernetes system."""
-    api_version: _Input[_Literal['storage.k8s.io/v1', None]]
+    api_version: _OptionalStorageK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['VolumeAttachment', None]]
+    kind: _OptionalVolumeAttachmentLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+_OptionalVolumeAttachmentSpecInput: _TypeAlias = _InputObject[VolumeAttachmentSpecArgsDict, VolumeAttachmentSpecArgs] | None
 
 class VolumeAttachment(_KindResource[_Storage_V1_Outputs.VolumeAttachment]):
     """VolumeAttachment captures the intent to attach or detach the specified volume to/from the specified node.
 
     VolumeAttachment objects are non-namespaced."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, kind: _Input[_Literal['VolumeAttachment', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[VolumeAttachmentSpecArgsDict, VolumeAttachmentSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1LiteralInput = None, kind: _OptionalVolumeAttachmentLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalVolumeAttachmentSpecInput = None) -> None:
         """VolumeAttachment captures the intent to attach or detach the specified volume to/from the specified node.
 
         VolumeAttachment objects are non-namespaced.
@@ -962,29 +2183,32 @@ class VolumeAttachment(_KindResource[_Storage_V1_Outputs.VolumeAttachment]):
     @property
     def status(self) -> _Output[_Storage_V1_Outputs.VolumeAttachmentStatus | None]:
         """status represents status of the VolumeAttachment request. Populated by the entity completing the attach or detach operation, i.e. the external-attacher."""
+_VolumeAttachmentListInput: _TypeAlias = _InputList[_InputObject[VolumeAttachmentArgsDict, VolumeAttachmentArgs]]
+_OptionalVolumeAttachmentListLiteralInput: _TypeAlias = _Input[_Literal['VolumeAttachmentList', None]]
 
 class VolumeAttachmentListArgs(_Args):
     """The arguments of VolumeAttachmentList."""
-    def __init__(self, *, items: _InputList[_InputObject[VolumeAttachmentArgsDict, VolumeAttachmentArgs]], api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, kind: _Input[_Literal['VolumeAttachmentList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _VolumeAttachmentListInput, api_version: _OptionalStorageK8sIoV1LiteralInput = None, kind: _OptionalVolumeAttachmentListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of VolumeAttachmentList.
 
         :param api_version: The API version of the list.
         :param items: The VolumeAttachment objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[VolumeAttachmentArgsDict, VolumeAttachmentArgs]]
+    items: _VolumeAttachmentListInput
     """The VolumeAttachment objects."""
-    api_version: _Input[_Literal['storage.k8s.io/v1', None]]
+    api_version: _OptionalStorageK8sIoV1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['VolumeAttachmentList', None]]
+    kind: _OptionalVolumeAttachmentListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalVolumeAttachmentListInput: _TypeAlias = _InputList[_InputObject[VolumeAttachmentArgsDict, VolumeAttachmentArgs]] | None
 
 class VolumeAttachmentList(_ListResource[_InputObject[VolumeAttachmentArgsDict, VolumeAttachmentArgs] | VolumeAttachmentInitArgs, VolumeAttachment]):
     """A list of VolumeAttachment objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, items: _InputList[_InputObject[VolumeAttachmentArgsDict, VolumeAttachmentArgs]] | None = None, kind: _Input[_Literal['VolumeAttachmentList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1LiteralInput = None, items: _OptionalVolumeAttachmentListInput = None, kind: _OptionalVolumeAttachmentListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of VolumeAttachment objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -1012,23 +2236,24 @@ class VolumeAttachmentList(_ListResource[_InputObject[VolumeAttachmentArgsDict, 
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalVolumeAttachmentSpecPatchInput: _TypeAlias = _InputObject[VolumeAttachmentSpecPatchArgsDict, VolumeAttachmentSpecPatchArgs | VolumeAttachmentSpecArgs] | None
 
 class VolumeAttachmentPatchArgs(_Args):
     """The arguments of VolumeAttachmentPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, kind: _Input[_Literal['VolumeAttachment', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[VolumeAttachmentSpecPatchArgsDict, VolumeAttachmentSpecPatchArgs | VolumeAttachmentSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalStorageK8sIoV1LiteralInput = None, kind: _OptionalVolumeAttachmentLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalVolumeAttachmentSpecPatchInput = None) -> None:
         """The arguments of VolumeAttachmentPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: spec represents specification of the desired attach/detach volume behavior. Populated by the Kubernetes system."""
-    api_version: _Input[_Literal['storage.k8s.io/v1', None]]
+    api_version: _OptionalStorageK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['VolumeAttachment', None]]
+    kind: _OptionalVolumeAttachmentLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[VolumeAttachmentSpecPatchArgsDict, VolumeAttachmentSpecPatchArgs | VolumeAttachmentSpecArgs] | None
+    spec: _OptionalVolumeAttachmentSpecPatchInput
     """spec represents specification of the desired attach/detach volume behavior. Populated by the Kubernetes system."""
 
 class VolumeAttachmentPatch(_ManagedResource):
@@ -1038,7 +2263,7 @@ class VolumeAttachmentPatch(_ManagedResource):
 
     VolumeAttachment objects are non-namespaced."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, kind: _Input[_Literal['VolumeAttachment', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[VolumeAttachmentSpecPatchArgsDict, VolumeAttachmentSpecPatchArgs | VolumeAttachmentSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1LiteralInput = None, kind: _OptionalVolumeAttachmentLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalVolumeAttachmentSpecPatchInput = None) -> None:
         """Sets some fields of an existing VolumeAttachment by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         VolumeAttachment captures the intent to attach or detach the specified volume to/from the specified node.
@@ -1080,7 +2305,7 @@ class VolumeAttachmentPatch(_ManagedResource):
 
 class VolumeAttributesClassInitArgs(_Args):
     """The arguments of VolumeAttributesClass."""
-    def __init__(self, *, driver_name: _Input[str], api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, kind: _Input[_Literal['VolumeAttributesClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, parameters: _Input[_Mapping[str, _Input[str]] | None] = None) -> None:
+    def __init__(self, *, driver_name: _StringInput, api_version: _OptionalStorageK8sIoV1LiteralInput = None, kind: _OptionalVolumeAttributesClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, parameters: _OptionalStringMapInput = None) -> None:
         """The arguments of VolumeAttributesClass.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -1090,15 +2315,15 @@ class VolumeAttributesClassInitArgs(_Args):
         :param parameters: parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
             
             This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
-    driver_name: _Input[str]
+    driver_name: _StringInput
     """driverName is the name of the CSI driver This field is immutable."""
-    api_version: _Input[_Literal['storage.k8s.io/v1', None]]
+    api_version: _OptionalStorageK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['VolumeAttributesClass', None]]
+    kind: _OptionalVolumeAttributesClassLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    parameters: _Input[_Mapping[str, _Input[str]] | None]
+    parameters: _OptionalStringMapInput
     """parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
 
     This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
@@ -1106,7 +2331,7 @@ class VolumeAttributesClassInitArgs(_Args):
 class VolumeAttributesClass(_KindResource[_Storage_V1_Outputs.VolumeAttributesClass]):
     """VolumeAttributesClass represents a specification of mutable volume attributes defined by the CSI driver. The class can be specified during dynamic provisioning of PersistentVolumeClaims, and changed in the PersistentVolumeClaim spec after provisioning."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, driver_name: _Input[str | None] = None, kind: _Input[_Literal['VolumeAttributesClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, parameters: _Input[_Mapping[str, _Input[str]] | None] = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1LiteralInput = None, driver_name: _OptionalStringInput = None, kind: _OptionalVolumeAttributesClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, parameters: _OptionalStringMapInput = None) -> None:
         """VolumeAttributesClass represents a specification of mutable volume attributes defined by the CSI driver. The class can be specified during dynamic provisioning of PersistentVolumeClaims, and changed in the PersistentVolumeClaim spec after provisioning.
 
         :param resource_name: The name of the resource in the stack.
@@ -1142,29 +2367,32 @@ class VolumeAttributesClass(_KindResource[_Storage_V1_Outputs.VolumeAttributesCl
         """parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
 
         This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
+_VolumeAttributesClassListInput: _TypeAlias = _InputList[_InputObject[VolumeAttributesClassArgsDict, VolumeAttributesClassArgs]]
+_OptionalVolumeAttributesClassListLiteralInput: _TypeAlias = _Input[_Literal['VolumeAttributesClassList', None]]
 
 class VolumeAttributesClassListArgs(_Args):
     """The arguments of VolumeAttributesClassList."""
-    def __init__(self, *, items: _InputList[_InputObject[VolumeAttributesClassArgsDict, VolumeAttributesClassArgs]], api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, kind: _Input[_Literal['VolumeAttributesClassList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _VolumeAttributesClassListInput, api_version: _OptionalStorageK8sIoV1LiteralInput = None, kind: _OptionalVolumeAttributesClassListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of VolumeAttributesClassList.
 
         :param api_version: The API version of the list.
         :param items: The VolumeAttributesClass objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[VolumeAttributesClassArgsDict, VolumeAttributesClassArgs]]
+    items: _VolumeAttributesClassListInput
     """The VolumeAttributesClass objects."""
-    api_version: _Input[_Literal['storage.k8s.io/v1', None]]
+    api_version: _OptionalStorageK8sIoV1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['VolumeAttributesClassList', None]]
+    kind: _OptionalVolumeAttributesClassListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalVolumeAttributesClassListInput: _TypeAlias = _InputList[_InputObject[VolumeAttributesClassArgsDict, VolumeAttributesClassArgs]] | None
 
 class VolumeAttributesClassList(_ListResource[_InputObject[VolumeAttributesClassArgsDict, VolumeAttributesClassArgs] | VolumeAttributesClassInitArgs, VolumeAttributesClass]):
     """A list of VolumeAttributesClass objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, items: _InputList[_InputObject[VolumeAttributesClassArgsDict, VolumeAttributesClassArgs]] | None = None, kind: _Input[_Literal['VolumeAttributesClassList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1LiteralInput = None, items: _OptionalVolumeAttributesClassListInput = None, kind: _OptionalVolumeAttributesClassListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of VolumeAttributesClass objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -1195,7 +2423,7 @@ class VolumeAttributesClassList(_ListResource[_InputObject[VolumeAttributesClass
 
 class VolumeAttributesClassPatchArgs(_Args):
     """The arguments of VolumeAttributesClassPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, driver_name: _Input[str | None] = None, kind: _Input[_Literal['VolumeAttributesClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, parameters: _Input[_Mapping[str, _Input[str]] | None] = None) -> None:
+    def __init__(self, *, api_version: _OptionalStorageK8sIoV1LiteralInput = None, driver_name: _OptionalStringInput = None, kind: _OptionalVolumeAttributesClassLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, parameters: _OptionalStringMapInput = None) -> None:
         """The arguments of VolumeAttributesClassPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -1205,15 +2433,15 @@ class VolumeAttributesClassPatchArgs(_Args):
         :param parameters: parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
             
             This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
-    api_version: _Input[_Literal['storage.k8s.io/v1', None]]
+    api_version: _OptionalStorageK8sIoV1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    driver_name: _Input[str | None]
+    driver_name: _OptionalStringInput
     """driverName is the name of the CSI driver This field is immutable."""
-    kind: _Input[_Literal['VolumeAttributesClass', None]]
+    kind: _OptionalVolumeAttributesClassLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    parameters: _Input[_Mapping[str, _Input[str]] | None]
+    parameters: _OptionalStringMapInput
     """parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
 
     This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
@@ -1223,7 +2451,7 @@ class VolumeAttributesClassPatch(_ManagedResource):
 
     VolumeAttributesClass represents a specification of mutable volume attributes defined by the CSI driver. The class can be specified during dynamic provisioning of PersistentVolumeClaims, and changed in the PersistentVolumeClaim spec after provisioning."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, driver_name: _Input[str | None] = None, kind: _Input[_Literal['VolumeAttributesClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, parameters: _Input[_Mapping[str, _Input[str]] | None] = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1LiteralInput = None, driver_name: _OptionalStringInput = None, kind: _OptionalVolumeAttributesClassLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, parameters: _OptionalStringMapInput = None) -> None:
         """Sets some fields of an existing VolumeAttributesClass by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         VolumeAttributesClass represents a specification of mutable volume attributes defined by the CSI driver. The class can be specified during dynamic provisioning of PersistentVolumeClaims, and changed in the PersistentVolumeClaim spec after provisioning.
@@ -1263,1166 +2491,3 @@ class VolumeAttributesClassPatch(_ManagedResource):
         """parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
 
         This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
-
-class CSIDriverArgs(_Args):
-    """CSIDriver captures information about a Container Storage Interface (CSI) volume driver deployed on the cluster. Kubernetes attach detach controller uses this object to determine whether attach is required. Kubelet uses this object to determine whether pod information needs to be passed on mount. CSIDriver objects are non-namespaced."""
-    def __init__(self, *, spec: _InputObject[CSIDriverSpecArgsDict, CSIDriverSpecArgs], api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, kind: _Input[_Literal['CSIDriver', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
-        """CSIDriver captures information about a Container Storage Interface (CSI) volume driver deployed on the cluster. Kubernetes attach detach controller uses this object to determine whether attach is required. Kubelet uses this object to determine whether pod information needs to be passed on mount. CSIDriver objects are non-namespaced.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata. metadata.Name indicates the name of the CSI driver that this object refers to; it MUST be the same name returned by the CSI GetPluginName() call for that driver. The driver name must be 63 characters or less, beginning and ending with an alphanumeric character ([a-z0-9A-Z]) with dashes (-), dots (.), and alphanumerics between. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: spec represents the specification of the CSI Driver."""
-    spec: _InputObject[CSIDriverSpecArgsDict, CSIDriverSpecArgs]
-    """spec represents the specification of the CSI Driver."""
-    api_version: _Input[_Literal['storage.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['CSIDriver', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. metadata.Name indicates the name of the CSI driver that this object refers to; it MUST be the same name returned by the CSI GetPluginName() call for that driver. The driver name must be 63 characters or less, beginning and ending with an alphanumeric character ([a-z0-9A-Z]) with dashes (-), dots (.), and alphanumerics between. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-
-class CSIDriverArgsDict(_TypedDict, total=False):
-    """CSIDriver captures information about a Container Storage Interface (CSI) volume driver deployed on the cluster. Kubernetes attach detach controller uses this object to determine whether attach is required. Kubelet uses this object to determine whether pod information needs to be passed on mount. CSIDriver objects are non-namespaced."""
-    spec: _Required[_InputObject[CSIDriverSpecArgsDict, CSIDriverSpecArgs]]
-    """spec represents the specification of the CSI Driver."""
-    api_version: _Input[_Literal['storage.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['CSIDriver', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. metadata.Name indicates the name of the CSI driver that this object refers to; it MUST be the same name returned by the CSI GetPluginName() call for that driver. The driver name must be 63 characters or less, beginning and ending with an alphanumeric character ([a-z0-9A-Z]) with dashes (-), dots (.), and alphanumerics between. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-
-class CSIDriverSpecArgs(_Args):
-    """CSIDriverSpec is the specification of a CSIDriver."""
-    def __init__(self, *, attach_required: _Input[bool | None] = None, fs_group_policy: _Input[str | None] = None, node_allocatable_update_period_seconds: _Input[int | None] = None, pod_info_on_mount: _Input[bool | None] = None, prevent_pod_scheduling_if_missing: _Input[bool | None] = None, requires_republish: _Input[bool | None] = None, se_linux_mount: _Input[bool | None] = None, service_account_token_in_secrets: _Input[bool | None] = None, storage_capacity: _Input[bool | None] = None, token_requests: _InputList[_InputObject[TokenRequestArgsDict, TokenRequestArgs]] | None = None, volume_lifecycle_modes: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """CSIDriverSpec is the specification of a CSIDriver.
-
-        :param attach_required: attachRequired indicates this CSI volume driver requires an attach operation (because it implements the CSI ControllerPublishVolume() method), and that the Kubernetes attach detach controller should call the attach volume interface which checks the volumeattachment status and waits until the volume is attached before proceeding to mounting. The CSI external-attacher coordinates with CSI volume driver and updates the volumeattachment status when the attach operation is complete. If the value is specified to false, the attach operation will be skipped. Otherwise the attach operation will be called.
-            
-            This field is immutable.
-        :param fs_group_policy: fsGroupPolicy defines if the underlying volume supports changing ownership and permission of the volume before being mounted. Refer to the specific FSGroupPolicy values for additional details.
-            
-            This field was immutable in Kubernetes < 1.29 and now is mutable.
-            
-            Defaults to ReadWriteOnceWithFSType, which will examine each volume to determine if Kubernetes should modify ownership and permissions of the volume. With the default policy the defined fsGroup will only be applied if a fstype is defined and the volume's access mode contains ReadWriteOnce.
-        :param node_allocatable_update_period_seconds: nodeAllocatableUpdatePeriodSeconds specifies the interval between periodic updates of the CSINode allocatable capacity for this driver. When set, both periodic updates and updates triggered by capacity-related failures are enabled. If not set, no updates occur (neither periodic nor upon detecting capacity-related failures), and the allocatable.count remains static. The minimum allowed value for this field is 10 seconds.
-            
-            This feature requires the MutableCSINodeAllocatableCount feature gate to be enabled.
-            
-            This field is mutable.
-        :param pod_info_on_mount: podInfoOnMount indicates this CSI volume driver requires additional pod information (like podName, podUID, etc.) during mount operations, if set to true. If set to false, pod information will not be passed on mount. Default is false.
-            
-            The CSI driver specifies podInfoOnMount as part of driver deployment. If true, Kubelet will pass pod information as VolumeContext in the CSI NodePublishVolume() calls. The CSI driver is responsible for parsing and validating the information passed in as VolumeContext.
-            
-            The following VolumeContext will be passed if podInfoOnMount is set to true. This list might grow, but the prefix will be used. "csi.storage.k8s.io/pod.name": pod.Name "csi.storage.k8s.io/pod.namespace": pod.Namespace "csi.storage.k8s.io/pod.uid": string(pod.UID) "csi.storage.k8s.io/ephemeral": "true" if the volume is an ephemeral inline volume
-                                            defined by a CSIVolumeSource, otherwise "false"
-            
-            "csi.storage.k8s.io/ephemeral" is a new feature in Kubernetes 1.16. It is only required for drivers which support both the "Persistent" and "Ephemeral" VolumeLifecycleMode. Other drivers can leave pod info disabled and/or ignore this field. As Kubernetes 1.15 doesn't support this field, drivers can only support one mode when deployed on such a cluster and the deployment determines which mode that is, for example via a command line parameter of the driver.
-            
-            This field was immutable in Kubernetes < 1.29 and now is mutable.
-        :param prevent_pod_scheduling_if_missing: preventPodSchedulingIfMissing indicates that the CSI driver wants to prevent pod scheduling if the CSI driver on the node is missing.
-            
-            Enabling this option will prevent the scheduler (or any other component which embeds default scheduler such as cluster-autoscaler) from scheduling pods to nodes where CSI driver is not installed.
-            
-            For components(such as cluster-autoscaler) that embed the scheduler and run pod placement simulations using scheduler plugins, they MUST be aware of CSI driver registration information via CSINode object. They must create simulated CSINode objects in addition to Node objects during scheduling simulation, otherwise if PreventPodSchedulingIfMissing is enabled globally for CSIDriver object, any newly created node may be rejected by the scheduler because of missing CSI driver information from the node.
-            
-            This is a beta feature and requires the VolumeLimitScaling feature gate to be enabled. Default is "false".
-        :param requires_republish: requiresRepublish indicates the CSI driver wants `NodePublishVolume` being periodically called to reflect any possible change in the mounted volume. This field defaults to false.
-            
-            Note: After a successful initial NodePublishVolume call, subsequent calls to NodePublishVolume should only update the contents of the volume. New mount points will not be seen by a running container.
-        :param se_linux_mount: seLinuxMount specifies if the CSI driver supports "-o context" mount option.
-            
-            When "true", the CSI driver must ensure that all volumes provided by this CSI driver can be mounted separately with different `-o context` options. This is typical for storage backends that provide volumes as filesystems on block devices or as independent shared volumes. Kubernetes will call NodeStage / NodePublish with "-o context=xyz" mount option when mounting a ReadWriteOncePod volume used in Pod that has explicitly set SELinux context. In the future, it may be expanded to other volume AccessModes. In any case, Kubernetes will ensure that the volume is mounted only with a single SELinux context.
-            
-            When "false", Kubernetes won't pass any special SELinux mount options to the driver. This is typical for volumes that represent subdirectories of a bigger shared filesystem.
-            
-            Default is "false".
-        :param service_account_token_in_secrets: serviceAccountTokenInSecrets is an opt-in for CSI drivers to indicate that service account tokens should be passed via the Secrets field in NodePublishVolumeRequest instead of the VolumeContext field. The CSI specification provides a dedicated Secrets field for sensitive information like tokens, which is the appropriate mechanism for handling credentials. This addresses security concerns where sensitive tokens were being logged as part of volume context.
-            
-            When "true", kubelet will pass the tokens only in the Secrets field with the key "csi.storage.k8s.io/serviceAccount.tokens". The CSI driver must be updated to read tokens from the Secrets field instead of VolumeContext.
-            
-            When "false" or not set, kubelet will pass the tokens in VolumeContext with the key "csi.storage.k8s.io/serviceAccount.tokens" (existing behavior). This maintains backward compatibility with existing CSI drivers.
-            
-            This field can only be set when TokenRequests is configured. The API server will reject CSIDriver specs that set this field without TokenRequests.
-            
-            Default behavior if unset is to pass tokens in the VolumeContext field.
-        :param storage_capacity: storageCapacity indicates that the CSI volume driver wants pod scheduling to consider the storage capacity that the driver deployment will report by creating CSIStorageCapacity objects with capacity information, if set to true.
-            
-            The check can be enabled immediately when deploying a driver. In that case, provisioning new volumes with late binding will pause until the driver deployment has published some suitable CSIStorageCapacity object.
-            
-            Alternatively, the driver can be deployed with the field unset or false and it can be flipped later when storage capacity information has been published.
-            
-            This field was immutable in Kubernetes <= 1.22 and now is mutable.
-        :param token_requests: tokenRequests indicates the CSI driver needs pods' service account tokens it is mounting volume for to do necessary authentication. Kubelet will pass the tokens in VolumeContext in the CSI NodePublishVolume calls. The CSI driver should parse and validate the following VolumeContext: "csi.storage.k8s.io/serviceAccount.tokens": {
-              "<audience>": {
-                "token": <token>,
-                "expirationTimestamp": <expiration timestamp in RFC3339>,
-              },
-              ...
-            }
-            
-            Note: Audience in each TokenRequest should be different and at most one token is empty string. To receive a new token after expiry, RequiresRepublish can be used to trigger NodePublishVolume periodically.
-        :param volume_lifecycle_modes: volumeLifecycleModes defines what kind of volumes this CSI volume driver supports. The default if the list is empty is "Persistent", which is the usage defined by the CSI specification and implemented in Kubernetes via the usual PV/PVC mechanism.
-            
-            The other mode is "Ephemeral". In this mode, volumes are defined inline inside the pod spec with CSIVolumeSource and their lifecycle is tied to the lifecycle of that pod. A driver has to be aware of this because it is only going to get a NodePublishVolume call for such a volume.
-            
-            For more information about implementing this mode, see https://kubernetes-csi.github.io/docs/ephemeral-local-volumes.html A driver can support one or more of these modes and more modes may be added in the future.
-            
-            This field is beta. This field is immutable."""
-    attach_required: _Input[bool | None]
-    """attachRequired indicates this CSI volume driver requires an attach operation (because it implements the CSI ControllerPublishVolume() method), and that the Kubernetes attach detach controller should call the attach volume interface which checks the volumeattachment status and waits until the volume is attached before proceeding to mounting. The CSI external-attacher coordinates with CSI volume driver and updates the volumeattachment status when the attach operation is complete. If the value is specified to false, the attach operation will be skipped. Otherwise the attach operation will be called.
-
-    This field is immutable."""
-    fs_group_policy: _Input[str | None]
-    """fsGroupPolicy defines if the underlying volume supports changing ownership and permission of the volume before being mounted. Refer to the specific FSGroupPolicy values for additional details.
-
-    This field was immutable in Kubernetes < 1.29 and now is mutable.
-
-    Defaults to ReadWriteOnceWithFSType, which will examine each volume to determine if Kubernetes should modify ownership and permissions of the volume. With the default policy the defined fsGroup will only be applied if a fstype is defined and the volume's access mode contains ReadWriteOnce."""
-    node_allocatable_update_period_seconds: _Input[int | None]
-    """nodeAllocatableUpdatePeriodSeconds specifies the interval between periodic updates of the CSINode allocatable capacity for this driver. When set, both periodic updates and updates triggered by capacity-related failures are enabled. If not set, no updates occur (neither periodic nor upon detecting capacity-related failures), and the allocatable.count remains static. The minimum allowed value for this field is 10 seconds.
-
-    This feature requires the MutableCSINodeAllocatableCount feature gate to be enabled.
-
-    This field is mutable."""
-    pod_info_on_mount: _Input[bool | None]
-    """podInfoOnMount indicates this CSI volume driver requires additional pod information (like podName, podUID, etc.) during mount operations, if set to true. If set to false, pod information will not be passed on mount. Default is false.
-
-    The CSI driver specifies podInfoOnMount as part of driver deployment. If true, Kubelet will pass pod information as VolumeContext in the CSI NodePublishVolume() calls. The CSI driver is responsible for parsing and validating the information passed in as VolumeContext.
-
-    The following VolumeContext will be passed if podInfoOnMount is set to true. This list might grow, but the prefix will be used. "csi.storage.k8s.io/pod.name": pod.Name "csi.storage.k8s.io/pod.namespace": pod.Namespace "csi.storage.k8s.io/pod.uid": string(pod.UID) "csi.storage.k8s.io/ephemeral": "true" if the volume is an ephemeral inline volume
-                                    defined by a CSIVolumeSource, otherwise "false"
-
-    "csi.storage.k8s.io/ephemeral" is a new feature in Kubernetes 1.16. It is only required for drivers which support both the "Persistent" and "Ephemeral" VolumeLifecycleMode. Other drivers can leave pod info disabled and/or ignore this field. As Kubernetes 1.15 doesn't support this field, drivers can only support one mode when deployed on such a cluster and the deployment determines which mode that is, for example via a command line parameter of the driver.
-
-    This field was immutable in Kubernetes < 1.29 and now is mutable."""
-    prevent_pod_scheduling_if_missing: _Input[bool | None]
-    """preventPodSchedulingIfMissing indicates that the CSI driver wants to prevent pod scheduling if the CSI driver on the node is missing.
-
-    Enabling this option will prevent the scheduler (or any other component which embeds default scheduler such as cluster-autoscaler) from scheduling pods to nodes where CSI driver is not installed.
-
-    For components(such as cluster-autoscaler) that embed the scheduler and run pod placement simulations using scheduler plugins, they MUST be aware of CSI driver registration information via CSINode object. They must create simulated CSINode objects in addition to Node objects during scheduling simulation, otherwise if PreventPodSchedulingIfMissing is enabled globally for CSIDriver object, any newly created node may be rejected by the scheduler because of missing CSI driver information from the node.
-
-    This is a beta feature and requires the VolumeLimitScaling feature gate to be enabled. Default is "false"."""
-    requires_republish: _Input[bool | None]
-    """requiresRepublish indicates the CSI driver wants `NodePublishVolume` being periodically called to reflect any possible change in the mounted volume. This field defaults to false.
-
-    Note: After a successful initial NodePublishVolume call, subsequent calls to NodePublishVolume should only update the contents of the volume. New mount points will not be seen by a running container."""
-    se_linux_mount: _Input[bool | None]
-    """seLinuxMount specifies if the CSI driver supports "-o context" mount option.
-
-    When "true", the CSI driver must ensure that all volumes provided by this CSI driver can be mounted separately with different `-o context` options. This is typical for storage backends that provide volumes as filesystems on block devices or as independent shared volumes. Kubernetes will call NodeStage / NodePublish with "-o context=xyz" mount option when mounting a ReadWriteOncePod volume used in Pod that has explicitly set SELinux context. In the future, it may be expanded to other volume AccessModes. In any case, Kubernetes will ensure that the volume is mounted only with a single SELinux context.
-
-    When "false", Kubernetes won't pass any special SELinux mount options to the driver. This is typical for volumes that represent subdirectories of a bigger shared filesystem.
-
-    Default is "false"."""
-    service_account_token_in_secrets: _Input[bool | None]
-    """serviceAccountTokenInSecrets is an opt-in for CSI drivers to indicate that service account tokens should be passed via the Secrets field in NodePublishVolumeRequest instead of the VolumeContext field. The CSI specification provides a dedicated Secrets field for sensitive information like tokens, which is the appropriate mechanism for handling credentials. This addresses security concerns where sensitive tokens were being logged as part of volume context.
-
-    When "true", kubelet will pass the tokens only in the Secrets field with the key "csi.storage.k8s.io/serviceAccount.tokens". The CSI driver must be updated to read tokens from the Secrets field instead of VolumeContext.
-
-    When "false" or not set, kubelet will pass the tokens in VolumeContext with the key "csi.storage.k8s.io/serviceAccount.tokens" (existing behavior). This maintains backward compatibility with existing CSI drivers.
-
-    This field can only be set when TokenRequests is configured. The API server will reject CSIDriver specs that set this field without TokenRequests.
-
-    Default behavior if unset is to pass tokens in the VolumeContext field."""
-    storage_capacity: _Input[bool | None]
-    """storageCapacity indicates that the CSI volume driver wants pod scheduling to consider the storage capacity that the driver deployment will report by creating CSIStorageCapacity objects with capacity information, if set to true.
-
-    The check can be enabled immediately when deploying a driver. In that case, provisioning new volumes with late binding will pause until the driver deployment has published some suitable CSIStorageCapacity object.
-
-    Alternatively, the driver can be deployed with the field unset or false and it can be flipped later when storage capacity information has been published.
-
-    This field was immutable in Kubernetes <= 1.22 and now is mutable."""
-    token_requests: _InputList[_InputObject[TokenRequestArgsDict, TokenRequestArgs]] | None
-    """tokenRequests indicates the CSI driver needs pods' service account tokens it is mounting volume for to do necessary authentication. Kubelet will pass the tokens in VolumeContext in the CSI NodePublishVolume calls. The CSI driver should parse and validate the following VolumeContext: "csi.storage.k8s.io/serviceAccount.tokens": {
-      "<audience>": {
-        "token": <token>,
-        "expirationTimestamp": <expiration timestamp in RFC3339>,
-      },
-      ...
-    }
-
-    Note: Audience in each TokenRequest should be different and at most one token is empty string. To receive a new token after expiry, RequiresRepublish can be used to trigger NodePublishVolume periodically."""
-    volume_lifecycle_modes: _Input[_Sequence[_Input[str]] | None]
-    """volumeLifecycleModes defines what kind of volumes this CSI volume driver supports. The default if the list is empty is "Persistent", which is the usage defined by the CSI specification and implemented in Kubernetes via the usual PV/PVC mechanism.
-
-    The other mode is "Ephemeral". In this mode, volumes are defined inline inside the pod spec with CSIVolumeSource and their lifecycle is tied to the lifecycle of that pod. A driver has to be aware of this because it is only going to get a NodePublishVolume call for such a volume.
-
-    For more information about implementing this mode, see https://kubernetes-csi.github.io/docs/ephemeral-local-volumes.html A driver can support one or more of these modes and more modes may be added in the future.
-
-    This field is beta. This field is immutable."""
-
-class CSIDriverSpecArgsDict(_TypedDict, total=False):
-    """CSIDriverSpec is the specification of a CSIDriver."""
-    attach_required: _Input[bool | None]
-    """attachRequired indicates this CSI volume driver requires an attach operation (because it implements the CSI ControllerPublishVolume() method), and that the Kubernetes attach detach controller should call the attach volume interface which checks the volumeattachment status and waits until the volume is attached before proceeding to mounting. The CSI external-attacher coordinates with CSI volume driver and updates the volumeattachment status when the attach operation is complete. If the value is specified to false, the attach operation will be skipped. Otherwise the attach operation will be called.
-
-    This field is immutable."""
-    fs_group_policy: _Input[str | None]
-    """fsGroupPolicy defines if the underlying volume supports changing ownership and permission of the volume before being mounted. Refer to the specific FSGroupPolicy values for additional details.
-
-    This field was immutable in Kubernetes < 1.29 and now is mutable.
-
-    Defaults to ReadWriteOnceWithFSType, which will examine each volume to determine if Kubernetes should modify ownership and permissions of the volume. With the default policy the defined fsGroup will only be applied if a fstype is defined and the volume's access mode contains ReadWriteOnce."""
-    node_allocatable_update_period_seconds: _Input[int | None]
-    """nodeAllocatableUpdatePeriodSeconds specifies the interval between periodic updates of the CSINode allocatable capacity for this driver. When set, both periodic updates and updates triggered by capacity-related failures are enabled. If not set, no updates occur (neither periodic nor upon detecting capacity-related failures), and the allocatable.count remains static. The minimum allowed value for this field is 10 seconds.
-
-    This feature requires the MutableCSINodeAllocatableCount feature gate to be enabled.
-
-    This field is mutable."""
-    pod_info_on_mount: _Input[bool | None]
-    """podInfoOnMount indicates this CSI volume driver requires additional pod information (like podName, podUID, etc.) during mount operations, if set to true. If set to false, pod information will not be passed on mount. Default is false.
-
-    The CSI driver specifies podInfoOnMount as part of driver deployment. If true, Kubelet will pass pod information as VolumeContext in the CSI NodePublishVolume() calls. The CSI driver is responsible for parsing and validating the information passed in as VolumeContext.
-
-    The following VolumeContext will be passed if podInfoOnMount is set to true. This list might grow, but the prefix will be used. "csi.storage.k8s.io/pod.name": pod.Name "csi.storage.k8s.io/pod.namespace": pod.Namespace "csi.storage.k8s.io/pod.uid": string(pod.UID) "csi.storage.k8s.io/ephemeral": "true" if the volume is an ephemeral inline volume
-                                    defined by a CSIVolumeSource, otherwise "false"
-
-    "csi.storage.k8s.io/ephemeral" is a new feature in Kubernetes 1.16. It is only required for drivers which support both the "Persistent" and "Ephemeral" VolumeLifecycleMode. Other drivers can leave pod info disabled and/or ignore this field. As Kubernetes 1.15 doesn't support this field, drivers can only support one mode when deployed on such a cluster and the deployment determines which mode that is, for example via a command line parameter of the driver.
-
-    This field was immutable in Kubernetes < 1.29 and now is mutable."""
-    prevent_pod_scheduling_if_missing: _Input[bool | None]
-    """preventPodSchedulingIfMissing indicates that the CSI driver wants to prevent pod scheduling if the CSI driver on the node is missing.
-
-    Enabling this option will prevent the scheduler (or any other component which embeds default scheduler such as cluster-autoscaler) from scheduling pods to nodes where CSI driver is not installed.
-
-    For components(such as cluster-autoscaler) that embed the scheduler and run pod placement simulations using scheduler plugins, they MUST be aware of CSI driver registration information via CSINode object. They must create simulated CSINode objects in addition to Node objects during scheduling simulation, otherwise if PreventPodSchedulingIfMissing is enabled globally for CSIDriver object, any newly created node may be rejected by the scheduler because of missing CSI driver information from the node.
-
-    This is a beta feature and requires the VolumeLimitScaling feature gate to be enabled. Default is "false"."""
-    requires_republish: _Input[bool | None]
-    """requiresRepublish indicates the CSI driver wants `NodePublishVolume` being periodically called to reflect any possible change in the mounted volume. This field defaults to false.
-
-    Note: After a successful initial NodePublishVolume call, subsequent calls to NodePublishVolume should only update the contents of the volume. New mount points will not be seen by a running container."""
-    se_linux_mount: _Input[bool | None]
-    """seLinuxMount specifies if the CSI driver supports "-o context" mount option.
-
-    When "true", the CSI driver must ensure that all volumes provided by this CSI driver can be mounted separately with different `-o context` options. This is typical for storage backends that provide volumes as filesystems on block devices or as independent shared volumes. Kubernetes will call NodeStage / NodePublish with "-o context=xyz" mount option when mounting a ReadWriteOncePod volume used in Pod that has explicitly set SELinux context. In the future, it may be expanded to other volume AccessModes. In any case, Kubernetes will ensure that the volume is mounted only with a single SELinux context.
-
-    When "false", Kubernetes won't pass any special SELinux mount options to the driver. This is typical for volumes that represent subdirectories of a bigger shared filesystem.
-
-    Default is "false"."""
-    service_account_token_in_secrets: _Input[bool | None]
-    """serviceAccountTokenInSecrets is an opt-in for CSI drivers to indicate that service account tokens should be passed via the Secrets field in NodePublishVolumeRequest instead of the VolumeContext field. The CSI specification provides a dedicated Secrets field for sensitive information like tokens, which is the appropriate mechanism for handling credentials. This addresses security concerns where sensitive tokens were being logged as part of volume context.
-
-    When "true", kubelet will pass the tokens only in the Secrets field with the key "csi.storage.k8s.io/serviceAccount.tokens". The CSI driver must be updated to read tokens from the Secrets field instead of VolumeContext.
-
-    When "false" or not set, kubelet will pass the tokens in VolumeContext with the key "csi.storage.k8s.io/serviceAccount.tokens" (existing behavior). This maintains backward compatibility with existing CSI drivers.
-
-    This field can only be set when TokenRequests is configured. The API server will reject CSIDriver specs that set this field without TokenRequests.
-
-    Default behavior if unset is to pass tokens in the VolumeContext field."""
-    storage_capacity: _Input[bool | None]
-    """storageCapacity indicates that the CSI volume driver wants pod scheduling to consider the storage capacity that the driver deployment will report by creating CSIStorageCapacity objects with capacity information, if set to true.
-
-    The check can be enabled immediately when deploying a driver. In that case, provisioning new volumes with late binding will pause until the driver deployment has published some suitable CSIStorageCapacity object.
-
-    Alternatively, the driver can be deployed with the field unset or false and it can be flipped later when storage capacity information has been published.
-
-    This field was immutable in Kubernetes <= 1.22 and now is mutable."""
-    token_requests: _InputList[_InputObject[TokenRequestArgsDict, TokenRequestArgs]] | None
-    """tokenRequests indicates the CSI driver needs pods' service account tokens it is mounting volume for to do necessary authentication. Kubelet will pass the tokens in VolumeContext in the CSI NodePublishVolume calls. The CSI driver should parse and validate the following VolumeContext: "csi.storage.k8s.io/serviceAccount.tokens": {
-      "<audience>": {
-        "token": <token>,
-        "expirationTimestamp": <expiration timestamp in RFC3339>,
-      },
-      ...
-    }
-
-    Note: Audience in each TokenRequest should be different and at most one token is empty string. To receive a new token after expiry, RequiresRepublish can be used to trigger NodePublishVolume periodically."""
-    volume_lifecycle_modes: _Input[_Sequence[_Input[str]] | None]
-    """volumeLifecycleModes defines what kind of volumes this CSI volume driver supports. The default if the list is empty is "Persistent", which is the usage defined by the CSI specification and implemented in Kubernetes via the usual PV/PVC mechanism.
-
-    The other mode is "Ephemeral". In this mode, volumes are defined inline inside the pod spec with CSIVolumeSource and their lifecycle is tied to the lifecycle of that pod. A driver has to be aware of this because it is only going to get a NodePublishVolume call for such a volume.
-
-    For more information about implementing this mode, see https://kubernetes-csi.github.io/docs/ephemeral-local-volumes.html A driver can support one or more of these modes and more modes may be added in the future.
-
-    This field is beta. This field is immutable."""
-
-class CSIDriverSpecPatchArgs(_Args):
-    """CSIDriverSpec is the specification of a CSIDriver."""
-    def __init__(self, *, attach_required: _Input[bool | None] = None, fs_group_policy: _Input[str | None] = None, node_allocatable_update_period_seconds: _Input[int | None] = None, pod_info_on_mount: _Input[bool | None] = None, prevent_pod_scheduling_if_missing: _Input[bool | None] = None, requires_republish: _Input[bool | None] = None, se_linux_mount: _Input[bool | None] = None, service_account_token_in_secrets: _Input[bool | None] = None, storage_capacity: _Input[bool | None] = None, token_requests: _InputList[_InputObject[TokenRequestPatchArgsDict, TokenRequestPatchArgs | TokenRequestArgs]] | None = None, volume_lifecycle_modes: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """CSIDriverSpec is the specification of a CSIDriver.
-
-        :param attach_required: attachRequired indicates this CSI volume driver requires an attach operation (because it implements the CSI ControllerPublishVolume() method), and that the Kubernetes attach detach controller should call the attach volume interface which checks the volumeattachment status and waits until the volume is attached before proceeding to mounting. The CSI external-attacher coordinates with CSI volume driver and updates the volumeattachment status when the attach operation is complete. If the value is specified to false, the attach operation will be skipped. Otherwise the attach operation will be called.
-            
-            This field is immutable.
-        :param fs_group_policy: fsGroupPolicy defines if the underlying volume supports changing ownership and permission of the volume before being mounted. Refer to the specific FSGroupPolicy values for additional details.
-            
-            This field was immutable in Kubernetes < 1.29 and now is mutable.
-            
-            Defaults to ReadWriteOnceWithFSType, which will examine each volume to determine if Kubernetes should modify ownership and permissions of the volume. With the default policy the defined fsGroup will only be applied if a fstype is defined and the volume's access mode contains ReadWriteOnce.
-        :param node_allocatable_update_period_seconds: nodeAllocatableUpdatePeriodSeconds specifies the interval between periodic updates of the CSINode allocatable capacity for this driver. When set, both periodic updates and updates triggered by capacity-related failures are enabled. If not set, no updates occur (neither periodic nor upon detecting capacity-related failures), and the allocatable.count remains static. The minimum allowed value for this field is 10 seconds.
-            
-            This feature requires the MutableCSINodeAllocatableCount feature gate to be enabled.
-            
-            This field is mutable.
-        :param pod_info_on_mount: podInfoOnMount indicates this CSI volume driver requires additional pod information (like podName, podUID, etc.) during mount operations, if set to true. If set to false, pod information will not be passed on mount. Default is false.
-            
-            The CSI driver specifies podInfoOnMount as part of driver deployment. If true, Kubelet will pass pod information as VolumeContext in the CSI NodePublishVolume() calls. The CSI driver is responsible for parsing and validating the information passed in as VolumeContext.
-            
-            The following VolumeContext will be passed if podInfoOnMount is set to true. This list might grow, but the prefix will be used. "csi.storage.k8s.io/pod.name": pod.Name "csi.storage.k8s.io/pod.namespace": pod.Namespace "csi.storage.k8s.io/pod.uid": string(pod.UID) "csi.storage.k8s.io/ephemeral": "true" if the volume is an ephemeral inline volume
-                                            defined by a CSIVolumeSource, otherwise "false"
-            
-            "csi.storage.k8s.io/ephemeral" is a new feature in Kubernetes 1.16. It is only required for drivers which support both the "Persistent" and "Ephemeral" VolumeLifecycleMode. Other drivers can leave pod info disabled and/or ignore this field. As Kubernetes 1.15 doesn't support this field, drivers can only support one mode when deployed on such a cluster and the deployment determines which mode that is, for example via a command line parameter of the driver.
-            
-            This field was immutable in Kubernetes < 1.29 and now is mutable.
-        :param prevent_pod_scheduling_if_missing: preventPodSchedulingIfMissing indicates that the CSI driver wants to prevent pod scheduling if the CSI driver on the node is missing.
-            
-            Enabling this option will prevent the scheduler (or any other component which embeds default scheduler such as cluster-autoscaler) from scheduling pods to nodes where CSI driver is not installed.
-            
-            For components(such as cluster-autoscaler) that embed the scheduler and run pod placement simulations using scheduler plugins, they MUST be aware of CSI driver registration information via CSINode object. They must create simulated CSINode objects in addition to Node objects during scheduling simulation, otherwise if PreventPodSchedulingIfMissing is enabled globally for CSIDriver object, any newly created node may be rejected by the scheduler because of missing CSI driver information from the node.
-            
-            This is a beta feature and requires the VolumeLimitScaling feature gate to be enabled. Default is "false".
-        :param requires_republish: requiresRepublish indicates the CSI driver wants `NodePublishVolume` being periodically called to reflect any possible change in the mounted volume. This field defaults to false.
-            
-            Note: After a successful initial NodePublishVolume call, subsequent calls to NodePublishVolume should only update the contents of the volume. New mount points will not be seen by a running container.
-        :param se_linux_mount: seLinuxMount specifies if the CSI driver supports "-o context" mount option.
-            
-            When "true", the CSI driver must ensure that all volumes provided by this CSI driver can be mounted separately with different `-o context` options. This is typical for storage backends that provide volumes as filesystems on block devices or as independent shared volumes. Kubernetes will call NodeStage / NodePublish with "-o context=xyz" mount option when mounting a ReadWriteOncePod volume used in Pod that has explicitly set SELinux context. In the future, it may be expanded to other volume AccessModes. In any case, Kubernetes will ensure that the volume is mounted only with a single SELinux context.
-            
-            When "false", Kubernetes won't pass any special SELinux mount options to the driver. This is typical for volumes that represent subdirectories of a bigger shared filesystem.
-            
-            Default is "false".
-        :param service_account_token_in_secrets: serviceAccountTokenInSecrets is an opt-in for CSI drivers to indicate that service account tokens should be passed via the Secrets field in NodePublishVolumeRequest instead of the VolumeContext field. The CSI specification provides a dedicated Secrets field for sensitive information like tokens, which is the appropriate mechanism for handling credentials. This addresses security concerns where sensitive tokens were being logged as part of volume context.
-            
-            When "true", kubelet will pass the tokens only in the Secrets field with the key "csi.storage.k8s.io/serviceAccount.tokens". The CSI driver must be updated to read tokens from the Secrets field instead of VolumeContext.
-            
-            When "false" or not set, kubelet will pass the tokens in VolumeContext with the key "csi.storage.k8s.io/serviceAccount.tokens" (existing behavior). This maintains backward compatibility with existing CSI drivers.
-            
-            This field can only be set when TokenRequests is configured. The API server will reject CSIDriver specs that set this field without TokenRequests.
-            
-            Default behavior if unset is to pass tokens in the VolumeContext field.
-        :param storage_capacity: storageCapacity indicates that the CSI volume driver wants pod scheduling to consider the storage capacity that the driver deployment will report by creating CSIStorageCapacity objects with capacity information, if set to true.
-            
-            The check can be enabled immediately when deploying a driver. In that case, provisioning new volumes with late binding will pause until the driver deployment has published some suitable CSIStorageCapacity object.
-            
-            Alternatively, the driver can be deployed with the field unset or false and it can be flipped later when storage capacity information has been published.
-            
-            This field was immutable in Kubernetes <= 1.22 and now is mutable.
-        :param token_requests: tokenRequests indicates the CSI driver needs pods' service account tokens it is mounting volume for to do necessary authentication. Kubelet will pass the tokens in VolumeContext in the CSI NodePublishVolume calls. The CSI driver should parse and validate the following VolumeContext: "csi.storage.k8s.io/serviceAccount.tokens": {
-              "<audience>": {
-                "token": <token>,
-                "expirationTimestamp": <expiration timestamp in RFC3339>,
-              },
-              ...
-            }
-            
-            Note: Audience in each TokenRequest should be different and at most one token is empty string. To receive a new token after expiry, RequiresRepublish can be used to trigger NodePublishVolume periodically.
-        :param volume_lifecycle_modes: volumeLifecycleModes defines what kind of volumes this CSI volume driver supports. The default if the list is empty is "Persistent", which is the usage defined by the CSI specification and implemented in Kubernetes via the usual PV/PVC mechanism.
-            
-            The other mode is "Ephemeral". In this mode, volumes are defined inline inside the pod spec with CSIVolumeSource and their lifecycle is tied to the lifecycle of that pod. A driver has to be aware of this because it is only going to get a NodePublishVolume call for such a volume.
-            
-            For more information about implementing this mode, see https://kubernetes-csi.github.io/docs/ephemeral-local-volumes.html A driver can support one or more of these modes and more modes may be added in the future.
-            
-            This field is beta. This field is immutable."""
-    attach_required: _Input[bool | None]
-    """attachRequired indicates this CSI volume driver requires an attach operation (because it implements the CSI ControllerPublishVolume() method), and that the Kubernetes attach detach controller should call the attach volume interface which checks the volumeattachment status and waits until the volume is attached before proceeding to mounting. The CSI external-attacher coordinates with CSI volume driver and updates the volumeattachment status when the attach operation is complete. If the value is specified to false, the attach operation will be skipped. Otherwise the attach operation will be called.
-
-    This field is immutable."""
-    fs_group_policy: _Input[str | None]
-    """fsGroupPolicy defines if the underlying volume supports changing ownership and permission of the volume before being mounted. Refer to the specific FSGroupPolicy values for additional details.
-
-    This field was immutable in Kubernetes < 1.29 and now is mutable.
-
-    Defaults to ReadWriteOnceWithFSType, which will examine each volume to determine if Kubernetes should modify ownership and permissions of the volume. With the default policy the defined fsGroup will only be applied if a fstype is defined and the volume's access mode contains ReadWriteOnce."""
-    node_allocatable_update_period_seconds: _Input[int | None]
-    """nodeAllocatableUpdatePeriodSeconds specifies the interval between periodic updates of the CSINode allocatable capacity for this driver. When set, both periodic updates and updates triggered by capacity-related failures are enabled. If not set, no updates occur (neither periodic nor upon detecting capacity-related failures), and the allocatable.count remains static. The minimum allowed value for this field is 10 seconds.
-
-    This feature requires the MutableCSINodeAllocatableCount feature gate to be enabled.
-
-    This field is mutable."""
-    pod_info_on_mount: _Input[bool | None]
-    """podInfoOnMount indicates this CSI volume driver requires additional pod information (like podName, podUID, etc.) during mount operations, if set to true. If set to false, pod information will not be passed on mount. Default is false.
-
-    The CSI driver specifies podInfoOnMount as part of driver deployment. If true, Kubelet will pass pod information as VolumeContext in the CSI NodePublishVolume() calls. The CSI driver is responsible for parsing and validating the information passed in as VolumeContext.
-
-    The following VolumeContext will be passed if podInfoOnMount is set to true. This list might grow, but the prefix will be used. "csi.storage.k8s.io/pod.name": pod.Name "csi.storage.k8s.io/pod.namespace": pod.Namespace "csi.storage.k8s.io/pod.uid": string(pod.UID) "csi.storage.k8s.io/ephemeral": "true" if the volume is an ephemeral inline volume
-                                    defined by a CSIVolumeSource, otherwise "false"
-
-    "csi.storage.k8s.io/ephemeral" is a new feature in Kubernetes 1.16. It is only required for drivers which support both the "Persistent" and "Ephemeral" VolumeLifecycleMode. Other drivers can leave pod info disabled and/or ignore this field. As Kubernetes 1.15 doesn't support this field, drivers can only support one mode when deployed on such a cluster and the deployment determines which mode that is, for example via a command line parameter of the driver.
-
-    This field was immutable in Kubernetes < 1.29 and now is mutable."""
-    prevent_pod_scheduling_if_missing: _Input[bool | None]
-    """preventPodSchedulingIfMissing indicates that the CSI driver wants to prevent pod scheduling if the CSI driver on the node is missing.
-
-    Enabling this option will prevent the scheduler (or any other component which embeds default scheduler such as cluster-autoscaler) from scheduling pods to nodes where CSI driver is not installed.
-
-    For components(such as cluster-autoscaler) that embed the scheduler and run pod placement simulations using scheduler plugins, they MUST be aware of CSI driver registration information via CSINode object. They must create simulated CSINode objects in addition to Node objects during scheduling simulation, otherwise if PreventPodSchedulingIfMissing is enabled globally for CSIDriver object, any newly created node may be rejected by the scheduler because of missing CSI driver information from the node.
-
-    This is a beta feature and requires the VolumeLimitScaling feature gate to be enabled. Default is "false"."""
-    requires_republish: _Input[bool | None]
-    """requiresRepublish indicates the CSI driver wants `NodePublishVolume` being periodically called to reflect any possible change in the mounted volume. This field defaults to false.
-
-    Note: After a successful initial NodePublishVolume call, subsequent calls to NodePublishVolume should only update the contents of the volume. New mount points will not be seen by a running container."""
-    se_linux_mount: _Input[bool | None]
-    """seLinuxMount specifies if the CSI driver supports "-o context" mount option.
-
-    When "true", the CSI driver must ensure that all volumes provided by this CSI driver can be mounted separately with different `-o context` options. This is typical for storage backends that provide volumes as filesystems on block devices or as independent shared volumes. Kubernetes will call NodeStage / NodePublish with "-o context=xyz" mount option when mounting a ReadWriteOncePod volume used in Pod that has explicitly set SELinux context. In the future, it may be expanded to other volume AccessModes. In any case, Kubernetes will ensure that the volume is mounted only with a single SELinux context.
-
-    When "false", Kubernetes won't pass any special SELinux mount options to the driver. This is typical for volumes that represent subdirectories of a bigger shared filesystem.
-
-    Default is "false"."""
-    service_account_token_in_secrets: _Input[bool | None]
-    """serviceAccountTokenInSecrets is an opt-in for CSI drivers to indicate that service account tokens should be passed via the Secrets field in NodePublishVolumeRequest instead of the VolumeContext field. The CSI specification provides a dedicated Secrets field for sensitive information like tokens, which is the appropriate mechanism for handling credentials. This addresses security concerns where sensitive tokens were being logged as part of volume context.
-
-    When "true", kubelet will pass the tokens only in the Secrets field with the key "csi.storage.k8s.io/serviceAccount.tokens". The CSI driver must be updated to read tokens from the Secrets field instead of VolumeContext.
-
-    When "false" or not set, kubelet will pass the tokens in VolumeContext with the key "csi.storage.k8s.io/serviceAccount.tokens" (existing behavior). This maintains backward compatibility with existing CSI drivers.
-
-    This field can only be set when TokenRequests is configured. The API server will reject CSIDriver specs that set this field without TokenRequests.
-
-    Default behavior if unset is to pass tokens in the VolumeContext field."""
-    storage_capacity: _Input[bool | None]
-    """storageCapacity indicates that the CSI volume driver wants pod scheduling to consider the storage capacity that the driver deployment will report by creating CSIStorageCapacity objects with capacity information, if set to true.
-
-    The check can be enabled immediately when deploying a driver. In that case, provisioning new volumes with late binding will pause until the driver deployment has published some suitable CSIStorageCapacity object.
-
-    Alternatively, the driver can be deployed with the field unset or false and it can be flipped later when storage capacity information has been published.
-
-    This field was immutable in Kubernetes <= 1.22 and now is mutable."""
-    token_requests: _InputList[_InputObject[TokenRequestPatchArgsDict, TokenRequestPatchArgs | TokenRequestArgs]] | None
-    """tokenRequests indicates the CSI driver needs pods' service account tokens it is mounting volume for to do necessary authentication. Kubelet will pass the tokens in VolumeContext in the CSI NodePublishVolume calls. The CSI driver should parse and validate the following VolumeContext: "csi.storage.k8s.io/serviceAccount.tokens": {
-      "<audience>": {
-        "token": <token>,
-        "expirationTimestamp": <expiration timestamp in RFC3339>,
-      },
-      ...
-    }
-
-    Note: Audience in each TokenRequest should be different and at most one token is empty string. To receive a new token after expiry, RequiresRepublish can be used to trigger NodePublishVolume periodically."""
-    volume_lifecycle_modes: _Input[_Sequence[_Input[str]] | None]
-    """volumeLifecycleModes defines what kind of volumes this CSI volume driver supports. The default if the list is empty is "Persistent", which is the usage defined by the CSI specification and implemented in Kubernetes via the usual PV/PVC mechanism.
-
-    The other mode is "Ephemeral". In this mode, volumes are defined inline inside the pod spec with CSIVolumeSource and their lifecycle is tied to the lifecycle of that pod. A driver has to be aware of this because it is only going to get a NodePublishVolume call for such a volume.
-
-    For more information about implementing this mode, see https://kubernetes-csi.github.io/docs/ephemeral-local-volumes.html A driver can support one or more of these modes and more modes may be added in the future.
-
-    This field is beta. This field is immutable."""
-
-class CSIDriverSpecPatchArgsDict(_TypedDict, total=False):
-    """CSIDriverSpec is the specification of a CSIDriver."""
-    attach_required: _Input[bool | None]
-    """attachRequired indicates this CSI volume driver requires an attach operation (because it implements the CSI ControllerPublishVolume() method), and that the Kubernetes attach detach controller should call the attach volume interface which checks the volumeattachment status and waits until the volume is attached before proceeding to mounting. The CSI external-attacher coordinates with CSI volume driver and updates the volumeattachment status when the attach operation is complete. If the value is specified to false, the attach operation will be skipped. Otherwise the attach operation will be called.
-
-    This field is immutable."""
-    fs_group_policy: _Input[str | None]
-    """fsGroupPolicy defines if the underlying volume supports changing ownership and permission of the volume before being mounted. Refer to the specific FSGroupPolicy values for additional details.
-
-    This field was immutable in Kubernetes < 1.29 and now is mutable.
-
-    Defaults to ReadWriteOnceWithFSType, which will examine each volume to determine if Kubernetes should modify ownership and permissions of the volume. With the default policy the defined fsGroup will only be applied if a fstype is defined and the volume's access mode contains ReadWriteOnce."""
-    node_allocatable_update_period_seconds: _Input[int | None]
-    """nodeAllocatableUpdatePeriodSeconds specifies the interval between periodic updates of the CSINode allocatable capacity for this driver. When set, both periodic updates and updates triggered by capacity-related failures are enabled. If not set, no updates occur (neither periodic nor upon detecting capacity-related failures), and the allocatable.count remains static. The minimum allowed value for this field is 10 seconds.
-
-    This feature requires the MutableCSINodeAllocatableCount feature gate to be enabled.
-
-    This field is mutable."""
-    pod_info_on_mount: _Input[bool | None]
-    """podInfoOnMount indicates this CSI volume driver requires additional pod information (like podName, podUID, etc.) during mount operations, if set to true. If set to false, pod information will not be passed on mount. Default is false.
-
-    The CSI driver specifies podInfoOnMount as part of driver deployment. If true, Kubelet will pass pod information as VolumeContext in the CSI NodePublishVolume() calls. The CSI driver is responsible for parsing and validating the information passed in as VolumeContext.
-
-    The following VolumeContext will be passed if podInfoOnMount is set to true. This list might grow, but the prefix will be used. "csi.storage.k8s.io/pod.name": pod.Name "csi.storage.k8s.io/pod.namespace": pod.Namespace "csi.storage.k8s.io/pod.uid": string(pod.UID) "csi.storage.k8s.io/ephemeral": "true" if the volume is an ephemeral inline volume
-                                    defined by a CSIVolumeSource, otherwise "false"
-
-    "csi.storage.k8s.io/ephemeral" is a new feature in Kubernetes 1.16. It is only required for drivers which support both the "Persistent" and "Ephemeral" VolumeLifecycleMode. Other drivers can leave pod info disabled and/or ignore this field. As Kubernetes 1.15 doesn't support this field, drivers can only support one mode when deployed on such a cluster and the deployment determines which mode that is, for example via a command line parameter of the driver.
-
-    This field was immutable in Kubernetes < 1.29 and now is mutable."""
-    prevent_pod_scheduling_if_missing: _Input[bool | None]
-    """preventPodSchedulingIfMissing indicates that the CSI driver wants to prevent pod scheduling if the CSI driver on the node is missing.
-
-    Enabling this option will prevent the scheduler (or any other component which embeds default scheduler such as cluster-autoscaler) from scheduling pods to nodes where CSI driver is not installed.
-
-    For components(such as cluster-autoscaler) that embed the scheduler and run pod placement simulations using scheduler plugins, they MUST be aware of CSI driver registration information via CSINode object. They must create simulated CSINode objects in addition to Node objects during scheduling simulation, otherwise if PreventPodSchedulingIfMissing is enabled globally for CSIDriver object, any newly created node may be rejected by the scheduler because of missing CSI driver information from the node.
-
-    This is a beta feature and requires the VolumeLimitScaling feature gate to be enabled. Default is "false"."""
-    requires_republish: _Input[bool | None]
-    """requiresRepublish indicates the CSI driver wants `NodePublishVolume` being periodically called to reflect any possible change in the mounted volume. This field defaults to false.
-
-    Note: After a successful initial NodePublishVolume call, subsequent calls to NodePublishVolume should only update the contents of the volume. New mount points will not be seen by a running container."""
-    se_linux_mount: _Input[bool | None]
-    """seLinuxMount specifies if the CSI driver supports "-o context" mount option.
-
-    When "true", the CSI driver must ensure that all volumes provided by this CSI driver can be mounted separately with different `-o context` options. This is typical for storage backends that provide volumes as filesystems on block devices or as independent shared volumes. Kubernetes will call NodeStage / NodePublish with "-o context=xyz" mount option when mounting a ReadWriteOncePod volume used in Pod that has explicitly set SELinux context. In the future, it may be expanded to other volume AccessModes. In any case, Kubernetes will ensure that the volume is mounted only with a single SELinux context.
-
-    When "false", Kubernetes won't pass any special SELinux mount options to the driver. This is typical for volumes that represent subdirectories of a bigger shared filesystem.
-
-    Default is "false"."""
-    service_account_token_in_secrets: _Input[bool | None]
-    """serviceAccountTokenInSecrets is an opt-in for CSI drivers to indicate that service account tokens should be passed via the Secrets field in NodePublishVolumeRequest instead of the VolumeContext field. The CSI specification provides a dedicated Secrets field for sensitive information like tokens, which is the appropriate mechanism for handling credentials. This addresses security concerns where sensitive tokens were being logged as part of volume context.
-
-    When "true", kubelet will pass the tokens only in the Secrets field with the key "csi.storage.k8s.io/serviceAccount.tokens". The CSI driver must be updated to read tokens from the Secrets field instead of VolumeContext.
-
-    When "false" or not set, kubelet will pass the tokens in VolumeContext with the key "csi.storage.k8s.io/serviceAccount.tokens" (existing behavior). This maintains backward compatibility with existing CSI drivers.
-
-    This field can only be set when TokenRequests is configured. The API server will reject CSIDriver specs that set this field without TokenRequests.
-
-    Default behavior if unset is to pass tokens in the VolumeContext field."""
-    storage_capacity: _Input[bool | None]
-    """storageCapacity indicates that the CSI volume driver wants pod scheduling to consider the storage capacity that the driver deployment will report by creating CSIStorageCapacity objects with capacity information, if set to true.
-
-    The check can be enabled immediately when deploying a driver. In that case, provisioning new volumes with late binding will pause until the driver deployment has published some suitable CSIStorageCapacity object.
-
-    Alternatively, the driver can be deployed with the field unset or false and it can be flipped later when storage capacity information has been published.
-
-    This field was immutable in Kubernetes <= 1.22 and now is mutable."""
-    token_requests: _InputList[_InputObject[TokenRequestPatchArgsDict, TokenRequestPatchArgs | TokenRequestArgs]] | None
-    """tokenRequests indicates the CSI driver needs pods' service account tokens it is mounting volume for to do necessary authentication. Kubelet will pass the tokens in VolumeContext in the CSI NodePublishVolume calls. The CSI driver should parse and validate the following VolumeContext: "csi.storage.k8s.io/serviceAccount.tokens": {
-      "<audience>": {
-        "token": <token>,
-        "expirationTimestamp": <expiration timestamp in RFC3339>,
-      },
-      ...
-    }
-
-    Note: Audience in each TokenRequest should be different and at most one token is empty string. To receive a new token after expiry, RequiresRepublish can be used to trigger NodePublishVolume periodically."""
-    volume_lifecycle_modes: _Input[_Sequence[_Input[str]] | None]
-    """volumeLifecycleModes defines what kind of volumes this CSI volume driver supports. The default if the list is empty is "Persistent", which is the usage defined by the CSI specification and implemented in Kubernetes via the usual PV/PVC mechanism.
-
-    The other mode is "Ephemeral". In this mode, volumes are defined inline inside the pod spec with CSIVolumeSource and their lifecycle is tied to the lifecycle of that pod. A driver has to be aware of this because it is only going to get a NodePublishVolume call for such a volume.
-
-    For more information about implementing this mode, see https://kubernetes-csi.github.io/docs/ephemeral-local-volumes.html A driver can support one or more of these modes and more modes may be added in the future.
-
-    This field is beta. This field is immutable."""
-
-class CSINodeArgs(_Args):
-    """CSINode holds information about all CSI drivers installed on a node. CSI drivers do not need to create the CSINode object directly. As long as they use the node-driver-registrar sidecar container, the kubelet will automatically populate the CSINode object for the CSI driver as part of kubelet plugin registration. CSINode has the same name as a node. If the object is missing, it means either there are no CSI Drivers available on the node, or the Kubelet version is low enough that it doesn't create this object. CSINode has an OwnerReference that points to the corresponding node object."""
-    def __init__(self, *, spec: _InputObject[CSINodeSpecArgsDict, CSINodeSpecArgs], api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, kind: _Input[_Literal['CSINode', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, status: _InputObject[CSINodeStatusArgsDict, CSINodeStatusArgs] | None = None) -> None:
-        """CSINode holds information about all CSI drivers installed on a node. CSI drivers do not need to create the CSINode object directly. As long as they use the node-driver-registrar sidecar container, the kubelet will automatically populate the CSINode object for the CSI driver as part of kubelet plugin registration. CSINode has the same name as a node. If the object is missing, it means either there are no CSI Drivers available on the node, or the Kubelet version is low enough that it doesn't create this object. CSINode has an OwnerReference that points to the corresponding node object.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata. metadata.name must be the Kubernetes node name.
-        :param spec: spec is the specification of CSINode
-        :param status: status contains health and status information for the node's storage."""
-    spec: _InputObject[CSINodeSpecArgsDict, CSINodeSpecArgs]
-    """spec is the specification of CSINode"""
-    api_version: _Input[_Literal['storage.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['CSINode', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. metadata.name must be the Kubernetes node name."""
-    status: _InputObject[CSINodeStatusArgsDict, CSINodeStatusArgs] | None
-    """status contains health and status information for the node's storage."""
-
-class CSINodeArgsDict(_TypedDict, total=False):
-    """CSINode holds information about all CSI drivers installed on a node. CSI drivers do not need to create the CSINode object directly. As long as they use the node-driver-registrar sidecar container, the kubelet will automatically populate the CSINode object for the CSI driver as part of kubelet plugin registration. CSINode has the same name as a node. If the object is missing, it means either there are no CSI Drivers available on the node, or the Kubelet version is low enough that it doesn't create this object. CSINode has an OwnerReference that points to the corresponding node object."""
-    spec: _Required[_InputObject[CSINodeSpecArgsDict, CSINodeSpecArgs]]
-    """spec is the specification of CSINode"""
-    api_version: _Input[_Literal['storage.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['CSINode', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. metadata.name must be the Kubernetes node name."""
-    status: _InputObject[CSINodeStatusArgsDict, CSINodeStatusArgs] | None
-    """status contains health and status information for the node's storage."""
-
-class CSINodeDriverArgs(_Args):
-    """CSINodeDriver holds information about the specification of one CSI driver installed on a node"""
-    def __init__(self, *, name: _Input[str], node_id: _Input[str], allocatable: _InputObject[VolumeNodeResourcesArgsDict, VolumeNodeResourcesArgs] | None = None, topology_keys: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """CSINodeDriver holds information about the specification of one CSI driver installed on a node
-
-        :param allocatable: allocatable represents the volume resources of a node that are available for scheduling. This field is beta.
-        :param name: name represents the name of the CSI driver that this object refers to. This MUST be the same name returned by the CSI GetPluginName() call for that driver.
-        :param node_id: nodeID of the node from the driver point of view. This field enables Kubernetes to communicate with storage systems that do not share the same nomenclature for nodes. For example, Kubernetes may refer to a given node as "node1", but the storage system may refer to the same node as "nodeA". When Kubernetes issues a command to the storage system to attach a volume to a specific node, it can use this field to refer to the node name using the ID that the storage system will understand, e.g. "nodeA" instead of "node1". This field is required.
-        :param topology_keys: topologyKeys is the list of keys supported by the driver. When a driver is initialized on a cluster, it provides a set of topology keys that it understands (e.g. "company.com/zone", "company.com/region"). When a driver is initialized on a node, it provides the same topology keys along with values. Kubelet will expose these topology keys as labels on its own node object. When Kubernetes does topology aware provisioning, it can use this list to determine which labels it should retrieve from the node object and pass back to the driver. It is possible for different nodes to use different topology keys. This can be empty if driver does not support topology."""
-    name: _Input[str]
-    """name represents the name of the CSI driver that this object refers to. This MUST be the same name returned by the CSI GetPluginName() call for that driver."""
-    node_id: _Input[str]
-    """nodeID of the node from the driver point of view. This field enables Kubernetes to communicate with storage systems that do not share the same nomenclature for nodes. For example, Kubernetes may refer to a given node as "node1", but the storage system may refer to the same node as "nodeA". When Kubernetes issues a command to the storage system to attach a volume to a specific node, it can use this field to refer to the node name using the ID that the storage system will understand, e.g. "nodeA" instead of "node1". This field is required."""
-    allocatable: _InputObject[VolumeNodeResourcesArgsDict, VolumeNodeResourcesArgs] | None
-    """allocatable represents the volume resources of a node that are available for scheduling. This field is beta."""
-    topology_keys: _Input[_Sequence[_Input[str]] | None]
-    """topologyKeys is the list of keys supported by the driver. When a driver is initialized on a cluster, it provides a set of topology keys that it understands (e.g. "company.com/zone", "company.com/region"). When a driver is initialized on a node, it provides the same topology keys along with values. Kubelet will expose these topology keys as labels on its own node object. When Kubernetes does topology aware provisioning, it can use this list to determine which labels it should retrieve from the node object and pass back to the driver. It is possible for different nodes to use different topology keys. This can be empty if driver does not support topology."""
-
-class CSINodeDriverArgsDict(_TypedDict, total=False):
-    """CSINodeDriver holds information about the specification of one CSI driver installed on a node"""
-    name: _Required[_Input[str]]
-    """name represents the name of the CSI driver that this object refers to. This MUST be the same name returned by the CSI GetPluginName() call for that driver."""
-    node_id: _Required[_Input[str]]
-    """nodeID of the node from the driver point of view. This field enables Kubernetes to communicate with storage systems that do not share the same nomenclature for nodes. For example, Kubernetes may refer to a given node as "node1", but the storage system may refer to the same node as "nodeA". When Kubernetes issues a command to the storage system to attach a volume to a specific node, it can use this field to refer to the node name using the ID that the storage system will understand, e.g. "nodeA" instead of "node1". This field is required."""
-    allocatable: _InputObject[VolumeNodeResourcesArgsDict, VolumeNodeResourcesArgs] | None
-    """allocatable represents the volume resources of a node that are available for scheduling. This field is beta."""
-    topology_keys: _Input[_Sequence[_Input[str]] | None]
-    """topologyKeys is the list of keys supported by the driver. When a driver is initialized on a cluster, it provides a set of topology keys that it understands (e.g. "company.com/zone", "company.com/region"). When a driver is initialized on a node, it provides the same topology keys along with values. Kubelet will expose these topology keys as labels on its own node object. When Kubernetes does topology aware provisioning, it can use this list to determine which labels it should retrieve from the node object and pass back to the driver. It is possible for different nodes to use different topology keys. This can be empty if driver does not support topology."""
-
-class CSINodeDriverPatchArgs(_Args):
-    """CSINodeDriver holds information about the specification of one CSI driver installed on a node"""
-    def __init__(self, *, allocatable: _InputObject[VolumeNodeResourcesPatchArgsDict, VolumeNodeResourcesPatchArgs | VolumeNodeResourcesArgs] | None = None, name: _Input[str | None] = None, node_id: _Input[str | None] = None, topology_keys: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """CSINodeDriver holds information about the specification of one CSI driver installed on a node
-
-        :param allocatable: allocatable represents the volume resources of a node that are available for scheduling. This field is beta.
-        :param name: name represents the name of the CSI driver that this object refers to. This MUST be the same name returned by the CSI GetPluginName() call for that driver.
-        :param node_id: nodeID of the node from the driver point of view. This field enables Kubernetes to communicate with storage systems that do not share the same nomenclature for nodes. For example, Kubernetes may refer to a given node as "node1", but the storage system may refer to the same node as "nodeA". When Kubernetes issues a command to the storage system to attach a volume to a specific node, it can use this field to refer to the node name using the ID that the storage system will understand, e.g. "nodeA" instead of "node1". This field is required.
-        :param topology_keys: topologyKeys is the list of keys supported by the driver. When a driver is initialized on a cluster, it provides a set of topology keys that it understands (e.g. "company.com/zone", "company.com/region"). When a driver is initialized on a node, it provides the same topology keys along with values. Kubelet will expose these topology keys as labels on its own node object. When Kubernetes does topology aware provisioning, it can use this list to determine which labels it should retrieve from the node object and pass back to the driver. It is possible for different nodes to use different topology keys. This can be empty if driver does not support topology."""
-    allocatable: _InputObject[VolumeNodeResourcesPatchArgsDict, VolumeNodeResourcesPatchArgs | VolumeNodeResourcesArgs] | None
-    """allocatable represents the volume resources of a node that are available for scheduling. This field is beta."""
-    name: _Input[str | None]
-    """name represents the name of the CSI driver that this object refers to. This MUST be the same name returned by the CSI GetPluginName() call for that driver."""
-    node_id: _Input[str | None]
-    """nodeID of the node from the driver point of view. This field enables Kubernetes to communicate with storage systems that do not share the same nomenclature for nodes. For example, Kubernetes may refer to a given node as "node1", but the storage system may refer to the same node as "nodeA". When Kubernetes issues a command to the storage system to attach a volume to a specific node, it can use this field to refer to the node name using the ID that the storage system will understand, e.g. "nodeA" instead of "node1". This field is required."""
-    topology_keys: _Input[_Sequence[_Input[str]] | None]
-    """topologyKeys is the list of keys supported by the driver. When a driver is initialized on a cluster, it provides a set of topology keys that it understands (e.g. "company.com/zone", "company.com/region"). When a driver is initialized on a node, it provides the same topology keys along with values. Kubelet will expose these topology keys as labels on its own node object. When Kubernetes does topology aware provisioning, it can use this list to determine which labels it should retrieve from the node object and pass back to the driver. It is possible for different nodes to use different topology keys. This can be empty if driver does not support topology."""
-
-class CSINodeDriverPatchArgsDict(_TypedDict, total=False):
-    """CSINodeDriver holds information about the specification of one CSI driver installed on a node"""
-    allocatable: _InputObject[VolumeNodeResourcesPatchArgsDict, VolumeNodeResourcesPatchArgs | VolumeNodeResourcesArgs] | None
-    """allocatable represents the volume resources of a node that are available for scheduling. This field is beta."""
-    name: _Input[str | None]
-    """name represents the name of the CSI driver that this object refers to. This MUST be the same name returned by the CSI GetPluginName() call for that driver."""
-    node_id: _Input[str | None]
-    """nodeID of the node from the driver point of view. This field enables Kubernetes to communicate with storage systems that do not share the same nomenclature for nodes. For example, Kubernetes may refer to a given node as "node1", but the storage system may refer to the same node as "nodeA". When Kubernetes issues a command to the storage system to attach a volume to a specific node, it can use this field to refer to the node name using the ID that the storage system will understand, e.g. "nodeA" instead of "node1". This field is required."""
-    topology_keys: _Input[_Sequence[_Input[str]] | None]
-    """topologyKeys is the list of keys supported by the driver. When a driver is initialized on a cluster, it provides a set of topology keys that it understands (e.g. "company.com/zone", "company.com/region"). When a driver is initialized on a node, it provides the same topology keys along with values. Kubelet will expose these topology keys as labels on its own node object. When Kubernetes does topology aware provisioning, it can use this list to determine which labels it should retrieve from the node object and pass back to the driver. It is possible for different nodes to use different topology keys. This can be empty if driver does not support topology."""
-
-class CSINodeSpecArgs(_Args):
-    """CSINodeSpec holds information about the specification of all CSI drivers installed on a node"""
-    def __init__(self, *, drivers: _InputList[_InputObject[CSINodeDriverArgsDict, CSINodeDriverArgs]]) -> None:
-        """CSINodeSpec holds information about the specification of all CSI drivers installed on a node
-
-        :param drivers: drivers is a list of information of all CSI Drivers existing on a node. If all drivers in the list are uninstalled, this can become empty."""
-    drivers: _InputList[_InputObject[CSINodeDriverArgsDict, CSINodeDriverArgs]]
-    """drivers is a list of information of all CSI Drivers existing on a node. If all drivers in the list are uninstalled, this can become empty."""
-
-class CSINodeSpecArgsDict(_TypedDict, total=False):
-    """CSINodeSpec holds information about the specification of all CSI drivers installed on a node"""
-    drivers: _Required[_InputList[_InputObject[CSINodeDriverArgsDict, CSINodeDriverArgs]]]
-    """drivers is a list of information of all CSI Drivers existing on a node. If all drivers in the list are uninstalled, this can become empty."""
-
-class CSINodeSpecPatchArgs(_Args):
-    """CSINodeSpec holds information about the specification of all CSI drivers installed on a node"""
-    def __init__(self, *, drivers: _InputList[_InputObject[CSINodeDriverPatchArgsDict, CSINodeDriverPatchArgs | CSINodeDriverArgs]] | None = None) -> None:
-        """CSINodeSpec holds information about the specification of all CSI drivers installed on a node
-
-        :param drivers: drivers is a list of information of all CSI Drivers existing on a node. If all drivers in the list are uninstalled, this can become empty."""
-    drivers: _InputList[_InputObject[CSINodeDriverPatchArgsDict, CSINodeDriverPatchArgs | CSINodeDriverArgs]] | None
-    """drivers is a list of information of all CSI Drivers existing on a node. If all drivers in the list are uninstalled, this can become empty."""
-
-class CSINodeSpecPatchArgsDict(_TypedDict, total=False):
-    """CSINodeSpec holds information about the specification of all CSI drivers installed on a node"""
-    drivers: _InputList[_InputObject[CSINodeDriverPatchArgsDict, CSINodeDriverPatchArgs | CSINodeDriverArgs]] | None
-    """drivers is a list of information of all CSI Drivers existing on a node. If all drivers in the list are uninstalled, this can become empty."""
-
-class CSINodeStatusArgs(_Args):
-    """CSINodeStatus contains health and status information for storage on a node."""
-    def __init__(self, *, storage_health: _InputList[_InputObject[StorageHealthArgsDict, StorageHealthArgs]] | None = None) -> None:
-        """CSINodeStatus contains health and status information for storage on a node.
-
-        :param storage_health: storageHealth contains backend health reports for CSI drivers registered on the node."""
-    storage_health: _InputList[_InputObject[StorageHealthArgsDict, StorageHealthArgs]] | None
-    """storageHealth contains backend health reports for CSI drivers registered on the node."""
-
-class CSINodeStatusArgsDict(_TypedDict, total=False):
-    """CSINodeStatus contains health and status information for storage on a node."""
-    storage_health: _InputList[_InputObject[StorageHealthArgsDict, StorageHealthArgs]] | None
-    """storageHealth contains backend health reports for CSI drivers registered on the node."""
-
-class CSIStorageCapacityArgs(_Args):
-    """CSIStorageCapacity stores the result of one CSI GetCapacity call. For a given StorageClass, this describes the available capacity in a particular topology segment.  This can be used when considering where to instantiate new PersistentVolumes.
-
-    For example this can express things like: - StorageClass "standard" has "1234 GiB" available in "topology.kubernetes.io/zone=us-east1" - StorageClass "localssd" has "10 GiB" available in "kubernetes.io/hostname=knode-abc123"
-
-    The following three cases all imply that no capacity is available for a certain combination: - no object exists with suitable topology and storage class name - such an object exists, but the capacity is unset - such an object exists, but the capacity is zero
-
-    The producer of these objects can decide which approach is more suitable.
-
-    They are consumed by the kube-scheduler when a CSI driver opts into capacity-aware scheduling with CSIDriverSpec.StorageCapacity. The scheduler compares the MaximumVolumeSize against the requested size of pending volumes to filter out unsuitable nodes. If MaximumVolumeSize is unset, it falls back to a comparison against the less precise Capacity. If that is also unset, the scheduler assumes that capacity is insufficient and tries some other node."""
-    def __init__(self, *, storage_class_name: _Input[str], api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, capacity: _Input[str | float | None] = None, kind: _Input[_Literal['CSIStorageCapacity', None]] = None, maximum_volume_size: _Input[str | float | None] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, node_topology: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None = None) -> None:
-        """CSIStorageCapacity stores the result of one CSI GetCapacity call. For a given StorageClass, this describes the available capacity in a particular topology segment.  This can be used when considering where to instantiate new PersistentVolumes.
-
-        For example this can express things like: - StorageClass "standard" has "1234 GiB" available in "topology.kubernetes.io/zone=us-east1" - StorageClass "localssd" has "10 GiB" available in "kubernetes.io/hostname=knode-abc123"
-
-        The following three cases all imply that no capacity is available for a certain combination: - no object exists with suitable topology and storage class name - such an object exists, but the capacity is unset - such an object exists, but the capacity is zero
-
-        The producer of these objects can decide which approach is more suitable.
-
-        They are consumed by the kube-scheduler when a CSI driver opts into capacity-aware scheduling with CSIDriverSpec.StorageCapacity. The scheduler compares the MaximumVolumeSize against the requested size of pending volumes to filter out unsuitable nodes. If MaximumVolumeSize is unset, it falls back to a comparison against the less precise Capacity. If that is also unset, the scheduler assumes that capacity is insufficient and tries some other node.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param capacity: capacity is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
-            
-            The semantic is currently (CSI spec 1.2) defined as: The available capacity, in bytes, of the storage that can be used to provision volumes. If not set, that information is currently unavailable.
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param maximum_volume_size: maximumVolumeSize is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
-            
-            This is defined since CSI spec 1.4.0 as the largest size that may be used in a CreateVolumeRequest.capacity_range.required_bytes field to create a volume with the same parameters as those in GetCapacityRequest. The corresponding value in the Kubernetes API is ResourceRequirements.Requests in a volume claim.
-        :param metadata: metadata is the standard object metadata. The name has no particular meaning. It must be a DNS subdomain (dots allowed, 253 characters). To ensure that there are no conflicts with other CSI drivers on the cluster, the recommendation is to use csisc-<uuid>, a generated name, or a reverse-domain name which ends with the unique CSI driver name.
-            
-            Objects are namespaced.
-            
-            More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param node_topology: nodeTopology defines which nodes have access to the storage for which capacity was reported. If not set, the storage is not accessible from any node in the cluster. If empty, the storage is accessible from all nodes. This field is immutable.
-        :param storage_class_name: storageClassName represents the name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable."""
-    storage_class_name: _Input[str]
-    """storageClassName represents the name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable."""
-    api_version: _Input[_Literal['storage.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    capacity: _Input[str | float | None]
-    """capacity is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
-
-    The semantic is currently (CSI spec 1.2) defined as: The available capacity, in bytes, of the storage that can be used to provision volumes. If not set, that information is currently unavailable."""
-    kind: _Input[_Literal['CSIStorageCapacity', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    maximum_volume_size: _Input[str | float | None]
-    """maximumVolumeSize is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
-
-    This is defined since CSI spec 1.4.0 as the largest size that may be used in a CreateVolumeRequest.capacity_range.required_bytes field to create a volume with the same parameters as those in GetCapacityRequest. The corresponding value in the Kubernetes API is ResourceRequirements.Requests in a volume claim."""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. The name has no particular meaning. It must be a DNS subdomain (dots allowed, 253 characters). To ensure that there are no conflicts with other CSI drivers on the cluster, the recommendation is to use csisc-<uuid>, a generated name, or a reverse-domain name which ends with the unique CSI driver name.
-
-    Objects are namespaced.
-
-    More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    node_topology: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
-    """nodeTopology defines which nodes have access to the storage for which capacity was reported. If not set, the storage is not accessible from any node in the cluster. If empty, the storage is accessible from all nodes. This field is immutable."""
-
-class CSIStorageCapacityArgsDict(_TypedDict, total=False):
-    """CSIStorageCapacity stores the result of one CSI GetCapacity call. For a given StorageClass, this describes the available capacity in a particular topology segment.  This can be used when considering where to instantiate new PersistentVolumes.
-
-    For example this can express things like: - StorageClass "standard" has "1234 GiB" available in "topology.kubernetes.io/zone=us-east1" - StorageClass "localssd" has "10 GiB" available in "kubernetes.io/hostname=knode-abc123"
-
-    The following three cases all imply that no capacity is available for a certain combination: - no object exists with suitable topology and storage class name - such an object exists, but the capacity is unset - such an object exists, but the capacity is zero
-
-    The producer of these objects can decide which approach is more suitable.
-
-    They are consumed by the kube-scheduler when a CSI driver opts into capacity-aware scheduling with CSIDriverSpec.StorageCapacity. The scheduler compares the MaximumVolumeSize against the requested size of pending volumes to filter out unsuitable nodes. If MaximumVolumeSize is unset, it falls back to a comparison against the less precise Capacity. If that is also unset, the scheduler assumes that capacity is insufficient and tries some other node."""
-    storage_class_name: _Required[_Input[str]]
-    """storageClassName represents the name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable."""
-    api_version: _Input[_Literal['storage.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    capacity: _Input[str | float | None]
-    """capacity is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
-
-    The semantic is currently (CSI spec 1.2) defined as: The available capacity, in bytes, of the storage that can be used to provision volumes. If not set, that information is currently unavailable."""
-    kind: _Input[_Literal['CSIStorageCapacity', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    maximum_volume_size: _Input[str | float | None]
-    """maximumVolumeSize is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
-
-    This is defined since CSI spec 1.4.0 as the largest size that may be used in a CreateVolumeRequest.capacity_range.required_bytes field to create a volume with the same parameters as those in GetCapacityRequest. The corresponding value in the Kubernetes API is ResourceRequirements.Requests in a volume claim."""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. The name has no particular meaning. It must be a DNS subdomain (dots allowed, 253 characters). To ensure that there are no conflicts with other CSI drivers on the cluster, the recommendation is to use csisc-<uuid>, a generated name, or a reverse-domain name which ends with the unique CSI driver name.
-
-    Objects are namespaced.
-
-    More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    node_topology: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
-    """nodeTopology defines which nodes have access to the storage for which capacity was reported. If not set, the storage is not accessible from any node in the cluster. If empty, the storage is accessible from all nodes. This field is immutable."""
-
-class StorageClassArgs(_Args):
-    """StorageClass describes the parameters for a class of storage for which PersistentVolumes can be dynamically provisioned.
-
-    StorageClasses are non-namespaced; the name of the storage class according to etcd is in ObjectMeta.Name."""
-    def __init__(self, *, provisioner: _Input[str], allow_volume_expansion: _Input[bool | None] = None, allowed_topologies: _InputList[_InputObject[_Core_V1.TopologySelectorTermArgsDict, _Core_V1.TopologySelectorTermArgs]] | None = None, api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, kind: _Input[_Literal['StorageClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, mount_options: _Input[_Sequence[_Input[str]] | None] = None, parameters: _Input[_Mapping[str, _Input[str]] | None] = None, reclaim_policy: _Input[_Literal['Delete', 'Recycle', 'Retain'] | str | None] = None, volume_binding_mode: _Input[_Literal['Immediate', 'WaitForFirstConsumer'] | str | None] = None) -> None:
-        """StorageClass describes the parameters for a class of storage for which PersistentVolumes can be dynamically provisioned.
-
-        StorageClasses are non-namespaced; the name of the storage class according to etcd is in ObjectMeta.Name.
-
-        :param allow_volume_expansion: allowVolumeExpansion shows whether the storage class allow volume expand.
-        :param allowed_topologies: allowedTopologies restrict the node topologies where volumes can be dynamically provisioned. Each volume plugin defines its own supported topology specifications. An empty TopologySelectorTerm list means there is no topology restriction. This field is only honored by servers that enable the VolumeScheduling feature.
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param mount_options: mountOptions controls the mountOptions for dynamically provisioned PersistentVolumes of this storage class. e.g. ["ro", "soft"]. Not validated - mount of the PVs will simply fail if one is invalid.
-        :param parameters: parameters holds the parameters for the provisioner that should create volumes of this storage class.
-        :param provisioner: provisioner indicates the type of the provisioner.
-        :param reclaim_policy: reclaimPolicy controls the reclaimPolicy for dynamically provisioned PersistentVolumes of this storage class. Defaults to Delete.
-        :param volume_binding_mode: volumeBindingMode indicates how PersistentVolumeClaims should be provisioned and bound.  When unset, VolumeBindingImmediate is used. This field is only honored by servers that enable the VolumeScheduling feature."""
-    provisioner: _Input[str]
-    """provisioner indicates the type of the provisioner."""
-    allow_volume_expansion: _Input[bool | None]
-    """allowVolumeExpansion shows whether the storage class allow volume expand."""
-    allowed_topologies: _InputList[_InputObject[_Core_V1.TopologySelectorTermArgsDict, _Core_V1.TopologySelectorTermArgs]] | None
-    """allowedTopologies restrict the node topologies where volumes can be dynamically provisioned. Each volume plugin defines its own supported topology specifications. An empty TopologySelectorTerm list means there is no topology restriction. This field is only honored by servers that enable the VolumeScheduling feature."""
-    api_version: _Input[_Literal['storage.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['StorageClass', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    mount_options: _Input[_Sequence[_Input[str]] | None]
-    """mountOptions controls the mountOptions for dynamically provisioned PersistentVolumes of this storage class. e.g. ["ro", "soft"]. Not validated - mount of the PVs will simply fail if one is invalid."""
-    parameters: _Input[_Mapping[str, _Input[str]] | None]
-    """parameters holds the parameters for the provisioner that should create volumes of this storage class."""
-    reclaim_policy: _Input[_Literal['Delete', 'Recycle', 'Retain'] | str | None]
-    """reclaimPolicy controls the reclaimPolicy for dynamically provisioned PersistentVolumes of this storage class. Defaults to Delete."""
-    volume_binding_mode: _Input[_Literal['Immediate', 'WaitForFirstConsumer'] | str | None]
-    """volumeBindingMode indicates how PersistentVolumeClaims should be provisioned and bound.  When unset, VolumeBindingImmediate is used. This field is only honored by servers that enable the VolumeScheduling feature."""
-
-class StorageClassArgsDict(_TypedDict, total=False):
-    """StorageClass describes the parameters for a class of storage for which PersistentVolumes can be dynamically provisioned.
-
-    StorageClasses are non-namespaced; the name of the storage class according to etcd is in ObjectMeta.Name."""
-    provisioner: _Required[_Input[str]]
-    """provisioner indicates the type of the provisioner."""
-    allow_volume_expansion: _Input[bool | None]
-    """allowVolumeExpansion shows whether the storage class allow volume expand."""
-    allowed_topologies: _InputList[_InputObject[_Core_V1.TopologySelectorTermArgsDict, _Core_V1.TopologySelectorTermArgs]] | None
-    """allowedTopologies restrict the node topologies where volumes can be dynamically provisioned. Each volume plugin defines its own supported topology specifications. An empty TopologySelectorTerm list means there is no topology restriction. This field is only honored by servers that enable the VolumeScheduling feature."""
-    api_version: _Input[_Literal['storage.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['StorageClass', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    mount_options: _Input[_Sequence[_Input[str]] | None]
-    """mountOptions controls the mountOptions for dynamically provisioned PersistentVolumes of this storage class. e.g. ["ro", "soft"]. Not validated - mount of the PVs will simply fail if one is invalid."""
-    parameters: _Input[_Mapping[str, _Input[str]] | None]
-    """parameters holds the parameters for the provisioner that should create volumes of this storage class."""
-    reclaim_policy: _Input[_Literal['Delete', 'Recycle', 'Retain'] | str | None]
-    """reclaimPolicy controls the reclaimPolicy for dynamically provisioned PersistentVolumes of this storage class. Defaults to Delete."""
-    volume_binding_mode: _Input[_Literal['Immediate', 'WaitForFirstConsumer'] | str | None]
-    """volumeBindingMode indicates how PersistentVolumeClaims should be provisioned and bound.  When unset, VolumeBindingImmediate is used. This field is only honored by servers that enable the VolumeScheduling feature."""
-
-class StorageHealthArgs(_Args):
-    """StorageHealth contains storage backend health reported by a CSI driver on a node."""
-    def __init__(self, *, name: _Input[str], health_conditions: _InputList[_InputObject[StorageHealthConditionArgsDict, StorageHealthConditionArgs]] | None = None) -> None:
-        """StorageHealth contains storage backend health reported by a CSI driver on a node.
-
-        :param health_conditions: healthConditions are the adverse storage backend conditions reported by the CSI driver. At most 16 conditions may be reported.
-        :param name: name is the CSI driver name, matching CSINodeDriver.name."""
-    name: _Input[str]
-    """name is the CSI driver name, matching CSINodeDriver.name."""
-    health_conditions: _InputList[_InputObject[StorageHealthConditionArgsDict, StorageHealthConditionArgs]] | None
-    """healthConditions are the adverse storage backend conditions reported by the CSI driver. At most 16 conditions may be reported."""
-
-class StorageHealthArgsDict(_TypedDict, total=False):
-    """StorageHealth contains storage backend health reported by a CSI driver on a node."""
-    name: _Required[_Input[str]]
-    """name is the CSI driver name, matching CSINodeDriver.name."""
-    health_conditions: _InputList[_InputObject[StorageHealthConditionArgsDict, StorageHealthConditionArgs]] | None
-    """healthConditions are the adverse storage backend conditions reported by the CSI driver. At most 16 conditions may be reported."""
-
-class StorageHealthConditionArgs(_Args):
-    """StorageHealthCondition represents an adverse health condition reported by a CSI driver for its storage backend on a node."""
-    def __init__(self, *, reason: _Input[str], status: _Input[str], access_mode: _Input[str | None] = None, last_transition_time: _Input[str | None] = None, message: _Input[str | None] = None, volume_mode: _Input[str | None] = None) -> None:
-        """StorageHealthCondition represents an adverse health condition reported by a CSI driver for its storage backend on a node.
-
-        :param access_mode: accessMode is the access mode affected. Nil means all access modes are affected.
-        :param last_transition_time: lastTransitionTime is when this condition first appeared at its current state.
-        :param message: message is a human-readable description. Maximum permitted length of a message is 1024 characters.
-        :param reason: reason is a brief CamelCase machine-parseable reason. Maximum permitted length of a reason is 256 characters.
-        :param status: status is the health status category. One of "StorageUnreachable", "StorageDegraded".
-        :param volume_mode: volumeMode is the volume mode affected. Nil means both are affected."""
-    reason: _Input[str]
-    """reason is a brief CamelCase machine-parseable reason. Maximum permitted length of a reason is 256 characters."""
-    status: _Input[str]
-    """status is the health status category. One of "StorageUnreachable", "StorageDegraded"."""
-    access_mode: _Input[str | None]
-    """accessMode is the access mode affected. Nil means all access modes are affected."""
-    last_transition_time: _Input[str | None]
-    """lastTransitionTime is when this condition first appeared at its current state."""
-    message: _Input[str | None]
-    """message is a human-readable description. Maximum permitted length of a message is 1024 characters."""
-    volume_mode: _Input[str | None]
-    """volumeMode is the volume mode affected. Nil means both are affected."""
-
-class StorageHealthConditionArgsDict(_TypedDict, total=False):
-    """StorageHealthCondition represents an adverse health condition reported by a CSI driver for its storage backend on a node."""
-    reason: _Required[_Input[str]]
-    """reason is a brief CamelCase machine-parseable reason. Maximum permitted length of a reason is 256 characters."""
-    status: _Required[_Input[str]]
-    """status is the health status category. One of "StorageUnreachable", "StorageDegraded"."""
-    access_mode: _Input[str | None]
-    """accessMode is the access mode affected. Nil means all access modes are affected."""
-    last_transition_time: _Input[str | None]
-    """lastTransitionTime is when this condition first appeared at its current state."""
-    message: _Input[str | None]
-    """message is a human-readable description. Maximum permitted length of a message is 1024 characters."""
-    volume_mode: _Input[str | None]
-    """volumeMode is the volume mode affected. Nil means both are affected."""
-
-class TokenRequestArgs(_Args):
-    """TokenRequest contains parameters of a service account token."""
-    def __init__(self, *, audience: _Input[str], expiration_seconds: _Input[int | None] = None) -> None:
-        """TokenRequest contains parameters of a service account token.
-
-        :param audience: audience is the intended audience of the token in "TokenRequestSpec". It will default to the audiences of kube apiserver.
-        :param expiration_seconds: expirationSeconds is the duration of validity of the token in "TokenRequestSpec". It has the same default value of "ExpirationSeconds" in "TokenRequestSpec"."""
-    audience: _Input[str]
-    """audience is the intended audience of the token in "TokenRequestSpec". It will default to the audiences of kube apiserver."""
-    expiration_seconds: _Input[int | None]
-    """expirationSeconds is the duration of validity of the token in "TokenRequestSpec". It has the same default value of "ExpirationSeconds" in "TokenRequestSpec"."""
-
-class TokenRequestArgsDict(_TypedDict, total=False):
-    """TokenRequest contains parameters of a service account token."""
-    audience: _Required[_Input[str]]
-    """audience is the intended audience of the token in "TokenRequestSpec". It will default to the audiences of kube apiserver."""
-    expiration_seconds: _Input[int | None]
-    """expirationSeconds is the duration of validity of the token in "TokenRequestSpec". It has the same default value of "ExpirationSeconds" in "TokenRequestSpec"."""
-
-class TokenRequestPatchArgs(_Args):
-    """TokenRequest contains parameters of a service account token."""
-    def __init__(self, *, audience: _Input[str | None] = None, expiration_seconds: _Input[int | None] = None) -> None:
-        """TokenRequest contains parameters of a service account token.
-
-        :param audience: audience is the intended audience of the token in "TokenRequestSpec". It will default to the audiences of kube apiserver.
-        :param expiration_seconds: expirationSeconds is the duration of validity of the token in "TokenRequestSpec". It has the same default value of "ExpirationSeconds" in "TokenRequestSpec"."""
-    audience: _Input[str | None]
-    """audience is the intended audience of the token in "TokenRequestSpec". It will default to the audiences of kube apiserver."""
-    expiration_seconds: _Input[int | None]
-    """expirationSeconds is the duration of validity of the token in "TokenRequestSpec". It has the same default value of "ExpirationSeconds" in "TokenRequestSpec"."""
-
-class TokenRequestPatchArgsDict(_TypedDict, total=False):
-    """TokenRequest contains parameters of a service account token."""
-    audience: _Input[str | None]
-    """audience is the intended audience of the token in "TokenRequestSpec". It will default to the audiences of kube apiserver."""
-    expiration_seconds: _Input[int | None]
-    """expirationSeconds is the duration of validity of the token in "TokenRequestSpec". It has the same default value of "ExpirationSeconds" in "TokenRequestSpec"."""
-
-class VolumeAttachmentArgs(_Args):
-    """VolumeAttachment captures the intent to attach or detach the specified volume to/from the specified node.
-
-    VolumeAttachment objects are non-namespaced."""
-    def __init__(self, *, spec: _InputObject[VolumeAttachmentSpecArgsDict, VolumeAttachmentSpecArgs], api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, kind: _Input[_Literal['VolumeAttachment', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, status: _InputObject[VolumeAttachmentStatusArgsDict, VolumeAttachmentStatusArgs] | None = None) -> None:
-        """VolumeAttachment captures the intent to attach or detach the specified volume to/from the specified node.
-
-        VolumeAttachment objects are non-namespaced.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: spec represents specification of the desired attach/detach volume behavior. Populated by the Kubernetes system.
-        :param status: status represents status of the VolumeAttachment request. Populated by the entity completing the attach or detach operation, i.e. the external-attacher."""
-    spec: _InputObject[VolumeAttachmentSpecArgsDict, VolumeAttachmentSpecArgs]
-    """spec represents specification of the desired attach/detach volume behavior. Populated by the Kubernetes system."""
-    api_version: _Input[_Literal['storage.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['VolumeAttachment', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _InputObject[VolumeAttachmentStatusArgsDict, VolumeAttachmentStatusArgs] | None
-    """status represents status of the VolumeAttachment request. Populated by the entity completing the attach or detach operation, i.e. the external-attacher."""
-
-class VolumeAttachmentArgsDict(_TypedDict, total=False):
-    """VolumeAttachment captures the intent to attach or detach the specified volume to/from the specified node.
-
-    VolumeAttachment objects are non-namespaced."""
-    spec: _Required[_InputObject[VolumeAttachmentSpecArgsDict, VolumeAttachmentSpecArgs]]
-    """spec represents specification of the desired attach/detach volume behavior. Populated by the Kubernetes system."""
-    api_version: _Input[_Literal['storage.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['VolumeAttachment', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _InputObject[VolumeAttachmentStatusArgsDict, VolumeAttachmentStatusArgs] | None
-    """status represents status of the VolumeAttachment request. Populated by the entity completing the attach or detach operation, i.e. the external-attacher."""
-
-class VolumeAttachmentSourceArgs(_Args):
-    """VolumeAttachmentSource represents a volume that should be attached. Right now only PersistentVolumes can be attached via external attacher, in the future we may allow also inline volumes in pods. Exactly one member can be set."""
-    def __init__(self, *, inline_volume_spec: _InputObject[_Core_V1.PersistentVolumeSpecArgsDict, _Core_V1.PersistentVolumeSpecArgs] | None = None, persistent_volume_name: _Input[str | None] = None) -> None:
-        """VolumeAttachmentSource represents a volume that should be attached. Right now only PersistentVolumes can be attached via external attacher, in the future we may allow also inline volumes in pods. Exactly one member can be set.
-
-        :param inline_volume_spec: inlineVolumeSpec contains all the information necessary to attach a persistent volume defined by a pod's inline VolumeSource. This field is populated only for the CSIMigration feature. It contains translated fields from a pod's inline VolumeSource to a PersistentVolumeSpec. This field is beta-level and is only honored by servers that enabled the CSIMigration feature.
-        :param persistent_volume_name: persistentVolumeName represents the name of the persistent volume to attach."""
-    inline_volume_spec: _InputObject[_Core_V1.PersistentVolumeSpecArgsDict, _Core_V1.PersistentVolumeSpecArgs] | None
-    """inlineVolumeSpec contains all the information necessary to attach a persistent volume defined by a pod's inline VolumeSource. This field is populated only for the CSIMigration feature. It contains translated fields from a pod's inline VolumeSource to a PersistentVolumeSpec. This field is beta-level and is only honored by servers that enabled the CSIMigration feature."""
-    persistent_volume_name: _Input[str | None]
-    """persistentVolumeName represents the name of the persistent volume to attach."""
-
-class VolumeAttachmentSourceArgsDict(_TypedDict, total=False):
-    """VolumeAttachmentSource represents a volume that should be attached. Right now only PersistentVolumes can be attached via external attacher, in the future we may allow also inline volumes in pods. Exactly one member can be set."""
-    inline_volume_spec: _InputObject[_Core_V1.PersistentVolumeSpecArgsDict, _Core_V1.PersistentVolumeSpecArgs] | None
-    """inlineVolumeSpec contains all the information necessary to attach a persistent volume defined by a pod's inline VolumeSource. This field is populated only for the CSIMigration feature. It contains translated fields from a pod's inline VolumeSource to a PersistentVolumeSpec. This field is beta-level and is only honored by servers that enabled the CSIMigration feature."""
-    persistent_volume_name: _Input[str | None]
-    """persistentVolumeName represents the name of the persistent volume to attach."""
-
-class VolumeAttachmentSourcePatchArgs(_Args):
-    """VolumeAttachmentSource represents a volume that should be attached. Right now only PersistentVolumes can be attached via external attacher, in the future we may allow also inline volumes in pods. Exactly one member can be set."""
-    def __init__(self, *, inline_volume_spec: _InputObject[_Core_V1.PersistentVolumeSpecPatchArgsDict, _Core_V1.PersistentVolumeSpecPatchArgs | _Core_V1.PersistentVolumeSpecArgs] | None = None, persistent_volume_name: _Input[str | None] = None) -> None:
-        """VolumeAttachmentSource represents a volume that should be attached. Right now only PersistentVolumes can be attached via external attacher, in the future we may allow also inline volumes in pods. Exactly one member can be set.
-
-        :param inline_volume_spec: inlineVolumeSpec contains all the information necessary to attach a persistent volume defined by a pod's inline VolumeSource. This field is populated only for the CSIMigration feature. It contains translated fields from a pod's inline VolumeSource to a PersistentVolumeSpec. This field is beta-level and is only honored by servers that enabled the CSIMigration feature.
-        :param persistent_volume_name: persistentVolumeName represents the name of the persistent volume to attach."""
-    inline_volume_spec: _InputObject[_Core_V1.PersistentVolumeSpecPatchArgsDict, _Core_V1.PersistentVolumeSpecPatchArgs | _Core_V1.PersistentVolumeSpecArgs] | None
-    """inlineVolumeSpec contains all the information necessary to attach a persistent volume defined by a pod's inline VolumeSource. This field is populated only for the CSIMigration feature. It contains translated fields from a pod's inline VolumeSource to a PersistentVolumeSpec. This field is beta-level and is only honored by servers that enabled the CSIMigration feature."""
-    persistent_volume_name: _Input[str | None]
-    """persistentVolumeName represents the name of the persistent volume to attach."""
-
-class VolumeAttachmentSourcePatchArgsDict(_TypedDict, total=False):
-    """VolumeAttachmentSource represents a volume that should be attached. Right now only PersistentVolumes can be attached via external attacher, in the future we may allow also inline volumes in pods. Exactly one member can be set."""
-    inline_volume_spec: _InputObject[_Core_V1.PersistentVolumeSpecPatchArgsDict, _Core_V1.PersistentVolumeSpecPatchArgs | _Core_V1.PersistentVolumeSpecArgs] | None
-    """inlineVolumeSpec contains all the information necessary to attach a persistent volume defined by a pod's inline VolumeSource. This field is populated only for the CSIMigration feature. It contains translated fields from a pod's inline VolumeSource to a PersistentVolumeSpec. This field is beta-level and is only honored by servers that enabled the CSIMigration feature."""
-    persistent_volume_name: _Input[str | None]
-    """persistentVolumeName represents the name of the persistent volume to attach."""
-
-class VolumeAttachmentSpecArgs(_Args):
-    """VolumeAttachmentSpec is the specification of a VolumeAttachment request."""
-    def __init__(self, *, attacher: _Input[str], node_name: _Input[str], source: _InputObject[VolumeAttachmentSourceArgsDict, VolumeAttachmentSourceArgs]) -> None:
-        """VolumeAttachmentSpec is the specification of a VolumeAttachment request.
-
-        :param attacher: attacher indicates the name of the volume driver that MUST handle this request. This is the name returned by GetPluginName().
-        :param node_name: nodeName represents the node that the volume should be attached to.
-        :param source: source represents the volume that should be attached."""
-    attacher: _Input[str]
-    """attacher indicates the name of the volume driver that MUST handle this request. This is the name returned by GetPluginName()."""
-    node_name: _Input[str]
-    """nodeName represents the node that the volume should be attached to."""
-    source: _InputObject[VolumeAttachmentSourceArgsDict, VolumeAttachmentSourceArgs]
-    """source represents the volume that should be attached."""
-
-class VolumeAttachmentSpecArgsDict(_TypedDict, total=False):
-    """VolumeAttachmentSpec is the specification of a VolumeAttachment request."""
-    attacher: _Required[_Input[str]]
-    """attacher indicates the name of the volume driver that MUST handle this request. This is the name returned by GetPluginName()."""
-    node_name: _Required[_Input[str]]
-    """nodeName represents the node that the volume should be attached to."""
-    source: _Required[_InputObject[VolumeAttachmentSourceArgsDict, VolumeAttachmentSourceArgs]]
-    """source represents the volume that should be attached."""
-
-class VolumeAttachmentSpecPatchArgs(_Args):
-    """VolumeAttachmentSpec is the specification of a VolumeAttachment request."""
-    def __init__(self, *, attacher: _Input[str | None] = None, node_name: _Input[str | None] = None, source: _InputObject[VolumeAttachmentSourcePatchArgsDict, VolumeAttachmentSourcePatchArgs | VolumeAttachmentSourceArgs] | None = None) -> None:
-        """VolumeAttachmentSpec is the specification of a VolumeAttachment request.
-
-        :param attacher: attacher indicates the name of the volume driver that MUST handle this request. This is the name returned by GetPluginName().
-        :param node_name: nodeName represents the node that the volume should be attached to.
-        :param source: source represents the volume that should be attached."""
-    attacher: _Input[str | None]
-    """attacher indicates the name of the volume driver that MUST handle this request. This is the name returned by GetPluginName()."""
-    node_name: _Input[str | None]
-    """nodeName represents the node that the volume should be attached to."""
-    source: _InputObject[VolumeAttachmentSourcePatchArgsDict, VolumeAttachmentSourcePatchArgs | VolumeAttachmentSourceArgs] | None
-    """source represents the volume that should be attached."""
-
-class VolumeAttachmentSpecPatchArgsDict(_TypedDict, total=False):
-    """VolumeAttachmentSpec is the specification of a VolumeAttachment request."""
-    attacher: _Input[str | None]
-    """attacher indicates the name of the volume driver that MUST handle this request. This is the name returned by GetPluginName()."""
-    node_name: _Input[str | None]
-    """nodeName represents the node that the volume should be attached to."""
-    source: _InputObject[VolumeAttachmentSourcePatchArgsDict, VolumeAttachmentSourcePatchArgs | VolumeAttachmentSourceArgs] | None
-    """source represents the volume that should be attached."""
-
-class VolumeAttachmentStatusArgs(_Args):
-    """VolumeAttachmentStatus is the status of a VolumeAttachment request."""
-    def __init__(self, *, attached: _Input[bool], attach_error: _InputObject[VolumeErrorArgsDict, VolumeErrorArgs] | None = None, attachment_metadata: _Input[_Mapping[str, _Input[str]] | None] = None, detach_error: _InputObject[VolumeErrorArgsDict, VolumeErrorArgs] | None = None) -> None:
-        """VolumeAttachmentStatus is the status of a VolumeAttachment request.
-
-        :param attach_error: attachError represents the last error encountered during attach operation, if any. This field must only be set by the entity completing the attach operation, i.e. the external-attacher.
-        :param attached: attached indicates the volume is successfully attached. This field must only be set by the entity completing the attach operation, i.e. the external-attacher.
-        :param attachment_metadata: attachmentMetadata is populated with any information returned by the attach operation, upon successful attach, that must be passed into subsequent WaitForAttach or Mount calls. This field must only be set by the entity completing the attach operation, i.e. the external-attacher.
-        :param detach_error: detachError represents the last error encountered during detach operation, if any. This field must only be set by the entity completing the detach operation, i.e. the external-attacher."""
-    attached: _Input[bool]
-    """attached indicates the volume is successfully attached. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
-    attach_error: _InputObject[VolumeErrorArgsDict, VolumeErrorArgs] | None
-    """attachError represents the last error encountered during attach operation, if any. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
-    attachment_metadata: _Input[_Mapping[str, _Input[str]] | None]
-    """attachmentMetadata is populated with any information returned by the attach operation, upon successful attach, that must be passed into subsequent WaitForAttach or Mount calls. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
-    detach_error: _InputObject[VolumeErrorArgsDict, VolumeErrorArgs] | None
-    """detachError represents the last error encountered during detach operation, if any. This field must only be set by the entity completing the detach operation, i.e. the external-attacher."""
-
-class VolumeAttachmentStatusArgsDict(_TypedDict, total=False):
-    """VolumeAttachmentStatus is the status of a VolumeAttachment request."""
-    attached: _Required[_Input[bool]]
-    """attached indicates the volume is successfully attached. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
-    attach_error: _InputObject[VolumeErrorArgsDict, VolumeErrorArgs] | None
-    """attachError represents the last error encountered during attach operation, if any. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
-    attachment_metadata: _Input[_Mapping[str, _Input[str]] | None]
-    """attachmentMetadata is populated with any information returned by the attach operation, upon successful attach, that must be passed into subsequent WaitForAttach or Mount calls. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
-    detach_error: _InputObject[VolumeErrorArgsDict, VolumeErrorArgs] | None
-    """detachError represents the last error encountered during detach operation, if any. This field must only be set by the entity completing the detach operation, i.e. the external-attacher."""
-
-class VolumeAttributesClassArgs(_Args):
-    """VolumeAttributesClass represents a specification of mutable volume attributes defined by the CSI driver. The class can be specified during dynamic provisioning of PersistentVolumeClaims, and changed in the PersistentVolumeClaim spec after provisioning."""
-    def __init__(self, *, driver_name: _Input[str], api_version: _Input[_Literal['storage.k8s.io/v1', None]] = None, kind: _Input[_Literal['VolumeAttributesClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, parameters: _Input[_Mapping[str, _Input[str]] | None] = None) -> None:
-        """VolumeAttributesClass represents a specification of mutable volume attributes defined by the CSI driver. The class can be specified during dynamic provisioning of PersistentVolumeClaims, and changed in the PersistentVolumeClaim spec after provisioning.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param driver_name: driverName is the name of the CSI driver This field is immutable.
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param parameters: parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
-            
-            This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
-    driver_name: _Input[str]
-    """driverName is the name of the CSI driver This field is immutable."""
-    api_version: _Input[_Literal['storage.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['VolumeAttributesClass', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    parameters: _Input[_Mapping[str, _Input[str]] | None]
-    """parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
-
-    This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
-
-class VolumeAttributesClassArgsDict(_TypedDict, total=False):
-    """VolumeAttributesClass represents a specification of mutable volume attributes defined by the CSI driver. The class can be specified during dynamic provisioning of PersistentVolumeClaims, and changed in the PersistentVolumeClaim spec after provisioning."""
-    driver_name: _Required[_Input[str]]
-    """driverName is the name of the CSI driver This field is immutable."""
-    api_version: _Input[_Literal['storage.k8s.io/v1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['VolumeAttributesClass', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    parameters: _Input[_Mapping[str, _Input[str]] | None]
-    """parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
-
-    This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
-
-class VolumeErrorArgs(_Args):
-    """VolumeError captures an error encountered during a volume operation."""
-    def __init__(self, *, error_code: _Input[int | None] = None, message: _Input[str | None] = None, time: _Input[str | None] = None) -> None:
-        """VolumeError captures an error encountered during a volume operation.
-
-        :param error_code: errorCode is a numeric gRPC code representing the error encountered during Attach or Detach operations.
-            
-            This field requires the MutableCSINodeAllocatableCount feature gate being enabled to be set.
-        :param message: message represents the error encountered during Attach or Detach operation. This string may be logged, so it should not contain sensitive information.
-        :param time: time represents the time the error was encountered."""
-    error_code: _Input[int | None]
-    """errorCode is a numeric gRPC code representing the error encountered during Attach or Detach operations.
-
-    This field requires the MutableCSINodeAllocatableCount feature gate being enabled to be set."""
-    message: _Input[str | None]
-    """message represents the error encountered during Attach or Detach operation. This string may be logged, so it should not contain sensitive information."""
-    time: _Input[str | None]
-    """time represents the time the error was encountered."""
-
-class VolumeErrorArgsDict(_TypedDict, total=False):
-    """VolumeError captures an error encountered during a volume operation."""
-    error_code: _Input[int | None]
-    """errorCode is a numeric gRPC code representing the error encountered during Attach or Detach operations.
-
-    This field requires the MutableCSINodeAllocatableCount feature gate being enabled to be set."""
-    message: _Input[str | None]
-    """message represents the error encountered during Attach or Detach operation. This string may be logged, so it should not contain sensitive information."""
-    time: _Input[str | None]
-    """time represents the time the error was encountered."""
-
-class VolumeNodeResourcesArgs(_Args):
-    """VolumeNodeResources is a set of resource limits for scheduling of volumes."""
-    def __init__(self, *, count: _Input[int | None] = None) -> None:
-        """VolumeNodeResources is a set of resource limits for scheduling of volumes.
-
-        :param count: count indicates the maximum number of unique volumes managed by the CSI driver that can be used on a node. A volume that is both attached and mounted on a node is considered to be used once, not twice. The same rule applies for a unique volume that is shared among multiple pods on the same node. If this field is not specified, then the supported number of volumes on this node is unbounded."""
-    count: _Input[int | None]
-    """count indicates the maximum number of unique volumes managed by the CSI driver that can be used on a node. A volume that is both attached and mounted on a node is considered to be used once, not twice. The same rule applies for a unique volume that is shared among multiple pods on the same node. If this field is not specified, then the supported number of volumes on this node is unbounded."""
-
-class VolumeNodeResourcesArgsDict(_TypedDict, total=False):
-    """VolumeNodeResources is a set of resource limits for scheduling of volumes."""
-    count: _Input[int | None]
-    """count indicates the maximum number of unique volumes managed by the CSI driver that can be used on a node. A volume that is both attached and mounted on a node is considered to be used once, not twice. The same rule applies for a unique volume that is shared among multiple pods on the same node. If this field is not specified, then the supported number of volumes on this node is unbounded."""
-
-class VolumeNodeResourcesPatchArgs(_Args):
-    """VolumeNodeResources is a set of resource limits for scheduling of volumes."""
-    def __init__(self, *, count: _Input[int | None] = None) -> None:
-        """VolumeNodeResources is a set of resource limits for scheduling of volumes.
-
-        :param count: count indicates the maximum number of unique volumes managed by the CSI driver that can be used on a node. A volume that is both attached and mounted on a node is considered to be used once, not twice. The same rule applies for a unique volume that is shared among multiple pods on the same node. If this field is not specified, then the supported number of volumes on this node is unbounded."""
-    count: _Input[int | None]
-    """count indicates the maximum number of unique volumes managed by the CSI driver that can be used on a node. A volume that is both attached and mounted on a node is considered to be used once, not twice. The same rule applies for a unique volume that is shared among multiple pods on the same node. If this field is not specified, then the supported number of volumes on this node is unbounded."""
-
-class VolumeNodeResourcesPatchArgsDict(_TypedDict, total=False):
-    """VolumeNodeResources is a set of resource limits for scheduling of volumes."""
-    count: _Input[int | None]
-    """count indicates the maximum number of unique volumes managed by the CSI driver that can be used on a node. A volume that is both attached and mounted on a node is considered to be used once, not twice. The same rule applies for a unique volume that is shared among multiple pods on the same node. If this field is not specified, then the supported number of volumes on this node is unbounded."""

@@ -10,17 +10,21 @@ from typing import Any as _Any
 from typing import Final as _Final
 from typing import Literal as _Literal
 
-class CSIDriver(_OutputObject):
-    """CSIDriver captures information about a Container Storage Interface (CSI) volume driver deployed on the cluster. Kubernetes attach detach controller uses this object to determine whether attach is required. Kubelet uses this object to determine whether pod information needs to be passed on mount. CSIDriver objects are non-namespaced."""
-    def __init__(self, *, spec: CSIDriverSpec, api_version: _Literal['storage.k8s.io/v1'] | None = None, kind: _Literal['CSIDriver'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
-    spec: _Final[CSIDriverSpec]
-    """spec represents the specification of the CSI Driver."""
-    api_version: _Final[_Literal['storage.k8s.io/v1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['CSIDriver'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """metadata is the standard object metadata. metadata.Name indicates the name of the CSI driver that this object refers to; it MUST be the same name returned by the CSI GetPluginName() call for that driver. The driver name must be 63 characters or less, beginning and ending with an alphanumeric character ([a-z0-9A-Z]) with dashes (-), dots (.), and alphanumerics between. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+class TokenRequest(_OutputObject):
+    """TokenRequest contains parameters of a service account token."""
+    def __init__(self, *, audience: str, expiration_seconds: int | None = None) -> None: ...
+    audience: _Final[str]
+    """audience is the intended audience of the token in "TokenRequestSpec". It will default to the audiences of kube apiserver."""
+    expiration_seconds: _Final[int | None]
+    """expirationSeconds is the duration of validity of the token in "TokenRequestSpec". It has the same default value of "ExpirationSeconds" in "TokenRequestSpec"."""
+
+class TokenRequestPatch(_OutputObject):
+    """TokenRequest contains parameters of a service account token."""
+    def __init__(self, *, audience: str | None = None, expiration_seconds: int | None = None) -> None: ...
+    audience: _Final[str | None]
+    """audience is the intended audience of the token in "TokenRequestSpec". It will default to the audiences of kube apiserver."""
+    expiration_seconds: _Final[int | None]
+    """expirationSeconds is the duration of validity of the token in "TokenRequestSpec". It has the same default value of "ExpirationSeconds" in "TokenRequestSpec"."""
 
 class CSIDriverSpec(_OutputObject):
     """CSIDriverSpec is the specification of a CSIDriver."""
@@ -196,19 +200,89 @@ class CSIDriverSpecPatch(_OutputObject):
 
     This field is beta. This field is immutable."""
 
-class CSINode(_OutputObject):
-    """CSINode holds information about all CSI drivers installed on a node. CSI drivers do not need to create the CSINode object directly. As long as they use the node-driver-registrar sidecar container, the kubelet will automatically populate the CSINode object for the CSI driver as part of kubelet plugin registration. CSINode has the same name as a node. If the object is missing, it means either there are no CSI Drivers available on the node, or the Kubelet version is low enough that it doesn't create this object. CSINode has an OwnerReference that points to the corresponding node object."""
-    def __init__(self, *, spec: CSINodeSpec, api_version: _Literal['storage.k8s.io/v1'] | None = None, kind: _Literal['CSINode'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: CSINodeStatus | None = None) -> None: ...
-    spec: _Final[CSINodeSpec]
-    """spec is the specification of CSINode"""
+class CSIDriver(_OutputObject):
+    """CSIDriver captures information about a Container Storage Interface (CSI) volume driver deployed on the cluster. Kubernetes attach detach controller uses this object to determine whether attach is required. Kubelet uses this object to determine whether pod information needs to be passed on mount. CSIDriver objects are non-namespaced."""
+    def __init__(self, *, spec: CSIDriverSpec, api_version: _Literal['storage.k8s.io/v1'] | None = None, kind: _Literal['CSIDriver'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None) -> None: ...
+    spec: _Final[CSIDriverSpec]
+    """spec represents the specification of the CSI Driver."""
     api_version: _Final[_Literal['storage.k8s.io/v1'] | None]
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['CSINode'] | None]
+    kind: _Final[_Literal['CSIDriver'] | None]
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
     metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """metadata is the standard object metadata. metadata.name must be the Kubernetes node name."""
-    status: _Final[CSINodeStatus | None]
-    """status contains health and status information for the node's storage."""
+    """metadata is the standard object metadata. metadata.Name indicates the name of the CSI driver that this object refers to; it MUST be the same name returned by the CSI GetPluginName() call for that driver. The driver name must be 63 characters or less, beginning and ending with an alphanumeric character ([a-z0-9A-Z]) with dashes (-), dots (.), and alphanumerics between. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+
+class StorageHealthCondition(_OutputObject):
+    """StorageHealthCondition represents an adverse health condition reported by a CSI driver for its storage backend on a node."""
+    def __init__(self, *, reason: str, status: str, access_mode: str | None = None, last_transition_time: str | None = None, message: str | None = None, volume_mode: str | None = None) -> None: ...
+    reason: _Final[str]
+    """reason is a brief CamelCase machine-parseable reason. Maximum permitted length of a reason is 256 characters."""
+    status: _Final[str]
+    """status is the health status category. One of "StorageUnreachable", "StorageDegraded"."""
+    access_mode: _Final[str | None]
+    """accessMode is the access mode affected. Nil means all access modes are affected."""
+    last_transition_time: _Final[str | None]
+    """lastTransitionTime is when this condition first appeared at its current state."""
+    message: _Final[str | None]
+    """message is a human-readable description. Maximum permitted length of a message is 1024 characters."""
+    volume_mode: _Final[str | None]
+    """volumeMode is the volume mode affected. Nil means both are affected."""
+
+class StorageHealthConditionPatch(_OutputObject):
+    """StorageHealthCondition represents an adverse health condition reported by a CSI driver for its storage backend on a node."""
+    def __init__(self, *, access_mode: str | None = None, last_transition_time: str | None = None, message: str | None = None, reason: str | None = None, status: str | None = None, volume_mode: str | None = None) -> None: ...
+    access_mode: _Final[str | None]
+    """accessMode is the access mode affected. Nil means all access modes are affected."""
+    last_transition_time: _Final[str | None]
+    """lastTransitionTime is when this condition first appeared at its current state."""
+    message: _Final[str | None]
+    """message is a human-readable description. Maximum permitted length of a message is 1024 characters."""
+    reason: _Final[str | None]
+    """reason is a brief CamelCase machine-parseable reason. Maximum permitted length of a reason is 256 characters."""
+    status: _Final[str | None]
+    """status is the health status category. One of "StorageUnreachable", "StorageDegraded"."""
+    volume_mode: _Final[str | None]
+    """volumeMode is the volume mode affected. Nil means both are affected."""
+
+class StorageHealth(_OutputObject):
+    """StorageHealth contains storage backend health reported by a CSI driver on a node."""
+    def __init__(self, *, name: str, health_conditions: _Sequence[StorageHealthCondition] | None = None) -> None: ...
+    name: _Final[str]
+    """name is the CSI driver name, matching CSINodeDriver.name."""
+    health_conditions: _Final[_Sequence[StorageHealthCondition] | None]
+    """healthConditions are the adverse storage backend conditions reported by the CSI driver. At most 16 conditions may be reported."""
+
+class StorageHealthPatch(_OutputObject):
+    """StorageHealth contains storage backend health reported by a CSI driver on a node."""
+    def __init__(self, *, health_conditions: _Sequence[StorageHealthConditionPatch] | None = None, name: str | None = None) -> None: ...
+    health_conditions: _Final[_Sequence[StorageHealthConditionPatch] | None]
+    """healthConditions are the adverse storage backend conditions reported by the CSI driver. At most 16 conditions may be reported."""
+    name: _Final[str | None]
+    """name is the CSI driver name, matching CSINodeDriver.name."""
+
+class CSINodeStatus(_OutputObject):
+    """CSINodeStatus contains health and status information for storage on a node."""
+    def __init__(self, *, storage_health: _Sequence[StorageHealth] | None = None) -> None: ...
+    storage_health: _Final[_Sequence[StorageHealth] | None]
+    """storageHealth contains backend health reports for CSI drivers registered on the node."""
+
+class CSINodeStatusPatch(_OutputObject):
+    """CSINodeStatus contains health and status information for storage on a node."""
+    def __init__(self, *, storage_health: _Sequence[StorageHealthPatch] | None = None) -> None: ...
+    storage_health: _Final[_Sequence[StorageHealthPatch] | None]
+    """storageHealth contains backend health reports for CSI drivers registered on the node."""
+
+class VolumeNodeResources(_OutputObject):
+    """VolumeNodeResources is a set of resource limits for scheduling of volumes."""
+    def __init__(self, *, count: int | None = None) -> None: ...
+    count: _Final[int | None]
+    """count indicates the maximum number of unique volumes managed by the CSI driver that can be used on a node. A volume that is both attached and mounted on a node is considered to be used once, not twice. The same rule applies for a unique volume that is shared among multiple pods on the same node. If this field is not specified, then the supported number of volumes on this node is unbounded."""
+
+class VolumeNodeResourcesPatch(_OutputObject):
+    """VolumeNodeResources is a set of resource limits for scheduling of volumes."""
+    def __init__(self, *, count: int | None = None) -> None: ...
+    count: _Final[int | None]
+    """count indicates the maximum number of unique volumes managed by the CSI driver that can be used on a node. A volume that is both attached and mounted on a node is considered to be used once, not twice. The same rule applies for a unique volume that is shared among multiple pods on the same node. If this field is not specified, then the supported number of volumes on this node is unbounded."""
 
 class CSINodeDriver(_OutputObject):
     """CSINodeDriver holds information about the specification of one CSI driver installed on a node"""
@@ -246,17 +320,19 @@ class CSINodeSpecPatch(_OutputObject):
     drivers: _Final[_Sequence[CSINodeDriverPatch] | None]
     """drivers is a list of information of all CSI Drivers existing on a node. If all drivers in the list are uninstalled, this can become empty."""
 
-class CSINodeStatus(_OutputObject):
-    """CSINodeStatus contains health and status information for storage on a node."""
-    def __init__(self, *, storage_health: _Sequence[StorageHealth] | None = None) -> None: ...
-    storage_health: _Final[_Sequence[StorageHealth] | None]
-    """storageHealth contains backend health reports for CSI drivers registered on the node."""
-
-class CSINodeStatusPatch(_OutputObject):
-    """CSINodeStatus contains health and status information for storage on a node."""
-    def __init__(self, *, storage_health: _Sequence[StorageHealthPatch] | None = None) -> None: ...
-    storage_health: _Final[_Sequence[StorageHealthPatch] | None]
-    """storageHealth contains backend health reports for CSI drivers registered on the node."""
+class CSINode(_OutputObject):
+    """CSINode holds information about all CSI drivers installed on a node. CSI drivers do not need to create the CSINode object directly. As long as they use the node-driver-registrar sidecar container, the kubelet will automatically populate the CSINode object for the CSI driver as part of kubelet plugin registration. CSINode has the same name as a node. If the object is missing, it means either there are no CSI Drivers available on the node, or the Kubelet version is low enough that it doesn't create this object. CSINode has an OwnerReference that points to the corresponding node object."""
+    def __init__(self, *, spec: CSINodeSpec, api_version: _Literal['storage.k8s.io/v1'] | None = None, kind: _Literal['CSINode'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: CSINodeStatus | None = None) -> None: ...
+    spec: _Final[CSINodeSpec]
+    """spec is the specification of CSINode"""
+    api_version: _Final[_Literal['storage.k8s.io/v1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['CSINode'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """metadata is the standard object metadata. metadata.name must be the Kubernetes node name."""
+    status: _Final[CSINodeStatus | None]
+    """status contains health and status information for the node's storage."""
 
 class CSIStorageCapacity(_OutputObject):
     """CSIStorageCapacity stores the result of one CSI GetCapacity call. For a given StorageClass, this describes the available capacity in a particular topology segment.  This can be used when considering where to instantiate new PersistentVolumes.
@@ -318,85 +394,53 @@ class StorageClass(_OutputObject):
     volume_binding_mode: _Final[str | None]
     """volumeBindingMode indicates how PersistentVolumeClaims should be provisioned and bound.  When unset, VolumeBindingImmediate is used. This field is only honored by servers that enable the VolumeScheduling feature."""
 
-class StorageHealth(_OutputObject):
-    """StorageHealth contains storage backend health reported by a CSI driver on a node."""
-    def __init__(self, *, name: str, health_conditions: _Sequence[StorageHealthCondition] | None = None) -> None: ...
-    name: _Final[str]
-    """name is the CSI driver name, matching CSINodeDriver.name."""
-    health_conditions: _Final[_Sequence[StorageHealthCondition] | None]
-    """healthConditions are the adverse storage backend conditions reported by the CSI driver. At most 16 conditions may be reported."""
+class VolumeError(_OutputObject):
+    """VolumeError captures an error encountered during a volume operation."""
+    def __init__(self, *, error_code: int | None = None, message: str | None = None, time: str | None = None) -> None: ...
+    error_code: _Final[int | None]
+    """errorCode is a numeric gRPC code representing the error encountered during Attach or Detach operations.
 
-class StorageHealthPatch(_OutputObject):
-    """StorageHealth contains storage backend health reported by a CSI driver on a node."""
-    def __init__(self, *, health_conditions: _Sequence[StorageHealthConditionPatch] | None = None, name: str | None = None) -> None: ...
-    health_conditions: _Final[_Sequence[StorageHealthConditionPatch] | None]
-    """healthConditions are the adverse storage backend conditions reported by the CSI driver. At most 16 conditions may be reported."""
-    name: _Final[str | None]
-    """name is the CSI driver name, matching CSINodeDriver.name."""
-
-class StorageHealthCondition(_OutputObject):
-    """StorageHealthCondition represents an adverse health condition reported by a CSI driver for its storage backend on a node."""
-    def __init__(self, *, reason: str, status: str, access_mode: str | None = None, last_transition_time: str | None = None, message: str | None = None, volume_mode: str | None = None) -> None: ...
-    reason: _Final[str]
-    """reason is a brief CamelCase machine-parseable reason. Maximum permitted length of a reason is 256 characters."""
-    status: _Final[str]
-    """status is the health status category. One of "StorageUnreachable", "StorageDegraded"."""
-    access_mode: _Final[str | None]
-    """accessMode is the access mode affected. Nil means all access modes are affected."""
-    last_transition_time: _Final[str | None]
-    """lastTransitionTime is when this condition first appeared at its current state."""
+    This field requires the MutableCSINodeAllocatableCount feature gate being enabled to be set."""
     message: _Final[str | None]
-    """message is a human-readable description. Maximum permitted length of a message is 1024 characters."""
-    volume_mode: _Final[str | None]
-    """volumeMode is the volume mode affected. Nil means both are affected."""
+    """message represents the error encountered during Attach or Detach operation. This string may be logged, so it should not contain sensitive information."""
+    time: _Final[str | None]
+    """time represents the time the error was encountered."""
 
-class StorageHealthConditionPatch(_OutputObject):
-    """StorageHealthCondition represents an adverse health condition reported by a CSI driver for its storage backend on a node."""
-    def __init__(self, *, access_mode: str | None = None, last_transition_time: str | None = None, message: str | None = None, reason: str | None = None, status: str | None = None, volume_mode: str | None = None) -> None: ...
-    access_mode: _Final[str | None]
-    """accessMode is the access mode affected. Nil means all access modes are affected."""
-    last_transition_time: _Final[str | None]
-    """lastTransitionTime is when this condition first appeared at its current state."""
+class VolumeErrorPatch(_OutputObject):
+    """VolumeError captures an error encountered during a volume operation."""
+    def __init__(self, *, error_code: int | None = None, message: str | None = None, time: str | None = None) -> None: ...
+    error_code: _Final[int | None]
+    """errorCode is a numeric gRPC code representing the error encountered during Attach or Detach operations.
+
+    This field requires the MutableCSINodeAllocatableCount feature gate being enabled to be set."""
     message: _Final[str | None]
-    """message is a human-readable description. Maximum permitted length of a message is 1024 characters."""
-    reason: _Final[str | None]
-    """reason is a brief CamelCase machine-parseable reason. Maximum permitted length of a reason is 256 characters."""
-    status: _Final[str | None]
-    """status is the health status category. One of "StorageUnreachable", "StorageDegraded"."""
-    volume_mode: _Final[str | None]
-    """volumeMode is the volume mode affected. Nil means both are affected."""
+    """message represents the error encountered during Attach or Detach operation. This string may be logged, so it should not contain sensitive information."""
+    time: _Final[str | None]
+    """time represents the time the error was encountered."""
 
-class TokenRequest(_OutputObject):
-    """TokenRequest contains parameters of a service account token."""
-    def __init__(self, *, audience: str, expiration_seconds: int | None = None) -> None: ...
-    audience: _Final[str]
-    """audience is the intended audience of the token in "TokenRequestSpec". It will default to the audiences of kube apiserver."""
-    expiration_seconds: _Final[int | None]
-    """expirationSeconds is the duration of validity of the token in "TokenRequestSpec". It has the same default value of "ExpirationSeconds" in "TokenRequestSpec"."""
+class VolumeAttachmentStatus(_OutputObject):
+    """VolumeAttachmentStatus is the status of a VolumeAttachment request."""
+    def __init__(self, *, attached: bool, attach_error: VolumeError | None = None, attachment_metadata: _Mapping[str, str] | None = None, detach_error: VolumeError | None = None) -> None: ...
+    attached: _Final[bool]
+    """attached indicates the volume is successfully attached. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
+    attach_error: _Final[VolumeError | None]
+    """attachError represents the last error encountered during attach operation, if any. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
+    attachment_metadata: _Final[_Mapping[str, str] | None]
+    """attachmentMetadata is populated with any information returned by the attach operation, upon successful attach, that must be passed into subsequent WaitForAttach or Mount calls. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
+    detach_error: _Final[VolumeError | None]
+    """detachError represents the last error encountered during detach operation, if any. This field must only be set by the entity completing the detach operation, i.e. the external-attacher."""
 
-class TokenRequestPatch(_OutputObject):
-    """TokenRequest contains parameters of a service account token."""
-    def __init__(self, *, audience: str | None = None, expiration_seconds: int | None = None) -> None: ...
-    audience: _Final[str | None]
-    """audience is the intended audience of the token in "TokenRequestSpec". It will default to the audiences of kube apiserver."""
-    expiration_seconds: _Final[int | None]
-    """expirationSeconds is the duration of validity of the token in "TokenRequestSpec". It has the same default value of "ExpirationSeconds" in "TokenRequestSpec"."""
-
-class VolumeAttachment(_OutputObject):
-    """VolumeAttachment captures the intent to attach or detach the specified volume to/from the specified node.
-
-    VolumeAttachment objects are non-namespaced."""
-    def __init__(self, *, spec: VolumeAttachmentSpec, api_version: _Literal['storage.k8s.io/v1'] | None = None, kind: _Literal['VolumeAttachment'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: VolumeAttachmentStatus | None = None) -> None: ...
-    spec: _Final[VolumeAttachmentSpec]
-    """spec represents specification of the desired attach/detach volume behavior. Populated by the Kubernetes system."""
-    api_version: _Final[_Literal['storage.k8s.io/v1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['VolumeAttachment'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _Final[VolumeAttachmentStatus | None]
-    """status represents status of the VolumeAttachment request. Populated by the entity completing the attach or detach operation, i.e. the external-attacher."""
+class VolumeAttachmentStatusPatch(_OutputObject):
+    """VolumeAttachmentStatus is the status of a VolumeAttachment request."""
+    def __init__(self, *, attach_error: VolumeErrorPatch | None = None, attached: bool | None = None, attachment_metadata: _Mapping[str, str] | None = None, detach_error: VolumeErrorPatch | None = None) -> None: ...
+    attach_error: _Final[VolumeErrorPatch | None]
+    """attachError represents the last error encountered during attach operation, if any. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
+    attached: _Final[bool | None]
+    """attached indicates the volume is successfully attached. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
+    attachment_metadata: _Final[_Mapping[str, str] | None]
+    """attachmentMetadata is populated with any information returned by the attach operation, upon successful attach, that must be passed into subsequent WaitForAttach or Mount calls. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
+    detach_error: _Final[VolumeErrorPatch | None]
+    """detachError represents the last error encountered during detach operation, if any. This field must only be set by the entity completing the detach operation, i.e. the external-attacher."""
 
 class VolumeAttachmentSource(_OutputObject):
     """VolumeAttachmentSource represents a volume that should be attached. Right now only PersistentVolumes can be attached via external attacher, in the future we may allow also inline volumes in pods. Exactly one member can be set."""
@@ -434,29 +478,21 @@ class VolumeAttachmentSpecPatch(_OutputObject):
     source: _Final[VolumeAttachmentSourcePatch | None]
     """source represents the volume that should be attached."""
 
-class VolumeAttachmentStatus(_OutputObject):
-    """VolumeAttachmentStatus is the status of a VolumeAttachment request."""
-    def __init__(self, *, attached: bool, attach_error: VolumeError | None = None, attachment_metadata: _Mapping[str, str] | None = None, detach_error: VolumeError | None = None) -> None: ...
-    attached: _Final[bool]
-    """attached indicates the volume is successfully attached. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
-    attach_error: _Final[VolumeError | None]
-    """attachError represents the last error encountered during attach operation, if any. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
-    attachment_metadata: _Final[_Mapping[str, str] | None]
-    """attachmentMetadata is populated with any information returned by the attach operation, upon successful attach, that must be passed into subsequent WaitForAttach or Mount calls. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
-    detach_error: _Final[VolumeError | None]
-    """detachError represents the last error encountered during detach operation, if any. This field must only be set by the entity completing the detach operation, i.e. the external-attacher."""
+class VolumeAttachment(_OutputObject):
+    """VolumeAttachment captures the intent to attach or detach the specified volume to/from the specified node.
 
-class VolumeAttachmentStatusPatch(_OutputObject):
-    """VolumeAttachmentStatus is the status of a VolumeAttachment request."""
-    def __init__(self, *, attach_error: VolumeErrorPatch | None = None, attached: bool | None = None, attachment_metadata: _Mapping[str, str] | None = None, detach_error: VolumeErrorPatch | None = None) -> None: ...
-    attach_error: _Final[VolumeErrorPatch | None]
-    """attachError represents the last error encountered during attach operation, if any. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
-    attached: _Final[bool | None]
-    """attached indicates the volume is successfully attached. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
-    attachment_metadata: _Final[_Mapping[str, str] | None]
-    """attachmentMetadata is populated with any information returned by the attach operation, upon successful attach, that must be passed into subsequent WaitForAttach or Mount calls. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
-    detach_error: _Final[VolumeErrorPatch | None]
-    """detachError represents the last error encountered during detach operation, if any. This field must only be set by the entity completing the detach operation, i.e. the external-attacher."""
+    VolumeAttachment objects are non-namespaced."""
+    def __init__(self, *, spec: VolumeAttachmentSpec, api_version: _Literal['storage.k8s.io/v1'] | None = None, kind: _Literal['VolumeAttachment'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: VolumeAttachmentStatus | None = None) -> None: ...
+    spec: _Final[VolumeAttachmentSpec]
+    """spec represents specification of the desired attach/detach volume behavior. Populated by the Kubernetes system."""
+    api_version: _Final[_Literal['storage.k8s.io/v1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['VolumeAttachment'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """metadata is the standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    status: _Final[VolumeAttachmentStatus | None]
+    """status represents status of the VolumeAttachment request. Populated by the entity completing the attach or detach operation, i.e. the external-attacher."""
 
 class VolumeAttributesClass(_OutputObject):
     """VolumeAttributesClass represents a specification of mutable volume attributes defined by the CSI driver. The class can be specified during dynamic provisioning of PersistentVolumeClaims, and changed in the PersistentVolumeClaim spec after provisioning."""
@@ -473,39 +509,3 @@ class VolumeAttributesClass(_OutputObject):
     """parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
 
     This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
-
-class VolumeError(_OutputObject):
-    """VolumeError captures an error encountered during a volume operation."""
-    def __init__(self, *, error_code: int | None = None, message: str | None = None, time: str | None = None) -> None: ...
-    error_code: _Final[int | None]
-    """errorCode is a numeric gRPC code representing the error encountered during Attach or Detach operations.
-
-    This field requires the MutableCSINodeAllocatableCount feature gate being enabled to be set."""
-    message: _Final[str | None]
-    """message represents the error encountered during Attach or Detach operation. This string may be logged, so it should not contain sensitive information."""
-    time: _Final[str | None]
-    """time represents the time the error was encountered."""
-
-class VolumeErrorPatch(_OutputObject):
-    """VolumeError captures an error encountered during a volume operation."""
-    def __init__(self, *, error_code: int | None = None, message: str | None = None, time: str | None = None) -> None: ...
-    error_code: _Final[int | None]
-    """errorCode is a numeric gRPC code representing the error encountered during Attach or Detach operations.
-
-    This field requires the MutableCSINodeAllocatableCount feature gate being enabled to be set."""
-    message: _Final[str | None]
-    """message represents the error encountered during Attach or Detach operation. This string may be logged, so it should not contain sensitive information."""
-    time: _Final[str | None]
-    """time represents the time the error was encountered."""
-
-class VolumeNodeResources(_OutputObject):
-    """VolumeNodeResources is a set of resource limits for scheduling of volumes."""
-    def __init__(self, *, count: int | None = None) -> None: ...
-    count: _Final[int | None]
-    """count indicates the maximum number of unique volumes managed by the CSI driver that can be used on a node. A volume that is both attached and mounted on a node is considered to be used once, not twice. The same rule applies for a unique volume that is shared among multiple pods on the same node. If this field is not specified, then the supported number of volumes on this node is unbounded."""
-
-class VolumeNodeResourcesPatch(_OutputObject):
-    """VolumeNodeResources is a set of resource limits for scheduling of volumes."""
-    def __init__(self, *, count: int | None = None) -> None: ...
-    count: _Final[int | None]
-    """count indicates the maximum number of unique volumes managed by the CSI driver that can be used on a node. A volume that is both attached and mounted on a node is considered to be used once, not twice. The same rule applies for a unique volume that is shared among multiple pods on the same node. If this field is not specified, then the supported number of volumes on this node is unbounded."""

@@ -19,13 +19,338 @@ from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
 from typing import Literal as _Literal
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
 from typing_extensions import Required as _Required
+_StringInput: _TypeAlias = _Input[str]
+_OptionalStorageK8sIoV1alpha1LiteralInput: _TypeAlias = _Input[_Literal['storage.k8s.io/v1alpha1', None]]
+_OptionalQuantityInput: _TypeAlias = _Input[str | float | None]
+_OptionalCSIStorageCapacityLiteralInput: _TypeAlias = _Input[_Literal['CSIStorageCapacity', None]]
+_OptionalObjectMetaInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+_OptionalLabelSelectorInput: _TypeAlias = _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
+
+class CSIStorageCapacityArgs(_Args):
+    """CSIStorageCapacity stores the result of one CSI GetCapacity call. For a given StorageClass, this describes the available capacity in a particular topology segment.  This can be used when considering where to instantiate new PersistentVolumes.
+
+    For example this can express things like: - StorageClass "standard" has "1234 GiB" available in "topology.kubernetes.io/zone=us-east1" - StorageClass "localssd" has "10 GiB" available in "kubernetes.io/hostname=knode-abc123"
+
+    The following three cases all imply that no capacity is available for a certain combination: - no object exists with suitable topology and storage class name - such an object exists, but the capacity is unset - such an object exists, but the capacity is zero
+
+    The producer of these objects can decide which approach is more suitable.
+
+    They are consumed by the kube-scheduler if the CSIStorageCapacity beta feature gate is enabled there and a CSI driver opts into capacity-aware scheduling with CSIDriver.StorageCapacity."""
+    def __init__(self, *, storage_class_name: _StringInput, api_version: _OptionalStorageK8sIoV1alpha1LiteralInput = None, capacity: _OptionalQuantityInput = None, kind: _OptionalCSIStorageCapacityLiteralInput = None, maximum_volume_size: _OptionalQuantityInput = None, metadata: _OptionalObjectMetaInput = None, node_topology: _OptionalLabelSelectorInput = None) -> None:
+        """CSIStorageCapacity stores the result of one CSI GetCapacity call. For a given StorageClass, this describes the available capacity in a particular topology segment.  This can be used when considering where to instantiate new PersistentVolumes.
+
+        For example this can express things like: - StorageClass "standard" has "1234 GiB" available in "topology.kubernetes.io/zone=us-east1" - StorageClass "localssd" has "10 GiB" available in "kubernetes.io/hostname=knode-abc123"
+
+        The following three cases all imply that no capacity is available for a certain combination: - no object exists with suitable topology and storage class name - such an object exists, but the capacity is unset - such an object exists, but the capacity is zero
+
+        The producer of these objects can decide which approach is more suitable.
+
+        They are consumed by the kube-scheduler if the CSIStorageCapacity beta feature gate is enabled there and a CSI driver opts into capacity-aware scheduling with CSIDriver.StorageCapacity.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param capacity: Capacity is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
+            
+            The semantic is currently (CSI spec 1.2) defined as: The available capacity, in bytes, of the storage that can be used to provision volumes. If not set, that information is currently unavailable and treated like zero capacity.
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param maximum_volume_size: MaximumVolumeSize is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
+            
+            This is defined since CSI spec 1.4.0 as the largest size that may be used in a CreateVolumeRequest.capacity_range.required_bytes field to create a volume with the same parameters as those in GetCapacityRequest. The corresponding value in the Kubernetes API is ResourceRequirements.Requests in a volume claim.
+        :param metadata: Standard object's metadata. The name has no particular meaning. It must be be a DNS subdomain (dots allowed, 253 characters). To ensure that there are no conflicts with other CSI drivers on the cluster, the recommendation is to use csisc-<uuid>, a generated name, or a reverse-domain name which ends with the unique CSI driver name.
+            
+            Objects are namespaced.
+            
+            More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param node_topology: NodeTopology defines which nodes have access to the storage for which capacity was reported. If not set, the storage is not accessible from any node in the cluster. If empty, the storage is accessible from all nodes. This field is immutable.
+        :param storage_class_name: The name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable."""
+    storage_class_name: _StringInput
+    """The name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable."""
+    api_version: _OptionalStorageK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    capacity: _OptionalQuantityInput
+    """Capacity is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
+
+    The semantic is currently (CSI spec 1.2) defined as: The available capacity, in bytes, of the storage that can be used to provision volumes. If not set, that information is currently unavailable and treated like zero capacity."""
+    kind: _OptionalCSIStorageCapacityLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    maximum_volume_size: _OptionalQuantityInput
+    """MaximumVolumeSize is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
+
+    This is defined since CSI spec 1.4.0 as the largest size that may be used in a CreateVolumeRequest.capacity_range.required_bytes field to create a volume with the same parameters as those in GetCapacityRequest. The corresponding value in the Kubernetes API is ResourceRequirements.Requests in a volume claim."""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. The name has no particular meaning. It must be be a DNS subdomain (dots allowed, 253 characters). To ensure that there are no conflicts with other CSI drivers on the cluster, the recommendation is to use csisc-<uuid>, a generated name, or a reverse-domain name which ends with the unique CSI driver name.
+
+    Objects are namespaced.
+
+    More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    node_topology: _OptionalLabelSelectorInput
+    """NodeTopology defines which nodes have access to the storage for which capacity was reported. If not set, the storage is not accessible from any node in the cluster. If empty, the storage is accessible from all nodes. This field is immutable."""
+
+class CSIStorageCapacityArgsDict(_TypedDict, total=False):
+    """CSIStorageCapacity stores the result of one CSI GetCapacity call. For a given StorageClass, this describes the available capacity in a particular topology segment.  This can be used when considering where to instantiate new PersistentVolumes.
+
+    For example this can express things like: - StorageClass "standard" has "1234 GiB" available in "topology.kubernetes.io/zone=us-east1" - StorageClass "localssd" has "10 GiB" available in "kubernetes.io/hostname=knode-abc123"
+
+    The following three cases all imply that no capacity is available for a certain combination: - no object exists with suitable topology and storage class name - such an object exists, but the capacity is unset - such an object exists, but the capacity is zero
+
+    The producer of these objects can decide which approach is more suitable.
+
+    They are consumed by the kube-scheduler if the CSIStorageCapacity beta feature gate is enabled there and a CSI driver opts into capacity-aware scheduling with CSIDriver.StorageCapacity."""
+    storage_class_name: _Required[_StringInput]
+    """The name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable."""
+    api_version: _OptionalStorageK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    capacity: _OptionalQuantityInput
+    """Capacity is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
+
+    The semantic is currently (CSI spec 1.2) defined as: The available capacity, in bytes, of the storage that can be used to provision volumes. If not set, that information is currently unavailable and treated like zero capacity."""
+    kind: _OptionalCSIStorageCapacityLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    maximum_volume_size: _OptionalQuantityInput
+    """MaximumVolumeSize is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
+
+    This is defined since CSI spec 1.4.0 as the largest size that may be used in a CreateVolumeRequest.capacity_range.required_bytes field to create a volume with the same parameters as those in GetCapacityRequest. The corresponding value in the Kubernetes API is ResourceRequirements.Requests in a volume claim."""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. The name has no particular meaning. It must be be a DNS subdomain (dots allowed, 253 characters). To ensure that there are no conflicts with other CSI drivers on the cluster, the recommendation is to use csisc-<uuid>, a generated name, or a reverse-domain name which ends with the unique CSI driver name.
+
+    Objects are namespaced.
+
+    More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    node_topology: _OptionalLabelSelectorInput
+    """NodeTopology defines which nodes have access to the storage for which capacity was reported. If not set, the storage is not accessible from any node in the cluster. If empty, the storage is accessible from all nodes. This field is immutable."""
+_OptionalStringInput: _TypeAlias = _Input[str | None]
+
+class VolumeErrorArgs(_Args):
+    """VolumeError captures an error encountered during a volume operation."""
+    def __init__(self, *, message: _OptionalStringInput = None, time: _OptionalStringInput = None) -> None:
+        """VolumeError captures an error encountered during a volume operation.
+
+        :param message: String detailing the error encountered during Attach or Detach operation. This string maybe logged, so it should not contain sensitive information.
+        :param time: Time the error was encountered."""
+    message: _OptionalStringInput
+    """String detailing the error encountered during Attach or Detach operation. This string maybe logged, so it should not contain sensitive information."""
+    time: _OptionalStringInput
+    """Time the error was encountered."""
+
+class VolumeErrorArgsDict(_TypedDict, total=False):
+    """VolumeError captures an error encountered during a volume operation."""
+    message: _OptionalStringInput
+    """String detailing the error encountered during Attach or Detach operation. This string maybe logged, so it should not contain sensitive information."""
+    time: _OptionalStringInput
+    """Time the error was encountered."""
+_BooleanInput: _TypeAlias = _Input[bool]
+_OptionalVolumeErrorInput: _TypeAlias = _InputObject[VolumeErrorArgsDict, VolumeErrorArgs] | None
+_OptionalStringMapInput: _TypeAlias = _Input[_Mapping[str, _Input[str]] | None]
+
+class VolumeAttachmentStatusArgs(_Args):
+    """VolumeAttachmentStatus is the status of a VolumeAttachment request."""
+    def __init__(self, *, attached: _BooleanInput, attach_error: _OptionalVolumeErrorInput = None, attachment_metadata: _OptionalStringMapInput = None, detach_error: _OptionalVolumeErrorInput = None) -> None:
+        """VolumeAttachmentStatus is the status of a VolumeAttachment request.
+
+        :param attach_error: The last error encountered during attach operation, if any. This field must only be set by the entity completing the attach operation, i.e. the external-attacher.
+        :param attached: Indicates the volume is successfully attached. This field must only be set by the entity completing the attach operation, i.e. the external-attacher.
+        :param attachment_metadata: Upon successful attach, this field is populated with any information returned by the attach operation that must be passed into subsequent WaitForAttach or Mount calls. This field must only be set by the entity completing the attach operation, i.e. the external-attacher.
+        :param detach_error: The last error encountered during detach operation, if any. This field must only be set by the entity completing the detach operation, i.e. the external-attacher."""
+    attached: _BooleanInput
+    """Indicates the volume is successfully attached. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
+    attach_error: _OptionalVolumeErrorInput
+    """The last error encountered during attach operation, if any. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
+    attachment_metadata: _OptionalStringMapInput
+    """Upon successful attach, this field is populated with any information returned by the attach operation that must be passed into subsequent WaitForAttach or Mount calls. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
+    detach_error: _OptionalVolumeErrorInput
+    """The last error encountered during detach operation, if any. This field must only be set by the entity completing the detach operation, i.e. the external-attacher."""
+
+class VolumeAttachmentStatusArgsDict(_TypedDict, total=False):
+    """VolumeAttachmentStatus is the status of a VolumeAttachment request."""
+    attached: _Required[_BooleanInput]
+    """Indicates the volume is successfully attached. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
+    attach_error: _OptionalVolumeErrorInput
+    """The last error encountered during attach operation, if any. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
+    attachment_metadata: _OptionalStringMapInput
+    """Upon successful attach, this field is populated with any information returned by the attach operation that must be passed into subsequent WaitForAttach or Mount calls. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
+    detach_error: _OptionalVolumeErrorInput
+    """The last error encountered during detach operation, if any. This field must only be set by the entity completing the detach operation, i.e. the external-attacher."""
+_OptionalPersistentVolumeSpecInput: _TypeAlias = _InputObject[_Core_V1.PersistentVolumeSpecArgsDict, _Core_V1.PersistentVolumeSpecArgs] | None
+
+class VolumeAttachmentSourceArgs(_Args):
+    """VolumeAttachmentSource represents a volume that should be attached. Right now only PersistenVolumes can be attached via external attacher, in future we may allow also inline volumes in pods. Exactly one member can be set."""
+    def __init__(self, *, inline_volume_spec: _OptionalPersistentVolumeSpecInput = None, persistent_volume_name: _OptionalStringInput = None) -> None:
+        """VolumeAttachmentSource represents a volume that should be attached. Right now only PersistenVolumes can be attached via external attacher, in future we may allow also inline volumes in pods. Exactly one member can be set.
+
+        :param inline_volume_spec: inlineVolumeSpec contains all the information necessary to attach a persistent volume defined by a pod's inline VolumeSource. This field is populated only for the CSIMigration feature. It contains translated fields from a pod's inline VolumeSource to a PersistentVolumeSpec. This field is alpha-level and is only honored by servers that enabled the CSIMigration feature.
+        :param persistent_volume_name: Name of the persistent volume to attach."""
+    inline_volume_spec: _OptionalPersistentVolumeSpecInput
+    """inlineVolumeSpec contains all the information necessary to attach a persistent volume defined by a pod's inline VolumeSource. This field is populated only for the CSIMigration feature. It contains translated fields from a pod's inline VolumeSource to a PersistentVolumeSpec. This field is alpha-level and is only honored by servers that enabled the CSIMigration feature."""
+    persistent_volume_name: _OptionalStringInput
+    """Name of the persistent volume to attach."""
+
+class VolumeAttachmentSourceArgsDict(_TypedDict, total=False):
+    """VolumeAttachmentSource represents a volume that should be attached. Right now only PersistenVolumes can be attached via external attacher, in future we may allow also inline volumes in pods. Exactly one member can be set."""
+    inline_volume_spec: _OptionalPersistentVolumeSpecInput
+    """inlineVolumeSpec contains all the information necessary to attach a persistent volume defined by a pod's inline VolumeSource. This field is populated only for the CSIMigration feature. It contains translated fields from a pod's inline VolumeSource to a PersistentVolumeSpec. This field is alpha-level and is only honored by servers that enabled the CSIMigration feature."""
+    persistent_volume_name: _OptionalStringInput
+    """Name of the persistent volume to attach."""
+_OptionalPersistentVolumeSpecPatchInput: _TypeAlias = _InputObject[_Core_V1.PersistentVolumeSpecPatchArgsDict, _Core_V1.PersistentVolumeSpecPatchArgs | _Core_V1.PersistentVolumeSpecArgs] | None
+
+class VolumeAttachmentSourcePatchArgs(_Args):
+    """VolumeAttachmentSource represents a volume that should be attached. Right now only PersistenVolumes can be attached via external attacher, in future we may allow also inline volumes in pods. Exactly one member can be set."""
+    def __init__(self, *, inline_volume_spec: _OptionalPersistentVolumeSpecPatchInput = None, persistent_volume_name: _OptionalStringInput = None) -> None:
+        """VolumeAttachmentSource represents a volume that should be attached. Right now only PersistenVolumes can be attached via external attacher, in future we may allow also inline volumes in pods. Exactly one member can be set.
+
+        :param inline_volume_spec: inlineVolumeSpec contains all the information necessary to attach a persistent volume defined by a pod's inline VolumeSource. This field is populated only for the CSIMigration feature. It contains translated fields from a pod's inline VolumeSource to a PersistentVolumeSpec. This field is alpha-level and is only honored by servers that enabled the CSIMigration feature.
+        :param persistent_volume_name: Name of the persistent volume to attach."""
+    inline_volume_spec: _OptionalPersistentVolumeSpecPatchInput
+    """inlineVolumeSpec contains all the information necessary to attach a persistent volume defined by a pod's inline VolumeSource. This field is populated only for the CSIMigration feature. It contains translated fields from a pod's inline VolumeSource to a PersistentVolumeSpec. This field is alpha-level and is only honored by servers that enabled the CSIMigration feature."""
+    persistent_volume_name: _OptionalStringInput
+    """Name of the persistent volume to attach."""
+
+class VolumeAttachmentSourcePatchArgsDict(_TypedDict, total=False):
+    """VolumeAttachmentSource represents a volume that should be attached. Right now only PersistenVolumes can be attached via external attacher, in future we may allow also inline volumes in pods. Exactly one member can be set."""
+    inline_volume_spec: _OptionalPersistentVolumeSpecPatchInput
+    """inlineVolumeSpec contains all the information necessary to attach a persistent volume defined by a pod's inline VolumeSource. This field is populated only for the CSIMigration feature. It contains translated fields from a pod's inline VolumeSource to a PersistentVolumeSpec. This field is alpha-level and is only honored by servers that enabled the CSIMigration feature."""
+    persistent_volume_name: _OptionalStringInput
+    """Name of the persistent volume to attach."""
+_VolumeAttachmentSourceInput: _TypeAlias = _InputObject[VolumeAttachmentSourceArgsDict, VolumeAttachmentSourceArgs]
+
+class VolumeAttachmentSpecArgs(_Args):
+    """VolumeAttachmentSpec is the specification of a VolumeAttachment request."""
+    def __init__(self, *, attacher: _StringInput, node_name: _StringInput, source: _VolumeAttachmentSourceInput) -> None:
+        """VolumeAttachmentSpec is the specification of a VolumeAttachment request.
+
+        :param attacher: Attacher indicates the name of the volume driver that MUST handle this request. This is the name returned by GetPluginName().
+        :param node_name: The node that the volume should be attached to.
+        :param source: Source represents the volume that should be attached."""
+    attacher: _StringInput
+    """Attacher indicates the name of the volume driver that MUST handle this request. This is the name returned by GetPluginName()."""
+    node_name: _StringInput
+    """The node that the volume should be attached to."""
+    source: _VolumeAttachmentSourceInput
+    """Source represents the volume that should be attached."""
+
+class VolumeAttachmentSpecArgsDict(_TypedDict, total=False):
+    """VolumeAttachmentSpec is the specification of a VolumeAttachment request."""
+    attacher: _Required[_StringInput]
+    """Attacher indicates the name of the volume driver that MUST handle this request. This is the name returned by GetPluginName()."""
+    node_name: _Required[_StringInput]
+    """The node that the volume should be attached to."""
+    source: _Required[_VolumeAttachmentSourceInput]
+    """Source represents the volume that should be attached."""
+_OptionalVolumeAttachmentSourcePatchInput: _TypeAlias = _InputObject[VolumeAttachmentSourcePatchArgsDict, VolumeAttachmentSourcePatchArgs | VolumeAttachmentSourceArgs] | None
+
+class VolumeAttachmentSpecPatchArgs(_Args):
+    """VolumeAttachmentSpec is the specification of a VolumeAttachment request."""
+    def __init__(self, *, attacher: _OptionalStringInput = None, node_name: _OptionalStringInput = None, source: _OptionalVolumeAttachmentSourcePatchInput = None) -> None:
+        """VolumeAttachmentSpec is the specification of a VolumeAttachment request.
+
+        :param attacher: Attacher indicates the name of the volume driver that MUST handle this request. This is the name returned by GetPluginName().
+        :param node_name: The node that the volume should be attached to.
+        :param source: Source represents the volume that should be attached."""
+    attacher: _OptionalStringInput
+    """Attacher indicates the name of the volume driver that MUST handle this request. This is the name returned by GetPluginName()."""
+    node_name: _OptionalStringInput
+    """The node that the volume should be attached to."""
+    source: _OptionalVolumeAttachmentSourcePatchInput
+    """Source represents the volume that should be attached."""
+
+class VolumeAttachmentSpecPatchArgsDict(_TypedDict, total=False):
+    """VolumeAttachmentSpec is the specification of a VolumeAttachment request."""
+    attacher: _OptionalStringInput
+    """Attacher indicates the name of the volume driver that MUST handle this request. This is the name returned by GetPluginName()."""
+    node_name: _OptionalStringInput
+    """The node that the volume should be attached to."""
+    source: _OptionalVolumeAttachmentSourcePatchInput
+    """Source represents the volume that should be attached."""
+_VolumeAttachmentSpecInput: _TypeAlias = _InputObject[VolumeAttachmentSpecArgsDict, VolumeAttachmentSpecArgs]
+_OptionalVolumeAttachmentLiteralInput: _TypeAlias = _Input[_Literal['VolumeAttachment', None]]
+_OptionalVolumeAttachmentStatusInput: _TypeAlias = _InputObject[VolumeAttachmentStatusArgsDict, VolumeAttachmentStatusArgs] | None
+
+class VolumeAttachmentArgs(_Args):
+    """VolumeAttachment captures the intent to attach or detach the specified volume to/from the specified node.
+
+    VolumeAttachment objects are non-namespaced."""
+    def __init__(self, *, spec: _VolumeAttachmentSpecInput, api_version: _OptionalStorageK8sIoV1alpha1LiteralInput = None, kind: _OptionalVolumeAttachmentLiteralInput = None, metadata: _OptionalObjectMetaInput = None, status: _OptionalVolumeAttachmentStatusInput = None) -> None:
+        """VolumeAttachment captures the intent to attach or detach the specified volume to/from the specified node.
+
+        VolumeAttachment objects are non-namespaced.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: Specification of the desired attach/detach volume behavior. Populated by the Kubernetes system.
+        :param status: Status of the VolumeAttachment request. Populated by the entity completing the attach or detach operation, i.e. the external-attacher."""
+    spec: _VolumeAttachmentSpecInput
+    """Specification of the desired attach/detach volume behavior. Populated by the Kubernetes system."""
+    api_version: _OptionalStorageK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalVolumeAttachmentLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    status: _OptionalVolumeAttachmentStatusInput
+    """Status of the VolumeAttachment request. Populated by the entity completing the attach or detach operation, i.e. the external-attacher."""
+
+class VolumeAttachmentArgsDict(_TypedDict, total=False):
+    """VolumeAttachment captures the intent to attach or detach the specified volume to/from the specified node.
+
+    VolumeAttachment objects are non-namespaced."""
+    spec: _Required[_VolumeAttachmentSpecInput]
+    """Specification of the desired attach/detach volume behavior. Populated by the Kubernetes system."""
+    api_version: _OptionalStorageK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalVolumeAttachmentLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    status: _OptionalVolumeAttachmentStatusInput
+    """Status of the VolumeAttachment request. Populated by the entity completing the attach or detach operation, i.e. the external-attacher."""
+_OptionalVolumeAttributesClassLiteralInput: _TypeAlias = _Input[_Literal['VolumeAttributesClass', None]]
+
+class VolumeAttributesClassArgs(_Args):
+    """VolumeAttributesClass represents a specification of mutable volume attributes defined by the CSI driver. The class can be specified during dynamic provisioning of PersistentVolumeClaims, and changed in the PersistentVolumeClaim spec after provisioning."""
+    def __init__(self, *, driver_name: _StringInput, api_version: _OptionalStorageK8sIoV1alpha1LiteralInput = None, kind: _OptionalVolumeAttributesClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, parameters: _OptionalStringMapInput = None) -> None:
+        """VolumeAttributesClass represents a specification of mutable volume attributes defined by the CSI driver. The class can be specified during dynamic provisioning of PersistentVolumeClaims, and changed in the PersistentVolumeClaim spec after provisioning.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param driver_name: Name of the CSI driver This field is immutable.
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param parameters: parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
+            
+            This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
+    driver_name: _StringInput
+    """Name of the CSI driver This field is immutable."""
+    api_version: _OptionalStorageK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalVolumeAttributesClassLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    parameters: _OptionalStringMapInput
+    """parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
+
+    This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
+
+class VolumeAttributesClassArgsDict(_TypedDict, total=False):
+    """VolumeAttributesClass represents a specification of mutable volume attributes defined by the CSI driver. The class can be specified during dynamic provisioning of PersistentVolumeClaims, and changed in the PersistentVolumeClaim spec after provisioning."""
+    driver_name: _Required[_StringInput]
+    """Name of the CSI driver This field is immutable."""
+    api_version: _OptionalStorageK8sIoV1alpha1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalVolumeAttributesClassLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    parameters: _OptionalStringMapInput
+    """parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
+
+    This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
 
 class CSIStorageCapacityInitArgs(_Args):
     """The arguments of CSIStorageCapacity."""
-    def __init__(self, *, storage_class_name: _Input[str], api_version: _Input[_Literal['storage.k8s.io/v1alpha1', None]] = None, capacity: _Input[str | float | None] = None, kind: _Input[_Literal['CSIStorageCapacity', None]] = None, maximum_volume_size: _Input[str | float | None] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, node_topology: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None = None) -> None:
+    def __init__(self, *, storage_class_name: _StringInput, api_version: _OptionalStorageK8sIoV1alpha1LiteralInput = None, capacity: _OptionalQuantityInput = None, kind: _OptionalCSIStorageCapacityLiteralInput = None, maximum_volume_size: _OptionalQuantityInput = None, metadata: _OptionalObjectMetaInput = None, node_topology: _OptionalLabelSelectorInput = None) -> None:
         """The arguments of CSIStorageCapacity.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -43,27 +368,27 @@ class CSIStorageCapacityInitArgs(_Args):
             More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param node_topology: NodeTopology defines which nodes have access to the storage for which capacity was reported. If not set, the storage is not accessible from any node in the cluster. If empty, the storage is accessible from all nodes. This field is immutable.
         :param storage_class_name: The name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable."""
-    storage_class_name: _Input[str]
+    storage_class_name: _StringInput
     """The name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable."""
-    api_version: _Input[_Literal['storage.k8s.io/v1alpha1', None]]
+    api_version: _OptionalStorageK8sIoV1alpha1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    capacity: _Input[str | float | None]
+    capacity: _OptionalQuantityInput
     """Capacity is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
 
     The semantic is currently (CSI spec 1.2) defined as: The available capacity, in bytes, of the storage that can be used to provision volumes. If not set, that information is currently unavailable and treated like zero capacity."""
-    kind: _Input[_Literal['CSIStorageCapacity', None]]
+    kind: _OptionalCSIStorageCapacityLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    maximum_volume_size: _Input[str | float | None]
+    maximum_volume_size: _OptionalQuantityInput
     """MaximumVolumeSize is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
 
     This is defined since CSI spec 1.4.0 as the largest size that may be used in a CreateVolumeRequest.capacity_range.required_bytes field to create a volume with the same parameters as those in GetCapacityRequest. The corresponding value in the Kubernetes API is ResourceRequirements.Requests in a volume claim."""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object's metadata. The name has no particular meaning. It must be be a DNS subdomain (dots allowed, 253 characters). To ensure that there are no conflicts with other CSI drivers on the cluster, the recommendation is to use csisc-<uuid>, a generated name, or a reverse-domain name which ends with the unique CSI driver name.
 
     Objects are namespaced.
 
     More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    node_topology: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
+    node_topology: _OptionalLabelSelectorInput
     """NodeTopology defines which nodes have access to the storage for which capacity was reported. If not set, the storage is not accessible from any node in the cluster. If empty, the storage is accessible from all nodes. This field is immutable."""
 
 class CSIStorageCapacity(_KindResource[_Storage_V1Alpha1_Outputs.CSIStorageCapacity]):
@@ -77,7 +402,7 @@ class CSIStorageCapacity(_KindResource[_Storage_V1Alpha1_Outputs.CSIStorageCapac
 
     They are consumed by the kube-scheduler if the CSIStorageCapacity beta feature gate is enabled there and a CSI driver opts into capacity-aware scheduling with CSIDriver.StorageCapacity."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1alpha1', None]] = None, capacity: _Input[str | float | None] = None, kind: _Input[_Literal['CSIStorageCapacity', None]] = None, maximum_volume_size: _Input[str | float | None] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, node_topology: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None = None, storage_class_name: _Input[str | None] = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1alpha1LiteralInput = None, capacity: _OptionalQuantityInput = None, kind: _OptionalCSIStorageCapacityLiteralInput = None, maximum_volume_size: _OptionalQuantityInput = None, metadata: _OptionalObjectMetaInput = None, node_topology: _OptionalLabelSelectorInput = None, storage_class_name: _OptionalStringInput = None) -> None:
         """CSIStorageCapacity stores the result of one CSI GetCapacity call. For a given StorageClass, this describes the available capacity in a particular topology segment.  This can be used when considering where to instantiate new PersistentVolumes.
 
         For example this can express things like: - StorageClass "standard" has "1234 GiB" available in "topology.kubernetes.io/zone=us-east1" - StorageClass "localssd" has "10 GiB" available in "kubernetes.io/hostname=knode-abc123"
@@ -149,29 +474,33 @@ class CSIStorageCapacity(_KindResource[_Storage_V1Alpha1_Outputs.CSIStorageCapac
     @property
     def storage_class_name(self) -> _Output[str]:
         """The name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable."""
+_CSIStorageCapacityListInput: _TypeAlias = _InputList[_InputObject[CSIStorageCapacityArgsDict, CSIStorageCapacityArgs]]
+_OptionalCSIStorageCapacityListLiteralInput: _TypeAlias = _Input[_Literal['CSIStorageCapacityList', None]]
+_OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
 class CSIStorageCapacityListArgs(_Args):
     """The arguments of CSIStorageCapacityList."""
-    def __init__(self, *, items: _InputList[_InputObject[CSIStorageCapacityArgsDict, CSIStorageCapacityArgs]], api_version: _Input[_Literal['storage.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['CSIStorageCapacityList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _CSIStorageCapacityListInput, api_version: _OptionalStorageK8sIoV1alpha1LiteralInput = None, kind: _OptionalCSIStorageCapacityListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of CSIStorageCapacityList.
 
         :param api_version: The API version of the list.
         :param items: The CSIStorageCapacity objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[CSIStorageCapacityArgsDict, CSIStorageCapacityArgs]]
+    items: _CSIStorageCapacityListInput
     """The CSIStorageCapacity objects."""
-    api_version: _Input[_Literal['storage.k8s.io/v1alpha1', None]]
+    api_version: _OptionalStorageK8sIoV1alpha1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['CSIStorageCapacityList', None]]
+    kind: _OptionalCSIStorageCapacityListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalCSIStorageCapacityListInput: _TypeAlias = _InputList[_InputObject[CSIStorageCapacityArgsDict, CSIStorageCapacityArgs]] | None
 
 class CSIStorageCapacityList(_ListResource[_InputObject[CSIStorageCapacityArgsDict, CSIStorageCapacityArgs] | CSIStorageCapacityInitArgs, CSIStorageCapacity]):
     """A list of CSIStorageCapacity objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1alpha1', None]] = None, items: _InputList[_InputObject[CSIStorageCapacityArgsDict, CSIStorageCapacityArgs]] | None = None, kind: _Input[_Literal['CSIStorageCapacityList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1alpha1LiteralInput = None, items: _OptionalCSIStorageCapacityListInput = None, kind: _OptionalCSIStorageCapacityListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of CSIStorageCapacity objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -199,10 +528,12 @@ class CSIStorageCapacityList(_ListResource[_InputObject[CSIStorageCapacityArgsDi
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalObjectMetaPatchInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+_OptionalLabelSelectorPatchInput: _TypeAlias = _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
 
 class CSIStorageCapacityPatchArgs(_Args):
     """The arguments of CSIStorageCapacityPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['storage.k8s.io/v1alpha1', None]] = None, capacity: _Input[str | float | None] = None, kind: _Input[_Literal['CSIStorageCapacity', None]] = None, maximum_volume_size: _Input[str | float | None] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, node_topology: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None = None, storage_class_name: _Input[str | None] = None) -> None:
+    def __init__(self, *, api_version: _OptionalStorageK8sIoV1alpha1LiteralInput = None, capacity: _OptionalQuantityInput = None, kind: _OptionalCSIStorageCapacityLiteralInput = None, maximum_volume_size: _OptionalQuantityInput = None, metadata: _OptionalObjectMetaPatchInput = None, node_topology: _OptionalLabelSelectorPatchInput = None, storage_class_name: _OptionalStringInput = None) -> None:
         """The arguments of CSIStorageCapacityPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -220,27 +551,27 @@ class CSIStorageCapacityPatchArgs(_Args):
             More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param node_topology: NodeTopology defines which nodes have access to the storage for which capacity was reported. If not set, the storage is not accessible from any node in the cluster. If empty, the storage is accessible from all nodes. This field is immutable.
         :param storage_class_name: The name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable."""
-    api_version: _Input[_Literal['storage.k8s.io/v1alpha1', None]]
+    api_version: _OptionalStorageK8sIoV1alpha1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    capacity: _Input[str | float | None]
+    capacity: _OptionalQuantityInput
     """Capacity is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
 
     The semantic is currently (CSI spec 1.2) defined as: The available capacity, in bytes, of the storage that can be used to provision volumes. If not set, that information is currently unavailable and treated like zero capacity."""
-    kind: _Input[_Literal['CSIStorageCapacity', None]]
+    kind: _OptionalCSIStorageCapacityLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    maximum_volume_size: _Input[str | float | None]
+    maximum_volume_size: _OptionalQuantityInput
     """MaximumVolumeSize is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
 
     This is defined since CSI spec 1.4.0 as the largest size that may be used in a CreateVolumeRequest.capacity_range.required_bytes field to create a volume with the same parameters as those in GetCapacityRequest. The corresponding value in the Kubernetes API is ResourceRequirements.Requests in a volume claim."""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object's metadata. The name has no particular meaning. It must be be a DNS subdomain (dots allowed, 253 characters). To ensure that there are no conflicts with other CSI drivers on the cluster, the recommendation is to use csisc-<uuid>, a generated name, or a reverse-domain name which ends with the unique CSI driver name.
 
     Objects are namespaced.
 
     More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    node_topology: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
+    node_topology: _OptionalLabelSelectorPatchInput
     """NodeTopology defines which nodes have access to the storage for which capacity was reported. If not set, the storage is not accessible from any node in the cluster. If empty, the storage is accessible from all nodes. This field is immutable."""
-    storage_class_name: _Input[str | None]
+    storage_class_name: _OptionalStringInput
     """The name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable."""
 
 class CSIStorageCapacityPatch(_ManagedResource):
@@ -256,7 +587,7 @@ class CSIStorageCapacityPatch(_ManagedResource):
 
     They are consumed by the kube-scheduler if the CSIStorageCapacity beta feature gate is enabled there and a CSI driver opts into capacity-aware scheduling with CSIDriver.StorageCapacity."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1alpha1', None]] = None, capacity: _Input[str | float | None] = None, kind: _Input[_Literal['CSIStorageCapacity', None]] = None, maximum_volume_size: _Input[str | float | None] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, node_topology: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None = None, storage_class_name: _Input[str | None] = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1alpha1LiteralInput = None, capacity: _OptionalQuantityInput = None, kind: _OptionalCSIStorageCapacityLiteralInput = None, maximum_volume_size: _OptionalQuantityInput = None, metadata: _OptionalObjectMetaPatchInput = None, node_topology: _OptionalLabelSelectorPatchInput = None, storage_class_name: _OptionalStringInput = None) -> None:
         """Sets some fields of an existing CSIStorageCapacity by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         CSIStorageCapacity stores the result of one CSI GetCapacity call. For a given StorageClass, this describes the available capacity in a particular topology segment.  This can be used when considering where to instantiate new PersistentVolumes.
@@ -335,28 +666,29 @@ class CSIStorageCapacityPatch(_ManagedResource):
 
 class VolumeAttachmentInitArgs(_Args):
     """The arguments of VolumeAttachment."""
-    def __init__(self, *, spec: _InputObject[VolumeAttachmentSpecArgsDict, VolumeAttachmentSpecArgs], api_version: _Input[_Literal['storage.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['VolumeAttachment', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _VolumeAttachmentSpecInput, api_version: _OptionalStorageK8sIoV1alpha1LiteralInput = None, kind: _OptionalVolumeAttachmentLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of VolumeAttachment.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: Specification of the desired attach/detach volume behavior. Populated by the Kubernetes system."""
-    spec: _InputObject[VolumeAttachmentSpecArgsDict, VolumeAttachmentSpecArgs]
+    spec: _VolumeAttachmentSpecInput
     """Specification of the desired attach/detach volume behavior. Populated by the Kubernetes system."""
-    api_version: _Input[_Literal['storage.k8s.io/v1alpha1', None]]
+    api_version: _OptionalStorageK8sIoV1alpha1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['VolumeAttachment', None]]
+    kind: _OptionalVolumeAttachmentLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+_OptionalVolumeAttachmentSpecInput: _TypeAlias = _InputObject[VolumeAttachmentSpecArgsDict, VolumeAttachmentSpecArgs] | None
 
 class VolumeAttachment(_KindResource[_Storage_V1Alpha1_Outputs.VolumeAttachment]):
     """VolumeAttachment captures the intent to attach or detach the specified volume to/from the specified node.
 
     VolumeAttachment objects are non-namespaced."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['VolumeAttachment', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[VolumeAttachmentSpecArgsDict, VolumeAttachmentSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1alpha1LiteralInput = None, kind: _OptionalVolumeAttachmentLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalVolumeAttachmentSpecInput = None) -> None:
         """VolumeAttachment captures the intent to attach or detach the specified volume to/from the specified node.
 
         VolumeAttachment objects are non-namespaced.
@@ -391,29 +723,32 @@ class VolumeAttachment(_KindResource[_Storage_V1Alpha1_Outputs.VolumeAttachment]
     @property
     def status(self) -> _Output[_Storage_V1Alpha1_Outputs.VolumeAttachmentStatus | None]:
         """Status of the VolumeAttachment request. Populated by the entity completing the attach or detach operation, i.e. the external-attacher."""
+_VolumeAttachmentListInput: _TypeAlias = _InputList[_InputObject[VolumeAttachmentArgsDict, VolumeAttachmentArgs]]
+_OptionalVolumeAttachmentListLiteralInput: _TypeAlias = _Input[_Literal['VolumeAttachmentList', None]]
 
 class VolumeAttachmentListArgs(_Args):
     """The arguments of VolumeAttachmentList."""
-    def __init__(self, *, items: _InputList[_InputObject[VolumeAttachmentArgsDict, VolumeAttachmentArgs]], api_version: _Input[_Literal['storage.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['VolumeAttachmentList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _VolumeAttachmentListInput, api_version: _OptionalStorageK8sIoV1alpha1LiteralInput = None, kind: _OptionalVolumeAttachmentListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of VolumeAttachmentList.
 
         :param api_version: The API version of the list.
         :param items: The VolumeAttachment objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[VolumeAttachmentArgsDict, VolumeAttachmentArgs]]
+    items: _VolumeAttachmentListInput
     """The VolumeAttachment objects."""
-    api_version: _Input[_Literal['storage.k8s.io/v1alpha1', None]]
+    api_version: _OptionalStorageK8sIoV1alpha1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['VolumeAttachmentList', None]]
+    kind: _OptionalVolumeAttachmentListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalVolumeAttachmentListInput: _TypeAlias = _InputList[_InputObject[VolumeAttachmentArgsDict, VolumeAttachmentArgs]] | None
 
 class VolumeAttachmentList(_ListResource[_InputObject[VolumeAttachmentArgsDict, VolumeAttachmentArgs] | VolumeAttachmentInitArgs, VolumeAttachment]):
     """A list of VolumeAttachment objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1alpha1', None]] = None, items: _InputList[_InputObject[VolumeAttachmentArgsDict, VolumeAttachmentArgs]] | None = None, kind: _Input[_Literal['VolumeAttachmentList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1alpha1LiteralInput = None, items: _OptionalVolumeAttachmentListInput = None, kind: _OptionalVolumeAttachmentListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of VolumeAttachment objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -441,23 +776,24 @@ class VolumeAttachmentList(_ListResource[_InputObject[VolumeAttachmentArgsDict, 
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalVolumeAttachmentSpecPatchInput: _TypeAlias = _InputObject[VolumeAttachmentSpecPatchArgsDict, VolumeAttachmentSpecPatchArgs | VolumeAttachmentSpecArgs] | None
 
 class VolumeAttachmentPatchArgs(_Args):
     """The arguments of VolumeAttachmentPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['storage.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['VolumeAttachment', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[VolumeAttachmentSpecPatchArgsDict, VolumeAttachmentSpecPatchArgs | VolumeAttachmentSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalStorageK8sIoV1alpha1LiteralInput = None, kind: _OptionalVolumeAttachmentLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalVolumeAttachmentSpecPatchInput = None) -> None:
         """The arguments of VolumeAttachmentPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: Specification of the desired attach/detach volume behavior. Populated by the Kubernetes system."""
-    api_version: _Input[_Literal['storage.k8s.io/v1alpha1', None]]
+    api_version: _OptionalStorageK8sIoV1alpha1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['VolumeAttachment', None]]
+    kind: _OptionalVolumeAttachmentLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[VolumeAttachmentSpecPatchArgsDict, VolumeAttachmentSpecPatchArgs | VolumeAttachmentSpecArgs] | None
+    spec: _OptionalVolumeAttachmentSpecPatchInput
     """Specification of the desired attach/detach volume behavior. Populated by the Kubernetes system."""
 
 class VolumeAttachmentPatch(_ManagedResource):
@@ -467,7 +803,7 @@ class VolumeAttachmentPatch(_ManagedResource):
 
     VolumeAttachment objects are non-namespaced."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['VolumeAttachment', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[VolumeAttachmentSpecPatchArgsDict, VolumeAttachmentSpecPatchArgs | VolumeAttachmentSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1alpha1LiteralInput = None, kind: _OptionalVolumeAttachmentLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalVolumeAttachmentSpecPatchInput = None) -> None:
         """Sets some fields of an existing VolumeAttachment by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         VolumeAttachment captures the intent to attach or detach the specified volume to/from the specified node.
@@ -509,7 +845,7 @@ class VolumeAttachmentPatch(_ManagedResource):
 
 class VolumeAttributesClassInitArgs(_Args):
     """The arguments of VolumeAttributesClass."""
-    def __init__(self, *, driver_name: _Input[str], api_version: _Input[_Literal['storage.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['VolumeAttributesClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, parameters: _Input[_Mapping[str, _Input[str]] | None] = None) -> None:
+    def __init__(self, *, driver_name: _StringInput, api_version: _OptionalStorageK8sIoV1alpha1LiteralInput = None, kind: _OptionalVolumeAttributesClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, parameters: _OptionalStringMapInput = None) -> None:
         """The arguments of VolumeAttributesClass.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -519,15 +855,15 @@ class VolumeAttributesClassInitArgs(_Args):
         :param parameters: parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
             
             This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
-    driver_name: _Input[str]
+    driver_name: _StringInput
     """Name of the CSI driver This field is immutable."""
-    api_version: _Input[_Literal['storage.k8s.io/v1alpha1', None]]
+    api_version: _OptionalStorageK8sIoV1alpha1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['VolumeAttributesClass', None]]
+    kind: _OptionalVolumeAttributesClassLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    parameters: _Input[_Mapping[str, _Input[str]] | None]
+    parameters: _OptionalStringMapInput
     """parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
 
     This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
@@ -535,7 +871,7 @@ class VolumeAttributesClassInitArgs(_Args):
 class VolumeAttributesClass(_KindResource[_Storage_V1Alpha1_Outputs.VolumeAttributesClass]):
     """VolumeAttributesClass represents a specification of mutable volume attributes defined by the CSI driver. The class can be specified during dynamic provisioning of PersistentVolumeClaims, and changed in the PersistentVolumeClaim spec after provisioning."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1alpha1', None]] = None, driver_name: _Input[str | None] = None, kind: _Input[_Literal['VolumeAttributesClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, parameters: _Input[_Mapping[str, _Input[str]] | None] = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1alpha1LiteralInput = None, driver_name: _OptionalStringInput = None, kind: _OptionalVolumeAttributesClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, parameters: _OptionalStringMapInput = None) -> None:
         """VolumeAttributesClass represents a specification of mutable volume attributes defined by the CSI driver. The class can be specified during dynamic provisioning of PersistentVolumeClaims, and changed in the PersistentVolumeClaim spec after provisioning.
 
         :param resource_name: The name of the resource in the stack.
@@ -571,29 +907,32 @@ class VolumeAttributesClass(_KindResource[_Storage_V1Alpha1_Outputs.VolumeAttrib
         """parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
 
         This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
+_VolumeAttributesClassListInput: _TypeAlias = _InputList[_InputObject[VolumeAttributesClassArgsDict, VolumeAttributesClassArgs]]
+_OptionalVolumeAttributesClassListLiteralInput: _TypeAlias = _Input[_Literal['VolumeAttributesClassList', None]]
 
 class VolumeAttributesClassListArgs(_Args):
     """The arguments of VolumeAttributesClassList."""
-    def __init__(self, *, items: _InputList[_InputObject[VolumeAttributesClassArgsDict, VolumeAttributesClassArgs]], api_version: _Input[_Literal['storage.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['VolumeAttributesClassList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _VolumeAttributesClassListInput, api_version: _OptionalStorageK8sIoV1alpha1LiteralInput = None, kind: _OptionalVolumeAttributesClassListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of VolumeAttributesClassList.
 
         :param api_version: The API version of the list.
         :param items: The VolumeAttributesClass objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[VolumeAttributesClassArgsDict, VolumeAttributesClassArgs]]
+    items: _VolumeAttributesClassListInput
     """The VolumeAttributesClass objects."""
-    api_version: _Input[_Literal['storage.k8s.io/v1alpha1', None]]
+    api_version: _OptionalStorageK8sIoV1alpha1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['VolumeAttributesClassList', None]]
+    kind: _OptionalVolumeAttributesClassListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalVolumeAttributesClassListInput: _TypeAlias = _InputList[_InputObject[VolumeAttributesClassArgsDict, VolumeAttributesClassArgs]] | None
 
 class VolumeAttributesClassList(_ListResource[_InputObject[VolumeAttributesClassArgsDict, VolumeAttributesClassArgs] | VolumeAttributesClassInitArgs, VolumeAttributesClass]):
     """A list of VolumeAttributesClass objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1alpha1', None]] = None, items: _InputList[_InputObject[VolumeAttributesClassArgsDict, VolumeAttributesClassArgs]] | None = None, kind: _Input[_Literal['VolumeAttributesClassList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1alpha1LiteralInput = None, items: _OptionalVolumeAttributesClassListInput = None, kind: _OptionalVolumeAttributesClassListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of VolumeAttributesClass objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -624,7 +963,7 @@ class VolumeAttributesClassList(_ListResource[_InputObject[VolumeAttributesClass
 
 class VolumeAttributesClassPatchArgs(_Args):
     """The arguments of VolumeAttributesClassPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['storage.k8s.io/v1alpha1', None]] = None, driver_name: _Input[str | None] = None, kind: _Input[_Literal['VolumeAttributesClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, parameters: _Input[_Mapping[str, _Input[str]] | None] = None) -> None:
+    def __init__(self, *, api_version: _OptionalStorageK8sIoV1alpha1LiteralInput = None, driver_name: _OptionalStringInput = None, kind: _OptionalVolumeAttributesClassLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, parameters: _OptionalStringMapInput = None) -> None:
         """The arguments of VolumeAttributesClassPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -634,15 +973,15 @@ class VolumeAttributesClassPatchArgs(_Args):
         :param parameters: parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
             
             This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
-    api_version: _Input[_Literal['storage.k8s.io/v1alpha1', None]]
+    api_version: _OptionalStorageK8sIoV1alpha1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    driver_name: _Input[str | None]
+    driver_name: _OptionalStringInput
     """Name of the CSI driver This field is immutable."""
-    kind: _Input[_Literal['VolumeAttributesClass', None]]
+    kind: _OptionalVolumeAttributesClassLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    parameters: _Input[_Mapping[str, _Input[str]] | None]
+    parameters: _OptionalStringMapInput
     """parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
 
     This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
@@ -652,7 +991,7 @@ class VolumeAttributesClassPatch(_ManagedResource):
 
     VolumeAttributesClass represents a specification of mutable volume attributes defined by the CSI driver. The class can be specified during dynamic provisioning of PersistentVolumeClaims, and changed in the PersistentVolumeClaim spec after provisioning."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1alpha1', None]] = None, driver_name: _Input[str | None] = None, kind: _Input[_Literal['VolumeAttributesClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, parameters: _Input[_Mapping[str, _Input[str]] | None] = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1alpha1LiteralInput = None, driver_name: _OptionalStringInput = None, kind: _OptionalVolumeAttributesClassLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, parameters: _OptionalStringMapInput = None) -> None:
         """Sets some fields of an existing VolumeAttributesClass by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         VolumeAttributesClass represents a specification of mutable volume attributes defined by the CSI driver. The class can be specified during dynamic provisioning of PersistentVolumeClaims, and changed in the PersistentVolumeClaim spec after provisioning.
@@ -692,309 +1031,3 @@ class VolumeAttributesClassPatch(_ManagedResource):
         """parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
 
         This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
-
-class CSIStorageCapacityArgs(_Args):
-    """CSIStorageCapacity stores the result of one CSI GetCapacity call. For a given StorageClass, this describes the available capacity in a particular topology segment.  This can be used when considering where to instantiate new PersistentVolumes.
-
-    For example this can express things like: - StorageClass "standard" has "1234 GiB" available in "topology.kubernetes.io/zone=us-east1" - StorageClass "localssd" has "10 GiB" available in "kubernetes.io/hostname=knode-abc123"
-
-    The following three cases all imply that no capacity is available for a certain combination: - no object exists with suitable topology and storage class name - such an object exists, but the capacity is unset - such an object exists, but the capacity is zero
-
-    The producer of these objects can decide which approach is more suitable.
-
-    They are consumed by the kube-scheduler if the CSIStorageCapacity beta feature gate is enabled there and a CSI driver opts into capacity-aware scheduling with CSIDriver.StorageCapacity."""
-    def __init__(self, *, storage_class_name: _Input[str], api_version: _Input[_Literal['storage.k8s.io/v1alpha1', None]] = None, capacity: _Input[str | float | None] = None, kind: _Input[_Literal['CSIStorageCapacity', None]] = None, maximum_volume_size: _Input[str | float | None] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, node_topology: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None = None) -> None:
-        """CSIStorageCapacity stores the result of one CSI GetCapacity call. For a given StorageClass, this describes the available capacity in a particular topology segment.  This can be used when considering where to instantiate new PersistentVolumes.
-
-        For example this can express things like: - StorageClass "standard" has "1234 GiB" available in "topology.kubernetes.io/zone=us-east1" - StorageClass "localssd" has "10 GiB" available in "kubernetes.io/hostname=knode-abc123"
-
-        The following three cases all imply that no capacity is available for a certain combination: - no object exists with suitable topology and storage class name - such an object exists, but the capacity is unset - such an object exists, but the capacity is zero
-
-        The producer of these objects can decide which approach is more suitable.
-
-        They are consumed by the kube-scheduler if the CSIStorageCapacity beta feature gate is enabled there and a CSI driver opts into capacity-aware scheduling with CSIDriver.StorageCapacity.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param capacity: Capacity is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
-            
-            The semantic is currently (CSI spec 1.2) defined as: The available capacity, in bytes, of the storage that can be used to provision volumes. If not set, that information is currently unavailable and treated like zero capacity.
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param maximum_volume_size: MaximumVolumeSize is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
-            
-            This is defined since CSI spec 1.4.0 as the largest size that may be used in a CreateVolumeRequest.capacity_range.required_bytes field to create a volume with the same parameters as those in GetCapacityRequest. The corresponding value in the Kubernetes API is ResourceRequirements.Requests in a volume claim.
-        :param metadata: Standard object's metadata. The name has no particular meaning. It must be be a DNS subdomain (dots allowed, 253 characters). To ensure that there are no conflicts with other CSI drivers on the cluster, the recommendation is to use csisc-<uuid>, a generated name, or a reverse-domain name which ends with the unique CSI driver name.
-            
-            Objects are namespaced.
-            
-            More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param node_topology: NodeTopology defines which nodes have access to the storage for which capacity was reported. If not set, the storage is not accessible from any node in the cluster. If empty, the storage is accessible from all nodes. This field is immutable.
-        :param storage_class_name: The name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable."""
-    storage_class_name: _Input[str]
-    """The name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable."""
-    api_version: _Input[_Literal['storage.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    capacity: _Input[str | float | None]
-    """Capacity is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
-
-    The semantic is currently (CSI spec 1.2) defined as: The available capacity, in bytes, of the storage that can be used to provision volumes. If not set, that information is currently unavailable and treated like zero capacity."""
-    kind: _Input[_Literal['CSIStorageCapacity', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    maximum_volume_size: _Input[str | float | None]
-    """MaximumVolumeSize is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
-
-    This is defined since CSI spec 1.4.0 as the largest size that may be used in a CreateVolumeRequest.capacity_range.required_bytes field to create a volume with the same parameters as those in GetCapacityRequest. The corresponding value in the Kubernetes API is ResourceRequirements.Requests in a volume claim."""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. The name has no particular meaning. It must be be a DNS subdomain (dots allowed, 253 characters). To ensure that there are no conflicts with other CSI drivers on the cluster, the recommendation is to use csisc-<uuid>, a generated name, or a reverse-domain name which ends with the unique CSI driver name.
-
-    Objects are namespaced.
-
-    More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    node_topology: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
-    """NodeTopology defines which nodes have access to the storage for which capacity was reported. If not set, the storage is not accessible from any node in the cluster. If empty, the storage is accessible from all nodes. This field is immutable."""
-
-class CSIStorageCapacityArgsDict(_TypedDict, total=False):
-    """CSIStorageCapacity stores the result of one CSI GetCapacity call. For a given StorageClass, this describes the available capacity in a particular topology segment.  This can be used when considering where to instantiate new PersistentVolumes.
-
-    For example this can express things like: - StorageClass "standard" has "1234 GiB" available in "topology.kubernetes.io/zone=us-east1" - StorageClass "localssd" has "10 GiB" available in "kubernetes.io/hostname=knode-abc123"
-
-    The following three cases all imply that no capacity is available for a certain combination: - no object exists with suitable topology and storage class name - such an object exists, but the capacity is unset - such an object exists, but the capacity is zero
-
-    The producer of these objects can decide which approach is more suitable.
-
-    They are consumed by the kube-scheduler if the CSIStorageCapacity beta feature gate is enabled there and a CSI driver opts into capacity-aware scheduling with CSIDriver.StorageCapacity."""
-    storage_class_name: _Required[_Input[str]]
-    """The name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable."""
-    api_version: _Input[_Literal['storage.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    capacity: _Input[str | float | None]
-    """Capacity is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
-
-    The semantic is currently (CSI spec 1.2) defined as: The available capacity, in bytes, of the storage that can be used to provision volumes. If not set, that information is currently unavailable and treated like zero capacity."""
-    kind: _Input[_Literal['CSIStorageCapacity', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    maximum_volume_size: _Input[str | float | None]
-    """MaximumVolumeSize is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
-
-    This is defined since CSI spec 1.4.0 as the largest size that may be used in a CreateVolumeRequest.capacity_range.required_bytes field to create a volume with the same parameters as those in GetCapacityRequest. The corresponding value in the Kubernetes API is ResourceRequirements.Requests in a volume claim."""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. The name has no particular meaning. It must be be a DNS subdomain (dots allowed, 253 characters). To ensure that there are no conflicts with other CSI drivers on the cluster, the recommendation is to use csisc-<uuid>, a generated name, or a reverse-domain name which ends with the unique CSI driver name.
-
-    Objects are namespaced.
-
-    More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    node_topology: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
-    """NodeTopology defines which nodes have access to the storage for which capacity was reported. If not set, the storage is not accessible from any node in the cluster. If empty, the storage is accessible from all nodes. This field is immutable."""
-
-class VolumeAttachmentArgs(_Args):
-    """VolumeAttachment captures the intent to attach or detach the specified volume to/from the specified node.
-
-    VolumeAttachment objects are non-namespaced."""
-    def __init__(self, *, spec: _InputObject[VolumeAttachmentSpecArgsDict, VolumeAttachmentSpecArgs], api_version: _Input[_Literal['storage.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['VolumeAttachment', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, status: _InputObject[VolumeAttachmentStatusArgsDict, VolumeAttachmentStatusArgs] | None = None) -> None:
-        """VolumeAttachment captures the intent to attach or detach the specified volume to/from the specified node.
-
-        VolumeAttachment objects are non-namespaced.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: Specification of the desired attach/detach volume behavior. Populated by the Kubernetes system.
-        :param status: Status of the VolumeAttachment request. Populated by the entity completing the attach or detach operation, i.e. the external-attacher."""
-    spec: _InputObject[VolumeAttachmentSpecArgsDict, VolumeAttachmentSpecArgs]
-    """Specification of the desired attach/detach volume behavior. Populated by the Kubernetes system."""
-    api_version: _Input[_Literal['storage.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['VolumeAttachment', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _InputObject[VolumeAttachmentStatusArgsDict, VolumeAttachmentStatusArgs] | None
-    """Status of the VolumeAttachment request. Populated by the entity completing the attach or detach operation, i.e. the external-attacher."""
-
-class VolumeAttachmentArgsDict(_TypedDict, total=False):
-    """VolumeAttachment captures the intent to attach or detach the specified volume to/from the specified node.
-
-    VolumeAttachment objects are non-namespaced."""
-    spec: _Required[_InputObject[VolumeAttachmentSpecArgsDict, VolumeAttachmentSpecArgs]]
-    """Specification of the desired attach/detach volume behavior. Populated by the Kubernetes system."""
-    api_version: _Input[_Literal['storage.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['VolumeAttachment', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _InputObject[VolumeAttachmentStatusArgsDict, VolumeAttachmentStatusArgs] | None
-    """Status of the VolumeAttachment request. Populated by the entity completing the attach or detach operation, i.e. the external-attacher."""
-
-class VolumeAttachmentSourceArgs(_Args):
-    """VolumeAttachmentSource represents a volume that should be attached. Right now only PersistenVolumes can be attached via external attacher, in future we may allow also inline volumes in pods. Exactly one member can be set."""
-    def __init__(self, *, inline_volume_spec: _InputObject[_Core_V1.PersistentVolumeSpecArgsDict, _Core_V1.PersistentVolumeSpecArgs] | None = None, persistent_volume_name: _Input[str | None] = None) -> None:
-        """VolumeAttachmentSource represents a volume that should be attached. Right now only PersistenVolumes can be attached via external attacher, in future we may allow also inline volumes in pods. Exactly one member can be set.
-
-        :param inline_volume_spec: inlineVolumeSpec contains all the information necessary to attach a persistent volume defined by a pod's inline VolumeSource. This field is populated only for the CSIMigration feature. It contains translated fields from a pod's inline VolumeSource to a PersistentVolumeSpec. This field is alpha-level and is only honored by servers that enabled the CSIMigration feature.
-        :param persistent_volume_name: Name of the persistent volume to attach."""
-    inline_volume_spec: _InputObject[_Core_V1.PersistentVolumeSpecArgsDict, _Core_V1.PersistentVolumeSpecArgs] | None
-    """inlineVolumeSpec contains all the information necessary to attach a persistent volume defined by a pod's inline VolumeSource. This field is populated only for the CSIMigration feature. It contains translated fields from a pod's inline VolumeSource to a PersistentVolumeSpec. This field is alpha-level and is only honored by servers that enabled the CSIMigration feature."""
-    persistent_volume_name: _Input[str | None]
-    """Name of the persistent volume to attach."""
-
-class VolumeAttachmentSourceArgsDict(_TypedDict, total=False):
-    """VolumeAttachmentSource represents a volume that should be attached. Right now only PersistenVolumes can be attached via external attacher, in future we may allow also inline volumes in pods. Exactly one member can be set."""
-    inline_volume_spec: _InputObject[_Core_V1.PersistentVolumeSpecArgsDict, _Core_V1.PersistentVolumeSpecArgs] | None
-    """inlineVolumeSpec contains all the information necessary to attach a persistent volume defined by a pod's inline VolumeSource. This field is populated only for the CSIMigration feature. It contains translated fields from a pod's inline VolumeSource to a PersistentVolumeSpec. This field is alpha-level and is only honored by servers that enabled the CSIMigration feature."""
-    persistent_volume_name: _Input[str | None]
-    """Name of the persistent volume to attach."""
-
-class VolumeAttachmentSourcePatchArgs(_Args):
-    """VolumeAttachmentSource represents a volume that should be attached. Right now only PersistenVolumes can be attached via external attacher, in future we may allow also inline volumes in pods. Exactly one member can be set."""
-    def __init__(self, *, inline_volume_spec: _InputObject[_Core_V1.PersistentVolumeSpecPatchArgsDict, _Core_V1.PersistentVolumeSpecPatchArgs | _Core_V1.PersistentVolumeSpecArgs] | None = None, persistent_volume_name: _Input[str | None] = None) -> None:
-        """VolumeAttachmentSource represents a volume that should be attached. Right now only PersistenVolumes can be attached via external attacher, in future we may allow also inline volumes in pods. Exactly one member can be set.
-
-        :param inline_volume_spec: inlineVolumeSpec contains all the information necessary to attach a persistent volume defined by a pod's inline VolumeSource. This field is populated only for the CSIMigration feature. It contains translated fields from a pod's inline VolumeSource to a PersistentVolumeSpec. This field is alpha-level and is only honored by servers that enabled the CSIMigration feature.
-        :param persistent_volume_name: Name of the persistent volume to attach."""
-    inline_volume_spec: _InputObject[_Core_V1.PersistentVolumeSpecPatchArgsDict, _Core_V1.PersistentVolumeSpecPatchArgs | _Core_V1.PersistentVolumeSpecArgs] | None
-    """inlineVolumeSpec contains all the information necessary to attach a persistent volume defined by a pod's inline VolumeSource. This field is populated only for the CSIMigration feature. It contains translated fields from a pod's inline VolumeSource to a PersistentVolumeSpec. This field is alpha-level and is only honored by servers that enabled the CSIMigration feature."""
-    persistent_volume_name: _Input[str | None]
-    """Name of the persistent volume to attach."""
-
-class VolumeAttachmentSourcePatchArgsDict(_TypedDict, total=False):
-    """VolumeAttachmentSource represents a volume that should be attached. Right now only PersistenVolumes can be attached via external attacher, in future we may allow also inline volumes in pods. Exactly one member can be set."""
-    inline_volume_spec: _InputObject[_Core_V1.PersistentVolumeSpecPatchArgsDict, _Core_V1.PersistentVolumeSpecPatchArgs | _Core_V1.PersistentVolumeSpecArgs] | None
-    """inlineVolumeSpec contains all the information necessary to attach a persistent volume defined by a pod's inline VolumeSource. This field is populated only for the CSIMigration feature. It contains translated fields from a pod's inline VolumeSource to a PersistentVolumeSpec. This field is alpha-level and is only honored by servers that enabled the CSIMigration feature."""
-    persistent_volume_name: _Input[str | None]
-    """Name of the persistent volume to attach."""
-
-class VolumeAttachmentSpecArgs(_Args):
-    """VolumeAttachmentSpec is the specification of a VolumeAttachment request."""
-    def __init__(self, *, attacher: _Input[str], node_name: _Input[str], source: _InputObject[VolumeAttachmentSourceArgsDict, VolumeAttachmentSourceArgs]) -> None:
-        """VolumeAttachmentSpec is the specification of a VolumeAttachment request.
-
-        :param attacher: Attacher indicates the name of the volume driver that MUST handle this request. This is the name returned by GetPluginName().
-        :param node_name: The node that the volume should be attached to.
-        :param source: Source represents the volume that should be attached."""
-    attacher: _Input[str]
-    """Attacher indicates the name of the volume driver that MUST handle this request. This is the name returned by GetPluginName()."""
-    node_name: _Input[str]
-    """The node that the volume should be attached to."""
-    source: _InputObject[VolumeAttachmentSourceArgsDict, VolumeAttachmentSourceArgs]
-    """Source represents the volume that should be attached."""
-
-class VolumeAttachmentSpecArgsDict(_TypedDict, total=False):
-    """VolumeAttachmentSpec is the specification of a VolumeAttachment request."""
-    attacher: _Required[_Input[str]]
-    """Attacher indicates the name of the volume driver that MUST handle this request. This is the name returned by GetPluginName()."""
-    node_name: _Required[_Input[str]]
-    """The node that the volume should be attached to."""
-    source: _Required[_InputObject[VolumeAttachmentSourceArgsDict, VolumeAttachmentSourceArgs]]
-    """Source represents the volume that should be attached."""
-
-class VolumeAttachmentSpecPatchArgs(_Args):
-    """VolumeAttachmentSpec is the specification of a VolumeAttachment request."""
-    def __init__(self, *, attacher: _Input[str | None] = None, node_name: _Input[str | None] = None, source: _InputObject[VolumeAttachmentSourcePatchArgsDict, VolumeAttachmentSourcePatchArgs | VolumeAttachmentSourceArgs] | None = None) -> None:
-        """VolumeAttachmentSpec is the specification of a VolumeAttachment request.
-
-        :param attacher: Attacher indicates the name of the volume driver that MUST handle this request. This is the name returned by GetPluginName().
-        :param node_name: The node that the volume should be attached to.
-        :param source: Source represents the volume that should be attached."""
-    attacher: _Input[str | None]
-    """Attacher indicates the name of the volume driver that MUST handle this request. This is the name returned by GetPluginName()."""
-    node_name: _Input[str | None]
-    """The node that the volume should be attached to."""
-    source: _InputObject[VolumeAttachmentSourcePatchArgsDict, VolumeAttachmentSourcePatchArgs | VolumeAttachmentSourceArgs] | None
-    """Source represents the volume that should be attached."""
-
-class VolumeAttachmentSpecPatchArgsDict(_TypedDict, total=False):
-    """VolumeAttachmentSpec is the specification of a VolumeAttachment request."""
-    attacher: _Input[str | None]
-    """Attacher indicates the name of the volume driver that MUST handle this request. This is the name returned by GetPluginName()."""
-    node_name: _Input[str | None]
-    """The node that the volume should be attached to."""
-    source: _InputObject[VolumeAttachmentSourcePatchArgsDict, VolumeAttachmentSourcePatchArgs | VolumeAttachmentSourceArgs] | None
-    """Source represents the volume that should be attached."""
-
-class VolumeAttachmentStatusArgs(_Args):
-    """VolumeAttachmentStatus is the status of a VolumeAttachment request."""
-    def __init__(self, *, attached: _Input[bool], attach_error: _InputObject[VolumeErrorArgsDict, VolumeErrorArgs] | None = None, attachment_metadata: _Input[_Mapping[str, _Input[str]] | None] = None, detach_error: _InputObject[VolumeErrorArgsDict, VolumeErrorArgs] | None = None) -> None:
-        """VolumeAttachmentStatus is the status of a VolumeAttachment request.
-
-        :param attach_error: The last error encountered during attach operation, if any. This field must only be set by the entity completing the attach operation, i.e. the external-attacher.
-        :param attached: Indicates the volume is successfully attached. This field must only be set by the entity completing the attach operation, i.e. the external-attacher.
-        :param attachment_metadata: Upon successful attach, this field is populated with any information returned by the attach operation that must be passed into subsequent WaitForAttach or Mount calls. This field must only be set by the entity completing the attach operation, i.e. the external-attacher.
-        :param detach_error: The last error encountered during detach operation, if any. This field must only be set by the entity completing the detach operation, i.e. the external-attacher."""
-    attached: _Input[bool]
-    """Indicates the volume is successfully attached. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
-    attach_error: _InputObject[VolumeErrorArgsDict, VolumeErrorArgs] | None
-    """The last error encountered during attach operation, if any. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
-    attachment_metadata: _Input[_Mapping[str, _Input[str]] | None]
-    """Upon successful attach, this field is populated with any information returned by the attach operation that must be passed into subsequent WaitForAttach or Mount calls. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
-    detach_error: _InputObject[VolumeErrorArgsDict, VolumeErrorArgs] | None
-    """The last error encountered during detach operation, if any. This field must only be set by the entity completing the detach operation, i.e. the external-attacher."""
-
-class VolumeAttachmentStatusArgsDict(_TypedDict, total=False):
-    """VolumeAttachmentStatus is the status of a VolumeAttachment request."""
-    attached: _Required[_Input[bool]]
-    """Indicates the volume is successfully attached. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
-    attach_error: _InputObject[VolumeErrorArgsDict, VolumeErrorArgs] | None
-    """The last error encountered during attach operation, if any. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
-    attachment_metadata: _Input[_Mapping[str, _Input[str]] | None]
-    """Upon successful attach, this field is populated with any information returned by the attach operation that must be passed into subsequent WaitForAttach or Mount calls. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
-    detach_error: _InputObject[VolumeErrorArgsDict, VolumeErrorArgs] | None
-    """The last error encountered during detach operation, if any. This field must only be set by the entity completing the detach operation, i.e. the external-attacher."""
-
-class VolumeAttributesClassArgs(_Args):
-    """VolumeAttributesClass represents a specification of mutable volume attributes defined by the CSI driver. The class can be specified during dynamic provisioning of PersistentVolumeClaims, and changed in the PersistentVolumeClaim spec after provisioning."""
-    def __init__(self, *, driver_name: _Input[str], api_version: _Input[_Literal['storage.k8s.io/v1alpha1', None]] = None, kind: _Input[_Literal['VolumeAttributesClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, parameters: _Input[_Mapping[str, _Input[str]] | None] = None) -> None:
-        """VolumeAttributesClass represents a specification of mutable volume attributes defined by the CSI driver. The class can be specified during dynamic provisioning of PersistentVolumeClaims, and changed in the PersistentVolumeClaim spec after provisioning.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param driver_name: Name of the CSI driver This field is immutable.
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param parameters: parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
-            
-            This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
-    driver_name: _Input[str]
-    """Name of the CSI driver This field is immutable."""
-    api_version: _Input[_Literal['storage.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['VolumeAttributesClass', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    parameters: _Input[_Mapping[str, _Input[str]] | None]
-    """parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
-
-    This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
-
-class VolumeAttributesClassArgsDict(_TypedDict, total=False):
-    """VolumeAttributesClass represents a specification of mutable volume attributes defined by the CSI driver. The class can be specified during dynamic provisioning of PersistentVolumeClaims, and changed in the PersistentVolumeClaim spec after provisioning."""
-    driver_name: _Required[_Input[str]]
-    """Name of the CSI driver This field is immutable."""
-    api_version: _Input[_Literal['storage.k8s.io/v1alpha1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['VolumeAttributesClass', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    parameters: _Input[_Mapping[str, _Input[str]] | None]
-    """parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
-
-    This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
-
-class VolumeErrorArgs(_Args):
-    """VolumeError captures an error encountered during a volume operation."""
-    def __init__(self, *, message: _Input[str | None] = None, time: _Input[str | None] = None) -> None:
-        """VolumeError captures an error encountered during a volume operation.
-
-        :param message: String detailing the error encountered during Attach or Detach operation. This string maybe logged, so it should not contain sensitive information.
-        :param time: Time the error was encountered."""
-    message: _Input[str | None]
-    """String detailing the error encountered during Attach or Detach operation. This string maybe logged, so it should not contain sensitive information."""
-    time: _Input[str | None]
-    """Time the error was encountered."""
-
-class VolumeErrorArgsDict(_TypedDict, total=False):
-    """VolumeError captures an error encountered during a volume operation."""
-    message: _Input[str | None]
-    """String detailing the error encountered during Attach or Detach operation. This string maybe logged, so it should not contain sensitive information."""
-    time: _Input[str | None]
-    """Time the error was encountered."""

@@ -43,21 +43,45 @@ class CSIStorageCapacity(_OutputObject):
     node_topology: _Final[_Meta_V1_Outputs.LabelSelector | None]
     """NodeTopology defines which nodes have access to the storage for which capacity was reported. If not set, the storage is not accessible from any node in the cluster. If empty, the storage is accessible from all nodes. This field is immutable."""
 
-class VolumeAttachment(_OutputObject):
-    """VolumeAttachment captures the intent to attach or detach the specified volume to/from the specified node.
+class VolumeError(_OutputObject):
+    """VolumeError captures an error encountered during a volume operation."""
+    def __init__(self, *, message: str | None = None, time: str | None = None) -> None: ...
+    message: _Final[str | None]
+    """String detailing the error encountered during Attach or Detach operation. This string maybe logged, so it should not contain sensitive information."""
+    time: _Final[str | None]
+    """Time the error was encountered."""
 
-    VolumeAttachment objects are non-namespaced."""
-    def __init__(self, *, spec: VolumeAttachmentSpec, api_version: _Literal['storage.k8s.io/v1alpha1'] | None = None, kind: _Literal['VolumeAttachment'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: VolumeAttachmentStatus | None = None) -> None: ...
-    spec: _Final[VolumeAttachmentSpec]
-    """Specification of the desired attach/detach volume behavior. Populated by the Kubernetes system."""
-    api_version: _Final[_Literal['storage.k8s.io/v1alpha1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['VolumeAttachment'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _Final[VolumeAttachmentStatus | None]
-    """Status of the VolumeAttachment request. Populated by the entity completing the attach or detach operation, i.e. the external-attacher."""
+class VolumeErrorPatch(_OutputObject):
+    """VolumeError captures an error encountered during a volume operation."""
+    def __init__(self, *, message: str | None = None, time: str | None = None) -> None: ...
+    message: _Final[str | None]
+    """String detailing the error encountered during Attach or Detach operation. This string maybe logged, so it should not contain sensitive information."""
+    time: _Final[str | None]
+    """Time the error was encountered."""
+
+class VolumeAttachmentStatus(_OutputObject):
+    """VolumeAttachmentStatus is the status of a VolumeAttachment request."""
+    def __init__(self, *, attached: bool, attach_error: VolumeError | None = None, attachment_metadata: _Mapping[str, str] | None = None, detach_error: VolumeError | None = None) -> None: ...
+    attached: _Final[bool]
+    """Indicates the volume is successfully attached. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
+    attach_error: _Final[VolumeError | None]
+    """The last error encountered during attach operation, if any. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
+    attachment_metadata: _Final[_Mapping[str, str] | None]
+    """Upon successful attach, this field is populated with any information returned by the attach operation that must be passed into subsequent WaitForAttach or Mount calls. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
+    detach_error: _Final[VolumeError | None]
+    """The last error encountered during detach operation, if any. This field must only be set by the entity completing the detach operation, i.e. the external-attacher."""
+
+class VolumeAttachmentStatusPatch(_OutputObject):
+    """VolumeAttachmentStatus is the status of a VolumeAttachment request."""
+    def __init__(self, *, attach_error: VolumeErrorPatch | None = None, attached: bool | None = None, attachment_metadata: _Mapping[str, str] | None = None, detach_error: VolumeErrorPatch | None = None) -> None: ...
+    attach_error: _Final[VolumeErrorPatch | None]
+    """The last error encountered during attach operation, if any. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
+    attached: _Final[bool | None]
+    """Indicates the volume is successfully attached. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
+    attachment_metadata: _Final[_Mapping[str, str] | None]
+    """Upon successful attach, this field is populated with any information returned by the attach operation that must be passed into subsequent WaitForAttach or Mount calls. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
+    detach_error: _Final[VolumeErrorPatch | None]
+    """The last error encountered during detach operation, if any. This field must only be set by the entity completing the detach operation, i.e. the external-attacher."""
 
 class VolumeAttachmentSource(_OutputObject):
     """VolumeAttachmentSource represents a volume that should be attached. Right now only PersistenVolumes can be attached via external attacher, in future we may allow also inline volumes in pods. Exactly one member can be set."""
@@ -95,29 +119,21 @@ class VolumeAttachmentSpecPatch(_OutputObject):
     source: _Final[VolumeAttachmentSourcePatch | None]
     """Source represents the volume that should be attached."""
 
-class VolumeAttachmentStatus(_OutputObject):
-    """VolumeAttachmentStatus is the status of a VolumeAttachment request."""
-    def __init__(self, *, attached: bool, attach_error: VolumeError | None = None, attachment_metadata: _Mapping[str, str] | None = None, detach_error: VolumeError | None = None) -> None: ...
-    attached: _Final[bool]
-    """Indicates the volume is successfully attached. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
-    attach_error: _Final[VolumeError | None]
-    """The last error encountered during attach operation, if any. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
-    attachment_metadata: _Final[_Mapping[str, str] | None]
-    """Upon successful attach, this field is populated with any information returned by the attach operation that must be passed into subsequent WaitForAttach or Mount calls. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
-    detach_error: _Final[VolumeError | None]
-    """The last error encountered during detach operation, if any. This field must only be set by the entity completing the detach operation, i.e. the external-attacher."""
+class VolumeAttachment(_OutputObject):
+    """VolumeAttachment captures the intent to attach or detach the specified volume to/from the specified node.
 
-class VolumeAttachmentStatusPatch(_OutputObject):
-    """VolumeAttachmentStatus is the status of a VolumeAttachment request."""
-    def __init__(self, *, attach_error: VolumeErrorPatch | None = None, attached: bool | None = None, attachment_metadata: _Mapping[str, str] | None = None, detach_error: VolumeErrorPatch | None = None) -> None: ...
-    attach_error: _Final[VolumeErrorPatch | None]
-    """The last error encountered during attach operation, if any. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
-    attached: _Final[bool | None]
-    """Indicates the volume is successfully attached. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
-    attachment_metadata: _Final[_Mapping[str, str] | None]
-    """Upon successful attach, this field is populated with any information returned by the attach operation that must be passed into subsequent WaitForAttach or Mount calls. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
-    detach_error: _Final[VolumeErrorPatch | None]
-    """The last error encountered during detach operation, if any. This field must only be set by the entity completing the detach operation, i.e. the external-attacher."""
+    VolumeAttachment objects are non-namespaced."""
+    def __init__(self, *, spec: VolumeAttachmentSpec, api_version: _Literal['storage.k8s.io/v1alpha1'] | None = None, kind: _Literal['VolumeAttachment'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, status: VolumeAttachmentStatus | None = None) -> None: ...
+    spec: _Final[VolumeAttachmentSpec]
+    """Specification of the desired attach/detach volume behavior. Populated by the Kubernetes system."""
+    api_version: _Final[_Literal['storage.k8s.io/v1alpha1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['VolumeAttachment'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """Standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    status: _Final[VolumeAttachmentStatus | None]
+    """Status of the VolumeAttachment request. Populated by the entity completing the attach or detach operation, i.e. the external-attacher."""
 
 class VolumeAttributesClass(_OutputObject):
     """VolumeAttributesClass represents a specification of mutable volume attributes defined by the CSI driver. The class can be specified during dynamic provisioning of PersistentVolumeClaims, and changed in the PersistentVolumeClaim spec after provisioning."""
@@ -134,19 +150,3 @@ class VolumeAttributesClass(_OutputObject):
     """parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
 
     This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
-
-class VolumeError(_OutputObject):
-    """VolumeError captures an error encountered during a volume operation."""
-    def __init__(self, *, message: str | None = None, time: str | None = None) -> None: ...
-    message: _Final[str | None]
-    """String detailing the error encountered during Attach or Detach operation. This string maybe logged, so it should not contain sensitive information."""
-    time: _Final[str | None]
-    """Time the error was encountered."""
-
-class VolumeErrorPatch(_OutputObject):
-    """VolumeError captures an error encountered during a volume operation."""
-    def __init__(self, *, message: str | None = None, time: str | None = None) -> None: ...
-    message: _Final[str | None]
-    """String detailing the error encountered during Attach or Detach operation. This string maybe logged, so it should not contain sensitive information."""
-    time: _Final[str | None]
-    """Time the error was encountered."""

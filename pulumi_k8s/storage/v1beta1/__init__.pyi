@@ -20,32 +20,934 @@ from pulumi_k8s._runtime.resources import KindResource as _KindResource
 from pulumi_k8s._runtime.resources import ManagedResource as _ManagedResource
 from typing import Any as _Any
 from typing import Literal as _Literal
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
 from typing_extensions import Required as _Required
+_StringInput: _TypeAlias = _Input[str]
+_OptionalIntegerInput: _TypeAlias = _Input[int | None]
+
+class TokenRequestArgs(_Args):
+    """TokenRequest contains parameters of a service account token."""
+    def __init__(self, *, audience: _StringInput, expiration_seconds: _OptionalIntegerInput = None) -> None:
+        """TokenRequest contains parameters of a service account token.
+
+        :param audience: Audience is the intended audience of the token in "TokenRequestSpec". It will default to the audiences of kube apiserver.
+        :param expiration_seconds: ExpirationSeconds is the duration of validity of the token in "TokenRequestSpec". It has the same default value of "ExpirationSeconds" in "TokenRequestSpec\""""
+    audience: _StringInput
+    """Audience is the intended audience of the token in "TokenRequestSpec". It will default to the audiences of kube apiserver."""
+    expiration_seconds: _OptionalIntegerInput
+    """ExpirationSeconds is the duration of validity of the token in "TokenRequestSpec". It has the same default value of "ExpirationSeconds" in "TokenRequestSpec\""""
+
+class TokenRequestArgsDict(_TypedDict, total=False):
+    """TokenRequest contains parameters of a service account token."""
+    audience: _Required[_StringInput]
+    """Audience is the intended audience of the token in "TokenRequestSpec". It will default to the audiences of kube apiserver."""
+    expiration_seconds: _OptionalIntegerInput
+    """ExpirationSeconds is the duration of validity of the token in "TokenRequestSpec". It has the same default value of "ExpirationSeconds" in "TokenRequestSpec\""""
+_OptionalStringInput: _TypeAlias = _Input[str | None]
+
+class TokenRequestPatchArgs(_Args):
+    """TokenRequest contains parameters of a service account token."""
+    def __init__(self, *, audience: _OptionalStringInput = None, expiration_seconds: _OptionalIntegerInput = None) -> None:
+        """TokenRequest contains parameters of a service account token.
+
+        :param audience: Audience is the intended audience of the token in "TokenRequestSpec". It will default to the audiences of kube apiserver.
+        :param expiration_seconds: ExpirationSeconds is the duration of validity of the token in "TokenRequestSpec". It has the same default value of "ExpirationSeconds" in "TokenRequestSpec\""""
+    audience: _OptionalStringInput
+    """Audience is the intended audience of the token in "TokenRequestSpec". It will default to the audiences of kube apiserver."""
+    expiration_seconds: _OptionalIntegerInput
+    """ExpirationSeconds is the duration of validity of the token in "TokenRequestSpec". It has the same default value of "ExpirationSeconds" in "TokenRequestSpec\""""
+
+class TokenRequestPatchArgsDict(_TypedDict, total=False):
+    """TokenRequest contains parameters of a service account token."""
+    audience: _OptionalStringInput
+    """Audience is the intended audience of the token in "TokenRequestSpec". It will default to the audiences of kube apiserver."""
+    expiration_seconds: _OptionalIntegerInput
+    """ExpirationSeconds is the duration of validity of the token in "TokenRequestSpec". It has the same default value of "ExpirationSeconds" in "TokenRequestSpec\""""
+_OptionalBooleanInput: _TypeAlias = _Input[bool | None]
+_OptionalTokenRequestListInput: _TypeAlias = _InputList[_InputObject[TokenRequestArgsDict, TokenRequestArgs]] | None
+_OptionalStringListInput: _TypeAlias = _Input[_Sequence[_Input[str]] | None]
+
+class CSIDriverSpecArgs(_Args):
+    """CSIDriverSpec is the specification of a CSIDriver."""
+    def __init__(self, *, attach_required: _OptionalBooleanInput = None, fs_group_policy: _OptionalStringInput = None, pod_info_on_mount: _OptionalBooleanInput = None, requires_republish: _OptionalBooleanInput = None, storage_capacity: _OptionalBooleanInput = None, token_requests: _OptionalTokenRequestListInput = None, volume_lifecycle_modes: _OptionalStringListInput = None) -> None:
+        """CSIDriverSpec is the specification of a CSIDriver.
+
+        :param attach_required: attachRequired indicates this CSI volume driver requires an attach operation (because it implements the CSI ControllerPublishVolume() method), and that the Kubernetes attach detach controller should call the attach volume interface which checks the volumeattachment status and waits until the volume is attached before proceeding to mounting. The CSI external-attacher coordinates with CSI volume driver and updates the volumeattachment status when the attach operation is complete. If the CSIDriverRegistry feature gate is enabled and the value is specified to false, the attach operation will be skipped. Otherwise the attach operation will be called.
+            
+            This field is immutable.
+        :param fs_group_policy: Defines if the underlying volume supports changing ownership and permission of the volume before being mounted. Refer to the specific FSGroupPolicy values for additional details. This field is alpha-level, and is only honored by servers that enable the CSIVolumeFSGroupPolicy feature gate.
+            
+            This field is immutable.
+        :param pod_info_on_mount: If set to true, podInfoOnMount indicates this CSI volume driver requires additional pod information (like podName, podUID, etc.) during mount operations. If set to false, pod information will not be passed on mount. Default is false. The CSI driver specifies podInfoOnMount as part of driver deployment. If true, Kubelet will pass pod information as VolumeContext in the CSI NodePublishVolume() calls. The CSI driver is responsible for parsing and validating the information passed in as VolumeContext. The following VolumeConext will be passed if podInfoOnMount is set to true. This list might grow, but the prefix will be used. "csi.storage.k8s.io/pod.name": pod.Name "csi.storage.k8s.io/pod.namespace": pod.Namespace "csi.storage.k8s.io/pod.uid": string(pod.UID) "csi.storage.k8s.io/ephemeral": "true" if the volume is an ephemeral inline volume
+                                            defined by a CSIVolumeSource, otherwise "false"
+            
+            "csi.storage.k8s.io/ephemeral" is a new feature in Kubernetes 1.16. It is only required for drivers which support both the "Persistent" and "Ephemeral" VolumeLifecycleMode. Other drivers can leave pod info disabled and/or ignore this field. As Kubernetes 1.15 doesn't support this field, drivers can only support one mode when deployed on such a cluster and the deployment determines which mode that is, for example via a command line parameter of the driver.
+            
+            This field is immutable.
+        :param requires_republish: RequiresRepublish indicates the CSI driver wants `NodePublishVolume` being periodically called to reflect any possible change in the mounted volume. This field defaults to false.
+            
+            Note: After a successful initial NodePublishVolume call, subsequent calls to NodePublishVolume should only update the contents of the volume. New mount points will not be seen by a running container.
+            
+            This is a beta feature and only available when the CSIServiceAccountToken feature is enabled.
+        :param storage_capacity: If set to true, storageCapacity indicates that the CSI volume driver wants pod scheduling to consider the storage capacity that the driver deployment will report by creating CSIStorageCapacity objects with capacity information.
+            
+            The check can be enabled immediately when deploying a driver. In that case, provisioning new volumes with late binding will pause until the driver deployment has published some suitable CSIStorageCapacity object.
+            
+            Alternatively, the driver can be deployed with the field unset or false and it can be flipped later when storage capacity information has been published.
+            
+            This field is immutable.
+            
+            This is a beta field and only available when the CSIStorageCapacity feature is enabled. The default is false.
+        :param token_requests: TokenRequests indicates the CSI driver needs pods' service account tokens it is mounting volume for to do necessary authentication. Kubelet will pass the tokens in VolumeContext in the CSI NodePublishVolume calls. The CSI driver should parse and validate the following VolumeContext: "csi.storage.k8s.io/serviceAccount.tokens": {
+              "<audience>": {
+                "token": <token>,
+                "expirationTimestamp": <expiration timestamp in RFC3339>,
+              },
+              ...
+            }
+            
+            Note: Audience in each TokenRequest should be different and at most one token is empty string. To receive a new token after expiry, RequiresRepublish can be used to trigger NodePublishVolume periodically.
+            
+            This is a beta feature and only available when the CSIServiceAccountToken feature is enabled.
+        :param volume_lifecycle_modes: VolumeLifecycleModes defines what kind of volumes this CSI volume driver supports. The default if the list is empty is "Persistent", which is the usage defined by the CSI specification and implemented in Kubernetes via the usual PV/PVC mechanism. The other mode is "Ephemeral". In this mode, volumes are defined inline inside the pod spec with CSIVolumeSource and their lifecycle is tied to the lifecycle of that pod. A driver has to be aware of this because it is only going to get a NodePublishVolume call for such a volume. For more information about implementing this mode, see https://kubernetes-csi.github.io/docs/ephemeral-local-volumes.html A driver can support one or more of these modes and more modes may be added in the future.
+            
+            This field is immutable."""
+    attach_required: _OptionalBooleanInput
+    """attachRequired indicates this CSI volume driver requires an attach operation (because it implements the CSI ControllerPublishVolume() method), and that the Kubernetes attach detach controller should call the attach volume interface which checks the volumeattachment status and waits until the volume is attached before proceeding to mounting. The CSI external-attacher coordinates with CSI volume driver and updates the volumeattachment status when the attach operation is complete. If the CSIDriverRegistry feature gate is enabled and the value is specified to false, the attach operation will be skipped. Otherwise the attach operation will be called.
+
+    This field is immutable."""
+    fs_group_policy: _OptionalStringInput
+    """Defines if the underlying volume supports changing ownership and permission of the volume before being mounted. Refer to the specific FSGroupPolicy values for additional details. This field is alpha-level, and is only honored by servers that enable the CSIVolumeFSGroupPolicy feature gate.
+
+    This field is immutable."""
+    pod_info_on_mount: _OptionalBooleanInput
+    """If set to true, podInfoOnMount indicates this CSI volume driver requires additional pod information (like podName, podUID, etc.) during mount operations. If set to false, pod information will not be passed on mount. Default is false. The CSI driver specifies podInfoOnMount as part of driver deployment. If true, Kubelet will pass pod information as VolumeContext in the CSI NodePublishVolume() calls. The CSI driver is responsible for parsing and validating the information passed in as VolumeContext. The following VolumeConext will be passed if podInfoOnMount is set to true. This list might grow, but the prefix will be used. "csi.storage.k8s.io/pod.name": pod.Name "csi.storage.k8s.io/pod.namespace": pod.Namespace "csi.storage.k8s.io/pod.uid": string(pod.UID) "csi.storage.k8s.io/ephemeral": "true" if the volume is an ephemeral inline volume
+                                    defined by a CSIVolumeSource, otherwise "false"
+
+    "csi.storage.k8s.io/ephemeral" is a new feature in Kubernetes 1.16. It is only required for drivers which support both the "Persistent" and "Ephemeral" VolumeLifecycleMode. Other drivers can leave pod info disabled and/or ignore this field. As Kubernetes 1.15 doesn't support this field, drivers can only support one mode when deployed on such a cluster and the deployment determines which mode that is, for example via a command line parameter of the driver.
+
+    This field is immutable."""
+    requires_republish: _OptionalBooleanInput
+    """RequiresRepublish indicates the CSI driver wants `NodePublishVolume` being periodically called to reflect any possible change in the mounted volume. This field defaults to false.
+
+    Note: After a successful initial NodePublishVolume call, subsequent calls to NodePublishVolume should only update the contents of the volume. New mount points will not be seen by a running container.
+
+    This is a beta feature and only available when the CSIServiceAccountToken feature is enabled."""
+    storage_capacity: _OptionalBooleanInput
+    """If set to true, storageCapacity indicates that the CSI volume driver wants pod scheduling to consider the storage capacity that the driver deployment will report by creating CSIStorageCapacity objects with capacity information.
+
+    The check can be enabled immediately when deploying a driver. In that case, provisioning new volumes with late binding will pause until the driver deployment has published some suitable CSIStorageCapacity object.
+
+    Alternatively, the driver can be deployed with the field unset or false and it can be flipped later when storage capacity information has been published.
+
+    This field is immutable.
+
+    This is a beta field and only available when the CSIStorageCapacity feature is enabled. The default is false."""
+    token_requests: _OptionalTokenRequestListInput
+    """TokenRequests indicates the CSI driver needs pods' service account tokens it is mounting volume for to do necessary authentication. Kubelet will pass the tokens in VolumeContext in the CSI NodePublishVolume calls. The CSI driver should parse and validate the following VolumeContext: "csi.storage.k8s.io/serviceAccount.tokens": {
+      "<audience>": {
+        "token": <token>,
+        "expirationTimestamp": <expiration timestamp in RFC3339>,
+      },
+      ...
+    }
+
+    Note: Audience in each TokenRequest should be different and at most one token is empty string. To receive a new token after expiry, RequiresRepublish can be used to trigger NodePublishVolume periodically.
+
+    This is a beta feature and only available when the CSIServiceAccountToken feature is enabled."""
+    volume_lifecycle_modes: _OptionalStringListInput
+    """VolumeLifecycleModes defines what kind of volumes this CSI volume driver supports. The default if the list is empty is "Persistent", which is the usage defined by the CSI specification and implemented in Kubernetes via the usual PV/PVC mechanism. The other mode is "Ephemeral". In this mode, volumes are defined inline inside the pod spec with CSIVolumeSource and their lifecycle is tied to the lifecycle of that pod. A driver has to be aware of this because it is only going to get a NodePublishVolume call for such a volume. For more information about implementing this mode, see https://kubernetes-csi.github.io/docs/ephemeral-local-volumes.html A driver can support one or more of these modes and more modes may be added in the future.
+
+    This field is immutable."""
+
+class CSIDriverSpecArgsDict(_TypedDict, total=False):
+    """CSIDriverSpec is the specification of a CSIDriver."""
+    attach_required: _OptionalBooleanInput
+    """attachRequired indicates this CSI volume driver requires an attach operation (because it implements the CSI ControllerPublishVolume() method), and that the Kubernetes attach detach controller should call the attach volume interface which checks the volumeattachment status and waits until the volume is attached before proceeding to mounting. The CSI external-attacher coordinates with CSI volume driver and updates the volumeattachment status when the attach operation is complete. If the CSIDriverRegistry feature gate is enabled and the value is specified to false, the attach operation will be skipped. Otherwise the attach operation will be called.
+
+    This field is immutable."""
+    fs_group_policy: _OptionalStringInput
+    """Defines if the underlying volume supports changing ownership and permission of the volume before being mounted. Refer to the specific FSGroupPolicy values for additional details. This field is alpha-level, and is only honored by servers that enable the CSIVolumeFSGroupPolicy feature gate.
+
+    This field is immutable."""
+    pod_info_on_mount: _OptionalBooleanInput
+    """If set to true, podInfoOnMount indicates this CSI volume driver requires additional pod information (like podName, podUID, etc.) during mount operations. If set to false, pod information will not be passed on mount. Default is false. The CSI driver specifies podInfoOnMount as part of driver deployment. If true, Kubelet will pass pod information as VolumeContext in the CSI NodePublishVolume() calls. The CSI driver is responsible for parsing and validating the information passed in as VolumeContext. The following VolumeConext will be passed if podInfoOnMount is set to true. This list might grow, but the prefix will be used. "csi.storage.k8s.io/pod.name": pod.Name "csi.storage.k8s.io/pod.namespace": pod.Namespace "csi.storage.k8s.io/pod.uid": string(pod.UID) "csi.storage.k8s.io/ephemeral": "true" if the volume is an ephemeral inline volume
+                                    defined by a CSIVolumeSource, otherwise "false"
+
+    "csi.storage.k8s.io/ephemeral" is a new feature in Kubernetes 1.16. It is only required for drivers which support both the "Persistent" and "Ephemeral" VolumeLifecycleMode. Other drivers can leave pod info disabled and/or ignore this field. As Kubernetes 1.15 doesn't support this field, drivers can only support one mode when deployed on such a cluster and the deployment determines which mode that is, for example via a command line parameter of the driver.
+
+    This field is immutable."""
+    requires_republish: _OptionalBooleanInput
+    """RequiresRepublish indicates the CSI driver wants `NodePublishVolume` being periodically called to reflect any possible change in the mounted volume. This field defaults to false.
+
+    Note: After a successful initial NodePublishVolume call, subsequent calls to NodePublishVolume should only update the contents of the volume. New mount points will not be seen by a running container.
+
+    This is a beta feature and only available when the CSIServiceAccountToken feature is enabled."""
+    storage_capacity: _OptionalBooleanInput
+    """If set to true, storageCapacity indicates that the CSI volume driver wants pod scheduling to consider the storage capacity that the driver deployment will report by creating CSIStorageCapacity objects with capacity information.
+
+    The check can be enabled immediately when deploying a driver. In that case, provisioning new volumes with late binding will pause until the driver deployment has published some suitable CSIStorageCapacity object.
+
+    Alternatively, the driver can be deployed with the field unset or false and it can be flipped later when storage capacity information has been published.
+
+    This field is immutable.
+
+    This is a beta field and only available when the CSIStorageCapacity feature is enabled. The default is false."""
+    token_requests: _OptionalTokenRequestListInput
+    """TokenRequests indicates the CSI driver needs pods' service account tokens it is mounting volume for to do necessary authentication. Kubelet will pass the tokens in VolumeContext in the CSI NodePublishVolume calls. The CSI driver should parse and validate the following VolumeContext: "csi.storage.k8s.io/serviceAccount.tokens": {
+      "<audience>": {
+        "token": <token>,
+        "expirationTimestamp": <expiration timestamp in RFC3339>,
+      },
+      ...
+    }
+
+    Note: Audience in each TokenRequest should be different and at most one token is empty string. To receive a new token after expiry, RequiresRepublish can be used to trigger NodePublishVolume periodically.
+
+    This is a beta feature and only available when the CSIServiceAccountToken feature is enabled."""
+    volume_lifecycle_modes: _OptionalStringListInput
+    """VolumeLifecycleModes defines what kind of volumes this CSI volume driver supports. The default if the list is empty is "Persistent", which is the usage defined by the CSI specification and implemented in Kubernetes via the usual PV/PVC mechanism. The other mode is "Ephemeral". In this mode, volumes are defined inline inside the pod spec with CSIVolumeSource and their lifecycle is tied to the lifecycle of that pod. A driver has to be aware of this because it is only going to get a NodePublishVolume call for such a volume. For more information about implementing this mode, see https://kubernetes-csi.github.io/docs/ephemeral-local-volumes.html A driver can support one or more of these modes and more modes may be added in the future.
+
+    This field is immutable."""
+_OptionalTokenRequestPatchListInput: _TypeAlias = _InputList[_InputObject[TokenRequestPatchArgsDict, TokenRequestPatchArgs | TokenRequestArgs]] | None
+
+class CSIDriverSpecPatchArgs(_Args):
+    """CSIDriverSpec is the specification of a CSIDriver."""
+    def __init__(self, *, attach_required: _OptionalBooleanInput = None, fs_group_policy: _OptionalStringInput = None, pod_info_on_mount: _OptionalBooleanInput = None, requires_republish: _OptionalBooleanInput = None, storage_capacity: _OptionalBooleanInput = None, token_requests: _OptionalTokenRequestPatchListInput = None, volume_lifecycle_modes: _OptionalStringListInput = None) -> None:
+        """CSIDriverSpec is the specification of a CSIDriver.
+
+        :param attach_required: attachRequired indicates this CSI volume driver requires an attach operation (because it implements the CSI ControllerPublishVolume() method), and that the Kubernetes attach detach controller should call the attach volume interface which checks the volumeattachment status and waits until the volume is attached before proceeding to mounting. The CSI external-attacher coordinates with CSI volume driver and updates the volumeattachment status when the attach operation is complete. If the CSIDriverRegistry feature gate is enabled and the value is specified to false, the attach operation will be skipped. Otherwise the attach operation will be called.
+            
+            This field is immutable.
+        :param fs_group_policy: Defines if the underlying volume supports changing ownership and permission of the volume before being mounted. Refer to the specific FSGroupPolicy values for additional details. This field is alpha-level, and is only honored by servers that enable the CSIVolumeFSGroupPolicy feature gate.
+            
+            This field is immutable.
+        :param pod_info_on_mount: If set to true, podInfoOnMount indicates this CSI volume driver requires additional pod information (like podName, podUID, etc.) during mount operations. If set to false, pod information will not be passed on mount. Default is false. The CSI driver specifies podInfoOnMount as part of driver deployment. If true, Kubelet will pass pod information as VolumeContext in the CSI NodePublishVolume() calls. The CSI driver is responsible for parsing and validating the information passed in as VolumeContext. The following VolumeConext will be passed if podInfoOnMount is set to true. This list might grow, but the prefix will be used. "csi.storage.k8s.io/pod.name": pod.Name "csi.storage.k8s.io/pod.namespace": pod.Namespace "csi.storage.k8s.io/pod.uid": string(pod.UID) "csi.storage.k8s.io/ephemeral": "true" if the volume is an ephemeral inline volume
+                                            defined by a CSIVolumeSource, otherwise "false"
+            
+            "csi.storage.k8s.io/ephemeral" is a new feature in Kubernetes 1.16. It is only required for drivers which support both the "Persistent" and "Ephemeral" VolumeLifecycleMode. Other drivers can leave pod info disabled and/or ignore this field. As Kubernetes 1.15 doesn't support this field, drivers can only support one mode when deployed on such a cluster and the deployment determines which mode that is, for example via a command line parameter of the driver.
+            
+            This field is immutable.
+        :param requires_republish: RequiresRepublish indicates the CSI driver wants `NodePublishVolume` being periodically called to reflect any possible change in the mounted volume. This field defaults to false.
+            
+            Note: After a successful initial NodePublishVolume call, subsequent calls to NodePublishVolume should only update the contents of the volume. New mount points will not be seen by a running container.
+            
+            This is a beta feature and only available when the CSIServiceAccountToken feature is enabled.
+        :param storage_capacity: If set to true, storageCapacity indicates that the CSI volume driver wants pod scheduling to consider the storage capacity that the driver deployment will report by creating CSIStorageCapacity objects with capacity information.
+            
+            The check can be enabled immediately when deploying a driver. In that case, provisioning new volumes with late binding will pause until the driver deployment has published some suitable CSIStorageCapacity object.
+            
+            Alternatively, the driver can be deployed with the field unset or false and it can be flipped later when storage capacity information has been published.
+            
+            This field is immutable.
+            
+            This is a beta field and only available when the CSIStorageCapacity feature is enabled. The default is false.
+        :param token_requests: TokenRequests indicates the CSI driver needs pods' service account tokens it is mounting volume for to do necessary authentication. Kubelet will pass the tokens in VolumeContext in the CSI NodePublishVolume calls. The CSI driver should parse and validate the following VolumeContext: "csi.storage.k8s.io/serviceAccount.tokens": {
+              "<audience>": {
+                "token": <token>,
+                "expirationTimestamp": <expiration timestamp in RFC3339>,
+              },
+              ...
+            }
+            
+            Note: Audience in each TokenRequest should be different and at most one token is empty string. To receive a new token after expiry, RequiresRepublish can be used to trigger NodePublishVolume periodically.
+            
+            This is a beta feature and only available when the CSIServiceAccountToken feature is enabled.
+        :param volume_lifecycle_modes: VolumeLifecycleModes defines what kind of volumes this CSI volume driver supports. The default if the list is empty is "Persistent", which is the usage defined by the CSI specification and implemented in Kubernetes via the usual PV/PVC mechanism. The other mode is "Ephemeral". In this mode, volumes are defined inline inside the pod spec with CSIVolumeSource and their lifecycle is tied to the lifecycle of that pod. A driver has to be aware of this because it is only going to get a NodePublishVolume call for such a volume. For more information about implementing this mode, see https://kubernetes-csi.github.io/docs/ephemeral-local-volumes.html A driver can support one or more of these modes and more modes may be added in the future.
+            
+            This field is immutable."""
+    attach_required: _OptionalBooleanInput
+    """attachRequired indicates this CSI volume driver requires an attach operation (because it implements the CSI ControllerPublishVolume() method), and that the Kubernetes attach detach controller should call the attach volume interface which checks the volumeattachment status and waits until the volume is attached before proceeding to mounting. The CSI external-attacher coordinates with CSI volume driver and updates the volumeattachment status when the attach operation is complete. If the CSIDriverRegistry feature gate is enabled and the value is specified to false, the attach operation will be skipped. Otherwise the attach operation will be called.
+
+    This field is immutable."""
+    fs_group_policy: _OptionalStringInput
+    """Defines if the underlying volume supports changing ownership and permission of the volume before being mounted. Refer to the specific FSGroupPolicy values for additional details. This field is alpha-level, and is only honored by servers that enable the CSIVolumeFSGroupPolicy feature gate.
+
+    This field is immutable."""
+    pod_info_on_mount: _OptionalBooleanInput
+    """If set to true, podInfoOnMount indicates this CSI volume driver requires additional pod information (like podName, podUID, etc.) during mount operations. If set to false, pod information will not be passed on mount. Default is false. The CSI driver specifies podInfoOnMount as part of driver deployment. If true, Kubelet will pass pod information as VolumeContext in the CSI NodePublishVolume() calls. The CSI driver is responsible for parsing and validating the information passed in as VolumeContext. The following VolumeConext will be passed if podInfoOnMount is set to true. This list might grow, but the prefix will be used. "csi.storage.k8s.io/pod.name": pod.Name "csi.storage.k8s.io/pod.namespace": pod.Namespace "csi.storage.k8s.io/pod.uid": string(pod.UID) "csi.storage.k8s.io/ephemeral": "true" if the volume is an ephemeral inline volume
+                                    defined by a CSIVolumeSource, otherwise "false"
+
+    "csi.storage.k8s.io/ephemeral" is a new feature in Kubernetes 1.16. It is only required for drivers which support both the "Persistent" and "Ephemeral" VolumeLifecycleMode. Other drivers can leave pod info disabled and/or ignore this field. As Kubernetes 1.15 doesn't support this field, drivers can only support one mode when deployed on such a cluster and the deployment determines which mode that is, for example via a command line parameter of the driver.
+
+    This field is immutable."""
+    requires_republish: _OptionalBooleanInput
+    """RequiresRepublish indicates the CSI driver wants `NodePublishVolume` being periodically called to reflect any possible change in the mounted volume. This field defaults to false.
+
+    Note: After a successful initial NodePublishVolume call, subsequent calls to NodePublishVolume should only update the contents of the volume. New mount points will not be seen by a running container.
+
+    This is a beta feature and only available when the CSIServiceAccountToken feature is enabled."""
+    storage_capacity: _OptionalBooleanInput
+    """If set to true, storageCapacity indicates that the CSI volume driver wants pod scheduling to consider the storage capacity that the driver deployment will report by creating CSIStorageCapacity objects with capacity information.
+
+    The check can be enabled immediately when deploying a driver. In that case, provisioning new volumes with late binding will pause until the driver deployment has published some suitable CSIStorageCapacity object.
+
+    Alternatively, the driver can be deployed with the field unset or false and it can be flipped later when storage capacity information has been published.
+
+    This field is immutable.
+
+    This is a beta field and only available when the CSIStorageCapacity feature is enabled. The default is false."""
+    token_requests: _OptionalTokenRequestPatchListInput
+    """TokenRequests indicates the CSI driver needs pods' service account tokens it is mounting volume for to do necessary authentication. Kubelet will pass the tokens in VolumeContext in the CSI NodePublishVolume calls. The CSI driver should parse and validate the following VolumeContext: "csi.storage.k8s.io/serviceAccount.tokens": {
+      "<audience>": {
+        "token": <token>,
+        "expirationTimestamp": <expiration timestamp in RFC3339>,
+      },
+      ...
+    }
+
+    Note: Audience in each TokenRequest should be different and at most one token is empty string. To receive a new token after expiry, RequiresRepublish can be used to trigger NodePublishVolume periodically.
+
+    This is a beta feature and only available when the CSIServiceAccountToken feature is enabled."""
+    volume_lifecycle_modes: _OptionalStringListInput
+    """VolumeLifecycleModes defines what kind of volumes this CSI volume driver supports. The default if the list is empty is "Persistent", which is the usage defined by the CSI specification and implemented in Kubernetes via the usual PV/PVC mechanism. The other mode is "Ephemeral". In this mode, volumes are defined inline inside the pod spec with CSIVolumeSource and their lifecycle is tied to the lifecycle of that pod. A driver has to be aware of this because it is only going to get a NodePublishVolume call for such a volume. For more information about implementing this mode, see https://kubernetes-csi.github.io/docs/ephemeral-local-volumes.html A driver can support one or more of these modes and more modes may be added in the future.
+
+    This field is immutable."""
+
+class CSIDriverSpecPatchArgsDict(_TypedDict, total=False):
+    """CSIDriverSpec is the specification of a CSIDriver."""
+    attach_required: _OptionalBooleanInput
+    """attachRequired indicates this CSI volume driver requires an attach operation (because it implements the CSI ControllerPublishVolume() method), and that the Kubernetes attach detach controller should call the attach volume interface which checks the volumeattachment status and waits until the volume is attached before proceeding to mounting. The CSI external-attacher coordinates with CSI volume driver and updates the volumeattachment status when the attach operation is complete. If the CSIDriverRegistry feature gate is enabled and the value is specified to false, the attach operation will be skipped. Otherwise the attach operation will be called.
+
+    This field is immutable."""
+    fs_group_policy: _OptionalStringInput
+    """Defines if the underlying volume supports changing ownership and permission of the volume before being mounted. Refer to the specific FSGroupPolicy values for additional details. This field is alpha-level, and is only honored by servers that enable the CSIVolumeFSGroupPolicy feature gate.
+
+    This field is immutable."""
+    pod_info_on_mount: _OptionalBooleanInput
+    """If set to true, podInfoOnMount indicates this CSI volume driver requires additional pod information (like podName, podUID, etc.) during mount operations. If set to false, pod information will not be passed on mount. Default is false. The CSI driver specifies podInfoOnMount as part of driver deployment. If true, Kubelet will pass pod information as VolumeContext in the CSI NodePublishVolume() calls. The CSI driver is responsible for parsing and validating the information passed in as VolumeContext. The following VolumeConext will be passed if podInfoOnMount is set to true. This list might grow, but the prefix will be used. "csi.storage.k8s.io/pod.name": pod.Name "csi.storage.k8s.io/pod.namespace": pod.Namespace "csi.storage.k8s.io/pod.uid": string(pod.UID) "csi.storage.k8s.io/ephemeral": "true" if the volume is an ephemeral inline volume
+                                    defined by a CSIVolumeSource, otherwise "false"
+
+    "csi.storage.k8s.io/ephemeral" is a new feature in Kubernetes 1.16. It is only required for drivers which support both the "Persistent" and "Ephemeral" VolumeLifecycleMode. Other drivers can leave pod info disabled and/or ignore this field. As Kubernetes 1.15 doesn't support this field, drivers can only support one mode when deployed on such a cluster and the deployment determines which mode that is, for example via a command line parameter of the driver.
+
+    This field is immutable."""
+    requires_republish: _OptionalBooleanInput
+    """RequiresRepublish indicates the CSI driver wants `NodePublishVolume` being periodically called to reflect any possible change in the mounted volume. This field defaults to false.
+
+    Note: After a successful initial NodePublishVolume call, subsequent calls to NodePublishVolume should only update the contents of the volume. New mount points will not be seen by a running container.
+
+    This is a beta feature and only available when the CSIServiceAccountToken feature is enabled."""
+    storage_capacity: _OptionalBooleanInput
+    """If set to true, storageCapacity indicates that the CSI volume driver wants pod scheduling to consider the storage capacity that the driver deployment will report by creating CSIStorageCapacity objects with capacity information.
+
+    The check can be enabled immediately when deploying a driver. In that case, provisioning new volumes with late binding will pause until the driver deployment has published some suitable CSIStorageCapacity object.
+
+    Alternatively, the driver can be deployed with the field unset or false and it can be flipped later when storage capacity information has been published.
+
+    This field is immutable.
+
+    This is a beta field and only available when the CSIStorageCapacity feature is enabled. The default is false."""
+    token_requests: _OptionalTokenRequestPatchListInput
+    """TokenRequests indicates the CSI driver needs pods' service account tokens it is mounting volume for to do necessary authentication. Kubelet will pass the tokens in VolumeContext in the CSI NodePublishVolume calls. The CSI driver should parse and validate the following VolumeContext: "csi.storage.k8s.io/serviceAccount.tokens": {
+      "<audience>": {
+        "token": <token>,
+        "expirationTimestamp": <expiration timestamp in RFC3339>,
+      },
+      ...
+    }
+
+    Note: Audience in each TokenRequest should be different and at most one token is empty string. To receive a new token after expiry, RequiresRepublish can be used to trigger NodePublishVolume periodically.
+
+    This is a beta feature and only available when the CSIServiceAccountToken feature is enabled."""
+    volume_lifecycle_modes: _OptionalStringListInput
+    """VolumeLifecycleModes defines what kind of volumes this CSI volume driver supports. The default if the list is empty is "Persistent", which is the usage defined by the CSI specification and implemented in Kubernetes via the usual PV/PVC mechanism. The other mode is "Ephemeral". In this mode, volumes are defined inline inside the pod spec with CSIVolumeSource and their lifecycle is tied to the lifecycle of that pod. A driver has to be aware of this because it is only going to get a NodePublishVolume call for such a volume. For more information about implementing this mode, see https://kubernetes-csi.github.io/docs/ephemeral-local-volumes.html A driver can support one or more of these modes and more modes may be added in the future.
+
+    This field is immutable."""
+_CSIDriverSpecInput: _TypeAlias = _InputObject[CSIDriverSpecArgsDict, CSIDriverSpecArgs]
+_OptionalStorageK8sIoV1beta1LiteralInput: _TypeAlias = _Input[_Literal['storage.k8s.io/v1beta1', None]]
+_OptionalCSIDriverLiteralInput: _TypeAlias = _Input[_Literal['CSIDriver', None]]
+_OptionalObjectMetaInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+
+class CSIDriverArgs(_Args):
+    """CSIDriver captures information about a Container Storage Interface (CSI) volume driver deployed on the cluster. CSI drivers do not need to create the CSIDriver object directly. Instead they may use the cluster-driver-registrar sidecar container. When deployed with a CSI driver it automatically creates a CSIDriver object representing the driver. Kubernetes attach detach controller uses this object to determine whether attach is required. Kubelet uses this object to determine whether pod information needs to be passed on mount. CSIDriver objects are non-namespaced."""
+    def __init__(self, *, spec: _CSIDriverSpecInput, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, kind: _OptionalCSIDriverLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
+        """CSIDriver captures information about a Container Storage Interface (CSI) volume driver deployed on the cluster. CSI drivers do not need to create the CSIDriver object directly. Instead they may use the cluster-driver-registrar sidecar container. When deployed with a CSI driver it automatically creates a CSIDriver object representing the driver. Kubernetes attach detach controller uses this object to determine whether attach is required. Kubelet uses this object to determine whether pod information needs to be passed on mount. CSIDriver objects are non-namespaced.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object metadata. metadata.Name indicates the name of the CSI driver that this object refers to; it MUST be the same name returned by the CSI GetPluginName() call for that driver. The driver name must be 63 characters or less, beginning and ending with an alphanumeric character ([a-z0-9A-Z]) with dashes (-), dots (.), and alphanumerics between. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: Specification of the CSI Driver."""
+    spec: _CSIDriverSpecInput
+    """Specification of the CSI Driver."""
+    api_version: _OptionalStorageK8sIoV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalCSIDriverLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata. metadata.Name indicates the name of the CSI driver that this object refers to; it MUST be the same name returned by the CSI GetPluginName() call for that driver. The driver name must be 63 characters or less, beginning and ending with an alphanumeric character ([a-z0-9A-Z]) with dashes (-), dots (.), and alphanumerics between. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+
+class CSIDriverArgsDict(_TypedDict, total=False):
+    """CSIDriver captures information about a Container Storage Interface (CSI) volume driver deployed on the cluster. CSI drivers do not need to create the CSIDriver object directly. Instead they may use the cluster-driver-registrar sidecar container. When deployed with a CSI driver it automatically creates a CSIDriver object representing the driver. Kubernetes attach detach controller uses this object to determine whether attach is required. Kubelet uses this object to determine whether pod information needs to be passed on mount. CSIDriver objects are non-namespaced."""
+    spec: _Required[_CSIDriverSpecInput]
+    """Specification of the CSI Driver."""
+    api_version: _OptionalStorageK8sIoV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalCSIDriverLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata. metadata.Name indicates the name of the CSI driver that this object refers to; it MUST be the same name returned by the CSI GetPluginName() call for that driver. The driver name must be 63 characters or less, beginning and ending with an alphanumeric character ([a-z0-9A-Z]) with dashes (-), dots (.), and alphanumerics between. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+
+class VolumeNodeResourcesArgs(_Args):
+    """VolumeNodeResources is a set of resource limits for scheduling of volumes."""
+    def __init__(self, *, count: _OptionalIntegerInput = None) -> None:
+        """VolumeNodeResources is a set of resource limits for scheduling of volumes.
+
+        :param count: Maximum number of unique volumes managed by the CSI driver that can be used on a node. A volume that is both attached and mounted on a node is considered to be used once, not twice. The same rule applies for a unique volume that is shared among multiple pods on the same node. If this field is nil, then the supported number of volumes on this node is unbounded."""
+    count: _OptionalIntegerInput
+    """Maximum number of unique volumes managed by the CSI driver that can be used on a node. A volume that is both attached and mounted on a node is considered to be used once, not twice. The same rule applies for a unique volume that is shared among multiple pods on the same node. If this field is nil, then the supported number of volumes on this node is unbounded."""
+
+class VolumeNodeResourcesArgsDict(_TypedDict, total=False):
+    """VolumeNodeResources is a set of resource limits for scheduling of volumes."""
+    count: _OptionalIntegerInput
+    """Maximum number of unique volumes managed by the CSI driver that can be used on a node. A volume that is both attached and mounted on a node is considered to be used once, not twice. The same rule applies for a unique volume that is shared among multiple pods on the same node. If this field is nil, then the supported number of volumes on this node is unbounded."""
+
+class VolumeNodeResourcesPatchArgs(_Args):
+    """VolumeNodeResources is a set of resource limits for scheduling of volumes."""
+    def __init__(self, *, count: _OptionalIntegerInput = None) -> None:
+        """VolumeNodeResources is a set of resource limits for scheduling of volumes.
+
+        :param count: Maximum number of unique volumes managed by the CSI driver that can be used on a node. A volume that is both attached and mounted on a node is considered to be used once, not twice. The same rule applies for a unique volume that is shared among multiple pods on the same node. If this field is nil, then the supported number of volumes on this node is unbounded."""
+    count: _OptionalIntegerInput
+    """Maximum number of unique volumes managed by the CSI driver that can be used on a node. A volume that is both attached and mounted on a node is considered to be used once, not twice. The same rule applies for a unique volume that is shared among multiple pods on the same node. If this field is nil, then the supported number of volumes on this node is unbounded."""
+
+class VolumeNodeResourcesPatchArgsDict(_TypedDict, total=False):
+    """VolumeNodeResources is a set of resource limits for scheduling of volumes."""
+    count: _OptionalIntegerInput
+    """Maximum number of unique volumes managed by the CSI driver that can be used on a node. A volume that is both attached and mounted on a node is considered to be used once, not twice. The same rule applies for a unique volume that is shared among multiple pods on the same node. If this field is nil, then the supported number of volumes on this node is unbounded."""
+_OptionalVolumeNodeResourcesInput: _TypeAlias = _InputObject[VolumeNodeResourcesArgsDict, VolumeNodeResourcesArgs] | None
+
+class CSINodeDriverArgs(_Args):
+    """CSINodeDriver holds information about the specification of one CSI driver installed on a node"""
+    def __init__(self, *, name: _StringInput, node_id: _StringInput, allocatable: _OptionalVolumeNodeResourcesInput = None, topology_keys: _OptionalStringListInput = None) -> None:
+        """CSINodeDriver holds information about the specification of one CSI driver installed on a node
+
+        :param allocatable: allocatable represents the volume resources of a node that are available for scheduling.
+        :param name: This is the name of the CSI driver that this object refers to. This MUST be the same name returned by the CSI GetPluginName() call for that driver.
+        :param node_id: nodeID of the node from the driver point of view. This field enables Kubernetes to communicate with storage systems that do not share the same nomenclature for nodes. For example, Kubernetes may refer to a given node as "node1", but the storage system may refer to the same node as "nodeA". When Kubernetes issues a command to the storage system to attach a volume to a specific node, it can use this field to refer to the node name using the ID that the storage system will understand, e.g. "nodeA" instead of "node1". This field is required.
+        :param topology_keys: topologyKeys is the list of keys supported by the driver. When a driver is initialized on a cluster, it provides a set of topology keys that it understands (e.g. "company.com/zone", "company.com/region"). When a driver is initialized on a node, it provides the same topology keys along with values. Kubelet will expose these topology keys as labels on its own node object. When Kubernetes does topology aware provisioning, it can use this list to determine which labels it should retrieve from the node object and pass back to the driver. It is possible for different nodes to use different topology keys. This can be empty if driver does not support topology."""
+    name: _StringInput
+    """This is the name of the CSI driver that this object refers to. This MUST be the same name returned by the CSI GetPluginName() call for that driver."""
+    node_id: _StringInput
+    """nodeID of the node from the driver point of view. This field enables Kubernetes to communicate with storage systems that do not share the same nomenclature for nodes. For example, Kubernetes may refer to a given node as "node1", but the storage system may refer to the same node as "nodeA". When Kubernetes issues a command to the storage system to attach a volume to a specific node, it can use this field to refer to the node name using the ID that the storage system will understand, e.g. "nodeA" instead of "node1". This field is required."""
+    allocatable: _OptionalVolumeNodeResourcesInput
+    """allocatable represents the volume resources of a node that are available for scheduling."""
+    topology_keys: _OptionalStringListInput
+    """topologyKeys is the list of keys supported by the driver. When a driver is initialized on a cluster, it provides a set of topology keys that it understands (e.g. "company.com/zone", "company.com/region"). When a driver is initialized on a node, it provides the same topology keys along with values. Kubelet will expose these topology keys as labels on its own node object. When Kubernetes does topology aware provisioning, it can use this list to determine which labels it should retrieve from the node object and pass back to the driver. It is possible for different nodes to use different topology keys. This can be empty if driver does not support topology."""
+
+class CSINodeDriverArgsDict(_TypedDict, total=False):
+    """CSINodeDriver holds information about the specification of one CSI driver installed on a node"""
+    name: _Required[_StringInput]
+    """This is the name of the CSI driver that this object refers to. This MUST be the same name returned by the CSI GetPluginName() call for that driver."""
+    node_id: _Required[_StringInput]
+    """nodeID of the node from the driver point of view. This field enables Kubernetes to communicate with storage systems that do not share the same nomenclature for nodes. For example, Kubernetes may refer to a given node as "node1", but the storage system may refer to the same node as "nodeA". When Kubernetes issues a command to the storage system to attach a volume to a specific node, it can use this field to refer to the node name using the ID that the storage system will understand, e.g. "nodeA" instead of "node1". This field is required."""
+    allocatable: _OptionalVolumeNodeResourcesInput
+    """allocatable represents the volume resources of a node that are available for scheduling."""
+    topology_keys: _OptionalStringListInput
+    """topologyKeys is the list of keys supported by the driver. When a driver is initialized on a cluster, it provides a set of topology keys that it understands (e.g. "company.com/zone", "company.com/region"). When a driver is initialized on a node, it provides the same topology keys along with values. Kubelet will expose these topology keys as labels on its own node object. When Kubernetes does topology aware provisioning, it can use this list to determine which labels it should retrieve from the node object and pass back to the driver. It is possible for different nodes to use different topology keys. This can be empty if driver does not support topology."""
+_OptionalVolumeNodeResourcesPatchInput: _TypeAlias = _InputObject[VolumeNodeResourcesPatchArgsDict, VolumeNodeResourcesPatchArgs | VolumeNodeResourcesArgs] | None
+
+class CSINodeDriverPatchArgs(_Args):
+    """CSINodeDriver holds information about the specification of one CSI driver installed on a node"""
+    def __init__(self, *, allocatable: _OptionalVolumeNodeResourcesPatchInput = None, name: _OptionalStringInput = None, node_id: _OptionalStringInput = None, topology_keys: _OptionalStringListInput = None) -> None:
+        """CSINodeDriver holds information about the specification of one CSI driver installed on a node
+
+        :param allocatable: allocatable represents the volume resources of a node that are available for scheduling.
+        :param name: This is the name of the CSI driver that this object refers to. This MUST be the same name returned by the CSI GetPluginName() call for that driver.
+        :param node_id: nodeID of the node from the driver point of view. This field enables Kubernetes to communicate with storage systems that do not share the same nomenclature for nodes. For example, Kubernetes may refer to a given node as "node1", but the storage system may refer to the same node as "nodeA". When Kubernetes issues a command to the storage system to attach a volume to a specific node, it can use this field to refer to the node name using the ID that the storage system will understand, e.g. "nodeA" instead of "node1". This field is required.
+        :param topology_keys: topologyKeys is the list of keys supported by the driver. When a driver is initialized on a cluster, it provides a set of topology keys that it understands (e.g. "company.com/zone", "company.com/region"). When a driver is initialized on a node, it provides the same topology keys along with values. Kubelet will expose these topology keys as labels on its own node object. When Kubernetes does topology aware provisioning, it can use this list to determine which labels it should retrieve from the node object and pass back to the driver. It is possible for different nodes to use different topology keys. This can be empty if driver does not support topology."""
+    allocatable: _OptionalVolumeNodeResourcesPatchInput
+    """allocatable represents the volume resources of a node that are available for scheduling."""
+    name: _OptionalStringInput
+    """This is the name of the CSI driver that this object refers to. This MUST be the same name returned by the CSI GetPluginName() call for that driver."""
+    node_id: _OptionalStringInput
+    """nodeID of the node from the driver point of view. This field enables Kubernetes to communicate with storage systems that do not share the same nomenclature for nodes. For example, Kubernetes may refer to a given node as "node1", but the storage system may refer to the same node as "nodeA". When Kubernetes issues a command to the storage system to attach a volume to a specific node, it can use this field to refer to the node name using the ID that the storage system will understand, e.g. "nodeA" instead of "node1". This field is required."""
+    topology_keys: _OptionalStringListInput
+    """topologyKeys is the list of keys supported by the driver. When a driver is initialized on a cluster, it provides a set of topology keys that it understands (e.g. "company.com/zone", "company.com/region"). When a driver is initialized on a node, it provides the same topology keys along with values. Kubelet will expose these topology keys as labels on its own node object. When Kubernetes does topology aware provisioning, it can use this list to determine which labels it should retrieve from the node object and pass back to the driver. It is possible for different nodes to use different topology keys. This can be empty if driver does not support topology."""
+
+class CSINodeDriverPatchArgsDict(_TypedDict, total=False):
+    """CSINodeDriver holds information about the specification of one CSI driver installed on a node"""
+    allocatable: _OptionalVolumeNodeResourcesPatchInput
+    """allocatable represents the volume resources of a node that are available for scheduling."""
+    name: _OptionalStringInput
+    """This is the name of the CSI driver that this object refers to. This MUST be the same name returned by the CSI GetPluginName() call for that driver."""
+    node_id: _OptionalStringInput
+    """nodeID of the node from the driver point of view. This field enables Kubernetes to communicate with storage systems that do not share the same nomenclature for nodes. For example, Kubernetes may refer to a given node as "node1", but the storage system may refer to the same node as "nodeA". When Kubernetes issues a command to the storage system to attach a volume to a specific node, it can use this field to refer to the node name using the ID that the storage system will understand, e.g. "nodeA" instead of "node1". This field is required."""
+    topology_keys: _OptionalStringListInput
+    """topologyKeys is the list of keys supported by the driver. When a driver is initialized on a cluster, it provides a set of topology keys that it understands (e.g. "company.com/zone", "company.com/region"). When a driver is initialized on a node, it provides the same topology keys along with values. Kubelet will expose these topology keys as labels on its own node object. When Kubernetes does topology aware provisioning, it can use this list to determine which labels it should retrieve from the node object and pass back to the driver. It is possible for different nodes to use different topology keys. This can be empty if driver does not support topology."""
+_CSINodeDriverListInput: _TypeAlias = _InputList[_InputObject[CSINodeDriverArgsDict, CSINodeDriverArgs]]
+
+class CSINodeSpecArgs(_Args):
+    """CSINodeSpec holds information about the specification of all CSI drivers installed on a node"""
+    def __init__(self, *, drivers: _CSINodeDriverListInput) -> None:
+        """CSINodeSpec holds information about the specification of all CSI drivers installed on a node
+
+        :param drivers: drivers is a list of information of all CSI Drivers existing on a node. If all drivers in the list are uninstalled, this can become empty."""
+    drivers: _CSINodeDriverListInput
+    """drivers is a list of information of all CSI Drivers existing on a node. If all drivers in the list are uninstalled, this can become empty."""
+
+class CSINodeSpecArgsDict(_TypedDict, total=False):
+    """CSINodeSpec holds information about the specification of all CSI drivers installed on a node"""
+    drivers: _Required[_CSINodeDriverListInput]
+    """drivers is a list of information of all CSI Drivers existing on a node. If all drivers in the list are uninstalled, this can become empty."""
+_OptionalCSINodeDriverPatchListInput: _TypeAlias = _InputList[_InputObject[CSINodeDriverPatchArgsDict, CSINodeDriverPatchArgs | CSINodeDriverArgs]] | None
+
+class CSINodeSpecPatchArgs(_Args):
+    """CSINodeSpec holds information about the specification of all CSI drivers installed on a node"""
+    def __init__(self, *, drivers: _OptionalCSINodeDriverPatchListInput = None) -> None:
+        """CSINodeSpec holds information about the specification of all CSI drivers installed on a node
+
+        :param drivers: drivers is a list of information of all CSI Drivers existing on a node. If all drivers in the list are uninstalled, this can become empty."""
+    drivers: _OptionalCSINodeDriverPatchListInput
+    """drivers is a list of information of all CSI Drivers existing on a node. If all drivers in the list are uninstalled, this can become empty."""
+
+class CSINodeSpecPatchArgsDict(_TypedDict, total=False):
+    """CSINodeSpec holds information about the specification of all CSI drivers installed on a node"""
+    drivers: _OptionalCSINodeDriverPatchListInput
+    """drivers is a list of information of all CSI Drivers existing on a node. If all drivers in the list are uninstalled, this can become empty."""
+_CSINodeSpecInput: _TypeAlias = _InputObject[CSINodeSpecArgsDict, CSINodeSpecArgs]
+_OptionalCSINodeLiteralInput: _TypeAlias = _Input[_Literal['CSINode', None]]
+
+class CSINodeArgs(_Args):
+    """DEPRECATED - This group version of CSINode is deprecated by storage/v1/CSINode. See the release notes for more information. CSINode holds information about all CSI drivers installed on a node. CSI drivers do not need to create the CSINode object directly. As long as they use the node-driver-registrar sidecar container, the kubelet will automatically populate the CSINode object for the CSI driver as part of kubelet plugin registration. CSINode has the same name as a node. If the object is missing, it means either there are no CSI Drivers available on the node, or the Kubelet version is low enough that it doesn't create this object. CSINode has an OwnerReference that points to the corresponding node object."""
+    def __init__(self, *, spec: _CSINodeSpecInput, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, kind: _OptionalCSINodeLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
+        """DEPRECATED - This group version of CSINode is deprecated by storage/v1/CSINode. See the release notes for more information. CSINode holds information about all CSI drivers installed on a node. CSI drivers do not need to create the CSINode object directly. As long as they use the node-driver-registrar sidecar container, the kubelet will automatically populate the CSINode object for the CSI driver as part of kubelet plugin registration. CSINode has the same name as a node. If the object is missing, it means either there are no CSI Drivers available on the node, or the Kubelet version is low enough that it doesn't create this object. CSINode has an OwnerReference that points to the corresponding node object.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: metadata.name must be the Kubernetes node name.
+        :param spec: spec is the specification of CSINode"""
+    spec: _CSINodeSpecInput
+    """spec is the specification of CSINode"""
+    api_version: _OptionalStorageK8sIoV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalCSINodeLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata.name must be the Kubernetes node name."""
+
+class CSINodeArgsDict(_TypedDict, total=False):
+    """DEPRECATED - This group version of CSINode is deprecated by storage/v1/CSINode. See the release notes for more information. CSINode holds information about all CSI drivers installed on a node. CSI drivers do not need to create the CSINode object directly. As long as they use the node-driver-registrar sidecar container, the kubelet will automatically populate the CSINode object for the CSI driver as part of kubelet plugin registration. CSINode has the same name as a node. If the object is missing, it means either there are no CSI Drivers available on the node, or the Kubelet version is low enough that it doesn't create this object. CSINode has an OwnerReference that points to the corresponding node object."""
+    spec: _Required[_CSINodeSpecInput]
+    """spec is the specification of CSINode"""
+    api_version: _OptionalStorageK8sIoV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalCSINodeLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """metadata.name must be the Kubernetes node name."""
+_OptionalQuantityInput: _TypeAlias = _Input[str | float | None]
+_OptionalCSIStorageCapacityLiteralInput: _TypeAlias = _Input[_Literal['CSIStorageCapacity', None]]
+_OptionalLabelSelectorInput: _TypeAlias = _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
+
+class CSIStorageCapacityArgs(_Args):
+    """CSIStorageCapacity stores the result of one CSI GetCapacity call. For a given StorageClass, this describes the available capacity in a particular topology segment.  This can be used when considering where to instantiate new PersistentVolumes.
+
+    For example this can express things like: - StorageClass "standard" has "1234 GiB" available in "topology.kubernetes.io/zone=us-east1" - StorageClass "localssd" has "10 GiB" available in "kubernetes.io/hostname=knode-abc123"
+
+    The following three cases all imply that no capacity is available for a certain combination: - no object exists with suitable topology and storage class name - such an object exists, but the capacity is unset - such an object exists, but the capacity is zero
+
+    The producer of these objects can decide which approach is more suitable.
+
+    They are consumed by the kube-scheduler when a CSI driver opts into capacity-aware scheduling with CSIDriverSpec.StorageCapacity. The scheduler compares the MaximumVolumeSize against the requested size of pending volumes to filter out unsuitable nodes. If MaximumVolumeSize is unset, it falls back to a comparison against the less precise Capacity. If that is also unset, the scheduler assumes that capacity is insufficient and tries some other node."""
+    def __init__(self, *, storage_class_name: _StringInput, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, capacity: _OptionalQuantityInput = None, kind: _OptionalCSIStorageCapacityLiteralInput = None, maximum_volume_size: _OptionalQuantityInput = None, metadata: _OptionalObjectMetaInput = None, node_topology: _OptionalLabelSelectorInput = None) -> None:
+        """CSIStorageCapacity stores the result of one CSI GetCapacity call. For a given StorageClass, this describes the available capacity in a particular topology segment.  This can be used when considering where to instantiate new PersistentVolumes.
+
+        For example this can express things like: - StorageClass "standard" has "1234 GiB" available in "topology.kubernetes.io/zone=us-east1" - StorageClass "localssd" has "10 GiB" available in "kubernetes.io/hostname=knode-abc123"
+
+        The following three cases all imply that no capacity is available for a certain combination: - no object exists with suitable topology and storage class name - such an object exists, but the capacity is unset - such an object exists, but the capacity is zero
+
+        The producer of these objects can decide which approach is more suitable.
+
+        They are consumed by the kube-scheduler when a CSI driver opts into capacity-aware scheduling with CSIDriverSpec.StorageCapacity. The scheduler compares the MaximumVolumeSize against the requested size of pending volumes to filter out unsuitable nodes. If MaximumVolumeSize is unset, it falls back to a comparison against the less precise Capacity. If that is also unset, the scheduler assumes that capacity is insufficient and tries some other node.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param capacity: Capacity is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
+            
+            The semantic is currently (CSI spec 1.2) defined as: The available capacity, in bytes, of the storage that can be used to provision volumes. If not set, that information is currently unavailable.
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param maximum_volume_size: MaximumVolumeSize is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
+            
+            This is defined since CSI spec 1.4.0 as the largest size that may be used in a CreateVolumeRequest.capacity_range.required_bytes field to create a volume with the same parameters as those in GetCapacityRequest. The corresponding value in the Kubernetes API is ResourceRequirements.Requests in a volume claim.
+        :param metadata: Standard object's metadata. The name has no particular meaning. It must be be a DNS subdomain (dots allowed, 253 characters). To ensure that there are no conflicts with other CSI drivers on the cluster, the recommendation is to use csisc-<uuid>, a generated name, or a reverse-domain name which ends with the unique CSI driver name.
+            
+            Objects are namespaced.
+            
+            More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param node_topology: NodeTopology defines which nodes have access to the storage for which capacity was reported. If not set, the storage is not accessible from any node in the cluster. If empty, the storage is accessible from all nodes. This field is immutable.
+        :param storage_class_name: The name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable."""
+    storage_class_name: _StringInput
+    """The name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable."""
+    api_version: _OptionalStorageK8sIoV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    capacity: _OptionalQuantityInput
+    """Capacity is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
+
+    The semantic is currently (CSI spec 1.2) defined as: The available capacity, in bytes, of the storage that can be used to provision volumes. If not set, that information is currently unavailable."""
+    kind: _OptionalCSIStorageCapacityLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    maximum_volume_size: _OptionalQuantityInput
+    """MaximumVolumeSize is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
+
+    This is defined since CSI spec 1.4.0 as the largest size that may be used in a CreateVolumeRequest.capacity_range.required_bytes field to create a volume with the same parameters as those in GetCapacityRequest. The corresponding value in the Kubernetes API is ResourceRequirements.Requests in a volume claim."""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. The name has no particular meaning. It must be be a DNS subdomain (dots allowed, 253 characters). To ensure that there are no conflicts with other CSI drivers on the cluster, the recommendation is to use csisc-<uuid>, a generated name, or a reverse-domain name which ends with the unique CSI driver name.
+
+    Objects are namespaced.
+
+    More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    node_topology: _OptionalLabelSelectorInput
+    """NodeTopology defines which nodes have access to the storage for which capacity was reported. If not set, the storage is not accessible from any node in the cluster. If empty, the storage is accessible from all nodes. This field is immutable."""
+
+class CSIStorageCapacityArgsDict(_TypedDict, total=False):
+    """CSIStorageCapacity stores the result of one CSI GetCapacity call. For a given StorageClass, this describes the available capacity in a particular topology segment.  This can be used when considering where to instantiate new PersistentVolumes.
+
+    For example this can express things like: - StorageClass "standard" has "1234 GiB" available in "topology.kubernetes.io/zone=us-east1" - StorageClass "localssd" has "10 GiB" available in "kubernetes.io/hostname=knode-abc123"
+
+    The following three cases all imply that no capacity is available for a certain combination: - no object exists with suitable topology and storage class name - such an object exists, but the capacity is unset - such an object exists, but the capacity is zero
+
+    The producer of these objects can decide which approach is more suitable.
+
+    They are consumed by the kube-scheduler when a CSI driver opts into capacity-aware scheduling with CSIDriverSpec.StorageCapacity. The scheduler compares the MaximumVolumeSize against the requested size of pending volumes to filter out unsuitable nodes. If MaximumVolumeSize is unset, it falls back to a comparison against the less precise Capacity. If that is also unset, the scheduler assumes that capacity is insufficient and tries some other node."""
+    storage_class_name: _Required[_StringInput]
+    """The name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable."""
+    api_version: _OptionalStorageK8sIoV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    capacity: _OptionalQuantityInput
+    """Capacity is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
+
+    The semantic is currently (CSI spec 1.2) defined as: The available capacity, in bytes, of the storage that can be used to provision volumes. If not set, that information is currently unavailable."""
+    kind: _OptionalCSIStorageCapacityLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    maximum_volume_size: _OptionalQuantityInput
+    """MaximumVolumeSize is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
+
+    This is defined since CSI spec 1.4.0 as the largest size that may be used in a CreateVolumeRequest.capacity_range.required_bytes field to create a volume with the same parameters as those in GetCapacityRequest. The corresponding value in the Kubernetes API is ResourceRequirements.Requests in a volume claim."""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. The name has no particular meaning. It must be be a DNS subdomain (dots allowed, 253 characters). To ensure that there are no conflicts with other CSI drivers on the cluster, the recommendation is to use csisc-<uuid>, a generated name, or a reverse-domain name which ends with the unique CSI driver name.
+
+    Objects are namespaced.
+
+    More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    node_topology: _OptionalLabelSelectorInput
+    """NodeTopology defines which nodes have access to the storage for which capacity was reported. If not set, the storage is not accessible from any node in the cluster. If empty, the storage is accessible from all nodes. This field is immutable."""
+_OptionalTopologySelectorTermListInput: _TypeAlias = _InputList[_InputObject[_Core_V1.TopologySelectorTermArgsDict, _Core_V1.TopologySelectorTermArgs]] | None
+_OptionalStorageClassLiteralInput: _TypeAlias = _Input[_Literal['StorageClass', None]]
+_OptionalStringMapInput: _TypeAlias = _Input[_Mapping[str, _Input[str]] | None]
+
+class StorageClassArgs(_Args):
+    """StorageClass describes the parameters for a class of storage for which PersistentVolumes can be dynamically provisioned.
+
+    StorageClasses are non-namespaced; the name of the storage class according to etcd is in ObjectMeta.Name."""
+    def __init__(self, *, provisioner: _StringInput, allow_volume_expansion: _OptionalBooleanInput = None, allowed_topologies: _OptionalTopologySelectorTermListInput = None, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, kind: _OptionalStorageClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, mount_options: _OptionalStringListInput = None, parameters: _OptionalStringMapInput = None, reclaim_policy: _Input[_Literal['Delete', 'Recycle', 'Retain'] | str | None] = None, volume_binding_mode: _Input[_Literal['Immediate', 'WaitForFirstConsumer'] | str | None] = None) -> None:
+        """StorageClass describes the parameters for a class of storage for which PersistentVolumes can be dynamically provisioned.
+
+        StorageClasses are non-namespaced; the name of the storage class according to etcd is in ObjectMeta.Name.
+
+        :param allow_volume_expansion: AllowVolumeExpansion shows whether the storage class allow volume expand
+        :param allowed_topologies: Restrict the node topologies where volumes can be dynamically provisioned. Each volume plugin defines its own supported topology specifications. An empty TopologySelectorTerm list means there is no topology restriction. This field is only honored by servers that enable the VolumeScheduling feature.
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param mount_options: Dynamically provisioned PersistentVolumes of this storage class are created with these mountOptions, e.g. ["ro", "soft"]. Not validated - mount of the PVs will simply fail if one is invalid.
+        :param parameters: Parameters holds the parameters for the provisioner that should create volumes of this storage class.
+        :param provisioner: Provisioner indicates the type of the provisioner.
+        :param reclaim_policy: Dynamically provisioned PersistentVolumes of this storage class are created with this reclaimPolicy. Defaults to Delete.
+        :param volume_binding_mode: VolumeBindingMode indicates how PersistentVolumeClaims should be provisioned and bound.  When unset, VolumeBindingImmediate is used. This field is only honored by servers that enable the VolumeScheduling feature."""
+    provisioner: _StringInput
+    """Provisioner indicates the type of the provisioner."""
+    allow_volume_expansion: _OptionalBooleanInput
+    """AllowVolumeExpansion shows whether the storage class allow volume expand"""
+    allowed_topologies: _OptionalTopologySelectorTermListInput
+    """Restrict the node topologies where volumes can be dynamically provisioned. Each volume plugin defines its own supported topology specifications. An empty TopologySelectorTerm list means there is no topology restriction. This field is only honored by servers that enable the VolumeScheduling feature."""
+    api_version: _OptionalStorageK8sIoV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalStorageClassLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    mount_options: _OptionalStringListInput
+    """Dynamically provisioned PersistentVolumes of this storage class are created with these mountOptions, e.g. ["ro", "soft"]. Not validated - mount of the PVs will simply fail if one is invalid."""
+    parameters: _OptionalStringMapInput
+    """Parameters holds the parameters for the provisioner that should create volumes of this storage class."""
+    reclaim_policy: _Input[_Literal['Delete', 'Recycle', 'Retain'] | str | None]
+    """Dynamically provisioned PersistentVolumes of this storage class are created with this reclaimPolicy. Defaults to Delete."""
+    volume_binding_mode: _Input[_Literal['Immediate', 'WaitForFirstConsumer'] | str | None]
+    """VolumeBindingMode indicates how PersistentVolumeClaims should be provisioned and bound.  When unset, VolumeBindingImmediate is used. This field is only honored by servers that enable the VolumeScheduling feature."""
+
+class StorageClassArgsDict(_TypedDict, total=False):
+    """StorageClass describes the parameters for a class of storage for which PersistentVolumes can be dynamically provisioned.
+
+    StorageClasses are non-namespaced; the name of the storage class according to etcd is in ObjectMeta.Name."""
+    provisioner: _Required[_StringInput]
+    """Provisioner indicates the type of the provisioner."""
+    allow_volume_expansion: _OptionalBooleanInput
+    """AllowVolumeExpansion shows whether the storage class allow volume expand"""
+    allowed_topologies: _OptionalTopologySelectorTermListInput
+    """Restrict the node topologies where volumes can be dynamically provisioned. Each volume plugin defines its own supported topology specifications. An empty TopologySelectorTerm list means there is no topology restriction. This field is only honored by servers that enable the VolumeScheduling feature."""
+    api_version: _OptionalStorageK8sIoV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalStorageClassLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    mount_options: _OptionalStringListInput
+    """Dynamically provisioned PersistentVolumes of this storage class are created with these mountOptions, e.g. ["ro", "soft"]. Not validated - mount of the PVs will simply fail if one is invalid."""
+    parameters: _OptionalStringMapInput
+    """Parameters holds the parameters for the provisioner that should create volumes of this storage class."""
+    reclaim_policy: _Input[_Literal['Delete', 'Recycle', 'Retain'] | str | None]
+    """Dynamically provisioned PersistentVolumes of this storage class are created with this reclaimPolicy. Defaults to Delete."""
+    volume_binding_mode: _Input[_Literal['Immediate', 'WaitForFirstConsumer'] | str | None]
+    """VolumeBindingMode indicates how PersistentVolumeClaims should be provisioned and bound.  When unset, VolumeBindingImmediate is used. This field is only honored by servers that enable the VolumeScheduling feature."""
+
+class VolumeErrorArgs(_Args):
+    """VolumeError captures an error encountered during a volume operation."""
+    def __init__(self, *, message: _OptionalStringInput = None, time: _OptionalStringInput = None) -> None:
+        """VolumeError captures an error encountered during a volume operation.
+
+        :param message: String detailing the error encountered during Attach or Detach operation. This string may be logged, so it should not contain sensitive information.
+        :param time: Time the error was encountered."""
+    message: _OptionalStringInput
+    """String detailing the error encountered during Attach or Detach operation. This string may be logged, so it should not contain sensitive information."""
+    time: _OptionalStringInput
+    """Time the error was encountered."""
+
+class VolumeErrorArgsDict(_TypedDict, total=False):
+    """VolumeError captures an error encountered during a volume operation."""
+    message: _OptionalStringInput
+    """String detailing the error encountered during Attach or Detach operation. This string may be logged, so it should not contain sensitive information."""
+    time: _OptionalStringInput
+    """Time the error was encountered."""
+_BooleanInput: _TypeAlias = _Input[bool]
+_OptionalVolumeErrorInput: _TypeAlias = _InputObject[VolumeErrorArgsDict, VolumeErrorArgs] | None
+
+class VolumeAttachmentStatusArgs(_Args):
+    """VolumeAttachmentStatus is the status of a VolumeAttachment request."""
+    def __init__(self, *, attached: _BooleanInput, attach_error: _OptionalVolumeErrorInput = None, attachment_metadata: _OptionalStringMapInput = None, detach_error: _OptionalVolumeErrorInput = None) -> None:
+        """VolumeAttachmentStatus is the status of a VolumeAttachment request.
+
+        :param attach_error: The last error encountered during attach operation, if any. This field must only be set by the entity completing the attach operation, i.e. the external-attacher.
+        :param attached: Indicates the volume is successfully attached. This field must only be set by the entity completing the attach operation, i.e. the external-attacher.
+        :param attachment_metadata: Upon successful attach, this field is populated with any information returned by the attach operation that must be passed into subsequent WaitForAttach or Mount calls. This field must only be set by the entity completing the attach operation, i.e. the external-attacher.
+        :param detach_error: The last error encountered during detach operation, if any. This field must only be set by the entity completing the detach operation, i.e. the external-attacher."""
+    attached: _BooleanInput
+    """Indicates the volume is successfully attached. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
+    attach_error: _OptionalVolumeErrorInput
+    """The last error encountered during attach operation, if any. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
+    attachment_metadata: _OptionalStringMapInput
+    """Upon successful attach, this field is populated with any information returned by the attach operation that must be passed into subsequent WaitForAttach or Mount calls. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
+    detach_error: _OptionalVolumeErrorInput
+    """The last error encountered during detach operation, if any. This field must only be set by the entity completing the detach operation, i.e. the external-attacher."""
+
+class VolumeAttachmentStatusArgsDict(_TypedDict, total=False):
+    """VolumeAttachmentStatus is the status of a VolumeAttachment request."""
+    attached: _Required[_BooleanInput]
+    """Indicates the volume is successfully attached. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
+    attach_error: _OptionalVolumeErrorInput
+    """The last error encountered during attach operation, if any. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
+    attachment_metadata: _OptionalStringMapInput
+    """Upon successful attach, this field is populated with any information returned by the attach operation that must be passed into subsequent WaitForAttach or Mount calls. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
+    detach_error: _OptionalVolumeErrorInput
+    """The last error encountered during detach operation, if any. This field must only be set by the entity completing the detach operation, i.e. the external-attacher."""
+_OptionalPersistentVolumeSpecInput: _TypeAlias = _InputObject[_Core_V1.PersistentVolumeSpecArgsDict, _Core_V1.PersistentVolumeSpecArgs] | None
+
+class VolumeAttachmentSourceArgs(_Args):
+    """VolumeAttachmentSource represents a volume that should be attached. Right now only PersistenVolumes can be attached via external attacher, in future we may allow also inline volumes in pods. Exactly one member can be set."""
+    def __init__(self, *, inline_volume_spec: _OptionalPersistentVolumeSpecInput = None, persistent_volume_name: _OptionalStringInput = None) -> None:
+        """VolumeAttachmentSource represents a volume that should be attached. Right now only PersistenVolumes can be attached via external attacher, in future we may allow also inline volumes in pods. Exactly one member can be set.
+
+        :param inline_volume_spec: inlineVolumeSpec contains all the information necessary to attach a persistent volume defined by a pod's inline VolumeSource. This field is populated only for the CSIMigration feature. It contains translated fields from a pod's inline VolumeSource to a PersistentVolumeSpec. This field is beta-level and is only honored by servers that enabled the CSIMigration feature.
+        :param persistent_volume_name: Name of the persistent volume to attach."""
+    inline_volume_spec: _OptionalPersistentVolumeSpecInput
+    """inlineVolumeSpec contains all the information necessary to attach a persistent volume defined by a pod's inline VolumeSource. This field is populated only for the CSIMigration feature. It contains translated fields from a pod's inline VolumeSource to a PersistentVolumeSpec. This field is beta-level and is only honored by servers that enabled the CSIMigration feature."""
+    persistent_volume_name: _OptionalStringInput
+    """Name of the persistent volume to attach."""
+
+class VolumeAttachmentSourceArgsDict(_TypedDict, total=False):
+    """VolumeAttachmentSource represents a volume that should be attached. Right now only PersistenVolumes can be attached via external attacher, in future we may allow also inline volumes in pods. Exactly one member can be set."""
+    inline_volume_spec: _OptionalPersistentVolumeSpecInput
+    """inlineVolumeSpec contains all the information necessary to attach a persistent volume defined by a pod's inline VolumeSource. This field is populated only for the CSIMigration feature. It contains translated fields from a pod's inline VolumeSource to a PersistentVolumeSpec. This field is beta-level and is only honored by servers that enabled the CSIMigration feature."""
+    persistent_volume_name: _OptionalStringInput
+    """Name of the persistent volume to attach."""
+_OptionalPersistentVolumeSpecPatchInput: _TypeAlias = _InputObject[_Core_V1.PersistentVolumeSpecPatchArgsDict, _Core_V1.PersistentVolumeSpecPatchArgs | _Core_V1.PersistentVolumeSpecArgs] | None
+
+class VolumeAttachmentSourcePatchArgs(_Args):
+    """VolumeAttachmentSource represents a volume that should be attached. Right now only PersistenVolumes can be attached via external attacher, in future we may allow also inline volumes in pods. Exactly one member can be set."""
+    def __init__(self, *, inline_volume_spec: _OptionalPersistentVolumeSpecPatchInput = None, persistent_volume_name: _OptionalStringInput = None) -> None:
+        """VolumeAttachmentSource represents a volume that should be attached. Right now only PersistenVolumes can be attached via external attacher, in future we may allow also inline volumes in pods. Exactly one member can be set.
+
+        :param inline_volume_spec: inlineVolumeSpec contains all the information necessary to attach a persistent volume defined by a pod's inline VolumeSource. This field is populated only for the CSIMigration feature. It contains translated fields from a pod's inline VolumeSource to a PersistentVolumeSpec. This field is beta-level and is only honored by servers that enabled the CSIMigration feature.
+        :param persistent_volume_name: Name of the persistent volume to attach."""
+    inline_volume_spec: _OptionalPersistentVolumeSpecPatchInput
+    """inlineVolumeSpec contains all the information necessary to attach a persistent volume defined by a pod's inline VolumeSource. This field is populated only for the CSIMigration feature. It contains translated fields from a pod's inline VolumeSource to a PersistentVolumeSpec. This field is beta-level and is only honored by servers that enabled the CSIMigration feature."""
+    persistent_volume_name: _OptionalStringInput
+    """Name of the persistent volume to attach."""
+
+class VolumeAttachmentSourcePatchArgsDict(_TypedDict, total=False):
+    """VolumeAttachmentSource represents a volume that should be attached. Right now only PersistenVolumes can be attached via external attacher, in future we may allow also inline volumes in pods. Exactly one member can be set."""
+    inline_volume_spec: _OptionalPersistentVolumeSpecPatchInput
+    """inlineVolumeSpec contains all the information necessary to attach a persistent volume defined by a pod's inline VolumeSource. This field is populated only for the CSIMigration feature. It contains translated fields from a pod's inline VolumeSource to a PersistentVolumeSpec. This field is beta-level and is only honored by servers that enabled the CSIMigration feature."""
+    persistent_volume_name: _OptionalStringInput
+    """Name of the persistent volume to attach."""
+_VolumeAttachmentSourceInput: _TypeAlias = _InputObject[VolumeAttachmentSourceArgsDict, VolumeAttachmentSourceArgs]
+
+class VolumeAttachmentSpecArgs(_Args):
+    """VolumeAttachmentSpec is the specification of a VolumeAttachment request."""
+    def __init__(self, *, attacher: _StringInput, node_name: _StringInput, source: _VolumeAttachmentSourceInput) -> None:
+        """VolumeAttachmentSpec is the specification of a VolumeAttachment request.
+
+        :param attacher: Attacher indicates the name of the volume driver that MUST handle this request. This is the name returned by GetPluginName().
+        :param node_name: The node that the volume should be attached to.
+        :param source: Source represents the volume that should be attached."""
+    attacher: _StringInput
+    """Attacher indicates the name of the volume driver that MUST handle this request. This is the name returned by GetPluginName()."""
+    node_name: _StringInput
+    """The node that the volume should be attached to."""
+    source: _VolumeAttachmentSourceInput
+    """Source represents the volume that should be attached."""
+
+class VolumeAttachmentSpecArgsDict(_TypedDict, total=False):
+    """VolumeAttachmentSpec is the specification of a VolumeAttachment request."""
+    attacher: _Required[_StringInput]
+    """Attacher indicates the name of the volume driver that MUST handle this request. This is the name returned by GetPluginName()."""
+    node_name: _Required[_StringInput]
+    """The node that the volume should be attached to."""
+    source: _Required[_VolumeAttachmentSourceInput]
+    """Source represents the volume that should be attached."""
+_OptionalVolumeAttachmentSourcePatchInput: _TypeAlias = _InputObject[VolumeAttachmentSourcePatchArgsDict, VolumeAttachmentSourcePatchArgs | VolumeAttachmentSourceArgs] | None
+
+class VolumeAttachmentSpecPatchArgs(_Args):
+    """VolumeAttachmentSpec is the specification of a VolumeAttachment request."""
+    def __init__(self, *, attacher: _OptionalStringInput = None, node_name: _OptionalStringInput = None, source: _OptionalVolumeAttachmentSourcePatchInput = None) -> None:
+        """VolumeAttachmentSpec is the specification of a VolumeAttachment request.
+
+        :param attacher: Attacher indicates the name of the volume driver that MUST handle this request. This is the name returned by GetPluginName().
+        :param node_name: The node that the volume should be attached to.
+        :param source: Source represents the volume that should be attached."""
+    attacher: _OptionalStringInput
+    """Attacher indicates the name of the volume driver that MUST handle this request. This is the name returned by GetPluginName()."""
+    node_name: _OptionalStringInput
+    """The node that the volume should be attached to."""
+    source: _OptionalVolumeAttachmentSourcePatchInput
+    """Source represents the volume that should be attached."""
+
+class VolumeAttachmentSpecPatchArgsDict(_TypedDict, total=False):
+    """VolumeAttachmentSpec is the specification of a VolumeAttachment request."""
+    attacher: _OptionalStringInput
+    """Attacher indicates the name of the volume driver that MUST handle this request. This is the name returned by GetPluginName()."""
+    node_name: _OptionalStringInput
+    """The node that the volume should be attached to."""
+    source: _OptionalVolumeAttachmentSourcePatchInput
+    """Source represents the volume that should be attached."""
+_VolumeAttachmentSpecInput: _TypeAlias = _InputObject[VolumeAttachmentSpecArgsDict, VolumeAttachmentSpecArgs]
+_OptionalVolumeAttachmentLiteralInput: _TypeAlias = _Input[_Literal['VolumeAttachment', None]]
+_OptionalVolumeAttachmentStatusInput: _TypeAlias = _InputObject[VolumeAttachmentStatusArgsDict, VolumeAttachmentStatusArgs] | None
+
+class VolumeAttachmentArgs(_Args):
+    """VolumeAttachment captures the intent to attach or detach the specified volume to/from the specified node.
+
+    VolumeAttachment objects are non-namespaced."""
+    def __init__(self, *, spec: _VolumeAttachmentSpecInput, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, kind: _OptionalVolumeAttachmentLiteralInput = None, metadata: _OptionalObjectMetaInput = None, status: _OptionalVolumeAttachmentStatusInput = None) -> None:
+        """VolumeAttachment captures the intent to attach or detach the specified volume to/from the specified node.
+
+        VolumeAttachment objects are non-namespaced.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param spec: Specification of the desired attach/detach volume behavior. Populated by the Kubernetes system.
+        :param status: Status of the VolumeAttachment request. Populated by the entity completing the attach or detach operation, i.e. the external-attacher."""
+    spec: _VolumeAttachmentSpecInput
+    """Specification of the desired attach/detach volume behavior. Populated by the Kubernetes system."""
+    api_version: _OptionalStorageK8sIoV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalVolumeAttachmentLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    status: _OptionalVolumeAttachmentStatusInput
+    """Status of the VolumeAttachment request. Populated by the entity completing the attach or detach operation, i.e. the external-attacher."""
+
+class VolumeAttachmentArgsDict(_TypedDict, total=False):
+    """VolumeAttachment captures the intent to attach or detach the specified volume to/from the specified node.
+
+    VolumeAttachment objects are non-namespaced."""
+    spec: _Required[_VolumeAttachmentSpecInput]
+    """Specification of the desired attach/detach volume behavior. Populated by the Kubernetes system."""
+    api_version: _OptionalStorageK8sIoV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalVolumeAttachmentLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    status: _OptionalVolumeAttachmentStatusInput
+    """Status of the VolumeAttachment request. Populated by the entity completing the attach or detach operation, i.e. the external-attacher."""
+_OptionalVolumeAttributesClassLiteralInput: _TypeAlias = _Input[_Literal['VolumeAttributesClass', None]]
+
+class VolumeAttributesClassArgs(_Args):
+    """VolumeAttributesClass represents a specification of mutable volume attributes defined by the CSI driver. The class can be specified during dynamic provisioning of PersistentVolumeClaims, and changed in the PersistentVolumeClaim spec after provisioning."""
+    def __init__(self, *, driver_name: _StringInput, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, kind: _OptionalVolumeAttributesClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, parameters: _OptionalStringMapInput = None) -> None:
+        """VolumeAttributesClass represents a specification of mutable volume attributes defined by the CSI driver. The class can be specified during dynamic provisioning of PersistentVolumeClaims, and changed in the PersistentVolumeClaim spec after provisioning.
+
+        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+        :param driver_name: Name of the CSI driver This field is immutable.
+        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
+        :param parameters: parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
+            
+            This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
+    driver_name: _StringInput
+    """Name of the CSI driver This field is immutable."""
+    api_version: _OptionalStorageK8sIoV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalVolumeAttributesClassLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    parameters: _OptionalStringMapInput
+    """parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
+
+    This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
+
+class VolumeAttributesClassArgsDict(_TypedDict, total=False):
+    """VolumeAttributesClass represents a specification of mutable volume attributes defined by the CSI driver. The class can be specified during dynamic provisioning of PersistentVolumeClaims, and changed in the PersistentVolumeClaim spec after provisioning."""
+    driver_name: _Required[_StringInput]
+    """Name of the CSI driver This field is immutable."""
+    api_version: _OptionalStorageK8sIoV1beta1LiteralInput
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _OptionalVolumeAttributesClassLiteralInput
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _OptionalObjectMetaInput
+    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    parameters: _OptionalStringMapInput
+    """parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
+
+    This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
 
 class CSIDriverInitArgs(_Args):
     """The arguments of CSIDriver."""
-    def __init__(self, *, spec: _InputObject[CSIDriverSpecArgsDict, CSIDriverSpecArgs], api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['CSIDriver', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _CSIDriverSpecInput, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, kind: _OptionalCSIDriverLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of CSIDriver.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object metadata. metadata.Name indicates the name of the CSI driver that this object refers to; it MUST be the same name returned by the CSI GetPluginName() call for that driver. The driver name must be 63 characters or less, beginning and ending with an alphanumeric character ([a-z0-9A-Z]) with dashes (-), dots (.), and alphanumerics between. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: Specification of the CSI Driver."""
-    spec: _InputObject[CSIDriverSpecArgsDict, CSIDriverSpecArgs]
+    spec: _CSIDriverSpecInput
     """Specification of the CSI Driver."""
-    api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]]
+    api_version: _OptionalStorageK8sIoV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['CSIDriver', None]]
+    kind: _OptionalCSIDriverLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object metadata. metadata.Name indicates the name of the CSI driver that this object refers to; it MUST be the same name returned by the CSI GetPluginName() call for that driver. The driver name must be 63 characters or less, beginning and ending with an alphanumeric character ([a-z0-9A-Z]) with dashes (-), dots (.), and alphanumerics between. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+_OptionalCSIDriverSpecInput: _TypeAlias = _InputObject[CSIDriverSpecArgsDict, CSIDriverSpecArgs] | None
 
 class CSIDriver(_KindResource[_Storage_V1Beta1_Outputs.CSIDriver]):
     """CSIDriver captures information about a Container Storage Interface (CSI) volume driver deployed on the cluster. CSI drivers do not need to create the CSIDriver object directly. Instead they may use the cluster-driver-registrar sidecar container. When deployed with a CSI driver it automatically creates a CSIDriver object representing the driver. Kubernetes attach detach controller uses this object to determine whether attach is required. Kubelet uses this object to determine whether pod information needs to be passed on mount. CSIDriver objects are non-namespaced."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['CSIDriver', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[CSIDriverSpecArgsDict, CSIDriverSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, kind: _OptionalCSIDriverLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalCSIDriverSpecInput = None) -> None:
         """CSIDriver captures information about a Container Storage Interface (CSI) volume driver deployed on the cluster. CSI drivers do not need to create the CSIDriver object directly. Instead they may use the cluster-driver-registrar sidecar container. When deployed with a CSI driver it automatically creates a CSIDriver object representing the driver. Kubernetes attach detach controller uses this object to determine whether attach is required. Kubelet uses this object to determine whether pod information needs to be passed on mount. CSIDriver objects are non-namespaced.
 
         :param resource_name: The name of the resource in the stack.
@@ -73,29 +975,33 @@ class CSIDriver(_KindResource[_Storage_V1Beta1_Outputs.CSIDriver]):
     @property
     def spec(self) -> _Output[_Storage_V1Beta1_Outputs.CSIDriverSpec]:
         """Specification of the CSI Driver."""
+_CSIDriverListInput: _TypeAlias = _InputList[_InputObject[CSIDriverArgsDict, CSIDriverArgs]]
+_OptionalCSIDriverListLiteralInput: _TypeAlias = _Input[_Literal['CSIDriverList', None]]
+_OptionalListMetaInput: _TypeAlias = _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
 
 class CSIDriverListArgs(_Args):
     """The arguments of CSIDriverList."""
-    def __init__(self, *, items: _InputList[_InputObject[CSIDriverArgsDict, CSIDriverArgs]], api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['CSIDriverList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _CSIDriverListInput, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, kind: _OptionalCSIDriverListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of CSIDriverList.
 
         :param api_version: The API version of the list.
         :param items: The CSIDriver objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[CSIDriverArgsDict, CSIDriverArgs]]
+    items: _CSIDriverListInput
     """The CSIDriver objects."""
-    api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]]
+    api_version: _OptionalStorageK8sIoV1beta1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['CSIDriverList', None]]
+    kind: _OptionalCSIDriverListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalCSIDriverListInput: _TypeAlias = _InputList[_InputObject[CSIDriverArgsDict, CSIDriverArgs]] | None
 
 class CSIDriverList(_ListResource[_InputObject[CSIDriverArgsDict, CSIDriverArgs] | CSIDriverInitArgs, CSIDriver]):
     """A list of CSIDriver objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, items: _InputList[_InputObject[CSIDriverArgsDict, CSIDriverArgs]] | None = None, kind: _Input[_Literal['CSIDriverList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, items: _OptionalCSIDriverListInput = None, kind: _OptionalCSIDriverListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of CSIDriver objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -123,23 +1029,25 @@ class CSIDriverList(_ListResource[_InputObject[CSIDriverArgsDict, CSIDriverArgs]
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalObjectMetaPatchInput: _TypeAlias = _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+_OptionalCSIDriverSpecPatchInput: _TypeAlias = _InputObject[CSIDriverSpecPatchArgsDict, CSIDriverSpecPatchArgs | CSIDriverSpecArgs] | None
 
 class CSIDriverPatchArgs(_Args):
     """The arguments of CSIDriverPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['CSIDriver', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[CSIDriverSpecPatchArgsDict, CSIDriverSpecPatchArgs | CSIDriverSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, kind: _OptionalCSIDriverLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalCSIDriverSpecPatchInput = None) -> None:
         """The arguments of CSIDriverPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object metadata. metadata.Name indicates the name of the CSI driver that this object refers to; it MUST be the same name returned by the CSI GetPluginName() call for that driver. The driver name must be 63 characters or less, beginning and ending with an alphanumeric character ([a-z0-9A-Z]) with dashes (-), dots (.), and alphanumerics between. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: Specification of the CSI Driver."""
-    api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]]
+    api_version: _OptionalStorageK8sIoV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['CSIDriver', None]]
+    kind: _OptionalCSIDriverLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object metadata. metadata.Name indicates the name of the CSI driver that this object refers to; it MUST be the same name returned by the CSI GetPluginName() call for that driver. The driver name must be 63 characters or less, beginning and ending with an alphanumeric character ([a-z0-9A-Z]) with dashes (-), dots (.), and alphanumerics between. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[CSIDriverSpecPatchArgsDict, CSIDriverSpecPatchArgs | CSIDriverSpecArgs] | None
+    spec: _OptionalCSIDriverSpecPatchInput
     """Specification of the CSI Driver."""
 
 class CSIDriverPatch(_ManagedResource):
@@ -147,7 +1055,7 @@ class CSIDriverPatch(_ManagedResource):
 
     CSIDriver captures information about a Container Storage Interface (CSI) volume driver deployed on the cluster. CSI drivers do not need to create the CSIDriver object directly. Instead they may use the cluster-driver-registrar sidecar container. When deployed with a CSI driver it automatically creates a CSIDriver object representing the driver. Kubernetes attach detach controller uses this object to determine whether attach is required. Kubelet uses this object to determine whether pod information needs to be passed on mount. CSIDriver objects are non-namespaced."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['CSIDriver', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[CSIDriverSpecPatchArgsDict, CSIDriverSpecPatchArgs | CSIDriverSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, kind: _OptionalCSIDriverLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalCSIDriverSpecPatchInput = None) -> None:
         """Sets some fields of an existing CSIDriver by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         CSIDriver captures information about a Container Storage Interface (CSI) volume driver deployed on the cluster. CSI drivers do not need to create the CSIDriver object directly. Instead they may use the cluster-driver-registrar sidecar container. When deployed with a CSI driver it automatically creates a CSIDriver object representing the driver. Kubernetes attach detach controller uses this object to determine whether attach is required. Kubelet uses this object to determine whether pod information needs to be passed on mount. CSIDriver objects are non-namespaced.
@@ -182,26 +1090,27 @@ class CSIDriverPatch(_ManagedResource):
 
 class CSINodeInitArgs(_Args):
     """The arguments of CSINode."""
-    def __init__(self, *, spec: _InputObject[CSINodeSpecArgsDict, CSINodeSpecArgs], api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['CSINode', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _CSINodeSpecInput, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, kind: _OptionalCSINodeLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of CSINode.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata.name must be the Kubernetes node name.
         :param spec: spec is the specification of CSINode"""
-    spec: _InputObject[CSINodeSpecArgsDict, CSINodeSpecArgs]
+    spec: _CSINodeSpecInput
     """spec is the specification of CSINode"""
-    api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]]
+    api_version: _OptionalStorageK8sIoV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['CSINode', None]]
+    kind: _OptionalCSINodeLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """metadata.name must be the Kubernetes node name."""
+_OptionalCSINodeSpecInput: _TypeAlias = _InputObject[CSINodeSpecArgsDict, CSINodeSpecArgs] | None
 
 class CSINode(_KindResource[_Storage_V1Beta1_Outputs.CSINode]):
     """DEPRECATED - This group version of CSINode is deprecated by storage/v1/CSINode. See the release notes for more information. CSINode holds information about all CSI drivers installed on a node. CSI drivers do not need to create the CSINode object directly. As long as they use the node-driver-registrar sidecar container, the kubelet will automatically populate the CSINode object for the CSI driver as part of kubelet plugin registration. CSINode has the same name as a node. If the object is missing, it means either there are no CSI Drivers available on the node, or the Kubelet version is low enough that it doesn't create this object. CSINode has an OwnerReference that points to the corresponding node object."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['CSINode', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[CSINodeSpecArgsDict, CSINodeSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, kind: _OptionalCSINodeLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalCSINodeSpecInput = None) -> None:
         """DEPRECATED - This group version of CSINode is deprecated by storage/v1/CSINode. See the release notes for more information. CSINode holds information about all CSI drivers installed on a node. CSI drivers do not need to create the CSINode object directly. As long as they use the node-driver-registrar sidecar container, the kubelet will automatically populate the CSINode object for the CSI driver as part of kubelet plugin registration. CSINode has the same name as a node. If the object is missing, it means either there are no CSI Drivers available on the node, or the Kubelet version is low enough that it doesn't create this object. CSINode has an OwnerReference that points to the corresponding node object.
 
         :param resource_name: The name of the resource in the stack.
@@ -229,29 +1138,32 @@ class CSINode(_KindResource[_Storage_V1Beta1_Outputs.CSINode]):
     @property
     def spec(self) -> _Output[_Storage_V1Beta1_Outputs.CSINodeSpec]:
         """spec is the specification of CSINode"""
+_CSINodeListInput: _TypeAlias = _InputList[_InputObject[CSINodeArgsDict, CSINodeArgs]]
+_OptionalCSINodeListLiteralInput: _TypeAlias = _Input[_Literal['CSINodeList', None]]
 
 class CSINodeListArgs(_Args):
     """The arguments of CSINodeList."""
-    def __init__(self, *, items: _InputList[_InputObject[CSINodeArgsDict, CSINodeArgs]], api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['CSINodeList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _CSINodeListInput, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, kind: _OptionalCSINodeListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of CSINodeList.
 
         :param api_version: The API version of the list.
         :param items: The CSINode objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[CSINodeArgsDict, CSINodeArgs]]
+    items: _CSINodeListInput
     """The CSINode objects."""
-    api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]]
+    api_version: _OptionalStorageK8sIoV1beta1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['CSINodeList', None]]
+    kind: _OptionalCSINodeListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalCSINodeListInput: _TypeAlias = _InputList[_InputObject[CSINodeArgsDict, CSINodeArgs]] | None
 
 class CSINodeList(_ListResource[_InputObject[CSINodeArgsDict, CSINodeArgs] | CSINodeInitArgs, CSINode]):
     """A list of CSINode objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, items: _InputList[_InputObject[CSINodeArgsDict, CSINodeArgs]] | None = None, kind: _Input[_Literal['CSINodeList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, items: _OptionalCSINodeListInput = None, kind: _OptionalCSINodeListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of CSINode objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -279,23 +1191,24 @@ class CSINodeList(_ListResource[_InputObject[CSINodeArgsDict, CSINodeArgs] | CSI
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalCSINodeSpecPatchInput: _TypeAlias = _InputObject[CSINodeSpecPatchArgsDict, CSINodeSpecPatchArgs | CSINodeSpecArgs] | None
 
 class CSINodePatchArgs(_Args):
     """The arguments of CSINodePatch."""
-    def __init__(self, *, api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['CSINode', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[CSINodeSpecPatchArgsDict, CSINodeSpecPatchArgs | CSINodeSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, kind: _OptionalCSINodeLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalCSINodeSpecPatchInput = None) -> None:
         """The arguments of CSINodePatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: metadata.name must be the Kubernetes node name.
         :param spec: spec is the specification of CSINode"""
-    api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]]
+    api_version: _OptionalStorageK8sIoV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['CSINode', None]]
+    kind: _OptionalCSINodeLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """metadata.name must be the Kubernetes node name."""
-    spec: _InputObject[CSINodeSpecPatchArgsDict, CSINodeSpecPatchArgs | CSINodeSpecArgs] | None
+    spec: _OptionalCSINodeSpecPatchInput
     """spec is the specification of CSINode"""
 
 class CSINodePatch(_ManagedResource):
@@ -303,7 +1216,7 @@ class CSINodePatch(_ManagedResource):
 
     DEPRECATED - This group version of CSINode is deprecated by storage/v1/CSINode. See the release notes for more information. CSINode holds information about all CSI drivers installed on a node. CSI drivers do not need to create the CSINode object directly. As long as they use the node-driver-registrar sidecar container, the kubelet will automatically populate the CSINode object for the CSI driver as part of kubelet plugin registration. CSINode has the same name as a node. If the object is missing, it means either there are no CSI Drivers available on the node, or the Kubelet version is low enough that it doesn't create this object. CSINode has an OwnerReference that points to the corresponding node object."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['CSINode', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[CSINodeSpecPatchArgsDict, CSINodeSpecPatchArgs | CSINodeSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, kind: _OptionalCSINodeLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalCSINodeSpecPatchInput = None) -> None:
         """Sets some fields of an existing CSINode by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         DEPRECATED - This group version of CSINode is deprecated by storage/v1/CSINode. See the release notes for more information. CSINode holds information about all CSI drivers installed on a node. CSI drivers do not need to create the CSINode object directly. As long as they use the node-driver-registrar sidecar container, the kubelet will automatically populate the CSINode object for the CSI driver as part of kubelet plugin registration. CSINode has the same name as a node. If the object is missing, it means either there are no CSI Drivers available on the node, or the Kubelet version is low enough that it doesn't create this object. CSINode has an OwnerReference that points to the corresponding node object.
@@ -338,7 +1251,7 @@ class CSINodePatch(_ManagedResource):
 
 class CSIStorageCapacityInitArgs(_Args):
     """The arguments of CSIStorageCapacity."""
-    def __init__(self, *, storage_class_name: _Input[str], api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, capacity: _Input[str | float | None] = None, kind: _Input[_Literal['CSIStorageCapacity', None]] = None, maximum_volume_size: _Input[str | float | None] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, node_topology: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None = None) -> None:
+    def __init__(self, *, storage_class_name: _StringInput, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, capacity: _OptionalQuantityInput = None, kind: _OptionalCSIStorageCapacityLiteralInput = None, maximum_volume_size: _OptionalQuantityInput = None, metadata: _OptionalObjectMetaInput = None, node_topology: _OptionalLabelSelectorInput = None) -> None:
         """The arguments of CSIStorageCapacity.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -356,27 +1269,27 @@ class CSIStorageCapacityInitArgs(_Args):
             More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param node_topology: NodeTopology defines which nodes have access to the storage for which capacity was reported. If not set, the storage is not accessible from any node in the cluster. If empty, the storage is accessible from all nodes. This field is immutable.
         :param storage_class_name: The name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable."""
-    storage_class_name: _Input[str]
+    storage_class_name: _StringInput
     """The name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable."""
-    api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]]
+    api_version: _OptionalStorageK8sIoV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    capacity: _Input[str | float | None]
+    capacity: _OptionalQuantityInput
     """Capacity is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
 
     The semantic is currently (CSI spec 1.2) defined as: The available capacity, in bytes, of the storage that can be used to provision volumes. If not set, that information is currently unavailable."""
-    kind: _Input[_Literal['CSIStorageCapacity', None]]
+    kind: _OptionalCSIStorageCapacityLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    maximum_volume_size: _Input[str | float | None]
+    maximum_volume_size: _OptionalQuantityInput
     """MaximumVolumeSize is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
 
     This is defined since CSI spec 1.4.0 as the largest size that may be used in a CreateVolumeRequest.capacity_range.required_bytes field to create a volume with the same parameters as those in GetCapacityRequest. The corresponding value in the Kubernetes API is ResourceRequirements.Requests in a volume claim."""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object's metadata. The name has no particular meaning. It must be be a DNS subdomain (dots allowed, 253 characters). To ensure that there are no conflicts with other CSI drivers on the cluster, the recommendation is to use csisc-<uuid>, a generated name, or a reverse-domain name which ends with the unique CSI driver name.
 
     Objects are namespaced.
 
     More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    node_topology: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
+    node_topology: _OptionalLabelSelectorInput
     """NodeTopology defines which nodes have access to the storage for which capacity was reported. If not set, the storage is not accessible from any node in the cluster. If empty, the storage is accessible from all nodes. This field is immutable."""
 
 class CSIStorageCapacity(_KindResource[_Storage_V1Beta1_Outputs.CSIStorageCapacity]):
@@ -390,7 +1303,7 @@ class CSIStorageCapacity(_KindResource[_Storage_V1Beta1_Outputs.CSIStorageCapaci
 
     They are consumed by the kube-scheduler when a CSI driver opts into capacity-aware scheduling with CSIDriverSpec.StorageCapacity. The scheduler compares the MaximumVolumeSize against the requested size of pending volumes to filter out unsuitable nodes. If MaximumVolumeSize is unset, it falls back to a comparison against the less precise Capacity. If that is also unset, the scheduler assumes that capacity is insufficient and tries some other node."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, capacity: _Input[str | float | None] = None, kind: _Input[_Literal['CSIStorageCapacity', None]] = None, maximum_volume_size: _Input[str | float | None] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, node_topology: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None = None, storage_class_name: _Input[str | None] = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, capacity: _OptionalQuantityInput = None, kind: _OptionalCSIStorageCapacityLiteralInput = None, maximum_volume_size: _OptionalQuantityInput = None, metadata: _OptionalObjectMetaInput = None, node_topology: _OptionalLabelSelectorInput = None, storage_class_name: _OptionalStringInput = None) -> None:
         """CSIStorageCapacity stores the result of one CSI GetCapacity call. For a given StorageClass, this describes the available capacity in a particular topology segment.  This can be used when considering where to instantiate new PersistentVolumes.
 
         For example this can express things like: - StorageClass "standard" has "1234 GiB" available in "topology.kubernetes.io/zone=us-east1" - StorageClass "localssd" has "10 GiB" available in "kubernetes.io/hostname=knode-abc123"
@@ -462,29 +1375,32 @@ class CSIStorageCapacity(_KindResource[_Storage_V1Beta1_Outputs.CSIStorageCapaci
     @property
     def storage_class_name(self) -> _Output[str]:
         """The name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable."""
+_CSIStorageCapacityListInput: _TypeAlias = _InputList[_InputObject[CSIStorageCapacityArgsDict, CSIStorageCapacityArgs]]
+_OptionalCSIStorageCapacityListLiteralInput: _TypeAlias = _Input[_Literal['CSIStorageCapacityList', None]]
 
 class CSIStorageCapacityListArgs(_Args):
     """The arguments of CSIStorageCapacityList."""
-    def __init__(self, *, items: _InputList[_InputObject[CSIStorageCapacityArgsDict, CSIStorageCapacityArgs]], api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['CSIStorageCapacityList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _CSIStorageCapacityListInput, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, kind: _OptionalCSIStorageCapacityListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of CSIStorageCapacityList.
 
         :param api_version: The API version of the list.
         :param items: The CSIStorageCapacity objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[CSIStorageCapacityArgsDict, CSIStorageCapacityArgs]]
+    items: _CSIStorageCapacityListInput
     """The CSIStorageCapacity objects."""
-    api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]]
+    api_version: _OptionalStorageK8sIoV1beta1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['CSIStorageCapacityList', None]]
+    kind: _OptionalCSIStorageCapacityListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalCSIStorageCapacityListInput: _TypeAlias = _InputList[_InputObject[CSIStorageCapacityArgsDict, CSIStorageCapacityArgs]] | None
 
 class CSIStorageCapacityList(_ListResource[_InputObject[CSIStorageCapacityArgsDict, CSIStorageCapacityArgs] | CSIStorageCapacityInitArgs, CSIStorageCapacity]):
     """A list of CSIStorageCapacity objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, items: _InputList[_InputObject[CSIStorageCapacityArgsDict, CSIStorageCapacityArgs]] | None = None, kind: _Input[_Literal['CSIStorageCapacityList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, items: _OptionalCSIStorageCapacityListInput = None, kind: _OptionalCSIStorageCapacityListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of CSIStorageCapacity objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -512,10 +1428,11 @@ class CSIStorageCapacityList(_ListResource[_InputObject[CSIStorageCapacityArgsDi
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalLabelSelectorPatchInput: _TypeAlias = _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
 
 class CSIStorageCapacityPatchArgs(_Args):
     """The arguments of CSIStorageCapacityPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, capacity: _Input[str | float | None] = None, kind: _Input[_Literal['CSIStorageCapacity', None]] = None, maximum_volume_size: _Input[str | float | None] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, node_topology: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None = None, storage_class_name: _Input[str | None] = None) -> None:
+    def __init__(self, *, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, capacity: _OptionalQuantityInput = None, kind: _OptionalCSIStorageCapacityLiteralInput = None, maximum_volume_size: _OptionalQuantityInput = None, metadata: _OptionalObjectMetaPatchInput = None, node_topology: _OptionalLabelSelectorPatchInput = None, storage_class_name: _OptionalStringInput = None) -> None:
         """The arguments of CSIStorageCapacityPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -533,27 +1450,27 @@ class CSIStorageCapacityPatchArgs(_Args):
             More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param node_topology: NodeTopology defines which nodes have access to the storage for which capacity was reported. If not set, the storage is not accessible from any node in the cluster. If empty, the storage is accessible from all nodes. This field is immutable.
         :param storage_class_name: The name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable."""
-    api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]]
+    api_version: _OptionalStorageK8sIoV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    capacity: _Input[str | float | None]
+    capacity: _OptionalQuantityInput
     """Capacity is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
 
     The semantic is currently (CSI spec 1.2) defined as: The available capacity, in bytes, of the storage that can be used to provision volumes. If not set, that information is currently unavailable."""
-    kind: _Input[_Literal['CSIStorageCapacity', None]]
+    kind: _OptionalCSIStorageCapacityLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    maximum_volume_size: _Input[str | float | None]
+    maximum_volume_size: _OptionalQuantityInput
     """MaximumVolumeSize is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
 
     This is defined since CSI spec 1.4.0 as the largest size that may be used in a CreateVolumeRequest.capacity_range.required_bytes field to create a volume with the same parameters as those in GetCapacityRequest. The corresponding value in the Kubernetes API is ResourceRequirements.Requests in a volume claim."""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object's metadata. The name has no particular meaning. It must be be a DNS subdomain (dots allowed, 253 characters). To ensure that there are no conflicts with other CSI drivers on the cluster, the recommendation is to use csisc-<uuid>, a generated name, or a reverse-domain name which ends with the unique CSI driver name.
 
     Objects are namespaced.
 
     More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    node_topology: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None
+    node_topology: _OptionalLabelSelectorPatchInput
     """NodeTopology defines which nodes have access to the storage for which capacity was reported. If not set, the storage is not accessible from any node in the cluster. If empty, the storage is accessible from all nodes. This field is immutable."""
-    storage_class_name: _Input[str | None]
+    storage_class_name: _OptionalStringInput
     """The name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable."""
 
 class CSIStorageCapacityPatch(_ManagedResource):
@@ -569,7 +1486,7 @@ class CSIStorageCapacityPatch(_ManagedResource):
 
     They are consumed by the kube-scheduler when a CSI driver opts into capacity-aware scheduling with CSIDriverSpec.StorageCapacity. The scheduler compares the MaximumVolumeSize against the requested size of pending volumes to filter out unsuitable nodes. If MaximumVolumeSize is unset, it falls back to a comparison against the less precise Capacity. If that is also unset, the scheduler assumes that capacity is insufficient and tries some other node."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, capacity: _Input[str | float | None] = None, kind: _Input[_Literal['CSIStorageCapacity', None]] = None, maximum_volume_size: _Input[str | float | None] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, node_topology: _InputObject[_Meta_V1.LabelSelectorPatchArgsDict, _Meta_V1.LabelSelectorPatchArgs | _Meta_V1.LabelSelectorArgs] | None = None, storage_class_name: _Input[str | None] = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, capacity: _OptionalQuantityInput = None, kind: _OptionalCSIStorageCapacityLiteralInput = None, maximum_volume_size: _OptionalQuantityInput = None, metadata: _OptionalObjectMetaPatchInput = None, node_topology: _OptionalLabelSelectorPatchInput = None, storage_class_name: _OptionalStringInput = None) -> None:
         """Sets some fields of an existing CSIStorageCapacity by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         CSIStorageCapacity stores the result of one CSI GetCapacity call. For a given StorageClass, this describes the available capacity in a particular topology segment.  This can be used when considering where to instantiate new PersistentVolumes.
@@ -648,7 +1565,7 @@ class CSIStorageCapacityPatch(_ManagedResource):
 
 class StorageClassInitArgs(_Args):
     """The arguments of StorageClass."""
-    def __init__(self, *, provisioner: _Input[str], allow_volume_expansion: _Input[bool | None] = None, allowed_topologies: _InputList[_InputObject[_Core_V1.TopologySelectorTermArgsDict, _Core_V1.TopologySelectorTermArgs]] | None = None, api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['StorageClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, mount_options: _Input[_Sequence[_Input[str]] | None] = None, parameters: _Input[_Mapping[str, _Input[str]] | None] = None, reclaim_policy: _Input[_Literal['Delete', 'Recycle', 'Retain'] | str | None] = None, volume_binding_mode: _Input[_Literal['Immediate', 'WaitForFirstConsumer'] | str | None] = None) -> None:
+    def __init__(self, *, provisioner: _StringInput, allow_volume_expansion: _OptionalBooleanInput = None, allowed_topologies: _OptionalTopologySelectorTermListInput = None, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, kind: _OptionalStorageClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, mount_options: _OptionalStringListInput = None, parameters: _OptionalStringMapInput = None, reclaim_policy: _Input[_Literal['Delete', 'Recycle', 'Retain'] | str | None] = None, volume_binding_mode: _Input[_Literal['Immediate', 'WaitForFirstConsumer'] | str | None] = None) -> None:
         """The arguments of StorageClass.
 
         :param allow_volume_expansion: AllowVolumeExpansion shows whether the storage class allow volume expand
@@ -661,21 +1578,21 @@ class StorageClassInitArgs(_Args):
         :param provisioner: Provisioner indicates the type of the provisioner.
         :param reclaim_policy: Dynamically provisioned PersistentVolumes of this storage class are created with this reclaimPolicy. Defaults to Delete.
         :param volume_binding_mode: VolumeBindingMode indicates how PersistentVolumeClaims should be provisioned and bound.  When unset, VolumeBindingImmediate is used. This field is only honored by servers that enable the VolumeScheduling feature."""
-    provisioner: _Input[str]
+    provisioner: _StringInput
     """Provisioner indicates the type of the provisioner."""
-    allow_volume_expansion: _Input[bool | None]
+    allow_volume_expansion: _OptionalBooleanInput
     """AllowVolumeExpansion shows whether the storage class allow volume expand"""
-    allowed_topologies: _InputList[_InputObject[_Core_V1.TopologySelectorTermArgsDict, _Core_V1.TopologySelectorTermArgs]] | None
+    allowed_topologies: _OptionalTopologySelectorTermListInput
     """Restrict the node topologies where volumes can be dynamically provisioned. Each volume plugin defines its own supported topology specifications. An empty TopologySelectorTerm list means there is no topology restriction. This field is only honored by servers that enable the VolumeScheduling feature."""
-    api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]]
+    api_version: _OptionalStorageK8sIoV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['StorageClass', None]]
+    kind: _OptionalStorageClassLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    mount_options: _Input[_Sequence[_Input[str]] | None]
+    mount_options: _OptionalStringListInput
     """Dynamically provisioned PersistentVolumes of this storage class are created with these mountOptions, e.g. ["ro", "soft"]. Not validated - mount of the PVs will simply fail if one is invalid."""
-    parameters: _Input[_Mapping[str, _Input[str]] | None]
+    parameters: _OptionalStringMapInput
     """Parameters holds the parameters for the provisioner that should create volumes of this storage class."""
     reclaim_policy: _Input[_Literal['Delete', 'Recycle', 'Retain'] | str | None]
     """Dynamically provisioned PersistentVolumes of this storage class are created with this reclaimPolicy. Defaults to Delete."""
@@ -687,7 +1604,7 @@ class StorageClass(_KindResource[_Storage_V1Beta1_Outputs.StorageClass]):
 
     StorageClasses are non-namespaced; the name of the storage class according to etcd is in ObjectMeta.Name."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, allow_volume_expansion: _Input[bool | None] = None, allowed_topologies: _InputList[_InputObject[_Core_V1.TopologySelectorTermArgsDict, _Core_V1.TopologySelectorTermArgs]] | None = None, api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['StorageClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, mount_options: _Input[_Sequence[_Input[str]] | None] = None, parameters: _Input[_Mapping[str, _Input[str]] | None] = None, provisioner: _Input[str | None] = None, reclaim_policy: _Input[_Literal['Delete', 'Recycle', 'Retain'] | str | None] = None, volume_binding_mode: _Input[_Literal['Immediate', 'WaitForFirstConsumer'] | str | None] = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, allow_volume_expansion: _OptionalBooleanInput = None, allowed_topologies: _OptionalTopologySelectorTermListInput = None, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, kind: _OptionalStorageClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, mount_options: _OptionalStringListInput = None, parameters: _OptionalStringMapInput = None, provisioner: _OptionalStringInput = None, reclaim_policy: _Input[_Literal['Delete', 'Recycle', 'Retain'] | str | None] = None, volume_binding_mode: _Input[_Literal['Immediate', 'WaitForFirstConsumer'] | str | None] = None) -> None:
         """StorageClass describes the parameters for a class of storage for which PersistentVolumes can be dynamically provisioned.
 
         StorageClasses are non-namespaced; the name of the storage class according to etcd is in ObjectMeta.Name.
@@ -743,29 +1660,32 @@ class StorageClass(_KindResource[_Storage_V1Beta1_Outputs.StorageClass]):
     @property
     def volume_binding_mode(self) -> _Output[str]:
         """VolumeBindingMode indicates how PersistentVolumeClaims should be provisioned and bound.  When unset, VolumeBindingImmediate is used. This field is only honored by servers that enable the VolumeScheduling feature."""
+_StorageClassListInput: _TypeAlias = _InputList[_InputObject[StorageClassArgsDict, StorageClassArgs]]
+_OptionalStorageClassListLiteralInput: _TypeAlias = _Input[_Literal['StorageClassList', None]]
 
 class StorageClassListArgs(_Args):
     """The arguments of StorageClassList."""
-    def __init__(self, *, items: _InputList[_InputObject[StorageClassArgsDict, StorageClassArgs]], api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['StorageClassList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _StorageClassListInput, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, kind: _OptionalStorageClassListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of StorageClassList.
 
         :param api_version: The API version of the list.
         :param items: The StorageClass objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[StorageClassArgsDict, StorageClassArgs]]
+    items: _StorageClassListInput
     """The StorageClass objects."""
-    api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]]
+    api_version: _OptionalStorageK8sIoV1beta1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['StorageClassList', None]]
+    kind: _OptionalStorageClassListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalStorageClassListInput: _TypeAlias = _InputList[_InputObject[StorageClassArgsDict, StorageClassArgs]] | None
 
 class StorageClassList(_ListResource[_InputObject[StorageClassArgsDict, StorageClassArgs] | StorageClassInitArgs, StorageClass]):
     """A list of StorageClass objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, items: _InputList[_InputObject[StorageClassArgsDict, StorageClassArgs]] | None = None, kind: _Input[_Literal['StorageClassList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, items: _OptionalStorageClassListInput = None, kind: _OptionalStorageClassListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of StorageClass objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -793,10 +1713,11 @@ class StorageClassList(_ListResource[_InputObject[StorageClassArgsDict, StorageC
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalTopologySelectorTermPatchListInput: _TypeAlias = _InputList[_InputObject[_Core_V1.TopologySelectorTermPatchArgsDict, _Core_V1.TopologySelectorTermPatchArgs | _Core_V1.TopologySelectorTermArgs]] | None
 
 class StorageClassPatchArgs(_Args):
     """The arguments of StorageClassPatch."""
-    def __init__(self, *, allow_volume_expansion: _Input[bool | None] = None, allowed_topologies: _InputList[_InputObject[_Core_V1.TopologySelectorTermPatchArgsDict, _Core_V1.TopologySelectorTermPatchArgs | _Core_V1.TopologySelectorTermArgs]] | None = None, api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['StorageClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, mount_options: _Input[_Sequence[_Input[str]] | None] = None, parameters: _Input[_Mapping[str, _Input[str]] | None] = None, provisioner: _Input[str | None] = None, reclaim_policy: _Input[_Literal['Delete', 'Recycle', 'Retain'] | str | None] = None, volume_binding_mode: _Input[_Literal['Immediate', 'WaitForFirstConsumer'] | str | None] = None) -> None:
+    def __init__(self, *, allow_volume_expansion: _OptionalBooleanInput = None, allowed_topologies: _OptionalTopologySelectorTermPatchListInput = None, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, kind: _OptionalStorageClassLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, mount_options: _OptionalStringListInput = None, parameters: _OptionalStringMapInput = None, provisioner: _OptionalStringInput = None, reclaim_policy: _Input[_Literal['Delete', 'Recycle', 'Retain'] | str | None] = None, volume_binding_mode: _Input[_Literal['Immediate', 'WaitForFirstConsumer'] | str | None] = None) -> None:
         """The arguments of StorageClassPatch.
 
         :param allow_volume_expansion: AllowVolumeExpansion shows whether the storage class allow volume expand
@@ -809,21 +1730,21 @@ class StorageClassPatchArgs(_Args):
         :param provisioner: Provisioner indicates the type of the provisioner.
         :param reclaim_policy: Dynamically provisioned PersistentVolumes of this storage class are created with this reclaimPolicy. Defaults to Delete.
         :param volume_binding_mode: VolumeBindingMode indicates how PersistentVolumeClaims should be provisioned and bound.  When unset, VolumeBindingImmediate is used. This field is only honored by servers that enable the VolumeScheduling feature."""
-    allow_volume_expansion: _Input[bool | None]
+    allow_volume_expansion: _OptionalBooleanInput
     """AllowVolumeExpansion shows whether the storage class allow volume expand"""
-    allowed_topologies: _InputList[_InputObject[_Core_V1.TopologySelectorTermPatchArgsDict, _Core_V1.TopologySelectorTermPatchArgs | _Core_V1.TopologySelectorTermArgs]] | None
+    allowed_topologies: _OptionalTopologySelectorTermPatchListInput
     """Restrict the node topologies where volumes can be dynamically provisioned. Each volume plugin defines its own supported topology specifications. An empty TopologySelectorTerm list means there is no topology restriction. This field is only honored by servers that enable the VolumeScheduling feature."""
-    api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]]
+    api_version: _OptionalStorageK8sIoV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['StorageClass', None]]
+    kind: _OptionalStorageClassLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    mount_options: _Input[_Sequence[_Input[str]] | None]
+    mount_options: _OptionalStringListInput
     """Dynamically provisioned PersistentVolumes of this storage class are created with these mountOptions, e.g. ["ro", "soft"]. Not validated - mount of the PVs will simply fail if one is invalid."""
-    parameters: _Input[_Mapping[str, _Input[str]] | None]
+    parameters: _OptionalStringMapInput
     """Parameters holds the parameters for the provisioner that should create volumes of this storage class."""
-    provisioner: _Input[str | None]
+    provisioner: _OptionalStringInput
     """Provisioner indicates the type of the provisioner."""
     reclaim_policy: _Input[_Literal['Delete', 'Recycle', 'Retain'] | str | None]
     """Dynamically provisioned PersistentVolumes of this storage class are created with this reclaimPolicy. Defaults to Delete."""
@@ -837,7 +1758,7 @@ class StorageClassPatch(_ManagedResource):
 
     StorageClasses are non-namespaced; the name of the storage class according to etcd is in ObjectMeta.Name."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, allow_volume_expansion: _Input[bool | None] = None, allowed_topologies: _InputList[_InputObject[_Core_V1.TopologySelectorTermPatchArgsDict, _Core_V1.TopologySelectorTermPatchArgs | _Core_V1.TopologySelectorTermArgs]] | None = None, api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['StorageClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, mount_options: _Input[_Sequence[_Input[str]] | None] = None, parameters: _Input[_Mapping[str, _Input[str]] | None] = None, provisioner: _Input[str | None] = None, reclaim_policy: _Input[_Literal['Delete', 'Recycle', 'Retain'] | str | None] = None, volume_binding_mode: _Input[_Literal['Immediate', 'WaitForFirstConsumer'] | str | None] = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, allow_volume_expansion: _OptionalBooleanInput = None, allowed_topologies: _OptionalTopologySelectorTermPatchListInput = None, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, kind: _OptionalStorageClassLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, mount_options: _OptionalStringListInput = None, parameters: _OptionalStringMapInput = None, provisioner: _OptionalStringInput = None, reclaim_policy: _Input[_Literal['Delete', 'Recycle', 'Retain'] | str | None] = None, volume_binding_mode: _Input[_Literal['Immediate', 'WaitForFirstConsumer'] | str | None] = None) -> None:
         """Sets some fields of an existing StorageClass by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         StorageClass describes the parameters for a class of storage for which PersistentVolumes can be dynamically provisioned.
@@ -900,28 +1821,29 @@ class StorageClassPatch(_ManagedResource):
 
 class VolumeAttachmentInitArgs(_Args):
     """The arguments of VolumeAttachment."""
-    def __init__(self, *, spec: _InputObject[VolumeAttachmentSpecArgsDict, VolumeAttachmentSpecArgs], api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['VolumeAttachment', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _VolumeAttachmentSpecInput, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, kind: _OptionalVolumeAttachmentLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of VolumeAttachment.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: Specification of the desired attach/detach volume behavior. Populated by the Kubernetes system."""
-    spec: _InputObject[VolumeAttachmentSpecArgsDict, VolumeAttachmentSpecArgs]
+    spec: _VolumeAttachmentSpecInput
     """Specification of the desired attach/detach volume behavior. Populated by the Kubernetes system."""
-    api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]]
+    api_version: _OptionalStorageK8sIoV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['VolumeAttachment', None]]
+    kind: _OptionalVolumeAttachmentLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+_OptionalVolumeAttachmentSpecInput: _TypeAlias = _InputObject[VolumeAttachmentSpecArgsDict, VolumeAttachmentSpecArgs] | None
 
 class VolumeAttachment(_KindResource[_Storage_V1Beta1_Outputs.VolumeAttachment]):
     """VolumeAttachment captures the intent to attach or detach the specified volume to/from the specified node.
 
     VolumeAttachment objects are non-namespaced."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['VolumeAttachment', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[VolumeAttachmentSpecArgsDict, VolumeAttachmentSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, kind: _OptionalVolumeAttachmentLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalVolumeAttachmentSpecInput = None) -> None:
         """VolumeAttachment captures the intent to attach or detach the specified volume to/from the specified node.
 
         VolumeAttachment objects are non-namespaced.
@@ -956,29 +1878,32 @@ class VolumeAttachment(_KindResource[_Storage_V1Beta1_Outputs.VolumeAttachment])
     @property
     def status(self) -> _Output[_Storage_V1Beta1_Outputs.VolumeAttachmentStatus | None]:
         """Status of the VolumeAttachment request. Populated by the entity completing the attach or detach operation, i.e. the external-attacher."""
+_VolumeAttachmentListInput: _TypeAlias = _InputList[_InputObject[VolumeAttachmentArgsDict, VolumeAttachmentArgs]]
+_OptionalVolumeAttachmentListLiteralInput: _TypeAlias = _Input[_Literal['VolumeAttachmentList', None]]
 
 class VolumeAttachmentListArgs(_Args):
     """The arguments of VolumeAttachmentList."""
-    def __init__(self, *, items: _InputList[_InputObject[VolumeAttachmentArgsDict, VolumeAttachmentArgs]], api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['VolumeAttachmentList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _VolumeAttachmentListInput, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, kind: _OptionalVolumeAttachmentListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of VolumeAttachmentList.
 
         :param api_version: The API version of the list.
         :param items: The VolumeAttachment objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[VolumeAttachmentArgsDict, VolumeAttachmentArgs]]
+    items: _VolumeAttachmentListInput
     """The VolumeAttachment objects."""
-    api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]]
+    api_version: _OptionalStorageK8sIoV1beta1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['VolumeAttachmentList', None]]
+    kind: _OptionalVolumeAttachmentListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalVolumeAttachmentListInput: _TypeAlias = _InputList[_InputObject[VolumeAttachmentArgsDict, VolumeAttachmentArgs]] | None
 
 class VolumeAttachmentList(_ListResource[_InputObject[VolumeAttachmentArgsDict, VolumeAttachmentArgs] | VolumeAttachmentInitArgs, VolumeAttachment]):
     """A list of VolumeAttachment objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, items: _InputList[_InputObject[VolumeAttachmentArgsDict, VolumeAttachmentArgs]] | None = None, kind: _Input[_Literal['VolumeAttachmentList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, items: _OptionalVolumeAttachmentListInput = None, kind: _OptionalVolumeAttachmentListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of VolumeAttachment objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -1006,23 +1931,24 @@ class VolumeAttachmentList(_ListResource[_InputObject[VolumeAttachmentArgsDict, 
     @property
     def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalVolumeAttachmentSpecPatchInput: _TypeAlias = _InputObject[VolumeAttachmentSpecPatchArgsDict, VolumeAttachmentSpecPatchArgs | VolumeAttachmentSpecArgs] | None
 
 class VolumeAttachmentPatchArgs(_Args):
     """The arguments of VolumeAttachmentPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['VolumeAttachment', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[VolumeAttachmentSpecPatchArgsDict, VolumeAttachmentSpecPatchArgs | VolumeAttachmentSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, kind: _OptionalVolumeAttachmentLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalVolumeAttachmentSpecPatchInput = None) -> None:
         """The arguments of VolumeAttachmentPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
         :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
         :param metadata: Standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
         :param spec: Specification of the desired attach/detach volume behavior. Populated by the Kubernetes system."""
-    api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]]
+    api_version: _OptionalStorageK8sIoV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['VolumeAttachment', None]]
+    kind: _OptionalVolumeAttachmentLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _InputObject[VolumeAttachmentSpecPatchArgsDict, VolumeAttachmentSpecPatchArgs | VolumeAttachmentSpecArgs] | None
+    spec: _OptionalVolumeAttachmentSpecPatchInput
     """Specification of the desired attach/detach volume behavior. Populated by the Kubernetes system."""
 
 class VolumeAttachmentPatch(_ManagedResource):
@@ -1032,7 +1958,7 @@ class VolumeAttachmentPatch(_ManagedResource):
 
     VolumeAttachment objects are non-namespaced."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['VolumeAttachment', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[VolumeAttachmentSpecPatchArgsDict, VolumeAttachmentSpecPatchArgs | VolumeAttachmentSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, kind: _OptionalVolumeAttachmentLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalVolumeAttachmentSpecPatchInput = None) -> None:
         """Sets some fields of an existing VolumeAttachment by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         VolumeAttachment captures the intent to attach or detach the specified volume to/from the specified node.
@@ -1074,7 +2000,7 @@ class VolumeAttachmentPatch(_ManagedResource):
 
 class VolumeAttributesClassInitArgs(_Args):
     """The arguments of VolumeAttributesClass."""
-    def __init__(self, *, driver_name: _Input[str], api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['VolumeAttributesClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, parameters: _Input[_Mapping[str, _Input[str]] | None] = None) -> None:
+    def __init__(self, *, driver_name: _StringInput, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, kind: _OptionalVolumeAttributesClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, parameters: _OptionalStringMapInput = None) -> None:
         """The arguments of VolumeAttributesClass.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -1084,15 +2010,15 @@ class VolumeAttributesClassInitArgs(_Args):
         :param parameters: parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
             
             This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
-    driver_name: _Input[str]
+    driver_name: _StringInput
     """Name of the CSI driver This field is immutable."""
-    api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]]
+    api_version: _OptionalStorageK8sIoV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['VolumeAttributesClass', None]]
+    kind: _OptionalVolumeAttributesClassLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    parameters: _Input[_Mapping[str, _Input[str]] | None]
+    parameters: _OptionalStringMapInput
     """parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
 
     This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
@@ -1100,7 +2026,7 @@ class VolumeAttributesClassInitArgs(_Args):
 class VolumeAttributesClass(_KindResource[_Storage_V1Beta1_Outputs.VolumeAttributesClass]):
     """VolumeAttributesClass represents a specification of mutable volume attributes defined by the CSI driver. The class can be specified during dynamic provisioning of PersistentVolumeClaims, and changed in the PersistentVolumeClaim spec after provisioning."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, driver_name: _Input[str | None] = None, kind: _Input[_Literal['VolumeAttributesClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, parameters: _Input[_Mapping[str, _Input[str]] | None] = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, driver_name: _OptionalStringInput = None, kind: _OptionalVolumeAttributesClassLiteralInput = None, metadata: _OptionalObjectMetaInput = None, parameters: _OptionalStringMapInput = None) -> None:
         """VolumeAttributesClass represents a specification of mutable volume attributes defined by the CSI driver. The class can be specified during dynamic provisioning of PersistentVolumeClaims, and changed in the PersistentVolumeClaim spec after provisioning.
 
         :param resource_name: The name of the resource in the stack.
@@ -1136,29 +2062,32 @@ class VolumeAttributesClass(_KindResource[_Storage_V1Beta1_Outputs.VolumeAttribu
         """parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
 
         This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
+_VolumeAttributesClassListInput: _TypeAlias = _InputList[_InputObject[VolumeAttributesClassArgsDict, VolumeAttributesClassArgs]]
+_OptionalVolumeAttributesClassListLiteralInput: _TypeAlias = _Input[_Literal['VolumeAttributesClassList', None]]
 
 class VolumeAttributesClassListArgs(_Args):
     """The arguments of VolumeAttributesClassList."""
-    def __init__(self, *, items: _InputList[_InputObject[VolumeAttributesClassArgsDict, VolumeAttributesClassArgs]], api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['VolumeAttributesClassList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _VolumeAttributesClassListInput, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, kind: _OptionalVolumeAttributesClassListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of VolumeAttributesClassList.
 
         :param api_version: The API version of the list.
         :param items: The VolumeAttributesClass objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[VolumeAttributesClassArgsDict, VolumeAttributesClassArgs]]
+    items: _VolumeAttributesClassListInput
     """The VolumeAttributesClass objects."""
-    api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]]
+    api_version: _OptionalStorageK8sIoV1beta1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['VolumeAttributesClassList', None]]
+    kind: _OptionalVolumeAttributesClassListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalVolumeAttributesClassListInput: _TypeAlias = _InputList[_InputObject[VolumeAttributesClassArgsDict, VolumeAttributesClassArgs]] | None
 
 class VolumeAttributesClassList(_ListResource[_InputObject[VolumeAttributesClassArgsDict, VolumeAttributesClassArgs] | VolumeAttributesClassInitArgs, VolumeAttributesClass]):
     """A list of VolumeAttributesClass objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, items: _InputList[_InputObject[VolumeAttributesClassArgsDict, VolumeAttributesClassArgs]] | None = None, kind: _Input[_Literal['VolumeAttributesClassList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, items: _OptionalVolumeAttributesClassListInput = None, kind: _OptionalVolumeAttributesClassListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of VolumeAttributesClass objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -1189,7 +2118,7 @@ class VolumeAttributesClassList(_ListResource[_InputObject[VolumeAttributesClass
 
 class VolumeAttributesClassPatchArgs(_Args):
     """The arguments of VolumeAttributesClassPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, driver_name: _Input[str | None] = None, kind: _Input[_Literal['VolumeAttributesClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, parameters: _Input[_Mapping[str, _Input[str]] | None] = None) -> None:
+    def __init__(self, *, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, driver_name: _OptionalStringInput = None, kind: _OptionalVolumeAttributesClassLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, parameters: _OptionalStringMapInput = None) -> None:
         """The arguments of VolumeAttributesClassPatch.
 
         :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
@@ -1199,15 +2128,15 @@ class VolumeAttributesClassPatchArgs(_Args):
         :param parameters: parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
             
             This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
-    api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]]
+    api_version: _OptionalStorageK8sIoV1beta1LiteralInput
     """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    driver_name: _Input[str | None]
+    driver_name: _OptionalStringInput
     """Name of the CSI driver This field is immutable."""
-    kind: _Input[_Literal['VolumeAttributesClass', None]]
+    kind: _OptionalVolumeAttributesClassLiteralInput
     """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    parameters: _Input[_Mapping[str, _Input[str]] | None]
+    parameters: _OptionalStringMapInput
     """parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
 
     This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
@@ -1217,7 +2146,7 @@ class VolumeAttributesClassPatch(_ManagedResource):
 
     VolumeAttributesClass represents a specification of mutable volume attributes defined by the CSI driver. The class can be specified during dynamic provisioning of PersistentVolumeClaims, and changed in the PersistentVolumeClaim spec after provisioning."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, driver_name: _Input[str | None] = None, kind: _Input[_Literal['VolumeAttributesClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaPatchArgsDict, _Meta_V1.ObjectMetaPatchArgs | _Meta_V1.ObjectMetaArgs] | None = None, parameters: _Input[_Mapping[str, _Input[str]] | None] = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalStorageK8sIoV1beta1LiteralInput = None, driver_name: _OptionalStringInput = None, kind: _OptionalVolumeAttributesClassLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, parameters: _OptionalStringMapInput = None) -> None:
         """Sets some fields of an existing VolumeAttributesClass by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         VolumeAttributesClass represents a specification of mutable volume attributes defined by the CSI driver. The class can be specified during dynamic provisioning of PersistentVolumeClaims, and changed in the PersistentVolumeClaim spec after provisioning.
@@ -1257,870 +2186,3 @@ class VolumeAttributesClassPatch(_ManagedResource):
         """parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
 
         This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
-
-class CSIDriverArgs(_Args):
-    """CSIDriver captures information about a Container Storage Interface (CSI) volume driver deployed on the cluster. CSI drivers do not need to create the CSIDriver object directly. Instead they may use the cluster-driver-registrar sidecar container. When deployed with a CSI driver it automatically creates a CSIDriver object representing the driver. Kubernetes attach detach controller uses this object to determine whether attach is required. Kubelet uses this object to determine whether pod information needs to be passed on mount. CSIDriver objects are non-namespaced."""
-    def __init__(self, *, spec: _InputObject[CSIDriverSpecArgsDict, CSIDriverSpecArgs], api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['CSIDriver', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
-        """CSIDriver captures information about a Container Storage Interface (CSI) volume driver deployed on the cluster. CSI drivers do not need to create the CSIDriver object directly. Instead they may use the cluster-driver-registrar sidecar container. When deployed with a CSI driver it automatically creates a CSIDriver object representing the driver. Kubernetes attach detach controller uses this object to determine whether attach is required. Kubelet uses this object to determine whether pod information needs to be passed on mount. CSIDriver objects are non-namespaced.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object metadata. metadata.Name indicates the name of the CSI driver that this object refers to; it MUST be the same name returned by the CSI GetPluginName() call for that driver. The driver name must be 63 characters or less, beginning and ending with an alphanumeric character ([a-z0-9A-Z]) with dashes (-), dots (.), and alphanumerics between. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: Specification of the CSI Driver."""
-    spec: _InputObject[CSIDriverSpecArgsDict, CSIDriverSpecArgs]
-    """Specification of the CSI Driver."""
-    api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['CSIDriver', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata. metadata.Name indicates the name of the CSI driver that this object refers to; it MUST be the same name returned by the CSI GetPluginName() call for that driver. The driver name must be 63 characters or less, beginning and ending with an alphanumeric character ([a-z0-9A-Z]) with dashes (-), dots (.), and alphanumerics between. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-
-class CSIDriverArgsDict(_TypedDict, total=False):
-    """CSIDriver captures information about a Container Storage Interface (CSI) volume driver deployed on the cluster. CSI drivers do not need to create the CSIDriver object directly. Instead they may use the cluster-driver-registrar sidecar container. When deployed with a CSI driver it automatically creates a CSIDriver object representing the driver. Kubernetes attach detach controller uses this object to determine whether attach is required. Kubelet uses this object to determine whether pod information needs to be passed on mount. CSIDriver objects are non-namespaced."""
-    spec: _Required[_InputObject[CSIDriverSpecArgsDict, CSIDriverSpecArgs]]
-    """Specification of the CSI Driver."""
-    api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['CSIDriver', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata. metadata.Name indicates the name of the CSI driver that this object refers to; it MUST be the same name returned by the CSI GetPluginName() call for that driver. The driver name must be 63 characters or less, beginning and ending with an alphanumeric character ([a-z0-9A-Z]) with dashes (-), dots (.), and alphanumerics between. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-
-class CSIDriverSpecArgs(_Args):
-    """CSIDriverSpec is the specification of a CSIDriver."""
-    def __init__(self, *, attach_required: _Input[bool | None] = None, fs_group_policy: _Input[str | None] = None, pod_info_on_mount: _Input[bool | None] = None, requires_republish: _Input[bool | None] = None, storage_capacity: _Input[bool | None] = None, token_requests: _InputList[_InputObject[TokenRequestArgsDict, TokenRequestArgs]] | None = None, volume_lifecycle_modes: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """CSIDriverSpec is the specification of a CSIDriver.
-
-        :param attach_required: attachRequired indicates this CSI volume driver requires an attach operation (because it implements the CSI ControllerPublishVolume() method), and that the Kubernetes attach detach controller should call the attach volume interface which checks the volumeattachment status and waits until the volume is attached before proceeding to mounting. The CSI external-attacher coordinates with CSI volume driver and updates the volumeattachment status when the attach operation is complete. If the CSIDriverRegistry feature gate is enabled and the value is specified to false, the attach operation will be skipped. Otherwise the attach operation will be called.
-            
-            This field is immutable.
-        :param fs_group_policy: Defines if the underlying volume supports changing ownership and permission of the volume before being mounted. Refer to the specific FSGroupPolicy values for additional details. This field is alpha-level, and is only honored by servers that enable the CSIVolumeFSGroupPolicy feature gate.
-            
-            This field is immutable.
-        :param pod_info_on_mount: If set to true, podInfoOnMount indicates this CSI volume driver requires additional pod information (like podName, podUID, etc.) during mount operations. If set to false, pod information will not be passed on mount. Default is false. The CSI driver specifies podInfoOnMount as part of driver deployment. If true, Kubelet will pass pod information as VolumeContext in the CSI NodePublishVolume() calls. The CSI driver is responsible for parsing and validating the information passed in as VolumeContext. The following VolumeConext will be passed if podInfoOnMount is set to true. This list might grow, but the prefix will be used. "csi.storage.k8s.io/pod.name": pod.Name "csi.storage.k8s.io/pod.namespace": pod.Namespace "csi.storage.k8s.io/pod.uid": string(pod.UID) "csi.storage.k8s.io/ephemeral": "true" if the volume is an ephemeral inline volume
-                                            defined by a CSIVolumeSource, otherwise "false"
-            
-            "csi.storage.k8s.io/ephemeral" is a new feature in Kubernetes 1.16. It is only required for drivers which support both the "Persistent" and "Ephemeral" VolumeLifecycleMode. Other drivers can leave pod info disabled and/or ignore this field. As Kubernetes 1.15 doesn't support this field, drivers can only support one mode when deployed on such a cluster and the deployment determines which mode that is, for example via a command line parameter of the driver.
-            
-            This field is immutable.
-        :param requires_republish: RequiresRepublish indicates the CSI driver wants `NodePublishVolume` being periodically called to reflect any possible change in the mounted volume. This field defaults to false.
-            
-            Note: After a successful initial NodePublishVolume call, subsequent calls to NodePublishVolume should only update the contents of the volume. New mount points will not be seen by a running container.
-            
-            This is a beta feature and only available when the CSIServiceAccountToken feature is enabled.
-        :param storage_capacity: If set to true, storageCapacity indicates that the CSI volume driver wants pod scheduling to consider the storage capacity that the driver deployment will report by creating CSIStorageCapacity objects with capacity information.
-            
-            The check can be enabled immediately when deploying a driver. In that case, provisioning new volumes with late binding will pause until the driver deployment has published some suitable CSIStorageCapacity object.
-            
-            Alternatively, the driver can be deployed with the field unset or false and it can be flipped later when storage capacity information has been published.
-            
-            This field is immutable.
-            
-            This is a beta field and only available when the CSIStorageCapacity feature is enabled. The default is false.
-        :param token_requests: TokenRequests indicates the CSI driver needs pods' service account tokens it is mounting volume for to do necessary authentication. Kubelet will pass the tokens in VolumeContext in the CSI NodePublishVolume calls. The CSI driver should parse and validate the following VolumeContext: "csi.storage.k8s.io/serviceAccount.tokens": {
-              "<audience>": {
-                "token": <token>,
-                "expirationTimestamp": <expiration timestamp in RFC3339>,
-              },
-              ...
-            }
-            
-            Note: Audience in each TokenRequest should be different and at most one token is empty string. To receive a new token after expiry, RequiresRepublish can be used to trigger NodePublishVolume periodically.
-            
-            This is a beta feature and only available when the CSIServiceAccountToken feature is enabled.
-        :param volume_lifecycle_modes: VolumeLifecycleModes defines what kind of volumes this CSI volume driver supports. The default if the list is empty is "Persistent", which is the usage defined by the CSI specification and implemented in Kubernetes via the usual PV/PVC mechanism. The other mode is "Ephemeral". In this mode, volumes are defined inline inside the pod spec with CSIVolumeSource and their lifecycle is tied to the lifecycle of that pod. A driver has to be aware of this because it is only going to get a NodePublishVolume call for such a volume. For more information about implementing this mode, see https://kubernetes-csi.github.io/docs/ephemeral-local-volumes.html A driver can support one or more of these modes and more modes may be added in the future.
-            
-            This field is immutable."""
-    attach_required: _Input[bool | None]
-    """attachRequired indicates this CSI volume driver requires an attach operation (because it implements the CSI ControllerPublishVolume() method), and that the Kubernetes attach detach controller should call the attach volume interface which checks the volumeattachment status and waits until the volume is attached before proceeding to mounting. The CSI external-attacher coordinates with CSI volume driver and updates the volumeattachment status when the attach operation is complete. If the CSIDriverRegistry feature gate is enabled and the value is specified to false, the attach operation will be skipped. Otherwise the attach operation will be called.
-
-    This field is immutable."""
-    fs_group_policy: _Input[str | None]
-    """Defines if the underlying volume supports changing ownership and permission of the volume before being mounted. Refer to the specific FSGroupPolicy values for additional details. This field is alpha-level, and is only honored by servers that enable the CSIVolumeFSGroupPolicy feature gate.
-
-    This field is immutable."""
-    pod_info_on_mount: _Input[bool | None]
-    """If set to true, podInfoOnMount indicates this CSI volume driver requires additional pod information (like podName, podUID, etc.) during mount operations. If set to false, pod information will not be passed on mount. Default is false. The CSI driver specifies podInfoOnMount as part of driver deployment. If true, Kubelet will pass pod information as VolumeContext in the CSI NodePublishVolume() calls. The CSI driver is responsible for parsing and validating the information passed in as VolumeContext. The following VolumeConext will be passed if podInfoOnMount is set to true. This list might grow, but the prefix will be used. "csi.storage.k8s.io/pod.name": pod.Name "csi.storage.k8s.io/pod.namespace": pod.Namespace "csi.storage.k8s.io/pod.uid": string(pod.UID) "csi.storage.k8s.io/ephemeral": "true" if the volume is an ephemeral inline volume
-                                    defined by a CSIVolumeSource, otherwise "false"
-
-    "csi.storage.k8s.io/ephemeral" is a new feature in Kubernetes 1.16. It is only required for drivers which support both the "Persistent" and "Ephemeral" VolumeLifecycleMode. Other drivers can leave pod info disabled and/or ignore this field. As Kubernetes 1.15 doesn't support this field, drivers can only support one mode when deployed on such a cluster and the deployment determines which mode that is, for example via a command line parameter of the driver.
-
-    This field is immutable."""
-    requires_republish: _Input[bool | None]
-    """RequiresRepublish indicates the CSI driver wants `NodePublishVolume` being periodically called to reflect any possible change in the mounted volume. This field defaults to false.
-
-    Note: After a successful initial NodePublishVolume call, subsequent calls to NodePublishVolume should only update the contents of the volume. New mount points will not be seen by a running container.
-
-    This is a beta feature and only available when the CSIServiceAccountToken feature is enabled."""
-    storage_capacity: _Input[bool | None]
-    """If set to true, storageCapacity indicates that the CSI volume driver wants pod scheduling to consider the storage capacity that the driver deployment will report by creating CSIStorageCapacity objects with capacity information.
-
-    The check can be enabled immediately when deploying a driver. In that case, provisioning new volumes with late binding will pause until the driver deployment has published some suitable CSIStorageCapacity object.
-
-    Alternatively, the driver can be deployed with the field unset or false and it can be flipped later when storage capacity information has been published.
-
-    This field is immutable.
-
-    This is a beta field and only available when the CSIStorageCapacity feature is enabled. The default is false."""
-    token_requests: _InputList[_InputObject[TokenRequestArgsDict, TokenRequestArgs]] | None
-    """TokenRequests indicates the CSI driver needs pods' service account tokens it is mounting volume for to do necessary authentication. Kubelet will pass the tokens in VolumeContext in the CSI NodePublishVolume calls. The CSI driver should parse and validate the following VolumeContext: "csi.storage.k8s.io/serviceAccount.tokens": {
-      "<audience>": {
-        "token": <token>,
-        "expirationTimestamp": <expiration timestamp in RFC3339>,
-      },
-      ...
-    }
-
-    Note: Audience in each TokenRequest should be different and at most one token is empty string. To receive a new token after expiry, RequiresRepublish can be used to trigger NodePublishVolume periodically.
-
-    This is a beta feature and only available when the CSIServiceAccountToken feature is enabled."""
-    volume_lifecycle_modes: _Input[_Sequence[_Input[str]] | None]
-    """VolumeLifecycleModes defines what kind of volumes this CSI volume driver supports. The default if the list is empty is "Persistent", which is the usage defined by the CSI specification and implemented in Kubernetes via the usual PV/PVC mechanism. The other mode is "Ephemeral". In this mode, volumes are defined inline inside the pod spec with CSIVolumeSource and their lifecycle is tied to the lifecycle of that pod. A driver has to be aware of this because it is only going to get a NodePublishVolume call for such a volume. For more information about implementing this mode, see https://kubernetes-csi.github.io/docs/ephemeral-local-volumes.html A driver can support one or more of these modes and more modes may be added in the future.
-
-    This field is immutable."""
-
-class CSIDriverSpecArgsDict(_TypedDict, total=False):
-    """CSIDriverSpec is the specification of a CSIDriver."""
-    attach_required: _Input[bool | None]
-    """attachRequired indicates this CSI volume driver requires an attach operation (because it implements the CSI ControllerPublishVolume() method), and that the Kubernetes attach detach controller should call the attach volume interface which checks the volumeattachment status and waits until the volume is attached before proceeding to mounting. The CSI external-attacher coordinates with CSI volume driver and updates the volumeattachment status when the attach operation is complete. If the CSIDriverRegistry feature gate is enabled and the value is specified to false, the attach operation will be skipped. Otherwise the attach operation will be called.
-
-    This field is immutable."""
-    fs_group_policy: _Input[str | None]
-    """Defines if the underlying volume supports changing ownership and permission of the volume before being mounted. Refer to the specific FSGroupPolicy values for additional details. This field is alpha-level, and is only honored by servers that enable the CSIVolumeFSGroupPolicy feature gate.
-
-    This field is immutable."""
-    pod_info_on_mount: _Input[bool | None]
-    """If set to true, podInfoOnMount indicates this CSI volume driver requires additional pod information (like podName, podUID, etc.) during mount operations. If set to false, pod information will not be passed on mount. Default is false. The CSI driver specifies podInfoOnMount as part of driver deployment. If true, Kubelet will pass pod information as VolumeContext in the CSI NodePublishVolume() calls. The CSI driver is responsible for parsing and validating the information passed in as VolumeContext. The following VolumeConext will be passed if podInfoOnMount is set to true. This list might grow, but the prefix will be used. "csi.storage.k8s.io/pod.name": pod.Name "csi.storage.k8s.io/pod.namespace": pod.Namespace "csi.storage.k8s.io/pod.uid": string(pod.UID) "csi.storage.k8s.io/ephemeral": "true" if the volume is an ephemeral inline volume
-                                    defined by a CSIVolumeSource, otherwise "false"
-
-    "csi.storage.k8s.io/ephemeral" is a new feature in Kubernetes 1.16. It is only required for drivers which support both the "Persistent" and "Ephemeral" VolumeLifecycleMode. Other drivers can leave pod info disabled and/or ignore this field. As Kubernetes 1.15 doesn't support this field, drivers can only support one mode when deployed on such a cluster and the deployment determines which mode that is, for example via a command line parameter of the driver.
-
-    This field is immutable."""
-    requires_republish: _Input[bool | None]
-    """RequiresRepublish indicates the CSI driver wants `NodePublishVolume` being periodically called to reflect any possible change in the mounted volume. This field defaults to false.
-
-    Note: After a successful initial NodePublishVolume call, subsequent calls to NodePublishVolume should only update the contents of the volume. New mount points will not be seen by a running container.
-
-    This is a beta feature and only available when the CSIServiceAccountToken feature is enabled."""
-    storage_capacity: _Input[bool | None]
-    """If set to true, storageCapacity indicates that the CSI volume driver wants pod scheduling to consider the storage capacity that the driver deployment will report by creating CSIStorageCapacity objects with capacity information.
-
-    The check can be enabled immediately when deploying a driver. In that case, provisioning new volumes with late binding will pause until the driver deployment has published some suitable CSIStorageCapacity object.
-
-    Alternatively, the driver can be deployed with the field unset or false and it can be flipped later when storage capacity information has been published.
-
-    This field is immutable.
-
-    This is a beta field and only available when the CSIStorageCapacity feature is enabled. The default is false."""
-    token_requests: _InputList[_InputObject[TokenRequestArgsDict, TokenRequestArgs]] | None
-    """TokenRequests indicates the CSI driver needs pods' service account tokens it is mounting volume for to do necessary authentication. Kubelet will pass the tokens in VolumeContext in the CSI NodePublishVolume calls. The CSI driver should parse and validate the following VolumeContext: "csi.storage.k8s.io/serviceAccount.tokens": {
-      "<audience>": {
-        "token": <token>,
-        "expirationTimestamp": <expiration timestamp in RFC3339>,
-      },
-      ...
-    }
-
-    Note: Audience in each TokenRequest should be different and at most one token is empty string. To receive a new token after expiry, RequiresRepublish can be used to trigger NodePublishVolume periodically.
-
-    This is a beta feature and only available when the CSIServiceAccountToken feature is enabled."""
-    volume_lifecycle_modes: _Input[_Sequence[_Input[str]] | None]
-    """VolumeLifecycleModes defines what kind of volumes this CSI volume driver supports. The default if the list is empty is "Persistent", which is the usage defined by the CSI specification and implemented in Kubernetes via the usual PV/PVC mechanism. The other mode is "Ephemeral". In this mode, volumes are defined inline inside the pod spec with CSIVolumeSource and their lifecycle is tied to the lifecycle of that pod. A driver has to be aware of this because it is only going to get a NodePublishVolume call for such a volume. For more information about implementing this mode, see https://kubernetes-csi.github.io/docs/ephemeral-local-volumes.html A driver can support one or more of these modes and more modes may be added in the future.
-
-    This field is immutable."""
-
-class CSIDriverSpecPatchArgs(_Args):
-    """CSIDriverSpec is the specification of a CSIDriver."""
-    def __init__(self, *, attach_required: _Input[bool | None] = None, fs_group_policy: _Input[str | None] = None, pod_info_on_mount: _Input[bool | None] = None, requires_republish: _Input[bool | None] = None, storage_capacity: _Input[bool | None] = None, token_requests: _InputList[_InputObject[TokenRequestPatchArgsDict, TokenRequestPatchArgs | TokenRequestArgs]] | None = None, volume_lifecycle_modes: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """CSIDriverSpec is the specification of a CSIDriver.
-
-        :param attach_required: attachRequired indicates this CSI volume driver requires an attach operation (because it implements the CSI ControllerPublishVolume() method), and that the Kubernetes attach detach controller should call the attach volume interface which checks the volumeattachment status and waits until the volume is attached before proceeding to mounting. The CSI external-attacher coordinates with CSI volume driver and updates the volumeattachment status when the attach operation is complete. If the CSIDriverRegistry feature gate is enabled and the value is specified to false, the attach operation will be skipped. Otherwise the attach operation will be called.
-            
-            This field is immutable.
-        :param fs_group_policy: Defines if the underlying volume supports changing ownership and permission of the volume before being mounted. Refer to the specific FSGroupPolicy values for additional details. This field is alpha-level, and is only honored by servers that enable the CSIVolumeFSGroupPolicy feature gate.
-            
-            This field is immutable.
-        :param pod_info_on_mount: If set to true, podInfoOnMount indicates this CSI volume driver requires additional pod information (like podName, podUID, etc.) during mount operations. If set to false, pod information will not be passed on mount. Default is false. The CSI driver specifies podInfoOnMount as part of driver deployment. If true, Kubelet will pass pod information as VolumeContext in the CSI NodePublishVolume() calls. The CSI driver is responsible for parsing and validating the information passed in as VolumeContext. The following VolumeConext will be passed if podInfoOnMount is set to true. This list might grow, but the prefix will be used. "csi.storage.k8s.io/pod.name": pod.Name "csi.storage.k8s.io/pod.namespace": pod.Namespace "csi.storage.k8s.io/pod.uid": string(pod.UID) "csi.storage.k8s.io/ephemeral": "true" if the volume is an ephemeral inline volume
-                                            defined by a CSIVolumeSource, otherwise "false"
-            
-            "csi.storage.k8s.io/ephemeral" is a new feature in Kubernetes 1.16. It is only required for drivers which support both the "Persistent" and "Ephemeral" VolumeLifecycleMode. Other drivers can leave pod info disabled and/or ignore this field. As Kubernetes 1.15 doesn't support this field, drivers can only support one mode when deployed on such a cluster and the deployment determines which mode that is, for example via a command line parameter of the driver.
-            
-            This field is immutable.
-        :param requires_republish: RequiresRepublish indicates the CSI driver wants `NodePublishVolume` being periodically called to reflect any possible change in the mounted volume. This field defaults to false.
-            
-            Note: After a successful initial NodePublishVolume call, subsequent calls to NodePublishVolume should only update the contents of the volume. New mount points will not be seen by a running container.
-            
-            This is a beta feature and only available when the CSIServiceAccountToken feature is enabled.
-        :param storage_capacity: If set to true, storageCapacity indicates that the CSI volume driver wants pod scheduling to consider the storage capacity that the driver deployment will report by creating CSIStorageCapacity objects with capacity information.
-            
-            The check can be enabled immediately when deploying a driver. In that case, provisioning new volumes with late binding will pause until the driver deployment has published some suitable CSIStorageCapacity object.
-            
-            Alternatively, the driver can be deployed with the field unset or false and it can be flipped later when storage capacity information has been published.
-            
-            This field is immutable.
-            
-            This is a beta field and only available when the CSIStorageCapacity feature is enabled. The default is false.
-        :param token_requests: TokenRequests indicates the CSI driver needs pods' service account tokens it is mounting volume for to do necessary authentication. Kubelet will pass the tokens in VolumeContext in the CSI NodePublishVolume calls. The CSI driver should parse and validate the following VolumeContext: "csi.storage.k8s.io/serviceAccount.tokens": {
-              "<audience>": {
-                "token": <token>,
-                "expirationTimestamp": <expiration timestamp in RFC3339>,
-              },
-              ...
-            }
-            
-            Note: Audience in each TokenRequest should be different and at most one token is empty string. To receive a new token after expiry, RequiresRepublish can be used to trigger NodePublishVolume periodically.
-            
-            This is a beta feature and only available when the CSIServiceAccountToken feature is enabled.
-        :param volume_lifecycle_modes: VolumeLifecycleModes defines what kind of volumes this CSI volume driver supports. The default if the list is empty is "Persistent", which is the usage defined by the CSI specification and implemented in Kubernetes via the usual PV/PVC mechanism. The other mode is "Ephemeral". In this mode, volumes are defined inline inside the pod spec with CSIVolumeSource and their lifecycle is tied to the lifecycle of that pod. A driver has to be aware of this because it is only going to get a NodePublishVolume call for such a volume. For more information about implementing this mode, see https://kubernetes-csi.github.io/docs/ephemeral-local-volumes.html A driver can support one or more of these modes and more modes may be added in the future.
-            
-            This field is immutable."""
-    attach_required: _Input[bool | None]
-    """attachRequired indicates this CSI volume driver requires an attach operation (because it implements the CSI ControllerPublishVolume() method), and that the Kubernetes attach detach controller should call the attach volume interface which checks the volumeattachment status and waits until the volume is attached before proceeding to mounting. The CSI external-attacher coordinates with CSI volume driver and updates the volumeattachment status when the attach operation is complete. If the CSIDriverRegistry feature gate is enabled and the value is specified to false, the attach operation will be skipped. Otherwise the attach operation will be called.
-
-    This field is immutable."""
-    fs_group_policy: _Input[str | None]
-    """Defines if the underlying volume supports changing ownership and permission of the volume before being mounted. Refer to the specific FSGroupPolicy values for additional details. This field is alpha-level, and is only honored by servers that enable the CSIVolumeFSGroupPolicy feature gate.
-
-    This field is immutable."""
-    pod_info_on_mount: _Input[bool | None]
-    """If set to true, podInfoOnMount indicates this CSI volume driver requires additional pod information (like podName, podUID, etc.) during mount operations. If set to false, pod information will not be passed on mount. Default is false. The CSI driver specifies podInfoOnMount as part of driver deployment. If true, Kubelet will pass pod information as VolumeContext in the CSI NodePublishVolume() calls. The CSI driver is responsible for parsing and validating the information passed in as VolumeContext. The following VolumeConext will be passed if podInfoOnMount is set to true. This list might grow, but the prefix will be used. "csi.storage.k8s.io/pod.name": pod.Name "csi.storage.k8s.io/pod.namespace": pod.Namespace "csi.storage.k8s.io/pod.uid": string(pod.UID) "csi.storage.k8s.io/ephemeral": "true" if the volume is an ephemeral inline volume
-                                    defined by a CSIVolumeSource, otherwise "false"
-
-    "csi.storage.k8s.io/ephemeral" is a new feature in Kubernetes 1.16. It is only required for drivers which support both the "Persistent" and "Ephemeral" VolumeLifecycleMode. Other drivers can leave pod info disabled and/or ignore this field. As Kubernetes 1.15 doesn't support this field, drivers can only support one mode when deployed on such a cluster and the deployment determines which mode that is, for example via a command line parameter of the driver.
-
-    This field is immutable."""
-    requires_republish: _Input[bool | None]
-    """RequiresRepublish indicates the CSI driver wants `NodePublishVolume` being periodically called to reflect any possible change in the mounted volume. This field defaults to false.
-
-    Note: After a successful initial NodePublishVolume call, subsequent calls to NodePublishVolume should only update the contents of the volume. New mount points will not be seen by a running container.
-
-    This is a beta feature and only available when the CSIServiceAccountToken feature is enabled."""
-    storage_capacity: _Input[bool | None]
-    """If set to true, storageCapacity indicates that the CSI volume driver wants pod scheduling to consider the storage capacity that the driver deployment will report by creating CSIStorageCapacity objects with capacity information.
-
-    The check can be enabled immediately when deploying a driver. In that case, provisioning new volumes with late binding will pause until the driver deployment has published some suitable CSIStorageCapacity object.
-
-    Alternatively, the driver can be deployed with the field unset or false and it can be flipped later when storage capacity information has been published.
-
-    This field is immutable.
-
-    This is a beta field and only available when the CSIStorageCapacity feature is enabled. The default is false."""
-    token_requests: _InputList[_InputObject[TokenRequestPatchArgsDict, TokenRequestPatchArgs | TokenRequestArgs]] | None
-    """TokenRequests indicates the CSI driver needs pods' service account tokens it is mounting volume for to do necessary authentication. Kubelet will pass the tokens in VolumeContext in the CSI NodePublishVolume calls. The CSI driver should parse and validate the following VolumeContext: "csi.storage.k8s.io/serviceAccount.tokens": {
-      "<audience>": {
-        "token": <token>,
-        "expirationTimestamp": <expiration timestamp in RFC3339>,
-      },
-      ...
-    }
-
-    Note: Audience in each TokenRequest should be different and at most one token is empty string. To receive a new token after expiry, RequiresRepublish can be used to trigger NodePublishVolume periodically.
-
-    This is a beta feature and only available when the CSIServiceAccountToken feature is enabled."""
-    volume_lifecycle_modes: _Input[_Sequence[_Input[str]] | None]
-    """VolumeLifecycleModes defines what kind of volumes this CSI volume driver supports. The default if the list is empty is "Persistent", which is the usage defined by the CSI specification and implemented in Kubernetes via the usual PV/PVC mechanism. The other mode is "Ephemeral". In this mode, volumes are defined inline inside the pod spec with CSIVolumeSource and their lifecycle is tied to the lifecycle of that pod. A driver has to be aware of this because it is only going to get a NodePublishVolume call for such a volume. For more information about implementing this mode, see https://kubernetes-csi.github.io/docs/ephemeral-local-volumes.html A driver can support one or more of these modes and more modes may be added in the future.
-
-    This field is immutable."""
-
-class CSIDriverSpecPatchArgsDict(_TypedDict, total=False):
-    """CSIDriverSpec is the specification of a CSIDriver."""
-    attach_required: _Input[bool | None]
-    """attachRequired indicates this CSI volume driver requires an attach operation (because it implements the CSI ControllerPublishVolume() method), and that the Kubernetes attach detach controller should call the attach volume interface which checks the volumeattachment status and waits until the volume is attached before proceeding to mounting. The CSI external-attacher coordinates with CSI volume driver and updates the volumeattachment status when the attach operation is complete. If the CSIDriverRegistry feature gate is enabled and the value is specified to false, the attach operation will be skipped. Otherwise the attach operation will be called.
-
-    This field is immutable."""
-    fs_group_policy: _Input[str | None]
-    """Defines if the underlying volume supports changing ownership and permission of the volume before being mounted. Refer to the specific FSGroupPolicy values for additional details. This field is alpha-level, and is only honored by servers that enable the CSIVolumeFSGroupPolicy feature gate.
-
-    This field is immutable."""
-    pod_info_on_mount: _Input[bool | None]
-    """If set to true, podInfoOnMount indicates this CSI volume driver requires additional pod information (like podName, podUID, etc.) during mount operations. If set to false, pod information will not be passed on mount. Default is false. The CSI driver specifies podInfoOnMount as part of driver deployment. If true, Kubelet will pass pod information as VolumeContext in the CSI NodePublishVolume() calls. The CSI driver is responsible for parsing and validating the information passed in as VolumeContext. The following VolumeConext will be passed if podInfoOnMount is set to true. This list might grow, but the prefix will be used. "csi.storage.k8s.io/pod.name": pod.Name "csi.storage.k8s.io/pod.namespace": pod.Namespace "csi.storage.k8s.io/pod.uid": string(pod.UID) "csi.storage.k8s.io/ephemeral": "true" if the volume is an ephemeral inline volume
-                                    defined by a CSIVolumeSource, otherwise "false"
-
-    "csi.storage.k8s.io/ephemeral" is a new feature in Kubernetes 1.16. It is only required for drivers which support both the "Persistent" and "Ephemeral" VolumeLifecycleMode. Other drivers can leave pod info disabled and/or ignore this field. As Kubernetes 1.15 doesn't support this field, drivers can only support one mode when deployed on such a cluster and the deployment determines which mode that is, for example via a command line parameter of the driver.
-
-    This field is immutable."""
-    requires_republish: _Input[bool | None]
-    """RequiresRepublish indicates the CSI driver wants `NodePublishVolume` being periodically called to reflect any possible change in the mounted volume. This field defaults to false.
-
-    Note: After a successful initial NodePublishVolume call, subsequent calls to NodePublishVolume should only update the contents of the volume. New mount points will not be seen by a running container.
-
-    This is a beta feature and only available when the CSIServiceAccountToken feature is enabled."""
-    storage_capacity: _Input[bool | None]
-    """If set to true, storageCapacity indicates that the CSI volume driver wants pod scheduling to consider the storage capacity that the driver deployment will report by creating CSIStorageCapacity objects with capacity information.
-
-    The check can be enabled immediately when deploying a driver. In that case, provisioning new volumes with late binding will pause until the driver deployment has published some suitable CSIStorageCapacity object.
-
-    Alternatively, the driver can be deployed with the field unset or false and it can be flipped later when storage capacity information has been published.
-
-    This field is immutable.
-
-    This is a beta field and only available when the CSIStorageCapacity feature is enabled. The default is false."""
-    token_requests: _InputList[_InputObject[TokenRequestPatchArgsDict, TokenRequestPatchArgs | TokenRequestArgs]] | None
-    """TokenRequests indicates the CSI driver needs pods' service account tokens it is mounting volume for to do necessary authentication. Kubelet will pass the tokens in VolumeContext in the CSI NodePublishVolume calls. The CSI driver should parse and validate the following VolumeContext: "csi.storage.k8s.io/serviceAccount.tokens": {
-      "<audience>": {
-        "token": <token>,
-        "expirationTimestamp": <expiration timestamp in RFC3339>,
-      },
-      ...
-    }
-
-    Note: Audience in each TokenRequest should be different and at most one token is empty string. To receive a new token after expiry, RequiresRepublish can be used to trigger NodePublishVolume periodically.
-
-    This is a beta feature and only available when the CSIServiceAccountToken feature is enabled."""
-    volume_lifecycle_modes: _Input[_Sequence[_Input[str]] | None]
-    """VolumeLifecycleModes defines what kind of volumes this CSI volume driver supports. The default if the list is empty is "Persistent", which is the usage defined by the CSI specification and implemented in Kubernetes via the usual PV/PVC mechanism. The other mode is "Ephemeral". In this mode, volumes are defined inline inside the pod spec with CSIVolumeSource and their lifecycle is tied to the lifecycle of that pod. A driver has to be aware of this because it is only going to get a NodePublishVolume call for such a volume. For more information about implementing this mode, see https://kubernetes-csi.github.io/docs/ephemeral-local-volumes.html A driver can support one or more of these modes and more modes may be added in the future.
-
-    This field is immutable."""
-
-class CSINodeArgs(_Args):
-    """DEPRECATED - This group version of CSINode is deprecated by storage/v1/CSINode. See the release notes for more information. CSINode holds information about all CSI drivers installed on a node. CSI drivers do not need to create the CSINode object directly. As long as they use the node-driver-registrar sidecar container, the kubelet will automatically populate the CSINode object for the CSI driver as part of kubelet plugin registration. CSINode has the same name as a node. If the object is missing, it means either there are no CSI Drivers available on the node, or the Kubelet version is low enough that it doesn't create this object. CSINode has an OwnerReference that points to the corresponding node object."""
-    def __init__(self, *, spec: _InputObject[CSINodeSpecArgsDict, CSINodeSpecArgs], api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['CSINode', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
-        """DEPRECATED - This group version of CSINode is deprecated by storage/v1/CSINode. See the release notes for more information. CSINode holds information about all CSI drivers installed on a node. CSI drivers do not need to create the CSINode object directly. As long as they use the node-driver-registrar sidecar container, the kubelet will automatically populate the CSINode object for the CSI driver as part of kubelet plugin registration. CSINode has the same name as a node. If the object is missing, it means either there are no CSI Drivers available on the node, or the Kubelet version is low enough that it doesn't create this object. CSINode has an OwnerReference that points to the corresponding node object.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: metadata.name must be the Kubernetes node name.
-        :param spec: spec is the specification of CSINode"""
-    spec: _InputObject[CSINodeSpecArgsDict, CSINodeSpecArgs]
-    """spec is the specification of CSINode"""
-    api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['CSINode', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata.name must be the Kubernetes node name."""
-
-class CSINodeArgsDict(_TypedDict, total=False):
-    """DEPRECATED - This group version of CSINode is deprecated by storage/v1/CSINode. See the release notes for more information. CSINode holds information about all CSI drivers installed on a node. CSI drivers do not need to create the CSINode object directly. As long as they use the node-driver-registrar sidecar container, the kubelet will automatically populate the CSINode object for the CSI driver as part of kubelet plugin registration. CSINode has the same name as a node. If the object is missing, it means either there are no CSI Drivers available on the node, or the Kubelet version is low enough that it doesn't create this object. CSINode has an OwnerReference that points to the corresponding node object."""
-    spec: _Required[_InputObject[CSINodeSpecArgsDict, CSINodeSpecArgs]]
-    """spec is the specification of CSINode"""
-    api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['CSINode', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """metadata.name must be the Kubernetes node name."""
-
-class CSINodeDriverArgs(_Args):
-    """CSINodeDriver holds information about the specification of one CSI driver installed on a node"""
-    def __init__(self, *, name: _Input[str], node_id: _Input[str], allocatable: _InputObject[VolumeNodeResourcesArgsDict, VolumeNodeResourcesArgs] | None = None, topology_keys: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """CSINodeDriver holds information about the specification of one CSI driver installed on a node
-
-        :param allocatable: allocatable represents the volume resources of a node that are available for scheduling.
-        :param name: This is the name of the CSI driver that this object refers to. This MUST be the same name returned by the CSI GetPluginName() call for that driver.
-        :param node_id: nodeID of the node from the driver point of view. This field enables Kubernetes to communicate with storage systems that do not share the same nomenclature for nodes. For example, Kubernetes may refer to a given node as "node1", but the storage system may refer to the same node as "nodeA". When Kubernetes issues a command to the storage system to attach a volume to a specific node, it can use this field to refer to the node name using the ID that the storage system will understand, e.g. "nodeA" instead of "node1". This field is required.
-        :param topology_keys: topologyKeys is the list of keys supported by the driver. When a driver is initialized on a cluster, it provides a set of topology keys that it understands (e.g. "company.com/zone", "company.com/region"). When a driver is initialized on a node, it provides the same topology keys along with values. Kubelet will expose these topology keys as labels on its own node object. When Kubernetes does topology aware provisioning, it can use this list to determine which labels it should retrieve from the node object and pass back to the driver. It is possible for different nodes to use different topology keys. This can be empty if driver does not support topology."""
-    name: _Input[str]
-    """This is the name of the CSI driver that this object refers to. This MUST be the same name returned by the CSI GetPluginName() call for that driver."""
-    node_id: _Input[str]
-    """nodeID of the node from the driver point of view. This field enables Kubernetes to communicate with storage systems that do not share the same nomenclature for nodes. For example, Kubernetes may refer to a given node as "node1", but the storage system may refer to the same node as "nodeA". When Kubernetes issues a command to the storage system to attach a volume to a specific node, it can use this field to refer to the node name using the ID that the storage system will understand, e.g. "nodeA" instead of "node1". This field is required."""
-    allocatable: _InputObject[VolumeNodeResourcesArgsDict, VolumeNodeResourcesArgs] | None
-    """allocatable represents the volume resources of a node that are available for scheduling."""
-    topology_keys: _Input[_Sequence[_Input[str]] | None]
-    """topologyKeys is the list of keys supported by the driver. When a driver is initialized on a cluster, it provides a set of topology keys that it understands (e.g. "company.com/zone", "company.com/region"). When a driver is initialized on a node, it provides the same topology keys along with values. Kubelet will expose these topology keys as labels on its own node object. When Kubernetes does topology aware provisioning, it can use this list to determine which labels it should retrieve from the node object and pass back to the driver. It is possible for different nodes to use different topology keys. This can be empty if driver does not support topology."""
-
-class CSINodeDriverArgsDict(_TypedDict, total=False):
-    """CSINodeDriver holds information about the specification of one CSI driver installed on a node"""
-    name: _Required[_Input[str]]
-    """This is the name of the CSI driver that this object refers to. This MUST be the same name returned by the CSI GetPluginName() call for that driver."""
-    node_id: _Required[_Input[str]]
-    """nodeID of the node from the driver point of view. This field enables Kubernetes to communicate with storage systems that do not share the same nomenclature for nodes. For example, Kubernetes may refer to a given node as "node1", but the storage system may refer to the same node as "nodeA". When Kubernetes issues a command to the storage system to attach a volume to a specific node, it can use this field to refer to the node name using the ID that the storage system will understand, e.g. "nodeA" instead of "node1". This field is required."""
-    allocatable: _InputObject[VolumeNodeResourcesArgsDict, VolumeNodeResourcesArgs] | None
-    """allocatable represents the volume resources of a node that are available for scheduling."""
-    topology_keys: _Input[_Sequence[_Input[str]] | None]
-    """topologyKeys is the list of keys supported by the driver. When a driver is initialized on a cluster, it provides a set of topology keys that it understands (e.g. "company.com/zone", "company.com/region"). When a driver is initialized on a node, it provides the same topology keys along with values. Kubelet will expose these topology keys as labels on its own node object. When Kubernetes does topology aware provisioning, it can use this list to determine which labels it should retrieve from the node object and pass back to the driver. It is possible for different nodes to use different topology keys. This can be empty if driver does not support topology."""
-
-class CSINodeDriverPatchArgs(_Args):
-    """CSINodeDriver holds information about the specification of one CSI driver installed on a node"""
-    def __init__(self, *, allocatable: _InputObject[VolumeNodeResourcesPatchArgsDict, VolumeNodeResourcesPatchArgs | VolumeNodeResourcesArgs] | None = None, name: _Input[str | None] = None, node_id: _Input[str | None] = None, topology_keys: _Input[_Sequence[_Input[str]] | None] = None) -> None:
-        """CSINodeDriver holds information about the specification of one CSI driver installed on a node
-
-        :param allocatable: allocatable represents the volume resources of a node that are available for scheduling.
-        :param name: This is the name of the CSI driver that this object refers to. This MUST be the same name returned by the CSI GetPluginName() call for that driver.
-        :param node_id: nodeID of the node from the driver point of view. This field enables Kubernetes to communicate with storage systems that do not share the same nomenclature for nodes. For example, Kubernetes may refer to a given node as "node1", but the storage system may refer to the same node as "nodeA". When Kubernetes issues a command to the storage system to attach a volume to a specific node, it can use this field to refer to the node name using the ID that the storage system will understand, e.g. "nodeA" instead of "node1". This field is required.
-        :param topology_keys: topologyKeys is the list of keys supported by the driver. When a driver is initialized on a cluster, it provides a set of topology keys that it understands (e.g. "company.com/zone", "company.com/region"). When a driver is initialized on a node, it provides the same topology keys along with values. Kubelet will expose these topology keys as labels on its own node object. When Kubernetes does topology aware provisioning, it can use this list to determine which labels it should retrieve from the node object and pass back to the driver. It is possible for different nodes to use different topology keys. This can be empty if driver does not support topology."""
-    allocatable: _InputObject[VolumeNodeResourcesPatchArgsDict, VolumeNodeResourcesPatchArgs | VolumeNodeResourcesArgs] | None
-    """allocatable represents the volume resources of a node that are available for scheduling."""
-    name: _Input[str | None]
-    """This is the name of the CSI driver that this object refers to. This MUST be the same name returned by the CSI GetPluginName() call for that driver."""
-    node_id: _Input[str | None]
-    """nodeID of the node from the driver point of view. This field enables Kubernetes to communicate with storage systems that do not share the same nomenclature for nodes. For example, Kubernetes may refer to a given node as "node1", but the storage system may refer to the same node as "nodeA". When Kubernetes issues a command to the storage system to attach a volume to a specific node, it can use this field to refer to the node name using the ID that the storage system will understand, e.g. "nodeA" instead of "node1". This field is required."""
-    topology_keys: _Input[_Sequence[_Input[str]] | None]
-    """topologyKeys is the list of keys supported by the driver. When a driver is initialized on a cluster, it provides a set of topology keys that it understands (e.g. "company.com/zone", "company.com/region"). When a driver is initialized on a node, it provides the same topology keys along with values. Kubelet will expose these topology keys as labels on its own node object. When Kubernetes does topology aware provisioning, it can use this list to determine which labels it should retrieve from the node object and pass back to the driver. It is possible for different nodes to use different topology keys. This can be empty if driver does not support topology."""
-
-class CSINodeDriverPatchArgsDict(_TypedDict, total=False):
-    """CSINodeDriver holds information about the specification of one CSI driver installed on a node"""
-    allocatable: _InputObject[VolumeNodeResourcesPatchArgsDict, VolumeNodeResourcesPatchArgs | VolumeNodeResourcesArgs] | None
-    """allocatable represents the volume resources of a node that are available for scheduling."""
-    name: _Input[str | None]
-    """This is the name of the CSI driver that this object refers to. This MUST be the same name returned by the CSI GetPluginName() call for that driver."""
-    node_id: _Input[str | None]
-    """nodeID of the node from the driver point of view. This field enables Kubernetes to communicate with storage systems that do not share the same nomenclature for nodes. For example, Kubernetes may refer to a given node as "node1", but the storage system may refer to the same node as "nodeA". When Kubernetes issues a command to the storage system to attach a volume to a specific node, it can use this field to refer to the node name using the ID that the storage system will understand, e.g. "nodeA" instead of "node1". This field is required."""
-    topology_keys: _Input[_Sequence[_Input[str]] | None]
-    """topologyKeys is the list of keys supported by the driver. When a driver is initialized on a cluster, it provides a set of topology keys that it understands (e.g. "company.com/zone", "company.com/region"). When a driver is initialized on a node, it provides the same topology keys along with values. Kubelet will expose these topology keys as labels on its own node object. When Kubernetes does topology aware provisioning, it can use this list to determine which labels it should retrieve from the node object and pass back to the driver. It is possible for different nodes to use different topology keys. This can be empty if driver does not support topology."""
-
-class CSINodeSpecArgs(_Args):
-    """CSINodeSpec holds information about the specification of all CSI drivers installed on a node"""
-    def __init__(self, *, drivers: _InputList[_InputObject[CSINodeDriverArgsDict, CSINodeDriverArgs]]) -> None:
-        """CSINodeSpec holds information about the specification of all CSI drivers installed on a node
-
-        :param drivers: drivers is a list of information of all CSI Drivers existing on a node. If all drivers in the list are uninstalled, this can become empty."""
-    drivers: _InputList[_InputObject[CSINodeDriverArgsDict, CSINodeDriverArgs]]
-    """drivers is a list of information of all CSI Drivers existing on a node. If all drivers in the list are uninstalled, this can become empty."""
-
-class CSINodeSpecArgsDict(_TypedDict, total=False):
-    """CSINodeSpec holds information about the specification of all CSI drivers installed on a node"""
-    drivers: _Required[_InputList[_InputObject[CSINodeDriverArgsDict, CSINodeDriverArgs]]]
-    """drivers is a list of information of all CSI Drivers existing on a node. If all drivers in the list are uninstalled, this can become empty."""
-
-class CSINodeSpecPatchArgs(_Args):
-    """CSINodeSpec holds information about the specification of all CSI drivers installed on a node"""
-    def __init__(self, *, drivers: _InputList[_InputObject[CSINodeDriverPatchArgsDict, CSINodeDriverPatchArgs | CSINodeDriverArgs]] | None = None) -> None:
-        """CSINodeSpec holds information about the specification of all CSI drivers installed on a node
-
-        :param drivers: drivers is a list of information of all CSI Drivers existing on a node. If all drivers in the list are uninstalled, this can become empty."""
-    drivers: _InputList[_InputObject[CSINodeDriverPatchArgsDict, CSINodeDriverPatchArgs | CSINodeDriverArgs]] | None
-    """drivers is a list of information of all CSI Drivers existing on a node. If all drivers in the list are uninstalled, this can become empty."""
-
-class CSINodeSpecPatchArgsDict(_TypedDict, total=False):
-    """CSINodeSpec holds information about the specification of all CSI drivers installed on a node"""
-    drivers: _InputList[_InputObject[CSINodeDriverPatchArgsDict, CSINodeDriverPatchArgs | CSINodeDriverArgs]] | None
-    """drivers is a list of information of all CSI Drivers existing on a node. If all drivers in the list are uninstalled, this can become empty."""
-
-class CSIStorageCapacityArgs(_Args):
-    """CSIStorageCapacity stores the result of one CSI GetCapacity call. For a given StorageClass, this describes the available capacity in a particular topology segment.  This can be used when considering where to instantiate new PersistentVolumes.
-
-    For example this can express things like: - StorageClass "standard" has "1234 GiB" available in "topology.kubernetes.io/zone=us-east1" - StorageClass "localssd" has "10 GiB" available in "kubernetes.io/hostname=knode-abc123"
-
-    The following three cases all imply that no capacity is available for a certain combination: - no object exists with suitable topology and storage class name - such an object exists, but the capacity is unset - such an object exists, but the capacity is zero
-
-    The producer of these objects can decide which approach is more suitable.
-
-    They are consumed by the kube-scheduler when a CSI driver opts into capacity-aware scheduling with CSIDriverSpec.StorageCapacity. The scheduler compares the MaximumVolumeSize against the requested size of pending volumes to filter out unsuitable nodes. If MaximumVolumeSize is unset, it falls back to a comparison against the less precise Capacity. If that is also unset, the scheduler assumes that capacity is insufficient and tries some other node."""
-    def __init__(self, *, storage_class_name: _Input[str], api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, capacity: _Input[str | float | None] = None, kind: _Input[_Literal['CSIStorageCapacity', None]] = None, maximum_volume_size: _Input[str | float | None] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, node_topology: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None = None) -> None:
-        """CSIStorageCapacity stores the result of one CSI GetCapacity call. For a given StorageClass, this describes the available capacity in a particular topology segment.  This can be used when considering where to instantiate new PersistentVolumes.
-
-        For example this can express things like: - StorageClass "standard" has "1234 GiB" available in "topology.kubernetes.io/zone=us-east1" - StorageClass "localssd" has "10 GiB" available in "kubernetes.io/hostname=knode-abc123"
-
-        The following three cases all imply that no capacity is available for a certain combination: - no object exists with suitable topology and storage class name - such an object exists, but the capacity is unset - such an object exists, but the capacity is zero
-
-        The producer of these objects can decide which approach is more suitable.
-
-        They are consumed by the kube-scheduler when a CSI driver opts into capacity-aware scheduling with CSIDriverSpec.StorageCapacity. The scheduler compares the MaximumVolumeSize against the requested size of pending volumes to filter out unsuitable nodes. If MaximumVolumeSize is unset, it falls back to a comparison against the less precise Capacity. If that is also unset, the scheduler assumes that capacity is insufficient and tries some other node.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param capacity: Capacity is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
-            
-            The semantic is currently (CSI spec 1.2) defined as: The available capacity, in bytes, of the storage that can be used to provision volumes. If not set, that information is currently unavailable.
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param maximum_volume_size: MaximumVolumeSize is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
-            
-            This is defined since CSI spec 1.4.0 as the largest size that may be used in a CreateVolumeRequest.capacity_range.required_bytes field to create a volume with the same parameters as those in GetCapacityRequest. The corresponding value in the Kubernetes API is ResourceRequirements.Requests in a volume claim.
-        :param metadata: Standard object's metadata. The name has no particular meaning. It must be be a DNS subdomain (dots allowed, 253 characters). To ensure that there are no conflicts with other CSI drivers on the cluster, the recommendation is to use csisc-<uuid>, a generated name, or a reverse-domain name which ends with the unique CSI driver name.
-            
-            Objects are namespaced.
-            
-            More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param node_topology: NodeTopology defines which nodes have access to the storage for which capacity was reported. If not set, the storage is not accessible from any node in the cluster. If empty, the storage is accessible from all nodes. This field is immutable.
-        :param storage_class_name: The name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable."""
-    storage_class_name: _Input[str]
-    """The name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable."""
-    api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    capacity: _Input[str | float | None]
-    """Capacity is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
-
-    The semantic is currently (CSI spec 1.2) defined as: The available capacity, in bytes, of the storage that can be used to provision volumes. If not set, that information is currently unavailable."""
-    kind: _Input[_Literal['CSIStorageCapacity', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    maximum_volume_size: _Input[str | float | None]
-    """MaximumVolumeSize is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
-
-    This is defined since CSI spec 1.4.0 as the largest size that may be used in a CreateVolumeRequest.capacity_range.required_bytes field to create a volume with the same parameters as those in GetCapacityRequest. The corresponding value in the Kubernetes API is ResourceRequirements.Requests in a volume claim."""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. The name has no particular meaning. It must be be a DNS subdomain (dots allowed, 253 characters). To ensure that there are no conflicts with other CSI drivers on the cluster, the recommendation is to use csisc-<uuid>, a generated name, or a reverse-domain name which ends with the unique CSI driver name.
-
-    Objects are namespaced.
-
-    More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    node_topology: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
-    """NodeTopology defines which nodes have access to the storage for which capacity was reported. If not set, the storage is not accessible from any node in the cluster. If empty, the storage is accessible from all nodes. This field is immutable."""
-
-class CSIStorageCapacityArgsDict(_TypedDict, total=False):
-    """CSIStorageCapacity stores the result of one CSI GetCapacity call. For a given StorageClass, this describes the available capacity in a particular topology segment.  This can be used when considering where to instantiate new PersistentVolumes.
-
-    For example this can express things like: - StorageClass "standard" has "1234 GiB" available in "topology.kubernetes.io/zone=us-east1" - StorageClass "localssd" has "10 GiB" available in "kubernetes.io/hostname=knode-abc123"
-
-    The following three cases all imply that no capacity is available for a certain combination: - no object exists with suitable topology and storage class name - such an object exists, but the capacity is unset - such an object exists, but the capacity is zero
-
-    The producer of these objects can decide which approach is more suitable.
-
-    They are consumed by the kube-scheduler when a CSI driver opts into capacity-aware scheduling with CSIDriverSpec.StorageCapacity. The scheduler compares the MaximumVolumeSize against the requested size of pending volumes to filter out unsuitable nodes. If MaximumVolumeSize is unset, it falls back to a comparison against the less precise Capacity. If that is also unset, the scheduler assumes that capacity is insufficient and tries some other node."""
-    storage_class_name: _Required[_Input[str]]
-    """The name of the StorageClass that the reported capacity applies to. It must meet the same requirements as the name of a StorageClass object (non-empty, DNS subdomain). If that object no longer exists, the CSIStorageCapacity object is obsolete and should be removed by its creator. This field is immutable."""
-    api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    capacity: _Input[str | float | None]
-    """Capacity is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
-
-    The semantic is currently (CSI spec 1.2) defined as: The available capacity, in bytes, of the storage that can be used to provision volumes. If not set, that information is currently unavailable."""
-    kind: _Input[_Literal['CSIStorageCapacity', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    maximum_volume_size: _Input[str | float | None]
-    """MaximumVolumeSize is the value reported by the CSI driver in its GetCapacityResponse for a GetCapacityRequest with topology and parameters that match the previous fields.
-
-    This is defined since CSI spec 1.4.0 as the largest size that may be used in a CreateVolumeRequest.capacity_range.required_bytes field to create a volume with the same parameters as those in GetCapacityRequest. The corresponding value in the Kubernetes API is ResourceRequirements.Requests in a volume claim."""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. The name has no particular meaning. It must be be a DNS subdomain (dots allowed, 253 characters). To ensure that there are no conflicts with other CSI drivers on the cluster, the recommendation is to use csisc-<uuid>, a generated name, or a reverse-domain name which ends with the unique CSI driver name.
-
-    Objects are namespaced.
-
-    More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    node_topology: _InputObject[_Meta_V1.LabelSelectorArgsDict, _Meta_V1.LabelSelectorArgs] | None
-    """NodeTopology defines which nodes have access to the storage for which capacity was reported. If not set, the storage is not accessible from any node in the cluster. If empty, the storage is accessible from all nodes. This field is immutable."""
-
-class StorageClassArgs(_Args):
-    """StorageClass describes the parameters for a class of storage for which PersistentVolumes can be dynamically provisioned.
-
-    StorageClasses are non-namespaced; the name of the storage class according to etcd is in ObjectMeta.Name."""
-    def __init__(self, *, provisioner: _Input[str], allow_volume_expansion: _Input[bool | None] = None, allowed_topologies: _InputList[_InputObject[_Core_V1.TopologySelectorTermArgsDict, _Core_V1.TopologySelectorTermArgs]] | None = None, api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['StorageClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, mount_options: _Input[_Sequence[_Input[str]] | None] = None, parameters: _Input[_Mapping[str, _Input[str]] | None] = None, reclaim_policy: _Input[_Literal['Delete', 'Recycle', 'Retain'] | str | None] = None, volume_binding_mode: _Input[_Literal['Immediate', 'WaitForFirstConsumer'] | str | None] = None) -> None:
-        """StorageClass describes the parameters for a class of storage for which PersistentVolumes can be dynamically provisioned.
-
-        StorageClasses are non-namespaced; the name of the storage class according to etcd is in ObjectMeta.Name.
-
-        :param allow_volume_expansion: AllowVolumeExpansion shows whether the storage class allow volume expand
-        :param allowed_topologies: Restrict the node topologies where volumes can be dynamically provisioned. Each volume plugin defines its own supported topology specifications. An empty TopologySelectorTerm list means there is no topology restriction. This field is only honored by servers that enable the VolumeScheduling feature.
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param mount_options: Dynamically provisioned PersistentVolumes of this storage class are created with these mountOptions, e.g. ["ro", "soft"]. Not validated - mount of the PVs will simply fail if one is invalid.
-        :param parameters: Parameters holds the parameters for the provisioner that should create volumes of this storage class.
-        :param provisioner: Provisioner indicates the type of the provisioner.
-        :param reclaim_policy: Dynamically provisioned PersistentVolumes of this storage class are created with this reclaimPolicy. Defaults to Delete.
-        :param volume_binding_mode: VolumeBindingMode indicates how PersistentVolumeClaims should be provisioned and bound.  When unset, VolumeBindingImmediate is used. This field is only honored by servers that enable the VolumeScheduling feature."""
-    provisioner: _Input[str]
-    """Provisioner indicates the type of the provisioner."""
-    allow_volume_expansion: _Input[bool | None]
-    """AllowVolumeExpansion shows whether the storage class allow volume expand"""
-    allowed_topologies: _InputList[_InputObject[_Core_V1.TopologySelectorTermArgsDict, _Core_V1.TopologySelectorTermArgs]] | None
-    """Restrict the node topologies where volumes can be dynamically provisioned. Each volume plugin defines its own supported topology specifications. An empty TopologySelectorTerm list means there is no topology restriction. This field is only honored by servers that enable the VolumeScheduling feature."""
-    api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['StorageClass', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    mount_options: _Input[_Sequence[_Input[str]] | None]
-    """Dynamically provisioned PersistentVolumes of this storage class are created with these mountOptions, e.g. ["ro", "soft"]. Not validated - mount of the PVs will simply fail if one is invalid."""
-    parameters: _Input[_Mapping[str, _Input[str]] | None]
-    """Parameters holds the parameters for the provisioner that should create volumes of this storage class."""
-    reclaim_policy: _Input[_Literal['Delete', 'Recycle', 'Retain'] | str | None]
-    """Dynamically provisioned PersistentVolumes of this storage class are created with this reclaimPolicy. Defaults to Delete."""
-    volume_binding_mode: _Input[_Literal['Immediate', 'WaitForFirstConsumer'] | str | None]
-    """VolumeBindingMode indicates how PersistentVolumeClaims should be provisioned and bound.  When unset, VolumeBindingImmediate is used. This field is only honored by servers that enable the VolumeScheduling feature."""
-
-class StorageClassArgsDict(_TypedDict, total=False):
-    """StorageClass describes the parameters for a class of storage for which PersistentVolumes can be dynamically provisioned.
-
-    StorageClasses are non-namespaced; the name of the storage class according to etcd is in ObjectMeta.Name."""
-    provisioner: _Required[_Input[str]]
-    """Provisioner indicates the type of the provisioner."""
-    allow_volume_expansion: _Input[bool | None]
-    """AllowVolumeExpansion shows whether the storage class allow volume expand"""
-    allowed_topologies: _InputList[_InputObject[_Core_V1.TopologySelectorTermArgsDict, _Core_V1.TopologySelectorTermArgs]] | None
-    """Restrict the node topologies where volumes can be dynamically provisioned. Each volume plugin defines its own supported topology specifications. An empty TopologySelectorTerm list means there is no topology restriction. This field is only honored by servers that enable the VolumeScheduling feature."""
-    api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['StorageClass', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    mount_options: _Input[_Sequence[_Input[str]] | None]
-    """Dynamically provisioned PersistentVolumes of this storage class are created with these mountOptions, e.g. ["ro", "soft"]. Not validated - mount of the PVs will simply fail if one is invalid."""
-    parameters: _Input[_Mapping[str, _Input[str]] | None]
-    """Parameters holds the parameters for the provisioner that should create volumes of this storage class."""
-    reclaim_policy: _Input[_Literal['Delete', 'Recycle', 'Retain'] | str | None]
-    """Dynamically provisioned PersistentVolumes of this storage class are created with this reclaimPolicy. Defaults to Delete."""
-    volume_binding_mode: _Input[_Literal['Immediate', 'WaitForFirstConsumer'] | str | None]
-    """VolumeBindingMode indicates how PersistentVolumeClaims should be provisioned and bound.  When unset, VolumeBindingImmediate is used. This field is only honored by servers that enable the VolumeScheduling feature."""
-
-class TokenRequestArgs(_Args):
-    """TokenRequest contains parameters of a service account token."""
-    def __init__(self, *, audience: _Input[str], expiration_seconds: _Input[int | None] = None) -> None:
-        """TokenRequest contains parameters of a service account token.
-
-        :param audience: Audience is the intended audience of the token in "TokenRequestSpec". It will default to the audiences of kube apiserver.
-        :param expiration_seconds: ExpirationSeconds is the duration of validity of the token in "TokenRequestSpec". It has the same default value of "ExpirationSeconds" in "TokenRequestSpec\""""
-    audience: _Input[str]
-    """Audience is the intended audience of the token in "TokenRequestSpec". It will default to the audiences of kube apiserver."""
-    expiration_seconds: _Input[int | None]
-    """ExpirationSeconds is the duration of validity of the token in "TokenRequestSpec". It has the same default value of "ExpirationSeconds" in "TokenRequestSpec\""""
-
-class TokenRequestArgsDict(_TypedDict, total=False):
-    """TokenRequest contains parameters of a service account token."""
-    audience: _Required[_Input[str]]
-    """Audience is the intended audience of the token in "TokenRequestSpec". It will default to the audiences of kube apiserver."""
-    expiration_seconds: _Input[int | None]
-    """ExpirationSeconds is the duration of validity of the token in "TokenRequestSpec". It has the same default value of "ExpirationSeconds" in "TokenRequestSpec\""""
-
-class TokenRequestPatchArgs(_Args):
-    """TokenRequest contains parameters of a service account token."""
-    def __init__(self, *, audience: _Input[str | None] = None, expiration_seconds: _Input[int | None] = None) -> None:
-        """TokenRequest contains parameters of a service account token.
-
-        :param audience: Audience is the intended audience of the token in "TokenRequestSpec". It will default to the audiences of kube apiserver.
-        :param expiration_seconds: ExpirationSeconds is the duration of validity of the token in "TokenRequestSpec". It has the same default value of "ExpirationSeconds" in "TokenRequestSpec\""""
-    audience: _Input[str | None]
-    """Audience is the intended audience of the token in "TokenRequestSpec". It will default to the audiences of kube apiserver."""
-    expiration_seconds: _Input[int | None]
-    """ExpirationSeconds is the duration of validity of the token in "TokenRequestSpec". It has the same default value of "ExpirationSeconds" in "TokenRequestSpec\""""
-
-class TokenRequestPatchArgsDict(_TypedDict, total=False):
-    """TokenRequest contains parameters of a service account token."""
-    audience: _Input[str | None]
-    """Audience is the intended audience of the token in "TokenRequestSpec". It will default to the audiences of kube apiserver."""
-    expiration_seconds: _Input[int | None]
-    """ExpirationSeconds is the duration of validity of the token in "TokenRequestSpec". It has the same default value of "ExpirationSeconds" in "TokenRequestSpec\""""
-
-class VolumeAttachmentArgs(_Args):
-    """VolumeAttachment captures the intent to attach or detach the specified volume to/from the specified node.
-
-    VolumeAttachment objects are non-namespaced."""
-    def __init__(self, *, spec: _InputObject[VolumeAttachmentSpecArgsDict, VolumeAttachmentSpecArgs], api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['VolumeAttachment', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, status: _InputObject[VolumeAttachmentStatusArgsDict, VolumeAttachmentStatusArgs] | None = None) -> None:
-        """VolumeAttachment captures the intent to attach or detach the specified volume to/from the specified node.
-
-        VolumeAttachment objects are non-namespaced.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param spec: Specification of the desired attach/detach volume behavior. Populated by the Kubernetes system.
-        :param status: Status of the VolumeAttachment request. Populated by the entity completing the attach or detach operation, i.e. the external-attacher."""
-    spec: _InputObject[VolumeAttachmentSpecArgsDict, VolumeAttachmentSpecArgs]
-    """Specification of the desired attach/detach volume behavior. Populated by the Kubernetes system."""
-    api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['VolumeAttachment', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _InputObject[VolumeAttachmentStatusArgsDict, VolumeAttachmentStatusArgs] | None
-    """Status of the VolumeAttachment request. Populated by the entity completing the attach or detach operation, i.e. the external-attacher."""
-
-class VolumeAttachmentArgsDict(_TypedDict, total=False):
-    """VolumeAttachment captures the intent to attach or detach the specified volume to/from the specified node.
-
-    VolumeAttachment objects are non-namespaced."""
-    spec: _Required[_InputObject[VolumeAttachmentSpecArgsDict, VolumeAttachmentSpecArgs]]
-    """Specification of the desired attach/detach volume behavior. Populated by the Kubernetes system."""
-    api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['VolumeAttachment', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    status: _InputObject[VolumeAttachmentStatusArgsDict, VolumeAttachmentStatusArgs] | None
-    """Status of the VolumeAttachment request. Populated by the entity completing the attach or detach operation, i.e. the external-attacher."""
-
-class VolumeAttachmentSourceArgs(_Args):
-    """VolumeAttachmentSource represents a volume that should be attached. Right now only PersistenVolumes can be attached via external attacher, in future we may allow also inline volumes in pods. Exactly one member can be set."""
-    def __init__(self, *, inline_volume_spec: _InputObject[_Core_V1.PersistentVolumeSpecArgsDict, _Core_V1.PersistentVolumeSpecArgs] | None = None, persistent_volume_name: _Input[str | None] = None) -> None:
-        """VolumeAttachmentSource represents a volume that should be attached. Right now only PersistenVolumes can be attached via external attacher, in future we may allow also inline volumes in pods. Exactly one member can be set.
-
-        :param inline_volume_spec: inlineVolumeSpec contains all the information necessary to attach a persistent volume defined by a pod's inline VolumeSource. This field is populated only for the CSIMigration feature. It contains translated fields from a pod's inline VolumeSource to a PersistentVolumeSpec. This field is beta-level and is only honored by servers that enabled the CSIMigration feature.
-        :param persistent_volume_name: Name of the persistent volume to attach."""
-    inline_volume_spec: _InputObject[_Core_V1.PersistentVolumeSpecArgsDict, _Core_V1.PersistentVolumeSpecArgs] | None
-    """inlineVolumeSpec contains all the information necessary to attach a persistent volume defined by a pod's inline VolumeSource. This field is populated only for the CSIMigration feature. It contains translated fields from a pod's inline VolumeSource to a PersistentVolumeSpec. This field is beta-level and is only honored by servers that enabled the CSIMigration feature."""
-    persistent_volume_name: _Input[str | None]
-    """Name of the persistent volume to attach."""
-
-class VolumeAttachmentSourceArgsDict(_TypedDict, total=False):
-    """VolumeAttachmentSource represents a volume that should be attached. Right now only PersistenVolumes can be attached via external attacher, in future we may allow also inline volumes in pods. Exactly one member can be set."""
-    inline_volume_spec: _InputObject[_Core_V1.PersistentVolumeSpecArgsDict, _Core_V1.PersistentVolumeSpecArgs] | None
-    """inlineVolumeSpec contains all the information necessary to attach a persistent volume defined by a pod's inline VolumeSource. This field is populated only for the CSIMigration feature. It contains translated fields from a pod's inline VolumeSource to a PersistentVolumeSpec. This field is beta-level and is only honored by servers that enabled the CSIMigration feature."""
-    persistent_volume_name: _Input[str | None]
-    """Name of the persistent volume to attach."""
-
-class VolumeAttachmentSourcePatchArgs(_Args):
-    """VolumeAttachmentSource represents a volume that should be attached. Right now only PersistenVolumes can be attached via external attacher, in future we may allow also inline volumes in pods. Exactly one member can be set."""
-    def __init__(self, *, inline_volume_spec: _InputObject[_Core_V1.PersistentVolumeSpecPatchArgsDict, _Core_V1.PersistentVolumeSpecPatchArgs | _Core_V1.PersistentVolumeSpecArgs] | None = None, persistent_volume_name: _Input[str | None] = None) -> None:
-        """VolumeAttachmentSource represents a volume that should be attached. Right now only PersistenVolumes can be attached via external attacher, in future we may allow also inline volumes in pods. Exactly one member can be set.
-
-        :param inline_volume_spec: inlineVolumeSpec contains all the information necessary to attach a persistent volume defined by a pod's inline VolumeSource. This field is populated only for the CSIMigration feature. It contains translated fields from a pod's inline VolumeSource to a PersistentVolumeSpec. This field is beta-level and is only honored by servers that enabled the CSIMigration feature.
-        :param persistent_volume_name: Name of the persistent volume to attach."""
-    inline_volume_spec: _InputObject[_Core_V1.PersistentVolumeSpecPatchArgsDict, _Core_V1.PersistentVolumeSpecPatchArgs | _Core_V1.PersistentVolumeSpecArgs] | None
-    """inlineVolumeSpec contains all the information necessary to attach a persistent volume defined by a pod's inline VolumeSource. This field is populated only for the CSIMigration feature. It contains translated fields from a pod's inline VolumeSource to a PersistentVolumeSpec. This field is beta-level and is only honored by servers that enabled the CSIMigration feature."""
-    persistent_volume_name: _Input[str | None]
-    """Name of the persistent volume to attach."""
-
-class VolumeAttachmentSourcePatchArgsDict(_TypedDict, total=False):
-    """VolumeAttachmentSource represents a volume that should be attached. Right now only PersistenVolumes can be attached via external attacher, in future we may allow also inline volumes in pods. Exactly one member can be set."""
-    inline_volume_spec: _InputObject[_Core_V1.PersistentVolumeSpecPatchArgsDict, _Core_V1.PersistentVolumeSpecPatchArgs | _Core_V1.PersistentVolumeSpecArgs] | None
-    """inlineVolumeSpec contains all the information necessary to attach a persistent volume defined by a pod's inline VolumeSource. This field is populated only for the CSIMigration feature. It contains translated fields from a pod's inline VolumeSource to a PersistentVolumeSpec. This field is beta-level and is only honored by servers that enabled the CSIMigration feature."""
-    persistent_volume_name: _Input[str | None]
-    """Name of the persistent volume to attach."""
-
-class VolumeAttachmentSpecArgs(_Args):
-    """VolumeAttachmentSpec is the specification of a VolumeAttachment request."""
-    def __init__(self, *, attacher: _Input[str], node_name: _Input[str], source: _InputObject[VolumeAttachmentSourceArgsDict, VolumeAttachmentSourceArgs]) -> None:
-        """VolumeAttachmentSpec is the specification of a VolumeAttachment request.
-
-        :param attacher: Attacher indicates the name of the volume driver that MUST handle this request. This is the name returned by GetPluginName().
-        :param node_name: The node that the volume should be attached to.
-        :param source: Source represents the volume that should be attached."""
-    attacher: _Input[str]
-    """Attacher indicates the name of the volume driver that MUST handle this request. This is the name returned by GetPluginName()."""
-    node_name: _Input[str]
-    """The node that the volume should be attached to."""
-    source: _InputObject[VolumeAttachmentSourceArgsDict, VolumeAttachmentSourceArgs]
-    """Source represents the volume that should be attached."""
-
-class VolumeAttachmentSpecArgsDict(_TypedDict, total=False):
-    """VolumeAttachmentSpec is the specification of a VolumeAttachment request."""
-    attacher: _Required[_Input[str]]
-    """Attacher indicates the name of the volume driver that MUST handle this request. This is the name returned by GetPluginName()."""
-    node_name: _Required[_Input[str]]
-    """The node that the volume should be attached to."""
-    source: _Required[_InputObject[VolumeAttachmentSourceArgsDict, VolumeAttachmentSourceArgs]]
-    """Source represents the volume that should be attached."""
-
-class VolumeAttachmentSpecPatchArgs(_Args):
-    """VolumeAttachmentSpec is the specification of a VolumeAttachment request."""
-    def __init__(self, *, attacher: _Input[str | None] = None, node_name: _Input[str | None] = None, source: _InputObject[VolumeAttachmentSourcePatchArgsDict, VolumeAttachmentSourcePatchArgs | VolumeAttachmentSourceArgs] | None = None) -> None:
-        """VolumeAttachmentSpec is the specification of a VolumeAttachment request.
-
-        :param attacher: Attacher indicates the name of the volume driver that MUST handle this request. This is the name returned by GetPluginName().
-        :param node_name: The node that the volume should be attached to.
-        :param source: Source represents the volume that should be attached."""
-    attacher: _Input[str | None]
-    """Attacher indicates the name of the volume driver that MUST handle this request. This is the name returned by GetPluginName()."""
-    node_name: _Input[str | None]
-    """The node that the volume should be attached to."""
-    source: _InputObject[VolumeAttachmentSourcePatchArgsDict, VolumeAttachmentSourcePatchArgs | VolumeAttachmentSourceArgs] | None
-    """Source represents the volume that should be attached."""
-
-class VolumeAttachmentSpecPatchArgsDict(_TypedDict, total=False):
-    """VolumeAttachmentSpec is the specification of a VolumeAttachment request."""
-    attacher: _Input[str | None]
-    """Attacher indicates the name of the volume driver that MUST handle this request. This is the name returned by GetPluginName()."""
-    node_name: _Input[str | None]
-    """The node that the volume should be attached to."""
-    source: _InputObject[VolumeAttachmentSourcePatchArgsDict, VolumeAttachmentSourcePatchArgs | VolumeAttachmentSourceArgs] | None
-    """Source represents the volume that should be attached."""
-
-class VolumeAttachmentStatusArgs(_Args):
-    """VolumeAttachmentStatus is the status of a VolumeAttachment request."""
-    def __init__(self, *, attached: _Input[bool], attach_error: _InputObject[VolumeErrorArgsDict, VolumeErrorArgs] | None = None, attachment_metadata: _Input[_Mapping[str, _Input[str]] | None] = None, detach_error: _InputObject[VolumeErrorArgsDict, VolumeErrorArgs] | None = None) -> None:
-        """VolumeAttachmentStatus is the status of a VolumeAttachment request.
-
-        :param attach_error: The last error encountered during attach operation, if any. This field must only be set by the entity completing the attach operation, i.e. the external-attacher.
-        :param attached: Indicates the volume is successfully attached. This field must only be set by the entity completing the attach operation, i.e. the external-attacher.
-        :param attachment_metadata: Upon successful attach, this field is populated with any information returned by the attach operation that must be passed into subsequent WaitForAttach or Mount calls. This field must only be set by the entity completing the attach operation, i.e. the external-attacher.
-        :param detach_error: The last error encountered during detach operation, if any. This field must only be set by the entity completing the detach operation, i.e. the external-attacher."""
-    attached: _Input[bool]
-    """Indicates the volume is successfully attached. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
-    attach_error: _InputObject[VolumeErrorArgsDict, VolumeErrorArgs] | None
-    """The last error encountered during attach operation, if any. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
-    attachment_metadata: _Input[_Mapping[str, _Input[str]] | None]
-    """Upon successful attach, this field is populated with any information returned by the attach operation that must be passed into subsequent WaitForAttach or Mount calls. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
-    detach_error: _InputObject[VolumeErrorArgsDict, VolumeErrorArgs] | None
-    """The last error encountered during detach operation, if any. This field must only be set by the entity completing the detach operation, i.e. the external-attacher."""
-
-class VolumeAttachmentStatusArgsDict(_TypedDict, total=False):
-    """VolumeAttachmentStatus is the status of a VolumeAttachment request."""
-    attached: _Required[_Input[bool]]
-    """Indicates the volume is successfully attached. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
-    attach_error: _InputObject[VolumeErrorArgsDict, VolumeErrorArgs] | None
-    """The last error encountered during attach operation, if any. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
-    attachment_metadata: _Input[_Mapping[str, _Input[str]] | None]
-    """Upon successful attach, this field is populated with any information returned by the attach operation that must be passed into subsequent WaitForAttach or Mount calls. This field must only be set by the entity completing the attach operation, i.e. the external-attacher."""
-    detach_error: _InputObject[VolumeErrorArgsDict, VolumeErrorArgs] | None
-    """The last error encountered during detach operation, if any. This field must only be set by the entity completing the detach operation, i.e. the external-attacher."""
-
-class VolumeAttributesClassArgs(_Args):
-    """VolumeAttributesClass represents a specification of mutable volume attributes defined by the CSI driver. The class can be specified during dynamic provisioning of PersistentVolumeClaims, and changed in the PersistentVolumeClaim spec after provisioning."""
-    def __init__(self, *, driver_name: _Input[str], api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, kind: _Input[_Literal['VolumeAttributesClass', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None, parameters: _Input[_Mapping[str, _Input[str]] | None] = None) -> None:
-        """VolumeAttributesClass represents a specification of mutable volume attributes defined by the CSI driver. The class can be specified during dynamic provisioning of PersistentVolumeClaims, and changed in the PersistentVolumeClaim spec after provisioning.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param driver_name: Name of the CSI driver This field is immutable.
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata
-        :param parameters: parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
-            
-            This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
-    driver_name: _Input[str]
-    """Name of the CSI driver This field is immutable."""
-    api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['VolumeAttributesClass', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    parameters: _Input[_Mapping[str, _Input[str]] | None]
-    """parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
-
-    This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
-
-class VolumeAttributesClassArgsDict(_TypedDict, total=False):
-    """VolumeAttributesClass represents a specification of mutable volume attributes defined by the CSI driver. The class can be specified during dynamic provisioning of PersistentVolumeClaims, and changed in the PersistentVolumeClaim spec after provisioning."""
-    driver_name: _Required[_Input[str]]
-    """Name of the CSI driver This field is immutable."""
-    api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['VolumeAttributesClass', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object's metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    parameters: _Input[_Mapping[str, _Input[str]] | None]
-    """parameters hold volume attributes defined by the CSI driver. These values are opaque to the Kubernetes and are passed directly to the CSI driver. The underlying storage provider supports changing these attributes on an existing volume, however the parameters field itself is immutable. To invoke a volume update, a new VolumeAttributesClass should be created with new parameters, and the PersistentVolumeClaim should be updated to reference the new VolumeAttributesClass.
-
-    This field is required and must contain at least one key/value pair. The keys cannot be empty, and the maximum number of parameters is 512, with a cumulative max size of 256K. If the CSI driver rejects invalid parameters, the target PersistentVolumeClaim will be set to an "Infeasible" state in the modifyVolumeStatus field."""
-
-class VolumeErrorArgs(_Args):
-    """VolumeError captures an error encountered during a volume operation."""
-    def __init__(self, *, message: _Input[str | None] = None, time: _Input[str | None] = None) -> None:
-        """VolumeError captures an error encountered during a volume operation.
-
-        :param message: String detailing the error encountered during Attach or Detach operation. This string may be logged, so it should not contain sensitive information.
-        :param time: Time the error was encountered."""
-    message: _Input[str | None]
-    """String detailing the error encountered during Attach or Detach operation. This string may be logged, so it should not contain sensitive information."""
-    time: _Input[str | None]
-    """Time the error was encountered."""
-
-class VolumeErrorArgsDict(_TypedDict, total=False):
-    """VolumeError captures an error encountered during a volume operation."""
-    message: _Input[str | None]
-    """String detailing the error encountered during Attach or Detach operation. This string may be logged, so it should not contain sensitive information."""
-    time: _Input[str | None]
-    """Time the error was encountered."""
-
-class VolumeNodeResourcesArgs(_Args):
-    """VolumeNodeResources is a set of resource limits for scheduling of volumes."""
-    def __init__(self, *, count: _Input[int | None] = None) -> None:
-        """VolumeNodeResources is a set of resource limits for scheduling of volumes.
-
-        :param count: Maximum number of unique volumes managed by the CSI driver that can be used on a node. A volume that is both attached and mounted on a node is considered to be used once, not twice. The same rule applies for a unique volume that is shared among multiple pods on the same node. If this field is nil, then the supported number of volumes on this node is unbounded."""
-    count: _Input[int | None]
-    """Maximum number of unique volumes managed by the CSI driver that can be used on a node. A volume that is both attached and mounted on a node is considered to be used once, not twice. The same rule applies for a unique volume that is shared among multiple pods on the same node. If this field is nil, then the supported number of volumes on this node is unbounded."""
-
-class VolumeNodeResourcesArgsDict(_TypedDict, total=False):
-    """VolumeNodeResources is a set of resource limits for scheduling of volumes."""
-    count: _Input[int | None]
-    """Maximum number of unique volumes managed by the CSI driver that can be used on a node. A volume that is both attached and mounted on a node is considered to be used once, not twice. The same rule applies for a unique volume that is shared among multiple pods on the same node. If this field is nil, then the supported number of volumes on this node is unbounded."""
-
-class VolumeNodeResourcesPatchArgs(_Args):
-    """VolumeNodeResources is a set of resource limits for scheduling of volumes."""
-    def __init__(self, *, count: _Input[int | None] = None) -> None:
-        """VolumeNodeResources is a set of resource limits for scheduling of volumes.
-
-        :param count: Maximum number of unique volumes managed by the CSI driver that can be used on a node. A volume that is both attached and mounted on a node is considered to be used once, not twice. The same rule applies for a unique volume that is shared among multiple pods on the same node. If this field is nil, then the supported number of volumes on this node is unbounded."""
-    count: _Input[int | None]
-    """Maximum number of unique volumes managed by the CSI driver that can be used on a node. A volume that is both attached and mounted on a node is considered to be used once, not twice. The same rule applies for a unique volume that is shared among multiple pods on the same node. If this field is nil, then the supported number of volumes on this node is unbounded."""
-
-class VolumeNodeResourcesPatchArgsDict(_TypedDict, total=False):
-    """VolumeNodeResources is a set of resource limits for scheduling of volumes."""
-    count: _Input[int | None]
-    """Maximum number of unique volumes managed by the CSI driver that can be used on a node. A volume that is both attached and mounted on a node is considered to be used once, not twice. The same rule applies for a unique volume that is shared among multiple pods on the same node. If this field is nil, then the supported number of volumes on this node is unbounded."""

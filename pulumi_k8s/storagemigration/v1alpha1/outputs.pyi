@@ -56,19 +56,21 @@ class MigrationConditionPatch(_OutputObject):
     type: _Final[str | None]
     """Type of the condition."""
 
-class StorageVersionMigration(_OutputObject):
-    """StorageVersionMigration represents a migration of stored data to the latest storage version."""
-    def __init__(self, *, api_version: _Literal['storagemigration.k8s.io/v1alpha1'] | None = None, kind: _Literal['StorageVersionMigration'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: StorageVersionMigrationSpec | None = None, status: StorageVersionMigrationStatus | None = None) -> None: ...
-    api_version: _Final[_Literal['storagemigration.k8s.io/v1alpha1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['StorageVersionMigration'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[StorageVersionMigrationSpec | None]
-    """Specification of the migration."""
-    status: _Final[StorageVersionMigrationStatus | None]
-    """Status of the migration."""
+class StorageVersionMigrationStatus(_OutputObject):
+    """Status of the storage version migration."""
+    def __init__(self, *, conditions: _Sequence[MigrationCondition] | None = None, resource_version: str | None = None) -> None: ...
+    conditions: _Final[_Sequence[MigrationCondition] | None]
+    """The latest available observations of the migration's current state."""
+    resource_version: _Final[str | None]
+    """ResourceVersion to compare with the GC cache for performing the migration. This is the current resource version of given group, version and resource when kube-controller-manager first observes this StorageVersionMigration resource."""
+
+class StorageVersionMigrationStatusPatch(_OutputObject):
+    """Status of the storage version migration."""
+    def __init__(self, *, conditions: _Sequence[MigrationConditionPatch] | None = None, resource_version: str | None = None) -> None: ...
+    conditions: _Final[_Sequence[MigrationConditionPatch] | None]
+    """The latest available observations of the migration's current state."""
+    resource_version: _Final[str | None]
+    """ResourceVersion to compare with the GC cache for performing the migration. This is the current resource version of given group, version and resource when kube-controller-manager first observes this StorageVersionMigration resource."""
 
 class StorageVersionMigrationSpec(_OutputObject):
     """Spec of the storage version migration."""
@@ -86,18 +88,16 @@ class StorageVersionMigrationSpecPatch(_OutputObject):
     resource: _Final[GroupVersionResourcePatch | None]
     """The resource that is being migrated. The migrator sends requests to the endpoint serving the resource. Immutable."""
 
-class StorageVersionMigrationStatus(_OutputObject):
-    """Status of the storage version migration."""
-    def __init__(self, *, conditions: _Sequence[MigrationCondition] | None = None, resource_version: str | None = None) -> None: ...
-    conditions: _Final[_Sequence[MigrationCondition] | None]
-    """The latest available observations of the migration's current state."""
-    resource_version: _Final[str | None]
-    """ResourceVersion to compare with the GC cache for performing the migration. This is the current resource version of given group, version and resource when kube-controller-manager first observes this StorageVersionMigration resource."""
-
-class StorageVersionMigrationStatusPatch(_OutputObject):
-    """Status of the storage version migration."""
-    def __init__(self, *, conditions: _Sequence[MigrationConditionPatch] | None = None, resource_version: str | None = None) -> None: ...
-    conditions: _Final[_Sequence[MigrationConditionPatch] | None]
-    """The latest available observations of the migration's current state."""
-    resource_version: _Final[str | None]
-    """ResourceVersion to compare with the GC cache for performing the migration. This is the current resource version of given group, version and resource when kube-controller-manager first observes this StorageVersionMigration resource."""
+class StorageVersionMigration(_OutputObject):
+    """StorageVersionMigration represents a migration of stored data to the latest storage version."""
+    def __init__(self, *, api_version: _Literal['storagemigration.k8s.io/v1alpha1'] | None = None, kind: _Literal['StorageVersionMigration'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: StorageVersionMigrationSpec | None = None, status: StorageVersionMigrationStatus | None = None) -> None: ...
+    api_version: _Final[_Literal['storagemigration.k8s.io/v1alpha1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['StorageVersionMigration'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """Standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _Final[StorageVersionMigrationSpec | None]
+    """Specification of the migration."""
+    status: _Final[StorageVersionMigrationStatus | None]
+    """Status of the migration."""

@@ -8,32 +8,6 @@ from typing import Any as _Any
 from typing import Final as _Final
 from typing import Literal as _Literal
 
-class StorageVersionMigration(_OutputObject):
-    """StorageVersionMigration represents a migration of stored data to the latest storage version."""
-    def __init__(self, *, api_version: _Literal['storagemigration.k8s.io/v1beta1'] | None = None, kind: _Literal['StorageVersionMigration'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: StorageVersionMigrationSpec | None = None, status: StorageVersionMigrationStatus | None = None) -> None: ...
-    api_version: _Final[_Literal['storagemigration.k8s.io/v1beta1'] | None]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Final[_Literal['StorageVersionMigration'] | None]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
-    """Standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
-    spec: _Final[StorageVersionMigrationSpec | None]
-    """Specification of the migration."""
-    status: _Final[StorageVersionMigrationStatus | None]
-    """Status of the migration."""
-
-class StorageVersionMigrationSpec(_OutputObject):
-    """Spec of the storage version migration."""
-    def __init__(self, *, resource: _Meta_V1_Outputs.GroupResource) -> None: ...
-    resource: _Final[_Meta_V1_Outputs.GroupResource]
-    """The resource that is being migrated. The migrator sends requests to the endpoint serving the resource. Immutable."""
-
-class StorageVersionMigrationSpecPatch(_OutputObject):
-    """Spec of the storage version migration."""
-    def __init__(self, *, resource: _Meta_V1_Outputs.GroupResourcePatch | None = None) -> None: ...
-    resource: _Final[_Meta_V1_Outputs.GroupResourcePatch | None]
-    """The resource that is being migrated. The migrator sends requests to the endpoint serving the resource. Immutable."""
-
 class StorageVersionMigrationStatus(_OutputObject):
     """Status of the storage version migration."""
     def __init__(self, *, conditions: _Sequence[_Meta_V1_Outputs.Condition] | None = None, resource_version: str | None = None) -> None: ...
@@ -49,3 +23,29 @@ class StorageVersionMigrationStatusPatch(_OutputObject):
     """The latest available observations of the migration's current state."""
     resource_version: _Final[str | None]
     """ResourceVersion to compare with the GC cache for performing the migration. This is the current resource version of given group, version and resource when kube-controller-manager first observes this StorageVersionMigration resource."""
+
+class StorageVersionMigrationSpec(_OutputObject):
+    """Spec of the storage version migration."""
+    def __init__(self, *, resource: _Meta_V1_Outputs.GroupResource) -> None: ...
+    resource: _Final[_Meta_V1_Outputs.GroupResource]
+    """The resource that is being migrated. The migrator sends requests to the endpoint serving the resource. Immutable."""
+
+class StorageVersionMigrationSpecPatch(_OutputObject):
+    """Spec of the storage version migration."""
+    def __init__(self, *, resource: _Meta_V1_Outputs.GroupResourcePatch | None = None) -> None: ...
+    resource: _Final[_Meta_V1_Outputs.GroupResourcePatch | None]
+    """The resource that is being migrated. The migrator sends requests to the endpoint serving the resource. Immutable."""
+
+class StorageVersionMigration(_OutputObject):
+    """StorageVersionMigration represents a migration of stored data to the latest storage version."""
+    def __init__(self, *, api_version: _Literal['storagemigration.k8s.io/v1beta1'] | None = None, kind: _Literal['StorageVersionMigration'] | None = None, metadata: _Meta_V1_Outputs.ObjectMeta | None = None, spec: StorageVersionMigrationSpec | None = None, status: StorageVersionMigrationStatus | None = None) -> None: ...
+    api_version: _Final[_Literal['storagemigration.k8s.io/v1beta1'] | None]
+    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
+    kind: _Final[_Literal['StorageVersionMigration'] | None]
+    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
+    metadata: _Final[_Meta_V1_Outputs.ObjectMeta | None]
+    """Standard object metadata. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#metadata"""
+    spec: _Final[StorageVersionMigrationSpec | None]
+    """Specification of the migration."""
+    status: _Final[StorageVersionMigrationStatus | None]
+    """Status of the migration."""

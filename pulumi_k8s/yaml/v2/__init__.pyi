@@ -8,27 +8,31 @@ from pulumi import ResourceOptions as _ResourceOptions
 from pulumi_k8s._overlays.remote import RemoteGroup as _RemoteGroup
 from pulumi_k8s._runtime.args import Args as _Args
 from typing import Any as _Any
+from typing import TypeAlias as _TypeAlias
 from typing import overload as _Overload
+_StringInput: _TypeAlias = _Input[str]
+_OptionalStringInput: _TypeAlias = _Input[str | None]
+_OptionalBooleanInput: _TypeAlias = _Input[bool | None]
 
 class ConfigFileArgs(_Args):
     """The arguments of ConfigFile."""
-    def __init__(self, *, file: _Input[str], resource_prefix: _Input[str | None] = None, skip_await: _Input[bool | None] = None) -> None:
+    def __init__(self, *, file: _StringInput, resource_prefix: _OptionalStringInput = None, skip_await: _OptionalBooleanInput = None) -> None:
         """The arguments of ConfigFile.
 
         :param file: The file's path or URL.
         :param resource_prefix: Children are named `<prefix>:[namespace/]name`. By default the prefix is the component's name; an empty one also drops the colon.
         :param skip_await: Do not wait for the objects to become ready."""
-    file: _Input[str]
+    file: _StringInput
     """The file's path or URL."""
-    resource_prefix: _Input[str | None]
+    resource_prefix: _OptionalStringInput
     """Children are named `<prefix>:[namespace/]name`. By default the prefix is the component's name; an empty one also drops the colon."""
-    skip_await: _Input[bool | None]
+    skip_await: _OptionalBooleanInput
     """Do not wait for the objects to become ready."""
 
 class ConfigFile(_RemoteGroup):
     """Deploys each object of one manifest file as a child resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, file: _Input[str | None] = None, resource_prefix: _Input[str | None] = None, skip_await: _Input[bool | None] = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, file: _OptionalStringInput = None, resource_prefix: _OptionalStringInput = None, skip_await: _OptionalBooleanInput = None) -> None:
         """Deploys each object of one manifest file as a child resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -46,10 +50,12 @@ class ConfigFile(_RemoteGroup):
     @property
     def resources(self) -> _Output[_Sequence[_Any] | None]:
         """The child resources, one for each object."""
+_OptionalStringListInput: _TypeAlias = _Input[_Sequence[_Input[str]] | None]
+_OptionalAnyListInput: _TypeAlias = _Input[_Sequence[_Any] | None]
 
 class ConfigGroupArgs(_Args):
     """The arguments of ConfigGroup."""
-    def __init__(self, *, files: _Input[_Sequence[_Input[str]] | None] = None, objs: _Input[_Sequence[_Any] | None] = None, resource_prefix: _Input[str | None] = None, skip_await: _Input[bool | None] = None, yaml: _Input[str | None] = None) -> None:
+    def __init__(self, *, files: _OptionalStringListInput = None, objs: _OptionalAnyListInput = None, resource_prefix: _OptionalStringInput = None, skip_await: _OptionalBooleanInput = None, yaml: _OptionalStringInput = None) -> None:
         """The arguments of ConfigGroup.
 
         :param files: Paths, glob patterns or URLs of manifest files.
@@ -57,21 +63,21 @@ class ConfigGroupArgs(_Args):
         :param resource_prefix: Children are named `<prefix>:[namespace/]name`. By default the prefix is the component's name; an empty one also drops the colon.
         :param skip_await: Do not wait for the objects to become ready.
         :param yaml: The text of a manifest, with one document or several."""
-    files: _Input[_Sequence[_Input[str]] | None]
+    files: _OptionalStringListInput
     """Paths, glob patterns or URLs of manifest files."""
-    objs: _Input[_Sequence[_Any] | None]
+    objs: _OptionalAnyListInput
     """Objects, with their keys as Kubernetes spells them."""
-    resource_prefix: _Input[str | None]
+    resource_prefix: _OptionalStringInput
     """Children are named `<prefix>:[namespace/]name`. By default the prefix is the component's name; an empty one also drops the colon."""
-    skip_await: _Input[bool | None]
+    skip_await: _OptionalBooleanInput
     """Do not wait for the objects to become ready."""
-    yaml: _Input[str | None]
+    yaml: _OptionalStringInput
     """The text of a manifest, with one document or several."""
 
 class ConfigGroup(_RemoteGroup):
     """Deploys each object of several manifests as a child resource. Files, text and objects can be combined."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, files: _Input[_Sequence[_Input[str]] | None] = None, objs: _Input[_Sequence[_Any] | None] = None, resource_prefix: _Input[str | None] = None, skip_await: _Input[bool | None] = None, yaml: _Input[str | None] = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, files: _OptionalStringListInput = None, objs: _OptionalAnyListInput = None, resource_prefix: _OptionalStringInput = None, skip_await: _OptionalBooleanInput = None, yaml: _OptionalStringInput = None) -> None:
         """Deploys each object of several manifests as a child resource. Files, text and objects can be combined.
 
         :param resource_name: The name of the resource in the stack.

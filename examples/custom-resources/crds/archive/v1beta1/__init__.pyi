@@ -18,32 +18,179 @@ from pulumi_k8s.meta import v1 as _K8s_Meta_V1
 from pulumi_k8s.meta.v1 import outputs as _K8s_Meta_V1_Outputs
 from typing import Any as _Any
 from typing import Literal as _Literal
+from typing import TypeAlias as _TypeAlias
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
 from typing_extensions import Required as _Required
+_OptionalStringInput: _TypeAlias = _Input[str | None]
+
+class BackupStatusArgs(_Args):
+    """What the operator last reported."""
+    def __init__(self, *, last_copy_time: _OptionalStringInput = None) -> None:
+        """What the operator last reported.
+
+        :param last_copy_time: When the last copy was finished."""
+    last_copy_time: _OptionalStringInput
+    """When the last copy was finished."""
+
+class BackupStatusArgsDict(_TypedDict, total=False):
+    """What the operator last reported."""
+    last_copy_time: _OptionalStringInput
+    """When the last copy was finished."""
+_OptionalStringMapInput: _TypeAlias = _Input[_Mapping[str, _Input[str]] | None]
+
+class BackupSpecSelectorArgs(_Args):
+    """The PersistentVolumeClaims to copy."""
+    def __init__(self, *, match_labels: _OptionalStringMapInput = None) -> None:
+        """The PersistentVolumeClaims to copy.
+
+        :param match_labels: The labels that a claim must have."""
+    match_labels: _OptionalStringMapInput
+    """The labels that a claim must have."""
+
+class BackupSpecSelectorArgsDict(_TypedDict, total=False):
+    """The PersistentVolumeClaims to copy."""
+    match_labels: _OptionalStringMapInput
+    """The labels that a claim must have."""
+
+class BackupSpecSelectorPatchArgs(_Args):
+    """The PersistentVolumeClaims to copy."""
+    def __init__(self, *, match_labels: _OptionalStringMapInput = None) -> None:
+        """The PersistentVolumeClaims to copy.
+
+        :param match_labels: The labels that a claim must have."""
+    match_labels: _OptionalStringMapInput
+    """The labels that a claim must have."""
+
+class BackupSpecSelectorPatchArgsDict(_TypedDict, total=False):
+    """The PersistentVolumeClaims to copy."""
+    match_labels: _OptionalStringMapInput
+    """The labels that a claim must have."""
+_StringInput: _TypeAlias = _Input[str]
+_OptionalIntegerInput: _TypeAlias = _Input[int | None]
+_OptionalBackupSpecSelectorInput: _TypeAlias = _InputObject[BackupSpecSelectorArgsDict, BackupSpecSelectorArgs | _K8s_Meta_V1.LabelSelectorArgs] | None
+
+class BackupSpecArgs(_Args):
+    """What to copy, when, and where to."""
+    def __init__(self, *, bucket_url: _StringInput, schedule: _Input[_Literal['Hourly', 'Daily', 'Weekly'] | str], keep_last: _OptionalIntegerInput = None, selector: _OptionalBackupSpecSelectorInput = None) -> None:
+        """What to copy, when, and where to.
+
+        :param bucket_url: Where the copies go.
+        :param keep_last: How many copies to keep. Without it, all are kept.
+        :param schedule: How often to make a copy.
+        :param selector: The PersistentVolumeClaims to copy."""
+    bucket_url: _StringInput
+    """Where the copies go."""
+    schedule: _Input[_Literal['Hourly', 'Daily', 'Weekly'] | str]
+    """How often to make a copy."""
+    keep_last: _OptionalIntegerInput
+    """How many copies to keep. Without it, all are kept."""
+    selector: _OptionalBackupSpecSelectorInput
+    """The PersistentVolumeClaims to copy."""
+
+class BackupSpecArgsDict(_TypedDict, total=False):
+    """What to copy, when, and where to."""
+    bucket_url: _Required[_StringInput]
+    """Where the copies go."""
+    schedule: _Required[_Input[_Literal['Hourly', 'Daily', 'Weekly'] | str]]
+    """How often to make a copy."""
+    keep_last: _OptionalIntegerInput
+    """How many copies to keep. Without it, all are kept."""
+    selector: _OptionalBackupSpecSelectorInput
+    """The PersistentVolumeClaims to copy."""
+_OptionalBackupSpecSelectorPatchInput: _TypeAlias = _InputObject[BackupSpecSelectorPatchArgsDict, BackupSpecSelectorPatchArgs | BackupSpecSelectorArgs | _K8s_Meta_V1.LabelSelectorPatchArgs | _K8s_Meta_V1.LabelSelectorArgs] | None
+
+class BackupSpecPatchArgs(_Args):
+    """What to copy, when, and where to."""
+    def __init__(self, *, bucket_url: _OptionalStringInput = None, keep_last: _OptionalIntegerInput = None, schedule: _Input[_Literal['Hourly', 'Daily', 'Weekly'] | str | None] = None, selector: _OptionalBackupSpecSelectorPatchInput = None) -> None:
+        """What to copy, when, and where to.
+
+        :param bucket_url: Where the copies go.
+        :param keep_last: How many copies to keep. Without it, all are kept.
+        :param schedule: How often to make a copy.
+        :param selector: The PersistentVolumeClaims to copy."""
+    bucket_url: _OptionalStringInput
+    """Where the copies go."""
+    keep_last: _OptionalIntegerInput
+    """How many copies to keep. Without it, all are kept."""
+    schedule: _Input[_Literal['Hourly', 'Daily', 'Weekly'] | str | None]
+    """How often to make a copy."""
+    selector: _OptionalBackupSpecSelectorPatchInput
+    """The PersistentVolumeClaims to copy."""
+
+class BackupSpecPatchArgsDict(_TypedDict, total=False):
+    """What to copy, when, and where to."""
+    bucket_url: _OptionalStringInput
+    """Where the copies go."""
+    keep_last: _OptionalIntegerInput
+    """How many copies to keep. Without it, all are kept."""
+    schedule: _Input[_Literal['Hourly', 'Daily', 'Weekly'] | str | None]
+    """How often to make a copy."""
+    selector: _OptionalBackupSpecSelectorPatchInput
+    """The PersistentVolumeClaims to copy."""
+_BackupSpecInput: _TypeAlias = _InputObject[BackupSpecArgsDict, BackupSpecArgs]
+_OptionalArchiveExampleComV1beta1LiteralInput: _TypeAlias = _Input[_Literal['archive.example.com/v1beta1', None]]
+_OptionalBackupLiteralInput: _TypeAlias = _Input[_Literal['Backup', None]]
+_OptionalObjectMetaInput: _TypeAlias = _InputObject[_K8s_Meta_V1.ObjectMetaArgsDict, _K8s_Meta_V1.ObjectMetaArgs] | None
+_OptionalBackupStatusInput: _TypeAlias = _InputObject[BackupStatusArgsDict, BackupStatusArgs] | None
+
+class BackupArgs(_Args):
+    """Copies some volumes to a bucket, on a schedule."""
+    def __init__(self, *, spec: _BackupSpecInput, api_version: _OptionalArchiveExampleComV1beta1LiteralInput = None, kind: _OptionalBackupLiteralInput = None, metadata: _OptionalObjectMetaInput = None, status: _OptionalBackupStatusInput = None) -> None:
+        """Copies some volumes to a bucket, on a schedule.
+
+        :param api_version: The group and version of the object's schema.
+        :param kind: The kind of the object.
+        :param metadata: The object's name, namespace, labels and annotations.
+        :param spec: What to copy, when, and where to.
+        :param status: What the operator last reported."""
+    spec: _BackupSpecInput
+    """What to copy, when, and where to."""
+    api_version: _OptionalArchiveExampleComV1beta1LiteralInput
+    """The group and version of the object's schema."""
+    kind: _OptionalBackupLiteralInput
+    """The kind of the object."""
+    metadata: _OptionalObjectMetaInput
+    """The object's name, namespace, labels and annotations."""
+    status: _OptionalBackupStatusInput
+    """What the operator last reported."""
+
+class BackupArgsDict(_TypedDict, total=False):
+    """Copies some volumes to a bucket, on a schedule."""
+    spec: _Required[_BackupSpecInput]
+    """What to copy, when, and where to."""
+    api_version: _OptionalArchiveExampleComV1beta1LiteralInput
+    """The group and version of the object's schema."""
+    kind: _OptionalBackupLiteralInput
+    """The kind of the object."""
+    metadata: _OptionalObjectMetaInput
+    """The object's name, namespace, labels and annotations."""
+    status: _OptionalBackupStatusInput
+    """What the operator last reported."""
 
 class BackupInitArgs(_Args):
     """The arguments of Backup."""
-    def __init__(self, *, spec: _InputObject[BackupSpecArgsDict, BackupSpecArgs], api_version: _Input[_Literal['archive.example.com/v1beta1', None]] = None, kind: _Input[_Literal['Backup', None]] = None, metadata: _InputObject[_K8s_Meta_V1.ObjectMetaArgsDict, _K8s_Meta_V1.ObjectMetaArgs] | None = None) -> None:
+    def __init__(self, *, spec: _BackupSpecInput, api_version: _OptionalArchiveExampleComV1beta1LiteralInput = None, kind: _OptionalBackupLiteralInput = None, metadata: _OptionalObjectMetaInput = None) -> None:
         """The arguments of Backup.
 
         :param api_version: The group and version of the object's schema.
         :param kind: The kind of the object.
         :param metadata: The object's name, namespace, labels and annotations.
         :param spec: What to copy, when, and where to."""
-    spec: _InputObject[BackupSpecArgsDict, BackupSpecArgs]
+    spec: _BackupSpecInput
     """What to copy, when, and where to."""
-    api_version: _Input[_Literal['archive.example.com/v1beta1', None]]
+    api_version: _OptionalArchiveExampleComV1beta1LiteralInput
     """The group and version of the object's schema."""
-    kind: _Input[_Literal['Backup', None]]
+    kind: _OptionalBackupLiteralInput
     """The kind of the object."""
-    metadata: _InputObject[_K8s_Meta_V1.ObjectMetaArgsDict, _K8s_Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaInput
     """The object's name, namespace, labels and annotations."""
+_OptionalBackupSpecInput: _TypeAlias = _InputObject[BackupSpecArgsDict, BackupSpecArgs] | None
 
 class Backup(_KindResource[_Archive_V1Beta1_Outputs.Backup]):
     """Copies some volumes to a bucket, on a schedule."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['archive.example.com/v1beta1', None]] = None, kind: _Input[_Literal['Backup', None]] = None, metadata: _InputObject[_K8s_Meta_V1.ObjectMetaArgsDict, _K8s_Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[BackupSpecArgsDict, BackupSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalArchiveExampleComV1beta1LiteralInput = None, kind: _OptionalBackupLiteralInput = None, metadata: _OptionalObjectMetaInput = None, spec: _OptionalBackupSpecInput = None) -> None:
         """Copies some volumes to a bucket, on a schedule.
 
         :param resource_name: The name of the resource in the stack.
@@ -74,29 +221,33 @@ class Backup(_KindResource[_Archive_V1Beta1_Outputs.Backup]):
     @property
     def status(self) -> _Output[_Archive_V1Beta1_Outputs.BackupStatus | None]:
         """What the operator last reported."""
+_BackupListInput: _TypeAlias = _InputList[_InputObject[BackupArgsDict, BackupArgs]]
+_OptionalBackupListLiteralInput: _TypeAlias = _Input[_Literal['BackupList', None]]
+_OptionalListMetaInput: _TypeAlias = _InputObject[_K8s_Meta_V1.ListMetaArgsDict, _K8s_Meta_V1.ListMetaArgs] | None
 
 class BackupListArgs(_Args):
     """The arguments of BackupList."""
-    def __init__(self, *, items: _InputList[_InputObject[BackupArgsDict, BackupArgs]], api_version: _Input[_Literal['archive.example.com/v1beta1', None]] = None, kind: _Input[_Literal['BackupList', None]] = None, metadata: _InputObject[_K8s_Meta_V1.ListMetaArgsDict, _K8s_Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, *, items: _BackupListInput, api_version: _OptionalArchiveExampleComV1beta1LiteralInput = None, kind: _OptionalBackupListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """The arguments of BackupList.
 
         :param api_version: The API version of the list.
         :param items: The Backup objects.
         :param kind: The kind of the list.
         :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[BackupArgsDict, BackupArgs]]
+    items: _BackupListInput
     """The Backup objects."""
-    api_version: _Input[_Literal['archive.example.com/v1beta1', None]]
+    api_version: _OptionalArchiveExampleComV1beta1LiteralInput
     """The API version of the list."""
-    kind: _Input[_Literal['BackupList', None]]
+    kind: _OptionalBackupListLiteralInput
     """The kind of the list."""
-    metadata: _InputObject[_K8s_Meta_V1.ListMetaArgsDict, _K8s_Meta_V1.ListMetaArgs] | None
+    metadata: _OptionalListMetaInput
     """The metadata of the list."""
+_OptionalBackupListInput: _TypeAlias = _InputList[_InputObject[BackupArgsDict, BackupArgs]] | None
 
 class BackupList(_ListResource[_InputObject[BackupArgsDict, BackupArgs] | BackupInitArgs, Backup]):
     """A list of Backup objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['archive.example.com/v1beta1', None]] = None, items: _InputList[_InputObject[BackupArgsDict, BackupArgs]] | None = None, kind: _Input[_Literal['BackupList', None]] = None, metadata: _InputObject[_K8s_Meta_V1.ListMetaArgsDict, _K8s_Meta_V1.ListMetaArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalArchiveExampleComV1beta1LiteralInput = None, items: _OptionalBackupListInput = None, kind: _OptionalBackupListLiteralInput = None, metadata: _OptionalListMetaInput = None) -> None:
         """A list of Backup objects. The provider does not create lists: use `expand` to deploy each item as a resource.
 
         :param resource_name: The name of the resource in the stack.
@@ -124,23 +275,25 @@ class BackupList(_ListResource[_InputObject[BackupArgsDict, BackupArgs] | Backup
     @property
     def metadata(self) -> _Output[_K8s_Meta_V1_Outputs.ListMeta]:
         """The metadata of the list."""
+_OptionalObjectMetaPatchInput: _TypeAlias = _InputObject[_K8s_Meta_V1.ObjectMetaPatchArgsDict, _K8s_Meta_V1.ObjectMetaPatchArgs | _K8s_Meta_V1.ObjectMetaArgs] | None
+_OptionalBackupSpecPatchInput: _TypeAlias = _InputObject[BackupSpecPatchArgsDict, BackupSpecPatchArgs | BackupSpecArgs] | None
 
 class BackupPatchArgs(_Args):
     """The arguments of BackupPatch."""
-    def __init__(self, *, api_version: _Input[_Literal['archive.example.com/v1beta1', None]] = None, kind: _Input[_Literal['Backup', None]] = None, metadata: _InputObject[_K8s_Meta_V1.ObjectMetaPatchArgsDict, _K8s_Meta_V1.ObjectMetaPatchArgs | _K8s_Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[BackupSpecPatchArgsDict, BackupSpecPatchArgs | BackupSpecArgs] | None = None) -> None:
+    def __init__(self, *, api_version: _OptionalArchiveExampleComV1beta1LiteralInput = None, kind: _OptionalBackupLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalBackupSpecPatchInput = None) -> None:
         """The arguments of BackupPatch.
 
         :param api_version: The group and version of the object's schema.
         :param kind: The kind of the object.
         :param metadata: The object's name, namespace, labels and annotations.
         :param spec: What to copy, when, and where to."""
-    api_version: _Input[_Literal['archive.example.com/v1beta1', None]]
+    api_version: _OptionalArchiveExampleComV1beta1LiteralInput
     """The group and version of the object's schema."""
-    kind: _Input[_Literal['Backup', None]]
+    kind: _OptionalBackupLiteralInput
     """The kind of the object."""
-    metadata: _InputObject[_K8s_Meta_V1.ObjectMetaPatchArgsDict, _K8s_Meta_V1.ObjectMetaPatchArgs | _K8s_Meta_V1.ObjectMetaArgs] | None
+    metadata: _OptionalObjectMetaPatchInput
     """The object's name, namespace, labels and annotations."""
-    spec: _InputObject[BackupSpecPatchArgsDict, BackupSpecPatchArgs | BackupSpecArgs] | None
+    spec: _OptionalBackupSpecPatchInput
     """What to copy, when, and where to."""
 
 class BackupPatch(_ManagedResource):
@@ -148,7 +301,7 @@ class BackupPatch(_ManagedResource):
 
     Copies some volumes to a bucket, on a schedule."""
     @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['archive.example.com/v1beta1', None]] = None, kind: _Input[_Literal['Backup', None]] = None, metadata: _InputObject[_K8s_Meta_V1.ObjectMetaPatchArgsDict, _K8s_Meta_V1.ObjectMetaPatchArgs | _K8s_Meta_V1.ObjectMetaArgs] | None = None, spec: _InputObject[BackupSpecPatchArgsDict, BackupSpecPatchArgs | BackupSpecArgs] | None = None) -> None:
+    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _OptionalArchiveExampleComV1beta1LiteralInput = None, kind: _OptionalBackupLiteralInput = None, metadata: _OptionalObjectMetaPatchInput = None, spec: _OptionalBackupSpecPatchInput = None) -> None:
         """Sets some fields of an existing Backup by server-side apply, and leaves the rest to their owners. It needs `metadata.name`. A field that another manager owns is a conflict, unless the annotation `pulumi.com/patchForce` is "true". Deleting the Patch gives up its fields and keeps the object.
 
         Copies some volumes to a bucket, on a schedule.
@@ -183,137 +336,3 @@ class BackupPatch(_ManagedResource):
     @property
     def status(self) -> _Output[_Archive_V1Beta1_Outputs.BackupStatusPatch | None]:
         """What the operator last reported."""
-
-class BackupArgs(_Args):
-    """Copies some volumes to a bucket, on a schedule."""
-    def __init__(self, *, spec: _InputObject[BackupSpecArgsDict, BackupSpecArgs], api_version: _Input[_Literal['archive.example.com/v1beta1', None]] = None, kind: _Input[_Literal['Backup', None]] = None, metadata: _InputObject[_K8s_Meta_V1.ObjectMetaArgsDict, _K8s_Meta_V1.ObjectMetaArgs] | None = None, status: _InputObject[BackupStatusArgsDict, BackupStatusArgs] | None = None) -> None:
-        """Copies some volumes to a bucket, on a schedule.
-
-        :param api_version: The group and version of the object's schema.
-        :param kind: The kind of the object.
-        :param metadata: The object's name, namespace, labels and annotations.
-        :param spec: What to copy, when, and where to.
-        :param status: What the operator last reported."""
-    spec: _InputObject[BackupSpecArgsDict, BackupSpecArgs]
-    """What to copy, when, and where to."""
-    api_version: _Input[_Literal['archive.example.com/v1beta1', None]]
-    """The group and version of the object's schema."""
-    kind: _Input[_Literal['Backup', None]]
-    """The kind of the object."""
-    metadata: _InputObject[_K8s_Meta_V1.ObjectMetaArgsDict, _K8s_Meta_V1.ObjectMetaArgs] | None
-    """The object's name, namespace, labels and annotations."""
-    status: _InputObject[BackupStatusArgsDict, BackupStatusArgs] | None
-    """What the operator last reported."""
-
-class BackupArgsDict(_TypedDict, total=False):
-    """Copies some volumes to a bucket, on a schedule."""
-    spec: _Required[_InputObject[BackupSpecArgsDict, BackupSpecArgs]]
-    """What to copy, when, and where to."""
-    api_version: _Input[_Literal['archive.example.com/v1beta1', None]]
-    """The group and version of the object's schema."""
-    kind: _Input[_Literal['Backup', None]]
-    """The kind of the object."""
-    metadata: _InputObject[_K8s_Meta_V1.ObjectMetaArgsDict, _K8s_Meta_V1.ObjectMetaArgs] | None
-    """The object's name, namespace, labels and annotations."""
-    status: _InputObject[BackupStatusArgsDict, BackupStatusArgs] | None
-    """What the operator last reported."""
-
-class BackupSpecArgs(_Args):
-    """What to copy, when, and where to."""
-    def __init__(self, *, bucket_url: _Input[str], schedule: _Input[_Literal['Hourly', 'Daily', 'Weekly'] | str], keep_last: _Input[int | None] = None, selector: _InputObject[BackupSpecSelectorArgsDict, BackupSpecSelectorArgs | _K8s_Meta_V1.LabelSelectorArgs] | None = None) -> None:
-        """What to copy, when, and where to.
-
-        :param bucket_url: Where the copies go.
-        :param keep_last: How many copies to keep. Without it, all are kept.
-        :param schedule: How often to make a copy.
-        :param selector: The PersistentVolumeClaims to copy."""
-    bucket_url: _Input[str]
-    """Where the copies go."""
-    schedule: _Input[_Literal['Hourly', 'Daily', 'Weekly'] | str]
-    """How often to make a copy."""
-    keep_last: _Input[int | None]
-    """How many copies to keep. Without it, all are kept."""
-    selector: _InputObject[BackupSpecSelectorArgsDict, BackupSpecSelectorArgs | _K8s_Meta_V1.LabelSelectorArgs] | None
-    """The PersistentVolumeClaims to copy."""
-
-class BackupSpecArgsDict(_TypedDict, total=False):
-    """What to copy, when, and where to."""
-    bucket_url: _Required[_Input[str]]
-    """Where the copies go."""
-    schedule: _Required[_Input[_Literal['Hourly', 'Daily', 'Weekly'] | str]]
-    """How often to make a copy."""
-    keep_last: _Input[int | None]
-    """How many copies to keep. Without it, all are kept."""
-    selector: _InputObject[BackupSpecSelectorArgsDict, BackupSpecSelectorArgs | _K8s_Meta_V1.LabelSelectorArgs] | None
-    """The PersistentVolumeClaims to copy."""
-
-class BackupSpecPatchArgs(_Args):
-    """What to copy, when, and where to."""
-    def __init__(self, *, bucket_url: _Input[str | None] = None, keep_last: _Input[int | None] = None, schedule: _Input[_Literal['Hourly', 'Daily', 'Weekly'] | str | None] = None, selector: _InputObject[BackupSpecSelectorPatchArgsDict, BackupSpecSelectorPatchArgs | BackupSpecSelectorArgs | _K8s_Meta_V1.LabelSelectorPatchArgs | _K8s_Meta_V1.LabelSelectorArgs] | None = None) -> None:
-        """What to copy, when, and where to.
-
-        :param bucket_url: Where the copies go.
-        :param keep_last: How many copies to keep. Without it, all are kept.
-        :param schedule: How often to make a copy.
-        :param selector: The PersistentVolumeClaims to copy."""
-    bucket_url: _Input[str | None]
-    """Where the copies go."""
-    keep_last: _Input[int | None]
-    """How many copies to keep. Without it, all are kept."""
-    schedule: _Input[_Literal['Hourly', 'Daily', 'Weekly'] | str | None]
-    """How often to make a copy."""
-    selector: _InputObject[BackupSpecSelectorPatchArgsDict, BackupSpecSelectorPatchArgs | BackupSpecSelectorArgs | _K8s_Meta_V1.LabelSelectorPatchArgs | _K8s_Meta_V1.LabelSelectorArgs] | None
-    """The PersistentVolumeClaims to copy."""
-
-class BackupSpecPatchArgsDict(_TypedDict, total=False):
-    """What to copy, when, and where to."""
-    bucket_url: _Input[str | None]
-    """Where the copies go."""
-    keep_last: _Input[int | None]
-    """How many copies to keep. Without it, all are kept."""
-    schedule: _Input[_Literal['Hourly', 'Daily', 'Weekly'] | str | None]
-    """How often to make a copy."""
-    selector: _InputObject[BackupSpecSelectorPatchArgsDict, BackupSpecSelectorPatchArgs | BackupSpecSelectorArgs | _K8s_Meta_V1.LabelSelectorPatchArgs | _K8s_Meta_V1.LabelSelectorArgs] | None
-    """The PersistentVolumeClaims to copy."""
-
-class BackupSpecSelectorArgs(_Args):
-    """The PersistentVolumeClaims to copy."""
-    def __init__(self, *, match_labels: _Input[_Mapping[str, _Input[str]] | None] = None) -> None:
-        """The PersistentVolumeClaims to copy.
-
-        :param match_labels: The labels that a claim must have."""
-    match_labels: _Input[_Mapping[str, _Input[str]] | None]
-    """The labels that a claim must have."""
-
-class BackupSpecSelectorArgsDict(_TypedDict, total=False):
-    """The PersistentVolumeClaims to copy."""
-    match_labels: _Input[_Mapping[str, _Input[str]] | None]
-    """The labels that a claim must have."""
-
-class BackupSpecSelectorPatchArgs(_Args):
-    """The PersistentVolumeClaims to copy."""
-    def __init__(self, *, match_labels: _Input[_Mapping[str, _Input[str]] | None] = None) -> None:
-        """The PersistentVolumeClaims to copy.
-
-        :param match_labels: The labels that a claim must have."""
-    match_labels: _Input[_Mapping[str, _Input[str]] | None]
-    """The labels that a claim must have."""
-
-class BackupSpecSelectorPatchArgsDict(_TypedDict, total=False):
-    """The PersistentVolumeClaims to copy."""
-    match_labels: _Input[_Mapping[str, _Input[str]] | None]
-    """The labels that a claim must have."""
-
-class BackupStatusArgs(_Args):
-    """What the operator last reported."""
-    def __init__(self, *, last_copy_time: _Input[str | None] = None) -> None:
-        """What the operator last reported.
-
-        :param last_copy_time: When the last copy was finished."""
-    last_copy_time: _Input[str | None]
-    """When the last copy was finished."""
-
-class BackupStatusArgsDict(_TypedDict, total=False):
-    """What the operator last reported."""
-    last_copy_time: _Input[str | None]
-    """When the last copy was finished."""

@@ -8,19 +8,29 @@ from typing import Any as _Any
 from typing import Final as _Final
 from typing import Literal as _Literal
 
-class Backup(_OutputObject):
-    """Copies some volumes to a bucket, on a schedule."""
-    def __init__(self, *, spec: BackupSpec, api_version: _Literal['archive.example.com/v1beta1'] | None = None, kind: _Literal['Backup'] | None = None, metadata: _K8s_Meta_V1_Outputs.ObjectMeta | None = None, status: BackupStatus | None = None) -> None: ...
-    spec: _Final[BackupSpec]
-    """What to copy, when, and where to."""
-    api_version: _Final[_Literal['archive.example.com/v1beta1'] | None]
-    """The group and version of the object's schema."""
-    kind: _Final[_Literal['Backup'] | None]
-    """The kind of the object."""
-    metadata: _Final[_K8s_Meta_V1_Outputs.ObjectMeta | None]
-    """The object's name, namespace, labels and annotations."""
-    status: _Final[BackupStatus | None]
+class BackupStatus(_OutputObject):
     """What the operator last reported."""
+    def __init__(self, *, last_copy_time: str | None = None) -> None: ...
+    last_copy_time: _Final[str | None]
+    """When the last copy was finished."""
+
+class BackupStatusPatch(_OutputObject):
+    """What the operator last reported."""
+    def __init__(self, *, last_copy_time: str | None = None) -> None: ...
+    last_copy_time: _Final[str | None]
+    """When the last copy was finished."""
+
+class BackupSpecSelector(_OutputObject):
+    """The PersistentVolumeClaims to copy."""
+    def __init__(self, *, match_labels: _Mapping[str, str] | None = None) -> None: ...
+    match_labels: _Final[_Mapping[str, str] | None]
+    """The labels that a claim must have."""
+
+class BackupSpecSelectorPatch(_OutputObject):
+    """The PersistentVolumeClaims to copy."""
+    def __init__(self, *, match_labels: _Mapping[str, str] | None = None) -> None: ...
+    match_labels: _Final[_Mapping[str, str] | None]
+    """The labels that a claim must have."""
 
 class BackupSpec(_OutputObject):
     """What to copy, when, and where to."""
@@ -46,26 +56,16 @@ class BackupSpecPatch(_OutputObject):
     selector: _Final[BackupSpecSelectorPatch | None]
     """The PersistentVolumeClaims to copy."""
 
-class BackupSpecSelector(_OutputObject):
-    """The PersistentVolumeClaims to copy."""
-    def __init__(self, *, match_labels: _Mapping[str, str] | None = None) -> None: ...
-    match_labels: _Final[_Mapping[str, str] | None]
-    """The labels that a claim must have."""
-
-class BackupSpecSelectorPatch(_OutputObject):
-    """The PersistentVolumeClaims to copy."""
-    def __init__(self, *, match_labels: _Mapping[str, str] | None = None) -> None: ...
-    match_labels: _Final[_Mapping[str, str] | None]
-    """The labels that a claim must have."""
-
-class BackupStatus(_OutputObject):
+class Backup(_OutputObject):
+    """Copies some volumes to a bucket, on a schedule."""
+    def __init__(self, *, spec: BackupSpec, api_version: _Literal['archive.example.com/v1beta1'] | None = None, kind: _Literal['Backup'] | None = None, metadata: _K8s_Meta_V1_Outputs.ObjectMeta | None = None, status: BackupStatus | None = None) -> None: ...
+    spec: _Final[BackupSpec]
+    """What to copy, when, and where to."""
+    api_version: _Final[_Literal['archive.example.com/v1beta1'] | None]
+    """The group and version of the object's schema."""
+    kind: _Final[_Literal['Backup'] | None]
+    """The kind of the object."""
+    metadata: _Final[_K8s_Meta_V1_Outputs.ObjectMeta | None]
+    """The object's name, namespace, labels and annotations."""
+    status: _Final[BackupStatus | None]
     """What the operator last reported."""
-    def __init__(self, *, last_copy_time: str | None = None) -> None: ...
-    last_copy_time: _Final[str | None]
-    """When the last copy was finished."""
-
-class BackupStatusPatch(_OutputObject):
-    """What the operator last reported."""
-    def __init__(self, *, last_copy_time: str | None = None) -> None: ...
-    last_copy_time: _Final[str | None]
-    """When the last copy was finished."""
